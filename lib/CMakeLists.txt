@@ -1,0 +1,35 @@
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(tomlplusplus REQUIRED)
+pkg_check_modules(LIBAV REQUIRED IMPORTED_TARGET libavcodec libavformat libavfilter libavutil)
+pkg_check_modules(CODING REQUIRED IMPORTED_TARGET libisal spng libxxhash)
+find_library(NOISE_LIBRARY noise REQUIRED)
+# Mesa is opened at run time, so only its headers are needed here.
+foreach(header libnoise/noise.h stb/stb_image_write.h GL/osmesa.h GL/glcorearb.h EGL/egl.h)
+  string(MAKE_C_IDENTIFIER "INCLUDE_${header}" folder)
+  find_path(${folder} ${header} REQUIRED)
+  list(APPEND header_folders ${${folder}})
+endforeach()
+
+# Built-in scenes, shaders and the report's page become string literals.
+file(GLOB embedded CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
+     ${PROJECT_SOURCE_DIR}/scenes/*.toml gl/shaders/*.glsl golden/*.html)
+set(EMBEDDED_FILES "")
+foreach(path IN LISTS embedded)
+  file(READ ${PROJECT_SOURCE_DIR}/${path} text)
+  string(APPEND EMBEDDED_FILES "        {\"${path}\", R\"embedded(${text})embedded\"},\n")
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${path})
+endforeach()
+configure_file(core/embedded.cpp.in embedded.cpp @ONLY)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+add_library(seedreel_lib STATIC ${sources} ${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp)
+target_include_directories(seedreel_lib PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_include_directories(seedreel_lib SYSTEM PRIVATE ${header_folders})
+target_compile_definitions(seedreel_lib PRIVATE EGL_NO_X11)
+target_link_libraries(seedreel_lib
+  PUBLIC fmt::fmt Threads::Threads
+  PRIVATE nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus PkgConfig::LIBAV PkgConfig::CODING
+          ${NOISE_LIBRARY} ${CMAKE_DL_LIBS})

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <compare>
+#include <cstdint>
+#include <string>
+
+namespace seedreel {
+
+/// An exact rational number in lowest terms: a time in seconds, or a rate in frames a second.
+/// Its terms have 128 bits, which holds any sum of the times and frame periods that a scene allows.
+class Fraction {
+public:
+    Fraction() = default;
+    Fraction(std::int64_t whole) : num_(whole) {} // NOLINT(*-explicit-*): whole numbers convert
+    Fraction(std::int64_t numerator, std::int64_t denominator);
+
+    [[nodiscard]] std::int64_t numerator() const { return static_cast<std::int64_t>(num_); }
+    [[nodiscard]] std::int64_t denominator() const { return static_cast<std::int64_t>(den_); }
+    [[nodiscard]] bool is_whole() const { return den_ == 1; }
+
+    [[nodiscard]] std::int64_t floor() const;
+    /// Halves round up.
+    [[nodiscard]] std::int64_t round() const;
+    /// The remainder in [0, period).
+    [[nodiscard]] Fraction modulo(const Fraction& period) const;
+    /// This number times `factor`. Exact where the factor and the result are whole.
+    [[nodiscard]] double times(double factor) const;
+    [[nodiscard]] double real() const { return times(1); }
+    /// "2", "0.25" or "1001/30000": a decimal where six places hold the value exactly.
+    [[nodiscard]] std::string text() const;
+
+    friend Fraction operator+(const Fraction& a, const Fraction& b);
+    friend Fraction operator-(const Fraction& a, const Fraction& b);
+    friend Fraction operator*(const Fraction& a, const Fraction& b);
+    friend Fraction operator/(const Fraction& a, const Fraction& b);
+    friend bool operator==(const Fraction& a, const Fraction& b) = default;
+    friend std::strong_ordering operator<=>(const Fraction& a, const Fraction& b);
+
+private:
+    __extension__ using Wide = __int128;
+
+    static Wide gcd(Wide a, Wide b);
+    static Fraction reduced(Wide numerator, Wide denominator);
+
+    Wide num_ = 0;
+    Wide den_ = 1;
+};
+
+} // namespace seedreel

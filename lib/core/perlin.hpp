@@ -1,0 +1,30 @@
+#pragma once
+
+#include "core/math.hpp"
+
+#include <memory>
+
+namespace noise::module {
+class Perlin;
+}
+
+namespace seedreel {
+
+/// libnoise's Perlin module at frequency 1, persistence 0.5 and standard quality.
+/// It is 0 at whole coordinates, reaches about 1.8 in size, and uses only 16 bits of its seed, so
+/// callers with wider seeds also offset their coordinates.
+class Perlin {
+public:
+    /// `octaves` is 1 to 30.
+    Perlin(int seed, int octaves, double lacunarity);
+
+    [[nodiscard]] double operator()(Vec3 point) const;
+
+private:
+    std::shared_ptr<const noise::module::Perlin> module_;
+};
+
+/// libnoise's ValueNoise3D as it is documented: -1 to 1.
+double value_noise(int x, int y, int z);
+
+} // namespace seedreel

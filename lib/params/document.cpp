@@ -1,0 +1,175 @@
+#include "params/document.hpp"
+
+#include "core/text.hpp"
+#include "params/encoding.hpp"
+#include "params/syntax_advice.hpp"
+
+#include <fmt/core.h>
+#include <toml++/toml.h>
+
+#include <algorithm>
+
+namespace seedreel {
+namespace {
+
+std::string place(const std::string& name, const toml::source_region& region) {
+    return fmt::format("{}:{}:{}", name, region.begin.line, region.begin.column);
+}
+
+[[noreturn]] void refuse_depth(const std::string& where) {
+    throw InputError(where, fmt::format("keys and lists nest past the limit of {} deep", max_key_depth));
+}
+
+Value converted(const toml::node& node, const std::string& name, int depth);
+
+Value converted_table(const toml::table& table, const std::string& name, int depth) {
+    std::vector<std::pair<const toml::key*, const toml::node*>> in_file_order;
+    for (const auto& [key, child] : table) {
+        in_file_order.emplace_back(&key, &child);
+    }
+    std::ranges::sort(in_file_order, [](const auto& a, const auto& b) {
+        return a.first->source().begin < b.first->source().begin;
+    });
+    Value::Table members;
+    for (const auto& [key, child] : in_file_order) {
+        members.push_back(
+            {std::string(key->str()), converted(*child, name, depth + 1), place(name, key->source())});
+    }
+    return members;
+}
+
+Value converted(const toml::node& node, const std::string& name, int depth) {
+    if (depth > max_key_depth) {
+        refuse_depth(place(name, node.source()));
+    }
+    Value value;
+    if (const auto* table = node.as_table()) {
+        value = converted_table(*table, name, depth);
+    } else if (const auto* array = node.as_array()) {
+        Value::List items;
+        for (const toml::node& item : *array) {
+            items.push_back(converted(item, name, depth + 1));
+        }
+        value = std::move(items);
+    } else if (const auto* text = node.as_string()) {
+        value = text->get();
+    } else if (const auto* integer = node.as_integer()) {
+        value = integer->get();
+    } else if (const auto* real = node.as_floating_point()) {
+        value = real->get();
+    } else if (const auto* flag = node.as_boolean()) {
+        value = flag->get();
+    } else if (const auto* clock = node.as_time()) {
+        const toml::time& time = clock->get();
+        value = fmt::format("{}:{:02}:{:02}.{:09}", time.hour, time.minute, time.second, time.nanosecond);
+    } else {
+        value = "a date";
+    }
+    value.place_only(place(name, node.source()));
+    return value;
+}
+
+/// Notes the error and blanks its line, if the rest of the text can be trusted without it.
+bool skip_faulty_line(const toml::parse_error& error, const std::string& name, std::string& text,
+                      Diagnostics& errors) {
+    const auto lines = split(text, '\n');
+    const std::string_view line =
+        lines[std::clamp<std::size_t>(error.source().begin.line, 1, lines.size()) - 1];
+    const bool repeated = error.description().find("redefine") != std::string_view::npos;
+    const auto advice = repeated ? std::nullopt : line_advice(line);
+    errors.push_back({place(name, error.source()),
+                      advice.value_or(fmt::format("not valid TOML: {}",
+                                                  replaced(error.description(), "Error while", "while")))});
+    if (advice) {
+        text.erase(static_cast<std::size_t>(line.data() - text.data()), line.size());
+    }
+    return advice.has_value();
+}
+
+} // namespace
+
+Document parse_document(std::string_view bytes, const std::string& name) {
+    if (bytes.size() > max_document_bytes) {
+        throw InputError(name, "the file is past the limit of 1 MiB");
+    }
+    std::string text = located(name, [&] { return decode_text(bytes); });
+    if (trimmed(text).empty()) {
+        throw InputError(name, "the file is empty");
+    }
+    if (const std::size_t line = line_nested_past(text, max_key_depth)) {
+        refuse_depth(fmt::format("{}:{}:1", name, line));
+    }
+    Document document;
+    // Each faulty line costs another pass, so a large file gets fewer.
+    for (std::size_t passes = std::min<std::size_t>(50, 1 + max_document_bytes / text.size()); passes > 0;
+         --passes) {
+        try {
+            document.root = converted(toml::parse(text), name, 0);
+            document.root.place_only(name + ":1:1");
+            return document;
+        } catch (const toml::parse_error& error) {
+            if (const auto advice = foreign_format_advice(text); advice && document.errors.empty()) {
+                throw InputError(place(name, error.source()), *advice);
+            }
+            if (!skip_faulty_line(error, name, text, document.errors)) {
+                break;
+            }
+        }
+    }
+    throw InputError(document.errors);
+}
+
+Value parse_record(std::string_view bytes, const std::string& name) {
+    Document document = parse_document(bytes, name);
+    throw_if_any(document.errors);
+    return std::move(document.root);
+}
+
+Edit make_edit(std::string key, std::string_view text, const std::string& where) {
+    Edit edit{std::move(key), text};
+    edit.value.place(where);
+    return edit;
+}
+
+Edit parse_edit(std::string_view assignment, const std::string& where) {
+    const std::size_t equals = assignment.find('=');
+    if (equals == std::string_view::npos) {
+        throw InputError(
+            where, fmt::format("expected KEY=VALUE, such as worms.count=64, not {}", in_quotes(assignment)));
+    }
+    const std::string_view text = trimmed(assignment.substr(equals + 1));
+    Edit edit = make_edit(std::string(trimmed(assignment.substr(0, equals))), text, where);
+    if (text.find_first_of("\"'[{") == 0) {
+        try {
+            edit.value = parse_record(fmt::format("{} = {}", "value", text), where)["value"];
+        } catch (const InputError& error) {
+            throw InputError(where, fmt::format("{}: {}", edit.key, error.what()));
+        }
+        edit.value.place(where);
+    }
+    return edit;
+}
+
+void apply(const Edit& edit, Value& root) {
+    const std::string& where = edit.value.where();
+    const auto path = split(edit.key, '.');
+    if (path.size() > max_key_depth) {
+        refuse_depth(where);
+    }
+    Value* value = &root;
+    for (const std::string_view key : path) {
+        if (key.empty() || value->as<Value::Table>() == nullptr) {
+            throw InputError(
+                where, fmt::format("{} is not a key; write one such as worms.count", in_quotes(edit.key)));
+        }
+        Member& member = value->member(key);
+        if (member.where.empty() || key.data() == path.back().data()) {
+            member.where = where;
+            member.value.place_only(where);
+        }
+        value = &member.value;
+    }
+    *value = edit.value;
+}
+
+} // namespace seedreel

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "core/error.hpp"
+#include "params/value.hpp"
+
+namespace seedreel {
+
+inline constexpr std::size_t max_document_bytes = std::size_t{1} << 20U;
+inline constexpr int max_key_depth = 16;
+
+/// A TOML file as it was read, before any key has a meaning.
+struct Document {
+    Value root;
+    /// Lines that had to be left out. Whoever reads `root` reports them along with its own errors.
+    Diagnostics errors;
+};
+
+/// `name` begins every place in the result. Throws InputError if nothing can be read.
+Document parse_document(std::string_view bytes, const std::string& name);
+/// The same for text that the program wrote, where any error is fatal.
+Value parse_record(std::string_view bytes, const std::string& name);
+
+/// One `--set`, shorthand flag or suite entry: a dotted key and the value that replaces the file's.
+struct Edit {
+    std::string key;
+    Value value;
+};
+
+/// A value that is kept as text, since every reader takes text.
+Edit make_edit(std::string key, std::string_view text, const std::string& where);
+/// "KEY=VALUE". The value is TOML if it starts with a quote or a bracket, and else text.
+Edit parse_edit(std::string_view assignment, const std::string& where);
+void apply(const Edit& edit, Value& root);
+
+} // namespace seedreel

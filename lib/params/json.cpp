@@ -1,0 +1,42 @@
+#include "params/value.hpp"
+
+#include <nlohmann/json.hpp>
+
+namespace seedreel {
+namespace {
+
+nlohmann::ordered_json converted(const Value& value) {
+    if (const auto* flag = value.as<bool>()) {
+        return *flag;
+    }
+    if (const auto* integer = value.as<std::int64_t>()) {
+        return *integer;
+    }
+    if (const auto* real = value.as<double>()) {
+        return *real;
+    }
+    if (const auto* text = value.as<std::string>()) {
+        return *text;
+    }
+    if (const auto* list = value.as<Value::List>()) {
+        auto array = nlohmann::ordered_json::array();
+        for (const Value& item : *list) {
+            array.push_back(converted(item));
+        }
+        return array;
+    }
+    auto object = nlohmann::ordered_json::object();
+    for (const Member& member : *value.as<Value::Table>()) {
+        object[member.key] = converted(member.value);
+    }
+    return object;
+}
+
+} // namespace
+
+std::string to_json(const Value& value, bool indented) {
+    return converted(value).dump(indented ? 2 : -1, ' ', false, nlohmann::json::error_handler_t::replace) +
+           '\n';
+}
+
+} // namespace seedreel

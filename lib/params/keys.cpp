@@ -1,0 +1,97 @@
+#include "params/keys.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace seedreel {
+namespace {
+
+std::string mend_for_unknown(const std::string& key, const Keys& keys, const Misplaced& misplaced) {
+    const Words names = key_names(keys);
+    if (std::ranges::find(names, lowered(key)) != names.end()) {
+        return fmt::format("; keys are lower case: did you mean {}?", in_quotes(lowered(key)));
+    }
+    if (std::string home = misplaced ? misplaced(lowered(key)) : ""; !home.empty()) {
+        return "; " + std::move(home);
+    }
+    return suggestion(key, names, "; the keys here are " + joined(names, ", "));
+}
+
+} // namespace
+
+void read_table(const Value& table, const Keys& keys, const std::string& prefix, Diagnostics& errors,
+                const Misplaced& misplaced) {
+    constexpr std::size_t most_errors = 200;
+    const auto* members = table.as<Value::Table>();
+    if (members == nullptr) {
+        errors.push_back({table.where(), fmt::format("{}: expected a table of keys, not {}",
+                                                     prefix.substr(0, prefix.size() - 1), shown(table))});
+        return;
+    }
+    for (const Member& member : *members) {
+        if (errors.size() >= most_errors) {
+            return;
+        }
+        const auto key = std::ranges::find(keys, member.key, &Key::name);
+        if (key == keys.end()) {
+            errors.push_back({member.where, fmt::format("unknown key {}{}", in_quotes(prefix + member.key),
+                                                        mend_for_unknown(member.key, keys, misplaced))});
+            continue;
+        }
+        try {
+            key->field.read(member.value);
+        } catch (const InputError& error) {
+            for (const Diagnostic& found : error.diagnostics()) {
+                // An error with a place comes from a table inside this one, and names its own key.
+                errors.push_back(found.where.empty()
+                                     ? Diagnostic{member.value.where(),
+                                                  fmt::format("{}{}: {}", prefix, member.key, found.message)}
+                                     : found);
+            }
+        }
+    }
+}
+
+Value write_table(const Keys& keys) {
+    Value table;
+    for (const Key& key : keys) {
+        if (auto value = key.field.write(); value && key.is_used()) {
+            table[key.name] = std::move(*value);
+        }
+    }
+    return table;
+}
+
+Diagnostics unused_keys(const Value& table, const Keys& keys, const std::string& prefix) {
+    Diagnostics warnings;
+    for (const Member& member : *table.as<Value::Table>()) {
+        const auto key = std::ranges::find(keys, member.key, &Key::name);
+        if (key != keys.end() && key->used_if && !key->is_used()) {
+            warnings.push_back({member.where, fmt::format("{}{} is ignored: it has an effect only when {}",
+                                                          prefix, key->name, key->used_if->text)});
+        }
+    }
+    return warnings;
+}
+
+Value table_schema(const Keys& keys) {
+    Value properties;
+    for (const Key& key : keys) {
+        Value& schema = properties[key.name] = key.field.schema;
+        const std::string condition = key.used_if ? ", when " + key.used_if->text : "";
+        schema["description"] = fmt::format("{}{} ({})", key.help, condition, key.field.range);
+        if (auto value = key.field.write()) {
+            schema["default"] = std::move(*value);
+        }
+    }
+    return Value::Table{{"type", "object"}, {"properties", properties}, {"additionalProperties", false}};
+}
+
+Words key_names(const Keys& keys) {
+    Words names;
+    std::ranges::transform(keys, std::back_inserter(names), &Key::name);
+    return names;
+}
+
+} // namespace seedreel

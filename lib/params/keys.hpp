@@ -1,0 +1,59 @@
+#pragma once
+
+#include "core/color.hpp"
+#include "core/error.hpp"
+#include "params/units.hpp"
+#include "params/value.hpp"
+
+#include <functional>
+#include <optional>
+
+namespace seedreel {
+
+/// How one struct member is read, written and described. It refers to the member and must not outlive it.
+struct Field {
+    /// In words: "1 to 10000".
+    std::string range;
+    /// JSON Schema.
+    Value schema;
+    /// Throws InputError.
+    std::function<void(const Value&)> read;
+    /// Nothing for a member that is left out of files.
+    std::function<std::optional<Value>()> write;
+};
+
+/// A condition on the other keys, and the same in words: `style is "tiles"`.
+struct Condition {
+    std::string text;
+    std::function<bool()> holds;
+};
+
+/// The one declaration of a key. Files, `--set`, `init`, `schema`, recipes and the manual come from it.
+struct Key {
+    std::string name;
+    Field field;
+    std::string help;
+    /// Without it the key is always used.
+    std::optional<Condition> used_if = std::nullopt;
+
+    [[nodiscard]] bool is_used() const { return !used_if || used_if->holds(); }
+};
+
+using Keys = std::vector<Key>;
+
+/// Says where a key belongs that is not in this table, or nothing if it belongs nowhere.
+using Misplaced = std::function<std::string(const std::string& key)>;
+
+/// Reads every member of `table`, and adds an error for each wrong or unknown one.
+/// `prefix` is the table's dotted name with its last dot, for messages.
+void read_table(const Value& table, const Keys& keys, const std::string& prefix, Diagnostics& errors,
+                const Misplaced& misplaced = {});
+/// The keys that are used, with their present values.
+Value write_table(const Keys& keys);
+/// A warning for each member of `table` that the other keys make useless.
+Diagnostics unused_keys(const Value& table, const Keys& keys, const std::string& prefix);
+/// The JSON Schema of a table with these keys.
+Value table_schema(const Keys& keys);
+Words key_names(const Keys& keys);
+
+} // namespace seedreel

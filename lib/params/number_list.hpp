@@ -1,0 +1,38 @@
+#pragma once
+
+#include "params/value.hpp"
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace seedreel {
+
+/// A set of frame numbers or seeds in rising order. It is kept as ranges, so its size costs nothing.
+class NumberList {
+public:
+    NumberList() = default;
+    /// Both ends are included.
+    NumberList(std::int64_t first, std::int64_t last) : ranges_{{first, last, 0}} {}
+
+    /// "0,30,50-59", one number, or a list of either. Throws InputError.
+    static NumberList read(const Value& value);
+
+    /// The count, held at INT64_MAX if it is more.
+    [[nodiscard]] std::int64_t size() const;
+    [[nodiscard]] std::int64_t operator[](std::int64_t position) const;
+    [[nodiscard]] std::int64_t last() const { return ranges_.back().last; }
+    [[nodiscard]] std::string text() const;
+
+private:
+    struct Range {
+        std::int64_t first;
+        std::int64_t last;
+        /// How many numbers come before it.
+        std::int64_t position;
+    };
+
+    std::vector<Range> ranges_;
+};
+
+} // namespace seedreel

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "core/color.hpp"
+#include "core/random.hpp"
+#include "params/keys.hpp"
+
+namespace seedreel {
+
+/// The colours that a scene's worms or pipes take.
+class Palette {
+public:
+    /// "random", "rgb" or a named palette.
+    explicit Palette(std::string_view name);
+
+    /// The colour for the `index`th thing. A list is dealt in turn; the random palettes use `random`.
+    [[nodiscard]] Color pick(std::size_t index, Random random) const;
+
+    /// A name, one colour or a list of colours.
+    Field field();
+
+private:
+    void read(const Value& value);
+
+    /// Empty for a list of the user's own.
+    std::string name_;
+    std::vector<Color> colors_;
+};
+
+} // namespace seedreel

@@ -1,0 +1,253 @@
+#include "params/units.hpp"
+
+#include "core/error.hpp"
+
+#include <fmt/core.h>
+
+#include <array>
+#include <charconv>
+#include <cmath>
+#include <optional>
+
+namespace seedreel {
+namespace {
+
+constexpr std::int64_t million = 1'000'000;
+
+/// A number or a text, lower case and trimmed. Empty for the other types.
+std::string word_of(const Value& value) {
+    if (const auto* text = value.as<std::string>()) {
+        return lowered(trimmed(*text));
+    }
+    return value.as<double>() != nullptr || value.as<std::int64_t>() != nullptr ? to_toml(value) : "";
+}
+
+[[noreturn]] void refuse(const Value& value, const std::string& expected) {
+    const std::string word = word_of(value);
+    const auto parts = split(word, ',');
+    std::string cause;
+    if (parts.size() == 2 && is_digits(parts[0]) && is_digits(parts[1].substr(0, 1))) {
+        cause = "; write a decimal point, not a comma, and no thousands separator";
+    } else if (word.find("\u201c") != std::string::npos || word.find("\u2018") != std::string::npos) {
+        cause = "; remove the curly quotes";
+    }
+    const bool empty = word.empty() && value.as<std::string>() != nullptr;
+    throw InputError(
+        fmt::format("expected {}, not {}{}", expected, empty ? "an empty value" : shown(value), cause));
+}
+
+template <class Number> std::optional<Number> number_in(std::string_view word) {
+    if (word.starts_with('+')) {
+        word.remove_prefix(1);
+    }
+    Number number{};
+    const auto [end, error] = std::from_chars(word.begin(), word.end(), number);
+    return error == std::errc() && end == word.end() ? std::optional(number) : std::nullopt;
+}
+
+/// A decimal to six places or "a/b", below a thousand million and not negative.
+std::optional<Fraction> fraction_in(std::string_view word) {
+    const auto parts = split(word, '/');
+    if (parts.size() == 2) {
+        const auto top = number_in<std::int64_t>(trimmed(parts[0]));
+        const auto bottom = number_in<std::int64_t>(trimmed(parts[1]));
+        if (top && bottom && *top >= 0 && *bottom > 0 && *bottom <= million &&
+            *top / *bottom < 1000 * million) {
+            return Fraction(*top, *bottom);
+        }
+        return std::nullopt;
+    }
+    const auto real = number_in<double>(trimmed(word));
+    if (!real || !std::isfinite(*real) || *real < 0 || *real >= 1e9) {
+        return std::nullopt;
+    }
+    return Fraction(std::llround(*real * 1e6), million);
+}
+
+/// "1:30" or "1:02:03.5".
+std::optional<Fraction> clock_time_in(std::string_view word) {
+    const auto fields = split(word, ':');
+    Fraction total;
+    for (const std::string_view& field : fields) {
+        const auto amount = fraction_in(field);
+        const bool last = &field == &fields.back();
+        if (fields.size() > 3 || !amount || (!last && !is_digits(field)) ||
+            (&field != fields.data() && *amount >= 60)) {
+            return std::nullopt;
+        }
+        total = total * 60 + *amount;
+    }
+    return total;
+}
+
+std::optional<Fraction> time_in(std::string_view word) {
+    if (word.find(':') != std::string_view::npos) {
+        return clock_time_in(word);
+    }
+    const std::array<std::pair<std::string_view, Fraction>, 7> units{
+        {{"ms", Fraction(1, 1000)}, {"sec", 1}, {"min", 60}, {"s", 1}, {"m", 60}, {"h", 3600}, {"", 1}}};
+    for (const auto& [suffix, seconds] : units) {
+        if (word.ends_with(suffix)) {
+            const auto amount = fraction_in(word.substr(0, word.size() - suffix.size()));
+            if (!amount) {
+                break;
+            }
+            const Fraction time = *amount * seconds;
+            return time.denominator() <= million ? time : Fraction((time * million).round(), million);
+        }
+    }
+    return std::nullopt;
+}
+
+} // namespace
+
+std::int64_t read_integer(const Value& value, std::int64_t low, std::int64_t high) {
+    const std::string word = word_of(value);
+    auto number = number_in<std::int64_t>(word);
+    if (const auto real = number_in<double>(word);
+        !number && real && std::abs(*real) < 0x1p53 && *real == std::floor(*real)) {
+        number = static_cast<std::int64_t>(*real);
+    }
+    if (!number || *number < low || *number > high) {
+        refuse(value, fmt::format("a whole number from {} to {}", low, high));
+    }
+    return *number;
+}
+
+double read_real(const Value& value, double low, double high) {
+    const std::string word = word_of(value);
+    auto number = number_in<double>(word);
+    if (const auto fraction = fraction_in(word); !number && fraction) {
+        number = fraction->real();
+    }
+    if (!number || std::isnan(*number) || *number < low || *number > high) {
+        refuse(value, fmt::format("a number from {} to {}", low, high));
+    }
+    return *number + 0.0; // -0 becomes 0
+}
+
+bool read_boolean(const Value& value) {
+    if (const auto* flag = value.as<bool>()) {
+        return *flag;
+    }
+    const std::string word = word_of(value);
+    if (word != "true" && word != "false") {
+        refuse(value, "true or false");
+    }
+    return word == "true";
+}
+
+std::string read_text(const Value& value) {
+    const auto* text = value.as<std::string>();
+    if (text == nullptr || text->empty()) {
+        refuse(value, "text in quotes");
+    }
+    return *text;
+}
+
+std::size_t read_choice(const Value& value, const Words& names) {
+    const std::string word = word_of(value);
+    const auto found = std::ranges::find(names, word);
+    if (found != names.end()) {
+        return static_cast<std::size_t>(found - names.begin());
+    }
+    if (const std::string hint = suggestion(word, names, ""); !hint.empty()) {
+        throw InputError(fmt::format("expected {}, not {}{}", one_of(names), shown(value), hint));
+    }
+    refuse(value, one_of(names));
+}
+
+Fraction read_time(const Value& value) {
+    const auto time = time_in(word_of(value));
+    if (!time) {
+        refuse(value, R"(a time from 0 to 24 hours, such as "10s", "500ms", "2m" or "1:30")");
+    }
+    if (*time > max_seconds) {
+        throw InputError(fmt::format("{} is past the limit of 24 hours", shown(value)));
+    }
+    return *time;
+}
+
+Fraction read_duration(const Value& value) {
+    const Fraction span = read_time(value);
+    if (span == 0) {
+        refuse(value, R"(a time above 0, such as "10s")");
+    }
+    return span;
+}
+
+Fraction read_rate(const Value& value) {
+    auto rate = fraction_in(word_of(value));
+    if (!rate || *rate < Fraction(1, 1000)) {
+        refuse(value, R"(a frame rate from 0.001 to 240, such as 30, 29.97 or "30000/1001")");
+    }
+    if (*rate > max_fps) {
+        throw InputError(fmt::format("{} is past the limit of {} frames a second", shown(value), max_fps));
+    }
+    for (const std::int64_t nominal : {24, 30, 48, 60, 120}) {
+        const Fraction exact(nominal * 1000, 1001);
+        for (const std::int64_t places : {100, 1000}) {
+            if (*rate == Fraction((exact * places).round(), places)) {
+                return exact;
+            }
+        }
+    }
+    if (rate->numerator() > million) {
+        throw InputError(
+            fmt::format("{} has too many digits for a frame rate; use three decimals at most", shown(value)));
+    }
+    return *rate;
+}
+
+Value::List read_extents(const Value& value, std::size_t count) {
+    Value::List extents;
+    if (const auto* list = value.as<Value::List>()) {
+        extents = *list;
+    } else {
+        const std::string word = replaced(word_of(value), "\u00d7", "x");
+        for (const std::string_view part : split(word, 'x')) {
+            extents.emplace_back(part);
+        }
+    }
+    return extents.size() == count ? extents : Value::List{};
+}
+
+Size read_size(const Value& value) {
+    constexpr std::array<std::pair<std::string_view, Size>, 8> named{{{"360p", {640, 360}},
+                                                                      {"480p", {854, 480}},
+                                                                      {"720p", {1280, 720}},
+                                                                      {"1080p", {1920, 1080}},
+                                                                      {"1440p", {2560, 1440}},
+                                                                      {"2160p", {3840, 2160}},
+                                                                      {"4k", {3840, 2160}},
+                                                                      {"8k", {7680, 4320}}}};
+    for (const auto& [name, size] : named) {
+        if (name == word_of(value)) {
+            return size;
+        }
+    }
+    const Value::List sides = read_extents(value, 2);
+    if (sides.empty()) {
+        refuse(value, R"(a size such as "1920x1080", [1920, 1080], "720p", "1080p" or "4k")");
+    }
+    const auto side = [](const Value& item) {
+        const auto number = number_in<std::int64_t>(word_of(item));
+        return number && *number > max_side ? *number : read_integer(item, 1, max_side);
+    };
+    const std::int64_t width = side(sides[0]);
+    const std::int64_t height = side(sides[1]);
+    if (width > max_side || height > max_side) {
+        throw InputError(fmt::format("{}x{} is past the limit of {} pixels a side", width, height, max_side));
+    }
+    if (static_cast<std::size_t>(width * height) > max_pixels) {
+        throw InputError(
+            fmt::format("{}x{} is past the limit of {} pixels in all", width, height, max_pixels));
+    }
+    return {static_cast<int>(width), static_cast<int>(height)};
+}
+
+std::string time_text(const Fraction& time) { return time.text() + 's'; }
+
+std::string size_text(Size size) { return fmt::format("{}x{}", size.width, size.height); }
+
+} // namespace seedreel

@@ -1,0 +1,41 @@
+#pragma once
+
+// Readers for the values that people write in files and flags. Each takes a TOML value of the natural
+// type or the same thing as text, and throws an InputError, with no place, that says how to mend it.
+
+#include "core/fraction.hpp"
+#include "core/image.hpp"
+#include "core/text.hpp"
+#include "params/value.hpp"
+
+namespace seedreel {
+
+/// 24 hours.
+inline constexpr std::int64_t max_seconds = 86'400;
+inline constexpr std::int64_t max_fps = 240;
+
+/// Always decimal: "0100" is one hundred.
+std::int64_t read_integer(const Value& value, std::int64_t low, std::int64_t high);
+/// Also a fraction such as "3/2048".
+double read_real(const Value& value, double low, double high);
+bool read_boolean(const Value& value);
+/// Never empty.
+std::string read_text(const Value& value);
+/// The index of the name, in any letter case.
+std::size_t read_choice(const Value& value, const Words& names);
+
+/// 10, "10s", "500ms", "2m", "1h", "1:30" or "1001/30000s". Decimals are kept to the microsecond.
+Fraction read_time(const Value& value);
+/// A time above 0.
+Fraction read_duration(const Value& value);
+/// 30, "30000/1001", or 29.97 and its kin for the x/1001 rates.
+Fraction read_rate(const Value& value);
+/// "1920x1080", [1920, 1080], "720p", "1080p" or "4k".
+Size read_size(const Value& value);
+/// A list, or text with "x" between the numbers. Empty unless there are `count` of them.
+Value::List read_extents(const Value& value, std::size_t count);
+
+std::string time_text(const Fraction& time);
+std::string size_text(Size size);
+
+} // namespace seedreel

@@ -1,0 +1,141 @@
+#include "params/value.hpp"
+
+#include "core/text.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace seedreel {
+namespace {
+
+std::string toml_string(std::string_view text) {
+    std::string result = "\"";
+    for (const char c : text) {
+        const auto byte = static_cast<unsigned char>(c);
+        if (byte < 0x20 || byte == 0x7f) {
+            result += fmt::format("\\u{:04x}", byte);
+        } else {
+            result.append(c == '"' || c == '\\' ? "\\" : "").push_back(c);
+        }
+    }
+    return result + '"';
+}
+
+std::string toml_key(const std::string& key) {
+    const bool bare = !key.empty() && lowered(key).find_first_not_of(
+                                          "abcdefghijklmnopqrstuvwxyz0123456789_-") == std::string::npos;
+    return bare ? key : toml_string(key);
+}
+
+} // namespace
+
+Value::Value() = default;
+Value::Value(bool flag) : data_(flag) {}
+Value::Value(double number) : data_(number) {}
+Value::Value(std::string text) : data_(std::move(text)) {}
+Value::Value(std::string_view text) : data_(std::string(text)) {}
+Value::Value(const char* text) : data_(std::string(text)) {}
+Value::Value(List items) : data_(std::move(items)) {}
+Value::Value(Table members) : data_(std::move(members)) {}
+Value::Value(const Value& other) = default;
+Value::Value(Value&& other) noexcept = default;
+Value& Value::operator=(const Value& other) = default;
+Value& Value::operator=(Value&& other) noexcept = default;
+Value::~Value() = default;
+
+const Value* Value::find(std::string_view key) const {
+    if (const auto* table = as<Table>()) {
+        const auto found = std::ranges::find(*table, key, &Member::key);
+        return found == table->end() ? nullptr : &found->value;
+    }
+    return nullptr;
+}
+
+Member& Value::member(std::string_view key) {
+    auto& table = std::get<Table>(data_);
+    const auto found = std::ranges::find(table, key, &Member::key);
+    return found != table.end() ? *found : table.emplace_back(Member{std::string(key), {}});
+}
+
+Value& Value::operator[](std::string_view key) { return member(key).value; }
+
+void Value::erase(std::string_view key) {
+    std::erase_if(std::get<Table>(data_), [key](const Member& member) { return member.key == key; });
+}
+
+void Value::place(const std::string& where) {
+    where_ = where;
+    if (auto* list = as<List>()) {
+        for (Value& item : *list) {
+            item.place(where);
+        }
+    } else if (auto* table = as<Table>()) {
+        for (Member& member : *table) {
+            member.where = where;
+            member.value.place(where);
+        }
+    }
+}
+
+std::string to_toml(const Value& value) {
+    if (const auto* flag = value.as<bool>()) {
+        return *flag ? "true" : "false";
+    }
+    if (const auto* integer = value.as<std::int64_t>()) {
+        return std::to_string(*integer);
+    }
+    if (const auto* real = value.as<double>()) {
+        return fmt::format("{}", *real);
+    }
+    if (const auto* text = value.as<std::string>()) {
+        return toml_string(*text);
+    }
+    Words parts;
+    if (const auto* list = value.as<Value::List>()) {
+        for (const Value& item : *list) {
+            parts.push_back(to_toml(item));
+        }
+        return fmt::format("[{}]", joined(parts, ", "));
+    }
+    for (const Member& member : *value.as<Value::Table>()) {
+        parts.push_back(fmt::format("{} = {}", toml_key(member.key), to_toml(member.value)));
+    }
+    return parts.empty() ? "{}" : fmt::format("{{ {} }}", joined(parts, ", "));
+}
+
+std::string shown(const Value& value) {
+    if (const auto* text = value.as<std::string>()) {
+        return in_quotes(*text);
+    }
+    if (value.as<Value::List>() != nullptr) {
+        return "a list";
+    }
+    return value.as<Value::Table>() != nullptr ? "a table" : to_toml(value);
+}
+
+std::string first_difference(const Value& there, const Value& here, const std::string& path) {
+    const auto differs = [](const std::string& key, const Value* a, const Value* b) {
+        const std::string old_text = a != nullptr ? to_toml(*a) : "absent";
+        const std::string new_text = b != nullptr ? to_toml(*b) : "absent";
+        return old_text == new_text ? "" : fmt::format("{} is {} there and {} here", key, old_text, new_text);
+    };
+    if (there.as<Value::Table>() == nullptr || here.as<Value::Table>() == nullptr) {
+        return differs(path, &there, &here);
+    }
+    for (const Value* side : {&here, &there}) {
+        for (const Member& member : *side->as<Value::Table>()) {
+            const std::string key = path.empty() ? member.key : fmt::format("{}.{}", path, member.key);
+            const Value* a = there.find(member.key);
+            const Value* b = here.find(member.key);
+            std::string difference =
+                a != nullptr && b != nullptr ? first_difference(*a, *b, key) : differs(key, a, b);
+            if (!difference.empty()) {
+                return difference;
+            }
+        }
+    }
+    return {};
+}
+
+} // namespace seedreel

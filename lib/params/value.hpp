@@ -1,0 +1,84 @@
+#pragma once
+
+#include <concepts>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+namespace seedreel {
+
+struct Member;
+
+/// A TOML or JSON value, with the place that it was read from. Tables keep their order.
+class Value {
+public:
+    using List = std::vector<Value>;
+    using Table = std::vector<Member>;
+
+    // NOLINTBEGIN(*-explicit-*): documents are written as literals
+    /// An empty table.
+    Value();
+    Value(bool flag);
+    template <std::integral Integer> Value(Integer number) : Value() {
+        data_ = static_cast<std::int64_t>(number);
+    }
+    Value(double number);
+    Value(std::string text);
+    Value(std::string_view text);
+    Value(const char* text);
+    Value(List items);
+    Value(Table members);
+    // NOLINTEND(*-explicit-*)
+
+    // Out of line, since every file that builds a document would compile them again.
+    Value(const Value& other);
+    Value(Value&& other) noexcept;
+    Value& operator=(const Value& other);
+    Value& operator=(Value&& other) noexcept;
+    ~Value();
+
+    /// Null unless the value is a bool, std::int64_t, double, std::string, List or Table as asked.
+    template <class T> [[nodiscard]] const T* as() const { return std::get_if<T>(&data_); }
+    template <class T> [[nodiscard]] T* as() { return std::get_if<T>(&data_); }
+
+    /// Null unless this is a table with that key.
+    [[nodiscard]] const Value* find(std::string_view key) const;
+    /// This table's member, added as an empty table if it is missing.
+    Member& member(std::string_view key);
+    Value& operator[](std::string_view key);
+    void erase(std::string_view key);
+
+    /// "file:line:column" or a flag; empty for a value that the program made.
+    [[nodiscard]] const std::string& where() const { return where_; }
+    /// Gives this value and all inside it one place.
+    void place(const std::string& where);
+    void place_only(std::string where) { where_ = std::move(where); }
+
+private:
+    std::variant<Table, List, bool, std::int64_t, double, std::string> data_;
+    std::string where_;
+};
+
+struct Member {
+    std::string key;
+    Value value;
+    /// The key's own place.
+    std::string where = {}; // NOLINT(readability-redundant-member-init): may be left out of literals
+};
+
+/// A list of anything that converts to values.
+template <class Items> Value list_of(const Items& items) { return Value::List(items.begin(), items.end()); }
+
+/// On one line, with tables inline.
+std::string to_toml(const Value& value);
+/// Numbers keep their full precision. Bytes that are not UTF-8 become U+FFFD. Ends with a newline.
+std::string to_json(const Value& value, bool indented = false);
+/// For a message: the value, or "a list" or "a table".
+std::string shown(const Value& value);
+
+/// The first key at which two documents differ, as `worms.count is 3 there and 4 here`; else empty.
+std::string first_difference(const Value& there, const Value& here, const std::string& path = {});
+
+} // namespace seedreel
