@@ -1,0 +1,36 @@
+#pragma once
+
+#include "core/color.hpp"
+#include "core/math.hpp"
+
+namespace seedreel {
+
+/// A perspective view and its lighting. Every solid must lie between `near` and `far`.
+struct Camera {
+    Vec3 eye;
+    Vec3 right;
+    Vec3 up;
+    Vec3 forward;
+    /// In pixels.
+    double focal_length = 1;
+    Vec2 centre;
+    /// Distances along `forward`, above 0.
+    double near = 1;
+    double far = 2;
+    /// What solids fade towards with distance, and how far the farthest has faded, 0 to 1.
+    Color fog;
+    double fog_depth = 0;
+    /// Metal tints its reflections; plastic does not.
+    bool metal = false;
+
+    /// x and y in pixels, and z from 0 at `far` to 1 at `near`. All three are linear across a flat face.
+    [[nodiscard]] Vec3 project(Vec3 point) const {
+        const Vec3 offset = point - eye;
+        const double nearness = 1 / dot(offset, forward);
+        const double scale = focal_length * nearness;
+        return {centre.x + dot(offset, right) * scale, centre.y - dot(offset, up) * scale,
+                (nearness * far - 1) * (near / (far - near))};
+    }
+};
+
+} // namespace seedreel

@@ -1,0 +1,103 @@
+#pragma once
+
+// Shapes in the frame's pixels, y down, laid over what was drawn before. Each works out its own edge
+// coverage.
+
+#include "core/color.hpp"
+#include "core/image.hpp"
+#include "core/math.hpp"
+
+#include <array>
+#include <vector>
+
+namespace seedreel {
+
+/// One colour, or a vertical gradient that holds its end colours beyond its ends.
+struct Paint {
+    Paint(Color color) : top(color), bottom(color) {} // NOLINT(*-explicit-*): a colour is a paint
+    Paint(Color top_color, double top_y, Color bottom_color, double bottom_y)
+        : top(top_color), bottom(bottom_color), from(top_y), to(bottom_y) {}
+
+    Color top;
+    Color bottom;
+    double from = 0;
+    double to = 1;
+};
+
+/// An opaque rectangle of whole pixels. It reads nothing back, so it is the cheapest way to fill an area.
+struct Slab {
+    Rect area;
+    Paint paint;
+};
+
+/// A rectangle with round corners, which makes discs and strokes too.
+struct Box {
+    Vec2 centre;
+    /// Along and across `axis`, corners included.
+    Vec2 half;
+    double radius = 0;
+    Paint paint;
+    Vec2 axis{1, 0};
+    /// Nothing is drawn below this line.
+    double floor = 2.0 * max_side;
+};
+
+/// An upright triangle with a round top.
+struct Peak {
+    Vec2 apex;
+    double height = 0;
+    double half_width = 0;
+    double radius = 0;
+    Paint paint;
+};
+
+/// One column of a ridge: all of `area` that lies below a parabola.
+struct Slope {
+    Rect area;
+    /// The ridge's y at the area's left edge, middle and right edge.
+    std::array<double, 3> heights{};
+    Paint paint;
+};
+
+/// A cross-section of a ribbon.
+struct Rib {
+    Vec2 centre;
+    /// A unit vector towards the next rib.
+    Vec2 tangent;
+    double half_width = 0;
+    /// Counts rings along the body: there is a groove at each whole number.
+    double phase = 0;
+    Color color;
+};
+
+/// A round body along a smooth curve. Later parts lie over earlier ones where it crosses itself.
+struct Ribbon {
+    enum class Style : std::uint8_t { glossy, flat, glow };
+
+    /// The tangent turns by 30 degrees at most from one to the next.
+    std::vector<Rib> ribs;
+    Style style = Style::glossy;
+    /// The depth of the grooves, 0 to 1.
+    double rings = 0;
+    /// The strength of the shadow or the glow around the body, 0 to 1.
+    double aura = 0;
+};
+
+/// How far from the centre line a ribbon's shadow or glow can lie, in half widths.
+inline constexpr double ribbon_reach = 2.4;
+
+inline Box disc(Vec2 centre, double radius, const Paint& paint) {
+    return {centre, {radius, radius}, radius, paint};
+}
+
+/// A line with round ends.
+inline Box stroke(Vec2 from, Vec2 to, double radius, const Paint& paint) {
+    return {
+        mix(from, to, 0.5), {length(to - from) / 2 + radius, radius}, radius, paint, normalized(to - from)};
+}
+
+inline Box rectangle(Vec2 top_left, Vec2 bottom_right, double radius, const Paint& paint) {
+    return {mix(top_left, bottom_right, 0.5), (bottom_right - top_left) * 0.5, radius, paint};
+}
+
+} // namespace seedreel

@@ -1,0 +1,36 @@
+#pragma once
+
+// Opaque shapes in world space, seen through a camera and sorted by the depth buffer.
+
+#include "core/color.hpp"
+#include "core/math.hpp"
+
+namespace seedreel {
+
+/// A circle on a surface of revolution. Its axis is cross(u, v).
+struct Ring {
+    Vec3 centre;
+    /// Unit vectors at right angles in the circle's plane.
+    Vec3 u;
+    Vec3 v;
+    double radius = 0;
+    /// The surface's normal: its part away from the centre, and its part along the axis.
+    Vec2 normal{1, 0};
+};
+
+/// The surface between two rings. Bands that share a ring and a number of sides meet without a crack.
+struct Band {
+    Ring from;
+    Ring to;
+    /// A multiple of 4, so that a ring's corners stay in place when u and v turn by a quarter.
+    int sides = 0;
+    Color color;
+};
+
+struct Ball {
+    Vec3 centre;
+    double radius = 0;
+    Color color;
+};
+
+} // namespace seedreel
