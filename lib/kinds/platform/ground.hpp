@@ -1,0 +1,47 @@
+#pragma once
+
+#include "kinds/platform/ridges.hpp"
+#include "kinds/platform/stage.hpp"
+
+namespace seedreel::platform {
+
+/// The picture of a stretch of level.
+class Ground {
+public:
+    /// `columns` start at `first`. Their details repeat after `period` columns, unless that is 0.
+    Ground(const Stage& stage, const Theme& theme, std::int64_t first, std::span<const Column> columns,
+           std::int64_t period, Random random);
+
+    void hide_behind(Ridges& ridges) const;
+    void add_plants(Shapes& shapes) const;
+    void add_ledges(Shapes& shapes) const;
+
+private:
+    /// Neighbouring columns that are alike, and the heights on either side of them.
+    struct Run {
+        std::int64_t start;
+        std::int64_t end;
+        Column column;
+        int before = 0;
+        int after = 0;
+
+        [[nodiscard]] bool floats() const { return column.depth < column.height; }
+    };
+
+    [[nodiscard]] Vec2 pixel(std::int64_t x, double y) const {
+        return stage_.pixel({static_cast<double>(x), y});
+    }
+    [[nodiscard]] Random stream_at(std::int64_t x) const;
+    [[nodiscard]] Paint earth() const;
+    void add_walls(const Run& run, Shapes& shapes) const;
+    void add_stones(const Run& run, Shapes& shapes) const;
+    void add_grass(const Run& run, Shapes& shapes) const;
+
+    Stage stage_;
+    const Theme& theme_;
+    std::int64_t period_;
+    Random random_;
+    std::vector<Run> runs_;
+};
+
+} // namespace seedreel::platform

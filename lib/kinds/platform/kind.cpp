@@ -1,0 +1,96 @@
+#include "kinds/platform/kind.hpp"
+
+#include "core/flash_noise.hpp"
+#include "kinds/platform/styles.hpp"
+#include "kinds/platform/theme.hpp"
+
+#include <fmt/core.h>
+
+namespace seedreel::platform {
+namespace {
+
+class PlatformModel final : public Model {
+public:
+    Keys keys() override { return options_.keys(); }
+
+    [[nodiscard]] std::vector<Conflict> conflicts(const Settings& settings,
+                                                  const Fraction& /*latest*/) const override {
+        constexpr double most_aspect = 256;
+        std::vector<Conflict> found;
+        if (options_.noise == Noise::flash && settings.seed > FlashNoise::max_seed) {
+            found.push_back(
+                {"seed",
+                 fmt::format(
+                     R"(seed {} is past the limit of {} for Flash noise; lower it or set platform.noise to "perlin")",
+                     settings.seed, FlashNoise::max_seed)});
+        }
+        if (settings.size.width > max_side || settings.size.area() > max_pixels) {
+            found.push_back({"platform.view", fmt::format("the whole level is {} pixels, past the limit of "
+                                                          "{} a side; lower platform.length or give a size",
+                                                          size_text(settings.size), max_side)});
+        }
+        if (const Vec2 view = settings.half_view();
+            !shows_level() && std::max(view.x, view.y) > most_aspect) {
+            found.push_back(
+                {"size", fmt::format("{} is past the platform's limit of {} to 1 between the sides",
+                                     size_text(settings.size), most_aspect)});
+        }
+        if (const std::string reason = settings.loop && options_.speed > 0 ? loop_obstacle(settings) : "";
+            !reason.empty()) {
+            found.push_back({"loop", "cannot loop: " + reason});
+        }
+        return found;
+    }
+
+    [[nodiscard]] Color default_background() const override {
+        return options_.style == Style::line ? rgb(0xffffff) : themes()[options_.theme].horizon;
+    }
+
+    [[nodiscard]] Size default_size() const override {
+        return shows_level()
+                   ? Size{options_.length * options_.tile_size, options_.rows() * options_.tile_size}
+                   : Model::default_size();
+    }
+
+    [[nodiscard]] std::unique_ptr<Simulation> simulate(const Settings& settings) const override {
+        constexpr std::array by_style{simulate_tiles, simulate_hills, simulate_line};
+        return by_style[static_cast<std::size_t>(options_.style)](options_, settings);
+    }
+
+    [[nodiscard]] std::optional<TileMap> tile_map(const Settings& settings) const override {
+        return options_.style == Style::tiles ? std::optional(make_tile_map(options_, settings))
+                                              : std::nullopt;
+    }
+
+private:
+    [[nodiscard]] bool shows_level() const {
+        return options_.style == Style::tiles && options_.view == View::level;
+    }
+
+    [[nodiscard]] std::string loop_obstacle(const Settings& settings) const {
+        constexpr double fewest_tiles = 8;
+        constexpr double most_tiles = 1'000'000;
+        const double pixels = settings.duration.times(options_.speed);
+        if (shows_level()) {
+            return R"(the runner cannot jump back to the start of a level that is shown whole; set platform.view to "follow")";
+        }
+        if (const double tiles = pixels / options_.tile_size;
+            options_.style == Style::tiles && (tiles < fewest_tiles || tiles > most_tiles)) {
+            return fmt::format("the ground would repeat after {:.1f} tiles, outside the limits of {:.0f} and "
+                               "{:.0f}; change the duration or platform.speed",
+                               tiles, fewest_tiles, most_tiles);
+        }
+        if (options_.style == Style::line && pixels < 2 * options_.hold * options_.step) {
+            return "the line would repeat before its second ledge; raise the duration or platform.speed";
+        }
+        return {};
+    }
+
+    Options options_;
+};
+
+} // namespace
+
+std::unique_ptr<Model> make_model() { return std::make_unique<PlatformModel>(); }
+
+} // namespace seedreel::platform

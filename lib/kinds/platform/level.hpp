@@ -1,0 +1,86 @@
+#pragma once
+
+#include "kinds/platform/terrain.hpp"
+
+#include <deque>
+
+namespace seedreel::platform {
+
+// Lengths here are in tiles, with y up from the level's bottom edge.
+
+/// The runner's half width, which every jump keeps clear of the ground.
+inline constexpr double runner_half_width = 0.3;
+/// Where the runner starts.
+inline constexpr double spawn_x = 2.5;
+
+/// One column of tiles.
+struct Column {
+    /// The y of the ground's surface; 0 in a gap.
+    int height = 0;
+    /// How many solid tiles lie under the surface: 1 for a floating ledge, else the height.
+    int depth = 0;
+
+    friend bool operator==(Column, Column) = default;
+};
+
+struct Runner {
+    /// Of its feet.
+    Vec2 position;
+    /// 0 on the ground; it rises to 1 soon after take-off and falls again before landing.
+    double airborne = 0;
+    /// The slope of its path.
+    double climb = 0;
+};
+
+/// An endless row of ledges, playable by construction: each jump is worked out first, and the ledges
+/// on either side are made long enough for it. It keeps only the stretch that was last asked for.
+class Level {
+public:
+    Level(const Options& options, const Settings& settings);
+
+    [[nodiscard]] const Scroll& scroll() const { return scroll_; }
+
+    /// Columns from `first` up to `end`. The first ledge runs on to the left of column 0.
+    std::vector<Column> columns(std::int64_t first, std::int64_t end);
+    Runner runner_at(double x);
+
+private:
+    /// A parabola, with x counted from the end of the ledge that it leaves.
+    struct Jump {
+        Vec2 apex;
+        double takeoff = 0;
+        double landing = 0;
+    };
+
+    struct Ledge {
+        std::int64_t start = 0;
+        std::int64_t end = 0;
+        Column column;
+        /// Where the runner comes down on it.
+        double landing = 0;
+        Jump jump;
+    };
+
+    [[nodiscard]] int height_at(std::int64_t x) const;
+    [[nodiscard]] Jump plan_jump(int from, int to, int gap) const;
+    void restart();
+    /// Finishes the last ledge and begins another.
+    void extend();
+    void close_loop();
+    /// The index of the last ledge that starts at or before `x`. It is a finished one.
+    std::size_t find(std::int64_t x);
+
+    Options options_;
+    Terrain terrain_;
+    Random random_;
+    Scroll scroll_;
+    std::int64_t period_;
+    /// A jump falls this times the square of the distance from its apex.
+    double gravity_;
+    std::deque<Ledge> ledges_;
+};
+
+/// Where a level of these columns ends: the middle of its last solid one.
+Vec2 goal_of(const std::vector<Column>& columns);
+
+} // namespace seedreel::platform

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "kinds/platform/options.hpp"
+#include "scene/kind.hpp"
+
+namespace seedreel::platform {
+
+std::unique_ptr<Simulation> simulate_line(const Options& options, const Settings& settings);
+std::unique_ptr<Simulation> simulate_hills(const Options& options, const Settings& settings);
+std::unique_ptr<Simulation> simulate_tiles(const Options& options, const Settings& settings);
+
+TileMap make_tile_map(const Options& options, const Settings& settings);
+
+inline Value points_value(const std::vector<Vec2>& points) {
+    Value::List pairs;
+    for (const Vec2 point : points) {
+        pairs.emplace_back(Value::List{point.x, point.y});
+    }
+    return pairs;
+}
+
+} // namespace seedreel::platform

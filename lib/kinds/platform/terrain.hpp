@@ -1,0 +1,42 @@
+#pragma once
+
+#include "core/flash_noise.hpp"
+#include "core/perlin.hpp"
+#include "core/random.hpp"
+#include "kinds/platform/options.hpp"
+
+namespace seedreel::platform {
+
+/// A scene's random streams, one for each use, so that a change of look moves no ground.
+enum class Stream : std::uint8_t { noise, column, ledges, ground, scenery };
+
+inline Random stream(const Settings& settings, Stream use) {
+    return Random(static_cast<std::uint64_t>(settings.seed)).fork(static_cast<int>(use));
+}
+
+/// A cut through a block of noise, read as brightness.
+class Terrain {
+public:
+    Terrain(const Options& options, const Settings& settings);
+
+    /// Moves the cut as far as it has drifted by `time`.
+    void seek(const Fraction& time) { drifted_ = time.times(options_.drift); }
+
+    /// About 0 to 1. The readings repeat after `period` rows, unless that is 0.
+    /// Each `lane` is another cut, far from the rest.
+    [[nodiscard]] double at(double row, double period, int lane = 0) const;
+
+private:
+    [[nodiscard]] double brightness(Vec2 sample) const;
+
+    Options options_;
+    std::optional<FlashNoise> flash_;
+    std::vector<Perlin> perlin_octaves_;
+    Vec3 perlin_origin_;
+    double column_;
+    double drifted_ = 0;
+    /// 0 unless the scene loops.
+    double drift_period_;
+};
+
+} // namespace seedreel::platform

@@ -1,0 +1,121 @@
+// The tiles style: a runner crossing a level.
+
+#include "core/hash.hpp"
+#include "kinds/platform/backdrop.hpp"
+#include "kinds/platform/ground.hpp"
+#include "kinds/platform/props.hpp"
+#include "kinds/platform/sky.hpp"
+#include "kinds/platform/styles.hpp"
+
+namespace seedreel::platform {
+namespace {
+
+class Tiles final : public Simulation {
+public:
+    Tiles(const Options& options, const Settings& settings)
+        : options_(options), level_(options, settings), backdrop_(stream(settings, Stream::scenery)),
+          scenery_(stream(settings, Stream::scenery)), details_(stream(settings, Stream::ground)),
+          has_sky_(!settings.background), view_width_(options.rows() * settings.half_view().x),
+          columns_(level_.columns(0, options.length)), goal_(goal_of(columns_)) {}
+
+    void seek(const Fraction& time, int /*threads*/) override {
+        scrolled_ = level_.scroll().at(time);
+        if (follows()) {
+            // The runner keeps three tenths of the way across.
+            left_ = scrolled_ + spawn_x - 0.3 * view_width_;
+            first_ = floor_to_long(left_) - prop_reach - 1;
+            columns_ = level_.columns(first_, floor_to_long(left_ + view_width_) + prop_reach + 2);
+        }
+        runner_ = level_.runner_at(spawn_x + scrolled_);
+    }
+
+    [[nodiscard]] std::uint64_t hash() const override {
+        return hash_items(columns_, hash_items(std::array{runner_.position, goal_}));
+    }
+
+    [[nodiscard]] Value state() const override {
+        Value::List columns;
+        for (const Column column : columns_) {
+            columns.emplace_back(Value::List{column.height - column.depth, column.height});
+        }
+        return Value::Table{{"kind", "platform"},
+                            {"rows", options_.rows()},
+                            {"left", left_},
+                            {"first_column", first_},
+                            {"columns", std::move(columns)},
+                            {"runner", Value::List{runner_.position.x, runner_.position.y}},
+                            {"goal", Value::List{goal_.x, goal_.y}}};
+    }
+
+    void describe(DrawList& list) const override {
+        const Theme& theme = themes()[options_.theme];
+        const Stage stage = stage_for(list.size);
+        const double design_tile = design_side / options_.rows();
+        const double scale = stage.tile / design_tile;
+        const double period = follows() ? level_.scroll().period() : 0;
+        if (list.begin(0, 1) == 0 && has_sky_) {
+            add_sky(theme, list.size, stage.bottom - 470 * scale, scale, scenery_, list.settled);
+        }
+        const Ground ground(stage, theme, first_, columns_, floor_to_long(period), details_);
+        if (options_.scenery) {
+            const double travelled = follows() ? scrolled_ * design_tile : 0;
+            add_clouds(theme, list.size, stage.bottom - 690 * scale, scale,
+                       {travelled, period * design_tile, 0.1}, scenery_, list.live);
+            Ridges ridges(list.size);
+            ground.hide_behind(ridges);
+            backdrop_.add(stage, theme, scale, travelled, period * design_tile, ridges);
+            ridges.finish(list.live);
+            ground.add_plants(list.live);
+            if (period == 0) {
+                draw_flag({list.live, stage.pixel(goal_), stage.tile});
+            }
+        }
+        ground.add_ledges(list.live);
+        if (options_.runner) {
+            draw_runner({list.live, stage.pixel(runner_.position), stage.tile}, runner_, stride());
+        }
+    }
+
+private:
+    [[nodiscard]] bool follows() const { return options_.view == View::follow; }
+
+    /// The level's rows span the short side. A tall frame adds sky above and, a little, earth below.
+    [[nodiscard]] Stage stage_for(Size size) const {
+        const double rows = options_.rows();
+        const double tile =
+            follows() ? size.short_side() / rows
+                      : std::min(size.height / rows, static_cast<double>(size.width) / options_.length);
+        const double below = std::min(0.35 * (size.height - rows * tile), rows * tile);
+        return {size, tile, left_, size.height - below};
+    }
+
+    /// A loop holds a whole number of strides.
+    [[nodiscard]] double stride() const {
+        constexpr double natural = 2.2;
+        const double period = level_.scroll().period();
+        return scrolled_ / (period > 0 ? period / round_to_int(period / natural) : natural);
+    }
+
+    Options options_;
+    Level level_;
+    Backdrop backdrop_;
+    Random scenery_;
+    Random details_;
+    bool has_sky_;
+    /// In tiles, as are the rest.
+    double view_width_;
+    std::vector<Column> columns_;
+    Vec2 goal_;
+    std::int64_t first_ = 0;
+    double scrolled_ = 0;
+    double left_ = 0;
+    Runner runner_;
+};
+
+} // namespace
+
+std::unique_ptr<Simulation> simulate_tiles(const Options& options, const Settings& settings) {
+    return std::make_unique<Tiles>(options, settings);
+}
+
+} // namespace seedreel::platform

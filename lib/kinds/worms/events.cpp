@@ -1,0 +1,144 @@
+#include "kinds/worms/events.hpp"
+
+#include "core/math.hpp"
+#include "params/fields.hpp"
+
+#include <fmt/core.h>
+
+namespace seedreel::worms {
+namespace {
+
+Field presses_field(std::string& presses) {
+    Field field = field::text(presses);
+    field.range = "letters of QA, WS, ED, RF, TG and YH";
+    field.read = [&presses](const Value& value) {
+        presses = read_text(value);
+        if (lowered(presses).find_first_not_of("qawsedrftgyh ") != std::string::npos) {
+            throw InputError(fmt::format(
+                "{} holds a key that does nothing; the keys are QA, WS, ED, RF, TG and YH", shown(value)));
+        }
+    };
+    return field;
+}
+
+Field set_field(Event& event) {
+    Traits defaults;
+    return {"a table of " + joined(key_names(defaults.keys()), ", "), table_schema(defaults.keys()),
+            [&event](const Value& table) {
+                Traits traits;
+                Diagnostics errors;
+                read_table(table, traits.keys(), "worms.events.set.", errors);
+                throw_if_any(errors);
+                for (std::size_t i = 0; i < all_traits.size(); ++i) {
+                    if (table.find(all_traits[i].name) != nullptr) {
+                        event.set[i] = traits.*all_traits[i].member;
+                    }
+                }
+            },
+            [&event] {
+                Value::Table members;
+                for (std::size_t i = 0; i < all_traits.size(); ++i) {
+                    if (const auto& target = event.set[i]) {
+                        members.push_back({all_traits[i].name, *target});
+                    }
+                }
+                return members.empty() ? std::nullopt : std::optional<Value>(members);
+            }};
+}
+
+void read_events(const Value& value, std::vector<Event>& events) {
+    constexpr std::size_t most_events = 4096;
+    const auto* list = value.as<Value::List>();
+    if (list == nullptr) {
+        throw InputError(
+            fmt::format("expected a list of events, each under [[worms.events]], not {}", shown(value)));
+    }
+    if (list->size() > most_events) {
+        throw InputError(fmt::format("{} events are past the limit of {}", list->size(), most_events));
+    }
+    events.clear();
+    Diagnostics errors;
+    for (const Value& table : *list) {
+        const std::size_t known = errors.size();
+        read_table(table, events.emplace_back().keys(), "worms.events.", errors);
+        const bool does_something = table.find("keys") != nullptr || table.find("set") != nullptr;
+        if (errors.size() == known && (table.find("at") == nullptr || !does_something)) {
+            errors.push_back(
+                {table.where(), R"(an event needs "at", and "keys" or "set" to say what changes)"});
+        }
+    }
+    throw_if_any(errors);
+}
+
+/// A value that a file put beyond a stop does not jump back to it.
+double pressed(double value, const Press& press, char key) {
+    if (key == press.up) {
+        return std::max(value, std::min(value + press.step, press.most));
+    }
+    return key == press.down ? std::min(value, std::max(value - press.step, press.step)) : value;
+}
+
+} // namespace
+
+Keys Event::keys() {
+    return {
+        {"at", field::time(at), "The scene time at which it begins"},
+        {"over", field::time(over), "How long the change takes"},
+        {"keys", presses_field(presses), "Key presses"},
+        {"set", set_field(*this), "New values"},
+    };
+}
+
+Field events_field(std::vector<Event>& events) {
+    Event example;
+    Value schema = table_schema(example.keys());
+    schema["required"] = Value::List{"at"};
+    return {"a list of tables with at, over, keys and set",
+            Value::Table{{"type", "array"}, {"items", schema}},
+            [&events](const Value& value) { read_events(value, events); },
+            [&events] {
+                Value::List tables;
+                for (Event& event : events) {
+                    tables.push_back(write_table(event.keys()));
+                }
+                return tables;
+            }};
+}
+
+Timeline::Timeline(const Traits& first, std::vector<Event> events) : peak_(first) {
+    std::ranges::stable_sort(events, {}, &Event::at);
+    for (std::size_t i = 0; i < all_traits.size(); ++i) {
+        const Trait& trait = all_traits[i];
+        ramps_[i].push_back({0, 0, first.*trait.member, first.*trait.member});
+        for (const Event& event : events) {
+            const std::string presses = lowered(event.presses);
+            if (!event.set[i] &&
+                presses.find_first_of({trait.press.up, trait.press.down}) == std::string::npos) {
+                continue;
+            }
+            const auto tick = static_cast<double>(-(event.at * -ticks_per_second).floor());
+            const double from = value(i, tick);
+            double to = event.set[i].value_or(from);
+            for (const char key : presses) {
+                to = pressed(to, trait.press, key);
+            }
+            ramps_[i].push_back({tick, event.over.times(ticks_per_second), from, to});
+            peak_.*trait.member = std::max(peak_.*trait.member, to);
+        }
+    }
+}
+
+double Timeline::value(std::size_t trait, double tick) const {
+    const Ramp& ramp = *std::prev(std::ranges::upper_bound(ramps_[trait], tick, {}, &Ramp::tick));
+    return tick - ramp.tick < ramp.ticks ? mix(ramp.from, ramp.to, (tick - ramp.tick) / ramp.ticks) : ramp.to;
+}
+
+Traits Timeline::at(double tick) const {
+    Traits traits;
+    for (std::size_t i = 0; i < all_traits.size(); ++i) {
+        traits.*all_traits[i].member = value(i, tick);
+    }
+    return traits;
+}
+
+} // namespace seedreel::worms

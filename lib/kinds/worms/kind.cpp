@@ -1,0 +1,104 @@
+#include "kinds/worms/kind.hpp"
+
+#include "core/hash.hpp"
+#include "kinds/worms/look.hpp"
+
+#include <fmt/core.h>
+
+namespace seedreel::worms {
+namespace {
+
+class WormsSimulation final : public Simulation {
+public:
+    WormsSimulation(const Options& options, const Settings& settings)
+        : options_(options), swarm_(options, settings),
+          colors_(Random(static_cast<std::uint64_t>(settings.seed)).fork(-1)) {}
+
+    void seek(const Fraction& time, int threads) override { swarm_.seek(time, threads); }
+
+    [[nodiscard]] std::uint64_t hash() const override {
+        std::uint64_t hash = 0;
+        for (const Body& body : swarm_.bodies()) {
+            hash = hash_items(std::array{body.thickness, static_cast<double>(body.taper)},
+                              hash_items(body.joints, hash));
+        }
+        return hash;
+    }
+
+    [[nodiscard]] Value state() const override {
+        Value::List worms;
+        for (const Body& body : swarm_.bodies()) {
+            Value::List joints;
+            for (const Vec2 joint : body.joints) {
+                joints.emplace_back(
+                    Value::List{joint.x, joint.y, body.half_width(static_cast<double>(joints.size()))});
+            }
+            worms.emplace_back()["joints"] = std::move(joints);
+        }
+        Value state = Value::Table{{"kind", "worms"}};
+        state["worms"] = std::move(worms);
+        return state;
+    }
+
+    void describe(DrawList& list) const override {
+        list.begin(0, 0);
+        std::size_t index = 0;
+        for (const Body& body : swarm_.bodies()) {
+            describe_body(body, options_.colors.pick(index, colors_.fork(static_cast<std::int64_t>(index))),
+                          options_, list);
+            ++index;
+        }
+    }
+
+private:
+    Options options_;
+    Swarm swarm_;
+    Random colors_;
+};
+
+class WormsModel final : public Model {
+public:
+    Keys keys() override { return options_.keys(); }
+
+    [[nodiscard]] std::vector<Conflict> conflicts(const Settings& settings,
+                                                  const Fraction& latest) const override {
+        const Traits peak = Timeline(options_.traits, options_.events).peak();
+        const double scale = options_.scale * (1 + options_.variety);
+        const double length = peak.segments * peak.segment_length * scale;
+        const double width = 2 * peak.thickness * scale;
+        std::vector<Conflict> found;
+        const auto limit = [&found](const char* key, const char* what, double amount, double most) {
+            if (amount > most) {
+                found.push_back({key, fmt::format("{} is {:.0f}, past the limit of {:.0f}; lower one of them",
+                                                  what, std::ceil(amount), most)});
+            }
+        };
+        limit("worms.count", "count x segments", peak.count * peak.segments, 0x1p20);
+        limit("worms.segments", "a body's length, segments x segment_length x scale,", length, 64);
+        limit("worms.thickness", "a body's width, 2 x thickness x scale,", width, 2);
+        limit("worms.count", "the worms' area, count x length x width,",
+              peak.count * (length + width) * width, 4096);
+        limit("worms.count", "count x ticks of scene time", peak.count * latest.times(ticks_per_second),
+              0x1p31);
+        if (settings.loop && !options_.events.empty()) {
+            found.push_back({"worms.events",
+                             "cannot loop: events change the worms for good; remove the events or the loop"});
+        }
+        return found;
+    }
+
+    [[nodiscard]] Color default_background() const override { return rgb(0x1a264d); }
+
+    [[nodiscard]] std::unique_ptr<Simulation> simulate(const Settings& settings) const override {
+        return std::make_unique<WormsSimulation>(options_, settings);
+    }
+
+private:
+    Options options_;
+};
+
+} // namespace
+
+std::unique_ptr<Model> make_model() { return std::make_unique<WormsModel>(); }
+
+} // namespace seedreel::worms

@@ -1,0 +1,150 @@
+#include "kinds/worms/look.hpp"
+
+namespace seedreel::worms {
+namespace {
+
+/// Lays a smooth curve along a body's joints, from the tail to the head, in pixels: arcs that touch
+/// each segment at its middle, and the outer halves of the first and last segments.
+class Tracer {
+public:
+    Tracer(const Body& body, Color color, const Options& options, Size size)
+        : body_(body), color_(color), options_(options), pixels_(size.short_side() / 2.0),
+          centre_{size.width / 2.0, size.height / 2.0},
+          segments_(static_cast<double>(body.joints.size() - 1)) {}
+
+    std::vector<Rib> trace() {
+        // The width changes as a square root near a tip, so these crowd towards it.
+        constexpr std::array tip_steps{0.0, 0.03, 0.14, 0.5};
+        const std::size_t last = body_.joints.size() - 2;
+        for (const double step : tip_steps) {
+            add(point_on(last, 1 - step));
+        }
+        for (std::size_t segment = last; segment > 0; --segment) {
+            add_arc(point_on(segment, 0.5), point_on(segment - 1, 0.5), 0);
+        }
+        for (auto step = tip_steps.rbegin() + 1; step != tip_steps.rend(); ++step) {
+            add(point_on(0, *step));
+        }
+        return std::move(ribs_);
+    }
+
+private:
+    struct Point {
+        Vec2 at;
+        Vec2 tangent;
+        /// In segments from the head.
+        double along;
+    };
+
+    [[nodiscard]] Point point_on(std::size_t segment, double share) const {
+        const Vec2 front = body_.joints[segment];
+        const Vec2 back = body_.joints[segment + 1];
+        const Vec2 at = mix(front, back, share);
+        return {centre_ + Vec2{at.x, -at.y} * pixels_, normalized(Vec2{front.x - back.x, back.y - front.y}),
+                static_cast<double>(segment) + share};
+    }
+
+    /// Adds the ribs after `from`, halving the arc until it is gentle and its outline is true.
+    void add_arc(const Point& from, const Point& to, int depth) {
+        constexpr int deepest = 4;
+        constexpr double least_cosine = 0.88;
+        constexpr double most_outline_error = 0.2;
+        const double along = (from.along + to.along) / 2;
+        const double outline_error = std::abs(width(along) - (width(from.along) + width(to.along)) / 2);
+        if (depth == deepest ||
+            (dot(from.tangent, to.tangent) >= least_cosine && outline_error <= most_outline_error)) {
+            add(to);
+            return;
+        }
+        const Vec2 sum = from.tangent + to.tangent;
+        const Vec2 sag = (from.tangent - to.tangent) * (length(to.at - from.at) / (4 + 2 * length(sum)));
+        const Point middle{mix(from.at, to.at, 0.5) + sag, normalized(sum), along};
+        add_arc(from, middle, depth + 1);
+        add_arc(middle, to, depth + 1);
+    }
+
+    [[nodiscard]] double width(double along) const { return body_.half_width(along) * pixels_; }
+
+    void add(const Point& point) {
+        const double share = point.along / segments_;
+        Color color = color_;
+        if (options_.style == Ribbon::Style::glossy) {
+            // A pale head and a deeper tail show which way it is going.
+            color = blend(blend(color, rgb(0xffffff), 0.3 * smoothstep(1 - share * 4)), rgb(0),
+                          0.22 * smoothstep(share * 2 - 1));
+        }
+        ribs_.push_back({point.at, point.tangent, width(point.along), options_.rings * share, color});
+    }
+
+    const Body& body_;
+    Color color_;
+    const Options& options_;
+    double pixels_;
+    Vec2 centre_;
+    double segments_;
+    std::vector<Rib> ribs_;
+};
+
+/// Adds each stretch of the ribs that shows in the frame when they are moved by `shift`.
+void add_visible(const std::vector<Rib>& ribs, Vec2 shift, double margin, Ribbon ribbon, DrawList& list) {
+    const auto finish = [&] {
+        if (ribbon.ribs.size() > 1) {
+            list.live.emplace_back(ribbon);
+        }
+        ribbon.ribs.clear();
+    };
+    for (Rib rib : ribs) {
+        rib.centre = rib.centre + shift;
+        if (rib.centre.x < -margin || rib.centre.y < -margin || rib.centre.x > list.size.width + margin ||
+            rib.centre.y > list.size.height + margin) {
+            finish();
+        } else {
+            ribbon.ribs.push_back(rib);
+        }
+    }
+    finish();
+}
+
+} // namespace
+
+void describe_body(const Body& body, Color color, const Options& options, DrawList& list) {
+    const std::vector<Rib> ribs = Tracer(body, color, options, list.size).trace();
+    const double pixels = list.size.short_side() / 2.0;
+    const double segment = length(body.joints[1] - body.joints[0]) * pixels;
+
+    Ribbon ribbon;
+    ribbon.style = options.style;
+    if (options.style != Ribbon::Style::flat) {
+        ribbon.aura = options.style == Ribbon::Style::glow ? 0.6 : options.shadow;
+    }
+    if (options.rings > 0) {
+        // Rings only a few pixels apart would flicker, so they fade out.
+        const double spacing = segment * static_cast<double>(body.joints.size() - 1) / options.rings;
+        ribbon.rings = saturate((spacing - 2) / 4);
+    }
+
+    const double margin = segment + 2 * ribbon_reach * body.thickness * pixels + 2;
+    if (options.edges == Edges::clamp) {
+        add_visible(ribs, {}, margin, ribbon, list);
+        return;
+    }
+    // What trails out of one edge comes in at the other.
+    const auto copies = [&](double Vec2::* axis, int side) {
+        const auto [low, high] =
+            std::ranges::minmax_element(ribs, {}, [axis](const Rib& rib) { return rib.centre.*axis; });
+        return std::pair{ceil_to_int((-margin - high->centre.*axis) / side),
+                         floor_to_int((side + margin - low->centre.*axis) / side)};
+    };
+    const auto [first_column, last_column] = copies(&Vec2::x, list.size.width);
+    const auto [first_row, last_row] = copies(&Vec2::y, list.size.height);
+    for (int row = first_row; row <= last_row; ++row) {
+        for (int column = first_column; column <= last_column; ++column) {
+            add_visible(
+                ribs,
+                {static_cast<double>(column) * list.size.width, static_cast<double>(row) * list.size.height},
+                margin, ribbon, list);
+        }
+    }
+}
+
+} // namespace seedreel::worms

@@ -1,0 +1,32 @@
+#include "kinds/worms/options.hpp"
+
+#include "params/fields.hpp"
+
+namespace seedreel::worms {
+
+Keys Options::keys() {
+    const Condition glossy{R"(style is "glossy")", [this] { return style == Ribbon::Style::glossy; }};
+    const Condition shaded{R"(style is "glossy" or "glow")", [this] { return style != Ribbon::Style::flat; }};
+    Keys keys = traits.keys();
+    keys.insert(
+        keys.end(),
+        {
+            {"scale", field::real(scale, 0.1, 10), "Magnifies every worm: its length, width and pace"},
+            {"variety", field::real(variety, 0, 0.9), "The share by which a worm may be larger or smaller"},
+            {"taper", field::integer(taper, 1, 12),
+             "1 gives pointed ends; more gives fuller bodies with blunt ones"},
+            {"seeding", field::choice(seeding, {"streams", "classic"}),
+             "Gives each worm a random stream, or numbers them as libnoise's example does"},
+            {"edges", field::choice(edges, {"wrap", "clamp"}),
+             "Whether a head passes through the view's edge or stops at it"},
+            {"style", field::choice(style, {"glossy", "flat", "glow"}),
+             "Lit round bodies, plain colour, or neon"},
+            {"colors", colors.field(), "The worms' colours"},
+            {"rings", field::integer(rings, 0, 500), "Rings along a body", shaded},
+            {"shadow", field::real(shadow, 0, 1), "How dark a worm's shadow is", glossy},
+            {"events", events_field(events), "Changes at set times"},
+        });
+    return keys;
+}
+
+} // namespace seedreel::worms

@@ -1,0 +1,152 @@
+#include "kinds/worms/swarm.hpp"
+
+#include "core/interrupt.hpp"
+#include "core/parallel.hpp"
+
+namespace seedreel::worms {
+namespace {
+
+constexpr int octaves = 3;
+constexpr double lacunarity = 2.375;
+
+/// How the lookup point moves in a tick. Falling x passes the bends down the body.
+Vec3 lookup_step(const Traits& traits) {
+    return {-2 * traits.speed, traits.lateral_speed, traits.lateral_speed};
+}
+
+} // namespace
+
+double Body::half_width(double along) const {
+    const double from_middle = std::abs(2 * along / static_cast<double>(joints.size() - 1) - 1);
+    double power = from_middle;
+    for (int i = 1; i < taper; ++i) {
+        power *= from_middle;
+    }
+    return thickness * std::sqrt(1 - power);
+}
+
+Swarm::Swarm(const Options& options, const Settings& settings)
+    : options_(options), timeline_(options.traits, options.events), half_view_(settings.half_view()),
+      loop_ticks_(settings.loop ? settings.duration.times(ticks_per_second) : 0) {
+    for (int index = 0; index < round_to_int(timeline_.peak().count); ++index) {
+        worms_.push_back(hatch(index, settings.seed));
+    }
+}
+
+Swarm::Worm Swarm::hatch(int index, std::int64_t seed) const {
+    Random random = Random(static_cast<std::uint64_t>(seed)).fork(index);
+    const double scale = options_.scale * (1 + options_.variety * random.between(-1, 1));
+    if (options_.seeding == Seeding::classic) {
+        const int j = static_cast<int>((seed % 65536 + index) % 65536);
+        const Vec2 head{value_noise(j + 1000, j + 2000, j + 3000) * half_view_.x,
+                        value_noise(j + 1001, j + 2001, j + 3001) * half_view_.y};
+        return {Perlin(j, octaves, lacunarity), scale, {head, Vec3{7, 1163, 409} * (1.0 / 2048)}};
+    }
+    // A braced list is evaluated from left to right.
+    return {Perlin(random.below(65536), octaves, lacunarity),
+            scale,
+            {{random.between(-1, 1) * half_view_.x, random.between(-1, 1) * half_view_.y},
+             {random.between(0, 1024), random.between(0, 1024), random.between(0, 1024)}}};
+}
+
+Vec2 Swarm::heading(const Worm& worm, Vec3 lookup, const Traits& traits, double tick) const {
+    if (loop_ticks_ == 0) {
+        return direction(worm.noise(lookup));
+    }
+    // Towards the end of a loop, the noise becomes the noise that came before its start.
+    constexpr double homecoming_ticks = 8 * ticks_per_second;
+    return direction(repeating(tick, loop_ticks_, homecoming_ticks, [&](double when) {
+        return worm.noise(lookup + lookup_step(traits) * (when - tick));
+    }));
+}
+
+Vec2 Swarm::clamped(Vec2 point) const {
+    return {std::clamp(point.x, -half_view_.x, half_view_.x),
+            std::clamp(point.y, -half_view_.y, half_view_.y)};
+}
+
+Vec2 Swarm::wrapped(Vec2 point) const {
+    const auto inside = [](double x, double half) {
+        return std::abs(x) <= half ? x : wrap(x + half, 2 * half) - half;
+    };
+    return {inside(point.x, half_view_.x), inside(point.y, half_view_.y)};
+}
+
+Swarm::Pose Swarm::next_pose(const Worm& worm, const Traits& traits, double tick) const {
+    const Vec2 head =
+        worm.pose.head - heading(worm, worm.pose.lookup, traits, tick) * (traits.speed * worm.scale);
+    return {options_.edges == Edges::clamp ? clamped(head) : head, worm.pose.lookup + lookup_step(traits)};
+}
+
+/// `tick` lies from the present tick up to the next.
+Swarm::Pose Swarm::pose_at(const Worm& worm, double tick) const {
+    const auto now = static_cast<double>(tick_);
+    if (tick == now) {
+        return worm.pose;
+    }
+    const Pose next = next_pose(worm, timeline_.at(now), now);
+    return {mix(worm.pose.head, next.head, tick - now), mix(worm.pose.lookup, next.lookup, tick - now)};
+}
+
+void Swarm::advance_to(std::int64_t tick, int threads) {
+    if (tick < tick_) {
+        tick_ = 0;
+        for (Worm& worm : worms_) {
+            worm.pose = worm.first;
+        }
+    }
+    // No worm affects another, so a long way is shared out by worm.
+    constexpr std::int64_t worth_a_thread = 20'000;
+    const bool is_long = (tick - tick_) * std::ssize(worms_) > worth_a_thread;
+    const std::size_t shares = is_long ? std::min(static_cast<std::size_t>(threads), worms_.size()) : 1;
+    parallel_for(shares, threads, [&](std::size_t share) {
+        const std::size_t first = worms_.size() * share / shares;
+        const std::size_t last = worms_.size() * (share + 1) / shares;
+        for (std::int64_t step = tick_; step < tick; ++step) {
+            throw_if_interrupted();
+            const auto now = static_cast<double>(step);
+            const Traits traits = timeline_.at(now);
+            const std::size_t end = std::min(last, static_cast<std::size_t>(round_to_int(traits.count)));
+            for (std::size_t i = first; i < end; ++i) {
+                worms_[i].pose = next_pose(worms_[i], traits, now);
+            }
+        }
+    });
+    tick_ = tick;
+}
+
+void Swarm::measure_strays(int threads) {
+    advance_to(floor_to_long(loop_ticks_), threads);
+    for (Worm& worm : worms_) {
+        const Vec2 stray = pose_at(worm, loop_ticks_).head - worm.first.head;
+        worm.stray = options_.edges == Edges::wrap ? wrapped(stray) : stray;
+    }
+    strays_measured_ = true;
+}
+
+void Swarm::seek(const Fraction& time, int threads) {
+    if (loop_ticks_ > 0 && !strays_measured_) {
+        measure_strays(threads);
+    }
+    const double tick = time.times(ticks_per_second);
+    advance_to(floor_to_long(tick), threads);
+    const Traits traits = timeline_.at(tick);
+    const int segments = round_to_int(traits.segments);
+    bodies_.resize(static_cast<std::size_t>(round_to_int(traits.count)));
+    for (std::size_t i = 0; i < bodies_.size(); ++i) {
+        const Worm& worm = worms_[i];
+        const Pose pose = pose_at(worm, tick);
+        // In a loop, a steady current takes back the distance that the head would stray.
+        const Vec2 head = loop_ticks_ > 0 ? pose.head - worm.stray * (tick / loop_ticks_) : pose.head;
+        Body& body = bodies_[i];
+        body.thickness = traits.thickness * worm.scale;
+        body.taper = options_.taper;
+        body.joints.assign(1, options_.edges == Edges::wrap ? wrapped(head) : clamped(head));
+        for (int k = 0; k < segments; ++k) {
+            const Vec2 along = heading(worm, pose.lookup + Vec3{k * traits.twistiness, 0, 0}, traits, tick);
+            body.joints.push_back(body.joints.back() + along * (traits.segment_length * worm.scale));
+        }
+    }
+}
+
+} // namespace seedreel::worms

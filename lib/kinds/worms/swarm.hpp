@@ -1,0 +1,65 @@
+#pragma once
+
+#include "core/perlin.hpp"
+#include "kinds/worms/options.hpp"
+#include "scene/settings.hpp"
+
+namespace seedreel::worms {
+
+/// A worm's shape at one moment, in world units with y up.
+struct Body {
+    /// From the head. With wrapping edges the head is inside the view, and the rest may trail out of it.
+    std::vector<Vec2> joints;
+    double thickness = 0;
+    int taper = 1;
+
+    /// `along` runs from 0 at the head to the number of segments at the tail.
+    [[nodiscard]] double half_width(double along) const;
+};
+
+/// The rules of motion.
+class Swarm {
+public:
+    Swarm(const Options& options, const Settings& settings);
+
+    void seek(const Fraction& time, int threads);
+    [[nodiscard]] const std::vector<Body>& bodies() const { return bodies_; }
+
+private:
+    struct Pose {
+        /// Not wrapped.
+        Vec2 head;
+        /// Where the head reads the noise.
+        Vec3 lookup;
+    };
+
+    struct Worm {
+        Perlin noise;
+        double scale;
+        Pose first;
+        Pose pose = first;
+        /// In a loop, how far from home it would end if it were left alone.
+        Vec2 stray{};
+    };
+
+    [[nodiscard]] Worm hatch(int index, std::int64_t seed) const;
+    void advance_to(std::int64_t tick, int threads);
+    void measure_strays(int threads);
+    [[nodiscard]] Vec2 heading(const Worm& worm, Vec3 lookup, const Traits& traits, double tick) const;
+    [[nodiscard]] Pose next_pose(const Worm& worm, const Traits& traits, double tick) const;
+    [[nodiscard]] Pose pose_at(const Worm& worm, double tick) const;
+    [[nodiscard]] Vec2 clamped(Vec2 point) const;
+    [[nodiscard]] Vec2 wrapped(Vec2 point) const;
+
+    Options options_;
+    Timeline timeline_;
+    Vec2 half_view_;
+    /// 0 unless the scene loops.
+    double loop_ticks_;
+    bool strays_measured_ = false;
+    std::vector<Worm> worms_;
+    std::int64_t tick_ = 0;
+    std::vector<Body> bodies_;
+};
+
+} // namespace seedreel::worms
