@@ -1,0 +1,66 @@
+#include "output/banded_deflate.hpp"
+
+#include <isa-l/igzip_lib.h>
+
+#include <algorithm>
+#include <cassert>
+#include <memory>
+
+namespace seedreel {
+namespace {
+
+/// The Adler-32 of two runs of bytes, from that of each.
+std::uint32_t combined_checksum(std::uint64_t first, std::uint64_t second, std::uint64_t second_length) {
+    constexpr std::uint64_t modulus = 65521;
+    const std::uint64_t carried = (first & 0xffffU) + modulus - 1;
+    const std::uint64_t low = (carried + (second & 0xffffU)) % modulus;
+    const std::uint64_t high = ((first >> 16U) + (second >> 16U) + carried * second_length) % modulus;
+    return static_cast<std::uint32_t>(high << 16U | low);
+}
+
+} // namespace
+
+void BandedDeflate::reset(std::size_t band_bytes, std::size_t bands) {
+    band_bytes_ = band_bytes;
+    bands_.assign(bands, {});
+    tables_.resize(ISAL_DEF_LVL2_LARGE);
+    output_.resize(band_bytes + band_bytes / 8 + 1024);
+}
+
+void BandedDeflate::compress_band(std::span<std::uint8_t> data, bool is_last, Band& band) {
+    const auto stream = std::make_unique_for_overwrite<isal_zstream>();
+    isal_deflate_stateless_init(stream.get());
+    stream->level = 2;
+    stream->level_buf = tables_.data();
+    stream->level_buf_size = static_cast<std::uint32_t>(tables_.size());
+    stream->flush = is_last ? NO_FLUSH : FULL_FLUSH;
+    stream->end_of_stream = is_last ? 1 : 0;
+    stream->next_in = data.data();
+    stream->avail_in = static_cast<std::uint32_t>(data.size());
+    stream->next_out = output_.data();
+    stream->avail_out = static_cast<std::uint32_t>(output_.size());
+    [[maybe_unused]] const int status = isal_deflate_stateless(stream.get());
+    assert(status == COMP_OK);
+    band.bytes.assign(output_.data(), stream->next_out);
+    band.checksum = isal_adler32(1, data.data(), data.size());
+}
+
+std::vector<std::uint8_t> BandedDeflate::compress(std::span<std::uint8_t> data) {
+    std::vector<std::uint8_t> stream{0x78, 0x01};
+    std::uint32_t checksum = 1;
+    for (Band& band : bands_) {
+        const std::span<std::uint8_t> part = data.first(std::min(band_bytes_, data.size()));
+        data = data.subspan(part.size());
+        if (band.bytes.empty()) {
+            compress_band(part, data.empty(), band);
+        }
+        stream.insert(stream.end(), band.bytes.begin(), band.bytes.end());
+        checksum = combined_checksum(checksum, band.checksum, part.size());
+    }
+    for (const unsigned shift : {24U, 16U, 8U, 0U}) {
+        stream.push_back(static_cast<std::uint8_t>(checksum >> shift));
+    }
+    return stream;
+}
+
+} // namespace seedreel

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+namespace seedreel {
+
+/// Makes zlib streams of data that changes little from one call to the next. It compresses bands of
+/// the data on their own, and keeps each until it is told of a change there. The result does not
+/// depend on what was kept.
+class BandedDeflate {
+public:
+    /// Forgets all, for data of this shape.
+    void reset(std::size_t band_bytes, std::size_t bands);
+    void mark_changed(std::size_t band) { bands_[band].bytes.clear(); }
+
+    std::vector<std::uint8_t> compress(std::span<std::uint8_t> data);
+
+private:
+    struct Band {
+        std::vector<std::uint8_t> bytes;
+        std::uint32_t checksum = 0;
+    };
+
+    void compress_band(std::span<std::uint8_t> data, bool is_last, Band& band);
+
+    std::size_t band_bytes_ = 0;
+    std::vector<Band> bands_;
+    std::vector<std::uint8_t> tables_;
+    std::vector<std::uint8_t> output_;
+};
+
+} // namespace seedreel

@@ -1,0 +1,180 @@
+#include "output/video_encoder.hpp"
+
+#include "core/error.hpp"
+#include "core/interrupt.hpp"
+#include "core/stopwatch.hpp"
+#include "output/libav.hpp"
+#include "output/yuv.hpp"
+
+#include <fmt/core.h>
+
+namespace seedreel {
+namespace {
+
+/// The better first.
+Words candidates(const VideoSettings& settings) {
+    constexpr int smallest_for_svt = 64;
+    if (settings.codec == Codec::av1) {
+        return settings.size.short_side() >= smallest_for_svt ? Words{"libsvtav1", "libaom-av1"}
+                                                              : Words{"libaom-av1"};
+    }
+    constexpr std::array names{"libx264", "libx265", "", "libvpx-vp9", "prores_ks", "gif"};
+    return {names[static_cast<std::size_t>(settings.codec)]};
+}
+
+void choose_options(const VideoSettings& settings, const std::string& encoder, av::Options& options) {
+    const int slowness = static_cast<int>(settings.preset);
+    if (settings.has_quality()) {
+        options.set("crf", std::to_string(settings.crf));
+    }
+    if (encoder == "libx264") {
+        options.set("preset", preset_names()[settings.preset]);
+        // The same bytes on every CPU, and the same headers in every segment.
+        options.set("x264-params", "cpu-independent=1:stitchable=1");
+    } else if (encoder == "libx265") {
+        options.set("preset", preset_names()[settings.preset]);
+        options.set("x265-params", fmt::format("log-level=none:info=0:open-gop=0:frame-threads=2:pools={}",
+                                               encoder_threads));
+    } else if (encoder == "libsvtav1") {
+        options.set("preset", std::to_string(12 - slowness));
+    } else if (encoder == "libaom-av1") {
+        options.set("cpu-used", std::to_string(8 - slowness));
+    } else if (encoder == "libvpx-vp9") {
+        options.set("deadline", slowness < 3 ? "realtime" : "good");
+        options.set("cpu-used", std::to_string(8 - slowness));
+        options.set("row-mt", "1");
+    } else if (encoder == "prores_ks") {
+        options.set("profile", "4444");
+        options.set("alpha_bits", settings.alpha ? "8" : "0");
+    }
+}
+
+template <class Tagged> void tag_as_bt709(Tagged& tagged) {
+    tagged.color_range = AVCOL_RANGE_MPEG;
+    tagged.colorspace = AVCOL_SPC_BT709;
+    tagged.color_primaries = AVCOL_PRI_BT709;
+    tagged.color_trc = AVCOL_TRC_BT709;
+}
+
+} // namespace
+
+std::string encoder_name(const VideoSettings& settings) {
+    for (const std::string& name : candidates(settings)) {
+        if (avcodec_find_encoder_by_name(name.c_str()) != nullptr) {
+            return name;
+        }
+    }
+    return {};
+}
+
+void require_encoder(const VideoSettings& settings) {
+    if (encoder_name(settings).empty()) {
+        throw MachineError(fmt::format(
+            "this FFmpeg has no encoder {}; install a build that has, such as Debian's libavcodec",
+            one_of(candidates(settings))));
+    }
+}
+
+std::string libav_version() { return av_version_info(); }
+
+struct VideoEncoder::State {
+    PacketTaker take;
+    GifPalette* palette;
+    std::string failure;
+    av::CodecPointer codec = nullptr;
+    av::FramePointer picture = nullptr;
+    av::PacketPointer packet{av::allocated(av_packet_alloc())};
+    Serial serial = 0;
+    std::int64_t frames = 0;
+};
+
+VideoEncoder::VideoEncoder(const VideoSettings& settings, PacketTaker take, GifPalette* palette) {
+    const Stopwatch stopwatch(Stage::setup);
+    av::silence();
+    require_encoder(settings);
+    const std::string name = encoder_name(settings);
+    state_ =
+        std::make_unique<State>(State{std::move(take), palette, fmt::format("the {} encoder failed", name)});
+    state_->codec.reset(av::allocated(avcodec_alloc_context3(avcodec_find_encoder_by_name(name.c_str()))));
+    AVCodecContext& codec = *state_->codec;
+    codec.width = settings.size.width;
+    codec.height = settings.size.height;
+    codec.pix_fmt = av::pixel_format(settings);
+    codec.framerate = av::rational(settings.rate);
+    codec.time_base = av_inv_q(codec.framerate);
+    codec.sample_aspect_ratio = {1, 1};
+    codec.bit_rate = 0;
+    codec.thread_count = encoder_threads;
+    codec.flags |= AV_CODEC_FLAG_GLOBAL_HEADER | AV_CODEC_FLAG_BITEXACT;
+    if (palette == nullptr) {
+        tag_as_bt709(codec);
+        codec.chroma_sample_location =
+            settings.codec == Codec::av1 ? AVCHROMA_LOC_UNSPECIFIED : AVCHROMA_LOC_CENTER;
+        state_->picture = av::make_frame(settings.size, codec.pix_fmt);
+        tag_as_bt709(*state_->picture);
+    }
+    av::Options options;
+    choose_options(settings, name, options);
+    av::check(avcodec_open2(&codec, nullptr, options.pointer()),
+              fmt::format("the {} encoder will not start at {}x{}", name, codec.width, codec.height));
+    options.require_all_used(name);
+}
+
+VideoEncoder::~VideoEncoder() = default;
+
+StreamHeader VideoEncoder::header() const {
+    const AVCodecContext& codec = *state_->codec;
+    return {codec.profile, codec.level,
+            std::string(as_text(std::span(codec.extradata, static_cast<std::size_t>(codec.extradata_size))))};
+}
+
+AVFrame* VideoEncoder::converted(const Frame& frame) {
+    const Stopwatch stopwatch(Stage::convert);
+    if (state_->palette != nullptr) {
+        return state_->palette->map(frame.image);
+    }
+    // This copies the last picture only if the encoder still holds it.
+    AVFrame* picture = state_->picture.get();
+    av::check(av_frame_make_writable(picture), state_->failure);
+    Planes planes;
+    std::copy_n(picture->data, planes.data.size(), planes.data.begin());
+    std::copy_n(picture->linesize, planes.stride.size(), planes.stride.begin());
+    for (const Rect area : frame.changes.since(std::exchange(state_->serial, frame.serial))) {
+        if (state_->codec->codec_id == AV_CODEC_ID_PRORES) {
+            to_yuv444_10(frame.image, area, planes);
+        } else {
+            to_yuv420(frame.image, area, planes);
+        }
+    }
+    return picture;
+}
+
+void VideoEncoder::write(const Frame& frame) {
+    AVFrame* picture = converted(frame);
+    picture->pts = state_->frames++;
+    send(picture);
+}
+
+void VideoEncoder::finish() { send(nullptr); }
+
+void VideoEncoder::send(AVFrame* picture) {
+    const Stopwatch stopwatch(Stage::compress);
+    av::check(avcodec_send_frame(state_->codec.get(), picture), state_->failure);
+    AVPacket* packet = state_->packet.get();
+    while (true) {
+        throw_if_interrupted();
+        const int status = avcodec_receive_packet(state_->codec.get(), packet);
+        if (status == AVERROR(EAGAIN) || status == AVERROR_EOF) {
+            return;
+        }
+        av::check(status, state_->failure);
+        std::size_t alpha_size = 0;
+        const std::uint8_t* alpha =
+            av_packet_get_side_data(packet, AV_PKT_DATA_MATROSKA_BLOCKADDITIONAL, &alpha_size);
+        state_->take({packet->pts, (packet->flags & AV_PKT_FLAG_KEY) != 0,
+                      as_text(std::span(packet->data, static_cast<std::size_t>(packet->size))),
+                      as_text(std::span(alpha, alpha_size))});
+    }
+}
+
+} // namespace seedreel

@@ -1,0 +1,26 @@
+#pragma once
+
+// RGBA to BT.709 limited range, in integers, so that every CPU gives the same bytes.
+
+#include "core/image.hpp"
+
+#include <array>
+
+namespace seedreel {
+
+/// Y, U, V and alpha; the last is null where there is none. Strides are in bytes.
+struct Planes {
+    std::array<std::uint8_t*, 4> data{};
+    std::array<int, 4> stride{};
+};
+
+enum class CodePath : std::uint8_t { fastest, plain };
+
+/// 8 bits, with one chroma sample in the middle of each 2x2 pixels. `area` has even edges.
+/// With an alpha plane, clear pixels give no colour to their neighbours.
+void to_yuv420(const Image& image, Rect area, const Planes& planes, CodePath path = CodePath::fastest);
+
+/// 10 bits in 16, with chroma for every pixel.
+void to_yuv444_10(const Image& image, Rect area, const Planes& planes);
+
+} // namespace seedreel

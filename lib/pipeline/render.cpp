@@ -1,0 +1,214 @@
+#include "pipeline/render.hpp"
+
+#include "core/hash.hpp"
+#include "core/parallel.hpp"
+#include "output/stream_sink.hpp"
+#include "output/video_encoder.hpp"
+#include "pipeline/manifest.hpp"
+#include "pipeline/parts.hpp"
+#include "pipeline/resume.hpp"
+#include "pipeline/sheet.hpp"
+#include "pipeline/sinks.hpp"
+
+#include <unistd.h>
+
+namespace seedreel {
+namespace {
+
+using Type = Output::Type;
+
+/// The making of one seed's outputs.
+class Take {
+public:
+    Take(const Plan& plan, std::int64_t seed) : plan_(plan), seed_(seed), kept_(plan.outputs.size()) {}
+
+    void survey(int threads) {
+        for (std::size_t i = 0; i < kept_.size(); ++i) {
+            kept_[i] = find_kept(plan_, plan_.outputs[i], scene(), threads);
+        }
+    }
+
+    [[nodiscard]] std::int64_t frames_to_draw() const {
+        std::int64_t count = 0;
+        for (std::int64_t position = plan_.stretch.first; position < plan_.stretch.end; ++position) {
+            bool wanted = false;
+            for (std::size_t i = 0; i < kept_.size() && !wanted; ++i) {
+                wanted = wants(i, position);
+            }
+            count += wanted ? 1 : 0;
+        }
+        return count;
+    }
+
+    /// Locks the outputs, has `draw` call `run` for every part of the plan's stretch, and joins the videos.
+    void make(const std::function<void()>& draw) const {
+        const std::vector<OutputLock> locks = lock();
+        if (!plan_.owns_outputs) {
+            draw();
+            return;
+        }
+        try {
+            each_unfinished_video([this](const Path& video) {
+                if (!plan_.request.resume) {
+                    remove_parts(video);
+                }
+                make_folder(parts_folder(video));
+            });
+            draw();
+            each_unfinished_video(join_segments);
+        } catch (...) {
+            // Finished segments stay, for --resume.
+            each_unfinished_video([](const Path& video) { rmdir(parts_folder(video).c_str()); });
+            throw;
+        }
+    }
+
+    void run(Studio& studio, Stretch stretch, int png_threads, Tally& tally) const {
+        const Scene own = scene();
+        std::vector<Tap> taps;
+        for (std::size_t i = 0; i < kept_.size(); ++i) {
+            const Output& output = plan_.outputs[i];
+            Tap& tap = taps.emplace_back(sink_for(output, own, studio),
+                                         [this, i](std::int64_t position) { return wants(i, position); });
+            while (output.type == Type::png &&
+                   std::ssize(tap.sinks) < std::min<std::int64_t>(png_threads, stretch.count())) {
+                tap.sinks.push_back(png_sink(plan_, output, own));
+            }
+        }
+        studio.run(own, plan_.selection, stretch, std::move(taps), [&tally] { ++tally.drawn; });
+    }
+
+private:
+    [[nodiscard]] Scene scene() const { return plan_.request.scene.with_seed(seed_); }
+
+    [[nodiscard]] bool wants(std::size_t output, std::int64_t position) const {
+        return !kept_[output].has(plan_.outputs[output].type == Type::video ? position / plan_.segment_frames
+                                                                            : position);
+    }
+
+    [[nodiscard]] std::unique_ptr<Sink> sink_for(const Output& output, const Scene& own,
+                                                 Studio& studio) const {
+        switch (output.type) {
+        case Type::png:
+            return png_sink(plan_, output, own);
+        case Type::video:
+            return segment_sink(plan_, output, own);
+        case Type::gif:
+            return gif_sink(plan_.path(output, seed_), output.video,
+                            fit_palette(studio, own, plan_.selection));
+        case Type::stream:
+            break;
+        }
+        return std::make_unique<StreamSink>(own.settings.size, own.settings.fps, plan_.request.raw);
+    }
+
+    /// One file needs no lock, since it appears whole. Runs of one recipe may share frames or shards.
+    [[nodiscard]] std::vector<OutputLock> lock() const {
+        std::vector<OutputLock> locks;
+        for (const Output& output : plan_.outputs) {
+            if (output.type == Type::video) {
+                locks.emplace_back(
+                    plan_.path(output, seed_),
+                    plan_.owns_outputs ? 0 : hash_text(VideoRecord::of(plan_, output, scene()).text(0)) | 1U);
+            } else if (output.name.has_frame()) {
+                // The lock lies in the deepest folder that all the frames share.
+                const std::string pattern = output.name.pattern(seed_);
+                const std::size_t name_at = pattern.rfind('/', pattern.find("{frame}")) + 1;
+                locks.emplace_back(pattern.substr(0, name_at) + replaced(pattern.substr(name_at), "/", "\\"),
+                                   hash_text(to_toml(scene().recipe())) | 1U);
+            }
+        }
+        return locks;
+    }
+
+    template <class Act> void each_unfinished_video(Act act) const {
+        for (std::size_t i = 0; i < kept_.size(); ++i) {
+            if (plan_.outputs[i].type == Type::video && !kept_[i].whole) {
+                act(plan_.path(plan_.outputs[i], seed_));
+            }
+        }
+    }
+
+    const Plan& plan_;
+    std::int64_t seed_;
+    /// One for each output.
+    std::vector<Kept> kept_;
+};
+
+void render_outputs(const Plan& plan, const std::vector<Take>& takes, const Mesa& mesa, Tally& tally) {
+    const int jobs = plan.request.jobs;
+    const int workers = worker_count(plan);
+    const int png_threads =
+        workers_that_fit(std::max(jobs / workers, 1), plan.request.scene.settings.size, 0);
+    if (takes.size() > 1 || workers == 1) {
+        in_studios(mesa, takes.size(), workers, jobs, [&](std::size_t item, Studio& studio) {
+            takes[item].make([&] { takes[item].run(studio, plan.stretch, png_threads, tally); });
+        });
+        return;
+    }
+    const std::int64_t first = plan.stretch.first / plan.segment_frames;
+    const std::int64_t segments = (plan.stretch.count() + plan.segment_frames - 1) / plan.segment_frames;
+    takes.front().make([&] {
+        in_studios(mesa, static_cast<std::size_t>(segments), workers, jobs,
+                   [&](std::size_t item, Studio& studio) {
+                       takes.front().run(studio, plan.segment(first + static_cast<std::int64_t>(item)),
+                                         png_threads, tally);
+                   });
+    });
+}
+
+} // namespace
+
+int worker_count(const Plan& plan) {
+    const int jobs = plan.request.jobs;
+    std::int64_t wanted = std::min<std::int64_t>(jobs, std::ssize(plan.seeds));
+    if (plan.seeds.size() == 1 && plan.count(Type::video) > 0 &&
+        plan.count(Type::gif) + plan.count(Type::stream) == 0) {
+        // One segment's encoder and drawing keep about three cores busy.
+        wanted = std::min<std::int64_t>((jobs + 2) / 3, (plan.stretch.count() + plan.segment_frames - 1) /
+                                                            plan.segment_frames);
+    }
+    return workers_that_fit(std::max(static_cast<int>(wanted), 1), plan.request.scene.settings.size,
+                            plan.count(Type::video));
+}
+
+void render(const Plan& plan, const Mesa& mesa, Tally& tally, Diagnostics& warnings) {
+    const Request& request = plan.request;
+    for (const Output& output : plan.outputs) {
+        if (output.type == Type::video || output.type == Type::gif) {
+            require_encoder(output.video);
+        }
+    }
+    std::vector<Take> takes;
+    for (const std::int64_t seed : plan.seeds) {
+        takes.emplace_back(plan, seed);
+    }
+    const std::int64_t frames = plan.outputs.empty() ? 0 : plan.stretch.count() * std::ssize(takes);
+    if (request.resume) {
+        // All of it comes before any drawing, so that a refusal leaves everything as it was.
+        parallel_for(takes.size(), request.jobs, [&](std::size_t item) {
+            takes[item].survey(takes.size() > 1 ? 1 : request.jobs);
+            tally.kept += plan.outputs.empty() ? 0 : plan.stretch.count() - takes[item].frames_to_draw();
+        });
+    }
+    tally.total = frames - tally.kept;
+    if (frames > 0) {
+        render_outputs(plan, takes, mesa, tally);
+    }
+
+    constexpr std::size_t most_seeds_reported = 1000;
+    for (const Output& output : plan.outputs) {
+        for (const std::int64_t seed :
+             std::span(plan.seeds).first(std::min(plan.seeds.size(), most_seeds_reported))) {
+            report_later_frames(plan, output, seed, warnings);
+        }
+    }
+    if (!request.sheet.empty()) {
+        write_sheet(plan, mesa);
+    }
+    if (!request.manifest.empty()) {
+        write_manifest(plan);
+    }
+}
+
+} // namespace seedreel

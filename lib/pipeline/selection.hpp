@@ -1,0 +1,45 @@
+#pragma once
+
+#include "params/number_list.hpp"
+#include "scene/scene.hpp"
+
+namespace seedreel {
+
+/// The frames of a scene that a run shows. Positions count them from 0.
+class Selection {
+public:
+    /// The whole timeline.
+    explicit Selection(const Scene& scene);
+    /// These throw an InputError if the scene cannot show them.
+    Selection(const Scene& scene, NumberList frames);
+    Selection(const Scene& scene, const Fraction& at);
+
+    [[nodiscard]] std::int64_t count() const { return frames_.size(); }
+    /// For a time between frames, the number of the one before it.
+    [[nodiscard]] std::int64_t frame(std::int64_t position) const { return frames_[position]; }
+    /// The time after the scene's start.
+    [[nodiscard]] Fraction offset(std::int64_t position) const {
+        return at_ ? *at_ : frames_[position] / fps_;
+    }
+    /// "0-299", or a time.
+    [[nodiscard]] std::string text() const { return at_ ? time_text(*at_) : frames_.text(); }
+
+private:
+    NumberList frames_;
+    Fraction fps_;
+    std::optional<Fraction> at_;
+};
+
+/// Positions from `first` up to `end`.
+struct Stretch {
+    std::int64_t first = 0;
+    std::int64_t end = 0;
+
+    [[nodiscard]] std::int64_t count() const { return end - first; }
+    [[nodiscard]] bool holds(std::int64_t position) const { return position >= first && position < end; }
+};
+
+/// Throws an InputError with the scene's conflicts, if it has any up to `offset`.
+void require_showable(const Scene& scene, const Fraction& offset);
+
+} // namespace seedreel

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "gl/mesa.hpp"
+#include "pipeline/plan.hpp"
+
+namespace seedreel {
+
+struct SheetLayout {
+    Size picture;
+    /// A picture with its label and margin.
+    Size cell;
+    int columns = 0;
+    Size whole;
+};
+
+/// Throws an InputError if the seeds do not fit one image.
+SheetLayout sheet_layout(std::size_t seeds, Size frame);
+
+/// One small picture for each seed, labelled with it, of the middle frame of the selection.
+void write_sheet(const Plan& plan, const Mesa& mesa);
+
+} // namespace seedreel
