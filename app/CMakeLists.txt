@@ -1,0 +1,14 @@
+find_package(CLI11 REQUIRED)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+add_executable(seedreel ${sources})
+add_executable(seedreel::seedreel ALIAS seedreel)
+set_target_properties(seedreel PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}
+                                          INSTALL_RPATH_USE_LINK_PATH ON)
+target_include_directories(seedreel PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+target_compile_definitions(seedreel PRIVATE SEEDREEL_VERSION="${PROJECT_VERSION}")
+target_link_libraries(seedreel PRIVATE seedreel_lib CLI11::CLI11)
+
+if(PROJECT_IS_TOP_LEVEL)
+  include(packaging/install.cmake)
+endif()

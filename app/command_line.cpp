@@ -1,0 +1,128 @@
+#include "command.hpp"
+#include "console.hpp"
+
+#include <CLI/CLI.hpp>
+#include <fmt/core.h>
+
+namespace seedreel::app {
+namespace {
+
+CLI::Option* declare(CLI::App& parser, const Option& option) {
+    const std::string names = option.letter.empty() ? option.name : option.letter + ',' + option.name;
+    if (option.value.empty()) {
+        return parser.add_flag(names)->description(option.help)->disable_flag_override();
+    }
+    // Every value stays text: CLI11 would read 0100 as 64, and -1 as a very large number.
+    CLI::Option* declared = parser.add_option(names)
+                                ->description(option.help)
+                                ->option_text(option.is_positional() ? " " : option.value);
+    if (option.is_positional()) {
+        return declared->required()->expected(1, option.repeats ? -1 : 1)->allow_extra_args(option.repeats);
+    }
+    return declared->expected(1)->allow_extra_args(false)->take_all();
+}
+
+Words names_of_commands() {
+    Words names;
+    std::ranges::transform(all_commands(), std::back_inserter(names), &Command::name);
+    return names;
+}
+
+/// Finds the slips that CLI11 would take silently or report without a mend.
+void check_words(const Words& words) {
+    const auto command = std::ranges::find(all_commands(), words.front(), &Command::name);
+    if (command == all_commands().end()) {
+        if (words.front().starts_with('-')) {
+            return;
+        }
+        throw InputError(fmt::format("unknown command {}{}", in_quotes(words.front()),
+                                     suggestion(words.front(), names_of_commands(),
+                                                "; the commands are " + joined(names_of_commands(), ", "))));
+    }
+    Words flags{"--help"};
+    for (const Option& option : command->options) {
+        flags.push_back(option.name);
+    }
+    for (const std::string& word : words) {
+        if (word == "--") {
+            return;
+        }
+        const std::string flag = word.substr(0, word.find('='));
+        if (word.starts_with("--") && std::ranges::count(flags, flag) == 0) {
+            throw InputError(fmt::format(
+                "{} has no flag {}{}", command->name, in_quotes(flag),
+                suggestion(flag, flags, fmt::format("; see `seedreel {} --help`", command->name))));
+        }
+        // CLI11 would take the next word as its value.
+        if (word.starts_with("--") && word == flag + '=') {
+            throw InputError(flag, "the value is empty");
+        }
+    }
+}
+
+Arguments collect(const Command& command, const CLI::App& parser) {
+    std::map<std::string, Words> given;
+    for (const Option& option : command.options) {
+        const Words& values = parser.get_option(option.name)->results();
+        for (const std::string& value : values) {
+            if (value.empty() || (value.starts_with("--") && !option.is_positional())) {
+                throw InputError(option.name, value.empty() ? "the value is empty"
+                                                            : fmt::format("the value is missing before {}",
+                                                                          in_quotes(value)));
+            }
+            given[option.name].push_back(value);
+        }
+    }
+    return Arguments(std::move(given));
+}
+
+} // namespace
+
+const std::vector<Command>& all_commands() {
+    static const std::vector<Command> commands{
+        render_command(), hash_command(),   export_command(),  check_command(),    compare_command(),
+        join_command(),   list_command(),   init_command(),    validate_command(), schema_command(),
+        info_command(),   doctor_command(), generate_command()};
+    return commands;
+}
+
+Status run_command_line(const Words& words) {
+    CLI::App parser("Renders seeded worms, pipes and platform scenes to PNG and video, with the same pixels "
+                    "on every machine.",
+                    "seedreel");
+    parser.set_version_flag("--version", "seedreel " SEEDREEL_VERSION);
+    parser.require_subcommand(0, 1);
+    for (const Command& command : all_commands()) {
+        CLI::App& own = *parser.add_subcommand(command.name, command.summary);
+        own.footer("Examples:\n  " + joined(command.examples, "\n  "));
+        for (const Option& option : command.options) {
+            declare(own, option);
+        }
+    }
+    parser.footer("Examples:\n  seedreel render pipes -o pipes.mp4\n  seedreel render --help");
+    if (words.empty()) {
+        print_message(parser.help());
+        return bad_input;
+    }
+    check_words(words);
+    try {
+        parser.parse(Words(words.rbegin(), words.rend()));
+    } catch (const CLI::CallForVersion& version) {
+        print(fmt::format("{}\n", version.what()));
+        return done;
+    } catch (const CLI::Success&) {
+        print(parser.help());
+        return done;
+    } catch (const CLI::ParseError& error) {
+        throw InputError(fmt::format("{}; see `seedreel {}--help`", error.what(),
+                                     words.front().starts_with('-') ? "" : words.front() + ' '));
+    }
+    for (const Command& command : all_commands()) {
+        if (parser.got_subcommand(command.name)) {
+            return command.run(collect(command, *parser.get_subcommand(command.name)));
+        }
+    }
+    throw InputError("name a command; see `seedreel --help`");
+}
+
+} // namespace seedreel::app

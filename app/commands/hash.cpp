@@ -1,0 +1,60 @@
+#include "console.hpp"
+#include "flags.hpp"
+#include "pipeline/hashes.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+namespace seedreel::app {
+namespace {
+
+std::string json_item(const FrameHashes& hashes) {
+    Value item = Value::Table{{"frame", hashes.frame}, {"state", hashes.state}};
+    if (!hashes.pixels.empty()) {
+        item["pixels"] = hashes.pixels;
+    }
+    return std::string(trimmed(to_json(item)));
+}
+
+Status run(const Arguments& arguments) {
+    const Scene scene = load(Source::open(arguments.text("SCENE")), arguments);
+    const Selection selection =
+        selection_from(arguments, scene)
+            .value_or(scene.settings.at ? Selection(scene, *scene.settings.at) : Selection(scene));
+    const int jobs = jobs_from(arguments);
+    // On a terminal, the lines are their own progress.
+    const ProgressStyle asked = progress_from(arguments);
+    const ProgressStyle style =
+        asked == ProgressStyle::automatic && isatty(STDOUT_FILENO) != 0 ? ProgressStyle::none : asked;
+    const bool json = arguments.has("--json");
+    const auto mesa = arguments.has("--state-only") ? nullptr : std::make_unique<Mesa>(mesa_from(arguments));
+
+    Tally tally;
+    tally.total = selection.count();
+    const Progress progress(style, tally);
+    hash_frames(scene, selection, mesa.get(), jobs, [&](const FrameHashes& hashes) {
+        if (json) {
+            print((tally.drawn == 0 ? "{\"frames\": [\n" : ",\n") + json_item(hashes));
+        } else {
+            print(fmt::format("{} {}{}{}\n", hashes.frame, hashes.state, mesa ? " " : "", hashes.pixels));
+        }
+        ++tally.drawn;
+    });
+    if (json) {
+        print(fmt::format("\n], \"cost\": {}}}\n", trimmed(to_json(cost_so_far()))));
+    }
+    return done;
+}
+
+} // namespace
+
+Command hash_command() {
+    return {"hash",
+            "Prints FRAME STATE PIXELS, a line for each frame",
+            scene_argument() + Options{{"--state-only", "", "Leaves out PIXELS, and needs no GL"}} +
+                scene_flags() + frame_flags() + jobs_flag() + report_flags() + progress_flag() + gl_flag(),
+            {"seedreel hash pipes --frames 0,30,50-59", "seedreel hash worms --state-only --at 1m"},
+            run};
+}
+
+} // namespace seedreel::app

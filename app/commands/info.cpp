@@ -1,0 +1,28 @@
+#include "console.hpp"
+#include "flags.hpp"
+
+namespace seedreel::app {
+namespace {
+
+Status run(const Arguments& arguments) {
+    const Source source = Source::open(arguments.text("FILE"));
+    if (source.origin != Source::Origin::recipe) {
+        throw InputError(source.label, "this is not a PNG or a video, so it holds no recipe");
+    }
+    // Printed from what was parsed, so that a stranger's file cannot send control codes to the terminal.
+    const Value recipe = parse_record(source.text, source.label);
+    print(arguments.has("--json") ? to_json(recipe) : recipe_text(recipe));
+    return done;
+}
+
+} // namespace
+
+Command info_command() {
+    return {"info",
+            "Prints the recipe stored in a PNG or a video, as a scene file",
+            Options{{"FILE", "FILE", "A PNG or video that seedreel wrote"}} + json_flag(),
+            {"seedreel info still.png > scene.toml"},
+            run};
+}
+
+} // namespace seedreel::app

@@ -1,0 +1,38 @@
+#include "console.hpp"
+#include "flags.hpp"
+#include "pipeline/parts.hpp"
+
+#include <fmt/core.h>
+
+namespace seedreel::app {
+namespace {
+
+Status run(const Arguments& arguments) {
+    // Completing a name in a shell gives the folder of parts.
+    Path video = Path(arguments.text("OUT") + "/").lexically_normal().parent_path();
+    video = video.extension() == ".parts" ? video.parent_path() / video.stem() : Path(arguments.text("OUT"));
+    require_safe_output(video, {});
+    std::optional<OutputLock> lock;
+    if (!find_segments(video).empty()) {
+        lock.emplace(video, 0);
+    }
+    const std::int64_t frames = join_segments(video);
+    if (arguments.has("--json")) {
+        print(to_json(Value::Table{{"output", video.string()}, {"frames", frames}}));
+    }
+    say(arguments,
+        fmt::format("wrote {}: {}", video.string(), counted(static_cast<std::size_t>(frames), "frame")));
+    return done;
+}
+
+} // namespace
+
+Command join_command() {
+    return {"join",
+            "Assembles the segments that shards left for a video",
+            Options{{"OUT", "FILE", "The video, whose segments are in OUT.parts/"}} + report_flags(),
+            {"seedreel join film.mp4"},
+            run};
+}
+
+} // namespace seedreel::app

@@ -1,0 +1,55 @@
+#include "console.hpp"
+#include "flags.hpp"
+#include "kinds/registry.hpp"
+
+namespace seedreel::app {
+namespace {
+
+Value diagnostics_value(const Diagnostics& diagnostics) {
+    Value::List items;
+    for (const auto& [where, message] : diagnostics) {
+        items.emplace_back(Value::Table{{"where", where}, {"message", message}});
+    }
+    return items;
+}
+
+Status run(const Arguments& arguments) {
+    const std::vector<Edit> edits = edits_from(arguments);
+    Value::List results;
+    Status status = done;
+    for (const std::string& argument : arguments.all("SCENE")) {
+        Diagnostics errors;
+        Diagnostics warnings;
+        const bool valid =
+            attempt(errors, {}, [&] { return Source::open(argument).load(edits, all_kinds(), warnings); });
+        print_diagnostics(errors, "error");
+        print_diagnostics(warnings, "warning");
+        results.emplace_back(Value::Table{{"scene", argument},
+                                          {"valid", valid},
+                                          {"errors", diagnostics_value(errors)},
+                                          {"warnings", diagnostics_value(warnings)}});
+        if (valid) {
+            say(arguments, argument + ": ok");
+        } else {
+            status = bad_input;
+        }
+    }
+    if (arguments.has("--json")) {
+        print(to_json(Value::Table{{"scenes", results}}));
+    }
+    return status;
+}
+
+} // namespace
+
+Command validate_command() {
+    Options scenes = scene_argument();
+    scenes.front().repeats = true;
+    return {"validate",
+            "Checks scenes without drawing them",
+            scenes + scene_flags() + report_flags(),
+            {"seedreel validate scene.toml", "seedreel validate pipes --loop --duration 4s"},
+            run};
+}
+
+} // namespace seedreel::app

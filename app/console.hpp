@@ -1,0 +1,21 @@
+#pragma once
+
+#include "core/error.hpp"
+
+namespace seedreel::app {
+
+/// Data, on standard output. Throws MachineError if it cannot be written.
+void print(std::string_view data);
+/// Words for a person, on standard error.
+void print_message(std::string_view text);
+/// `severity` is "error" or "warning".
+void print_diagnostics(const Diagnostics& diagnostics, std::string_view severity);
+/// Prints them and empties the list.
+void flush_warnings(Diagnostics& warnings);
+
+/// "0.4 s", "42 s", "3 min 05 s", "2 h 10 min".
+std::string seconds_text(double seconds);
+/// "740 kB", "1.2 GB".
+std::string bytes_text(double bytes);
+
+} // namespace seedreel::app

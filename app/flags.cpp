@@ -1,0 +1,133 @@
+#include "flags.hpp"
+
+#include "console.hpp"
+#include "core/stopwatch.hpp"
+#include "kinds/registry.hpp"
+#include "pipeline/machine.hpp"
+
+namespace seedreel::app {
+namespace {
+
+const auto process_start = std::chrono::steady_clock::now();
+
+} // namespace
+
+Options scene_argument() {
+    return {{"SCENE", "SCENE",
+             "A TOML file, - for standard input, a built-in name, or a PNG or video that seedreel wrote"}};
+}
+
+Options scene_flags() {
+    return {{"--set", "KEY=VALUE", "Replaces a key of the scene, such as worms.count=64; may repeat", true},
+            {"--seed", "N", "The seed, 0 to 2^63-1"},
+            {"--size", "WxH", "The frame's size, such as 1920x1080, 720p or 4k"},
+            {"--fps", "RATE", "Frames a second, such as 30, 29.97 or 30000/1001"},
+            {"--duration", "TIME", "The length, such as 10s, 500ms, 2m or 1:30"},
+            {"--loop", "", "Makes the scene return to its start after the duration"},
+            {"--transparent", "", "Makes the background transparent"}};
+}
+
+Options at_flag() {
+    return {{"--at", "TIME", "The one frame at this time after the start, also past the duration"}};
+}
+
+Options frame_flags() {
+    return Options{{"--frames", "LIST", "Frames counted from 0, such as 0,30,50-59"}} + at_flag();
+}
+
+Options json_flag() { return {{"--json", "", "Prints the result as JSON"}}; }
+
+Options report_flags() {
+    return Options{{"--quiet", "", "Prints only data, warnings and errors", false, "-q"}} + json_flag();
+}
+
+Options progress_flag() { return {{"--progress", "STYLE", "auto, plain, json or none; on standard error"}}; }
+
+Options gl_flag() {
+    return {{"--gl", "BACKEND", "auto, osmesa or egl; auto takes OSMesa, and EGL where there is none"}};
+}
+
+Options jobs_flag() {
+    return {{"--jobs", "N", "Cores to use; the default is all that this process may", false, "-j"}};
+}
+
+std::vector<Edit> edits_from(const Arguments& arguments) {
+    std::vector<Edit> edits;
+    for (const std::string& assignment : arguments.all("--set")) {
+        edits.push_back(parse_edit(assignment, "--set"));
+    }
+    for (const std::string key : {"seed", "size", "fps", "duration"}) {
+        if (const std::string flag = "--" + key; arguments.has(flag)) {
+            edits.push_back(make_edit(key, arguments.text(flag), flag));
+        }
+    }
+    if (arguments.has("--loop")) {
+        edits.push_back(make_edit("loop", "true", "--loop"));
+    }
+    if (arguments.has("--transparent")) {
+        edits.push_back(make_edit("background", "transparent", "--transparent"));
+    }
+    return edits;
+}
+
+Scene load(const Source& source, const Arguments& arguments) {
+    Diagnostics warnings;
+    Scene scene = source.load(edits_from(arguments), all_kinds(), warnings);
+    flush_warnings(warnings);
+    return scene;
+}
+
+std::optional<Selection> selection_from(const Arguments& arguments, const Scene& scene) {
+    if (arguments.has("--at") && arguments.has("--frames")) {
+        throw InputError("--at and --frames both choose frames; give one of them");
+    }
+    if (arguments.has("--at")) {
+        return arguments.read("--at", [&](const Value& value) { return Selection(scene, read_time(value)); });
+    }
+    return arguments.read("--frames",
+                          [&](const Value& value) { return Selection(scene, NumberList::read(value)); });
+}
+
+int jobs_from(const Arguments& arguments) {
+    constexpr int most_jobs = 1024;
+    const auto jobs =
+        arguments.read("--jobs", [](const Value& value) { return read_integer(value, 1, most_jobs); });
+    return jobs ? static_cast<int>(*jobs) : available_cores();
+}
+
+ProgressStyle progress_from(const Arguments& arguments) {
+    const auto style = arguments.read("--progress", [](const Value& value) {
+        return static_cast<ProgressStyle>(read_choice(value, {"auto", "plain", "json", "none"}));
+    });
+    return style.value_or(arguments.has("--quiet") ? ProgressStyle::none : ProgressStyle::automatic);
+}
+
+Mesa mesa_from(const Arguments& arguments) {
+    const auto choice = arguments.read("--gl", [](const Value& value) {
+        return static_cast<GlChoice>(read_choice(value, {"auto", "osmesa", "egl"}));
+    });
+    // With one or two cores, encoding takes the second, and handing tiles to threads only costs time.
+    const int jobs = jobs_from(arguments);
+    return {choice.value_or(GlChoice::automatic), jobs > 2 ? std::min(jobs, 16) : 0};
+}
+
+void say(const Arguments& arguments, const std::string& line) {
+    if (!arguments.has("--quiet") && !arguments.has("--json") &&
+        lowered(arguments.text("--progress")) != "json") {
+        print_message(line + '\n');
+    }
+}
+
+double seconds_so_far() {
+    return std::chrono::duration<double>(std::chrono::steady_clock::now() - process_start).count();
+}
+
+Value cost_so_far() {
+    Value stages;
+    for (std::size_t stage = 0; stage < stage_names.size(); ++stage) {
+        stages[stage_names[stage]] = Stopwatch::seconds(stage);
+    }
+    return Value::Table{{"seconds", seconds_so_far()}, {"stages", stages}, {"peak_memory", peak_memory()}};
+}
+
+} // namespace seedreel::app

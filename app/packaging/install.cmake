@@ -1,0 +1,39 @@
+# What `cmake --install` puts where, and the Debian package that `cpack` makes of it.
+include(GNUInstallDirs)
+include(CMakePackageConfigHelpers)
+
+install(TARGETS seedreel EXPORT seedreel)
+set(config_folder ${CMAKE_INSTALL_LIBDIR}/cmake/seedreel)
+install(EXPORT seedreel NAMESPACE seedreel:: FILE seedreelConfig.cmake DESTINATION ${config_folder})
+write_basic_package_version_file(seedreelConfigVersion.cmake COMPATIBILITY AnyNewerVersion ARCH_INDEPENDENT)
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/seedreelConfigVersion.cmake DESTINATION ${config_folder})
+install(DIRECTORY manual/ DESTINATION ${CMAKE_INSTALL_DOCDIR})
+install(PROGRAMS ${PROJECT_SOURCE_DIR}/scripts/render-on-slurm TYPE BIN RENAME seedreel-on-slurm)
+
+# Installs what the built program prints for these arguments.
+function(install_printed folder name)
+  set(file ${CMAKE_CURRENT_BINARY_DIR}/printed/${name})
+  file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/printed)
+  list(JOIN ARGN " " arguments)
+  install(CODE "execute_process(COMMAND [[$<TARGET_FILE:seedreel>]] ${arguments}
+                                OUTPUT_FILE [[${file}]] COMMAND_ERROR_IS_FATAL ANY)")
+  install(FILES ${file} DESTINATION ${folder})
+endfunction()
+install_printed(${CMAKE_INSTALL_MANDIR}/man1 seedreel.1 generate man)
+install_printed(${CMAKE_INSTALL_DATADIR}/bash-completion/completions seedreel generate bash)
+install_printed(${CMAKE_INSTALL_DATADIR}/zsh/vendor-completions _seedreel generate zsh)
+install_printed(${CMAKE_INSTALL_DATADIR}/fish/vendor_completions.d seedreel.fish generate fish)
+install_printed(${CMAKE_INSTALL_DATADIR}/seedreel scene.schema.json schema)
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_STRIP_FILES ON)
+set(CPACK_PACKAGE_CONTACT "The seedreel maintainers")
+set(CPACK_PACKAGE_DESCRIPTION
+    "Draws through off-screen Mesa and writes PNG sequences or video, with the\nsame pixels on every machine.")
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+# Mesa is opened at run time, where dpkg-shlibdeps cannot see it.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS libosmesa6)
+set(CPACK_OUTPUT_CONFIG_FILE ${PROJECT_BINARY_DIR}/CPackConfig.cmake)
+include(CPack)

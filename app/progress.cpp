@@ -1,0 +1,79 @@
+#include "progress.hpp"
+
+#include "console.hpp"
+
+#include <fmt/core.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+namespace seedreel::app {
+namespace {
+
+constexpr std::string_view clear_line = "\r\x1b[K";
+
+bool can_draw_bar() {
+    const char* terminal = std::getenv("TERM");
+    return isatty(STDERR_FILENO) != 0 && (terminal == nullptr || std::string_view(terminal) != "dumb");
+}
+
+std::size_t terminal_width() {
+    winsize size{};
+    return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
+}
+
+} // namespace
+
+Progress::Progress(ProgressStyle style, const Tally& tally)
+    : style_(style == ProgressStyle::automatic && !can_draw_bar() ? ProgressStyle::plain : style),
+      tally_(tally) {
+    if (style_ == ProgressStyle::none) {
+        return;
+    }
+    constexpr std::array milliseconds_by_style{100, 3000, 1000};
+    const std::chrono::milliseconds interval(milliseconds_by_style[static_cast<std::size_t>(style_)]);
+    thread_ = std::jthread([this, interval](const std::stop_token& stop) {
+        std::mutex mutex;
+        std::unique_lock lock(mutex);
+        std::condition_variable_any sleeper;
+        while (!sleeper.wait_for(lock, stop, interval, [&stop] { return stop.stop_requested(); })) {
+            show();
+        }
+    });
+}
+
+Progress::~Progress() {
+    thread_ = {};
+    if (style_ == ProgressStyle::automatic) {
+        print_message(clear_line);
+    } else if (style_ == ProgressStyle::json) {
+        show();
+    }
+}
+
+void Progress::show() const {
+    const std::int64_t drawn = tally_.drawn;
+    const std::int64_t total = tally_.total;
+    const double seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
+    const double rate = static_cast<double>(drawn) / seconds;
+    const double left = drawn > 0 ? static_cast<double>(total - drawn) / rate : 0;
+    if (style_ == ProgressStyle::json) {
+        print_message(
+            to_json(Value::Table{{"done", drawn}, {"total", total}, {"fps", rate}, {"seconds_left", left}}));
+        return;
+    }
+    if (drawn == 0) {
+        return;
+    }
+    std::string line =
+        fmt::format("{}/{} frames, {:.1f} fps, {} left", drawn, total, rate, seconds_text(left));
+    if (style_ == ProgressStyle::plain) {
+        print_message(line + '\n');
+        return;
+    }
+    constexpr std::int64_t cells = 28;
+    line = fmt::format("[{:<{}}] {}", std::string(static_cast<std::size_t>(cells * drawn / total), '#'),
+                       cells, line);
+    print_message(fmt::format("{}{}", clear_line, line.substr(0, terminal_width() - 1)));
+}
+
+} // namespace seedreel::app

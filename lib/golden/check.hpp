@@ -1,0 +1,49 @@
+#pragma once
+
+#include "gl/mesa.hpp"
+#include "golden/suite.hpp"
+
+namespace seedreel {
+
+/// The result for one golden.
+struct Outcome {
+    enum class Status : std::uint8_t { passed, updated, different, missing, damaged };
+
+    std::int64_t frame = 0;
+    Path golden;
+    Status status = Status::passed;
+    /// Unless the golden was missing or damaged.
+    std::optional<Comparison> comparison;
+    /// These are empty for a pass. `changed` is "recipe", "motion", "drawing" or "unknown", where there was a
+    /// comparison.
+    std::string changed;
+    std::string message;
+    std::string command;
+    /// The start of its pictures' names in the report's folder; empty if it has none.
+    std::string pictures;
+
+    [[nodiscard]] bool failed() const { return status != Status::passed && status != Status::updated; }
+    [[nodiscard]] std::string_view status_name() const;
+};
+
+struct CaseResult {
+    std::string name;
+    std::vector<Outcome> outcomes;
+
+    [[nodiscard]] bool failed() const { return std::ranges::any_of(outcomes, &Outcome::failed); }
+    /// Each failure's message and command, a line each.
+    [[nodiscard]] std::string failures() const;
+};
+
+struct CheckOptions {
+    /// Writes the goldens that would fail.
+    bool update = false;
+    /// Where pictures of failures go; empty for nowhere.
+    Path report;
+    int jobs = 1;
+};
+
+/// Runs every case, whatever the earlier ones gave.
+std::vector<CaseResult> check_suite(const Suite& suite, const CheckOptions& options, const Mesa& mesa);
+
+} // namespace seedreel

@@ -1,0 +1,112 @@
+#include "golden/comparison.hpp"
+
+#include "core/math.hpp"
+#include "params/units.hpp"
+
+#include <fmt/core.h>
+
+namespace seedreel {
+namespace {
+
+/// With 16 bits a channel.
+std::array<int, 4> channels(const PngFile& png, int x, int y) {
+    const Color* pixel = png.image.at(x, y);
+    if (png.deep.empty()) {
+        return {pixel->r * 257, pixel->g * 257, pixel->b * 257, pixel->a * 257};
+    }
+    const auto deep = png.deep.begin() + (pixel - png.image.at(0, 0)) * 4;
+    return {deep[0], deep[1], deep[2], deep[3]};
+}
+
+/// In levels of 255, rounded up, so that no difference counts as none.
+int levels_apart(const PngFile& expected, const PngFile& actual, int x, int y) {
+    const auto a = channels(expected, x, y);
+    const auto b = channels(actual, x, y);
+    if (a[3] == 0 && b[3] == 0) {
+        return 0;
+    }
+    return (std::max({std::abs(a[0] - b[0]), std::abs(a[1] - b[1]), std::abs(a[2] - b[2]),
+                      std::abs(a[3] - b[3])}) +
+            256) /
+           257;
+}
+
+std::string rgba_text(Color c) { return fmt::format("#{:02x}{:02x}{:02x}{:02x}", c.r, c.g, c.b, c.a); }
+
+} // namespace
+
+Comparison Comparison::of(const PngFile& expected, const PngFile& actual, Tolerance tolerance) {
+    Comparison result;
+    result.expected_size = expected.image.size();
+    result.actual_size = actual.image.size();
+    result.tolerance = tolerance;
+    for (int y = 0; y < result.actual_size.height && result.expected_size == result.actual_size; ++y) {
+        for (int x = 0; x < result.actual_size.width; ++x) {
+            const int levels = levels_apart(expected, actual, x, y);
+            result.differing += levels > tolerance.levels ? 1 : 0;
+            if (levels > result.worst_levels) {
+                result.worst_levels = levels;
+                result.worst_x = x;
+                result.worst_y = y;
+                result.worst_expected = *expected.image.at(x, y);
+                result.worst_actual = *actual.image.at(x, y);
+            }
+        }
+    }
+    return result;
+}
+
+std::string Comparison::text() const {
+    if (expected_size != actual_size) {
+        return fmt::format("the sizes differ: expected {}, got {}", size_text(expected_size),
+                           size_text(actual_size));
+    }
+    if (worst_levels == 0) {
+        return "the pixels are the same";
+    }
+    return fmt::format("{} of {} pixels {}{}; the worst is at ({}, {}), by {}: expected {}, got {}",
+                       differing, actual_size.area(), differing == 1 ? "differs" : "differ",
+                       tolerance.levels > 0 ? fmt::format(" by more than {}", tolerance.levels) : "", worst_x,
+                       worst_y, counted(static_cast<std::size_t>(worst_levels), "level"),
+                       rgba_text(worst_expected), rgba_text(worst_actual));
+}
+
+Value Comparison::value() const {
+    Value result = Value::Table{{"passed", passes()},
+                                {"expected_size", size_text(expected_size)},
+                                {"actual_size", size_text(actual_size)}};
+    if (expected_size == actual_size) {
+        result["differing_pixels"] = differing;
+    }
+    if (worst_levels > 0) {
+        result["worst"] = Value::Table{{"x", worst_x},
+                                       {"y", worst_y},
+                                       {"levels", worst_levels},
+                                       {"expected", rgba_text(worst_expected)},
+                                       {"actual", rgba_text(worst_actual)}};
+    }
+    return result;
+}
+
+Image difference_image(const PngFile& expected, const PngFile& actual, Tolerance tolerance) {
+    const Size a = expected.image.size();
+    const Size b = actual.image.size();
+    const Rect shared = Rect::of(a).within(Rect::of(b));
+    Image image(a.area() > b.area() ? a : b, rgb(0xff00ff));
+    for (int y = 0; y < shared.bottom; ++y) {
+        for (int x = 0; x < shared.right; ++x) {
+            const int levels = levels_apart(expected, actual, x, y);
+            const Color pixel = *expected.image.at(x, y);
+            const auto grey =
+                static_cast<std::uint8_t>((pixel.r + 2 * pixel.g + pixel.b) * pixel.a / (255 * 12));
+            if (levels > tolerance.levels) {
+                *image.at(x, y) = blend(rgb(0xffe600), rgb(0xff1a1a), saturate(levels / 64.0));
+            } else {
+                *image.at(x, y) = levels > 0 ? rgb(0x2a6fdb) : Color{grey, grey, grey, 255};
+            }
+        }
+    }
+    return image;
+}
+
+} // namespace seedreel

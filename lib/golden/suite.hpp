@@ -1,0 +1,33 @@
+#pragma once
+
+#include "golden/comparison.hpp"
+#include "pipeline/selection.hpp"
+
+namespace seedreel {
+
+struct Case {
+    std::string name;
+    Scene scene;
+    Selection frames;
+    Tolerance tolerance;
+    /// The start of a `seedreel render` command for this scene, from the working directory.
+    std::string command;
+};
+
+struct Suite {
+    Path path;
+    std::vector<Case> cases;
+    /// The suite and its scene files.
+    std::vector<Path> inputs;
+
+    /// Loads every case's scene too. Throws one InputError with all that is wrong.
+    static Suite load(const Path& path, Kinds kinds, Diagnostics& warnings);
+    static Suite parse(std::string_view text, const Path& path, Kinds kinds, Diagnostics& warnings);
+
+    [[nodiscard]] Path golden_folder() const { return path.parent_path() / "golden"; }
+    [[nodiscard]] Path golden_path(const Case& owner, std::int64_t frame) const;
+    /// PNG files in the golden folder that belong to no case of this suite, nor of another beside it.
+    [[nodiscard]] std::vector<Path> orphans() const;
+};
+
+} // namespace seedreel
