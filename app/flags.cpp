@@ -102,13 +102,13 @@ ProgressStyle progress_from(const Arguments& arguments) {
     return style.value_or(arguments.has("--quiet") ? ProgressStyle::none : ProgressStyle::automatic);
 }
 
-Mesa mesa_from(const Arguments& arguments) {
+Mesa mesa_from(const Arguments& arguments, bool encoding) {
     const auto choice = arguments.read("--gl", [](const Value& value) {
         return static_cast<GlChoice>(read_choice(value, {"auto", "osmesa", "egl"}));
     });
-    // With one or two cores, encoding takes the second, and handing tiles to threads only costs time.
+    // Handing tiles to other threads only costs time unless there is a core free for them.
     const int jobs = jobs_from(arguments);
-    return {choice.value_or(GlChoice::automatic), jobs > 2 ? std::min(jobs, 16) : 0};
+    return {choice.value_or(GlChoice::automatic), jobs > (encoding ? 2 : 1) ? std::min(jobs, 16) : 0};
 }
 
 void say(const Arguments& arguments, const std::string& line) {

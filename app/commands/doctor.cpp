@@ -12,9 +12,9 @@ namespace {
 
 /// Between them they use every shader.
 constexpr std::array<std::pair<const char*, std::string_view>, 3> known_frames{{
-    {"worms", "KNOWN_worms"},
-    {"pipes", "KNOWN_pipes"},
-    {"platform", "KNOWN_platform"},
+    {"worms", "dc11838362ab7ab4"},
+    {"pipes", "f34fa0453cecbaa2"},
+    {"platform", "ea92c1723a256337"},
 }};
 
 void examine_mesa(const Arguments& arguments, Value& facts, Words& problems) {

@@ -112,6 +112,14 @@ void dry_run(const Plan& plan, const Mesa& mesa, bool json) {
     print(fmt::format("{}# time: about {}\n", text, seconds_text(guess.seconds)));
 }
 
+void print_joins(const Plan& plan) {
+    for (const Output& output : plan.outputs) {
+        if (output.type == Output::Type::video && !plan.owns_outputs) {
+            print(plan.path(output, plan.seeds.front()).string() + '\0');
+        }
+    }
+}
+
 void report(const Plan& plan, const Tally& tally, const Arguments& arguments) {
     if (arguments.has("--json")) {
         print(to_json(Value::Table{{"frames", tally.drawn.load()},
@@ -152,7 +160,11 @@ Status run(const Arguments& arguments) {
         }
     }
     flush_warnings(warnings);
-    const Mesa mesa = mesa_from(arguments);
+    if (arguments.has("--print-joins")) {
+        print_joins(plan);
+        return done;
+    }
+    const Mesa mesa = mesa_from(arguments, plan.stretch.count() * std::ssize(plan.seeds) > 1);
     if (arguments.has("--dry-run")) {
         dry_run(plan, mesa, arguments.has("--json"));
         return done;
@@ -185,7 +197,8 @@ Command render_command() {
         {"--sheet", "FILE", "Writes a contact sheet of the seeds, as PNG"},
         {"--manifest", "FILE", "Lists each output with its seed, recipe and hash, as JSON"},
         {"--shard", "K/N", "Does the Kth of N shares of the seeds, segments or frames"},
-        {"--resume", "", "Keeps what an earlier run of this recipe finished"},
+        {"--print-joins", "", "Draws nothing, and prints each video that shards would leave to join, followed by a NUL"},
+{"--resume", "", "Keeps what an earlier run of this recipe finished"},
         {"--dry-run", "", "Prints the scene, the outputs and an estimate, and writes nothing"}};
     return {
         "render",

@@ -17,9 +17,8 @@ struct Camera {
     /// Distances along `forward`, above 0.
     double near = 1;
     double far = 2;
-    /// What solids fade towards with distance, and how far the farthest has faded, 0 to 1.
+    /// What solids fade towards with distance, with alpha saying how far the farthest has faded.
     Color fog;
-    double fog_depth = 0;
     /// Metal tints its reflections; plastic does not.
     bool metal = false;
 

@@ -67,15 +67,17 @@ struct Rib {
     double half_width = 0;
     /// Counts rings along the body: there is a groove at each whole number.
     double phase = 0;
-    Color color;
+    /// Lightens a glossy body above 0, up to a half, and darkens it below.
+    double tone = 0;
 };
 
 /// A round body along a smooth curve. Later parts lie over earlier ones where it crosses itself.
 struct Ribbon {
     enum class Style : std::uint8_t { glossy, flat, glow };
 
-    /// The tangent turns by 30 degrees at most from one to the next.
+    /// From each to the next is an arc of a circle, of 30 degrees at most.
     std::vector<Rib> ribs;
+    Color color;
     Style style = Style::glossy;
     /// The depth of the grooves, 0 to 1.
     double rings = 0;

@@ -20,8 +20,7 @@ void clear_texture(const Handle& texture, Rect area, GLenum format, GLenum type,
                      value);
 }
 
-void copy_texture(const Handle& from, const Handle& to, Rect area) {
-    CopyImageSubData(from.name(), GL_TEXTURE_2D, 0, area.left, area.top, 0, to.name(), GL_TEXTURE_2D, 0,
+void copy_texture(const Handle& from, const Handle& to, Rect area, int from_left) { CopyImageSubData(from.name(), GL_TEXTURE_2D, 0, from_left, area.top, 0, to.name(), GL_TEXTURE_2D, 0,
                      area.left, area.top, 0, area.width(), area.height(), 1);
 }
 
@@ -58,13 +57,13 @@ void Canvas::clear(Rect area, Color color) const {
     }
 }
 
-void Canvas::copy(Rect area, const Canvas& from) const {
+void Canvas::copy(Rect area, const Canvas& from, int from_left) const {
     for (std::size_t i = 0; i < layers_.size(); ++i) {
         const Layer& source = from.layers_[i];
         const Layer& target = layers_[i];
-        copy_texture(source.color, target.color, area);
+        copy_texture(source.color, target.color, area, from_left);
         if (source.depth && target.depth) {
-            copy_texture(*source.depth, *target.depth, area);
+            copy_texture(*source.depth, *target.depth, area, from_left);
         }
     }
 }

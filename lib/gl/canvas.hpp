@@ -34,7 +34,8 @@ public:
     /// Makes one sample's buffers the target for drawing and reading.
     void bind(int sample) const;
     void clear(Rect area, Color color) const;
-    void copy(Rect area, const Canvas& from) const;
+    /// Fills `area` with the same rows of `from`, starting at its column `from_left`.
+    void copy(Rect area, const Canvas& from, int from_left) const;
     /// `stride` is in pixels.
     void read(int sample, Rect area, Color* pixels, int stride) const;
 

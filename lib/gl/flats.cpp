@@ -11,19 +11,9 @@ constexpr double far_away = 8192;
 /// How far outside an edge a pixel's centre can be and still get some cover, with room for snapping.
 constexpr double fringe = 0.6;
 
-std::array<Word, 4> gradient(const Paint& paint) {
-    const auto opaque = [](Color color) { return word(with_opacity(color, 1)); };
-    if (paint.top == paint.bottom) {
-        return {opaque(paint.top), opaque(paint.top), 0, 0};
-    }
+PaintWords gradient(const Paint& paint) {
     const Plane share = distance_plane({0, paint.from}, {0, 1}, q16 / std::max(paint.to - paint.from, 4.0));
-    return {opaque(paint.top), opaque(paint.bottom), share.base, share.dy};
-}
-
-std::array<Vec2, 4> corners_of(Rect area) {
-    const auto at = [](double x, double y) { return Vec2{x, y}; };
-    return {at(area.left, area.top), at(area.right, area.top), at(area.right, area.bottom),
-            at(area.left, area.bottom)};
+    return {share.base, 0, share.dy, word(with_opacity(paint.top, 1)), word(with_opacity(paint.bottom, 1))};
 }
 
 /// The inputs of outline.glsl, in pixels.
@@ -44,22 +34,18 @@ void add_outline(Painter& painter, std::span<const Vec2> corners, const Outline&
     const auto colors = gradient(paint);
     const auto shift = static_cast<Word>(std::bit_width(static_cast<unsigned>(radius + 2))) + 2;
     // clang-format off
-    painter.polygon(Shader::outline, corners, std::array{
+    painter.polygon({Shader::outline}, corners, std::array{
         u.base, u.dx, u.dy, word(limits.x * q16),
         v.base, v.dx, v.dy, word(limits.y * q16),
         cut.base, cut.dx, cut.dy, word(radius * q16),
         colors[0], colors[1], colors[2], colors[3],
-        shift, word(bend * 4096), word(opacity * paint.top.a * 256 / 255), 0});
+        colors[4], shift, word(bend * 4096), word(opacity * paint.top.a * 256 / 255)});
     // clang-format on
 }
 
 } // namespace
 
-void add(Painter& painter, const Slab& slab) {
-    if (const Rect area = slab.area.within(painter.tile()); !area.empty()) {
-        painter.polygon(Shader::slab, corners_of(area), gradient(slab.paint));
-    }
-}
+void add(Painter& painter, const Slab& slab) { painter.fill(slab.area, gradient(slab.paint)); }
 
 void add(Painter& painter, const Box& box) {
     // A shape thinner than a pixel is drawn a pixel wide and fainter.

@@ -10,6 +10,8 @@ namespace {
 /// Small enough to stay in the processor's cache between being written and being drawn.
 constexpr std::size_t batch_words = std::size_t{1} << 17U;
 
+constexpr int swatch_width = 128;
+
 /// A rotated grid, in eighths of a pixel: no two samples share a row or a column.
 constexpr std::array<std::array<int, 2>, 4> sample_offsets{{{-1, -3}, {3, -1}, {-3, 1}, {1, 3}}};
 
@@ -54,7 +56,7 @@ void Painter::paint(std::span<const Shape> shapes, const DrawList& list, const T
     target_ = target;
     triangles_.clear();
     const Camera camera = list.camera.value_or(Camera{});
-    look_ = {list.antialias ? 0 : 1, word(camera.fog), word(camera.fog_depth * 256), camera.metal ? 1 : 0};
+    hard_edges_ = !list.antialias && !list.camera;
     for (const Shape& shape : shapes) {
         std::visit(
             [&](const auto& exact) {
@@ -93,6 +95,7 @@ void Painter::polygon(Shader shader, std::span<const Vec2> corners, std::span<co
                            ceil_to_int(std::min<double>(high.y, tile.bottom))},
                           target_.serial);
 
+    shader.hard_edges = hard_edges_;
     if (shader != shader_ || triangles_.size() > batch_words) {
         flush();
         shader_ = shader;
@@ -106,14 +109,46 @@ void Painter::polygon(Shader shader, std::span<const Vec2> corners, std::span<co
     }
 }
 
+const Canvas& Painter::swatch(const PaintWords& paint) {
+    constexpr std::size_t most_swatches = 32;
+    const Size size{swatch_width, target_.canvas->format().size.height};
+    if (swatches_.size() > most_swatches || (!swatches_.empty() && swatches_.begin()->second.format().size != size)) {
+        swatches_.clear();
+    }
+    const auto [entry, is_new] = swatches_.try_emplace({paint, target_.tile.top}, Canvas::Format{size});
+    if (is_new) {
+        const Target own = target_;
+        ChangeMap unused;
+        target_ = {&entry->second, Rect::of(size).moved(0, own.tile.top), &unused, 0};
+        polygon({Shader::slab}, corners_of(target_.tile), std::array{paint[0], paint[1], paint[2], paint[3], paint[4], 0, 0, 0});
+        flush();
+        target_ = own;
+    }
+    return entry->second;
+}
+
+/// Copying from a swatch is many times faster than running even the simplest shader.
+void Painter::fill(Rect area, const PaintWords& paint) {
+    area = area.within(target_.tile);
+    if (area.empty()) {
+        return;
+    }
+    flush();
+    target_.changes->mark(area, target_.serial);
+    const Canvas& source = swatch(paint);
+    area = area.moved(-target_.tile.left, -target_.tile.top);
+    for (int left = area.left; left < area.right; left += swatch_width) {
+        target_.canvas->copy({left, area.top, std::min(left + swatch_width, area.right), area.bottom}, source, 0);
+    }
+}
+
 void Painter::flush() {
     if (triangles_.empty()) {
         return;
     }
     throw_if_interrupted();
-    auto& slot = programs_[static_cast<std::size_t>(shader_)];
-    Program& program = slot ? *slot : slot.emplace(shader_);
-    program.load(triangles_, look_);
+    Program& program = programs_.try_emplace(shader_, shader_).first->second;
+    program.load(triangles_);
     const int samples = target_.canvas->format().samples;
     for (int sample = 0; sample < samples; ++sample) {
         const auto offset =

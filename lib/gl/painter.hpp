@@ -6,7 +6,12 @@
 #include "gl/canvas.hpp"
 #include "gl/program.hpp"
 
+#include <map>
+
 namespace seedreel::gl {
+
+/// The arguments of `paint` in common.glsl.
+using PaintWords = std::array<Word, 5>;
 
 /// Turns shapes into triangles and has Mesa draw them, in order.
 class Painter {
@@ -26,15 +31,20 @@ public:
 
     /// For the functions below. The corners of a convex polygon, in the frame's pixels; at most 8.
     void polygon(Shader shader, std::span<const Vec2> corners, std::span<const Word> attributes);
+    /// Fills an area of a canvas with one sample.
+    void fill(Rect area, const PaintWords& paint);
     [[nodiscard]] Rect tile() const { return target_.tile; }
 
 private:
     void flush();
+    const Canvas& swatch(const PaintWords& paint);
 
-    std::array<std::optional<Program>, shader_count> programs_;
+    std::map<Shader, Program> programs_;
+    /// Narrow canvases, each filled with one paint, by that paint and the top of the tile.
+    std::map<std::pair<PaintWords, int>, Canvas> swatches_;
     Target target_;
-    Program::Uniform look_{};
-    Shader shader_ = Shader::slab;
+    bool hard_edges_ = false;
+    Shader shader_;
     std::vector<Word> triangles_;
 };
 
@@ -43,6 +53,11 @@ inline Vec2 snapped(Vec2 point) {
     return Vec2{static_cast<double>(floor_to_long(point.x * 16 + 0.5)),
                 static_cast<double>(floor_to_long(point.y * 16 + 0.5))} *
            (1.0 / 16);
+}
+
+inline std::array<Vec2, 4> corners_of(Rect area) {
+    const auto at = [](double x, double y) { return Vec2{x, y}; };
+    return {at(area.left, area.top), at(area.right, area.top), at(area.right, area.bottom), at(area.left, area.bottom)};
 }
 
 void add(Painter& painter, const Slab& slab);

@@ -10,12 +10,13 @@ namespace {
 
 struct Source {
     const char* name;
-    /// Attribute vectors of four words.
+    /// These three are described in vertex.glsl.
     int groups;
+    int planes;
+    int steps;
 };
 
-constexpr std::array<Source, shader_count> sources{
-    {{"slab", 1}, {"outline", 5}, {"ribbon", 6}, {"solid", 3}}};
+constexpr std::array<Source, 4> sources{{{"slab", 2, 1, 1}, {"outline", 5, 4, 1}, {"ribbon", 6, 3, 1}, {"solid", 3, 3, 8}}};
 
 std::string_view shader_file(const char* name) {
     return embedded(fmt::format("lib/gl/shaders/{}.glsl", name));
@@ -41,13 +42,12 @@ Program::Program(Shader shader)
     : program_([](GLsizei, GLuint* name) { *name = CreateProgram(); },
                [](GLsizei, const GLuint* name) { DeleteProgram(*name); }),
       layout_(GenVertexArrays, DeleteVertexArrays), buffer_(GenBuffers, DeleteBuffers) {
-    const Source& source = sources[static_cast<std::size_t>(shader)];
+    const Source& source = sources[shader.file];
     const GLuint program = program_.name();
-    std::string log = attach(program, GL_VERTEX_SHADER,
-                             fmt::format("#define GROUPS {}\n{}", source.groups, shader_file("vertex")));
-    log += attach(program, GL_FRAGMENT_SHADER,
-                  fmt::format("#extension GL_EXT_shader_framebuffer_fetch : require\n{}{}",
-                              shader_file("common"), shader_file(source.name)));
+    const std::string defines = fmt::format("#define GROUPS {}\n#define PLANES {}\n#define STEPS {}\n#define STYLE {}\n#define HARD_EDGES {:d}\n",
+        source.groups, source.planes, source.steps, shader.style, shader.hard_edges);
+    std::string log = attach(program, GL_VERTEX_SHADER, fmt::format("{}{}", defines, shader_file("vertex")));
+    log += attach(program, GL_FRAGMENT_SHADER, fmt::format("#extension GL_EXT_shader_framebuffer_fetch : require\n{}{}{}", defines, shader_file("common"), shader_file(source.name)));
     LinkProgram(program);
     GLint linked = GL_FALSE;
     GetProgramiv(program, GL_LINK_STATUS, &linked);
@@ -58,7 +58,7 @@ Program::Program(Shader shader)
             fmt::format("Mesa refused the {} shader: {}{}", source.name, log, link_log.data()));
     }
     place_ = GetUniformLocation(program, "place");
-    look_ = GetUniformLocation(program, "look");
+    
 
     words_ = 2 + 4 * source.groups;
     BindVertexArray(layout_.name());
@@ -72,17 +72,17 @@ Program::Program(Shader shader)
     }
 }
 
-void Program::load(std::span<const std::int32_t> triangles, const Uniform& look) {
+void Program::load(std::span<const std::int32_t> triangles) {
     UseProgram(program_.name());
     BindVertexArray(layout_.name());
     BindBuffer(GL_ARRAY_BUFFER, buffer_.name());
     BufferData(GL_ARRAY_BUFFER, static_cast<GLsizeiptr>(triangles.size_bytes()), triangles.data(),
                GL_STREAM_DRAW);
-    Uniform4iv(look_, 1, look.data());
+    
     vertices_ = static_cast<GLsizei>(triangles.size()) / words_;
 }
 
-void Program::draw(const Uniform& place) const {
+void Program::draw(const std::array<GLint, 4>& place) const {
     Uniform4iv(place_, 1, place.data());
     DrawArrays(GL_TRIANGLES, 0, vertices_);
 }

@@ -71,7 +71,7 @@ private:
         note_live_shapes(serial_ - 1);
         for (const Rect stale : drawn_.since(serial_ - 1)) {
             if (settled_count_ > 0) {
-                picture_->copy(stale, *settled_);
+                picture_->copy(stale, *settled_, stale.left);
             } else {
                 picture_->clear(stale, list.background);
             }

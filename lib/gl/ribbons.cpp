@@ -12,7 +12,7 @@ constexpr Vec2 light{-0.6, -0.8};
 double full_extent(const Ribbon& ribbon, const Rib& rib, Vec2 outward) {
     double reach = 1;
     if (ribbon.aura > 0) {
-        reach = ribbon.style == Ribbon::Style::glow ? ribbon_reach : 1.66 - 0.415 * dot(outward, light);
+        reach = ribbon.style == Ribbon::Style::glow ? ribbon_reach : 1.43 - 0.375 * dot(outward, light);
     }
     return std::max(rib.half_width * reach, rib.half_width + 0.8);
 }
@@ -60,31 +60,30 @@ double trimmed(const Ribbon& ribbon, std::size_t index, Vec2 outward, double rea
     return end;
 }
 
-Word pair(double first, double second) {
-    return static_cast<Word>((static_cast<std::uint32_t>(word(first)) & 0xffffU) |
-                             static_cast<std::uint32_t>(word(second)) << 16U);
-}
-
 std::array<Word, 24> attributes(const Ribbon& ribbon, const Rib& a, const Rib& b) {
-    const double size =
-        std::max({length(b.centre - a.centre), ribbon_reach * std::max(a.half_width, b.half_width), 2.0});
+    const double size = std::max({length(b.centre - a.centre), ribbon_reach * std::max(a.half_width, b.half_width), 2.0});
     const double unit = 8192 / size;
-    const Vec2 normal_a = perpendicular(a.tangent);
-    const Vec2 normal_b = perpendicular(b.tangent);
+    const Vec2 onward = a.tangent + b.tangent;
     const Plane past = distance_plane(a.centre, a.tangent, unit * 16384);
     const Plane before = distance_plane(b.centre, b.tangent, -unit * 16384);
-    const Plane side_a = distance_plane(a.centre, normal_a, unit * 16384);
-    const Plane side_b = distance_plane(b.centre, normal_b, unit * 16384);
+    // Scaled so that it is the true distance along both ribs.
+    const Plane side = distance_plane(a.centre, perpendicular(onward), unit * 16384 * 2 / std::max(dot(onward, onward), 1.0));
     // The product with a distance of up to 13 bits must fit a word.
     const double edge_gain = std::min(256 * 4096 / unit, 262000.0);
+    const auto ends = [&](auto value) { return std::array{word(value(a)), word(value(b)) - word(value(a))}; };
+    const auto width = ends([&](const Rib& rib) { return rib.half_width * unit; });
+    // Shading across a tip need only be roughly right, and its true width is 0.
+    const double thinnest = std::max(std::max(a.half_width, b.half_width) * unit / 2, 16.0);
+    const auto per_width = ends([&](const Rib& rib) { return 0x1p20 / std::max(rib.half_width * unit, thinnest); });
+    const auto lit = ends([](const Rib& rib) { return 4096 * dot(perpendicular(rib.tangent), light); });
+    const auto tone = ends([](const Rib& rib) { return 4096 * rib.tone; });
     // clang-format off
-    return {past.base, past.dx, past.dy, word(-2 * 4096 * cross(a.tangent, b.tangent)),
-            before.base, before.dx, before.dy, pair(a.half_width * unit, b.half_width * unit),
-            side_a.base, side_a.dx, side_a.dy, word(edge_gain),
-            side_b.base, side_b.dx, side_b.dy, pair(4096 * dot(a.tangent, light), 4096 * dot(b.tangent, light)),
-            pair(4096 * dot(normal_a, light), 4096 * dot(normal_b, light)), word(4096 * a.phase),
-                word(4096 * std::clamp(b.phase - a.phase, -100.0, 100.0)), word(256 * ribbon.rings),
-            word(a.color), word(b.color), word(256 * ribbon.aura), static_cast<Word>(ribbon.style)};
+    return {past.base, past.dx, past.dy, word(4096 * cross(a.tangent, b.tangent) / (1 + std::max(dot(a.tangent, b.tangent), 0.0))),
+            before.base, before.dx, before.dy, word(edge_gain),
+            side.base, side.dx, side.dy, word(ribbon.color),
+            width[0], width[1], per_width[0], per_width[1],
+            word(4096 * a.phase), word(4096 * std::clamp(b.phase - a.phase, -100.0, 100.0)), lit[0], lit[1],
+            tone[0], tone[1], word(256 * ribbon.rings), word(256 * ribbon.aura)};
     // clang-format on
 }
 
@@ -100,7 +99,7 @@ void add(Painter& painter, const Ribbon& ribbon) {
         };
         const std::array ends{end(-1), end(1)};
         if (i > 0) {
-            painter.polygon(Shader::ribbon, std::array{previous[0], previous[1], ends[1], ends[0]},
+            painter.polygon({Shader::ribbon, static_cast<int>(ribbon.style)}, std::array{previous[0], previous[1], ends[1], ends[0]},
                             attributes(ribbon, ribbon.ribs[i - 1], rib));
         }
         previous = ends;

@@ -40,7 +40,7 @@ Vertex vertex_on(const Ring& ring, const Sight& sight, Vec2 angle, const Camera&
 
 /// Draws `corners` with the normals and depths that vary evenly through the three vertices.
 void add_face(Painter& painter, std::span<const Vec2> corners, const std::array<Vertex, 3>& vertices,
-              Color color, double bulge) {
+              Color color, double bulge, const Camera& camera) {
     const Vertex& a = vertices[0];
     const Vertex& b = vertices[1];
     const Vertex& c = vertices[2];
@@ -59,13 +59,13 @@ void add_face(Painter& painter, std::span<const Vec2> corners, const std::array<
     const Plane x = fit(a.normal.x, b.normal.x, c.normal.x, normal_scale);
     const Plane y = fit(a.normal.y, b.normal.y, c.normal.y, normal_scale);
     const Plane depth = fit(a.depth, b.depth, c.depth, depth_scale);
-    painter.polygon(Shader::solid, corners,
+    painter.polygon({Shader::solid, camera.metal ? 1 : 0}, corners,
                     std::array{x.base, x.dx, x.dy, word(color), y.base, y.dx, y.dy,
-                               ceil_to_int(bulge * 0x1p23), depth.base, depth.dx, depth.dy, 0});
+                               ceil_to_int(bulge * 0x1p23), depth.base, depth.dx, depth.dy, word(camera.fog)});
 }
 
-void add_triangle(Painter& painter, const std::array<Vertex, 3>& vertices, Color color) {
-    add_face(painter, std::array{vertices[0].at, vertices[1].at, vertices[2].at}, vertices, color, 0);
+void add_triangle(Painter& painter, const std::array<Vertex, 3>& vertices, Color color, const Camera& camera) {
+    add_face(painter, std::array{vertices[0].at, vertices[1].at, vertices[2].at}, vertices, color, 0, camera);
 }
 
 /// Quarter turns are applied exactly, so that rings with turned axes have the very same corners.
@@ -90,8 +90,8 @@ void add(Painter& painter, const Band& band, const Camera& camera) {
         const Vertex next_from = vertex_on(band.from, from_sight, angle, camera);
         const Vertex next_to = vertex_on(band.to, to_sight, angle, camera);
         if (corner > 0 && (from.faces_eye || to.faces_eye || next_from.faces_eye || next_to.faces_eye)) {
-            add_triangle(painter, {from, to, next_to}, band.color);
-            add_triangle(painter, {from, next_to, next_from}, band.color);
+            add_triangle(painter, {from, to, next_to}, band.color, camera);
+            add_triangle(painter, {from, next_to, next_from}, band.color, camera);
         }
         from = next_from;
         to = next_to;
@@ -112,11 +112,13 @@ void add(Painter& painter, const Ball& ball, const Camera& camera) {
         const Vec3 seen = centre + right * x + up * y;
         return Vertex{{seen.x, seen.y}, seen.z, {x, y}};
     };
-    constexpr double side = 1.02;
-    add_face(painter,
-             std::array{vertex(-side, -side).at, vertex(side, -side).at, vertex(side, side).at,
-                        vertex(-side, side).at},
-             {vertex(0, 0), vertex(1, 0), vertex(0, 1)}, ball.color, half_axis(sight.to_eye).z);
+    constexpr int sides = 8;
+    std::array<Vec2, sides> corners{};
+    for (int corner = 0; corner < sides; ++corner) {
+        const Vec2 outward = corner_angle(2 * corner + 1, 2 * sides) * 1.1;
+        corners[static_cast<std::size_t>(corner)] = vertex(outward.x, outward.y).at;
+    }
+    add_face(painter, corners, {vertex(0, 0), vertex(1, 0), vertex(0, 1)}, ball.color, half_axis(sight.to_eye).z, camera);
 }
 
 } // namespace seedreel::gl

@@ -46,7 +46,9 @@ Palette::Palette(std::string_view name) { read(name); }
 
 Color Palette::pick(std::size_t index, Random random) const {
     if (!colors_.empty()) {
-        return colors_[index % colors_.size()];
+        // A named palette starts each deal elsewhere, or evenly placed things would fall into stripes.
+        const std::size_t cut = name_.empty() ? 0 : Random(index / colors_.size()).bits() % colors_.size();
+        return colors_[(index + cut) % colors_.size()];
     }
     if (name_ == "rgb") {
         return rgb(static_cast<std::uint32_t>(random.bits()));

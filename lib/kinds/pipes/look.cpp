@@ -109,14 +109,13 @@ Color pipe_color(const Options& options, const Schedule& schedule, int pipe) {
 }
 
 void describe_round(const Options& options, const Schedule& schedule, Camera camera, DrawList& list) {
-    camera.fog = with_opacity(list.background, 1);
-    camera.fog_depth = options.fog;
+    camera.fog = with_opacity(list.background, options.fog);
     camera.metal = options.finish == Finish::metal;
     list.camera = camera;
 
-    // An ornament swells for a fifth of a second, and settles that many steps after its cell.
+    // An ornament swells for an eighth of a second, and settles that many steps after its cell.
     constexpr double swell_start = 0.8;
-    const double swell = std::clamp(options.speed / 5, 0.2, 8.0);
+    const double swell = std::clamp(options.speed / 8, 0.2, 8.0);
     const int lag = ceil_to_int(swell_start + swell) - 1;
     const Round& round = schedule.round();
     const std::int64_t done = std::min(floor_to_long(schedule.elapsed()), round.steps() + lag);

@@ -19,22 +19,24 @@ enum class View : std::uint8_t { front, random, orbit };
 /// The table `[pipes]`. Lengths are in cells.
 struct Options {
     std::optional<Cell> grid;
-    double speed = 18;
+    int grid_side = 12;
+    int grid_depth = 12;
+    double speed = 21;
     double straight_weight = 10;
-    int max_length = 60;
+    int max_length = 42;
     int pipes_per_round = 24;
     int concurrent = 6;
-    double radius = 0.25;
+    double radius = 0.22;
     Palette colors{"reef"};
     Joints joints = Joints::mixed;
     double fittings = 0.07;
     Finish finish = Finish::plastic;
-    double fog = 0.7;
+    double fog = 0.75;
     Fraction hold = 1;
     Transition transition = Transition::fade;
     Fraction transition_time{4, 5};
     View camera = View::random;
-    double zoom = 1.3;
+    double zoom = 1.18;
     Fraction orbit_time = 40;
 
     Keys keys();

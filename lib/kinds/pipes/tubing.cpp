@@ -13,7 +13,7 @@ Ring ring(Vec3 centre, Vec3 axis, Vec3 u, double radius, Vec2 normal = {1, 0}) {
 } // namespace
 
 int Tubing::pieces_in_quarter(double radius) const {
-    constexpr double most_error_in_pixels = 0.2;
+    constexpr double most_error_in_pixels = 0.25;
     return std::clamp(
         ceil_to_int(std::numbers::pi / 2 * std::sqrt(radius * pixels_ / (8 * most_error_in_pixels))), 3, 32);
 }

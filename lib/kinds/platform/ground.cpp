@@ -134,9 +134,9 @@ void Ground::add_grass(const Run& run, Shapes& shapes) const {
     for (int tuft = 0; tuft < 2 * (run.end - run.start); ++tuft) {
         const double x = 0.25 + 0.5 * tuft;
         const double drop = stream_at(run.start + tuft / 2).fork(tuft % 2).between(0.2, 0.29);
-        sketch.disc({x, -drop}, 0.2, under);
+        sketch.box({x, -drop - 0.03}, {0.19, 0.17}, 0.17, under);
     }
-    sketch.box({length / 2, -0.24}, {length / 2, 0.1}, 0.06, under);
+    sketch.box({length / 2, -0.265}, {length / 2, 0.075}, 0.06, under);
     sketch.box({length / 2, -0.125}, {length / 2 + 0.05, 0.125}, 0.11, theme_.grass);
     sketch.box({length / 2, -0.055}, {length / 2 - 0.08, 0.022}, 0.022, lighter(theme_.grass, 0.3));
 }

@@ -85,7 +85,7 @@ private:
         const double tile =
             follows() ? size.short_side() / rows
                       : std::min(size.height / rows, static_cast<double>(size.width) / options_.length);
-        const double below = std::min(0.35 * (size.height - rows * tile), rows * tile);
+        const double below = std::min(0.22 * (size.height - rows * tile), rows * tile);
         return {size, tile, left_, size.height - below};
     }
 

@@ -7,8 +7,8 @@ namespace {
 /// each segment at its middle, and the outer halves of the first and last segments.
 class Tracer {
 public:
-    Tracer(const Body& body, Color color, const Options& options, Size size)
-        : body_(body), color_(color), options_(options), pixels_(size.short_side() / 2.0),
+    Tracer(const Body& body, const Options& options, Size size)
+        : body_(body),  options_(options), pixels_(size.short_side() / 2.0),
           centre_{size.width / 2.0, size.height / 2.0},
           segments_(static_cast<double>(body.joints.size() - 1)) {}
 
@@ -67,17 +67,13 @@ private:
 
     void add(const Point& point) {
         const double share = point.along / segments_;
-        Color color = color_;
-        if (options_.style == Ribbon::Style::glossy) {
-            // A pale head and a deeper tail show which way it is going.
-            color = blend(blend(color, rgb(0xffffff), 0.3 * smoothstep(1 - share * 4)), rgb(0),
-                          0.22 * smoothstep(share * 2 - 1));
-        }
-        ribs_.push_back({point.at, point.tangent, width(point.along), options_.rings * share, color});
+        // A pale head and a deeper tail show which way it is going.
+        const double tone = 0.3 * smoothstep(1 - share * 4) - 0.18 * smoothstep(share * 2 - 1);
+        ribs_.push_back({point.at, point.tangent, width(point.along), options_.rings * share, tone});
     }
 
     const Body& body_;
-    Color color_;
+    
     const Options& options_;
     double pixels_;
     Vec2 centre_;
@@ -108,11 +104,12 @@ void add_visible(const std::vector<Rib>& ribs, Vec2 shift, double margin, Ribbon
 } // namespace
 
 void describe_body(const Body& body, Color color, const Options& options, DrawList& list) {
-    const std::vector<Rib> ribs = Tracer(body, color, options, list.size).trace();
+    const std::vector<Rib> ribs = Tracer(body, options, list.size).trace();
     const double pixels = list.size.short_side() / 2.0;
     const double segment = length(body.joints[1] - body.joints[0]) * pixels;
 
     Ribbon ribbon;
+    ribbon.color = color;
     ribbon.style = options.style;
     if (options.style != Ribbon::Style::flat) {
         ribbon.aura = options.style == Ribbon::Style::glow ? 0.6 : options.shadow;

@@ -15,6 +15,7 @@ struct Options {
     double scale = 1;
     double variety = 0;
     int taper = 1;
+    double roam = 0;
     Seeding seeding = Seeding::streams;
     Edges edges = Edges::wrap;
     Ribbon::Style style = Ribbon::Style::glossy;

@@ -28,8 +28,15 @@ double Body::half_width(double along) const {
 Swarm::Swarm(const Options& options, const Settings& settings)
     : options_(options), timeline_(options.traits, options.events), half_view_(settings.half_view()),
       loop_ticks_(settings.loop ? settings.duration.times(ticks_per_second) : 0) {
+    Random random = Random(static_cast<std::uint64_t>(settings.seed)).fork(-2);
+    const Vec2 origin{random.unit(), random.unit()};
     for (int index = 0; index < round_to_int(timeline_.peak().count); ++index) {
-        worms_.push_back(hatch(index, settings.seed));
+        Worm& worm = worms_.emplace_back(hatch(index, settings.seed));
+        if (options.roam > 0) {
+            // The R2 sequence: however many points are taken from it, they lie evenly.
+            const Vec2 home = origin + Vec2{0.7548776662466927, 0.5698402909980532} * index;
+            worm.first.head = worm.pose.head = wrapped({2 * home.x * half_view_.x, 2 * home.y * half_view_.y});
+        }
     }
 }
 
@@ -73,8 +80,12 @@ Vec2 Swarm::wrapped(Vec2 point) const {
 }
 
 Swarm::Pose Swarm::next_pose(const Worm& worm, const Traits& traits, double tick) const {
-    const Vec2 head =
-        worm.pose.head - heading(worm, worm.pose.lookup, traits, tick) * (traits.speed * worm.scale);
+    const double pace = traits.speed * worm.scale;
+    Vec2 head = worm.pose.head - heading(worm, worm.pose.lookup, traits, tick) * pace;
+    if (options_.roam > 0) {
+        // A pull towards home, which matches the worm's own pace at the end of its range.
+        head = mix(head, worm.first.head, std::min(pace / options_.roam, 1.0));
+    }
     return {options_.edges == Edges::clamp ? clamped(head) : head, worm.pose.lookup + lookup_step(traits)};
 }
 

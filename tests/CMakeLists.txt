@@ -1,0 +1,36 @@
+find_package(GTest REQUIRED)
+# The system's own Python comes first, since that is the one its packages are installed for.
+find_program(SEEDREEL_PYTHON python3 HINTS /usr/bin REQUIRED)
+
+file(GLOB sources CONFIGURE_DEPENDS unit/*.cpp)
+add_library(readers OBJECT fuzz/readers.cpp)
+target_link_libraries(readers PUBLIC seedreel_lib)
+target_include_directories(readers PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+add_executable(unit_tests ${sources})
+target_link_libraries(unit_tests PRIVATE readers GTest::gtest_main)
+target_compile_definitions(unit_tests PRIVATE SEEDREEL_TESTS="${CMAKE_CURRENT_SOURCE_DIR}")
+
+add_library(fuzz_entry OBJECT fuzz/entry.cpp)
+target_link_libraries(fuzz_entry PUBLIC readers)
+if(SEEDREEL_SANITIZE MATCHES fuzzer)
+  add_executable(fuzzer)
+  target_link_libraries(fuzzer PRIVATE fuzz_entry readers)
+  target_link_options(fuzzer PRIVATE -fsanitize=fuzzer)
+endif()
+
+add_test(NAME unit COMMAND unit_tests --gtest_brief=1)
+add_test(NAME goldens COMMAND seedreel check ${CMAKE_CURRENT_SOURCE_DIR}/goldens/suite.toml
+                              --report ${PROJECT_BINARY_DIR}/report)
+file(GLOB scripts CONFIGURE_DEPENDS cli/test_*.py)
+foreach(script IN LISTS scripts)
+  string(REGEX REPLACE ".*/test_(.*)\\.py" "\\1" name ${script})
+  add_test(NAME ${name} COMMAND ${SEEDREEL_PYTHON} -B -m pytest -q -rs -n auto -p no:cacheprovider ${script})
+endforeach()
+
+get_property(names DIRECTORY PROPERTY TESTS)
+set(environment
+    SEEDREEL=$<TARGET_FILE:seedreel>
+    SEEDREEL_SANITIZE=${SEEDREEL_SANITIZE}
+    LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/leaks.supp:print_suppressions=0
+    TSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/threads.supp:ignore_noninstrumented_modules=1)
+set_tests_properties(${names} PROPERTIES ENVIRONMENT "${environment}")

@@ -1,0 +1,171 @@
+import json
+import os
+import shlex
+import shutil
+import subprocess
+from html.parser import HTMLParser
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+from PIL import Image, PngImagePlugin
+from tools import CHROMIUM, data, files, pixels, refused, run, write
+
+SUITE = """
+[[case]]
+name = "pipes-late"
+scene = "pipes"
+seed = 7
+size = "96x54"
+frames = "0,120"
+set = { "pipes.joints" = "ball" }
+
+[[case]]
+name = "own"
+scene = "my scene.toml"
+"""
+GOLDEN = "s/golden/pipes-late/00120.png"
+AWKWARD = '<b>&"x'
+
+
+@pytest.fixture
+def suite():
+    write("s/my scene.toml", 'kind = "worms"\nsize = "64x36"\nbackground = "transparent"')
+    run("check --update", write("s/suite.toml", SUITE))
+
+
+def retouch(path, change=(0, 0, 0, 0), spots=((5, 7),), notes=None):
+    image = Image.open(path)
+    text = PngImagePlugin.PngInfo()
+    for key, value in (image.text | (notes or {})).items():
+        text.add_text(key, value, zip=True)
+    image = image.convert("RGBA")
+    for spot in spots:
+        image.putpixel(spot, tuple(a + b for a, b in zip(image.getpixel(spot), change)))
+    image.save(path, pnginfo=text)
+
+
+def failure():
+    before = files()
+    result = run("check s/suite.toml --json", status=1)
+    assert files() == before
+    cases = json.loads(result.stdout)["cases"]
+    assert [case["passed"] for case in cases] == [False, True]
+    return cases[0]["frames"][1], result.err
+
+
+def test_goldens_lie_beside_the_suite_and_pass(suite):
+    assert sorted(map(str, Path("s").rglob("*.png"))) == [
+        "s/golden/own/00000.png", "s/golden/pipes-late/00000.png", GOLDEN]
+    assert "2 passed, 0 failed" in run("check s/suite.toml").err
+
+
+@pytest.mark.parametrize("change", [(1, 0, 0, 0), (0, 0, 0, -1)])
+def test_one_level_in_one_pixel_fails_and_is_explained(suite, change):
+    retouch(GOLDEN, change)
+    frame, message = failure()
+    assert frame["changed"] == "drawing" and frame["comparison"]["differing_pixels"] == 1
+    assert "1 of 5184 pixels differs; the worst is at (5, 7), by 1 level" in message
+    assert "only the drawing changed" in message and frame["command"] in message
+    run("", *shlex.split(frame["command"])[1:])
+    assert abs(pixels("actual.png") - pixels(GOLDEN)).sum() == 1
+
+
+def test_a_change_of_motion_or_of_recipe_is_told_apart(suite):
+    retouch(GOLDEN, (9, 0, 0, 0), notes={"seedreel:state": "0" * 16})
+    assert failure()[0]["changed"] == "motion"
+    write("s/suite.toml", SUITE.replace('"ball"', '"elbow"'))
+    assert 'pipes.joints is "ball" in the golden and "elbow" now' in failure()[1]
+    Image.open(GOLDEN).save(GOLDEN)
+    assert failure()[0]["changed"] == "unknown"
+
+
+@pytest.mark.parametrize("spoil, status, cause", [
+    (os.remove, "missing", "--update"),
+    (lambda path: write(path, Path(path).read_bytes()[:900]), "damaged", "cut short"),
+    (lambda path: Image.open(path).resize((48, 27)).save(path), "different", "expected 48x27, got 96x54"),
+])
+def test_a_bad_golden_fails_and_update_rewrites_only_it(suite, spoil, status, cause):
+    good = Path(GOLDEN).read_bytes()
+    subprocess.run(["optipng", "-quiet", "-force", "-i1", "s/golden/own/00000.png"], check=True)
+    optimised = Path("s/golden/own/00000.png").read_bytes()
+    spoil(GOLDEN)
+    frame, message = failure()
+    assert frame["status"] == status and cause in message
+    run("check s/suite.toml --update")
+    assert Path(GOLDEN).read_bytes() == good and Path("s/golden/own/00000.png").read_bytes() == optimised
+
+
+def test_a_case_may_allow_a_tolerance(suite):
+    retouch(GOLDEN, (3, 0, 0, 0), spots=[(1, 1), (2, 2)])
+    for keys, status in (("tolerance = 3", 0), ("tolerance = 2", 1), ("max_pixels = 2", 0), ("max_pixels = 1", 1)):
+        run("check", write("s/suite.toml", SUITE.replace("seed = 7", f"seed = 7\n{keys}")), status=status)
+
+
+def test_a_filter_chooses_cases_and_must_match_one(suite):
+    os.remove(GOLDEN)
+    assert "1 passed, 0 failed" in run("check s/suite.toml --only 'o*'").err
+    assert "no case matches" in refused("check s/suite.toml --only 'z*'")
+    assert "no cases" in refused("check", write("empty.toml", "# nothing yet"))
+
+
+def test_orphans_are_listed_and_only_they_are_pruned(suite):
+    write("s/golden/notes.txt", "not a golden")
+    write("s/other.toml", '[[case]]\nname = "theirs"\nscene = "pipes"')
+    write("s/golden/theirs/00000.png", "another suite's")
+    write("outside/a.png", "behind a link")
+    os.symlink("../../outside", "s/golden/link")
+    wanted = files()
+    orphans = ["s/golden/gone/00000.png", "s/golden/own/00005.png"]
+    for orphan in orphans:
+        write(orphan, "old")
+    assert data("check s/suite.toml --json")["orphans"] == orphans
+    assert all(orphan in run("check s/suite.toml --update").err for orphan in orphans)
+    assert "--only" in refused("check s/suite.toml --prune --only own")
+    run("check s/suite.toml --prune")
+    assert files() == wanted
+
+
+@pytest.mark.parametrize("name", ["..", "../x", "/tmp/x", "a/b", "a\\\\b", ".", "a\\nb", "OWN"])
+def test_a_name_that_could_reach_another_folder_is_refused(suite, name):
+    message = refused("check --update", write("s/suite.toml", SUITE.replace("pipes-late", name)))
+    assert "cannot name a folder" in message or "already named" in message
+
+
+def test_a_suites_mistakes_are_all_placed(suite):
+    text = SUITE.replace("ball", "bal").replace("my scene.toml", "missing.toml")
+    lines = refused("check", write("s/suite.toml", text)).splitlines()
+    assert [line.split(": ")[0] for line in lines] == ["s/suite.toml:8:26", "s/suite.toml:12:9"]
+
+
+class Page(HTMLParser):
+    def __init__(self, html):
+        super().__init__()
+        self.tags, self.text = [], ""
+        self.feed(html)
+
+    def handle_starttag(self, tag, attributes):
+        self.tags.append((tag, dict(attributes)))
+
+    def handle_data(self, text):
+        self.text += text
+
+
+def test_reports_keep_an_awkward_name_as_text(suite):
+    write("s/suite.toml", SUITE.replace('"pipes-late"', f"'{AWKWARD}'"))
+    shutil.move("s/golden/pipes-late", f"s/golden/{AWKWARD}")
+    retouch(f"s/golden/{AWKWARD}/00120.png", (40, 0, 0, 0))
+    run("check s/suite.toml --report report --junit junit.xml", status=1)
+
+    results = ElementTree.parse("junit.xml").find("testsuite")
+    assert (results.get("tests"), results.get("failures")) == ("2", "1")
+    assert results[0].get("name") == AWKWARD and "seedreel render" in results[0].find("failure").text
+
+    shutil.move("report", "moved")
+    page = Page(subprocess.check_output([*CHROMIUM, "--dump-dom", Path("moved/index.html").resolve().as_uri()],
+                                        text=True, stderr=subprocess.DEVNULL, timeout=120))
+    assert AWKWARD in page.text and "b" not in dict(page.tags)
+    assert dict(page.tags)["input"]["type"] == "range"
+    shown = {tag["alt"]: pixels(f"moved/{tag['src']}") for name, tag in page.tags if name == "img"}
+    assert abs(shown["expected"] - shown["actual"]).sum() == 40 and shown["difference"][7, 5, 0] == 255
+    assert "://" not in Path("moved/index.html").read_text()

@@ -1,0 +1,92 @@
+import re
+import tomllib
+
+import jsonschema
+import pytest
+from tools import KINDS, ROOT, SCENES, data, out, run, write
+
+SCHEMA = data("schema")
+TOP = {name: key for name, key in SCHEMA["properties"].items() if name not in [*KINDS, "format", "kind"]}
+KEYS = TOP | {f"{kind}.{name}": key for kind in KINDS for name, key in SCHEMA["properties"][kind]["properties"].items()}
+
+OTHER_VALUES = {
+    "seed": 1, "size": "90x90", "fps": 4, "duration": "20s", "start": "1s", "background": "red", "at": "1s",
+    "worms.colors": "ember", "worms.events": '[{at=1, keys="T"}]', "worms.roam": 1,
+    "pipes.grid": "[5, 5, 5]", "pipes.colors": '["red", "#00f"]', "pipes.hold": 0, "pipes.transition_time": 2,
+    "pipes.orbit_time": 9, "platform.column": 77, "platform.color": "red", "platform.drift": 3,
+    "platform.jump_height": 1,
+}
+
+
+def scene_for(name):
+    """A scene that uses the key."""
+    kind = name.split(".")[0] if "." in name else "worms"
+    condition = re.search(r'when (\w+) is "(\w+)"', KEYS[name]["description"])
+    write("scene.toml", f'kind = "{kind}"\nsize = "96x54"\nfps = 2\nduration = 12\n')
+    return "scene.toml" + (f" --set {kind}.{condition[1]}={condition[2]}" if condition else "")
+
+
+def other_values(name):
+    key = KEYS[name]
+    if name in OTHER_VALUES:
+        return [OTHER_VALUES[name]]
+    if "enum" in key:
+        return [choice for choice in key["enum"] if choice != key["default"]]
+    if key["type"] == "boolean":
+        return [not key["default"]]
+    return [max(key["default"] // 2, 2) if "integer" in key["type"] else key["default"] / 2 or 0.5]
+
+
+@pytest.mark.parametrize("name", KEYS)
+def test_every_key_changes_the_state_or_the_pixels(name):
+    scene = scene_for(name)
+    results = [run(f"hash {scene} --set", f"{name}={value}") for value in other_values(name)]
+    assert len({run(f"hash {scene}").stdout, *(result.stdout for result in results)}) == len(results) + 1
+    assert all("warning" not in result.err for result in results)
+
+
+def ends(name):
+    special = {"size": ["1x1", "16384x1", "1x16384"], "start": [0, "86388s"], "duration": ["0.001ms", "24h"],
+               "pipes.grid": ["1x1x1", "256x256x256"], "platform.column": [0, 99],
+               "pipes.transition_time": ["0.001ms", "24h"], "pipes.orbit_time": ["0.001ms", "24h"]}
+    return special.get(name, [KEYS[name][end] for end in ("minimum", "maximum") if end in KEYS[name]])
+
+
+@pytest.mark.parametrize("name", [name for name in KEYS if ends(name)])
+def test_every_key_renders_at_each_end_of_its_range(name):
+    few = "--set worms.count=1" if name in ("start", "duration", "at") else ""
+    for value in ends(name):
+        moment = "" if name == "at" else "--at 1s"
+        run(f"render {scene_for(name)} {few} --set {name}={value} {moment} -o end.png")
+
+
+@pytest.mark.parametrize("name", [name for name in KEYS if ", when " in KEYS[name]["description"]])
+def test_a_key_that_would_be_ignored_is_reported(name):
+    kind = name.split(".")[0]
+    chooser, uses = re.search(r"when (\w+) is (.*?) \(", KEYS[name]["description"]).groups()
+    unused = next(choice for choice in KEYS[f"{kind}.{chooser}"].get("enum", ["4x4x4"]) if choice not in uses)
+    scene = f"hash {scene_for(name)} --set {kind}.{chooser}={unused}"
+    result = run(f"{scene} --set", f"{name}={other_values(name)[0]}")
+    assert f"warning: {name} is ignored" in result.err and result.stdout == run(scene).stdout
+
+
+@pytest.mark.parametrize("scene", SCENES)
+def test_init_prints_the_same_scene_with_every_key(scene):
+    text = out(f"init {scene}")
+    for document in (text, (ROOT / f"scenes/{scene}.toml").read_text()):
+        jsonschema.validate(tomllib.loads(document), SCHEMA)
+    kind = tomllib.loads(text)["kind"]
+    assert {*TOP, *SCHEMA["properties"][kind]["properties"]} <= set(re.findall(r"^(?:# )?(\w+) = ", text, re.M))
+    copy = run("hash --size 64x36 --at 3s", write("copy.toml", text))
+    assert copy.stdout == run(f"hash {scene} --size 64x36 --at 3s").stdout and copy.err == ""
+
+
+@pytest.mark.parametrize("document", [{}, {"kind": "worms", "worms": {"cuont": 1}}, {"kind": "pipes", "fps": 999}])
+def test_the_schema_refuses_wrong_scenes(document):
+    with pytest.raises(jsonschema.ValidationError):
+        jsonschema.validate(document, SCHEMA)
+
+
+def test_list_names_the_files_in_scenes():
+    assert [line.split()[0] for line in out("list").splitlines()] == SCENES
+    assert [scene["name"] for scene in data("list --json")["scenes"]] == SCENES

@@ -1,0 +1,167 @@
+import os
+import pty
+import subprocess
+from fractions import Fraction
+from pathlib import Path
+
+import numpy as np
+import pytest
+from tools import CHROMIUM, command, decode, frames, out, pixels, probe, refused, run, write
+
+FORMATS = ["a.mp4", "a.mp4 --codec h265", "a.mp4 --codec av1", "a.webm", "a.webm --codec av1", "a.mov",
+           "a.mov --codec h264", "a.gif"]
+TINY = "worms --size 128x72"
+
+
+@pytest.mark.parametrize("count", [1, 2, 3, 13, 61])
+def test_an_mp4_has_exactly_its_frames(count):
+    run(f"render {TINY} --duration {count}/30s -o a.mp4")
+    assert len(decode("a.mp4")) == count
+    assert float(probe("a.mp4")["format"]["duration"]) == pytest.approx(count / 30, abs=1e-6)
+
+
+def test_300_frames_at_29_97_last_10_01_seconds_and_are_tagged():
+    run("render pipes --size 64x36 --fps 29.97 -o a.mp4")
+    found = probe("a.mp4")
+    stream = found["streams"][0]
+    assert (len(found["frames"]), found["format"]["duration"]) == (300, "10.010000")
+    assert [stream[key] for key in ("codec_name", "pix_fmt", "avg_frame_rate", "color_range")] == [
+        "h264", "yuv420p", "30000/1001", "tv"]
+    assert {stream[key] for key in ("color_space", "color_transfer", "color_primaries")} == {"bt709"}
+    assert 0 < Path("a.mp4").read_bytes().index(b"moov") < Path("a.mp4").read_bytes().index(b"mdat")
+
+
+@pytest.mark.parametrize("colour", ["#ff0000", "#00ff00", "#fafafa"])
+@pytest.mark.parametrize("output", FORMATS)
+def test_flat_colours_survive(output, colour):
+    run(f"render platform-classic --size 128x72 --set background={colour} --set platform.color={colour}"
+        f" --fps 25 -o a.png -o {output}")
+    assert abs(decode(output.split()[0])[0] - pixels("a.png")).max() <= 3
+
+
+@pytest.mark.parametrize("output", FORMATS)
+def test_every_format_has_the_frames_and_the_rate_and_repeats_its_bytes(output):
+    name = output.split()[0]
+    scene = "platform --fps 25 --duration 1s"
+    run(f"render {scene} --size 128x72 --segment 0.48s --jobs 1 -o {output}")
+    first = Path(name).read_bytes()
+    decoded, drawn = decode(name), frames(scene, "128x72")
+    errors = abs(decoded[:, None] - drawn[None]).mean(axis=(2, 3, 4))
+    assert list(errors.argmin(axis=1)) == list(range(25)) and errors.diagonal().max() < 4
+    found = probe(name)
+    assert [float(frame["pts_time"]) for frame in found["frames"]] == pytest.approx(np.arange(25) / 25, abs=1e-6)
+    assert Fraction(found["streams"][0]["r_frame_rate"]) == 25
+    run(f"render {scene} --size 128x72 --segment 0.48s --jobs 8 -o {output}")
+    assert Path(name).read_bytes() == first
+
+
+@pytest.mark.parametrize("name, most", [("a.webm", 6), ("a.mov", 0.5), ("a.gif", 10)])
+def test_alpha_survives(name, most):
+    scene = "worms-garden --transparent --fps 10 --duration 0.5s --set worms.colors=white --set worms.style=flat"
+    run(f"render {scene} --size 256x144 --segment 0.2s -o {name}")
+    decoded, drawn = decode(name), frames(scene, "256x144")
+    assert abs(decoded - drawn)[..., 3].mean() < most
+    assert decoded[decoded[..., 3] > 127][:, :3].mean() > 245, "a dark fringe"
+
+
+@pytest.mark.parametrize("line, causes", [
+    ("--size 641x361 -o a.mp4", ["640x360 or 642x362"]),
+    ("--size 641x360 -o -", ["640x360 or 642x360"]),
+    ("--transparent -o a.mp4", [".png", ".webm", ".mov"]),
+    ("--transparent -o -", ["--raw"]),
+    ("--fps 60 -o a.gif", ["hundredths", "--fps 50"]),
+    ("--codec h264 -o a.webm", ['"vp9" or "av1"']),
+    ("--crf 0 -o a.mp4", ["players"]),
+    ("--preset quick -o a.mp4", ["veryfast"]),
+    ("-o - --json", ["--progress json"]),
+])
+def test_what_a_format_cannot_hold_is_refused(line, causes):
+    message = refused(f"render worms {line}")
+    assert all(cause in message for cause in causes)
+
+
+def test_a_gif_at_30_fps_explains_its_delays_and_keeps_time():
+    assert "alternate between 3 and 4" in run(f"render {TINY} --duration 1s -o a.gif").err
+    times = [float(frame["pts_time"]) for frame in probe("a.gif")["frames"]]
+    assert times == pytest.approx(np.arange(30) / 30, abs=0.005)
+
+
+def test_crf_and_preset_reach_the_encoder():
+    run(f"render {TINY} --duration 0.2s --crf 31 --preset slow -o a.mp4")
+    assert b"crf=31.0" in Path("a.mp4").read_bytes() and b"subme=8" in Path("a.mp4").read_bytes()
+
+
+def test_one_pass_feeds_several_outputs():
+    scene = f"render {TINY} --duration 0.5s --fps 20"
+    write("a.y4m", run(f"{scene} -o - -o a.mp4 -o a.gif -o f/").stdout)
+    run(f"{scene} -o alone.mp4")
+    assert Path("a.mp4").read_bytes() == Path("alone.mp4").read_bytes()
+    assert len(decode("a.y4m")) == len(decode("a.gif")) == len(os.listdir("f")) == 10
+    assert probe("a.y4m")["streams"][0]["r_frame_rate"] == "20/1"
+
+
+def test_a_terminal_gets_a_bar_but_no_frames():
+    def on_terminal(line):
+        ours, theirs = pty.openpty()
+        status = subprocess.run(command(line), stdout=theirs, stderr=theirs, env=os.environ | {"TERM": "xterm"})
+        return status.returncode, os.read(ours, 1 << 16).decode()
+
+    status, text = on_terminal(f"render {TINY} -o -")
+    assert status == 2 and "terminal" in text
+    status, text = on_terminal(f"render {TINY} -o a.mp4")
+    assert status == 0 and "[#" in text and " fps, " in text and " left" in text
+
+
+def test_elsewhere_progress_has_no_escape_codes():
+    assert "\x1b" not in run(f"render {TINY} --duration 1s -o a.mp4").err
+    assert run(f"render {TINY} --duration 1s -o a.mp4 --quiet").err == ""
+    assert '{"done":30,"total":30,' in run(f"render {TINY} --duration 1s -o a.mp4 --progress json").err
+
+
+@pytest.mark.parametrize("name", ["a.png", "a.mp4", "a.webm", "a.mov"])
+def test_an_output_holds_its_recipe(name):
+    scene = "worms-ink --seed 9 --size 64x36 --fps 29.97 --duration 1s" + " --frames 17" * (name == "a.png")
+    run(f"render {scene} -o {name}")
+    run(f"render {name} -o again{name}")
+    assert Path(f"again{name}").read_bytes() == Path(name).read_bytes()
+    assert out("hash", write("recipe.toml", out(f"info {name}"))) == out(f"hash {scene}")
+    assert out(f"hash {name} --size 128x72") == out(f"hash {scene} --size 128x72")
+    assert os.getcwd().encode() not in Path(name).read_bytes()
+
+
+def test_a_file_without_a_recipe_says_so():
+    run(f"render {TINY} --at 0 -o a.gif")
+    subprocess.run(["ffmpeg", "-v", "error", "-i", "a.gif", "b.png", "-pix_fmt", "yuv420p", "b.mp4"], check=True)
+    for name in ("a.gif", "b.png", "b.mp4"):
+        assert "no recipe" in refused(f"info {name}")
+
+
+PLAYER = """<video muted></video><script>
+const video = document.querySelector("video"), event = (name) => new Promise((done) => video.addEventListener(name, done));
+video.onerror = () => console.log("RESULT failed END");
+(async () => {
+  video.src = location.hash.slice(1);
+  await video.play();
+  await event("timeupdate");
+  video.pause();
+  video.currentTime = 2.55;
+  await event("seeked");
+  const canvas = new OffscreenCanvas(128, 72).getContext("2d");
+  canvas.drawImage(video, 0, 0);
+  console.log("RESULT", video.duration, canvas.getImageData(0, 0, 128, 72).data.join(" "), "END");
+})();
+</script>"""
+
+
+@pytest.mark.parametrize("name", ["a.mp4", "a.webm"])
+def test_chromium_plays_and_seeks(name):
+    scene = "platform --fps 10 --duration 4s"
+    run(f"render {scene} --size 128x72 --segment 1s -o {name}")
+    page = Path(write("player.html", PLAYER)).resolve().as_uri()
+    flags = ["--enable-logging=stderr", "--allow-file-access-from-files", "--remote-debugging-port=0"]
+    with subprocess.Popen(["timeout", "60", *CHROMIUM, *flags, f"{page}#{name}"], stderr=subprocess.PIPE) as browser:
+        line = next(line for line in browser.stderr if b"RESULT" in line)
+        browser.terminate()
+    duration, *shown = map(float, line.split(b"RESULT")[1].split(b"END")[0].split())
+    assert duration == pytest.approx(4, abs=0.001)
+    assert abs(frames(scene, "128x72") - np.reshape(shown, (72, 128, 4))).mean(axis=(1, 2, 3)).argmin() == 25

@@ -1,0 +1,97 @@
+"""Ways to run the real binary, and to read what it wrote with other people's decoders."""
+
+import json
+import os
+import shlex
+import subprocess
+import time
+from pathlib import Path
+
+import numpy as np
+import pytest
+from PIL import Image
+
+ROOT = Path(__file__).resolve().parents[2]
+PROGRAM = os.environ.get("SEEDREEL", str(ROOT / "build/release/seedreel"))
+KINDS = ["worms", "pipes", "platform"]
+SCENES = sorted(path.stem for path in (ROOT / "scenes").glob("*.toml"))
+CHROMIUM = ["chromium", "--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync",
+            "--disable-background-networking", "--disable-component-update", "--user-data-dir=profile",
+            *(["--no-sandbox"] if os.geteuid() == 0 else [])]
+
+measures_memory = pytest.mark.skipif(bool(os.environ.get("SEEDREEL_SANITIZE")),
+                                     reason="a sanitizer's own memory and time swamp the program's")
+
+
+def command(line, *words):
+    return [PROGRAM, *shlex.split(line), *map(str, words)]
+
+
+def run(line, *words, status=0, env=None, launcher=(), **options):
+    result = subprocess.run([*launcher, *command(line, *words)], capture_output=True, timeout=300,
+                            env=os.environ | (env or {}), **options)
+    result.err = result.stderr.decode(errors="replace")
+    assert result.returncode == status, result.err
+    return result
+
+
+def out(line, *words, **options):
+    return run(line, *words, **options).stdout.decode()
+
+
+def data(line, *words, **options):
+    return json.loads(out(line, *words, **options))
+
+
+def files(folder="."):
+    return {str(path): path.read_bytes() if path.is_file() else None for path in Path(folder).rglob("*")}
+
+
+def refused(line, *words, **options):
+    """The message of a run that must end with status 2 and touch nothing."""
+    before = files()
+    result = run(line, *words, status=2, **options)
+    assert result.stdout == b"" and files() == before
+    return result.err
+
+
+def start(line, *words, **options):
+    return subprocess.Popen(command(line, *words), stderr=subprocess.PIPE, **options)
+
+
+def wait_until(condition, process):
+    while not condition():
+        assert process.poll() is None, "it ended too early"
+        time.sleep(0.005)
+
+
+def frames(line, size="160x90"):
+    """Frames as RGBA: frame, row, column, channel."""
+    width, height = map(int, size.split("x"))
+    raw = run(f"render {line} --size {size} -o - --raw").stdout
+    return np.frombuffer(raw, np.uint8).reshape(-1, height, width, 4).astype(int)
+
+
+def pixels(path):
+    return np.array(Image.open(path).convert("RGBA")).astype(int)
+
+
+def probe(path):
+    return json.loads(subprocess.check_output(
+        ["ffprobe", "-v", "error", "-of", "json", "-show_streams", "-show_format", "-show_frames", f"file:{path}"]))
+
+
+def decode(path):
+    stream = probe(path)["streams"][0]
+    decoder = ["-c:v", "libvpx-vp9"] if stream["codec_name"] == "vp9" else []
+    result = subprocess.run(
+        ["ffmpeg", "-v", "error", *decoder, "-i", f"file:{path}", "-fps_mode", "passthrough", "-sws_flags",
+         "accurate_rnd+full_chroma_int", "-f", "rawvideo", "-pix_fmt", "rgba", "-"], capture_output=True, check=True)
+    assert result.stderr == b""
+    return np.frombuffer(result.stdout, np.uint8).reshape(-1, stream["height"], stream["width"], 4).astype(int)
+
+
+def write(name, text):
+    Path(name).parent.mkdir(parents=True, exist_ok=True)
+    Path(name).write_bytes(text if isinstance(text, bytes) else text.encode())
+    return name
