@@ -197,8 +197,9 @@ Command render_command() {
         {"--sheet", "FILE", "Writes a contact sheet of the seeds, as PNG"},
         {"--manifest", "FILE", "Lists each output with its seed, recipe and hash, as JSON"},
         {"--shard", "K/N", "Does the Kth of N shares of the seeds, segments or frames"},
-        {"--print-joins", "", "Draws nothing, and prints each video that shards would leave to join, followed by a NUL"},
-{"--resume", "", "Keeps what an earlier run of this recipe finished"},
+        {"--print-joins", "",
+         "Draws nothing, and prints each video that shards would leave to join, followed by a NUL"},
+        {"--resume", "", "Keeps what an earlier run of this recipe finished"},
         {"--dry-run", "", "Prints the scene, the outputs and an estimate, and writes nothing"}};
     return {
         "render",

@@ -61,10 +61,7 @@ template <class Read> bool attempt(Diagnostics& errors, const std::string& where
     }
 }
 
-inline void throw_if_any(const Diagnostics& errors) {
-    if (!errors.empty()) {
-        throw InputError(errors);
-    }
-}
+/// Throws one InputError with them all, in order of file and line.
+void throw_if_any(Diagnostics errors);
 
 } // namespace seedreel

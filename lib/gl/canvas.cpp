@@ -20,7 +20,8 @@ void clear_texture(const Handle& texture, Rect area, GLenum format, GLenum type,
                      value);
 }
 
-void copy_texture(const Handle& from, const Handle& to, Rect area, int from_left) { CopyImageSubData(from.name(), GL_TEXTURE_2D, 0, from_left, area.top, 0, to.name(), GL_TEXTURE_2D, 0,
+void copy_texture(const Handle& from, const Handle& to, Rect area, int from_left) {
+    CopyImageSubData(from.name(), GL_TEXTURE_2D, 0, from_left, area.top, 0, to.name(), GL_TEXTURE_2D, 0,
                      area.left, area.top, 0, area.width(), area.height(), 1);
 }
 

@@ -112,7 +112,8 @@ void Painter::polygon(Shader shader, std::span<const Vec2> corners, std::span<co
 const Canvas& Painter::swatch(const PaintWords& paint) {
     constexpr std::size_t most_swatches = 32;
     const Size size{swatch_width, target_.canvas->format().size.height};
-    if (swatches_.size() > most_swatches || (!swatches_.empty() && swatches_.begin()->second.format().size != size)) {
+    if (swatches_.size() > most_swatches ||
+        (!swatches_.empty() && swatches_.begin()->second.format().size != size)) {
         swatches_.clear();
     }
     const auto [entry, is_new] = swatches_.try_emplace({paint, target_.tile.top}, Canvas::Format{size});
@@ -120,7 +121,8 @@ const Canvas& Painter::swatch(const PaintWords& paint) {
         const Target own = target_;
         ChangeMap unused;
         target_ = {&entry->second, Rect::of(size).moved(0, own.tile.top), &unused, 0};
-        polygon({Shader::slab}, corners_of(target_.tile), std::array{paint[0], paint[1], paint[2], paint[3], paint[4], 0, 0, 0});
+        polygon({Shader::slab}, corners_of(target_.tile),
+                std::array{paint[0], paint[1], paint[2], paint[3], paint[4], 0, 0, 0});
         flush();
         target_ = own;
     }
@@ -138,7 +140,8 @@ void Painter::fill(Rect area, const PaintWords& paint) {
     const Canvas& source = swatch(paint);
     area = area.moved(-target_.tile.left, -target_.tile.top);
     for (int left = area.left; left < area.right; left += swatch_width) {
-        target_.canvas->copy({left, area.top, std::min(left + swatch_width, area.right), area.bottom}, source, 0);
+        target_.canvas->copy({left, area.top, std::min(left + swatch_width, area.right), area.bottom}, source,
+                             0);
     }
 }
 

@@ -57,7 +57,8 @@ inline Vec2 snapped(Vec2 point) {
 
 inline std::array<Vec2, 4> corners_of(Rect area) {
     const auto at = [](double x, double y) { return Vec2{x, y}; };
-    return {at(area.left, area.top), at(area.right, area.top), at(area.right, area.bottom), at(area.left, area.bottom)};
+    return {at(area.left, area.top), at(area.right, area.top), at(area.right, area.bottom),
+            at(area.left, area.bottom)};
 }
 
 void add(Painter& painter, const Slab& slab);

@@ -16,7 +16,8 @@ struct Source {
     int steps;
 };
 
-constexpr std::array<Source, 4> sources{{{"slab", 2, 1, 1}, {"outline", 5, 4, 1}, {"ribbon", 6, 3, 1}, {"solid", 3, 3, 8}}};
+constexpr std::array<Source, 4> sources{
+    {{"slab", 2, 1, 1}, {"outline", 5, 4, 1}, {"ribbon", 6, 3, 1}, {"solid", 3, 3, 8}}};
 
 std::string_view shader_file(const char* name) {
     return embedded(fmt::format("lib/gl/shaders/{}.glsl", name));
@@ -44,10 +45,13 @@ Program::Program(Shader shader)
       layout_(GenVertexArrays, DeleteVertexArrays), buffer_(GenBuffers, DeleteBuffers) {
     const Source& source = sources[shader.file];
     const GLuint program = program_.name();
-    const std::string defines = fmt::format("#define GROUPS {}\n#define PLANES {}\n#define STEPS {}\n#define STYLE {}\n#define HARD_EDGES {:d}\n",
+    const std::string defines = fmt::format(
+        "#define GROUPS {}\n#define PLANES {}\n#define STEPS {}\n#define STYLE {}\n#define HARD_EDGES {:d}\n",
         source.groups, source.planes, source.steps, shader.style, shader.hard_edges);
     std::string log = attach(program, GL_VERTEX_SHADER, fmt::format("{}{}", defines, shader_file("vertex")));
-    log += attach(program, GL_FRAGMENT_SHADER, fmt::format("#extension GL_EXT_shader_framebuffer_fetch : require\n{}{}{}", defines, shader_file("common"), shader_file(source.name)));
+    log += attach(program, GL_FRAGMENT_SHADER,
+                  fmt::format("#extension GL_EXT_shader_framebuffer_fetch : require\n{}{}{}", defines,
+                              shader_file("common"), shader_file(source.name)));
     LinkProgram(program);
     GLint linked = GL_FALSE;
     GetProgramiv(program, GL_LINK_STATUS, &linked);
@@ -58,7 +62,6 @@ Program::Program(Shader shader)
             fmt::format("Mesa refused the {} shader: {}{}", source.name, log, link_log.data()));
     }
     place_ = GetUniformLocation(program, "place");
-    
 
     words_ = 2 + 4 * source.groups;
     BindVertexArray(layout_.name());
@@ -78,7 +81,7 @@ void Program::load(std::span<const std::int32_t> triangles) {
     BindBuffer(GL_ARRAY_BUFFER, buffer_.name());
     BufferData(GL_ARRAY_BUFFER, static_cast<GLsizeiptr>(triangles.size_bytes()), triangles.data(),
                GL_STREAM_DRAW);
-    
+
     vertices_ = static_cast<GLsizei>(triangles.size()) / words_;
 }
 

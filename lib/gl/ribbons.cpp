@@ -61,20 +61,23 @@ double trimmed(const Ribbon& ribbon, std::size_t index, Vec2 outward, double rea
 }
 
 std::array<Word, 24> attributes(const Ribbon& ribbon, const Rib& a, const Rib& b) {
-    const double size = std::max({length(b.centre - a.centre), ribbon_reach * std::max(a.half_width, b.half_width), 2.0});
+    const double size =
+        std::max({length(b.centre - a.centre), ribbon_reach * std::max(a.half_width, b.half_width), 2.0});
     const double unit = 8192 / size;
     const Vec2 onward = a.tangent + b.tangent;
     const Plane past = distance_plane(a.centre, a.tangent, unit * 16384);
     const Plane before = distance_plane(b.centre, b.tangent, -unit * 16384);
     // Scaled so that it is the true distance along both ribs.
-    const Plane side = distance_plane(a.centre, perpendicular(onward), unit * 16384 * 2 / std::max(dot(onward, onward), 1.0));
+    const Plane side = distance_plane(a.centre, perpendicular(onward),
+                                      unit * 16384 * 2 / std::max(dot(onward, onward), 1.0));
     // The product with a distance of up to 13 bits must fit a word.
     const double edge_gain = std::min(256 * 4096 / unit, 262000.0);
     const auto ends = [&](auto value) { return std::array{word(value(a)), word(value(b)) - word(value(a))}; };
     const auto width = ends([&](const Rib& rib) { return rib.half_width * unit; });
     // Shading across a tip need only be roughly right, and its true width is 0.
     const double thinnest = std::max(std::max(a.half_width, b.half_width) * unit / 2, 16.0);
-    const auto per_width = ends([&](const Rib& rib) { return 0x1p20 / std::max(rib.half_width * unit, thinnest); });
+    const auto per_width =
+        ends([&](const Rib& rib) { return 0x1p20 / std::max(rib.half_width * unit, thinnest); });
     const auto lit = ends([](const Rib& rib) { return 4096 * dot(perpendicular(rib.tangent), light); });
     const auto tone = ends([](const Rib& rib) { return 4096 * rib.tone; });
     // clang-format off
@@ -99,7 +102,8 @@ void add(Painter& painter, const Ribbon& ribbon) {
         };
         const std::array ends{end(-1), end(1)};
         if (i > 0) {
-            painter.polygon({Shader::ribbon, static_cast<int>(ribbon.style)}, std::array{previous[0], previous[1], ends[1], ends[0]},
+            painter.polygon({Shader::ribbon, static_cast<int>(ribbon.style)},
+                            std::array{previous[0], previous[1], ends[1], ends[0]},
                             attributes(ribbon, ribbon.ribs[i - 1], rib));
         }
         previous = ends;

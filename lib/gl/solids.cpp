@@ -61,10 +61,12 @@ void add_face(Painter& painter, std::span<const Vec2> corners, const std::array<
     const Plane depth = fit(a.depth, b.depth, c.depth, depth_scale);
     painter.polygon({Shader::solid, camera.metal ? 1 : 0}, corners,
                     std::array{x.base, x.dx, x.dy, word(color), y.base, y.dx, y.dy,
-                               ceil_to_int(bulge * 0x1p23), depth.base, depth.dx, depth.dy, word(camera.fog)});
+                               ceil_to_int(bulge * 0x1p23), depth.base, depth.dx, depth.dy,
+                               word(camera.fog)});
 }
 
-void add_triangle(Painter& painter, const std::array<Vertex, 3>& vertices, Color color, const Camera& camera) {
+void add_triangle(Painter& painter, const std::array<Vertex, 3>& vertices, Color color,
+                  const Camera& camera) {
     add_face(painter, std::array{vertices[0].at, vertices[1].at, vertices[2].at}, vertices, color, 0, camera);
 }
 
@@ -118,7 +120,8 @@ void add(Painter& painter, const Ball& ball, const Camera& camera) {
         const Vec2 outward = corner_angle(2 * corner + 1, 2 * sides) * 1.1;
         corners[static_cast<std::size_t>(corner)] = vertex(outward.x, outward.y).at;
     }
-    add_face(painter, corners, {vertex(0, 0), vertex(1, 0), vertex(0, 1)}, ball.color, half_axis(sight.to_eye).z, camera);
+    add_face(painter, corners, {vertex(0, 0), vertex(1, 0), vertex(0, 1)}, ball.color,
+             half_axis(sight.to_eye).z, camera);
 }
 
 } // namespace seedreel::gl

@@ -52,9 +52,7 @@ Outcome check_frame(const Suite& suite, std::size_t index, std::int64_t position
     const Fraction offset = own.frames.offset(position);
     const auto frame = studio.draw(own.scene, offset);
     const PngFile actual{frame->image, {}, png_notes(own.scene, offset, *frame)};
-    const auto actual_file = [&] {
-        return PngEncoder(own.scene.background() == transparent).encode(actual.image, actual.notes);
-    };
+    const auto actual_file = [&] { return png_encoder(own.scene).encode(actual.image, actual.notes); };
 
     Outcome outcome;
     outcome.frame = own.frames.frame(position);

@@ -29,18 +29,24 @@ void BandedDeflate::reset(std::size_t band_bytes, std::size_t bands) {
 
 void BandedDeflate::compress_band(std::span<std::uint8_t> data, bool is_last, Band& band) {
     const auto stream = std::make_unique_for_overwrite<isal_zstream>();
-    isal_deflate_stateless_init(stream.get());
+    isal_deflate_init(stream.get());
     stream->level = 2;
     stream->level_buf = tables_.data();
     stream->level_buf_size = static_cast<std::uint32_t>(tables_.size());
-    stream->flush = is_last ? NO_FLUSH : FULL_FLUSH;
-    stream->end_of_stream = is_last ? 1 : 0;
     stream->next_in = data.data();
-    stream->avail_in = static_cast<std::uint32_t>(data.size());
     stream->next_out = output_.data();
     stream->avail_out = static_cast<std::uint32_t>(output_.size());
-    [[maybe_unused]] const int status = isal_deflate_stateless(stream.get());
-    assert(status == COMP_OK);
+    const auto feed = [&](std::size_t count, bool ends) {
+        stream->avail_in = static_cast<std::uint32_t>(count);
+        stream->flush = ends ? NO_FLUSH : SYNC_FLUSH;
+        stream->end_of_stream = ends ? 1 : 0;
+        [[maybe_unused]] const int status = isal_deflate(stream.get());
+        assert(status == COMP_OK && stream->avail_in == 0);
+    };
+    // When ISA-L 2.30 starts a stream on a long input, its output varies from run to run. A first
+    // byte on its own avoids that.
+    feed(1, false);
+    feed(data.size() - 1, is_last);
     band.bytes.assign(output_.data(), stream->next_out);
     band.checksum = isal_adler32(1, data.data(), data.size());
 }

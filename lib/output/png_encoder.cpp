@@ -5,6 +5,9 @@
 #include "output/stb_png.hpp"
 
 #include <isa-l/crc.h>
+#include <libdeflate.h>
+
+#include <memory>
 
 namespace seedreel {
 namespace {
@@ -18,6 +21,19 @@ SEEDREEL_VECTOR_CODE void drop_alpha(const Color* __restrict pixels, std::uint8_
         packed[3 * i + 1] = pixels[i].g;
         packed[3 * i + 2] = pixels[i].b;
     }
+}
+
+/// ISA-L codes a long run as many far matches, which for flat art is a third of the file.
+std::vector<std::uint8_t> deflate_runs(std::span<std::uint8_t> data) {
+    thread_local const std::unique_ptr<libdeflate_compressor, decltype(&libdeflate_free_compressor)>
+        compressor(libdeflate_alloc_compressor(1), libdeflate_free_compressor);
+    if (!compressor) {
+        throw std::bad_alloc();
+    }
+    thread_local std::vector<std::uint8_t> room;
+    room.resize(libdeflate_zlib_compress_bound(compressor.get(), data.size()));
+    return {room.data(), room.data() + libdeflate_zlib_compress(compressor.get(), data.data(), data.size(),
+                                                                room.data(), room.size())};
 }
 
 std::string big_endian(std::size_t number) {
@@ -69,7 +85,10 @@ std::string PngEncoder::encode(const Image& image, std::span<const Rect> changes
     }
     const auto* pixels =
         channels_ == 3 ? packed_.data() : reinterpret_cast<const std::uint8_t*>(image.at(0, 0));
-    std::string file = stb_png(pixels, size_, channels_, deflate_);
+    std::string file =
+        flat_art_ ? stb_png(pixels, size_, channels_, RowFilter::none, deflate_runs)
+                  : stb_png(pixels, size_, channels_, RowFilter::up,
+                            [this](std::span<std::uint8_t> data) { return deflate_.compress(data); });
     constexpr std::size_t end_of_header = 33;
     file.insert(end_of_header, text_chunk(PngNotes::recipe_keyword, notes.recipe) +
                                    text_chunk(PngNotes::state_keyword, notes.state));

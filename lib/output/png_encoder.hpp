@@ -10,7 +10,9 @@ namespace seedreel {
 class PngEncoder {
 public:
     /// Without `alpha` the files are RGB, and the frames must be opaque.
-    explicit PngEncoder(bool alpha) : channels_(alpha ? 4 : 3) {}
+    /// `flat_art` suits pictures that are mostly runs of one colour: it is slower, and makes them a third
+    /// smaller.
+    explicit PngEncoder(bool alpha, bool flat_art = false) : channels_(alpha ? 4 : 3), flat_art_(flat_art) {}
 
     std::string encode(const Frame& frame, const PngNotes& notes);
     /// For an image that follows no other.
@@ -20,6 +22,7 @@ private:
     std::string encode(const Image& image, std::span<const Rect> changes, const PngNotes& notes);
 
     int channels_;
+    bool flat_art_;
     Size size_;
     Serial serial_ = 0;
     std::vector<std::uint8_t> packed_;

@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 #include <spng.h>
 
+#include <array>
 #include <cstring>
 #include <memory>
 
@@ -101,6 +102,9 @@ PngFile read_png(InputFile& file, std::string head, const std::string& name) {
             spng_decode_image(context, pixels.data(), pixels.size_bytes(), SPNG_FMT_RGBA8, SPNG_DECODE_TRNS));
     }
     check(spng_decode_chunks(context));
+    // libspng stops short of the last chunk's checksum.
+    std::array<char, 4> checksum{};
+    check(Feed::read(context, &feed, checksum.data(), checksum.size()));
     png.notes = notes_in(context);
     return png;
 }

@@ -27,7 +27,9 @@ void write_standard_output(std::string_view bytes) {
                 continue;
             }
             ioctl(STDOUT_FILENO, FIONREAD, &waiting);
-            room = std::min(room, static_cast<std::size_t>(std::max((capacity - waiting) / 2, PIPE_BUF)));
+            // A pipe holds whole pages, which may be only half full.
+            room = std::min(
+                room, static_cast<std::size_t>(std::max(capacity - 2 * (waiting + PIPE_BUF), PIPE_BUF)));
         }
         write_all(STDOUT_FILENO, bytes.substr(0, room), "standard output");
         bytes.remove_prefix(room);

@@ -29,8 +29,7 @@ struct Sizes {
 class MeasuringSink final : public Sink {
 public:
     MeasuringSink(const Plan& plan, const Output& output, GifPalette* palette, Sizes& sizes)
-        : type_(output.type), raw_(plan.request.raw), png_(plan.request.scene.background() == transparent),
-          sizes_(sizes) {
+        : type_(output.type), raw_(plan.request.raw), png_(png_encoder(plan.request.scene)), sizes_(sizes) {
         if (type_ == Output::Type::video || type_ == Output::Type::gif) {
             const auto take = [&sizes](const Packet& packet) {
                 sizes.add(packet.shown_at > 0, packet.data.size() + packet.alpha.size());

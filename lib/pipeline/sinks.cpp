@@ -11,7 +11,7 @@ namespace {
 class PngSink final : public Sink {
 public:
     PngSink(const Plan& plan, const Output& output, const Scene& scene)
-        : plan_(plan), output_(output), scene_(scene), encoder_(scene.background() == transparent) {}
+        : plan_(plan), output_(output), scene_(scene), encoder_(png_encoder(scene)) {}
 
     void write(const Frame& frame) override {
         write_file(plan_.path(output_, scene_.settings.seed, frame.position),
@@ -78,6 +78,10 @@ private:
 };
 
 } // namespace
+
+PngEncoder png_encoder(const Scene& scene) {
+    return PngEncoder(scene.background() == transparent, scene.model->is_flat_art());
+}
 
 PngNotes png_notes(const Scene& scene, const Fraction& offset, const Frame& frame) {
     return {recipe_text(scene.recipe(offset)), hash_hex(frame.state)};

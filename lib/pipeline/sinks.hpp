@@ -3,12 +3,13 @@
 // The sinks behind each type of output. They refer to the plan and the scene, which must outlive them.
 
 #include "output/gif_palette.hpp"
-#include "output/png_notes.hpp"
+#include "output/png_encoder.hpp"
 #include "pipeline/plan.hpp"
 #include "pipeline/studio.hpp"
 
 namespace seedreel {
 
+PngEncoder png_encoder(const Scene& scene);
 PngNotes png_notes(const Scene& scene, const Fraction& offset, const Frame& frame);
 
 std::unique_ptr<Sink> png_sink(const Plan& plan, const Output& output, const Scene& scene);

@@ -60,6 +60,8 @@ public:
                                                           const Fraction& latest) const = 0;
     [[nodiscard]] virtual Color default_background() const = 0;
     [[nodiscard]] virtual Size default_size() const { return Settings{}.size; }
+    /// Whether its pictures are mostly runs of one colour, which compress best in another way.
+    [[nodiscard]] virtual bool is_flat_art() const { return false; }
     /// The simulation keeps its own copy of what it needs.
     [[nodiscard]] virtual std::unique_ptr<Simulation> simulate(const Settings& settings) const = 0;
     /// Nothing if the scene has no level.

@@ -23,7 +23,8 @@ def scene_for(name):
     kind = name.split(".")[0] if "." in name else "worms"
     condition = re.search(r'when (\w+) is "(\w+)"', KEYS[name]["description"])
     write("scene.toml", f'kind = "{kind}"\nsize = "96x54"\nfps = 2\nduration = 12\n')
-    return "scene.toml" + (f" --set {kind}.{condition[1]}={condition[2]}" if condition else "")
+    scene = "scene.toml --set worms.scale=8" if name == "worms.rings" else "scene.toml"
+    return scene + (f" --set {kind}.{condition[1]}={condition[2]}" if condition else "")
 
 
 def other_values(name):

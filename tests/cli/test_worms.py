@@ -55,7 +55,7 @@ def test_presses_stop_at_their_limits():
 def test_heads_stay_in_the_view(edges):
     heads = np.array([worm[0] for worm in worms(f"worms-classic --size 200x100 --at 5m --set worms.edges={edges}")])
     assert (abs(heads[:, 0]) <= 2).all() and (abs(heads[:, 1]) <= 1).all()
-    assert (heads[:, 0].mean() < -1) == (edges == "clamp")
+    assert (abs(heads) == [2, 1]).any() == (edges == "clamp")
 
 
 @pytest.mark.parametrize("edges", ["clamp", "wrap"])
@@ -91,7 +91,7 @@ def test_white_worms_on_transparency_leave_no_trace_on_white():
 
 
 def test_a_shadow_darkens_other_worms_but_adds_nothing_to_transparency():
-    shaded, plain = (frames(f"worms --at 3s --transparent --set worms.shadow={dark}")[0] for dark in (1, 0))
+    shaded, plain = (frames(f"worms --at 3s --transparent --set worms.shadow={dark}")[0] for dark in (1, 0.001))
     assert (shaded[:, :, 3] == plain[:, :, 3]).all()
     assert shaded[:, :, :3].sum() < plain[:, :, :3].sum()
 

@@ -19,7 +19,9 @@ void require(bool holds, const std::string& claim) {
 /// Bytes that can be opened by name.
 class MemoryFile {
 public:
-    explicit MemoryFile(std::string_view bytes) : descriptor_(memfd_create("input", 0)) { write_all(descriptor_.number(), bytes, "input"); }
+    explicit MemoryFile(std::string_view bytes) : descriptor_(memfd_create("input", 0)) {
+        write_all(descriptor_.number(), bytes, "input");
+    }
 
     [[nodiscard]] Path path() const { return "/proc/self/fd/" + std::to_string(descriptor_.number()); }
 
@@ -46,7 +48,9 @@ void suite(std::string_view text) {
     if (text.find_first_of("/\\") == std::string_view::npos) {
         const Suite parsed = Suite::parse(text, "/nonexistent/suite.toml", all_kinds(), warnings);
         for (const Case& each : parsed.cases) {
-            require(parsed.golden_path(each, 0).lexically_normal().parent_path().parent_path() == "/nonexistent/golden", "goldens stay in their folder");
+            require(parsed.golden_path(each, 0).lexically_normal().parent_path().parent_path() ==
+                        "/nonexistent/golden",
+                    "goldens stay in their folder");
         }
     }
 }
@@ -58,7 +62,10 @@ void times(std::string_view text) {
     attempt(refused, {}, [&] { time = read_time(text); });
     attempt(refused, {}, [&] { rate = read_rate(text); });
     refused.clear();
-    const bool same = attempt(refused, {}, [&] { require(read_time(time_text(time)) == time && read_rate(rate.text()) == rate, "a time reads back as itself"); });
+    const bool same = attempt(refused, {}, [&] {
+        require(read_time(time_text(time)) == time && read_rate(rate.text()) == rate,
+                "a time reads back as itself");
+    });
     require(same, "a time that was read can be read again");
 }
 
@@ -69,12 +76,14 @@ void size(std::string_view text) {
 
 void frames(std::string_view text) {
     const NumberList list = NumberList::read(text);
-    require(list[0] <= list.last() && NumberList::read(list.text()).size() == list.size(), "a list reads back as itself");
+    require(list[0] <= list.last() && NumberList::read(list.text()).size() == list.size(),
+            "a list reads back as itself");
 }
 
 void name(std::string_view text) {
     const NameTemplate pattern(text, "scene", true);
-    require(pattern.has_frame() == (pattern.path(1, 2).native() != pattern.path(1, 3).native()), "frames have their own names");
+    require(pattern.has_frame() == (pattern.path(1, 2).native() != pattern.path(1, 3).native()),
+            "frames have their own names");
 }
 
 void recipe(std::string_view bytes) {
@@ -94,8 +103,9 @@ void segment(std::string_view bytes) {
 } // namespace
 
 const std::map<std::string, Reader>& fuzzed_readers() {
-    static const std::map<std::string, Reader> readers{{"scene", scene},   {"suite", suite}, {"time", times},    {"size", size},
-                                                       {"frames", frames}, {"name", name},   {"recipe", recipe}, {"segment", segment}};
+    static const std::map<std::string, Reader> readers{
+        {"scene", scene},   {"suite", suite}, {"time", times},    {"size", size},
+        {"frames", frames}, {"name", name},   {"recipe", recipe}, {"segment", segment}};
     return readers;
 }
 

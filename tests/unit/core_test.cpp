@@ -33,7 +33,8 @@ TEST(Direction, AgreesWithTheCLibrary) {
 TEST(Fraction, KeepsTimeExactlyForADay) {
     const Fraction rate(30000, 1001);
     EXPECT_EQ(Fraction(300) / rate, Fraction(1001, 100));
-    EXPECT_EQ((Fraction(1, 1'000'000) + Fraction(2'589'410) / rate).modulo(Fraction(1001, 30000)), Fraction(1, 1'000'000));
+    EXPECT_EQ((Fraction(1, 1'000'000) + Fraction(2'589'410) / rate).modulo(Fraction(1001, 30000)),
+              Fraction(1, 1'000'000));
     EXPECT_EQ(Fraction(-1, 3).floor(), -1);
     EXPECT_EQ(Fraction(5, 2).round(), 3);
     EXPECT_EQ(Fraction(1, 8).text(), "0.125");
@@ -65,7 +66,9 @@ TEST(ChangeMap, CoversExactlyTheLaterBlocksOnce) {
         const Rect area = Rect{x, y, x + 1 + random.below(40), y + 1 + random.below(30)};
         map.mark(area, serial);
         const Rect inside = area.within(Rect::of(size));
-        const Rect blocks = Rect{inside.left / 16 * 16, inside.top / 16 * 16, (inside.right + 15) / 16 * 16, (inside.bottom + 15) / 16 * 16}.within(Rect::of(size));
+        const Rect blocks = Rect{inside.left / 16 * 16, inside.top / 16 * 16, (inside.right + 15) / 16 * 16,
+                                 (inside.bottom + 15) / 16 * 16}
+                                .within(Rect::of(size));
         for (int row = blocks.top; row < blocks.bottom && serial > 6 && !inside.empty(); ++row) {
             std::fill_n(expected.at(blocks.left, row), blocks.width(), Color{1, 0, 0, 0});
         }

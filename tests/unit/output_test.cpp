@@ -14,7 +14,10 @@ namespace {
 std::vector<std::uint8_t> converted(const Image& image, Rect area, CodePath path) {
     const Size size = image.size();
     std::vector<std::uint8_t> bytes(size.area() * 3 / 2);
-    to_yuv420(image, area, {{bytes.data(), &bytes[size.area()], &bytes[size.area() * 5 / 4], nullptr}, {size.width, size.width / 2, size.width / 2, 0}}, path);
+    to_yuv420(image, area,
+              {{bytes.data(), &bytes[size.area()], &bytes[size.area() * 5 / 4], nullptr},
+               {size.width, size.width / 2, size.width / 2, 0}},
+              path);
     return bytes;
 }
 
@@ -43,7 +46,9 @@ TEST(Yuv, VectorCodeEqualsThePlainPath) {
 }
 
 TEST(NameTemplate, ExpandsItsFieldsAndNothingElse) {
-    const auto name = [](const char* text) { return NameTemplate(text, "{seed}", true).path(7, 42).string(); };
+    const auto name = [](const char* text) {
+        return NameTemplate(text, "{seed}", true).path(7, 42).string();
+    };
     EXPECT_EQ(name("{scene}/{seed:03}/f_{frame:04}.png"), "{seed}/007/f_0042.png");
     EXPECT_EQ(name("100%d/f%04d.png"), "100%d/f0042.png");
     EXPECT_EQ(name("%04d_{frame}.png"), "%04d_42.png");

@@ -21,7 +21,9 @@ std::vector<Cell> neighbours(Cell cell, Cell grid) {
     return found;
 }
 
-bool is_inside(Cell cell, Cell grid) { return std::ranges::min(cell) >= 0 && cell[0] < grid[0] && cell[1] < grid[1] && cell[2] < grid[2]; }
+bool is_inside(Cell cell, Cell grid) {
+    return std::ranges::min(cell) >= 0 && cell[0] < grid[0] && cell[1] < grid[1] && cell[2] < grid[2];
+}
 
 void expect_lawful(const Round& round, const Options& options, Cell grid) {
     std::set<Cell> taken;
@@ -32,16 +34,21 @@ void expect_lawful(const Round& round, const Options& options, Cell grid) {
             const auto index = static_cast<std::size_t>(growth.index);
             ASSERT_TRUE(is_inside(growth.cell, grid) && pipe[index] == growth.cell);
             ASSERT_TRUE(taken.insert(growth.cell).second) << "two pipes share a cell";
-            ASSERT_TRUE(index == 0 || length(to_vector(growth.cell) - to_vector(pipe[index - 1])) == 1) << "a cell was skipped";
+            ASSERT_TRUE(index == 0 || length(to_vector(growth.cell) - to_vector(pipe[index - 1])) == 1)
+                << "a cell was skipped";
         }
         for (const Growth& growth : round.during(step - 1, step)) {
             const auto& pipe = round.pipes[static_cast<std::size_t>(growth.pipe)];
-            const bool has_room = std::ranges::any_of(neighbours(growth.cell, grid), [&](Cell cell) { return !taken.contains(cell); });
+            const bool has_room = std::ranges::any_of(neighbours(growth.cell, grid),
+                                                      [&](Cell cell) { return !taken.contains(cell); });
             ASSERT_LE(std::ssize(pipe), options.max_length);
-            ASSERT_FALSE(growth.index + 1 == std::ssize(pipe) && has_room && std::ssize(pipe) < options.max_length) << "a pipe ended early";
+            ASSERT_FALSE(growth.index + 1 == std::ssize(pipe) && has_room &&
+                         std::ssize(pipe) < options.max_length)
+                << "a pipe ended early";
         }
     }
-    EXPECT_TRUE(std::ssize(round.pipes) == options.pipes_per_round || std::ssize(taken) == std::int64_t{grid[0]} * grid[1] * grid[2]);
+    EXPECT_TRUE(std::ssize(round.pipes) == options.pipes_per_round ||
+                std::ssize(taken) == std::int64_t{grid[0]} * grid[1] * grid[2]);
     EXPECT_LE(std::ssize(round.pipes), options.pipes_per_round);
 }
 
@@ -70,7 +77,9 @@ TEST(Pipes, GoStraightTenTimesInFourteenInOpenSpace) {
         for (const auto& pipe : grower.grow(Random(seed), INT64_MAX).pipes) {
             for (std::size_t i = 0; i < pipe.size(); ++i) {
                 taken.insert(pipe[i]);
-                if (i > 0 && i + 1 < pipe.size() && std::ranges::count_if(neighbours(pipe[i], grid), [&](Cell cell) { return !taken.contains(cell); }) == 5) {
+                if (i > 0 && i + 1 < pipe.size() &&
+                    std::ranges::count_if(neighbours(pipe[i], grid),
+                                          [&](Cell cell) { return !taken.contains(cell); }) == 5) {
                     open += 1;
                     straight += length(to_vector(pipe[i + 1]) - to_vector(pipe[i - 1])) == 2 ? 1 : 0;
                 }

@@ -27,8 +27,11 @@ void expect_clear_run(Level& level) {
     for (int i = 1; spawn_x + i * step < length; ++i) {
         const Runner runner = level.runner_at(spawn_x + i * step);
         const auto [x, y] = runner.position;
-        ASSERT_GE(y + 1e-9, std::max(column(x - runner_half_width).height, column(x + runner_half_width).height)) << "inside the ground at " << x;
-        ASSERT_TRUE(runner.airborne > 0 || std::abs(y - column(x).height) < 1e-6) << "standing on air at " << x;
+        ASSERT_GE(y + 1e-9,
+                  std::max(column(x - runner_half_width).height, column(x + runner_half_width).height))
+            << "inside the ground at " << x;
+        ASSERT_TRUE(runner.airborne > 0 || std::abs(y - column(x).height) < 1e-6)
+            << "standing on air at " << x;
         ASSERT_LT(std::abs(y - before.position.y), 6 * step) << "a leap in no time at " << x;
         before = runner;
     }
@@ -51,7 +54,8 @@ TEST(Runner, JumpsInParabolas) {
     Level level(Options{}, Settings{});
     int airborne = 0;
     for (int i = 30; i < 2000; ++i) {
-        const std::array at{level.runner_at(i * 0.1 - 0.1), level.runner_at(i * 0.1), level.runner_at(i * 0.1 + 0.1)};
+        const std::array at{level.runner_at(i * 0.1 - 0.1), level.runner_at(i * 0.1),
+                            level.runner_at(i * 0.1 + 0.1)};
         if (at[0].airborne > 0 && at[2].airborne > 0) {
             ++airborne;
             EXPECT_NEAR(at[0].position.y - 2 * at[1].position.y + at[2].position.y, -0.01, 1e-9);

@@ -29,7 +29,9 @@ double covered(const Image& image) {
 }
 
 /// From so far away that a unit is 20 pixels at any depth.
-Camera distant_camera() { return {{0, 0, 1000}, {1, 0, 0}, {0, 1, 0}, {0, 0, -1}, 20'000, {64, 64}, 990, 1010, transparent, false}; }
+Camera distant_camera() {
+    return {{0, 0, 1000}, {1, 0, 0}, {0, 1, 0}, {0, 0, -1}, 20'000, {64, 64}, 990, 1010, transparent, false};
+}
 
 TEST(Renderer, FlatShapesCoverTheirTrueArea) {
     const Size size{128, 128};
@@ -38,7 +40,8 @@ TEST(Renderer, FlatShapesCoverTheirTrueArea) {
     EXPECT_NEAR(covered(drawn(size, {stroke({10, 64.3}, {110, 64.3}, 0.1, white)})), 100 * 0.2, 1);
     EXPECT_NEAR(covered(drawn(size, {Peak{{64, 10}, 100, 50, 0, white}})), 100 * 50, 5);
     // Simpson's rule is exact for a parabola.
-    EXPECT_NEAR(covered(drawn(size, {Slope{{16, 0, 32, 128}, {50, 52, 58}, white}})), 16 * (128 - (50 + 4 * 52 + 58) / 6.0), 1);
+    EXPECT_NEAR(covered(drawn(size, {Slope{{16, 0, 32, 128}, {50, 52, 58}, white}})),
+                16 * (128 - (50 + 4 * 52 + 58) / 6.0), 1);
     EXPECT_EQ(covered(drawn(size, {Slab{{-5, 100, 500, 500}, white}})), 128 * 28);
 }
 
@@ -62,7 +65,10 @@ TEST(Renderer, ARibbonOnACircleIsAWholeRing) {
 TEST(Renderer, SolidsCoverTheirTrueAreaAndHideWhatIsBehind) {
     const Size size{128, 128};
     const Ball ball{{0, 0, 0}, 2, rgb(0xff0000)};
-    const Band tube{{{-2.5, 0, -3}, {0, 1, 0}, {0, 0, 1}, 0.5}, {{2.5, 0, -3}, {0, 1, 0}, {0, 0, 1}, 0.5}, 32, rgb(0x0000ff)};
+    const Band tube{{{-2.5, 0, -3}, {0, 1, 0}, {0, 0, 1}, 0.5},
+                    {{2.5, 0, -3}, {0, 1, 0}, {0, 0, 1}, 0.5},
+                    32,
+                    rgb(0x0000ff)};
     EXPECT_NEAR(covered(drawn(size, {ball}, distant_camera())), pi * 40 * 40, 10);
     EXPECT_NEAR(covered(drawn(size, {tube}, distant_camera())), 100 * 20, 20);
     const Image image = drawn(size, {ball, tube}, distant_camera());
@@ -73,7 +79,9 @@ TEST(Renderer, SolidsCoverTheirTrueAreaAndHideWhatIsBehind) {
 
 TEST(Renderer, TilesMeetWithoutASeamAndFarShapesAreClipped) {
     const auto shapes = [](double shift) {
-        return Shapes{Slab{{0, 0, 9000, 20}, {white, 0, rgb(0x204060), 20}}, disc({shift + 100.25, 30}, 25, rgb(0x80c020)), stroke({shift - 7000, 50}, {shift + 7000, 50}, 3, white)};
+        return Shapes{Slab{{0, 0, 9000, 20}, {white, 0, rgb(0x204060), 20}},
+                      disc({shift + 100.25, 30}, 25, rgb(0x80c020)),
+                      stroke({shift - 7000, 50}, {shift + 7000, 50}, 3, white)};
     };
     const Image whole = drawn({200, 64}, shapes(0));
     const Image tiled = drawn({4200, 64}, shapes(4000));

@@ -36,13 +36,14 @@ Keys Options::keys() {
     const Condition gradual{R"(transition is "fade" or "dissolve")",
                             [this] { return transition != Transition::cut; }};
     const Condition fitted{R"(grid is "auto")", [this] { return !grid; }};
- const Condition orbiting{R"(camera is "orbit")", [this] { return camera == View::orbit; }};
+    const Condition orbiting{R"(camera is "orbit")", [this] { return camera == View::orbit; }};
     return {
         {"grid", field::automatic(grid, grid_field),
          "The world's size in cells; auto follows the aspect ratio"},
-        {"grid_side", field::integer(grid_side, 1, max_grid_side), "Cells along the frame's short side", fitted},
-{"grid_depth", field::integer(grid_depth, 1, max_grid_side), "Cells from front to back", fitted},
-{"speed", field::real(speed, 0.01, 1000), "Cells a second that a pipe grows"},
+        {"grid_side", field::integer(grid_side, 1, max_grid_side), "Cells along the frame's short side",
+         fitted},
+        {"grid_depth", field::integer(grid_depth, 1, max_grid_side), "Cells from front to back", fitted},
+        {"speed", field::real(speed, 0.01, 1000), "Cells a second that a pipe grows"},
         {"straight_weight", field::real(straight_weight, 0, 1000),
          "The odds of going straight on, against 1 for each turn"},
         {"max_length", field::integer(max_length, 1, 100'000), "The most cells in a pipe"},

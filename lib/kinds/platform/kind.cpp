@@ -46,6 +46,8 @@ public:
         return options_.style == Style::line ? rgb(0xffffff) : themes()[options_.theme].horizon;
     }
 
+    [[nodiscard]] bool is_flat_art() const override { return true; }
+
     [[nodiscard]] Size default_size() const override {
         return shows_level()
                    ? Size{options_.length * options_.tile_size, options_.rows() * options_.tile_size}

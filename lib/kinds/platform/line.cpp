@@ -31,8 +31,8 @@ public:
             const auto sample = static_cast<double>(i);
             const double row = options_.hold * std::floor(sample / options_.hold);
             // The line rises to its first reading from the bottom of its range.
-            const double level = i < 0 && !repeats ? 1 : terrain_.at(row, scroll_.period());
-            points_.push_back({1 + options_.step * (sample + 1 - scrolled), options_.range * level});
+            const double grey = i < 0 && !repeats ? 255 : terrain_.grey(row, scroll_.period());
+            points_.push_back({1 + options_.step * (sample + 1 - scrolled), options_.range * grey / 255});
         }
     }
 

@@ -34,13 +34,12 @@ double Terrain::brightness(Vec2 sample) const {
     // Flash has 256 grey levels. A line that stands still shows them; moving land would step between them.
     if (flash_ && options_.style == Style::line && options_.drift == 0) {
         return std::clamp(std::floor(options_.fractal ? (255 * sum + 255.5) / 2 : 255 * sum + 0.5), 0.0,
-                          255.0) /
-               255;
+                          255.0);
     }
-    return options_.fractal ? (sum + 1) / 2 : sum;
+    return 255 * (options_.fractal ? (sum + 1) / 2 : sum);
 }
 
-double Terrain::at(double row, double period, int lane) const {
+double Terrain::grey(double row, double period, int lane) const {
     const double window = 2 * options_.period;
     const double column = column_ + lane * 7.3 * options_.period;
     return repeating(drifted_, drift_period_, window, [&](double across) {

@@ -22,9 +22,13 @@ public:
     /// Moves the cut as far as it has drifted by `time`.
     void seek(const Fraction& time) { drifted_ = time.times(options_.drift); }
 
-    /// About 0 to 1. The readings repeat after `period` rows, unless that is 0.
+    /// About 0 to 255. The readings repeat after `period` rows, unless that is 0.
     /// Each `lane` is another cut, far from the rest.
-    [[nodiscard]] double at(double row, double period, int lane = 0) const;
+    [[nodiscard]] double grey(double row, double period, int lane = 0) const;
+    /// The same from 0 to 1.
+    [[nodiscard]] double at(double row, double period, int lane = 0) const {
+        return grey(row, period, lane) / 255;
+    }
 
 private:
     [[nodiscard]] double brightness(Vec2 sample) const;

@@ -8,7 +8,7 @@ namespace {
 class Tracer {
 public:
     Tracer(const Body& body, const Options& options, Size size)
-        : body_(body),  options_(options), pixels_(size.short_side() / 2.0),
+        : body_(body), options_(options), pixels_(size.short_side() / 2.0),
           centre_{size.width / 2.0, size.height / 2.0},
           segments_(static_cast<double>(body.joints.size() - 1)) {}
 
@@ -73,7 +73,7 @@ private:
     }
 
     const Body& body_;
-    
+
     const Options& options_;
     double pixels_;
     Vec2 centre_;

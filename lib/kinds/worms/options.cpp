@@ -15,8 +15,10 @@ Keys Options::keys() {
             {"variety", field::real(variety, 0, 0.9), "The share by which a worm may be larger or smaller"},
             {"taper", field::integer(taper, 1, 12),
              "1 gives pointed ends; more gives fuller bodies with blunt ones"},
-            {"roam", field::real(roam, 0, 20), "Above 0, the worms have evenly spread homes, and no head strays further than this from its own"},
-        {"seeding", field::choice(seeding, {"streams", "classic"}),
+            {"roam", field::real(roam, 0, 20),
+             "Above 0, the worms have evenly spread homes, and no head strays further than this from its "
+             "own"},
+            {"seeding", field::choice(seeding, {"streams", "classic"}),
              "Gives each worm a random stream, or numbers them as libnoise's example does"},
             {"edges", field::choice(edges, {"wrap", "clamp"}),
              "Whether a head passes through the view's edge or stops at it"},

@@ -35,7 +35,8 @@ Swarm::Swarm(const Options& options, const Settings& settings)
         if (options.roam > 0) {
             // The R2 sequence: however many points are taken from it, they lie evenly.
             const Vec2 home = origin + Vec2{0.7548776662466927, 0.5698402909980532} * index;
-            worm.first.head = worm.pose.head = wrapped({2 * home.x * half_view_.x, 2 * home.y * half_view_.y});
+            worm.first.head = worm.pose.head =
+                wrapped({2 * home.x * half_view_.x, 2 * home.y * half_view_.y});
         }
     }
 }
