@@ -21,6 +21,9 @@ add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wsign-conver
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
   # GCC 12 reports overlapping copies inside std::string's own operators (GCC bug 105329).
   add_compile_options(-Wno-restrict)
+elseif(CMAKE_CXX_COMPILER_ID STREQUAL Clang)
+  # It finds libstdc++ 12's own std::stable_sort calling a deprecated function.
+  add_compile_options(-Wno-deprecated-declarations)
 endif()
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   # A parent project with no build type still gets a renderer that is fast enough to use.
@@ -31,6 +34,17 @@ if(SEEDREEL_SANITIZE)
   add_compile_definitions(SEEDREEL_NO_CLONES _GLIBCXX_ASSERTIONS)
   add_link_options(-fsanitize=${SEEDREEL_SANITIZE})
 endif()
+
+# Compiles each folder as one unit. Reading the headers once makes the build and clang-tidy several times
+# faster; in return, names in anonymous namespaces must differ within a folder.
+function(seedreel_build_by_folder target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+  foreach(source IN LISTS ARGN)
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(GET folder FILENAME group)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+  endforeach()
+endfunction()
 
 add_subdirectory(lib)
 add_subdirectory(app)

@@ -2,6 +2,7 @@ find_package(CLI11 REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_executable(seedreel ${sources})
+seedreel_build_by_folder(seedreel ${sources})
 add_executable(seedreel::seedreel ALIAS seedreel)
 set_target_properties(seedreel PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}
                                           INSTALL_RPATH_USE_LINK_PATH ON)

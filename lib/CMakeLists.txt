@@ -26,6 +26,7 @@ configure_file(core/embedded.cpp.in embedded.cpp @ONLY)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(seedreel_lib STATIC ${sources} ${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp)
+seedreel_build_by_folder(seedreel_lib ${sources})
 target_include_directories(seedreel_lib PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_include_directories(seedreel_lib SYSTEM PRIVATE ${header_folders})
 target_compile_definitions(seedreel_lib PRIVATE EGL_NO_X11)

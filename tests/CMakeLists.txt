@@ -7,6 +7,7 @@ add_library(readers OBJECT fuzz/readers.cpp)
 target_link_libraries(readers PUBLIC seedreel_lib)
 target_include_directories(readers PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 add_executable(unit_tests ${sources})
+seedreel_build_by_folder(unit_tests ${sources})
 target_link_libraries(unit_tests PRIVATE readers GTest::gtest_main)
 target_compile_definitions(unit_tests PRIVATE SEEDREEL_TESTS="${CMAKE_CURRENT_SOURCE_DIR}")
 

@@ -61,7 +61,7 @@ void print_findings(const Findings& findings, const Arguments& arguments) {
     say(arguments, findings.summary());
 }
 
-Status run(const Arguments& arguments) {
+Status run_check(const Arguments& arguments) {
     if (arguments.has("--prune") && arguments.has("--only")) {
         throw InputError("--prune needs the whole suite; leave out --only");
     }
@@ -107,7 +107,7 @@ Command check_command() {
             own + jobs_flag() + report_flags() + gl_flag(),
             {"seedreel check suite.toml --update",
              "seedreel check suite.toml --only 'pipes-*' --report report --junit results.xml"},
-            run};
+            run_check};
 }
 
 } // namespace seedreel::app

@@ -8,7 +8,7 @@
 namespace seedreel::app {
 namespace {
 
-Status run(const Arguments& arguments) {
+Status run_compare(const Arguments& arguments) {
     const auto up_to = [&](const char* flag, std::int64_t most) {
         return arguments.read(flag, [most](const Value& value) { return read_integer(value, 0, most); })
             .value_or(0);
@@ -51,7 +51,7 @@ Command compare_command() {
             own + report_flags(),
             {"seedreel compare a.png b.png",
              "seedreel compare a.png b.png --tolerance 2 --max-pixels 10 --diff diff.png"},
-            run};
+            run_compare};
 }
 
 } // namespace seedreel::app

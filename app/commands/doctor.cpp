@@ -71,7 +71,7 @@ std::string as_lines(const Value& facts) {
     return lines;
 }
 
-Status run(const Arguments& arguments) {
+Status run_doctor(const Arguments& arguments) {
 #ifdef __OPTIMIZE__
     constexpr bool optimised = true;
 #else
@@ -111,7 +111,7 @@ Command doctor_command() {
             "Says which Mesa and encoders were found, draws known frames, and says what to install",
             json_flag() + gl_flag(),
             {"seedreel doctor", "seedreel doctor --gl egl"},
-            run};
+            run_doctor};
 }
 
 } // namespace seedreel::app

@@ -16,7 +16,7 @@ void export_level(const Scene& scene, const Path& path, std::span<const Path> in
     write_tiled_map(*map, path);
 }
 
-Status run(const Arguments& arguments) {
+Status run_export(const Arguments& arguments) {
     const Source source = Source::open(arguments.text("SCENE"));
     const Scene scene = load(source, arguments);
     const Selection moment =
@@ -54,7 +54,7 @@ Command export_command() {
                 Options{{"--out", "FILE", "state.json, or level.tmj for a Tiled map", false, "-o"}} +
                 at_flag() + scene_flags() + jobs_flag() + report_flags(),
             {"seedreel export pipes --at 5s", "seedreel export platform --seed 7 -o level.tmj"},
-            run};
+            run_export};
 }
 
 } // namespace seedreel::app

@@ -105,7 +105,7 @@ std::string fish_completions() {
     return script;
 }
 
-Status run(const Arguments& arguments) {
+Status run_generate(const Arguments& arguments) {
     constexpr std::array writers{man_page, bash_completions, zsh_completions, fish_completions};
     print(writers[read_choice(arguments.text("WHAT"), {"man", "bash", "zsh", "fish"})]());
     return done;
@@ -118,7 +118,7 @@ Command generate_command() {
             "Prints the man page, or completions for a shell",
             {{"WHAT", "WHAT", "man, bash, zsh or fish"}},
             {"seedreel generate bash > seedreel.bash"},
-            run};
+            run_generate};
 }
 
 } // namespace seedreel::app

@@ -16,7 +16,7 @@ std::string json_item(const FrameHashes& hashes) {
     return std::string(trimmed(to_json(item)));
 }
 
-Status run(const Arguments& arguments) {
+Status run_hash(const Arguments& arguments) {
     const Scene scene = load(Source::open(arguments.text("SCENE")), arguments);
     const Selection selection =
         selection_from(arguments, scene)
@@ -54,7 +54,7 @@ Command hash_command() {
             scene_argument() + Options{{"--state-only", "", "Leaves out PIXELS, and needs no GL"}} +
                 scene_flags() + frame_flags() + jobs_flag() + report_flags() + progress_flag() + gl_flag(),
             {"seedreel hash pipes --frames 0,30,50-59", "seedreel hash worms --state-only --at 1m"},
-            run};
+            run_hash};
 }
 
 } // namespace seedreel::app

@@ -4,7 +4,7 @@
 namespace seedreel::app {
 namespace {
 
-Status run(const Arguments& arguments) {
+Status run_info(const Arguments& arguments) {
     const Source source = Source::open(arguments.text("FILE"));
     if (source.origin != Source::Origin::recipe) {
         throw InputError(source.label, "this is not a PNG or a video, so it holds no recipe");
@@ -22,7 +22,7 @@ Command info_command() {
             "Prints the recipe stored in a PNG or a video, as a scene file",
             Options{{"FILE", "FILE", "A PNG or video that seedreel wrote"}} + json_flag(),
             {"seedreel info still.png > scene.toml"},
-            run};
+            run_info};
 }
 
 } // namespace seedreel::app

@@ -7,7 +7,7 @@
 namespace seedreel::app {
 namespace {
 
-Status run(const Arguments& arguments) {
+Status run_init(const Arguments& arguments) {
     const Source source = Source::built_in(arguments.text("NAME"));
     const std::string_view summary = split(source.text, '\n').front();
     print(fmt::format("{}\n{}", summary, annotated_scene(load(source, arguments))));
@@ -21,7 +21,7 @@ Command init_command() {
             "Prints a built-in scene as a scene file, with every key, its range and a comment",
             Options{{"NAME", "SCENE", "A built-in scene"}} + scene_flags(),
             {"seedreel init pipes > scene.toml"},
-            run};
+            run_init};
 }
 
 } // namespace seedreel::app

@@ -7,7 +7,7 @@
 namespace seedreel::app {
 namespace {
 
-Status run(const Arguments& arguments) {
+Status run_join(const Arguments& arguments) {
     // Completing a name in a shell gives the folder of parts.
     Path video = Path(arguments.text("OUT") + "/").lexically_normal().parent_path();
     video = video.extension() == ".parts" ? video.parent_path() / video.stem() : Path(arguments.text("OUT"));
@@ -32,7 +32,7 @@ Command join_command() {
             "Assembles the segments that shards left for a video",
             Options{{"OUT", "FILE", "The video, whose segments are in OUT.parts/"}} + report_flags(),
             {"seedreel join film.mp4"},
-            run};
+            run_join};
 }
 
 } // namespace seedreel::app

@@ -7,7 +7,7 @@
 namespace seedreel::app {
 namespace {
 
-Status run(const Arguments& arguments) {
+Status run_list(const Arguments& arguments) {
     std::string lines;
     Value::List items;
     for (const BuiltIn& scene : built_in_scenes()) {
@@ -22,6 +22,8 @@ Status run(const Arguments& arguments) {
 
 } // namespace
 
-Command list_command() { return {"list", "Lists the built-in scenes", json_flag(), {"seedreel list"}, run}; }
+Command list_command() {
+    return {"list", "Lists the built-in scenes", json_flag(), {"seedreel list"}, run_list};
+}
 
 } // namespace seedreel::app

@@ -145,7 +145,7 @@ void report(const Plan& plan, const Tally& tally, const Arguments& arguments) {
     say(arguments, fmt::format("wrote {}: {}{}", joined(names, ", "), drew, seconds_text(seconds_so_far())));
 }
 
-Status run(const Arguments& arguments) {
+Status run_render(const Arguments& arguments) {
     Diagnostics warnings;
     const Plan plan(request_from(arguments), warnings);
     const ProgressStyle style = progress_from(arguments);
@@ -210,7 +210,7 @@ Command render_command() {
          "seedreel render worms --seed 7 --at 5s --size 4k -o still.png",
          "seedreel render platform --loop --duration 4s --size 480x270 --fps 25 -o loop.gif",
          "seedreel render worms --seeds 1-20 --at 5s --size 720p -o 'art/{seed:03}.png' --sheet sheet.png"},
-        run};
+        run_render};
 }
 
 } // namespace seedreel::app

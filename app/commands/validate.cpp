@@ -13,7 +13,7 @@ Value diagnostics_value(const Diagnostics& diagnostics) {
     return items;
 }
 
-Status run(const Arguments& arguments) {
+Status run_validate(const Arguments& arguments) {
     const std::vector<Edit> edits = edits_from(arguments);
     Value::List results;
     Status status = done;
@@ -49,7 +49,7 @@ Command validate_command() {
             "Checks scenes without drawing them",
             scenes + scene_flags() + report_flags(),
             {"seedreel validate scene.toml", "seedreel validate pipes --loop --duration 4s"},
-            run};
+            run_validate};
 }
 
 } // namespace seedreel::app

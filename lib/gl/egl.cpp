@@ -87,6 +87,8 @@ private:
     EGLDisplay display_;
 };
 
+#undef SEEDREEL_IMPORT
+
 } // namespace
 
 std::unique_ptr<Backend> open_egl() { return std::make_unique<Egl>(); }

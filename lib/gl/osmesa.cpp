@@ -58,6 +58,8 @@ private:
     Library library_{"libOSMesa.so.8"};
 };
 
+#undef SEEDREEL_IMPORT
+
 } // namespace
 
 std::unique_ptr<Backend> open_osmesa() { return std::make_unique<Osmesa>(); }

@@ -22,6 +22,12 @@ using FramePointer = std::unique_ptr<AVFrame, Freer<av_frame_free>>;
 using PacketPointer = std::unique_ptr<AVPacket, Freer<av_packet_free>>;
 using CodecPointer = std::unique_ptr<AVCodecContext, Freer<avcodec_free_context>>;
 
+inline void close_writer(AVFormatContext** format) {
+    avio_closep(&(*format)->pb);
+    avformat_free_context(*format);
+}
+using WriterPointer = std::unique_ptr<AVFormatContext, Freer<close_writer>>;
+
 /// Options for one call. libav leaves those that it does not know, so `require_all_used` follows the call.
 class Options {
 public:

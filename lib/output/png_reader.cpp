@@ -5,7 +5,6 @@
 #include <fmt/core.h>
 #include <spng.h>
 
-#include <array>
 #include <cstring>
 #include <memory>
 
@@ -17,6 +16,7 @@ struct Feed {
     InputFile& file;
     std::string buffer;
     std::size_t used = 0;
+    bool ran_out = false;
     std::exception_ptr failure = nullptr;
 
     static int read(spng_ctx* /*context*/, void* user, void* target, std::size_t count) {
@@ -32,6 +32,7 @@ struct Feed {
             return SPNG_IO_ERROR;
         }
         if (feed.buffer.size() - feed.used < count) {
+            feed.ran_out = true;
             return SPNG_IO_EOF;
         }
         std::memcpy(target, feed.buffer.data() + feed.used, count);
@@ -102,9 +103,8 @@ PngFile read_png(InputFile& file, std::string head, const std::string& name) {
             spng_decode_image(context, pixels.data(), pixels.size_bytes(), SPNG_FMT_RGBA8, SPNG_DECODE_TRNS));
     }
     check(spng_decode_chunks(context));
-    // libspng stops short of the last chunk's checksum.
-    std::array<char, 4> checksum{};
-    check(Feed::read(context, &feed, checksum.data(), checksum.size()));
+    // libspng forgives a file that ends inside its last chunk.
+    check(feed.ran_out ? SPNG_IO_EOF : 0);
     png.notes = notes_in(context);
     return png;
 }

@@ -13,11 +13,6 @@ extern "C" {
 namespace seedreel {
 namespace {
 
-void close_and_free(AVFormatContext** format) {
-    avio_closep(&(*format)->pb);
-    avformat_free_context(*format);
-}
-
 void describe_stream(const VideoSettings& settings, const StreamHeader& header, int delay, AVStream& stream) {
     AVCodecParameters& codec = *stream.codecpar;
     codec.codec_type = AVMEDIA_TYPE_VIDEO;
@@ -62,7 +57,7 @@ struct VideoWriter::State {
     VideoSettings settings;
     int delay;
     std::string failure;
-    std::unique_ptr<AVFormatContext, av::Freer<close_and_free>> format;
+    av::WriterPointer format;
     av::PacketPointer packet{av::allocated(av_packet_alloc())};
     std::int64_t written = 0;
 };

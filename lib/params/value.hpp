@@ -21,9 +21,7 @@ public:
     /// An empty table.
     Value();
     Value(bool flag);
-    template <std::integral Integer> Value(Integer number) : Value() {
-        data_ = static_cast<std::int64_t>(number);
-    }
+    template <std::integral Integer> Value(Integer number);
     Value(double number);
     Value(std::string text);
     Value(std::string_view text);
@@ -67,6 +65,8 @@ struct Member {
     /// The key's own place.
     std::string where = {}; // NOLINT(readability-redundant-member-init): may be left out of literals
 };
+
+template <std::integral Integer> Value::Value(Integer number) : data_(static_cast<std::int64_t>(number)) {}
 
 /// A list of anything that converts to values.
 template <class Items> Value list_of(const Items& items) { return Value::List(items.begin(), items.end()); }

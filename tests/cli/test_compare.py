@@ -69,8 +69,9 @@ def test_another_size_is_a_difference():
 
 def test_a_damaged_or_oversized_file_is_named():
     whole = Path("plain.png").read_bytes()
-    for content, cause in ((whole[:60], "cut short"), (whole[:-4], "cut short"), (b"plain text, not a picture" * 3, "not a PNG"),
-                           (whole[:50] + b"\xff" + whole[51:], "damaged")):
+    for content, cause in ((whole[:60], "cut short"), (whole[:-4], "cut short"),
+                           (b"plain text, not a picture" * 3, "not a PNG"),
+                           (whole[:50] + bytes([whole[50] ^ 1]) + whole[51:], "damaged")):
         message = refused("compare plain.png", write("bad.png", content))
         assert message.startswith("bad.png: error") and cause in message
     assert "deep.png: error: this PNG is 90000x90000" in refused("compare plain.png", deep_png(GREYS, (90000, 90000)))

@@ -14,8 +14,10 @@ SESSION = """
 array=$("$@" | head -n 1)
 until [ -e "$VIDEO.parts/00000.segment" ]; do sleep 0.02; done
 scontrol requeue "${array}_1"
-until scontrol update JobId="${array}_1" StartTime=now 2>/dev/null; do sleep 0.2; done
-while [ -n "$(squeue --noheader)" ]; do sleep 0.2; done
+while [ -n "$(squeue --noheader)" ]; do
+    scontrol update JobId="${array}_1" StartTime=now 2>/dev/null || true
+    sleep 1
+done
 """
 
 

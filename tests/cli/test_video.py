@@ -137,7 +137,8 @@ def test_a_file_without_a_recipe_says_so():
 
 
 PLAYER = """<video muted></video><script>
-const video = document.querySelector("video"), event = (name) => new Promise((done) => video.addEventListener(name, done));
+const video = document.querySelector("video");
+const event = (name) => new Promise((done) => video.addEventListener(name, done));
 video.onerror = () => console.log("RESULT failed END");
 (async () => {
   video.src = location.hash.slice(1);
