@@ -70,8 +70,8 @@ Program::Program(Shader shader)
         const std::uintptr_t offset = slot == 0 ? 0 : slot * 16 - 8;
         EnableVertexAttribArray(slot);
         // NOLINTNEXTLINE(performance-no-int-to-ptr): GL takes the offset as a pointer
-        VertexAttribIPointer(slot, slot == 0 ? 2 : 4, GL_INT, words_ * 4,
-                             reinterpret_cast<const void*>(offset));
+        const auto* start = reinterpret_cast<const void*>(offset);
+        VertexAttribIPointer(slot, slot == 0 ? 2 : 4, GL_INT, words_ * 4, start);
     }
 }
 

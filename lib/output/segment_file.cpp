@@ -3,8 +3,6 @@
 #include "core/error.hpp"
 #include "core/hash.hpp"
 
-#include <cstring>
-
 namespace seedreel {
 namespace {
 
@@ -51,7 +49,7 @@ public:
 
     template <class Number> Number take() {
         Number number{};
-        std::memcpy(&number, take_bytes(sizeof number).data(), sizeof number);
+        take_bytes(sizeof number).copy(reinterpret_cast<char*>(&number), sizeof number);
         return number;
     }
 

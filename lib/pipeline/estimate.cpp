@@ -77,6 +77,7 @@ Estimate estimate(const Plan& plan, const Mesa& mesa) {
     Studio studio(mesa, plan.request.jobs);
     studio.draw(scene.with_seed(plan.seeds.front() ^ 1), plan.selection.offset(plan.stretch.first));
     std::vector<std::unique_ptr<GifPalette>> palettes;
+    palettes.reserve(plan.outputs.size());
     for (const Output& output : plan.outputs) {
         palettes.push_back(output.type == Output::Type::gif ? fit_palette(studio, scene, plan.selection)
                                                             : nullptr);
@@ -95,6 +96,7 @@ Estimate estimate(const Plan& plan, const Mesa& mesa) {
         }
         const double before = processor_seconds();
         std::vector<Tap> taps;
+        taps.reserve(plan.outputs.size());
         for (std::size_t i = 0; i < plan.outputs.size(); ++i) {
             taps.emplace_back(
                 std::make_unique<MeasuringSink>(plan, plan.outputs[i], palettes[i].get(), sizes[i]));

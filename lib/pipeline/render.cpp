@@ -180,6 +180,7 @@ void render(const Plan& plan, const Mesa& mesa, Tally& tally, Diagnostics& warni
         }
     }
     std::vector<Take> takes;
+    takes.reserve(plan.seeds.size());
     for (const std::int64_t seed : plan.seeds) {
         takes.emplace_back(plan, seed);
     }
