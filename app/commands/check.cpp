@@ -35,6 +35,25 @@ void check_outputs(const Suite& suite, const Path& report, const Path& junit) {
     }
 }
 
+void check_neighbours(const Suite& suite, const Suite::Neighbours& neighbours, const Arguments& arguments) {
+    if (arguments.has("--prune") && !neighbours.errors.empty()) {
+        const Diagnostic& first = neighbours.errors.front();
+        throw InputError(
+            first.where,
+            "cannot prune while this file, which may be a suite with goldens here, cannot be read: " +
+                first.message);
+    }
+    for (const Case& each : suite.cases) {
+        if (arguments.has("--update") && neighbours.cases.contains(each.name)) {
+            print_diagnostics(
+                {{suite.path.string(),
+                  fmt::format("another suite in this folder also has a case named {}, and shares its goldens",
+                              in_quotes(each.name))}},
+                "warning");
+        }
+    }
+}
+
 void prune(const Suite& suite, const std::vector<Path>& orphans) {
     for (const Path& orphan : orphans) {
         std::filesystem::remove(orphan);
@@ -68,7 +87,9 @@ Status run_check(const Arguments& arguments) {
     Diagnostics warnings;
     Suite suite = Suite::load(arguments.text("SUITE"), all_kinds(), warnings);
     flush_warnings(warnings);
-    Findings findings{suite.path.filename(), {}, suite.orphans(), arguments.has("--prune")};
+    const Suite::Neighbours neighbours = suite.neighbours();
+    check_neighbours(suite, neighbours, arguments);
+    Findings findings{suite.path.filename(), {}, suite.orphans(neighbours), arguments.has("--prune")};
     if (arguments.has("--only")) {
         keep_matching(suite, arguments.all("--only"));
     }

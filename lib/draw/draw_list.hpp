@@ -13,13 +13,16 @@ namespace seedreel {
 using Shape = std::variant<Slab, Box, Peak, Slope, Ribbon, Band, Ball>;
 using Shapes = std::vector<Shape>;
 
-/// Hides a picture of solids behind its background, square by square. With no squares it hides nothing.
+/// Hides a picture of solids behind its background, square by square. With no cover it hides nothing.
 struct Veil {
-    /// The squares start at the frame's top left corner.
-    int side = 0;
+    /// How many squares span the frame's short side, from its top left corner. With 0, one covers all.
+    int squares = 0;
     int columns = 0;
     /// Row by row: 0 shows the picture, 256 the background.
     std::vector<std::uint16_t> cover;
+
+    /// The column of a pixel's x, or the row of its y.
+    [[nodiscard]] int square_at(int pixel, Size frame) const { return pixel * squares / frame.short_side(); }
 
     friend bool operator==(const Veil&, const Veil&) = default;
 };

@@ -66,10 +66,11 @@ void apply_veil(const DrawList& list, const Image& picture, Rect area, Image& im
     const std::vector<Color> background(width, list.background);
     std::vector<std::uint16_t> cover(width * sizeof(Color));
     for (int y = area.top; y < area.bottom; ++y) {
-        if (y == area.top || y % veil.side == 0) {
-            const auto row = veil.cover.begin() + std::ptrdiff_t{y / veil.side} * veil.columns;
+        if (y == area.top || veil.square_at(y, list.size) != veil.square_at(y - 1, list.size)) {
+            const auto row = veil.cover.begin() + std::ptrdiff_t{veil.square_at(y, list.size)} * veil.columns;
             for (int x = area.left; x < area.right; ++x) {
-                std::fill_n(cover.begin() + std::ptrdiff_t{x - area.left} * 4, 4, row[x / veil.side]);
+                std::fill_n(cover.begin() + std::ptrdiff_t{x - area.left} * 4, 4,
+                            row[veil.square_at(x, list.size)]);
             }
         }
         cover_row(bytes(picture.at(area.left, y)), bytes(background.data()), cover.data(),

@@ -69,7 +69,7 @@ Outcome check_frame(const Suite& suite, std::size_t index, std::int64_t position
         outcome.changed = changed;
         outcome.message = fmt::format("{}; {}", comparison.text(), cause);
     }
-    outcome.command = fmt::format("{} --frames {} -o actual.png", own.command, outcome.frame);
+    outcome.command = fmt::format("{} {} -o actual.png", own.command, own.frames.flag_for(position));
 
     if (!options.report.empty()) {
         outcome.pictures = fmt::format("case{}-frame{}", index, outcome.frame);

@@ -5,10 +5,10 @@
 
 #include <fmt/core.h>
 
-#include <set>
-
 namespace seedreel {
 namespace {
+
+namespace fs = std::filesystem;
 
 constexpr std::int64_t suite_format = 1;
 
@@ -93,27 +93,24 @@ void add_case(const Value& table, Kinds kinds, Suite& suite, Diagnostics& warnin
                                   [&] { return Source::open(entry.scene, suite.path.parent_path()); });
     const Scene scene = source.load(entry.edits, kinds, warnings);
     const Value* frames = table.find("frames");
-    const Selection selection = located((frames != nullptr ? *frames : table).where(),
-                                        [&] { return Selection(scene, entry.frames); });
+    const Selection selection = located((frames != nullptr ? *frames : table).where(), [&] {
+        return frames == nullptr && scene.settings.at ? Selection(scene, *scene.settings.at)
+                                                      : Selection(scene, entry.frames);
+    });
     suite.inputs.push_back(source.file);
     suite.cases.push_back(
         {entry.name, scene, selection, entry.tolerance, render_command(source, entry.edits)});
 }
 
-/// The names of the cases in another file, if it is a suite.
+/// The names of the cases in another TOML file, if it is a suite. Throws InputError.
 Words case_names(const Path& path) {
     Words names;
-    Diagnostics ignored;
-    attempt(ignored, {}, [&] {
-        Document document = parse_document(InputFile(path).read(max_document_bytes + 1), path.string());
-        if (auto* cases = document.root["case"].as<Value::List>()) {
-            for (const Value& table : *cases) {
-                if (const Value* name = table.find("name")) {
-                    attempt(ignored, {}, [&] { names.push_back(read_text(*name)); });
-                }
-            }
+    Value root = parse_record(InputFile(path).read(max_document_bytes + 1), path.string());
+    if (auto* cases = root["case"].as<Value::List>()) {
+        for (Value& table : *cases) {
+            names.push_back(table.find("name") != nullptr ? read_text(table["name"]) : "");
         }
-    });
+    }
     return names;
 }
 
@@ -166,36 +163,43 @@ Path Suite::golden_path(const Case& owner, std::int64_t frame) const {
     return golden_folder() / owner.name / fmt::format("{:05}.png", frame);
 }
 
-std::vector<Path> Suite::orphans() const {
-    namespace fs = std::filesystem;
-    std::set<Path> owned;
-    for (const Case& each : cases) {
-        for (std::int64_t position = 0; position < each.frames.count(); ++position) {
-            owned.insert(golden_path(each, each.frames.frame(position)));
-        }
-    }
+Suite::Neighbours Suite::neighbours() const {
+    Neighbours found;
     std::error_code error;
     std::error_code ignored;
     for (fs::directory_iterator entry(folder_of(path), error), end; !error && entry != end;
          entry.increment(error)) {
-        if (lowered(entry->path().extension().string()) == ".toml" && entry->is_regular_file(ignored) &&
-            !fs::equivalent(entry->path(), path, ignored)) {
-            for (const std::string& name : case_names(entry->path())) {
-                owned.insert(golden_folder() / name);
-            }
+        const Path& file = entry->path();
+        if (lowered(file.extension().string()) == ".toml" && entry->is_regular_file(ignored) &&
+            entry->file_size(ignored) > 0 && !fs::equivalent(file, path, ignored)) {
+            attempt(found.errors, file.string(), [&] {
+                std::ranges::copy(case_names(file), std::inserter(found.cases, found.cases.end()));
+            });
         }
     }
-    std::vector<Path> found;
-    const auto is_input = [&](const Path& file) {
-        return std::ranges::any_of(inputs,
+    return found;
+}
+
+std::vector<Path> Suite::orphans(const Neighbours& others) const {
+    std::error_code ignored;
+    const auto is_owned = [&](const Path& file) {
+        const std::string name = file.parent_path().filename();
+        const std::string stem = file.stem();
+        const auto owner = std::ranges::find(cases, name, &Case::name);
+        const bool is_golden = owner != cases.end() && is_digits(stem) && stem.size() < 19 &&
+                               owner->frames.holds(std::stoll(stem)) &&
+                               file == golden_path(*owner, std::stoll(stem));
+        return is_golden || (others.cases.contains(name) && file.parent_path() == golden_folder() / name) ||
+               std::ranges::any_of(inputs,
                                    [&](const Path& input) { return fs::equivalent(input, file, ignored); });
     };
+    std::vector<Path> found;
+    std::error_code error;
     for (fs::recursive_directory_iterator entry(golden_folder(), error), end; !error && entry != end;
          entry.increment(error)) {
-        const Path& file = entry->path();
-        if (file.extension() == ".png" && entry->is_regular_file(ignored) && !owned.contains(file) &&
-            !owned.contains(file.parent_path()) && !is_input(file)) {
-            found.push_back(file);
+        if (entry->path().extension() == ".png" && entry->is_regular_file(ignored) &&
+            !is_owned(entry->path())) {
+            found.push_back(entry->path());
         }
     }
     std::ranges::sort(found);

@@ -3,6 +3,8 @@
 #include "golden/comparison.hpp"
 #include "pipeline/selection.hpp"
 
+#include <set>
+
 namespace seedreel {
 
 struct Case {
@@ -26,8 +28,17 @@ struct Suite {
 
     [[nodiscard]] Path golden_folder() const { return path.parent_path() / "golden"; }
     [[nodiscard]] Path golden_path(const Case& owner, std::int64_t frame) const;
-    /// PNG files in the golden folder that belong to no case of this suite, nor of another beside it.
-    [[nodiscard]] std::vector<Path> orphans() const;
+
+    /// What the other TOML files in the suite's folder say, since suites there share its golden folder.
+    struct Neighbours {
+        std::set<std::string> cases;
+        /// For files that cannot be read, which may be suites.
+        Diagnostics errors;
+    };
+
+    [[nodiscard]] Neighbours neighbours() const;
+    /// PNG files in the golden folder that belong to no case here or in `others`.
+    [[nodiscard]] std::vector<Path> orphans(const Neighbours& others) const;
 };
 
 } // namespace seedreel

@@ -22,6 +22,16 @@ Words candidates(const VideoSettings& settings) {
     return {names[static_cast<std::size_t>(settings.codec)]};
 }
 
+std::string require_encoder(const VideoSettings& settings) {
+    std::string name = encoder_name(settings);
+    if (name.empty()) {
+        throw MachineError(fmt::format(
+            "this FFmpeg has no encoder {}; install a build that has, such as Debian's libavcodec",
+            one_of(candidates(settings))));
+    }
+    return name;
+}
+
 void choose_options(const VideoSettings& settings, const std::string& encoder, av::Options& options) {
     const int slowness = static_cast<int>(settings.preset);
     if (settings.has_quality()) {
@@ -67,11 +77,15 @@ std::string encoder_name(const VideoSettings& settings) {
     return {};
 }
 
-void require_encoder(const VideoSettings& settings) {
-    if (encoder_name(settings).empty()) {
-        throw MachineError(fmt::format(
-            "this FFmpeg has no encoder {}; install a build that has, such as Debian's libavcodec",
-            one_of(candidates(settings))));
+void try_encoder(const VideoSettings& settings) {
+    require_encoder(settings);
+    // Only these have limits of size and rate below seedreel's, and they differ by version.
+    if (settings.codec == Codec::h265 || settings.codec == Codec::av1) {
+        try {
+            const VideoEncoder trial(settings, {});
+        } catch (const MachineError& error) {
+            throw InputError(fmt::format("{}; use another size, rate or codec", error.what()));
+        }
     }
 }
 
@@ -91,8 +105,7 @@ struct VideoEncoder::State {
 VideoEncoder::VideoEncoder(const VideoSettings& settings, PacketTaker take, GifPalette* palette) {
     const Stopwatch stopwatch(Stage::setup);
     av::silence();
-    require_encoder(settings);
-    const std::string name = encoder_name(settings);
+    const std::string name = require_encoder(settings);
     state_ =
         std::make_unique<State>(State{std::move(take), palette, fmt::format("the {} encoder failed", name)});
     state_->codec.reset(av::allocated(avcodec_alloc_context3(avcodec_find_encoder_by_name(name.c_str()))));
@@ -116,7 +129,8 @@ VideoEncoder::VideoEncoder(const VideoSettings& settings, PacketTaker take, GifP
     av::Options options;
     choose_options(settings, name, options);
     av::check(avcodec_open2(&codec, nullptr, options.pointer()),
-              fmt::format("the {} encoder will not start at {}x{}", name, codec.width, codec.height));
+              fmt::format("the {} encoder will not start at {}x{} and {} fps", name, codec.width,
+                          codec.height, settings.rate.text()));
     options.require_all_used(name);
 }
 

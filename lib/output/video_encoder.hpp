@@ -11,8 +11,8 @@ inline constexpr int encoder_threads = 4;
 
 /// The name of the libav encoder that these settings would use; empty if this FFmpeg has none.
 std::string encoder_name(const VideoSettings& settings);
-/// Throws a MachineError if there is none.
-void require_encoder(const VideoSettings& settings);
+/// Throws a MachineError if there is none, and an InputError if it will not take these settings.
+void try_encoder(const VideoSettings& settings);
 std::string libav_version();
 
 /// Encodes frames as one closed stream that starts with a key frame at time 0.

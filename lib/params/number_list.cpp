@@ -67,6 +67,11 @@ std::int64_t NumberList::operator[](std::int64_t position) const {
     return range.first + (position - range.position);
 }
 
+bool NumberList::holds(std::int64_t number) const {
+    const auto range = std::ranges::lower_bound(ranges_, number, {}, &Range::last);
+    return range != ranges_.end() && range->first <= number;
+}
+
 std::string NumberList::text() const {
     Words parts;
     for (const Range& range : ranges_) {

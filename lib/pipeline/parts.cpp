@@ -132,14 +132,18 @@ std::int64_t join_segments(const Path& video) {
     return record.frame_count;
 }
 
-void remove_parts(const Path& video) {
+void remove_parts(const Path& video, std::int64_t first) {
     std::error_code error;
     if (fs::is_directory(parts_folder(video), error)) {
         make_folder(parts_folder(video)); // clears what killed runs left there
         for (const auto& [index, path] : find_segments(video)) {
-            fs::remove(path, error);
+            if (index >= first) {
+                fs::remove(path, error);
+            }
         }
-        fs::remove(parts_folder(video), error);
+        if (first == 0) {
+            fs::remove(parts_folder(video), error);
+        }
     }
 }
 

@@ -54,7 +54,7 @@ struct Segment {
 /// One InputError names every segment that is missing, damaged or foreign. The caller holds the lock.
 std::int64_t join_segments(const Path& video);
 
-/// Removes the segments, and the folder if nothing else is in it.
-void remove_parts(const Path& video);
+/// Removes the segments from index `first` on. From 0, it also removes the folder if nothing else is in it.
+void remove_parts(const Path& video, std::int64_t first = 0);
 
 } // namespace seedreel

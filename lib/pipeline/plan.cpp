@@ -21,8 +21,10 @@ Output stream_output(const Request& request) {
 
 Output video_output(const Request& request, const std::string& argument, Container container) {
     VideoSettings video = VideoSettings::of(container, request.codec);
-    video.crf = request.crf.value_or(video.crf);
-    video.preset = request.preset.value_or(video.preset);
+    if (video.has_quality()) {
+        video.crf = request.crf.value_or(video.crf);
+        video.preset = request.preset.value_or(video.preset);
+    }
     video.size = request.scene.settings.size;
     video.rate = request.scene.settings.fps;
     video.alpha = request.scene.background() == transparent;
@@ -108,6 +110,24 @@ void check_output(const Plan& plan, const Output& output, std::int64_t seeds) {
     }
 }
 
+/// Expands the names of the sheet and the manifest, of which a run has one each.
+void name_summaries(Request& request) {
+    const Shard shard = request.shard.value_or(Shard{});
+    const std::string manifest = request.manifest;
+    if (manifest == "-") {
+        throw InputError("--manifest", "name a file; --json prints a run's result");
+    }
+    if (!manifest.empty() && shard.count > 1 && manifest.find("{shard}") == std::string::npos) {
+        throw InputError(
+            "--manifest",
+            "each shard lists its own outputs, so they would collide on this name; put {shard} in it");
+    }
+    for (Path* path : {&request.sheet, &request.manifest}) {
+        *path = replaced(replaced(path->string(), "{shard}", std::to_string(shard.number)), "{scene}",
+                         request.scene.name);
+    }
+}
+
 void check_flags(const Plan& plan, Diagnostics& warnings) {
     const Request& request = plan.request;
     if (request.raw && plan.count(Type::stream) == 0) {
@@ -183,6 +203,7 @@ Plan::Plan(Request asked, Diagnostics& warnings)
         located(output.argument == "-" ? "-o -" : output.argument,
                 [&] { check_output(*this, output, all_seeds.size()); });
     }
+    name_summaries(request);
     check_flags(*this, warnings);
     require_distinct_names(*this, all_seeds);
 }

@@ -22,43 +22,48 @@ class Take {
 public:
     Take(const Plan& plan, std::int64_t seed) : plan_(plan), seed_(seed), kept_(plan.outputs.size()) {}
 
-    void survey(int threads) {
+    /// Finds what can be kept, and corrects the tally by the difference from any earlier survey.
+    void survey(int threads, Tally& tally) {
         for (std::size_t i = 0; i < kept_.size(); ++i) {
             kept_[i] = find_kept(plan_, plan_.outputs[i], scene(), threads);
         }
-    }
-
-    [[nodiscard]] std::int64_t frames_to_draw() const {
-        std::int64_t count = 0;
+        std::int64_t frames = 0;
         for (std::int64_t position = plan_.stretch.first; position < plan_.stretch.end; ++position) {
             bool wanted = false;
             for (std::size_t i = 0; i < kept_.size() && !wanted; ++i) {
                 wanted = wants(i, position);
             }
-            count += wanted ? 1 : 0;
+            frames += wanted ? 0 : 1;
         }
-        return count;
+        const std::int64_t more = frames - std::exchange(frames_kept_, frames);
+        tally.kept += more;
+        tally.total -= more;
     }
 
     /// Locks the outputs, has `draw` call `run` for every part of the plan's stretch, and joins the videos.
-    void make(const std::function<void()>& draw) const {
+    void make(int threads, Tally& tally, const std::function<void()>& draw) {
         const std::vector<OutputLock> locks = lock();
+        if (plan_.request.resume) {
+            survey(threads, tally);
+        } else {
+            // A shard replaces its own segments as it goes, and none would replace those of a longer run.
+            each_video([this](const Path& video, bool) {
+                remove_parts(video, plan_.owns_outputs ? 0 : plan_.segment_count());
+            });
+        }
         if (!plan_.owns_outputs) {
             draw();
             return;
         }
         try {
-            each_unfinished_video([this](const Path& video) {
-                if (!plan_.request.resume) {
-                    remove_parts(video);
-                }
-                make_folder(parts_folder(video));
-            });
+            each_video([](const Path& video, bool) { make_folder(parts_folder(video)); });
             draw();
-            each_unfinished_video(join_segments);
+            each_video([](const Path& video, bool is_whole) {
+                is_whole ? remove_parts(video) : void(join_segments(video));
+            });
         } catch (...) {
             // Finished segments stay, for --resume.
-            each_unfinished_video([](const Path& video) { rmdir(parts_folder(video).c_str()); });
+            each_video([](const Path& video, bool) { rmdir(parts_folder(video).c_str()); });
             throw;
         }
     }
@@ -121,10 +126,10 @@ private:
         return locks;
     }
 
-    template <class Act> void each_unfinished_video(Act act) const {
+    template <class Act> void each_video(Act act) const {
         for (std::size_t i = 0; i < kept_.size(); ++i) {
-            if (plan_.outputs[i].type == Type::video && !kept_[i].whole) {
-                act(plan_.path(plan_.outputs[i], seed_));
+            if (plan_.outputs[i].type == Type::video) {
+                act(plan_.path(plan_.outputs[i], seed_), kept_[i].whole);
             }
         }
     }
@@ -133,22 +138,24 @@ private:
     std::int64_t seed_;
     /// One for each output.
     std::vector<Kept> kept_;
+    std::int64_t frames_kept_ = 0;
 };
 
-void render_outputs(const Plan& plan, const std::vector<Take>& takes, const Mesa& mesa, Tally& tally) {
+void render_outputs(const Plan& plan, std::vector<Take>& takes, const Mesa& mesa, Tally& tally) {
     const int jobs = plan.request.jobs;
     const int workers = worker_count(plan);
     const int png_threads =
         workers_that_fit(std::max(jobs / workers, 1), plan.request.scene.settings.size, 0);
     if (takes.size() > 1 || workers == 1) {
         in_studios(mesa, takes.size(), workers, jobs, [&](std::size_t item, Studio& studio) {
-            takes[item].make([&] { takes[item].run(studio, plan.stretch, png_threads, tally); });
+            takes[item].make(png_threads, tally,
+                             [&] { takes[item].run(studio, plan.stretch, png_threads, tally); });
         });
         return;
     }
     const std::int64_t first = plan.stretch.first / plan.segment_frames;
     const std::int64_t segments = (plan.stretch.count() + plan.segment_frames - 1) / plan.segment_frames;
-    takes.front().make([&] {
+    takes.front().make(jobs, tally, [&] {
         in_studios(mesa, static_cast<std::size_t>(segments), workers, jobs,
                    [&](std::size_t item, Studio& studio) {
                        takes.front().run(studio, plan.segment(first + static_cast<std::int64_t>(item)),
@@ -176,7 +183,7 @@ void render(const Plan& plan, const Mesa& mesa, Tally& tally, Diagnostics& warni
     const Request& request = plan.request;
     for (const Output& output : plan.outputs) {
         if (output.type == Type::video || output.type == Type::gif) {
-            require_encoder(output.video);
+            try_encoder(output.video);
         }
     }
     std::vector<Take> takes;
@@ -185,14 +192,11 @@ void render(const Plan& plan, const Mesa& mesa, Tally& tally, Diagnostics& warni
         takes.emplace_back(plan, seed);
     }
     const std::int64_t frames = plan.outputs.empty() ? 0 : plan.stretch.count() * std::ssize(takes);
-    if (request.resume) {
-        // All of it comes before any drawing, so that a refusal leaves everything as it was.
-        parallel_for(takes.size(), request.jobs, [&](std::size_t item) {
-            takes[item].survey(takes.size() > 1 ? 1 : request.jobs);
-            tally.kept += plan.outputs.empty() ? 0 : plan.stretch.count() - takes[item].frames_to_draw();
-        });
+    tally.total = frames;
+    if (request.resume && takes.size() > 1 && frames > 0) {
+        // Each seed is surveyed under its lock too. This is so that a refusal comes before any drawing.
+        parallel_for(takes.size(), request.jobs, [&](std::size_t item) { takes[item].survey(1, tally); });
     }
-    tally.total = frames - tally.kept;
     if (frames > 0) {
         render_outputs(plan, takes, mesa, tally);
     }

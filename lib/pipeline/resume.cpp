@@ -61,15 +61,17 @@ Kept kept_video(const Plan& plan, const Output& output, const Scene& scene) {
     const Path video = plan.path(output, scene.settings.seed);
     const VideoRecord record = VideoRecord::of(plan, output, scene);
     Kept kept;
-    // While the folder of parts exists, a finished video beside it is the older one that they will replace.
-    if (std::error_code error; plan.owns_outputs && !fs::exists(parts_folder(video), error)) {
-        if (const auto notes = if_whole(video, [&] { return read_video_notes(video); })) {
-            refuse_if_different(video, notes->recipe.empty()
+    const auto notes =
+        plan.owns_outputs ? if_whole(video, [&] { return read_video_notes(video); }) : std::nullopt;
+    if (notes) {
+        const std::string difference = notes->recipe.empty()
                                            ? "it holds no recipe"
-                                           : first_difference(*notes, record.notes(), video.string()));
-            kept.whole = count_video_packets(video) == record.frame_count;
+                                           : first_difference(*notes, record.notes(), video.string());
+        kept.whole = difference.empty() && count_video_packets(video) == record.frame_count;
+        // Beside a folder of parts, another video is the older one that they were about to replace.
+        if (std::error_code error; !fs::exists(parts_folder(video), error)) {
+            refuse_if_different(video, difference);
         }
-        return kept;
     }
     kept.units.resize(static_cast<std::size_t>(record.segment_count()));
     for (const auto& entry : find_segments(video)) {

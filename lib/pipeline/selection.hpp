@@ -21,6 +21,11 @@ public:
     [[nodiscard]] Fraction offset(std::int64_t position) const {
         return at_ ? *at_ : frames_[position] / fps_;
     }
+    [[nodiscard]] bool holds(std::int64_t number) const { return frames_.holds(number); }
+    /// The flag that chooses one position alone.
+    [[nodiscard]] std::string flag_for(std::int64_t position) const {
+        return at_ ? "--at " + text() : "--frames " + std::to_string(frame(position));
+    }
     /// "0-299", or a time.
     [[nodiscard]] std::string text() const { return at_ ? time_text(*at_) : frames_.text(); }
 

@@ -1,6 +1,7 @@
 import json
 import os
 import shutil
+import signal
 import subprocess
 import time
 from pathlib import Path
@@ -214,3 +215,28 @@ def test_a_closed_pipe_ends_the_run_quietly():
 def test_cores_follow_the_affinity():
     one = str(min(os.sched_getaffinity(0)))
     assert json.loads(subprocess.check_output(["taskset", "-c", one, PROGRAM, "doctor", "--json"]))["cores"] == 1
+
+
+def test_shards_replace_the_parts_of_a_longer_run():
+    shards(1, 1, flags="--duration 6s")
+    shards(2, 1, 2)
+    run("join film.mp4")
+    assert Path("film.mp4").read_bytes() == single_run()
+
+
+def test_each_shard_has_a_manifest_of_its_own():
+    line = f"{STILLS} --seeds 1-4 --shard 2/2 -o '{{seed}}.png' --manifest"
+    assert "{shard}" in refused(f"{line} all.json")
+    run(f"{line} 'part{{shard}}.json'")
+    assert [each["seed"] for each in json.loads(Path("part2.json").read_text())["outputs"]] == [3, 4]
+
+
+def test_a_sweep_notices_what_another_run_did_to_a_seed_that_it_had_not_reached():
+    line = "render worms --size 64x36 --duration 20s -o '{seed}/'"
+    run(f"{line} --seed 2 --frames 0-4")
+    sweep = start(f"{line} --seeds 1-2 --jobs 1 --resume")
+    wait_until(Path("1/00000.png").exists, sweep)
+    sweep.send_signal(signal.SIGSTOP)
+    run(f"{line} --seed 2 --frames 0-9 --set worms.count=3")
+    sweep.send_signal(signal.SIGCONT)
+    assert sweep.wait() == 2 and b"worms.count is 3" in sweep.stderr.read()

@@ -169,3 +169,17 @@ def test_reports_keep_an_awkward_name_as_text(suite):
     shown = {tag["alt"]: pixels(f"moved/{tag['src']}") for name, tag in page.tags if name == "img"}
     assert abs(shown["expected"] - shown["actual"]).sum() == 40 and shown["difference"][7, 5, 0] == 255
     assert "://" not in Path("moved/index.html").read_text()
+
+
+def test_pruning_waits_for_a_neighbour_that_cannot_be_read(suite):
+    write("s/other.toml", '[[case]]\nname = "theirs\n<<<<<<<')
+    write("s/golden/theirs/00000.png", "another suite's")
+    assert "other.toml" in refused("check s/suite.toml --prune")
+
+
+def test_a_still_as_a_scene_is_checked_at_its_own_moment():
+    run("render pipes --size 32x18 --at 3.21s -o still.png")
+    suite = write("suite.toml", '[[case]]\nname = "a"\nscene = "still.png"')
+    assert "--at 3.21s" in run("check", suite, status=1).err
+    run("check --update", suite)
+    run("compare still.png golden/a/00096.png")

@@ -94,9 +94,11 @@ def test_a_folder_does_not_hide_a_built_in_scene():
     ('"#ff8800"', '"ornage"', "7:14", 'did you mean "orange"?'),
     ("= 100", "= -1", "3:8", "from 0 to 9223372036854775807"),
     ("= 100", "= 99999999999999999999", "3:28", "too large"),
+    ("# Café", "```toml", "1:1", "code fence"),
     ("seed = 100", "format = 2", "3:10", "upgrade"),
     ('kind = "worms"', "", "1:1", '"kind" is missing'),
     ("count = 30", 'events = [{at = 1, keys = "QZ"}]', "10:27", "the keys are"),
+    ("count = 30", "events = [{at = 1, set = {}}]", "10:26", "changes nothing"),
     ("count = 30", "events = [{at = 1, set = {cont = 3}}]", "10:27", 'did you mean "count"?'),
 ])
 def test_a_mistake_gets_its_place_and_its_mend(old, new, place, cause):

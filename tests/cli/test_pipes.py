@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from tools import data, frames
+from tools import ROOT, data, frames
 
 
 def cells(state):
@@ -61,3 +61,9 @@ def test_the_look_moves_no_pipe():
 
 def test_the_grid_follows_the_aspect_ratio():
     assert [data(f"export pipes --size {size}")["grid"] for size in ("4k", "90x160")] == [[21, 12, 12], [12, 21, 12]]
+
+
+def test_a_dissolve_has_the_same_pattern_at_any_size():
+    scene = f"{ROOT}/tests/goldens/close.toml --set pipes.transition=dissolve --transparent --at 4.4s"
+    small, large = (frames(scene, size)[0, :, :, 3] for size in ("320x180", "960x540"))
+    assert abs(small - large[1::3, 1::3]).sum() < 0.15 * small.sum()

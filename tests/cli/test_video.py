@@ -71,6 +71,7 @@ def test_alpha_survives(name, most):
     ("--transparent -o -", ["--raw"]),
     ("--fps 60 -o a.gif", ["hundredths", "--fps 50"]),
     ("--codec h264 -o a.webm", ['"vp9" or "av1"']),
+    ("--codec h265 --size 4400x16 -o a.mp4", ["4400x16", "another size"]),
     ("--crf 0 -o a.mp4", ["players"]),
     ("--preset quick -o a.mp4", ["veryfast"]),
     ("-o - --json", ["--progress json"]),

@@ -81,13 +81,16 @@ Veil transition_veil(const Options& options, const Schedule& schedule, Size size
         return {};
     }
     if (options.transition == Transition::fade) {
-        return {max_side, 1, {cover(cleared)}};
+        return {0, 1, {cover(cleared)}};
     }
     // Squares go out one by one, in a loose sweep from the top left.
     constexpr double fade_of_one = 0.25;
-    const int side = std::max(size.short_side() / 36, 1);
-    Veil veil{side, (size.width + side - 1) / side, {}};
-    const int rows = (size.height + side - 1) / side;
+    constexpr int squares = 36;
+    const auto spanning = [&](int pixels) {
+        return (pixels * squares + size.short_side() - 1) / size.short_side();
+    };
+    Veil veil{squares, spanning(size.width), {}};
+    const int rows = spanning(size.height);
     for (int row = 0; row < rows; ++row) {
         Random random = schedule.stream(Stream::dissolve).fork(row);
         for (int column = 0; column < veil.columns; ++column) {

@@ -29,6 +29,10 @@ Field set_field(Event& event) {
                 Diagnostics errors;
                 read_table(table, traits.keys(), "worms.events.set.", errors);
                 throw_if_any(errors);
+                if (table.as<Value::Table>()->empty()) {
+                    throw InputError(
+                        "this changes nothing; give it a key, as in set = { twistiness = 0.06 }");
+                }
                 for (std::size_t i = 0; i < all_traits.size(); ++i) {
                     if (table.find(all_traits[i].name) != nullptr) {
                         event.set[i] = traits.*all_traits[i].member;
