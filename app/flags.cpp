@@ -2,6 +2,7 @@
 
 #include "console.hpp"
 #include "core/stopwatch.hpp"
+#include "heap.hpp"
 #include "kinds/registry.hpp"
 #include "pipeline/machine.hpp"
 
@@ -106,6 +107,7 @@ Mesa mesa_from(const Arguments& arguments, bool encoding) {
     const auto choice = arguments.read("--gl", [](const Value& value) {
         return static_cast<GlChoice>(read_choice(value, {"auto", "osmesa", "egl"}));
     });
+    prepare_heap();
     // Handing tiles to other threads only costs time unless there is a core free for them.
     const int jobs = jobs_from(arguments);
     return {choice.value_or(GlChoice::automatic), jobs > (encoding ? 2 : 1) ? std::min(jobs, 16) : 0};

@@ -3,7 +3,6 @@
 #include "core/interrupt.hpp"
 
 #include <fcntl.h>
-#include <malloc.h>
 #include <unistd.h>
 
 #include <csignal>
@@ -36,11 +35,6 @@ void prepare_process() {
     }
     // SVT-AV1 writes its own banner otherwise.
     setenv("SVT_LOG", "0", 0);
-#ifdef __GLIBC__
-    // Frame-sized blocks are freed and taken again many times a second; keep their pages.
-    mallopt(M_MMAP_THRESHOLD, 32 << 20);
-    mallopt(M_TRIM_THRESHOLD, 256 << 20);
-#endif
 }
 
 int fail(const char* message) {

@@ -102,8 +102,10 @@ std::optional<std::string> line_advice(std::string_view line) {
     if (holds(code, "\u00a0") || holds(code, "\u202f") || holds(code, "\u200b")) {
         return "this line holds a no-break or invisible space; retype it with plain spaces";
     }
-    if (line.starts_with("```")) { return "this is Markdown's code fence, not part of the file; remove the line"; }
- if (line.starts_with("//") || line.starts_with(';')) {
+    if (line.starts_with("```")) {
+        return "this is Markdown's code fence, not part of the file; remove the line";
+    }
+    if (line.starts_with("//") || line.starts_with(';')) {
         return "a comment starts with #";
     }
     if (looks_like_yaml(line)) {
