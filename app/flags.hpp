@@ -29,7 +29,7 @@ Scene load(const Source& source, const Arguments& arguments);
 std::optional<Selection> selection_from(const Arguments& arguments, const Scene& scene);
 int jobs_from(const Arguments& arguments);
 ProgressStyle progress_from(const Arguments& arguments);
-/// `encoding` says that compressing a run of frames will keep cores busy too.
+/// `encoding` says that a video encoder will keep cores busy too.
 Mesa mesa_from(const Arguments& arguments, bool encoding = false);
 /// Prints a line for a person, unless `--quiet` or `--json` was given.
 void say(const Arguments& arguments, const std::string& line);
