@@ -34,3 +34,11 @@ target_link_libraries(seedreel_lib
   PUBLIC fmt::fmt Threads::Threads
   PRIVATE nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus PkgConfig::LIBAV PkgConfig::CODING
           ${NOISE_LIBRARY} ${CMAKE_DL_LIBS})
+
+# An FFmpeg outside the system, such as conda-forge's, brings a newer C++ library that it needs, and GNU
+# libiconv, whose header hides the C library's.
+target_link_directories(seedreel_lib PUBLIC ${LIBAV_LIBRARY_DIRS})
+find_library(ICONV_LIBRARY iconv HINTS ${LIBAV_LIBRARY_DIRS})
+if(ICONV_LIBRARY)
+  target_link_libraries(seedreel_lib PRIVATE ${ICONV_LIBRARY})
+endif()
