@@ -10,7 +10,7 @@ from tools import PROGRAM, ROOT, run
 SCENE = "worms --size 320x180 --fps 29.97 --duration 30s --segment 1s"
 VIDEO = "my film; $(false).mp4"
 # Kills the first task once it has finished a segment, and requeues it without Slurm's usual wait.
-SESSION = """
+SCRIPT = """
 array=$("$@" | head -n 1)
 until [ -e "$VIDEO.parts/00000.segment" ]; do sleep 0.02; done
 scontrol requeue "${array}_1"
@@ -26,7 +26,7 @@ def test_an_array_with_a_requeued_task_gives_the_single_runs_bytes():
     if os.geteuid() != 0 or subprocess.run(["unshare", "--net", "--pid", "--fork", "true"]).returncode != 0:
         pytest.skip("a private cluster needs root and namespaces")
     submit = [ROOT / "scripts/render-on-slurm", "3", "--output=task-%a.log", "--", *shlex.split(SCENE), "-o", VIDEO]
-    subprocess.run([ROOT / "tests/cli/slurm-cluster", "sh", "-ec", SESSION, "session", *submit], check=True,
+    subprocess.run([ROOT / "tests/cli/slurm-cluster", "sh", "-ec", SCRIPT, "sh", *submit], check=True,
                    env=os.environ | {"SEEDREEL": PROGRAM, "VIDEO": VIDEO}, timeout=240)
     log = Path("task-1.log").read_text()
     assert "REQUEUE" in log and " kept" in log

@@ -43,7 +43,7 @@ public:
         }
         if (share < 1) {
             // A new pipe buds from a smaller ball.
-            tubing_.ball(tip, in_ == Vec3{} ? radius * std::min(0.4 + 1.2 * share, 1.0) : radius);
+            tubing_.ball(tip, in_ == Vec3{} ? radius * std::min(0.25 + 1.5 * share, 1.0) : radius);
         }
     }
 
