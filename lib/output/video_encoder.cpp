@@ -13,10 +13,10 @@ namespace {
 
 /// The better first.
 Words candidates(const VideoSettings& settings) {
-    constexpr int smallest_for_svt = 64;
     if (settings.codec == Codec::av1) {
-        return settings.size.short_side() >= smallest_for_svt ? Words{"libsvtav1", "libaom-av1"}
-                                                              : Words{"libaom-av1"};
+        const bool suits_svt =
+            settings.size.short_side() >= 64 && settings.size.height <= 8704 && settings.rate >= 1;
+        return suits_svt ? Words{"libsvtav1", "libaom-av1"} : Words{"libaom-av1"};
     }
     constexpr std::array names{"libx264", "libx265", "", "libvpx-vp9", "prores_ks", "gif"};
     return {names[static_cast<std::size_t>(settings.codec)]};
@@ -134,7 +134,19 @@ VideoEncoder::VideoEncoder(const VideoSettings& settings, PacketTaker take, GifP
     options.require_all_used(name);
 }
 
-VideoEncoder::~VideoEncoder() = default;
+VideoEncoder::~VideoEncoder() {
+    // SVT-AV1 can hang when it is closed before it has delivered the end of a stream.
+    AVCodecContext* codec = state_->codec.get();
+    if (std::string_view(codec->codec->name) == "libsvtav1") {
+        if (state_->frames == 0) {
+            state_->picture->pts = 0;
+            avcodec_send_frame(codec, state_->picture.get());
+        }
+        avcodec_send_frame(codec, nullptr);
+        while (avcodec_receive_packet(codec, state_->packet.get()) >= 0) {
+        }
+    }
+}
 
 StreamHeader VideoEncoder::header() const {
     const AVCodecContext& codec = *state_->codec;

@@ -132,3 +132,11 @@ def test_egl_stands_in_for_a_missing_osmesa():
     assert "osmesa" in out("doctor")
     facts = data("doctor --json", env=without("libOSMesa.so.8"))
     assert (facts["backend"], facts["known_frames"], facts["encoders"]["h264"]) == ("egl", "exact", "libx264")
+
+
+@pytest.mark.parametrize("codec", ["h265", "av1"])
+def test_a_signal_stops_the_other_encoders_too(codec):
+    process = start(f"{SCENE} --duration 10m --segment 1s --codec {codec} -o a.mp4")
+    wait_until(Path("a.mp4.parts/00000.segment").exists, process)
+    process.terminate()
+    assert process.wait(60) == 143
