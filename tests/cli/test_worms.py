@@ -55,7 +55,7 @@ def test_presses_stop_at_their_limits():
 def test_heads_stay_in_the_view(edges):
     heads = np.array([worm[0] for worm in worms(f"worms-classic --size 200x100 --at 5m --set worms.edges={edges}")])
     assert (abs(heads[:, 0]) <= 2).all() and (abs(heads[:, 1]) <= 1).all()
-    assert (abs(heads) == [2, 1]).any() == (edges == "clamp")
+    assert (abs(heads[:, :2]) == [2, 1]).any() == (edges == "clamp")
 
 
 @pytest.mark.parametrize("edges", ["clamp", "wrap"])
