@@ -3,10 +3,10 @@ find_package(Threads REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(tomlplusplus REQUIRED)
-pkg_check_modules(LIBAV REQUIRED IMPORTED_TARGET libavcodec libavformat libavfilter libavutil)
+pkg_check_modules(LIBAV REQUIRED libavcodec libavformat libavfilter libavutil)
 pkg_check_modules(CODING REQUIRED IMPORTED_TARGET libisal libdeflate spng libxxhash)
 find_library(NOISE_LIBRARY noise REQUIRED)
-# Mesa is opened at run time, so only its headers are needed here.
+# Mesa and libav are opened at run time, so only their headers are needed here.
 foreach(header libnoise/noise.h stb/stb_image_write.h GL/osmesa.h GL/glcorearb.h EGL/egl.h)
   string(MAKE_C_IDENTIFIER "INCLUDE_${header}" folder)
   find_path(${folder} ${header} REQUIRED)
@@ -28,15 +28,15 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(seedreel_lib STATIC ${sources} ${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp)
 seedreel_build_by_folder(seedreel_lib ${sources})
 target_include_directories(seedreel_lib PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
-target_include_directories(seedreel_lib SYSTEM PRIVATE ${header_folders})
+target_include_directories(seedreel_lib SYSTEM PRIVATE ${header_folders} ${LIBAV_INCLUDE_DIRS})
 target_compile_definitions(seedreel_lib PRIVATE EGL_NO_X11)
 target_link_libraries(seedreel_lib
   PUBLIC fmt::fmt Threads::Threads
-  PRIVATE nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus PkgConfig::LIBAV PkgConfig::CODING
+  PRIVATE nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus PkgConfig::CODING
           ${NOISE_LIBRARY} ${CMAKE_DL_LIBS})
 
-# An FFmpeg outside the system, such as conda-forge's, brings a newer C++ library that it needs, and GNU
-# libiconv, whose header hides the C library's.
+# This puts an FFmpeg outside the system, such as conda-forge's, on the run path. It brings a newer C++ library
+# that it needs, and GNU libiconv, whose header hides the C library's.
 target_link_directories(seedreel_lib PUBLIC ${LIBAV_LIBRARY_DIRS})
 find_library(ICONV_LIBRARY iconv HINTS ${LIBAV_LIBRARY_DIRS})
 if(ICONV_LIBRARY)

@@ -1,4 +1,5 @@
 #include "core/error.hpp"
+#include "core/library.hpp"
 #include "gl/backend.hpp"
 
 #include <EGL/egl.h>

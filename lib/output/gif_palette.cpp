@@ -2,12 +2,6 @@
 
 #include "output/libav.hpp"
 
-extern "C" {
-#include <libavfilter/avfilter.h>
-#include <libavfilter/buffersink.h>
-#include <libavfilter/buffersrc.h>
-}
-
 #include <fmt/core.h>
 
 namespace seedreel {
@@ -31,17 +25,18 @@ public:
                 add("buffer", fmt::format("video_size={}x{}:pix_fmt=bgra:time_base=1/1:pixel_aspect=1/1",
                                           size.width, size.height)
                                   .c_str()));
-            av::check(avfilter_link(sources_.back(), 0, middle, static_cast<unsigned>(sources_.size() - 1)),
-                      failure);
+            av::check(
+                av::avfilter_link(sources_.back(), 0, middle, static_cast<unsigned>(sources_.size() - 1)),
+                failure);
         }
         sink_ = add("buffersink", nullptr);
-        av::check(avfilter_link(middle, 0, sink_, 0), failure);
-        av::check(avfilter_graph_config(graph_.get(), nullptr), failure);
+        av::check(av::avfilter_link(middle, 0, sink_, 0), failure);
+        av::check(av::avfilter_graph_config(graph_.get(), nullptr), failure);
     }
 
     /// Null ends the input.
     void send(std::size_t input, AVFrame* frame) {
-        av::check(av_buffersrc_add_frame_flags(sources_[input], frame, AV_BUFFERSRC_FLAG_PUSH), failure);
+        av::check(av::av_buffersrc_add_frame_flags(sources_[input], frame, AV_BUFFERSRC_FLAG_PUSH), failure);
     }
 
     void send(const Image& image) {
@@ -57,33 +52,32 @@ public:
     }
 
     AVFrame* receive() {
-        av_frame_unref(result_.get());
-        av::check(av_buffersink_get_frame(sink_, result_.get()), failure);
+        av::av_frame_unref(result_.get());
+        av::check(av::av_buffersink_get_frame(sink_, result_.get()), failure);
         return result_.get();
     }
 
 private:
     AVFilterContext* add(const char* filter, const char* options) {
         AVFilterContext* context = nullptr;
-        const AVFilter* found = avfilter_get_by_name(filter);
-        av::check(found != nullptr
-                      ? avfilter_graph_create_filter(&context, found, nullptr, options, nullptr, graph_.get())
-                      : AVERROR_FILTER_NOT_FOUND,
+        const AVFilter* found = av::avfilter_get_by_name(filter);
+        av::check(found != nullptr ? av::avfilter_graph_create_filter(&context, found, nullptr, options,
+                                                                      nullptr, graph_.get())
+                                   : AVERROR_FILTER_NOT_FOUND,
                   failure);
         return context;
     }
 
-    std::unique_ptr<AVFilterGraph, av::Freer<avfilter_graph_free>> graph_{
-        av::allocated(avfilter_graph_alloc())};
+    std::unique_ptr<AVFilterGraph, av::Freer<av::avfilter_graph_free>> graph_{
+        av::allocated(av::avfilter_graph_alloc())};
     std::vector<AVFilterContext*> sources_;
     AVFilterContext* sink_ = nullptr;
-    av::FramePointer result_{av::allocated(av_frame_alloc())};
+    av::FramePointer result_{av::allocated(av::av_frame_alloc())};
     std::int64_t sent_ = 0;
 };
 
-GifPalette::GifPalette(Size size) : size_(size) {
-    av::silence();
-    graph_ = std::make_unique<Graph>("palettegen", "reserve_transparent=1", std::vector{size});
+GifPalette::GifPalette(Size size)
+    : size_(size), graph_(std::make_unique<Graph>("palettegen", "reserve_transparent=1", std::vector{size})) {
 }
 
 GifPalette::~GifPalette() = default;

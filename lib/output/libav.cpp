@@ -22,8 +22,6 @@ void check(int status, std::string_view failure) {
     }
 }
 
-void silence() { [[maybe_unused]] static const bool done = (av_log_set_level(AV_LOG_QUIET), true); }
-
 FramePointer make_frame(Size size, AVPixelFormat format) {
     FramePointer frame(allocated(av_frame_alloc()));
     frame->width = size.width;

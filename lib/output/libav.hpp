@@ -1,20 +1,16 @@
 #pragma once
 
-// libav's headers, owners for its objects, and its errors as exceptions. Only lib/output includes this.
+// Owners for libav's objects, and its errors as exceptions. Only lib/output includes this.
 
 #include "core/file.hpp"
+#include "output/libav_imports.hpp"
 #include "output/video_settings.hpp"
-
-extern "C" {
-#include <libavcodec/avcodec.h>
-#include <libavformat/avformat.h>
-}
 
 #include <memory>
 
 namespace seedreel::av {
 
-template <auto Free> struct Freer {
+template <auto& Free> struct Freer {
     template <class T> void operator()(T* object) const { Free(&object); }
 };
 
@@ -34,7 +30,11 @@ public:
     Options() = default;
     Options(const Options&) = delete;
     Options& operator=(const Options&) = delete;
-    ~Options() { av_dict_free(&entries_); }
+    ~Options() {
+        if (entries_ != nullptr) {
+            av_dict_free(&entries_);
+        }
+    }
 
     void set(const char* key, const std::string& value) { av_dict_set(&entries_, key, value.c_str(), 0); }
     AVDictionary** pointer() { return &entries_; }
@@ -53,9 +53,6 @@ template <class T> T* allocated(T* object) {
     }
     return object;
 }
-
-/// Turns libav's own messages off: failures come back as statuses.
-void silence();
 
 FramePointer make_frame(Size size, AVPixelFormat format);
 AVPixelFormat pixel_format(const VideoSettings& settings);

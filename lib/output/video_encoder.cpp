@@ -70,7 +70,7 @@ template <class Tagged> void tag_as_bt709(Tagged& tagged) {
 
 std::string encoder_name(const VideoSettings& settings) {
     for (const std::string& name : candidates(settings)) {
-        if (avcodec_find_encoder_by_name(name.c_str()) != nullptr) {
+        if (av::avcodec_find_encoder_by_name(name.c_str()) != nullptr) {
             return name;
         }
     }
@@ -79,6 +79,8 @@ std::string encoder_name(const VideoSettings& settings) {
 
 void try_encoder(const VideoSettings& settings) {
     require_encoder(settings);
+    // The file is written last, and a missing library should not wait until then to show.
+    av::library(av::Part::format);
     // Only these have limits of size and rate below seedreel's, and they differ by version.
     if (settings.codec == Codec::h265 || settings.codec == Codec::av1) {
         try {
@@ -89,7 +91,12 @@ void try_encoder(const VideoSettings& settings) {
     }
 }
 
-std::string libav_version() { return av_version_info(); }
+std::string libav_version() {
+    for (const av::Part part : {av::Part::format, av::Part::filter}) {
+        av::library(part);
+    }
+    return av::av_version_info();
+}
 
 struct VideoEncoder::State {
     PacketTaker take;
@@ -97,18 +104,18 @@ struct VideoEncoder::State {
     std::string failure;
     av::CodecPointer codec = nullptr;
     av::FramePointer picture = nullptr;
-    av::PacketPointer packet{av::allocated(av_packet_alloc())};
+    av::PacketPointer packet{av::allocated(av::av_packet_alloc())};
     Serial serial = 0;
     std::int64_t frames = 0;
 };
 
 VideoEncoder::VideoEncoder(const VideoSettings& settings, PacketTaker take, GifPalette* palette) {
     const Stopwatch stopwatch(Stage::setup);
-    av::silence();
     const std::string name = require_encoder(settings);
     state_ =
         std::make_unique<State>(State{std::move(take), palette, fmt::format("the {} encoder failed", name)});
-    state_->codec.reset(av::allocated(avcodec_alloc_context3(avcodec_find_encoder_by_name(name.c_str()))));
+    state_->codec.reset(
+        av::allocated(av::avcodec_alloc_context3(av::avcodec_find_encoder_by_name(name.c_str()))));
     AVCodecContext& codec = *state_->codec;
     codec.width = settings.size.width;
     codec.height = settings.size.height;
@@ -128,7 +135,7 @@ VideoEncoder::VideoEncoder(const VideoSettings& settings, PacketTaker take, GifP
     }
     av::Options options;
     choose_options(settings, name, options);
-    av::check(avcodec_open2(&codec, nullptr, options.pointer()),
+    av::check(av::avcodec_open2(&codec, nullptr, options.pointer()),
               fmt::format("the {} encoder will not start at {}x{} and {} fps", name, codec.width,
                           codec.height, settings.rate.text()));
     options.require_all_used(name);
@@ -140,10 +147,10 @@ VideoEncoder::~VideoEncoder() {
     if (std::string_view(codec->codec->name) == "libsvtav1") {
         if (state_->frames == 0) {
             state_->picture->pts = 0;
-            avcodec_send_frame(codec, state_->picture.get());
+            av::avcodec_send_frame(codec, state_->picture.get());
         }
-        avcodec_send_frame(codec, nullptr);
-        while (avcodec_receive_packet(codec, state_->packet.get()) >= 0) {
+        av::avcodec_send_frame(codec, nullptr);
+        while (av::avcodec_receive_packet(codec, state_->packet.get()) >= 0) {
         }
     }
 }
@@ -161,7 +168,7 @@ AVFrame* VideoEncoder::converted(const Frame& frame) {
     }
     // This copies the last picture only if the encoder still holds it.
     AVFrame* picture = state_->picture.get();
-    av::check(av_frame_make_writable(picture), state_->failure);
+    av::check(av::av_frame_make_writable(picture), state_->failure);
     Planes planes;
     std::copy_n(picture->data, planes.data.size(), planes.data.begin());
     std::copy_n(picture->linesize, planes.stride.size(), planes.stride.begin());
@@ -185,18 +192,18 @@ void VideoEncoder::finish() { send(nullptr); }
 
 void VideoEncoder::send(AVFrame* picture) {
     const Stopwatch stopwatch(Stage::compress);
-    av::check(avcodec_send_frame(state_->codec.get(), picture), state_->failure);
+    av::check(av::avcodec_send_frame(state_->codec.get(), picture), state_->failure);
     AVPacket* packet = state_->packet.get();
     while (true) {
         throw_if_interrupted();
-        const int status = avcodec_receive_packet(state_->codec.get(), packet);
+        const int status = av::avcodec_receive_packet(state_->codec.get(), packet);
         if (status == AVERROR(EAGAIN) || status == AVERROR_EOF) {
             return;
         }
         av::check(status, state_->failure);
         std::size_t alpha_size = 0;
         const std::uint8_t* alpha =
-            av_packet_get_side_data(packet, AV_PKT_DATA_MATROSKA_BLOCKADDITIONAL, &alpha_size);
+            av::av_packet_get_side_data(packet, AV_PKT_DATA_MATROSKA_BLOCKADDITIONAL, &alpha_size);
         state_->take({packet->pts, (packet->flags & AV_PKT_FLAG_KEY) != 0,
                       as_text(std::span(packet->data, static_cast<std::size_t>(packet->size))),
                       as_text(std::span(alpha, alpha_size))});

@@ -13,6 +13,7 @@ inline constexpr int encoder_threads = 4;
 std::string encoder_name(const VideoSettings& settings);
 /// Throws a MachineError if there is none, and an InputError if it will not take these settings.
 void try_encoder(const VideoSettings& settings);
+/// Throws a MachineError unless all of its libraries load.
 std::string libav_version();
 
 /// Encodes frames as one closed stream that starts with a key frame at time 0.

@@ -2,10 +2,6 @@
 #include "output/scratch.hpp"
 #include "output/video_file.hpp"
 
-extern "C" {
-#include <libavutil/opt.h>
-}
-
 #include <fmt/core.h>
 
 #include <cstring>
@@ -38,7 +34,7 @@ void describe_stream(const VideoSettings& settings, const StreamHeader& header, 
     }
     if (const std::size_t size = header.parameter_sets.size(); size > 0) {
         codec.extradata =
-            static_cast<std::uint8_t*>(av::allocated(av_mallocz(size + AV_INPUT_BUFFER_PADDING_SIZE)));
+            static_cast<std::uint8_t*>(av::allocated(av::av_mallocz(size + AV_INPUT_BUFFER_PADDING_SIZE)));
         codec.extradata_size = static_cast<int>(size);
         std::ranges::copy(header.parameter_sets, codec.extradata);
     }
@@ -58,24 +54,23 @@ struct VideoWriter::State {
     int delay;
     std::string failure;
     av::WriterPointer format;
-    av::PacketPointer packet{av::allocated(av_packet_alloc())};
+    av::PacketPointer packet{av::allocated(av::av_packet_alloc())};
     std::int64_t written = 0;
 };
 
 VideoWriter::VideoWriter(const Path& path, const VideoSettings& settings, const StreamHeader& header,
                          int delay, const VideoNotes& notes)
     : state_(std::make_unique<State>(path, settings, delay)) {
-    av::silence();
     const std::string& container = container_names()[static_cast<std::size_t>(settings.container)];
     const std::string url = av::url_of(state_->file.scratch_path());
     AVFormatContext* format = nullptr;
-    av::check(avformat_alloc_output_context2(&format, nullptr, container.c_str(), url.c_str()),
+    av::check(av::avformat_alloc_output_context2(&format, nullptr, container.c_str(), url.c_str()),
               state_->failure);
     state_->format.reset(format);
     format->flags |= AVFMT_FLAG_BITEXACT;
-    describe_stream(settings, header, delay, *av::allocated(avformat_new_stream(format, nullptr)));
-    av_dict_set(&format->metadata, "seedreel_recipe", notes.recipe.c_str(), 0);
-    av_dict_set(&format->metadata, "seedreel_encoding", notes.encoding.c_str(), 0);
+    describe_stream(settings, header, delay, *av::allocated(av::avformat_new_stream(format, nullptr)));
+    av::av_dict_set(&format->metadata, "seedreel_recipe", notes.recipe.c_str(), 0);
+    av::av_dict_set(&format->metadata, "seedreel_encoding", notes.encoding.c_str(), 0);
 
     av::Options options;
     if (settings.container == Container::mp4 || settings.container == Container::mov) {
@@ -83,8 +78,8 @@ VideoWriter::VideoWriter(const Path& path, const VideoSettings& settings, const 
         // With the default of milliseconds, the length at 29.97 would be rounded.
         options.set("movie_timescale", std::to_string(settings.rate.numerator()));
     }
-    av::check(avio_open(&format->pb, url.c_str(), AVIO_FLAG_WRITE), state_->failure);
-    av::check(avformat_write_header(format, options.pointer()), state_->failure);
+    av::check(av::avio_open(&format->pb, url.c_str(), AVIO_FLAG_WRITE), state_->failure);
+    av::check(av::avformat_write_header(format, options.pointer()), state_->failure);
     options.require_all_used(container + " writer");
 }
 
@@ -94,15 +89,15 @@ void VideoWriter::write(const Packet& packet) {
     AVFormatContext* format = state_->format.get();
     // The header may have changed the stream's time base.
     const auto stamp = [&](std::int64_t frame) {
-        return av_rescale_q(frame, av_inv_q(av::rational(state_->settings.rate)),
-                            format->streams[0]->time_base);
+        return av::av_rescale_q(frame, av_inv_q(av::rational(state_->settings.rate)),
+                                format->streams[0]->time_base);
     };
     AVPacket* out = state_->packet.get();
-    av_packet_unref(out);
-    av::check(av_new_packet(out, static_cast<int>(packet.data.size())), state_->failure);
+    av::av_packet_unref(out);
+    av::check(av::av_new_packet(out, static_cast<int>(packet.data.size())), state_->failure);
     std::ranges::copy(packet.data, out->data);
     if (!packet.alpha.empty()) {
-        std::ranges::copy(packet.alpha, av::allocated(av_packet_new_side_data(
+        std::ranges::copy(packet.alpha, av::allocated(av::av_packet_new_side_data(
                                             out, AV_PKT_DATA_MATROSKA_BLOCKADDITIONAL, packet.alpha.size())));
     }
     out->flags = packet.is_key ? AV_PKT_FLAG_KEY : 0;
@@ -111,17 +106,17 @@ void VideoWriter::write(const Packet& packet) {
     out->dts = stamp(state_->written++ - state_->delay);
     out->duration = stamp(packet.shown_at + 1) - out->pts;
     if (state_->settings.container == Container::gif) {
-        av_opt_set_int(format->priv_data, "final_delay", out->duration, 0);
+        av::av_opt_set_int(format->priv_data, "final_delay", out->duration, 0);
     }
-    av::check(av_write_frame(format, out), state_->failure);
+    av::check(av::av_write_frame(format, out), state_->failure);
 }
 
 void VideoWriter::finish() {
     AVFormatContext* format = state_->format.get();
-    av::check(av_write_trailer(format), state_->failure);
-    avio_flush(format->pb);
+    av::check(av::av_write_trailer(format), state_->failure);
+    av::avio_flush(format->pb);
     av::check(format->pb->error, state_->failure);
-    av::check(avio_closep(&format->pb), state_->failure);
+    av::check(av::avio_closep(&format->pb), state_->failure);
     state_->file.sync();
     state_->file.commit();
 }
