@@ -18,6 +18,31 @@ TEST(Random, IsSplitMix64) {
     EXPECT_EQ(random.bits(), 0x6e789e6aa1b965f4U);
 }
 
+TEST(Perlin, ATrailHasLibnoisesOwnValues) {
+    // Whole coordinates lie between cells, and libnoise folds those beyond 2^30.
+    constexpr std::array starts{-2.0, 0.0, 1.0, 517.3, -0x1p30 - 1, 0x1p30 - 3, 0x1p30 / 2.375};
+    constexpr std::array steps{0.0, 0.001, -0.003, 0.125, -0.25, 1.0, -1.7};
+    Random random(4);
+    const auto pick = [&random](const auto& choices) {
+        const auto one = [&] { return choices[static_cast<std::size_t>(random.below(7))]; };
+        return Vec3{one(), one(), one()};
+    };
+    for (int trial = 0; trial < 1000; ++trial) {
+        const Perlin noise(random.below(65536), 1 + trial % 4, 2.375);
+        const Vec3 step = pick(steps);
+        Trail trail;
+        for (Vec3 point = pick(starts); trail.count <= static_cast<std::size_t>(trial) % Trail::most;
+             point = point + step) {
+            trail.add(point);
+        }
+        std::array<double, Trail::most> values{};
+        noise.sample(trail, values);
+        for (std::size_t i = 0; i < trail.count; ++i) {
+            ASSERT_EQ(values[i], noise({trail.x[i], trail.y[i], trail.z[i]})) << trial << ", " << i;
+        }
+    }
+}
+
 TEST(Direction, AgreesWithTheCLibrary) {
     Random random(1);
     for (int i = 0; i < 10'000; ++i) {

@@ -9,6 +9,9 @@ namespace {
 constexpr int octaves = 3;
 constexpr double lacunarity = 2.375;
 
+/// Over this many ticks at the end of a loop, the noise becomes the noise that came before its start.
+constexpr double homecoming_ticks = 8 * ticks_per_second;
+
 /// How the lookup point moves in a tick. Falling x passes the bends down the body.
 Vec3 lookup_step(const Traits& traits) {
     return {-2 * traits.speed, traits.lateral_speed, traits.lateral_speed};
@@ -61,8 +64,6 @@ Vec2 Swarm::heading(const Worm& worm, Vec3 lookup, const Traits& traits, double 
     if (loop_ticks_ == 0) {
         return direction(worm.noise(lookup));
     }
-    // Towards the end of a loop, the noise becomes the noise that came before its start.
-    constexpr double homecoming_ticks = 8 * ticks_per_second;
     return direction(repeating(tick, loop_ticks_, homecoming_ticks, [&](double when) {
         return worm.noise(lookup + lookup_step(traits) * (when - tick));
     }));
@@ -80,14 +81,52 @@ Vec2 Swarm::wrapped(Vec2 point) const {
     return {inside(point.x, half_view_.x), inside(point.y, half_view_.y)};
 }
 
-Swarm::Pose Swarm::next_pose(const Worm& worm, const Traits& traits, double tick) const {
+Vec2 Swarm::next_head(const Worm& worm, Vec2 head, Vec2 backwards, const Traits& traits) const {
     const double pace = traits.speed * worm.scale;
-    Vec2 head = worm.pose.head - heading(worm, worm.pose.lookup, traits, tick) * pace;
+    head = head - backwards * pace;
     if (options_.roam > 0) {
         // A pull towards home, which matches the worm's own pace at the end of its range.
         head = mix(head, worm.first.head, std::min(pace / options_.roam, 1.0));
     }
-    return {options_.edges == Edges::clamp ? clamped(head) : head, worm.pose.lookup + lookup_step(traits)};
+    return options_.edges == Edges::clamp ? clamped(head) : head;
+}
+
+Swarm::Pose Swarm::next_pose(const Worm& worm, const Traits& traits, double tick) const {
+    return {next_head(worm, worm.pose.head, heading(worm, worm.pose.lookup, traits, tick), traits),
+            worm.pose.lookup + lookup_step(traits)};
+}
+
+/// Takes one tick for each of `ticks`, starting at `first`. The lookup point does not depend on the head,
+/// so the noise is read for all of them at once.
+void Swarm::walk(std::size_t index, std::int64_t first, std::span<const Traits> ticks) {
+    Worm& worm = worms_[index];
+    // A loop has no events, so all its worms take every tick.
+    if (loop_ticks_ > 0 && static_cast<double>(first + std::ssize(ticks)) > loop_ticks_ - homecoming_ticks) {
+        for (const Traits& traits : ticks) {
+            worm.pose = next_pose(worm, traits, static_cast<double>(first++));
+        }
+        return;
+    }
+    const auto takes_part = [index](const Traits& traits) {
+        return static_cast<double>(index + 1) <= traits.count + 0.5;
+    };
+    Pose pose = worm.pose;
+    Trail trail;
+    for (const Traits& traits : ticks) {
+        if (takes_part(traits)) {
+            trail.add(pose.lookup);
+            pose.lookup = pose.lookup + lookup_step(traits);
+        }
+    }
+    std::array<double, Trail::most> angles;
+    worm.noise.sample(trail, angles);
+    const double* angle = angles.data();
+    for (const Traits& traits : ticks) {
+        if (takes_part(traits)) {
+            pose.head = next_head(worm, pose.head, direction(*angle++), traits);
+        }
+    }
+    worm.pose = pose;
 }
 
 /// `tick` lies from the present tick up to the next.
@@ -108,19 +147,21 @@ void Swarm::advance_to(std::int64_t tick, int threads) {
         }
     }
     // No worm affects another, so a long way is shared out by worm.
-    constexpr std::int64_t worth_a_thread = 20'000;
+    constexpr std::int64_t worth_a_thread = 100'000;
     const bool is_long = (tick - tick_) * std::ssize(worms_) > worth_a_thread;
     const std::size_t shares = is_long ? std::min(static_cast<std::size_t>(threads), worms_.size()) : 1;
     parallel_for(shares, threads, [&](std::size_t share) {
         const std::size_t first = worms_.size() * share / shares;
         const std::size_t last = worms_.size() * (share + 1) / shares;
-        for (std::int64_t step = tick_; step < tick; ++step) {
+        std::vector<Traits> ticks;
+        for (std::int64_t start = tick_; start < tick; start += std::ssize(ticks)) {
             throw_if_interrupted();
-            const auto now = static_cast<double>(step);
-            const Traits traits = timeline_.at(now);
-            const std::size_t end = std::min(last, static_cast<std::size_t>(round_to_int(traits.count)));
-            for (std::size_t i = first; i < end; ++i) {
-                worms_[i].pose = next_pose(worms_[i], traits, now);
+            ticks.clear();
+            for (std::int64_t step = start; step < tick && ticks.size() < Trail::most; ++step) {
+                ticks.push_back(timeline_.at(static_cast<double>(step)));
+            }
+            for (std::size_t index = first; index < last; ++index) {
+                walk(index, start, ticks);
             }
         }
     });

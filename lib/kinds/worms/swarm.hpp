@@ -44,8 +44,10 @@ private:
 
     [[nodiscard]] Worm hatch(int index, std::int64_t seed) const;
     void advance_to(std::int64_t tick, int threads);
+    void walk(std::size_t index, std::int64_t first, std::span<const Traits> ticks);
     void measure_strays(int threads);
     [[nodiscard]] Vec2 heading(const Worm& worm, Vec3 lookup, const Traits& traits, double tick) const;
+    [[nodiscard]] Vec2 next_head(const Worm& worm, Vec2 head, Vec2 backwards, const Traits& traits) const;
     [[nodiscard]] Pose next_pose(const Worm& worm, const Traits& traits, double tick) const;
     [[nodiscard]] Pose pose_at(const Worm& worm, double tick) const;
     [[nodiscard]] Vec2 clamped(Vec2 point) const;
