@@ -103,14 +103,14 @@ ProgressStyle progress_from(const Arguments& arguments) {
     return style.value_or(arguments.has("--quiet") ? ProgressStyle::none : ProgressStyle::automatic);
 }
 
-Mesa mesa_from(const Arguments& arguments, bool encoding) {
+Mesa mesa_from(const Arguments& arguments, std::optional<int> own_jobs) {
     const auto choice = arguments.read("--gl", [](const Value& value) {
         return static_cast<GlChoice>(read_choice(value, {"auto", "osmesa", "egl"}));
     });
     prepare_heap();
-    // Handing tiles to other threads only costs time unless there is a core free for them.
-    const int jobs = jobs_from(arguments);
-    return {choice.value_or(GlChoice::automatic), jobs > (encoding ? 2 : 1) ? std::min(jobs, 16) : 0};
+    // Handing tiles to other threads only costs time unless a core is free for them, and the sinks take one.
+    const int jobs = own_jobs.value_or(jobs_from(arguments));
+    return {choice.value_or(GlChoice::automatic), jobs > 2 ? std::min(jobs, 16) : 0};
 }
 
 void say(const Arguments& arguments, const std::string& line) {

@@ -29,8 +29,8 @@ Scene load(const Source& source, const Arguments& arguments);
 std::optional<Selection> selection_from(const Arguments& arguments, const Scene& scene);
 int jobs_from(const Arguments& arguments);
 ProgressStyle progress_from(const Arguments& arguments);
-/// `encoding` says that a video encoder will keep cores busy too.
-Mesa mesa_from(const Arguments& arguments, bool encoding = false);
+/// For all of `--jobs`, or for fewer.
+Mesa mesa_from(const Arguments& arguments, std::optional<int> own_jobs = std::nullopt);
 /// Prints a line for a person, unless `--quiet` or `--json` was given.
 void say(const Arguments& arguments, const std::string& line);
 

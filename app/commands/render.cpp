@@ -164,7 +164,7 @@ Status run_render(const Arguments& arguments) {
         print_joins(plan);
         return done;
     }
-    const Mesa mesa = mesa_from(arguments, plan.count(Output::Type::video) > 0);
+    const Mesa mesa = mesa_from(arguments);
     if (arguments.has("--dry-run")) {
         dry_run(plan, mesa, arguments.has("--json"));
         return done;

@@ -20,6 +20,8 @@ struct Ring {
 
 /// The surface between two rings. Bands that share a ring and a number of sides meet without a crack.
 struct Band {
+    static constexpr int most_sides = 128;
+
     Ring from;
     Ring to;
     /// A multiple of 4, so that a ring's corners stay in place when u and v turn by a quarter.

@@ -12,19 +12,19 @@ namespace seedreel::gl {
     X(CompileShader, COMPILESHADER) X(CopyImageSubData, COPYIMAGESUBDATA) X(CreateProgram, CREATEPROGRAM) \
     X(CreateShader, CREATESHADER) X(DeleteBuffers, DELETEBUFFERS) X(DeleteFramebuffers, DELETEFRAMEBUFFERS) \
     X(DeleteProgram, DELETEPROGRAM) X(DeleteShader, DELETESHADER) X(DeleteTextures, DELETETEXTURES) \
-    X(DeleteVertexArrays, DELETEVERTEXARRAYS) X(DepthFunc, DEPTHFUNC) X(Disable, DISABLE) \
-    X(DrawArrays, DRAWARRAYS) X(Enable, ENABLE) X(EnableVertexAttribArray, ENABLEVERTEXATTRIBARRAY) \
-    X(Finish, FINISH) X(FramebufferTexture2D, FRAMEBUFFERTEXTURE2D) X(GenBuffers, GENBUFFERS) \
+    X(DeleteVertexArrays, DELETEVERTEXARRAYS)  X(Disable, DISABLE) \
+    X(DrawBuffers, DRAWBUFFERS) X(DrawElements, DRAWELEMENTS) X(EnableVertexAttribArray, ENABLEVERTEXATTRIBARRAY) \
+    X(Flush, FLUSH) X(FramebufferTexture2D, FRAMEBUFFERTEXTURE2D) X(GenBuffers, GENBUFFERS) \
     X(GenFramebuffers, GENFRAMEBUFFERS) X(GenTextures, GENTEXTURES) X(GenVertexArrays, GENVERTEXARRAYS) \
     X(GetError, GETERROR) X(GetIntegerv, GETINTEGERV) X(GetProgramInfoLog, GETPROGRAMINFOLOG) \
     X(GetProgramiv, GETPROGRAMIV) X(GetShaderInfoLog, GETSHADERINFOLOG) X(GetString, GETSTRING) \
-    X(GetStringi, GETSTRINGI) X(GetUniformLocation, GETUNIFORMLOCATION) X(LinkProgram, LINKPROGRAM) \
-    X(PixelStorei, PIXELSTOREI) X(ReadPixels, READPIXELS) X(ShaderSource, SHADERSOURCE) \
-    X(TexStorage2D, TEXSTORAGE2D) X(Uniform4iv, UNIFORM4IV) X(UseProgram, USEPROGRAM) \
+    X(GetStringi, GETSTRINGI)  X(LinkProgram, LINKPROGRAM) \
+     X(PixelStorei, PIXELSTOREI) X(ProvokingVertex, PROVOKINGVERTEX) X(ReadBuffer, READBUFFER) X(ClearBufferuiv, CLEARBUFFERUIV) X(ReadPixels, READPIXELS) X(ShaderSource, SHADERSOURCE) \
+    X(TexStorage2D, TEXSTORAGE2D)  X(UseProgram, USEPROGRAM) \
     X(VertexAttribIPointer, VERTEXATTRIBIPOINTER) X(Viewport, VIEWPORT)
 // clang-format on
 
-// Mesa is opened at run time, so GL's functions are pointers: gl::DrawArrays is glDrawArrays.
+// Mesa is opened at run time, so GL's functions are pointers: gl::Flush is glFlush.
 // They are set before the first Context exists.
 #define SEEDREEL_DECLARE(name, upper) inline PFNGL##upper##PROC name = nullptr;
 SEEDREEL_GL_FUNCTIONS(SEEDREEL_DECLARE)

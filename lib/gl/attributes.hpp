@@ -16,6 +16,13 @@ inline Word word(double value) { return static_cast<Word>(floor_to_long(value + 
 
 inline Word word(Color color) { return std::bit_cast<Word>(color); }
 
+/// The nearest point of the sixteenth-pixel grid that corners are put on.
+inline Vec2 snapped(Vec2 point) {
+    return Vec2{static_cast<double>(floor_to_long(point.x * 16 + 0.5)),
+                static_cast<double>(floor_to_long(point.y * 16 + 0.5))} *
+           (1.0 / 16);
+}
+
 /// The terms of `plane` in common.glsl: value = base + dx * x + dy * y, modulo 2^32.
 struct Plane {
     Word base;

@@ -4,75 +4,72 @@
 
 #include <fmt/core.h>
 
+#include <bit>
+
 namespace seedreel::gl {
+
 namespace {
 
-Handle attach_texture(GLenum attachment, GLenum format, Size size) {
-    Handle texture(GenTextures, DeleteTextures);
-    BindTexture(GL_TEXTURE_2D, texture.name());
-    TexStorage2D(GL_TEXTURE_2D, 1, format, size.width, size.height);
-    FramebufferTexture2D(GL_FRAMEBUFFER, attachment, GL_TEXTURE_2D, texture.name(), 0);
-    return texture;
-}
-
-void clear_texture(const Handle& texture, Rect area, GLenum format, GLenum type, const void* value) {
-    ClearTexSubImage(texture.name(), 0, area.left, area.top, 0, area.width(), area.height(), 1, format, type,
-                     value);
-}
-
-void copy_texture(const Handle& from, const Handle& to, Rect area, int from_left) {
-    CopyImageSubData(from.name(), GL_TEXTURE_2D, 0, from_left, area.top, 0, to.name(), GL_TEXTURE_2D, 0,
-                     area.left, area.top, 0, area.width(), area.height(), 1);
+/// What a cleared texture holds: the colour, or the depth of nothing.
+std::array<GLuint, 4> blank(std::size_t texture, Color color) {
+    const GLuint value = texture < 2 ? std::bit_cast<GLuint>(color) : 0;
+    return {value, value, value, value};
 }
 
 } // namespace
 
-Canvas::Canvas(const Format& format) : format_(format) {
-    for (int sample = 0; sample < format.samples; ++sample) {
-        Handle framebuffer(GenFramebuffers, DeleteFramebuffers);
-        BindFramebuffer(GL_FRAMEBUFFER, framebuffer.name());
-        layers_.push_back(
-            {std::move(framebuffer), attach_texture(GL_COLOR_ATTACHMENT0, GL_R32UI, format.size), {}});
-        if (format.depth) {
-            layers_.back().depth.emplace(
-                attach_texture(GL_DEPTH_ATTACHMENT, GL_DEPTH_COMPONENT32F, format.size));
-        }
-        if (GetError() != GL_NO_ERROR || CheckFramebufferStatus(GL_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE) {
-            throw MachineError(fmt::format("out of memory for a drawing surface of {}x{}", format.size.width,
-                                           format.size.height));
-        }
+Canvas::Canvas(const Format& format) : format_(format), framebuffer_(GenFramebuffers, DeleteFramebuffers) {
+    constexpr std::array<GLenum, 4> attachments{GL_COLOR_ATTACHMENT0, GL_COLOR_ATTACHMENT1,
+                                                GL_COLOR_ATTACHMENT2, GL_COLOR_ATTACHMENT3};
+    const Size size = format.sampling.texels(Rect::of(format.size)).size();
+    bind();
+    for (const GLenum attachment : std::span(attachments).first(format.depth ? 4 : 2)) {
+        const GLuint texture = textures_.emplace_back(GenTextures, DeleteTextures).name();
+        BindTexture(GL_TEXTURE_2D, texture);
+        TexStorage2D(GL_TEXTURE_2D, 1, GL_RG32UI, size.width, size.height);
+        FramebufferTexture2D(GL_FRAMEBUFFER, attachment, GL_TEXTURE_2D, texture, 0);
+    }
+    DrawBuffers(static_cast<GLsizei>(textures_.size()), attachments.data());
+    if (GetError() != GL_NO_ERROR || CheckFramebufferStatus(GL_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE) {
+        throw MachineError(fmt::format("out of memory for a drawing surface of {}x{}", format.size.width,
+                                       format.size.height));
     }
 }
 
-void Canvas::bind(int sample) const {
-    BindFramebuffer(GL_FRAMEBUFFER, layers_[static_cast<std::size_t>(sample)].framebuffer.name());
+void Canvas::bind() const { BindFramebuffer(GL_FRAMEBUFFER, framebuffer_.name()); }
+
+/// llvmpipe does this part by part just before it draws there, so the part is in the cache.
+void Canvas::clear(Color color) const {
+    bind();
+    for (std::size_t i = 0; i < textures_.size(); ++i) {
+        ClearBufferuiv(GL_COLOR, static_cast<GLint>(i), blank(i, color).data());
+    }
 }
 
 void Canvas::clear(Rect area, Color color) const {
-    constexpr float farthest = 0;
-    for (const Layer& layer : layers_) {
-        clear_texture(layer.color, area, GL_RED_INTEGER, GL_UNSIGNED_INT, &color);
-        if (layer.depth) {
-            clear_texture(*layer.depth, area, GL_DEPTH_COMPONENT, GL_FLOAT, &farthest);
-        }
+    area = format_.sampling.texels(area);
+    for (std::size_t i = 0; i < textures_.size(); ++i) {
+        ClearTexSubImage(textures_[i].name(), 0, area.left, area.top, 0, area.width(), area.height(), 1,
+                         GL_RG_INTEGER, GL_UNSIGNED_INT, blank(i, color).data());
     }
 }
 
-void Canvas::copy(Rect area, const Canvas& from, int from_left) const {
-    for (std::size_t i = 0; i < layers_.size(); ++i) {
-        const Layer& source = from.layers_[i];
-        const Layer& target = layers_[i];
-        copy_texture(source.color, target.color, area, from_left);
-        if (source.depth && target.depth) {
-            copy_texture(*source.depth, *target.depth, area, from_left);
-        }
+void Canvas::copy(Rect area, const Canvas& from, int left, int top) const {
+    const int pitch = format_.sampling.pitch;
+    area = format_.sampling.texels(area);
+    for (std::size_t i = 0; i < textures_.size(); ++i) {
+        CopyImageSubData(from.textures_[i].name(), GL_TEXTURE_2D, 0, left / pitch, top / pitch, 0,
+                         textures_[i].name(), GL_TEXTURE_2D, 0, area.left, area.top, 0, area.width(),
+                         area.height(), 1);
     }
 }
 
-void Canvas::read(int sample, Rect area, Color* pixels, int stride) const {
-    bind(sample);
+void Canvas::read(int half, Rect texels, void* pairs, int stride) const {
+    bind();
+    ReadBuffer(GL_COLOR_ATTACHMENT0 + static_cast<GLenum>(half));
     PixelStorei(GL_PACK_ROW_LENGTH, stride);
-    ReadPixels(area.left, area.top, area.width(), area.height(), GL_RED_INTEGER, GL_UNSIGNED_INT, pixels);
+    ReadPixels(texels.left, texels.top, texels.width(), texels.height(), GL_RG_INTEGER, GL_UNSIGNED_INT,
+               pairs);
 }
 
 } // namespace seedreel::gl

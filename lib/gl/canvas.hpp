@@ -1,26 +1,24 @@
 #pragma once
 
-#include "core/image.hpp"
 #include "gl/api.hpp"
+#include "gl/sampling.hpp"
 
-#include <optional>
 #include <vector>
 
 namespace seedreel::gl {
 
-/// The most pixels a side that are drawn in one pass, and how far geometry may reach beyond them.
-/// Together they fill the viewport of vertex.glsl, so Mesa never clips.
-inline constexpr int max_canvas_side = 4096;
-inline constexpr int guard_band = 2048;
-
-/// What shapes are drawn on: a colour buffer for each sample of a pixel, with a depth buffer for solids.
-/// Colours are whole words with premultiplied alpha, which GL neither converts nor blends.
+/// What shapes are drawn on: a colour for each sample, and for solids a depth. Colours are whole words
+/// with premultiplied alpha, which GL neither converts nor blends. Areas are in pixels, and grow to whole
+/// texels.
+///
+/// A texel's first two samples are in one half of the canvas and its last two in the other, each half a
+/// texture. llvmpipe is slow to clear or mask a texel of four words.
 class Canvas {
 public:
     struct Format {
+        /// At most 4,096 a side.
         Size size;
-        /// 1 or 4.
-        int samples = 1;
+        Sampling sampling = pixel_centres;
         bool depth = false;
 
         friend bool operator==(const Format&, const Format&) = default;
@@ -31,23 +29,20 @@ public:
 
     [[nodiscard]] const Format& format() const { return format_; }
 
-    /// Makes one sample's buffers the target for drawing and reading.
-    void bind(int sample) const;
+    /// Makes it the target for drawing.
+    void bind() const;
+    void clear(Color color) const;
     void clear(Rect area, Color color) const;
-    /// Fills `area` with the same rows of `from`, starting at its column `from_left`.
-    void copy(Rect area, const Canvas& from, int from_left) const;
-    /// `stride` is in pixels.
-    void read(int sample, Rect area, Color* pixels, int stride) const;
+    /// Fills `area` from the area of the same size whose corner is at `left` and `top` in `from`.
+    void copy(Rect area, const Canvas& from, int left, int top) const;
+    /// Writes two colours for each texel of half 0 or 1. `stride` is in texels.
+    void read(int half, Rect texels, void* pairs, int stride) const;
 
 private:
-    struct Layer {
-        Handle framebuffer;
-        Handle color;
-        std::optional<Handle> depth;
-    };
-
     Format format_;
-    std::vector<Layer> layers_;
+    Handle framebuffer_;
+    /// The halves of the colours, then those of the depths.
+    std::vector<Handle> textures_;
 };
 
 } // namespace seedreel::gl

@@ -2,7 +2,7 @@
 
 #include "core/vector_code.hpp"
 
-#include <array>
+#include <bit>
 #include <cstring>
 
 namespace seedreel::gl {
@@ -11,12 +11,56 @@ namespace {
 std::uint8_t* bytes(Color* pixels) { return reinterpret_cast<std::uint8_t*>(pixels); }
 const std::uint8_t* bytes(const Color* pixels) { return reinterpret_cast<const std::uint8_t*>(pixels); }
 
-/// The four samples of each byte lie `stride` apart.
-SEEDREEL_VECTOR_CODE void average(const std::uint8_t* samples, std::size_t stride, std::uint8_t* out,
-                                  std::size_t count) {
+/// Each pixel is the mean of a pair of samples from each half. Two channels are summed at once.
+SEEDREEL_VECTOR_CODE void average(const std::uint32_t* __restrict first, const std::uint32_t* __restrict last,
+                                  Color* __restrict pixels, std::size_t count) {
+    constexpr std::uint32_t even_bytes = 0x00ff00ff;
     for (std::size_t i = 0; i < count; ++i) {
-        out[i] = static_cast<std::uint8_t>(
-            (samples[i] + samples[i + stride] + samples[i + 2 * stride] + samples[i + 3 * stride] + 2) >> 2);
+        std::uint32_t even = 0x00020002;
+        std::uint32_t odd = even;
+        for (const std::uint32_t sample : {first[2 * i], first[2 * i + 1], last[2 * i], last[2 * i + 1]}) {
+            even += sample & even_bytes;
+            odd += sample >> 8U & even_bytes;
+        }
+        const std::uint32_t mean = (even >> 2U & even_bytes) | (odd << 6U & ~even_bytes);
+        std::memcpy(bytes(pixels + i), &mean, sizeof mean);
+    }
+}
+
+void read_means(const Canvas& canvas, Rect area, Color* pixels, int stride) {
+    // In strips that stay in the processor's cache.
+    constexpr int strip_pixels = 8192;
+    thread_local std::vector<std::uint32_t> samples(std::size_t{4} * strip_pixels);
+    const std::array halves{samples.data(), samples.data() + samples.size() / 2};
+    const int width = area.width();
+    const int rows = strip_pixels / width;
+    for (int top = area.top; top < area.bottom; top += rows) {
+        const Rect strip{area.left, top, area.right, std::min(top + rows, area.bottom)};
+        canvas.read(0, strip, halves[0], width);
+        canvas.read(1, strip, halves[1], width);
+        for (std::ptrdiff_t row = 0; row < strip.height(); ++row, pixels += stride) {
+            average(halves[0] + 2 * row * width, halves[1] + 2 * row * width, pixels,
+                    static_cast<std::size_t>(width));
+        }
+    }
+}
+
+/// The halves of the canvas are the even rows and the odd ones.
+void read_pixels(const Canvas& canvas, Rect area, Color* pixels, int stride) {
+    for (int half = 0; half < 2; ++half) {
+        const Rect pairs{area.left / 2, area.top / 2, area.right / 2, (area.bottom + 1 - half) / 2};
+        if (pairs.height() == 0) {
+            return;
+        }
+        Color* first_row = pixels + std::ptrdiff_t{half} * stride;
+        canvas.read(half, pairs, first_row, stride);
+        if (area.right % 2 == 1) {
+            std::vector<std::array<Color, 2>> column(static_cast<std::size_t>(pairs.height()));
+            canvas.read(half, {pairs.right, pairs.top, pairs.right + 1, pairs.bottom}, column.data(), 1);
+            for (std::size_t row = 0; row < column.size(); ++row) {
+                first_row[2 * static_cast<std::ptrdiff_t>(row) * stride + area.width() - 1] = column[row][0];
+            }
+        }
     }
 }
 
@@ -32,25 +76,13 @@ SEEDREEL_VECTOR_CODE void cover_row(const std::uint8_t* in, const std::uint8_t* 
 } // namespace
 
 void resolve(const Canvas& canvas, Rect tile, Rect area, Image& image) {
-    if (canvas.format().samples == 1) {
-        canvas.read(0, area.moved(-tile.left, -tile.top), image.at(area.left, area.top), image.size().width);
-        return;
-    }
-    // In strips that stay in the processor's cache.
-    constexpr int strip_pixels = 4 * max_canvas_side;
-    thread_local std::vector<Color> samples(std::size_t{4} * strip_pixels);
-    const int width = area.width();
-    const int rows = strip_pixels / width;
-    for (int top = area.top; top < area.bottom; top += rows) {
-        const Rect strip{area.left, top, area.right, std::min(top + rows, area.bottom)};
-        for (int sample = 0; sample < 4; ++sample) {
-            canvas.read(sample, strip.moved(-tile.left, -tile.top),
-                        samples.data() + std::ptrdiff_t{sample} * strip_pixels, width);
-        }
-        for (int y = top; y < strip.bottom; ++y) {
-            average(bytes(samples.data() + std::ptrdiff_t{y - top} * width), strip_pixels * sizeof(Color),
-                    bytes(image.at(area.left, y)), static_cast<std::size_t>(width) * sizeof(Color));
-        }
+    const auto read = canvas.format().sampling == pixel_centres ? read_pixels : read_means;
+    read(canvas, area.moved(-tile.left, -tile.top), image.at(area.left, area.top), image.size().width);
+}
+
+void fill(Rect area, Color color, Image& image) {
+    for (int y = area.top; y < area.bottom; ++y) {
+        std::fill_n(image.at(area.left, y), area.width(), color);
     }
 }
 
@@ -58,7 +90,7 @@ void apply_veil(const DrawList& list, const Image& picture, Rect area, Image& im
     const Veil& veil = list.veil;
     const auto width = static_cast<std::size_t>(area.width());
     if (veil.cover.empty()) {
-        for (int y = area.top; y < area.bottom && &picture != &image; ++y) {
+        for (int y = area.top; y < area.bottom; ++y) {
             std::copy_n(picture.at(area.left, y), width, image.at(area.left, y));
         }
         return;

@@ -7,10 +7,13 @@
 
 namespace seedreel::gl {
 
-/// Writes the mean of the samples in `area`, a part of the frame inside `tile`, which the canvas holds.
+/// Writes the pixels of `area`, a part of the frame inside `tile`, which the canvas holds. Its corner is
+/// even.
 void resolve(const Canvas& canvas, Rect tile, Rect area, Image& image);
 
-/// Copies `area` from `picture`, mixed with the list's background as its veil says. They may be one image.
+void fill(Rect area, Color color, Image& image);
+
+/// Copies `area` from `picture`, mixed with the list's background as its veil says.
 void apply_veil(const DrawList& list, const Image& picture, Rect area, Image& image);
 
 /// Premultiplied alpha to straight.

@@ -49,8 +49,8 @@ std::string text_of(const GLubyte* text) {
 }
 
 void require_extensions() {
-    Words missing{"GL_EXT_shader_framebuffer_fetch", "GL_ARB_copy_image", "GL_ARB_clear_texture",
-                  "GL_ARB_texture_storage"};
+    Words missing{"GL_EXT_shader_framebuffer_fetch", "GL_EXT_shader_integer_mix", "GL_ARB_copy_image",
+                  "GL_ARB_clear_texture", "GL_ARB_texture_storage"};
     GLint count = 0;
     gl::GetIntegerv(GL_NUM_EXTENSIONS, &count);
     for (GLuint i = 0; i < static_cast<GLuint>(count); ++i) {
@@ -75,6 +75,7 @@ Mesa::Mesa(GlChoice choice, int raster_threads) {
         Candidate{GlChoice::egl, "egl", gl::open_egl, "libegl1 libegl-mesa0 libgl1-mesa-dri"}};
     const Stopwatch stopwatch(Stage::setup);
     clean_environment(raster_threads);
+    has_raster_threads_ = std::string_view(std::getenv("LP_NUM_THREADS")) != "0";
     std::string failures;
     for (const Candidate& candidate : candidates) {
         if (choice != GlChoice::automatic && choice != candidate.choice) {

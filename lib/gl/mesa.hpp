@@ -28,7 +28,10 @@ public:
     /// How many threads llvmpipe has started in this process.
     static int raster_threads();
 
+    [[nodiscard]] bool has_raster_threads() const { return has_raster_threads_; }
+
 private:
+    bool has_raster_threads_ = false;
     void adopt(std::unique_ptr<gl::Backend> backend, const char* name);
 
     std::unique_ptr<gl::Backend> backend_;

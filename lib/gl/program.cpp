@@ -8,16 +8,20 @@
 namespace seedreel::gl {
 namespace {
 
-struct Source {
-    const char* name;
-    /// These three are described in vertex.glsl.
-    int groups;
-    int planes;
-    int steps;
-};
+std::string defines_for(Shader shader, const Sampling& sampling) {
+    return fmt::format("#define GROUPS {}\n#define EDGES {}\n"
+                       "#define STYLE {}\n#define HARD_EDGES {:d}\n"
+                       "#define OPAQUE {:d}\n#define STEPS {}\n"
+                       "#define RIGHT ivec2({}, {})\n#define DOWN ivec2({}, {})\n",
+                       shader.layout().groups + Batch::edge_groups, shader.layout().edges, shader.style,
+                       shader.hard_edges, shader.opaque, 16 * sampling.pitch / sampling.step,
+                       sampling.right[0], sampling.right[1], sampling.down[0], sampling.down[1]);
+}
 
-constexpr std::array<Source, 4> sources{
-    {{"slab", 2, 1, 1}, {"outline", 5, 4, 1}, {"ribbon", 6, 3, 1}, {"solid", 3, 3, 8}}};
+template <class Item> void upload(GLenum target, const Handle& buffer, std::span<const Item> items) {
+    BindBuffer(target, buffer.name());
+    BufferData(target, static_cast<GLsizeiptr>(items.size_bytes()), items.data(), GL_STREAM_DRAW);
+}
 
 std::string_view shader_file(const char* name) {
     return embedded(fmt::format("lib/gl/shaders/{}.glsl", name));
@@ -39,19 +43,19 @@ std::string attach(GLuint program, GLenum stage, const std::string& body) {
 
 } // namespace
 
-Program::Program(Shader shader)
+Program::Program(Shader shader, const Sampling& sampling)
     : program_([](GLsizei, GLuint* name) { *name = CreateProgram(); },
                [](GLsizei, const GLuint* name) { DeleteProgram(*name); }),
-      layout_(GenVertexArrays, DeleteVertexArrays), buffer_(GenBuffers, DeleteBuffers) {
-    const Source& source = sources[shader.file];
+      layout_(GenVertexArrays, DeleteVertexArrays), positions_(GenBuffers, DeleteBuffers),
+      attributes_(GenBuffers, DeleteBuffers), indices_(GenBuffers, DeleteBuffers) {
+    const Shader::Layout source = shader.layout();
     const GLuint program = program_.name();
-    const std::string defines = fmt::format(
-        "#define GROUPS {}\n#define PLANES {}\n#define STEPS {}\n#define STYLE {}\n#define HARD_EDGES {:d}\n",
-        source.groups, source.planes, source.steps, shader.style, shader.hard_edges);
+    const std::string defines = defines_for(shader, sampling);
     std::string log = attach(program, GL_VERTEX_SHADER, fmt::format("{}{}", defines, shader_file("vertex")));
     log += attach(program, GL_FRAGMENT_SHADER,
-                  fmt::format("#extension GL_EXT_shader_framebuffer_fetch : require\n{}{}{}", defines,
-                              shader_file("common"), shader_file(source.name)));
+                  fmt::format("#extension GL_EXT_shader_framebuffer_fetch : require\n"
+                              "#extension GL_EXT_shader_integer_mix : require\n{}{}{}",
+                              defines, shader_file("common"), shader_file(source.name)));
     LinkProgram(program);
     GLint linked = GL_FALSE;
     GetProgramiv(program, GL_LINK_STATUS, &linked);
@@ -61,33 +65,27 @@ Program::Program(Shader shader)
         throw MachineError(
             fmt::format("Mesa refused the {} shader: {}{}", source.name, log, link_log.data()));
     }
-    place_ = GetUniformLocation(program, "place");
 
-    words_ = 2 + 4 * source.groups;
     BindVertexArray(layout_.name());
-    BindBuffer(GL_ARRAY_BUFFER, buffer_.name());
-    for (GLuint slot = 0; slot <= static_cast<GLuint>(source.groups); ++slot) {
-        const std::uintptr_t offset = slot == 0 ? 0 : slot * 16 - 8;
-        EnableVertexAttribArray(slot);
+    BindBuffer(GL_ARRAY_BUFFER, positions_.name());
+    EnableVertexAttribArray(0);
+    VertexAttribIPointer(0, 2, GL_INT, 0, nullptr);
+    BindBuffer(GL_ARRAY_BUFFER, attributes_.name());
+    for (GLuint group = 0; group < static_cast<GLuint>(source.groups + Batch::edge_groups); ++group) {
+        EnableVertexAttribArray(group + 1);
         // NOLINTNEXTLINE(performance-no-int-to-ptr): GL takes the offset as a pointer
-        const auto* start = reinterpret_cast<const void*>(offset);
-        VertexAttribIPointer(slot, slot == 0 ? 2 : 4, GL_INT, words_ * 4, start);
+        const auto* start = reinterpret_cast<const void*>(std::uintptr_t{16} * group);
+        VertexAttribIPointer(group + 1, 4, GL_INT, static_cast<GLsizei>(4 * Batch::stride(source)), start);
     }
 }
 
-void Program::load(std::span<const std::int32_t> triangles) {
+void Program::draw(const Batch& batch) const {
     UseProgram(program_.name());
     BindVertexArray(layout_.name());
-    BindBuffer(GL_ARRAY_BUFFER, buffer_.name());
-    BufferData(GL_ARRAY_BUFFER, static_cast<GLsizeiptr>(triangles.size_bytes()), triangles.data(),
-               GL_STREAM_DRAW);
-
-    vertices_ = static_cast<GLsizei>(triangles.size()) / words_;
-}
-
-void Program::draw(const std::array<GLint, 4>& place) const {
-    Uniform4iv(place_, 1, place.data());
-    DrawArrays(GL_TRIANGLES, 0, vertices_);
+    upload(GL_ARRAY_BUFFER, positions_, batch.positions());
+    upload(GL_ARRAY_BUFFER, attributes_, batch.attributes());
+    upload(GL_ELEMENT_ARRAY_BUFFER, indices_, batch.indices());
+    DrawElements(GL_TRIANGLES, static_cast<GLsizei>(batch.indices().size()), GL_UNSIGNED_SHORT, nullptr);
 }
 
 } // namespace seedreel::gl

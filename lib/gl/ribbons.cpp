@@ -1,6 +1,6 @@
 // Ribbons as strips of quadrilaterals for ribbon.glsl.
 
-#include "gl/painter.hpp"
+#include "gl/polygons.hpp"
 
 namespace seedreel::gl {
 namespace {
@@ -40,6 +40,7 @@ double trimmed(const Ribbon& ribbon, std::size_t index, Vec2 outward, double rea
     constexpr int most_neighbours = 48;
     const std::vector<Rib>& ribs = ribbon.ribs;
     const Rib& rib = ribs[index];
+    const double stretch = reach / std::max(rib.half_width, 0.5);
     double end = reach;
     for (const std::size_t step : {SIZE_MAX, std::size_t{1}}) {
         std::size_t other = index + step;
@@ -49,8 +50,14 @@ double trimmed(const Ribbon& ribbon, std::size_t index, Vec2 outward, double rea
             if (dot(offset, offset) > 4 * reach * reach || dot(ribs[other].tangent, rib.tangent) < -0.9) {
                 break;
             }
-            const double thinner = std::min(ribs[other].half_width - rib.half_width, 0.0) * reach /
-                                   std::max(rib.half_width, 0.5);
+            const double narrowing = std::min(ribs[other].half_width - rib.half_width, 0.0);
+            // Most neighbours are too far to matter, which shows without a division.
+            const double roughly = narrowing * stretch;
+            if (dot(offset, offset) - roughly * roughly >
+                2 * (dot(offset, outward) + roughly) * reach + 0.01) {
+                continue;
+            }
+            const double thinner = narrowing * reach / std::max(rib.half_width, 0.5);
             const double closing = dot(offset, outward) + thinner;
             if (closing > 0) {
                 end = std::min(end, (dot(offset, offset) - thinner * thinner) / (2 * closing) + overlap);
@@ -92,7 +99,7 @@ std::array<Word, 24> attributes(const Ribbon& ribbon, const Rib& a, const Rib& b
 
 } // namespace
 
-void add(Painter& painter, const Ribbon& ribbon) {
+void add(Polygons& polygons, const Ribbon& ribbon) {
     std::array<Vec2, 2> previous{};
     for (std::size_t i = 0; i < ribbon.ribs.size(); ++i) {
         const Rib& rib = ribbon.ribs[i];
@@ -102,9 +109,9 @@ void add(Painter& painter, const Ribbon& ribbon) {
         };
         const std::array ends{end(-1), end(1)};
         if (i > 0) {
-            painter.polygon({Shader::ribbon, static_cast<int>(ribbon.style)},
-                            std::array{previous[0], previous[1], ends[1], ends[0]},
-                            attributes(ribbon, ribbon.ribs[i - 1], rib));
+            polygons.polygon({Shader::ribbon, static_cast<std::uint8_t>(ribbon.style)},
+                             std::array{previous[0], previous[1], ends[1], ends[0]},
+                             attributes(ribbon, ribbon.ribs[i - 1], rib));
         }
         previous = ends;
     }

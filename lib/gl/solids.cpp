@@ -1,6 +1,6 @@
 // Bands and balls as polygons for solid.glsl.
 
-#include "gl/painter.hpp"
+#include "gl/polygons.hpp"
 
 namespace seedreel::gl {
 namespace {
@@ -13,7 +13,6 @@ struct Vertex {
     double depth = 0;
     /// Right and up, as seen along the ray to the eye.
     Vec2 normal;
-    bool faces_eye = false;
 };
 
 /// Right and up, at right angles to the ray from a point to the eye.
@@ -27,20 +26,43 @@ struct Sight {
     Vec3 up;
 };
 
-Vertex vertex_on(const Ring& ring, const Sight& sight, Vec2 angle, const Camera& camera) {
-    const Vec3 outward = ring.u * angle.x + ring.v * angle.y;
-    const Vec3 point = ring.centre + outward * ring.radius;
-    const Vec3 normal = outward * ring.normal.x + cross(ring.u, ring.v) * ring.normal.y;
-    const Vec3 seen = camera.project(point);
-    return {snapped({seen.x, seen.y}),
-            seen.z,
-            {dot(normal, sight.right), dot(normal, sight.up)},
-            dot(normal, camera.eye - point) > 0};
-}
+/// The corners of a ring, of which only those that are drawn need to be projected.
+class Hoop {
+public:
+    Hoop(const Ring& ring, std::span<const Vec2> angles, const Camera& camera)
+        : camera_(camera), sight_(camera, ring.centre) {
+        const Vec3 axial = cross(ring.u, ring.v) * ring.normal.y;
+        corners_.reserve(angles.size());
+        for (const Vec2 angle : angles) {
+            const Vec3 outward = ring.u * angle.x + ring.v * angle.y;
+            corners_.push_back({ring.centre + outward * ring.radius, outward * ring.normal.x + axial});
+        }
+    }
+
+    [[nodiscard]] bool faces_eye(std::size_t corner) const {
+        return dot(corners_[corner].normal, camera_.eye - corners_[corner].point) > 0;
+    }
+
+    [[nodiscard]] Vertex vertex(std::size_t corner) const {
+        const auto& [point, normal] = corners_[corner];
+        const Vec3 seen = camera_.project(point);
+        return {snapped({seen.x, seen.y}), seen.z, {dot(normal, sight_.right), dot(normal, sight_.up)}};
+    }
+
+private:
+    struct Corner {
+        Vec3 point;
+        Vec3 normal;
+    };
+
+    const Camera& camera_;
+    Sight sight_;
+    std::vector<Corner> corners_;
+};
 
 /// Draws `corners` with the normals and depths that vary evenly through the three vertices.
-void add_face(Painter& painter, std::span<const Vec2> corners, const std::array<Vertex, 3>& vertices,
-              Color color, double bulge, const Camera& camera) {
+void add_face(Polygons& polygons, std::span<const Vec2> corners, const std::array<Vertex, 3>& vertices,
+              Color color, double bulge, const Camera& camera, Fit fit = Fit::exact) {
     const Vertex& a = vertices[0];
     const Vertex& b = vertices[1];
     const Vertex& c = vertices[2];
@@ -53,54 +75,73 @@ void add_face(Painter& painter, std::span<const Vec2> corners, const std::array<
     // The shader counts in eighths of a pixel.
     const Vec2 per_b = perpendicular(ac) * (-0.125 / area);
     const Vec2 per_c = perpendicular(ab) * (0.125 / area);
-    const auto fit = [&](double at_a, double at_b, double at_c, double scale) {
+    const auto through = [&](double at_a, double at_b, double at_c, double scale) {
         return plane(a.at * 8, at_a * scale, (per_b * (at_b - at_a) + per_c * (at_c - at_a)) * scale);
     };
-    const Plane x = fit(a.normal.x, b.normal.x, c.normal.x, normal_scale);
-    const Plane y = fit(a.normal.y, b.normal.y, c.normal.y, normal_scale);
-    const Plane depth = fit(a.depth, b.depth, c.depth, depth_scale);
-    painter.polygon({Shader::solid, camera.metal ? 1 : 0}, corners,
-                    std::array{x.base, x.dx, x.dy, word(color), y.base, y.dx, y.dy,
-                               ceil_to_int(bulge * 0x1p23), depth.base, depth.dx, depth.dy,
-                               word(camera.fog)});
+    const Plane x = through(a.normal.x, b.normal.x, c.normal.x, normal_scale);
+    const Plane y = through(a.normal.y, b.normal.y, c.normal.y, normal_scale);
+    const Plane depth = through(a.depth, b.depth, c.depth, depth_scale);
+    polygons.polygon({Shader::solid, static_cast<std::uint8_t>(camera.metal)}, corners,
+                     std::array{x.base, x.dx, x.dy, word(color), y.base, y.dx, y.dy,
+                                ceil_to_int(bulge * 0x1p23), depth.base, depth.dx, depth.dy,
+                                word(camera.fog)},
+                     fit);
 }
 
-void add_triangle(Painter& painter, const std::array<Vertex, 3>& vertices, Color color,
+void add_triangle(Polygons& polygons, const std::array<Vertex, 3>& vertices, Color color,
                   const Camera& camera) {
-    add_face(painter, std::array{vertices[0].at, vertices[1].at, vertices[2].at}, vertices, color, 0, camera);
+    add_face(polygons, std::array{vertices[0].at, vertices[1].at, vertices[2].at}, vertices, color, 0,
+             camera);
 }
 
-/// Quarter turns are applied exactly, so that rings with turned axes have the very same corners.
-Vec2 corner_angle(int corner, int sides) {
-    const int quarter = sides / 4;
-    Vec2 angle = direction(static_cast<double>(corner % quarter) / sides);
-    for (int turns = corner / quarter; turns > 0; --turns) {
-        angle = perpendicular(angle);
-    }
-    return angle;
+/// The directions of a ring's corners, with the first again at the end. Quarter turns are applied exactly, so
+/// that rings with turned axes have the very same corners.
+std::span<const Vec2> corner_angles(int sides) {
+    static const auto rings = [] {
+        std::array<std::vector<Vec2>, Band::most_sides / 4 + 1> all;
+        for (std::size_t quarter = 1; quarter < all.size(); ++quarter) {
+            std::vector<Vec2>& angles = all[quarter];
+            for (std::size_t corner = 0; corner <= 4 * quarter; ++corner) {
+                angles.push_back(corner < quarter ? direction(static_cast<double>(corner) /
+                                                              static_cast<double>(4 * quarter))
+                                                  : perpendicular(angles[corner - quarter]));
+            }
+        }
+        return all;
+    }();
+    return rings[static_cast<std::size_t>(sides / 4)];
 }
 
 } // namespace
 
-void add(Painter& painter, const Band& band, const Camera& camera) {
-    const Sight from_sight(camera, band.from.centre);
-    const Sight to_sight(camera, band.to.centre);
+void add(Polygons& polygons, const Band& band, const Camera& camera) {
+    const std::span<const Vec2> angles = corner_angles(band.sides);
+    const Hoop first(band.from, angles, camera);
+    const Hoop second(band.to, angles, camera);
     Vertex from;
     Vertex to;
-    for (int corner = 0; corner <= band.sides; ++corner) {
-        const Vec2 angle = corner_angle(corner, band.sides);
-        const Vertex next_from = vertex_on(band.from, from_sight, angle, camera);
-        const Vertex next_to = vertex_on(band.to, to_sight, angle, camera);
-        if (corner > 0 && (from.faces_eye || to.faces_eye || next_from.faces_eye || next_to.faces_eye)) {
-            add_triangle(painter, {from, to, next_to}, band.color, camera);
-            add_triangle(painter, {from, next_to, next_from}, band.color, camera);
+    bool faced = first.faces_eye(0) || second.faces_eye(0);
+    bool drew = false;
+    for (std::size_t corner = 1; corner < angles.size(); ++corner) {
+        const bool faces = first.faces_eye(corner) || second.faces_eye(corner);
+        if (faced || faces) {
+            if (!drew) {
+                from = first.vertex(corner - 1);
+                to = second.vertex(corner - 1);
+            }
+            const Vertex next_from = first.vertex(corner);
+            const Vertex next_to = second.vertex(corner);
+            add_triangle(polygons, {from, to, next_to}, band.color, camera);
+            add_triangle(polygons, {from, next_to, next_from}, band.color, camera);
+            from = next_from;
+            to = next_to;
         }
-        from = next_from;
-        to = next_to;
+        drew = faced || faces;
+        faced = faces;
     }
 }
 
-void add(Painter& painter, const Ball& ball, const Camera& camera) {
+void add(Polygons& polygons, const Ball& ball, const Camera& camera) {
     const Sight sight(camera, ball.centre);
     const Vec3 centre = camera.project(ball.centre);
     const auto half_axis = [&](Vec3 along) {
@@ -114,14 +155,19 @@ void add(Painter& painter, const Ball& ball, const Camera& camera) {
         const Vec3 seen = centre + right * x + up * y;
         return Vertex{{seen.x, seen.y}, seen.z, {x, y}};
     };
-    constexpr int sides = 8;
-    std::array<Vec2, sides> corners{};
-    for (int corner = 0; corner < sides; ++corner) {
-        const Vec2 outward = corner_angle(2 * corner + 1, 2 * sides) * 1.1;
-        corners[static_cast<std::size_t>(corner)] = vertex(outward.x, outward.y).at;
+    // A small ball's octagon is drawn exactly, since snapping its corners can cut into the ball.
+    constexpr double least_loose_radius = 8;
+    const double radius = std::min(length(Vec2{right.x, right.y}), length(Vec2{up.x, up.y}));
+    const Fit fit = radius < least_loose_radius ? Fit::exact : Fit::loose;
+    const double reach = fit == Fit::exact ? 1.1 : 1.1 * (1 + loose_margin / radius);
+    const std::span<const Vec2> angles = corner_angles(16);
+    std::array<Vec2, 8> corners{};
+    for (std::size_t corner = 0; corner < corners.size(); ++corner) {
+        const Vec2 outward = angles[2 * corner + 1] * reach;
+        corners[corner] = vertex(outward.x, outward.y).at;
     }
-    add_face(painter, corners, {vertex(0, 0), vertex(1, 0), vertex(0, 1)}, ball.color,
-             half_axis(sight.to_eye).z, camera);
+    add_face(polygons, corners, {vertex(0, 0), vertex(1, 0), vertex(0, 1)}, ball.color,
+             half_axis(sight.to_eye).z, camera, fit);
 }
 
 } // namespace seedreel::gl

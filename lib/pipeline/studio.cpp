@@ -38,8 +38,8 @@ std::shared_ptr<const Frame> Studio::draw(const Scene& scene, const Fraction& of
 
 void Studio::run(const Scene& scene, const Selection& selection, Stretch stretch, std::vector<Tap> taps,
                  const std::function<void()>& drawn) {
-    // One frame for each sink, one being drawn, and some to spare unless frames are very large.
-    std::size_t buffers = scene.settings.size.area() < max_pixels / 4 ? 4 : 1;
+    // One frame for each sink and one being drawn. More would only push each other out of the cache.
+    std::size_t buffers = 1;
     std::list<Conveyor> conveyors;
     for (Tap& tap : taps) {
         buffers += tap.sinks.size();

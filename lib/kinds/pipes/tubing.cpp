@@ -15,7 +15,8 @@ Ring ring(Vec3 centre, Vec3 axis, Vec3 u, double radius, Vec2 normal = {1, 0}) {
 int Tubing::pieces_in_quarter(double radius) const {
     constexpr double most_error_in_pixels = 0.25;
     return std::clamp(
-        ceil_to_int(std::numbers::pi / 2 * std::sqrt(radius * pixels_ / (8 * most_error_in_pixels))), 3, 32);
+        ceil_to_int(std::numbers::pi / 2 * std::sqrt(radius * pixels_ / (8 * most_error_in_pixels))), 3,
+        Band::most_sides / 4);
 }
 
 void Tubing::ball(Vec3 centre, double radius) const { shapes_.emplace_back(Ball{centre, radius, color_}); }

@@ -6,6 +6,9 @@ namespace {
 /// llvmpipe fills in tiles of this width.
 constexpr int strip = 64;
 
+/// Slabs between even rows are the quickest to draw.
+int even_from(double y) { return 2 * ceil_to_int(y / 2); }
+
 int column_width(Size size) {
     int width = 2;
     while (width < 16 && width * 64 < size.short_side()) {
@@ -24,7 +27,7 @@ void Ridges::hide(double left, double right, double top) {
     for (int i = std::max(ceil_to_int(left / strip), 0); i < std::ssize(floors_) && (i + 1) * strip <= right;
          ++i) {
         int& floor = floors_[static_cast<std::size_t>(i)];
-        floor = std::min(floor, ceil_to_int(top));
+        floor = std::min(floor, even_from(top));
     }
 }
 
@@ -41,7 +44,7 @@ void Ridges::add(const std::function<double(double)>& height, const Paint& paint
             const auto [high, low] = std::ranges::minmax(heights);
             // A steep edge's soft fringe reaches further up and down.
             const double fringe = 1 + (low - high) * (0.13 + 0.5 / column_);
-            solid = std::max(solid, ceil_to_int(low + fringe));
+            solid = std::max(solid, even_from(low + fringe));
             front_to_back_.emplace_back(
                 Slope{{x, floor_to_int(high - fringe), x + column_, 0}, heights, paint});
         }

@@ -16,11 +16,15 @@ public:
         // The width changes as a square root near a tip, so these crowd towards it.
         constexpr std::array tip_steps{0.0, 0.03, 0.14, 0.5};
         const std::size_t last = body_.joints.size() - 2;
+        ribs_.reserve(2 * (last + tip_steps.size()));
         for (const double step : tip_steps) {
             add(point_on(last, 1 - step));
         }
+        Point from = point_on(last, 0.5);
         for (std::size_t segment = last; segment > 0; --segment) {
-            add_arc(point_on(segment, 0.5), point_on(segment - 1, 0.5), 0);
+            const Point to = point_on(segment - 1, 0.5);
+            add_arc(from, to, 0);
+            from = to;
         }
         for (auto step = tip_steps.rbegin() + 1; step != tip_steps.rend(); ++step) {
             add(point_on(0, *step));
@@ -34,14 +38,16 @@ private:
         Vec2 tangent;
         /// In segments from the head.
         double along;
+        double half_width;
     };
 
     [[nodiscard]] Point point_on(std::size_t segment, double share) const {
         const Vec2 front = body_.joints[segment];
         const Vec2 back = body_.joints[segment + 1];
         const Vec2 at = mix(front, back, share);
+        const double along = static_cast<double>(segment) + share;
         return {centre_ + Vec2{at.x, -at.y} * pixels_, normalized(Vec2{front.x - back.x, back.y - front.y}),
-                static_cast<double>(segment) + share};
+                along, width(along)};
     }
 
     /// Adds the ribs after `from`, halving the arc until it is gentle and its outline is true.
@@ -50,7 +56,8 @@ private:
         constexpr double least_cosine = 0.88;
         constexpr double most_outline_error = 0.2;
         const double along = (from.along + to.along) / 2;
-        const double outline_error = std::abs(width(along) - (width(from.along) + width(to.along)) / 2);
+        const double half_width = width(along);
+        const double outline_error = std::abs(half_width - (from.half_width + to.half_width) / 2);
         if (depth == deepest ||
             (dot(from.tangent, to.tangent) >= least_cosine && outline_error <= most_outline_error)) {
             add(to);
@@ -58,7 +65,7 @@ private:
         }
         const Vec2 sum = from.tangent + to.tangent;
         const Vec2 sag = (from.tangent - to.tangent) * (length(to.at - from.at) / (4 + 2 * length(sum)));
-        const Point middle{mix(from.at, to.at, 0.5) + sag, normalized(sum), along};
+        const Point middle{mix(from.at, to.at, 0.5) + sag, normalized(sum), along, half_width};
         add_arc(from, middle, depth + 1);
         add_arc(middle, to, depth + 1);
     }
@@ -69,11 +76,10 @@ private:
         const double share = point.along / segments_;
         // A pale head and a deeper tail show which way it is going.
         const double tone = 0.3 * smoothstep(1 - share * 4) - 0.18 * smoothstep(share * 2 - 1);
-        ribs_.push_back({point.at, point.tangent, width(point.along), options_.rings * share, tone});
+        ribs_.push_back({point.at, point.tangent, point.half_width, options_.rings * share, tone});
     }
 
     const Body& body_;
-
     const Options& options_;
     double pixels_;
     Vec2 centre_;
@@ -89,6 +95,7 @@ void add_visible(const std::vector<Rib>& ribs, Vec2 shift, double margin, Ribbon
         }
         ribbon.ribs.clear();
     };
+    ribbon.ribs.reserve(ribs.size());
     for (Rib rib : ribs) {
         rib.centre = rib.centre + shift;
         if (rib.centre.x < -margin || rib.centre.y < -margin || rib.centre.x > list.size.width + margin ||

@@ -1,0 +1,117 @@
+#include "gl/polygons.hpp"
+
+#include "core/interrupt.hpp"
+
+namespace seedreel::gl {
+namespace {
+
+/// About 15 MB of them.
+constexpr std::size_t most_polygons = std::size_t{1} << 16U;
+
+/// How far a polygon may reach beyond its sheet, in pixels.
+constexpr int guard_band = 2040;
+
+/// What lies where dot(normal, point) is `limit` or less.
+std::vector<Vec2> cut(const std::vector<Vec2>& corners, Vec2 normal, double limit) {
+    std::vector<Vec2> kept;
+    for (std::size_t i = 0; i < corners.size(); ++i) {
+        Vec2 a = corners[i];
+        Vec2 b = corners[(i + 1) % corners.size()];
+        const bool inside = dot(normal, a) <= limit;
+        if (inside) {
+            kept.push_back(a);
+        }
+        if (inside != (dot(normal, b) <= limit)) {
+            // Always from the inside, so that two polygons which share this edge get the same point.
+            if (!inside) {
+                std::swap(a, b);
+            }
+            kept.push_back(mix(a, b, (limit - dot(normal, a)) / dot(normal, b - a)));
+        }
+    }
+    return kept;
+}
+
+std::vector<Vec2> clipped(std::span<const Vec2> corners, Rect area) {
+    std::vector<Vec2> kept(corners.begin(), corners.end());
+    kept = cut(cut(kept, {-1, 0}, -area.left), {1, 0}, area.right);
+    return cut(cut(kept, {0, -1}, -area.top), {0, 1}, area.bottom);
+}
+
+template <class Item> std::uint32_t append(std::vector<Item>& all, std::span<const Item> items) {
+    all.insert(all.end(), items.begin(), items.end());
+    return static_cast<std::uint32_t>(all.size() - items.size());
+}
+
+} // namespace
+
+void Polygons::start(Rect sheet, const DrawList& list) {
+
+    camera_ = list.camera.value_or(Camera{});
+    hard_edges_ = !list.antialias && !list.camera;
+    opaque_ = list.background != transparent;
+
+    throw_if_interrupted();
+    sheet_ = sheet;
+    polygons_.clear();
+    corners_.clear();
+    attributes_.clear();
+    paints_.clear();
+}
+
+Polygons Polygons::blank(Rect sheet) const {
+    Polygons other;
+    other.sheet_ = sheet;
+    other.hard_edges_ = hard_edges_;
+    other.opaque_ = opaque_;
+    return other;
+}
+
+std::span<const Shape> Polygons::take(std::span<const Shape> shapes) {
+    for (; !shapes.empty() && polygons_.size() < most_polygons; shapes = shapes.subspan(1)) {
+        std::visit(
+            [&](const auto& exact) {
+                if constexpr (requires { add(*this, exact); }) {
+                    add(*this, exact);
+                } else {
+                    add(*this, exact, camera_);
+                }
+            },
+            shapes.front());
+    }
+    return shapes;
+}
+
+void Polygons::polygon(Shader shader, std::span<const Vec2> corners, std::span<const Word> attributes,
+                       Fit fit) {
+    Vec2 low = corners.front();
+    Vec2 high = low;
+    for (const Vec2 corner : corners) {
+        low = {std::min(low.x, corner.x), std::min(low.y, corner.y)};
+        high = {std::max(high.x, corner.x), std::max(high.y, corner.y)};
+    }
+    if (high.x <= sheet_.left || low.x >= sheet_.right || high.y <= sheet_.top || low.y >= sheet_.bottom) {
+        return;
+    }
+    const Rect guard{sheet_.left - guard_band, sheet_.top - guard_band, sheet_.right + guard_band,
+                     sheet_.bottom + guard_band};
+    std::vector<Vec2> inside;
+    if (low.x < guard.left || high.x > guard.right || low.y < guard.top || high.y > guard.bottom) {
+        inside = clipped(corners, guard);
+        corners = inside;
+    }
+    const Rect area{floor_to_int(std::max<double>(low.x, sheet_.left)),
+                    floor_to_int(std::max<double>(low.y, sheet_.top)),
+                    ceil_to_int(std::min<double>(high.x, sheet_.right)),
+                    ceil_to_int(std::min<double>(high.y, sheet_.bottom))};
+    shader.hard_edges = hard_edges_;
+    shader.opaque = opaque_;
+    polygons_.push_back({area, shader, fit, static_cast<std::uint32_t>(corners.size()),
+                         append(corners_, corners), append(attributes_, attributes)});
+}
+
+void Polygons::fill(Rect area, const Paint& paint) {
+    polygons_.push_back({area, {}, Fit::fill, 0, 0, append(paints_, {&paint, 1})});
+}
+
+} // namespace seedreel::gl
