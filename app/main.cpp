@@ -27,6 +27,8 @@ void prepare_process() {
     // These then come back as errors from write.
     handle(SIGPIPE, SIG_IGN);
     handle(SIGXFSZ, SIG_IGN);
+    // A parent may have left this ignored, and then a child's id could be reused before it is waited for.
+    handle(SIGCHLD, SIG_DFL);
     // If a standard stream is closed, an output file must not take its number and receive messages.
     for (int stream = 0; stream <= STDERR_FILENO; ++stream) {
         if (fcntl(stream, F_GETFD) < 0) {

@@ -1,9 +1,10 @@
 #include "console.hpp"
+#include "core/hash.hpp"
 #include "flags.hpp"
 #include "kinds/registry.hpp"
 #include "output/video_encoder.hpp"
-#include "pipeline/hashes.hpp"
 #include "pipeline/machine.hpp"
+#include "pipeline/studio.hpp"
 
 #include <fmt/core.h>
 
@@ -22,17 +23,15 @@ void examine_mesa(const Arguments& arguments, Value& facts, Words& problems) {
     facts["backend"] = mesa.backend();
     facts["gl_version"] = mesa.version();
     facts["gl_renderer"] = mesa.renderer();
+    Studio studio(mesa, 1);
     Words wrong;
     for (const auto& [name, expected] : known_frames) {
         Diagnostics warnings;
         const Scene scene =
             Source::built_in(name).load(std::array{Edit{"size", "160x90"}}, all_kinds(), warnings);
-        hash_frames(scene, Selection(scene, Fraction(5)), &mesa, 1,
-                    [&, known = std::pair{name, expected}](const FrameHashes& hashes) {
-                        if (hashes.pixels != known.second) {
-                            wrong.emplace_back(known.first);
-                        }
-                    });
+        if (pixel_hash(studio.draw(scene, Fraction(5))->image) != expected) {
+            wrong.emplace_back(name);
+        }
     }
     facts["known_frames"] = wrong.empty() ? "exact" : "different";
     facts["raster_threads"] = Mesa::raster_threads();
@@ -92,8 +91,12 @@ Status run_doctor(const Arguments& arguments) {
     } catch (const MachineError& error) {
         problems.emplace_back(error.what());
     }
-    facts["ffmpeg"] = libav_version();
-    facts["encoders"] = examine_encoders(problems);
+    try {
+        facts["ffmpeg"] = libav_version();
+        facts["encoders"] = examine_encoders(problems);
+    } catch (const MachineError& error) {
+        problems.emplace_back(error.what());
+    }
     if (arguments.has("--json")) {
         facts["problems"] = list_of(problems);
     }

@@ -1,3 +1,4 @@
+#include "core/hash.hpp"
 #include "console.hpp"
 #include "flags.hpp"
 #include "pipeline/hashes.hpp"
@@ -8,10 +9,10 @@
 namespace seedreel::app {
 namespace {
 
-std::string json_item(const FrameHashes& hashes) {
-    Value item = Value::Table{{"frame", hashes.frame}, {"state", hashes.state}};
-    if (!hashes.pixels.empty()) {
-        item["pixels"] = hashes.pixels;
+std::string json_item(const FrameHashes& hashes, bool is_drawn) {
+    Value item = Value::Table{{"frame", hashes.frame}, {"state", hash_hex(hashes.state)}};
+    if (is_drawn) {
+        item["pixels"] = hash_hex(hashes.pixels);
     }
     return std::string(trimmed(to_json(item)));
 }
@@ -27,19 +28,25 @@ Status run_hash(const Arguments& arguments) {
     const ProgressStyle style =
         asked == ProgressStyle::automatic && isatty(STDOUT_FILENO) != 0 ? ProgressStyle::none : asked;
     const bool json = arguments.has("--json");
-    const auto mesa = arguments.has("--state-only") ? nullptr : std::make_unique<Mesa>(mesa_from(arguments));
+    std::optional<Hasher> hasher;
+    if (!arguments.has("--state-only")) {
+        hasher.emplace(scene, selection, jobs,
+                       [&arguments](int own_jobs) { return mesa_from(arguments, own_jobs); });
+    }
 
     Tally tally;
     tally.total = selection.count();
     const Progress progress(style, tally);
-    hash_frames(scene, selection, mesa.get(), jobs, [&](const FrameHashes& hashes) {
+    const auto take = [&](const FrameHashes& hashes) {
         if (json) {
-            print((tally.drawn == 0 ? "{\"frames\": [\n" : ",\n") + json_item(hashes));
+            print((tally.drawn == 0 ? "{\"frames\": [\n" : ",\n") + json_item(hashes, hasher.has_value()));
         } else {
-            print(fmt::format("{} {}{}{}\n", hashes.frame, hashes.state, mesa ? " " : "", hashes.pixels));
+            print(fmt::format("{} {}{}\n", hashes.frame, hash_hex(hashes.state),
+                              hasher ? " " + hash_hex(hashes.pixels) : ""));
         }
         ++tally.drawn;
-    });
+    };
+    hasher ? hasher->run(take) : hash_states(scene, selection, jobs, take);
     if (json) {
         print(fmt::format("\n], \"cost\": {}}}\n", trimmed(to_json(cost_so_far()))));
     }

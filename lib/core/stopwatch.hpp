@@ -20,9 +20,12 @@ public:
     explicit Stopwatch(Stage stage) : stage_(static_cast<std::size_t>(stage)), start_(now()) {}
     Stopwatch(const Stopwatch&) = delete;
     Stopwatch& operator=(const Stopwatch&) = delete;
-    ~Stopwatch() { totals[stage_] += now() - start_; }
+    ~Stopwatch() { totals()[stage_] += now() - start_; }
 
-    static double seconds(std::size_t stage) { return static_cast<double>(totals[stage]) * 1e-9; }
+    static double seconds(std::size_t stage) { return static_cast<double>(totals()[stage]) * 1e-9; }
+
+    /// From now on, forked copies of this process add to its totals.
+    static void share_with_copies() { totals(); }
 
 private:
     static std::int64_t now() {
@@ -31,7 +34,8 @@ private:
         return time.tv_sec * 1'000'000'000 + time.tv_nsec;
     }
 
-    static inline std::array<std::atomic<std::int64_t>, stage_names.size()> totals{};
+    using Totals = std::array<std::atomic<std::int64_t>, stage_names.size()>;
+    static Totals& totals();
 
     std::size_t stage_;
     std::int64_t start_;

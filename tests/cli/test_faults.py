@@ -128,6 +128,44 @@ def test_without_mesa_only_drawing_fails_and_says_what_to_install():
     assert not Path("new").exists()
 
 
+@pytest.mark.parametrize("library", ["libavutil", "libavcodec", "libavformat"])
+def test_without_libav_only_video_fails_and_says_what_to_install(library):
+    version = subprocess.check_output(["pkg-config", "--modversion", library], text=True).split(".")[0]
+    env = without(f"{library}.so.{version}")
+    run(f"{SCENE} --at 0 -o a.png", env=env)
+    for line in (f"{SCENE} -o new/a.mp4", "doctor"):
+        assert "apt install libav" in (error := run(line, env=env, status=3).err) and library in error
+    assert not Path("new").exists()
+
+
+HASHES = "hash worms --size 1280x720 --duration 4s --set worms.count=9"
+
+
+def start_hashing_with_a_copy():
+    process = start(f"{HASHES} --jobs 2", stdout=subprocess.PIPE)
+    children = Path(f"/proc/{process.pid}/task/{process.pid}/children")
+    wait_until(children.read_text, process)
+    return process, int(children.read_text())
+
+
+def test_the_share_of_a_copy_that_dies_is_hashed_all_the_same():
+    process, copy = start_hashing_with_a_copy()
+    os.kill(copy, signal.SIGSTOP)
+    own = b"".join(process.stdout.readline() for _ in range(60))
+    with pytest.raises(subprocess.TimeoutExpired):
+        process.wait(1)
+    os.kill(copy, signal.SIGKILL)
+    assert (own + process.stdout.read()).decode() == out(f"{HASHES} --jobs 1") and process.wait() == 0
+
+
+def test_an_interrupted_hash_leaves_no_copy_behind():
+    process, copy = start_hashing_with_a_copy()
+    os.kill(copy, signal.SIGSTOP)
+    process.send_signal(signal.SIGTERM)
+    process.communicate(timeout=60)
+    assert process.returncode == 128 + signal.SIGTERM and not Path(f"/proc/{copy}").exists()
+
+
 def test_egl_stands_in_for_a_missing_osmesa():
     assert "osmesa" in out("doctor")
     facts = data("doctor --json", env=without("libOSMesa.so.8"))
