@@ -4,7 +4,7 @@ find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(tomlplusplus REQUIRED)
 pkg_check_modules(LIBAV REQUIRED libavcodec libavformat libavfilter libavutil)
-pkg_check_modules(CODING REQUIRED IMPORTED_TARGET libisal libdeflate spng libxxhash)
+pkg_check_modules(CODING REQUIRED IMPORTED_TARGET libisal spng libxxhash)
 find_library(NOISE_LIBRARY noise REQUIRED)
 # Mesa and libav are opened at run time, so only their headers are needed here.
 foreach(header libnoise/noise.h stb/stb_image_write.h GL/osmesa.h GL/glcorearb.h EGL/egl.h)

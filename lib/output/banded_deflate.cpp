@@ -20,17 +20,21 @@ std::uint32_t combined_checksum(std::uint64_t first, std::uint64_t second, std::
 
 } // namespace
 
-void BandedDeflate::reset(std::size_t band_bytes, std::size_t bands) {
+void BandedDeflate::reset(std::size_t band_bytes, std::size_t bands, Matches matches) {
+    matches_ = matches;
     band_bytes_ = band_bytes;
     bands_.assign(bands, {});
-    tables_.resize(ISAL_DEF_LVL2_LARGE);
+    tables_.resize(ISAL_DEF_LVL1_LARGE);
     output_.resize(band_bytes + band_bytes / 8 + 1024);
 }
 
 void BandedDeflate::compress_band(std::span<std::uint8_t> data, bool is_last, Band& band) {
     const auto stream = std::make_unique_for_overwrite<isal_zstream>();
     isal_deflate_init(stream.get());
-    stream->level = 2;
+    stream->level = 1;
+    if (matches_ == Matches::runs) {
+        stream->hist_bits = 1;
+    }
     stream->level_buf = tables_.data();
     stream->level_buf_size = static_cast<std::uint32_t>(tables_.size());
     stream->next_in = data.data();

@@ -5,14 +5,8 @@
 #include "output/stb_png.hpp"
 
 #include <isa-l/crc.h>
-#include <libdeflate.h>
-
-#include <memory>
-
 namespace seedreel {
 namespace {
-
-constexpr int band_rows = 16;
 
 SEEDREEL_VECTOR_CODE void drop_alpha(const Color* __restrict pixels, std::uint8_t* __restrict packed,
                                      std::size_t count) {
@@ -21,19 +15,6 @@ SEEDREEL_VECTOR_CODE void drop_alpha(const Color* __restrict pixels, std::uint8_
         packed[3 * i + 1] = pixels[i].g;
         packed[3 * i + 2] = pixels[i].b;
     }
-}
-
-/// ISA-L codes a long run as many far matches, which for flat art is a third of the file.
-std::vector<std::uint8_t> deflate_runs(std::span<std::uint8_t> data) {
-    thread_local const std::unique_ptr<libdeflate_compressor, decltype(&libdeflate_free_compressor)>
-        compressor(libdeflate_alloc_compressor(1), libdeflate_free_compressor);
-    if (!compressor) {
-        throw std::bad_alloc();
-    }
-    thread_local std::vector<std::uint8_t> room;
-    room.resize(libdeflate_zlib_compress_bound(compressor.get(), data.size()));
-    return {room.data(), room.data() + libdeflate_zlib_compress(compressor.get(), data.data(), data.size(),
-                                                                room.data(), room.size())};
 }
 
 std::string big_endian(std::size_t number) {
@@ -65,11 +46,14 @@ std::string PngEncoder::encode(const Image& image, const PngNotes& notes) {
 
 std::string PngEncoder::encode(const Image& image, std::span<const Rect> changes, const PngNotes& notes) {
     const Stopwatch stopwatch(Stage::compress);
+    // Each band has a Huffman table of its own, which would be much of a small file.
+    const int band_rows = flat_art_ ? 256 : 32;
     if (image.size() != size_) {
         size_ = image.size();
         packed_.resize(channels_ == 3 ? size_.area() * 3 : 0);
         deflate_.reset(Size{size_.width * channels_ + 1, band_rows}.area(),
-                       static_cast<std::size_t>((size_.height + band_rows - 1) / band_rows));
+                       static_cast<std::size_t>((size_.height + band_rows - 1) / band_rows),
+                       flat_art_ ? Matches::runs : Matches::any);
     }
     for (const Rect area : changes) {
         for (int y = area.top; y < area.bottom && channels_ == 3; ++y) {
@@ -85,10 +69,8 @@ std::string PngEncoder::encode(const Image& image, std::span<const Rect> changes
     }
     const auto* pixels =
         channels_ == 3 ? packed_.data() : reinterpret_cast<const std::uint8_t*>(image.at(0, 0));
-    std::string file =
-        flat_art_ ? stb_png(pixels, size_, channels_, RowFilter::none, deflate_runs)
-                  : stb_png(pixels, size_, channels_, RowFilter::up,
-                            [this](std::span<std::uint8_t> data) { return deflate_.compress(data); });
+    std::string file = stb_png(pixels, size_, channels_, flat_art_ ? RowFilter::paeth : RowFilter::up,
+                               [this](std::span<std::uint8_t> data) { return deflate_.compress(data); });
     constexpr std::size_t end_of_header = 33;
     file.insert(end_of_header, text_chunk(PngNotes::recipe_keyword, notes.recipe) +
                                    text_chunk(PngNotes::state_keyword, notes.state));

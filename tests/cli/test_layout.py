@@ -18,8 +18,7 @@ MAY_INCLUDE = {
     "golden": BELOW_KINDS | {"pipeline"},
 }
 SOLE_USERS = {"libnoise": "core", "toml++": "params", "nlohmann": "params", "GL/": "gl", "EGL/": "gl",
-              "stb": "output", "libav": "output", "spng": "output", "isa-l": "output", "libdeflate": "output",
-              "CLI": "app"}
+              "stb": "output", "libav": "output", "spng": "output", "isa-l": "output", "CLI": "app"}
 SOURCES = [path.relative_to(ROOT) for top in ("lib", "app") for path in (ROOT / top).rglob("*.[ch]pp")]
 
 
