@@ -1,5 +1,7 @@
 #include "gl/batch.hpp"
 
+#include <bit>
+
 namespace seedreel::gl {
 namespace {
 
@@ -17,7 +19,8 @@ double support(Vec2 normal, const Sampling& sampling) {
            (std::abs(normal.x) + std::abs(normal.y)) / 8;
 }
 
-/// A rectangle around the polygon and along its longest side, widened likewise.
+/// A rectangle around the polygon and along its longest side, which holds the centre of every texel that
+/// has a sample in the polygon.
 std::array<Vec2, 4> enclosed(std::span<const Vec2> corners, const Sampling& sampling) {
     Vec2 along;
     for (std::size_t i = 0; i < corners.size(); ++i) {
@@ -126,7 +129,7 @@ void Batch::add_convex(std::span<const Vec2> corners, const Word* attributes) {
     for (std::size_t i = 0; i < corners.size(); ++i) {
         const Vec2 inward = perpendicular(corners[i + 1 == corners.size() ? 0 : i + 1] - corners[i]);
         // A sample right on an edge belongs to the polygon on its right, or below it.
-        const bool owns_edge = 0x1p20 * inward.x + inward.y > 0;
+        const bool owns_edge = (inward.x != 0 ? inward.x : inward.y) > 0;
         const auto inside = static_cast<std::int64_t>(dot(inward, first - corners[i])) - (owns_edge ? 0 : 1);
         edges[i] = {static_cast<Word>(inside >> step_bits), static_cast<Word>(inward.x),
                     static_cast<Word>(inward.y)};

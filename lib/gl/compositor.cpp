@@ -100,6 +100,7 @@ void Compositor::settle(const DrawList& list) {
     settled_count_ = list.settled.size();
 }
 
+/// Draws all of `shapes`, and marks where.
 void Compositor::paint_sheet(const DrawList& list, std::span<const Shape> shapes, const Canvas& canvas,
                              Rect sheet) {
     while (!shapes.empty()) {
@@ -139,6 +140,8 @@ void Compositor::draw_tiles(const DrawList& list, Image& image) {
         stopwatch.reset();
         draw_sheet(list, {rest}, image);
         live_ = {whole};
+        // The scratch canvas is now that large, and is cleared whole.
+        large_tiles_ = true;
         return;
     }
     ChangeMap covered(list.size);

@@ -26,7 +26,6 @@ public:
 
 private:
     void settle(const DrawList& list);
-    /// Draws all of `shapes`, and marks where.
     void paint_sheet(const DrawList& list, std::span<const Shape> shapes, const Canvas& canvas, Rect sheet);
     void draw_sheet(const DrawList& list, std::initializer_list<std::span<const Shape>> more, Image& image);
     void draw_tiles(const DrawList& list, Image& image);
