@@ -37,14 +37,15 @@ Status run_hash(const Arguments& arguments) {
     Tally tally;
     tally.total = selection.count();
     const Progress progress(style, tally);
+    std::int64_t printed = 0;
     const auto take = [&](const FrameHashes& hashes) {
         if (json) {
-            print((tally.drawn == 0 ? "{\"frames\": [\n" : ",\n") + json_item(hashes, hasher.has_value()));
+            print((printed == 0 ? "{\"frames\": [\n" : ",\n") + json_item(hashes, hasher.has_value()));
         } else {
             print(fmt::format("{} {}{}\n", hashes.frame, hash_hex(hashes.state),
                               hasher ? " " + hash_hex(hashes.pixels) : ""));
         }
-        ++tally.drawn;
+        tally.drawn = std::min(++printed + (hasher ? hasher->waiting() : 0), selection.count());
     };
     hasher ? hasher->run(take) : hash_states(scene, selection, jobs, take);
     if (json) {

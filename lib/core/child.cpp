@@ -2,6 +2,7 @@
 
 #include "core/interrupt.hpp"
 
+#include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -9,6 +10,14 @@
 #include <csignal>
 
 namespace seedreel {
+
+void* shared_page() {
+    void* page = mmap(nullptr, 4096, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (page == MAP_FAILED) {
+        throw std::bad_alloc();
+    }
+    return page;
+}
 
 Child::Child(const std::function<void(const Send&)>& work) {
     std::array<int, 2> ends{};

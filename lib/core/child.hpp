@@ -8,6 +8,9 @@
 
 namespace seedreel {
 
+/// A page of zeros that copies made from now on share with this process. It lasts until the process ends.
+void* shared_page();
+
 /// A forked copy of this process, which sends bytes back. Make it before the process starts any thread.
 class Child {
 public:

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/child.hpp"
+
 #include <array>
 #include <atomic>
 #include <cstdint>
@@ -17,10 +19,10 @@ inline constexpr std::array<std::string_view, 8> stage_names{"setup", "simulate"
 /// Time on threads that Mesa and the encoders start is in no stage.
 class Stopwatch {
 public:
-    explicit Stopwatch(Stage stage) : stage_(static_cast<std::size_t>(stage)), start_(now()) {}
+    explicit Stopwatch(Stage stage) : total_(totals()[static_cast<std::size_t>(stage)]), start_(now()) {}
     Stopwatch(const Stopwatch&) = delete;
     Stopwatch& operator=(const Stopwatch&) = delete;
-    ~Stopwatch() { totals()[stage_] += now() - start_; }
+    ~Stopwatch() { total_ += now() - start_; }
 
     static double seconds(std::size_t stage) { return static_cast<double>(totals()[stage]) * 1e-9; }
 
@@ -35,9 +37,12 @@ private:
     }
 
     using Totals = std::array<std::atomic<std::int64_t>, stage_names.size()>;
-    static Totals& totals();
+    static Totals& totals() {
+        static auto* const shared = new (shared_page()) Totals{};
+        return *shared;
+    }
 
-    std::size_t stage_;
+    std::atomic<std::int64_t>& total_;
     std::int64_t start_;
 };
 

@@ -13,7 +13,8 @@ void resolve(const Canvas& canvas, Rect tile, Rect area, Image& image);
 
 void fill(Rect area, Color color, Image& image);
 
-/// Copies `area` from `picture`, mixed with the list's background as its veil says.
+/// Copies `area` from `picture`, mixed with the list's background as its veil says. With any cover, they may
+/// be one image.
 void apply_veil(const DrawList& list, const Image& picture, Rect area, Image& image);
 
 /// Premultiplied alpha to straight.

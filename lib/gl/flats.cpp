@@ -91,9 +91,10 @@ void add(Polygons& polygons, const Box& box) {
         const Vec2 point = box.centre + box.axis * x + across * y;
         return Vec2{point.x, is_cut && box.axis.y == 0 ? std::min(point.y, box.floor + margin) : point.y};
     };
-    // Cutting the corners off pays for its extra triangles only when they are large.
+    // Cutting the corners off pays for its extra triangles only when they are large, and a floor would
+    // pull them into the shape.
     constexpr double least_cut_radius = 24;
-    if (radius < least_cut_radius) {
+    if (radius < least_cut_radius || is_cut) {
         add_outline(polygons,
                     std::array{corner(-reach.x, -reach.y), corner(reach.x, -reach.y),
                                corner(reach.x, reach.y), corner(-reach.x, reach.y)},

@@ -24,10 +24,15 @@ public:
             frame.image = Image(list.size);
             frame.serial = 0;
         }
-        if (list.camera) {
+        const bool is_one_sheet = std::max(list.size.width, list.size.height) <= gl::max_sheet_side;
+        if (list.camera && is_one_sheet) {
             draw_solids(list, frame);
         } else {
             compositor_->draw(list, serial_, frame.image, frame.serial);
+            // Only solids have a veil, and these were drawn from nothing.
+            if (!list.veil.cover.empty()) {
+                gl::apply_veil(list, frame.image, Rect::of(list.size), frame.image);
+            }
             frame.changes = compositor_->changes();
         }
         if (list.background == transparent) {

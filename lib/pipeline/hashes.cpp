@@ -72,8 +72,10 @@ Hasher::Hasher(const Scene& scene, const Selection& selection, int jobs, const M
             const Mesa mesa = open_mesa(jobs_);
             Studio studio(mesa, jobs_);
             for (std::int64_t number = place; turn(number).count() > 0; number += processes_) {
-                hash_stretch(studio, scene, selection, turn(number), jobs_,
-                             [&send](const FrameHashes& hashes) { send(as_text(std::span(&hashes, 1))); });
+                hash_stretch(studio, scene, selection, turn(number), jobs_, [&](const FrameHashes& hashes) {
+                    ++*waiting_;
+                    send(as_text(std::span(&hashes, 1)));
+                });
             }
         });
     }
@@ -98,6 +100,7 @@ void Hasher::run(const HashTaker& take) {
             for (FrameHashes hashes;
                  rest.count() > 0 && copy.receive(std::as_writable_bytes(std::span(&hashes, 1)));
                  ++rest.first) {
+                --*waiting_;
                 take(hashes);
             }
             hash_stretch(studio, scene_, selection_, rest, jobs_, take);

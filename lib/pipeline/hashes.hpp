@@ -4,6 +4,7 @@
 #include "gl/mesa.hpp"
 #include "pipeline/selection.hpp"
 
+#include <atomic>
 #include <functional>
 #include <list>
 #include <optional>
@@ -36,6 +37,8 @@ public:
 
     /// What a copy fails to deliver is drawn here, where any error is then thrown.
     void run(const HashTaker& take);
+    /// How many frames the copies have finished that `run` has yet to hand on.
+    [[nodiscard]] std::int64_t waiting() const { return *waiting_; }
 
 private:
     /// The frames of a turn, counted from 0. It is empty once they have run out.
@@ -46,6 +49,7 @@ private:
     int processes_;
     /// For each process.
     int jobs_;
+    std::atomic<std::int64_t>* waiting_ = new (shared_page()) std::atomic<std::int64_t>(0);
     std::list<Child> copies_;
     std::optional<Mesa> mesa_;
 };

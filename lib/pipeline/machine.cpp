@@ -4,7 +4,6 @@
 #include "core/text.hpp"
 
 #include <sched.h>
-#include <sys/resource.h>
 #include <unistd.h>
 
 #include <fstream>
@@ -72,9 +71,14 @@ double available_memory() {
 }
 
 std::int64_t peak_memory() {
-    rusage usage{};
-    getrusage(RUSAGE_SELF, &usage);
-    return usage.ru_maxrss * 1024;
+    // getrusage would count the peak of the program that started this one.
+    std::ifstream status("/proc/self/status");
+    std::string word;
+    while (status >> word && word != "VmHWM:") {
+    }
+    std::int64_t kibibytes = 0;
+    status >> kibibytes;
+    return kibibytes * 1024;
 }
 
 } // namespace seedreel

@@ -8,7 +8,7 @@ import time
 from pathlib import Path
 
 import pytest
-from tools import command, data, files, out, pixels, refused, run, start, wait_until, write
+from tools import command, data, files, measures_memory, out, pixels, refused, run, start, wait_until, write
 
 OLD = "the earlier file"
 SCENE = "render platform --size 320x180 --duration 1s"
@@ -133,9 +133,16 @@ def test_without_libav_only_video_fails_and_says_what_to_install(library):
     version = subprocess.check_output(["pkg-config", "--modversion", library], text=True).split(".")[0]
     env = without(f"{library}.so.{version}")
     run(f"{SCENE} --at 0 -o a.png", env=env)
-    for line in (f"{SCENE} -o new/a.mp4", "doctor"):
+    run(f"{SCENE} -o old.mp4")
+    for line in (f"{SCENE} -o new/a.mp4", "info old.mp4", "doctor"):
         assert "apt install libav" in (error := run(line, env=env, status=3).err) and library in error
     assert not Path("new").exists()
+
+
+@measures_memory
+def test_peak_memory_leaves_out_the_parents():
+    ballast = b"x" * 2**28
+    assert 2**20 < data("hash worms --state-only --at 0 --json")["cost"]["peak_memory"] < len(ballast) / 4
 
 
 HASHES = "hash worms --size 1280x720 --duration 4s --set worms.count=9"
@@ -146,6 +153,17 @@ def start_hashing_with_a_copy():
     children = Path(f"/proc/{process.pid}/task/{process.pid}/children")
     wait_until(children.read_text, process)
     return process, int(children.read_text())
+
+
+def test_a_copy_hashes_its_share():
+    process, copy = start_hashing_with_a_copy()
+    process.send_signal(signal.SIGSTOP)
+    facts = Path(f"/proc/{copy}/stat")
+    wait_until(lambda: facts.read_text().split()[2] == "Z", process)
+    exit_code = facts.read_text().split()[-1]
+    process.send_signal(signal.SIGCONT)
+    hashes, _ = process.communicate(timeout=120)
+    assert exit_code == "0" and hashes.decode() == out(f"{HASHES} --jobs 1")
 
 
 def test_the_share_of_a_copy_that_dies_is_hashed_all_the_same():
@@ -161,6 +179,8 @@ def test_the_share_of_a_copy_that_dies_is_hashed_all_the_same():
 def test_an_interrupted_hash_leaves_no_copy_behind():
     process, copy = start_hashing_with_a_copy()
     os.kill(copy, signal.SIGSTOP)
+    for _ in range(60):
+        process.stdout.readline()
     process.send_signal(signal.SIGTERM)
     process.communicate(timeout=60)
     assert process.returncode == 128 + signal.SIGTERM and not Path(f"/proc/{copy}").exists()
