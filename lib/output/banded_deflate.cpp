@@ -20,8 +20,8 @@ std::uint32_t combined_checksum(std::uint64_t first, std::uint64_t second, std::
 
 } // namespace
 
-void BandedDeflate::reset(std::size_t band_bytes, std::size_t bands, Matches matches) {
-    matches_ = matches;
+void BandedDeflate::reset(std::size_t band_bytes, std::size_t bands, std::uint16_t window_bits) {
+    window_bits_ = window_bits;
     band_bytes_ = band_bytes;
     bands_.assign(bands, {});
     tables_.resize(ISAL_DEF_LVL1_LARGE);
@@ -32,9 +32,7 @@ void BandedDeflate::compress_band(std::span<std::uint8_t> data, bool is_last, Ba
     const auto stream = std::make_unique_for_overwrite<isal_zstream>();
     isal_deflate_init(stream.get());
     stream->level = 1;
-    if (matches_ == Matches::runs) {
-        stream->hist_bits = 1;
-    }
+    stream->hist_bits = window_bits_;
     stream->level_buf = tables_.data();
     stream->level_buf_size = static_cast<std::uint32_t>(tables_.size());
     stream->next_in = data.data();

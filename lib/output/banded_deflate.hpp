@@ -6,17 +6,13 @@
 
 namespace seedreel {
 
-/// What a match may copy. Left to itself, ISA-L codes a long run of one byte as many far matches, which
-/// cost more bits.
-enum class Matches : std::uint8_t { any, runs };
-
 /// Makes zlib streams of data that changes little from one call to the next. It compresses bands of
 /// the data on their own, and keeps each until it is told of a change there. The result does not
 /// depend on what was kept.
 class BandedDeflate {
 public:
-    /// Forgets all, for data of this shape.
-    void reset(std::size_t band_bytes, std::size_t bands, Matches matches);
+    /// Forgets all, for data of this shape. A match may reach back 2^`window_bits` bytes.
+    void reset(std::size_t band_bytes, std::size_t bands, std::uint16_t window_bits);
     void mark_changed(std::size_t band) { bands_[band].bytes.clear(); }
 
     std::vector<std::uint8_t> compress(std::span<std::uint8_t> data);
@@ -30,7 +26,7 @@ private:
     void compress_band(std::span<std::uint8_t> data, bool is_last, Band& band);
 
     std::size_t band_bytes_ = 0;
-    Matches matches_ = Matches::any;
+    std::uint16_t window_bits_ = 0;
     std::vector<Band> bands_;
     std::vector<std::uint8_t> tables_;
     std::vector<std::uint8_t> output_;

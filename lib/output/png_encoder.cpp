@@ -48,12 +48,13 @@ std::string PngEncoder::encode(const Image& image, std::span<const Rect> changes
     const Stopwatch stopwatch(Stage::compress);
     // Each band has a Huffman table of its own, which would be much of a small file.
     const int band_rows = flat_art_ ? 256 : 32;
+    // In filtered rows, far matches take time and save nothing, and ISA-L would code long runs as those.
+    const std::uint16_t window_bits = flat_art_ ? 1 : 4;
     if (image.size() != size_) {
         size_ = image.size();
         packed_.resize(channels_ == 3 ? size_.area() * 3 : 0);
         deflate_.reset(Size{size_.width * channels_ + 1, band_rows}.area(),
-                       static_cast<std::size_t>((size_.height + band_rows - 1) / band_rows),
-                       flat_art_ ? Matches::runs : Matches::any);
+                       static_cast<std::size_t>((size_.height + band_rows - 1) / band_rows), window_bits);
     }
     for (const Rect area : changes) {
         for (int y = area.top; y < area.bottom && channels_ == 3; ++y) {

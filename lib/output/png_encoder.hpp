@@ -10,7 +10,7 @@ namespace seedreel {
 class PngEncoder {
 public:
     /// Without `alpha` the files are RGB, and the frames must be opaque.
-    /// `flat_art` suits pictures that are mostly runs of one colour: it makes them a quarter smaller.
+    /// `flat_art` suits pictures that are mostly runs of one colour: it is slower, and makes them smaller.
     explicit PngEncoder(bool alpha, bool flat_art = false) : channels_(alpha ? 4 : 3), flat_art_(flat_art) {}
 
     std::string encode(const Frame& frame, const PngNotes& notes);
