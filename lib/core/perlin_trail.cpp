@@ -43,15 +43,26 @@ Vec3 gradient_at(std::int64_t x, std::int64_t y, std::int64_t z, int seed) {
     return {entry[0], entry[1], entry[2]};
 }
 
-/// Adds `weight` times the noise for the points from `first` up to `end`, which share a cell.
-SEEDREEL_VECTOR_CODE void add_cell(const Trail& trail, std::size_t first, std::size_t end, int seed,
-                                   double weight, double* __restrict values) {
-    const auto [x, y, z] = cell_of(trail, first);
-    std::array<Vec3, 8> gradients;
-    for (std::uint32_t corner = 0; corner < 8; ++corner) {
-        gradients[corner] = gradient_at(x + (corner & 1U), y + (corner >> 1U & 1U), z + (corner >> 2U), seed);
+struct NoiseCell {
+    NoiseCell(const LatticePoint& point, int seed) {
+        const auto [x, y, z] = point;
+        low = {static_cast<double>(x), static_cast<double>(y), static_cast<double>(z)};
+        for (std::uint32_t corner = 0; corner < 8; ++corner) {
+            gradients[corner] =
+                gradient_at(x + (corner & 1U), y + (corner >> 1U & 1U), z + (corner >> 2U), seed);
+        }
     }
-    const Vec3 low{static_cast<double>(x), static_cast<double>(y), static_cast<double>(z)};
+
+    Vec3 low;
+    /// At its corners, with x changing fastest.
+    std::array<Vec3, 8> gradients;
+};
+
+/// Adds `weight` times the noise for the points from `first` up to `end`, which lie in the cell.
+SEEDREEL_VECTOR_CODE void add_cell(const NoiseCell& cell, const Trail& trail, std::size_t first,
+                                   std::size_t end, double weight, double* __restrict values) {
+    const Vec3 low = cell.low;
+    const std::array<Vec3, 8>& gradients = cell.gradients;
     const Vec3 high = low + Vec3{1, 1, 1};
     const auto eased = [](double share) { return share * share * (3 - 2 * share); };
     const auto blended = [](double from, double to, double share) { return (1 - share) * from + share * to; };
@@ -76,7 +87,7 @@ void add_octave(const Trail& trail, int seed, double weight, std::span<double> v
         const Vec3 point{trail.x[first], trail.y[first], trail.z[first]};
         if (std::max({std::abs(point.x), std::abs(point.y), std::abs(point.z)}) < farthest) {
             const std::size_t end = end_of_cell(trail, first);
-            add_cell(trail, first, end, seed, weight, values.data());
+            add_cell({cell_of(trail, first), seed}, trail, first, end, weight, values.data());
             first = end;
         } else {
             values[first++] += weight * noise::GradientCoherentNoise3D(

@@ -27,17 +27,17 @@ public:
 
     /// How many threads llvmpipe has started in this process.
     static int raster_threads();
-
+    /// Whether it was asked for any.
     [[nodiscard]] bool has_raster_threads() const { return has_raster_threads_; }
 
 private:
-    bool has_raster_threads_ = false;
     void adopt(std::unique_ptr<gl::Backend> backend, const char* name);
 
     std::unique_ptr<gl::Backend> backend_;
     std::string backend_name_;
     std::string version_;
     std::string renderer_;
+    bool has_raster_threads_ = false;
 };
 
 } // namespace seedreel

@@ -70,11 +70,14 @@ Mixture plus(Mixture a, Mixture b) { return Mixture(a.red_blue + b.red_blue, a.g
 
 // The colours for a sum of parts whose weights add up to 256 at most.
 uvec4 mixed(Mixture sum) {
-    return (((sum.red_blue + 0x00800080u) >> 8) & even_bytes) | ((sum.green_alpha + 0x00800080u) & ~even_bytes);
+    const uint halves = 0x00800080u;
+    return (((sum.red_blue + halves) >> 8) & even_bytes) | ((sum.green_alpha + halves) & ~even_bytes);
 }
 
 // `share` is 0 to 256.
-uvec4 blend(uvec4 from, uvec4 to, ivec4 share) { return mixed(plus(part(from, 256 - share), part(to, share))); }
+uvec4 blend(uvec4 from, uvec4 to, ivec4 share) {
+    return mixed(plus(part(from, 256 - share), part(to, share)));
+}
 
 // How much of a pixel, 0 to 256, is covered when its centre is `inside` 256ths of a pixel within an edge.
 ivec4 coverage(ivec4 inside) { return HARD_EDGES == 1 ? ~(inside >> 31) & 256 : clamp(inside + 128, 0, 256); }

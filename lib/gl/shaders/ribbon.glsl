@@ -48,7 +48,8 @@ uvec4 shaded(uvec4 color) {
     // The shadow falls away from the light, and only darkens what is there: it leaves alpha alone.
     ivec4 shadow = clamp((6000 - abs(across + ((light * 3) >> 3))) * 5 >> 2, 0, 4096);
     ivec4 behind = ((256 - covered) * (256 - times(times(shadow, shadow), data[5].w))) >> 8;
-    Mixture sum = plus(plus(part(color, behind), part(body, ((covered - white) * shade) >> 8)), white_part(white));
+    ivec4 own = ((covered - white) * shade) >> 8;
+    Mixture sum = plus(plus(part(color, behind), part(body, own)), white_part(white));
 #if OPAQUE == 1
     return mixed(sum) | 0xff000000u;
 #else
