@@ -56,6 +56,7 @@ struct VideoWriter::State {
     av::WriterPointer format;
     av::PacketPointer packet{av::allocated(av::av_packet_alloc())};
     std::int64_t written = 0;
+    bool ended = false;
 };
 
 VideoWriter::VideoWriter(const Path& path, const VideoSettings& settings, const StreamHeader& header,
@@ -83,7 +84,12 @@ VideoWriter::VideoWriter(const Path& path, const VideoSettings& settings, const 
     options.require_all_used(container + " writer");
 }
 
-VideoWriter::~VideoWriter() = default;
+VideoWriter::~VideoWriter() {
+    // FFmpeg 5.1's GIF writer holds a packet back, and frees it only at the trailer.
+    if (state_->settings.container == Container::gif && state_->written > 0 && !state_->ended) {
+        av::av_write_trailer(state_->format.get());
+    }
+}
 
 void VideoWriter::write(const Packet& packet) {
     AVFormatContext* format = state_->format.get();
@@ -113,6 +119,7 @@ void VideoWriter::write(const Packet& packet) {
 
 void VideoWriter::finish() {
     AVFormatContext* format = state_->format.get();
+    state_->ended = true;
     av::check(av::av_write_trailer(format), state_->failure);
     av::avio_flush(format->pb);
     av::check(format->pb->error, state_->failure);
