@@ -5,6 +5,7 @@
 #include "output/stb_png.hpp"
 
 #include <isa-l/crc.h>
+
 namespace seedreel {
 namespace {
 
