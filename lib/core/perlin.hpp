@@ -40,7 +40,7 @@ public:
 
     /// The same values, several times faster, for the close points of a path on which no coordinate
     /// turns back.
-    void sample(const Trail& trail, std::span<double> values) const;
+    void sample(Trail trail, std::span<double> values) const;
 
 private:
     std::shared_ptr<const noise::module::Perlin> module_;

@@ -99,21 +99,17 @@ void add_octave(const Trail& trail, int seed, double weight, std::span<double> v
 
 } // namespace
 
-void Perlin::sample(const Trail& trail, std::span<double> values) const {
+void Perlin::sample(Trail trail, std::span<double> values) const {
     std::fill_n(values.begin(), trail.count, 0);
-    const Trail* points = &trail;
-    Trail scaled;
-    scaled.count = trail.count;
     double weight = 1;
     const double lacunarity = module_->GetLacunarity();
     for (int octave = 0; octave < module_->GetOctaveCount(); ++octave, weight /= 2) {
-        for (std::size_t i = 0; i < trail.count && octave > 0; ++i) {
-            scaled.x[i] = points->x[i] * lacunarity;
-            scaled.y[i] = points->y[i] * lacunarity;
-            scaled.z[i] = points->z[i] * lacunarity;
+        add_octave(trail, module_->GetSeed() + octave, weight, values);
+        for (std::size_t i = 0; i < trail.count; ++i) {
+            trail.x[i] *= lacunarity;
+            trail.y[i] *= lacunarity;
+            trail.z[i] *= lacunarity;
         }
-        points = octave > 0 ? &scaled : points;
-        add_octave(*points, module_->GetSeed() + octave, weight, values);
     }
 }
 

@@ -8,19 +8,20 @@ namespace seedreel::gl {
 #define SEEDREEL_GL_FUNCTIONS(X) \
     X(AttachShader, ATTACHSHADER) X(BindBuffer, BINDBUFFER) X(BindFramebuffer, BINDFRAMEBUFFER) \
     X(BindTexture, BINDTEXTURE) X(BindVertexArray, BINDVERTEXARRAY) X(BufferData, BUFFERDATA) \
-    X(CheckFramebufferStatus, CHECKFRAMEBUFFERSTATUS) X(ClearTexSubImage, CLEARTEXSUBIMAGE) \
-    X(CompileShader, COMPILESHADER) X(CopyImageSubData, COPYIMAGESUBDATA) X(CreateProgram, CREATEPROGRAM) \
-    X(CreateShader, CREATESHADER) X(DeleteBuffers, DELETEBUFFERS) X(DeleteFramebuffers, DELETEFRAMEBUFFERS) \
+    X(CheckFramebufferStatus, CHECKFRAMEBUFFERSTATUS) X(ClearBufferuiv, CLEARBUFFERUIV) \
+    X(ClearTexSubImage, CLEARTEXSUBIMAGE) X(CompileShader, COMPILESHADER) \
+    X(CopyImageSubData, COPYIMAGESUBDATA) X(CreateProgram, CREATEPROGRAM) X(CreateShader, CREATESHADER) \
+    X(DeleteBuffers, DELETEBUFFERS) X(DeleteFramebuffers, DELETEFRAMEBUFFERS) \
     X(DeleteProgram, DELETEPROGRAM) X(DeleteShader, DELETESHADER) X(DeleteTextures, DELETETEXTURES) \
-    X(DeleteVertexArrays, DELETEVERTEXARRAYS)  X(Disable, DISABLE) \
-    X(DrawBuffers, DRAWBUFFERS) X(DrawElements, DRAWELEMENTS) X(EnableVertexAttribArray, ENABLEVERTEXATTRIBARRAY) \
-    X(Flush, FLUSH) X(FramebufferTexture2D, FRAMEBUFFERTEXTURE2D) X(GenBuffers, GENBUFFERS) \
+    X(DeleteVertexArrays, DELETEVERTEXARRAYS) X(Disable, DISABLE) X(DrawBuffers, DRAWBUFFERS) \
+    X(DrawElements, DRAWELEMENTS) X(EnableVertexAttribArray, ENABLEVERTEXATTRIBARRAY) X(Flush, FLUSH) \
+    X(FramebufferTexture2D, FRAMEBUFFERTEXTURE2D) X(GenBuffers, GENBUFFERS) \
     X(GenFramebuffers, GENFRAMEBUFFERS) X(GenTextures, GENTEXTURES) X(GenVertexArrays, GENVERTEXARRAYS) \
     X(GetError, GETERROR) X(GetIntegerv, GETINTEGERV) X(GetProgramInfoLog, GETPROGRAMINFOLOG) \
     X(GetProgramiv, GETPROGRAMIV) X(GetShaderInfoLog, GETSHADERINFOLOG) X(GetString, GETSTRING) \
-    X(GetStringi, GETSTRINGI)  X(LinkProgram, LINKPROGRAM) \
-     X(PixelStorei, PIXELSTOREI) X(ProvokingVertex, PROVOKINGVERTEX) X(ReadBuffer, READBUFFER) X(ClearBufferuiv, CLEARBUFFERUIV) X(ReadPixels, READPIXELS) X(ShaderSource, SHADERSOURCE) \
-    X(TexStorage2D, TEXSTORAGE2D)  X(UseProgram, USEPROGRAM) \
+    X(GetStringi, GETSTRINGI) X(LinkProgram, LINKPROGRAM) X(PixelStorei, PIXELSTOREI) \
+    X(ProvokingVertex, PROVOKINGVERTEX) X(ReadBuffer, READBUFFER) X(ReadPixels, READPIXELS) \
+    X(ShaderSource, SHADERSOURCE) X(TexStorage2D, TEXSTORAGE2D) X(UseProgram, USEPROGRAM) \
     X(VertexAttribIPointer, VERTEXATTRIBIPOINTER) X(Viewport, VIEWPORT)
 // clang-format on
 

@@ -46,7 +46,6 @@ template <class Item> std::uint32_t append(std::vector<Item>& all, std::span<con
 } // namespace
 
 void Polygons::start(Rect sheet, const DrawList& list) {
-
     camera_ = list.camera.value_or(Camera{});
     hard_edges_ = !list.antialias && !list.camera;
     opaque_ = list.background != transparent;

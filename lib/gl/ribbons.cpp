@@ -40,7 +40,6 @@ double trimmed(const Ribbon& ribbon, std::size_t index, Vec2 outward, double rea
     constexpr int most_neighbours = 48;
     const std::vector<Rib>& ribs = ribbon.ribs;
     const Rib& rib = ribs[index];
-    const double stretch = reach / std::max(rib.half_width, 0.5);
     double end = reach;
     for (const std::size_t step : {SIZE_MAX, std::size_t{1}}) {
         std::size_t other = index + step;
@@ -50,14 +49,8 @@ double trimmed(const Ribbon& ribbon, std::size_t index, Vec2 outward, double rea
             if (dot(offset, offset) > 4 * reach * reach || dot(ribs[other].tangent, rib.tangent) < -0.9) {
                 break;
             }
-            const double narrowing = std::min(ribs[other].half_width - rib.half_width, 0.0);
-            // Most neighbours are too far to matter, which shows without a division.
-            const double roughly = narrowing * stretch;
-            if (dot(offset, offset) - roughly * roughly >
-                2 * (dot(offset, outward) + roughly) * reach + 0.01) {
-                continue;
-            }
-            const double thinner = narrowing * reach / std::max(rib.half_width, 0.5);
+            const double thinner = std::min(ribs[other].half_width - rib.half_width, 0.0) * reach /
+                                   std::max(rib.half_width, 0.5);
             const double closing = dot(offset, outward) + thinner;
             if (closing > 0) {
                 end = std::min(end, (dot(offset, offset) - thinner * thinner) / (2 * closing) + overlap);
