@@ -44,6 +44,16 @@ struct Rect {
     friend bool operator==(Rect, Rect) = default;
 };
 
+/// The pixels of some area, in memory that another owns.
+struct Pixels {
+    /// The top left one.
+    Color* first = nullptr;
+    /// Pixels from one row to the next.
+    int stride = 0;
+
+    [[nodiscard]] Color* row(int y) const { return first + std::ptrdiff_t{y} * stride; }
+};
+
 /// RGBA pixels, top row first, with no padding.
 class Image {
 public:

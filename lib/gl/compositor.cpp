@@ -48,14 +48,14 @@ Compositor::Compositor(Painter& painter, const DrawList& list, bool large_tiles)
 
 bool Compositor::suits(const DrawList& list) const { return format_for(list) == format_; }
 
-void Compositor::draw(const DrawList& list, Serial serial, Image& image, Serial shown) {
+void Compositor::draw(const DrawList& list, Serial serial, const Print& print, Serial shown) {
     serial_ = serial;
     const Rect whole = Rect::of(list.size);
     const std::vector<Rect> sheets = divided(whole, {max_sheet_side, max_sheet_side});
     if (sheets.size() > 1) {
         for (const Rect sheet : sheets) {
             polygons_.start(sheet, list);
-            draw_sheet(list, {list.settled, list.live}, image);
+            draw_sheet(list, {list.settled, list.live}, print);
         }
         return;
     }
@@ -63,7 +63,7 @@ void Compositor::draw(const DrawList& list, Serial serial, Image& image, Serial 
         changes_.mark(area, serial_);
     }
     settle(list);
-    draw_tiles(list, image);
+    draw_tiles(list, print);
 
     const Stopwatch stopwatch(Stage::read);
     ChangeMap rest = changes_;
@@ -73,9 +73,9 @@ void Compositor::draw(const DrawList& list, Serial serial, Image& image, Serial 
     }
     for (const Rect area : rest.since(shown)) {
         if (settled_count_ > 0) {
-            resolve(*settled_, whole, area, image);
+            resolve(*settled_, whole, area, print);
         } else {
-            fill(area, list.background, image);
+            fill(area, list.background, print);
         }
     }
 }
@@ -116,7 +116,7 @@ void Compositor::paint_sheet(const DrawList& list, std::span<const Shape> shapes
 /// Draws the polygons and then more shapes on a canvas as large as their sheet. This serves a frame of many
 /// sheets, which keeps no settled canvas, and one with too many polygons to hold at once.
 void Compositor::draw_sheet(const DrawList& list, std::initializer_list<std::span<const Shape>> more,
-                            Image& image) {
+                            const Print& print) {
     const Rect sheet = polygons_.sheet();
     const Canvas& canvas = scratch(sheet.size());
     {
@@ -129,16 +129,16 @@ void Compositor::draw_sheet(const DrawList& list, std::initializer_list<std::spa
         changes_.mark(sheet, serial_);
     }
     const Stopwatch stopwatch(Stage::read);
-    resolve(canvas, sheet, sheet, image);
+    resolve(canvas, sheet, sheet, print);
 }
 
-void Compositor::draw_tiles(const DrawList& list, Image& image) {
+void Compositor::draw_tiles(const DrawList& list, const Print& print) {
     const Rect whole = Rect::of(list.size);
     std::optional<Stopwatch> stopwatch(Stage::draw);
     polygons_.start(whole, list);
     if (const auto rest = polygons_.take(list.live); !rest.empty()) {
         stopwatch.reset();
-        draw_sheet(list, {rest}, image);
+        draw_sheet(list, {rest}, print);
         live_ = {whole};
         // The scratch canvas is now that large, and is cleared whole.
         large_tiles_ = true;
@@ -162,7 +162,7 @@ void Compositor::draw_tiles(const DrawList& list, Image& image) {
         painter_.paint(polygons_, canvas, tile);
         stopwatch.emplace(Stage::read);
         for (const Rect part : parts) {
-            resolve(canvas, tile, part, image);
+            resolve(canvas, tile, part, print);
             live_.push_back(part);
         }
     }
@@ -172,6 +172,7 @@ void Compositor::draw_tiles(const DrawList& list, Image& image) {
 void Compositor::underlay(const DrawList& list, Rect area, const Canvas& canvas, Rect tile) const {
     if (settled_count_ > 0) {
         canvas.copy(area.moved(-tile.left, -tile.top), *settled_, area.left, area.top);
+
     } else if (area == tile) {
         canvas.clear(list.background);
     } else {

@@ -2,6 +2,7 @@
 
 #include "core/change_map.hpp"
 #include "gl/painter.hpp"
+#include "gl/print.hpp"
 
 #include <optional>
 
@@ -19,16 +20,17 @@ public:
 
     [[nodiscard]] bool suits(const DrawList& list) const;
 
-    /// Brings `image`, which shows the frame `shown` or else 0, up to this one. Its alpha is premultiplied.
-    void draw(const DrawList& list, Serial serial, Image& image, Serial shown);
+    /// Brings `print`, which shows the frame `shown` or else 0, up to this one. Its alpha is premultiplied.
+    void draw(const DrawList& list, Serial serial, const Print& print, Serial shown);
 
     [[nodiscard]] const ChangeMap& changes() const { return changes_; }
 
 private:
     void settle(const DrawList& list);
     void paint_sheet(const DrawList& list, std::span<const Shape> shapes, const Canvas& canvas, Rect sheet);
-    void draw_sheet(const DrawList& list, std::initializer_list<std::span<const Shape>> more, Image& image);
-    void draw_tiles(const DrawList& list, Image& image);
+    void draw_sheet(const DrawList& list, std::initializer_list<std::span<const Shape>> more,
+                    const Print& print);
+    void draw_tiles(const DrawList& list, const Print& print);
     void underlay(const DrawList& list, Rect area, const Canvas& canvas, Rect tile) const;
     const Canvas& scratch(Size size);
 

@@ -73,25 +73,12 @@ SEEDREEL_VECTOR_CODE void cover_row(const std::uint8_t* in, const std::uint8_t* 
     }
 }
 
-} // namespace
-
-void resolve(const Canvas& canvas, Rect tile, Rect area, Image& image) {
-    const auto read = canvas.format().sampling == pixel_centres ? read_pixels : read_means;
-    read(canvas, area.moved(-tile.left, -tile.top), image.at(area.left, area.top), image.size().width);
-}
-
-void fill(Rect area, Color color, Image& image) {
-    for (int y = area.top; y < area.bottom; ++y) {
-        std::fill_n(image.at(area.left, y), area.width(), color);
-    }
-}
-
-void apply_veil(const DrawList& list, const Image& picture, Rect area, Image& image) {
+void veil_pixels(const DrawList& list, const Image& picture, Rect area, Pixels pixels) {
     const Veil& veil = list.veil;
     const auto width = static_cast<std::size_t>(area.width());
     if (veil.cover.empty()) {
         for (int y = area.top; y < area.bottom; ++y) {
-            std::copy_n(picture.at(area.left, y), width, image.at(area.left, y));
+            std::copy_n(picture.at(area.left, y), width, pixels.row(y - area.top));
         }
         return;
     }
@@ -106,8 +93,29 @@ void apply_veil(const DrawList& list, const Image& picture, Rect area, Image& im
             }
         }
         cover_row(bytes(picture.at(area.left, y)), bytes(background.data()), cover.data(),
-                  bytes(image.at(area.left, y)), cover.size());
+                  bytes(pixels.row(y - area.top)), cover.size());
     }
+}
+
+} // namespace
+
+void resolve(const Canvas& canvas, Rect tile, Rect area, const Print& print) {
+    const auto read = canvas.format().sampling == pixel_centres ? read_pixels : read_means;
+    print.put(area, [&](Rect part, Pixels pixels) {
+        read(canvas, part.moved(-tile.left, -tile.top), pixels.first, pixels.stride);
+    });
+}
+
+void fill(Rect area, Color color, const Print& print) {
+    print.put(area, [color](Rect part, Pixels pixels) {
+        for (int y = 0; y < part.height(); ++y) {
+            std::fill_n(pixels.row(y), part.width(), color);
+        }
+    });
+}
+
+void apply_veil(const DrawList& list, const Image& picture, Rect area, const Print& print) {
+    print.put(area, [&](Rect part, Pixels pixels) { veil_pixels(list, picture, part, pixels); });
 }
 
 void unpremultiply(Rect area, Image& image) {

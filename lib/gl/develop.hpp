@@ -4,18 +4,18 @@
 
 #include "draw/draw_list.hpp"
 #include "gl/canvas.hpp"
+#include "gl/print.hpp"
 
 namespace seedreel::gl {
 
 /// Writes the pixels of `area`, a part of the frame inside `tile`, which the canvas holds. Its corner is
 /// even.
-void resolve(const Canvas& canvas, Rect tile, Rect area, Image& image);
+void resolve(const Canvas& canvas, Rect tile, Rect area, const Print& print);
 
-void fill(Rect area, Color color, Image& image);
+void fill(Rect area, Color color, const Print& print);
 
-/// Copies `area` from `picture`, mixed with the list's background as its veil says. With any cover, they may
-/// be one image.
-void apply_veil(const DrawList& list, const Image& picture, Rect area, Image& image);
+/// Copies `area` from `picture`, mixed with the list's background as its veil says.
+void apply_veil(const DrawList& list, const Image& picture, Rect area, const Print& print);
 
 /// Premultiplied alpha to straight.
 void unpremultiply(Rect area, Image& image);

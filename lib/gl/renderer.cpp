@@ -7,6 +7,8 @@
 
 #include <fmt/core.h>
 
+#include <cassert>
+
 namespace seedreel {
 
 class Renderer::State {
@@ -14,48 +16,56 @@ public:
     explicit State(bool has_raster_threads) : has_raster_threads_(has_raster_threads) {}
 
     void draw(const DrawList& list, Frame& frame) {
-        ++serial_;
-        if (!compositor_ || !compositor_->suits(list)) {
-            compositor_.emplace(painter_, list, has_raster_threads_);
-            unveiled_ = {};
-        }
+
         if (frame.image.size() != list.size) {
             const Stopwatch stopwatch(Stage::setup);
             frame.image = Image(list.size);
             frame.serial = 0;
         }
-        const bool is_one_sheet = std::max(list.size.width, list.size.height) <= gl::max_sheet_side;
-        if (list.camera && is_one_sheet) {
-            draw_solids(list, frame);
-        } else {
-            compositor_->draw(list, serial_, frame.image, frame.serial);
-            // Only solids have a veil, and these were drawn from nothing.
-            if (!list.veil.cover.empty()) {
-                gl::apply_veil(list, frame.image, Rect::of(list.size), frame.image);
-            }
-            frame.changes = compositor_->changes();
-        }
+        const Serial shown = frame.serial;
+        draw(list, gl::Print(frame.image), shown, frame);
         if (list.background == transparent) {
             const Stopwatch stopwatch(Stage::read);
-            for (const Rect area : frame.changes.since(frame.serial)) {
+            for (const Rect area : frame.changes.since(shown)) {
                 gl::unpremultiply(area, frame.image);
             }
+        }
+    }
+
+    void draw_patch(const DrawList& list, Serial shown, Frame& frame) {
+        assert(list.background != transparent);
+        frame.image = {};
+        frame.patch.start(list.size);
+        draw(list, gl::Print(frame.patch), shown, frame);
+    }
+
+private:
+    void draw(const DrawList& list, const gl::Print& print, Serial shown, Frame& frame) {
+        ++serial_;
+        if (!compositor_ || !compositor_->suits(list)) {
+            compositor_.emplace(painter_, list, has_raster_threads_);
+            unveiled_ = {};
+        }
+        if (list.camera) {
+            draw_solids(list, print, shown);
+        } else {
+            compositor_->draw(list, serial_, print, shown);
         }
         if (const GLenum error = gl::GetError(); error != GL_NO_ERROR) {
             throw MachineError(fmt::format("Mesa failed to draw a frame, with GL error {:#x}", error));
         }
+        frame.changes = list.camera ? changes_ : compositor_->changes();
         frame.serial = serial_;
     }
 
-private:
     /// Solids cost more to read and may be veiled, so they are read once, into a picture that is kept.
-    void draw_solids(const DrawList& list, Frame& frame) {
+    void draw_solids(const DrawList& list, const gl::Print& print, Serial shown) {
         if (unveiled_.size() != list.size) {
             const Stopwatch stopwatch(Stage::setup);
             unveiled_ = Image(list.size);
             changes_ = ChangeMap(list.size);
         }
-        compositor_->draw(list, serial_, unveiled_, serial_ - 1);
+        compositor_->draw(list, serial_, gl::Print(unveiled_), serial_ - 1);
         const Stopwatch stopwatch(Stage::read);
         for (const Rect area : compositor_->changes().since(serial_ - 1)) {
             changes_.mark(area, serial_);
@@ -64,10 +74,9 @@ private:
             veil_ = list.veil;
             changes_.mark(Rect::of(list.size), serial_);
         }
-        for (const Rect area : changes_.since(frame.serial)) {
-            gl::apply_veil(list, unveiled_, area, frame.image);
+        for (const Rect area : changes_.since(shown)) {
+            gl::apply_veil(list, unveiled_, area, print);
         }
-        frame.changes = changes_;
     }
 
     bool has_raster_threads_;
@@ -86,5 +95,9 @@ Renderer::Renderer(const Mesa& mesa)
 Renderer::~Renderer() = default;
 
 void Renderer::draw(const DrawList& list, Frame& frame) { state_->draw(list, frame); }
+
+void Renderer::draw_patch(const DrawList& list, Serial shown, Frame& frame) {
+    state_->draw_patch(list, shown, frame);
+}
 
 } // namespace seedreel

@@ -19,6 +19,9 @@ public:
 
     /// `frame` is new, or one that this renderer filled before and that nobody has changed since.
     void draw(const DrawList& list, Frame& frame);
+    /// Makes `frame` a patch for a receiver that has this renderer's frame `shown`, or else 0. The list is
+    /// opaque, and its sides are even.
+    void draw_patch(const DrawList& list, Serial shown, Frame& frame);
 
 private:
     class State;

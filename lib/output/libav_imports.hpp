@@ -73,6 +73,7 @@ SEEDREEL_IMPORT_AV(codec, av_packet_unref);
 SEEDREEL_IMPORT_AV(codec, avcodec_alloc_context3);
 SEEDREEL_IMPORT_AV(codec, avcodec_find_encoder_by_name);
 SEEDREEL_IMPORT_AV(codec, avcodec_free_context);
+SEEDREEL_IMPORT_AV(codec, avcodec_is_open);
 SEEDREEL_IMPORT_AV(codec, avcodec_open2);
 SEEDREEL_IMPORT_AV(codec, avcodec_receive_packet);
 SEEDREEL_IMPORT_AV(codec, avcodec_send_frame);

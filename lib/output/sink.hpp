@@ -13,6 +13,8 @@ public:
     Sink& operator=(const Sink&) = delete;
     virtual ~Sink() = default;
 
+    /// Whether it wants only opaque 4:2:0 and keeps its last frame, so that patches will do.
+    [[nodiscard]] virtual bool takes_patches() const { return false; }
     virtual void write(const Frame& frame) = 0;
     virtual void finish() {}
 };

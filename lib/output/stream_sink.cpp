@@ -3,7 +3,6 @@
 #include "core/file.hpp"
 #include "core/interrupt.hpp"
 #include "core/stopwatch.hpp"
-#include "output/yuv.hpp"
 
 #include <fcntl.h>
 #include <fmt/core.h>
@@ -39,7 +38,7 @@ void write_standard_output(std::string_view bytes) {
 StreamSink::StreamSink(Size size, const Fraction& rate, bool raw)
     : raw_(raw), header_(fmt::format("YUV4MPEG2 W{} H{} F{}:{} Ip A1:1 C420jpeg XCOLORRANGE=LIMITED\n",
                                      size.width, size.height, rate.numerator(), rate.denominator())),
-      yuv_(raw ? 0 : size.area() * 3 / 2) {
+      size_(size), yuv_(raw ? 0 : yuv420_bytes(size)) {
     // Fewer, larger writes. It fails harmlessly on anything but a pipe.
     fcntl(STDOUT_FILENO, F_SETPIPE_SZ, 1 << 20);
 }
@@ -51,13 +50,7 @@ void StreamSink::write(const Frame& frame) {
     }
     {
         const Stopwatch stopwatch(Stage::convert);
-        const Size size = frame.image.size();
-        const Planes planes{
-            {yuv_.data(), yuv_.data() + size.area(), yuv_.data() + size.area() * 5 / 4, nullptr},
-            {size.width, size.width / 2, size.width / 2, 0}};
-        for (const Rect area : frame.changes.since(std::exchange(serial_, frame.serial))) {
-            to_yuv420(frame.image, area, planes);
-        }
+        frame.update(packed_planes(yuv_.data(), size_), std::exchange(serial_, frame.serial));
     }
     write_standard_output(std::exchange(header_, {}) + "FRAME\n");
     write_standard_output(as_text(std::span(yuv_)));

@@ -13,11 +13,13 @@ class StreamSink final : public Sink {
 public:
     StreamSink(Size size, const Fraction& rate, bool raw);
 
+    [[nodiscard]] bool takes_patches() const override { return !raw_; }
     void write(const Frame& frame) override;
 
 private:
     bool raw_;
     std::string header_;
+    Size size_;
     std::vector<std::uint8_t> yuv_;
     Serial serial_ = 0;
 };

@@ -3,8 +3,8 @@
 #include "core/error.hpp"
 #include "core/interrupt.hpp"
 #include "core/stopwatch.hpp"
+#include "core/yuv.hpp"
 #include "output/libav.hpp"
-#include "output/yuv.hpp"
 
 #include <fmt/core.h>
 
@@ -99,6 +99,7 @@ std::string libav_version() {
 }
 
 struct VideoEncoder::State {
+    VideoSettings settings;
     PacketTaker take;
     GifPalette* palette;
     std::string failure;
@@ -109,11 +110,22 @@ struct VideoEncoder::State {
     std::int64_t frames = 0;
 };
 
-VideoEncoder::VideoEncoder(const VideoSettings& settings, PacketTaker take, GifPalette* palette) {
+VideoEncoder::VideoEncoder(const VideoSettings& settings, PacketTaker take, GifPalette* palette)
+    : state_(
+          std::make_unique<State>(State{settings, std::move(take), palette,
+                                        fmt::format("the {} encoder failed", require_encoder(settings))})) {
+    if (palette == nullptr) {
+        state_->picture = av::make_frame(settings.size, av::pixel_format(settings));
+        tag_as_bt709(*state_->picture);
+    }
+    restart();
+}
+
+void VideoEncoder::restart() {
     const Stopwatch stopwatch(Stage::setup);
-    const std::string name = require_encoder(settings);
-    state_ =
-        std::make_unique<State>(State{std::move(take), palette, fmt::format("the {} encoder failed", name)});
+    const VideoSettings& settings = state_->settings;
+    const std::string name = encoder_name(settings);
+    state_->frames = 0;
     state_->codec.reset(
         av::allocated(av::avcodec_alloc_context3(av::avcodec_find_encoder_by_name(name.c_str()))));
     AVCodecContext& codec = *state_->codec;
@@ -126,12 +138,10 @@ VideoEncoder::VideoEncoder(const VideoSettings& settings, PacketTaker take, GifP
     codec.bit_rate = 0;
     codec.thread_count = encoder_threads;
     codec.flags |= AV_CODEC_FLAG_GLOBAL_HEADER | AV_CODEC_FLAG_BITEXACT;
-    if (palette == nullptr) {
+    if (state_->palette == nullptr) {
         tag_as_bt709(codec);
         codec.chroma_sample_location =
             settings.codec == Codec::av1 ? AVCHROMA_LOC_UNSPECIFIED : AVCHROMA_LOC_CENTER;
-        state_->picture = av::make_frame(settings.size, codec.pix_fmt);
-        tag_as_bt709(*state_->picture);
     }
     av::Options options;
     choose_options(settings, name, options);
@@ -144,7 +154,8 @@ VideoEncoder::VideoEncoder(const VideoSettings& settings, PacketTaker take, GifP
 VideoEncoder::~VideoEncoder() {
     // SVT-AV1 can hang when it is closed before it has delivered the end of a stream.
     AVCodecContext* codec = state_->codec.get();
-    if (std::string_view(codec->codec->name) == "libsvtav1") {
+    if (codec != nullptr && av::avcodec_is_open(codec) != 0 &&
+        std::string_view(codec->codec->name) == "libsvtav1") {
         if (state_->frames == 0) {
             state_->picture->pts = 0;
             av::avcodec_send_frame(codec, state_->picture.get());
@@ -172,12 +183,13 @@ AVFrame* VideoEncoder::converted(const Frame& frame) {
     Planes planes;
     std::copy_n(picture->data, planes.data.size(), planes.data.begin());
     std::copy_n(picture->linesize, planes.stride.size(), planes.stride.begin());
-    for (const Rect area : frame.changes.since(std::exchange(state_->serial, frame.serial))) {
-        if (state_->codec->codec_id == AV_CODEC_ID_PRORES) {
+    const Serial shown = std::exchange(state_->serial, frame.serial);
+    if (state_->settings.codec == Codec::prores) {
+        for (const Rect area : frame.changes.since(shown)) {
             to_yuv444_10(frame.image, area, planes);
-        } else {
-            to_yuv420(frame.image, area, planes);
         }
+    } else {
+        frame.update(planes, shown);
     }
     return picture;
 }
@@ -188,7 +200,10 @@ void VideoEncoder::write(const Frame& frame) {
     send(picture);
 }
 
-void VideoEncoder::finish() { send(nullptr); }
+void VideoEncoder::finish() {
+    send(nullptr);
+    state_->codec.reset();
+}
 
 void VideoEncoder::send(AVFrame* picture) {
     const Stopwatch stopwatch(Stage::compress);

@@ -26,6 +26,8 @@ public:
     [[nodiscard]] StreamHeader header() const;
     void write(const Frame& frame) override;
     void finish() override;
+    /// After `finish`, begins another stream. It keeps its last frame, so the next may be a patch.
+    void restart();
 
 private:
     struct State;

@@ -31,6 +31,10 @@ struct VideoSettings {
 
     /// Whether CRF and preset mean anything to the codec.
     [[nodiscard]] bool has_quality() const { return codec != Codec::prores && codec != Codec::gif; }
+    /// Whether its frames are 4:2:0 with no alpha.
+    [[nodiscard]] bool is_plain_yuv() const {
+        return codec != Codec::prores && codec != Codec::gif && !alpha;
+    }
     /// Throws an InputError for what the format cannot hold.
     void check() const;
     /// What the format holds only roughly; usually empty.

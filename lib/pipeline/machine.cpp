@@ -26,11 +26,14 @@ double limit_in(const Path& path, int index = 0) {
 
 double share(double quota, double period) { return period == unlimited ? unlimited : quota / period; }
 
-CgroupLimits own_limits() {
-    std::ifstream file("/proc/self/cgroup");
-    std::string membership;
-    std::getline(file, membership, '\0');
-    return CgroupLimits::read(membership, "/sys/fs/cgroup");
+const CgroupLimits& own_limits() {
+    static const CgroupLimits limits = [] {
+        std::ifstream file("/proc/self/cgroup");
+        std::string membership;
+        std::getline(file, membership, '\0');
+        return CgroupLimits::read(membership, "/sys/fs/cgroup");
+    }();
+    return limits;
 }
 
 } // namespace
@@ -68,6 +71,11 @@ int available_cores() {
 double available_memory() {
     return std::min(static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE)),
                     own_limits().memory);
+}
+
+void lower_priority() {
+    // On Linux it acts on the thread alone. A refusal only costs a little speed.
+    [[maybe_unused]] const int niceness = nice(3);
 }
 
 std::int64_t peak_memory() {

@@ -11,6 +11,9 @@ double available_memory();
 /// The most that it has held so far, in bytes.
 std::int64_t peak_memory();
 
+/// Has this thread, and any that it starts later, take half a share of a busy core.
+void lower_priority();
+
 /// The tightest limits on a process, from the text of its /proc/self/cgroup and the cgroup mount.
 /// Infinite where there is none.
 struct CgroupLimits {

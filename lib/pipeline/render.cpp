@@ -75,6 +75,9 @@ public:
             const Output& output = plan_.outputs[i];
             Tap& tap = taps.emplace_back(sink_for(output, own, studio),
                                          [this, i](std::int64_t position) { return wants(i, position); });
+            // Other workers would fill the pauses, and a later seed's encoder would inherit the priority.
+            tap.fills_pauses = output.type == Type::video && plan_.request.jobs > 1 &&
+                               plan_.seeds.size() == 1 && worker_count(plan_) == 1;
             while (output.type == Type::png &&
                    std::ssize(tap.sinks) < std::min<std::int64_t>(png_threads, stretch.count())) {
                 tap.sinks.push_back(png_sink(plan_, output, own));

@@ -31,18 +31,23 @@ public:
         : plan_(plan), video_(plan.path(output, scene.settings.seed)),
           record_(VideoRecord::of(plan, output, scene)) {}
 
+    [[nodiscard]] bool takes_patches() const override { return record_.settings.is_plain_yuv(); }
+
     void write(const Frame& frame) override {
         const std::int64_t index = frame.position / plan_.segment_frames;
-        if (!encoder_) {
-            encoder_ = std::make_unique<VideoEncoder>(record_.settings,
-                                                      [this](const Packet& packet) { file_->write(packet); });
+        if (!file_) {
+            if (encoder_) {
+                encoder_->restart();
+            } else {
+                encoder_ = std::make_unique<VideoEncoder>(
+                    record_.settings, [this](const Packet& packet) { file_->write(packet); });
+            }
             file_ = std::make_unique<SegmentWriter>(segment_path(video_, index), record_.text(index),
                                                     encoder_->header());
         }
         encoder_->write(frame);
         if (frame.position + 1 == plan_.segment(index).end) {
             encoder_->finish();
-            encoder_.reset();
             file_->finish();
             file_.reset();
         }

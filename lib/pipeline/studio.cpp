@@ -9,7 +9,7 @@
 
 namespace seedreel {
 
-void Studio::draw_into(const Scene& scene, const Fraction& offset, Size size, Frame& frame) {
+const DrawList& Studio::describe(const Scene& scene, const Fraction& offset, Size size, Frame& frame) {
     throw_if_interrupted();
     if (!scene_ || !list_ || scene_->model != scene.model || scene_->settings.seed != scene.settings.seed ||
         list_->size != size) {
@@ -22,22 +22,23 @@ void Studio::draw_into(const Scene& scene, const Fraction& offset, Size size, Fr
         simulation_->seek(scene.time_at(offset), threads_);
         frame.state = simulation_->hash();
     }
-    {
-        const Stopwatch stopwatch(Stage::describe);
-        simulation_->describe(*list_);
-    }
-    renderer_.draw(*list_, frame);
+    const Stopwatch stopwatch(Stage::describe);
+    simulation_->describe(*list_);
+    return *list_;
 }
 
 std::shared_ptr<const Frame> Studio::draw(const Scene& scene, const Fraction& offset,
                                           std::optional<Size> size) {
     const auto frame = pool_.borrow(SIZE_MAX);
-    draw_into(scene, offset, size.value_or(scene.settings.size), *frame);
+    renderer_.draw(describe(scene, offset, size.value_or(scene.settings.size), *frame), *frame);
     return frame;
 }
 
 void Studio::run(const Scene& scene, const Selection& selection, Stretch stretch, std::vector<Tap> taps,
                  const std::function<void()>& drawn) {
+    const Size size = scene.settings.size;
+    const bool in_patches =
+        taps.size() == 1 && taps[0].sinks.size() == 1 && taps[0].sinks[0]->takes_patches();
     // One frame for each sink and one being drawn. More would only push each other out of the cache.
     std::size_t buffers = 1;
     std::list<Conveyor> conveyors;
@@ -45,16 +46,28 @@ void Studio::run(const Scene& scene, const Selection& selection, Stretch stretch
         buffers += tap.sinks.size();
         conveyors.emplace_back(std::move(tap.sinks));
     }
+    if (in_patches && taps[0].fills_pauses) {
+        constexpr std::size_t most_waiting = 20;
+        constexpr std::size_t most_bytes = 80'000'000;
+        buffers += std::min(most_waiting, most_bytes / yuv420_bytes(size));
+        lower_priority();
+    }
+
+    Serial shown = 0;
+    const auto drawn_at = [&](std::int64_t position) {
+        auto frame = pool_.borrow(buffers);
+        frame->position = position;
+        const DrawList& list = describe(scene, selection.offset(position), size, *frame);
+        in_patches ? renderer_.draw_patch(list, shown, *frame) : renderer_.draw(list, *frame);
+        shown = frame->serial;
+        return frame;
+    };
     for (std::int64_t position = stretch.first; position < stretch.end; ++position) {
         std::shared_ptr<Frame> frame;
         auto conveyor = conveyors.begin();
         for (const Tap& tap : taps) {
             if (!tap.wants || tap.wants(position)) {
-                if (!frame) {
-                    frame = pool_.borrow(buffers);
-                    frame->position = position;
-                    draw_into(scene, selection.offset(position), scene.settings.size, *frame);
-                }
+                frame = frame ? frame : drawn_at(position);
                 conveyor->push(frame);
             }
             ++conveyor;

@@ -14,6 +14,10 @@ struct Tap {
     std::function<bool(std::int64_t)> wants;
     /// More than one only where the order of frames does not matter.
     std::vector<std::unique_ptr<Sink>> sinks;
+    /// An encoder's threads wait for each other, and leave a core idle now and then. With this, and patches,
+    /// drawing runs far ahead at a lower priority to use those moments. The thread cannot regain its
+    /// priority.
+    bool fills_pauses = false;
 
     explicit Tap(std::unique_ptr<Sink> sink, std::function<bool(std::int64_t)> filter = {})
         : wants(std::move(filter)) {
@@ -37,7 +41,8 @@ public:
              const std::function<void()>& drawn = {});
 
 private:
-    void draw_into(const Scene& scene, const Fraction& offset, Size size, Frame& frame);
+    /// Also gives the frame its state.
+    const DrawList& describe(const Scene& scene, const Fraction& offset, Size size, Frame& frame);
 
     Renderer renderer_;
     int threads_;

@@ -8,8 +8,8 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from tools import (PROGRAM, command, data, files, frames, measures_memory, out, pixels, probe, refused, run, start,
-                   wait_until, write)
+from tools import (KINDS, PROGRAM, command, data, files, frames, measures_memory, out, pixels, probe, refused, run,
+                   start, wait_until, write)
 
 # 61 frames: four segments of 15, and one of a single frame.
 FILM = "render worms --size 160x90 --fps 29.97 --duration 2.03s --segment 0.5s"
@@ -63,6 +63,29 @@ def test_a_killed_run_resumes_to_the_same_bytes():
     assert result["kept"] >= 30 and result["frames"] + result["kept"] == 360
     assert Path("film.mp4").read_bytes() == single_run(line) and sorted(os.listdir()) == ["film.mp4", "single.mp4"]
     assert data(f"{line} -o film.mp4 --resume --json")["frames"] == 0
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_resume_fills_gaps_between_segments(kind):
+    line = FILM.replace("worms", kind) + " --jobs 2"
+    for number in (2, 4):
+        run(f"{line} --shard {number}/5 -o film.mp4")
+    assert data(f"{line} -o film.mp4 --resume --json")["kept"] == 30
+    assert Path("film.mp4").read_bytes() == single_run(f"{line} -o f/")
+
+
+@pytest.mark.parametrize("seeds, jobs, lower", [("1", 2, 3), ("1", 1, 0), ("1-2", 2, 0)])
+def test_only_the_drawing_of_a_lone_video_lowers_its_priority(seeds, jobs, lower):
+    process = start(f"{FILM} --duration 10m --seeds {seeds} --jobs {jobs} -o {{seed}}.mp4")
+    wait_until(Path("1.mp4.parts/00000.segment").exists, process)
+    process.send_signal(signal.SIGSTOP)
+    os.waitpid(process.pid, os.WUNTRACED)
+    threads = {thread: os.getpriority(os.PRIO_PROCESS, thread)
+               for thread in map(int, os.listdir(f"/proc/{process.pid}/task"))}
+    process.kill()
+    process.wait()
+    assert threads.pop(process.pid) == min(os.nice(0) + lower, 19)
+    assert set(threads.values()) == {os.nice(0)}
 
 
 def test_join_names_each_bad_segment_and_removes_nothing():

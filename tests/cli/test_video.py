@@ -101,6 +101,19 @@ def test_one_pass_feeds_several_outputs():
     assert probe("a.y4m")["streams"][0]["r_frame_rate"] == "20/1"
 
 
+QUICK_ROUNDS = "pipes --set pipes.pipes_per_round=6 --set pipes.max_length=8 --set pipes.hold=0.2s"
+
+
+@pytest.mark.parametrize("scene", [
+    "worms --size 1000x562 --set worms.count=5", "worms --size 4200x34", "platform --size 970x290",
+    f"{QUICK_ROUNDS} --size 502x282", f"{QUICK_ROUNDS} --size 4100x18 --set pipes.transition=dissolve",
+    f"{QUICK_ROUNDS} --size 502x282 --set antialias=false --set pipes.camera=orbit"])
+def test_a_stream_alone_equals_one_beside_whole_frames(scene):
+    """Alone, it is sent only what changed in each frame, already as YUV."""
+    line = f"render {scene} --fps 10 --duration 2s -o -"
+    assert run(line).stdout == run(f"{line} -o f/").stdout
+
+
 def test_a_terminal_gets_a_bar_but_no_frames():
     def on_terminal(line):
         ours, theirs = pty.openpty()

@@ -1,6 +1,6 @@
 #include "core/random.hpp"
+#include "core/yuv.hpp"
 #include "output/name_template.hpp"
-#include "output/yuv.hpp"
 #include "pipeline/machine.hpp"
 
 #include <gtest/gtest.h>
@@ -13,11 +13,8 @@ namespace {
 
 std::vector<std::uint8_t> converted(const Image& image, Rect area, CodePath path) {
     const Size size = image.size();
-    std::vector<std::uint8_t> bytes(size.area() * 3 / 2);
-    to_yuv420(image, area,
-              {{bytes.data(), &bytes[size.area()], &bytes[size.area() * 5 / 4], nullptr},
-               {size.width, size.width / 2, size.width / 2, 0}},
-              path);
+    std::vector<std::uint8_t> bytes(yuv420_bytes(size));
+    to_yuv420(image.at(area.left, area.top), size.width, area, packed_planes(bytes.data(), size), path);
     return bytes;
 }
 

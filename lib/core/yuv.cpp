@@ -1,4 +1,4 @@
-#include "output/yuv.hpp"
+#include "core/yuv.hpp"
 
 #include "core/vector_code.hpp"
 
@@ -86,7 +86,9 @@ struct Channels {
 }
 
 /// Sixteen pixels at a time. Returns how many it did.
-[[gnu::target("avx2")]] int convert_avx2(const RowPair rows, int width) {
+[[gnu::target("avx2")]] int convert_avx2(const RowPair& pair, int width) {
+    // A copy, which the stores below cannot change.
+    const RowPair rows{{pair.pixels[0], pair.pixels[1]}, {pair.y[0], pair.y[1]}, pair.u, pair.v};
     const __m256i in_order = _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7);
     int x = 0;
     for (; x + 16 <= width; x += 16) {
@@ -134,24 +136,23 @@ SEEDREEL_VECTOR_CODE void weigh_row_10(const Color* __restrict pixels, std::uint
     }
 }
 
-std::uint8_t* row_of(const Planes& planes, std::size_t plane, int y) {
-    return planes.data[plane] + std::ptrdiff_t{y} * planes.stride[plane];
-}
-
 } // namespace
 
-void to_yuv420(const Image& image, Rect area, const Planes& planes, CodePath path) {
+void to_yuv420(const Color* pixels, int stride, Rect area, const Planes& planes, CodePath path) {
     const bool alpha = planes.data[3] != nullptr;
+    const auto pixels_at = [&](int y) { return pixels + std::ptrdiff_t{y - area.top} * stride; };
     for (int y = area.top; y < area.bottom; y += 2) {
-        const RowPair rows{{image.at(area.left, y), image.at(area.left, y + 1)},
-                           {row_of(planes, 0, y) + area.left, row_of(planes, 0, y + 1) + area.left},
-                           row_of(planes, 1, y / 2) + area.left / 2,
-                           row_of(planes, 2, y / 2) + area.left / 2};
-        convert_plain(rows, path == CodePath::fastest && !alpha ? convert_fast(rows, area.width()) : 0,
-                      area.width(), alpha);
+        const RowPair rows{{pixels_at(y), pixels_at(y + 1)},
+                           {planes.row(0, y) + area.left, planes.row(0, y + 1) + area.left},
+                           planes.row(1, y / 2) + area.left / 2,
+                           planes.row(2, y / 2) + area.left / 2};
+        const int done = path == CodePath::fastest && !alpha ? convert_fast(rows, area.width()) : 0;
+        if (done < area.width()) {
+            convert_plain(rows, done, area.width(), alpha);
+        }
     }
     for (int y = area.top; y < area.bottom && alpha; ++y) {
-        std::transform(image.at(area.left, y), image.at(area.right, y), row_of(planes, 3, y) + area.left,
+        std::transform(pixels_at(y), pixels_at(y) + area.width(), planes.row(3, y) + area.left,
                        [](Color pixel) { return pixel.a; });
     }
 }
@@ -159,7 +160,7 @@ void to_yuv420(const Image& image, Rect area, const Planes& planes, CodePath pat
 void to_yuv444_10(const Image& image, Rect area, const Planes& planes) {
     for (int y = area.top; y < area.bottom; ++y) {
         const auto row = [&](std::size_t plane) {
-            return reinterpret_cast<std::uint16_t*>(row_of(planes, plane, y)) + area.left;
+            return reinterpret_cast<std::uint16_t*>(planes.row(plane, y)) + area.left;
         };
         weigh_row_10(image.at(area.left, y), row(0), area.width(), luma);
         weigh_row_10(image.at(area.left, y), row(1), area.width(), blue_chroma);
