@@ -108,8 +108,9 @@ void resolve(const Canvas& canvas, Rect tile, Rect area, const Print& print) {
 
 void fill(Rect area, Color color, const Print& print) {
     print.put(area, [color](Rect part, Pixels pixels) {
-        for (int y = 0; y < part.height(); ++y) {
-            std::fill_n(pixels.row(y), part.width(), color);
+        std::fill_n(pixels.first, part.width(), color);
+        for (int y = 1; y < part.height(); ++y) {
+            std::copy_n(pixels.first, part.width(), pixels.row(y));
         }
     });
 }
