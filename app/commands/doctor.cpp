@@ -13,7 +13,7 @@ namespace {
 
 /// Between them they use every shader.
 constexpr std::array<std::pair<const char*, std::string_view>, 3> known_frames{{
-    {"worms", "dc11838362ab7ab4"},
+    {"worms", "af2f7ad413c157b9"},
     {"pipes", "f34fa0453cecbaa2"},
     {"platform", "ea92c1723a256337"},
 }};

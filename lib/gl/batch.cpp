@@ -1,5 +1,7 @@
 #include "gl/batch.hpp"
 
+#include "gl/cover.hpp"
+
 #include <bit>
 
 namespace seedreel::gl {
@@ -11,57 +13,6 @@ constexpr std::size_t most_vertices = 4096;
 /// An octagon that is clipped on four sides.
 constexpr std::size_t most_corners = 12;
 using Corners = std::array<Vec2, most_corners>;
-
-/// How far a texel's samples lie from its centre along `normal`, with room for the rounding of corners.
-double support(Vec2 normal, const Sampling& sampling) {
-    const Vec2 spoke{sampling.first[0] - 8.0 * sampling.pitch, sampling.first[1] - 8.0 * sampling.pitch};
-    return std::max(std::abs(dot(spoke, normal)), std::abs(cross(spoke, normal))) +
-           (std::abs(normal.x) + std::abs(normal.y)) / 8;
-}
-
-/// A rectangle around the polygon and along its longest side, which holds the centre of every texel that
-/// has a sample in the polygon.
-std::array<Vec2, 4> enclosed(std::span<const Vec2> corners, const Sampling& sampling) {
-    Vec2 along;
-    for (std::size_t i = 0; i < corners.size(); ++i) {
-        const Vec2 side = corners[(i + 1) % corners.size()] - corners[i];
-        along = dot(side, side) > dot(along, along) ? side : along;
-    }
-    along = normalized(along);
-    const auto extent = [&](Vec2 axis) {
-        const auto [low, high] = std::ranges::minmax(corners, {}, [axis](Vec2 at) { return dot(at, axis); });
-        return std::array{axis * (dot(low, axis) - support(axis, sampling)),
-                          axis * (dot(high, axis) + support(axis, sampling))};
-    };
-    const auto x = extent(along);
-    const auto y = extent(perpendicular(along));
-    return {x[0] + y[0], x[1] + y[0], x[1] + y[1], x[0] + y[1]};
-}
-
-/// Moves each side out until the polygon holds the centre of every texel that has a sample in it.
-/// Returns false if a corner is so sharp that it would move far.
-bool widen(std::span<const Vec2> corners, const Sampling& sampling, std::span<Vec2> wider) {
-    // Up to these moves, a needle costs less than a rectangle would, and stays in the viewport.
-    constexpr double short_move = 8 * 16;
-    constexpr double long_move = 1024 * 16;
-    Vec2 before = corners.front() - corners.back();
-    double push_before = support(perpendicular(before), sampling);
-    for (std::size_t i = 0; i < corners.size(); ++i) {
-        const Vec2 after = corners[i + 1 == corners.size() ? 0 : i + 1] - corners[i];
-        const double push_after = support(perpendicular(after), sampling);
-        const Vec2 move = (before * push_after - after * push_before) * (1 / cross(before, after));
-        if (dot(move, move) > std::clamp(dot(after, after), short_move * short_move, long_move * long_move)) {
-            return false;
-        }
-        wider[i] = corners[i] + move;
-        before = after;
-        push_before = push_after;
-    }
-    return true;
-}
-
-/// llvmpipe shades four texels by two at a time, and does so twice where two triangles meet.
-double seam_cost(Vec2 from, Vec2 to) { return std::abs(to.x - from.x) + 2 * std::abs(to.y - from.y); }
 
 Vec2 corner_of(Rect tile) { return {static_cast<double>(tile.left), static_cast<double>(tile.top)}; }
 
@@ -94,22 +45,50 @@ void Batch::add_exact(std::span<const Vec2> corners, const Word* attributes) {
     Corners at;
     std::ranges::transform(corners, at.begin(),
                            [this](Vec2 corner) { return (snapped(corner) - corner_of(tile_)) * 16; });
+    if (corners.size() == 4 && layout_.edges == 4) {
+        add_quadrilateral({at[0], at[1], at[2], at[3]}, attributes);
+        return;
+    }
     for (std::size_t i = 2; i < corners.size(); ++i) {
-        std::array piece{at[0], at[i - 1], at[i], Vec2{}};
-        std::size_t count = 3;
-        const double turn = turn_at(piece[0], piece[1], piece[2]);
-        // Two triangles of the fan go as one where they make a convex whole.
-        if (layout_.edges == 4 && i + 1 < corners.size() &&
-            turn * turn_at(piece[1], piece[2], at[i + 1]) > 0 &&
-            turn * turn_at(piece[2], at[i + 1], piece[0]) > 0 &&
-            turn * turn_at(at[i + 1], piece[0], piece[1]) > 0) {
-            piece[count++] = at[++i];
+        add_triangle({at[0], at[i - 1], at[i]}, attributes);
+    }
+}
+
+void Batch::add_triangle(std::array<Vec2, 3> corners, const Word* attributes) {
+    const double turn = turn_at(corners[0], corners[1], corners[2]);
+    if (turn < 0) {
+        std::swap(corners[0], corners[2]);
+    }
+    if (turn != 0) {
+        add_covered(corners, sides_of(corners), attributes);
+    }
+}
+
+void Batch::add_quadrilateral(std::array<Vec2, 4> at, const Word* attributes) {
+    if (cross(at[2] - at[0], at[3] - at[1]) < 0) {
+        std::swap(at[0], at[2]);
+    }
+    std::array<double, 4> turns{};
+    for (std::size_t i = 0; i < 4; ++i) {
+        turns[i] = turn_at(at[(i + 3) % 4], at[i], at[(i + 1) % 4]);
+    }
+    if (std::ranges::min(turns) > 0) {
+        add_covered(at, sides_of(at), attributes);
+        return;
+    }
+    for (std::size_t i = 0; i < 4; ++i) {
+        const auto [a, b, c, d] = std::array{at[i], at[(i + 1) % 4], at[(i + 2) % 4], at[(i + 3) % 4]};
+        // The diagonal from a to c lies inside.
+        if (turns[(i + 1) % 4] >= 0 && turns[(i + 3) % 4] >= 0) {
+            add_triangle({a, b, c}, attributes);
+            add_triangle({a, c, d}, attributes);
+            return;
         }
-        if (turn < 0) {
-            std::swap(piece[0], piece[2]);
-        }
-        if (turn != 0) {
-            add_convex(std::span(piece).first(count), attributes);
+        if (turns[(i + 1) % 4] > 0 && turns[(i + 2) % 4] > 0 && turns[i] < 0 && turns[(i + 3) % 4] < 0) {
+            // Two sides cross. They keep their true ends, so that no crack opens towards a neighbour.
+            const Vec2 crossing = mix(a, b, cross(d - a, c - d) / cross(b - a, c - d));
+            add_covered(std::array{crossing, b, c}, {side(a, b), side(b, c), side(c, d)}, attributes);
+            return;
         }
     }
 }
@@ -121,33 +100,29 @@ void Batch::add_loose(std::span<const Vec2> corners, const Word* attributes) {
     add_fan(std::span(at).first(corners.size()), attributes, {});
 }
 
-/// Three or four corners on whole sixteenths, turning from x towards y.
-void Batch::add_convex(std::span<const Vec2> corners, const Word* attributes) {
+/// At least 0 inside a polygon that has this side, and turns from x towards y.
+Plane Batch::side(Vec2 from, Vec2 to) const {
     const int step_bits = std::countr_zero(static_cast<unsigned>(sampling_.step));
     const Vec2 first{static_cast<double>(sampling_.first[0]), static_cast<double>(sampling_.first[1])};
+    const Vec2 inward = perpendicular(to - from);
+    // A sample right on an edge belongs to the polygon on its right, or below it.
+    const bool owns_edge = (inward.x != 0 ? inward.x : inward.y) > 0;
+    const auto inside = static_cast<std::int64_t>(dot(inward, first - from)) - (owns_edge ? 0 : 1);
+    return {static_cast<Word>(inside >> step_bits), static_cast<Word>(inward.x), static_cast<Word>(inward.y)};
+}
+
+std::array<Plane, 4> Batch::sides_of(std::span<const Vec2> corners) const {
     std::array<Plane, 4> edges{};
     for (std::size_t i = 0; i < corners.size(); ++i) {
-        const Vec2 inward = perpendicular(corners[i + 1 == corners.size() ? 0 : i + 1] - corners[i]);
-        // A sample right on an edge belongs to the polygon on its right, or below it.
-        const bool owns_edge = (inward.x != 0 ? inward.x : inward.y) > 0;
-        const auto inside = static_cast<std::int64_t>(dot(inward, first - corners[i])) - (owns_edge ? 0 : 1);
-        edges[i] = {static_cast<Word>(inside >> step_bits), static_cast<Word>(inward.x),
-                    static_cast<Word>(inward.y)};
+        edges[i] = side(corners[i], corners[i + 1 == corners.size() ? 0 : i + 1]);
     }
+    return edges;
+}
 
-    std::array<Vec2, 4> wider;
-    const bool is_widened = widen(corners, sampling_, wider);
-    if (is_widened && corners.size() == 3) {
-        add_fan(std::span(wider).first(3), attributes, edges);
-        return;
-    }
-    if (!is_widened) {
-        wider = enclosed(corners, sampling_);
-    }
-    if (seam_cost(wider[1], wider[3]) < seam_cost(wider[0], wider[2])) {
-        wider = {wider[1], wider[2], wider[3], wider[0]};
-    }
-    add_fan(wider, attributes, edges);
+void Batch::add_covered(std::span<const Vec2> corners, const std::array<Plane, 4>& edges,
+                        const Word* attributes) {
+    std::array<Vec2, 4> room;
+    add_fan(cover(corners, sampling_, room), attributes, edges);
 }
 
 void Batch::add_fan(std::span<const Vec2> corners, const Word* attributes,

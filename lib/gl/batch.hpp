@@ -19,8 +19,9 @@ public:
     void start(const Shader::Layout& layout, const Sampling& sampling, Rect tile);
     void clear();
 
-    /// Covers the samples that GL would cover with a fan through these corners, each of which is moved to
-    /// the nearest sixteenth of a pixel. Polygons that share an edge share no sample and leave none out.
+    /// Covers the samples inside these corners, each of which is moved to the nearest sixteenth of a pixel.
+    /// Polygons that share an edge share no sample and leave none out. The polygon is convex, or else a
+    /// quadrilateral for a layout of four edges; if that crosses itself, only its larger part counts.
     void add_exact(std::span<const Vec2> corners, const Word* attributes);
     /// Covers whole texels, by their centres. The polygon is convex.
     void add_loose(std::span<const Vec2> corners, const Word* attributes);
@@ -40,7 +41,12 @@ public:
 
 private:
     /// Corners are in sixteenths of a pixel from the canvas's corner.
-    void add_convex(std::span<const Vec2> corners, const Word* attributes);
+    void add_triangle(std::array<Vec2, 3> corners, const Word* attributes);
+    void add_quadrilateral(std::array<Vec2, 4> at, const Word* attributes);
+    void add_covered(std::span<const Vec2> corners, const std::array<Plane, 4>& edges,
+                     const Word* attributes);
+    [[nodiscard]] Plane side(Vec2 from, Vec2 to) const;
+    [[nodiscard]] std::array<Plane, 4> sides_of(std::span<const Vec2> corners) const;
     void add_fan(std::span<const Vec2> corners, const Word* attributes, const std::array<Plane, 4>& edges);
 
     Shader::Layout layout_{};

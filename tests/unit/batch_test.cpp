@@ -61,7 +61,19 @@ std::array<Vec2, 4> random_corners(Random& random) {
     return corners;
 }
 
-void check_against_gl(const Shader& shader, const Sampling& sampling) {
+/// How often the outline winds around the point, in the direction of its larger part.
+int winding(std::span<const Vec2> at, Vec2 point) {
+    int count = 0;
+    double area = 0;
+    for (std::size_t i = 2; i < at.size(); ++i) {
+        const double own = cross(at[i - 1] - at[0], at[i] - at[0]);
+        area += own;
+        count += triangle_holds({at[0], at[i - 1], at[i]}, point) ? (own > 0 ? 1 : -1) : 0;
+    }
+    return area < 0 ? -count : count;
+}
+
+void check_coverage(const Shader& shader, const Sampling& sampling) {
     const Rect tile{32, 16, 48, 32};
     const std::array<Word, 24> attributes{};
     const auto [right, down] = std::pair{sampling.right, sampling.down};
@@ -71,8 +83,9 @@ void check_against_gl(const Shader& shader, const Sampling& sampling) {
     Random random(5);
     Batch batch;
     int covered = 0;
-    for (int trial = 0; trial < 600; ++trial) {
-        const auto at = random_corners(random);
+    for (int trial = 0; trial < 1500; ++trial) {
+        const auto corners = random_corners(random);
+        const auto at = std::span(corners).first(static_cast<std::size_t>(shader.layout().edges));
         batch.clear();
         batch.start(shader.layout(), sampling, tile);
         batch.add_exact(at, attributes.data());
@@ -84,8 +97,7 @@ void check_against_gl(const Shader& shader, const Sampling& sampling) {
                        (sampling.first[axis] + offset[axis] * sampling.step) / 16.0;
             };
             const Vec2 point{tile.left + along(0), tile.top + along(1)};
-            const int expected = (triangle_holds({at[0], at[1], at[2]}, point) ? 1 : 0) +
-                                 (triangle_holds({at[0], at[2], at[3]}, point) ? 1 : 0);
+            const int expected = std::max(winding(at, point), 0);
             ASSERT_EQ(times_shaded(batch, shader.layout(), sampling, texel, offset), expected)
                 << trial << ": " << point.x << ", " << point.y;
             covered += expected;
@@ -94,9 +106,9 @@ void check_against_gl(const Shader& shader, const Sampling& sampling) {
     EXPECT_GT(covered, 1000);
 }
 
-TEST(Batch, CoversThePixelsThatGlWould) { check_against_gl({Shader::ribbon}, pixel_centres); }
+TEST(Batch, CoversEachPixelOfAQuadrilateralOnce) { check_coverage({Shader::ribbon}, pixel_centres); }
 
-TEST(Batch, CoversTheSamplesThatGlWould) { check_against_gl({Shader::solid}, rotated_grid); }
+TEST(Batch, CoversEachSampleOfATriangleOnce) { check_coverage({Shader::solid}, rotated_grid); }
 
 } // namespace
 } // namespace seedreel::gl

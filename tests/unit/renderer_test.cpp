@@ -62,6 +62,28 @@ TEST(Renderer, ARibbonOnACircleIsAWholeRing) {
     }
 }
 
+TEST(Renderer, ACoilCastsItsOuterShadowOnce) {
+    Ribbon ribbon;
+    ribbon.color = white;
+    ribbon.aura = 0.5;
+    // Its ribs cross at the centre.
+    for (int i = 0; i <= 15; ++i) {
+        const Vec2 outward = direction(i / 16.0);
+        ribbon.ribs.push_back({Vec2{128.3, 128.6} + outward * 40, perpendicular(outward), 45});
+    }
+    const Image image = drawn({256, 256}, {Slab{{0, 0, 256, 256}, white}, ribbon});
+    int darkest = 255;
+    for (int y = 0; y < 256; ++y) {
+        for (int x = 0; x < 256; ++x) {
+            if (length(Vec2{x - 128.0, y - 128.0}) > 88) {
+                darkest = std::min<int>(darkest, image.at(x, y)->r);
+            }
+        }
+    }
+    EXPECT_GE(darkest, 127);
+    EXPECT_LT(darkest, 180);
+}
+
 TEST(Renderer, SolidsCoverTheirTrueAreaAndHideWhatIsBehind) {
     const Size size{128, 128};
     const Ball ball{{0, 0, 0}, 2, rgb(0xff0000)};
