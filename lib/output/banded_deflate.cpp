@@ -45,10 +45,11 @@ void BandedDeflate::compress_band(std::span<std::uint8_t> data, bool is_last, Ba
         [[maybe_unused]] const int status = isal_deflate(stream.get());
         assert(status == COMP_OK && stream->avail_in == 0);
     };
-    // When ISA-L 2.30 starts a stream on a long input, its output varies from run to run. A first
-    // byte on its own avoids that.
-    feed(1, false);
-    feed(data.size() - 1, is_last);
+    // When ISA-L 2.30's fast loop begins a stream, it hashes an address in place of the data, and its output
+    // varies from run to run. A first part of 4 to 16 bytes has its other loop begin the stream.
+    const std::size_t first = std::min<std::size_t>(8, data.size() - 1);
+    feed(first, false);
+    feed(data.size() - first, is_last);
     band.bytes.assign(output_.data(), stream->next_out);
     band.checksum = isal_adler32(1, data.data(), data.size());
 }

@@ -1,5 +1,7 @@
+#include "core/hash.hpp"
 #include "core/random.hpp"
 #include "core/yuv.hpp"
+#include "output/banded_deflate.hpp"
 #include "output/name_template.hpp"
 #include "pipeline/machine.hpp"
 
@@ -7,6 +9,7 @@
 
 #include <cmath>
 #include <fstream>
+#include <set>
 
 namespace seedreel {
 namespace {
@@ -40,6 +43,29 @@ TEST(Yuv, VectorCodeEqualsThePlainPath) {
     for (const Rect area : {Rect::of(image.size()), Rect{16, 2, 54, 38}}) {
         EXPECT_EQ(converted(image, area, CodePath::fastest), converted(image, area, CodePath::plain));
     }
+}
+
+TEST(BandedDeflate, GivesTheSameBytesWhereverItsMemoryLies) {
+    // Short copies from nearby, so that a stray entry in the table of matches may find one.
+    Random random(4);
+    std::vector<std::uint8_t> data(16);
+    while (data.size() < 20'000) {
+        data.push_back(static_cast<std::uint8_t>(random.bits()));
+        const auto distance = 1 + static_cast<std::size_t>(random.below(16));
+        for (int count = 4 + random.below(12); count > 0; --count) {
+            data.push_back(data[data.size() - distance]);
+        }
+    }
+    std::vector<std::vector<std::uint8_t>> ballast;
+    std::set<std::uint64_t> results;
+    BandedDeflate deflate;
+    for (int run = 0; run < 400; ++run) {
+        deflate.reset(data.size(), 1, 4);
+        results.insert(hash_items(deflate.compress(data)));
+        // This takes the place where the last run kept its state.
+        ballast.emplace_back(70'000);
+    }
+    EXPECT_EQ(results.size(), 1);
 }
 
 TEST(NameTemplate, ExpandsItsFieldsAndNothingElse) {
