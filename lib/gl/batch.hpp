@@ -20,8 +20,8 @@ public:
     void clear();
 
     /// Covers the samples inside these corners, each of which is moved to the nearest sixteenth of a pixel.
-    /// Polygons that share an edge share no sample and leave none out. The polygon is convex, or else a
-    /// quadrilateral for a layout of four edges; if that crosses itself, only its larger part counts.
+    /// Polygons that share an edge share no sample and leave none out. A quadrilateral, in a layout of four
+    /// edges, may be concave or cross itself; then only its larger part counts. Any other is drawn as a fan.
     void add_exact(std::span<const Vec2> corners, const Word* attributes);
     /// Covers whole texels, by their centres. The polygon is convex.
     void add_loose(std::span<const Vec2> corners, const Word* attributes);

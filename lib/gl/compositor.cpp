@@ -51,9 +51,8 @@ bool Compositor::suits(const DrawList& list) const { return format_for(list) == 
 void Compositor::draw(const DrawList& list, Serial serial, const Print& print, Serial shown) {
     serial_ = serial;
     const Rect whole = Rect::of(list.size);
-    const std::vector<Rect> sheets = divided(whole, {max_sheet_side, max_sheet_side});
-    if (sheets.size() > 1) {
-        for (const Rect sheet : sheets) {
+    if (!is_one_sheet()) {
+        for (const Rect sheet : divided(whole, {max_sheet_side, max_sheet_side})) {
             polygons_.start(sheet, list);
             draw_sheet(list, {list.settled, list.live}, print);
         }
@@ -172,7 +171,6 @@ void Compositor::draw_tiles(const DrawList& list, const Print& print) {
 void Compositor::underlay(const DrawList& list, Rect area, const Canvas& canvas, Rect tile) const {
     if (settled_count_ > 0) {
         canvas.copy(area.moved(-tile.left, -tile.top), *settled_, area.left, area.top);
-
     } else if (area == tile) {
         canvas.clear(list.background);
     } else {

@@ -19,6 +19,9 @@ public:
     Compositor(Painter& painter, const DrawList& list, bool large_tiles);
 
     [[nodiscard]] bool suits(const DrawList& list) const;
+    [[nodiscard]] bool is_one_sheet() const {
+        return std::max(format_.size.width, format_.size.height) <= max_sheet_side;
+    }
 
     /// Brings `print`, which shows the frame `shown` or else 0, up to this one. Its alpha is premultiplied.
     void draw(const DrawList& list, Serial serial, const Print& print, Serial shown);

@@ -16,7 +16,6 @@ public:
     explicit State(bool has_raster_threads) : has_raster_threads_(has_raster_threads) {}
 
     void draw(const DrawList& list, Frame& frame) {
-
         if (frame.image.size() != list.size) {
             const Stopwatch stopwatch(Stage::setup);
             frame.image = Image(list.size);
@@ -46,7 +45,9 @@ private:
             compositor_.emplace(painter_, list, has_raster_threads_);
             unveiled_ = {};
         }
-        if (list.camera) {
+        // A frame of several sheets is drawn from nothing, so only a veil needs a kept picture.
+        const bool is_kept = list.camera && (compositor_->is_one_sheet() || !list.veil.cover.empty());
+        if (is_kept) {
             draw_solids(list, print, shown);
         } else {
             compositor_->draw(list, serial_, print, shown);
@@ -54,7 +55,7 @@ private:
         if (const GLenum error = gl::GetError(); error != GL_NO_ERROR) {
             throw MachineError(fmt::format("Mesa failed to draw a frame, with GL error {:#x}", error));
         }
-        frame.changes = list.camera ? changes_ : compositor_->changes();
+        frame.changes = is_kept ? changes_ : compositor_->changes();
         frame.serial = serial_;
     }
 

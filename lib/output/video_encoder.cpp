@@ -7,6 +7,7 @@
 #include "output/libav.hpp"
 
 #include <fmt/core.h>
+#include <sched.h>
 
 namespace seedreel {
 namespace {
@@ -57,6 +58,16 @@ void choose_options(const VideoSettings& settings, const std::string& encoder, a
         options.set("profile", "4444");
         options.set("alpha_bits", settings.alpha ? "8" : "0");
     }
+}
+
+/// As root, SVT-AV1 makes the calling thread real-time, and drawing would then shut out other programs.
+int open_keeping_schedule(AVCodecContext& codec, av::Options& options) {
+    const int policy = sched_getscheduler(0);
+    sched_param priority{};
+    sched_getparam(0, &priority);
+    const int status = av::avcodec_open2(&codec, nullptr, options.pointer());
+    sched_setscheduler(0, policy, &priority);
+    return status;
 }
 
 template <class Tagged> void tag_as_bt709(Tagged& tagged) {
@@ -145,7 +156,7 @@ void VideoEncoder::restart() {
     }
     av::Options options;
     choose_options(settings, name, options);
-    av::check(av::avcodec_open2(&codec, nullptr, options.pointer()),
+    av::check(open_keeping_schedule(codec, options),
               fmt::format("the {} encoder will not start at {}x{} and {} fps", name, codec.width,
                           codec.height, settings.rate.text()));
     options.require_all_used(name);

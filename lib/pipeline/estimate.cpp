@@ -29,7 +29,9 @@ struct Sizes {
 class MeasuringSink final : public Sink {
 public:
     MeasuringSink(const Plan& plan, const Output& output, GifPalette* palette, Sizes& sizes)
-        : type_(output.type), raw_(plan.request.raw), png_(png_encoder(plan.request.scene)), sizes_(sizes) {
+        : type_(output.type), raw_(plan.request.raw),
+          takes_patches_(type_ == Output::Type::video && output.video.is_plain_yuv()),
+          png_(png_encoder(plan.request.scene)), sizes_(sizes) {
         if (type_ == Output::Type::video || type_ == Output::Type::gif) {
             const auto take = [&sizes](const Packet& packet) {
                 sizes.add(packet.shown_at > 0, packet.data.size() + packet.alpha.size());
@@ -38,6 +40,8 @@ public:
                                                     type_ == Output::Type::gif ? palette : nullptr);
         }
     }
+
+    [[nodiscard]] bool takes_patches() const override { return takes_patches_; }
 
     void write(const Frame& frame) override {
         if (video_) {
@@ -58,6 +62,7 @@ public:
 private:
     Output::Type type_;
     bool raw_;
+    bool takes_patches_;
     PngEncoder png_;
     std::unique_ptr<VideoEncoder> video_;
     Sizes& sizes_;

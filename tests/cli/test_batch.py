@@ -74,7 +74,7 @@ def test_resume_fills_gaps_between_segments(kind):
     assert Path("film.mp4").read_bytes() == single_run(f"{line} -o f/")
 
 
-@pytest.mark.parametrize("seeds, jobs, lower", [("1", 2, 3), ("1", 1, 0), ("1-2", 2, 0)])
+@pytest.mark.parametrize("seeds, jobs, lower", [("1", 2, 3), ("1", 1, 0), ("1", 4, 0), ("1-2", 2, 0)])
 def test_only_the_drawing_of_a_lone_video_lowers_its_priority(seeds, jobs, lower):
     process = start(f"{FILM} --duration 10m --seeds {seeds} --jobs {jobs} -o {{seed}}.mp4")
     wait_until(Path("1.mp4.parts/00000.segment").exists, process)
@@ -86,6 +86,16 @@ def test_only_the_drawing_of_a_lone_video_lowers_its_priority(seeds, jobs, lower
     process.wait()
     assert threads.pop(process.pid) == min(os.nice(0) + lower, 19)
     assert set(threads.values()) == {os.nice(0)}
+
+
+@pytest.mark.skipif(os.geteuid() != 0, reason="SVT-AV1 asks for real-time scheduling only as root")
+def test_drawing_for_av1_is_not_made_real_time():
+    process = start(f"{FILM} --duration 10m --codec av1 --jobs 2 -o film.mp4")
+    wait_until(Path("film.mp4.parts/00000.segment").exists, process)
+    policy = os.sched_getscheduler(process.pid)
+    process.kill()
+    process.wait()
+    assert policy == os.sched_getscheduler(0)
 
 
 def test_join_names_each_bad_segment_and_removes_nothing():
