@@ -27,7 +27,7 @@ SEEDREEL_VECTOR_CODE void average(const std::uint32_t* __restrict first, const s
     }
 }
 
-void read_means(const Canvas& canvas, Rect area, Color* pixels, int stride) {
+void read_means(const Canvas& canvas, Rect area, Pixels pixels) {
     // In strips that stay in the processor's cache.
     constexpr int strip_pixels = 8192;
     thread_local std::vector<std::uint32_t> samples(std::size_t{4} * strip_pixels);
@@ -38,27 +38,27 @@ void read_means(const Canvas& canvas, Rect area, Color* pixels, int stride) {
         const Rect strip{area.left, top, area.right, std::min(top + rows, area.bottom)};
         canvas.read(0, strip, halves[0], width);
         canvas.read(1, strip, halves[1], width);
-        for (std::ptrdiff_t row = 0; row < strip.height(); ++row, pixels += stride) {
-            average(halves[0] + 2 * row * width, halves[1] + 2 * row * width, pixels,
+        for (int y = top; y < strip.bottom; ++y) {
+            const std::ptrdiff_t start = std::ptrdiff_t{2} * (y - top) * width;
+            average(halves[0] + start, halves[1] + start, pixels.row(y - area.top),
                     static_cast<std::size_t>(width));
         }
     }
 }
 
 /// The halves of the canvas are the even rows and the odd ones.
-void read_pixels(const Canvas& canvas, Rect area, Color* pixels, int stride) {
+void read_pixels(const Canvas& canvas, Rect area, Pixels pixels) {
     for (int half = 0; half < 2; ++half) {
         const Rect pairs{area.left / 2, area.top / 2, area.right / 2, (area.bottom + 1 - half) / 2};
         if (pairs.height() == 0) {
             return;
         }
-        Color* first_row = pixels + std::ptrdiff_t{half} * stride;
-        canvas.read(half, pairs, first_row, stride);
+        canvas.read(half, pairs, pixels.row(half), pixels.stride);
         if (area.right % 2 == 1) {
             std::vector<std::array<Color, 2>> column(static_cast<std::size_t>(pairs.height()));
             canvas.read(half, {pairs.right, pairs.top, pairs.right + 1, pairs.bottom}, column.data(), 1);
             for (std::size_t row = 0; row < column.size(); ++row) {
-                first_row[2 * static_cast<std::ptrdiff_t>(row) * stride + area.width() - 1] = column[row][0];
+                pixels.row(2 * static_cast<int>(row) + half)[area.width() - 1] = column[row][0];
             }
         }
     }
@@ -101,9 +101,8 @@ void veil_pixels(const DrawList& list, const Image& picture, Rect area, Pixels p
 
 void resolve(const Canvas& canvas, Rect tile, Rect area, const Print& print) {
     const auto read = canvas.format().sampling == pixel_centres ? read_pixels : read_means;
-    print.put(area, [&](Rect part, Pixels pixels) {
-        read(canvas, part.moved(-tile.left, -tile.top), pixels.first, pixels.stride);
-    });
+    print.put(area,
+              [&](Rect part, Pixels pixels) { read(canvas, part.moved(-tile.left, -tile.top), pixels); });
 }
 
 void fill(Rect area, Color color, const Print& print) {

@@ -1,7 +1,5 @@
 #include "gl/print.hpp"
 
-#include "core/stopwatch.hpp"
-
 namespace seedreel::gl {
 
 void Print::put(Rect area, const Maker& make) const {

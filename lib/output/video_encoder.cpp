@@ -183,6 +183,8 @@ StreamHeader VideoEncoder::header() const {
             std::string(as_text(std::span(codec.extradata, static_cast<std::size_t>(codec.extradata_size))))};
 }
 
+bool VideoEncoder::takes_patches() const { return state_->settings.is_plain_yuv(); }
+
 AVFrame* VideoEncoder::converted(const Frame& frame) {
     const Stopwatch stopwatch(Stage::convert);
     if (state_->palette != nullptr) {

@@ -24,6 +24,7 @@ public:
     ~VideoEncoder() override;
 
     [[nodiscard]] StreamHeader header() const;
+    [[nodiscard]] bool takes_patches() const override;
     void write(const Frame& frame) override;
     void finish() override;
     /// After `finish`, begins another stream. It keeps its last frame, so the next may be a patch.

@@ -30,7 +30,7 @@ class MeasuringSink final : public Sink {
 public:
     MeasuringSink(const Plan& plan, const Output& output, GifPalette* palette, Sizes& sizes)
         : type_(output.type), raw_(plan.request.raw),
-          takes_patches_(type_ == Output::Type::video && output.video.is_plain_yuv()),
+
           png_(png_encoder(plan.request.scene)), sizes_(sizes) {
         if (type_ == Output::Type::video || type_ == Output::Type::gif) {
             const auto take = [&sizes](const Packet& packet) {
@@ -41,7 +41,7 @@ public:
         }
     }
 
-    [[nodiscard]] bool takes_patches() const override { return takes_patches_; }
+    [[nodiscard]] bool takes_patches() const override { return video_ && video_->takes_patches(); }
 
     void write(const Frame& frame) override {
         if (video_) {
@@ -62,7 +62,6 @@ public:
 private:
     Output::Type type_;
     bool raw_;
-    bool takes_patches_;
     PngEncoder png_;
     std::unique_ptr<VideoEncoder> video_;
     Sizes& sizes_;

@@ -67,7 +67,9 @@ void Studio::run(const Scene& scene, const Selection& selection, Stretch stretch
         auto conveyor = conveyors.begin();
         for (const Tap& tap : taps) {
             if (!tap.wants || tap.wants(position)) {
-                frame = frame ? frame : drawn_at(position);
+                if (!frame) {
+                    frame = drawn_at(position);
+                }
                 conveyor->push(frame);
             }
             ++conveyor;
