@@ -3,7 +3,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from tools import KINDS, ROOT, SCENES, frames, out, pixels, run, write
+from tools import KINDS, ROOT, SCENES, data, frames, out, pixels, run, write
 
 PINNED = dict(line.split("\t") for line in (ROOT / "tests/goldens/hashes.tsv").read_text().splitlines())
 
@@ -15,6 +15,13 @@ def test_released_pixels_stay(arguments):
 
 def test_every_built_in_scene_is_pinned():
     assert {arguments.split()[0] for arguments in PINNED} == set(SCENES)
+
+
+def test_every_choice_of_every_key_is_pinned():
+    schema = data("schema")["properties"]
+    choices = {f"{kind}.{name}={choice}" for kind in KINDS for name, key in schema[kind]["properties"].items()
+               for choice in key.get("enum", key.get("examples", ["true", "false"] * (key.get("type") == "boolean")))}
+    assert len(choices) > 50 and choices <= {word for arguments in PINNED for word in arguments.split()}
 
 
 @pytest.mark.parametrize("scene", [*SCENES, "pipes --transparent", "pipes --set antialias=false"])
