@@ -4,6 +4,7 @@ project(seedreel VERSION 1.0.0 LANGUAGES CXX
 
 option(SEEDREEL_TESTS "Build the tests" OFF)
 option(SEEDREEL_WERROR "Treat warnings as errors" OFF)
+option(SEEDREEL_HEADER_ONLY "Use fmt and toml++ without their compiled libraries, as libc++ needs on Debian" OFF)
 set(SEEDREEL_SANITIZE "" CACHE STRING "Sanitizers, as -fsanitize takes them")
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)

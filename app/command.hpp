@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/error.hpp"
-#include "core/text.hpp"
+#include "base/error.hpp"
+#include "base/text.hpp"
 #include "params/value.hpp"
 
 #include <map>
@@ -60,6 +60,9 @@ struct Command {
     /// Whole command lines.
     Words examples;
     Status (*run)(const Arguments&);
+    /// Removes the reports that an earlier run left where this one is asked to write its own. It is called
+    /// even if the command line is wrong, with the flags that can be made out.
+    void (*withdraw_reports)(const Arguments&) = nullptr;
 };
 
 const std::vector<Command>& all_commands();

@@ -2,7 +2,7 @@
 #include "console.hpp"
 
 #include <CLI/CLI.hpp>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace seedreel::app {
 namespace {
@@ -76,6 +76,23 @@ Arguments collect(const Command& command, const CLI::App& parser) {
     return Arguments(std::move(given));
 }
 
+void withdraw_reports(const Words& words) {
+    const auto command = std::ranges::find(all_commands(), words.front(), &Command::name);
+    if (command == all_commands().end() || command->withdraw_reports == nullptr ||
+        std::ranges::count(words, "--help") + std::ranges::count(words, "-h") > 0) {
+        return;
+    }
+    std::map<std::string, Words> given;
+    for (auto word = words.begin(); word != words.end() && *word != "--"; ++word) {
+        const std::size_t equals = word->find('=');
+        if (word->starts_with("--") && (equals != std::string::npos || word + 1 != words.end())) {
+            given[word->substr(0, equals)].push_back(equals != std::string::npos ? word->substr(equals + 1)
+                                                                                 : word[1]);
+        }
+    }
+    command->withdraw_reports(Arguments(std::move(given)));
+}
+
 } // namespace
 
 const std::vector<Command>& all_commands() {
@@ -104,6 +121,7 @@ Status run_command_line(const Words& words) {
         print_message(parser.help());
         return bad_input;
     }
+    withdraw_reports(words);
     check_words(words);
     try {
         parser.parse(Words(words.rbegin(), words.rend()));

@@ -1,9 +1,10 @@
 #include "console.hpp"
 
-#include "core/math.hpp"
-#include "output/stream_sink.hpp"
+#include "base/math.hpp"
+#include "base/text.hpp"
+#include "system/file.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdio>
 
@@ -12,12 +13,19 @@ namespace seedreel::app {
 void print(std::string_view data) { write_standard_output(data); }
 
 void print_message(std::string_view text) {
+    Words lines;
+    std::ranges::transform(split(text, '\n'), std::back_inserter(lines), printable);
+    print_terminal_codes(joined(lines, "\n"));
+}
+
+void print_terminal_codes(std::string_view text) {
     static_cast<void>(std::fwrite(text.data(), 1, text.size(), stderr));
 }
 
 void print_diagnostics(const Diagnostics& diagnostics, std::string_view severity) {
     for (const auto& [where, message] : diagnostics) {
-        print_message(fmt::format("{}: {}: {}\n", where.empty() ? "seedreel" : where, severity, message));
+        print_message(
+            fmt::format("{}: {}: {}\n", where.empty() ? "seedreel" : printable(where), severity, message));
     }
 }
 

@@ -1,10 +1,11 @@
 #include "flags.hpp"
 
 #include "console.hpp"
-#include "core/stopwatch.hpp"
-#include "heap.hpp"
 #include "kinds/registry.hpp"
-#include "pipeline/machine.hpp"
+#include "system/machine.hpp"
+#include "system/stopwatch.hpp"
+
+#include <chrono>
 
 namespace seedreel::app {
 namespace {
@@ -103,20 +104,17 @@ ProgressStyle progress_from(const Arguments& arguments) {
     return style.value_or(arguments.has("--quiet") ? ProgressStyle::none : ProgressStyle::automatic);
 }
 
-Mesa mesa_from(const Arguments& arguments, std::optional<int> own_jobs) {
+Resources resources_from(const Arguments& arguments) {
     const auto choice = arguments.read("--gl", [](const Value& value) {
         return static_cast<GlChoice>(read_choice(value, {"auto", "osmesa", "egl"}));
     });
-    prepare_heap();
-    // Handing tiles to other threads only costs time unless a core is free for them, and the sinks take one.
-    const int jobs = own_jobs.value_or(jobs_from(arguments));
-    return {choice.value_or(GlChoice::automatic), jobs > 2 ? std::min(jobs, 16) : 0};
+    return {jobs_from(arguments), choice.value_or(GlChoice::automatic)};
 }
 
 void say(const Arguments& arguments, const std::string& line) {
     if (!arguments.has("--quiet") && !arguments.has("--json") &&
         lowered(arguments.text("--progress")) != "json") {
-        print_message(line + '\n');
+        print_message(printable(line) + '\n');
     }
 }
 
@@ -124,12 +122,14 @@ double seconds_so_far() {
     return std::chrono::duration<double>(std::chrono::steady_clock::now() - process_start).count();
 }
 
-Value cost_so_far() {
+Value cost_so_far(const WorkerPool* workers) {
     Value stages;
     for (std::size_t stage = 0; stage < stage_names.size(); ++stage) {
         stages[stage_names[stage]] = Stopwatch::seconds(stage);
     }
-    return Value::Table{{"seconds", seconds_so_far()}, {"stages", stages}, {"peak_memory", peak_memory()}};
+    return Value::Table{{"seconds", seconds_so_far()},
+                        {"stages", stages},
+                        {"peak_memory", peak_memory() + (workers != nullptr ? workers->peak_memory() : 0)}};
 }
 
 } // namespace seedreel::app

@@ -3,10 +3,10 @@
 // Flags that several commands share, and what they mean.
 
 #include "command.hpp"
-#include "gl/mesa.hpp"
-#include "pipeline/selection.hpp"
-#include "pipeline/source.hpp"
 #include "progress.hpp"
+#include "render/selection.hpp"
+#include "render/worker_pool.hpp"
+#include "scene/source.hpp"
 
 namespace seedreel::app {
 
@@ -29,13 +29,14 @@ Scene load(const Source& source, const Arguments& arguments);
 std::optional<Selection> selection_from(const Arguments& arguments, const Scene& scene);
 int jobs_from(const Arguments& arguments);
 ProgressStyle progress_from(const Arguments& arguments);
-/// For all of `--jobs`, or for fewer.
-Mesa mesa_from(const Arguments& arguments, std::optional<int> own_jobs = std::nullopt);
+/// `--jobs` and `--gl`.
+Resources resources_from(const Arguments& arguments);
 /// Prints a line for a person, unless `--quiet` or `--json` was given.
 void say(const Arguments& arguments, const std::string& line);
 
-/// The seconds since the process began, the processor's seconds by stage, and peak memory.
-Value cost_so_far();
+/// The seconds since the process began, the processor's seconds by stage, and the sum of the
+/// peak memory of this process and its workers, if it has any.
+Value cost_so_far(const WorkerPool* workers);
 double seconds_so_far();
 
 } // namespace seedreel::app

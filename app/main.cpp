@@ -1,6 +1,7 @@
 #include "command.hpp"
 #include "console.hpp"
-#include "core/interrupt.hpp"
+#include "system/interrupt.hpp"
+#include "system/machine.hpp"
 
 #include <fcntl.h>
 #include <unistd.h>
@@ -10,18 +11,27 @@
 namespace seedreel::app {
 namespace {
 
-void handle(int signal, void (*handler)(int)) {
-    struct sigaction action{};
-    action.sa_handler = handler;
-    sigaction(signal, &action, nullptr);
+/// Whether the terminal sent the stop signal, as it does for Ctrl-C.
+std::atomic<bool> stopped_by_terminal = false;
+
+void note_stop_signal(int signal, siginfo_t* sender, void* /*context*/) {
+    stopped_by_terminal = sender->si_code == SI_KERNEL && (signal == SIGINT || signal == SIGQUIT);
+    stop_signal = signal;
 }
 
+void handle(int signal, void (*handler)(int)) { static_cast<void>(std::signal(signal, handler)); }
+
 void prepare_process() {
-    // Without SA_RESTART, so that a read from a silent pipe ends too.
-    for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
-        // Under nohup, a hangup stays ignored.
-        if (std::signal(signal, SIG_IGN) != SIG_IGN || signal != SIGHUP) {
-            handle(signal, [](int number) { stop_signal = number; });
+    for (const int signal : stop_signals) {
+        struct sigaction action{};
+        sigaction(signal, nullptr, &action);
+        // A signal that the parent ignores, as nohup does a hangup, stays ignored. These two always stop the
+        // run.
+        if (action.sa_handler != SIG_IGN || signal == SIGINT || signal == SIGTERM) {
+            // Without SA_RESTART, so that a read from a silent pipe ends too.
+            action.sa_flags = SA_SIGINFO;
+            action.sa_sigaction = note_stop_signal;
+            sigaction(signal, &action, nullptr);
         }
     }
     // These then come back as errors from write.
@@ -35,13 +45,8 @@ void prepare_process() {
             open("/dev/null", O_RDONLY);
         }
     }
-    // SVT-AV1 writes its own banner otherwise.
-    setenv("SVT_LOG", "0", 0);
-}
-
-int fail(const char* message) {
-    print_diagnostics({{"", message}}, "error");
-    return machine_failed;
+    // SVT-AV1 prints a banner unless it is held to errors.
+    setenv("SVT_LOG", "1", 0);
 }
 
 int run(const Words& words) {
@@ -55,10 +60,17 @@ int run(const Words& words) {
             print_message("seedreel: interrupted\n");
         }
         return 128 + stop_signal;
-    } catch (const std::bad_alloc&) {
-        return fail("out of memory; try a smaller size or --jobs 1");
     } catch (const std::exception& error) {
-        return fail(error.what());
+        print_diagnostics({{"", failure_text(error)}}, "error");
+        return machine_failed;
+    }
+}
+
+/// A shell goes on with its loop or script after Ctrl-C, unless the program died of that signal.
+void die_if_stopped_by_terminal() {
+    if (stopped_by_terminal) {
+        handle(stop_signal, SIG_DFL);
+        static_cast<void>(std::raise(stop_signal));
     }
 }
 
@@ -67,5 +79,7 @@ int run(const Words& words) {
 
 int main(int count, char** words) {
     seedreel::app::prepare_process();
-    return seedreel::app::run({words + std::min(count, 1), words + count});
+    const int status = seedreel::app::run({words + std::min(count, 1), words + count});
+    seedreel::app::die_if_stopped_by_terminal();
+    return status;
 }

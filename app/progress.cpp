@@ -1,8 +1,10 @@
 #include "progress.hpp"
 
 #include "console.hpp"
+#include "params/value.hpp"
 
-#include <fmt/core.h>
+#include <array>
+#include <fmt/format.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
@@ -23,36 +25,41 @@ std::size_t terminal_width() {
 
 } // namespace
 
-Progress::Progress(ProgressStyle style, const Tally& tally)
+Progress::Progress(ProgressStyle style, const ProgressCounts& counts)
     : style_(style == ProgressStyle::automatic && !can_draw_bar() ? ProgressStyle::plain : style),
-      tally_(tally) {
+      counts_(counts) {
     if (style_ == ProgressStyle::none) {
         return;
     }
     constexpr std::array milliseconds_by_style{100, 3000, 1000};
     const std::chrono::milliseconds interval(milliseconds_by_style[static_cast<std::size_t>(style_)]);
-    thread_ = std::jthread([this, interval](const std::stop_token& stop) {
-        std::mutex mutex;
-        std::unique_lock lock(mutex);
-        std::condition_variable_any sleeper;
-        while (!sleeper.wait_for(lock, stop, interval, [&stop] { return stop.stop_requested(); })) {
+    thread_ = std::thread([this, interval] {
+        std::unique_lock lock(mutex_);
+        while (!ending_.wait_for(lock, interval, [this] { return has_ended_; })) {
             show();
         }
     });
 }
 
 Progress::~Progress() {
-    thread_ = {};
+    {
+        const std::scoped_lock lock(mutex_);
+        has_ended_ = true;
+    }
+    ending_.notify_one();
+    if (thread_.joinable()) {
+        thread_.join();
+    }
     if (style_ == ProgressStyle::automatic) {
-        print_message(clear_line);
+        print_terminal_codes(clear_line);
     } else if (style_ == ProgressStyle::json) {
         show();
     }
 }
 
 void Progress::show() const {
-    const std::int64_t drawn = tally_.drawn;
-    const std::int64_t total = tally_.total;
+    const std::int64_t drawn = counts_.drawn;
+    const std::int64_t total = counts_.total;
     const double seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
     const double rate = static_cast<double>(drawn) / seconds;
     const double left = drawn > 0 ? static_cast<double>(total - drawn) / rate : 0;
@@ -73,7 +80,7 @@ void Progress::show() const {
     constexpr std::int64_t cells = 28;
     line = fmt::format("[{:<{}}] {}", std::string(static_cast<std::size_t>(cells * drawn / total), '#'),
                        cells, line);
-    print_message(fmt::format("{}{}", clear_line, line.substr(0, terminal_width() - 1)));
+    print_terminal_codes(fmt::format("{}{}", clear_line, line.substr(0, terminal_width() - 1)));
 }
 
 } // namespace seedreel::app

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "pipeline/render.hpp"
+#include "render/progress_counts.hpp"
 
 #include <chrono>
 #include <condition_variable>
@@ -11,10 +11,10 @@ namespace seedreel::app {
 /// In the order of `--progress`.
 enum class ProgressStyle : std::uint8_t { automatic, plain, json, none };
 
-/// Shows a tally on standard error for as long as it lives: a bar on a terminal, else a line now and then.
+/// Shows the counts on standard error for as long as it lives: a bar on a terminal, else a line now and then.
 class Progress {
 public:
-    Progress(ProgressStyle style, const Tally& tally);
+    Progress(ProgressStyle style, const ProgressCounts& counts);
     Progress(const Progress&) = delete;
     Progress& operator=(const Progress&) = delete;
     ~Progress();
@@ -23,9 +23,12 @@ private:
     void show() const;
 
     ProgressStyle style_;
-    const Tally& tally_;
+    const ProgressCounts& counts_;
     std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
-    std::jthread thread_;
+    std::mutex mutex_;
+    std::condition_variable ending_;
+    bool has_ended_ = false;
+    std::thread thread_;
 };
 
 } // namespace seedreel::app

@@ -3,13 +3,14 @@ find_package(Threads REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(tomlplusplus REQUIRED)
-pkg_check_modules(LIBAV REQUIRED libavcodec libavformat libavfilter libavutil)
-pkg_check_modules(CODING REQUIRED IMPORTED_TARGET libisal spng libxxhash)
+# The versions of FFmpeg 5.1.
+pkg_check_modules(LIBAV REQUIRED libavcodec>=59.37 libavformat>=59.27 libavfilter>=8.44 libavutil>=57.28)
+pkg_check_modules(CODING REQUIRED IMPORTED_TARGET libisal spng>=0.7 libxxhash zlib pugixml)
 find_library(NOISE_LIBRARY noise REQUIRED)
 # Mesa and libav are opened at run time, so only their headers are needed here.
-foreach(header libnoise/noise.h stb/stb_image_write.h GL/osmesa.h GL/glcorearb.h EGL/egl.h)
+foreach(header libnoise/noise.h stb/stb_image_write.h utf8.h GL/glcorearb.h EGL/egl.h)
   string(MAKE_C_IDENTIFIER "INCLUDE_${header}" folder)
-  find_path(${folder} ${header} REQUIRED)
+  find_path(${folder} ${header} PATH_SUFFIXES utf8cpp REQUIRED)
   list(APPEND header_folders ${${folder}})
 endforeach()
 
@@ -22,7 +23,7 @@ foreach(path IN LISTS embedded)
   string(APPEND EMBEDDED_FILES "        {\"${path}\", R\"embedded(${text})embedded\"},\n")
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${path})
 endforeach()
-configure_file(core/embedded.cpp.in embedded.cpp @ONLY)
+configure_file(base/embedded.cpp.in embedded.cpp @ONLY)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(seedreel_lib STATIC ${sources} ${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp)
@@ -31,9 +32,13 @@ target_include_directories(seedreel_lib PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_include_directories(seedreel_lib SYSTEM PRIVATE ${header_folders} ${LIBAV_INCLUDE_DIRS})
 target_compile_definitions(seedreel_lib PRIVATE EGL_NO_X11)
 target_link_libraries(seedreel_lib
-  PUBLIC fmt::fmt Threads::Threads
-  PRIVATE nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus PkgConfig::CODING
-          ${NOISE_LIBRARY} ${CMAKE_DL_LIBS})
+  PUBLIC Threads::Threads
+  PRIVATE nlohmann_json::nlohmann_json PkgConfig::CODING ${NOISE_LIBRARY} ${CMAKE_DL_LIBS})
+if(SEEDREEL_HEADER_ONLY)
+  target_link_libraries(seedreel_lib PUBLIC fmt::fmt-header-only)
+else()
+  target_link_libraries(seedreel_lib PUBLIC fmt::fmt PRIVATE tomlplusplus::tomlplusplus)
+endif()
 
 # This puts an FFmpeg outside the system, such as conda-forge's, on the run path. It brings a newer C++ library
 # that it needs, and GNU libiconv, whose header hides the C library's.

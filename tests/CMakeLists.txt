@@ -19,6 +19,14 @@ if(SEEDREEL_SANITIZE MATCHES fuzzer)
   target_link_options(fuzzer PRIVATE -fsanitize=fuzzer)
 endif()
 
+# Libraries that the command-line tests preload, to stand in for other machines.
+file(GLOB mocks CONFIGURE_DEPENDS cli/mocks/*.cpp)
+foreach(source IN LISTS mocks)
+  cmake_path(GET source STEM name)
+  add_library(${name} MODULE ${source})
+  target_link_libraries(${name} PRIVATE ${CMAKE_DL_LIBS})
+endforeach()
+
 add_test(NAME unit COMMAND unit_tests --gtest_brief=1)
 add_test(NAME goldens COMMAND seedreel check ${CMAKE_CURRENT_SOURCE_DIR}/goldens/suite.toml
                               --report ${PROJECT_BINARY_DIR}/report)

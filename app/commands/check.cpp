@@ -1,33 +1,48 @@
+#include "batch/names.hpp"
 #include "console.hpp"
 #include "flags.hpp"
 #include "golden/reports.hpp"
 #include "kinds/registry.hpp"
-#include "output/scratch.hpp"
-#include "pipeline/plan.hpp"
+#include "system/pending_file.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <fnmatch.h>
 
 namespace seedreel::app {
 namespace {
 
 void keep_matching(Suite& suite, const Words& globs) {
+    const auto matches = [](const std::string& glob, const Case& each) {
+        return glob == each.name || fnmatch(glob.c_str(), each.name.c_str(), 0) == 0;
+    };
     std::erase_if(suite.cases, [&](const Case& each) {
-        return std::ranges::none_of(globs, [&](const std::string& glob) {
-            return glob == each.name || fnmatch(glob.c_str(), each.name.c_str(), 0) == 0;
-        });
+        return std::ranges::none_of(globs, [&](const std::string& glob) { return matches(glob, each); });
     });
     if (suite.cases.empty()) {
         throw InputError("--only", fmt::format("no case matches {}", one_of(globs)));
     }
+    for (const std::string& glob : globs) {
+        if (std::ranges::none_of(suite.cases, [&](const Case& each) { return matches(glob, each); })) {
+            print_diagnostics({{"--only", fmt::format("no case matches {}", in_quotes(glob))}}, "warning");
+        }
+    }
 }
 
-void check_outputs(const Suite& suite, const Path& report, const Path& junit) {
+/// The files that `--report` and `--junit` name.
+std::vector<Path> report_files(const Arguments& arguments) {
+    std::vector<Path> files;
+    if (arguments.has("--report")) {
+        files.push_back(Path(arguments.text("--report")) / "index.html");
+    }
+    if (arguments.has("--junit")) {
+        files.emplace_back(arguments.text("--junit"));
+    }
+    return files;
+}
+
+void check_outputs(const Suite& suite, const std::vector<Path>& outputs) {
     const Path goldens = resolved(suite.golden_folder()) / "";
-    for (const Path& output : {report.empty() ? report : report / "index.html", junit}) {
-        if (output.empty()) {
-            continue;
-        }
+    for (const Path& output : outputs) {
         require_safe_output(output, suite.inputs);
         if (resolved(output).native().starts_with(goldens.native())) {
             throw InputError(output.string(), "this is inside the golden folder; write reports elsewhere");
@@ -35,36 +50,26 @@ void check_outputs(const Suite& suite, const Path& report, const Path& junit) {
     }
 }
 
-void check_neighbours(const Suite& suite, const Suite::Neighbours& neighbours, const Arguments& arguments) {
-    if (arguments.has("--prune") && !neighbours.errors.empty()) {
-        const Diagnostic& first = neighbours.errors.front();
+void check_other_suites(const Suite& suite, const OtherSuites& others, const Arguments& arguments) {
+    if (arguments.has("--prune") && !others.errors().empty()) {
+        const Diagnostic& first = others.errors().front();
         throw InputError(
             first.where,
             "cannot prune while this file, which may be a suite with goldens here, cannot be read: " +
                 first.message);
     }
     for (const Case& each : suite.cases) {
-        if (arguments.has("--update") && neighbours.cases.contains(each.name)) {
-            print_diagnostics(
-                {{suite.path.string(),
-                  fmt::format("another suite in this folder also has a case named {}, and shares its goldens",
-                              in_quotes(each.name))}},
-                "warning");
+        if (arguments.has("--update") && others.have_case(each.name)) {
+            print_diagnostics({{suite.path.string(),
+                                fmt::format("another suite also has a case named {}, and shares its goldens",
+                                            in_quotes(each.name))}},
+                              "warning");
         }
     }
 }
 
-void prune(const Suite& suite, const std::vector<Path>& orphans) {
-    for (const Path& orphan : orphans) {
-        std::filesystem::remove(orphan);
-        if (std::error_code not_empty; orphan.parent_path() != suite.golden_folder()) {
-            std::filesystem::remove(orphan.parent_path(), not_empty);
-        }
-    }
-}
-
-void print_findings(const Findings& findings, const Arguments& arguments) {
-    for (const CaseResult& result : findings.cases) {
+void print_results(const SuiteResult& results, const Arguments& arguments) {
+    for (const CaseResult& result : results.cases) {
         if (result.failed()) {
             print_message(fmt::format("FAIL {}\n{}", result.name, result.failures()));
         }
@@ -74,10 +79,12 @@ void print_findings(const Findings& findings, const Arguments& arguments) {
             }
         }
     }
-    for (const Path& orphan : findings.orphans) {
-        say(arguments, fmt::format("{} {}", findings.pruned ? "removed orphan" : "orphan", orphan.string()));
+    for (const auto& [path, doubt] : results.orphans) {
+        const bool is_removed = results.pruned && doubt.empty();
+        say(arguments, fmt::format("{}orphan {}{}", is_removed ? "removed " : "", path.string(),
+                                   results.pruned && !is_removed ? ", left because " + doubt : ""));
     }
-    say(arguments, findings.summary());
+    say(arguments, results.summary());
 }
 
 Status run_check(const Arguments& arguments) {
@@ -87,30 +94,40 @@ Status run_check(const Arguments& arguments) {
     Diagnostics warnings;
     Suite suite = Suite::load(arguments.text("SUITE"), all_kinds(), warnings);
     flush_warnings(warnings);
-    const Suite::Neighbours neighbours = suite.neighbours();
-    check_neighbours(suite, neighbours, arguments);
-    Findings findings{suite.path.filename(), {}, suite.orphans(neighbours), arguments.has("--prune")};
+    OtherSuites others(suite);
+    SuiteResult results{suite.path.filename(), {}, find_orphans(suite, others), arguments.has("--prune")};
+    check_other_suites(suite, others, arguments);
     if (arguments.has("--only")) {
         keep_matching(suite, arguments.all("--only"));
     }
-    const CheckOptions options{arguments.has("--update"), arguments.text("--report"), jobs_from(arguments)};
-    check_outputs(suite, options.report, arguments.text("--junit"));
+    const CheckOptions options{arguments.has("--update"), arguments.text("--report"), all_kinds()};
+    check_outputs(suite, report_files(arguments));
 
-    findings.cases = check_suite(suite, options, mesa_from(arguments));
-    if (findings.pruned) {
-        prune(suite, findings.orphans);
+    WorkerPool workers = workers_for(suite, resources_from(arguments));
+    workers.require_mesa();
+    std::ranges::for_each(report_files(arguments), require_writable);
+    results.cases = check_suite(suite, options, workers);
+    if (results.pruned) {
+        prune(results.orphans);
     }
-    print_findings(findings, arguments);
+    print_results(results, arguments);
     if (!options.report.empty()) {
-        write_file(options.report / "index.html", html_report(findings));
+        write_file(options.report / "index.html", html_report(results));
     }
     if (arguments.has("--junit")) {
-        write_file(arguments.text("--junit"), junit_report(findings));
+        write_file(arguments.text("--junit"), junit_report(results));
     }
     if (arguments.has("--json")) {
-        print(to_json(json_report(findings)));
+        print(to_json(json_report(results)));
     }
-    return findings.failures() > 0 ? different : done;
+    return results.failures() > 0 ? different : done;
+}
+
+void withdraw_check_reports(const Arguments& arguments) {
+    if (arguments.has("--report")) {
+        withdraw_html_report(arguments.text("--report"));
+    }
+    withdraw_junit_report(arguments.text("--junit"));
 }
 
 } // namespace
@@ -128,7 +145,8 @@ Command check_command() {
             own + jobs_flag() + report_flags() + gl_flag(),
             {"seedreel check suite.toml --update",
              "seedreel check suite.toml --only 'pipes-*' --report report --junit results.xml"},
-            run_check};
+            run_check,
+            withdraw_check_reports};
 }
 
 } // namespace seedreel::app

@@ -1,9 +1,9 @@
+#include "batch/names.hpp"
 #include "console.hpp"
 #include "flags.hpp"
+#include "formats/png/png_writer.hpp"
 #include "golden/comparison.hpp"
-#include "output/png_encoder.hpp"
-#include "output/scratch.hpp"
-#include "pipeline/plan.hpp"
+#include "system/pending_file.hpp"
 
 namespace seedreel::app {
 namespace {
@@ -28,7 +28,7 @@ Status run_compare(const Arguments& arguments) {
 
     const Comparison comparison = Comparison::of(expected, actual, tolerance);
     if (!diff.empty()) {
-        write_file(diff, PngEncoder(false).encode(difference_image(expected, actual, tolerance)));
+        write_file(diff, PngWriter(false).encode(difference_image(expected, actual, tolerance)));
     }
     if (arguments.has("--json")) {
         print(to_json(comparison.value()));

@@ -1,56 +1,77 @@
+#include "base/hash.hpp"
 #include "console.hpp"
-#include "core/hash.hpp"
 #include "flags.hpp"
+#include "formats/video/video_encoder.hpp"
+#include "image/metrics.hpp"
 #include "kinds/registry.hpp"
-#include "output/video_encoder.hpp"
-#include "pipeline/machine.hpp"
-#include "pipeline/studio.hpp"
+#include "noise/perlin.hpp"
+#include "render/frame_renderer.hpp"
+#include "system/machine.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <sys/utsname.h>
 
 namespace seedreel::app {
 namespace {
 
-/// Between them they use every shader.
-constexpr std::array<std::pair<const char*, std::string_view>, 3> known_frames{{
-    {"worms", "af2f7ad413c157b9"},
-    {"pipes", "f34fa0453cecbaa2"},
-    {"platform", "ea92c1723a256337"},
+struct KnownFrame {
+    const char* scene;
+    std::string_view state;
+    std::string_view pixels;
+};
+
+/// Built-in scenes at 160x90 and 5 s. Between them they use every shader.
+constexpr std::array<KnownFrame, 3> known_frames{{
+    {"worms", "cd871b9f2d8766c7", "af2f7ad413c157b9"},
+    {"pipes", "d1c008efe4070997", "f34fa0453cecbaa2"},
+    {"platform", "0c4004453c1c6460", "ea92c1723a256337"},
 }};
 
-void examine_mesa(const Arguments& arguments, Value& facts, Words& problems) {
-    const Mesa mesa = mesa_from(arguments);
+/// Draws in this process, so that it can look at Mesa from the inside.
+void examine_drawing(const Arguments& arguments, Value& facts, Words& problems) {
+    const Mesa mesa(resources_from(arguments).gl, 0);
     facts["backend"] = mesa.backend();
     facts["gl_version"] = mesa.version();
     facts["gl_renderer"] = mesa.renderer();
-    Studio studio(mesa, 1);
-    Words wrong;
-    for (const auto& [name, expected] : known_frames) {
+    FrameRenderer renderer(mesa);
+    Words wrong_states;
+    Words wrong_pixels;
+    for (const KnownFrame& known : known_frames) {
         Diagnostics warnings;
         const Scene scene =
-            Source::built_in(name).load(std::array{Edit{"size", "160x90"}}, all_kinds(), warnings);
-        if (pixel_hash(studio.draw(scene, Fraction(5))->image) != expected) {
-            wrong.emplace_back(name);
+            Source::built_in(known.scene).load(std::array{Edit{"size", "160x90"}}, all_kinds(), warnings);
+        Image image(scene.settings.size);
+        RenderTarget target{image};
+        if (hash_hex(renderer.draw(scene, 5, 1, target).state) != known.state) {
+            wrong_states.emplace_back(known.scene);
+        } else if (pixel_hash(image) != known.pixels) {
+            wrong_pixels.emplace_back(known.scene);
         }
     }
-    facts["known_frames"] = wrong.empty() ? "exact" : "different";
+    facts["known_frames"] = wrong_states.empty() && wrong_pixels.empty() ? "exact" : "different";
+    facts["known_states"] = wrong_states.empty() ? "exact" : "different";
+    facts["noise"] = libnoise_is_exact() ? "libnoise" : "libnoise's tables, with unfused arithmetic";
     facts["raster_threads"] = Mesa::raster_threads();
-    if (!wrong.empty()) {
+    if (!wrong_states.empty()) {
+        problems.push_back(
+            fmt::format("this build simulates {} differently than expected, so hashes will not match; "
+                        "check its libnoise, and that no compiler flag allows fast maths",
+                        joined(wrong_states, ", ")));
+    }
+    if (!wrong_pixels.empty()) {
         problems.push_back(fmt::format("this Mesa draws other pixels than expected for {}, so goldens will "
                                        "not match; install one that the manual lists as tested",
-                                       joined(wrong, ", ")));
+                                       joined(wrong_pixels, ", ")));
     }
 }
 
 Value examine_encoders(Words& problems) {
     Value encoders;
-    for (std::size_t codec = 0; codec < codec_names().size(); ++codec) {
-        VideoSettings settings;
-        settings.codec = static_cast<Codec>(codec);
-        settings.size = Settings().size;
-        const std::string name = encoder_name(settings);
-        encoders[codec_names()[codec]] = name.empty() ? "missing" : name;
-        if (name.empty() && settings.codec == Codec::h264) {
+    for (std::size_t index = 0; index < codecs().size(); ++index) {
+        const auto codec = static_cast<Codec>(index);
+        const std::string name = encoder_name(codec, Settings().size);
+        encoders[traits_of(codec).name] = name.empty() ? "missing" : name;
+        if (name.empty() && codec == Codec::h264) {
             problems.emplace_back("this FFmpeg has no libx264, which .mp4 needs; install a build that has, "
                                   "such as Debian's libavcodec");
         }
@@ -81,13 +102,20 @@ Status run_doctor(const Arguments& arguments) {
 #else
     constexpr const char* compiler = "GCC " __VERSION__;
 #endif
-    Value facts = Value::Table{{"seedreel", SEEDREEL_VERSION},
-                               {"compiler", compiler},
-                               {"optimised", optimised},
-                               {"cores", available_cores()}};
+#ifdef _LIBCPP_VERSION
+    constexpr const char* library = "libc++";
+#else
+    constexpr const char* library = "libstdc++";
+#endif
+    utsname system{};
+    uname(&system);
+    Value facts =
+        Value::Table{{"seedreel", SEEDREEL_VERSION}, {"compiler", compiler},
+                     {"library", library},           {"processor", static_cast<const char*>(system.machine)},
+                     {"optimised", optimised},       {"cores", available_cores()}};
     Words problems;
     try {
-        examine_mesa(arguments, facts, problems);
+        examine_drawing(arguments, facts, problems);
     } catch (const MachineError& error) {
         problems.emplace_back(error.what());
     }

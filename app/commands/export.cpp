@@ -1,19 +1,20 @@
+#include "batch/names.hpp"
 #include "console.hpp"
 #include "flags.hpp"
-#include "output/scratch.hpp"
-#include "pipeline/plan.hpp"
-#include "pipeline/tiled.hpp"
+#include "formats/tiled/tiled_map.hpp"
+#include "kinds/platform/kind.hpp"
+#include "system/pending_file.hpp"
 
 namespace seedreel::app {
 namespace {
 
-void export_level(const Scene& scene, const Path& path, std::span<const Path> inputs) {
-    const auto map = scene.model->tile_map(scene.settings);
+void export_level(const Scene& scene, const Path& path, int padding, std::span<const Path> inputs) {
+    const auto map = platform::level_of(*scene.model, scene.settings);
     if (!map) {
         throw InputError(path.string(), R"(only a platform scene with style "tiles" has a level to export)");
     }
     require_safe_output(tileset_path(path), inputs);
-    write_tiled_map(*map, path);
+    write_tiled_map(*map, path, padding);
 }
 
 Status run_export(const Arguments& arguments) {
@@ -21,7 +22,13 @@ Status run_export(const Arguments& arguments) {
     const Scene scene = load(source, arguments);
     const Selection moment =
         selection_from(arguments, scene).value_or(Selection(scene, scene.settings.at.value_or(0)));
-    const Path path = arguments.text("--out") == "-" ? "" : arguments.text("--out");
+    const NameTemplate name(arguments.text("--out") == "-" ? "" : arguments.text("--out"), scene.name, false);
+    const Path path = name.path(scene.settings.seed, moment.frame(0));
+    const auto padding =
+        arguments.read("--tile-padding", [](const Value& value) { return read_integer(value, 0, 32); });
+    if (padding && extension_of(path) != "tmj") {
+        throw InputError("--tile-padding", "this is for a Tiled map's tileset; add -o level.tmj");
+    }
     const std::array inputs{source.file};
     if (!path.empty()) {
         require_safe_output(path, inputs);
@@ -31,7 +38,7 @@ Status run_export(const Arguments& arguments) {
         }
     }
     if (extension_of(path) == "tmj") {
-        export_level(scene, path, inputs);
+        export_level(scene, path, static_cast<int>(padding.value_or(0)), inputs);
         say(arguments, "wrote " + path.string() + ", " + tileset_path(path).string());
         return done;
     }
@@ -48,13 +55,17 @@ Status run_export(const Arguments& arguments) {
 } // namespace
 
 Command export_command() {
-    return {"export",
-            "Prints the simulation's state as JSON, or writes a platform level for Tiled",
-            scene_argument() +
-                Options{{"--out", "FILE", "state.json, or level.tmj for a Tiled map", false, "-o"}} +
-                at_flag() + scene_flags() + jobs_flag() + report_flags(),
-            {"seedreel export pipes --at 5s", "seedreel export platform --seed 7 -o level.tmj"},
-            run_export};
+    return {
+        "export",
+        "Prints the simulation's state as JSON, or writes a platform level for Tiled",
+        scene_argument() +
+            Options{
+                {"--out", "FILE", "state.json, or level.tmj for a Tiled map", false, "-o"},
+                {"--tile-padding", "N",
+                 "Repeats each tile's edge for N pixels in the tileset, so that filtering does not bleed"}} +
+            at_flag() + scene_flags() + jobs_flag() + report_flags(),
+        {"seedreel export pipes --at 5s", "seedreel export platform --seed 7 -o level.tmj"},
+        run_export};
 }
 
 } // namespace seedreel::app

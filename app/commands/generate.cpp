@@ -3,7 +3,7 @@
 #include "params/units.hpp"
 #include "scene/built_in.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace seedreel::app {
 namespace {
@@ -67,6 +67,11 @@ std::string bash_completions() {
     [[ $current == -* ]] && words=$flags
     [[ $current != -* && ${{COMP_WORDS[COMP_CWORD - 1]}} == -* ]] && words=
     mapfile -t COMPREPLY < <(compgen -W "$words" -- "$current")
+    # Bash offers files by itself only when nothing else matches.
+    if ((COMP_CWORD > 1 && ${{#COMPREPLY[@]}})) && [[ $current != -* ]]; then
+        compopt -o filenames 2>/dev/null
+        mapfile -t -O "${{#COMPREPLY[@]}}" COMPREPLY < <(compgen -f -- "$current")
+    fi
 }}
 complete -o default -F _seedreel seedreel
 )",

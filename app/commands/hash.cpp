@@ -1,9 +1,9 @@
-#include "core/hash.hpp"
+#include "base/hash.hpp"
 #include "console.hpp"
 #include "flags.hpp"
-#include "pipeline/hashes.hpp"
+#include "render/hashes.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 namespace seedreel::app {
@@ -20,36 +20,35 @@ std::string json_item(const FrameHashes& hashes, bool is_drawn) {
 Status run_hash(const Arguments& arguments) {
     const Scene scene = load(Source::open(arguments.text("SCENE")), arguments);
     const Selection selection =
-        selection_from(arguments, scene)
-            .value_or(scene.settings.at ? Selection(scene, *scene.settings.at) : Selection(scene));
-    const int jobs = jobs_from(arguments);
+        selection_from(arguments, scene).value_or(Selection::still_or(scene, Selection(scene)));
+    const Resources resources = resources_from(arguments);
     // On a terminal, the lines are their own progress.
     const ProgressStyle asked = progress_from(arguments);
     const ProgressStyle style =
         asked == ProgressStyle::automatic && isatty(STDOUT_FILENO) != 0 ? ProgressStyle::none : asked;
     const bool json = arguments.has("--json");
-    std::optional<Hasher> hasher;
+    std::optional<WorkerPool> workers;
     if (!arguments.has("--state-only")) {
-        hasher.emplace(scene, selection, jobs,
-                       [&arguments](int own_jobs) { return mesa_from(arguments, own_jobs); });
+        workers.emplace(std::vector{scene}, resources, selection.count());
     }
 
-    Tally tally;
-    tally.total = selection.count();
-    const Progress progress(style, tally);
-    std::int64_t printed = 0;
-    const auto take = [&](const FrameHashes& hashes) {
+    ProgressCounts counts;
+    counts.total = selection.count();
+    const Progress progress(style, counts);
+    const auto report = [&](const FrameHashes& hashes) {
         if (json) {
-            print((printed == 0 ? "{\"frames\": [\n" : ",\n") + json_item(hashes, hasher.has_value()));
+            print((counts.drawn == 0 ? "{\"frames\": [\n" : ",\n") + json_item(hashes, workers.has_value()));
         } else {
             print(fmt::format("{} {}{}\n", hashes.frame, hash_hex(hashes.state),
-                              hasher ? " " + hash_hex(hashes.pixels) : ""));
+                              workers ? " " + hash_hex(hashes.pixels) : ""));
         }
-        tally.drawn = std::min(++printed + (hasher ? hasher->waiting() : 0), selection.count());
+        ++counts.drawn;
     };
-    hasher ? hasher->run(take) : hash_states(scene, selection, jobs, take);
+    workers ? hash_frames(*workers, scene.settings.seed, selection, report)
+            : hash_states(scene, selection, resources.cores, report);
     if (json) {
-        print(fmt::format("\n], \"cost\": {}}}\n", trimmed(to_json(cost_so_far()))));
+        print(fmt::format("\n], \"cost\": {}}}\n",
+                          trimmed(to_json(cost_so_far(workers ? &*workers : nullptr)))));
     }
     return done;
 }

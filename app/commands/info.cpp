@@ -10,8 +10,17 @@ Status run_info(const Arguments& arguments) {
         throw InputError(source.label, "this is not a PNG or a video, so it holds no recipe");
     }
     // Printed from what was parsed, so that a stranger's file cannot send control codes to the terminal.
-    const Value recipe = parse_record(source.text, source.label);
-    print(arguments.has("--json") ? to_json(recipe) : recipe_text(recipe));
+    Value recipe = parse_document(source.text, source.label);
+    if (!arguments.has("--json")) {
+        print(to_toml_file(recipe));
+        return done;
+    }
+    // JavaScript and jq would round such a seed.
+    if (const Value* seed = recipe.find("seed"); seed != nullptr && seed->as<std::int64_t>() != nullptr &&
+                                                 *seed->as<std::int64_t>() > std::int64_t{1} << 53U) {
+        recipe["seed_text"] = to_toml(*seed);
+    }
+    print(to_json(recipe));
     return done;
 }
 

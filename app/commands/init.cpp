@@ -2,7 +2,7 @@
 #include "flags.hpp"
 #include "scene/reference.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace seedreel::app {
 namespace {

@@ -1,8 +1,11 @@
+#include "batch/names.hpp"
+#include "batch/parts.hpp"
 #include "console.hpp"
 #include "flags.hpp"
-#include "pipeline/parts.hpp"
+#include "kinds/registry.hpp"
+#include "system/output_lock.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace seedreel::app {
 namespace {
@@ -13,10 +16,10 @@ Status run_join(const Arguments& arguments) {
     video = video.extension() == ".parts" ? video.parent_path() / video.stem() : Path(arguments.text("OUT"));
     require_safe_output(video, {});
     std::optional<OutputLock> lock;
-    if (!find_segments(video).empty()) {
+    if (std::error_code error; std::filesystem::is_directory(parts_folder(video), error)) {
         lock.emplace(video, 0);
     }
-    const std::int64_t frames = join_segments(video);
+    const std::int64_t frames = join_segments(video, all_kinds());
     if (arguments.has("--json")) {
         print(to_json(Value::Table{{"output", video.string()}, {"frames", frames}}));
     }

@@ -2,7 +2,7 @@
 #include "flags.hpp"
 #include "scene/built_in.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace seedreel::app {
 namespace {
@@ -13,7 +13,7 @@ Status run_list(const Arguments& arguments) {
     for (const BuiltIn& scene : built_in_scenes()) {
         lines += fmt::format("{:<18} {}\n", scene.name, scene.summary);
         items.emplace_back(Value::Table{{"name", scene.name},
-                                        {"kind", parse_record(scene.text, scene.name)["kind"]},
+                                        {"kind", parse_document(scene.text, scene.name)["kind"]},
                                         {"summary", scene.summary}});
     }
     print(arguments.has("--json") ? to_json(Value::Table{{"scenes", items}}) : lines);

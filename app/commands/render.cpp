@@ -1,10 +1,11 @@
-#include "pipeline/render.hpp"
+#include "batch/destination.hpp"
+#include "batch/estimate.hpp"
+#include "batch/run.hpp"
 #include "console.hpp"
 #include "flags.hpp"
-#include "pipeline/estimate.hpp"
-#include "pipeline/parts.hpp"
+#include "kinds/registry.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 namespace seedreel::app {
@@ -21,6 +22,7 @@ Request request_from(const Arguments& arguments) {
     const Source source = Source::open(arguments.text("SCENE"));
     Request request;
     request.scene = load(source, arguments);
+    request.kinds = all_kinds();
     request.input = source.file;
     request.selection = selection_from(arguments, request.scene);
     if (arguments.has("--seed") && arguments.has("--seeds")) {
@@ -40,25 +42,20 @@ Request request_from(const Arguments& arguments) {
     request.shard =
         arguments.read("--shard", [](const Value& value) { return Shard::read(read_text(value)); });
     request.resume = arguments.has("--resume");
-    request.jobs = jobs_from(arguments);
+    request.resources = resources_from(arguments);
     return request;
 }
 
 /// What one `-o` comes to: its first and last file, and how many there are.
 struct Files {
     Files(const Plan& plan, const Output& output) {
-        if (plan.seeds.empty() || plan.stretch.count() == 0) {
+        if (plan.seeds.empty() || output.range.count() == 0) {
             return;
         }
-        const bool is_parts = output.type == Output::Type::video && !plan.owns_outputs;
-        const auto path = [&](std::int64_t seed, std::int64_t position) {
-            const Path whole = plan.path(output, seed, position);
-            return is_parts ? segment_path(whole, position / plan.segment_frames) : whole;
-        };
-        first = path(plan.seeds.front(), plan.stretch.first);
-        last = path(plan.seeds.back(), plan.stretch.end - 1);
-        count = std::ssize(plan.seeds) * (output.name.has_frame() ? plan.stretch.count() : 1);
-        count = is_parts ? (plan.stretch.count() + plan.segment_frames - 1) / plan.segment_frames : count;
+        const auto earliest = Destination::of(plan, output, plan.seeds.front());
+        first = earliest->file(0);
+        last = Destination::of(plan, output, plan.seeds.back())->file(earliest->file_count() - 1);
+        count = std::ssize(plan.seeds) * earliest->file_count();
     }
 
     [[nodiscard]] std::string text() const {
@@ -86,9 +83,9 @@ Value outputs_value(const Plan& plan) {
     return outputs;
 }
 
-void dry_run(const Plan& plan, const Mesa& mesa, bool json) {
-    const Estimate guess = estimate(plan, mesa);
-    const std::int64_t frames = plan.stretch.count() * std::ssize(plan.seeds);
+void dry_run(const Plan& plan, WorkerPool& workers, bool json) {
+    const Estimate guess = estimate(plan, workers);
+    const std::int64_t frames = plan.frames_per_seed() * std::ssize(plan.seeds);
     const Value recipe = plan.request.scene.recipe();
     if (json) {
         Value outputs = outputs_value(plan);
@@ -96,17 +93,17 @@ void dry_run(const Plan& plan, const Mesa& mesa, bool json) {
             (*outputs.as<Value::List>())[i]["estimated_bytes"] = floor_to_long(guess.bytes[i]);
         }
         print(to_json(Value::Table{{"scene", recipe},
+                                   {"seed_text", std::to_string(plan.request.scene.settings.seed)},
                                    {"frames", frames},
                                    {"seeds", plan.seeds.size()},
                                    {"outputs", outputs},
                                    {"estimated_seconds", guess.seconds}}));
         return;
     }
-    std::string text = fmt::format("{}\n# frames: {}, from {}\n", recipe_text(recipe), frames,
+    std::string text = fmt::format("{}\n# frames: {}, from {}\n", to_toml_file(recipe), frames,
                                    counted(plan.seeds.size(), "seed"));
     for (std::size_t i = 0; i < plan.outputs.size(); ++i) {
-        text += fmt::format("# output: {}, about {}\n",
-                            replaced(Files(plan, plan.outputs[i]).text(), "\n", "\\n"),
+        text += fmt::format("# output: {}, about {}\n", printable(Files(plan, plan.outputs[i]).text()),
                             bytes_text(guess.bytes[i]));
     }
     print(fmt::format("{}# time: about {}\n", text, seconds_text(guess.seconds)));
@@ -114,19 +111,20 @@ void dry_run(const Plan& plan, const Mesa& mesa, bool json) {
 
 void print_joins(const Plan& plan) {
     for (const Output& output : plan.outputs) {
-        if (output.type == Output::Type::video && !plan.owns_outputs) {
-            print(plan.path(output, plan.seeds.front()).string() + '\0');
+        if (output.type().storage == Storage::segments && !plan.owns_outputs) {
+            print(output.path(plan.seeds.front()).string() + '\0');
         }
     }
 }
 
-void report(const Plan& plan, const Tally& tally, const Arguments& arguments) {
+void report(const Plan& plan, const WorkerPool& workers, const ProgressCounts& counts,
+            const Arguments& arguments) {
     if (arguments.has("--json")) {
-        print(to_json(Value::Table{{"frames", tally.drawn.load()},
-                                   {"kept", tally.kept.load()},
+        print(to_json(Value::Table{{"frames", counts.drawn.load()},
+                                   {"kept", counts.kept.load()},
                                    {"seeds", plan.seeds.size()},
                                    {"outputs", outputs_value(plan)},
-                                   {"cost", cost_so_far()}}));
+                                   {"cost", cost_so_far(&workers)}}));
     }
     Words names;
     for (const Output& output : plan.outputs) {
@@ -140,8 +138,8 @@ void report(const Plan& plan, const Tally& tally, const Arguments& arguments) {
     const std::string drew =
         plan.outputs.empty()
             ? ""
-            : fmt::format("{} drawn{}, ", counted(static_cast<std::size_t>(tally.drawn), "frame"),
-                          tally.kept > 0 ? fmt::format(", {} kept", tally.kept.load()) : "");
+            : fmt::format("{} drawn{}, ", counted(static_cast<std::size_t>(counts.drawn), "frame"),
+                          counts.kept > 0 ? fmt::format(", {} kept", counts.kept.load()) : "");
     say(arguments, fmt::format("wrote {}: {}{}", joined(names, ", "), drew, seconds_text(seconds_so_far())));
 }
 
@@ -149,7 +147,7 @@ Status run_render(const Arguments& arguments) {
     Diagnostics warnings;
     const Plan plan(request_from(arguments), warnings);
     const ProgressStyle style = progress_from(arguments);
-    if (plan.count(Output::Type::stream) > 0 && !arguments.has("--dry-run")) {
+    if (plan.count(Storage::standard_output) > 0 && !arguments.has("--dry-run")) {
         if (isatty(STDOUT_FILENO) != 0) {
             throw InputError("-o -",
                              "standard output is a terminal; pipe it into a program or send it to a file");
@@ -161,21 +159,26 @@ Status run_render(const Arguments& arguments) {
     }
     flush_warnings(warnings);
     if (arguments.has("--print-joins")) {
+        try_encoders(plan);
+        try_resuming(plan);
         print_joins(plan);
         return done;
     }
-    const Mesa mesa = mesa_from(arguments);
+    // Mesa loads in a worker while libav loads here.
+    WorkerPool workers = workers_for(plan);
+    try_encoders(plan);
     if (arguments.has("--dry-run")) {
-        dry_run(plan, mesa, arguments.has("--json"));
+        try_resuming(plan);
+        dry_run(plan, workers, arguments.has("--json"));
         return done;
     }
-    Tally tally;
+    ProgressCounts counts;
     {
-        const Progress progress(style, tally);
-        render(plan, mesa, tally, warnings);
+        const Progress progress(style, counts);
+        run_plan(plan, workers, counts, warnings);
     }
     flush_warnings(warnings);
-    report(plan, tally, arguments);
+    report(plan, workers, counts, arguments);
     return done;
 }
 

@@ -21,7 +21,13 @@ function(install_printed folder name)
 endfunction()
 install_printed(${CMAKE_INSTALL_MANDIR}/man1 seedreel.1 generate man)
 install_printed(${CMAKE_INSTALL_DATADIR}/bash-completion/completions seedreel generate bash)
-install_printed(${CMAKE_INSTALL_DATADIR}/zsh/vendor-completions _seedreel generate zsh)
+# zsh looks in vendor-completions under /usr, and in site-functions under any other prefix.
+install(CODE [[
+  set(zsh_functions site-functions)
+  if(CMAKE_INSTALL_PREFIX MATCHES "(^|/_CPack_Packages/.*)/usr/?$")
+    set(zsh_functions vendor-completions)
+  endif()]])
+install_printed("${CMAKE_INSTALL_DATADIR}/zsh/\${zsh_functions}" _seedreel generate zsh)
 install_printed(${CMAKE_INSTALL_DATADIR}/fish/vendor_completions.d seedreel.fish generate fish)
 install_printed(${CMAKE_INSTALL_DATADIR}/seedreel scene.schema.json schema)
 
@@ -34,7 +40,8 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # Mesa and libav are opened at run time, where dpkg-shlibdeps cannot see them.
-set(CPACK_DEBIAN_PACKAGE_DEPENDS libosmesa6)
+# Mesa 25.1 and later have only EGL, which is three packages.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "libosmesa6 | libegl1, libosmesa6 | libegl-mesa0, libosmesa6 | libgl1-mesa-dri")
 foreach(library libavcodec libavformat libavfilter libavutil)
   string(REGEX MATCH "^[0-9]+" major ${LIBAV_${library}_VERSION})
   string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", ${library}${major}")

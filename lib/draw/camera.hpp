@@ -1,11 +1,10 @@
 #pragma once
 
-#include "core/color.hpp"
-#include "core/math.hpp"
+#include "base/math.hpp"
 
 namespace seedreel {
 
-/// A perspective view and its lighting. Every solid must lie between `near` and `far`.
+/// A perspective view. Every solid must lie between `near` and `far`.
 struct Camera {
     Vec3 eye;
     Vec3 right;
@@ -17,10 +16,6 @@ struct Camera {
     /// Distances along `forward`, above 0.
     double near = 1;
     double far = 2;
-    /// What solids fade towards with distance, with alpha saying how far the farthest has faded.
-    Color fog;
-    /// Metal tints its reflections; plastic does not.
-    bool metal = false;
 
     /// x and y in pixels, and z from 0 at `far` to 1 at `near`. All three are linear across a flat face.
     [[nodiscard]] Vec3 project(Vec3 point) const {

@@ -18,7 +18,8 @@ DrawList::DrawList(Size frame_size, Color frame_background, bool smooth)
 
 std::int64_t DrawList::begin(std::int64_t subject, std::int64_t progress) {
     live.clear();
-    veil = {};
+    fade = {};
+    overlay.clear();
     if (subject != subject_ || progress < progress_) {
         settled.clear();
         generation_ = next_generation();
@@ -26,6 +27,23 @@ std::int64_t DrawList::begin(std::int64_t subject, std::int64_t progress) {
         progress_ = 0;
     }
     return std::exchange(progress_, progress);
+}
+
+const Shape* ShapeCursor::next() {
+    while (used_ == group_.size()) {
+        if (rest_.empty()) {
+            return nullptr;
+        }
+        const Shape& shape = std::exchange(rest_, rest_.subspan(1)).front();
+        const auto* group = std::get_if<ShapeGroup>(&shape);
+        if (group == nullptr) {
+            return &shape;
+        }
+        group_.clear();
+        used_ = 0;
+        group->make(group_);
+    }
+    return &group_[used_++];
 }
 
 } // namespace seedreel

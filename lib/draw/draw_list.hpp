@@ -4,40 +4,53 @@
 #include "draw/flat_shapes.hpp"
 #include "draw/solid_shapes.hpp"
 
+#include <functional>
 #include <optional>
 #include <variant>
 #include <vector>
 
 namespace seedreel {
 
-using Shape = std::variant<Slab, Box, Peak, Slope, Ribbon, Band, Ball>;
+struct Shape;
 using Shapes = std::vector<Shape>;
 
-/// Hides a picture of solids behind its background, square by square. With no cover it hides nothing.
-struct Veil {
+/// Stands for shapes that are made only while they are being drawn, so that a crowded scene's geometry is
+/// never in memory all at once. `make` adds no groups, and may be called again until the simulation next
+/// seeks.
+struct ShapeGroup {
+    std::function<void(Shapes&)> make;
+};
+
+struct Shape : std::variant<FilledRect, Box, Peak, Slope, Ribbon, Band, Ball, ShapeGroup> {
+    using variant::variant;
+};
+
+/// Fades a picture into its background, by a different amount in each square of a grid.
+struct FadeMask {
     /// How many squares span the frame's short side, from its top left corner. With 0, one covers all.
     int squares = 0;
     int columns = 0;
-    /// Row by row: 0 shows the picture, 256 the background.
-    std::vector<std::uint16_t> cover;
+    /// Row by row: 0 shows the picture, 256 the background. Empty for no fading.
+    std::vector<std::uint16_t> amounts;
 
     /// The column of a pixel's x, or the row of its y.
     [[nodiscard]] int square_at(int pixel, Size frame) const { return pixel * squares / frame.short_side(); }
-
-    friend bool operator==(const Veil&, const Veil&) = default;
+    friend bool operator==(const FadeMask&, const FadeMask&) = default;
 };
 
-/// One simulation's picture, kept from frame to frame. The settled shapes only grow until they are
-/// cleared, and a renderer draws each once; the live shapes go over them and are new in every frame.
-/// A list holds flat shapes, or a camera and solids, never both.
+/// All that a renderer needs to draw one simulation's picture. From back to front, that is the background,
+/// the settled shapes, the live shapes, the fade and the overlay.
+///
+/// The list is kept from frame to frame. Settled shapes are only added to, until they are cleared, so a
+/// renderer draws each of them once. The rest is new in every frame.
 class DrawList {
 public:
     DrawList(Size frame_size, Color frame_background, bool smooth);
 
-    /// Begins a frame. The settled shapes stay if they show the same `subject` and have not gone past
-    /// `progress`. Returns the progress that they show: the caller adds the rest, in a fixed order.
+    /// Begins a frame. The settled shapes are kept if they belong to the same `subject`, such as a round of
+    /// pipes, and have not gone past `progress`. Returns the progress that they show; the caller adds the
+    /// rest, in an order that does not depend on which frames were drawn before.
     std::int64_t begin(std::int64_t subject, std::int64_t progress);
-
     /// Differs between any two lists, and after each clearing of the settled shapes.
     [[nodiscard]] std::uint64_t generation() const { return generation_; }
 
@@ -45,16 +58,35 @@ public:
     /// Opaque or transparent.
     Color background;
     bool antialias;
-    /// Must stay the same for as long as there are settled shapes.
+    /// With a camera, the settled and live shapes are solids; without one, they are flat. The camera and the
+    /// shading must stay the same for as long as there are settled shapes.
     std::optional<Camera> camera;
+    Shading shading;
     Shapes settled;
     Shapes live;
-    Veil veil;
+    FadeMask fade;
+    /// Always flat.
+    Shapes overlay;
 
 private:
     std::uint64_t generation_;
     std::int64_t subject_ = 0;
     std::int64_t progress_ = 0;
+};
+
+/// Goes through shapes in order, making those of each group when it gets there.
+class ShapeCursor {
+public:
+    explicit ShapeCursor(std::span<const Shape> shapes) : rest_(shapes) {}
+
+    /// Never a group, and null after the last. The shape lasts until the next call.
+    const Shape* next();
+    [[nodiscard]] bool has_more() const { return !rest_.empty() || used_ < group_.size(); }
+
+private:
+    std::span<const Shape> rest_;
+    Shapes group_;
+    std::size_t used_ = 0;
 };
 
 } // namespace seedreel

@@ -3,9 +3,9 @@
 // Shapes in the frame's pixels, y down, laid over what was drawn before. Each works out its own edge
 // coverage.
 
-#include "core/color.hpp"
-#include "core/image.hpp"
-#include "core/math.hpp"
+#include "base/math.hpp"
+#include "image/color.hpp"
+#include "image/image.hpp"
 
 #include <array>
 #include <vector>
@@ -24,8 +24,8 @@ struct Paint {
     double to = 1;
 };
 
-/// An opaque rectangle of whole pixels. It reads nothing back, so it is the cheapest way to fill an area.
-struct Slab {
+/// An opaque rectangle of whole pixels. It needs no blending, so it is the cheapest way to fill an area.
+struct FilledRect {
     Rect area;
     Paint paint;
 };
@@ -59,10 +59,10 @@ struct Slope {
     Paint paint;
 };
 
-/// A cross-section of a ribbon.
-struct Rib {
+/// A ribbon at one point along its length.
+struct CrossSection {
     Vec2 centre;
-    /// A unit vector towards the next rib.
+    /// A unit vector towards the next section.
     Vec2 tangent;
     double half_width = 0;
     /// Counts rings along the body: there is a groove at each whole number.
@@ -76,13 +76,13 @@ struct Ribbon {
     enum class Style : std::uint8_t { glossy, flat, glow };
 
     /// From each to the next is an arc of a circle, of 30 degrees at most.
-    std::vector<Rib> ribs;
+    std::vector<CrossSection> sections;
     Color color;
     Style style = Style::glossy;
     /// The depth of the grooves, 0 to 1.
     double rings = 0;
     /// The strength of the shadow or the glow around the body, 0 to 1.
-    double aura = 0;
+    double halo = 0;
 };
 
 /// How far from the centre line a ribbon's shadow or glow can lie, in half widths.

@@ -2,10 +2,20 @@
 
 // Opaque shapes in world space, seen through a camera and sorted by the depth buffer.
 
-#include "core/color.hpp"
-#include "core/math.hpp"
+#include "base/math.hpp"
+#include "image/color.hpp"
 
 namespace seedreel {
+
+/// Metal tints its reflections; plastic does not.
+enum class Material : std::uint8_t { plastic, metal };
+
+/// How a list's solids are coloured.
+struct Shading {
+    Material material = Material::plastic;
+    /// What solids fade towards with distance. Its alpha is how far those at the camera's `far` have faded.
+    Color fog;
+};
 
 /// A circle on a surface of revolution. Its axis is cross(u, v).
 struct Ring {

@@ -1,13 +1,14 @@
 #include "gl/renderer.hpp"
 
-#include "core/error.hpp"
-#include "core/stopwatch.hpp"
-#include "gl/compositor.hpp"
-#include "gl/develop.hpp"
+#include "base/error.hpp"
+#include "gl/fade.hpp"
+#include "gl/overlay.hpp"
+#include "gl/raster/incremental_canvas.hpp"
+#include "image/compose.hpp"
+#include "system/stopwatch.hpp"
 
-#include <fmt/core.h>
-
-#include <cassert>
+#include <fmt/format.h>
+#include <utility>
 
 namespace seedreel {
 
@@ -15,79 +16,79 @@ class Renderer::State {
 public:
     explicit State(bool has_raster_threads) : has_raster_threads_(has_raster_threads) {}
 
-    void draw(const DrawList& list, Frame& frame) {
-        if (frame.image.size() != list.size) {
+    const ChangeMap& draw(const DrawList& list, RenderTarget& target) {
+        const Serial held = std::exchange(target.serial, ++serial_);
+        if (!canvas_ || !canvas_->suits(list)) {
+            canvas_.emplace(rasterizer_, list, has_raster_threads_);
+            base_.reset();
+        }
+        // Resolving a solid's samples costs more than a copy, so it is done once and not for each target.
+        const bool resolves_once = list.camera && canvas_->is_one_region();
+        if (!base_ && (resolves_once || !list.fade.amounts.empty() || !list.overlay.empty())) {
             const Stopwatch stopwatch(Stage::setup);
-            frame.image = Image(list.size);
-            frame.serial = 0;
+            base_.emplace(list.size);
         }
-        const Serial shown = frame.serial;
-        draw(list, gl::Print(frame.image), shown, frame);
-        if (list.background == transparent) {
-            const Stopwatch stopwatch(Stage::read);
-            for (const Rect area : frame.changes.since(shown)) {
-                gl::unpremultiply(area, frame.image);
-            }
-        }
-    }
-
-    void draw_patch(const DrawList& list, Serial shown, Frame& frame) {
-        assert(list.background != transparent);
-        frame.image = {};
-        frame.patch.start(list.size);
-        draw(list, gl::Print(frame.patch), shown, frame);
-    }
-
-private:
-    void draw(const DrawList& list, const gl::Print& print, Serial shown, Frame& frame) {
-        ++serial_;
-        if (!compositor_ || !compositor_->suits(list)) {
-            compositor_.emplace(painter_, list, has_raster_threads_);
-            unveiled_ = {};
-        }
-        // A frame of several sheets is drawn from nothing, so only a veil needs a kept picture.
-        const bool is_kept = list.camera && (compositor_->is_one_sheet() || !list.veil.cover.empty());
-        if (is_kept) {
-            draw_solids(list, print, shown);
+        if (base_) {
+            draw_with_effects(list, target.image, held);
         } else {
-            compositor_->draw(list, serial_, print, shown);
+            canvas_->draw(list, serial_, target.image, held);
         }
         if (const GLenum error = gl::GetError(); error != GL_NO_ERROR) {
             throw MachineError(fmt::format("Mesa failed to draw a frame, with GL error {:#x}", error));
         }
-        frame.changes = is_kept ? changes_ : compositor_->changes();
-        frame.serial = serial_;
+
+        const ChangeMap& changes = base_ ? base_->changes : canvas_->changes();
+        if (list.background == transparent) {
+            const Stopwatch stopwatch(Stage::read);
+            for (const Rect area : changes.since(held)) {
+                unpremultiply(area, target.image);
+            }
+        }
+        return changes;
     }
 
-    /// Solids cost more to read and may be veiled, so they are read once, into a picture that is kept.
-    void draw_solids(const DrawList& list, const gl::Print& print, Serial shown) {
-        if (unveiled_.size() != list.size) {
-            const Stopwatch stopwatch(Stage::setup);
-            unveiled_ = Image(list.size);
-            changes_ = ChangeMap(list.size);
-        }
-        compositor_->draw(list, serial_, gl::Print(unveiled_), serial_ - 1);
+private:
+    /// The picture before the fade and the overlay, kept so that those can change without redrawing it.
+    struct BasePicture {
+        explicit BasePicture(Size size) : image(size), changes(size) {}
+
+        Image image;
+        Serial serial = 0;
+        /// The effects of the latest frame.
+        FadeMask fade;
+        std::vector<Rect> overlaid;
+        /// Of the picture with its effects.
+        ChangeMap changes;
+    };
+
+    void draw_with_effects(const DrawList& list, MutableImageView image, Serial held) {
+        BasePicture& base = *base_;
+        const auto mark = [&](const std::vector<Rect>& areas) {
+            for (const Rect area : areas) {
+                base.changes.mark(area, serial_);
+            }
+        };
+        canvas_->draw(list, serial_, base.image, base.serial);
         const Stopwatch stopwatch(Stage::read);
-        for (const Rect area : compositor_->changes().since(serial_ - 1)) {
-            changes_.mark(area, serial_);
+        mark(canvas_->changes().since(std::exchange(base.serial, serial_)));
+        if (list.fade != std::exchange(base.fade, list.fade)) {
+            mark({Rect::of(list.size)});
         }
-        if (list.veil != veil_) {
-            veil_ = list.veil;
-            changes_.mark(Rect::of(list.size), serial_);
+        mark(std::exchange(base.overlaid, overlay_.areas(list)));
+        mark(base.overlaid);
+
+        for (const Rect area : base.changes.since(held)) {
+            gl::copy_faded(list, area, base.image, image);
         }
-        for (const Rect area : changes_.since(shown)) {
-            gl::apply_veil(list, unveiled_, area, print);
-        }
+        overlay_.draw(list, image);
     }
 
     bool has_raster_threads_;
-    gl::Painter painter_;
-    std::optional<gl::Compositor> compositor_;
+    gl::Rasterizer rasterizer_;
+    gl::OverlayPass overlay_{rasterizer_};
+    std::optional<gl::IncrementalCanvas> canvas_;
+    std::optional<BasePicture> base_;
     Serial serial_ = 0;
-    Image unveiled_;
-    Veil veil_;
-    /// Of the picture with its veil.
-    ChangeMap changes_;
 };
 
 Renderer::Renderer(const Mesa& mesa)
@@ -95,10 +96,8 @@ Renderer::Renderer(const Mesa& mesa)
 
 Renderer::~Renderer() = default;
 
-void Renderer::draw(const DrawList& list, Frame& frame) { state_->draw(list, frame); }
-
-void Renderer::draw_patch(const DrawList& list, Serial shown, Frame& frame) {
-    state_->draw_patch(list, shown, frame);
+const ChangeMap& Renderer::draw(const DrawList& list, RenderTarget& target) {
+    return state_->draw(list, target);
 }
 
 } // namespace seedreel

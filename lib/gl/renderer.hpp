@@ -1,15 +1,22 @@
 #pragma once
 
-#include "core/frame.hpp"
 #include "draw/draw_list.hpp"
-#include "gl/mesa.hpp"
+#include "gl/context/mesa.hpp"
+#include "image/change_map.hpp"
 
 #include <memory>
 
 namespace seedreel {
 
-/// Draws lists into frames, redoing only what changed since the last one. The pixels depend on the
-/// list alone. It must be made, used and destroyed on one thread, which has no other.
+/// An image to draw in, and which of its renderer's frames it holds already.
+struct RenderTarget {
+    MutableImageView image;
+    /// 0 for none.
+    Serial serial = 0;
+};
+
+/// Turns draw lists into pixels through Mesa, redoing only what changed. The pixels depend on the list alone.
+/// It owns a GL context, so it must be made, used and destroyed on one thread.
 class Renderer {
 public:
     explicit Renderer(const Mesa& mesa);
@@ -17,15 +24,12 @@ public:
     Renderer& operator=(const Renderer&) = delete;
     ~Renderer();
 
-    /// `frame` is new, or one that this renderer filled before and that nobody has changed since.
-    void draw(const DrawList& list, Frame& frame);
-    /// Makes `frame` a patch for a receiver that has this renderer's frame `shown`, or else 0. The list is
-    /// opaque, and its sides are even.
-    void draw_patch(const DrawList& list, Serial shown, Frame& frame);
+    /// Brings the target, which has the list's size, up to date, with straight alpha.
+    /// The map that it returns lasts until the next call.
+    const ChangeMap& draw(const DrawList& list, RenderTarget& target);
 
 private:
     class State;
-
     std::unique_ptr<gl::Context> context_;
     std::unique_ptr<State> state_;
 };

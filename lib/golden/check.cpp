@@ -1,10 +1,12 @@
 #include "golden/check.hpp"
 
-#include "output/png_encoder.hpp"
-#include "output/scratch.hpp"
-#include "pipeline/sinks.hpp"
+#include "formats/png/png_writer.hpp"
+#include "render/frame_metadata.hpp"
+#include "render/frame_source.hpp"
+#include "scene/recipe.hpp"
+#include "system/pending_file.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace seedreel {
 namespace {
@@ -12,18 +14,19 @@ namespace {
 using Status = Outcome::Status;
 
 /// What changed, in a word and in a sentence, by what the golden says of itself.
-std::pair<std::string, std::string> diagnose(const PngNotes& golden, const PngNotes& actual) {
+std::pair<std::string, std::string> diagnose(const FrameMetadata& golden, const FrameMetadata& actual,
+                                             Kinds kinds) {
     std::string difference;
     Diagnostics unreadable;
     if (golden.state.empty() || !attempt(unreadable, {}, [&] {
-            difference = first_difference(parse_record(golden.recipe, ""), parse_record(actual.recipe, ""));
+            difference = differences_text(recipe_differences(parse_document(golden.recipe, ""),
+                                                             parse_document(actual.recipe, ""), kinds),
+                                          "in the golden", "now");
         })) {
         return {"unknown", "the golden holds no recipe, so the cause is unknown"};
     }
     if (!difference.empty()) {
-        return {"recipe",
-                "the recipe changed: " +
-                    replaced(replaced(difference, " there and ", " in the golden and "), " here", " now")};
+        return {"recipe", "the recipe changed: " + difference};
     }
     if (golden.state != actual.state) {
         return {"motion", "the motion changed: the recipe is the same, but the simulation's state is not"};
@@ -46,13 +49,15 @@ std::optional<PngFile> read_golden(Outcome& outcome) {
     }
 }
 
-Outcome check_frame(const Suite& suite, std::size_t index, std::int64_t position, const CheckOptions& options,
-                    Studio& studio) {
+Outcome check_frame(const Suite& suite, std::size_t index, const Frame& frame, const CheckOptions& options) {
+    const std::int64_t position = frame.position;
     const Case& own = suite.cases[index];
     const Fraction offset = own.frames.offset(position);
-    const auto frame = studio.draw(own.scene, offset);
-    const PngFile actual{frame->image, {}, png_notes(own.scene, offset, *frame)};
-    const auto actual_file = [&] { return png_encoder(own.scene).encode(actual.image, actual.notes); };
+    const PngFile actual{Image(frame.image), {}, metadata_of(own.scene, offset, frame)};
+    const auto actual_file = [&] {
+        return PngWriter(own.scene.background() == transparent, own.scene.kind->artwork)
+            .encode(actual.image, actual.metadata);
+    };
 
     Outcome outcome;
     outcome.frame = own.frames.frame(position);
@@ -64,7 +69,7 @@ Outcome check_frame(const Suite& suite, std::size_t index, std::int64_t position
         if (comparison.passes()) {
             return outcome;
         }
-        const auto [changed, cause] = diagnose(golden->notes, actual.notes);
+        const auto [changed, cause] = diagnose(golden->metadata, actual.metadata, options.kinds);
         outcome.status = Status::different;
         outcome.changed = changed;
         outcome.message = fmt::format("{}; {}", comparison.text(), cause);
@@ -76,9 +81,9 @@ Outcome check_frame(const Suite& suite, std::size_t index, std::int64_t position
         write_file(options.report / (outcome.pictures + "-actual.png"), actual_file());
         if (golden) {
             write_file(options.report / (outcome.pictures + "-expected.png"),
-                       PngEncoder(true).encode(golden->image, golden->notes));
+                       PngWriter(true).encode(golden->image, golden->metadata));
             write_file(options.report / (outcome.pictures + "-difference.png"),
-                       PngEncoder(false).encode(difference_image(*golden, actual, own.tolerance)));
+                       PngWriter(false).encode(difference_image(*golden, actual, own.tolerance)));
         }
     }
     if (options.update) {
@@ -100,25 +105,33 @@ std::string CaseResult::failures() const {
     std::string text;
     for (const Outcome& outcome : outcomes) {
         if (outcome.failed()) {
-            text += fmt::format("  {}: {}\n  reproduce: {}\n", outcome.golden.string(), outcome.message,
-                                outcome.command);
+            text += fmt::format("  {}: {}\n  reproduce: {}\n", printable(outcome.golden.string()),
+                                outcome.message, outcome.command);
         }
     }
     return text;
 }
 
-std::vector<CaseResult> check_suite(const Suite& suite, const CheckOptions& options, const Mesa& mesa) {
+WorkerPool workers_for(const Suite& suite, Resources resources) {
+    std::vector<Scene> scenes;
+    std::int64_t frames = 0;
+    for (const Case& each : suite.cases) {
+        scenes.push_back(each.scene);
+        frames += each.frames.count();
+    }
+    return {std::move(scenes), resources, frames};
+}
+
+std::vector<CaseResult> check_suite(const Suite& suite, const CheckOptions& options, WorkerPool& pool) {
     std::vector<CaseResult> results(suite.cases.size());
-    const Case& largest = *std::ranges::max_element(
-        suite.cases, {}, [](const Case& each) { return each.scene.settings.size.area(); });
-    in_studios(mesa, results.size(), workers_that_fit(options.jobs, largest.scene.settings.size, 0),
-               options.jobs, [&](std::size_t index, Studio& studio) {
-                   results[index].name = suite.cases[index].name;
-                   for (std::int64_t position = 0; position < suite.cases[index].frames.count(); ++position) {
-                       results[index].outcomes.push_back(
-                           check_frame(suite, index, position, options, studio));
-                   }
-               });
+    pool.for_each(results.size(), pool.cores(), [&](std::size_t index, FrameSource& source) {
+        const Case& own = suite.cases[index];
+        results[index].name = own.name;
+        source.draw({index, own.scene.settings.seed, own.frames, {0, own.frames.count()}},
+                    [&](const std::shared_ptr<const Frame>& frame) {
+                        results[index].outcomes.push_back(check_frame(suite, index, *frame, options));
+                    });
+    });
     return results;
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "gl/mesa.hpp"
 #include "golden/suite.hpp"
+#include "render/worker_pool.hpp"
 
 namespace seedreel {
 
@@ -40,10 +40,14 @@ struct CheckOptions {
     bool update = false;
     /// Where pictures of failures go; empty for nowhere.
     Path report;
-    int jobs = 1;
+    /// For loading the recipes of goldens.
+    Kinds kinds;
 };
 
+/// The workers for a suite. Make them before any thread starts.
+WorkerPool workers_for(const Suite& suite, Resources resources);
+
 /// Runs every case, whatever the earlier ones gave.
-std::vector<CaseResult> check_suite(const Suite& suite, const CheckOptions& options, const Mesa& mesa);
+std::vector<CaseResult> check_suite(const Suite& suite, const CheckOptions& options, WorkerPool& pool);
 
 } // namespace seedreel

@@ -1,9 +1,9 @@
 #include "golden/comparison.hpp"
 
-#include "core/math.hpp"
+#include "base/math.hpp"
 #include "params/units.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace seedreel {
 namespace {
@@ -31,7 +31,13 @@ int levels_apart(const PngFile& expected, const PngFile& actual, int x, int y) {
            257;
 }
 
-std::string rgba_text(Color c) { return fmt::format("#{:02x}{:02x}{:02x}{:02x}", c.r, c.g, c.b, c.a); }
+std::string rgba_text(const std::array<int, 4>& levels, bool is_deep) {
+    std::string text = "#";
+    for (const int level : levels) {
+        text += is_deep ? fmt::format("{:04x}", level) : fmt::format("{:02x}", level / 257);
+    }
+    return text;
+}
 
 } // namespace
 
@@ -40,6 +46,7 @@ Comparison Comparison::of(const PngFile& expected, const PngFile& actual, Tolera
     result.expected_size = expected.image.size();
     result.actual_size = actual.image.size();
     result.tolerance = tolerance;
+    const bool is_deep = !expected.deep.empty() || !actual.deep.empty();
     for (int y = 0; y < result.actual_size.height && result.expected_size == result.actual_size; ++y) {
         for (int x = 0; x < result.actual_size.width; ++x) {
             const int levels = levels_apart(expected, actual, x, y);
@@ -48,8 +55,8 @@ Comparison Comparison::of(const PngFile& expected, const PngFile& actual, Tolera
                 result.worst_levels = levels;
                 result.worst_x = x;
                 result.worst_y = y;
-                result.worst_expected = *expected.image.at(x, y);
-                result.worst_actual = *actual.image.at(x, y);
+                result.worst_expected = rgba_text(channels(expected, x, y), is_deep);
+                result.worst_actual = rgba_text(channels(actual, x, y), is_deep);
             }
         }
     }
@@ -67,8 +74,8 @@ std::string Comparison::text() const {
     return fmt::format("{} of {} pixels {}{}; the worst is at ({}, {}), by {}: expected {}, got {}",
                        differing, actual_size.area(), differing == 1 ? "differs" : "differ",
                        tolerance.levels > 0 ? fmt::format(" by more than {}", tolerance.levels) : "", worst_x,
-                       worst_y, counted(static_cast<std::size_t>(worst_levels), "level"),
-                       rgba_text(worst_expected), rgba_text(worst_actual));
+                       worst_y, counted(static_cast<std::size_t>(worst_levels), "level"), worst_expected,
+                       worst_actual);
 }
 
 Value Comparison::value() const {
@@ -82,8 +89,8 @@ Value Comparison::value() const {
         result["worst"] = Value::Table{{"x", worst_x},
                                        {"y", worst_y},
                                        {"levels", worst_levels},
-                                       {"expected", rgba_text(worst_expected)},
-                                       {"actual", rgba_text(worst_actual)}};
+                                       {"expected", worst_expected},
+                                       {"actual", worst_actual}};
     }
     return result;
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "output/png_reader.hpp"
+#include "formats/png/png_reader.hpp"
 #include "params/value.hpp"
 
 namespace seedreel {
@@ -23,8 +23,9 @@ struct Comparison {
     int worst_levels = 0;
     int worst_x = 0;
     int worst_y = 0;
-    Color worst_expected;
-    Color worst_actual;
+    /// As "#rrggbbaa", or with four digits a channel if either file has 16 bits.
+    std::string worst_expected;
+    std::string worst_actual;
 
     static Comparison of(const PngFile& expected, const PngFile& actual, Tolerance tolerance);
 

@@ -3,13 +3,14 @@
 // A check's results for people and for CI.
 
 #include "golden/check.hpp"
+#include "golden/orphans.hpp"
 
 namespace seedreel {
 
-struct Findings {
+struct SuiteResult {
     std::string suite;
     std::vector<CaseResult> cases;
-    std::vector<Path> orphans;
+    std::vector<Orphan> orphans;
     bool pruned = false;
 
     [[nodiscard]] std::ptrdiff_t failures() const {
@@ -20,11 +21,13 @@ struct Findings {
 };
 
 /// A page that needs only the pictures beside it.
-std::string html_report(const Findings& findings);
-std::string junit_report(const Findings& findings);
-Value json_report(const Findings& findings);
+std::string html_report(const SuiteResult& suite);
+std::string junit_report(const SuiteResult& suite);
+Value json_report(const SuiteResult& suite);
 
-/// Any bytes as the text of an XML or HTML element or attribute. What XML cannot hold becomes U+FFFD.
-std::string markup_text(std::string_view text);
+/// These remove a report that seedreel wrote at the path, so that it cannot outlive its results. Any other
+/// file stays.
+void withdraw_html_report(const Path& folder);
+void withdraw_junit_report(const Path& file);
 
 } // namespace seedreel

@@ -1,14 +1,13 @@
 #include "golden/suite.hpp"
 
 #include "params/fields.hpp"
-#include "pipeline/source.hpp"
+#include "scene/source.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <set>
 
 namespace seedreel {
 namespace {
-
-namespace fs = std::filesystem;
 
 constexpr std::int64_t suite_format = 1;
 
@@ -94,24 +93,12 @@ void add_case(const Value& table, Kinds kinds, Suite& suite, Diagnostics& warnin
     const Scene scene = source.load(entry.edits, kinds, warnings);
     const Value* frames = table.find("frames");
     const Selection selection = located((frames != nullptr ? *frames : table).where(), [&] {
-        return frames == nullptr && scene.settings.at ? Selection(scene, *scene.settings.at)
-                                                      : Selection(scene, entry.frames);
+        return frames == nullptr ? Selection::still_or(scene, {scene, entry.frames})
+                                 : Selection(scene, entry.frames);
     });
     suite.inputs.push_back(source.file);
     suite.cases.push_back(
         {entry.name, scene, selection, entry.tolerance, render_command(source, entry.edits)});
-}
-
-/// The names of the cases in another TOML file, if it is a suite. Throws InputError.
-Words case_names(const Path& path) {
-    Words names;
-    Value root = parse_record(InputFile(path).read(max_document_bytes + 1), path.string());
-    if (auto* cases = root["case"].as<Value::List>()) {
-        for (Value& table : *cases) {
-            names.push_back(table.find("name") != nullptr ? read_text(table["name"]) : "");
-        }
-    }
-    return names;
 }
 
 } // namespace
@@ -121,8 +108,8 @@ Suite Suite::load(const Path& path, Kinds kinds, Diagnostics& warnings) {
 }
 
 Suite Suite::parse(std::string_view text, const Path& path, Kinds kinds, Diagnostics& warnings) {
-    Document document = parse_document(text, path == "-" ? "<stdin>" : path.string());
-    if (document.root.find("kind") != nullptr) {
+    const Value root = parse_document(text, path == "-" ? "<stdin>" : path.string());
+    if (root.find("kind") != nullptr) {
         throw InputError(path.string(),
                          "this is a scene, not a suite; a suite has [[case]] tables that name scenes");
     }
@@ -139,8 +126,8 @@ Suite Suite::parse(std::string_view text, const Path& path, Kinds kinds, Diagnos
                         }
                         tables = *value.as<Value::List>();
                     })};
-    Diagnostics& errors = document.errors;
-    read_table(document.root, keys, "", errors);
+    Diagnostics errors;
+    read_table(root, keys, "", errors);
 
     Suite suite{path, {}, {path}};
     // Some file systems ignore letter case.
@@ -161,49 +148,6 @@ Suite Suite::parse(std::string_view text, const Path& path, Kinds kinds, Diagnos
 
 Path Suite::golden_path(const Case& owner, std::int64_t frame) const {
     return golden_folder() / owner.name / fmt::format("{:05}.png", frame);
-}
-
-Suite::Neighbours Suite::neighbours() const {
-    Neighbours found;
-    std::error_code error;
-    std::error_code ignored;
-    for (fs::directory_iterator entry(folder_of(path), error), end; !error && entry != end;
-         entry.increment(error)) {
-        const Path& file = entry->path();
-        if (lowered(file.extension().string()) == ".toml" && entry->is_regular_file(ignored) &&
-            entry->file_size(ignored) > 0 && !fs::equivalent(file, path, ignored)) {
-            attempt(found.errors, file.string(), [&] {
-                std::ranges::copy(case_names(file), std::inserter(found.cases, found.cases.end()));
-            });
-        }
-    }
-    return found;
-}
-
-std::vector<Path> Suite::orphans(const Neighbours& others) const {
-    std::error_code ignored;
-    const auto is_owned = [&](const Path& file) {
-        const std::string name = file.parent_path().filename();
-        const std::string stem = file.stem();
-        const auto owner = std::ranges::find(cases, name, &Case::name);
-        const bool is_golden = owner != cases.end() && is_digits(stem) && stem.size() < 19 &&
-                               owner->frames.holds(std::stoll(stem)) &&
-                               file == golden_path(*owner, std::stoll(stem));
-        return is_golden || (others.cases.contains(name) && file.parent_path() == golden_folder() / name) ||
-               std::ranges::any_of(inputs,
-                                   [&](const Path& input) { return fs::equivalent(input, file, ignored); });
-    };
-    std::vector<Path> found;
-    std::error_code error;
-    for (fs::recursive_directory_iterator entry(golden_folder(), error), end; !error && entry != end;
-         entry.increment(error)) {
-        if (entry->path().extension() == ".png" && entry->is_regular_file(ignored) &&
-            !is_owned(entry->path())) {
-            found.push_back(entry->path());
-        }
-    }
-    std::ranges::sort(found);
-    return found;
 }
 
 } // namespace seedreel

@@ -1,9 +1,7 @@
 #pragma once
 
 #include "golden/comparison.hpp"
-#include "pipeline/selection.hpp"
-
-#include <set>
+#include "render/selection.hpp"
 
 namespace seedreel {
 
@@ -28,17 +26,6 @@ struct Suite {
 
     [[nodiscard]] Path golden_folder() const { return path.parent_path() / "golden"; }
     [[nodiscard]] Path golden_path(const Case& owner, std::int64_t frame) const;
-
-    /// What the other TOML files in the suite's folder say, since suites there share its golden folder.
-    struct Neighbours {
-        std::set<std::string> cases;
-        /// For files that cannot be read, which may be suites.
-        Diagnostics errors;
-    };
-
-    [[nodiscard]] Neighbours neighbours() const;
-    /// PNG files in the golden folder that belong to no case here or in `others`.
-    [[nodiscard]] std::vector<Path> orphans(const Neighbours& others) const;
 };
 
 } // namespace seedreel

@@ -10,9 +10,9 @@ namespace seedreel {
 
 Kinds all_kinds() {
     static constexpr std::array kinds{
-        Kind{"worms", worms::make_model},
-        Kind{"pipes", pipes::make_model},
-        Kind{"platform", platform::make_model},
+        Kind{"worms", worms::make_model, Artwork::shaded},
+        Kind{"pipes", pipes::make_model, Artwork::shaded},
+        Kind{"platform", platform::make_model, Artwork::flat},
     };
     return kinds;
 }

@@ -1,10 +1,10 @@
 #include "params/document.hpp"
 
-#include "core/text.hpp"
-#include "params/encoding.hpp"
+#include "base/text.hpp"
+#include "params/decode_text.hpp"
 #include "params/syntax_advice.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <toml++/toml.h>
 
 #include <algorithm>
@@ -69,60 +69,48 @@ Value converted(const toml::node& node, const std::string& name, int depth) {
     return value;
 }
 
-/// Notes the error and blanks its line, if the rest of the text can be trusted without it.
-bool skip_faulty_line(const toml::parse_error& error, const std::string& name, std::string& text,
-                      Diagnostics& errors) {
+bool is_valid_toml(std::string_view text) {
+    try {
+        static_cast<void>(toml::parse(text));
+        return true;
+    } catch (const toml::parse_error&) {
+        return false;
+    }
+}
+
+/// Our own advice where the mistake is a common one, and else the parser's words.
+std::string explain(const toml::parse_error& error, std::string_view text) {
     const auto lines = split(text, '\n');
     const std::string_view line =
         lines[std::clamp<std::size_t>(error.source().begin.line, 1, lines.size()) - 1];
-    const bool repeated = error.description().find("redefine") != std::string_view::npos;
-    const auto advice = repeated ? std::nullopt : line_advice(line);
-    errors.push_back({place(name, error.source()),
-                      advice.value_or(fmt::format("not valid TOML: {}",
-                                                  replaced(error.description(), "Error while", "while")))});
-    if (advice) {
-        text.erase(static_cast<std::size_t>(line.data() - text.data()), line.size());
+    auto advice = foreign_format_advice(text);
+    // A line that is right by itself, such as a key's second value, needs no advice on how to write it.
+    if (!advice && !is_valid_toml(line)) {
+        advice = line_advice(line);
     }
-    return advice.has_value();
+    return advice.value_or(fmt::format("not valid TOML: {}", error.description()));
 }
 
 } // namespace
 
-Document parse_document(std::string_view bytes, const std::string& name) {
+Value parse_document(std::string_view bytes, const std::string& name) {
     if (bytes.size() > max_document_bytes) {
         throw InputError(name, "the file is past the limit of 1 MiB");
     }
-    std::string text = located(name, [&] { return decode_text(bytes); });
+    const std::string text = located(name, [&] { return decode_toml_text(bytes); });
     if (trimmed(text).empty()) {
         throw InputError(name, "the file is empty");
     }
     if (const std::size_t line = line_nested_past(text, max_key_depth)) {
         refuse_depth(fmt::format("{}:{}:1", name, line));
     }
-    Document document;
-    // Each faulty line costs another pass, so a large file gets fewer.
-    for (std::size_t passes = std::min<std::size_t>(50, 1 + max_document_bytes / text.size()); passes > 0;
-         --passes) {
-        try {
-            document.root = converted(toml::parse(text), name, 0);
-            document.root.place_only(name + ":1:1");
-            return document;
-        } catch (const toml::parse_error& error) {
-            if (const auto advice = foreign_format_advice(text); advice && document.errors.empty()) {
-                throw InputError(place(name, error.source()), *advice);
-            }
-            if (!skip_faulty_line(error, name, text, document.errors)) {
-                break;
-            }
-        }
+    try {
+        Value root = converted(toml::parse(text), name, 0);
+        root.place_only(name + ":1:1");
+        return root;
+    } catch (const toml::parse_error& error) {
+        throw InputError(place(name, error.source()), explain(error, text));
     }
-    throw InputError(document.errors);
-}
-
-Value parse_record(std::string_view bytes, const std::string& name) {
-    Document document = parse_document(bytes, name);
-    throw_if_any(document.errors);
-    return std::move(document.root);
 }
 
 Edit make_edit(std::string key, std::string_view text, const std::string& where) {
@@ -141,7 +129,7 @@ Edit parse_edit(std::string_view assignment, const std::string& where) {
     Edit edit = make_edit(std::string(trimmed(assignment.substr(0, equals))), text, where);
     if (text.find_first_of("\"'[{") == 0) {
         try {
-            edit.value = parse_record(fmt::format("{} = {}", "value", text), where)["value"];
+            edit.value = parse_document(fmt::format("{} = {}", "value", text), where)["value"];
         } catch (const InputError& error) {
             throw InputError(where, fmt::format("{}: {}", edit.key, error.what()));
         }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/error.hpp"
+#include "base/error.hpp"
 #include "params/value.hpp"
 
 namespace seedreel {
@@ -8,17 +8,9 @@ namespace seedreel {
 inline constexpr std::size_t max_document_bytes = std::size_t{1} << 20U;
 inline constexpr int max_key_depth = 16;
 
-/// A TOML file as it was read, before any key has a meaning.
-struct Document {
-    Value root;
-    /// Lines that had to be left out. Whoever reads `root` reports them along with its own errors.
-    Diagnostics errors;
-};
-
-/// `name` begins every place in the result. Throws InputError if nothing can be read.
-Document parse_document(std::string_view bytes, const std::string& name);
-/// The same for text that the program wrote, where any error is fatal.
-Value parse_record(std::string_view bytes, const std::string& name);
+/// A TOML file as it was written, before any key has a meaning. `name` begins every place in the result.
+/// Throws an InputError for the first mistake of syntax.
+Value parse_document(std::string_view bytes, const std::string& name);
 
 /// One `--set`, shorthand flag or suite entry: a dotted key and the value that replaces the file's.
 struct Edit {

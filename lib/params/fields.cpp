@@ -1,6 +1,6 @@
 #include "params/fields.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace seedreel::field {
 namespace {
@@ -94,6 +94,16 @@ Field choice(const Words& names, std::function<void(std::size_t)> set, std::func
     return {one_of(names), Value::Table{{"enum", list_of(names)}},
             [names, set = std::move(set)](const Value& value) { set(read_choice(value, names)); },
             [names, get = std::move(get)] { return names[get()]; }};
+}
+
+Field table(const std::string& name, const std::function<Keys()>& keys, const Misplaced& misplaced) {
+    return {"a table", Value::Table{{"type", "object"}},
+            [=](const Value& value) {
+                Diagnostics errors;
+                read_table(value, keys(), name + '.', errors, misplaced);
+                throw_if_any(errors);
+            },
+            [keys] { return write_table(keys()); }, keys};
 }
 
 Field with_auto(Field field, std::function<void()> reset) {

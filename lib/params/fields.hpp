@@ -30,6 +30,34 @@ template <class Enum> Field choice(Enum& member, const Words& names) {
         [&member] { return static_cast<std::size_t>(member); });
 }
 
+/// A table inside another. `name` is its dotted name, for messages.
+Field table(const std::string& name, const std::function<Keys()>& keys, const Misplaced& misplaced = {});
+
+/// A table of tables that the user names, such as [layers.title]. `Item` has `keys()`. They keep the file's
+/// order.
+template <class Item>
+Field named_tables(const std::string& name, std::vector<std::pair<std::string, Item>>& items) {
+    Field field = table(name, [name, &items] {
+        Keys keys;
+        for (auto& item : items) {
+            keys.push_back(
+                {item.first, table(name + '.' + item.first, [&item] { return item.second.keys(); }), ""});
+        }
+        return keys;
+    });
+    field.schema = Value::Table{{"type", "object"}, {"additionalProperties", table_schema(Item().keys())}};
+    field.read = [&items, read = field.read](const Value& value) {
+        items.clear();
+        if (const auto* members = value.as<Value::Table>()) {
+            for (const Member& member : *members) {
+                items.emplace_back(member.key, Item());
+            }
+        }
+        read(value);
+    };
+    return field;
+}
+
 /// A member that files may leave out. `bind` makes the field for its value.
 template <class T, class Bind> Field optional(std::optional<T>& member, Bind bind) {
     auto held = std::make_shared<T>();

@@ -1,6 +1,6 @@
 #include "params/keys.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -16,6 +16,21 @@ std::string mend_for_unknown(const std::string& key, const Keys& keys, const Mis
         return "; " + std::move(home);
     }
     return suggestion(key, names, "; the keys here are " + joined(names, ", "));
+}
+
+/// Comment lines that fit a terminal.
+std::string comment(const std::string& text) {
+    constexpr std::size_t width = 88;
+    std::string lines = "#";
+    std::size_t line_start = 0;
+    for (const std::string_view word : split(text, ' ')) {
+        if (lines.size() - line_start + word.size() >= width) {
+            line_start = lines.size() + 1;
+            lines += "\n#";
+        }
+        lines.append(" ").append(word);
+    }
+    return lines + '\n';
 }
 
 } // namespace
@@ -70,6 +85,9 @@ Diagnostics unused_keys(const Value& table, const Keys& keys, const std::string&
         if (key != keys.end() && key->used_if && !key->is_used()) {
             warnings.push_back({member.where, fmt::format("{}{} is ignored: it has an effect only when {}",
                                                           prefix, key->name, key->used_if->text)});
+        } else if (key != keys.end() && key->field.keys) {
+            std::ranges::copy(unused_keys(member.value, key->field.keys(), prefix + key->name + '.'),
+                              std::back_inserter(warnings));
         }
     }
     return warnings;
@@ -79,6 +97,11 @@ Value table_schema(const Keys& keys) {
     Value properties;
     for (const Key& key : keys) {
         Value& schema = properties[key.name] = key.field.schema;
+        if (key.field.keys) {
+            // Named tables have a schema of their own, since their names are not known.
+            schema = schema.find("additionalProperties") != nullptr ? schema : table_schema(key.field.keys());
+            continue;
+        }
         const std::string condition = key.used_if ? ", when " + key.used_if->text : "";
         schema["description"] = fmt::format("{}{} ({})", key.help, condition, key.field.range);
         if (auto value = key.field.write()) {
@@ -86,6 +109,25 @@ Value table_schema(const Keys& keys) {
         }
     }
     return Value::Table{{"type", "object"}, {"properties", properties}, {"additionalProperties", false}};
+}
+
+std::string annotated_table(const Keys& keys, const std::string& prefix) {
+    std::string text;
+    std::string tables;
+    for (const Key& key : keys) {
+        const std::string name = toml_key(key.name);
+        if (key.field.keys) {
+            tables += fmt::format("\n[{}{}]\n{}", prefix, name,
+                                  annotated_table(key.field.keys(), prefix + name + '.'));
+            continue;
+        }
+        const auto value = key.field.write();
+        const std::string condition = key.used_if ? fmt::format(" Used when {}.", key.used_if->text) : "";
+        text += fmt::format("\n{}{}{} = {}\n",
+                            comment(fmt::format("{}. Takes {}.{}", key.help, key.field.range, condition)),
+                            value && key.is_used() ? "" : "# ", name, to_toml(value.value_or(0)));
+    }
+    return text + tables;
 }
 
 Words key_names(const Keys& keys) {

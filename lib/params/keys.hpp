@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/color.hpp"
-#include "core/error.hpp"
+#include "base/error.hpp"
+#include "image/color.hpp"
 #include "params/units.hpp"
 #include "params/value.hpp"
 
@@ -9,6 +9,9 @@
 #include <optional>
 
 namespace seedreel {
+
+struct Key;
+using Keys = std::vector<Key>;
 
 /// How one struct member is read, written and described. It refers to the member and must not outlive it.
 struct Field {
@@ -20,6 +23,8 @@ struct Field {
     std::function<void(const Value&)> read;
     /// Nothing for a member that is left out of files.
     std::function<std::optional<Value>()> write;
+    /// For a member that is a table, its own keys.
+    std::function<Keys()> keys = nullptr;
 };
 
 /// A condition on the other keys, and the same in words: `style is "tiles"`.
@@ -39,8 +44,6 @@ struct Key {
     [[nodiscard]] bool is_used() const { return !used_if || used_if->holds(); }
 };
 
-using Keys = std::vector<Key>;
-
 /// Says where a key belongs that is not in this table, or nothing if it belongs nowhere.
 using Misplaced = std::function<std::string(const std::string& key)>;
 
@@ -54,6 +57,10 @@ Value write_table(const Keys& keys);
 Diagnostics unused_keys(const Value& table, const Keys& keys, const std::string& prefix);
 /// The JSON Schema of a table with these keys.
 Value table_schema(const Keys& keys);
+/// The keys as a scene file, each under a comment with its meaning and range. Those not in use are commented
+/// out.
+std::string annotated_table(const Keys& keys, const std::string& prefix = {});
+
 Words key_names(const Keys& keys);
 
 } // namespace seedreel

@@ -1,9 +1,9 @@
 #include "params/number_list.hpp"
 
-#include "core/error.hpp"
+#include "base/error.hpp"
 #include "params/units.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -65,11 +65,6 @@ std::int64_t NumberList::size() const {
 std::int64_t NumberList::operator[](std::int64_t position) const {
     const Range& range = *std::prev(std::ranges::upper_bound(ranges_, position, {}, &Range::position));
     return range.first + (position - range.position);
-}
-
-bool NumberList::holds(std::int64_t number) const {
-    const auto range = std::ranges::lower_bound(ranges_, number, {}, &Range::last);
-    return range != ranges_.end() && range->first <= number;
 }
 
 std::string NumberList::text() const {

@@ -22,7 +22,6 @@ public:
     [[nodiscard]] std::int64_t size() const;
     [[nodiscard]] std::int64_t operator[](std::int64_t position) const;
     [[nodiscard]] std::int64_t last() const { return ranges_.back().last; }
-    [[nodiscard]] bool holds(std::int64_t number) const;
     [[nodiscard]] std::string text() const;
 
 private:

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/color.hpp"
-#include "core/random.hpp"
+#include "base/random.hpp"
+#include "image/color.hpp"
 #include "params/keys.hpp"
 
 namespace seedreel {

@@ -1,8 +1,8 @@
 #include "params/syntax_advice.hpp"
 
-#include "core/text.hpp"
+#include "base/text.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

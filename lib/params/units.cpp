@@ -1,12 +1,13 @@
 #include "params/units.hpp"
 
-#include "core/error.hpp"
+#include "base/error.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <charconv>
 #include <cmath>
+#include <cstdlib>
 #include <optional>
 
 namespace seedreel {
@@ -40,9 +41,20 @@ template <class Number> std::optional<Number> number_in(std::string_view word) {
     if (word.starts_with('+')) {
         word.remove_prefix(1);
     }
-    Number number{};
-    const auto [end, error] = std::from_chars(word.begin(), word.end(), number);
-    return error == std::errc() && end == word.end() ? std::optional(number) : std::nullopt;
+    if constexpr (std::is_integral_v<Number>) {
+        Number number{};
+        const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), number);
+        return error == std::errc() && end == word.data() + word.size() ? std::optional(number)
+                                                                        : std::nullopt;
+    } else {
+        // libc++ 19 has no from_chars for doubles. The program never leaves the C locale.
+        const std::string text(word);
+        char* end = nullptr;
+        const double number = std::strtod(text.c_str(), &end);
+        const bool is_decimal =
+            !text.empty() && text.find_first_not_of("0123456789.e+-") == std::string::npos;
+        return is_decimal && *end == '\0' ? std::optional(number) : std::nullopt;
+    }
 }
 
 /// A decimal to six places or "a/b", below a thousand million and not negative.

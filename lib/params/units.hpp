@@ -3,9 +3,9 @@
 // Readers for the values that people write in files and flags. Each takes a TOML value of the natural
 // type or the same thing as text, and throws an InputError, with no place, that says how to mend it.
 
-#include "core/fraction.hpp"
-#include "core/image.hpp"
-#include "core/text.hpp"
+#include "base/fraction.hpp"
+#include "base/text.hpp"
+#include "image/image.hpp"
 #include "params/value.hpp"
 
 namespace seedreel {

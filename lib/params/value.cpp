@@ -1,8 +1,8 @@
 #include "params/value.hpp"
 
-#include "core/text.hpp"
+#include "base/text.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -22,10 +22,43 @@ std::string toml_string(std::string_view text) {
     return result + '"';
 }
 
-std::string toml_key(const std::string& key) {
-    const bool bare = !key.empty() && lowered(key).find_first_not_of(
-                                          "abcdefghijklmnopqrstuvwxyz0123456789_-") == std::string::npos;
-    return bare ? key : toml_string(key);
+void add_differences(const Value* before, const Value* now, const std::string& key,
+                     std::vector<Difference>& found) {
+    const auto is_table = [](const Value* value) {
+        return value != nullptr && value->as<Value::Table>() != nullptr;
+    };
+    if (!is_table(before) || !is_table(now)) {
+        const auto text = [](const Value* value) { return value != nullptr ? to_toml(*value) : "absent"; };
+        if (text(before) != text(now)) {
+            found.push_back({key, text(before), text(now)});
+        }
+        return;
+    }
+    const std::string prefix = key.empty() ? "" : key + '.';
+    for (const Member& member : *now->as<Value::Table>()) {
+        add_differences(before->find(member.key), &member.value, prefix + member.key, found);
+    }
+    for (const Member& member : *before->as<Value::Table>()) {
+        if (now->find(member.key) == nullptr) {
+            add_differences(&member.value, nullptr, prefix + member.key, found);
+        }
+    }
+}
+
+/// A table's plain keys come first, since whatever follows a header belongs to that header.
+std::string table_text(const Value& table, const std::string& prefix) {
+    std::string keys;
+    std::string tables;
+    for (const Member& member : *table.as<Value::Table>()) {
+        const std::string name = toml_key(member.key);
+        if (member.value.as<Value::Table>() != nullptr) {
+            tables +=
+                fmt::format("\n[{}{}]\n{}", prefix, name, table_text(member.value, prefix + name + '.'));
+        } else {
+            keys += fmt::format("{} = {}\n", name, to_toml(member.value));
+        }
+    }
+    return keys + tables;
 }
 
 } // namespace
@@ -114,28 +147,18 @@ std::string shown(const Value& value) {
     return value.as<Value::Table>() != nullptr ? "a table" : to_toml(value);
 }
 
-std::string first_difference(const Value& there, const Value& here, const std::string& path) {
-    const auto differs = [](const std::string& key, const Value* a, const Value* b) {
-        const std::string old_text = a != nullptr ? to_toml(*a) : "absent";
-        const std::string new_text = b != nullptr ? to_toml(*b) : "absent";
-        return old_text == new_text ? "" : fmt::format("{} is {} there and {} here", key, old_text, new_text);
-    };
-    if (there.as<Value::Table>() == nullptr || here.as<Value::Table>() == nullptr) {
-        return differs(path, &there, &here);
-    }
-    for (const Value* side : {&here, &there}) {
-        for (const Member& member : *side->as<Value::Table>()) {
-            const std::string key = path.empty() ? member.key : fmt::format("{}.{}", path, member.key);
-            const Value* a = there.find(member.key);
-            const Value* b = here.find(member.key);
-            std::string difference =
-                a != nullptr && b != nullptr ? first_difference(*a, *b, key) : differs(key, a, b);
-            if (!difference.empty()) {
-                return difference;
-            }
-        }
-    }
-    return {};
+std::string toml_key(const std::string& key) {
+    const bool bare = !key.empty() && lowered(key).find_first_not_of(
+                                          "abcdefghijklmnopqrstuvwxyz0123456789_-") == std::string::npos;
+    return bare ? key : toml_string(key);
+}
+
+std::string to_toml_file(const Value& table) { return table_text(table, ""); }
+
+std::vector<Difference> differences(const Value& before, const Value& now) {
+    std::vector<Difference> found;
+    add_differences(&before, &now, "", found);
+    return found;
 }
 
 } // namespace seedreel

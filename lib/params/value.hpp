@@ -78,7 +78,18 @@ std::string to_json(const Value& value, bool indented = false);
 /// For a message: the value, or "a list" or "a table".
 std::string shown(const Value& value);
 
-/// The first key at which two documents differ, as `worms.count is 3 there and 4 here`; else empty.
-std::string first_difference(const Value& there, const Value& here, const std::string& path = {});
+/// A whole file, with tables under their headers: [layers.title].
+std::string to_toml_file(const Value& table);
+/// One name of a dotted key, in quotes if it needs them.
+std::string toml_key(const std::string& key);
+
+/// A dotted key at which two documents differ, and its two values as TOML, or "absent".
+struct Difference {
+    std::string key;
+    std::string before;
+    std::string now;
+};
+
+std::vector<Difference> differences(const Value& before, const Value& now);
 
 } // namespace seedreel

@@ -1,7 +1,7 @@
 #include "scene/built_in.hpp"
 
-#include "core/embedded.hpp"
-#include "core/file.hpp"
+#include "base/embedded.hpp"
+#include "system/file.hpp"
 
 #include <algorithm>
 

@@ -1,43 +1,15 @@
 #include "scene/reference.hpp"
 
-#include <fmt/core.h>
+#include <algorithm>
 
 namespace seedreel {
-namespace {
-
-/// Comment lines that fit a terminal.
-std::string comment(const std::string& text) {
-    constexpr std::size_t width = 88;
-    std::string lines = "#";
-    std::size_t line_start = 0;
-    for (const std::string_view word : split(text, ' ')) {
-        if (lines.size() - line_start + word.size() >= width) {
-            line_start = lines.size() + 1;
-            lines += "\n#";
-        }
-        lines.append(" ").append(word);
-    }
-    return lines + '\n';
-}
-
-std::string annotated(const Keys& keys) {
-    std::string text;
-    for (const Key& key : keys) {
-        const auto value = key.field.write();
-        const std::string condition = key.used_if ? fmt::format(" Used when {}.", key.used_if->text) : "";
-        text += fmt::format("\n{}{}{} = {}\n",
-                            comment(fmt::format("{}. Takes {}.{}", key.help, key.field.range, condition)),
-                            value && key.is_used() ? "" : "# ", key.name, to_toml(value.value_or(0)));
-    }
-    return text;
-}
-
-} // namespace
 
 std::string annotated_scene(const Scene& scene) {
     Settings settings = scene.settings;
-    return fmt::format("format = {0}\nkind = \"{1}\"\n{2}\n[{1}]\n{3}", scene_format, scene.kind,
-                       annotated(settings.keys()), annotated(scene.model->keys()));
+    const Keys keys = scene.keys(settings);
+    // The first two are the format and the kind, which need no comment.
+    return to_toml_file(write_table({keys.begin(), keys.begin() + 2})) +
+           annotated_table({keys.begin() + 2, keys.end()});
 }
 
 Value scene_schema(Kinds kinds) {

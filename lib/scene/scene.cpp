@@ -2,7 +2,7 @@
 
 #include "params/fields.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -56,23 +56,31 @@ std::string place_of(const Value& root, const std::string& dotted_key) {
     return value->where();
 }
 
-void read_top_level(const Value& root, Scene& scene, Kinds kinds, Diagnostics& errors) {
-    Keys keys = scene.settings.keys();
-    const Field read_elsewhere{"", {}, [](const Value&) {}, {}};
-    keys.push_back({"format", read_elsewhere, ""});
-    keys.push_back({"kind", read_elsewhere, ""});
-    for (const Kind& kind : kinds) {
-        if (!scene.model || kind.name == scene.kind) {
-            keys.push_back({std::string(kind.name), read_elsewhere, ""});
-        }
+/// Says where a key belongs that stands at the top level by mistake.
+std::string home_of(const std::string& key, const Scene& scene, Kinds kinds) {
+    if (has_key(scene.model->keys(), key)) {
+        return fmt::format("it belongs in the table [{0}], or in a flag as {0}.{1}", scene.kind->name, key);
     }
-    read_table(root, keys, "", errors, [&](const std::string& key) -> std::string {
-        if (scene.model && has_key(scene.model->keys(), key)) {
-            return fmt::format("it belongs in the table [{0}], or in a flag as {0}.{1}", scene.kind, key);
-        }
-        const bool is_kind = std::ranges::find(kinds, key, &Kind::name) != kinds.end();
-        return is_kind ? fmt::format("this scene's kind is {0}, so its table is [{0}]", scene.kind) : "";
-    });
+    const bool is_kind = std::ranges::find(kinds, key, &Kind::name) != kinds.end();
+    return is_kind ? fmt::format("this scene's kind is {0}, so its table is [{0}]", scene.kind->name) : "";
+}
+
+/// A key that has been read already, since it decides how the others are.
+Key leading_key(std::string name, const Value& value) {
+    return {std::move(name), {"", {}, [](const Value&) {}, [value] { return value; }}, ""};
+}
+
+/// Reports what else is wrong with a file that has no valid kind.
+[[noreturn]] void refuse_kindless(const Value& root, Kinds kinds, Diagnostics errors) {
+    Settings settings;
+    Keys keys = settings.keys();
+    keys.insert(keys.end(), {leading_key("format", {}), leading_key("kind", {})});
+    for (const Kind& kind : kinds) {
+        keys.push_back(leading_key(std::string(kind.name), {}));
+    }
+    read_table(root, keys, "", errors);
+    throw_if_any(std::move(errors));
+    throw std::logic_error("a scene with no kind had no error");
 }
 
 } // namespace
@@ -103,64 +111,49 @@ std::vector<Conflict> Scene::conflicts(const Fraction& offset) const {
     return model->conflicts(settings, settings.loop ? settings.duration : latest);
 }
 
+Keys Scene::keys(Settings& shown) const {
+    Keys keys{leading_key("format", scene_format), leading_key("kind", kind->name)};
+    std::ranges::move(shown.keys(), std::back_inserter(keys));
+    const auto misplaced = [](const std::string& key) {
+        return has_key(Settings().keys(), key) ? "it belongs at the top, above the first table" : "";
+    };
+    const std::string table(kind->name);
+    keys.push_back({table, field::table(table, [this] { return model->keys(); }, misplaced), ""});
+    return keys;
+}
+
 Value Scene::recipe(const std::optional<Fraction>& at) const {
     Settings shown = settings;
     shown.at = at;
-    Value::Table members{{"format", scene_format}, {"kind", kind}};
-    const Value common = write_table(shown.keys());
-    std::ranges::copy(*common.as<Value::Table>(), std::back_inserter(members));
-    members.push_back({kind, write_table(model->keys())});
-    return members;
+    return write_table(keys(shown));
 }
 
-Scene load_scene(Document document, std::span<const Edit> edits, Kinds kinds, Diagnostics& warnings) {
-    Value& root = document.root;
-    Diagnostics& errors = document.errors;
+Scene load_scene(Value root, std::span<const Edit> edits, Kinds kinds, Diagnostics& warnings) {
+    Diagnostics errors;
     for (const Edit& edit : edits) {
         attempt(errors, edit.value.where(), [&] { apply(edit, root); });
     }
     check_format(root);
 
     Scene scene;
-    Diagnostics model_errors;
-    if (const Kind* kind = find_kind(root, kinds, errors)) {
-        scene.kind = kind->name;
-        scene.model = kind->make_model();
-        if (const Value* table = root.find(scene.kind)) {
-            read_table(*table, scene.model->keys(), scene.kind + '.', model_errors,
-                       [&](const std::string& key) {
-                           return has_key(scene.settings.keys(), key)
-                                      ? "it belongs at the top, above the first table"
-                                      : "";
-                       });
-        }
-        scene.settings.size = scene.model->default_size();
+    scene.kind = find_kind(root, kinds, errors);
+    if (scene.kind == nullptr) {
+        refuse_kindless(root, kinds, std::move(errors));
     }
-    read_top_level(root, scene, kinds, errors);
-    errors.insert(errors.end(), model_errors.begin(), model_errors.end());
+    scene.model = scene.kind->make_model();
+    const Keys keys = scene.keys(scene.settings);
+    read_table(root, keys, "", errors, [&](const std::string& key) { return home_of(key, scene, kinds); });
     throw_if_any(errors);
+    if (root.find("size") == nullptr) {
+        scene.settings.size = scene.model->defaults().size;
+    }
 
     for (const Conflict& conflict : scene.conflicts(scene.settings.at.value_or(0))) {
         errors.push_back({place_of(root, conflict.key), conflict.message});
     }
     throw_if_any(errors);
-    if (const Value* table = root.find(scene.kind)) {
-        std::ranges::copy(unused_keys(*table, scene.model->keys(), scene.kind + '.'),
-                          std::back_inserter(warnings));
-    }
+    std::ranges::copy(unused_keys(root, keys, ""), std::back_inserter(warnings));
     return scene;
-}
-
-std::string recipe_text(const Value& recipe) {
-    std::string text;
-    for (const Member& member : *recipe.as<Value::Table>()) {
-        if (const auto* table = member.value.as<Value::Table>()) {
-            text += fmt::format("\n[{}]\n{}", member.key, recipe_text(*table));
-        } else {
-            text += fmt::format("{} = {}\n", member.key, to_toml(member.value));
-        }
-    }
-    return text;
 }
 
 } // namespace seedreel

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "core/color.hpp"
-#include "core/fraction.hpp"
-#include "core/image.hpp"
-#include "core/math.hpp"
+#include "base/fraction.hpp"
+#include "base/math.hpp"
+#include "image/color.hpp"
+#include "image/image.hpp"
 #include "params/keys.hpp"
 
 #include <optional>

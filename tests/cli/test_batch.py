@@ -8,8 +8,8 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from tools import (KINDS, PROGRAM, command, data, files, frames, measures_memory, out, pixels, probe, refused, run,
-                   start, wait_until, write)
+from tools import (KINDS, PROGRAM, ROOT, command, data, decode, files, frames, measures_memory, out, pixels, probe,
+                   refused, run, start, wait_until, write)
 
 # 61 frames: four segments of 15, and one of a single frame.
 FILM = "render worms --size 160x90 --fps 29.97 --duration 2.03s --segment 0.5s"
@@ -74,22 +74,8 @@ def test_resume_fills_gaps_between_segments(kind):
     assert Path("film.mp4").read_bytes() == single_run(f"{line} -o f/")
 
 
-@pytest.mark.parametrize("seeds, jobs, lower", [("1", 2, 3), ("1", 1, 0), ("1", 4, 0), ("1-2", 2, 0)])
-def test_only_the_drawing_of_a_lone_video_lowers_its_priority(seeds, jobs, lower):
-    process = start(f"{FILM} --duration 10m --seeds {seeds} --jobs {jobs} -o {{seed}}.mp4")
-    wait_until(Path("1.mp4.parts/00000.segment").exists, process)
-    process.send_signal(signal.SIGSTOP)
-    os.waitpid(process.pid, os.WUNTRACED)
-    threads = {thread: os.getpriority(os.PRIO_PROCESS, thread)
-               for thread in map(int, os.listdir(f"/proc/{process.pid}/task"))}
-    process.kill()
-    process.wait()
-    assert threads.pop(process.pid) == min(os.nice(0) + lower, 19)
-    assert set(threads.values()) == {os.nice(0)}
-
-
 @pytest.mark.skipif(os.geteuid() != 0, reason="SVT-AV1 asks for real-time scheduling only as root")
-def test_drawing_for_av1_is_not_made_real_time():
+def test_av1_leaves_the_main_thread_as_it_was():
     process = start(f"{FILM} --duration 10m --codec av1 --jobs 2 -o film.mp4")
     wait_until(Path("film.mp4.parts/00000.segment").exists, process)
     policy = os.sched_getscheduler(process.pid)
@@ -211,6 +197,17 @@ def test_a_second_run_is_kept_from_an_output_in_use(output, rival):
     assert first.wait() == 143
 
 
+@pytest.mark.parametrize("name", ["c.mp4", "c.gif"])
+def test_a_link_is_the_same_output_as_its_target(name):
+    os.symlink(f"store/{name}", name)
+    assert "collide" in refused(f"{FILM} --fps 25 -o {name} -o store/{name}")
+    first = start(f"{FILM} --fps 25 --duration 10m -o store/{name}")
+    wait_until(lambda: len(list(Path().rglob(".*"))) > 1, first)
+    assert "another run is writing" in run(f"{FILM} --fps 25 --seed 1 -o {name}", status=3).err
+    first.terminate()
+    assert first.wait() == 143
+
+
 def test_a_dry_run_writes_nothing_and_estimates_the_size():
     line = "render platform --size 320x180 --duration 4s -o new/a.mp4 -o new/f/ --manifest m.json"
     text, guess = out(f"{line} --dry-run"), data(f"{line} --dry-run --json")
@@ -273,3 +270,98 @@ def test_a_sweep_notices_what_another_run_did_to_a_seed_that_it_had_not_reached(
     run(f"{line} --seed 2 --frames 0-9 --set worms.count=3")
     sweep.send_signal(signal.SIGCONT)
     assert sweep.wait() == 2 and b"worms.count is 3" in sweep.stderr.read()
+
+
+def zero_the_middle(path, count):
+    content = bytearray(Path(path).read_bytes())
+    middle = len(content) * 2 // 3
+    content[middle:middle + count] = bytes(byte == 0 for byte in content[middle:middle + count])
+    write(path, bytes(content))
+
+
+@pytest.mark.parametrize("count", [1, 4096])
+@pytest.mark.parametrize("name", ["a.mp4", "a.webm", "a.mov"])
+def test_resume_makes_a_damaged_video_again(name, count):
+    line = f"{FILM} -o {name} --manifest m.json"
+    run(line)
+    whole = files()
+    assert data(f"{line} --resume --json")["frames"] == 0
+    zero_the_middle(name, count)
+    assert data(f"{line} --resume --json")["frames"] == 61 and files() == whole
+
+
+def test_resume_finds_damage_in_a_video_from_before_checksums():
+    release = ROOT / "tests/releases/1.0.0"
+    zero_the_middle(shutil.copy(release / "videos/a.mp4", "."), 512)
+    film = json.loads((release / "record.json").read_text())["film"]
+    assert data(f"render {film} -o a.mp4 --resume --json")["frames"] == 36
+
+
+@pytest.mark.parametrize("left", [[], [3, 4]])
+def test_a_join_that_was_killed_while_cleaning_up_is_finished(left):
+    shards(1, 1)
+    shutil.copytree("film.mp4.parts", "saved")
+    run("join film.mp4")
+    os.rename("saved", "film.mp4.parts")
+    for index in {0, 1, 2, 3, 4} - set(left):
+        os.remove(f"film.mp4.parts/0000{index}.segment")
+    assert data("join film.mp4 --json")["frames"] == 61 and os.listdir() == ["film.mp4"]
+
+
+def test_join_does_not_take_another_video_for_the_finished_one():
+    run(f"{FILM} --seed 1 -o film.mp4")
+    shards(2, 2)
+    assert "missing" in refused("join film.mp4")
+
+
+def test_the_scenes_at_chooses_only_the_still():
+    line = "render worms --size 160x90 --duration 2s --set at=1.01s -o v.mp4 -o f/ -o v.png"
+    assert data(f"{line} -o v.gif --manifest m.json --json")["frames"] == 61
+    assert len(decode("v.mp4")) == len(decode("v.gif")) == len(os.listdir("f")) == 60
+    assert np.array_equal(pixels("v.png"), frames("worms --at 1.01s")[0])
+    assert json.loads(Path("m.json").read_text())["outputs"][61]["frame"] == 30
+    assert data(f"{line} --resume --json")["kept"] == 61
+    os.remove("v.png")
+    assert sum(data(f"{line} --segment 1s --shard {n}/3 --json")["frames"] for n in (1, 2, 3)) == 61
+    assert Path("v.png").exists()
+
+
+def test_a_manifest_does_not_outlive_the_files_that_it_lists():
+    line = f"{FRAMES} -o f/ --manifest m.json"
+    run(line)
+    refused(f"{line} --seed 1 --resume")
+    process = start(f"{line} --seed 1 --duration 10m")
+    wait_until(Path("f/00020.png").exists, process)
+    process.kill()
+    process.wait()
+    assert not Path("m.json").exists()
+
+
+def test_a_large_seed_is_also_text():
+    seed = 2**53 + 1
+    run(f"{STILLS} --seed {seed} -o a.png --manifest 'm{{seed}}.json'")
+    assert json.loads(Path(f"m{seed}.json").read_text())["outputs"][0]["seed_text"] == str(seed)
+    assert data("info a.png --json")["seed_text"] == str(seed)
+    assert "{seed}" in refused(f"{STILLS} --seeds 1-2 --sheet '{{seed}}.png'")
+
+
+def test_a_bare_percent_d_in_a_stills_name_is_pointed_out():
+    assert '"50150iscount.png"' in run(f"{STILLS} -o 50%discount.png").err
+    for line in (f"{STILLS} -o a%04d.png", f"{FRAMES} -o b%d.png"):
+        assert "warning" not in run(line).err
+
+
+@pytest.mark.parametrize("old, new", [("f/", "f/"), ("'{frame:5}/a.png'", "'{frame:6}/a.png'")])
+def test_frames_with_other_padding_are_reported(old, new):
+    run(f"{FRAMES} -o {old}")
+    message = run(f"{FRAMES} --duration 1h --frames 0-3 --resume -o {new}").err
+    assert "12 frames left by an earlier run" in message and '"00011' in message
+
+
+def test_a_sheet_passes_over_the_empty_start_of_a_round():
+    scene = "pipes --loop --seed 2"
+    run(f"render {scene} --size 64x36 --sheet sheet.png")
+    shown = frames(scene, "64x36")
+    fullness = abs(shown - shown[150, 0, 0]).mean(axis=(1, 2, 3))
+    same = [n for n in range(150) if np.array_equal(pixels("sheet.png")[8:44, 8:72], shown[n])]
+    assert fullness[150] < 1 and fullness[same[-1]] == pytest.approx(fullness[:150].max(), rel=0.01)

@@ -183,3 +183,82 @@ def test_a_still_as_a_scene_is_checked_at_its_own_moment():
     assert "--at 3.21s" in run("check", suite, status=1).err
     run("check --update", suite)
     run("compare still.png golden/a/00096.png")
+
+
+def test_every_changed_key_is_named(suite):
+    write("s/suite.toml", SUITE.replace('"ball"', '"elbow"').replace("seed = 7", "seed = 8"))
+    assert all(key in failure()[1] for key in ("seed is 7 in the golden", 'pipes.joints is "ball" in the golden'))
+
+
+@pytest.mark.parametrize("spoil, cure", [
+    (lambda png: b"version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 1\n", "git lfs pull"),
+    (lambda png: png.replace(b"\r\n", b"\n"), ".gitattributes"),
+    (lambda png: png.replace(b"\r\n", b"\n").replace(b"\n", b"\r\n"), ".gitattributes")])
+def test_a_golden_that_git_spoilt_gets_the_cure(suite, spoil, cure):
+    write(GOLDEN, spoil(Path(GOLDEN).read_bytes()))
+    assert cure in failure()[1] and cure in refused("info", GOLDEN)
+
+
+def test_a_filter_that_matches_nothing_is_named(suite):
+    assert 'warning: no case matches "nosuch"' in run("check s/suite.toml --only own --only nosuch").err
+
+
+@pytest.mark.parametrize("mistake", ["--only nosuch", "--jobs 0", "--no-such-flag", "missing.toml"])
+def test_reports_do_not_outlive_their_results(suite, mistake):
+    line = "check s/suite.toml --junit j.xml --report=r"
+    write("r/notes.txt", "the user's own")
+    before = files()
+    retouch(GOLDEN, (9, 0, 0, 0))
+    run(line, status=1)
+    run(f"{line} --help")
+    assert len(os.listdir("r")) == 5
+    run(f"{line} {mistake}", status=2)
+    assert files().keys() == before.keys()
+
+
+def test_another_programs_reports_are_left(suite):
+    write("j.xml", '<testsuites><testsuite name="pytest" tests="1"><testcase name="a"/></testsuite></testsuites>')
+    write("r/index.html", "<title>Mine</title>")
+    refused("check s/suite.toml --junit j.xml --report r --only nosuch")
+
+
+THEIRS = "s/golden/theirs/00000.png"
+
+
+@pytest.mark.parametrize("other, case, link", [
+    ("s/t.toml", 'scene = "golden/theirs/00000.png"', None),
+    ("s/t.suite", 'name = "theirs"', None),
+    ("t.toml", f'scene = "{THEIRS}"', None),
+    ("far/away/t.toml", 'name = "theirs"', ("../../s/golden", "far/away/golden")),
+    ("far/t.toml", 'name = "other"', ("../../s/golden/theirs", "far/golden/other")),
+    ("far/t.toml", 'scene = "link.png"', (f"../{THEIRS}", "far/link.png")),
+    ("s/golden/t.toml", 'scene = "theirs/00000.png"', None),
+    ("far/t.toml", f'scene = "../{THEIRS}"\n<<<<<<<', None),
+])
+def test_pruning_spares_what_another_suite_needs(suite, other, case, link):
+    write(THEIRS, "another suite's")
+    write(other, f"[[case]]\n{case}")
+    if link:
+        Path(link[1]).parent.mkdir(parents=True, exist_ok=True)
+        os.symlink(*link)
+    os.mkdir(".git")
+    wanted = files()
+    write("s/golden/gone/00000.png", "nobody's")
+    run("check s/suite.toml --prune")
+    assert files() == wanted
+
+
+def test_in_doubt_an_orphan_is_listed_and_left(suite):
+    stray = write("s/golden/src/scene.png", "perhaps a scene")
+    assert f"orphan {stray}, left because" in run("check s/suite.toml --prune").err
+    os.rename("s/golden", "store")
+    os.symlink("../store", "s/golden")
+    write(THEIRS, "perhaps another project's")
+    assert data("check s/suite.toml --prune --json")["orphans_in_doubt"] == [stray, THEIRS]
+    assert Path(stray).exists() and Path(THEIRS).exists()
+
+
+def test_a_case_whose_folder_is_a_link_keeps_its_goldens(suite):
+    os.rename("s/golden/own", "s/golden/renamed")
+    os.symlink("renamed", "s/golden/own")
+    assert data("check s/suite.toml --prune --json")["orphans"] == []

@@ -47,7 +47,14 @@ def test_sixteen_bits_are_compared_in_full():
     levels = GREYS.astype(int) * 257
     run("compare plain.png", deep_png(levels))
     levels[3, 4] += 1
-    assert "(4, 3), by 1 level" in run("compare plain.png", deep_png(levels), status=1).err
+    message = run("compare plain.png", deep_png(levels), status=1).err
+    assert "(4, 3), by 1 level: expected #343434343434ffff, got #343534353435ffff" in message
+
+
+def test_any_number_of_other_chunks():
+    whole = Path("plain.png").read_bytes()
+    extra = chunk(b"tEXt", b"Comment\0text") * 1001 + chunk(b"prVt", b"") * 1001
+    run("compare plain.png", write("many.png", whole[:33] + extra + whole[33:-12] + extra + whole[-12:]))
 
 
 def test_tolerance_max_pixels_and_the_diff():

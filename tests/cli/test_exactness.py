@@ -43,8 +43,7 @@ def test_small_tiles_step_by_step_equal_one_large_tile_from_nothing(scene):
         assert out(f"hash {scene} --frames {frame}", env={"LP_NUM_THREADS": "2"}).splitlines() == [stepped[frame]]
 
 
-def test_hashes_are_the_same_when_processes_take_turns():
-    # Two turns each for two processes, and one each for three.
+def test_hashes_are_the_same_when_workers_take_turns():
     scene = "hash pipes --size 320x240 --fps 200 --duration 11s --frames 1-2051"
     alone = out(f"{scene} --jobs 1")
     assert len(alone.splitlines()) == 2051
@@ -80,7 +79,15 @@ def test_the_frame_at_two_seconds_is_the_same_at_any_rate(kind):
 def test_the_back_end_the_cpu_and_the_environment_change_nothing(flags, env):
     for kind in KINDS:
         scene = f"hash {kind} --size 160x90 --frames 100,101"
-        assert out(f"{scene} {flags}", env=env, launcher=["env", "-u", "HOME"]) == out(f"{scene} --gl osmesa")
+        assert out(f"{scene} {flags}", env=env, launcher=["env", "-u", "HOME"]) == out(scene)
+
+
+@pytest.mark.parametrize("backend", ["auto", "egl"])
+def test_mesas_settings_in_the_home_folder_change_nothing(backend):
+    write(".drirc", '<driconf><device><application name="all"><option name="force_glsl_version" value="130"/>'
+                    "</application></device></driconf>")
+    scene = f"hash pipes --size 160x90 --at 3s --gl {backend}"
+    assert out(scene, env={"HOME": str(Path.cwd())}) == out(scene)
 
 
 def test_xxhsum_confirms_the_pixel_hash():

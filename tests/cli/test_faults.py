@@ -1,14 +1,18 @@
+import fcntl
 import os
+import pty
 import random
 import resource
 import shlex
 import signal
 import subprocess
+import termios
 import time
 from pathlib import Path
 
 import pytest
-from tools import command, data, files, measures_memory, out, pixels, refused, run, start, wait_until, write
+from tools import (command, data, files, has_osmesa, measures_memory, mock, pixels, refused, run, start, wait_until,
+                   write)
 
 OLD = "the earlier file"
 SCENE = "render platform --size 320x180 --duration 1s"
@@ -59,13 +63,13 @@ def test_a_full_standard_output():
             assert subprocess.run(command(line), stdout=full, stderr=subprocess.DEVNULL).returncode == 3
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGUSR1, signal.SIGKILL])
 def test_a_signal_at_any_point(number):
     delays = random.Random(number)
     for _ in range(5):
         for name in ("a.mp4", "a.gif"):
             write(name, OLD)
-        process = start(f"{SCENE} --duration 10m --fps 25 --segment 0.2s -o a.mp4 -o a.gif -o f/")
+        process = start(f"{SCENE} --duration 10m --fps 25 --jobs 3 --segment 0.2s -o a.mp4 -o a.gif -o f/")
         time.sleep(delays.uniform(0, 1.2))
         process.send_signal(number)
         assert process.wait() in (128 + number, -number)
@@ -105,8 +109,9 @@ def test_an_output_that_is_an_input_is_refused():
         assert "also an input" in refused(line)
 
 
-def test_a_link_is_written_through():
-    write("store/a.png", OLD)
+@pytest.mark.parametrize("exists", [True, False])
+def test_a_link_is_written_through(exists):
+    write("store/a.png" if exists else "store/other", OLD)
     os.symlink("store/a.png", "a.png")
     run(f"{SCENE} --at 0 -o a.png")
     assert Path("a.png").is_symlink() and pixels("store/a.png").shape == (180, 320, 4)
@@ -145,51 +150,11 @@ def test_peak_memory_leaves_out_the_parents():
     assert 2**20 < data("hash worms --state-only --at 0 --json")["cost"]["peak_memory"] < len(ballast) / 4
 
 
-HASHES = "hash worms --size 1280x720 --duration 4s --set worms.count=9"
-
-
-def start_hashing_with_a_copy():
-    process = start(f"{HASHES} --jobs 2", stdout=subprocess.PIPE)
-    children = Path(f"/proc/{process.pid}/task/{process.pid}/children")
-    wait_until(children.read_text, process)
-    return process, int(children.read_text())
-
-
-def test_a_copy_hashes_its_share():
-    process, copy = start_hashing_with_a_copy()
-    process.send_signal(signal.SIGSTOP)
-    facts = Path(f"/proc/{copy}/stat")
-    wait_until(lambda: facts.read_text().split()[2] == "Z", process)
-    exit_code = facts.read_text().split()[-1]
-    process.send_signal(signal.SIGCONT)
-    hashes, _ = process.communicate(timeout=120)
-    assert exit_code == "0" and hashes.decode() == out(f"{HASHES} --jobs 1")
-
-
-def test_the_share_of_a_copy_that_dies_is_hashed_all_the_same():
-    process, copy = start_hashing_with_a_copy()
-    os.kill(copy, signal.SIGSTOP)
-    own = b"".join(process.stdout.readline() for _ in range(60))
-    with pytest.raises(subprocess.TimeoutExpired):
-        process.wait(1)
-    os.kill(copy, signal.SIGKILL)
-    assert (own + process.stdout.read()).decode() == out(f"{HASHES} --jobs 1") and process.wait() == 0
-
-
-def test_an_interrupted_hash_leaves_no_copy_behind():
-    process, copy = start_hashing_with_a_copy()
-    os.kill(copy, signal.SIGSTOP)
-    for _ in range(60):
-        process.stdout.readline()
-    process.send_signal(signal.SIGTERM)
-    process.communicate(timeout=60)
-    assert process.returncode == 128 + signal.SIGTERM and not Path(f"/proc/{copy}").exists()
-
-
 def test_egl_stands_in_for_a_missing_osmesa():
-    assert "osmesa" in out("doctor")
+    assert data("doctor --json")["backend"] == ("osmesa" if has_osmesa() else "egl")
     facts = data("doctor --json", env=without("libOSMesa.so.8"))
     assert (facts["backend"], facts["known_frames"], facts["encoders"]["h264"]) == ("egl", "exact", "libx264")
+    assert (facts["known_states"], facts["encoders"]["av1"]) == ("exact", "libsvtav1")
 
 
 @pytest.mark.parametrize("codec", ["h265", "av1"])
@@ -198,3 +163,83 @@ def test_a_signal_stops_the_other_encoders_too(codec):
     wait_until(Path("a.mp4.parts/00000.segment").exists, process)
     process.terminate()
     assert process.wait(60) == 143
+
+
+@pytest.mark.parametrize("name", WRITERS)
+def test_a_replaced_file_keeps_its_permissions(name):
+    Path(write(name, OLD)).chmod(0o640)
+    run(WRITERS[name])
+    assert os.stat(name).st_mode & 0o777 == 0o640 and Path(name).read_bytes() != OLD.encode()
+
+
+@pytest.mark.parametrize("name", ["a.mp4", "a.webm", "a.mov", "a.gif", "f/"])
+def test_a_file_system_with_mandatory_locks(name):
+    run(f"{SCENE} -o {name}", env=mock("mandatory_locks"))
+    written = files()
+    run(f"{SCENE} -o {name}")
+    assert written == files()
+
+
+def test_shards_on_nodes_that_do_not_see_each_others_locks():
+    line, env = f"{SCENE} --duration 20s -o a.mp4 --shard", mock("node_local_locks")
+    first = start(f"{line} 1/2", env=os.environ | env)
+    wait_until(lambda: list(Path().glob("a.mp4.parts/.*")), first)
+    first.send_signal(signal.SIGSTOP)
+    run(f"{line} 2/2", env=env)
+    first.send_signal(signal.SIGCONT)
+    assert first.wait() == 0 and data("join a.mp4 --json")["frames"] == 600
+
+
+def test_another_machines_scratch_file_is_cleared_only_when_it_is_old():
+    new, old = (write(f".seedreel-0123456789abcdef-999999999-{number}.tmp", "") for number in (1, 2))
+    os.utime(old, (0, time.time() - 25 * 3600))
+    run(WRITERS["a.png"])
+    assert sorted(os.listdir()) == [new, "a.png"]
+
+
+def test_ctrl_c_ends_a_shells_loop():
+    ours, theirs = pty.openpty()
+    render = shlex.join(command(f"{SCENE} --duration 10m -q -o f/"))
+    shell = subprocess.Popen(["bash", "-c", f"for n in 1; do {render}; done; touch went-on"], stdin=theirs,
+                             start_new_session=True, preexec_fn=lambda: fcntl.ioctl(0, termios.TIOCSCTTY, 0))
+    wait_until(Path("f/00000.png").exists, shell)
+    os.write(ours, b"\x03")
+    assert shell.wait(60) == -signal.SIGINT and os.listdir() == ["f"] and not list(Path().rglob(".*"))
+
+
+def test_a_sigint_from_a_program_gives_status_130():
+    process = start(f"{SCENE} --duration 10m -o f/")
+    wait_until(Path("f/00000.png").exists, process)
+    process.send_signal(signal.SIGINT)
+    assert process.wait() == 130
+
+
+@pytest.mark.parametrize("line", [
+    f"{SCENE} -o f/ --manifest file/m.json", f"{SCENE} -o f/ --sheet file/s.png", f"{SCENE} -o f/ -o link.mp4",
+    f"{SCENE} -o f/ -o {'n' * 300}.gif", "check suite.toml --update --junit file/j.xml",
+    "check suite.toml --update --report file"])
+def test_what_cannot_be_written_is_found_before_drawing(line):
+    write("suite.toml", '[[case]]\nname = "a"\nscene = "pipes"')
+    os.symlink(f"{write('file', OLD)}/a.mp4", "link.mp4")
+    run(line, status=3)
+    assert not list(Path().rglob("*.png"))
+
+
+@measures_memory
+@pytest.mark.parametrize("mebibytes", [60, 150, 250, 350])
+def test_a_low_address_limit_is_named_and_no_package_is_blamed(mebibytes):
+    limit = (mebibytes << 20, mebibytes << 20)
+    error = run("render pipes -o a.mp4", status=3, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, limit)).err
+    assert "ulimit -v" in error and "apt install" not in error
+
+
+def test_control_characters_in_a_path_do_not_reach_the_terminal():
+    name = "a\x1b[2J\x07\x9b"
+    write(f"{name}/suite.toml", '[[case]]\nname = "a"\nscene = "s.toml"')
+    write(f"{name}/s.toml", 'kind = "pipes"\nsize = "8x8"')
+    for words, status in ((["render", "pipes", "--at", "0", "-o", f"{name}.png"], 0), (["info", name], 2),
+                          (["render", "pipes", "--at", "0", "--dry-run", "-o", f"{name}.png"], 0),
+                          (["validate", f"{name}/s.toml"], 0), (["check", f"{name}/suite.toml"], 1)):
+        result = run("", *words, status=status)
+        shown = result.err + result.stdout.decode()
+        assert r"a\x1b[2J" in shown and not set("\x1b\x07\x9b") & set(shown)

@@ -24,6 +24,8 @@ SAVED = {
     "crlf": lambda text: text.replace("\n", "\r\n").encode(),
     "powershell": lambda text: text.replace("\n", "\r\n").encode("utf-16"),
     "utf-16 without a mark": lambda text: text.encode("utf-16-be"),
+    "utf-32": lambda text: text.encode("utf-32"),
+    "code page 437": lambda text: text.replace("é", "ü").encode("cp437"),
     "latin-1": lambda text: text.encode("latin-1"),
     "real": lambda text: text.replace("= 30\n", "= 30.0\n").encode(),
     "quoted": lambda text: text.replace("= 30\n", '= "30"\n').encode(),
@@ -107,10 +109,15 @@ def test_a_mistake_gets_its_place_and_its_mend(old, new, place, cause):
     assert message.startswith(f"scene.toml:{place}: error: ") and cause in message
 
 
-def test_all_of_a_files_errors_come_at_once():
-    text = CLEAN.replace('"2s"', "2s").replace("= 100", "= -1").replace("count", "cuont").replace('"clamp"', "“a”")
-    lines = refused("validate", write("scene.toml", text)).splitlines()
-    assert [line.split(":")[1] for line in lines] == ["3", "6", "10", "11"]
+def test_all_of_a_files_wrong_keys_come_at_once_after_the_first_mistake_of_syntax():
+    text = CLEAN.replace("= 100", "= -1").replace("count", "cuont").replace('"clamp"', '"a"')
+    for text, places in ((text, ["3", "10", "11"]), (text.replace('"2s"', "2s").replace('"a"', "“a”"), ["6"])):
+        assert [line.split(":")[1] for line in refused("validate", write("scene.toml", text)).splitlines()] == places
+
+
+def test_a_repeated_key_gets_no_advice_on_quotes():
+    message = refused("validate", write("scene.toml", CLEAN + "count = 2.5"))
+    assert message.startswith("scene.toml:12:") and "not valid TOML" in message
 
 
 @pytest.mark.parametrize("text, cause", [

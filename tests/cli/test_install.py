@@ -18,6 +18,7 @@ def test_installing_and_packaging():
     assert json.loads(Path("prefix/share/seedreel/scene.schema.json").read_text()) == json.loads(out("schema"))
     assert "\\-\\-resume" in Path("prefix/share/man/man1/seedreel.1").read_text()
 
+    assert Path("prefix/share/zsh/site-functions/_seedreel").exists()
     output("cmake", "-S", ROOT / "tests/consumer", "-B", "consumer", "-G", "Ninja",
            f"-DCMAKE_PREFIX_PATH={Path('prefix').resolve()}")
     output("cmake", "--build", "consumer")
@@ -28,13 +29,15 @@ def test_installing_and_packaging():
     depends = output("dpkg-deb", "--field", package, "Depends")
     assert all(name in depends for name in ("libosmesa6", "libavcodec", "libnoise"))
     contents = output("dpkg-deb", "--contents", package)
-    for name in ("bin/seedreel", "man1/seedreel.1", "completions/seedreel", "_seedreel", "seedreel.fish", "batch.md"):
+    for name in ("bin/seedreel", "man1/seedreel.1", "completions/seedreel", "share/zsh/vendor-completions/_seedreel",
+                 "seedreel.fish", "batch.md"):
         assert f"/{name}\n" in contents
 
 
 @pytest.mark.parametrize("words, expected", [
-    ("ren", "render"), ("render pipes-b", "pipes-boiler"), ("check suite.toml --pr", "--prune"),
+    ("ren", "render"), ("render pipes-b", "pipes-boiler pipes-blue.toml"), ("check suite.toml --pr", "--prune"),
 ])
 def test_bash_completes(words, expected):
+    write("pipes-blue.toml", "")
     script = f"COMP_WORDS=(seedreel {words}); COMP_CWORD={len(words.split())}; _seedreel; echo ${{COMPREPLY[*]}}"
     assert output("bash", "-c", f". {write('completions', out('generate bash'))}; {script}").strip() == expected

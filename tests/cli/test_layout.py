@@ -1,25 +1,25 @@
-"""Holds the source's includes to the table in lib/README.md."""
+"""Holds the source to the table of folders in lib/README.md, and to the rules that keep pixels exact."""
 
 import re
 
 import pytest
 from tools import ROOT
 
-BELOW_KINDS = {"core", "params", "draw", "scene", "gl", "output"}
-MAY_INCLUDE = {
-    "core": set(),
-    "params": {"core"},
-    "draw": {"core"},
-    "scene": {"core", "params", "draw"},
-    "kinds": {"core", "params", "draw", "scene"},
-    "gl": {"core", "draw"},
-    "output": {"core"},
-    "pipeline": BELOW_KINDS,
-    "golden": BELOW_KINDS | {"pipeline"},
-}
-SOLE_USERS = {"libnoise": "core", "toml++": "params", "nlohmann": "params", "GL/": "gl", "EGL/": "gl",
-              "stb": "output", "libav": "output", "spng": "output", "isa-l": "output", "CLI": "app"}
+# Folder: (the folders that it may include, the headers that only it includes).
+TABLE = {name: (re.findall(r"\w+", included), re.findall(r"`(.*?)`", libraries))
+         for name, included, libraries in re.findall(
+             r"^\| `(?:\.\./)?(\w+)[/A-Z]*` \|.*\|(.*)\|(.*)\|$",
+             (ROOT / "lib/README.md").read_text().split("## Folders")[1].split("\n## ")[0], re.M)}
 SOURCES = [path.relative_to(ROOT) for top in ("lib", "app") for path in (ROOT / top).rglob("*.[ch]pp")]
+
+INEXACT = ("a?(sin|cos|tan)h?|atan2|sincos|exp|exp2|exp10|expm1|log|log2|log10|log1p|pow|cbrt|hypot|erfc?|[lt]gamma"
+           "|fma|lerp")
+FORBIDDEN = {
+    "inexact maths": rf"(?<![\w.>])(__builtin_)?({INEXACT})[fl]?\s*\(|\w+_distribution\b|std::shuffle",
+    "printing": r"\b(f?printf|f?puts|perror|fmt::print(ln)?|std::(cout|cerr|clog))\b",
+    "exiting": r"\b(_?exit|_Exit|quick_exit|abort|terminate)\s*\(",
+}
+ALLOWED = {("lib/system/child_process.cpp", "exiting")}
 
 
 def includes(path, brackets):
@@ -30,28 +30,43 @@ def layer(path):
     return "app" if path.parts[0] == "app" else path.parts[1]
 
 
-@pytest.mark.parametrize("name", MAY_INCLUDE)
-def test_a_layer_includes_only_those_below_it(name):
-    own = [path for path in SOURCES if layer(path) == name]
-    assert own
-    for path in own:
-        folder = path.parent.relative_to("lib").as_posix() + "/"
+def below(name):
+    """A folder may include those in its row, and all that they may."""
+    return {lower for direct in TABLE[name][0] for lower in {direct, *below(direct)}}
+
+
+@pytest.mark.parametrize("name", TABLE)
+def test_a_folder_includes_only_those_below_it(name):
+    for path in (path for path in SOURCES if layer(path) == name):
         for header in includes(path, '""'):
-            assert header.startswith(folder) or header.split("/")[0] in MAY_INCLUDE[name], f"{path}: {header}"
+            top = header.split("/")[0] if "/" in header else "app"
+            assert top == name or top in below(name), f"{path}: {header}"
+            if top == name == "kinds" and len(path.parts) > 3:
+                assert header.split("/")[1] == path.parts[2], f"{path} reaches into another kind: {header}"
 
 
-def test_every_folder_is_a_known_layer():
-    assert {layer(path) for path in SOURCES} == {*MAY_INCLUDE, "app"}
+def test_the_table_has_every_folder():
+    assert {layer(path) for path in SOURCES} == set(TABLE)
 
 
-@pytest.mark.parametrize("library", SOLE_USERS)
-def test_each_library_has_one_user(library):
-    users = {layer(path) for path in SOURCES if any(name.startswith(library) for name in includes(path, "<>"))}
-    assert users == {SOLE_USERS[library]}
+@pytest.mark.parametrize("name, library", [(name, library) for name in TABLE for library in TABLE[name][1]])
+def test_each_library_has_one_user(name, library):
+    users = {layer(path) for path in SOURCES if any(header.startswith(library) for header in includes(path, "<>"))}
+    assert users == {name}
+
+
+def breaches(code):
+    code = re.sub(r'//.*|"(?:\\.|[^"\\\n])*"', "", code)
+    return {rule for rule, pattern in FORBIDDEN.items() if re.search(pattern, code)}
 
 
 def test_the_library_neither_prints_nor_exits_nor_calls_inexact_maths():
-    for path in SOURCES:
-        found = re.search(r"\b(printf|fmt::print|std::(cout|cerr|exit|sin|cos|tan|atan2|exp|pow|log|hypot))\b",
-                          (ROOT / path).read_text())
-        assert layer(path) == "app" or not found, f"{path}: {found[0]}"
+    found = {(str(path), rule) for path in SOURCES if layer(path) != "app"
+             for rule in breaches((ROOT / path).read_text())}
+    assert found == ALLOWED
+
+
+@pytest.mark.parametrize("code", ["y = sin(x);", "std::acos (x)", "::powf(x, 2)", "_exit(1);", "std::cerr << x;",
+                                  "std::normal_distribution<double> bell;"])
+def test_the_rules_catch_what_they_should(code):
+    assert breaches(code) and not breaches(f"// {code}")

@@ -12,10 +12,10 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from tools import PROGRAM, ROOT, out, run, write
+from tools import PROGRAM, ROOT, data, out, run, write
 
 PAGES = [ROOT / "README.md", ROOT / "lib/README.md", ROOT / "scenes/README.md", *(ROOT / "app/manual").glob("*.md")]
-COMMANDS = re.findall(r"^  (\w+)  ", out("--help").split("Subcommands:")[1], re.M)
+COMMANDS = re.findall(r"^  (\w+)  ", out("--help").lower().split("subcommands:")[1], re.M)
 # The same commands, at a size and a rate that take no time.
 SHRUNK = f"""#!/bin/sh
 case "$*" in
@@ -79,13 +79,20 @@ def test_the_key_tables_match_the_declarations():
     subprocess.run([ROOT / "scripts/update-manual", "--check", "--program", PROGRAM], check=True)
 
 
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text(), re.M)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
 def test_every_flag_is_in_the_manual_and_every_link_leads_somewhere():
     manual = "".join(page.read_text() for page in PAGES)
     flags = {flag for command in COMMANDS for flag in re.findall(r"--[a-z-]+", out(f"{command} --help"))}
-    assert [flag for flag in flags if flag not in manual] == []
+    assert flags - set(re.findall(r"--[a-z-]+", manual)) == set()
     for page in PAGES:
-        for link in re.findall(r"\]\(([^)#]+)", page.read_text()):
-            assert (page.parent / link).exists(), f"{page}: {link}"
+        for link, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", page.read_text()):
+            target = page.parent / link if link else page
+            assert target.exists(), f"{page}: {link}"
+            assert not anchor or anchor in anchors(target), f"{page}: {link}#{anchor}"
 
 
 def test_the_gallery_is_current_and_small():
@@ -93,5 +100,9 @@ def test_the_gallery_is_current_and_small():
     assert {path.stem for path in pictures} == {path.stem for path in (ROOT / "scenes").glob("*.toml")}
     assert sum(path.stat().st_size for path in [*pictures, *(ROOT / "tests").rglob("*.png")]) < 3_000_000
     for picture in pictures:
-        run("render -o again.png", picture)
+        # The picture's own recipe would draw it again even after its scene was edited.
+        shown = data("info --json", picture)
+        run(f"render {picture.stem} --size {shown['size']} --at {shown['at']} -o again.png")
         run("compare again.png", picture)
+    summaries = [f"## {scene['name']}\n\n{scene['summary']}." for scene in data("list --json")["scenes"]]
+    assert [each for each in summaries if each not in (ROOT / "scenes/README.md").read_text()] == []

@@ -106,3 +106,22 @@ def test_a_theme_never_moves_the_ground():
 
 def test_only_tiles_have_a_level():
     assert '"tiles"' in refused("export platform-hills -o level.tmj")
+
+
+def test_a_map_holds_its_seed_its_version_and_a_box_for_each_tile():
+    run("export platform --seed 3 -o '{scene}{seed}.tmj'")
+    level = json.loads(Path("platform3.tmj").read_text())
+    assert {"name": "seed", "type": "string", "value": "3"} in level["properties"] and level["tiledversion"]
+    boxes = {tile["id"] + 1: tile["objectgroup"]["objects"][0] for tile in level["tilesets"][0]["tiles"]}
+    assert set(level["layers"][0]["data"]) == {0, *boxes}
+    assert {(box["x"], box["y"], box["width"], box["height"]) for box in boxes.values()} == {(0, 0, 60, 60)}
+
+
+def test_padding_repeats_each_tiles_edge_and_changes_nothing_in_tiled():
+    for name, flag in (("plain", ""), ("padded", "--tile-padding 2")):
+        run(f"export platform --set platform.length=30 {flag} -o {name}.tmj")
+        subprocess.run(["tmxrasterizer", f"{name}.tmj", f"{name}.png"], check=True,
+                       env=os.environ | {"QT_QPA_PLATFORM": "offscreen"})
+    assert np.array_equal(pixels("plain.png"), pixels("padded.png"))
+    tiles = [np.pad(tile, ((2, 2), (2, 2), (0, 0)), "edge") for tile in np.hsplit(pixels("plain-tiles.png"), 3)]
+    assert np.array_equal(np.hstack(tiles), pixels("padded-tiles.png"))

@@ -6,7 +6,8 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from tools import CHROMIUM, command, decode, frames, out, pixels, probe, refused, run, write
+from prores import prores_faults
+from tools import CHROMIUM, ROOT, command, decode, frames, out, pixels, probe, refused, run, write
 
 FORMATS = ["a.mp4", "a.mp4 --codec h265", "a.mp4 --codec av1", "a.webm", "a.webm --codec av1", "a.mov",
            "a.mov --codec h264", "a.gif"]
@@ -108,10 +109,12 @@ QUICK_ROUNDS = "pipes --set pipes.pipes_per_round=6 --set pipes.max_length=8 --s
     "worms --size 1000x562 --set worms.count=5", "worms --size 4200x34", "platform --size 970x290",
     f"{QUICK_ROUNDS} --size 502x282", f"{QUICK_ROUNDS} --size 4100x18 --set pipes.transition=dissolve",
     f"{QUICK_ROUNDS} --size 502x282 --set antialias=false --set pipes.camera=orbit"])
-def test_a_stream_alone_equals_one_beside_whole_frames(scene):
-    """Alone, it is sent only what changed in each frame, already as YUV."""
+def test_converting_only_what_changed_equals_converting_a_frame_alone(scene):
     line = f"render {scene} --fps 10 --duration 2s -o -"
-    assert run(line).stdout == run(f"{line} -o f/").stdout
+    stream = run(line).stdout
+    for frame in (7, 12, 19):
+        header, alone = run(f"{line} --frames {frame}").stdout.split(b"\n", 1)
+        assert stream[len(header) + 1 + frame * len(alone):][:len(alone)] == alone
 
 
 def test_a_terminal_gets_a_bar_but_no_frames():
@@ -180,3 +183,57 @@ def test_chromium_plays_and_seeks(name):
     duration, *shown = map(float, line.split(b"RESULT")[1].split(b"END")[0].split())
     assert duration == pytest.approx(4, abs=0.001)
     assert abs(frames(scene, "128x72") - np.reshape(shown, (72, 128, 4))).mean(axis=(1, 2, 3)).argmin() == 25
+
+
+@pytest.mark.parametrize("scene, size", [("platform-classic --set platform.range=0", "900x700"), ("worms", "160x90"),
+                                         ("pipes --duration 1s", "160x90")])
+def test_a_transparent_gif_keeps_every_opaque_pixel(scene, size):
+    scene += " --transparent --fps 25" + " --duration 0.4s" * (scene == "worms")
+    run(f"render {scene} --size {size} -o a.gif")
+    assert np.array_equal(decode("a.gif")[..., 3] == 255, frames(scene, size)[..., 3] >= 128)
+
+
+@pytest.mark.parametrize("size", ["160x90", "250x34"])
+def test_prores_alpha_is_complete(size):
+    scene = "worms --transparent --duration 0.3s"
+    run(f"render {scene} --size {size} -o a.mov")
+    assert prores_faults(Path("a.mov").read_bytes()) == []
+    assert abs(decode("a.mov") - frames(scene, size))[..., 3].max() <= 1
+
+
+def test_the_prores_checker_finds_release_1s_faults():
+    assert {"version 0", "no last run"} == set(prores_faults((ROOT / "tests/releases/1.0.0/videos/a.mov").read_bytes()))
+
+
+@pytest.mark.parametrize("codec", ["h264", "h265"])
+def test_a_slow_preset_does_not_raise_the_level(codec):
+    levels = set()
+    for preset in ("veryfast", "slow", "veryslow"):
+        run(f"render pipes --frames 0 --codec {codec} --preset {preset} -o a.mp4")
+        levels.add(probe("a.mp4")["streams"][0]["level"])
+    assert levels == {40 if codec == "h264" else 120}
+
+
+@pytest.mark.parametrize("flags, warns", [("--size 16384x2304", True), ("--size 8k --fps 240", True),
+                                          ("--size 8k --fps 120", False)])
+def test_a_video_past_every_level_gets_a_warning(flags, warns):
+    assert ("past every level of h264" in run(f"render pipes {flags} -o a.mp4 --print-joins").err) == warns
+
+
+@pytest.mark.parametrize("output", FORMATS)
+def test_a_frame_every_two_seconds(output):
+    run(f"render {TINY} --fps 0.5 -o {output}")
+    assert [float(frame["pts_time"]) for frame in probe(output.split()[0])["frames"]] == [0, 2, 4, 6, 8]
+
+
+@pytest.mark.parametrize("how", ["", "--dry-run", "--print-joins --shard 1/2"])
+def test_an_encoders_refusal_is_in_its_own_words_however_it_is_asked(how):
+    line = f"render worms --codec av1 --size 8k --preset veryslow -o a.mp4 {how}"
+    message = refused(line)
+    assert "it says:" in message and "--preset faster than veryslow" in message
+
+
+def test_a_webm_has_its_index_at_the_front():
+    run(f"render {TINY} --duration 1s -o a.webm")
+    cues, cluster = bytes.fromhex("1c53bb6b"), bytes.fromhex("1f43b675")
+    assert Path("a.webm").read_bytes().rindex(cues) < Path("a.webm").read_bytes().index(cluster)

@@ -95,3 +95,18 @@ def write(name, text):
     Path(name).parent.mkdir(parents=True, exist_ok=True)
     Path(name).write_bytes(text if isinstance(text, bytes) else text.encode())
     return name
+
+
+def mock(name):
+    """The environment that preloads one of the libraries in mocks/."""
+    if os.environ.get("SEEDREEL_SANITIZE"):
+        pytest.skip("a sanitizer must be the first to replace the C library's functions")
+    return {"LD_PRELOAD": str(Path(PROGRAM).parent / f"tests/lib{name}.so")}
+
+
+def children(process):
+    return [int(word) for word in Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text().split()]
+
+
+def has_osmesa():
+    return subprocess.run(command("doctor --gl osmesa"), capture_output=True).returncode == 0

@@ -1,6 +1,6 @@
-#include "core/error.hpp"
-#include "core/file.hpp"
+#include "base/error.hpp"
 #include "fuzz/readers.hpp"
+#include "system/file.hpp"
 
 /// libFuzzer's entry. The variable READER names the reader.
 // NOLINTNEXTLINE(readability-identifier-naming)

@@ -1,9 +1,10 @@
 #include "fuzz/readers.hpp"
 
+#include "batch/name_template.hpp"
+#include "batch/parts.hpp"
 #include "golden/suite.hpp"
 #include "kinds/registry.hpp"
-#include "pipeline/parts.hpp"
-#include "pipeline/source.hpp"
+#include "scene/source.hpp"
 
 #include <sys/mman.h>
 
@@ -35,10 +36,10 @@ Scene scene_in(std::string_view text) {
 }
 
 void scene(std::string_view text) {
-    const std::string recipe = recipe_text(scene_in(text).recipe());
+    const std::string recipe = to_toml_file(scene_in(text).recipe());
     Diagnostics errors;
     std::string again;
-    attempt(errors, {}, [&] { again = recipe_text(scene_in(recipe).recipe()); });
+    attempt(errors, {}, [&] { again = to_toml_file(scene_in(recipe).recipe()); });
     require(again == recipe, "a recipe reads back as itself:\n" + recipe);
 }
 

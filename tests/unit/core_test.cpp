@@ -1,8 +1,8 @@
-#include "core/change_map.hpp"
-#include "core/flash_noise.hpp"
-#include "core/fraction.hpp"
-#include "core/perlin.hpp"
-#include "core/random.hpp"
+#include "base/fraction.hpp"
+#include "base/random.hpp"
+#include "image/change_map.hpp"
+#include "noise/flash_noise.hpp"
+#include "noise/perlin.hpp"
 
 #include <gtest/gtest.h>
 
@@ -18,7 +18,11 @@ TEST(Random, IsSplitMix64) {
     EXPECT_EQ(random.bits(), 0x6e789e6aa1b965f4U);
 }
 
-TEST(Perlin, ATrailHasLibnoisesOwnValues) {
+TEST(Perlin, OurOwnArithmeticHasLibnoisesValues) {
+#ifdef __x86_64__
+    // Otherwise this would compare our arithmetic with itself.
+    ASSERT_TRUE(libnoise_is_exact());
+#endif
     // Whole coordinates lie between cells, and libnoise folds those beyond 2^30.
     constexpr std::array starts{-2.0, 0.0, 1.0, 517.3, -0x1p30 - 1, 0x1p30 - 3, 0x1p30 / 2.375};
     constexpr std::array steps{0.0, 0.001, -0.003, 0.125, -0.25, 1.0, -1.7};
@@ -30,15 +34,16 @@ TEST(Perlin, ATrailHasLibnoisesOwnValues) {
     for (int trial = 0; trial < 1000; ++trial) {
         const Perlin noise(random.below(65536), 1 + trial % 4, 2.375);
         const Vec3 step = pick(steps);
-        Trail trail;
-        for (Vec3 point = pick(starts); trail.count <= static_cast<std::size_t>(trial) % Trail::most;
+        NoisePath path;
+        for (Vec3 point = pick(starts); path.count <= static_cast<std::size_t>(trial) % NoisePath::most;
              point = point + step) {
-            trail.add(point);
+            path.add(point);
         }
-        std::array<double, Trail::most> values{};
-        noise.sample(trail, values);
-        for (std::size_t i = 0; i < trail.count; ++i) {
-            ASSERT_EQ(values[i], noise({trail.x[i], trail.y[i], trail.z[i]})) << trial << ", " << i;
+        std::array<double, NoisePath::most> values{};
+        noise.sample(path, values);
+        for (std::size_t i = 0; i < path.count; ++i) {
+            ASSERT_EQ(values[i], noise(path[i])) << trial << ", " << i;
+            ASSERT_EQ(noise.unfused(path[i]), noise(path[i])) << trial << ", " << i;
         }
     }
 }

@@ -1,9 +1,9 @@
-#include "core/hash.hpp"
-#include "core/random.hpp"
-#include "core/yuv.hpp"
-#include "output/banded_deflate.hpp"
-#include "output/name_template.hpp"
-#include "pipeline/machine.hpp"
+#include "base/hash.hpp"
+#include "base/random.hpp"
+#include "batch/name_template.hpp"
+#include "formats/png/banded_deflate.hpp"
+#include "image/yuv.hpp"
+#include "system/machine.hpp"
 
 #include <gtest/gtest.h>
 
@@ -17,7 +17,7 @@ namespace {
 std::vector<std::uint8_t> converted(const Image& image, Rect area, CodePath path) {
     const Size size = image.size();
     std::vector<std::uint8_t> bytes(yuv420_bytes(size));
-    to_yuv420(image.at(area.left, area.top), size.width, area, packed_planes(bytes.data(), size), path);
+    to_yuv420(image, area, packed_planes(bytes.data(), size), path);
     return bytes;
 }
 
@@ -87,10 +87,12 @@ TEST(Cgroup, TheTightestLimitAboveAProcessBindsIt) {
     put("jobs/cpu.max", "250000 100000\n");
     put("jobs/one/cpu.max", "max 100000\n");
     put("jobs/one/memory.max", "4096\n");
+    put("jobs/two/memory.high", "1024\n");
     put("cpu,cpuacct/old/cpu.cfs_quota_us", "50000\n");
     put("cpu,cpuacct/old/cpu.cfs_period_us", "100000\n");
     EXPECT_EQ(CgroupLimits::read("0::/jobs/one\n", mount).cores, 2.5);
     EXPECT_EQ(CgroupLimits::read("0::/jobs/one\n", mount).memory, 4096);
+    EXPECT_EQ(CgroupLimits::read("0::/jobs/two\n", mount).memory, 1024);
     EXPECT_EQ(CgroupLimits::read("4:cpu,cpuacct:/old\n", mount).cores, 0.5);
     EXPECT_TRUE(std::isinf(CgroupLimits::read("0::/\n", mount).cores));
     std::filesystem::remove_all(mount);

@@ -10,14 +10,23 @@ namespace {
 constexpr Color white = rgb(0xffffff);
 constexpr double pi = std::numbers::pi;
 
+const Mesa& mesa() {
+    static const Mesa loaded(GlChoice::automatic, 0);
+    return loaded;
+}
+
+Image drawn(const DrawList& list) {
+    Image image(list.size);
+    RenderTarget target{image};
+    Renderer(mesa()).draw(list, target);
+    return image;
+}
+
 Image drawn(Size size, Shapes shapes, std::optional<Camera> camera = std::nullopt) {
-    static const Mesa mesa(GlChoice::automatic, 0);
     DrawList list(size, transparent, true);
     list.camera = camera;
     list.live = std::move(shapes);
-    Frame frame;
-    Renderer(mesa).draw(list, frame);
-    return frame.image;
+    return drawn(list);
 }
 
 double covered(const Image& image) {
@@ -30,7 +39,7 @@ double covered(const Image& image) {
 
 /// From so far away that a unit is 20 pixels at any depth.
 Camera distant_camera() {
-    return {{0, 0, 1000}, {1, 0, 0}, {0, 1, 0}, {0, 0, -1}, 20'000, {64, 64}, 990, 1010, transparent, false};
+    return {{0, 0, 1000}, {1, 0, 0}, {0, 1, 0}, {0, 0, -1}, 20'000, {64, 64}, 990, 1010};
 }
 
 TEST(Renderer, FlatShapesCoverTheirTrueArea) {
@@ -42,7 +51,7 @@ TEST(Renderer, FlatShapesCoverTheirTrueArea) {
     // Simpson's rule is exact for a parabola.
     EXPECT_NEAR(covered(drawn(size, {Slope{{16, 0, 32, 128}, {50, 52, 58}, white}})),
                 16 * (128 - (50 + 4 * 52 + 58) / 6.0), 1);
-    EXPECT_EQ(covered(drawn(size, {Slab{{-5, 100, 500, 500}, white}})), 128 * 28);
+    EXPECT_EQ(covered(drawn(size, {FilledRect{{-5, 100, 500, 500}, white}})), 128 * 28);
 }
 
 TEST(Renderer, ARibbonOnACircleIsAWholeRing) {
@@ -51,7 +60,7 @@ TEST(Renderer, ARibbonOnACircleIsAWholeRing) {
     ribbon.color = white;
     for (int i = 0; i <= 12; ++i) {
         const Vec2 outward = direction(i / 12.0);
-        ribbon.ribs.push_back({Vec2{256, 256} + outward * 200, perpendicular(outward), 40});
+        ribbon.sections.push_back({Vec2{256, 256} + outward * 200, perpendicular(outward), 40});
     }
     const Image image = drawn({512, 512}, {ribbon});
     for (int y = 0; y < 512; ++y) {
@@ -65,13 +74,13 @@ TEST(Renderer, ARibbonOnACircleIsAWholeRing) {
 TEST(Renderer, ACoilCastsItsOuterShadowOnce) {
     Ribbon ribbon;
     ribbon.color = white;
-    ribbon.aura = 0.5;
-    // Its ribs cross at the centre.
+    ribbon.halo = 0.5;
+    // Its sections cross at the centre.
     for (int i = 0; i <= 15; ++i) {
         const Vec2 outward = direction(i / 16.0);
-        ribbon.ribs.push_back({Vec2{128.3, 128.6} + outward * 40, perpendicular(outward), 45});
+        ribbon.sections.push_back({Vec2{128.3, 128.6} + outward * 40, perpendicular(outward), 45});
     }
-    const Image image = drawn({256, 256}, {Slab{{0, 0, 256, 256}, white}, ribbon});
+    const Image image = drawn({256, 256}, {FilledRect{{0, 0, 256, 256}, white}, ribbon});
     int darkest = 255;
     for (int y = 0; y < 256; ++y) {
         for (int x = 0; x < 256; ++x) {
@@ -99,9 +108,51 @@ TEST(Renderer, SolidsCoverTheirTrueAreaAndHideWhatIsBehind) {
     EXPECT_LT(image.at(110, 64)->r, image.at(110, 64)->b);
 }
 
+TEST(Renderer, AnOverlayIsDrawnAsTheSameShapesWouldBe) {
+    const Size size{4301, 291};
+    const Shapes under{disc({4090, 200}, 150, rgb(0x80c020))};
+    const Shapes over{stroke({4000.3, 10}, {4400, 300}, 20, with_opacity(white, 0.5)),
+                      disc({470, 270}, 30, white)};
+    DrawList list(size, transparent, true);
+    list.live = under;
+    list.overlay = over;
+    EXPECT_TRUE(drawn(list) == drawn(size, {under[0], over[0], over[1]}));
+}
+
+TEST(Renderer, FlatShapesMoveOverSolidsAndLeaveNoTrace) {
+    const auto describe = [](int step, DrawList& list) {
+        if (list.begin(0, 1) == 0) {
+            list.camera = distant_camera();
+            list.settled.emplace_back(Ball{{0, 0, 0}, 2, rgb(0xff0000)});
+        }
+        if (step % 4 != 0) {
+            list.overlay.emplace_back(disc({16.0 * step, 64}, 9, with_opacity(white, step == 5 ? 1 : 0.5)));
+        }
+    };
+    std::vector<Image> stepped;
+    {
+        DrawList list({128, 128}, transparent, true);
+        Renderer renderer(mesa());
+        std::array images{Image(list.size), Image(list.size)};
+        std::array targets{RenderTarget{images[0]}, RenderTarget{images[1]}};
+        for (std::size_t step = 0; step < 9; ++step) {
+            describe(static_cast<int>(step), list);
+            renderer.draw(list, targets[step % 2]);
+            stepped.push_back(images[step % 2]);
+        }
+    }
+    for (std::size_t step = 0; step < stepped.size(); ++step) {
+        DrawList list({128, 128}, transparent, true);
+        describe(static_cast<int>(step), list);
+        EXPECT_TRUE(stepped[step] == drawn(list)) << step;
+    }
+    EXPECT_EQ(*stepped[5].at(80, 64), white);
+    EXPECT_GT(stepped[4].at(80, 64)->r, 2 * stepped[4].at(80, 64)->b);
+}
+
 TEST(Renderer, TilesMeetWithoutASeamAndFarShapesAreClipped) {
     const auto shapes = [](double shift) {
-        return Shapes{Slab{{0, 0, 9000, 20}, {white, 0, rgb(0x204060), 20}},
+        return Shapes{FilledRect{{0, 0, 9000, 20}, {white, 0, rgb(0x204060), 20}},
                       disc({shift + 100.25, 30}, 25, rgb(0x80c020)),
                       stroke({shift - 7000, 50}, {shift + 7000, 50}, 3, white)};
     };

@@ -1,63 +1,108 @@
-// The piece of a ribbon between two ribs. Lengths are in Q13 of the piece's size, the rest in Q12.
-// STYLE is 0 for glossy, 1 for flat and 2 for glow.
+// The piece of a ribbon between two cross-sections, shaded as a round body. Numbers are Q12 unless they say
+// otherwise; weights of colours are Q8.
 
-// A value at the first rib, and its change up to the second.
-ivec4 between(ivec2 ends, ivec4 along) { return ends.x + ((ends.y * along) >> 12); }
+// Where a sample lies on the ribbon.
+struct Spot {
+    ivec4 along;   // from 0 at the piece's start to 1 at its end
+    ivec4 across;  // -1 to 1 over the body, and beyond that in its halo
+    ivec4 covered; // Q8: how much of the pixel the body covers
+};
 
-ivec4 times(ivec4 a, ivec4 b) { return (a * b) >> 12; }
+ivec4 ramp_at(Ramp ramp, ivec4 along) { return ramp.start + times(along, ramp.change); }
 
-ivec4 times(ivec4 a, int b) { return (a * b) >> 12; }
-
-uvec4 shaded(uvec4 color) {
-    ivec4 past_first = max(plane(data[0].xyz) >> 14, 0);
-    ivec4 before_second = max(plane(data[1].xyz) >> 14, 1);
-    ivec4 along = quotient(past_first << 12, past_first + before_second);
+Spot locate(RibbonInputs piece) {
+    ivec4 past_start = max(sampled(piece.past_start) >> 14, 0);
+    ivec4 before_end = max(sampled(piece.before_end) >> 14, 1);
+    ivec4 along = quotient(past_start << 12, past_start + before_end);
     // The distance from the chord, plus the term that makes it the distance from the arc.
-    ivec4 side = (plane(data[2].xyz) >> 14) + times(times(before_second, data[0].w), along);
-    ivec4 covered = coverage(times(clamp(between(data[3].xy, along) - abs(side), -8191, 8191), data[1].w));
-    int body = data[2].w;
-#if STYLE == 1
-    return blend(color, uvec4(body), covered);
-#else
-    ivec4 across = (clamp(side, -16383, 16383) * between(data[3].zw, along)) >> 8;
-    ivec4 x = clamp(across, -4096, 4096);
-    ivec4 x2 = times(x, x);
-    // Rings bow towards the head as they pass over the back.
-    ivec4 ring = ((between(data[4].xy, along) - (x2 >> 2)) & 4095) * 2 - 4096;
-    ivec4 ring2 = times(ring, ring);
-    ivec4 dimple = (ring2 * data[5].z) >> 8;
-    ivec4 groove = times(times(ring2, ring2), dimple);
-#if STYLE == 2
-    ivec4 halo = clamp(times(9800 - min(abs(across), 9800), 2900), 0, 4096);
-    ivec4 lit = covered + ((times(times(halo, halo), data[5].w) * (256 - covered)) >> 8);
-    ivec4 core = times(4096 - x2, 4096 - groove);
-    ivec4 white = (times(core, core) * covered * 3) >> 14;
-    return mixed(plus(plus(part(color, 256 - lit), part(body, lit - white)), white_part(white)));
-#else
-    ivec4 light = between(data[4].zw, along);
-    ivec4 tone = between(data[5].xy, along);
-    ivec4 height = 4096 - ((x2 + times(times(x2, x2), x2)) >> 1);
-    ivec4 facing = times(x, light);
-    ivec4 shade = max(1150 + min(tone, 0) + ((facing * 1250 + height * 2750) >> 12), 700);
-    shade = min((shade * (4096 - ((groove * 3) >> 3))) >> 16, 256);
-    ivec4 off_crest = min(abs(across - ((light * 7) >> 4)) * 3, 4096);
-    ivec4 gloss = 4096 - times(off_crest, off_crest);
-    gloss = times(gloss, gloss);
-    ivec4 white = times((times(times(gloss, gloss), 4096 - dimple) >> 1) + max(tone, 0), covered);
-
-    // The shadow falls away from the light, and only darkens what is there: it leaves alpha alone.
-    ivec4 shadow = clamp((6000 - abs(across + ((light * 3) >> 3))) * 5 >> 2, 0, 4096);
-    ivec4 behind = ((256 - covered) * (256 - times(times(shadow, shadow), data[5].w))) >> 8;
-    ivec4 own = ((covered - white) * shade) >> 8;
-    Mixture sum = plus(plus(part(color, behind), part(body, own)), white_part(white));
-#if OPAQUE == 1
-    return mixed(sum) | 0xff000000u;
-#else
-    uvec4 alpha = (color >> 24) * uvec4(256 - covered) + 255u * uvec4(covered) + 128u;
-    return (mixed(sum) & 0x00ffffffu) | ((alpha >> 8) << 24);
-#endif
-#endif
-#endif
+    ivec4 side = (sampled(piece.beside_chord) >> 14) + times(times(before_end, piece.curvature), along);
+    ivec4 inside = clamp(ramp_at(piece.half_width, along) - abs(side), -8191, 8191);
+    return Spot(along, (clamp(side, -16383, 16383) * ramp_at(piece.inverse_width, along)) >> 8,
+                coverage(times(inside, piece.length_to_pixel)));
 }
 
-void main() { set_colors(mix(shaded(old_colors()), old_colors(), negative(within()))); }
+// The dips between a body's rings: a broad one that dulls the gloss, and a narrow one that darkens.
+struct Rings {
+    ivec4 dimple;
+    ivec4 groove;
+};
+
+// `x2` is the square of the position across the body. Rings bow towards the head as they pass over the back.
+Rings rings_at(RibbonInputs piece, Spot spot, ivec4 x2) {
+    ivec4 ring = ((ramp_at(piece.ring_phase, spot.along) - (x2 >> 2)) & (one - 1)) * 2 - one;
+    ivec4 ring2 = times(ring, ring);
+    ivec4 dimple = (ring2 * piece.ring_depth) >> 8;
+    return Rings(dimple, times(times(ring2, ring2), dimple));
+}
+
+// A neon tube: a white core, and a halo of the body's colour that falls off as a square.
+uvec4 glowing(RibbonInputs piece, Spot spot, uvec4 behind) {
+    const int halo_reach = 9800; // just within ribbon_reach
+    const int halo_slope = 2900;
+    ivec4 x = clamp(spot.across, -one, one);
+    ivec4 x2 = times(x, x);
+    ivec4 halo = clamp(times(halo_reach - min(abs(spot.across), halo_reach), halo_slope), 0, one);
+    ivec4 lit = spot.covered + ((times(times(halo, halo), piece.halo) * (256 - spot.covered)) >> 8);
+    ivec4 core = times(one - x2, one - rings_at(piece, spot, x2).groove);
+    ivec4 white = (times(core, core) * spot.covered * 3) >> 14;
+    return packed_colors(
+        plus(plus(weighted(behind, 256 - lit), weighted(piece.color, lit - white)), weighted_white(white)));
+}
+
+// Lambert's diffuse light on a cylinder, in Q8. `x` is the position across it.
+ivec4 diffuse_light(ivec4 x, ivec4 x2, ivec4 light_across, ivec4 tone, ivec4 groove) {
+    const int ambient = 1150;
+    const int from_the_side = 1250;
+    const int from_the_front = 2750;
+    const int darkest = 700;
+    ivec4 height = one - ((x2 + times(times(x2, x2), x2)) >> 1); // about sqrt(1 - x^2)
+    ivec4 direct = (times(x, light_across) * from_the_side + height * from_the_front) >> 12;
+    ivec4 light = max(ambient + min(tone, 0) + direct, darkest);
+    return min((light * (one - ((groove * 3) >> 3))) >> 16, 256);
+}
+
+// A streak along the body, on the side towards the light.
+ivec4 highlight(ivec4 across, ivec4 light_across) {
+    ivec4 off_crest = min(abs(across - ((light_across * 7) >> 4)) * 3, one);
+    ivec4 gloss = one - times(off_crest, off_crest);
+    gloss = times(gloss, gloss);
+    return times(gloss, gloss);
+}
+
+// A soft band under the body, on the side away from the light.
+ivec4 drop_shadow(ivec4 across, ivec4 light_across) {
+    const int shadow_reach = 6000;
+    ivec4 shadow = clamp((shadow_reach - abs(across + ((light_across * 3) >> 3))) * 5 >> 2, 0, one);
+    return times(shadow, shadow);
+}
+
+uvec4 glossy(RibbonInputs piece, Spot spot, uvec4 behind) {
+    ivec4 x = clamp(spot.across, -one, one);
+    ivec4 x2 = times(x, x);
+    Rings rings = rings_at(piece, spot, x2);
+    ivec4 light_across = ramp_at(piece.light_across, spot.along);
+    ivec4 tone = ramp_at(piece.tone, spot.along);
+
+    ivec4 shine = times(highlight(spot.across, light_across), one - rings.dimple) >> 1;
+    ivec4 white = times(shine + max(tone, 0), spot.covered);
+    ivec4 body = ((spot.covered - white) * diffuse_light(x, x2, light_across, tone, rings.groove)) >> 8;
+    ivec4 shown = ((256 - spot.covered) * (256 - times(drop_shadow(spot.across, light_across), piece.halo))) >> 8;
+    uvec4 color =
+        packed_colors(plus(plus(weighted(behind, shown), weighted(piece.color, body)), weighted_white(white)));
+    if (OPAQUE) {
+        return color | 0xff000000u;
+    }
+    // The shadow only darkens what is there: it leaves alpha alone.
+    uvec4 alpha = (behind >> 24) * uvec4(256 - spot.covered) + 255u * uvec4(spot.covered) + 128u;
+    return (color & 0x00ffffffu) | ((alpha >> 8) << 24);
+}
+
+void main() {
+    RibbonInputs piece = INPUTS;
+    Spot spot = locate(piece);
+    uvec4 behind = old_colors();
+    uvec4 color = STYLE == flat_style   ? blend(behind, uvec4(piece.color), spot.covered)
+                  : STYLE == glow_style ? glowing(piece, spot, behind)
+                                        : glossy(piece, spot, behind);
+    set_colors(mix(color, behind, negative(within_polygon())));
+}

@@ -1,55 +1,93 @@
-// A glossy surface under studio lights. Its normal is given as seen along the ray to the eye, so z follows
-// from x and y. A ball is one flat polygon: `bulge` raises its depth, and what lies outside it is dropped.
-// STYLE is 0 for plastic and 1 for metal.
+// A glossy surface under lights that move with the eye, with its own depth test. Numbers are Q12 unless they say
+// otherwise; weights of colours are Q8.
 
-// The depth of the nearest surface so far: greater is nearer, and 0 is none.
+// Q23: the depth of the nearest surface so far. Greater is nearer, and 0 is none.
 layout(location = 2) inout uvec2 first_depths;
 layout(location = 3) inout uvec2 last_depths;
+const int nearest_depth = 1 << 23;
 
-// The normals that mirror a light form an ellipse, whose radii are 256 over `scale`. This is above 0
-// inside it, and 4096 at its centre.
-ivec4 mirror(ivec4 x, ivec4 y, ivec2 centre, ivec2 scale) {
-    x = min(abs(((x - centre.x) * scale.x) >> 8), 4096);
-    y = min(abs(((y - centre.y) * scale.y) >> 8), 4096);
-    return 4096 - ((x * x + y * y) >> 12);
+// x is to the right, y up and z towards the eye.
+struct Normal {
+    ivec4 x;
+    ivec4 y;
+    ivec4 z;
+};
+
+// Directions towards the lights.
+const ivec3 key_light = ivec3(-1640, 2380, 2900);
+const ivec3 bounce_light = ivec3(2460, -3070, -1000);
+
+// A soft box, as the ellipse of normals that mirror it. The radii are 256 over `sharpness`.
+struct Softbox {
+    ivec2 centre;
+    ivec2 sharpness;
+    int dimming;
+};
+const Softbox top_softbox = Softbox(ivec2(-450, 2000), ivec2(520, 1500), 0);
+const Softbox side_softbox = Softbox(ivec2(-2150, 350), ivec2(1900, 640), 500);
+
+const bool is_metal = STYLE == metal_style;
+
+ivec4 lambert(Normal n, ivec3 light) { return max((n.x * light.x + n.y * light.y + n.z * light.z) >> 12, 0); }
+
+// Plastic answers the key light almost linearly, and metal as its cube.
+ivec4 diffuse_light(Normal n) {
+    const int ambient = 1000;
+    const ivec3 key_by_power = is_metal ? ivec3(900, 0, 3300) : ivec3(2850, 600, 0);
+    const int bounce = is_metal ? 3400 : 1300;
+    ivec4 key = lambert(n, key_light);
+    ivec4 key2 = times(key, key);
+    return ambient + ((key * key_by_power[0] + key2 * key_by_power[1] + times(key2, key) * key_by_power[2] +
+                       lambert(n, bounce_light) * bounce) >> 12);
 }
 
-uvec4 shaded(ivec4 x, ivec4 y, ivec4 z, ivec4 depth) {
-    ivec4 key = max((x * -1640 + y * 2380 + z * 2900) >> 12, 0);
-    ivec4 bounce = max((x * 2460 + y * -3070 - z * 1000) >> 12, 0);
-    ivec4 sheen = (key * key) >> 12;
-#if STYLE == 0
-    ivec4 diffuse = 1000 + ((key * 2850 + sheen * 600 + bounce * 1300) >> 12);
-#else
-    ivec4 diffuse = 1000 + ((key * 900 + ((sheen * key) >> 12) * 3300 + bounce * 3400) >> 12);
-#endif
-    ivec4 above = mirror(x, y, ivec2(-450, 2000), ivec2(520, 1500));
-    ivec4 beside = mirror(x, y, ivec2(-2150, 350), ivec2(1900, 640)) - 500;
-    ivec4 glint = clamp(max(above, beside) * 5 >> 2, 0, 4096);
-    glint = (((glint * glint) >> 10) * (12288 - 2 * glint)) >> 14;
+// Above 0 where the surface mirrors the soft box.
+ivec4 mirrored(Normal n, Softbox box) {
+    ivec4 x = min(abs(((n.x - box.centre.x) * box.sharpness.x) >> 8), one);
+    ivec4 y = min(abs(((n.y - box.centre.y) * box.sharpness.y) >> 8), one);
+    return one - ((x * x + y * y) >> 12) - box.dimming;
+}
 
-    // The fog's colour has its strength in place of alpha. It gathers towards the back.
-    int fog = data[2].w;
-    ivec4 far = max(((((1 << 23) - depth) >> 11) * 5461 >> 12) - 1365, 0);
-    ivec4 fogged = (((far * far) >> 12) * int(uint(fog) >> 24)) >> 12;
-    ivec4 white = (glint * (256 - fogged) * (STYLE == 0 ? 215 : 190)) >> 20;
-    ivec4 own = ((256 - fogged - white) * min(diffuse + STYLE * glint, 4096)) >> 12;
-    return mixed(plus(plus(part(data[0].w, own), part(fog, fogged)), white_part(white))) | 0xff000000u;
+ivec4 specular_light(Normal n) {
+    ivec4 t = clamp(max(mirrored(n, top_softbox), mirrored(n, side_softbox)) * 5 >> 2, 0, one);
+    return (((t * t) >> 10) * (3 * one - 2 * t)) >> 14; // smoothstep
+}
+
+// Q8. Fog begins a quarter of the way back, and thickens as a square.
+ivec4 fog_amount(ivec4 depth, int strength) {
+    const int third = one / 3;
+    ivec4 t = max(times((nearest_depth - depth) >> 11, one + third) - third, 0);
+    return times(times(t, t), strength);
+}
+
+uvec4 shaded(SolidInputs face, Normal n, ivec4 depth) {
+    const int whiteness = is_metal ? 190 : 215;
+    ivec4 specular = specular_light(n);
+    ivec4 fog = fog_amount(depth, int(uint(face.fog) >> 24));
+    ivec4 white = (specular * (256 - fog) * whiteness) >> 20;
+    ivec4 own = times(256 - fog - white, min(diffuse_light(n) + int(is_metal) * specular, one));
+    return packed_colors(plus(plus(weighted(face.color, own), weighted(face.fog, fog)), weighted_white(white))) |
+           0xff000000u;
 }
 
 void main() {
-    ivec4 x = clamp(plane(data[0].xyz) >> 14, -20000, 20000);
-    ivec4 y = clamp(plane(data[1].xyz) >> 14, -20000, 20000);
-    ivec4 rest = (1 << 28) - x * x - y * y;
-    int bulge = data[1].w;
-    ivec4 z = root(max(rest, 0)) >> 2;
-    ivec4 depth = (plane(data[2].xyz) >> 7) + (bulge >> 12) * z + (((bulge & 4095) * z) >> 12);
-    depth = clamp(depth, 1, 1 << 23);
+    SolidInputs face = INPUTS;
+    // Q14, and held where its square fits. The normal has unit length, which gives z.
+    ivec4 x = clamp(sampled(face.normal_x) >> 14, -20000, 20000);
+    ivec4 y = clamp(sampled(face.normal_y) >> 14, -20000, 20000);
+    ivec4 z2 = (1 << 28) - x * x - y * y;
+    Normal normal = Normal(x >> 2, y >> 2, root(max(z2, 0)) >> 2);
+    // The product of the bulge and z, in two parts that each fit a word.
+    ivec4 raised = (face.bulge >> 12) * normal.z + times(normal.z, face.bulge & (one - 1));
+    ivec4 depth = clamp((sampled(face.depth) >> 7) + raised, 1, nearest_depth);
 
+    // Each of the three tests fails by being negative.
     uvec4 nearest = uvec4(first_depths, last_depths);
-    bvec4 hidden = negative(within() | (rest & -bulge) | (depth - 1 - ivec4(nearest)));
+    ivec4 within_ball = z2 & -face.bulge;
+    ivec4 in_front = depth - 1 - ivec4(nearest);
+    bvec4 hidden = negative(within_polygon() | within_ball | in_front);
     nearest = mix(uvec4(depth), nearest, hidden);
     first_depths = nearest.xy;
     last_depths = nearest.zw;
-    set_colors(mix(shaded(x >> 2, y >> 2, z, depth), old_colors(), hidden));
+    set_colors(mix(shaded(face, normal, depth), old_colors(), hidden));
 }

@@ -1,8 +1,8 @@
 // Positions come in 256ths of a texel and the viewport is 16384 wide, so every step here is exact.
 
 layout(location = 0) in ivec2 position;
-layout(location = 1) in ivec4 attributes[GROUPS];
-flat out ivec4 data[GROUPS];
+layout(location = 1) in ivec4 attributes[VECTORS];
+flat out ivec4 data[VECTORS];
 
 void main() {
     gl_Position = vec4(vec2(position) / (8192.0 * 256.0), 0.0, 1.0);

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/random.hpp"
-#include "kinds/pipes/tubing.hpp"
+#include "base/random.hpp"
+#include "kinds/pipes/mesher.hpp"
 
 namespace seedreel::pipes {
 
@@ -9,6 +9,6 @@ namespace seedreel::pipes {
 inline constexpr double fitting_reach = 3.2;
 
 /// Adds a flange, a sleeve or a valve to a straight pipe. It swells out of the pipe as `grown` goes to 1.
-void add_fitting(const Tubing& tubing, Vec3 centre, Vec3 along, double radius, double grown, Random random);
+void add_fitting(const Mesher& mesher, Vec3 centre, Vec3 along, double radius, double grown, Random random);
 
 } // namespace seedreel::pipes

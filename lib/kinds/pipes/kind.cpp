@@ -1,10 +1,10 @@
 #include "kinds/pipes/kind.hpp"
 
-#include "core/hash.hpp"
+#include "base/hash.hpp"
 #include "kinds/pipes/look.hpp"
 #include "kinds/pipes/view.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace seedreel::pipes {
 namespace {
@@ -106,7 +106,7 @@ public:
         return found;
     }
 
-    [[nodiscard]] Color default_background() const override { return rgb(0x0b1020); }
+    [[nodiscard]] FrameDefaults defaults() const override { return {rgb(0x0b1020)}; }
 
     [[nodiscard]] std::unique_ptr<Simulation> simulate(const Settings& settings) const override {
         return std::make_unique<PipesSimulation>(options_, settings);

@@ -10,7 +10,7 @@ class Section {
 public:
     Section(const Options& options, const Schedule& schedule, const Growth& growth, Shapes& shapes,
             double pixels)
-        : options_(options), tubing_(shapes, pixels, pipe_color(options, schedule, growth.pipe)),
+        : options_(options), mesher_(shapes, pixels, pipe_color(options, schedule, growth.pipe)),
           random_(schedule.stream(Stream::details).fork(growth.pipe).fork(growth.index)),
           centre_(to_vector(growth.cell)) {
         const std::vector<Cell>& cells = schedule.round().pipes[static_cast<std::size_t>(growth.pipe)];
@@ -24,26 +24,26 @@ public:
         has_fitting_ = random_.chance(options.fittings) && !is_end && in_ == out_;
     }
 
-    /// The pipe as far as its tip has come, `share` of the way through the cell.
-    void add_body(double share) const {
+    /// The pipe as far as its tip has come, `fraction` of the way through the cell.
+    void add_body(double fraction) const {
         const double radius = options_.radius;
         const Vec3 entry = centre_ - in_ * 0.5;
-        Vec3 tip = entry + in_ * share;
+        Vec3 tip = entry + in_ * fraction;
         if (has_ball_) {
-            tubing_.tube(entry, in_, in_ == Vec3{} ? 0 : std::min(share, 0.5), radius);
-            tubing_.tube(centre_, out_, out_ == Vec3{} ? 0 : share - 0.5, radius);
-            if (share > 0.5) {
-                tubing_.ball(centre_, radius);
-                tip = centre_ + out_ * (share - 0.5);
+            mesher_.tube(entry, in_, in_ == Vec3{} ? 0 : std::min(fraction, 0.5), radius);
+            mesher_.tube(centre_, out_, out_ == Vec3{} ? 0 : fraction - 0.5, radius);
+            if (fraction > 0.5) {
+                mesher_.ball(centre_, radius);
+                tip = centre_ + out_ * (fraction - 0.5);
             }
         } else if (in_ == out_) {
-            tubing_.tube(entry, in_, share, radius);
+            mesher_.tube(entry, in_, fraction, radius);
         } else {
-            tip = tubing_.bend(entry, in_, out_, 0.5, radius, share);
+            tip = mesher_.bend(entry, in_, out_, 0.5, radius, fraction);
         }
-        if (share < 1) {
+        if (fraction < 1) {
             // A new pipe buds from a smaller ball.
-            tubing_.ball(tip, in_ == Vec3{} ? radius * std::min(0.25 + 1.5 * share, 1.0) : radius);
+            mesher_.ball(tip, in_ == Vec3{} ? radius * std::min(0.25 + 1.5 * fraction, 1.0) : radius);
         }
     }
 
@@ -54,15 +54,15 @@ public:
         }
         if (has_ball_) {
             const double full = std::clamp(0.5, 1.06 * options_.radius, 1.42 * options_.radius);
-            tubing_.ball(centre_, mix(options_.radius, full, grown));
+            mesher_.ball(centre_, mix(options_.radius, full, grown));
         } else if (has_fitting_) {
-            add_fitting(tubing_, centre_, in_, options_.radius, grown, random_);
+            add_fitting(mesher_, centre_, in_, options_.radius, grown, random_);
         }
     }
 
 private:
     const Options& options_;
-    Tubing tubing_;
+    Mesher mesher_;
     Random random_;
     Vec3 centre_;
     /// The directions of travel; zero at the pipe's ends.
@@ -72,16 +72,16 @@ private:
     bool has_fitting_ = false;
 };
 
-Veil transition_veil(const Options& options, const Schedule& schedule, Size size) {
+FadeMask transition_mask(const Options& options, const Schedule& schedule, Size size) {
     const double cleared = schedule.cleared();
-    const auto cover = [](double share) {
-        return static_cast<std::uint16_t>(round_to_int(256 * smoothstep(share)));
+    const auto amount = [](double fraction) {
+        return static_cast<std::uint16_t>(round_to_int(256 * smoothstep(fraction)));
     };
     if (cleared == 0) {
         return {};
     }
     if (options.transition == Transition::fade) {
-        return {0, 1, {cover(cleared)}};
+        return {0, 1, {amount(cleared)}};
     }
     // Squares go out one by one, in a loose sweep from the top left.
     constexpr double fade_of_one = 0.25;
@@ -89,17 +89,17 @@ Veil transition_veil(const Options& options, const Schedule& schedule, Size size
     const auto spanning = [&](int pixels) {
         return (pixels * squares + size.short_side() - 1) / size.short_side();
     };
-    Veil veil{squares, spanning(size.width), {}};
+    FadeMask mask{squares, spanning(size.width), {}};
     const int rows = spanning(size.height);
     for (int row = 0; row < rows; ++row) {
         Random random = schedule.stream(Stream::dissolve).fork(row);
-        for (int column = 0; column < veil.columns; ++column) {
+        for (int column = 0; column < mask.columns; ++column) {
             const double turn =
-                mix(random.unit(), static_cast<double>(row + column) / (rows + veil.columns), 0.5);
-            veil.cover.push_back(cover((cleared - turn * (1 - fade_of_one)) / fade_of_one));
+                mix(random.unit(), static_cast<double>(row + column) / (rows + mask.columns), 0.5);
+            mask.amounts.push_back(amount((cleared - turn * (1 - fade_of_one)) / fade_of_one));
         }
     }
-    return veil;
+    return mask;
 }
 
 } // namespace
@@ -111,9 +111,8 @@ Color pipe_color(const Options& options, const Schedule& schedule, int pipe) {
                                random.fork(pipe));
 }
 
-void describe_round(const Options& options, const Schedule& schedule, Camera camera, DrawList& list) {
-    camera.fog = with_opacity(list.background, options.fog);
-    camera.metal = options.finish == Finish::metal;
+void describe_round(const Options& options, const Schedule& schedule, const Camera& camera, DrawList& list) {
+    list.shading = {options.finish, with_opacity(list.background, options.fog)};
     list.camera = camera;
 
     // An ornament swells for an eighth of a second, and settles that many steps after its cell.
@@ -126,9 +125,14 @@ void describe_round(const Options& options, const Schedule& schedule, Camera cam
     // An orbit changes the depth of the nearest corner, but must not change how finely pipes are cut.
     const double pixels = camera.focal_length /
                           (moving ? 0.3 * (camera.near + camera.far) : mix(camera.near, camera.far, 0.15));
-    const auto sections = [&](std::int64_t step, Shapes& shapes, const auto& add) {
-        for (const Growth& growth : round.during(step, step + 1)) {
-            add(Section(options, schedule, growth, shapes, pixels));
+    // Adds a group that calls `add` for each cell that a pipe took in a step.
+    const auto sections = [&](std::int64_t step, Shapes& shapes, auto add) {
+        if (const std::span<const Growth> cells = round.during(step, step + 1); !cells.empty()) {
+            shapes.emplace_back(ShapeGroup{[&options, &schedule, cells, pixels, add](Shapes& made) {
+                for (const Growth& growth : cells) {
+                    add(Section(options, schedule, growth, made, pixels));
+                }
+            }});
         }
     };
 
@@ -138,13 +142,12 @@ void describe_round(const Options& options, const Schedule& schedule, Camera cam
         sections(step - lag, finished, [](const Section& section) { section.add_ornament(1); });
     }
     const auto age = [&](std::int64_t step) { return schedule.elapsed() - static_cast<double>(step); };
-    sections(done, list.live, [&](const Section& section) { section.add_body(age(done)); });
+    sections(done, list.live, [grown = age(done)](const Section& section) { section.add_body(grown); });
     for (std::int64_t step = done - lag; step <= done; ++step) {
-        sections(step, list.live, [&](const Section& section) {
-            section.add_ornament(smoothstep((age(step) - swell_start) / swell));
-        });
+        const double swollen = smoothstep((age(step) - swell_start) / swell);
+        sections(step, list.live, [swollen](const Section& section) { section.add_ornament(swollen); });
     }
-    list.veil = transition_veil(options, schedule, list.size);
+    list.fade = transition_mask(options, schedule, list.size);
 }
 
 } // namespace seedreel::pipes

@@ -2,7 +2,7 @@
 
 #include "params/fields.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace seedreel::pipes {
 namespace {

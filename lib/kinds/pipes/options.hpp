@@ -1,6 +1,7 @@
 #pragma once
 
-#include "core/math.hpp"
+#include "base/math.hpp"
+#include "draw/solid_shapes.hpp"
 #include "params/palette.hpp"
 #include "scene/settings.hpp"
 
@@ -12,7 +13,6 @@ namespace seedreel::pipes {
 using Cell = std::array<int, 3>;
 
 enum class Joints : std::uint8_t { elbow, ball, mixed };
-enum class Finish : std::uint8_t { plastic, metal };
 enum class Transition : std::uint8_t { cut, fade, dissolve };
 enum class View : std::uint8_t { front, random, orbit };
 
@@ -30,7 +30,7 @@ struct Options {
     Palette colors{"reef"};
     Joints joints = Joints::mixed;
     double fittings = 0.07;
-    Finish finish = Finish::plastic;
+    Material finish = Material::plastic;
     double fog = 0.75;
     Fraction hold = 1;
     Transition transition = Transition::fade;

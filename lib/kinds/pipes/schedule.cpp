@@ -1,6 +1,6 @@
 #include "kinds/pipes/schedule.hpp"
 
-#include "core/interrupt.hpp"
+#include "system/interrupt.hpp"
 
 namespace seedreel::pipes {
 

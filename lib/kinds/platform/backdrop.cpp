@@ -7,7 +7,7 @@ namespace {
 
 /// In design pixels.
 struct Range {
-    double share_of_speed;
+    double speed_ratio;
     /// Above the level's bottom edge.
     double altitude;
     double swell;
@@ -27,28 +27,28 @@ constexpr std::array ranges_from_the_front{
 
 Backdrop::Backdrop(Random random) : random_(random.fork(1)), noise_(random.below(65536), 2, 2.3) {}
 
-void Backdrop::add(const Stage& stage, const Theme& theme, double scale, double scrolled, double period,
+void Backdrop::add(const Viewport& viewport, const Theme& theme, double scale, double scrolled, double period,
                    Ridges& ridges) const {
     int lane = 0;
     for (const Range& range : ranges_from_the_front) {
         Random random = random_.fork(++lane);
         const Vec3 origin{random.between(0, 1024), random.between(0, 1024), random.between(0, 1024)};
-        const Parallax layer(scrolled, period, range.share_of_speed);
+        const Parallax layer(scrolled, period, range.speed_ratio);
         const auto height = [&](double x) {
             const double rise =
                 repeating(x / scale + layer.offset, layer.period, range.wavelength,
                           [&](double at) { return noise_(origin + Vec3{at / range.wavelength, 0, 0}); });
-            return stage.bottom - (range.altitude + range.swell * rise) * scale;
+            return viewport.bottom - (range.altitude + range.swell * rise) * scale;
         };
         const Color crest = blend(theme.far_hill, theme.near_hill, range.nearness);
-        const double base = stage.bottom - range.altitude * scale;
+        const double base = viewport.bottom - range.altitude * scale;
         // The nearest darkens into the gaps; the others pale into the haze.
-        ridges.add(height, lane == 1 ? Paint(crest, base, darker(crest, 0.55), stage.size.height)
+        ridges.add(height, lane == 1 ? Paint(crest, base, darker(crest, 0.55), viewport.size.height)
                                      : Paint(crest, base - range.swell * scale / 2,
                                              blend(crest, theme.horizon, 0.45), base + 230 * scale));
         if (range.tree_size > 0) {
             Shapes trees;
-            layer.scatter(-2 * range.tree_size, stage.size.width / scale + 2 * range.tree_size,
+            layer.scatter(-2 * range.tree_size, viewport.size.width / scale + 2 * range.tree_size,
                           2.6 * range.tree_size, random, [&](double x, Random own) {
                               const double size = range.tree_size * own.between(0.65, 1.15) * scale;
                               if (own.chance(theme.tree == Tree::cactus ? 0.25 : 0.6)) {

@@ -2,7 +2,7 @@
 
 #include "kinds/platform/parallax.hpp"
 #include "kinds/platform/ridges.hpp"
-#include "kinds/platform/stage.hpp"
+#include "kinds/platform/viewport.hpp"
 
 namespace seedreel::platform {
 
@@ -13,7 +13,7 @@ public:
 
     /// `scrolled` and `period` are the ground's, in design pixels. `scale` is a design pixel's size in the
     /// frame.
-    void add(const Stage& stage, const Theme& theme, double scale, double scrolled, double period,
+    void add(const Viewport& viewport, const Theme& theme, double scale, double scrolled, double period,
              Ridges& ridges) const;
 
 private:

@@ -10,9 +10,9 @@ constexpr double turf = 0.16;
 
 } // namespace
 
-Ground::Ground(const Stage& stage, const Theme& theme, std::int64_t first, std::span<const Column> columns,
-               std::int64_t period, Random random)
-    : stage_(stage), theme_(theme), period_(period), random_(random) {
+Ground::Ground(const Viewport& viewport, const Theme& theme, std::int64_t first,
+               std::span<const Column> columns, std::int64_t period, Random random)
+    : viewport_(viewport), theme_(theme), period_(period), random_(random) {
     for (const Column column : columns) {
         if (runs_.empty() || runs_.back().column != column) {
             const int before = runs_.empty() ? 0 : runs_.back().column.height;
@@ -31,7 +31,8 @@ Random Ground::stream_at(std::int64_t x) const {
 }
 
 Paint Ground::earth() const {
-    return {theme_.earth, stage_.pixel({0, 6}).y, theme_.deep_earth, stage_.size.height + stage_.tile};
+    return {theme_.earth, viewport_.pixel({0, 6}).y, theme_.deep_earth,
+            viewport_.size.height + viewport_.tile};
 }
 
 void Ground::hide_behind(Ridges& ridges) const {
@@ -47,13 +48,13 @@ void Ground::add_plants(Shapes& shapes) const {
     for (const Run& run : runs_) {
         for (std::int64_t x = run.start; x < run.end; ++x) {
             Random random = stream_at(x).fork(-1);
-            const Vec2 foot = pixel(x, run.column.height - 0.03) + Vec2{0.5 * stage_.tile, 0};
+            const Vec2 foot = pixel(x, run.column.height - 0.03) + Vec2{0.5 * viewport_.tile, 0};
             const double pick = random.unit();
             const double size = random.between(0.85, 1.25);
             if (pick < 0.13 && x > run.start && x + 1 < run.end && !run.floats()) {
-                draw_tree({shapes, foot, stage_.tile * size}, theme_, random);
+                draw_tree({shapes, foot, viewport_.tile * size}, theme_, random);
             } else if (pick > 0.5) {
-                draw_undergrowth({shapes, foot, stage_.tile * std::min(size, 1.0)}, theme_, random);
+                draw_undergrowth({shapes, foot, viewport_.tile * std::min(size, 1.0)}, theme_, random);
             }
         }
     }
@@ -68,7 +69,7 @@ void Ground::add_ledges(Shapes& shapes) const {
             // Against a higher neighbour it takes the shared column of pixels, which leaves no seam.
             const int from = run.before > run.column.height ? floor_to_int(left.x) : ceil_to_int(left.x);
             const int to = run.after > run.column.height ? ceil_to_int(right) : floor_to_int(right);
-            shapes.emplace_back(Slab{{from, ceil_to_int(left.y), to, stage_.size.height}, earth()});
+            shapes.emplace_back(FilledRect{{from, ceil_to_int(left.y), to, viewport_.size.height}, earth()});
         }
     }
     for (const Run& run : runs_) {
@@ -81,7 +82,7 @@ void Ground::add_ledges(Shapes& shapes) const {
 }
 
 void Ground::add_walls(const Run& run, Shapes& shapes) const {
-    const double tile = stage_.tile;
+    const double tile = viewport_.tile;
     const int height = run.column.height;
     if (run.floats()) {
         const Vec2 corner = pixel(run.start, height - 0.05);
@@ -96,7 +97,7 @@ void Ground::add_walls(const Run& run, Shapes& shapes) const {
             return;
         }
         const Vec2 top = pixel(x, height - turf);
-        const double foot = neighbour > 0 ? pixel(x, neighbour - turf).y + 1 : stage_.size.height + 1;
+        const double foot = neighbour > 0 ? pixel(x, neighbour - turf).y + 1 : viewport_.size.height + 1;
         const auto strip = [&](double width, const Paint& paint) {
             shapes.emplace_back(Box{
                 {top.x + inward * width / 2, (top.y + foot) / 2}, {width / 2, (foot - top.y) / 2}, 0, paint});
@@ -109,8 +110,9 @@ void Ground::add_walls(const Run& run, Shapes& shapes) const {
 }
 
 void Ground::add_stones(const Run& run, Shapes& shapes) const {
-    const int lowest =
-        run.floats() ? run.column.height : floor_to_int((stage_.bottom - stage_.size.height) / stage_.tile);
+    const int lowest = run.floats()
+                           ? run.column.height
+                           : floor_to_int((viewport_.bottom - viewport_.size.height) / viewport_.tile);
     for (std::int64_t x = run.start; x < run.end; ++x) {
         const Random column = stream_at(x);
         for (int y = run.column.height - 2; y >= lowest; --y) {
@@ -120,7 +122,7 @@ void Ground::add_stones(const Run& run, Shapes& shapes) const {
                 const Vec2 half{random.between(0.09, 0.22), random.between(0.06, 0.1)};
                 const Color tint = random.chance(0.5) ? with_opacity(lighter(theme_.earth, 0.5), 0.3)
                                                       : with_opacity(darker(theme_.deep_earth, 0.3), 0.3);
-                Sketch(shapes, pixel(x, y), stage_.tile).box(centre, half, half.y, tint);
+                Pen(shapes, pixel(x, y), viewport_.tile).box(centre, half, half.y, tint);
             }
         }
     }
@@ -128,17 +130,17 @@ void Ground::add_stones(const Run& run, Shapes& shapes) const {
 
 void Ground::add_grass(const Run& run, Shapes& shapes) const {
     const int height = run.column.height;
-    const Sketch sketch(shapes, pixel(run.start, height), stage_.tile);
+    const Pen pen(shapes, pixel(run.start, height), viewport_.tile);
     const auto length = static_cast<double>(run.end - run.start);
     const Color under = darker(theme_.grass, 0.2);
     for (int tuft = 0; tuft < 2 * (run.end - run.start); ++tuft) {
         const double x = 0.25 + 0.5 * tuft;
         const double drop = stream_at(run.start + tuft / 2).fork(tuft % 2).between(0.2, 0.29);
-        sketch.box({x, -drop - 0.03}, {0.19, 0.17}, 0.17, under);
+        pen.box({x, -drop - 0.03}, {0.19, 0.17}, 0.17, under);
     }
-    sketch.box({length / 2, -0.265}, {length / 2, 0.075}, 0.06, under);
-    sketch.box({length / 2, -0.125}, {length / 2 + 0.05, 0.125}, 0.11, theme_.grass);
-    sketch.box({length / 2, -0.055}, {length / 2 - 0.08, 0.022}, 0.022, lighter(theme_.grass, 0.3));
+    pen.box({length / 2, -0.265}, {length / 2, 0.075}, 0.06, under);
+    pen.box({length / 2, -0.125}, {length / 2 + 0.05, 0.125}, 0.11, theme_.grass);
+    pen.box({length / 2, -0.055}, {length / 2 - 0.08, 0.022}, 0.022, lighter(theme_.grass, 0.3));
 }
 
 } // namespace seedreel::platform

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "kinds/platform/ridges.hpp"
-#include "kinds/platform/stage.hpp"
+#include "kinds/platform/viewport.hpp"
 
 namespace seedreel::platform {
 
@@ -9,7 +9,7 @@ namespace seedreel::platform {
 class Ground {
 public:
     /// `columns` start at `first`. Their details repeat after `period` columns, unless that is 0.
-    Ground(const Stage& stage, const Theme& theme, std::int64_t first, std::span<const Column> columns,
+    Ground(const Viewport& viewport, const Theme& theme, std::int64_t first, std::span<const Column> columns,
            std::int64_t period, Random random);
 
     void hide_behind(Ridges& ridges) const;
@@ -29,7 +29,7 @@ private:
     };
 
     [[nodiscard]] Vec2 pixel(std::int64_t x, double y) const {
-        return stage_.pixel({static_cast<double>(x), y});
+        return viewport_.pixel({static_cast<double>(x), y});
     }
     [[nodiscard]] Random stream_at(std::int64_t x) const;
     [[nodiscard]] Paint earth() const;
@@ -37,7 +37,7 @@ private:
     void add_stones(const Run& run, Shapes& shapes) const;
     void add_grass(const Run& run, Shapes& shapes) const;
 
-    Stage stage_;
+    Viewport viewport_;
     const Theme& theme_;
     std::int64_t period_;
     Random random_;

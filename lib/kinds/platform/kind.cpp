@@ -1,10 +1,10 @@
 #include "kinds/platform/kind.hpp"
 
-#include "core/flash_noise.hpp"
 #include "kinds/platform/styles.hpp"
 #include "kinds/platform/theme.hpp"
+#include "noise/flash_noise.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace seedreel::platform {
 namespace {
@@ -42,16 +42,12 @@ public:
         return found;
     }
 
-    [[nodiscard]] Color default_background() const override {
-        return options_.style == Style::line ? rgb(0xffffff) : themes()[options_.theme].horizon;
-    }
-
-    [[nodiscard]] bool is_flat_art() const override { return true; }
-
-    [[nodiscard]] Size default_size() const override {
-        return shows_level()
-                   ? Size{options_.length * options_.tile_size, options_.rows() * options_.tile_size}
-                   : Model::default_size();
+    [[nodiscard]] FrameDefaults defaults() const override {
+        FrameDefaults frame{options_.style == Style::line ? rgb(0xffffff) : themes()[options_.theme].horizon};
+        if (shows_level()) {
+            frame.size = {options_.length * options_.tile_size, options_.rows() * options_.tile_size};
+        }
+        return frame;
     }
 
     [[nodiscard]] std::unique_ptr<Simulation> simulate(const Settings& settings) const override {
@@ -59,10 +55,7 @@ public:
         return by_style[static_cast<std::size_t>(options_.style)](options_, settings);
     }
 
-    [[nodiscard]] std::optional<TileMap> tile_map(const Settings& settings) const override {
-        return options_.style == Style::tiles ? std::optional(make_tile_map(options_, settings))
-                                              : std::nullopt;
-    }
+    [[nodiscard]] const Options& options() const { return options_; }
 
 private:
     [[nodiscard]] bool shows_level() const {
@@ -94,5 +87,13 @@ private:
 } // namespace
 
 std::unique_ptr<Model> make_model() { return std::make_unique<PlatformModel>(); }
+
+std::optional<TileMap> level_of(const Model& model, const Settings& settings) {
+    const auto* own = dynamic_cast<const PlatformModel*>(&model);
+    if (own == nullptr || own->options().style != Style::tiles) {
+        return std::nullopt;
+    }
+    return make_tile_map(own->options(), settings);
+}
 
 } // namespace seedreel::platform

@@ -1,6 +1,6 @@
 #include "kinds/platform/level.hpp"
 
-#include "core/interrupt.hpp"
+#include "system/interrupt.hpp"
 
 namespace seedreel::platform {
 namespace {

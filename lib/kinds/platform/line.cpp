@@ -1,6 +1,6 @@
 // The line style: one stepped line, y down.
 
-#include "core/hash.hpp"
+#include "base/hash.hpp"
 #include "kinds/platform/styles.hpp"
 #include "kinds/platform/terrain.hpp"
 
@@ -19,7 +19,7 @@ public:
         terrain_.seek(time);
         const double scrolled = scroll_.at(time);
         const bool repeats = scroll_.period() > 0;
-        // Start far enough to the left that the line's round end is out of sight.
+        // Start far enough to the left that the line's round end is out of basis.
         const std::int64_t hidden = 2 + ceil_to_int(options_.line_width / options_.step);
         const std::int64_t first =
             std::max<std::int64_t>(floor_to_long(scrolled) - hidden, repeats ? -hidden : -1);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/math.hpp"
+#include "base/math.hpp"
 #include "params/keys.hpp"
 #include "scene/settings.hpp"
 

@@ -1,19 +1,19 @@
 #pragma once
 
-#include "core/math.hpp"
-#include "core/random.hpp"
+#include "base/math.hpp"
+#include "base/random.hpp"
 
 namespace seedreel::platform {
 
-/// A layer that scrolls at a share of the ground's speed. Lengths are in design pixels.
+/// A layer that scrolls at a fraction of the ground's speed. Lengths are in design pixels.
 struct Parallax {
     /// `scrolled` and `ground_period` are the ground's. In a loop a layer repeats after the length that
     /// it travels, so a distant one that would repeat several times across the frame stands still instead.
-    Parallax(double scrolled, double ground_period, double share) {
+    Parallax(double scrolled, double ground_period, double fraction) {
         constexpr double shortest_period = 720;
-        if (ground_period == 0 || share >= 1 || ground_period * share >= shortest_period) {
-            offset = scrolled * share;
-            period = ground_period * share;
+        if (ground_period == 0 || fraction >= 1 || ground_period * fraction >= shortest_period) {
+            offset = scrolled * fraction;
+            period = ground_period * fraction;
         }
     }
 

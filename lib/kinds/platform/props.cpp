@@ -3,97 +3,97 @@
 namespace seedreel::platform {
 namespace {
 
-void draw_cactus(const Sketch& sketch, Color color, double side) {
-    sketch.stroke({0, 0}, {0, 1.9}, 0.24, color);
+void draw_cactus(const Pen& pen, Color color, double side) {
+    pen.stroke({0, 0}, {0, 1.9}, 0.24, color);
     for (const Vec2 elbow : {Vec2{0.56 * side, 0.75}, Vec2{-0.54 * side, 1.1}}) {
-        sketch.stroke({0, elbow.y}, elbow, 0.16, color);
-        sketch.stroke(elbow, elbow + Vec2{0, 0.55}, 0.16, color);
+        pen.stroke({0, elbow.y}, elbow, 0.16, color);
+        pen.stroke(elbow, elbow + Vec2{0, 0.55}, 0.16, color);
     }
 }
 
 } // namespace
 
-void draw_tree(const Sketch& sketch, const Theme& theme, Random random) {
+void draw_tree(const Pen& pen, const Theme& theme, Random random) {
     const double side = random.chance(0.5) ? 1 : -1;
     const Color leaves = blend(theme.leaves, theme.grass, random.between(0, 0.2));
     const Color bark = darker(theme.earth, 0.3);
     switch (theme.tree) {
     case Tree::leafy:
-        sketch.box({0, 0.8}, {0.15, 0.9}, 0, bark);
-        sketch.stroke({0, 0.9}, {0.5 * side, 1.5}, 0.07, bark);
-        sketch.disc({0.62 * side, 1.9}, 0.62, darker(leaves, 0.22));
-        sketch.disc({-0.6 * side, 1.95}, 0.68, darker(leaves, 0.14));
-        sketch.disc({0, 2.45}, 0.85, leaves);
-        sketch.disc({0.25, 2.72}, 0.42, lighter(leaves, 0.14));
+        pen.box({0, 0.8}, {0.15, 0.9}, 0, bark);
+        pen.stroke({0, 0.9}, {0.5 * side, 1.5}, 0.07, bark);
+        pen.disc({0.62 * side, 1.9}, 0.62, darker(leaves, 0.22));
+        pen.disc({-0.6 * side, 1.95}, 0.68, darker(leaves, 0.14));
+        pen.disc({0, 2.45}, 0.85, leaves);
+        pen.disc({0.25, 2.72}, 0.42, lighter(leaves, 0.14));
         break;
     case Tree::pine:
-        sketch.box({0, 0.3}, {0.13, 0.4}, 0, bark);
-        sketch.peak({0, 0.5}, 1.7, 0.95, darker(leaves, 0.25));
-        sketch.peak({0, 1.25}, 1.45, 0.75, darker(leaves, 0.1));
-        sketch.peak({0, 1.95}, 1.25, 0.55, leaves);
-        sketch.peak({0, 2.72}, 0.5, 0.225, theme.grass);
+        pen.box({0, 0.3}, {0.13, 0.4}, 0, bark);
+        pen.peak({0, 0.5}, 1.7, 0.95, darker(leaves, 0.25));
+        pen.peak({0, 1.25}, 1.45, 0.75, darker(leaves, 0.1));
+        pen.peak({0, 1.95}, 1.25, 0.55, leaves);
+        pen.peak({0, 2.72}, 0.5, 0.225, theme.grass);
         break;
     case Tree::cactus:
-        draw_cactus(sketch, leaves, side);
-        sketch.stroke({0.08, 0.3}, {0.08, 1.85}, 0.035, lighter(leaves, 0.25));
-        sketch.disc({0.06, 2.15}, 0.1, theme.flower);
+        draw_cactus(pen, leaves, side);
+        pen.stroke({0.08, 0.3}, {0.08, 1.85}, 0.035, lighter(leaves, 0.25));
+        pen.disc({0.06, 2.15}, 0.1, theme.flower);
         break;
     }
 }
 
-void draw_far_tree(const Sketch& sketch, Tree tree, Color color) {
+void draw_far_tree(const Pen& pen, Tree tree, Color color) {
     switch (tree) {
     case Tree::leafy:
-        sketch.box({0, 0.3}, {0.11, 0.9}, 0, color);
-        sketch.box({0, 1.6}, {0.7, 0.95}, 0.7, color);
+        pen.box({0, 0.3}, {0.11, 0.9}, 0, color);
+        pen.box({0, 1.6}, {0.7, 0.95}, 0.7, color);
         break;
     case Tree::pine:
-        sketch.peak({0, -0.4}, 3.1, 0.85, color);
+        pen.peak({0, -0.4}, 3.1, 0.85, color);
         break;
     case Tree::cactus:
-        draw_cactus(sketch, color, 1);
+        draw_cactus(pen, color, 1);
         break;
     }
 }
 
-void draw_undergrowth(const Sketch& sketch, const Theme& theme, Random random) {
+void draw_undergrowth(const Pen& pen, const Theme& theme, Random random) {
     const double pick = random.unit();
     if (pick < 0.45) {
         for (const Vec2 tip : {Vec2{-0.13, 0.17}, Vec2{0.0, 0.26}, Vec2{0.14, 0.19}}) {
-            sketch.stroke({tip.x * 0.4, -0.02}, tip, 0.028, darker(theme.grass, 0.15));
+            pen.stroke({tip.x * 0.4, -0.02}, tip, 0.028, darker(theme.grass, 0.15));
         }
     } else if (pick < 0.72) {
         const Vec2 bloom{random.between(-0.08, 0.08), random.between(0.28, 0.42)};
-        sketch.stroke({0, -0.02}, bloom, 0.022, theme.leaves);
-        sketch.disc(bloom, 0.1, theme.flower);
-        sketch.disc(bloom, 0.04, lighter(theme.flower, 0.8));
+        pen.stroke({0, -0.02}, bloom, 0.022, theme.leaves);
+        pen.disc(bloom, 0.1, theme.flower);
+        pen.disc(bloom, 0.04, lighter(theme.flower, 0.8));
     } else if (pick < 0.84) {
         const Color stone = blend(rgb(0xa9b0bd), theme.earth, 0.3);
-        sketch.dome({-0.08, 0}, 0.25, stone);
-        sketch.dome({0.17, 0}, 0.15, darker(stone, 0.18));
+        pen.dome({-0.08, 0}, 0.25, stone);
+        pen.dome({0.17, 0}, 0.15, darker(stone, 0.18));
     } else {
-        sketch.dome({-0.26, 0.05}, 0.24, darker(theme.leaves, 0.15));
-        sketch.dome({0.26, 0.04}, 0.22, darker(theme.leaves, 0.08));
-        sketch.dome({0, 0.14}, 0.33, theme.leaves);
+        pen.dome({-0.26, 0.05}, 0.24, darker(theme.leaves, 0.15));
+        pen.dome({0.26, 0.04}, 0.22, darker(theme.leaves, 0.08));
+        pen.dome({0, 0.14}, 0.33, theme.leaves);
     }
 }
 
-void draw_flag(const Sketch& sketch) {
+void draw_flag(const Pen& pen) {
     constexpr double square = 0.22;
-    sketch.box({-2 * square, 1.9}, {2 * square, 1.5 * square}, 0, rgb(0xffffff));
+    pen.box({-2 * square, 1.9}, {2 * square, 1.5 * square}, 0, rgb(0xffffff));
     for (int cell = 0; cell < 12; ++cell) {
         const int column = cell % 4;
         const int row = cell / 4;
         if ((column + row) % 2 == 0) {
-            sketch.box({-(column + 0.5) * square, 1.9 + (row - 1) * square}, {square / 2, square / 2}, 0,
-                       rgb(0x22243a));
+            pen.box({-(column + 0.5) * square, 1.9 + (row - 1) * square}, {square / 2, square / 2}, 0,
+                    rgb(0x22243a));
         }
     }
-    sketch.stroke({0, 0}, {0, 2.3}, 0.045, rgb(0xe8ebf2));
-    sketch.disc({0, 2.36}, 0.1, rgb(0xffc93c));
+    pen.stroke({0, 0}, {0, 2.3}, 0.045, rgb(0xe8ebf2));
+    pen.disc({0, 2.36}, 0.1, rgb(0xffc93c));
 }
 
-void draw_runner(const Sketch& sketch, const Runner& runner, double stride) {
+void draw_runner(const Pen& pen, const Runner& runner, double stride) {
     constexpr Color coat = rgb(0xf2453d);
     constexpr Color trousers = rgb(0x27305c);
     constexpr Color skin = rgb(0xffd9b3);
@@ -107,26 +107,25 @@ void draw_runner(const Sketch& sketch, const Runner& runner, double stride) {
         const Vec2 foot = mix(Vec2{0.2 * swing.x - 0.03, 0.075 + 0.17 * std::max(swing.y, 0.0)},
                               Vec2{0.19 * side - 0.03, 0.17 - 0.03 * side}, air);
         const Vec2 knee = mix(hip, foot, 0.5) + Vec2{0.04 + 0.4 * (foot.y - 0.075), 0.02};
-        sketch.stroke(hip, knee, 0.07, darker(trousers, shade));
-        sketch.stroke(knee, foot, 0.06, darker(trousers, shade));
-        sketch.stroke(foot, foot + Vec2{0.06, 0}, 0.065, darker(rgb(0xffffff), shade));
+        pen.stroke(hip, knee, 0.07, darker(trousers, shade));
+        pen.stroke(knee, foot, 0.06, darker(trousers, shade));
+        pen.stroke(foot, foot + Vec2{0.06, 0}, 0.065, darker(rgb(0xffffff), shade));
         const Vec2 hand = neck + mix(Vec2{-0.19 * swing.x, -0.2}, Vec2{-0.2 * side, -0.04}, air);
-        sketch.stroke(neck + Vec2{0, -0.06}, hand, 0.055, darker(coat, shade + 0.15));
-        sketch.disc(hand, 0.06, darker(skin, shade));
+        pen.stroke(neck + Vec2{0, -0.06}, hand, 0.055, darker(coat, shade + 0.15));
+        pen.disc(hand, 0.06, darker(skin, shade));
     };
     limbs(-1, 0.25);
     const double trail = std::clamp(-0.05 * runner.climb * air, -0.12, 0.12);
     const Vec2 fold = neck + Vec2{-0.16, 0.04 + 0.5 * trail + 0.02 * direction(2 * stride).y};
-    sketch.stroke(neck + Vec2{0, 0.04}, fold, 0.05, scarf);
-    sketch.stroke(fold, neck + Vec2{-0.32, 0.06 + trail + 0.045 * direction(2 * stride - 0.25).y}, 0.042,
-                  scarf);
-    sketch.stroke(hip + Vec2{0, 0.06}, neck + Vec2{0, -0.07}, 0.14, coat);
+    pen.stroke(neck + Vec2{0, 0.04}, fold, 0.05, scarf);
+    pen.stroke(fold, neck + Vec2{-0.32, 0.06 + trail + 0.045 * direction(2 * stride - 0.25).y}, 0.042, scarf);
+    pen.stroke(hip + Vec2{0, 0.06}, neck + Vec2{0, -0.07}, 0.14, coat);
     limbs(1, 0);
-    sketch.disc(head + Vec2{-0.03, 0.035}, 0.215, coat);
-    sketch.disc(head + Vec2{-0.17, 0.22}, 0.065, rgb(0xffffff));
-    sketch.disc(head + Vec2{0.035, -0.01}, 0.16, skin);
-    sketch.disc(head + Vec2{0.11, 0.015}, 0.03, trousers);
-    sketch.stroke(neck + Vec2{-0.08, 0.04}, neck + Vec2{0.09, 0.03}, 0.05, scarf);
+    pen.disc(head + Vec2{-0.03, 0.035}, 0.215, coat);
+    pen.disc(head + Vec2{-0.17, 0.22}, 0.065, rgb(0xffffff));
+    pen.disc(head + Vec2{0.035, -0.01}, 0.16, skin);
+    pen.disc(head + Vec2{0.11, 0.015}, 0.03, trousers);
+    pen.stroke(neck + Vec2{-0.08, 0.04}, neck + Vec2{0.09, 0.03}, 0.05, scarf);
 }
 
 } // namespace seedreel::platform

@@ -6,7 +6,7 @@ namespace {
 /// llvmpipe fills in tiles of this width.
 constexpr int strip = 64;
 
-/// Slabs between even rows are the quickest to draw.
+/// Fills between even rows are the quickest to draw.
 int even_from(double y) { return 2 * ceil_to_int(y / 2); }
 
 int column_width(Size size) {
@@ -32,7 +32,7 @@ void Ridges::hide(double left, double right, double top) {
 }
 
 void Ridges::add(const std::function<double(double)>& height, const Paint& paint) {
-    Shapes slabs;
+    Shapes fills;
     double edge = height(0);
     int left = 0;
     for (int& floor : floors_) {
@@ -52,11 +52,11 @@ void Ridges::add(const std::function<double(double)>& height, const Paint& paint
         for (std::size_t i = first; i < front_to_back_.size(); ++i) {
             std::get<Slope>(front_to_back_[i]).area.bottom = solid;
         }
-        slabs.emplace_back(Slab{{left, solid, left + strip, floor}, paint});
+        fills.emplace_back(FilledRect{{left, solid, left + strip, floor}, paint});
         floor = solid;
         left += strip;
     }
-    add(slabs);
+    add(fills);
 }
 
 void Ridges::add(const Shapes& shapes) {

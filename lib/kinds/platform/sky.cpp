@@ -5,7 +5,7 @@
 namespace seedreel::platform {
 
 void add_sky(const Theme& theme, Size size, double horizon, double scale, Random random, Shapes& shapes) {
-    shapes.emplace_back(Slab{Rect::of(size), {theme.zenith, 0, theme.horizon, horizon}});
+    shapes.emplace_back(FilledRect{Rect::of(size), {theme.zenith, 0, theme.horizon, horizon}});
     const Vec2 sun{size.width * random.between(0.62, 0.82), horizon * theme.sun_height / 0.6};
     if (theme.stars) {
         const int count = std::min(round_to_int(size.width * horizon / (scale * scale) / 6000), 20'000);

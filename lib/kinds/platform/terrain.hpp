@@ -1,9 +1,9 @@
 #pragma once
 
-#include "core/flash_noise.hpp"
-#include "core/perlin.hpp"
-#include "core/random.hpp"
+#include "base/random.hpp"
 #include "kinds/platform/options.hpp"
+#include "noise/flash_noise.hpp"
+#include "noise/perlin.hpp"
 
 namespace seedreel::platform {
 

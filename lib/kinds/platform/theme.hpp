@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/color.hpp"
+#include "image/color.hpp"
 
 #include <span>
 
@@ -13,7 +13,7 @@ struct Theme {
     Color zenith;
     Color horizon;
     Color sun;
-    /// As a share of the frame's height, from the top.
+    /// As a fraction of the frame's height, from the top.
     double sun_height;
     bool stars;
     Color cloud;
@@ -30,8 +30,8 @@ struct Theme {
 
 std::span<const Theme> themes();
 
-inline Color lighter(Color color, double share) { return blend(color, rgb(0xffffff), share); }
+inline Color lighter(Color color, double t) { return blend(color, rgb(0xffffff), t); }
 /// Shade leans to blue, as it does under a sky.
-inline Color darker(Color color, double share) { return blend(color, rgb(0x120c2b), share); }
+inline Color darker(Color color, double t) { return blend(color, rgb(0x120c2b), t); }
 
 } // namespace seedreel::platform

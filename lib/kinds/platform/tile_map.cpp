@@ -66,6 +66,7 @@ TileMap make_tile_map(const Options& options, const Settings& settings) {
     map.markers = {{"spawn", pixel({spawn_x, static_cast<double>(columns.front().height)})},
                    {"goal", pixel(goal_of(columns))}};
     map.properties = {{"jump_height", options.jump_height}, {"jump_gap", options.jump_gap}};
+    map.seed = settings.seed;
     return map;
 }
 

@@ -1,6 +1,6 @@
 // The tiles style: a runner crossing a level.
 
-#include "core/hash.hpp"
+#include "base/hash.hpp"
 #include "kinds/platform/backdrop.hpp"
 #include "kinds/platform/ground.hpp"
 #include "kinds/platform/props.hpp"
@@ -49,30 +49,30 @@ public:
 
     void describe(DrawList& list) const override {
         const Theme& theme = themes()[options_.theme];
-        const Stage stage = stage_for(list.size);
+        const Viewport viewport = viewport_for(list.size);
         const double design_tile = design_side / options_.rows();
-        const double scale = stage.tile / design_tile;
+        const double scale = viewport.tile / design_tile;
         const double period = follows() ? level_.scroll().period() : 0;
         if (list.begin(0, 1) == 0 && has_sky_) {
-            add_sky(theme, list.size, stage.bottom - 470 * scale, scale, scenery_, list.settled);
+            add_sky(theme, list.size, viewport.bottom - 470 * scale, scale, scenery_, list.settled);
         }
-        const Ground ground(stage, theme, first_, columns_, floor_to_long(period), details_);
+        const Ground ground(viewport, theme, first_, columns_, floor_to_long(period), details_);
         if (options_.scenery) {
             const double travelled = follows() ? scrolled_ * design_tile : 0;
-            add_clouds(theme, list.size, stage.bottom - 690 * scale, scale,
+            add_clouds(theme, list.size, viewport.bottom - 690 * scale, scale,
                        {travelled, period * design_tile, 0.1}, scenery_, list.live);
             Ridges ridges(list.size);
             ground.hide_behind(ridges);
-            backdrop_.add(stage, theme, scale, travelled, period * design_tile, ridges);
+            backdrop_.add(viewport, theme, scale, travelled, period * design_tile, ridges);
             ridges.finish(list.live);
             ground.add_plants(list.live);
             if (period == 0) {
-                draw_flag({list.live, stage.pixel(goal_), stage.tile});
+                draw_flag({list.live, viewport.pixel(goal_), viewport.tile});
             }
         }
         ground.add_ledges(list.live);
         if (options_.runner) {
-            draw_runner({list.live, stage.pixel(runner_.position), stage.tile}, runner_, stride());
+            draw_runner({list.live, viewport.pixel(runner_.position), viewport.tile}, runner_, stride());
         }
     }
 
@@ -80,7 +80,7 @@ private:
     [[nodiscard]] bool follows() const { return options_.view == View::follow; }
 
     /// The level's rows span the short side. A tall frame adds sky above and, a little, earth below.
-    [[nodiscard]] Stage stage_for(Size size) const {
+    [[nodiscard]] Viewport viewport_for(Size size) const {
         const double rows = options_.rows();
         const double tile =
             follows() ? size.short_side() / rows

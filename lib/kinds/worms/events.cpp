@@ -1,9 +1,9 @@
 #include "kinds/worms/events.hpp"
 
-#include "core/math.hpp"
+#include "base/math.hpp"
 #include "params/fields.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace seedreel::worms {
 namespace {

@@ -1,9 +1,9 @@
 #include "kinds/worms/kind.hpp"
 
-#include "core/hash.hpp"
+#include "base/hash.hpp"
 #include "kinds/worms/look.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace seedreel::worms {
 namespace {
@@ -42,11 +42,11 @@ public:
 
     void describe(DrawList& list) const override {
         list.begin(0, 0);
-        std::size_t index = 0;
-        for (const Body& body : swarm_.bodies()) {
-            describe_body(body, options_.colors.pick(index, colors_.fork(static_cast<std::int64_t>(index))),
-                          options_, list);
-            ++index;
+        for (std::size_t i = 0; i < swarm_.bodies().size(); ++i) {
+            list.live.emplace_back(ShapeGroup{[this, i, size = list.size](Shapes& shapes) {
+                const Color color = options_.colors.pick(i, colors_.fork(static_cast<std::int64_t>(i)));
+                describe_body(swarm_.bodies()[i], color, options_, size, shapes);
+            }});
         }
     }
 
@@ -87,7 +87,7 @@ public:
         return found;
     }
 
-    [[nodiscard]] Color default_background() const override { return rgb(0x1a264d); }
+    [[nodiscard]] FrameDefaults defaults() const override { return {rgb(0x1a264d)}; }
 
     [[nodiscard]] std::unique_ptr<Simulation> simulate(const Settings& settings) const override {
         return std::make_unique<WormsSimulation>(options_, settings);

@@ -5,18 +5,18 @@ namespace {
 
 /// Lays a smooth curve along a body's joints, from the tail to the head, in pixels: arcs that touch
 /// each segment at its middle, and the outer halves of the first and last segments.
-class Tracer {
+class SplineBuilder {
 public:
-    Tracer(const Body& body, const Options& options, Size size)
+    SplineBuilder(const Body& body, const Options& options, Size size)
         : body_(body), options_(options), pixels_(size.short_side() / 2.0),
           centre_{size.width / 2.0, size.height / 2.0},
           segments_(static_cast<double>(body.joints.size() - 1)) {}
 
-    std::vector<Rib> trace() {
+    std::vector<CrossSection> build() {
         // The width changes as a square root near a tip, so these crowd towards it.
         constexpr std::array tip_steps{0.0, 0.03, 0.14, 0.5};
         const std::size_t last = body_.joints.size() - 2;
-        ribs_.reserve(2 * (last + tip_steps.size()));
+        sections_.reserve(2 * (last + tip_steps.size()));
         for (const double step : tip_steps) {
             add(point_on(last, 1 - step));
         }
@@ -29,7 +29,7 @@ public:
         for (auto step = tip_steps.rbegin() + 1; step != tip_steps.rend(); ++step) {
             add(point_on(0, *step));
         }
-        return std::move(ribs_);
+        return std::move(sections_);
     }
 
 private:
@@ -41,16 +41,16 @@ private:
         double half_width;
     };
 
-    [[nodiscard]] Point point_on(std::size_t segment, double share) const {
+    [[nodiscard]] Point point_on(std::size_t segment, double t) const {
         const Vec2 front = body_.joints[segment];
         const Vec2 back = body_.joints[segment + 1];
-        const Vec2 at = mix(front, back, share);
-        const double along = static_cast<double>(segment) + share;
+        const Vec2 at = mix(front, back, t);
+        const double along = static_cast<double>(segment) + t;
         return {centre_ + Vec2{at.x, -at.y} * pixels_, normalized(Vec2{front.x - back.x, back.y - front.y}),
                 along, width(along)};
     }
 
-    /// Adds the ribs after `from`, halving the arc until it is gentle and its outline is true.
+    /// Adds the sections after `from`, halving the arc until it is gentle and its outline is true.
     void add_arc(const Point& from, const Point& to, int depth) {
         constexpr int deepest = 4;
         constexpr double least_cosine = 0.88;
@@ -73,10 +73,10 @@ private:
     [[nodiscard]] double width(double along) const { return body_.half_width(along) * pixels_; }
 
     void add(const Point& point) {
-        const double share = point.along / segments_;
+        const double t = point.along / segments_;
         // A pale head and a deeper tail show which way it is going.
-        const double tone = 0.3 * smoothstep(1 - share * 4) - 0.18 * smoothstep(share * 2 - 1);
-        ribs_.push_back({point.at, point.tangent, point.half_width, options_.rings * share, tone});
+        const double tone = 0.3 * smoothstep(1 - t * 4) - 0.18 * smoothstep(t * 2 - 1);
+        sections_.push_back({point.at, point.tangent, point.half_width, options_.rings * t, tone});
     }
 
     const Body& body_;
@@ -84,25 +84,26 @@ private:
     double pixels_;
     Vec2 centre_;
     double segments_;
-    std::vector<Rib> ribs_;
+    std::vector<CrossSection> sections_;
 };
 
-/// Adds each stretch of the ribs that shows in the frame when they are moved by `shift`.
-void add_visible(const std::vector<Rib>& ribs, Vec2 shift, double margin, Ribbon ribbon, DrawList& list) {
+/// Adds each run of cross-sections that shows in the frame when they are moved by `shift`.
+void add_visible(const std::vector<CrossSection>& sections, Vec2 shift, double margin, Ribbon ribbon,
+                 Size size, Shapes& shapes) {
     const auto finish = [&] {
-        if (ribbon.ribs.size() > 1) {
-            list.live.emplace_back(ribbon);
+        if (ribbon.sections.size() > 1) {
+            shapes.emplace_back(ribbon);
         }
-        ribbon.ribs.clear();
+        ribbon.sections.clear();
     };
-    ribbon.ribs.reserve(ribs.size());
-    for (Rib rib : ribs) {
-        rib.centre = rib.centre + shift;
-        if (rib.centre.x < -margin || rib.centre.y < -margin || rib.centre.x > list.size.width + margin ||
-            rib.centre.y > list.size.height + margin) {
+    ribbon.sections.reserve(sections.size());
+    for (CrossSection section : sections) {
+        section.centre = section.centre + shift;
+        if (section.centre.x < -margin || section.centre.y < -margin ||
+            section.centre.x > size.width + margin || section.centre.y > size.height + margin) {
             finish();
         } else {
-            ribbon.ribs.push_back(rib);
+            ribbon.sections.push_back(section);
         }
     }
     finish();
@@ -110,16 +111,16 @@ void add_visible(const std::vector<Rib>& ribs, Vec2 shift, double margin, Ribbon
 
 } // namespace
 
-void describe_body(const Body& body, Color color, const Options& options, DrawList& list) {
-    const std::vector<Rib> ribs = Tracer(body, options, list.size).trace();
-    const double pixels = list.size.short_side() / 2.0;
+void describe_body(const Body& body, Color color, const Options& options, Size size, Shapes& shapes) {
+    const std::vector<CrossSection> sections = SplineBuilder(body, options, size).build();
+    const double pixels = size.short_side() / 2.0;
     const double segment = length(body.joints[1] - body.joints[0]) * pixels;
 
     Ribbon ribbon;
     ribbon.color = color;
     ribbon.style = options.style;
     if (options.style != Ribbon::Style::flat) {
-        ribbon.aura = options.style == Ribbon::Style::glow ? 0.6 : options.shadow;
+        ribbon.halo = options.style == Ribbon::Style::glow ? 0.6 : options.shadow;
     }
     if (options.rings > 0) {
         // Rings only a few pixels apart would flicker, so they fade out.
@@ -129,24 +130,23 @@ void describe_body(const Body& body, Color color, const Options& options, DrawLi
 
     const double margin = segment + 2 * ribbon_reach * body.thickness * pixels + 2;
     if (options.edges == Edges::clamp) {
-        add_visible(ribs, {}, margin, ribbon, list);
+        add_visible(sections, {}, margin, ribbon, size, shapes);
         return;
     }
     // What trails out of one edge comes in at the other.
     const auto copies = [&](double Vec2::* axis, int side) {
-        const auto [low, high] =
-            std::ranges::minmax_element(ribs, {}, [axis](const Rib& rib) { return rib.centre.*axis; });
+        const auto [low, high] = std::ranges::minmax_element(
+            sections, {}, [axis](const CrossSection& section) { return section.centre.*axis; });
         return std::pair{ceil_to_int((-margin - high->centre.*axis) / side),
                          floor_to_int((side + margin - low->centre.*axis) / side)};
     };
-    const auto [first_column, last_column] = copies(&Vec2::x, list.size.width);
-    const auto [first_row, last_row] = copies(&Vec2::y, list.size.height);
+    const auto [first_column, last_column] = copies(&Vec2::x, size.width);
+    const auto [first_row, last_row] = copies(&Vec2::y, size.height);
     for (int row = first_row; row <= last_row; ++row) {
         for (int column = first_column; column <= last_column; ++column) {
-            add_visible(
-                ribs,
-                {static_cast<double>(column) * list.size.width, static_cast<double>(row) * list.size.height},
-                margin, ribbon, list);
+            add_visible(sections,
+                        {static_cast<double>(column) * size.width, static_cast<double>(row) * size.height},
+                        margin, ribbon, size, shapes);
         }
     }
 }

@@ -5,7 +5,7 @@
 
 namespace seedreel::worms {
 
-/// Adds one worm to the list's live shapes.
-void describe_body(const Body& body, Color color, const Options& options, DrawList& list);
+/// Adds the ribbons that show one worm in a frame of `size`.
+void describe_body(const Body& body, Color color, const Options& options, Size size, Shapes& shapes);
 
 } // namespace seedreel::worms

@@ -1,7 +1,7 @@
 #include "kinds/worms/swarm.hpp"
 
-#include "core/interrupt.hpp"
-#include "core/parallel.hpp"
+#include "system/interrupt.hpp"
+#include "system/parallel.hpp"
 
 namespace seedreel::worms {
 namespace {
@@ -10,7 +10,7 @@ constexpr int octaves = 3;
 constexpr double lacunarity = 2.375;
 
 /// Over this many ticks at the end of a loop, the noise becomes the noise that came before its start.
-constexpr double homecoming_ticks = 8 * ticks_per_second;
+constexpr double closing_ticks = 8 * ticks_per_second;
 
 /// How the lookup point moves in a tick. Falling x passes the bends down the body.
 Vec3 lookup_step(const Traits& traits) {
@@ -34,7 +34,7 @@ Swarm::Swarm(const Options& options, const Settings& settings)
     Random random = Random(static_cast<std::uint64_t>(settings.seed)).fork(-2);
     const Vec2 origin{random.unit(), random.unit()};
     for (int index = 0; index < round_to_int(timeline_.peak().count); ++index) {
-        Worm& worm = worms_.emplace_back(hatch(index, settings.seed));
+        Worm& worm = worms_.emplace_back(make_worm(index, settings.seed));
         if (options.roam > 0) {
             // The R2 sequence: however many points are taken from it, they lie evenly.
             const Vec2 home = origin + Vec2{0.7548776662466927, 0.5698402909980532} * index;
@@ -44,7 +44,7 @@ Swarm::Swarm(const Options& options, const Settings& settings)
     }
 }
 
-Swarm::Worm Swarm::hatch(int index, std::int64_t seed) const {
+Swarm::Worm Swarm::make_worm(int index, std::int64_t seed) const {
     Random random = Random(static_cast<std::uint64_t>(seed)).fork(index);
     const double scale = options_.scale * (1 + options_.variety * random.between(-1, 1));
     if (options_.seeding == Seeding::classic) {
@@ -64,7 +64,7 @@ Vec2 Swarm::heading(const Worm& worm, Vec3 lookup, const Traits& traits, double 
     if (loop_ticks_ == 0) {
         return direction(worm.noise(lookup));
     }
-    return direction(repeating(tick, loop_ticks_, homecoming_ticks, [&](double when) {
+    return direction(repeating(tick, loop_ticks_, closing_ticks, [&](double when) {
         return worm.noise(lookup + lookup_step(traits) * (when - tick));
     }));
 }
@@ -101,7 +101,7 @@ Swarm::Pose Swarm::next_pose(const Worm& worm, const Traits& traits, double tick
 void Swarm::walk(std::size_t index, std::int64_t first, std::span<const Traits> ticks) {
     Worm& worm = worms_[index];
     // A loop has no events, so all its worms take every tick.
-    if (loop_ticks_ > 0 && static_cast<double>(first + std::ssize(ticks)) > loop_ticks_ - homecoming_ticks) {
+    if (loop_ticks_ > 0 && static_cast<double>(first + std::ssize(ticks)) > loop_ticks_ - closing_ticks) {
         for (const Traits& traits : ticks) {
             worm.pose = next_pose(worm, traits, static_cast<double>(first++));
         }
@@ -111,15 +111,15 @@ void Swarm::walk(std::size_t index, std::int64_t first, std::span<const Traits> 
         return static_cast<double>(index + 1) <= traits.count + 0.5;
     };
     Pose pose = worm.pose;
-    Trail trail;
+    NoisePath path;
     for (const Traits& traits : ticks) {
         if (takes_part(traits)) {
-            trail.add(pose.lookup);
+            path.add(pose.lookup);
             pose.lookup = pose.lookup + lookup_step(traits);
         }
     }
-    std::array<double, Trail::most> angles;
-    worm.noise.sample(trail, angles);
+    std::array<double, NoisePath::most> angles;
+    worm.noise.sample(path, angles);
     const double* angle = angles.data();
     for (const Traits& traits : ticks) {
         if (takes_part(traits)) {
@@ -149,15 +149,15 @@ void Swarm::advance_to(std::int64_t tick, int threads) {
     // No worm affects another, so a long way is shared out by worm.
     constexpr std::int64_t worth_a_thread = 100'000;
     const bool is_long = (tick - tick_) * std::ssize(worms_) > worth_a_thread;
-    const std::size_t shares = is_long ? std::min(static_cast<std::size_t>(threads), worms_.size()) : 1;
-    parallel_for(shares, threads, [&](std::size_t share) {
-        const std::size_t first = worms_.size() * share / shares;
-        const std::size_t last = worms_.size() * (share + 1) / shares;
+    const std::size_t parts = is_long ? std::min(static_cast<std::size_t>(threads), worms_.size()) : 1;
+    parallel_for(parts, threads, [&](std::size_t part) {
+        const std::size_t first = worms_.size() * part / parts;
+        const std::size_t last = worms_.size() * (part + 1) / parts;
         std::vector<Traits> ticks;
         for (std::int64_t start = tick_; start < tick; start += std::ssize(ticks)) {
             throw_if_interrupted();
             ticks.clear();
-            for (std::int64_t step = start; step < tick && ticks.size() < Trail::most; ++step) {
+            for (std::int64_t step = start; step < tick && ticks.size() < NoisePath::most; ++step) {
                 ticks.push_back(timeline_.at(static_cast<double>(step)));
             }
             for (std::size_t index = first; index < last; ++index) {
@@ -168,18 +168,18 @@ void Swarm::advance_to(std::int64_t tick, int threads) {
     tick_ = tick;
 }
 
-void Swarm::measure_strays(int threads) {
+void Swarm::measure_drift(int threads) {
     advance_to(floor_to_long(loop_ticks_), threads);
     for (Worm& worm : worms_) {
-        const Vec2 stray = pose_at(worm, loop_ticks_).head - worm.first.head;
-        worm.stray = options_.edges == Edges::wrap ? wrapped(stray) : stray;
+        const Vec2 drift = pose_at(worm, loop_ticks_).head - worm.first.head;
+        worm.drift = options_.edges == Edges::wrap ? wrapped(drift) : drift;
     }
-    strays_measured_ = true;
+    drift_measured_ = true;
 }
 
 void Swarm::seek(const Fraction& time, int threads) {
-    if (loop_ticks_ > 0 && !strays_measured_) {
-        measure_strays(threads);
+    if (loop_ticks_ > 0 && !drift_measured_) {
+        measure_drift(threads);
     }
     const double tick = time.times(ticks_per_second);
     advance_to(floor_to_long(tick), threads);
@@ -190,7 +190,7 @@ void Swarm::seek(const Fraction& time, int threads) {
         const Worm& worm = worms_[i];
         const Pose pose = pose_at(worm, tick);
         // In a loop, a steady current takes back the distance that the head would stray.
-        const Vec2 head = loop_ticks_ > 0 ? pose.head - worm.stray * (tick / loop_ticks_) : pose.head;
+        const Vec2 head = loop_ticks_ > 0 ? pose.head - worm.drift * (tick / loop_ticks_) : pose.head;
         Body& body = bodies_[i];
         body.thickness = traits.thickness * worm.scale;
         body.taper = options_.taper;

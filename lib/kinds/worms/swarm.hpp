@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/perlin.hpp"
 #include "kinds/worms/options.hpp"
+#include "noise/perlin.hpp"
 #include "scene/settings.hpp"
 
 namespace seedreel::worms {
@@ -39,13 +39,13 @@ private:
         Pose first;
         Pose pose = first;
         /// In a loop, how far from home it would end if it were left alone.
-        Vec2 stray{};
+        Vec2 drift{};
     };
 
-    [[nodiscard]] Worm hatch(int index, std::int64_t seed) const;
+    [[nodiscard]] Worm make_worm(int index, std::int64_t seed) const;
     void advance_to(std::int64_t tick, int threads);
     void walk(std::size_t index, std::int64_t first, std::span<const Traits> ticks);
-    void measure_strays(int threads);
+    void measure_drift(int threads);
     [[nodiscard]] Vec2 heading(const Worm& worm, Vec3 lookup, const Traits& traits, double tick) const;
     [[nodiscard]] Vec2 next_head(const Worm& worm, Vec2 head, Vec2 backwards, const Traits& traits) const;
     [[nodiscard]] Pose next_pose(const Worm& worm, const Traits& traits, double tick) const;
@@ -58,7 +58,7 @@ private:
     Vec2 half_view_;
     /// 0 unless the scene loops.
     double loop_ticks_;
-    bool strays_measured_ = false;
+    bool drift_measured_ = false;
     std::vector<Worm> worms_;
     std::int64_t tick_ = 0;
     std::vector<Body> bodies_;

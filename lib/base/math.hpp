@@ -1,0 +1,88 @@
+#pragma once
+
+// Maths that gives the same bits on every machine. Only +, -, *, / and sqrt are exactly specified:
+// the C library's sin, cos, exp and pow differ by CPU, so nothing that is drawn may call them.
+
+#include <algorithm>
+#include <cmath>
+#include <cstdint>
+
+namespace seedreel {
+
+struct Vec2 {
+    double x = 0;
+    double y = 0;
+
+    friend bool operator==(Vec2, Vec2) = default;
+    friend Vec2 operator+(Vec2 a, Vec2 b) { return {a.x + b.x, a.y + b.y}; }
+    friend Vec2 operator-(Vec2 a, Vec2 b) { return {a.x - b.x, a.y - b.y}; }
+    friend Vec2 operator*(Vec2 a, double k) { return {a.x * k, a.y * k}; }
+};
+
+struct Vec3 {
+    double x = 0;
+    double y = 0;
+    double z = 0;
+
+    friend bool operator==(Vec3, Vec3) = default;
+    friend Vec3 operator+(Vec3 a, Vec3 b) { return {a.x + b.x, a.y + b.y, a.z + b.z}; }
+    friend Vec3 operator-(Vec3 a, Vec3 b) { return {a.x - b.x, a.y - b.y, a.z - b.z}; }
+    friend Vec3 operator*(Vec3 a, double k) { return {a.x * k, a.y * k, a.z * k}; }
+};
+
+inline double dot(Vec2 a, Vec2 b) { return a.x * b.x + a.y * b.y; }
+inline double dot(Vec3 a, Vec3 b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
+inline double cross(Vec2 a, Vec2 b) { return a.x * b.y - a.y * b.x; }
+inline Vec3 cross(Vec3 a, Vec3 b) {
+    return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+}
+/// `v` turned a quarter from x towards y.
+inline Vec2 perpendicular(Vec2 v) { return {-v.y, v.x}; }
+
+template <class Vec> double length(Vec v) { return std::sqrt(dot(v, v)); }
+
+/// A zero vector becomes the x axis.
+template <class Vec> Vec normalized(Vec v) {
+    const double size = length(v);
+    return size > 0 ? v * (1 / size) : Vec{.x = 1};
+}
+
+template <class T> T mix(T from, T to, double t) { return from + (to - from) * t; }
+
+inline double saturate(double x) { return std::clamp(x, 0.0, 1.0); }
+
+inline double smoothstep(double x) {
+    x = saturate(x);
+    return x * x * (3 - 2 * x);
+}
+
+/// Rounds down without the library call that plain x86-64 needs. `x` must fit the result.
+inline std::int64_t floor_to_long(double x) {
+    const auto whole = static_cast<std::int64_t>(x);
+    return whole - (static_cast<double>(whole) > x ? 1 : 0);
+}
+inline int floor_to_int(double x) { return static_cast<int>(floor_to_long(x)); }
+inline int ceil_to_int(double x) { return -floor_to_int(-x); }
+inline int round_to_int(double x) { return floor_to_int(x + 0.5); }
+
+/// The remainder in [0, period].
+inline double wrap(double x, double period) {
+    return x - period * static_cast<double>(floor_to_long(x / period));
+}
+
+/// The cosine and sine of an angle in whole turns. Exact at every quarter.
+Vec2 direction(double turns);
+
+/// Makes a smooth `signal` repeat: over the last `window` of each `period` it becomes the signal
+/// that leads up to 0. A period of 0 leaves the signal as it is.
+template <class Signal> double repeating(double at, double period, double window, Signal signal) {
+    if (period <= 0) {
+        return signal(at);
+    }
+    at = wrap(at, period);
+    window = std::min(window, period);
+    const double t = smoothstep((at - (period - window)) / window);
+    return t > 0 ? mix(signal(at), signal(at - period), t) : signal(at);
+}
+
+} // namespace seedreel

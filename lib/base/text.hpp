@@ -1,0 +1,38 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace seedreel {
+
+using Words = std::vector<std::string>;
+
+/// ASCII only, whatever the locale.
+std::string lowered(std::string_view text);
+std::string_view trimmed(std::string_view text);
+std::vector<std::string_view> split(std::string_view text, char separator);
+std::string replaced(std::string_view text, std::string_view from, std::string_view to);
+std::string joined(const Words& words, std::string_view separator);
+bool is_digits(std::string_view text);
+
+/// Any bytes as UTF-8, with U+FFFD for those that are not.
+std::string valid_utf8(std::string_view bytes);
+/// Text that is safe on a terminal: control characters, line ends among them, are written as \x1b.
+std::string printable(std::string_view text);
+/// A user's text for a message: in double quotes, on one line, and cut short if it is long.
+std::string in_quotes(std::string_view text);
+/// One word for a POSIX shell.
+std::string shell_word(std::string_view text);
+/// `"a", "b" or "c"`.
+std::string one_of(const Words& words);
+/// "1 frame", "2 frames".
+std::string counted(std::size_t count, std::string_view noun);
+
+/// The candidate that `word` is most likely a misspelling of.
+std::optional<std::string> nearest_word(std::string_view word, const Words& candidates);
+/// `; did you mean "count"?`, or else `otherwise`.
+std::string suggestion(std::string_view word, const Words& candidates, const std::string& otherwise);
+
+} // namespace seedreel

@@ -1,0 +1,124 @@
+#include "batch/contact_sheet.hpp"
+
+#include "formats/png/png_writer.hpp"
+#include "image/metrics.hpp"
+#include "render/frame_source.hpp"
+#include "system/pending_file.hpp"
+
+#include <fmt/format.h>
+
+namespace seedreel {
+namespace {
+
+constexpr int margin = 8;
+constexpr int label_height = 22;
+/// Holds nineteen digits at their smaller size.
+constexpr int narrowest_cell = 128;
+constexpr Color paper = rgb(0x17191f);
+constexpr Color ink = rgb(0xe9ecf2);
+
+/// Seven rows of five dots; the high bit is on the left.
+// clang-format off
+constexpr std::array<std::array<unsigned, 7>, 10> digit_rows{{
+    {14, 17, 17, 17, 17, 17, 14}, {4, 12, 20, 4, 4, 4, 31},   {14, 17, 1, 2, 4, 8, 31},
+    {30, 1, 1, 14, 1, 1, 30},     {17, 17, 17, 31, 1, 1, 1},  {31, 16, 16, 30, 1, 1, 30},
+    {14, 16, 16, 30, 17, 17, 14}, {31, 1, 1, 2, 4, 4, 4},     {14, 17, 17, 14, 17, 17, 14},
+    {14, 17, 17, 15, 1, 1, 14},
+}};
+// clang-format on
+
+void add_label(const std::string& digits, int left, int top, int width, Image& sheet) {
+    const int dot = std::ssize(digits) * 12 <= width ? 2 : 1;
+    for (const char digit : digits) {
+        for (int y = 0; y < 7 * dot; ++y) {
+            const unsigned row =
+                digit_rows[static_cast<std::size_t>(digit - '0')][static_cast<std::size_t>(y / dot)];
+            for (int x = 0; x < 5 * dot; ++x) {
+                if ((row & (16U >> (x / dot))) != 0) {
+                    *sheet.at(left + x, top + y) = ink;
+                }
+            }
+        }
+        left += 6 * dot;
+    }
+}
+
+/// Transparency shows as a chequerboard.
+void add_picture(const Image& picture, int left, int top, Image& sheet) {
+    for (int y = 0; y < picture.size().height; ++y) {
+        for (int x = 0; x < picture.size().width; ++x) {
+            const Color pixel = *picture.at(x, y);
+            const Color behind = (x / 8 + y / 8) % 2 == 0 ? rgb(0x585c66) : rgb(0x474a52);
+            *sheet.at(left + x, top + y) =
+                pixel.a == 255 ? pixel : blend(behind, with_opacity(pixel, 1), pixel.a / 255.0);
+        }
+    }
+}
+
+Image thumbnail(const Plan& plan, std::int64_t seed, Size size, FrameSource& source) {
+    const Scene& scene = plan.request.scene;
+    const auto picture_at = [&](std::int64_t position) {
+        Image image(source.draw({0, seed, plan.selection.offset(position), size})->image);
+        return std::pair{contrast_with(scene.background(), image), std::move(image)};
+    };
+    std::int64_t position = plan.selection.count() / 2;
+    const auto [middle_contrast, middle] = picture_at(position);
+    if (middle_contrast > all_but_empty) {
+        return middle;
+    }
+    // Goes back a tenth of a second at a time: through the empty pictures, and then up any fade to its top.
+    // A scene that is only sparse, such as one thin line, has no picture that is much fuller.
+    constexpr int most_steps = 150;
+    const std::int64_t step = std::max<std::int64_t>((scene.settings.fps / 10).floor(), 1);
+    std::pair best{4 * middle_contrast, middle};
+    bool is_climbing = false;
+    for (int steps = 0; steps < most_steps && (position -= step) >= 0; ++steps) {
+        if (auto earlier = picture_at(position); earlier.first > best.first) {
+            best = std::move(earlier);
+            is_climbing = best.first > all_but_empty;
+        } else if (is_climbing) {
+            break;
+        }
+    }
+    return best.second;
+}
+
+} // namespace
+
+SheetLayout sheet_layout(std::size_t seeds, Size frame) {
+    const int count = static_cast<int>(seeds);
+    for (const double longest : {320, 240, 160, 120}) {
+        const double scale = std::min(longest / std::max(frame.width, frame.height), 1.0);
+        SheetLayout layout;
+        layout.picture = {std::max(round_to_int(frame.width * scale), 1),
+                          std::max(round_to_int(frame.height * scale), 1)};
+        layout.cell = {std::max(layout.picture.width + margin, narrowest_cell),
+                       layout.picture.height + label_height + margin};
+        layout.columns =
+            std::min(ceil_to_int(std::sqrt(1.4 * count * layout.cell.height / layout.cell.width)), count);
+        layout.whole = {layout.columns * layout.cell.width + margin,
+                        (count + layout.columns - 1) / layout.columns * layout.cell.height + margin};
+        if (std::max(layout.whole.width, layout.whole.height) <= max_side &&
+            layout.whole.area() <= max_pixels) {
+            return layout;
+        }
+    }
+    throw InputError(
+        fmt::format("a sheet of {} seeds is past the limit of {} pixels; make several", seeds, max_pixels));
+}
+
+void write_sheet(const Plan& plan, WorkerPool& pool) {
+    const Request& request = plan.request;
+    const SheetLayout layout = sheet_layout(plan.seeds.size(), request.scene.settings.size);
+    Image sheet(layout.whole, paper);
+    pool.for_each(plan.seeds.size(), pool.cores(), [&](std::size_t item, FrameSource& source) {
+        const int left = margin + static_cast<int>(item) % layout.columns * layout.cell.width;
+        const int top = margin + static_cast<int>(item) / layout.columns * layout.cell.height;
+        add_picture(thumbnail(plan, plan.seeds[item], layout.picture, source), left, top, sheet);
+        add_label(std::to_string(plan.seeds[item]), left, top + layout.picture.height + 5,
+                  layout.cell.width - margin, sheet);
+    });
+    write_file(request.sheet, PngWriter(false).encode(sheet));
+}
+
+} // namespace seedreel

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "batch/plan.hpp"
+
+namespace seedreel {
+
+struct SheetLayout {
+    Size picture;
+    /// A picture with its label and margin.
+    Size cell;
+    int columns = 0;
+    Size whole;
+};
+
+/// Throws an InputError if the seeds do not fit one image.
+SheetLayout sheet_layout(std::size_t seeds, Size frame);
+
+/// One small picture for each seed, labelled with it, of the middle frame of the selection. Where that is all
+/// but empty, as when a round of pipes begins, it is the last full picture before it.
+void write_sheet(const Plan& plan, WorkerPool& pool);
+
+} // namespace seedreel

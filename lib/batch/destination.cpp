@@ -1,0 +1,52 @@
+#include "batch/destination.hpp"
+
+#include "render/frame_metadata.hpp"
+
+#include <fmt/format.h>
+
+namespace seedreel {
+
+std::unique_ptr<Destination> Destination::of(const Plan& plan, const Output& output, std::int64_t seed) {
+    constexpr std::array by_storage{make_frame_files, make_segmented_video, make_single_file,
+                                    make_standard_output};
+    return by_storage[static_cast<std::size_t>(output.type().storage)](plan, output, seed);
+}
+
+Value::Table Destination::manifest_fields(std::int64_t index) const {
+    return {{"frames", output_.selection.count()},
+            {"hash", file_hash(file(index))},
+            {"recipe", to_toml_file(scene_.recipe())}};
+}
+
+std::optional<OutputLock> Destination::lock() const { return OutputLock(output_.path(seed()), 0); }
+
+std::unique_ptr<Encoder> Destination::make_encoder(FrameSource& source, int cores,
+                                                   PacketCallback deliver) const {
+    const Selection& selection = output_.selection;
+    const auto metadata = [this, &selection](const Frame& frame) {
+        return metadata_of(scene_, selection.offset(frame.position), frame);
+    };
+    auto encoder = output_.type().make_encoder(
+        {output_.encoding, std::move(deliver), scene_.kind->artwork, metadata, cores});
+    const std::int64_t previews = std::min<std::int64_t>(selection.count(), output_.type().preview_frames);
+    for (std::int64_t i = 1; i <= previews; ++i) {
+        encoder->preview(*source.draw(
+            {0, seed(), selection.offset(selection.count() * i / previews - 1), scene_.settings.size}));
+    }
+    return encoder;
+}
+
+std::uint64_t Destination::recipe_group(const std::optional<Fraction>& at) const {
+    return hash_text(to_toml(scene_.recipe(at))) | 1U;
+}
+
+void Destination::refuse_if_different(const Path& path, const std::string& difference) {
+    if (!difference.empty()) {
+        throw InputError(path.string(),
+                         fmt::format("cannot resume, since this is left from another recipe: {}; run without "
+                                     "--resume to replace it, or choose another output",
+                                     difference));
+    }
+}
+
+} // namespace seedreel

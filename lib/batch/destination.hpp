@@ -1,0 +1,81 @@
+#pragma once
+
+#include "batch/plan.hpp"
+#include "formats/encoder.hpp"
+#include "render/frame_source.hpp"
+#include "render/sink.hpp"
+#include "system/output_lock.hpp"
+
+namespace seedreel {
+
+/// Where one seed's frames of one output go: the files, what earlier runs left in them, and the sink that
+/// fills them. There is one subclass for each Storage. A run calls `lock`, `survey` if it resumes, `begin`,
+/// `make_sink` for each range that it draws, and then `finish` or `abandon`.
+class Destination {
+public:
+    /// The plan must outlive it.
+    static std::unique_ptr<Destination> of(const Plan& plan, const Output& output, std::int64_t seed);
+
+    Destination(const Plan& plan, const Output& output, std::int64_t seed)
+        : plan_(plan), output_(output), scene_(plan.request.scene.with_seed(seed)) {}
+    Destination(const Destination&) = delete;
+    Destination& operator=(const Destination&) = delete;
+    virtual ~Destination() = default;
+
+    [[nodiscard]] const Output& output() const { return output_; }
+    /// The files that this run leaves.
+    [[nodiscard]] virtual std::int64_t file_count() const { return 1; }
+    [[nodiscard]] virtual Path file(std::int64_t /*index*/) const { return output_.path(seed()); }
+    /// How many of them a manifest lists, and what it says of one besides its path and seed.
+    [[nodiscard]] virtual std::int64_t listed_count() const { return file_count(); }
+    [[nodiscard]] virtual Value::Table manifest_fields(std::int64_t index) const;
+
+    /// Throws a MachineError if another run is writing it.
+    [[nodiscard]] virtual std::optional<OutputLock> lock() const;
+    /// Reads what earlier runs left in `range`, to find what need not be made again. A file that is damaged
+    /// is made again; one that belongs to another recipe is an InputError that names the keys.
+    virtual void survey(FrameRange /*range*/, int /*threads*/) {}
+    [[nodiscard]] virtual bool wants(std::int64_t /*position*/) const { return true; }
+
+    virtual void begin() {}
+    /// `source` draws any frames that the encoder must preview, and `cores` is the encoder's part of the
+    /// machine.
+    [[nodiscard]] virtual std::unique_ptr<Sink> make_sink(FrameSource& source, int cores) const = 0;
+    /// Whether several sinks may divide the frames among them.
+    [[nodiscard]] virtual bool takes_any_order() const { return false; }
+    virtual void finish() {}
+    virtual void abandon() {}
+
+    /// The output's encoder, ready for its first frame.
+    [[nodiscard]] std::unique_ptr<Encoder> make_encoder(FrameSource& source, int cores,
+                                                        PacketCallback deliver) const;
+
+protected:
+    [[nodiscard]] std::int64_t seed() const { return scene_.settings.seed; }
+    /// For OutputLock: runs of one recipe may write an output together.
+    [[nodiscard]] std::uint64_t recipe_group(const std::optional<Fraction>& at = std::nullopt) const;
+    /// Throws the InputError of `survey`, unless `difference` is empty.
+    static void refuse_if_different(const Path& path, const std::string& difference);
+
+    /// What `read` gives, or nothing if the file is missing or damaged.
+    template <class Read>
+    static auto if_readable(const Path& path, Read read) -> std::optional<decltype(read())> {
+        try {
+            std::error_code error;
+            return std::filesystem::is_regular_file(path, error) ? std::optional(read()) : std::nullopt;
+        } catch (const InputError&) {
+            return std::nullopt;
+        }
+    }
+
+    const Plan& plan_;
+    const Output& output_;
+    const Scene scene_;
+};
+
+std::unique_ptr<Destination> make_frame_files(const Plan& plan, const Output& output, std::int64_t seed);
+std::unique_ptr<Destination> make_segmented_video(const Plan& plan, const Output& output, std::int64_t seed);
+std::unique_ptr<Destination> make_single_file(const Plan& plan, const Output& output, std::int64_t seed);
+std::unique_ptr<Destination> make_standard_output(const Plan& plan, const Output& output, std::int64_t seed);
+
+} // namespace seedreel

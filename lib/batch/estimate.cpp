@@ -1,0 +1,105 @@
+#include "batch/estimate.hpp"
+
+#include "batch/destination.hpp"
+#include "system/machine.hpp"
+
+namespace seedreel {
+namespace {
+
+/// The sizes of an output's packets: key frames, and those that follow from others.
+class PacketSizes {
+public:
+    void add(const Packet& packet) {
+        Sum& sum = packet.is_key ? keys_ : others_;
+        sum.bytes += static_cast<double>(packet.data.size() + packet.alpha.size());
+        sum.count += 1;
+    }
+
+    /// For a stream in which this fraction of the frames are key frames.
+    [[nodiscard]] double mean(double key_fraction) const {
+        return others_.count > 0 ? mix(others_.mean(), keys_.mean(), key_fraction) : keys_.mean();
+    }
+
+private:
+    struct Sum {
+        double bytes = 0;
+        double count = 0;
+        [[nodiscard]] double mean() const { return bytes / std::max(count, 1.0); }
+    };
+
+    Sum keys_;
+    Sum others_;
+};
+
+/// An output's real encoder, whose packets are measured and dropped.
+struct Trial {
+    std::unique_ptr<Destination> destination;
+    std::unique_ptr<Encoder> encoder;
+    PacketSizes sizes;
+};
+
+} // namespace
+
+Estimate estimate(const Plan& plan, WorkerPool& pool) {
+    Estimate result{0, std::vector<double>(plan.outputs.size())};
+    const std::int64_t count = plan.range.count();
+    pool.require_mesa();
+    if (plan.seeds.empty() || count == 0 || plan.outputs.empty()) {
+        return result;
+    }
+    const auto seconds_used = [&pool] { return processor_seconds() + pool.seconds(); };
+    const std::int64_t seed = plan.seeds.front();
+    FrameSource source(pool);
+    const auto draw = [&](std::int64_t own_seed, std::int64_t position) {
+        return source.draw({0, own_seed, plan.selection.offset(position), plan.request.scene.settings.size});
+    };
+    // Another seed compiles the shaders, and leaves nothing that makes this one's first frame cheaper.
+    draw(seed ^ 1, plan.range.first);
+    std::vector<Trial> trials(plan.outputs.size());
+    for (std::size_t i = 0; i < trials.size(); ++i) {
+        Trial& trial = trials[i];
+        trial.destination = Destination::of(plan, plan.outputs[i], seed);
+        trial.encoder = trial.destination->make_encoder(
+            source, pool.cores(), [&trial](const Packet& packet) { trial.sizes.add(packet); });
+    }
+    const double start_up = seconds_used();
+
+    const std::int64_t length = std::min<std::int64_t>(count, 16);
+    const std::int64_t runs = std::min<std::int64_t>(count / length, 3);
+    double spent = 0;
+    for (std::int64_t run = 0; run < runs; ++run) {
+        const std::int64_t first = plan.range.first + (count - length) * (2 * run + 1) / (2 * runs);
+        if (count > length) {
+            // Getting here is no part of a frame's cost.
+            draw(seed, first);
+        }
+        const double before = seconds_used();
+        for (std::int64_t position = first; position < first + length; ++position) {
+            const auto frame = draw(seed, position);
+            for (Trial& trial : trials) {
+                if (!trial.destination->output().is_poster || position == first) {
+                    trial.encoder->write(*frame);
+                }
+            }
+        }
+        for (Trial& trial : trials) {
+            trial.encoder->flush();
+        }
+        spent += seconds_used() - before;
+    }
+
+    const auto seeds = static_cast<double>(plan.seeds.size());
+    const double frames = static_cast<double>(count) * seeds;
+    const double cores = std::min(static_cast<double>(std::min(pool.cores(), available_cores())), frames);
+    result.seconds = start_up + spent * frames / static_cast<double>(runs * length) / cores;
+    constexpr std::int64_t key_frame_interval = 250;
+    const double key_fraction =
+        1 / static_cast<double>(std::min({count, plan.segment_frames, key_frame_interval}));
+    for (std::size_t i = 0; i < trials.size(); ++i) {
+        result.bytes[i] =
+            static_cast<double>(plan.outputs[i].range.count()) * seeds * trials[i].sizes.mean(key_fraction);
+    }
+    return result;
+}
+
+} // namespace seedreel

@@ -1,0 +1,18 @@
+// Checks on the names that a run would write.
+#pragma once
+
+#include "batch/plan.hpp"
+
+namespace seedreel {
+
+/// Throws an InputError if two of the plan's files would have one name, or one would replace its input.
+void require_distinct_names(const Plan& plan, const NumberList& all_seeds);
+
+/// Throws an InputError if `output` is a folder, or is one of the `inputs`.
+void require_safe_output(const Path& output, std::span<const Path> inputs);
+
+/// Warns of frames of an earlier run that lie among a sequence's: past its end, or numbered with other
+/// padding.
+void report_stray_frames(const Plan& plan, const Output& output, std::int64_t seed, Diagnostics& warnings);
+
+} // namespace seedreel

@@ -1,0 +1,241 @@
+#include "batch/plan.hpp"
+
+#include "batch/contact_sheet.hpp"
+#include "batch/names.hpp"
+
+#include <fmt/format.h>
+
+namespace seedreel {
+namespace {
+
+std::string place_of(const std::string& argument) { return argument == "-" ? "-o -" : argument; }
+
+[[noreturn]] void refuse_extension(const std::string& extension) {
+    Words known;
+    for (const OutputType& type : output_types()) {
+        if (type.is_file()) {
+            known.push_back('.' + type.name);
+        }
+    }
+    throw InputError(fmt::format(
+        "the name does not say which format to write; end it in {}, or in / for a folder of frames{}",
+        replaced(one_of(known), "\"", ""),
+        extension == "tmj" ? "; a level comes from `seedreel export`" : ""));
+}
+
+/// The type that an `-o` asks for, and the names of its files.
+std::pair<const OutputType*, NameTemplate> read_name(const Request& request, const std::string& argument) {
+    const Scene& scene = request.scene;
+    if (argument == "-") {
+        return {find_output_type(request.raw ? "RGBA" : "YUV4MPEG2"), {"-", "", false}};
+    }
+    if (const OutputType* type = find_output_type(extension_of(argument))) {
+        const bool has_many_files = type->storage == Storage::frame_files;
+        const NameTemplate name(argument, scene.name, has_many_files);
+        if (name.has_frame() && !has_many_files) {
+            throw InputError("a video is one file, so its name cannot hold {frame}");
+        }
+        return {type, name};
+    }
+    if (std::error_code error; !argument.ends_with('/') && !std::filesystem::is_directory(argument, error)) {
+        refuse_extension(extension_of(argument));
+    }
+    const std::size_t digits =
+        std::max<std::size_t>(std::to_string(scene.settings.frame_count() - 1).size(), 5);
+    return {find_output_type("png"),
+            {fmt::format("{}{}{{frame:{}}}.png", argument, argument.ends_with('/') ? "" : "/", digits),
+             scene.name, false}};
+}
+
+Encoding encoding_for(const Request& request, const OutputType& type) {
+    const Scene& scene = request.scene;
+    Encoding encoding{&type, scene.settings.size, scene.settings.fps, scene.background() == transparent};
+    if (encoding.has_codec()) {
+        encoding.codec =
+            type.codecs.size() > 1 ? request.codec.value_or(type.codecs.front()) : type.codecs.front();
+        // Release 1 stored this CRF for the codecs that have none, and --resume compares it.
+        constexpr int placeholder_crf = 26;
+        encoding.crf = placeholder_crf;
+    }
+    if (encoding.has_quality()) {
+        encoding.crf = request.crf.value_or(traits_of(encoding.codec).usual_crf);
+        encoding.preset = request.preset.value_or(encoding.preset);
+    }
+    encoding.check();
+    return encoding;
+}
+
+std::vector<Output> read_outputs(const Request& request) {
+    if (request.outputs.empty() && request.sheet.empty()) {
+        throw InputError("say where to write, such as -o video.mp4, -o frames/ or -o still.png --at 5s");
+    }
+    std::vector<Output> outputs;
+    Diagnostics errors;
+    for (const std::string& argument : request.outputs) {
+        attempt(errors, place_of(argument), [&] {
+            const auto [type, name] = read_name(request, argument);
+            outputs.push_back({argument, name, encoding_for(request, *type), Selection(request.scene), {}});
+        });
+    }
+    throw_if_any(errors);
+    return outputs;
+}
+
+Selection choose_frames(const Request& request, const std::vector<Output>& outputs) {
+    const Selection timeline(request.scene);
+    return request.selection.value_or(std::ranges::all_of(outputs, &Output::is_still)
+                                          ? Selection::still_or(request.scene, timeline)
+                                          : timeline);
+}
+
+void check_output(const Plan& plan, const Output& output, std::int64_t seeds) {
+    const Path path = output.argument;
+    if (output.is_still() && output.selection.count() > 1) {
+        throw InputError(
+            fmt::format("this names one picture, but there are {} frames; choose one with --at 5s or "
+                        "--frames 0, or number them with -o {}",
+                        output.selection.count(),
+                        shell_word((path.parent_path() / path.stem()).string() + "_{frame:04}.png")));
+    }
+    if (!output.type().is_file() &&
+        (seeds > 1 || plan.request.resume || plan.count(Storage::standard_output) > 1)) {
+        throw InputError("standard output takes one stream of one seed, and cannot be resumed");
+    }
+    if (seeds > 1 && !output.name.has_seed()) {
+        throw InputError(fmt::format(
+            "all {} seeds would collide on this name; put {{seed}} in it, as in -o 'art/{{seed:03}}.png'",
+            seeds));
+    }
+    if (!plan.owns_outputs && !output.type().is_divisible()) {
+        throw InputError(
+            "this format cannot be made in shards; shard PNG frames, an .mp4, .webm or .mov, or many seeds");
+    }
+}
+
+/// Expands the names of the sheet and the manifest, of which a run has one each.
+void name_summaries(Request& request, const NumberList& all_seeds) {
+    const Shard shard = request.shard.value_or(Shard{});
+    const std::string manifest = request.manifest;
+    if (manifest == "-") {
+        throw InputError("--manifest", "name a file; --json prints a run's result");
+    }
+    if (!manifest.empty() && shard.count > 1 && manifest.find("{shard}") == std::string::npos) {
+        throw InputError(
+            "--manifest",
+            "each shard lists its own outputs, so they would collide on this name; put {shard} in it");
+    }
+    for (Path* path : {&request.sheet, &request.manifest}) {
+        const NameTemplate name(replaced(path->string(), "{shard}", std::to_string(shard.number)),
+                                request.scene.name, false);
+        if (name.has_frame() || (name.has_seed() && all_seeds.size() > 1)) {
+            throw InputError(path->string(),
+                             fmt::format("this one file is for the whole run, so its name cannot hold {}",
+                                         name.has_frame() ? "{frame}" : "{seed}"));
+        }
+        *path = name.path(all_seeds[0], 0);
+    }
+}
+
+void check_flags(const Plan& plan) {
+    const Request& request = plan.request;
+    if (request.raw && plan.count(Storage::standard_output) == 0) {
+        throw InputError("--raw is the format of standard output; add -o -");
+    }
+    if (!request.sheet.empty()) {
+        if (extension_of(request.sheet) != "png" || request.shard) {
+            throw InputError("--sheet",
+                             request.shard
+                                 ? "a shard has only some of the seeds; make the sheet in a run of its own"
+                                 : "a contact sheet's name must end in .png");
+        }
+        located("--sheet", [&] { return sheet_layout(plan.seeds.size(), request.scene.settings.size); });
+    }
+}
+
+void add_warnings(const Plan& plan, Diagnostics& warnings) {
+    const Request& request = plan.request;
+    const auto any_output = [&plan](auto holds) { return std::ranges::any_of(plan.outputs, holds); };
+    if ((request.crf || request.preset) &&
+        !any_output([](const Output& each) { return each.encoding.has_quality(); })) {
+        warnings.push_back({"", "--crf and --preset are ignored: no output is H.264, H.265, VP9 or AV1"});
+    }
+    if (request.codec && !any_output([](const Output& each) { return each.type().codecs.size() > 1; })) {
+        warnings.push_back({"", "--codec is ignored: no output is .mp4, .webm or .mov"});
+    }
+    for (const Output& output : plan.outputs) {
+        for (const std::string& caveat : output.encoding.caveats()) {
+            warnings.push_back({output.argument, caveat});
+        }
+        if (output.name.has_bare_percent() && output.selection.count() == 1 && !plan.seeds.empty()) {
+            warnings.push_back(
+                {output.argument, fmt::format("%d stands for the frame's number, so this still is named {}",
+                                              in_quotes(output.path(plan.seeds.front()).string()))});
+        }
+    }
+}
+
+} // namespace
+
+Shard Shard::read(std::string_view text) {
+    constexpr std::int64_t most_shards = 1'000'000;
+    const auto parts = split(text, '/');
+    if (parts.size() != 2) {
+        throw InputError(
+            fmt::format("expected K/N, such as 1/4 for the first of four, not {}", in_quotes(text)));
+    }
+    const std::int64_t count = read_integer(parts[1], 1, most_shards);
+    return {read_integer(parts[0], 1, count), count};
+}
+
+Plan::Plan(Request asked, Diagnostics& warnings)
+    : request(std::move(asked)), outputs(read_outputs(request)), selection(choose_frames(request, outputs)),
+      range{0, selection.count()},
+      segment_frames(std::max<std::int64_t>((request.segment * request.scene.settings.fps).round(), 1)) {
+    const std::int64_t own_seed = request.scene.settings.seed;
+    const NumberList all_seeds = request.seeds.value_or(NumberList(own_seed, own_seed));
+    if (all_seeds.size() > max_seeds) {
+        throw InputError("--seeds", fmt::format("{} seeds are past the limit of {} in a run",
+                                                all_seeds.size(), max_seeds));
+    }
+    located("--seeds", [&] { require_showable(request.scene.with_seed(all_seeds.last()), 0); });
+
+    // A shard takes whole seeds if there are several, else whole segments if there is a video, else frames.
+    const Shard shard = request.shard.value_or(Shard{});
+    owns_outputs = !request.shard || all_seeds.size() > 1;
+    const FrameRange own_seeds = owns_outputs ? shard.part_of(all_seeds.size()) : FrameRange{0, 1};
+    for (std::int64_t i = own_seeds.first; i < own_seeds.end; ++i) {
+        seeds.push_back(all_seeds[i]);
+    }
+    if (!owns_outputs) {
+        const FrameRange segments = shard.part_of(segments_in(selection.count()));
+        range = count(Storage::segments) > 0
+                    ? FrameRange{segment(segments.first).first,
+                                 std::min(segments.end * segment_frames, selection.count())}
+                    : shard.part_of(selection.count());
+    }
+
+    const bool has_timeline = !std::ranges::all_of(outputs, &Output::is_still);
+    for (Output& output : outputs) {
+        output.is_poster =
+            output.is_still() && has_timeline && !request.selection && request.scene.settings.at;
+        output.selection = output.is_poster ? Selection::still_or(request.scene, selection) : selection;
+        output.range = output.is_poster ? (owns_outputs ? Shard{} : shard).part_of(1) : range;
+        located(place_of(output.argument), [&] { check_output(*this, output, all_seeds.size()); });
+    }
+    name_summaries(request, all_seeds);
+    check_flags(*this);
+    require_distinct_names(*this, all_seeds);
+    add_warnings(*this, warnings);
+}
+
+int Plan::count(Storage storage) const {
+    return static_cast<int>(
+        std::ranges::count(outputs, storage, [](const Output& each) { return each.type().storage; }));
+}
+
+std::int64_t Plan::frames_per_seed() const {
+    const auto poster = std::ranges::find_if(outputs, &Output::is_poster);
+    return range.count() + (poster != outputs.end() ? poster->range.count() : 0);
+}
+
+} // namespace seedreel

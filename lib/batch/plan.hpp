@@ -1,0 +1,97 @@
+#pragma once
+
+#include "batch/name_template.hpp"
+#include "formats/encoding.hpp"
+#include "render/selection.hpp"
+#include "render/worker_pool.hpp"
+
+namespace seedreel {
+
+inline constexpr std::int64_t max_seeds = 100'000;
+
+/// The `number`th of `count` runs that divide some work, from 1.
+struct Shard {
+    std::int64_t number = 1;
+    std::int64_t count = 1;
+
+    /// "K/N". Throws InputError.
+    static Shard read(std::string_view text);
+    /// Its part of `items`: a run of them, perhaps empty.
+    [[nodiscard]] FrameRange part_of(std::int64_t items) const {
+        return {items * (number - 1) / count, items * number / count};
+    }
+};
+
+/// What `render` was asked for.
+struct Request {
+    Scene scene;
+    /// For loading the recipes of earlier outputs.
+    Kinds kinds;
+    /// The file that the scene came from, if any.
+    Path input;
+    /// Without it, stills show the scene's `at`, and the other outputs its whole timeline.
+    std::optional<Selection> selection;
+    std::optional<NumberList> seeds;
+    Words outputs;
+    bool raw = false;
+    std::optional<Codec> codec;
+    std::optional<int> crf;
+    std::optional<std::size_t> preset;
+    Fraction segment = 10;
+    Path sheet;
+    Path manifest;
+    std::optional<Shard> shard;
+    bool resume = false;
+    Resources resources;
+};
+
+/// One `-o`, for all the seeds.
+struct Output {
+    /// As it was typed.
+    std::string argument;
+    NameTemplate name;
+    Encoding encoding;
+    /// The frames that it shows, and this run's part of them.
+    Selection selection;
+    FrameRange range;
+    /// A still at the scene's `at`, beside outputs that show the timeline. It is drawn by itself.
+    bool is_poster = false;
+
+    [[nodiscard]] const OutputType& type() const { return *encoding.type; }
+    [[nodiscard]] bool is_still() const {
+        return type().storage == Storage::frame_files && !name.has_frame();
+    }
+    /// The file that holds the frame at `position`.
+    [[nodiscard]] Path path(std::int64_t seed, std::int64_t position = 0) const {
+        return name.path(seed, selection.frame(position));
+    }
+};
+
+/// A request that has been checked, and this run's part of it.
+struct Plan {
+    /// Throws InputError. It reads folders but writes nothing.
+    Plan(Request asked, Diagnostics& warnings);
+
+    Request request;
+    std::vector<Output> outputs;
+    /// What all outputs but posters show, and this run's part of that.
+    Selection selection;
+    FrameRange range;
+    /// This run's.
+    std::vector<std::int64_t> seeds;
+    std::int64_t segment_frames;
+    /// False when other shards make other parts of the same seed's outputs.
+    bool owns_outputs = true;
+
+    [[nodiscard]] int count(Storage storage) const;
+    /// How many frames one seed's outputs need.
+    [[nodiscard]] std::int64_t frames_per_seed() const;
+    [[nodiscard]] std::int64_t segments_in(std::int64_t frames) const {
+        return (frames + segment_frames - 1) / segment_frames;
+    }
+    [[nodiscard]] FrameRange segment(std::int64_t index) const {
+        return {index * segment_frames, std::min((index + 1) * segment_frames, selection.count())};
+    }
+};
+
+} // namespace seedreel

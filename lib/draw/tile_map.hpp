@@ -1,0 +1,24 @@
+#pragma once
+
+#include "base/math.hpp"
+#include "image/image.hpp"
+
+#include <string>
+#include <vector>
+
+namespace seedreel {
+
+/// A finished level in the terms of a map editor. Cells run row by row from the top.
+struct TileMap {
+    Size cells;
+    int tile_size = 0;
+    /// 0 is empty; tile n is the nth square of `tileset`, from the left. Every tile is solid.
+    std::vector<int> tiles;
+    Image tileset;
+    /// In pixels.
+    std::vector<std::pair<std::string, Vec2>> markers;
+    std::vector<std::pair<std::string, int>> properties;
+    std::int64_t seed = 0;
+};
+
+} // namespace seedreel

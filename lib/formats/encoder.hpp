@@ -1,0 +1,67 @@
+#pragma once
+
+#include "formats/encoding.hpp"
+#include "image/frame.hpp"
+
+namespace seedreel {
+
+/// One encoded frame. Its bytes belong to whoever hands it over, and last for that call.
+struct Packet {
+    /// In frames from the start of its stream. Packets come in the order of decoding, which may differ.
+    std::int64_t shown_at = 0;
+    /// Whether it can be decoded alone.
+    bool is_key = true;
+    std::string_view data;
+    /// VP9 keeps alpha in a second stream beside the first.
+    std::string_view alpha = {}; // NOLINT(readability-redundant-member-init): may be left out of literals
+};
+
+using PacketCallback = std::function<void(const Packet&)>;
+
+/// What must be stored ahead of a stream's packets.
+struct StreamHeader {
+    std::int32_t profile = 0;
+    std::int32_t level = 0;
+    std::string parameter_sets;
+
+    friend bool operator==(const StreamHeader&, const StreamHeader&) = default;
+};
+
+/// What a picture file says about itself. Empty where it says nothing.
+struct FrameMetadata {
+    /// A scene file.
+    std::string recipe;
+    /// The simulation's hash.
+    std::string state;
+};
+
+struct EncoderSetup {
+    Encoding encoding;
+    PacketCallback deliver;
+    Artwork artwork = Artwork::shaded;
+    /// For a type whose frames are files.
+    std::function<FrameMetadata(const Frame&)> metadata = nullptr;
+    /// How many cores it should size itself for. This never changes its bytes.
+    int cores = 1;
+};
+
+/// Turns frames into packets, and knows nothing of where they go. It works only on what changed since the
+/// last frame that it saw. Failures are MachineErrors.
+class Encoder {
+public:
+    Encoder() = default;
+    Encoder(const Encoder&) = delete;
+    Encoder& operator=(const Encoder&) = delete;
+    virtual ~Encoder() = default;
+
+    /// Is given each of its type's `preview_frames`, before anything else.
+    virtual void preview(const Frame& /*frame*/) {}
+    /// The first call, and the first after each `flush`, begins a stream with a key frame at time 0.
+    virtual void write(const Frame& frame) = 0;
+    /// Ends the stream, and delivers the packets that it held back.
+    virtual void flush() {}
+    /// Known from the time that the stream's first packet is delivered.
+    [[nodiscard]] virtual StreamHeader header() const { return {}; }
+};
+
+} // namespace seedreel

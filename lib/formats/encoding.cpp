@@ -1,0 +1,91 @@
+#include "formats/encoding.hpp"
+
+#include "base/error.hpp"
+
+#include <fmt/format.h>
+
+namespace seedreel {
+namespace {
+
+void require_even(Size size, std::string_view format) {
+    if (size.width % 2 != 0 || size.height % 2 != 0) {
+        const Size above{size.width + size.width % 2, size.height + size.height % 2};
+        const Size below{size.width - size.width % 2, size.height - size.height % 2};
+        throw InputError(fmt::format(
+            "{} needs an even width and height, and {}x{} is odd; use {}{}x{}", format, size.width,
+            size.height, below.area() > 0 ? fmt::format("{}x{} or ", below.width, below.height) : "",
+            above.width, above.height));
+    }
+}
+
+void check_codec(const Encoding& encoding) {
+    const CodecTraits& codec = traits_of(encoding.codec);
+    if (std::ranges::count(encoding.type->codecs, encoding.codec) == 0) {
+        Words names;
+        for (const Codec each : encoding.type->codecs) {
+            names.push_back(traits_of(each).name);
+        }
+        throw InputError(fmt::format(".{} cannot hold {}; its codecs are {}", encoding.type->name, codec.name,
+                                     one_of(names)));
+    }
+    if (encoding.has_quality() && (encoding.crf < 1 || encoding.crf > codec.highest_crf)) {
+        throw InputError(fmt::format(
+            "--crf for {} is 1 to {}, not {}{}", codec.name, codec.highest_crf, encoding.crf,
+            encoding.crf == 0
+                ? "; 0 makes a lossless stream that many players refuse, so write PNG for exact frames"
+                : ""));
+    }
+    if (encoding.size.short_side() < codec.smallest_side) {
+        throw InputError(fmt::format("{0} needs at least {1}x{1} pixels", codec.name, codec.smallest_side));
+    }
+    if (encoding.codec == Codec::gif && (encoding.rate > 50 || encoding.rate < Fraction(1, 600))) {
+        throw InputError(
+            fmt::format("GIF cannot hold {} fps: it counts delays in hundredths of a second, from 2 "
+                        "(browsers slow down shorter ones) to 60000; use --fps 50, 25, 20 or 10",
+                        encoding.rate.text()));
+    }
+}
+
+} // namespace
+
+void Encoding::check() const {
+    if (has_codec()) {
+        check_codec(*this);
+    }
+    const std::string format =
+        has_codec() ? fmt::format("{} in .{}", traits_of(codec).name, type->name) : type->name;
+    if (alpha && !(has_codec() ? traits_of(codec).has_alpha : type->has_alpha)) {
+        throw InputError(fmt::format("{} has no alpha, and the background is transparent; write .png, .webm "
+                                     "(vp9), .mov (prores), .gif or -o - --raw, or give a background",
+                                     format));
+    }
+    if (has_codec() ? traits_of(codec).is_subsampled : type->needs_even_sides) {
+        require_even(size, format);
+    }
+}
+
+Words Encoding::caveats() const {
+    Words found;
+    if (!has_codec()) {
+        return found;
+    }
+    if (const Fraction delay = 100 / rate; codec == Codec::gif && !delay.is_whole()) {
+        found.push_back(
+            fmt::format("GIF counts delays in hundredths of a second, so at {} fps they alternate "
+                        "between {} and {}; --fps 50, 25, 20 or 10 plays evenly",
+                        rate.text(), delay.floor(), delay.floor() + 1));
+    }
+    // Encoders pad a frame to whole blocks.
+    const auto pixels =
+        static_cast<double>(Size{(size.width + 15) / 16 * 16, (size.height + 15) / 16 * 16}.area());
+    if (const LevelLimits& top = traits_of(codec).top_level;
+        top.frame > 0 && (pixels > top.frame || rate.times(pixels) > top.second)) {
+        found.push_back(
+            fmt::format("{}x{} at {} fps is past every level of {}, so many players will refuse it; "
+                        "the highest level holds about 8192x4352 at 120 fps",
+                        size.width, size.height, rate.text(), traits_of(codec).name));
+    }
+    return found;
+}
+
+} // namespace seedreel

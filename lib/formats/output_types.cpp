@@ -1,0 +1,38 @@
+#include "formats/output_types.hpp"
+
+#include "formats/png/png_sequence.hpp"
+#include "formats/raw/raw_encoders.hpp"
+#include "formats/video/video_encoder.hpp"
+
+namespace seedreel {
+
+std::span<const OutputType> output_types() {
+    using enum Codec;
+    // Each container has its index at the front, so that a player can start before it has the whole file.
+    const std::pair<std::string, std::string> quicktime{"movflags",
+                                                        "+faststart+use_metadata_tags+write_colr"};
+    // clang-format off
+    static const std::vector<OutputType> types{
+        {.name = "png", .storage = Storage::frame_files, .make_encoder = make_png_encoder, .has_alpha = true},
+        {.name = "mp4", .storage = Storage::segments, .make_encoder = make_video_encoder,
+         .codecs = {h264, h265, av1}, .muxer_options = {quicktime}},
+        {.name = "webm", .storage = Storage::segments, .make_encoder = make_video_encoder,
+         .codecs = {vp9, av1}, .muxer_options = {{"cues_to_front", "1"}}},
+        {.name = "mov", .storage = Storage::segments, .make_encoder = make_video_encoder,
+         .codecs = {prores, h264, h265}, .muxer_options = {quicktime}},
+        {.name = "gif", .storage = Storage::single_file, .make_encoder = make_video_encoder,
+         .codecs = {gif}, .preview_frames = 24},
+        {.name = "YUV4MPEG2", .storage = Storage::standard_output, .make_encoder = make_y4m_encoder,
+         .needs_even_sides = true},
+        {.name = "RGBA", .storage = Storage::standard_output, .make_encoder = make_rgba_encoder, .has_alpha = true},
+    };
+    // clang-format on
+    return types;
+}
+
+const OutputType* find_output_type(std::string_view name) {
+    const auto found = std::ranges::find(output_types(), name, &OutputType::name);
+    return found != output_types().end() ? &*found : nullptr;
+}
+
+} // namespace seedreel

@@ -1,0 +1,56 @@
+#pragma once
+
+#include "formats/codecs.hpp"
+
+#include <functional>
+#include <memory>
+
+namespace seedreel {
+
+class Encoder;
+struct EncoderSetup;
+
+/// Where an output's encoded frames go. This decides how it is named, locked, resumed and sharded.
+enum class Storage : std::uint8_t {
+    /// A file for each frame.
+    frame_files,
+    /// Closed segments in OUT.parts/, which are then joined into one file.
+    segments,
+    /// One file that is written from start to end.
+    single_file,
+    standard_output,
+};
+
+/// One row of the table that says what each type of output is and can do.
+struct OutputType {
+    /// A file's extension, or the name of a format for standard output.
+    std::string name;
+    Storage storage;
+    std::unique_ptr<Encoder> (*make_encoder)(EncoderSetup);
+
+    // The members below have defaults, so that a row may leave them out.
+    // NOLINTBEGIN(readability-redundant-member-init)
+    /// What libav may encode it with, the usual one first. The codec then says whether there is alpha and
+    /// whether the sides must be even. With no codecs, the next two say so.
+    std::vector<Codec> codecs = {};
+    bool has_alpha = false;
+    bool needs_even_sides = false;
+    /// For libav's muxer of the same name.
+    std::vector<std::pair<std::string, std::string>> muxer_options = {};
+    /// How many frames from all over the video its encoder must see before the first is written.
+    int preview_frames = 0;
+    // NOLINTEND(readability-redundant-member-init)
+
+    [[nodiscard]] bool is_file() const { return storage != Storage::standard_output; }
+    /// Whether several runs can each make a part of one seed's output, and whether it holds a recipe to
+    /// resume by.
+    [[nodiscard]] bool is_divisible() const {
+        return storage == Storage::frame_files || storage == Storage::segments;
+    }
+};
+
+std::span<const OutputType> output_types();
+/// Null if no type has that name.
+const OutputType* find_output_type(std::string_view name);
+
+} // namespace seedreel

@@ -1,0 +1,9 @@
+#pragma once
+
+namespace seedreel {
+
+/// The keywords of the text chunks that hold a FrameMetadata.
+inline constexpr const char* png_recipe_keyword = "seedreel:recipe";
+inline constexpr const char* png_state_keyword = "seedreel:state";
+
+} // namespace seedreel

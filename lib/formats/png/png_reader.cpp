@@ -1,0 +1,175 @@
+#include "formats/png/png_reader.hpp"
+
+#include "base/error.hpp"
+#include "formats/png/keywords.hpp"
+
+#include <fmt/format.h>
+#include <spng.h>
+
+#include <memory>
+
+namespace seedreel {
+namespace {
+
+/// Feeds libspng only the chunks that matter here. It refuses a file with over 1,000 others, and version 0.7
+/// cannot be told a higher limit.
+class ChunkFilter {
+public:
+    ChunkFilter(InputFile& file, std::string head) : file_(file), buffer_(std::move(head)) {}
+
+    /// libspng's callback. That is C, and must not be unwound, so an exception waits in `failure`.
+    static int read(spng_ctx* /*context*/, void* user, void* target, std::size_t count) {
+        ChunkFilter& filter = *static_cast<ChunkFilter*>(user);
+        try {
+            filter.ran_out = filter.ran_out || !filter.copy_to(static_cast<char*>(target), count);
+            return filter.ran_out ? SPNG_IO_EOF : 0;
+        } catch (...) {
+            filter.failure = std::current_exception();
+            return SPNG_IO_ERROR;
+        }
+    }
+
+    bool ran_out = false;
+    std::exception_ptr failure;
+
+private:
+    /// The next `count` bytes of the file, or fewer at its end, without taking them.
+    std::string_view peek(std::size_t count) {
+        if (buffer_.size() - used_ < count) {
+            buffer_ = buffer_.substr(used_) + file_.read(std::max(count, step));
+            used_ = 0;
+        }
+        return std::string_view(buffer_).substr(used_, count);
+    }
+
+    /// A chunk is a length, a type, the data and a CRC. The data of a text chunk begins with its keyword.
+    void begin_chunk() {
+        constexpr std::string_view own_keyword = "seedreel:";
+        const std::string_view start = peek(8 + own_keyword.size());
+        left_in_chunk_ = 0;
+        for (const char byte : start.substr(0, 4)) {
+            left_in_chunk_ = left_in_chunk_ << 8U | static_cast<unsigned char>(byte);
+        }
+        left_in_chunk_ += 12;
+        const bool is_ancillary = start.size() > 8 && start[4] >= 'a' && start[4] <= 'z';
+        is_dropped_ = is_ancillary && start.substr(4, 4) != "tRNS" && start.substr(8) != own_keyword;
+    }
+
+    bool copy_to(char* target, std::size_t count) {
+        while (count > 0) {
+            if (left_in_chunk_ == 0) {
+                begin_chunk();
+            }
+            const std::string_view bytes = peek(std::min(left_in_chunk_, is_dropped_ ? step : count));
+            if (bytes.empty()) {
+                return false;
+            }
+            used_ += bytes.size();
+            left_in_chunk_ -= bytes.size();
+            if (!is_dropped_) {
+                target = std::ranges::copy(bytes, target).out;
+                count -= bytes.size();
+            }
+        }
+        return true;
+    }
+
+    static constexpr std::size_t step = std::size_t{1} << 16U;
+
+    InputFile& file_;
+    std::string buffer_;
+    std::size_t used_ = 0;
+    std::size_t left_in_chunk_ = png_signature.size();
+    bool is_dropped_ = false;
+};
+
+FrameMetadata metadata_in(spng_ctx* context) {
+    FrameMetadata metadata;
+    std::uint32_t count = 0;
+    spng_get_text(context, nullptr, &count);
+    std::vector<spng_text> texts(count);
+    if (count > 0 && spng_get_text(context, texts.data(), &count) == 0) {
+        for (const spng_text& text : texts) {
+            const std::string_view keyword = text.keyword;
+            if (keyword == png_recipe_keyword && text.text != nullptr) {
+                metadata.recipe = text.text;
+            } else if (keyword == png_state_keyword && text.text != nullptr) {
+                metadata.state = text.text;
+            }
+        }
+    }
+    return metadata;
+}
+
+/// Why a file that starts so is no PNG. Git is the usual cause.
+std::string explain_signature(std::string_view head) {
+    if (head.starts_with("version https://git-lfs")) {
+        return "this is a Git LFS pointer, not the PNG itself; run `git lfs pull`, or have CI's checkout "
+               "fetch LFS files";
+    }
+    if (head.starts_with("\x89PNG\n") || head.starts_with("\x89PNG\r\n\x1a\r\n") ||
+        head.starts_with("\x89PNG\r\r\n")) {
+        return "this PNG's line ends were converted, as Git does to text; put `*.png binary` in "
+               ".gitattributes, "
+               "then restore the file or write it again";
+    }
+    return "this is not a PNG file";
+}
+
+} // namespace
+
+PngFile read_png(InputFile& file, std::string head, const std::string& name) {
+    head += file.read(64);
+    if (!head.starts_with(png_signature) && !png_signature.starts_with(head)) {
+        throw InputError(name, explain_signature(head));
+    }
+    ChunkFilter feed(file, std::move(head));
+    const auto check = [&](int status) {
+        if (feed.failure) {
+            std::rethrow_exception(feed.failure);
+        }
+        if (status != 0) {
+            throw InputError(name,
+                             fmt::format("this PNG is damaged: {}",
+                                         status == SPNG_IO_EOF ? "it is cut short" : spng_strerror(status)));
+        }
+    };
+    const std::unique_ptr<spng_ctx, decltype(&spng_ctx_free)> owner(spng_ctx_new(0), spng_ctx_free);
+    spng_ctx* context = owner.get();
+    constexpr std::size_t most_chunk_bytes = std::size_t{64} << 20U;
+    check(spng_set_chunk_limits(context, most_chunk_bytes, most_chunk_bytes));
+    check(spng_set_png_stream(context, ChunkFilter::read, &feed));
+    spng_ihdr header{};
+    check(spng_get_ihdr(context, &header));
+    if (header.width > max_side || header.height > max_side ||
+        std::size_t{header.width} * header.height > max_pixels) {
+        throw InputError(name,
+                         fmt::format("this PNG is {}x{}, past the limit of {} pixels a side and {} in all",
+                                     header.width, header.height, max_side, max_pixels));
+    }
+
+    PngFile png{Image({static_cast<int>(header.width), static_cast<int>(header.height)}), {}, {}};
+    const std::span<Color> pixels = png.image.pixels();
+    if (header.bit_depth == 16) {
+        png.deep.resize(pixels.size() * 4);
+        check(spng_decode_image(context, png.deep.data(), png.deep.size() * 2, SPNG_FMT_RGBA16,
+                                SPNG_DECODE_TRNS));
+        std::ranges::transform(png.deep, reinterpret_cast<std::uint8_t*>(pixels.data()),
+                               [](int level) { return static_cast<std::uint8_t>((level + 128) / 257); });
+    } else {
+        check(
+            spng_decode_image(context, pixels.data(), pixels.size_bytes(), SPNG_FMT_RGBA8, SPNG_DECODE_TRNS));
+    }
+    check(spng_decode_chunks(context));
+    // libspng forgives a file that ends inside its last chunk.
+    check(feed.ran_out ? SPNG_IO_EOF : 0);
+    png.metadata = metadata_in(context);
+    return png;
+}
+
+PngFile read_png(const Path& path) {
+    InputFile file(path);
+    return read_png(file, {}, path.string());
+}
+
+} // namespace seedreel

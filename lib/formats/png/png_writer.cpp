@@ -1,0 +1,77 @@
+#include "formats/png/png_writer.hpp"
+
+#include "base/vector_code.hpp"
+#include "formats/png/keywords.hpp"
+#include "formats/png/stb_png.hpp"
+#include "system/stopwatch.hpp"
+
+#include <array>
+#include <isa-l/crc.h>
+
+namespace seedreel {
+namespace {
+
+SEEDREEL_VECTOR_CODE void drop_alpha(const Color* __restrict pixels, std::uint8_t* __restrict packed,
+                                     std::size_t count) {
+    for (std::size_t i = 0; i < count; ++i) {
+        packed[3 * i] = pixels[i].r;
+        packed[3 * i + 1] = pixels[i].g;
+        packed[3 * i + 2] = pixels[i].b;
+    }
+}
+
+std::string big_endian(std::size_t number) {
+    return {static_cast<char>(number >> 24U), static_cast<char>(number >> 16U),
+            static_cast<char>(number >> 8U), static_cast<char>(number)};
+}
+
+std::string text_chunk(const char* keyword, const std::string& text) {
+    if (text.empty()) {
+        return {};
+    }
+    const std::string body = std::string("tEXt") + keyword + '\0' + text;
+    return big_endian(body.size() - 4) + body +
+           big_endian(crc32_gzip_refl(0, reinterpret_cast<const unsigned char*>(body.data()), body.size()));
+}
+
+} // namespace
+
+std::string PngWriter::encode(ImageView image, const FrameMetadata& metadata) {
+    return encode(image, std::array{Rect::of(image.size())}, metadata);
+}
+
+std::string PngWriter::encode(ImageView image, std::span<const Rect> changes, const FrameMetadata& metadata) {
+    const Stopwatch stopwatch(Stage::compress);
+    // Each band has a Huffman table of its own, which would be much of a small file.
+    const int band_rows = flat_art_ ? 256 : 32;
+    // In filtered rows, far matches take time and save nothing, and ISA-L would code long runs as those.
+    const std::uint16_t window_bits = flat_art_ ? 1 : 4;
+    if (image.size() != size_) {
+        size_ = image.size();
+        packed_.resize(channels_ == 3 ? size_.area() * 3 : 0);
+        deflate_.reset(Size{size_.width * channels_ + 1, band_rows}.area(),
+                       static_cast<std::size_t>((size_.height + band_rows - 1) / band_rows), window_bits);
+    }
+    for (const Rect area : changes) {
+        for (int y = area.top; y < area.bottom && channels_ == 3; ++y) {
+            const Color* pixels = image.at(area.left, y);
+            drop_alpha(pixels, packed_.data() + (pixels - image.at(0, 0)) * 3,
+                       static_cast<std::size_t>(area.width()));
+        }
+        // The filter makes the row below depend on them too.
+        for (int band = area.top / band_rows; band <= std::min(area.bottom, size_.height - 1) / band_rows;
+             ++band) {
+            deflate_.mark_changed(static_cast<std::size_t>(band));
+        }
+    }
+    const auto* pixels =
+        channels_ == 3 ? packed_.data() : reinterpret_cast<const std::uint8_t*>(image.at(0, 0));
+    std::string file = stb_png(pixels, size_, channels_, flat_art_ ? RowFilter::paeth : RowFilter::up,
+                               [this](std::span<std::uint8_t> data) { return deflate_.compress(data); });
+    constexpr std::size_t end_of_header = 33;
+    file.insert(end_of_header, text_chunk(png_recipe_keyword, metadata.recipe) +
+                                   text_chunk(png_state_keyword, metadata.state));
+    return file;
+}
+
+} // namespace seedreel

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "formats/encoder.hpp"
+#include "formats/png/banded_deflate.hpp"
+
+namespace seedreel {
+
+/// Makes the bytes of PNG files. For a series of pictures, it compresses only the rows that changed.
+class PngWriter {
+public:
+    /// Without `alpha` the files are RGB, and the pictures must be opaque.
+    explicit PngWriter(bool alpha, Artwork artwork = Artwork::shaded)
+        : channels_(alpha ? 4 : 3), flat_art_(artwork == Artwork::flat) {}
+
+    /// `changes` covers all that differs from the picture of the last call.
+    std::string encode(ImageView image, std::span<const Rect> changes, const FrameMetadata& metadata);
+    std::string encode(ImageView image, const FrameMetadata& metadata = {});
+
+private:
+    int channels_;
+    bool flat_art_;
+    Size size_;
+    std::vector<std::uint8_t> packed_;
+    BandedDeflate deflate_;
+};
+
+} // namespace seedreel

@@ -1,0 +1,54 @@
+#include "formats/video/libav.hpp"
+
+#include "base/error.hpp"
+
+#include <fmt/format.h>
+
+#include <array>
+
+namespace seedreel::av {
+
+void Options::require_all_used(std::string_view user) const {
+    if (const AVDictionaryEntry* entry = av_dict_get(entries_, "", nullptr, AV_DICT_IGNORE_SUFFIX)) {
+        throw MachineError(fmt::format("this FFmpeg's {} has no option {}", user, in_quotes(entry->key)));
+    }
+}
+
+void check(int status, std::string_view failure) {
+    if (status < 0) {
+        std::array<char, AV_ERROR_MAX_STRING_SIZE> reason{};
+        av_strerror(status, reason.data(), reason.size());
+        throw MachineError(fmt::format("{}: {}", failure, reason.data()));
+    }
+}
+
+FramePointer make_frame(Size size, AVPixelFormat format) {
+    FramePointer frame(allocated(av_frame_alloc()));
+    frame->width = size.width;
+    frame->height = size.height;
+    frame->format = format;
+    check(av_frame_get_buffer(frame.get(), 0), "cannot make a video frame");
+    return frame;
+}
+
+AVPixelFormat pixel_format(const Encoding& encoding) {
+    if (encoding.codec == Codec::gif) {
+        return AV_PIX_FMT_PAL8;
+    }
+    if (encoding.codec == Codec::prores) {
+        return encoding.alpha ? AV_PIX_FMT_YUVA444P10LE : AV_PIX_FMT_YUV444P10LE;
+    }
+    return encoding.alpha ? AV_PIX_FMT_YUVA420P : AV_PIX_FMT_YUV420P;
+}
+
+AVCodecID codec_id(Codec codec) {
+    constexpr std::array ids{AV_CODEC_ID_H264, AV_CODEC_ID_HEVC,   AV_CODEC_ID_AV1,
+                             AV_CODEC_ID_VP9,  AV_CODEC_ID_PRORES, AV_CODEC_ID_GIF};
+    return ids[static_cast<std::size_t>(codec)];
+}
+
+AVRational rational(const Fraction& number) {
+    return {static_cast<int>(number.numerator()), static_cast<int>(number.denominator())};
+}
+
+} // namespace seedreel::av

@@ -1,0 +1,140 @@
+#include "formats/video/checksum.hpp"
+#include "formats/video/libav.hpp"
+#include "formats/video/prores_alpha.hpp"
+#include "formats/video/video_file.hpp"
+#include "system/pending_file.hpp"
+
+#include <fmt/format.h>
+
+#include <cstring>
+
+namespace seedreel {
+namespace {
+
+void describe_stream(const Encoding& encoding, const StreamHeader& header, int delay, AVStream& stream) {
+    AVCodecParameters& codec = *stream.codecpar;
+    codec.codec_type = AVMEDIA_TYPE_VIDEO;
+    codec.codec_id = av::codec_id(encoding.codec);
+    codec.format = av::pixel_format(encoding);
+    codec.width = encoding.size.width;
+    codec.height = encoding.size.height;
+    codec.profile = header.profile;
+    codec.level = header.level;
+    codec.video_delay = delay;
+    codec.field_order = AV_FIELD_PROGRESSIVE;
+    codec.color_range = AVCOL_RANGE_MPEG;
+    codec.color_space = AVCOL_SPC_BT709;
+    codec.color_primaries = AVCOL_PRI_BT709;
+    codec.color_trc = AVCOL_TRC_BT709;
+    codec.chroma_location = AVCHROMA_LOC_CENTER;
+    if (encoding.codec == Codec::h265) {
+        // Apple's players take no other tag.
+        codec.codec_tag = MKTAG('h', 'v', 'c', '1');
+    } else if (encoding.codec == Codec::prores) {
+        codec.codec_tag = MKTAG('a', 'p', '4', 'h');
+        codec.bits_per_coded_sample = encoding.alpha ? 32 : 24;
+    }
+    if (const std::size_t size = header.parameter_sets.size(); size > 0) {
+        codec.extradata =
+            static_cast<std::uint8_t*>(av::allocated(av::av_mallocz(size + AV_INPUT_BUFFER_PADDING_SIZE)));
+        codec.extradata_size = static_cast<int>(size);
+        std::ranges::copy(header.parameter_sets, codec.extradata);
+    }
+    stream.avg_frame_rate = av::rational(encoding.rate);
+    stream.time_base = av_inv_q(stream.avg_frame_rate);
+}
+
+} // namespace
+
+struct VideoWriter::State {
+    State(const Path& path, const Encoding& video, int frames_of_delay)
+        : file(path), encoding(video), delay(frames_of_delay),
+          failure("cannot write " + in_quotes(path.string())) {}
+
+    PendingFile file;
+    Encoding encoding;
+    int delay;
+    std::string failure;
+    av::WriterPointer format;
+    av::PacketPointer packet{av::allocated(av::av_packet_alloc())};
+    std::int64_t written = 0;
+    bool ended = false;
+};
+
+VideoWriter::VideoWriter(const Path& path, const Encoding& encoding, const StreamHeader& header, int delay,
+                         const VideoMetadata& metadata)
+    : state_(std::make_unique<State>(path, encoding, delay)) {
+    const std::string& container = encoding.type->name;
+    const std::string url = av::url_of(state_->file.scratch_path());
+    AVFormatContext* format = nullptr;
+    av::check(av::avformat_alloc_output_context2(&format, nullptr, container.c_str(), url.c_str()),
+              state_->failure);
+    state_->format.reset(format);
+    format->flags |= AVFMT_FLAG_BITEXACT;
+    describe_stream(encoding, header, delay, *av::allocated(av::avformat_new_stream(format, nullptr)));
+    av::av_dict_set(&format->metadata, checksum_key, blank_checksum, 0);
+    av::av_dict_set(&format->metadata, "seedreel_recipe", metadata.recipe.c_str(), 0);
+    av::av_dict_set(&format->metadata, "seedreel_encoding", metadata.encoding.c_str(), 0);
+
+    av::Options options;
+    for (const auto& [key, value] : encoding.type->muxer_options) {
+        options.set(key, value);
+    }
+    if (av::av_opt_find(format->priv_data, "movie_timescale", nullptr, 0, 0) != nullptr) {
+        // With the default of milliseconds, the length at 29.97 would be rounded.
+        options.set("movie_timescale", std::to_string(encoding.rate.numerator()));
+    }
+    av::check(av::avio_open(&format->pb, url.c_str(), AVIO_FLAG_WRITE), state_->failure);
+    av::check(av::avformat_write_header(format, options.pointer()), state_->failure);
+    options.require_all_used(container + " writer");
+}
+
+VideoWriter::~VideoWriter() {
+    // FFmpeg 5.1's GIF writer holds a packet back, and frees it only at the trailer.
+    if (state_->encoding.codec == Codec::gif && state_->written > 0 && !state_->ended) {
+        av::av_write_trailer(state_->format.get());
+    }
+}
+
+void VideoWriter::write(const Packet& packet) {
+    AVFormatContext* format = state_->format.get();
+    // The header may have changed the stream's time base.
+    const auto stamp = [&](std::int64_t frame) {
+        return av::av_rescale_q(frame, av_inv_q(av::rational(state_->encoding.rate)),
+                                format->streams[0]->time_base);
+    };
+    AVPacket* out = state_->packet.get();
+    av::av_packet_unref(out);
+    // Mending ProRes here, and not in the encoder, also mends the segments that release 1 left.
+    const std::string data =
+        state_->encoding.codec == Codec::prores ? mended_prores_frame(packet.data) : std::string(packet.data);
+    av::check(av::av_new_packet(out, static_cast<int>(data.size())), state_->failure);
+    std::ranges::copy(data, out->data);
+    if (!packet.alpha.empty()) {
+        std::ranges::copy(packet.alpha, av::allocated(av::av_packet_new_side_data(
+                                            out, AV_PKT_DATA_MATROSKA_BLOCKADDITIONAL, packet.alpha.size())));
+    }
+    out->flags = packet.is_key ? AV_PKT_FLAG_KEY : 0;
+    out->pts = stamp(packet.shown_at);
+    // Counted here, since an encoder's own decoding times are uneven around a segment of a frame or two.
+    out->dts = stamp(state_->written++ - state_->delay);
+    out->duration = stamp(packet.shown_at + 1) - out->pts;
+    if (state_->encoding.codec == Codec::gif) {
+        av::av_opt_set_int(format->priv_data, "final_delay", out->duration, 0);
+    }
+    av::check(av::av_write_frame(format, out), state_->failure);
+}
+
+void VideoWriter::finish() {
+    AVFormatContext* format = state_->format.get();
+    state_->ended = true;
+    av::check(av::av_write_trailer(format), state_->failure);
+    av::avio_flush(format->pb);
+    av::check(format->pb->error, state_->failure);
+    av::check(av::avio_closep(&format->pb), state_->failure);
+    fill_checksum(state_->file);
+    state_->file.sync();
+    state_->file.commit();
+}
+
+} // namespace seedreel

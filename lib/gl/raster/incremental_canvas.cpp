@@ -1,0 +1,182 @@
+#include "gl/raster/incremental_canvas.hpp"
+
+#include "gl/raster/resolve.hpp"
+#include "image/compose.hpp"
+#include "system/stopwatch.hpp"
+
+#include <utility>
+
+namespace seedreel::gl {
+namespace {
+
+Canvas::Format format_for(const DrawList& list) {
+    return {list.size, list.camera && list.antialias ? rotated_grid : pixel_centres, list.camera.has_value()};
+}
+
+/// The parts of `areas` in a tile, or the whole tile where that is quicker to copy.
+std::vector<Rect> parts_in(Rect tile, std::span<const Rect> areas) {
+    // Starting on a row costs about as much as this many more pixels.
+    constexpr int row_cost = 64;
+    std::vector<Rect> parts;
+    std::size_t cost = 0;
+    for (const Rect area : areas) {
+        if (const Rect part = area.within(tile); !part.empty()) {
+            parts.push_back(part);
+            cost += Size{part.width() + row_cost, part.height()}.area();
+        }
+    }
+    return cost < tile.size().area() ? parts : std::vector{tile};
+}
+
+} // namespace
+
+IncrementalCanvas::IncrementalCanvas(Rasterizer& rasterizer, const DrawList& list, bool large_tiles)
+    : rasterizer_(rasterizer), format_(format_for(list)), large_tiles_(large_tiles), changes_(list.size) {}
+
+bool IncrementalCanvas::suits(const DrawList& list) const { return format_for(list) == format_; }
+
+void IncrementalCanvas::draw(const DrawList& list, Serial serial, MutableImageView image, Serial held) {
+    serial_ = serial;
+    const Rect whole = Rect::of(list.size);
+    if (!is_one_region()) {
+        for (const Rect region : divided(whole, {max_region_side, max_region_side})) {
+            polygons_.start(region, list, format_.depth);
+            std::array cursors{ShapeCursor(list.settled), ShapeCursor(list.live)};
+            draw_whole_region(list, cursors, image);
+        }
+        return;
+    }
+    for (const Rect area : live_areas_) {
+        changes_.mark(area, serial_);
+    }
+    draw_new_settled_shapes(list);
+    live_areas_ = draw_live_shapes(list, image);
+
+    const Stopwatch stopwatch(Stage::read);
+    ChangeMap outdated = changes_;
+    for (const Rect area : live_areas_) {
+        changes_.mark(area, serial_);
+        outdated.mark(area, 0);
+    }
+    for (const Rect area : outdated.since(held)) {
+        if (settled_count_ > 0) {
+            resolve(*settled_, whole, area, image);
+        } else {
+            fill(area, list.background, image);
+        }
+    }
+}
+
+void IncrementalCanvas::draw_new_settled_shapes(const DrawList& list) {
+    const Stopwatch stopwatch(Stage::draw);
+    if (list.generation() != generation_) {
+        generation_ = list.generation();
+        settled_count_ = 0;
+        changes_.mark(Rect::of(list.size), serial_);
+    }
+    if (settled_count_ == list.settled.size()) {
+        return;
+    }
+    if (!settled_) {
+        settled_.emplace(format_);
+    }
+    if (settled_count_ == 0) {
+        settled_->clear(list.background);
+    }
+    ShapeCursor shapes(std::span(list.settled).subspan(settled_count_));
+    draw_shapes(list, shapes, *settled_, Rect::of(list.size));
+    settled_count_ = list.settled.size();
+}
+
+std::vector<Rect> IncrementalCanvas::draw_live_shapes(const DrawList& list, MutableImageView image) {
+    const Rect whole = Rect::of(list.size);
+    ShapeCursor shapes(list.live);
+    std::vector<Rect> covered;
+    {
+        const Stopwatch stopwatch(Stage::draw);
+        polygons_.start(whole, list, format_.depth);
+        polygons_.tessellate(shapes);
+        covered = polygons_.covered_blocks(list.size);
+    }
+    if (shapes.has_more()) {
+        // Tiles need all the polygons at once. The scratch canvas grows to the whole frame, so it stays one
+        // tile.
+        draw_whole_region(list, {&shapes, 1}, image);
+        large_tiles_ = true;
+        return {whole};
+    }
+    std::vector<Rect> written;
+    for (const Rect tile : divided(whole, large_tiles_ ? list.size : small_tile)) {
+        const std::vector<Rect> parts = parts_in(tile, covered);
+        if (parts.empty()) {
+            continue;
+        }
+        const Canvas& canvas = scratch(tile.size());
+        {
+            const Stopwatch stopwatch(Stage::draw);
+            for (const Rect part : parts) {
+                copy_backdrop(list, part, canvas, tile);
+            }
+            rasterizer_.draw(polygons_, canvas, tile);
+        }
+        const Stopwatch stopwatch(Stage::read);
+        for (const Rect part : parts) {
+            resolve(canvas, tile, part, image);
+            written.push_back(part);
+        }
+    }
+    return written;
+}
+
+void IncrementalCanvas::draw_whole_region(const DrawList& list, std::span<ShapeCursor> cursors,
+                                          MutableImageView image) {
+    const Rect region = polygons_.region();
+    const Canvas& canvas = scratch(region.size());
+    {
+        const Stopwatch stopwatch(Stage::draw);
+        copy_backdrop(list, region, canvas, region);
+        rasterizer_.draw(polygons_, canvas, region);
+        for (ShapeCursor& shapes : cursors) {
+            draw_shapes(list, shapes, canvas, region);
+        }
+        changes_.mark(region, serial_);
+    }
+    const Stopwatch stopwatch(Stage::read);
+    resolve(canvas, region, region, image);
+}
+
+void IncrementalCanvas::draw_shapes(const DrawList& list, ShapeCursor& shapes, const Canvas& canvas,
+                                    Rect region) {
+    while (shapes.has_more()) {
+        polygons_.start(region, list, format_.depth);
+        polygons_.tessellate(shapes);
+        rasterizer_.draw(polygons_, canvas, region);
+        for (const Polygons::Polygon& polygon : polygons_.all()) {
+            changes_.mark(polygon.area, serial_);
+        }
+    }
+}
+
+void IncrementalCanvas::copy_backdrop(const DrawList& list, Rect area, const Canvas& canvas,
+                                      Rect tile) const {
+    if (settled_count_ > 0) {
+        canvas.copy(area.moved(-tile.left, -tile.top), *settled_, area.left, area.top);
+    } else if (area == tile) {
+        canvas.clear(list.background);
+    } else {
+        canvas.clear(area.moved(-tile.left, -tile.top), list.background);
+    }
+}
+
+const Canvas& IncrementalCanvas::scratch(Size size) {
+    const Size own = scratch_ ? scratch_->format().size : Size{};
+    if (own.width < size.width || own.height < size.height) {
+        scratch_.reset();
+        scratch_.emplace(Canvas::Format{{std::max(own.width, size.width), std::max(own.height, size.height)},
+                                        format_.sampling,
+                                        format_.depth});
+    }
+    return *scratch_;
+}
+
+} // namespace seedreel::gl

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "gl/raster/canvas.hpp"
+#include "gl/raster/program.hpp"
+#include "gl/tessellate/polygons.hpp"
+
+#include <map>
+
+namespace seedreel::gl {
+
+/// Has Mesa draw polygons on a canvas, in order. It batches them, and keeps the compiled shaders.
+class Rasterizer {
+public:
+    Rasterizer();
+
+    /// The canvas holds `tile`, a part of the polygons' region with an even corner.
+    void draw(const Polygons& polygons, const Canvas& canvas, Rect tile);
+
+private:
+    void add(const Polygons& polygons, const Polygons::Polygon& polygon, const Canvas& canvas, Rect tile);
+    void flush(const Canvas& canvas);
+    const Canvas& fill_strip(const Paint& paint, const Polygons& user);
+
+    std::map<std::pair<Shader, Sampling>, Program> programs_;
+    /// Narrow canvases, each filled with one paint: by its colours, its ends and the region's rows.
+    std::map<std::tuple<Word, Word, double, double, int, int>, Canvas> fill_strips_;
+    Shader shader_;
+    Batch batch_;
+};
+
+} // namespace seedreel::gl

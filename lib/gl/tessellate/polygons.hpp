@@ -1,0 +1,100 @@
+#pragma once
+
+#include "draw/draw_list.hpp"
+#include "gl/tessellate/attributes.hpp"
+#include "gl/tessellate/shader.hpp"
+
+#include <span>
+#include <vector>
+
+namespace seedreel::gl {
+
+/// The most pixels a side that are drawn from one set of polygons. A larger frame has several such regions.
+inline constexpr int max_region_side = 4096;
+
+/// How the samples that a polygon covers are found.
+enum class Coverage : std::uint8_t {
+    /// The shader may only touch the samples inside them.
+    exact,
+    /// The shader finds its own outline, which lies at least `loose_margin` inside them.
+    loose,
+    /// It has neither edges nor a shader: its area is whole texels, all of one opaque paint.
+    fill,
+};
+
+/// In pixels: from a texel's centre to its farthest sample, and a little for rounding.
+inline constexpr double loose_margin = 0.72;
+
+/// Shapes, cut into polygons with their shaders' inputs, in the order of drawing. It needs no GL.
+class Polygons {
+public:
+    struct Polygon {
+        /// The pixels of the region that it may change.
+        Rect area;
+        Shader shader;
+        Coverage coverage = Coverage::exact;
+        std::uint32_t corner_count = 0;
+        std::uint32_t first_corner = 0;
+        /// Its first attribute word, or its paint.
+        std::uint32_t inputs = 0;
+    };
+
+    /// Empties the set. It will leave out what does not show in `region`, a part of the frame.
+    void start(Rect region, const DrawList& list, bool solids);
+    /// An empty set for the same list, so that it needs no other shaders.
+    [[nodiscard]] Polygons blank(Rect region) const;
+    /// Tessellates shapes until the cursor ends or the set is full.
+    void tessellate(ShapeCursor& shapes);
+
+    /// Adds a convex polygon of at most 8 corners, in the frame's pixels. `inputs` is the shader's struct.
+    template <class Inputs>
+    void polygon(Shader shader, std::span<const Vec2> corners, const Inputs& inputs,
+                 Coverage coverage = Coverage::exact) {
+        add_polygon(shader, corners, std::bit_cast<std::array<Word, sizeof(Inputs) / sizeof(Word)>>(inputs),
+                    coverage);
+    }
+    void fill(Rect area, const Paint& paint);
+
+    [[nodiscard]] const Camera& camera() const { return camera_; }
+    [[nodiscard]] const Shading& shading() const { return shading_; }
+    [[nodiscard]] Rect region() const { return region_; }
+    [[nodiscard]] std::span<const Polygon> all() const { return polygons_; }
+    /// Disjoint areas of the frame, in whole blocks of a ChangeMap, outside which the polygons change
+    /// nothing.
+    [[nodiscard]] std::vector<Rect> covered_blocks(Size frame) const;
+    [[nodiscard]] std::span<const Vec2> corners(const Polygon& polygon) const {
+        return std::span(corners_).subspan(polygon.first_corner, polygon.corner_count);
+    }
+    [[nodiscard]] const Word* attributes(const Polygon& polygon) const {
+        return &attributes_[polygon.inputs];
+    }
+    [[nodiscard]] const Paint& paint(const Polygon& polygon) const { return paints_[polygon.inputs]; }
+
+private:
+    void add_polygon(Shader shader, std::span<const Vec2> corners, std::span<const Word> attributes,
+                     Coverage coverage);
+
+    Rect region_;
+    Camera camera_;
+    Shading shading_;
+    bool hard_edges_ = false;
+    bool opaque_ = false;
+    std::vector<Polygon> polygons_;
+    std::vector<Vec2> corners_;
+    std::vector<Word> attributes_;
+    std::vector<Paint> paints_;
+};
+
+/// Adds the rectangle as a shaded polygon, where `add` would have it filled by copying.
+void shade(Polygons& polygons, const FilledRect& rect);
+
+// Each of these tessellates one type of shape.
+void add(Polygons& polygons, const FilledRect& rect);
+void add(Polygons& polygons, const Box& box);
+void add(Polygons& polygons, const Peak& peak);
+void add(Polygons& polygons, const Slope& slope);
+void add(Polygons& polygons, const Ribbon& ribbon);
+void add(Polygons& polygons, const Band& band);
+void add(Polygons& polygons, const Ball& ball);
+
+} // namespace seedreel::gl

@@ -1,0 +1,125 @@
+// Ribbons as strips of quadrilaterals for ribbon.glsl.
+
+#include "gl/tessellate/polygons.hpp"
+
+namespace seedreel::gl {
+namespace {
+
+/// Towards the light, on the screen.
+constexpr Vec2 light{-0.6, -0.8};
+/// In half widths: how far the drop shadow of ribbon.glsl reaches, and how far it is moved from the light.
+constexpr double shadow_reach = 1.43;
+constexpr double shadow_offset = 0.375;
+
+/// How far a section's end must lie from the centre line to cover all that ribbon.glsl draws on that side.
+double full_extent(const Ribbon& ribbon, const CrossSection& section, Vec2 outward) {
+    double reach = 1;
+    if (ribbon.halo > 0) {
+        reach = ribbon.style == Ribbon::Style::glow ? ribbon_reach
+                                                    : shadow_reach - shadow_offset * dot(outward, light);
+    }
+    return std::max(section.half_width * reach, section.half_width + 0.8);
+}
+
+/// The same, allowing for the bulge of the pieces on either side of the section.
+double extent(const Ribbon& ribbon, std::size_t index, Vec2 outward) {
+    const CrossSection& section = ribbon.sections[index];
+    const double reach = full_extent(ribbon, section, outward);
+    double bulge = 0;
+    for (const std::size_t other : {index - 1, index + 1}) {
+        if (other < ribbon.sections.size()) {
+            const CrossSection& next = ribbon.sections[other];
+            const Vec2 chord = next.centre - section.centre;
+            const double turn = cross(section.tangent, next.tangent);
+            bulge = std::max(bulge, -dot(chord, outward) * 0.3 + reach * turn * turn * 0.15);
+        }
+    }
+    return reach + bulge;
+}
+
+/// On the inside of a tight bend, sections would cross and fold the strip over. This ends a section where a
+/// nearby part of the body is closer than its own, so that both sides of the bend meet in a crease.
+double creased(const Ribbon& ribbon, std::size_t index, Vec2 outward, double reach) {
+    constexpr double overlap = 0.75;
+    constexpr int most_neighbours = 48;
+    const std::vector<CrossSection>& sections = ribbon.sections;
+    const CrossSection& section = sections[index];
+    double end = reach;
+    for (const std::size_t step : {SIZE_MAX, std::size_t{1}}) {
+        std::size_t other = index + step;
+        for (int count = 0; count < most_neighbours && other < sections.size(); ++count, other += step) {
+            const Vec2 offset = sections[other].centre - section.centre;
+            // Past a half turn or so, the body is crossing itself and lies over.
+            if (dot(offset, offset) > 4 * reach * reach ||
+                dot(sections[other].tangent, section.tangent) < -0.9) {
+                break;
+            }
+            const double thinner = std::min(sections[other].half_width - section.half_width, 0.0) * reach /
+                                   std::max(section.half_width, 0.5);
+            const double closing = dot(offset, outward) + thinner;
+            if (closing > 0) {
+                end = std::min(end, (dot(offset, offset) - thinner * thinner) / (2 * closing) + overlap);
+            }
+        }
+    }
+    return end;
+}
+
+int style_of(Ribbon::Style style) {
+    return style == Ribbon::Style::glossy ? glossy_style
+                                          : (style == Ribbon::Style::flat ? flat_style : glow_style);
+}
+
+RibbonInputs piece_between(const Ribbon& ribbon, const CrossSection& a, const CrossSection& b) {
+    const double size =
+        std::max({length(b.centre - a.centre), ribbon_reach * std::max(a.half_width, b.half_width), 2.0});
+    const double unit = 8192 / size;
+    const Vec2 onward = a.tangent + b.tangent;
+    const double plane_unit = unit * 16384;
+    const auto ramp = [&](auto value) { return Ramp{word(value(a)), word(value(b)) - word(value(a))}; };
+    // Shading across a tip need only be roughly right, and its true width is 0.
+    const double thinnest = std::max(std::max(a.half_width, b.half_width) * unit / 2, 16.0);
+    return {
+        .past_start = distance_plane(a.centre, a.tangent, plane_unit),
+        .before_end = distance_plane(b.centre, b.tangent, -plane_unit),
+        // Scaled so that it is the true distance along both cross-sections.
+        .beside_chord = distance_plane(a.centre, perpendicular(onward),
+                                       plane_unit * 2 / std::max(dot(onward, onward), 1.0)),
+        .curvature =
+            word(4096 * cross(a.tangent, b.tangent) / (1 + std::max(dot(a.tangent, b.tangent), 0.0))),
+        // Its product with a length of up to 13 bits must fit a word.
+        .length_to_pixel = word(std::min(256 * 4096 / unit, 262000.0)),
+        .color = word(ribbon.color),
+        .half_width = ramp([&](const CrossSection& at) { return at.half_width * unit; }),
+        .inverse_width =
+            ramp([&](const CrossSection& at) { return 0x1p20 / std::max(at.half_width * unit, thinnest); }),
+        .ring_phase = {word(4096 * a.phase), word(4096 * std::clamp(b.phase - a.phase, -100.0, 100.0))},
+        .light_across =
+            ramp([](const CrossSection& at) { return 4096 * dot(perpendicular(at.tangent), light); }),
+        .tone = ramp([](const CrossSection& at) { return 4096 * at.tone; }),
+        .ring_depth = word(256 * ribbon.rings),
+        .halo = word(256 * ribbon.halo),
+    };
+}
+
+} // namespace
+
+void add(Polygons& polygons, const Ribbon& ribbon) {
+    std::array<Vec2, 2> previous{};
+    for (std::size_t i = 0; i < ribbon.sections.size(); ++i) {
+        const CrossSection& section = ribbon.sections[i];
+        const auto end = [&](double side) {
+            const Vec2 outward = perpendicular(section.tangent) * side;
+            return section.centre + outward * creased(ribbon, i, outward, extent(ribbon, i, outward));
+        };
+        const std::array ends{end(-1), end(1)};
+        if (i > 0) {
+            polygons.polygon({Shader::ribbon, style_of(ribbon.style)},
+                             std::array{previous[0], previous[1], ends[1], ends[0]},
+                             piece_between(ribbon, ribbon.sections[i - 1], section));
+        }
+        previous = ends;
+    }
+}
+
+} // namespace seedreel::gl

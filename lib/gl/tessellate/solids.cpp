@@ -1,0 +1,175 @@
+// Bands and balls as polygons for solid.glsl.
+
+#include "gl/tessellate/polygons.hpp"
+
+namespace seedreel::gl {
+namespace {
+
+constexpr double normal_scale = 0x1p28;
+constexpr double depth_scale = 0x1p30;
+
+struct Vertex {
+    Vec2 at;
+    double depth = 0;
+    /// Right and up, as seen along the ray to the eye.
+    Vec2 normal;
+};
+
+/// Right and up, at right angles to the ray from a point to the eye.
+struct ViewBasis {
+    ViewBasis(const Camera& camera, Vec3 point)
+        : to_eye(normalized(camera.eye - point)),
+          right(normalized(camera.right - to_eye * dot(camera.right, to_eye))), up(cross(to_eye, right)) {}
+
+    Vec3 to_eye;
+    Vec3 right;
+    Vec3 up;
+};
+
+/// The corners of a ring, of which only those that are drawn need to be projected.
+class ProjectedRing {
+public:
+    ProjectedRing(const Ring& ring, std::span<const Vec2> angles, const Camera& camera)
+        : camera_(camera), basis_(camera, ring.centre) {
+        const Vec3 axial = cross(ring.u, ring.v) * ring.normal.y;
+        corners_.reserve(angles.size());
+        for (const Vec2 angle : angles) {
+            const Vec3 outward = ring.u * angle.x + ring.v * angle.y;
+            corners_.push_back({ring.centre + outward * ring.radius, outward * ring.normal.x + axial});
+        }
+    }
+
+    [[nodiscard]] bool faces_eye(std::size_t corner) const {
+        return dot(corners_[corner].normal, camera_.eye - corners_[corner].point) > 0;
+    }
+
+    [[nodiscard]] Vertex vertex(std::size_t corner) const {
+        const auto& [point, normal] = corners_[corner];
+        const Vec3 seen = camera_.project(point);
+        return {snapped({seen.x, seen.y}), seen.z, {dot(normal, basis_.right), dot(normal, basis_.up)}};
+    }
+
+private:
+    struct Corner {
+        Vec3 point;
+        Vec3 normal;
+    };
+
+    const Camera& camera_;
+    ViewBasis basis_;
+    std::vector<Corner> corners_;
+};
+
+/// Draws `corners` with the normals and depths that vary evenly through the three vertices.
+void add_face(Polygons& polygons, std::span<const Vec2> corners, const std::array<Vertex, 3>& vertices,
+              Color color, double bulge, Coverage coverage = Coverage::exact) {
+    const Vertex& a = vertices[0];
+    const Vertex& b = vertices[1];
+    const Vertex& c = vertices[2];
+    const Vec2 ab = b.at - a.at;
+    const Vec2 ac = c.at - a.at;
+    const double area = cross(ab, ac);
+    if (std::abs(area) < 0x1p-9) {
+        return;
+    }
+    // The shader counts in eighths of a pixel.
+    const Vec2 per_b = perpendicular(ac) * (-0.125 / area);
+    const Vec2 per_c = perpendicular(ab) * (0.125 / area);
+    const auto through = [&](double at_a, double at_b, double at_c, double scale) {
+        return plane(a.at * 8, at_a * scale, (per_b * (at_b - at_a) + per_c * (at_c - at_a)) * scale);
+    };
+    const SolidInputs inputs{
+        .normal_x = through(a.normal.x, b.normal.x, c.normal.x, normal_scale),
+        .normal_y = through(a.normal.y, b.normal.y, c.normal.y, normal_scale),
+        .depth = through(a.depth, b.depth, c.depth, depth_scale),
+        .bulge = ceil_to_int(bulge * 0x1p23),
+        .color = word(color),
+        .fog = word(polygons.shading().fog),
+    };
+    const int style = polygons.shading().material == Material::metal ? metal_style : plastic_style;
+    polygons.polygon({Shader::solid, style}, corners, inputs, coverage);
+}
+
+void add_triangle(Polygons& polygons, const std::array<Vertex, 3>& vertices, Color color) {
+    add_face(polygons, std::array{vertices[0].at, vertices[1].at, vertices[2].at}, vertices, color, 0);
+}
+
+/// The directions of a ring's corners, with the first again at the end. Quarter turns are applied exactly, so
+/// that rings with turned axes have the very same corners.
+std::span<const Vec2> corner_angles(int sides) {
+    static const auto rings = [] {
+        std::array<std::vector<Vec2>, Band::most_sides / 4 + 1> all;
+        for (std::size_t quarter = 1; quarter < all.size(); ++quarter) {
+            std::vector<Vec2>& angles = all[quarter];
+            for (std::size_t corner = 0; corner <= 4 * quarter; ++corner) {
+                angles.push_back(corner < quarter ? direction(static_cast<double>(corner) /
+                                                              static_cast<double>(4 * quarter))
+                                                  : perpendicular(angles[corner - quarter]));
+            }
+        }
+        return all;
+    }();
+    return rings[static_cast<std::size_t>(sides / 4)];
+}
+
+} // namespace
+
+void add(Polygons& polygons, const Band& band) {
+    const Camera& camera = polygons.camera();
+    const std::span<const Vec2> angles = corner_angles(band.sides);
+    const ProjectedRing first(band.from, angles, camera);
+    const ProjectedRing second(band.to, angles, camera);
+    Vertex from;
+    Vertex to;
+    bool faced = first.faces_eye(0) || second.faces_eye(0);
+    bool drew = false;
+    for (std::size_t corner = 1; corner < angles.size(); ++corner) {
+        const bool faces = first.faces_eye(corner) || second.faces_eye(corner);
+        if (faced || faces) {
+            if (!drew) {
+                from = first.vertex(corner - 1);
+                to = second.vertex(corner - 1);
+            }
+            const Vertex next_from = first.vertex(corner);
+            const Vertex next_to = second.vertex(corner);
+            add_triangle(polygons, {from, to, next_to}, band.color);
+            add_triangle(polygons, {from, next_to, next_from}, band.color);
+            from = next_from;
+            to = next_to;
+        }
+        drew = faced || faces;
+        faced = faces;
+    }
+}
+
+void add(Polygons& polygons, const Ball& ball) {
+    const Camera& camera = polygons.camera();
+    const ViewBasis basis(camera, ball.centre);
+    const Vec3 centre = camera.project(ball.centre);
+    const auto half_axis = [&](Vec3 along) {
+        return (camera.project(ball.centre + along * ball.radius) -
+                camera.project(ball.centre - along * ball.radius)) *
+               0.5;
+    };
+    const Vec3 right = half_axis(basis.right);
+    const Vec3 up = half_axis(basis.up);
+    const auto vertex = [&](double x, double y) {
+        const Vec3 seen = centre + right * x + up * y;
+        return Vertex{{seen.x, seen.y}, seen.z, {x, y}};
+    };
+    // A small ball's octagon is drawn exactly, since snapping its corners can cut into the ball.
+    constexpr double least_loose_radius = 8;
+    const double radius = std::min(length(Vec2{right.x, right.y}), length(Vec2{up.x, up.y}));
+    const Coverage coverage = radius < least_loose_radius ? Coverage::exact : Coverage::loose;
+    const double reach = coverage == Coverage::exact ? 1.1 : 1.1 * (1 + loose_margin / radius);
+    const std::span<const Vec2> angles = corner_angles(16);
+    std::array<Vec2, 8> corners{};
+    for (std::size_t corner = 0; corner < corners.size(); ++corner) {
+        const Vec2 outward = angles[2 * corner + 1] * reach;
+        corners[corner] = vertex(outward.x, outward.y).at;
+    }
+    add_face(polygons, corners, {vertex(0, 0), vertex(1, 0), vertex(0, 1)}, ball.color,
+             half_axis(basis.to_eye).z, coverage);
+}
+
+} // namespace seedreel::gl

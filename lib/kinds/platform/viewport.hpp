@@ -1,0 +1,54 @@
+#pragma once
+
+#include "draw/draw_list.hpp"
+#include "kinds/platform/level.hpp"
+#include "kinds/platform/theme.hpp"
+
+namespace seedreel::platform {
+
+/// Where a level lies in the frame.
+struct Viewport {
+    Size size;
+    /// Pixels a side of a tile.
+    double tile = 1;
+    /// The level's x at the frame's left edge.
+    double left = 0;
+    /// The frame's y at the level's bottom edge.
+    double bottom = 0;
+
+    [[nodiscard]] Vec2 pixel(Vec2 point) const { return {(point.x - left) * tile, bottom - point.y * tile}; }
+};
+
+/// Draws in tiles from a point of the frame, with y up.
+class Pen {
+public:
+    Pen(Shapes& shapes, Vec2 origin, double unit) : shapes_(shapes), origin_(origin), unit_(unit) {}
+
+    void disc(Vec2 centre, double radius, Color color) const {
+        shapes_.emplace_back(seedreel::disc(pixel(centre), radius * unit_, color));
+    }
+    /// A disc without what lies below the origin.
+    void dome(Vec2 centre, double radius, Color color) const {
+        disc(centre, radius, color);
+        std::get<Box>(shapes_.back()).floor = origin_.y;
+    }
+    void stroke(Vec2 from, Vec2 to, double radius, Color color) const {
+        shapes_.emplace_back(seedreel::stroke(pixel(from), pixel(to), radius * unit_, color));
+    }
+    void box(Vec2 centre, Vec2 half, double radius, Color color) const {
+        shapes_.emplace_back(Box{pixel(centre), half * unit_, radius * unit_, color});
+    }
+    void peak(Vec2 base, double height, double half_width, Color color) const {
+        shapes_.emplace_back(Peak{pixel(base + Vec2{0, height}), height * unit_, half_width * unit_,
+                                  0.12 * half_width * unit_, color});
+    }
+
+private:
+    [[nodiscard]] Vec2 pixel(Vec2 point) const { return origin_ + Vec2{point.x, -point.y} * unit_; }
+
+    Shapes& shapes_;
+    Vec2 origin_;
+    double unit_;
+};
+
+} // namespace seedreel::platform

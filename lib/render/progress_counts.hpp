@@ -1,0 +1,16 @@
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+
+namespace seedreel {
+
+/// How far a run has come, for another thread to watch.
+struct ProgressCounts {
+    /// Frames to draw, once that is known; how many are drawn; and how many were kept from earlier runs.
+    std::atomic<std::int64_t> total = 0;
+    std::atomic<std::int64_t> drawn = 0;
+    std::atomic<std::int64_t> kept = 0;
+};
+
+} // namespace seedreel

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "scene/scene.hpp"
+#include "system/file.hpp"
+
+namespace seedreel {
+
+/// The text of a scene, from wherever a SCENE argument points.
+struct Source {
+    enum class Origin : std::uint8_t { user, built_in, recipe };
+
+    /// For messages.
+    std::string label;
+    /// For `{scene}`.
+    std::string name;
+    std::string text;
+    /// Empty for a built-in scene and standard input.
+    Path file;
+    Origin origin = Origin::user;
+
+    /// A file, "-", a built-in name, or a PNG or video with a recipe. A relative path starts at `base`.
+    /// Throws InputError.
+    static Source open(const std::string& argument, const Path& base = {});
+    /// Never a file of that name. Throws InputError.
+    static Source built_in(const std::string& name);
+
+    [[nodiscard]] Scene load(std::span<const Edit> edits, Kinds kinds, Diagnostics& warnings) const;
+};
+
+} // namespace seedreel

@@ -1,0 +1,58 @@
+#pragma once
+
+#include "system/file.hpp"
+
+#include <sys/types.h>
+
+#include <functional>
+#include <type_traits>
+
+namespace seedreel {
+
+/// One end of a connection between two processes. A message is a plain struct, and arrives whole.
+class Channel {
+public:
+    explicit Channel(Descriptor socket = Descriptor()) : socket_(std::move(socket)) {}
+
+    /// These wait, and return false if the other process has ended.
+    template <class Message> [[nodiscard]] bool send(const Message& message) const {
+        static_assert(std::is_trivially_copyable_v<Message>);
+        return send_bytes(&message, sizeof message);
+    }
+    template <class Message> [[nodiscard]] bool receive(Message& message) const {
+        static_assert(std::is_trivially_copyable_v<Message>);
+        return receive_bytes(&message, sizeof message);
+    }
+
+    /// For poll.
+    [[nodiscard]] int descriptor() const { return socket_.number(); }
+
+private:
+    bool send_bytes(const void* bytes, std::size_t size) const;
+    bool receive_bytes(void* bytes, std::size_t size) const;
+
+    Descriptor socket_;
+};
+
+/// A forked copy of this process. It leaves stop signals to its parent, and cannot outlive it.
+/// Make it on the main thread, while no other thread runs.
+class ChildProcess {
+public:
+    /// The copy runs `main` and exits. Throws MachineError if there can be no copy.
+    explicit ChildProcess(const std::function<void(const Channel&)>& main);
+    ChildProcess(const ChildProcess&) = delete;
+    ChildProcess& operator=(const ChildProcess&) = delete;
+    ~ChildProcess();
+
+    [[nodiscard]] const Channel& channel() const { return channel_; }
+    /// Kills it, without waiting.
+    void stop() const;
+    /// Waits for its end, and says what that was: "signal 9 (Killed)" or "status 1".
+    std::string wait();
+
+private:
+    pid_t id_ = -1;
+    Channel channel_;
+};
+
+} // namespace seedreel

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "system/shared_memory.hpp"
+
+#include <array>
+#include <atomic>
+#include <cstdint>
+#include <ctime>
+#include <string_view>
+
+namespace seedreel {
+
+enum class Stage : std::uint8_t { setup, simulate, describe, draw, read, convert, compress, hash };
+
+inline constexpr std::array<std::string_view, 8> stage_names{"setup", "simulate", "describe", "draw",
+                                                             "read",  "convert",  "compress", "hash"};
+
+/// Adds the processor time that this thread spends in its scope to the process's total for a stage.
+/// Time on threads that Mesa and the encoders start is in no stage.
+class Stopwatch {
+public:
+    explicit Stopwatch(Stage stage) : total_(totals()[static_cast<std::size_t>(stage)]), start_(now()) {}
+    Stopwatch(const Stopwatch&) = delete;
+    Stopwatch& operator=(const Stopwatch&) = delete;
+    ~Stopwatch() { total_ += now() - start_; }
+
+    static double seconds(std::size_t stage) { return static_cast<double>(totals()[stage]) * 1e-9; }
+
+    /// From now on, children of this process add to its totals.
+    static void share_with_children() { totals(); }
+
+private:
+    static std::int64_t now() {
+        timespec time{};
+        clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+        return time.tv_sec * 1'000'000'000 + time.tv_nsec;
+    }
+
+    using Totals = std::array<std::atomic<std::int64_t>, stage_names.size()>;
+    static Totals& totals() {
+        static const SharedMemory memory(sizeof(Totals));
+        static auto* const shared = new (memory.data()) Totals{};
+        return *shared;
+    }
+
+    std::atomic<std::int64_t>& total_;
+    std::int64_t start_;
+};
+
+} // namespace seedreel
