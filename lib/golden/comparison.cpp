@@ -4,6 +4,7 @@
 #include "params/units.hpp"
 
 #include <fmt/format.h>
+#include <cstring>
 
 namespace seedreel {
 namespace {
@@ -48,6 +49,10 @@ Comparison Comparison::of(const PngFile& expected, const PngFile& actual, Tolera
     result.tolerance = tolerance;
     const bool is_deep = !expected.deep.empty() || !actual.deep.empty();
     for (int y = 0; y < result.actual_size.height && result.expected_size == result.actual_size; ++y) {
+        const std::size_t row_bytes = sizeof(Color) * static_cast<std::size_t>(result.actual_size.width);
+        if (!is_deep && std::memcmp(expected.image.at(0, y), actual.image.at(0, y), row_bytes) == 0) {
+            continue;
+        }
         for (int x = 0; x < result.actual_size.width; ++x) {
             const int levels = levels_apart(expected, actual, x, y);
             result.differing += levels > tolerance.levels ? 1 : 0;
