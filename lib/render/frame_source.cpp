@@ -18,16 +18,21 @@ public:
     void add(const Worker& worker, double seconds) {
         // A worker's first frame is drawn from nothing, and may compile shaders.
         if (!started_.insert(&worker).second) {
-            drawing_ += seconds;
-            ++frames_;
+            recent_.push_back(seconds);
+        }
+        if (constexpr std::size_t kept = 9; recent_.size() > kept) {
+            recent_.pop_front();
         }
     }
 
     [[nodiscard]] FrameCosts costs() const {
-        if (frames_ == 0) {
+        if (recent_.size() < 2) {
             return {};
         }
-        return {drawing_ / frames_,
+        // The median, since any one frame may compile another shader.
+        std::vector<double> sorted(recent_.begin(), recent_.end());
+        std::ranges::sort(sorted);
+        return {sorted[(sorted.size() - 1) / 2],
                 (processor_seconds() - start_) / static_cast<double>(delivered_ - delivered_before_)};
     }
 
@@ -36,8 +41,8 @@ private:
     std::int64_t delivered_before_;
     double start_ = processor_seconds();
     std::set<const Worker*> started_;
-    double drawing_ = 0;
-    double frames_ = 0;
+    /// The seconds that the latest frames took to draw.
+    std::deque<double> recent_;
 };
 
 } // namespace
