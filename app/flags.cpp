@@ -29,12 +29,9 @@ Options scene_flags() {
             {"--transparent", "", "Makes the background transparent"}};
 }
 
-Options at_flag() {
-    return {{"--at", "TIME", "The one frame at this time after the start, also past the duration"}};
-}
-
 Options frame_flags() {
-    return Options{{"--frames", "LIST", "Frames counted from 0, such as 0,30,50-59"}} + at_flag();
+    return {{"--frames", "LIST", "Frames counted from 0, such as 0,30,50-59, or 0-299:30 for every 30th"},
+            {"--at", "TIME", "The one frame at this time after the start, also past the duration"}};
 }
 
 Options json_flag() { return {{"--json", "", "Prints the result as JSON"}}; }
@@ -79,12 +76,18 @@ Scene load(const Source& source, const Arguments& arguments) {
     return scene;
 }
 
+Value with_beat(Value value, const Scene& scene) {
+    value.set_beat(scene.settings.beat());
+    return value;
+}
+
 std::optional<Selection> selection_from(const Arguments& arguments, const Scene& scene) {
     if (arguments.has("--at") && arguments.has("--frames")) {
         throw InputError("--at and --frames both choose frames; give one of them");
     }
     if (arguments.has("--at")) {
-        return arguments.read("--at", [&](const Value& value) { return Selection(scene, read_time(value)); });
+        return arguments.read(
+            "--at", [&](const Value& value) { return Selection(scene, read_time(with_beat(value, scene))); });
     }
     return arguments.read("--frames",
                           [&](const Value& value) { return Selection(scene, NumberList::read(value)); });

@@ -13,7 +13,6 @@ namespace seedreel::app {
 Options scene_argument();
 /// `--set` and its shorthands.
 Options scene_flags();
-Options at_flag();
 Options frame_flags();
 Options json_flag();
 /// `--quiet` and `--json`.
@@ -25,6 +24,8 @@ Options jobs_flag();
 std::vector<Edit> edits_from(const Arguments& arguments);
 /// Applies the flags, and prints any warnings.
 Scene load(const Source& source, const Arguments& arguments);
+/// A flag's value, which may then be a time in the scene's beats.
+Value with_beat(Value value, const Scene& scene);
 /// Nothing if no flag chooses frames.
 std::optional<Selection> selection_from(const Arguments& arguments, const Scene& scene);
 int jobs_from(const Arguments& arguments);

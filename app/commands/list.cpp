@@ -1,5 +1,6 @@
 #include "console.hpp"
 #include "flags.hpp"
+#include "kinds/registry.hpp"
 #include "scene/built_in.hpp"
 
 #include <fmt/format.h>
@@ -10,11 +11,13 @@ namespace {
 Status run_list(const Arguments& arguments) {
     std::string lines;
     Value::List items;
+    Diagnostics warnings;
     for (const BuiltIn& scene : built_in_scenes()) {
         lines += fmt::format("{:<18} {}\n", scene.name, scene.summary);
-        items.emplace_back(Value::Table{{"name", scene.name},
-                                        {"kind", parse_document(scene.text, scene.name)["kind"]},
-                                        {"summary", scene.summary}});
+        items.emplace_back(
+            Value::Table{{"name", scene.name},
+                         {"kind", Source::built_in(scene.name).load({}, all_kinds(), warnings).kind->name},
+                         {"summary", scene.summary}});
     }
     print(arguments.has("--json") ? to_json(Value::Table{{"scenes", items}}) : lines);
     return done;

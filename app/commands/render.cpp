@@ -23,7 +23,6 @@ Request request_from(const Arguments& arguments) {
     Request request;
     request.scene = load(source, arguments);
     request.kinds = all_kinds();
-    request.input = source.file;
     request.selection = selection_from(arguments, request.scene);
     if (arguments.has("--seed") && arguments.has("--seeds")) {
         throw InputError("--seed and --seeds both choose seeds; give one of them");
@@ -36,8 +35,13 @@ Request request_from(const Arguments& arguments) {
         "--crf", [](const Value& value) { return static_cast<int>(read_integer(value, 0, 63)); });
     request.preset =
         arguments.read("--preset", [](const Value& value) { return read_choice(value, preset_names()); });
-    request.segment = arguments.read("--segment", read_duration).value_or(request.segment);
+    request.segment =
+        arguments
+            .read("--segment",
+                  [&](const Value& value) { return read_duration(with_beat(value, request.scene)); })
+            .value_or(request.segment);
     request.sheet = arguments.text("--sheet");
+    request.strip = arguments.text("--strip");
     request.manifest = arguments.text("--manifest");
     request.shard =
         arguments.read("--shard", [](const Value& value) { return Shard::read(read_text(value)); });
@@ -130,11 +134,7 @@ void report(const Plan& plan, const WorkerPool& workers, const ProgressCounts& c
     for (const Output& output : plan.outputs) {
         names.push_back(Files(plan, output).text());
     }
-    for (const Path& path : {plan.request.sheet, plan.request.manifest}) {
-        if (!path.empty()) {
-            names.push_back(path);
-        }
-    }
+    std::ranges::copy(plan.request.summaries(), std::back_inserter(names));
     const std::string drew =
         plan.outputs.empty()
             ? ""
@@ -189,7 +189,9 @@ Command render_command() {
         {"--out", "OUT",
          "frames/, 'f_{frame:04}.png', still.png, .mp4, .webm, .mov, .gif, or - for YUV4MPEG2; may repeat",
          true, "-o"},
-        {"--raw", "", "Makes -o - bare RGBA"}};
+        {"--raw", "", "Makes -o - bare RGBA"},
+        {"--strip", "FILE",
+         "Lays the frames out in one PNG, small and numbered; try it with --frames 0-299:30"}};
     const Options video{
         {"--crf", "N", "Quality, where lower is better; the default is 18, or 26 for VP9 and AV1"},
         {"--preset", "NAME", "The encoder's speed, from ultrafast to veryslow; the default is veryfast"},

@@ -16,6 +16,7 @@ public:
 
     [[nodiscard]] std::int64_t numerator() const { return static_cast<std::int64_t>(num_); }
     [[nodiscard]] std::int64_t denominator() const { return static_cast<std::int64_t>(den_); }
+    [[nodiscard]] bool has_denominator_up_to(std::int64_t most) const { return den_ <= most; }
     [[nodiscard]] bool is_whole() const { return den_ == 1; }
 
     [[nodiscard]] std::int64_t floor() const;

@@ -70,6 +70,15 @@ inline double wrap(double x, double period) {
     return x - period * static_cast<double>(floor_to_long(x / period));
 }
 
+/// The least x from `low` to `high` for which `reached(x)` holds. It must hold for all greater x too.
+template <class Reached> double bisect(double low, double high, Reached reached) {
+    for (int step = 0; step < 56; ++step) {
+        const double middle = (low + high) / 2;
+        (reached(middle) ? high : low) = middle;
+    }
+    return high;
+}
+
 /// The cosine and sine of an angle in whole turns. Exact at every quarter.
 Vec2 direction(double turns);
 

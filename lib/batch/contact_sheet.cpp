@@ -59,7 +59,9 @@ Image thumbnail(const Plan& plan, std::int64_t seed, Size size, FrameSource& sou
     const Scene& scene = plan.request.scene;
     const auto picture_at = [&](std::int64_t position) {
         Image image(source.draw({0, seed, plan.selection.offset(position), size})->image);
-        return std::pair{contrast_with(scene.background(), image), std::move(image)};
+        return std::pair{
+            contrast_with(scene.background_at(scene.time_at(plan.selection.offset(position))), image),
+            std::move(image)};
     };
     std::int64_t position = plan.selection.count() / 2;
     const auto [middle_contrast, middle] = picture_at(position);
@@ -83,12 +85,12 @@ Image thumbnail(const Plan& plan, std::int64_t seed, Size size, FrameSource& sou
     return best.second;
 }
 
-} // namespace
-
-SheetLayout sheet_layout(std::size_t seeds, Size frame) {
-    const int count = static_cast<int>(seeds);
-    for (const double longest : {320, 240, 160, 120}) {
-        const double scale = std::min(longest / std::max(frame.width, frame.height), 1.0);
+/// `longest` is the most pixels along a picture's longer side. Pictures shrink if the whole would be too
+/// large.
+SheetLayout lay_out(std::int64_t pictures, Size frame, double longest, std::string_view noun) {
+    const auto count = static_cast<int>(std::min<std::int64_t>(pictures, 1'000'000));
+    for (const double side : {longest, 320.0, 240.0, 160.0, 120.0}) {
+        const double scale = std::min(side / std::max(frame.width, frame.height), 1.0);
         SheetLayout layout;
         layout.picture = {std::max(round_to_int(frame.width * scale), 1),
                           std::max(round_to_int(frame.height * scale), 1)};
@@ -103,22 +105,50 @@ SheetLayout sheet_layout(std::size_t seeds, Size frame) {
             return layout;
         }
     }
-    throw InputError(
-        fmt::format("a sheet of {} seeds is past the limit of {} pixels; make several", seeds, max_pixels));
+    throw InputError(fmt::format("a picture of {} {} is past the limit of {} pixels; make several", pictures,
+                                 noun, max_pixels));
+}
+
+/// `cell` draws the picture at an index, and gives the number for its label.
+void write_grid(const Path& path, const SheetLayout& layout, std::int64_t count, WorkerPool& pool,
+                const std::function<std::pair<Image, std::int64_t>(std::int64_t, FrameSource&)>& cell) {
+    Image sheet(layout.whole, paper);
+    pool.for_each(static_cast<std::size_t>(count), pool.cores(), [&](std::size_t item, FrameSource& source) {
+        const int left = margin + static_cast<int>(item) % layout.columns * layout.cell.width;
+        const int top = margin + static_cast<int>(item) / layout.columns * layout.cell.height;
+        const auto [picture, label] = cell(static_cast<std::int64_t>(item), source);
+        add_picture(picture, left, top, sheet);
+        add_label(std::to_string(label), left, top + layout.picture.height + 5, layout.cell.width - margin,
+                  sheet);
+    });
+    write_file(path, PngWriter(false).encode(sheet));
+}
+
+} // namespace
+
+SheetLayout sheet_layout(std::int64_t seeds, Size frame) { return lay_out(seeds, frame, 320, "seeds"); }
+
+SheetLayout strip_layout(std::int64_t frames, Size frame) {
+    return lay_out(frames, frame, frames <= 36 ? 480 : 320, "frames");
 }
 
 void write_sheet(const Plan& plan, WorkerPool& pool) {
-    const Request& request = plan.request;
-    const SheetLayout layout = sheet_layout(plan.seeds.size(), request.scene.settings.size);
-    Image sheet(layout.whole, paper);
-    pool.for_each(plan.seeds.size(), pool.cores(), [&](std::size_t item, FrameSource& source) {
-        const int left = margin + static_cast<int>(item) % layout.columns * layout.cell.width;
-        const int top = margin + static_cast<int>(item) / layout.columns * layout.cell.height;
-        add_picture(thumbnail(plan, plan.seeds[item], layout.picture, source), left, top, sheet);
-        add_label(std::to_string(plan.seeds[item]), left, top + layout.picture.height + 5,
-                  layout.cell.width - margin, sheet);
-    });
-    write_file(request.sheet, PngWriter(false).encode(sheet));
+    const SheetLayout layout = sheet_layout(std::ssize(plan.seeds), plan.request.scene.settings.size);
+    write_grid(plan.request.sheet, layout, std::ssize(plan.seeds), pool,
+               [&](std::int64_t index, FrameSource& source) {
+                   const std::int64_t seed = plan.seeds[static_cast<std::size_t>(index)];
+                   return std::pair{thumbnail(plan, seed, layout.picture, source), seed};
+               });
+}
+
+void write_strip(const Plan& plan, WorkerPool& pool) {
+    const Selection& frames = plan.selection;
+    const SheetLayout layout = strip_layout(frames.count(), plan.request.scene.settings.size);
+    write_grid(
+        plan.request.strip, layout, frames.count(), pool, [&](std::int64_t position, FrameSource& source) {
+            const auto frame = source.draw({0, plan.seeds.front(), frames.offset(position), layout.picture});
+            return std::pair{Image(frame->image), frames.frame(position)};
+        });
 }
 
 } // namespace seedreel

@@ -12,11 +12,15 @@ struct SheetLayout {
     Size whole;
 };
 
-/// Throws an InputError if the seeds do not fit one image.
-SheetLayout sheet_layout(std::size_t seeds, Size frame);
+/// These throw an InputError if the pictures do not fit one image.
+SheetLayout sheet_layout(std::int64_t seeds, Size frame);
+SheetLayout strip_layout(std::int64_t frames, Size frame);
 
 /// One small picture for each seed, labelled with it, of the middle frame of the selection. Where that is all
 /// but empty, as when a round of pipes begins, it is the last full picture before it.
 void write_sheet(const Plan& plan, WorkerPool& pool);
+
+/// One small picture for each frame of the selection, in rows, labelled with its number.
+void write_strip(const Plan& plan, WorkerPool& pool);
 
 } // namespace seedreel

@@ -16,7 +16,9 @@ namespace {
 
 class Names {
 public:
-    explicit Names(const Path& input) : input_(input.empty() ? input : resolved(input)) {}
+    explicit Names(std::span<const Path> inputs) {
+        std::ranges::transform(inputs, std::back_inserter(inputs_), resolved);
+    }
 
     void claim(const Path& path) {
         // Resolving asks the file system, so it is done once for each run of names in one folder.
@@ -28,7 +30,7 @@ public:
         std::error_code error;
         const Path real =
             std::filesystem::is_symlink(path, error) ? resolved(path) : real_folder_ / path.filename();
-        if (real == input_) {
+        if (std::ranges::count(inputs_, real) > 0) {
             refuse_input(path);
         }
         if (!taken_.insert(hash_text(real.native())).second) {
@@ -40,7 +42,7 @@ public:
 private:
     static constexpr int most_resolved = 2000;
 
-    Path input_;
+    std::vector<Path> inputs_;
     Path start_ = resolved(".");
     Path folder_;
     Path real_folder_;
@@ -64,13 +66,11 @@ void require_safe_output(const Path& output, std::span<const Path> inputs) {
 
 void require_distinct_names(const Plan& plan, const NumberList& all_seeds) {
     constexpr std::int64_t most_names = 200'000;
-    const std::array inputs{plan.request.input};
-    Names names(plan.request.input);
-    for (const Path& path : {plan.request.sheet, plan.request.manifest}) {
-        if (!path.empty()) {
-            require_safe_output(path, inputs);
-            names.claim(path);
-        }
+    const std::vector<Path>& inputs = plan.request.scene.files;
+    Names names(inputs);
+    for (const Path& path : plan.request.summaries()) {
+        require_safe_output(path, inputs);
+        names.claim(path);
     }
     for (const Output& output : plan.outputs) {
         if (!output.type().is_file()) {

@@ -49,7 +49,7 @@ std::pair<const OutputType*, NameTemplate> read_name(const Request& request, con
 
 Encoding encoding_for(const Request& request, const OutputType& type) {
     const Scene& scene = request.scene;
-    Encoding encoding{&type, scene.settings.size, scene.settings.fps, scene.background() == transparent};
+    Encoding encoding{&type, scene.settings.size, scene.settings.fps, scene.is_transparent()};
     if (encoding.has_codec()) {
         encoding.codec =
             type.codecs.size() > 1 ? request.codec.value_or(type.codecs.front()) : type.codecs.front();
@@ -66,7 +66,7 @@ Encoding encoding_for(const Request& request, const OutputType& type) {
 }
 
 std::vector<Output> read_outputs(const Request& request) {
-    if (request.outputs.empty() && request.sheet.empty()) {
+    if (request.outputs.empty() && request.sheet.empty() && request.strip.empty()) {
         throw InputError("say where to write, such as -o video.mp4, -o frames/ or -o still.png --at 5s");
     }
     std::vector<Output> outputs;
@@ -81,11 +81,14 @@ std::vector<Output> read_outputs(const Request& request) {
     return outputs;
 }
 
+bool shows_only_stills(const Request& request, const std::vector<Output>& outputs) {
+    return request.strip.empty() && std::ranges::all_of(outputs, &Output::is_still);
+}
+
 Selection choose_frames(const Request& request, const std::vector<Output>& outputs) {
     const Selection timeline(request.scene);
-    return request.selection.value_or(std::ranges::all_of(outputs, &Output::is_still)
-                                          ? Selection::still_or(request.scene, timeline)
-                                          : timeline);
+    return request.selection.value_or(
+        shows_only_stills(request, outputs) ? Selection::still_or(request.scene, timeline) : timeline);
 }
 
 void check_output(const Plan& plan, const Output& output, std::int64_t seeds) {
@@ -112,7 +115,7 @@ void check_output(const Plan& plan, const Output& output, std::int64_t seeds) {
     }
 }
 
-/// Expands the names of the sheet and the manifest, of which a run has one each.
+/// Expands the names of the sheet, the strip and the manifest, of which a run has one each.
 void name_summaries(Request& request, const NumberList& all_seeds) {
     const Shard shard = request.shard.value_or(Shard{});
     const std::string manifest = request.manifest;
@@ -124,7 +127,7 @@ void name_summaries(Request& request, const NumberList& all_seeds) {
             "--manifest",
             "each shard lists its own outputs, so they would collide on this name; put {shard} in it");
     }
-    for (Path* path : {&request.sheet, &request.manifest}) {
+    for (Path* path : {&request.sheet, &request.strip, &request.manifest}) {
         const NameTemplate name(replaced(path->string(), "{shard}", std::to_string(shard.number)),
                                 request.scene.name, false);
         if (name.has_frame() || (name.has_seed() && all_seeds.size() > 1)) {
@@ -141,6 +144,15 @@ void check_flags(const Plan& plan) {
     if (request.raw && plan.count(Storage::standard_output) == 0) {
         throw InputError("--raw is the format of standard output; add -o -");
     }
+    if (!request.strip.empty()) {
+        if (extension_of(request.strip) != "png" || request.shard || plan.seeds.size() > 1) {
+            throw InputError(
+                "--strip", extension_of(request.strip) != "png"
+                               ? "a strip's name must end in .png"
+                               : "a strip shows the frames of one seed; make it without --seeds and --shard");
+        }
+        located("--strip", [&] { return strip_layout(plan.selection.count(), request.scene.settings.size); });
+    }
     if (!request.sheet.empty()) {
         if (extension_of(request.sheet) != "png" || request.shard) {
             throw InputError("--sheet",
@@ -148,7 +160,7 @@ void check_flags(const Plan& plan) {
                                  ? "a shard has only some of the seeds; make the sheet in a run of its own"
                                  : "a contact sheet's name must end in .png");
         }
-        located("--sheet", [&] { return sheet_layout(plan.seeds.size(), request.scene.settings.size); });
+        located("--sheet", [&] { return sheet_layout(std::ssize(plan.seeds), request.scene.settings.size); });
     }
 }
 
@@ -175,6 +187,12 @@ void add_warnings(const Plan& plan, Diagnostics& warnings) {
 }
 
 } // namespace
+
+std::vector<Path> Request::summaries() const {
+    std::vector<Path> paths{sheet, strip, manifest};
+    std::erase(paths, Path());
+    return paths;
+}
 
 Shard Shard::read(std::string_view text) {
     constexpr std::int64_t most_shards = 1'000'000;
@@ -214,7 +232,7 @@ Plan::Plan(Request asked, Diagnostics& warnings)
                     : shard.part_of(selection.count());
     }
 
-    const bool has_timeline = !std::ranges::all_of(outputs, &Output::is_still);
+    const bool has_timeline = !shows_only_stills(request, outputs);
     for (Output& output : outputs) {
         output.is_poster =
             output.is_still() && has_timeline && !request.selection && request.scene.settings.at;
@@ -235,7 +253,8 @@ int Plan::count(Storage storage) const {
 
 std::int64_t Plan::frames_per_seed() const {
     const auto poster = std::ranges::find_if(outputs, &Output::is_poster);
-    return range.count() + (poster != outputs.end() ? poster->range.count() : 0);
+    const bool has_timeline = !std::ranges::all_of(outputs, &Output::is_poster) || outputs.empty();
+    return (has_timeline ? range.count() : 0) + (poster != outputs.end() ? poster->range.count() : 0);
 }
 
 } // namespace seedreel

@@ -27,8 +27,6 @@ struct Request {
     Scene scene;
     /// For loading the recipes of earlier outputs.
     Kinds kinds;
-    /// The file that the scene came from, if any.
-    Path input;
     /// Without it, stills show the scene's `at`, and the other outputs its whole timeline.
     std::optional<Selection> selection;
     std::optional<NumberList> seeds;
@@ -39,10 +37,14 @@ struct Request {
     std::optional<std::size_t> preset;
     Fraction segment = 10;
     Path sheet;
+    Path strip;
     Path manifest;
     std::optional<Shard> shard;
     bool resume = false;
     Resources resources;
+
+    /// The files that sum up the whole run, of those that were asked for.
+    [[nodiscard]] std::vector<Path> summaries() const;
 };
 
 /// One `-o`, for all the seeds.

@@ -135,11 +135,7 @@ void try_resuming(const Plan& plan) {
 void run_plan(const Plan& plan, WorkerPool& pool, ProgressCounts& counts, Diagnostics& warnings) {
     const Request& request = plan.request;
     pool.require_mesa();
-    for (const Path& summary : {request.sheet, request.manifest}) {
-        if (!summary.empty()) {
-            require_writable(summary);
-        }
-    }
+    std::ranges::for_each(request.summaries(), require_writable);
     if (!plan.outputs.empty() && plan.range.count() > 0) {
         OutputMaker(plan, pool, counts).run();
     }
@@ -153,6 +149,9 @@ void run_plan(const Plan& plan, WorkerPool& pool, ProgressCounts& counts, Diagno
     }
     if (!request.sheet.empty()) {
         write_sheet(plan, pool);
+    }
+    if (!request.strip.empty()) {
+        write_strip(plan, pool);
     }
     if (!request.manifest.empty()) {
         write_manifest(plan);

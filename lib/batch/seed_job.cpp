@@ -72,7 +72,9 @@ void SeedJob::make(const std::function<void()>& draw_all) {
 }
 
 void SeedJob::draw(FrameSource& source, FrameRange range, int cores, ProgressCounts& counts) const {
-    feed(group(false), source, range, cores, counts);
+    if (const auto timeline = group(false); !timeline.empty()) {
+        feed(timeline, source, range, cores, counts);
+    }
     if (const auto posters = group(true); !posters.empty() && range.end == plan_.range.end) {
         feed(posters, source, posters.front()->output().range, cores, counts);
     }

@@ -20,13 +20,29 @@ std::int64_t DrawList::begin(std::int64_t subject, std::int64_t progress) {
     live.clear();
     fade = {};
     overlay.clear();
-    if (subject != subject_ || progress < progress_) {
-        settled.clear();
-        generation_ = next_generation();
-        subject_ = subject;
-        progress_ = 0;
+    if (std::exchange(subject_, subject) != subject || progress < progress_) {
+        clear_settled();
+    }
+    const auto has_expired = [progress](const Shape& shape) {
+        const auto* group = std::get_if<ShapeGroup>(&shape);
+        return group != nullptr && group->until <= progress;
+    };
+    retired_.clear();
+    for (std::size_t i = 0; progress != progress_ && i < settled.size(); ++i) {
+        if (has_expired(settled[i])) {
+            retired_.push_back(i);
+        }
+    }
+    if (!retired_.empty()) {
+        std::erase_if(settled, has_expired);
     }
     return std::exchange(progress_, progress);
+}
+
+void DrawList::clear_settled() {
+    settled.clear();
+    generation_ = next_generation();
+    progress_ = 0;
 }
 
 const Shape* ShapeCursor::next() {

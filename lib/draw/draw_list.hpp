@@ -15,10 +15,12 @@ struct Shape;
 using Shapes = std::vector<Shape>;
 
 /// Stands for shapes that are made only while they are being drawn, so that a crowded scene's geometry is
-/// never in memory all at once. `make` adds no groups, and may be called again until the simulation next
-/// seeks.
+/// never in memory all at once. `make` adds no groups, and may be called at any time while the group is in
+/// its list.
 struct ShapeGroup {
     std::function<void(Shapes&)> make;
+    /// As a settled shape, it is retired when the list's progress reaches this.
+    std::int64_t until = INT64_MAX;
 };
 
 struct Shape : std::variant<FilledRect, Box, Peak, Slope, Ribbon, Band, Ball, ShapeGroup> {
@@ -41,8 +43,8 @@ struct FadeMask {
 /// All that a renderer needs to draw one simulation's picture. From back to front, that is the background,
 /// the settled shapes, the live shapes, the fade and the overlay.
 ///
-/// The list is kept from frame to frame. Settled shapes are only added to, until they are cleared, so a
-/// renderer draws each of them once. The rest is new in every frame.
+/// The list is kept from frame to frame. Settled shapes stay until they are retired or cleared, so a
+/// renderer seldom draws one twice. The rest is new in every frame.
 class DrawList {
 public:
     DrawList(Size frame_size, Color frame_background, bool smooth);
@@ -51,6 +53,10 @@ public:
     /// pipes, and have not gone past `progress`. Returns the progress that they show; the caller adds the
     /// rest, in an order that does not depend on which frames were drawn before.
     std::int64_t begin(std::int64_t subject, std::int64_t progress);
+    /// Makes the next `begin` start from nothing.
+    void clear_settled();
+    /// The indices, in rising order, that the settled shapes which the last `begin` retired had before it.
+    [[nodiscard]] const std::vector<std::size_t>& retired() const { return retired_; }
     /// Differs between any two lists, and after each clearing of the settled shapes.
     [[nodiscard]] std::uint64_t generation() const { return generation_; }
 
@@ -58,8 +64,8 @@ public:
     /// Opaque or transparent.
     Color background;
     bool antialias;
-    /// With a camera, the settled and live shapes are solids; without one, they are flat. The camera and the
-    /// shading must stay the same for as long as there are settled shapes.
+    /// With a camera, the settled and live shapes are solids; without one, they are flat. The background, the
+    /// camera and the shading must stay the same for as long as there are settled shapes.
     std::optional<Camera> camera;
     Shading shading;
     Shapes settled;
@@ -72,6 +78,7 @@ private:
     std::uint64_t generation_;
     std::int64_t subject_ = 0;
     std::int64_t progress_ = 0;
+    std::vector<std::size_t> retired_;
 };
 
 /// Goes through shapes in order, making those of each group when it gets there.

@@ -32,6 +32,8 @@ struct FilledRect {
 
 /// A rectangle with round corners, which makes discs and strokes too.
 struct Box {
+    static constexpr double no_floor = 2.0 * max_side;
+
     Vec2 centre;
     /// Along and across `axis`, corners included.
     Vec2 half;
@@ -39,7 +41,7 @@ struct Box {
     Paint paint;
     Vec2 axis{1, 0};
     /// Nothing is drawn below this line.
-    double floor = 2.0 * max_side;
+    double floor = no_floor;
 };
 
 /// An upright triangle with a round top.

@@ -5,6 +5,8 @@
 #include "base/math.hpp"
 #include "image/color.hpp"
 
+#include <optional>
+
 namespace seedreel {
 
 /// Metal tints its reflections; plastic does not.
@@ -13,8 +15,11 @@ enum class Material : std::uint8_t { plastic, metal };
 /// How a list's solids are coloured.
 struct Shading {
     Material material = Material::plastic;
-    /// What solids fade towards with distance. Its alpha is how far those at the camera's `far` have faded.
+    /// What solids fade towards with distance. Its alpha is how far those at the far end of its range have
+    /// faded.
     Color fog;
+    /// The depths between which the fog gathers. Without them, they are the camera's `near` and `far`.
+    std::optional<std::pair<double, double>> fog_range = std::nullopt;
 };
 
 /// A circle on a surface of revolution. Its axis is cross(u, v).

@@ -55,7 +55,7 @@ Outcome check_frame(const Suite& suite, std::size_t index, const Frame& frame, c
     const Fraction offset = own.frames.offset(position);
     const PngFile actual{Image(frame.image), {}, metadata_of(own.scene, offset, frame)};
     const auto actual_file = [&] {
-        return PngWriter(own.scene.background() == transparent, own.scene.kind->artwork)
+        return PngWriter(own.scene.is_transparent(), own.scene.kind->artwork)
             .encode(actual.image, actual.metadata);
     };
 

@@ -69,6 +69,9 @@ void OtherSuites::read_file(const Path& file, bool shares_goldens) {
     const bool is_read = attempt(found, file.string(), [&] {
         text = decode_toml_text(InputFile(file).read(max_document_bytes + 1));
         Value root = parse_document(text, file.string());
+        if (const auto* base = root["extends"].as<std::string>()) {
+            add_needed(folder_of(file) / *base);
+        }
         if (const auto* cases = root["case"].as<Value::List>()) {
             for (const Value& table : *cases) {
                 add_case(table, folder_of(file), shares_goldens);

@@ -24,21 +24,6 @@ void check_name(const std::string& name) {
     }
 }
 
-/// `set = { pipes.joints = "ball" }` is nested tables, and means the same as with the key in quotes.
-void flatten(const Value& table, const std::string& prefix, std::vector<Edit>& edits) {
-    if (table.as<Value::Table>() == nullptr) {
-        throw InputError(
-            fmt::format(R"(expected a table such as {{ "pipes.joints" = "ball" }}, not {})", shown(table)));
-    }
-    for (const Member& member : *table.as<Value::Table>()) {
-        if (member.value.as<Value::Table>() != nullptr) {
-            flatten(member.value, prefix + member.key + '.', edits);
-        } else {
-            edits.push_back({prefix + member.key, member.value});
-        }
-    }
-}
-
 Key reading(const char* name, std::function<void(const Value&)> read) {
     return {name, {"", {}, std::move(read), {}}, ""};
 }
@@ -58,7 +43,10 @@ struct Entry {
             reading("seed", [this](const Value& value) { edits.push_back({"seed", value}); }),
             reading("size", [this](const Value& value) { edits.push_back({"size", value}); }),
             reading("frames", [this](const Value& value) { frames = NumberList::read(value); }),
-            reading("set", [this](const Value& value) { flatten(value, "", edits); }),
+            reading("set",
+                    [this](const Value& value) {
+                        std::ranges::move(read_edits(value), std::back_inserter(edits));
+                    }),
             {"tolerance", field::integer(tolerance.levels, 0, 255), ""},
             {"max_pixels", field::integer(tolerance.max_pixels, 0, max_pixels), ""},
         };
@@ -96,7 +84,7 @@ void add_case(const Value& table, Kinds kinds, Suite& suite, Diagnostics& warnin
         return frames == nullptr ? Selection::still_or(scene, {scene, entry.frames})
                                  : Selection(scene, entry.frames);
     });
-    suite.inputs.push_back(source.file);
+    suite.inputs.insert(suite.inputs.end(), scene.files.begin(), scene.files.end());
     suite.cases.push_back(
         {entry.name, scene, selection, entry.tolerance, render_command(source, entry.edits)});
 }

@@ -44,6 +44,14 @@ struct Rect {
         return {std::max(left, other.left), std::max(top, other.top), std::min(right, other.right),
                 std::min(bottom, other.bottom)};
     }
+    /// The least that holds both. An empty one counts for nothing.
+    [[nodiscard]] Rect joined(Rect other) const {
+        if (empty() || other.empty()) {
+            return empty() ? other : *this;
+        }
+        return {std::min(left, other.left), std::min(top, other.top), std::max(right, other.right),
+                std::max(bottom, other.bottom)};
+    }
     [[nodiscard]] Rect moved(int x, int y) const { return {left + x, top + y, right + x, bottom + y}; }
     friend bool operator==(Rect, Rect) = default;
 };

@@ -160,4 +160,35 @@ void apply(const Edit& edit, Value& root) {
     *value = edit.value;
 }
 
+std::vector<Edit> read_edits(const Value& table) {
+    if (table.as<Value::Table>() == nullptr) {
+        throw InputError(
+            fmt::format(R"(expected a table such as {{ "pipes.zoom" = 2 }}, not {})", shown(table)));
+    }
+    std::vector<Edit> edits;
+    for (const Member& member : *table.as<Value::Table>()) {
+        if (member.value.as<Value::Table>() == nullptr) {
+            edits.push_back({member.key, member.value});
+            continue;
+        }
+        for (Edit& inner : read_edits(member.value)) {
+            edits.push_back({member.key + '.' + inner.key, std::move(inner.value)});
+        }
+    }
+    return edits;
+}
+
+void merge_into(Value& base, const Value& top) {
+    if (base.as<Value::Table>() == nullptr || top.as<Value::Table>() == nullptr) {
+        base = top;
+        return;
+    }
+    base.place_only(top.where());
+    for (const Member& member : *top.as<Value::Table>()) {
+        Member& own = base.member(member.key);
+        own.where = member.where;
+        merge_into(own.value, member.value);
+    }
+}
+
 } // namespace seedreel

@@ -23,5 +23,11 @@ Edit make_edit(std::string key, std::string_view text, const std::string& where)
 /// "KEY=VALUE". The value is TOML if it starts with a quote or a bracket, and else text.
 Edit parse_edit(std::string_view assignment, const std::string& where);
 void apply(const Edit& edit, Value& root);
+/// The edits in a table such as `{ "pipes.zoom" = 2 }`. Without the quotes that is nested tables, and means
+/// the same. Throws InputError.
+std::vector<Edit> read_edits(const Value& table);
+
+/// Lays `top` over `base`: tables merge, and any other value replaces.
+void merge_into(Value& base, const Value& top);
 
 } // namespace seedreel

@@ -1,5 +1,7 @@
 #include "params/fields.hpp"
+#include "params/track.hpp"
 
+#include <cassert>
 #include <fmt/format.h>
 
 namespace seedreel::field {
@@ -11,11 +13,46 @@ Value number_schema(const char* type, const Value& low, const Value& high) {
 }
 
 template <class Integer> Field any_integer(Integer& member, Integer low, Integer high) {
-    return {fmt::format("{} to {}", low, high), number_schema("integer", low, high),
-            [&member, low, high](const Value& value) {
-                member = static_cast<Integer>(read_integer(value, low, high));
-            },
-            [&member] { return member; }};
+    Field field{fmt::format("{} to {}", low, high), number_schema("integer", low, high),
+                [&member, low, high](const Value& value) {
+                    member = static_cast<Integer>(read_integer(value, low, high));
+                },
+                [&member] { return member; }};
+    field.mix = [&member](const Value& from, const Value& to, double t) {
+        member = static_cast<Integer>(round_to_int(mix_decimals(*number_of(from), *number_of(to), t)));
+    };
+    return field;
+}
+
+Field any_vector(const std::vector<double*>& parts, double most) {
+    const char* form = parts.size() == 2 ? "[x, y]" : "[x, y, z]";
+    Field field{fmt::format("{}, each {} to {}", form, -most, most),
+                Value::Table{{"type", Value::List{"array", "string"}},
+                             {"items", number_schema("number", -most, most)},
+                             {"minItems", parts.size()},
+                             {"maxItems", parts.size()}},
+                [=](const Value& value) {
+                    const Value::List items = read_items(value);
+                    if (items.size() != parts.size()) {
+                        throw InputError(fmt::format("expected {}, not {}", form, in_quotes(to_toml(value))));
+                    }
+                    for (std::size_t i = 0; i < parts.size(); ++i) {
+                        *parts[i] = read_real(items[i], -most, most);
+                    }
+                },
+                [parts] {
+                    Value::List items;
+                    std::ranges::transform(parts, std::back_inserter(items),
+                                           [](const double* part) { return *part; });
+                    return items;
+                }};
+    field.mix = [parts, most](const Value& from, const Value& to, double t) {
+        for (std::size_t i = 0; i < parts.size(); ++i) {
+            const auto part_of = [i](const Value& list) { return *number_of((*list.as<Value::List>())[i]); };
+            *parts[i] = std::clamp(mix_decimals(part_of(from), part_of(to), t), -most, most);
+        }
+    };
+    return field;
 }
 
 } // namespace
@@ -27,10 +64,17 @@ Field integer(std::int64_t& member, std::int64_t low, std::int64_t high) {
 }
 
 Field real(double& member, double low, double high) {
-    return {fmt::format("{} to {}", low, high), number_schema("number", low, high),
-            [&member, low, high](const Value& value) { member = read_real(value, low, high); },
-            [&member] { return member; }};
+    Field field{fmt::format("{} to {}", low, high), number_schema("number", low, high),
+                [&member, low, high](const Value& value) { member = read_real(value, low, high); },
+                [&member] { return member; }};
+    field.mix = [&member](const Value& from, const Value& to, double t) {
+        member = mix_decimals(*number_of(from), *number_of(to), t);
+    };
+    return field;
 }
+
+Field vector(Vec2& member, double most) { return any_vector({&member.x, &member.y}, most); }
+Field vector(Vec3& member, double most) { return any_vector({&member.x, &member.y, &member.z}, most); }
 
 Field boolean(bool& member) {
     return {"true or false", Value::Table{{"type", "boolean"}},
@@ -87,6 +131,9 @@ Field opaque_color(Color& member) {
             throw InputError("only the background can be transparent; name a colour");
         }
     };
+    field.mix = [&member](const Value& from, const Value& to, double t) {
+        member = mix_in_oklab(parse_color(read_text(from)), parse_color(read_text(to)), t);
+    };
     return field;
 }
 
@@ -118,6 +165,17 @@ Field with_auto(Field field, std::function<void()> reset) {
                 }
             },
             [write = std::move(field.write)] { return write().value_or("auto"); }};
+}
+
+Field keyed(Field field, Motion motion) {
+    assert(field.mix);
+    field.motion = motion;
+    return field;
+}
+
+Field fixed(Field field, std::string why) {
+    field.why_fixed = std::move(why);
+    return field;
 }
 
 } // namespace seedreel::field

@@ -2,6 +2,7 @@
 
 // The kinds of value that keys have. Each binds a struct member.
 
+#include "params/between.hpp"
 #include "params/keys.hpp"
 
 #include <memory>
@@ -11,6 +12,9 @@ namespace seedreel::field {
 Field integer(int& member, int low, int high);
 Field integer(std::int64_t& member, std::int64_t low, std::int64_t high);
 Field real(double& member, double low, double high);
+/// [x, y] and [x, y, z], with each number from -`most` to `most`.
+Field vector(Vec2& member, double most);
+Field vector(Vec3& member, double most);
 Field boolean(bool& member);
 Field text(std::string& member);
 Field time(Fraction& member);
@@ -73,6 +77,20 @@ template <class T, class Bind> Field optional(std::optional<T>& member, Bind bin
         *held = *member;
         return write();
     };
+    if (field.mix) {
+        field.mix = [&member, held, mix = field.mix](const Value& from, const Value& to, double t) {
+            mix(from, to, t);
+            member = *held;
+        };
+    }
+    return field;
+}
+
+/// A member whose default depends on other keys. Files and recipes always show the value that is in effect.
+template <class T, class Bind, class Default>
+Field defaulted(std::optional<T>& member, Bind bind, Default usual) {
+    Field field = optional(member, bind);
+    field.write = [usual, write = field.write] { return write().value_or(usual()); };
     return field;
 }
 
@@ -82,5 +100,29 @@ Field with_auto(Field field, std::function<void()> reset);
 template <class T, class Bind> Field automatic(std::optional<T>& member, Bind bind) {
     return with_auto(optional(member, bind), [&member] { member.reset(); });
 }
+
+/// A member that keyframes can leave between two values which cannot be mixed until they are used, such as
+/// two palettes, or "auto" and a number. `bind` makes the field for one value.
+template <class T, class Bind> Field between(Between<T>& member, Bind bind) {
+    Field field = bind(member.from);
+    field.mix = [&member, read_from = field.read, read_to = bind(member.to).read](const Value& from,
+                                                                                  const Value& to, double t) {
+        read_from(from);
+        read_to(to);
+        member.t = t;
+    };
+    return field;
+}
+
+/// The same for a member that is "auto" until it is given a value.
+template <class T, class Bind> Field automatic(Between<std::optional<T>>& member, Bind bind) {
+    return between(member, [bind](std::optional<T>& one) { return automatic(one, bind); });
+}
+
+// These say what keyframes may do with a field; see Motion.
+Field keyed(Field field, Motion motion = Motion::keyed);
+inline Field integrated(Field field) { return keyed(std::move(field), Motion::integrated); }
+/// `why` completes "it cannot be keyframed, since".
+Field fixed(Field field, std::string why);
 
 } // namespace seedreel::field

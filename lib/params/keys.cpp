@@ -33,6 +33,18 @@ std::string comment(const std::string& text) {
     return lines + '\n';
 }
 
+/// Each table under [[name]].
+std::string table_list(const std::string& name, const Value::List& tables) {
+    Words blocks;
+    for (const Value& table : tables) {
+        std::string& block = blocks.emplace_back(fmt::format("[[{}]]\n", name));
+        for (const Member& member : *table.as<Value::Table>()) {
+            block += fmt::format("{} = {}\n", toml_key(member.key), to_toml(member.value));
+        }
+    }
+    return joined(blocks, "\n");
+}
+
 } // namespace
 
 void read_table(const Value& table, const Keys& keys, const std::string& prefix, Diagnostics& errors,
@@ -78,13 +90,16 @@ Value write_table(const Keys& keys) {
     return table;
 }
 
+std::string ignored_key_text(const std::string& name, const Condition& condition) {
+    return fmt::format("{} is ignored: it has an effect only when {}", name, condition.text);
+}
+
 Diagnostics unused_keys(const Value& table, const Keys& keys, const std::string& prefix) {
     Diagnostics warnings;
     for (const Member& member : *table.as<Value::Table>()) {
         const auto key = std::ranges::find(keys, member.key, &Key::name);
         if (key != keys.end() && key->used_if && !key->is_used()) {
-            warnings.push_back({member.where, fmt::format("{}{} is ignored: it has an effect only when {}",
-                                                          prefix, key->name, key->used_if->text)});
+            warnings.push_back({member.where, ignored_key_text(prefix + key->name, *key->used_if)});
         } else if (key != keys.end() && key->field.keys) {
             std::ranges::copy(unused_keys(member.value, key->field.keys(), prefix + key->name + '.'),
                               std::back_inserter(warnings));
@@ -104,6 +119,9 @@ Value table_schema(const Keys& keys) {
         }
         const std::string condition = key.used_if ? ", when " + key.used_if->text : "";
         schema["description"] = fmt::format("{}{} ({})", key.help, condition, key.field.range);
+        if (key.field.motion != Motion::fixed) {
+            schema["x-keyframes"] = key.field.motion == Motion::integrated ? "integrated" : "yes";
+        }
         if (auto value = key.field.write()) {
             schema["default"] = std::move(*value);
         }
@@ -123,11 +141,38 @@ std::string annotated_table(const Keys& keys, const std::string& prefix) {
         }
         const auto value = key.field.write();
         const std::string condition = key.used_if ? fmt::format(" Used when {}.", key.used_if->text) : "";
-        text += fmt::format("\n{}{}{} = {}\n",
-                            comment(fmt::format("{}. Takes {}.{}", key.help, key.field.range, condition)),
-                            value && key.is_used() ? "" : "# ", name, to_toml(value.value_or(0)));
+        const std::string help =
+            comment(fmt::format("{}. Takes {}.{}{}", key.help, key.field.range, condition,
+                                key.field.motion != Motion::fixed ? " Can be keyframed." : ""));
+        if (const auto* items = value ? value->as<Value::List>() : nullptr;
+            items != nullptr && !items->empty() && items->front().as<Value::Table>() != nullptr) {
+            tables += '\n' + help + table_list(prefix + name, *items);
+            continue;
+        }
+        const Value* examples = key.field.schema.find("examples");
+        const Value shown =
+            value.value_or(examples != nullptr ? examples->as<Value::List>()->front() : Value(0));
+        text +=
+            fmt::format("\n{}{}{} = {}\n", help, value && key.is_used() ? "" : "# ", name, to_toml(shown));
     }
     return text + tables;
+}
+
+bool has_key(const Keys& keys, const std::string& name) {
+    return std::ranges::find(keys, name, &Key::name) != keys.end();
+}
+
+Keys flattened(const Keys& keys, const std::string& prefix) {
+    Keys all;
+    for (Key key : keys) {
+        key.name.insert(0, prefix);
+        if (key.field.keys) {
+            std::ranges::move(flattened(key.field.keys(), key.name + '.'), std::back_inserter(all));
+        } else {
+            all.push_back(std::move(key));
+        }
+    }
+    return all;
 }
 
 Words key_names(const Keys& keys) {

@@ -13,6 +13,17 @@ namespace seedreel {
 struct Key;
 using Keys = std::vector<Key>;
 
+/// What keyframes may do with a key.
+enum class Motion : std::uint8_t {
+    fixed,
+    /// Its value at a frame's time is used, as if the scene had that value.
+    keyed,
+    /// The same, for an angle in degrees: a loop may end whole turns from where it began.
+    turning,
+    /// It is a speed, which is summed over time.
+    integrated,
+};
+
 /// How one struct member is read, written and described. It refers to the member and must not outlive it.
 struct Field {
     /// In words: "1 to 10000".
@@ -25,6 +36,11 @@ struct Field {
     std::function<std::optional<Value>()> write;
     /// For a member that is a table, its own keys.
     std::function<Keys()> keys = nullptr;
+    /// Sets the member `t` of the way between two values that `write` gave. Only numbers and colours have it.
+    std::function<void(const Value& from, const Value& to, double t)> mix = nullptr;
+    Motion motion = Motion::fixed;
+    /// For a fixed key, what to tell someone who keyframes it.
+    std::string why_fixed = {}; // NOLINT(readability-redundant-member-init): may be left out of literals
 };
 
 /// A condition on the other keys, and the same in words: `style is "tiles"`.
@@ -53,6 +69,7 @@ void read_table(const Value& table, const Keys& keys, const std::string& prefix,
                 const Misplaced& misplaced = {});
 /// The keys that are used, with their present values.
 Value write_table(const Keys& keys);
+std::string ignored_key_text(const std::string& name, const Condition& condition);
 /// A warning for each member of `table` that the other keys make useless.
 Diagnostics unused_keys(const Value& table, const Keys& keys, const std::string& prefix);
 /// The JSON Schema of a table with these keys.
@@ -62,5 +79,8 @@ Value table_schema(const Keys& keys);
 std::string annotated_table(const Keys& keys, const std::string& prefix = {});
 
 Words key_names(const Keys& keys);
+bool has_key(const Keys& keys, const std::string& name);
+/// The same keys, with each table replaced by its own keys under dotted names.
+Keys flattened(const Keys& keys, const std::string& prefix = {});
 
 } // namespace seedreel

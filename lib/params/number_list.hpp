@@ -13,9 +13,9 @@ class NumberList {
 public:
     NumberList() = default;
     /// Both ends are included.
-    NumberList(std::int64_t first, std::int64_t last) : ranges_{{first, last, 0}} {}
+    NumberList(std::int64_t first, std::int64_t last) : ranges_{{first, last, 1, 0}} {}
 
-    /// "0,30,50-59", one number, or a list of either. Throws InputError.
+    /// "0,30,50-59", "0-299:30" for every 30th, one number, or a list of either. Throws InputError.
     static NumberList read(const Value& value);
 
     /// The count, held at INT64_MAX if it is more.
@@ -24,14 +24,16 @@ public:
     [[nodiscard]] std::int64_t last() const { return ranges_.back().last; }
     [[nodiscard]] std::string text() const;
 
-private:
     struct Range {
         std::int64_t first;
+        /// One of its numbers.
         std::int64_t last;
+        std::int64_t stride;
         /// How many numbers come before it.
         std::int64_t position;
     };
 
+private:
     std::vector<Range> ranges_;
 };
 

@@ -2,6 +2,7 @@
 
 #include "base/random.hpp"
 #include "image/color.hpp"
+#include "params/between.hpp"
 #include "params/keys.hpp"
 
 namespace seedreel {
@@ -25,5 +26,10 @@ private:
     std::string name_;
     std::vector<Color> colors_;
 };
+
+/// While keyframes change a palette, each thing goes from its colour in one to its colour in the other.
+inline Color pick(const Between<Palette>& palette, std::size_t index, Random random) {
+    return mix_in_oklab(palette.from.pick(index, random), palette.to.pick(index, random), palette.t);
+}
 
 } // namespace seedreel

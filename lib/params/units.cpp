@@ -92,6 +92,12 @@ std::optional<Fraction> clock_time_in(std::string_view word) {
     return total;
 }
 
+/// A time that can be written and read back: exact if its denominator is small, and else to the microsecond.
+Fraction storable(const Fraction& time) {
+    const Fraction rounded((time * million).round(), million);
+    return time.has_denominator_up_to(million) ? time : rounded;
+}
+
 std::optional<Fraction> time_in(std::string_view word) {
     if (word.find(':') != std::string_view::npos) {
         return clock_time_in(word);
@@ -104,8 +110,7 @@ std::optional<Fraction> time_in(std::string_view word) {
             if (!amount) {
                 break;
             }
-            const Fraction time = *amount * seconds;
-            return time.denominator() <= million ? time : Fraction((time * million).round(), million);
+            return storable(*amount * seconds);
         }
     }
     return std::nullopt;
@@ -169,8 +174,30 @@ std::size_t read_choice(const Value& value, const Words& names) {
     refuse(value, one_of(names));
 }
 
+std::optional<Fraction> beats_in(const Value& value) {
+    const std::string word = word_of(value);
+    const std::size_t unit = word.rfind("beat");
+    const bool has_unit = word.ends_with("beats") || word.ends_with("beat");
+    return has_unit ? fraction_in(std::string_view(word).substr(0, unit)) : std::nullopt;
+}
+
+Fraction read_tempo(const Value& value) {
+    const auto tempo = fraction_in(word_of(value));
+    if (!tempo || *tempo < 1 || *tempo > 1000) {
+        refuse(value, "a number of beats a minute from 1 to 1000");
+    }
+    return *tempo;
+}
+
 Fraction read_time(const Value& value) {
-    const auto time = time_in(word_of(value));
+    auto time = time_in(word_of(value));
+    if (const auto beats = beats_in(value)) {
+        if (value.beat() == nullptr) {
+            throw InputError(
+                fmt::format("{} needs a tempo; give the scene one, such as bpm = 120", shown(value)));
+        }
+        time = storable(*beats * *value.beat());
+    }
     if (!time) {
         refuse(value, R"(a time from 0 to 24 hours, such as "10s", "500ms", "2m" or "1:30")");
     }
@@ -209,6 +236,14 @@ Fraction read_rate(const Value& value) {
             fmt::format("{} has too many digits for a frame rate; use three decimals at most", shown(value)));
     }
     return *rate;
+}
+
+Value::List read_items(const Value& value) {
+    if (const auto* text = value.as<std::string>()) {
+        const auto parts = split(*text, ',');
+        return {parts.begin(), parts.end()};
+    }
+    return value.as<Value::List>() != nullptr ? *value.as<Value::List>() : Value::List{value};
 }
 
 Value::List read_extents(const Value& value, std::size_t count) {

@@ -24,14 +24,21 @@ std::string read_text(const Value& value);
 /// The index of the name, in any letter case.
 std::size_t read_choice(const Value& value, const Words& names);
 
-/// 10, "10s", "500ms", "2m", "1h", "1:30" or "1001/30000s". Decimals are kept to the microsecond.
+/// 10, "10s", "500ms", "2m", "1h", "1:30" or "1001/30000s"; or "8 beats", if the value has a beat. Decimals
+/// are kept to the microsecond.
 Fraction read_time(const Value& value);
+/// The number in "8 beats"; nothing for any other value.
+std::optional<Fraction> beats_in(const Value& value);
+/// Beats a minute, from 1 to 1000.
+Fraction read_tempo(const Value& value);
 /// A time above 0.
 Fraction read_duration(const Value& value);
 /// 30, "30000/1001", or 29.97 and its kin for the x/1001 rates.
 Fraction read_rate(const Value& value);
 /// "1920x1080", [1920, 1080], "720p", "1080p" or "4k".
 Size read_size(const Value& value);
+/// A list, or text with commas between the items.
+Value::List read_items(const Value& value);
 /// A list, or text with "x" between the numbers. Empty unless there are `count` of them.
 Value::List read_extents(const Value& value, std::size_t count);
 

@@ -111,6 +111,19 @@ void Value::place(const std::string& where) {
     }
 }
 
+void Value::set_beat(const std::shared_ptr<const Fraction>& seconds) {
+    beat_ = seconds;
+    if (auto* list = as<List>()) {
+        for (Value& item : *list) {
+            item.set_beat(seconds);
+        }
+    } else if (auto* table = as<Table>()) {
+        for (Member& member : *table) {
+            member.value.set_beat(seconds);
+        }
+    }
+}
+
 std::string to_toml(const Value& value) {
     if (const auto* flag = value.as<bool>()) {
         return *flag ? "true" : "false";

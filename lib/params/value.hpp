@@ -2,6 +2,7 @@
 
 #include <concepts>
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <variant>
@@ -9,6 +10,7 @@
 
 namespace seedreel {
 
+class Fraction;
 struct Member;
 
 /// A TOML or JSON value, with the place that it was read from. Tables keep their order.
@@ -54,9 +56,15 @@ public:
     void place(const std::string& where);
     void place_only(std::string where) { where_ = std::move(where); }
 
+    /// How many seconds a beat lasts in the scene that this value is from; null if that has no tempo.
+    [[nodiscard]] const Fraction* beat() const { return beat_.get(); }
+    /// Gives this value and all inside it a beat.
+    void set_beat(const std::shared_ptr<const Fraction>& seconds);
+
 private:
     std::variant<Table, List, bool, std::int64_t, double, std::string> data_;
     std::string where_;
+    std::shared_ptr<const Fraction> beat_;
 };
 
 struct Member {

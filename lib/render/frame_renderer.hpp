@@ -28,6 +28,8 @@ private:
     std::optional<Scene> scene_;
     std::unique_ptr<Simulation> simulation_;
     std::optional<DrawList> list_;
+    /// The keyframed values that the list shows.
+    std::vector<Track::Blend> look_;
 };
 
 } // namespace seedreel

@@ -29,7 +29,9 @@ Selection Selection::still_or(const Scene& scene, const Selection& otherwise) {
 void require_showable(const Scene& scene, const Fraction& offset) {
     Diagnostics errors;
     for (const Conflict& conflict : scene.conflicts(offset)) {
-        errors.push_back({"", conflict.message});
+        if (!conflict.is_warning) {
+            errors.push_back({"", conflict.message});
+        }
     }
     throw_if_any(errors);
 }

@@ -8,7 +8,8 @@
 
 namespace seedreel {
 
-/// A scene's world at one moment. Its state depends on the scene and the time alone.
+/// A scene's world at one moment. Its state depends on the scene and the time alone. It follows its kind's
+/// keyframes with an Animator, and with a Speed for each key that is integrated.
 class Simulation {
 public:
     Simulation() = default;
@@ -33,6 +34,8 @@ public:
 struct Conflict {
     std::string key;
     std::string message;
+    /// The scene can be shown all the same, but probably not as it was meant.
+    bool is_warning = false;
 };
 
 /// What a scene gets for the common keys that it leaves out.
@@ -51,7 +54,7 @@ public:
     virtual ~Model() = default;
 
     virtual Keys keys() = 0;
-    /// `latest` is the last scene time that will be shown.
+    /// `latest` is the last scene time that will be shown. A limit must hold for the whole of a key's track.
     [[nodiscard]] virtual std::vector<Conflict> conflicts(const Settings& settings,
                                                           const Fraction& latest) const = 0;
     [[nodiscard]] virtual FrameDefaults defaults() const = 0;

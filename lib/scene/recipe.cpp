@@ -1,4 +1,5 @@
 #include "scene/recipe.hpp"
+#include "scene/load.hpp"
 
 #include <fmt/format.h>
 

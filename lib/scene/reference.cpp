@@ -23,15 +23,20 @@ Value scene_schema(Kinds kinds) {
         {"format", Value::Table{{"const", scene_format},
                                 {"description", "The version of the file format (1)"},
                                 {"default", 1}}},
-        {"kind", Value::Table{
-                     {"enum", names},
-                     {"description", "The simulation. Its own keys go in a table of this name (required)"}}}};
+        {"kind", Value::Table{{"enum", names},
+                              {"description", "The simulation. Its own keys go in a table of this name "
+                                              "(required, unless the scene extends another)"}}},
+        {"extends",
+         Value::Table{
+             {"type", "string"},
+             {"description", "A scene to start from (a built-in name, or a path from this file's folder)"}}}};
     std::ranges::copy(*common["properties"].as<Value::Table>(), std::back_inserter(properties));
     for (const Kind& kind : kinds) {
         properties.push_back({std::string(kind.name), table_schema(kind.make_model()->keys())});
     }
     common["properties"] = properties;
-    common["required"] = Value::List{"kind"};
+    common["anyOf"] = Value::List{Value::Table{{"required", Value::List{"kind"}}},
+                                  Value::Table{{"required", Value::List{"extends"}}}};
     common["title"] = "seedreel scene";
     common["$schema"] = "http://json-schema.org/draft-07/schema#";
     return common;

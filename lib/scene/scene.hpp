@@ -2,6 +2,7 @@
 
 #include "params/document.hpp"
 #include "scene/kind.hpp"
+#include "system/file.hpp"
 
 namespace seedreel {
 
@@ -12,10 +13,12 @@ struct Scene {
     const Kind* kind = nullptr;
     Settings settings;
     std::shared_ptr<Model> model;
+    /// The files that it was read from: its own, and those that it extends.
+    std::vector<Path> files;
 
-    [[nodiscard]] Color background() const {
-        return settings.background.value_or(model->defaults().background);
-    }
+    /// A scene is transparent either always or never.
+    [[nodiscard]] bool is_transparent() const { return settings.background.from == transparent; }
+    [[nodiscard]] Color background_at(const Fraction& time) const;
     /// The scene time that is `offset` after the start.
     [[nodiscard]] Fraction time_at(const Fraction& offset) const;
     [[nodiscard]] Scene with_seed(std::int64_t seed) const;
@@ -27,8 +30,7 @@ struct Scene {
     [[nodiscard]] Value recipe(const std::optional<Fraction>& at = std::nullopt) const;
 };
 
-/// Reads a document after applying `edits` to it. Throws one InputError with all that is wrong.
-/// Keys that the scene's other keys make useless are added to `warnings`.
-Scene load_scene(Value root, std::span<const Edit> edits, Kinds kinds, Diagnostics& warnings);
+/// A key that is read before the others, since it decides how they are.
+Key leading_key(std::string name, const Value& value);
 
 } // namespace seedreel

@@ -4,19 +4,58 @@
 
 namespace seedreel {
 
-Keys Settings::keys() {
-    return {
-        {"seed", field::integer(seed, 0, INT64_MAX), "Chooses everything that is random"},
-        {"size", field::size(size), "The frame's size in pixels"},
-        {"fps", field::rate(fps), "Frames a second; 23.976, 29.97 and 59.94 mean the x/1001 rates"},
-        {"duration", field::duration(duration), R"(The length, such as "10s", "500ms", "2m" or "1:30")"},
-        {"start", field::time(start), "The scene time of frame 0"},
-        {"loop", field::boolean(loop), "Makes the simulation return to its first state after the duration"},
-        {"background", field::automatic(background, field::color), "What lies behind everything"},
-        {"antialias", field::boolean(antialias), "Smooths edges"},
-        {"at", field::optional(at, field::time),
-         "The time after start that a still shows, unless a flag chooses frames"},
+namespace {
+
+Field tempo_field(Fraction& bpm) {
+    Field field = field::rate(bpm);
+    field.range = "1 to 1000";
+    field.schema["minimum"] = 1;
+    field.schema["maximum"] = 1000;
+    field.schema["examples"] = Value::List{120};
+    field.read = [&bpm](const Value& value) { bpm = read_tempo(value); };
+    return field;
+}
+
+/// A stretched loop keeps its length in beats, since that is what gives them their own length.
+Field duration_field(Settings& settings) {
+    Field field = field::duration(settings.duration);
+    field.write = [&settings, write = field.write] {
+        return settings.stretched_beats ? Value(settings.stretched_beats->text() + " beats") : write();
     };
+    return field;
+}
+
+} // namespace
+
+Keys Settings::keys() {
+    const auto timeline = [](Field field) {
+        return field::fixed(std::move(field), "it is one value for the whole video");
+    };
+    const Condition looping{"loop is true", [this] { return loop; }};
+    return {
+        {"seed", timeline(field::integer(seed, 0, INT64_MAX)), "Chooses everything that is random"},
+        {"size", timeline(field::size(size)), "The frame's size in pixels"},
+        {"fps", timeline(field::rate(fps)), "Frames a second; 23.976, 29.97 and 59.94 mean the x/1001 rates"},
+        {"duration", timeline(duration_field(*this)),
+         R"(The length, such as "10s", "500ms", "2m" or "1:30")"},
+        {"start", timeline(field::time(start)), "The scene time of frame 0"},
+        {"bpm", timeline(field::optional(bpm, tempo_field)),
+         R"(Beats a minute, so that any time may be given as "8 beats")"},
+        {"loop", field::boolean(loop), "Makes the simulation return to its first state after the duration"},
+        {"travel", field::boolean(travel),
+         "Keeps a short loop moving: every layer scrolls, and worms cross the view", looping},
+        {"background", field::keyed(field::automatic(background, field::color)),
+         "What lies behind everything"},
+        {"antialias", field::boolean(antialias), "Smooths edges"},
+        {"at", timeline(field::optional(at, field::time)),
+         "The time after start that a still shows, unless a flag chooses frames"},
+        {"keyframes", keyframes_field(keyframes), "Values that change over time"},
+    };
+}
+
+std::shared_ptr<const Fraction> Settings::beat() const {
+    return bpm ? std::make_shared<const Fraction>(stretched_beats ? duration / *stretched_beats : 60 / *bpm)
+               : nullptr;
 }
 
 std::int64_t Settings::frame_count() const { return std::max<std::int64_t>((duration * fps).round(), 1); }

@@ -4,7 +4,9 @@
 #include "base/math.hpp"
 #include "image/color.hpp"
 #include "image/image.hpp"
+#include "params/between.hpp"
 #include "params/keys.hpp"
+#include "scene/keyframes.hpp"
 
 #include <optional>
 
@@ -21,13 +23,31 @@ struct Settings {
     Fraction duration = 10;
     Fraction start = 0;
     bool loop = false;
-    /// Without it, the kind chooses.
-    std::optional<Color> background;
+    /// In a loop, whether everything must be seen to move.
+    bool travel = false;
+    /// Where it is "auto", the kind chooses.
+    AutoColor background;
     bool antialias = true;
     /// After `start`: the moment that a still shows.
     std::optional<Fraction> at;
 
+    /// Beats a minute.
+    std::optional<Fraction> bpm;
+    /// For a loop whose beats were stretched to fit whole frames, how many it has.
+    std::optional<Fraction> stretched_beats;
+    /// As the file has them, and as a track for each key.
+    std::vector<KeyframeTable> keyframes;
+    Animation animation;
+
     Keys keys();
+    /// The duration, if the scene loops.
+    [[nodiscard]] std::optional<Fraction> loop_length() const {
+        return loop ? std::optional(duration) : std::nullopt;
+    }
+    /// The seconds in a beat; null without `bpm`.
+    [[nodiscard]] std::shared_ptr<const Fraction> beat() const;
+    /// Whether the scene gives its own background at any time.
+    [[nodiscard]] bool has_background() const { return background.from || animation.find("background"); }
 
     [[nodiscard]] std::int64_t frame_count() const;
     /// The frame's half width and half height where its short side spans -1 to 1.

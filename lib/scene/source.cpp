@@ -3,6 +3,7 @@
 #include "formats/png/png_reader.hpp"
 #include "formats/video/video_file.hpp"
 #include "scene/built_in.hpp"
+#include "scene/load.hpp"
 
 #include <fmt/format.h>
 
@@ -32,6 +33,49 @@ Source read_source(const Path& path) {
     }
     source.origin = Source::Origin::recipe;
     return source;
+}
+
+/// A source and the scenes that it extends, nearest first, each with its document.
+using Lineage = std::vector<std::pair<Source, Value>>;
+
+Source base_of(const Lineage& lineage) {
+    constexpr std::size_t longest = 16;
+    const auto& [source, document] = lineage.back();
+    const std::string name = read_text(*document.find("extends"));
+    if (name == "-") {
+        throw InputError("a scene cannot extend standard input");
+    }
+    Source base = source.origin == Source::Origin::built_in ? Source::built_in(name)
+                                                            : Source::open(name, source.file.parent_path());
+    Words labels;
+    bool is_cycle = false;
+    for (const auto& [earlier, unused] : lineage) {
+        labels.push_back(printable(earlier.label));
+        is_cycle = is_cycle || (!base.file.empty() && file_id(base.file) == file_id(earlier.file));
+    }
+    if (is_cycle) {
+        throw InputError(fmt::format("this makes a cycle: {} extends {}", joined(labels, " extends "),
+                                     printable(base.label)));
+    }
+    if (lineage.size() > longest) {
+        throw InputError(fmt::format("scenes extend each other past the limit of {} deep", longest));
+    }
+    return base;
+}
+
+Lineage lineage_of(const Source& source) {
+    Lineage lineage{{source, parse_document(source.text, source.label)}};
+    // A recipe may come from a stranger, so it cannot name other files.
+    while (lineage.back().first.origin != Source::Origin::recipe &&
+           lineage.back().second.find("extends") != nullptr) {
+        check_format(lineage.back().second);
+        const Source base =
+            located(lineage.back().second.find("extends")->where(), [&] { return base_of(lineage); });
+        lineage.back().second.erase("extends");
+        lineage.emplace_back(base, parse_document(base.text, base.label));
+    }
+    check_format(lineage.back().second);
+    return lineage;
 }
 
 } // namespace
@@ -65,15 +109,25 @@ Source Source::built_in(const std::string& name) {
 }
 
 Scene Source::load(std::span<const Edit> edits, Kinds kinds, Diagnostics& warnings) const {
+    const Lineage lineage = lineage_of(*this);
+    Value root;
+    for (auto each = lineage.rbegin(); each != lineage.rend(); ++each) {
+        merge_into(root, each->second);
+    }
     Diagnostics found;
-    Scene scene = load_scene(parse_document(text, label), edits, kinds, found);
+    Scene scene = load_scene(std::move(root), edits, kinds, found);
     scene.name = name;
-    for (const Diagnostic& warning : found) {
-        // Nobody can mend a built-in scene or a recipe, whose keys a flag has made useless.
-        if (origin == Origin::user || !warning.where.starts_with(label + ':')) {
-            warnings.push_back(warning);
+    for (const auto& [source, document] : lineage) {
+        if (!source.file.empty()) {
+            scene.files.push_back(source.file);
+        }
+        // Nobody can mend a built-in scene or a recipe, whose keys a flag or another file has made useless.
+        if (source.origin != Origin::user) {
+            const std::string place = source.label + ':';
+            std::erase_if(found, [&](const Diagnostic& warning) { return warning.where.starts_with(place); });
         }
     }
+    warnings.insert(warnings.end(), found.begin(), found.end());
     return scene;
 }
 

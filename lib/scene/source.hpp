@@ -1,5 +1,6 @@
 #pragma once
 
+#include "params/document.hpp"
 #include "scene/scene.hpp"
 #include "system/file.hpp"
 
@@ -24,6 +25,7 @@ struct Source {
     /// Never a file of that name. Throws InputError.
     static Source built_in(const std::string& name);
 
+    /// Lays it over any scenes that it extends, and applies the edits. Throws InputError.
     [[nodiscard]] Scene load(std::span<const Edit> edits, Kinds kinds, Diagnostics& warnings) const;
 };
 

@@ -4,6 +4,7 @@
 #include "batch/parts.hpp"
 #include "golden/suite.hpp"
 #include "kinds/registry.hpp"
+#include "scene/load.hpp"
 #include "scene/source.hpp"
 
 #include <sys/mman.h>

@@ -128,8 +128,8 @@ void Batch::add_covered(std::span<const Vec2> corners, const std::array<Plane, 4
 void Batch::add_fan(std::span<const Vec2> corners, const Word* attributes,
                     const std::array<Plane, 4>& edges) {
     Word* words = attributes_.data() + count_ * stride_;
-    std::ranges::copy(std::bit_cast<std::array<Word, 12>>(edges),
-                      std::copy_n(attributes, layout_->words, words));
+    std::copy_n(std::bit_cast<std::array<Word, 12>>(edges).begin(), 3 * layout_->edges,
+                std::copy_n(attributes, layout_->words, words));
 
     // The inputs' planes are over the frame. The shader counts in steps of the samples' lattice, from the
     // canvas's first sample.

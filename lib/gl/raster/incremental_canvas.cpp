@@ -49,7 +49,12 @@ void IncrementalCanvas::draw(const DrawList& list, Serial serial, MutableImageVi
     for (const Rect area : live_areas_) {
         changes_.mark(area, serial_);
     }
-    draw_new_settled_shapes(list);
+    {
+        const Stopwatch stopwatch(Stage::draw);
+        for (const Rect area : settled_.update(list)) {
+            changes_.mark(area, serial_);
+        }
+    }
     live_areas_ = draw_live_shapes(list, image);
 
     const Stopwatch stopwatch(Stage::read);
@@ -59,33 +64,12 @@ void IncrementalCanvas::draw(const DrawList& list, Serial serial, MutableImageVi
         outdated.mark(area, 0);
     }
     for (const Rect area : outdated.since(held)) {
-        if (settled_count_ > 0) {
-            resolve(*settled_, whole, area, image);
+        if (settled_.canvas() != nullptr) {
+            resolve(*settled_.canvas(), whole, area, image);
         } else {
             fill(area, list.background, image);
         }
     }
-}
-
-void IncrementalCanvas::draw_new_settled_shapes(const DrawList& list) {
-    const Stopwatch stopwatch(Stage::draw);
-    if (list.generation() != generation_) {
-        generation_ = list.generation();
-        settled_count_ = 0;
-        changes_.mark(Rect::of(list.size), serial_);
-    }
-    if (settled_count_ == list.settled.size()) {
-        return;
-    }
-    if (!settled_) {
-        settled_.emplace(format_);
-    }
-    if (settled_count_ == 0) {
-        settled_->clear(list.background);
-    }
-    ShapeCursor shapes(std::span(list.settled).subspan(settled_count_));
-    draw_shapes(list, shapes, *settled_, Rect::of(list.size));
-    settled_count_ = list.settled.size();
 }
 
 std::vector<Rect> IncrementalCanvas::draw_live_shapes(const DrawList& list, MutableImageView image) {
@@ -137,7 +121,11 @@ void IncrementalCanvas::draw_whole_region(const DrawList& list, std::span<ShapeC
         copy_backdrop(list, region, canvas, region);
         rasterizer_.draw(polygons_, canvas, region);
         for (ShapeCursor& shapes : cursors) {
-            draw_shapes(list, shapes, canvas, region);
+            while (shapes.has_more()) {
+                polygons_.start(region, list, format_.depth);
+                polygons_.tessellate(shapes);
+                rasterizer_.draw(polygons_, canvas, region);
+            }
         }
         changes_.mark(region, serial_);
     }
@@ -145,22 +133,10 @@ void IncrementalCanvas::draw_whole_region(const DrawList& list, std::span<ShapeC
     resolve(canvas, region, region, image);
 }
 
-void IncrementalCanvas::draw_shapes(const DrawList& list, ShapeCursor& shapes, const Canvas& canvas,
-                                    Rect region) {
-    while (shapes.has_more()) {
-        polygons_.start(region, list, format_.depth);
-        polygons_.tessellate(shapes);
-        rasterizer_.draw(polygons_, canvas, region);
-        for (const Polygons::Polygon& polygon : polygons_.all()) {
-            changes_.mark(polygon.area, serial_);
-        }
-    }
-}
-
 void IncrementalCanvas::copy_backdrop(const DrawList& list, Rect area, const Canvas& canvas,
                                       Rect tile) const {
-    if (settled_count_ > 0) {
-        canvas.copy(area.moved(-tile.left, -tile.top), *settled_, area.left, area.top);
+    if (settled_.canvas() != nullptr) {
+        canvas.copy(area.moved(-tile.left, -tile.top), *settled_.canvas(), area.left, area.top);
     } else if (area == tile) {
         canvas.clear(list.background);
     } else {

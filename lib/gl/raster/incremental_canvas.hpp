@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gl/raster/rasterizer.hpp"
+#include "gl/raster/settled_canvas.hpp"
 #include "image/change_map.hpp"
 
 #include <optional>
@@ -9,7 +9,7 @@ namespace seedreel::gl {
 
 /// Draws the settled and live shapes of lists of one size and sampling, redoing only what changed.
 ///
-/// The settled shapes have a canvas as large as the frame. The live shapes are drawn a tile at a time on a
+/// The settled shapes have a canvas of their own. The live shapes are drawn a tile at a time on a
 /// scratch canvas, over copies of what lies under them. The rest of the picture is read straight from the
 /// first.
 class IncrementalCanvas {
@@ -30,13 +30,10 @@ public:
     [[nodiscard]] const ChangeMap& changes() const { return changes_; }
 
 private:
-    void draw_new_settled_shapes(const DrawList& list);
     /// Returns the areas of the image that it wrote.
     std::vector<Rect> draw_live_shapes(const DrawList& list, MutableImageView image);
     /// Draws the polygons in hand and then all the cursors' shapes, on one canvas as large as their region.
     void draw_whole_region(const DrawList& list, std::span<ShapeCursor> cursors, MutableImageView image);
-    /// Tessellates and draws the rest of the shapes on a canvas that holds `region`, and marks where.
-    void draw_shapes(const DrawList& list, ShapeCursor& shapes, const Canvas& canvas, Rect region);
     /// Puts what lies under the live shapes in `area` on a canvas that holds `tile`.
     void copy_backdrop(const DrawList& list, Rect area, const Canvas& canvas, Rect tile) const;
     /// The scratch canvas, grown to at least this size.
@@ -50,11 +47,7 @@ private:
     Serial serial_ = 0;
     ChangeMap changes_;
 
-    std::optional<Canvas> settled_;
-    std::uint64_t generation_ = 0;
-    /// How many of the list's settled shapes are on that canvas.
-    std::size_t settled_count_ = 0;
-
+    SettledCanvas settled_{rasterizer_, polygons_, format_};
     std::optional<Canvas> scratch_;
     /// Where the latest frame has live shapes.
     std::vector<Rect> live_areas_;

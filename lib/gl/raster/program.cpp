@@ -10,11 +10,11 @@ namespace {
 
 std::string defines_for(Shader shader, const Sampling& sampling) {
     const Shader::Layout& layout = shader.layout();
-    return fmt::format("#define VECTORS {}\n#define EDGES {}\n"
+    return fmt::format("#define VECTORS {}\n"
                        "#define STYLE {}\n#define HARD_EDGES {}\n"
                        "#define OPAQUE {}\n#define STEPS {}\n"
                        "#define RIGHT ivec2({}, {})\n#define DOWN ivec2({}, {})\n{}",
-                       layout.vectors(), layout.edges, shader.style, shader.hard_edges, shader.opaque,
+                       layout.vectors(), shader.style, shader.hard_edges, shader.opaque,
                        16 * sampling.pitch / sampling.step, sampling.right[0], sampling.right[1],
                        sampling.down[0], sampling.down[1], layout.unpacking);
 }

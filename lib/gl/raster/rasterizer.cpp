@@ -1,5 +1,7 @@
 #include "gl/raster/rasterizer.hpp"
 
+#include <utility>
+
 namespace seedreel::gl {
 namespace {
 
@@ -14,10 +16,13 @@ Rasterizer::Rasterizer() {
     ProvokingVertex(GL_FIRST_VERTEX_CONVENTION);
 }
 
-void Rasterizer::draw(const Polygons& polygons, const Canvas& canvas, Rect tile) {
+void Rasterizer::draw(const Polygons& polygons, const Canvas& canvas, Rect tile, Rect clip) {
     batch_.clear();
+    scissor_ = clip != tile
+                   ? std::optional(canvas.format().sampling.texels(clip.moved(-tile.left, -tile.top)))
+                   : std::nullopt;
     for (const Polygons::Polygon& polygon : polygons.all()) {
-        const Rect area = polygon.area.within(tile);
+        const Rect area = polygon.area.within(clip);
         if (area.empty()) {
             continue;
         }
@@ -69,7 +74,9 @@ const Canvas& Rasterizer::fill_strip(const Paint& paint, const Polygons& user) {
     Polygons rect = user.blank(area);
     shade(rect, {area, paint});
     add(rect, rect.all().front(), canvas, area);
+    const std::optional<Rect> scissor = std::exchange(scissor_, std::nullopt);
     flush(canvas);
+    scissor_ = scissor;
     return fill_strips_.emplace(key, std::move(canvas)).first->second;
 }
 
@@ -79,7 +86,12 @@ void Rasterizer::flush(const Canvas& canvas) {
     }
     const Sampling& sampling = canvas.format().sampling;
     canvas.bind();
+    if (scissor_) {
+        Enable(GL_SCISSOR_TEST);
+        Scissor(scissor_->left, scissor_->top, scissor_->width(), scissor_->height());
+    }
     programs_.try_emplace({shader_, sampling}, shader_, sampling).first->second.draw(batch_);
+    Disable(GL_SCISSOR_TEST);
     batch_.clear();
     // Raster threads start on it now, while this one makes the next.
     Flush();

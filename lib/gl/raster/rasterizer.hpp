@@ -14,7 +14,11 @@ public:
     Rasterizer();
 
     /// The canvas holds `tile`, a part of the polygons' region with an even corner.
-    void draw(const Polygons& polygons, const Canvas& canvas, Rect tile);
+    void draw(const Polygons& polygons, const Canvas& canvas, Rect tile) {
+        draw(polygons, canvas, tile, tile);
+    }
+    /// The same, but only inside `clip`, a part of the tile that is whole texels.
+    void draw(const Polygons& polygons, const Canvas& canvas, Rect tile, Rect clip);
 
 private:
     void add(const Polygons& polygons, const Polygons::Polygon& polygon, const Canvas& canvas, Rect tile);
@@ -24,6 +28,8 @@ private:
     std::map<std::pair<Shader, Sampling>, Program> programs_;
     /// Narrow canvases, each filled with one paint: by its colours, its ends and the region's rows.
     std::map<std::tuple<Word, Word, double, double, int, int>, Canvas> fill_strips_;
+    /// In texels, while only a part of the tile is to be drawn.
+    std::optional<Rect> scissor_;
     Shader shader_;
     Batch batch_;
 };

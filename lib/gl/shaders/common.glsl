@@ -3,8 +3,8 @@
 // Colours have premultiplied alpha. A vector of four holds one value for each of the texel's samples.
 //
 // There are no uniforms, since llvmpipe loads one anew for every fragment. Program defines these instead:
-//   INPUTS, EDGE_0 to EDGE_3  this polygon's struct from inputs.glsl, and its edges, unpacked from `data`
-//   STYLE, HARD_EDGES, OPAQUE, EDGES  the choices of Shader and its Layout
+//   INPUTS, EDGE_0 and on     this polygon's struct from inputs.glsl, and its edges, unpacked from `data`
+//   STYLE, HARD_EDGES, OPAQUE  the choices of Shader
 //   STEPS, RIGHT, DOWN  where the samples lie; see Sampling
 
 flat in ivec4 data[VECTORS];
@@ -34,7 +34,11 @@ ivec4 sampled(Plane plane) {
 // Below 0 for a sample outside the polygon. Mesa's triangles reach further, to take in whole texels.
 ivec4 within_polygon() {
     ivec4 three = sampled(EDGE_0) | sampled(EDGE_1) | sampled(EDGE_2);
-    return EDGES == 3 ? three : three | sampled(EDGE_3);
+#ifdef EDGE_3
+    return three | sampled(EDGE_3);
+#else
+    return three;
+#endif
 }
 
 // The product of two Q12 numbers.

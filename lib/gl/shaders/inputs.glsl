@@ -55,7 +55,10 @@ struct SolidInputs {
     Plane depth; // Q30: 0 at the camera's far distance and 1 at its near one
     int bulge;   // Q23: how much nearer a ball's middle is than its outline; 0 for a face
     int color;
-    int fog; // a colour, whose alpha is the fog's strength
+    int fog;       // a colour, whose alpha is the fog's strength
+    int fog_near;  // Q23: the depth at which the fog's range begins
+    int fog_shift; // these two turn a depth past that into a Q12 fraction of the range
+    int fog_gain;  // Q12
 };
 
 // The values of STYLE.

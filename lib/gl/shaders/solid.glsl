@@ -54,16 +54,17 @@ ivec4 specular_light(Normal n) {
 }
 
 // Q8. Fog begins a quarter of the way back, and thickens as a square.
-ivec4 fog_amount(ivec4 depth, int strength) {
+ivec4 fog_amount(SolidInputs face, ivec4 depth) {
     const int third = one / 3;
-    ivec4 t = max(times((nearest_depth - depth) >> 11, one + third) - third, 0);
-    return times(times(t, t), strength);
+    ivec4 fraction = times(clamp((face.fog_near - depth) >> face.fog_shift, 0, one), face.fog_gain);
+    ivec4 t = max(times(min(fraction, one), one + third) - third, 0);
+    return times(times(t, t), int(uint(face.fog) >> 24));
 }
 
 uvec4 shaded(SolidInputs face, Normal n, ivec4 depth) {
     const int whiteness = is_metal ? 190 : 215;
     ivec4 specular = specular_light(n);
-    ivec4 fog = fog_amount(depth, int(uint(face.fog) >> 24));
+    ivec4 fog = fog_amount(face, depth);
     ivec4 white = (specular * (256 - fog) * whiteness) >> 20;
     ivec4 own = times(256 - fog - white, min(diffuse_light(n) + int(is_metal) * specular, one));
     return packed_colors(plus(plus(weighted(face.color, own), weighted(face.fog, fog)), weighted_white(white))) |

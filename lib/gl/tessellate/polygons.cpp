@@ -46,7 +46,8 @@ template <class Item> std::uint32_t append(std::vector<Item>& all, std::span<con
 
 void Polygons::start(Rect region, const DrawList& list, bool solids) {
     camera_ = list.camera.value_or(Camera{});
-    shading_ = list.shading;
+    material_ = list.shading.material;
+    fog_ = fog_inputs(camera_, list.shading);
     hard_edges_ = !list.antialias && !solids;
     opaque_ = list.background != transparent;
 
@@ -65,9 +66,11 @@ Polygons Polygons::blank(Rect region) const {
     return other;
 }
 
-void Polygons::tessellate(ShapeCursor& shapes) {
-    for (const Shape* shape = nullptr;
-         polygons_.size() < most_polygons && (shape = shapes.next()) != nullptr;) {
+bool Polygons::is_full() const { return polygons_.size() >= most_polygons; }
+
+Rect Polygons::tessellate(ShapeCursor& shapes) {
+    const std::size_t first = polygons_.size();
+    for (const Shape* shape = nullptr; !is_full() && (shape = shapes.next()) != nullptr;) {
         std::visit(
             [this]<class Type>(const Type& typed) {
                 if constexpr (!std::is_same_v<Type, ShapeGroup>) {
@@ -76,6 +79,11 @@ void Polygons::tessellate(ShapeCursor& shapes) {
             },
             *shape);
     }
+    Rect bounds;
+    for (const Polygon& polygon : all().subspan(first)) {
+        bounds = bounds.joined(polygon.area);
+    }
+    return bounds;
 }
 
 void Polygons::add_polygon(Shader shader, std::span<const Vec2> corners, std::span<const Word> attributes,

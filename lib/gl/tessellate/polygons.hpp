@@ -44,7 +44,9 @@ public:
     /// An empty set for the same list, so that it needs no other shaders.
     [[nodiscard]] Polygons blank(Rect region) const;
     /// Tessellates shapes until the cursor ends or the set is full.
-    void tessellate(ShapeCursor& shapes);
+    /// Returns the pixels that those it added may change.
+    Rect tessellate(ShapeCursor& shapes);
+    [[nodiscard]] bool is_full() const;
 
     /// Adds a convex polygon of at most 8 corners, in the frame's pixels. `inputs` is the shader's struct.
     template <class Inputs>
@@ -56,7 +58,9 @@ public:
     void fill(Rect area, const Paint& paint);
 
     [[nodiscard]] const Camera& camera() const { return camera_; }
-    [[nodiscard]] const Shading& shading() const { return shading_; }
+    [[nodiscard]] Material material() const { return material_; }
+    /// The inputs that all solids share, with the rest left at 0.
+    [[nodiscard]] const SolidInputs& fog() const { return fog_; }
     [[nodiscard]] Rect region() const { return region_; }
     [[nodiscard]] std::span<const Polygon> all() const { return polygons_; }
     /// Disjoint areas of the frame, in whole blocks of a ChangeMap, outside which the polygons change
@@ -76,7 +80,8 @@ private:
 
     Rect region_;
     Camera camera_;
-    Shading shading_;
+    Material material_ = Material::plastic;
+    SolidInputs fog_{};
     bool hard_edges_ = false;
     bool opaque_ = false;
     std::vector<Polygon> polygons_;
@@ -84,6 +89,8 @@ private:
     std::vector<Word> attributes_;
     std::vector<Paint> paints_;
 };
+
+SolidInputs fog_inputs(const Camera& camera, const Shading& shading);
 
 /// Adds the rectangle as a shaded polygon, where `add` would have it filled by copying.
 void shade(Polygons& polygons, const FilledRect& rect);

@@ -39,7 +39,7 @@ Shader::Layout layout_of(const char* name, const std::string& inputs, int steps,
     int word = 0;
     std::string unpacking = fmt::format("#define INPUTS {}\n", unpacked(inputs, word));
     const int words = word;
-    for (int edge = 0; edge < 4; ++edge) {
+    for (int edge = 0; edge < edges; ++edge) {
         unpacking += fmt::format("#define EDGE_{} {}\n", edge, unpacked("Plane", word));
     }
     const auto planes = static_cast<int>(std::ranges::count(member_types(inputs), "Plane"));

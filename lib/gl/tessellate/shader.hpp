@@ -25,9 +25,8 @@ struct Shader {
         /// GLSL that defines INPUTS, the struct as it is unpacked from the vertex attributes.
         std::string unpacking;
 
-        /// Vertex attributes are vectors of four words. The inputs are followed by a plane for each of four
-        /// edges.
-        [[nodiscard]] int vectors() const { return (words + 4 * 3 + 3) / 4; }
+        /// Vertex attributes are vectors of four words. The inputs are followed by a plane for each edge.
+        [[nodiscard]] int vectors() const { return (words + 3 * edges + 3) / 4; }
     };
 
     File file = outline;

@@ -13,7 +13,15 @@ struct Vertex {
     double depth = 0;
     /// Right and up, as seen along the ray to the eye.
     Vec2 normal;
+    /// In the world. A vertex that the camera clips has only this and its normal.
+    Vec3 point = {}; // NOLINT(readability-redundant-member-init): a ball's vertices leave it out
+    bool is_clipped = false;
 };
+
+Vertex projected(const Camera& camera, Vec3 point, Vec2 normal) {
+    const Vec3 seen = camera.project(point);
+    return {snapped({seen.x, seen.y}), seen.z, normal, point};
+}
 
 /// Right and up, at right angles to the ray from a point to the eye.
 struct ViewBasis {
@@ -45,8 +53,9 @@ public:
 
     [[nodiscard]] Vertex vertex(std::size_t corner) const {
         const auto& [point, normal] = corners_[corner];
-        const Vec3 seen = camera_.project(point);
-        return {snapped({seen.x, seen.y}), seen.z, {dot(normal, basis_.right), dot(normal, basis_.up)}};
+        const Vec2 turned{dot(normal, basis_.right), dot(normal, basis_.up)};
+        const bool is_clipped = camera_.clips && camera_.depth_of(point) < camera_.near;
+        return is_clipped ? Vertex{{}, 0, turned, point, true} : projected(camera_, point, turned);
     }
 
 private:
@@ -78,20 +87,47 @@ void add_face(Polygons& polygons, std::span<const Vec2> corners, const std::arra
     const auto through = [&](double at_a, double at_b, double at_c, double scale) {
         return plane(a.at * 8, at_a * scale, (per_b * (at_b - at_a) + per_c * (at_c - at_a)) * scale);
     };
-    const SolidInputs inputs{
-        .normal_x = through(a.normal.x, b.normal.x, c.normal.x, normal_scale),
-        .normal_y = through(a.normal.y, b.normal.y, c.normal.y, normal_scale),
-        .depth = through(a.depth, b.depth, c.depth, depth_scale),
-        .bulge = ceil_to_int(bulge * 0x1p23),
-        .color = word(color),
-        .fog = word(polygons.shading().fog),
-    };
-    const int style = polygons.shading().material == Material::metal ? metal_style : plastic_style;
+    SolidInputs inputs = polygons.fog();
+    inputs.normal_x = through(a.normal.x, b.normal.x, c.normal.x, normal_scale);
+    inputs.normal_y = through(a.normal.y, b.normal.y, c.normal.y, normal_scale);
+    inputs.depth = through(a.depth, b.depth, c.depth, depth_scale);
+    inputs.bulge = ceil_to_int(bulge * 0x1p23);
+    inputs.color = word(color);
+    const int style = polygons.material() == Material::metal ? metal_style : plastic_style;
     polygons.polygon({Shader::solid, style}, corners, inputs, coverage);
 }
 
-void add_triangle(Polygons& polygons, const std::array<Vertex, 3>& vertices, Color color) {
+void add_whole_triangle(Polygons& polygons, const std::array<Vertex, 3>& vertices, Color color) {
     add_face(polygons, std::array{vertices[0].at, vertices[1].at, vertices[2].at}, vertices, color, 0);
+}
+
+/// Adds what lies beyond the camera's near plane, by Sutherland and Hodgman's method.
+void add_triangle(Polygons& polygons, const std::array<Vertex, 3>& vertices, Color color) {
+    if (std::ranges::none_of(vertices, &Vertex::is_clipped)) {
+        add_whole_triangle(polygons, vertices, color);
+        return;
+    }
+    const Camera& camera = polygons.camera();
+    std::vector<Vertex> kept;
+    for (std::size_t i = 0; i < 3; ++i) {
+        const Vertex& from = vertices[i];
+        const Vertex& to = vertices[(i + 1) % 3];
+        if (!from.is_clipped) {
+            kept.push_back(from);
+        }
+        if (from.is_clipped != to.is_clipped) {
+            // Always from the visible end, so that two triangles which share this edge get the same point.
+            const Vertex& seen = from.is_clipped ? to : from;
+            const Vertex& lost = from.is_clipped ? from : to;
+            const double depth = camera.depth_of(seen.point);
+            const double t = (depth - camera.near) / (depth - camera.depth_of(lost.point));
+            kept.push_back(
+                projected(camera, mix(seen.point, lost.point, t), mix(seen.normal, lost.normal, t)));
+        }
+    }
+    for (std::size_t i = 2; i < kept.size(); ++i) {
+        add_whole_triangle(polygons, {kept[0], kept[i - 1], kept[i]}, color);
+    }
 }
 
 /// The directions of a ring's corners, with the first again at the end. Quarter turns are applied exactly, so
@@ -113,6 +149,22 @@ std::span<const Vec2> corner_angles(int sides) {
 }
 
 } // namespace
+
+SolidInputs fog_inputs(const Camera& camera, const Shading& shading) {
+    const auto depth_at = [&camera](double distance) {
+        return round_to_int(0x1p23 * (camera.far / distance - 1) *
+                            (camera.near / (camera.far - camera.near)));
+    };
+    const auto [near, far] = shading.fog_range.value_or(std::pair{camera.near, camera.far});
+    // Kept from 2^6 up, so that the gain's product with a fraction fits a word.
+    const int range = std::max(depth_at(near) - depth_at(far), 64);
+    SolidInputs inputs{};
+    inputs.fog = word(shading.fog);
+    inputs.fog_near = depth_at(near);
+    inputs.fog_shift = std::max(static_cast<int>(std::bit_width(static_cast<unsigned>(range - 1))) - 12, 0);
+    inputs.fog_gain = (1 << 24) / (range >> inputs.fog_shift);
+    return inputs;
+}
 
 void add(Polygons& polygons, const Band& band) {
     const Camera& camera = polygons.camera();

@@ -3,30 +3,28 @@
 namespace seedreel::pipes {
 namespace {
 
-constexpr Color steel = rgb(0xdfe4ea);
-constexpr Color wheel_red = rgb(0xf0382e);
-
-void add_flange(const Mesher& mesher, Vec3 centre, Vec3 along, double radius, double grown) {
+void add_flange(const Mesher& mesher, Trim trim, Vec3 centre, Vec3 along, double radius, double grown) {
     const double outer = radius * mix(0.9, 1.62, grown);
     for (const double side : {-1.0, 1.0}) {
         mesher.collar(centre + along * (side * 0.19 * radius), along, 0.17 * radius, outer);
         for (int bolt = 0; bolt < 6; ++bolt) {
             const Vec2 angle = direction(bolt / 6.0);
             const Vec3 outward = square_to(along) * angle.x + cross(along, square_to(along)) * angle.y;
-            mesher.in(steel).ball(centre + along * (side * 0.37 * radius) + outward * (0.8 * outer),
-                                  0.14 * radius);
+            mesher.in(trim.bolt).ball(centre + along * (side * 0.37 * radius) + outward * (0.8 * outer),
+                                      0.14 * radius);
         }
     }
 }
 
-void add_valve(const Mesher& mesher, Vec3 centre, Vec3 along, Vec3 up, double radius, double grown) {
+void add_valve(const Mesher& mesher, Trim trim, Vec3 centre, Vec3 along, Vec3 up, double radius,
+               double grown) {
     mesher.ball(centre, radius * mix(0.9, 1.3, grown));
     const double size = radius * mix(0.3, 1.0, grown);
     const Vec3 hub = centre + up * (2.5 * size);
     mesher.collar(centre + up * (1.25 * size), up, 0.35 * size, 0.58 * size);
-    mesher.in(steel).tube(centre, up, 2.5 * size, 0.2 * size);
-    mesher.in(steel).ball(hub, 0.3 * size);
-    const Mesher wheel = mesher.in(wheel_red);
+    mesher.in(trim.bolt).tube(centre, up, 2.5 * size, 0.2 * size);
+    mesher.in(trim.bolt).ball(hub, 0.3 * size);
+    const Mesher wheel = mesher.in(trim.wheel);
     const double rim = 1.25 * size;
     for (int quarter = 0; quarter < 4; ++quarter) {
         const Vec3 onward = cross(up, along);
@@ -38,10 +36,11 @@ void add_valve(const Mesher& mesher, Vec3 centre, Vec3 along, Vec3 up, double ra
 
 } // namespace
 
-void add_fitting(const Mesher& mesher, Vec3 centre, Vec3 along, double radius, double grown, Random random) {
+void add_fitting(const Mesher& mesher, Trim trim, Vec3 centre, Vec3 along, double radius, double grown,
+                 Random random) {
     const double pick = random.unit();
     if (pick < 0.4) {
-        add_flange(mesher, centre, along, radius, grown);
+        add_flange(mesher, trim, centre, along, radius, grown);
     } else if (pick < 0.75) {
         mesher.collar(centre, along, std::min(1.1 * radius, 0.3), radius * mix(0.9, 1.24, grown));
     } else {
@@ -49,7 +48,7 @@ void add_fitting(const Mesher& mesher, Vec3 centre, Vec3 along, double radius, d
         for (int turns = random.below(4); turns > 0; --turns) {
             up = cross(along, up);
         }
-        add_valve(mesher, centre, along, up, radius, grown);
+        add_valve(mesher, trim, centre, along, up, radius, grown);
     }
 }
 

@@ -1,47 +1,62 @@
 #include "kinds/pipes/kind.hpp"
 
-#include "base/hash.hpp"
+#include "kinds/pipes/endless.hpp"
+#include "kinds/pipes/limits.hpp"
 #include "kinds/pipes/look.hpp"
-#include "kinds/pipes/view.hpp"
-
-#include <fmt/format.h>
+#include "kinds/pipes/rounds.hpp"
+#include "kinds/pipes/section.hpp"
 
 namespace seedreel::pipes {
 namespace {
 
 Value triple(Vec3 v) { return Value::List{v.x, v.y, v.z}; }
 
+std::unique_ptr<Growth> make_growth(const Options& options, const Settings& settings) {
+    if (options.cycle == Cycle::endless) {
+        return std::make_unique<Endless>(options, settings);
+    }
+    return std::make_unique<Rounds>(options, settings);
+}
+
 class PipesSimulation final : public Simulation {
 public:
     PipesSimulation(const Options& options, const Settings& settings)
-        : options_(options), grid_(options.grid_for(settings)), size_(settings.size),
-          schedule_(options, settings) {}
+        : options_(options), animator_(settings.animation, options_.keys(), "pipes."),
+          grid_(options.grid_for(settings)), size_(settings.size), growth_(make_growth(options, settings)),
+          rig_(options_, settings) {
+        // An ornament swells for an eighth of a second at the first speed.
+        animator_.apply(0);
+        swell_steps_ = std::clamp(options_.speed / 8, 0.2, 8.0);
+    }
 
     void seek(const Fraction& time, int /*threads*/) override {
         time_ = time;
-        schedule_.seek(time);
+        animator_.apply(time);
+        growth_->seek(time);
     }
 
-    [[nodiscard]] std::uint64_t hash() const override {
-        const std::array moment{static_cast<double>(schedule_.number()), schedule_.elapsed(),
-                                schedule_.cleared()};
-        return hash_items(grown(), hash_items(grid_, hash_items(moment)));
-    }
+    [[nodiscard]] std::uint64_t hash() const override { return growth_->hash(); }
 
     [[nodiscard]] Value state() const override {
         Value::List pipes;
-        for (const Growth& growth : grown()) {
-            if (growth.index == 0) {
-                pipes.emplace_back(
-                    Value::Table{{"color", color_text(pipe_color(options_, schedule_, growth.pipe))},
-                                 {"cells", Value::List{}}});
+        // Each pipe's place in that list. In a short loop, a pipe may be born again before its old end has
+        // gone.
+        std::map<std::int64_t, std::size_t> places;
+        const std::int64_t end = std::min(floor_to_long(growth_->elapsed()) + 1, growth_->end_step());
+        for (std::int64_t step = growth_->first_step(); step < end; ++step) {
+            for (const Piece& piece : growth_->taken_in(step)) {
+                if (piece.index == 0 || !places.contains(piece.pipe)) {
+                    places[piece.pipe] = pipes.size();
+                    pipes.emplace_back(
+                        Value::Table{{"color", color_text(pipe_color(options_, *growth_, piece.pipe))},
+                                     {"cells", Value::List{}}});
+                }
+                pipes[places[piece.pipe]]["cells"].as<Value::List>()->push_back(list_of(piece.cell));
             }
-            pipes[static_cast<std::size_t>(growth.pipe)]["cells"].as<Value::List>()->push_back(
-                list_of(growth.cell));
         }
-        const Camera camera = place_camera(options_, grid_, schedule_, time_, size_);
+        const Camera camera = shot(size_).camera;
         return Value::Table{{"kind", "pipes"},
-                            {"round", schedule_.number()},
+                            {"round", growth_->round_number()},
                             {"grid", list_of(grid_)},
                             {"pipes", std::move(pipes)},
                             {"camera", Value::Table{{"eye", triple(camera.eye)},
@@ -52,18 +67,21 @@ public:
     }
 
     void describe(DrawList& list) const override {
-        describe_round(options_, schedule_, place_camera(options_, grid_, schedule_, time_, list.size), list);
+        describe_pipes(options_, *growth_, shot(list.size), swell_steps_, list);
     }
 
 private:
-    [[nodiscard]] std::span<const Growth> grown() const {
-        return schedule_.round().during(0, floor_to_long(schedule_.elapsed()) + 1);
+    [[nodiscard]] Shot shot(Size size) const {
+        return rig_.shot(time_, growth_->stream(Stream::camera), size);
     }
 
     Options options_;
+    Animator animator_;
     Cell grid_;
     Size size_;
-    Schedule schedule_;
+    std::unique_ptr<Growth> growth_;
+    CameraRig rig_;
+    double swell_steps_ = 0;
     Fraction time_;
 };
 
@@ -73,37 +91,7 @@ public:
 
     [[nodiscard]] std::vector<Conflict> conflicts(const Settings& settings,
                                                   const Fraction& latest) const override {
-        constexpr double most_cells = 120'000;
-        constexpr double most_growth = 0x1p29;
-        const Vec3 grid = to_vector(options_.grid_for(settings));
-        const double cells = std::min(grid.x * grid.y * grid.z,
-                                      static_cast<double>(options_.max_length) * options_.pipes_per_round);
-        const double growth = latest.times(options_.speed) * options_.concurrent;
-        std::vector<Conflict> found;
-        if (cells > most_cells) {
-            found.push_back(
-                {"pipes.max_length", fmt::format("a round could hold {:.0f} cells, past the limit of {:.0f}; "
-                                                 "lower max_length, pipes_per_round or grid",
-                                                 cells, most_cells)});
-        }
-        if (growth > most_growth) {
-            found.push_back({"pipes.speed", fmt::format("speed x concurrent x seconds of scene time is "
-                                                        "{:.0f}, past the limit of {:.0f}; lower one of them",
-                                                        growth, most_growth)});
-        }
-        if (settings.loop && options_.transition == Transition::cut) {
-            found.push_back(
-                {"pipes.transition",
-                 R"(cannot loop: a cut would jump from the last frame to the first; set pipes.transition to "fade" or "dissolve")"});
-        } else if (settings.loop && (settings.duration - options_.pause()).times(options_.speed) < 1) {
-            found.push_back(
-                {"duration",
-                 fmt::format(
-                     "cannot loop: {} leaves no time to grow before the hold and the transition, which take "
-                     "{}; lengthen the duration, or shorten pipes.hold or pipes.transition_time",
-                     time_text(settings.duration), time_text(options_.pause()))});
-        }
-        return found;
+        return find_conflicts(options_, settings, latest);
     }
 
     [[nodiscard]] FrameDefaults defaults() const override { return {rgb(0x0b1020)}; }

@@ -1,13 +1,13 @@
 #pragma once
 
 #include "draw/draw_list.hpp"
-#include "kinds/pipes/schedule.hpp"
+#include "kinds/pipes/camera_rig.hpp"
+#include "kinds/pipes/growth.hpp"
 
 namespace seedreel::pipes {
 
-Color pipe_color(const Options& options, const Schedule& schedule, int pipe);
-
-/// Brings the list up to the schedule's present moment.
-void describe_round(const Options& options, const Schedule& schedule, const Camera& camera, DrawList& list);
+/// Brings the list up to the growth's present moment. `swell_steps` is how long an ornament takes to swell.
+void describe_pipes(const Options& options, const Growth& growth, const Shot& shot, double swell_steps,
+                    DrawList& list);
 
 } // namespace seedreel::pipes

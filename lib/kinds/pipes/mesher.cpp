@@ -12,19 +12,54 @@ Ring ring(Vec3 centre, Vec3 axis, Vec3 u, double radius, Vec2 normal = {1, 0}) {
 
 } // namespace
 
-int Mesher::pieces_in_quarter(double radius) const {
+int Mesher::pieces_in_quarter(double radius, double pixels) {
     constexpr double most_error_in_pixels = 0.25;
     return std::clamp(
-        ceil_to_int(std::numbers::pi / 2 * std::sqrt(radius * pixels_ / (8 * most_error_in_pixels))), 3,
+        ceil_to_int(std::numbers::pi / 2 * std::sqrt(radius * pixels / (8 * most_error_in_pixels))), 3,
         Band::most_sides / 4);
 }
 
-void Mesher::ball(Vec3 centre, double radius) const { shapes_.emplace_back(Ball{centre, radius, color_}); }
+/// A Ball is drawn as one flat polygon, which ignores the perspective within it.
+bool Mesher::is_true_when_flat(Vec3 centre, double radius) const {
+    const double depth = close_->depth_of(centre);
+    if (depth < close_->near + 2 * radius) {
+        return false;
+    }
+    constexpr double most_error_in_pixels = 0.4;
+    const double size = radius / depth;
+    const double off_axis = length(centre - close_->eye - close_->forward * depth) / depth;
+    return close_->focal_length * size * size * (off_axis + size / 2) < most_error_in_pixels;
+}
+
+void Mesher::ball(Vec3 centre, double radius) const {
+    if (close_ == nullptr || is_true_when_flat(centre, radius)) {
+        shapes_.emplace_back(Ball{centre, radius, color_});
+        return;
+    }
+    constexpr Vec3 pole{0, 1, 0};
+    const int pieces = pieces_in_quarter(radius);
+    const auto latitude = [&](int index) {
+        const Vec2 normal = direction(index / (4.0 * pieces));
+        return ring(centre + pole * (radius * normal.y), pole, square_to(pole), radius * normal.x, normal);
+    };
+    for (int index = -pieces; index < pieces; ++index) {
+        shapes_.emplace_back(Band{latitude(index), latitude(index + 1), 4 * pieces, color_});
+    }
+}
 
 void Mesher::tube(Vec3 from, Vec3 along, double length, double radius) const {
-    if (length > 0) {
-        const Vec3 u = square_to(along);
-        shapes_.emplace_back(Band{ring(from, along, u, radius), ring(from + along * length, along, u, radius),
+    if (length <= 0) {
+        return;
+    }
+    // Normals vary evenly across the screen, which is true only where the view turns little along a band.
+    constexpr double widest_angle = 0.25;
+    const double nearest =
+        close_ != nullptr ? std::max(seedreel::length(from - close_->eye) - length, 0.5) : 0;
+    const int parts = close_ != nullptr ? ceil_to_int(length / (widest_angle * nearest)) : 1;
+    const Vec3 u = square_to(along);
+    for (int part = 0; part < parts; ++part) {
+        shapes_.emplace_back(Band{ring(from + along * (length * part / parts), along, u, radius),
+                                  ring(from + along * (length * (part + 1) / parts), along, u, radius),
                                   4 * pieces_in_quarter(radius), color_});
     }
 }

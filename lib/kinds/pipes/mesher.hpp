@@ -8,10 +8,12 @@ namespace seedreel::pipes {
 /// Directions are unit vectors along the world's axes.
 class Mesher {
 public:
-    /// `pixels` is the most that one unit of length can cover.
-    Mesher(Shapes& shapes, double pixels, Color color) : shapes_(shapes), pixels_(pixels), color_(color) {}
+    /// `pixels` is the most that one unit of length can cover. `close` is the camera, if the solids may be so
+    /// near it that perspective bends them.
+    Mesher(Shapes& shapes, double pixels, Color color, const Camera* close = nullptr)
+        : shapes_(shapes), pixels_(pixels), color_(color), close_(close) {}
 
-    [[nodiscard]] Mesher in(Color color) const { return {shapes_, pixels_, color}; }
+    [[nodiscard]] Mesher in(Color color) const { return {shapes_, pixels_, color, close_}; }
 
     void ball(Vec3 centre, double radius) const;
     void tube(Vec3 from, Vec3 along, double length, double radius) const;
@@ -21,12 +23,17 @@ public:
     /// A thick disc with a rounded edge.
     void collar(Vec3 centre, Vec3 along, double half_length, double radius) const;
 
+    /// How many straight pieces a quarter circle needs, to be within a quarter of a pixel.
+    static int pieces_in_quarter(double radius, double pixels);
+
 private:
-    [[nodiscard]] int pieces_in_quarter(double radius) const;
+    [[nodiscard]] int pieces_in_quarter(double radius) const { return pieces_in_quarter(radius, pixels_); }
+    [[nodiscard]] bool is_true_when_flat(Vec3 centre, double radius) const;
 
     Shapes& shapes_;
     double pixels_;
     Color color_;
+    const Camera* close_;
 };
 
 /// One of the world's axes at right angles to another.

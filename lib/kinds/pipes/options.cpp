@@ -33,36 +33,83 @@ Field grid_field(Cell& grid) {
 } // namespace
 
 Keys Options::keys() {
-    const Condition gradual{R"(transition is "fade" or "dissolve")",
-                            [this] { return transition != Transition::cut; }};
     const Condition fitted{R"(grid is "auto")", [this] { return !grid; }};
+    const Condition in_rounds{R"(cycle is "rounds")", [this] { return cycle == Cycle::rounds; }};
+    const Condition gradual{R"(transition is "fade" or "dissolve" and cycle is "rounds")",
+                            [this] { return transition != Transition::cut && cycle == Cycle::rounds; }};
     const Condition orbiting{R"(camera is "orbit")", [this] { return camera == View::orbit; }};
+    const Condition manual{R"(camera is "manual")", [this] { return camera == View::manual; }};
+    const Condition flying{R"(camera is "fly")", [this] { return camera == View::fly; }};
+    const Condition free{R"(camera is "manual" or "fly")", [this] { return has_free_camera(); }};
+
+    using field::keyed;
+    const auto layout = [](Field field) {
+        return field::fixed(std::move(field), "the pipes' paths are worked out ahead from it");
+    };
+    const auto timing = [](Field field) {
+        return field::fixed(std::move(field), "it is a length of time, and every round has the same");
+    };
+    const auto real_from = [](double low, double high) {
+        return [low, high](double& member) { return field::real(member, low, high); };
+    };
     return {
-        {"grid", field::automatic(grid, grid_field),
+        {"grid", layout(field::automatic(grid, grid_field)),
          "The world's size in cells; auto follows the aspect ratio"},
-        {"grid_side", field::integer(grid_side, 1, max_grid_side), "Cells along the frame's short side",
+        {"grid_side", layout(field::integer(grid_side, 1, max_grid_side)),
+         "Cells along the frame's short side", fitted},
+        {"grid_depth", layout(field::integer(grid_depth, 1, max_grid_side)), "Cells from front to back",
          fitted},
-        {"grid_depth", field::integer(grid_depth, 1, max_grid_side), "Cells from front to back", fitted},
-        {"speed", field::real(speed, 0.01, 1000), "Cells a second that a pipe grows"},
-        {"straight_weight", field::real(straight_weight, 0, 1000),
+        {"speed", field::integrated(field::real(speed, 0.01, 1000)), "Cells a second that a pipe grows"},
+        {"straight_weight", layout(field::real(straight_weight, 0, 1000)),
          "The odds of going straight on, against 1 for each turn"},
-        {"max_length", field::integer(max_length, 1, 100'000), "The most cells in a pipe"},
-        {"pipes_per_round", field::integer(pipes_per_round, 1, 10'000), "Pipes before the grid is cleared"},
-        {"concurrent", field::integer(concurrent, 1, 256), "Pipes that grow at once"},
-        {"radius", field::real(radius, 0.02, 0.5), "A pipe's radius in cells"},
-        {"colors", colors.field(), "The pipes' colours"},
+        {"max_length", layout(field::integer(max_length, 1, 100'000)), "The most cells in a pipe"},
+        {"pipes_per_round", layout(field::integer(pipes_per_round, 1, 10'000)),
+         "Pipes before the grid is cleared; an endless picture holds this many of max_length"},
+        {"concurrent", layout(field::integer(concurrent, 1, 256)), "Pipes that grow at once"},
+        {"radius", keyed(field::real(radius, 0.02, 0.5)), "A pipe's radius in cells"},
+        {"colors", keyed(field::between(colors, std::mem_fn(&Palette::field))), "The pipes' colours"},
         {"joints", field::choice(joints, {"elbow", "ball", "mixed"}), "The shape of a turn"},
-        {"fittings", field::real(fittings, 0, 1),
+        {"joint_color", keyed(field::automatic(joint_color, field::opaque_color)),
+         "The balls at turns and ends; auto is the pipe's colour"},
+        {"fittings", field::fixed(field::real(fittings, 0, 1), "fittings would pop in and out"),
          "The share of straight cells with a flange, a sleeve or a valve"},
+        {"fitting_color", keyed(field::automatic(fitting_color, field::opaque_color)),
+         "Flanges, sleeves and the bodies of valves; auto is the pipe's colour"},
+        {"bolt_color", keyed(field::opaque_color(bolt_color)), "Bolts and the stems of valves"},
+        {"valve_color", keyed(field::opaque_color(valve_color)), "The wheels of valves"},
         {"finish", field::choice(finish, {"plastic", "metal"}), "The material"},
-        {"fog", field::real(fog, 0, 1), "How far the farthest pipes fade into the background"},
-        {"hold", field::time(hold), "How long a finished round stays"},
-        {"transition", field::choice(transition, {"cut", "fade", "dissolve"}), "How a round is cleared"},
-        {"transition_time", field::duration(transition_time), "How long the clearing takes", gradual},
-        {"camera", field::choice(camera, {"front", "random", "orbit"}),
-         "A view from the front, a new one each round, or one that circles"},
-        {"zoom", field::real(zoom, 0.2, 5), "Magnification; at 1 the grid's front just fits the frame"},
-        {"orbit_time", field::duration(orbit_time), "The time for one circle", orbiting},
+        {"fog", keyed(field::real(fog, 0, 1)), "How far the farthest pipes fade into the background"},
+        {"cycle", field::choice(cycle, {"rounds", "endless"}),
+         "Fills the grid and clears it, or keeps it full as old pipes draw in"},
+        {"round_time", timing(field::automatic(round_time, field::duration)),
+         "The length of each round, clearing included; auto is as long as it needs", in_rounds},
+        {"hold", timing(field::time(hold)), "How long a finished round stays", in_rounds},
+        {"transition", field::choice(transition, {"cut", "fade", "dissolve"}), "How a round is cleared",
+         in_rounds},
+        {"transition_time", timing(field::duration(transition_time)), "How long the clearing takes", gradual},
+        {"camera", field::choice(camera, {"front", "random", "orbit", "manual", "fly"}),
+         "A view from the front, a new one each round, one that circles, your own, or a flight among the "
+         "pipes"},
+        {"zoom", keyed(field::defaulted(zoom, real_from(0.2, 5), [this] { return magnification(); })),
+         "Magnification; at 1 the grid's front just fits the frame. The manual and flying cameras default to "
+         "1, which is fov"},
+        {"orbit_time",
+         field::fixed(field::duration(orbit_time),
+                      R"(it is a length of time; keyframe pipes.yaw with camera = "manual")"),
+         "The time for one circle", orbiting},
+        {"yaw", keyed(field::real(yaw, -100'000, 100'000), Motion::turning),
+         "Degrees that the eye stands to the right of the front", manual},
+        {"pitch", keyed(field::real(pitch, -90, 90)), "Degrees that the eye stands above the target", manual},
+        {"distance", keyed(field::automatic(distance, real_from(least_distance, 1000))),
+         "Cells from the eye to the target; auto stands back to see the grid", manual},
+        {"target", keyed(field::automatic(target, [](Vec3& point) { return field::vector(point, 1000); })),
+         "The point that the eye looks at, in cells; auto is the grid's middle", manual},
+        {"fov", keyed(field::defaulted(fov, real_from(5, 120), [this] { return field_of_view(); })),
+         "Degrees of view across the frame's short side; flying defaults to 64", free},
+        {"fly_speed", field::integrated(field::real(fly_speed, 0, 100)),
+         "Cells a second that the eye travels", flying},
+        {"corridor", layout(field::real(corridor, 1, 8)),
+         "Cells from the flight path to the middle of the nearest pipe", flying},
     };
 }
 

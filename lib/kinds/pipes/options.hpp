@@ -14,7 +14,8 @@ using Cell = std::array<int, 3>;
 
 enum class Joints : std::uint8_t { elbow, ball, mixed };
 enum class Transition : std::uint8_t { cut, fade, dissolve };
-enum class View : std::uint8_t { front, random, orbit };
+enum class View : std::uint8_t { front, random, orbit, manual, fly };
+enum class Cycle : std::uint8_t { rounds, endless };
 
 /// The table `[pipes]`. Lengths are in cells.
 struct Options {
@@ -27,19 +28,39 @@ struct Options {
     int pipes_per_round = 24;
     int concurrent = 6;
     double radius = 0.22;
-    Palette colors{"reef"};
+    Between<Palette> colors{Palette("reef")};
+    AutoColor joint_color;
+    AutoColor fitting_color;
+    Color bolt_color = rgb(0xdfe4ea);
+    Color valve_color = rgb(0xf0382e);
     Joints joints = Joints::mixed;
     double fittings = 0.07;
     Material finish = Material::plastic;
     double fog = 0.75;
+    Cycle cycle = Cycle::rounds;
+    std::optional<Fraction> round_time;
     Fraction hold = 1;
     Transition transition = Transition::fade;
     Fraction transition_time{4, 5};
     View camera = View::random;
-    double zoom = 1.18;
+    /// Read these two through `magnification` and `field_of_view`, since their defaults depend on the camera.
+    std::optional<double> zoom;
+    std::optional<double> fov;
     Fraction orbit_time = 40;
+    /// In degrees.
+    double yaw = 0;
+    double pitch = 0;
+    Between<std::optional<double>> distance;
+    Between<std::optional<Vec3>> target;
+    double fly_speed = 2;
+    double corridor = 1.6;
 
     Keys keys();
+
+    /// Whether the eye may be among the pipes.
+    [[nodiscard]] bool has_free_camera() const { return camera == View::manual || camera == View::fly; }
+    [[nodiscard]] double magnification() const { return zoom.value_or(has_free_camera() ? 1 : 1.18); }
+    [[nodiscard]] double field_of_view() const { return fov.value_or(camera == View::fly ? 64 : 32); }
 
     [[nodiscard]] Cell grid_for(const Settings& settings) const;
     /// From a round's last growth to the next round's start.
@@ -47,6 +68,8 @@ struct Options {
         return hold + (transition == Transition::cut ? 0 : transition_time);
     }
 };
+
+inline constexpr double least_distance = 0.1;
 
 inline Vec3 to_vector(Cell cell) {
     return {static_cast<double>(cell[0]), static_cast<double>(cell[1]), static_cast<double>(cell[2])};

@@ -9,11 +9,13 @@ namespace seedreel::platform {
 /// The hills and far trees behind a level.
 class Backdrop {
 public:
+    /// The speeds of its ridges, from the front, as fractions of the ground's.
+    static constexpr std::array speed_ratios{0.55, 0.32, 0.16};
+
     explicit Backdrop(Random random);
 
-    /// `scrolled` and `period` are the ground's, in design pixels. `scale` is a design pixel's size in the
-    /// frame.
-    void add(const Viewport& viewport, const Theme& theme, double scale, double scrolled, double period,
+    /// `scale` is a design pixel's size in the frame.
+    void add(const Viewport& viewport, const Theme& theme, double scale, const Scroll& scroll,
              Ridges& ridges) const;
 
 private:

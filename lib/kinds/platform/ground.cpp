@@ -31,8 +31,7 @@ Random Ground::stream_at(std::int64_t x) const {
 }
 
 Paint Ground::earth() const {
-    return {theme_.earth, viewport_.pixel({0, 6}).y, theme_.deep_earth,
-            viewport_.size.height + viewport_.tile};
+    return {theme_.earth, viewport_.pixel({0, 6}).y, theme_.deep_earth, viewport_.corner.y + viewport_.tile};
 }
 
 void Ground::hide_behind(Ridges& ridges) const {

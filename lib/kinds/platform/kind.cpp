@@ -1,7 +1,7 @@
 #include "kinds/platform/kind.hpp"
 
+#include "kinds/platform/parallax.hpp"
 #include "kinds/platform/styles.hpp"
-#include "kinds/platform/theme.hpp"
 #include "noise/flash_noise.hpp"
 
 #include <fmt/format.h>
@@ -35,15 +35,30 @@ public:
                 {"size", fmt::format("{} is past the platform's limit of {} to 1 between the sides",
                                      size_text(settings.size), most_aspect)});
         }
-        if (const std::string reason = settings.loop && options_.speed > 0 ? loop_obstacle(settings) : "";
-            !reason.empty()) {
-            found.push_back({"loop", "cannot loop: " + reason});
+        if (options_.style == Style::tiles && settings.animation.find("platform.range")) {
+            found.push_back({"keyframes", "platform.range cannot be keyframed in the tiles style, since the "
+                                          "runner's jumps are worked out from it"});
+        }
+        if (const double pixels =
+                settings.loop ? options_.scroll_speed(settings).distance(settings.duration) : 0;
+            pixels > 0) {
+            if (const std::string reason = loop_obstacle(pixels); !reason.empty()) {
+                found.push_back({"loop", "cannot loop: " + reason});
+            } else if (const auto frozen = frozen_layers(settings); frozen > 0) {
+                found.push_back(
+                    {"loop",
+                     fmt::format(
+                         "{} of the distant layers will stand still, since this loop is too short for "
+                         "them; set travel = true to keep all moving",
+                         frozen),
+                     true});
+            }
         }
         return found;
     }
 
     [[nodiscard]] FrameDefaults defaults() const override {
-        FrameDefaults frame{options_.style == Style::line ? rgb(0xffffff) : themes()[options_.theme].horizon};
+        FrameDefaults frame{options_.style == Style::line ? rgb(0xffffff) : options_.colored_theme().horizon};
         if (shows_level()) {
             frame.size = {options_.length * options_.tile_size, options_.rows() * options_.tile_size};
         }
@@ -62,10 +77,23 @@ private:
         return options_.style == Style::tiles && options_.view == View::level;
     }
 
-    [[nodiscard]] std::string loop_obstacle(const Settings& settings) const {
+    [[nodiscard]] std::ptrdiff_t frozen_layers(const Settings& settings) const {
+        if (settings.travel || options_.style == Style::line) {
+            return 0;
+        }
+        const bool is_tiled = options_.style == Style::tiles;
+        const Travel ground(options_.scroll_speed(settings, is_tiled ? options_.tile_size : 1),
+                            settings.duration, is_tiled ? 1 : 0);
+        const double period = ground.period() * (is_tiled ? design_side / options_.rows() : 1);
+        return std::ranges::count_if(
+            is_tiled ? tiles_speed_ratios(options_) : hills_speed_ratios(options_, settings),
+            [period](double ratio) { return Parallax::is_too_short(period, ratio); });
+    }
+
+    /// `pixels` is how far the ground scrolls in the loop.
+    [[nodiscard]] std::string loop_obstacle(double pixels) const {
         constexpr double fewest_tiles = 8;
         constexpr double most_tiles = 1'000'000;
-        const double pixels = settings.duration.times(options_.speed);
         if (shows_level()) {
             return R"(the runner cannot jump back to the start of a level that is shown whole; set platform.view to "follow")";
         }

@@ -15,7 +15,8 @@ double real(std::int64_t whole) { return static_cast<double>(whole); }
 
 Level::Level(const Options& options, const Settings& settings)
     : options_(options), terrain_(options, settings), random_(stream(settings, Stream::ledges)),
-      scroll_(options.speed / options.tile_size, 1, settings), period_(floor_to_long(scroll_.period())),
+      scroll_(options.scroll_speed(settings, options.tile_size), settings.loop_length(), 1),
+      period_(floor_to_long(scroll_.period())),
       gravity_(std::min(0.5, 9 / ((options.jump_gap + 0.7) * (options.jump_gap + 0.7)))) {
     restart();
     if (period_ > 0) {

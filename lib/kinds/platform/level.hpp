@@ -38,7 +38,7 @@ class Level {
 public:
     Level(const Options& options, const Settings& settings);
 
-    [[nodiscard]] const Scroll& scroll() const { return scroll_; }
+    [[nodiscard]] const Travel& scroll() const { return scroll_; }
 
     /// Columns from `first` up to `end`. The first ledge runs on to the left of column 0.
     std::vector<Column> columns(std::int64_t first, std::int64_t end);
@@ -73,7 +73,7 @@ private:
     Options options_;
     Terrain terrain_;
     Random random_;
-    Scroll scroll_;
+    Travel scroll_;
     std::int64_t period_;
     /// A jump falls this times the square of the distance from its apex.
     double gravity_;

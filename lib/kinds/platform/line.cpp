@@ -1,6 +1,7 @@
 // The line style: one stepped line, y down.
 
 #include "base/hash.hpp"
+#include "kinds/platform/framing.hpp"
 #include "kinds/platform/styles.hpp"
 #include "kinds/platform/terrain.hpp"
 
@@ -10,30 +11,18 @@ namespace {
 class Line final : public Simulation {
 public:
     Line(const Options& options, const Settings& settings)
-        : options_(options), terrain_(options, settings),
-          scroll_(options.speed / options.step, options.hold, settings),
-          width_(settings.half_view().x * line_design_side) {}
+        : options_(options), animator_(settings.animation, options_.keys(), "platform."),
+          terrain_(options, settings),
+          scroll_(options.scroll_speed(settings, options.step), settings.loop_length(), options.hold),
+          width_(settings.half_view().x * line_design_side),
+          is_still_(options.scroll_speed(settings).greatest() == 0 &&
+                    options.drift_speed(settings).greatest() == 0) {}
 
     void seek(const Fraction& time, int /*threads*/) override {
-        constexpr int fewest_samples = 100;
+        animator_.apply(time);
         terrain_.seek(time);
-        const double scrolled = scroll_.at(time);
-        const bool repeats = scroll_.period() > 0;
-        // Start far enough to the left that the line's round end is out of basis.
-        const std::int64_t hidden = 2 + ceil_to_int(options_.line_width / options_.step);
-        const std::int64_t first =
-            std::max<std::int64_t>(floor_to_long(scrolled) - hidden, repeats ? -hidden : -1);
-        const std::int64_t end =
-            floor_to_long(scrolled) +
-            std::max<std::int64_t>(fewest_samples, ceil_to_int(width_ / options_.step) + hidden);
-        points_.clear();
-        for (std::int64_t i = first; i < end; ++i) {
-            const auto sample = static_cast<double>(i);
-            const double row = options_.hold * std::floor(sample / options_.hold);
-            // The line rises to its first reading from the bottom of its range.
-            const double grey = i < 0 && !repeats ? 255 : terrain_.grey(row, scroll_.period());
-            points_.push_back({1 + options_.step * (sample + 1 - scrolled), options_.range * grey / 255});
-        }
+        scrolled_ = scroll_.at(time);
+        points_ = points_between(0, width_);
     }
 
     [[nodiscard]] std::uint64_t hash() const override { return hash_items(points_); }
@@ -43,28 +32,55 @@ public:
     }
 
     void describe(DrawList& list) const override {
-        const bool still = options_.speed == 0 && options_.drift == 0;
-        if (list.begin(0, still ? 1 : 0) > 0) {
+        if (list.begin(0, is_still_ ? 1 : 0) > 0) {
             return;
         }
         const double scale = list.size.short_side() / line_design_side;
-        Vec2 from = points_.front();
-        for (std::size_t i = 1; i < points_.size(); ++i) {
+        const Framing framing(options_, to_vector(list.size), scale);
+        const Framing in_design(options_, {width_, 0}, 1);
+        const std::vector<Vec2> points = points_between(in_design.top_left().x, in_design.bottom_right().x);
+        Vec2 from = points.front();
+        for (std::size_t i = 1; i < points.size(); ++i) {
             // A ledge is one stroke: where two overlap, their soft edges add up.
-            if (i + 1 == points_.size() || points_[i].y != from.y || points_[i + 1].y != from.y) {
-                (still ? list.settled : list.live)
-                    .emplace_back(stroke(from * scale, points_[i] * scale, options_.line_width * scale / 2,
-                                         options_.color));
-                from = points_[i];
+            if (i + 1 == points.size() || points[i].y != from.y || points[i + 1].y != from.y) {
+                (is_still_ ? list.settled : list.live)
+                    .emplace_back(framing.framed(stroke(from * scale, points[i] * scale,
+                                                        options_.line_width * scale / 2, options_.color)));
+                from = points[i];
             }
         }
     }
 
 private:
+    /// At least the part of the line between two x's, in design pixels.
+    [[nodiscard]] std::vector<Vec2> points_between(double left, double right) const {
+        constexpr int fewest_samples = 100;
+        const bool repeats = scroll_.period() > 0;
+        // Start far enough to the left that the line's round end is out of sight.
+        const std::int64_t hidden = 2 + ceil_to_int(options_.line_width / options_.step);
+        const std::int64_t earliest = floor_to_long(scrolled_) + floor_to_long(left / options_.step) - hidden;
+        const std::int64_t first = repeats ? earliest : std::max<std::int64_t>(earliest, -1);
+        const std::int64_t end =
+            floor_to_long(scrolled_) +
+            std::max<std::int64_t>(fewest_samples, ceil_to_int(right / options_.step) + hidden);
+        std::vector<Vec2> points;
+        for (std::int64_t i = first; i < end; ++i) {
+            const auto sample = static_cast<double>(i);
+            const double row = options_.hold * std::floor(sample / options_.hold);
+            // The line rises to its first reading from the bottom of its range.
+            const double grey = i < 0 && !repeats ? 255 : terrain_.grey(row, scroll_.period());
+            points.push_back({1 + options_.step * (sample + 1 - scrolled_), options_.range * grey / 255});
+        }
+        return points;
+    }
+
     Options options_;
+    Animator animator_;
     Terrain terrain_;
-    Scroll scroll_;
+    Travel scroll_;
     double width_;
+    bool is_still_;
+    double scrolled_ = 0;
     std::vector<Vec2> points_;
 };
 

@@ -1,9 +1,41 @@
 #include "kinds/platform/options.hpp"
 
-#include "kinds/platform/theme.hpp"
+#include "kinds/platform/recolor.hpp"
 #include "params/fields.hpp"
 
+#include <fmt/format.h>
+
 namespace seedreel::platform {
+namespace {
+
+Field colors_field(std::vector<Color>& colors) {
+    static constexpr std::size_t fewest = 2;
+    static constexpr std::size_t most = 6;
+    return {"2 to 6 colours",
+            Value::Table{{"type", Value::List{"array", "string"}},
+                         {"items", Value::Table{{"type", "string"}}},
+                         {"minItems", fewest},
+                         {"maxItems", most},
+                         {"examples", Value::List{Value(Value::List{"#0b1f3a", "#ff4f79"})}}},
+            [&colors](const Value& value) {
+                const Value::List items = read_items(value);
+                if (items.size() < fewest || items.size() > most) {
+                    throw InputError(
+                        fmt::format("expected {} to {} colours, not {}", fewest, most, items.size()));
+                }
+                colors.clear();
+                for (const Value& item : items) {
+                    field::opaque_color(colors.emplace_back()).read(item);
+                }
+            },
+            [&colors] {
+                Words texts;
+                std::ranges::transform(colors, std::back_inserter(texts), color_text);
+                return list_of(texts);
+            }};
+}
+
+} // namespace
 
 Keys Options::keys() {
     const Condition tiles{R"(style is "tiles")", [this] { return style == Style::tiles; }};
@@ -16,38 +48,70 @@ Keys Options::keys() {
     for (const Theme& each : themes()) {
         theme_names.emplace_back(each.name);
     }
-    return {
+    using field::keyed;
+    const auto land = [](Field field) {
+        return field::fixed(std::move(field), "the land is made from it, and would jump");
+    };
+    const auto spacing = [](Field field) {
+        return field::fixed(std::move(field), "all the land would slide past; keyframe platform.zoom");
+    };
+    Keys keys{
         {"style", field::choice(style, {"tiles", "hills", "line"}),
          "A side-scrolling level, layered ridges, or one line"},
         {"noise", field::choice(noise, {"perlin", "flash"}), "libnoise's Perlin noise, or Flash's"},
-        {"octaves", field::integer(octaves, 1, 12), "Layers of finer and finer noise"},
-        {"period", field::real(period, 2, 10'000), "Samples in a cell of the noise; a tile is one sample"},
+        {"octaves", land(field::integer(octaves, 1, 12)), "Layers of finer and finer noise"},
+        {"period", spacing(field::real(period, 2, 10'000)),
+         "Samples in a cell of the noise; a tile is one sample"},
         {"fractal", field::boolean(fractal),
          "Sums the octaves with their signs; false sums their magnitudes"},
-        {"column", field::automatic(column, [](int& cut) { return field::integer(cut, 0, 99); }),
+        {"column", land(field::automatic(column, [](int& cut) { return field::integer(cut, 0, 99); })),
          "Where the cut through the noise is; auto takes it from the seed"},
-        {"hold", field::integer(hold, 1, 64), "Samples for which a reading is held, so that ledges form",
-         not_hills},
-        {"step", field::real(step, 1, 500), "Pixels from one sample to the next", not_tiles},
-        {"range", field::real(range, 0, 2000), "Pixels between the lowest and the highest land"},
-        {"speed", field::real(speed, 0, 2000), "Pixels a second of scrolling"},
-        {"drift", field::real(drift, 0, 100),
+        {"hold", land(field::integer(hold, 1, 64)),
+         "Samples for which a reading is held, so that ledges form", not_hills},
+        {"step", spacing(field::real(step, 1, 500)), "Pixels from one sample to the next", not_tiles},
+        {"range", keyed(field::real(range, 0, 2000)), "Pixels between the lowest and the highest land"},
+        {"speed", field::integrated(field::real(speed, 0, 2000)), "Pixels a second of scrolling"},
+        {"drift", field::integrated(field::real(drift, 0, 100)),
          "Samples a second that the cut moves through the noise, reshaping the land", not_tiles},
         {"theme", field::choice(theme, theme_names), "The colours and the plants", not_line},
-        {"layers", field::integer(layers, 1, 10), "How many ridges there are", hills},
-        {"color", field::opaque_color(color), "The line's colour", line},
-        {"line_width", field::real(line_width, 0.25, 50), "The line's width in pixels", line},
-        {"length", field::integer(length, 16, 10'000), "Tiles in the exported level; a flag marks its end",
-         tiles},
-        {"tile_size", field::integer(tile_size, 16, 120), "Pixels a side of a tile", tiles},
-        {"jump_height", field::integer(jump_height, 1, 6), "The highest rise, in tiles", tiles},
-        {"jump_gap", field::integer(jump_gap, 1, 8), "The widest gap, in tiles", tiles},
-        {"gaps", field::real(gaps, 0, 1), "The share of ledges that end in a gap", tiles},
+        {"colors", keyed(field::automatic(colors, colors_field)),
+         "Your own colours, from which all the theme's are derived; auto keeps the theme's", not_line},
+        {"layers", land(field::integer(layers, 1, 10)), "How many ridges there are", hills},
+        {"color", keyed(field::opaque_color(color)), "The line's colour", line},
+        {"line_width", keyed(field::real(line_width, 0.25, 50)), "The line's width in pixels", line},
+        {"length", land(field::integer(length, 16, 10'000)),
+         "Tiles in the exported level; a flag marks its end", tiles},
+        {"tile_size", spacing(field::integer(tile_size, 16, 120)), "Pixels a side of a tile", tiles},
+        {"jump_height", land(field::integer(jump_height, 1, 6)), "The highest rise, in tiles", tiles},
+        {"jump_gap", land(field::integer(jump_gap, 1, 8)), "The widest gap, in tiles", tiles},
+        {"gaps", land(field::real(gaps, 0, 1)), "The share of ledges that end in a gap", tiles},
         {"runner", field::boolean(runner), "Shows the runner", tiles},
         {"scenery", field::boolean(scenery), "Shows hills, clouds and plants", tiles},
         {"view", field::choice(view, {"follow", "level"}),
          "Follows the runner, or shows the whole level; its default size is then the level's", tiles},
+        {"zoom", keyed(field::real(zoom, 0.25, 8)), "Magnifies the picture about its middle"},
+        {"pan", keyed(field::vector(pan, 2000)), "Pixels that the view is moved to the right and up"},
     };
+    for (std::size_t i = 0; i < theme_parts.size(); ++i) {
+        const ThemePart& part = theme_parts[i];
+        keys.push_back({part.key, keyed(field::automatic(part_colors[i], field::opaque_color)), part.help,
+                        part.is_in_hills ? not_line : tiles});
+    }
+    return keys;
+}
+
+Theme Options::colored_theme() const {
+    const Theme& named = themes()[theme];
+    Theme result = colors.from ? recolored(named, *colors.from) : named;
+    const Theme next = colors.to ? recolored(named, *colors.to) : named;
+    for (std::size_t i = 0; i < theme_parts.size(); ++i) {
+        const ThemePart& part = theme_parts[i];
+        const Color usual = part.derive != nullptr
+                                ? part.derive(result)
+                                : mix_in_oklab(result.*part.color, next.*part.color, colors.t);
+        result.*part.color = resolve(part_colors[i], usual);
+    }
+    return result;
 }
 
 } // namespace seedreel::platform

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/math.hpp"
+#include "kinds/platform/theme.hpp"
 #include "params/keys.hpp"
 #include "scene/settings.hpp"
 
@@ -29,6 +30,9 @@ struct Options {
     double drift = 0;
     /// Its place in `themes()`.
     std::size_t theme = 0;
+    Between<std::optional<std::vector<Color>>> colors;
+    /// One for each of `theme_parts`.
+    std::array<AutoColor, theme_parts.size()> part_colors;
     int layers = 6;
     Color color = rgb(0);
     double line_width = 1;
@@ -40,32 +44,23 @@ struct Options {
     bool runner = true;
     bool scenery = true;
     View view = View::follow;
+    double zoom = 1;
+    Vec2 pan;
 
     Keys keys();
 
     /// The height of a level in tiles.
     [[nodiscard]] int rows() const { return round_to_int(design_side / tile_size); }
-};
+    /// The named theme, with all the colours that the scene sets.
+    [[nodiscard]] Theme colored_theme() const;
 
-/// How far a scene has scrolled, in whatever unit its style counts.
-class Scroll {
-public:
-    /// In a loop, the speed is adjusted so that it covers a whole number of `grain`s. 0 allows any length.
-    Scroll(double units_per_second, double grain, const Settings& settings) : speed_(units_per_second) {
-        if (settings.loop) {
-            const double length = settings.duration.times(speed_);
-            period_ = grain > 0 ? grain * static_cast<double>(floor_to_long(length / grain + 0.5)) : length;
-            speed_ = period_ / settings.duration.real();
-        }
+    /// In `unit`s of design pixels.
+    [[nodiscard]] Speed scroll_speed(const Settings& settings, double unit = 1) const {
+        return {settings.animation, "platform.speed", speed, unit};
     }
-
-    [[nodiscard]] double at(const Fraction& time) const { return time.times(speed_); }
-    /// The length after which the land repeats, or 0 if it never does.
-    [[nodiscard]] double period() const { return period_; }
-
-private:
-    double speed_;
-    double period_ = 0;
+    [[nodiscard]] Speed drift_speed(const Settings& settings) const {
+        return {settings.animation, "platform.drift", drift};
+    }
 };
 
 } // namespace seedreel::platform

@@ -5,16 +5,41 @@
 
 namespace seedreel::platform {
 
+/// The ground's motion, in design pixels.
+struct Scroll {
+    double distance = 0;
+    /// The distance in one loop; 0 if the land never repeats.
+    double period = 0;
+    /// The scene's `travel`.
+    bool keeps_layers_moving = false;
+};
+
 /// A layer that scrolls at a fraction of the ground's speed. Lengths are in design pixels.
+///
+/// In a loop, a layer repeats after the length that it travels, so a distant one would repeat several times
+/// across the frame. It then stands still. Where all must move, it goes faster than its distance asks, and
+/// rides on a standing swell that makes its repeats differ.
 struct Parallax {
-    /// `scrolled` and `ground_period` are the ground's. In a loop a layer repeats after the length that
-    /// it travels, so a distant one that would repeat several times across the frame stands still instead.
-    Parallax(double scrolled, double ground_period, double fraction) {
-        constexpr double shortest_period = 720;
-        if (ground_period == 0 || fraction >= 1 || ground_period * fraction >= shortest_period) {
-            offset = scrolled * fraction;
-            period = ground_period * fraction;
+    static constexpr double shortest_period = 720;
+
+    static bool is_too_short(double ground_period, double fraction) {
+        return ground_period > 0 && fraction < 1 && ground_period * fraction < shortest_period;
+    }
+
+    Parallax(const Scroll& ground, double fraction) {
+        if (is_too_short(ground.period, fraction)) {
+            is_hurried = ground.keeps_layers_moving;
+            // Farther layers stay slower than nearer ones, and all slower than the ground.
+            fraction = is_hurried ? (fraction + std::min(shortest_period / ground.period, 1.0)) / 2 : 0;
         }
+        offset = ground.distance * fraction;
+        period = ground.period * fraction;
+    }
+
+    /// A height from `moving`, which scrolls, and for a hurried layer partly from `standing`, which does not.
+    /// Each is noise about 0.
+    template <class Standing> [[nodiscard]] double on_swell(double moving, Standing standing) const {
+        return is_hurried ? 0.8 * moving + 0.7 * standing() : moving;
     }
 
     /// Calls `place(x, random)` for things about `spacing` apart, with x from `left` to `right` on the
@@ -34,6 +59,7 @@ struct Parallax {
 
     double offset = 0;
     double period = 0;
+    bool is_hurried = false;
 };
 
 } // namespace seedreel::platform

@@ -14,8 +14,8 @@ void draw_tree(const Pen& pen, const Theme& theme, Random random);
 void draw_far_tree(const Pen& pen, Tree tree, Color color);
 /// A tuft, a flower, a stone or a bush.
 void draw_undergrowth(const Pen& pen, const Theme& theme, Random random);
-void draw_flag(const Pen& pen);
+void draw_flag(const Pen& pen, const Theme& theme);
 /// `stride` counts whole cycles of the legs.
-void draw_runner(const Pen& pen, const Runner& runner, double stride);
+void draw_runner(const Pen& pen, const Theme& theme, const Runner& runner, double stride);
 
 } // namespace seedreel::platform

@@ -1,17 +1,28 @@
 #pragma once
 
-#include "draw/draw_list.hpp"
+#include "kinds/platform/framing.hpp"
 #include "kinds/platform/parallax.hpp"
 #include "kinds/platform/theme.hpp"
 
 namespace seedreel::platform {
 
-/// The gradient, the sun or moon, and any stars. `horizon` is in the frame's pixels, and `scale` is the
-/// size there of a design pixel.
-void add_sky(const Theme& theme, Size size, double horizon, double scale, Random random, Shapes& shapes);
+/// What lies behind the hills. Heights are in pixels before the framing.
+struct Sky {
+    const Theme& theme;
+    Size size;
+    const Framing& framing;
+    /// The size of a design pixel, before the framing.
+    double scale;
+    Random random;
 
-/// Clouds between the frame's top and `lowest`, in its pixels.
-void add_clouds(const Theme& theme, Size size, double lowest, double scale, const Parallax& layer,
-                Random random, Shapes& shapes);
+    /// The gradient, the sun or moon, and any stars.
+    void add_backcloth(double horizon, Shapes& shapes) const;
+    /// Clouds between the frame's top and `lowest`.
+    void add_clouds(double lowest, const Parallax& layer, Shapes& shapes) const;
+
+private:
+    /// One frame's worth of stars, with its top left corner at `corner`.
+    void add_stars(Vec2 corner, double horizon, Random own, Shapes& shapes) const;
+};
 
 } // namespace seedreel::platform

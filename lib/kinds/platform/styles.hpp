@@ -10,6 +10,10 @@ std::unique_ptr<Simulation> simulate_line(const Options& options, const Settings
 std::unique_ptr<Simulation> simulate_hills(const Options& options, const Settings& settings);
 std::unique_ptr<Simulation> simulate_tiles(const Options& options, const Settings& settings);
 
+/// The speed of each layer behind the ground, as a fraction of the ground's.
+std::vector<double> hills_speed_ratios(const Options& options, const Settings& settings);
+std::vector<double> tiles_speed_ratios(const Options& options);
+
 TileMap make_tile_map(const Options& options, const Settings& settings);
 
 inline Value points_value(const std::vector<Vec2>& points) {

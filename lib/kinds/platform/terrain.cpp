@@ -4,8 +4,8 @@ namespace seedreel::platform {
 
 Terrain::Terrain(const Options& options, const Settings& settings)
     : options_(options), column_(options.column.value_or(stream(settings, Stream::column).below(100))),
-      drift_period_(settings.loop && options.style != Style::tiles ? settings.duration.times(options.drift)
-                                                                   : 0) {
+      drift_(options.drift_speed(settings)),
+      drift_period_(settings.loop && options.style != Style::tiles ? drift_.distance(settings.duration) : 0) {
     if (options.noise == Noise::flash) {
         flash_.emplace(settings.seed);
         return;
@@ -17,13 +17,13 @@ Terrain::Terrain(const Options& options, const Settings& settings)
     }
 }
 
-double Terrain::brightness(Vec2 sample) const {
+double Terrain::brightness(Vec2 sample, int octaves) const {
     // libnoise's values are about this much larger than Flash's.
     constexpr double perlin_gain = 1.4;
     Vec2 point = sample * (1 / options_.period);
     double sum = 0;
     double weight = 1;
-    for (std::size_t octave = 0; octave < static_cast<std::size_t>(options_.octaves); ++octave) {
+    for (std::size_t octave = 0; octave < static_cast<std::size_t>(octaves); ++octave) {
         const double value =
             flash_ ? (*flash_)(point)
                    : perlin_octaves_[octave](perlin_origin_ + Vec3{point.x, point.y, 0}) / perlin_gain;
@@ -32,7 +32,7 @@ double Terrain::brightness(Vec2 sample) const {
         weight /= 2;
     }
     // Flash has 256 grey levels. A line that stands still shows them; moving land would step between them.
-    if (flash_ && options_.style == Style::line && options_.drift == 0) {
+    if (flash_ && options_.style == Style::line && drift_.greatest() == 0) {
         return std::clamp(std::floor(options_.fractal ? (255 * sum + 255.5) / 2 : 255 * sum + 0.5), 0.0,
                           255.0);
     }
@@ -41,10 +41,10 @@ double Terrain::brightness(Vec2 sample) const {
 
 double Terrain::grey(double row, double period, int lane) const {
     const double window = 2 * options_.period;
-    const double column = column_ + lane * 7.3 * options_.period;
     return repeating(drifted_, drift_period_, window, [&](double across) {
-        return repeating(row, period, window,
-                         [&](double down) { return brightness({column + across, down}); });
+        return repeating(row, period, window, [&](double down) {
+            return brightness({column_of(lane) + across, down}, options_.octaves);
+        });
     });
 }
 

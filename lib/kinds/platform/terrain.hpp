@@ -20,7 +20,7 @@ public:
     Terrain(const Options& options, const Settings& settings);
 
     /// Moves the cut as far as it has drifted by `time`.
-    void seek(const Fraction& time) { drifted_ = time.times(options_.drift); }
+    void seek(const Fraction& time) { drifted_ = drift_.distance(time); }
 
     /// About 0 to 255. The readings repeat after `period` rows, unless that is 0.
     /// Each `lane` is another cut, far from the rest.
@@ -29,15 +29,21 @@ public:
     [[nodiscard]] double at(double row, double period, int lane = 0) const {
         return grey(row, period, lane) / 255;
     }
+    /// The same for the first octave alone, which neither drifts nor repeats.
+    [[nodiscard]] double broad(double row, int lane) const {
+        return brightness({column_of(lane), row}, 1) / 255;
+    }
 
 private:
-    [[nodiscard]] double brightness(Vec2 sample) const;
+    [[nodiscard]] double column_of(int lane) const { return column_ + lane * 7.3 * options_.period; }
+    [[nodiscard]] double brightness(Vec2 sample, int octaves) const;
 
     Options options_;
     std::optional<FlashNoise> flash_;
     std::vector<Perlin> perlin_octaves_;
     Vec3 perlin_origin_;
     double column_;
+    Speed drift_;
     double drifted_ = 0;
     /// 0 unless the scene loops.
     double drift_period_;

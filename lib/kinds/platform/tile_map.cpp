@@ -59,7 +59,7 @@ TileMap make_tile_map(const Options& options, const Settings& settings) {
             map.tiles.push_back(tile_at(column, y));
         }
     }
-    map.tileset = draw_tileset(themes()[options.theme], options.tile_size);
+    map.tileset = draw_tileset(options.colored_theme(), options.tile_size);
     const auto pixel = [&](Vec2 point) {
         return Vec2{point.x, options.rows() - point.y} * options.tile_size;
     };

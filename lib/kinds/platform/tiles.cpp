@@ -10,21 +10,31 @@
 namespace seedreel::platform {
 namespace {
 
+constexpr double tiles_cloud_speed_ratio = 0.1;
+
 class Tiles final : public Simulation {
 public:
     Tiles(const Options& options, const Settings& settings)
-        : options_(options), level_(options, settings), backdrop_(stream(settings, Stream::scenery)),
+        : options_(options), animator_(settings.animation, options_.keys(), "platform."),
+          level_(options, settings), backdrop_(stream(settings, Stream::scenery)),
           scenery_(stream(settings, Stream::scenery)), details_(stream(settings, Stream::ground)),
-          has_sky_(!settings.background), view_width_(options.rows() * settings.half_view().x),
-          columns_(level_.columns(0, options.length)), goal_(goal_of(columns_)) {}
+          has_sky_(!settings.has_background()), keeps_layers_moving_(settings.travel),
+          view_width_(options.rows() * settings.half_view().x), columns_(level_.columns(0, options.length)),
+          goal_(goal_of(columns_)), seen_(columns_) {}
 
     void seek(const Fraction& time, int /*threads*/) override {
+        animator_.apply(time);
         scrolled_ = level_.scroll().at(time);
         if (follows()) {
             // The runner keeps three tenths of the way across.
             left_ = scrolled_ + spawn_x - 0.3 * view_width_;
             first_ = floor_to_long(left_) - prop_reach - 1;
             columns_ = level_.columns(first_, floor_to_long(left_ + view_width_) + prop_reach + 2);
+
+            const Framing framing(options_, {view_width_, 0}, options_.rows() / design_side);
+            first_seen_ = floor_to_long(left_ + framing.top_left().x) - prop_reach - 1;
+            seen_ =
+                level_.columns(first_seen_, floor_to_long(left_ + framing.bottom_right().x) + prop_reach + 2);
         }
         runner_ = level_.runner_at(spawn_x + scrolled_);
     }
@@ -48,31 +58,35 @@ public:
     }
 
     void describe(DrawList& list) const override {
-        const Theme& theme = themes()[options_.theme];
-        const Viewport viewport = viewport_for(list.size);
+        const Theme theme = options_.colored_theme();
+        const Viewport plain = viewport_for(list.size);
         const double design_tile = design_side / options_.rows();
-        const double scale = viewport.tile / design_tile;
+        const double scale = plain.tile / design_tile;
+        const Framing framing(options_, to_vector(list.size), scale);
+        const Viewport viewport = plain.framed(framing);
+        const Sky sky{theme, list.size, framing, scale, scenery_};
         const double period = follows() ? level_.scroll().period() : 0;
         if (list.begin(0, 1) == 0 && has_sky_) {
-            add_sky(theme, list.size, viewport.bottom - 470 * scale, scale, scenery_, list.settled);
+            sky.add_backcloth(plain.bottom - 470 * scale, list.settled);
         }
-        const Ground ground(viewport, theme, first_, columns_, floor_to_long(period), details_);
+        const Ground ground(viewport, theme, first_seen_, seen_, floor_to_long(period), details_);
         if (options_.scenery) {
-            const double travelled = follows() ? scrolled_ * design_tile : 0;
-            add_clouds(theme, list.size, viewport.bottom - 690 * scale, scale,
-                       {travelled, period * design_tile, 0.1}, scenery_, list.live);
+            const Scroll scroll{follows() ? scrolled_ * design_tile : 0, period * design_tile,
+                                keeps_layers_moving_};
+            sky.add_clouds(plain.bottom - 690 * scale, {scroll, tiles_cloud_speed_ratio}, list.live);
             Ridges ridges(list.size);
             ground.hide_behind(ridges);
-            backdrop_.add(viewport, theme, scale, travelled, period * design_tile, ridges);
+            backdrop_.add(viewport, theme, scale * framing.zoom(), scroll, ridges);
             ridges.finish(list.live);
             ground.add_plants(list.live);
             if (period == 0) {
-                draw_flag({list.live, viewport.pixel(goal_), viewport.tile});
+                draw_flag({list.live, viewport.pixel(goal_), viewport.tile}, theme);
             }
         }
         ground.add_ledges(list.live);
         if (options_.runner) {
-            draw_runner({list.live, viewport.pixel(runner_.position), viewport.tile}, runner_, stride());
+            draw_runner({list.live, viewport.pixel(runner_.position), viewport.tile}, theme, runner_,
+                        stride());
         }
     }
 
@@ -97,22 +111,36 @@ private:
     }
 
     Options options_;
+    Animator animator_;
     Level level_;
     Backdrop backdrop_;
     Random scenery_;
     Random details_;
     bool has_sky_;
+    bool keeps_layers_moving_;
     /// In tiles, as are the rest.
     double view_width_;
     std::vector<Column> columns_;
     Vec2 goal_;
     std::int64_t first_ = 0;
+    /// The columns above are the state. These are the ones that the zoom and pan bring into view.
+    std::vector<Column> seen_;
+    std::int64_t first_seen_ = 0;
     double scrolled_ = 0;
     double left_ = 0;
     Runner runner_;
 };
 
 } // namespace
+
+std::vector<double> tiles_speed_ratios(const Options& options) {
+    std::vector<double> ratios;
+    if (options.scenery) {
+        ratios.assign(Backdrop::speed_ratios.begin(), Backdrop::speed_ratios.end());
+        ratios.push_back(tiles_cloud_speed_ratio);
+    }
+    return ratios;
+}
 
 std::unique_ptr<Simulation> simulate_tiles(const Options& options, const Settings& settings) {
     return std::make_unique<Tiles>(options, settings);

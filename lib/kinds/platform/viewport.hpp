@@ -1,6 +1,6 @@
 #pragma once
 
-#include "draw/draw_list.hpp"
+#include "kinds/platform/framing.hpp"
 #include "kinds/platform/level.hpp"
 #include "kinds/platform/theme.hpp"
 
@@ -15,7 +15,13 @@ struct Viewport {
     double left = 0;
     /// The frame's y at the level's bottom edge.
     double bottom = 0;
+    /// Where the frame's bottom left corner would be without the zoom and pan.
+    Vec2 corner{0, static_cast<double>(size.height)};
 
+    [[nodiscard]] Viewport framed(const Framing& framing) const {
+        return {size, tile * framing.zoom(), left + framing.top_left().x / tile, framing.framed_y(bottom),
+                framing.framed(corner)};
+    }
     [[nodiscard]] Vec2 pixel(Vec2 point) const { return {(point.x - left) * tile, bottom - point.y * tile}; }
 };
 

@@ -74,14 +74,6 @@ void read_events(const Value& value, std::vector<Event>& events) {
     throw_if_any(errors);
 }
 
-/// A value that a file put beyond a stop does not jump back to it.
-double pressed(double value, const Press& press, char key) {
-    if (key == press.up) {
-        return std::max(value, std::min(value + press.step, press.most));
-    }
-    return key == press.down ? std::min(value, std::max(value - press.step, press.step)) : value;
-}
-
 } // namespace
 
 Keys Event::keys() {
@@ -91,6 +83,11 @@ Keys Event::keys() {
         {"keys", presses_field(presses), "Key presses"},
         {"set", set_field(*this), "New values"},
     };
+}
+
+bool Event::changes(std::size_t trait) const {
+    const Press& press = all_traits[trait].press;
+    return set[trait] || lowered(presses).find_first_of({press.up, press.down}) != std::string::npos;
 }
 
 Field events_field(std::vector<Event>& events) {
@@ -107,42 +104,6 @@ Field events_field(std::vector<Event>& events) {
                 }
                 return tables;
             }};
-}
-
-Timeline::Timeline(const Traits& first, std::vector<Event> events) : peak_(first) {
-    std::ranges::stable_sort(events, {}, &Event::at);
-    for (std::size_t i = 0; i < all_traits.size(); ++i) {
-        const Trait& trait = all_traits[i];
-        ramps_[i].push_back({0, 0, first.*trait.member, first.*trait.member});
-        for (const Event& event : events) {
-            const std::string presses = lowered(event.presses);
-            if (!event.set[i] &&
-                presses.find_first_of({trait.press.up, trait.press.down}) == std::string::npos) {
-                continue;
-            }
-            const auto tick = static_cast<double>(-(event.at * -ticks_per_second).floor());
-            const double from = value(i, tick);
-            double to = event.set[i].value_or(from);
-            for (const char key : presses) {
-                to = pressed(to, trait.press, key);
-            }
-            ramps_[i].push_back({tick, event.over.times(ticks_per_second), from, to});
-            peak_.*trait.member = std::max(peak_.*trait.member, to);
-        }
-    }
-}
-
-double Timeline::value(std::size_t trait, double tick) const {
-    const Ramp& ramp = *std::prev(std::ranges::upper_bound(ramps_[trait], tick, {}, &Ramp::tick));
-    return tick - ramp.tick < ramp.ticks ? mix(ramp.from, ramp.to, (tick - ramp.tick) / ramp.ticks) : ramp.to;
-}
-
-Traits Timeline::at(double tick) const {
-    Traits traits;
-    for (std::size_t i = 0; i < all_traits.size(); ++i) {
-        traits.*all_traits[i].member = value(i, tick);
-    }
-    return traits;
 }
 
 } // namespace seedreel::worms

@@ -13,33 +13,10 @@ struct Event {
     std::array<std::optional<double>, all_traits.size()> set;
 
     Keys keys();
+    /// `trait` is an index into `all_traits`.
+    [[nodiscard]] bool changes(std::size_t trait) const;
 };
 
 Field events_field(std::vector<Event>& events);
-
-/// The traits at any time.
-class Timeline {
-public:
-    Timeline(const Traits& first, std::vector<Event> events);
-
-    /// An event takes effect at the first tick that is not before it.
-    [[nodiscard]] Traits at(double tick) const;
-    /// The most that each trait ever is.
-    [[nodiscard]] const Traits& peak() const { return peak_; }
-
-private:
-    /// It lasts until the trait's next ramp begins.
-    struct Ramp {
-        double tick;
-        double ticks;
-        double from;
-        double to;
-    };
-
-    [[nodiscard]] double value(std::size_t trait, double tick) const;
-
-    std::array<std::vector<Ramp>, all_traits.size()> ramps_;
-    Traits peak_;
-};
 
 } // namespace seedreel::worms

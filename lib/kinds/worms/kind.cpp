@@ -11,10 +11,13 @@ namespace {
 class WormsSimulation final : public Simulation {
 public:
     WormsSimulation(const Options& options, const Settings& settings)
-        : options_(options), swarm_(options, settings),
-          colors_(Random(static_cast<std::uint64_t>(settings.seed)).fork(-1)) {}
+        : options_(options), animator_(settings.animation, options_.keys(), "worms."),
+          swarm_(options_, settings), colors_(Random(static_cast<std::uint64_t>(settings.seed)).fork(-1)) {}
 
-    void seek(const Fraction& time, int threads) override { swarm_.seek(time, threads); }
+    void seek(const Fraction& time, int threads) override {
+        animator_.apply(time);
+        swarm_.seek(time, threads);
+    }
 
     [[nodiscard]] std::uint64_t hash() const override {
         std::uint64_t hash = 0;
@@ -44,7 +47,7 @@ public:
         list.begin(0, 0);
         for (std::size_t i = 0; i < swarm_.bodies().size(); ++i) {
             list.live.emplace_back(ShapeGroup{[this, i, size = list.size](Shapes& shapes) {
-                const Color color = options_.colors.pick(i, colors_.fork(static_cast<std::int64_t>(i)));
+                const Color color = pick(options_.colors, i, colors_.fork(static_cast<std::int64_t>(i)));
                 describe_body(swarm_.bodies()[i], color, options_, size, shapes);
             }});
         }
@@ -52,6 +55,7 @@ public:
 
 private:
     Options options_;
+    Animator animator_;
     Swarm swarm_;
     Random colors_;
 };
@@ -62,8 +66,8 @@ public:
 
     [[nodiscard]] std::vector<Conflict> conflicts(const Settings& settings,
                                                   const Fraction& latest) const override {
-        const Traits peak = Timeline(options_.traits, options_.events).peak();
-        const double scale = options_.scale * (1 + options_.variety);
+        const Traits peak = Timeline(options_.traits, options_.events, settings.animation).peak();
+        const double scale = peak.scale * (1 + peak.variety);
         const double length = peak.segments * peak.segment_length * scale;
         const double width = 2 * peak.thickness * scale;
         std::vector<Conflict> found;
@@ -80,6 +84,26 @@ public:
               peak.count * (length + width) * width, 4096);
         limit("worms.count", "count x ticks of scene time", peak.count * latest.times(ticks_per_second),
               0x1p31);
+        // Zooming out of a world that wraps shows copies of it.
+        const auto zoom_track = settings.animation.find("worms.zoom");
+        if (const double zoom = zoom_track ? zoom_track->least() : options_.zoom;
+            zoom < 1 && options_.edges == Edges::wrap) {
+            limit("worms.zoom", "count x segments over the square of the zoom",
+                  peak.count * peak.segments / (zoom * zoom), 0x1p20);
+        }
+        for (std::size_t i = 0; i < all_traits.size(); ++i) {
+            const std::string key = std::string("worms.") + all_traits[i].name;
+            if (settings.animation.find(key) &&
+                std::ranges::any_of(options_.events, [i](const Event& event) { return event.changes(i); })) {
+                found.push_back(
+                    {"worms.events",
+                     key + " is changed by both events and keyframes; use only one of them for it"});
+            }
+        }
+        if (settings.loop && settings.travel && options_.edges == Edges::clamp) {
+            found.push_back(
+                {"travel", R"(worms cannot cross a view whose edges stop them; set worms.edges to "wrap")"});
+        }
         if (settings.loop && !options_.events.empty()) {
             found.push_back({"worms.events",
                              "cannot loop: events change the worms for good; remove the events or the loop"});

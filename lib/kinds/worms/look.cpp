@@ -8,8 +8,8 @@ namespace {
 class SplineBuilder {
 public:
     SplineBuilder(const Body& body, const Options& options, Size size)
-        : body_(body), options_(options), pixels_(size.short_side() / 2.0),
-          centre_{size.width / 2.0, size.height / 2.0},
+        : body_(body), options_(options), pixels_(options.zoom * size.short_side() / 2.0),
+          centre_(Vec2{size.width / 2.0, size.height / 2.0} - Vec2{options.pan.x, -options.pan.y} * pixels_),
           segments_(static_cast<double>(body.joints.size() - 1)) {}
 
     std::vector<CrossSection> build() {
@@ -113,7 +113,7 @@ void add_visible(const std::vector<CrossSection>& sections, Vec2 shift, double m
 
 void describe_body(const Body& body, Color color, const Options& options, Size size, Shapes& shapes) {
     const std::vector<CrossSection> sections = SplineBuilder(body, options, size).build();
-    const double pixels = size.short_side() / 2.0;
+    const double pixels = options.zoom * size.short_side() / 2.0;
     const double segment = length(body.joints[1] - body.joints[0]) * pixels;
 
     Ribbon ribbon;
@@ -137,16 +137,18 @@ void describe_body(const Body& body, Color color, const Options& options, Size s
     const auto copies = [&](double Vec2::* axis, int side) {
         const auto [low, high] = std::ranges::minmax_element(
             sections, {}, [axis](const CrossSection& section) { return section.centre.*axis; });
-        return std::pair{ceil_to_int((-margin - high->centre.*axis) / side),
-                         floor_to_int((side + margin - low->centre.*axis) / side)};
+        return std::pair{ceil_to_int((-margin - high->centre.*axis) / (side * options.zoom)),
+                         floor_to_int((side + margin - low->centre.*axis) / (side * options.zoom))};
     };
     const auto [first_column, last_column] = copies(&Vec2::x, size.width);
     const auto [first_row, last_row] = copies(&Vec2::y, size.height);
     for (int row = first_row; row <= last_row; ++row) {
         for (int column = first_column; column <= last_column; ++column) {
-            add_visible(sections,
-                        {static_cast<double>(column) * size.width, static_cast<double>(row) * size.height},
-                        margin, ribbon, size, shapes);
+            add_visible(
+                sections,
+                Vec2{static_cast<double>(column) * size.width, static_cast<double>(row) * size.height} *
+                    options.zoom,
+                margin, ribbon, size, shapes);
         }
     }
 }

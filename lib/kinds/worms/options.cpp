@@ -8,14 +8,19 @@ Keys Options::keys() {
     const Condition glossy{R"(style is "glossy")", [this] { return style == Ribbon::Style::glossy; }};
     const Condition shaded{R"(style is "glossy" or "glow")", [this] { return style != Ribbon::Style::flat; }};
     Keys keys = traits.keys();
+    for (Key& key : keys) {
+        key.field = field::keyed(key.field, key.name.ends_with("speed") ? Motion::integrated : Motion::keyed);
+    }
     keys.insert(
         keys.end(),
         {
-            {"scale", field::real(scale, 0.1, 10), "Magnifies every worm: its length, width and pace"},
-            {"variety", field::real(variety, 0, 0.9), "The share by which a worm may be larger or smaller"},
-            {"taper", field::integer(taper, 1, 12),
+            {"scale", field::keyed(field::real(traits.scale, 0.1, 10)),
+             "Magnifies every worm: its length, width and pace"},
+            {"variety", field::keyed(field::real(traits.variety, 0, 0.9)),
+             "The share by which a worm may be larger or smaller"},
+            {"taper", field::keyed(field::integer(taper, 1, 12)),
              "1 gives pointed ends; more gives fuller bodies with blunt ones"},
-            {"roam", field::real(roam, 0, 20),
+            {"roam", field::keyed(field::real(traits.roam, 0, 20)),
              "Above 0, the worms have evenly spread homes, and no head strays further than this from its "
              "own"},
             {"seeding", field::choice(seeding, {"streams", "classic"}),
@@ -24,9 +29,13 @@ Keys Options::keys() {
              "Whether a head passes through the view's edge or stops at it"},
             {"style", field::choice(style, {"glossy", "flat", "glow"}),
              "Lit round bodies, plain colour, or neon"},
-            {"colors", colors.field(), "The worms' colours"},
-            {"rings", field::integer(rings, 0, 500), "Rings along a body", shaded},
-            {"shadow", field::real(shadow, 0, 1), "How dark a worm's shadow is", glossy},
+            {"colors", field::keyed(field::between(colors, std::mem_fn(&Palette::field))),
+             "The worms' colours"},
+            {"rings", field::keyed(field::integer(rings, 0, 500)), "Rings along a body", shaded},
+            {"shadow", field::keyed(field::real(shadow, 0, 1)), "How dark a worm's shadow is", glossy},
+            {"zoom", field::keyed(field::real(zoom, 0.25, 16)), "Magnifies the picture about its middle"},
+            {"pan", field::keyed(field::vector(pan, 1000)),
+             "The point of the world that is in the middle of the picture"},
             {"events", events_field(events), "Changes at set times"},
         });
     return keys;

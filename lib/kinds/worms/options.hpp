@@ -12,16 +12,15 @@ enum class Edges : std::uint8_t { wrap, clamp };
 /// The table `[worms]`.
 struct Options {
     Traits traits;
-    double scale = 1;
-    double variety = 0;
     int taper = 1;
-    double roam = 0;
     Seeding seeding = Seeding::streams;
     Edges edges = Edges::wrap;
     Ribbon::Style style = Ribbon::Style::glossy;
-    Palette colors{"reef"};
+    Between<Palette> colors{Palette("reef")};
     int rings = 48;
     double shadow = 0.6;
+    double zoom = 1;
+    Vec2 pan;
     std::vector<Event> events;
 
     Keys keys();

@@ -29,13 +29,28 @@ double Body::half_width(double along) const {
 }
 
 Swarm::Swarm(const Options& options, const Settings& settings)
-    : options_(options), timeline_(options.traits, options.events), half_view_(settings.half_view()),
-      loop_ticks_(settings.loop ? settings.duration.times(ticks_per_second) : 0) {
+    : options_(options), timeline_(options.traits, options.events, settings.animation),
+      half_view_(settings.half_view()),
+      loop_ticks_(settings.loop ? settings.duration.times(ticks_per_second) : 0),
+      travels_(settings.loop && settings.travel && timeline_.peak().speed > 0),
+      pauses_hidden_worms_(!settings.animation.find("worms.count")) {
+    if (settings.loop &&
+        (settings.animation.find("worms.speed") || settings.animation.find("worms.lateral_speed"))) {
+        loop_lookup_.emplace();
+        for (std::int64_t whole = 0; static_cast<double>(whole) < loop_ticks_; ++whole) {
+            const auto tick = static_cast<double>(whole);
+            loop_lookup_ =
+                *loop_lookup_ + lookup_step(timeline_.at(tick)) * std::min(loop_ticks_ - tick, 1.0);
+        }
+    }
     Random random = Random(static_cast<std::uint64_t>(settings.seed)).fork(-2);
     const Vec2 origin{random.unit(), random.unit()};
     for (int index = 0; index < round_to_int(timeline_.peak().count); ++index) {
         Worm& worm = worms_.emplace_back(make_worm(index, settings.seed));
-        if (options.roam > 0) {
+        if (travels_) {
+            worm.course = choose_course(random.fork(index));
+        }
+        if (timeline_.at(0).roam > 0) {
             // The R2 sequence: however many points are taken from it, they lie evenly.
             const Vec2 home = origin + Vec2{0.7548776662466927, 0.5698402909980532} * index;
             worm.first.head = worm.pose.head =
@@ -46,16 +61,16 @@ Swarm::Swarm(const Options& options, const Settings& settings)
 
 Swarm::Worm Swarm::make_worm(int index, std::int64_t seed) const {
     Random random = Random(static_cast<std::uint64_t>(seed)).fork(index);
-    const double scale = options_.scale * (1 + options_.variety * random.between(-1, 1));
+    const double stature = random.between(-1, 1);
     if (options_.seeding == Seeding::classic) {
         const int j = static_cast<int>((seed % 65536 + index) % 65536);
         const Vec2 head{value_noise(j + 1000, j + 2000, j + 3000) * half_view_.x,
                         value_noise(j + 1001, j + 2001, j + 3001) * half_view_.y};
-        return {Perlin(j, octaves, lacunarity), scale, {head, Vec3{7, 1163, 409} * (1.0 / 2048)}};
+        return {Perlin(j, octaves, lacunarity), stature, {head, Vec3{7, 1163, 409} * (1.0 / 2048)}};
     }
     // A braced list is evaluated from left to right.
     return {Perlin(random.below(65536), octaves, lacunarity),
-            scale,
+            stature,
             {{random.between(-1, 1) * half_view_.x, random.between(-1, 1) * half_view_.y},
              {random.between(0, 1024), random.between(0, 1024), random.between(0, 1024)}}};
 }
@@ -64,9 +79,31 @@ Vec2 Swarm::heading(const Worm& worm, Vec3 lookup, const Traits& traits, double 
     if (loop_ticks_ == 0) {
         return direction(worm.noise(lookup));
     }
-    return direction(repeating(tick, loop_ticks_, closing_ticks, [&](double when) {
-        return worm.noise(lookup + lookup_step(traits) * (when - tick));
-    }));
+    const double turns = repeating(tick, loop_ticks_, closing_ticks, [&](double when) {
+        const Vec3 step = loop_lookup_ ? *loop_lookup_ * (1 / loop_ticks_) : lookup_step(traits);
+        return worm.noise(lookup + step * (when - tick));
+    });
+    if (!travels_) {
+        return direction(turns);
+    }
+    // A travelling worm only weaves about its course.
+    constexpr double weave = 0.3;
+    const Vec2 astern = normalized(worm.course) * -1;
+    const Vec2 bend = direction(weave * turns);
+    return astern * bend.x + perpendicular(astern) * bend.y;
+}
+
+Vec2 Swarm::choose_course(Random random) const {
+    // About as far as it would crawl, but at least far enough to have a choice of directions.
+    const Traits first = timeline_.at(0);
+    const double natural =
+        0.7 * first.scale * (loop_lookup_ ? -loop_lookup_->x / 2 : first.speed * loop_ticks_);
+    const double reach = std::max(natural, 1.5 * std::max(half_view_.x, half_view_.y));
+    const Vec2 wish = direction(random.unit()) * reach;
+    const auto whole_views = [](double distance, double half) {
+        return 2 * half * round_to_int(distance / (2 * half));
+    };
+    return {whole_views(wish.x, half_view_.x), whole_views(wish.y, half_view_.y)};
 }
 
 Vec2 Swarm::clamped(Vec2 point) const {
@@ -82,11 +119,11 @@ Vec2 Swarm::wrapped(Vec2 point) const {
 }
 
 Vec2 Swarm::next_head(const Worm& worm, Vec2 head, Vec2 backwards, const Traits& traits) const {
-    const double pace = traits.speed * worm.scale;
+    const double pace = traits.speed * worm.scale(traits);
     head = head - backwards * pace;
-    if (options_.roam > 0) {
+    if (traits.roam > 0 && !travels_) {
         // A pull towards home, which matches the worm's own pace at the end of its range.
-        head = mix(head, worm.first.head, std::min(pace / options_.roam, 1.0));
+        head = mix(head, worm.first.head, std::min(pace / traits.roam, 1.0));
     }
     return options_.edges == Edges::clamp ? clamped(head) : head;
 }
@@ -107,8 +144,8 @@ void Swarm::walk(std::size_t index, std::int64_t first, std::span<const Traits> 
         }
         return;
     }
-    const auto takes_part = [index](const Traits& traits) {
-        return static_cast<double>(index + 1) <= traits.count + 0.5;
+    const auto takes_part = [this, index](const Traits& traits) {
+        return !pauses_hidden_worms_ || static_cast<double>(index + 1) <= traits.count + 0.5;
     };
     Pose pose = worm.pose;
     NoisePath path;
@@ -173,8 +210,28 @@ void Swarm::measure_drift(int threads) {
     for (Worm& worm : worms_) {
         const Vec2 drift = pose_at(worm, loop_ticks_).head - worm.first.head;
         worm.drift = options_.edges == Edges::wrap ? wrapped(drift) : drift;
+        if (travels_) {
+            const Vec2 ahead = normalized(worm.course);
+            const double covered = dot(drift, ahead);
+            // One that made almost no headway is carried by the current instead.
+            worm.haste = covered > 0.05 * length(drift) ? length(worm.course) / covered : 1;
+            worm.drift = drift + ahead * (covered * (worm.haste - 1)) - worm.course;
+        }
     }
     drift_measured_ = true;
+}
+
+Vec2 Swarm::head_in_loop(const Worm& worm, const Pose& pose, double tick) const {
+    // A current takes back the distance by which the head would miss its home. It slows when the worm does.
+    const bool has_keyed_pace = loop_lookup_ && loop_lookup_->x < 0;
+    const double progress =
+        has_keyed_pace ? (pose.lookup.x - worm.first.lookup.x) / loop_lookup_->x : tick / loop_ticks_;
+    const Vec2 head = pose.head - worm.drift * progress;
+    if (!travels_) {
+        return head;
+    }
+    const Vec2 ahead = normalized(worm.course);
+    return head + ahead * (dot(pose.head - worm.first.head, ahead) * (worm.haste - 1));
 }
 
 void Swarm::seek(const Fraction& time, int threads) {
@@ -183,21 +240,20 @@ void Swarm::seek(const Fraction& time, int threads) {
     }
     const double tick = time.times(ticks_per_second);
     advance_to(floor_to_long(tick), threads);
-    const Traits traits = timeline_.at(tick);
+    const Traits traits = timeline_.at(tick, time.real());
     const int segments = round_to_int(traits.segments);
     bodies_.resize(static_cast<std::size_t>(round_to_int(traits.count)));
     for (std::size_t i = 0; i < bodies_.size(); ++i) {
         const Worm& worm = worms_[i];
         const Pose pose = pose_at(worm, tick);
-        // In a loop, a steady current takes back the distance that the head would stray.
-        const Vec2 head = loop_ticks_ > 0 ? pose.head - worm.drift * (tick / loop_ticks_) : pose.head;
+        const Vec2 head = loop_ticks_ > 0 ? head_in_loop(worm, pose, tick) : pose.head;
         Body& body = bodies_[i];
-        body.thickness = traits.thickness * worm.scale;
+        body.thickness = traits.thickness * worm.scale(traits);
         body.taper = options_.taper;
         body.joints.assign(1, options_.edges == Edges::wrap ? wrapped(head) : clamped(head));
         for (int k = 0; k < segments; ++k) {
             const Vec2 along = heading(worm, pose.lookup + Vec3{k * traits.twistiness, 0, 0}, traits, tick);
-            body.joints.push_back(body.joints.back() + along * (traits.segment_length * worm.scale));
+            body.joints.push_back(body.joints.back() + along * (traits.segment_length * worm.scale(traits)));
         }
     }
 }

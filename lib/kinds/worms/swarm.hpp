@@ -1,6 +1,7 @@
 #pragma once
 
 #include "kinds/worms/options.hpp"
+#include "kinds/worms/timeline.hpp"
 #include "noise/perlin.hpp"
 #include "scene/settings.hpp"
 
@@ -20,6 +21,7 @@ struct Body {
 /// The rules of motion.
 class Swarm {
 public:
+    /// The options must outlive it.
     Swarm(const Options& options, const Settings& settings);
 
     void seek(const Fraction& time, int threads);
@@ -35,17 +37,29 @@ private:
 
     struct Worm {
         Perlin noise;
-        double scale;
+        /// From -1 to 1: how far `variety` changes its size.
+        double stature;
         Pose first;
         Pose pose = first;
         /// In a loop, how far from home it would end if it were left alone.
         Vec2 drift{};
+        /// In a travelling loop, the whole views that it crosses, and how much faster than its own pace that
+        /// is.
+        Vec2 course{};
+        double haste = 1;
+
+        [[nodiscard]] double scale(const Traits& traits) const {
+            return traits.scale * (1 + traits.variety * stature);
+        }
     };
 
     [[nodiscard]] Worm make_worm(int index, std::int64_t seed) const;
     void advance_to(std::int64_t tick, int threads);
     void walk(std::size_t index, std::int64_t first, std::span<const Traits> ticks);
     void measure_drift(int threads);
+    [[nodiscard]] Vec2 choose_course(Random random) const;
+    /// The head's place once a loop's corrections are made, which bring it home.
+    [[nodiscard]] Vec2 head_in_loop(const Worm& worm, const Pose& pose, double tick) const;
     [[nodiscard]] Vec2 heading(const Worm& worm, Vec3 lookup, const Traits& traits, double tick) const;
     [[nodiscard]] Vec2 next_head(const Worm& worm, Vec2 head, Vec2 backwards, const Traits& traits) const;
     [[nodiscard]] Pose next_pose(const Worm& worm, const Traits& traits, double tick) const;
@@ -53,11 +67,16 @@ private:
     [[nodiscard]] Vec2 clamped(Vec2 point) const;
     [[nodiscard]] Vec2 wrapped(Vec2 point) const;
 
-    Options options_;
+    const Options& options_;
     Timeline timeline_;
     Vec2 half_view_;
     /// 0 unless the scene loops.
     double loop_ticks_;
+    bool travels_;
+    /// Whether a worm outside `count` stands still, as it does for events.
+    bool pauses_hidden_worms_;
+    /// Where keyframes change a speed in a loop, how far the lookup point moves in the whole of it.
+    std::optional<Vec3> loop_lookup_;
     bool drift_measured_ = false;
     std::vector<Worm> worms_;
     std::int64_t tick_ = 0;

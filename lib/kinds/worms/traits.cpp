@@ -1,6 +1,7 @@
 #include "kinds/worms/traits.hpp"
 
 #include "params/fields.hpp"
+#include "params/track.hpp"
 
 namespace seedreel::worms {
 namespace {
@@ -12,6 +13,9 @@ Field whole_field(double& member, int low, int high) {
         member = static_cast<double>(read_integer(value, low, high));
     };
     field.write = [&member] { return static_cast<int>(member); };
+    field.mix = [&member](const Value& from, const Value& to, double t) {
+        member = mix_decimals(*number_of(from), *number_of(to), t);
+    };
     return field;
 }
 

@@ -8,7 +8,8 @@ namespace seedreel::worms {
 
 inline constexpr int ticks_per_second = 60;
 
-/// The keys that events can change. Lengths are in world units, where the view's short side spans 2.
+/// The keys that move the worms and can change over time. Lengths are in world units, where the view's short
+/// side spans 2.
 struct Traits {
     /// These two are whole except during a ramp.
     double count = 32;
@@ -18,7 +19,12 @@ struct Traits {
     double thickness = 4.0 / 256;
     double twistiness = 4.0 / 128;
     double segment_length = 1.0 / 64;
+    /// Only keyframes change these three.
+    double scale = 1;
+    double variety = 0;
+    double roam = 0;
 
+    /// Those that events can change.
     Keys keys();
 };
 

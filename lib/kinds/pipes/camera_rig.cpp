@@ -1,0 +1,116 @@
+#include "kinds/pipes/camera_rig.hpp"
+
+#include "kinds/pipes/fittings.hpp"
+
+namespace seedreel::pipes {
+namespace {
+
+/// A level camera that stands `distance` from `target`. The angles are in turns: around the upright axis from
+/// the front, and above the target.
+Camera looking_at(Vec3 target, double yaw_turns, double pitch_turns, double distance) {
+    const Vec2 yaw = direction(yaw_turns);
+    const Vec2 pitch = direction(pitch_turns);
+    const Vec3 back{yaw.y * pitch.x, pitch.y, yaw.x * pitch.x};
+    Camera camera;
+    camera.eye = target + back * distance;
+    camera.forward = back * -1;
+    camera.right = {yaw.x, 0, -yaw.y};
+    camera.up = cross(back, camera.right);
+    return camera;
+}
+
+} // namespace
+
+CameraRig::CameraRig(const Options& options, const Settings& settings)
+    : options_(options), half_(to_vector(options.grid_for(settings)) * 0.5),
+      middle_(half_ - Vec3{0.5, 0.5, 0.5}), usual_distance_(1.7 * length(half_) + 3),
+      orbit_time_(options.orbit_time), path_(options.grid_for(settings), settings.seed),
+      laps_({settings.animation, "pipes.fly_speed", options.fly_speed, path_.length()},
+            settings.loop_length(), 1, 1) {
+    if (settings.loop && options.cycle == Cycle::endless) {
+        // No clearing hides the seam, so the loop holds whole circles.
+        orbit_time_ =
+            settings.duration / std::max<std::int64_t>((settings.duration / orbit_time_).round(), 1);
+    }
+}
+
+Shot CameraRig::shot(const Fraction& time, Random random, Size size) const {
+    if (!options_.has_free_camera()) {
+        return from_outside(time, random, size);
+    }
+    return options_.camera == View::manual ? manual(size) : flying(time, size);
+}
+
+double CameraRig::half_depth(Vec3 forward) const {
+    return dot(half_, {std::abs(forward.x), std::abs(forward.y), std::abs(forward.z)}) +
+           fitting_reach * options_.radius;
+}
+
+Shot CameraRig::from_outside(const Fraction& time, Random random, Size size) const {
+    const bool orbits = options_.camera == View::orbit;
+    double yaw = 0;
+    double pitch = 0;
+    if (options_.camera != View::front) {
+        const double side = random.chance(0.5) ? 1 : -1;
+        yaw = side * random.between(0.045, 0.09);
+        pitch = random.between(0.03, 0.06);
+        if (orbits) {
+            yaw += (time.modulo(orbit_time_) / orbit_time_).real();
+        } else if (!random.chance(0.75)) {
+            pitch = -pitch;
+        }
+    }
+    Camera camera = looking_at(middle_, yaw, pitch, usual_distance_);
+    camera.centre = {size.width / 2.0, size.height / 2.0};
+    camera.focal_length = options_.magnification() * (usual_distance_ - half_.z) *
+                          std::min(camera.centre.x / half_.x, camera.centre.y / half_.y);
+    camera.near = usual_distance_ - half_depth(camera.forward);
+    camera.far = usual_distance_ + half_depth(camera.forward);
+    // An orbit changes the depth of the nearest corner, but must not change how finely pipes are cut.
+    const double depth = orbits ? 0.3 * (camera.near + camera.far) : mix(camera.near, camera.far, 0.15);
+    return {camera, std::nullopt, orbits, camera.focal_length / depth};
+}
+
+Shot CameraRig::free_shot(Camera camera, Size size) const {
+    constexpr double nearest = 0.1;
+    const Vec2 half_angle = direction(options_.field_of_view() / 720);
+    camera.centre = {size.width / 2.0, size.height / 2.0};
+    camera.focal_length = options_.magnification() * size.short_side() / 2 * half_angle.x / half_angle.y;
+    camera.near = std::max(camera.depth_of(middle_) - half_depth(camera.forward), nearest);
+    camera.far = std::max(camera.depth_of(middle_) + half_depth(camera.forward), 2.0);
+    camera.clips = true;
+    // From inside the grid, fog that began at the eye would swallow all but the nearest pipe.
+    return {camera, std::pair{std::max(camera.near, 0.25 * camera.far), camera.far}, false, std::nullopt};
+}
+
+Shot CameraRig::manual(Size size) const {
+    const auto& distance = options_.distance;
+    const auto& target = options_.target;
+    const double away = mix_decimals(distance.from.value_or(usual_distance_),
+                                     distance.to.value_or(usual_distance_), distance.t);
+    const Vec3 from = target.from.value_or(middle_);
+    const Vec3 to = target.to.value_or(middle_);
+    const Vec3 point{mix_decimals(from.x, to.x, target.t), mix_decimals(from.y, to.y, target.t),
+                     mix_decimals(from.z, to.z, target.t)};
+    return free_shot(
+        looking_at(point, options_.yaw / 360, options_.pitch / 360, std::max(away, least_distance)), size);
+}
+
+Shot CameraRig::flying(const Fraction& time, Size size) const {
+    // It looks into the bend, as a driver does.
+    constexpr double laps_ahead = 0.1;
+    const double laps = laps_.at(time);
+    Camera camera;
+    camera.eye = path_.at(laps);
+    camera.forward = normalized(path_.at(laps + laps_ahead) - camera.eye);
+    camera.right = normalized(cross(camera.forward, {0, 1, 0}));
+    camera.up = cross(camera.right, camera.forward);
+    Shot shot = free_shot(camera, size);
+    shot.is_moving = true;
+    // The same all the way round, or the fog would breathe as the view turns.
+    const double far = 1.4 * std::max(half_.x, half_.z);
+    shot.fog_range = {0.25 * far, far};
+    return shot;
+}
+
+} // namespace seedreel::pipes

@@ -1,0 +1,48 @@
+#pragma once
+
+#include "draw/camera.hpp"
+#include "kinds/pipes/flight.hpp"
+
+namespace seedreel::pipes {
+
+/// A camera, with what else the look must know about it.
+struct Shot {
+    Camera camera;
+    /// As in Shading.
+    std::optional<std::pair<double, double>> fog_range;
+    /// Whether the camera moves by itself, so that nothing can settle.
+    bool is_moving = false;
+    /// For a camera that keeps its distance, the most pixels that a cell's length is taken to cover. Without
+    /// it, each cell is cut as finely as its own distance asks.
+    std::optional<double> cell_pixels;
+};
+
+/// Places the camera at any time. A cell's centre is at its own coordinates.
+class CameraRig {
+public:
+    /// It follows the options as keyframes change them, so they must outlive it.
+    CameraRig(const Options& options, const Settings& settings);
+
+    /// `random` is the round's stream for the camera.
+    [[nodiscard]] Shot shot(const Fraction& time, Random random, Size size) const;
+
+private:
+    [[nodiscard]] Shot from_outside(const Fraction& time, Random random, Size size) const;
+    [[nodiscard]] Shot manual(Size size) const;
+    [[nodiscard]] Shot flying(const Fraction& time, Size size) const;
+    /// Gives a camera that is already placed its lens and its depths.
+    [[nodiscard]] Shot free_shot(Camera camera, Size size) const;
+    /// How far along `forward` the grid and its fittings reach from the grid's middle.
+    [[nodiscard]] double half_depth(Vec3 forward) const;
+
+    const Options& options_;
+    Vec3 half_;
+    Vec3 middle_;
+    /// From the middle, for a camera outside the grid.
+    double usual_distance_;
+    Fraction orbit_time_;
+    FlightPath path_;
+    Travel laps_;
+};
+
+} // namespace seedreel::pipes

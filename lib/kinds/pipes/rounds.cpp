@@ -1,0 +1,100 @@
+#include "kinds/pipes/rounds.hpp"
+
+#include "base/hash.hpp"
+#include "system/interrupt.hpp"
+
+namespace seedreel::pipes {
+
+Rounds::Rounds(const Options& options, const Settings& settings)
+    : options_(options), grid_(options, settings), random_(static_cast<std::uint64_t>(settings.seed)),
+      speed_(settings.animation, "pipes.speed", options.speed), round_time_(options.round_time),
+      pause_(clock_at(options.pause())), transition_(clock_at(options.pause() - options.hold)),
+      loop_end_(settings.loop ? clock_at(settings.duration) : 0) {
+    if (round_time_ && settings.loop) {
+        // A time in stretched beats may have been rounded to the microsecond.
+        round_time_ = settings.duration / (settings.duration / *round_time_).round();
+    }
+}
+
+double Rounds::clock_at(const Fraction& time) const {
+    return speed_.track() != nullptr ? time.real() : speed_.distance(time);
+}
+
+double Rounds::steps_in(double start, double span) const {
+    const Track* track = speed_.track();
+    return track != nullptr ? std::max(track->integral(start + span) - track->integral(start), 0.0) : span;
+}
+
+double Rounds::span_of(double start, double steps) const {
+    const Track* track = speed_.track();
+    return track != nullptr ? track->time_of_integral(track->integral(start) + steps) - start : steps;
+}
+
+Random Rounds::stream(Stream use) const { return random_.fork(number_).fork(static_cast<int>(use)); }
+
+void Rounds::grow_to_fit() {
+    const std::int64_t steps = floor_to_long(steps_in(start_, std::max(end_ - start_ - pause_, 0.0)));
+    round_ = grow_round(options_, grid_, stream(Stream::growth), std::max<std::int64_t>(steps, 1));
+}
+
+void Rounds::begin_natural(std::int64_t number, double start) {
+    number_ = number;
+    start_ = start;
+    round_ = grow_round(options_, grid_, stream(Stream::growth), INT64_MAX);
+    const double natural = span_of(start, static_cast<double>(round_.steps())) + pause_;
+    end_ = start + natural;
+
+    const double left = loop_end_ - start;
+    const double shortest = pause_ + span_of(start, 2);
+    if (loop_end_ == 0 || left - natural >= std::max(natural / 2, shortest)) {
+        return;
+    }
+    // The loop must end as a transition does. Where this round would leave too little for another,
+    // the two share the time that is left; where it would run over, its pipes end early.
+    end_ = left > natural && left / 2 >= shortest ? start + left / 2 : loop_end_;
+    grow_to_fit();
+}
+
+void Rounds::seek(const Fraction& time) {
+    now_ = clock_at(time);
+    if (round_time_) {
+        if (const std::int64_t number = (time / *round_time_).floor(); number != number_) {
+            number_ = number;
+            start_ = clock_at(*round_time_ * number);
+            end_ = clock_at(*round_time_ * (number + 1));
+            grow_to_fit();
+        }
+        now_ = std::max(now_, start_);
+        return;
+    }
+    if (number_ < 0 || now_ < start_) {
+        begin_natural(0, 0);
+    }
+    while (now_ >= end_ && end_ != loop_end_) {
+        throw_if_interrupted();
+        begin_natural(number_ + 1, end_);
+    }
+}
+
+double Rounds::cleared() const { return transition_ > 0 ? saturate(1 - (end_ - now_) / transition_) : 0; }
+
+std::vector<Piece> Rounds::taken_in(std::int64_t step) const {
+    std::vector<Piece> pieces;
+    for (const Claim& claim : round_.during(step, step + 1)) {
+        const std::vector<Cell>& cells = round_.pipes[static_cast<std::size_t>(claim.pipe)];
+        const auto index = static_cast<std::size_t>(claim.index);
+        const Vec3 centre = to_vector(claim.cell);
+        pieces.push_back({claim.pipe, claim.index, claim.cell,
+                          index > 0 ? centre - to_vector(cells[index - 1]) : Vec3{},
+                          index + 1 < cells.size() ? to_vector(cells[index + 1]) - centre : Vec3{}});
+    }
+    return pieces;
+}
+
+std::uint64_t Rounds::hash() const {
+    const std::array moment{static_cast<double>(number_), elapsed(), cleared()};
+    return hash_items(round_.during(0, floor_to_long(elapsed()) + 1),
+                      hash_items(grid_.size(), hash_items(moment)));
+}
+
+} // namespace seedreel::pipes

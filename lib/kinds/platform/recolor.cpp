@@ -1,0 +1,90 @@
+// A gradient map, as in a duotone print. The colours make a ramp from dark to light, and each part of the
+// picture takes the ramp's colour at a lightness that keeps it clear of its neighbours.
+
+#include "kinds/platform/recolor.hpp"
+
+#include "image/oklab.hpp"
+
+#include <tuple>
+#include <vector>
+
+namespace seedreel::platform {
+namespace {
+
+double chroma_of(Color color) { return length(to_oklab(color).tint); }
+double lightness_of(Color color) { return to_oklab(color).lightness; }
+
+class Ramp {
+public:
+    /// From dark to light. The ramp goes on to black and white in the hues of its ends.
+    explicit Ramp(std::span<const Color> colors) {
+        stops_.push_back({-0.001, to_oklab(colors.front()).tint * 0.3});
+        std::ranges::transform(colors, std::back_inserter(stops_), to_oklab);
+        stops_.push_back({1.001, stops_.back().tint * 0.1});
+    }
+
+    [[nodiscard]] Color at(double lightness) const {
+        const auto above = std::ranges::upper_bound(stops_, lightness, {}, &Oklab::lightness);
+        const Oklab below = *std::prev(above);
+        const double t = (lightness - below.lightness) / (above->lightness - below.lightness);
+        // The straight line between two hues passes near grey, so most of the lost chroma is put back.
+        const Vec2 tint = mix(below.tint, above->tint, t);
+        const double chroma = mix(length(tint), mix(length(below.tint), length(above->tint), t), 0.6);
+        return from_oklab_keeping_hue({lightness, normalized(tint) * chroma});
+    }
+
+private:
+    std::vector<Oklab> stops_;
+};
+
+/// A part's lightness by day and by night.
+struct Tone {
+    Color Theme::* part;
+    double day;
+    double night;
+};
+
+/// The large areas, which may take one of the user's colours as it is.
+constexpr std::array large_areas{
+    Tone{&Theme::zenith, 0.62, 0.17},   Tone{&Theme::horizon, 0.91, 0.48},
+    Tone{&Theme::far_hill, 0.76, 0.39}, Tone{&Theme::near_hill, 0.44, 0.24},
+    Tone{&Theme::earth, 0.33, 0.36},    Tone{&Theme::deep_earth, 0.2, 0.19},
+    Tone{&Theme::sun, 0.98, 0.95},      Tone{&Theme::leaves, 0.66, 0.6},
+    Tone{&Theme::grass, 0.82, 0.76},
+};
+constexpr std::array small_areas{
+    Tone{&Theme::cloud, 0.95, 0.38}, Tone{&Theme::flower, 0.9, 0.9}, Tone{&Theme::trousers, 0.22, 0.7},
+    Tone{&Theme::scarf, 0.86, 0.86}, Tone{&Theme::checks, 0.2, 0.2}, Tone{&Theme::finial, 0.8, 0.8},
+};
+
+} // namespace
+
+Theme recolored(const Theme& base, std::span<const Color> colors) {
+    std::vector<Color> sorted(colors.begin(), colors.end());
+    std::ranges::sort(sorted, {},
+                      [](Color color) { return std::tuple(lightness_of(color), color.r, color.g, color.b); });
+    const Ramp ramp(sorted);
+    const auto lightness = [&base](const Tone& tone) { return base.stars ? tone.night : tone.day; };
+
+    Theme theme = base;
+    for (const std::span<const Tone> tones :
+         {std::span<const Tone>(large_areas), std::span<const Tone>(small_areas)}) {
+        for (const Tone& tone : tones) {
+            theme.*tone.part = ramp.at(lightness(tone));
+        }
+    }
+    std::vector<Tone> untaken(large_areas.begin(), large_areas.end());
+    for (const Color color : sorted) {
+        const auto nearest = std::ranges::min_element(
+            untaken, {}, [&](const Tone& tone) { return std::abs(lightness(tone) - lightness_of(color)); });
+        theme.*nearest->part = color;
+        untaken.erase(nearest);
+    }
+    // The runner wears the strongest colour, made light enough to stand out from the nearest ridge.
+    Oklab coat = to_oklab(std::ranges::max(sorted, {}, chroma_of));
+    coat.lightness = std::max(coat.lightness, 0.66);
+    theme.coat = from_oklab_keeping_hue(coat);
+    return theme;
+}
+
+} // namespace seedreel::platform

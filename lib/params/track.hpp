@@ -1,0 +1,66 @@
+#pragma once
+
+#include "params/ease.hpp"
+
+namespace seedreel {
+
+/// One key's values over scene time, which is in seconds here. The last value holds.
+class Track {
+public:
+    struct Keyframe {
+        double time = 0;
+        Value value;
+        /// How the value arrives here.
+        Ease ease;
+    };
+
+    /// Where a moment lies: `t` of the way from one value to the next, after easing.
+    struct Blend {
+        const Value* from;
+        const Value* to;
+        double t;
+
+        friend bool operator==(const Blend&, const Blend&) = default;
+    };
+
+    /// The first is at time 0, and the times rise.
+    explicit Track(std::vector<Keyframe> keyframes);
+
+    /// Two moments with equal blends have the same value.
+    [[nodiscard]] Blend at(double time) const;
+
+    // The rest are for a track of single numbers.
+
+    [[nodiscard]] double number_at(double time) const;
+    /// The area under the track from 0 to `time`: for a speed, the distance.
+    [[nodiscard]] double integral(double time) const;
+    /// The time at which that reaches `area`. The track must stay above 0.
+    [[nodiscard]] double time_of_integral(double area) const;
+    /// Overshoots included.
+    [[nodiscard]] double least() const { return least_; }
+    [[nodiscard]] double greatest() const { return greatest_; }
+
+private:
+    /// The last keyframe that is not after `time`.
+    [[nodiscard]] std::size_t index_at(double time) const;
+    /// The area from a keyframe up to `time`, which is not past the next.
+    [[nodiscard]] double area_after(std::size_t index, double time) const;
+
+    std::vector<Keyframe> keyframes_;
+    /// For each keyframe: whether the next has another value, and the integral up to it.
+    std::vector<bool> changes_;
+    std::vector<double> areas_;
+    double least_ = 0;
+    double greatest_ = 0;
+};
+
+/// The number that a normalised value holds; nothing for any other type.
+std::optional<double> number_of(const Value& value);
+
+/// Mixes two numbers as a person would work it out: halfway from 0.1 to 0.3 is exactly 0.2.
+double mix_decimals(double from, double to, double t);
+
+/// The least and greatest numbers on the way from one to another.
+std::pair<double, double> span_of(double from, double to, const Ease& ease);
+
+} // namespace seedreel

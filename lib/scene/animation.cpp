@@ -1,0 +1,59 @@
+#include "scene/animation.hpp"
+
+namespace seedreel {
+
+void Animation::add(const std::string& key, Motion motion, Track track) {
+    tracks_[key] = {motion, std::make_shared<const Track>(std::move(track))};
+}
+
+std::shared_ptr<const Track> Animation::find(const std::string& key) const {
+    const auto found = tracks_.find(key);
+    return found != tracks_.end() ? found->second.second : nullptr;
+}
+
+std::vector<Track::Blend> Animation::look_at(const Fraction& time) const {
+    std::vector<Track::Blend> blends;
+    for (const auto& [key, entry] : tracks_) {
+        if (entry.first != Motion::integrated) {
+            blends.push_back(entry.second->at(time.real()));
+        }
+    }
+    return blends;
+}
+
+Animator::Animator(const Animation& animation, const Keys& keys, const std::string& prefix) {
+    for (const Key& key : keys) {
+        if (auto track = key.field.motion != Motion::fixed ? animation.find(prefix + key.name) : nullptr) {
+            bound_.emplace_back(std::move(track), key.field);
+        }
+    }
+}
+
+void Animator::apply(const Fraction& time) const {
+    for (const auto& [track, field] : bound_) {
+        const auto [from, to, t] = track->at(time.real());
+        field.mix(*from, *to, t);
+    }
+}
+
+Travel::Travel(Speed speed, const std::optional<Fraction>& loop, double grain, std::int64_t fewest_grains)
+    : speed_(std::move(speed)), loop_(loop) {
+    if (const double length = loop ? speed_.distance(*loop) : 0; length > 0) {
+        period_ =
+            grain > 0
+                ? grain * static_cast<double>(std::max(floor_to_long(length / grain + 0.5), fewest_grains))
+                : length;
+    }
+}
+
+double Travel::at(const Fraction& time) const {
+    if (!loop_) {
+        return speed_.distance(time);
+    }
+    if (period_ == 0 || speed_.track() == nullptr) {
+        return time.times(period_ / loop_->real());
+    }
+    return speed_.distance(time) / speed_.distance(*loop_) * period_;
+}
+
+} // namespace seedreel

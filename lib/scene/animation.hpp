@@ -1,0 +1,75 @@
+#pragma once
+
+#include "params/track.hpp"
+
+#include <map>
+
+namespace seedreel {
+
+/// A scene's tracks, by the dotted names of their keys. Copies share them.
+class Animation {
+public:
+    void add(const std::string& key, Motion motion, Track track);
+
+    /// Null if the key has no keyframes.
+    [[nodiscard]] std::shared_ptr<const Track> find(const std::string& key) const;
+    /// Where each track stands, leaving out speeds. While this stays the same, so does the look of what was
+    /// drawn.
+    [[nodiscard]] std::vector<Track::Blend> look_at(const Fraction& time) const;
+
+private:
+    std::map<std::string, std::pair<Motion, std::shared_ptr<const Track>>> tracks_;
+};
+
+/// Keeps the keyframed members of one struct at their values for a time. A simulation has one for its
+/// options.
+class Animator {
+public:
+    /// `keys` are the struct's, which must outlive this, and `prefix` is the name of their table with a dot.
+    Animator(const Animation& animation, const Keys& keys, const std::string& prefix);
+
+    void apply(const Fraction& time) const;
+
+private:
+    std::vector<std::pair<std::shared_ptr<const Track>, Field>> bound_;
+};
+
+/// A speed, keyframed or not, and how far it has taken something by a time.
+class Speed {
+public:
+    /// `steady` is the key's value, which counts if it has no track. `unit` is the length in which distances
+    /// are wanted.
+    Speed(const Animation& animation, const std::string& key, double steady, double unit = 1)
+        : track_(animation.find(key)), steady_(steady / unit), unit_(unit) {}
+
+    [[nodiscard]] double distance(const Fraction& time) const {
+        return track_ ? track_->integral(time.real()) / unit_ : time.times(steady_);
+    }
+    [[nodiscard]] double greatest() const { return track_ ? track_->greatest() / unit_ : steady_; }
+    /// Null if it is steady.
+    [[nodiscard]] const Track* track() const { return track_.get(); }
+
+private:
+    std::shared_ptr<const Track> track_;
+    double steady_;
+    double unit_;
+};
+
+/// How far something has travelled. In a loop, its speed is scaled so that it covers a whole number of
+/// `grain`s, and so comes back to where it began.
+class Travel {
+public:
+    /// `loop` is the loop's length, if there is one. A `grain` of 0 allows any distance.
+    Travel(Speed speed, const std::optional<Fraction>& loop, double grain, std::int64_t fewest_grains = 0);
+
+    [[nodiscard]] double at(const Fraction& time) const;
+    /// The distance in one loop; 0 if there is no loop.
+    [[nodiscard]] double period() const { return period_; }
+
+private:
+    Speed speed_;
+    std::optional<Fraction> loop_;
+    double period_ = 0;
+};
+
+} // namespace seedreel

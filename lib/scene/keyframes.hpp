@@ -1,0 +1,37 @@
+// The [[keyframes]] of a scene file, and how they become a track for each key.
+#pragma once
+
+#include "params/document.hpp"
+#include "scene/animation.hpp"
+
+namespace seedreel {
+
+/// One [[keyframes]] table.
+struct KeyframeTable {
+    Fraction at;
+    Ease ease;
+    std::vector<Edit> set;
+    /// The places of `at` and `ease` in the file.
+    std::string at_where;
+    std::string ease_where;
+
+    Keys keys();
+};
+
+Field keyframes_field(std::vector<KeyframeTable>& tables);
+
+/// What the tracks are made against.
+struct TrackContext {
+    /// Every key of the scene, under its dotted name.
+    Keys keys;
+    /// The same keys of another scene, through which values are read and normalised.
+    Keys scratch;
+    /// The length of the loop, if the scene has one.
+    std::optional<Fraction> loop;
+};
+
+/// Checks the tables, and rewrites their values as a recipe has them. Throws one InputError with all that is
+/// wrong. A key that has no effect on the scene gets a warning, and no track.
+Animation make_tracks(std::vector<KeyframeTable>& tables, const TrackContext& context, Diagnostics& warnings);
+
+} // namespace seedreel
