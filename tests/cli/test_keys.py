@@ -3,10 +3,10 @@ import tomllib
 
 import jsonschema
 import pytest
-from tools import KINDS, ROOT, SCENES, data, out, run, write
+from tools import KINDS, ROOT, SCENES, data, out, refused, run, write
 
 SCHEMA = data("schema")
-TOP = {name: key for name, key in SCHEMA["properties"].items() if name not in [*KINDS, "format", "kind"]}
+TOP = {name: key for name, key in SCHEMA["properties"].items() if name not in [*KINDS, "format", "kind", "extends"]}
 KEYS = TOP | {f"{kind}.{name}": key for kind in KINDS for name, key in SCHEMA["properties"][kind]["properties"].items()}
 
 OTHER_VALUES = {
@@ -14,8 +14,16 @@ OTHER_VALUES = {
     "worms.colors": "ember", "worms.events": '[{at=1, keys="T"}]', "worms.roam": 1,
     "pipes.grid": "[5, 5, 5]", "pipes.colors": '["red", "#00f"]', "pipes.hold": 0, "pipes.transition_time": 2,
     "pipes.orbit_time": 9, "platform.column": 77, "platform.color": "red", "platform.drift": 3,
-    "platform.jump_height": 1,
-}
+    "platform.jump_height": 1, "bpm": 90, "keyframes": '[{at=1, set={"worms.zoom"=2}}]', "worms.pan": "[1, 0]",
+    "pipes.round_time": 3, "pipes.distance": 9, "pipes.target": "[1, 2, 3]", "pipes.yaw": 20, "pipes.pitch": 20,
+    "pipes.corridor": 3, "platform.pan": "[100, 0]", "platform.colors": '["navy", "gold"]',
+} | {name: "#f0f" for name in KEYS if name.endswith("_color")}
+# What else it takes for a key to show.
+SETTINGS = {
+    "worms.rings": "--set worms.scale=8", "bpm": "--set bpm=60 --set 'start=3 beats'", "travel": "--loop",
+    "pipes.corridor": "--set pipes.grid_depth=20", "pipes.bolt_color": "--set pipes.fittings=1", "pipes.valve_color": "--set pipes.fittings=1",
+} | {f"platform.{part}_color": "--set platform.length=16 --set platform.tile_size=120"
+     for part in ("flag", "check", "pole", "finial")}
 
 
 def scene_for(name):
@@ -23,7 +31,7 @@ def scene_for(name):
     kind = name.split(".")[0] if "." in name else "worms"
     condition = re.search(r'when (\w+) is "(\w+)"', KEYS[name]["description"])
     write("scene.toml", f'kind = "{kind}"\nsize = "96x54"\nfps = 2\nduration = 12\n')
-    scene = "scene.toml --set worms.scale=8" if name == "worms.rings" else "scene.toml"
+    scene = f"scene.toml {SETTINGS.get(name, '')}"
     return scene + (f" --set {kind}.{condition[1]}={condition[2]}" if condition else "")
 
 
@@ -61,7 +69,7 @@ def test_every_key_renders_at_each_end_of_its_range(name):
         run(f"render {scene_for(name)} {few} --set {name}={value} {moment} -o end.png")
 
 
-@pytest.mark.parametrize("name", [name for name in KEYS if ", when " in KEYS[name]["description"]])
+@pytest.mark.parametrize("name", [name for name in KEYS if "." in name and ", when " in KEYS[name]["description"]])
 def test_a_key_that_would_be_ignored_is_reported(name):
     kind = name.split(".")[0]
     chooser, uses = re.search(r"when (\w+) is (.*?) \(", KEYS[name]["description"]).groups()
@@ -71,13 +79,45 @@ def test_a_key_that_would_be_ignored_is_reported(name):
     assert f"warning: {name} is ignored" in result.err and result.stdout == run(scene).stdout
 
 
+def is_number(key):
+    return "minimum" in key and key.get("default") != "auto"
+
+
+@pytest.mark.parametrize("name", [name for name, key in KEYS.items() if key.get("x-keyframes") == "yes"])
+def test_halfway_along_a_linear_track_is_the_frame_of_that_value(name):
+    key = KEYS[name]
+    if name.endswith(("color", "colors", "background")):
+        ends = ['"black"', '"white"', '"#636363"']
+    elif name.endswith(("pan", "target")):
+        ends = [f"[{x}, 1{', 2' * name.endswith('target')}]" for x in (0.1, 0.7, 0.4)]
+    elif is_number(key):
+        low, step = (key["default"], 1) if "integer" in key["type"] else (round(key["default"], 3) or 0.5, 0.002)
+        ends = [round(low + step * count, 3) for count in (0, 2, 1)]
+    else:
+        ends = [10, 15, 12.5]
+    if name == "platform.colors":
+        ends = ['["navy", "gold"]'] * 3
+    scene = f"{scene_for(name)} --at 4s" + " --set platform.style=hills" * (name == "platform.range")
+    if name in ("worms.scale", "worms.variety", "worms.roam", "worms.count"):
+        # These also steer where the worms have got to.
+        scene += " --set worms.speed=0"
+    track = f'keyframes=[{{at=0, set={{"{name}"={ends[0]}}}}}, {{at=8, set={{"{name}"={ends[1]}}}}}]'
+    assert out(f"hash {scene} --set", track).split()[2] == out(f"hash {scene} --set", f"{name}={ends[2]}").split()[2]
+
+
+def test_every_other_number_says_why_it_cannot_be_keyframed():
+    for name in (name for name, key in KEYS.items() if "minimum" in key and "x-keyframes" not in key):
+        message = refused(f"validate {scene_for(name)} --set", f'keyframes=[{{at=1, set={{"{name}"=2}}}}]')
+        assert f"{name} cannot be keyframed, since" in message and "only numbers" not in message
+
+
 @pytest.mark.parametrize("scene", SCENES)
 def test_init_prints_the_same_scene_with_every_key(scene):
     text = out(f"init {scene}")
     for document in (text, (ROOT / f"scenes/{scene}.toml").read_text()):
         jsonschema.validate(tomllib.loads(document), SCHEMA)
     kind = tomllib.loads(text)["kind"]
-    assert {*TOP, *SCHEMA["properties"][kind]["properties"]} <= set(re.findall(r"^(?:# )?(\w+) = ", text, re.M))
+    assert {*TOP, *SCHEMA["properties"][kind]["properties"]} <= set(re.findall(r"^(?:# )?(?:\[\[(?:\w+\.)?)?(\w+)(?: = |\])", text, re.M))
     copy = run("hash --size 64x36 --at 3s", write("copy.toml", text))
     assert copy.stdout == run(f"hash {scene} --size 64x36 --at 3s").stdout and copy.err == ""
 

@@ -1,8 +1,9 @@
 import numpy as np
 import pytest
-from tools import frames, out, refused
+from tools import data, frames, out, refused, run
 
-LOOPING = ["worms", "worms-classic", "pipes", "pipes-boiler", "pipes-orbit", "platform", "platform-night",
+LOOPING = ["worms", "worms-classic", "pipes", "pipes-boiler", "pipes-orbit", "pipes-endless", "pipes-fly",
+           "worms --set travel=true", "platform-hills --set travel=true", "platform", "platform-night",
            "platform-hills", "platform-classic --set platform.speed=200 --set platform.drift=5"]
 
 
@@ -28,6 +29,29 @@ def test_a_short_loop_has_no_jolt_anywhere(scene):
     shown = frames(f"{scene} --loop --duration 4s")
     steps = [step(shown[n - 1], shown[n]) for n in range(120)]
     assert max(steps) < 1.6 * np.median(steps) and min(steps) > 0.5 * np.median(steps)
+
+
+def test_an_endless_loop_is_always_full():
+    covered = frames("pipes --set pipes.cycle=endless --loop --transparent --fps 3")[:, :, :, 3].mean(axis=(1, 2)) / 255
+    assert covered.min() > 0.5 and covered.min() > 0.8 * covered.max()
+
+
+def test_travel_moves_the_layers_that_a_short_loop_freezes():
+    def frozen(flags):
+        scene = f"export platform-hills --loop --set platform.drift=0 {flags} --at"
+        return sum(a == b for a, b in zip(data(f"{scene} 0")["ridges"], data(f"{scene} 1")["ridges"]))
+
+    assert frozen("") == 4 and frozen("--set travel=true") == 0
+    assert "travel = true" in run("validate platform-hills --loop").err
+    assert "warning" not in run("validate platform-hills --loop --set travel=true").err
+
+
+def test_travel_takes_worms_across_the_view():
+    def heads(at):
+        return np.array([worm["joints"][0][:2] for worm in data(f"export worms --loop --set travel=true --at {at}")["worms"]])
+
+    path = np.array([heads(half / 2) for half in range(20)])
+    assert (np.ptp(path, axis=0) / [32 / 9, 2]).max(axis=1).min() > 0.75
 
 
 def test_a_long_loop_starts_as_the_plain_scene_does():

@@ -43,6 +43,18 @@ def test_pixels_lie_where_the_exported_cells_say(camera):
     assert covered[~near].max() == 0
 
 
+def test_fov_is_the_angle_across_the_short_side():
+    camera = data("export pipes --set pipes.camera=manual --set pipes.fov=90 --size 800x600")["camera"]
+    assert camera["focal_length"] == pytest.approx(300)
+
+
+@pytest.mark.parametrize("scene", ["pipes-fly", "pipes-endless"])
+def test_nothing_pops(scene):
+    shown = frames(f"{scene} --fps 240 --frames 1200-1320", "240x135")
+    steps = abs(np.diff(shown, axis=0)).mean(axis=(1, 2, 3))
+    assert 0 < steps.min() and (steps[1:] < 2 * steps[:-1] + 0.01).all()
+
+
 def test_the_tip_grows_between_cells():
     scene = "pipes --set pipes.speed=1 --set pipes.concurrent=3 --set start=4s --duration 1s --transparent"
     growth = np.diff(frames(f"{scene} --fps 20", "640x360")[:, :, :, 3].sum(axis=(1, 2)))

@@ -125,3 +125,19 @@ def test_padding_repeats_each_tiles_edge_and_changes_nothing_in_tiled():
     assert np.array_equal(pixels("plain.png"), pixels("padded.png"))
     tiles = [np.pad(tile, ((2, 2), (2, 2), (0, 0)), "edge") for tile in np.hsplit(pixels("plain-tiles.png"), 3)]
     assert np.array_equal(np.hstack(tiles), pixels("padded-tiles.png"))
+
+
+@pytest.mark.parametrize("colors", [["#0b1f3a", "#ff4f79"], ["#264653", "#2a9d8f", "#e9c46a", "#f4a261", "#e76f51"]])
+def test_a_theme_holds_the_colours_that_it_is_derived_from_in_any_order(colors):
+    shown = frames(f"platform --at 5s --set platform.colors={','.join(colors)}", "640x360")
+    assert (shown == frames(f"platform --at 5s --set platform.colors={','.join(colors[::-1])}", "640x360")).all()
+    # The deep earth is the end of a gradient, just below the frame.
+    for color in colors:
+        assert abs(shown[0, :, :, :3] - list(bytes.fromhex(color[1:]))).max(axis=2).min() <= 5
+
+
+@pytest.mark.parametrize("scene", ["platform", "platform-hills", "platform-night"])
+def test_zoom_and_pan_show_a_part_of_a_larger_frame(scene):
+    whole = frames(f"{scene} --at 3s", "640x360")[0]
+    part = frames(f"{scene} --at 3s --set platform.zoom=2 --set platform.pan=[-240,90]", "320x180")[0]
+    assert abs(part - whole[60:240, 80:400]).mean() < 0.2

@@ -98,3 +98,9 @@ def test_a_shadow_darkens_other_worms_but_adds_nothing_to_transparency():
 
 def test_a_small_render_shows_the_same_motion():
     assert len({out(f"hash worms --state-only --at 9s --size {size}") for size in ("16x9", "4k")}) == 1
+
+
+def test_zoom_and_pan_show_a_part_of_a_larger_frame():
+    whole = frames("worms --at 3s", "640x360")[0]
+    part = frames("worms --at 3s --set worms.zoom=2 --set worms.pan=[-0.5,0.25]", "320x180")[0]
+    assert abs(part - whole[45:225, 70:390]).mean() < 0.2

@@ -1,4 +1,6 @@
-#include "kinds/pipes/schedule.hpp"
+#include "kinds/pipes/endless.hpp"
+#include "kinds/pipes/flight.hpp"
+#include "kinds/pipes/rounds.hpp"
 
 #include <gtest/gtest.h>
 
@@ -29,20 +31,20 @@ void expect_lawful(const Round& round, const Options& options, Cell grid) {
     std::set<Cell> taken;
     for (std::int64_t step = 0; step < round.steps(); ++step) {
         EXPECT_LE(std::ssize(round.during(step, step + 1)), options.concurrent);
-        for (const Growth& growth : round.during(step, step + 1)) {
-            const auto& pipe = round.pipes[static_cast<std::size_t>(growth.pipe)];
-            const auto index = static_cast<std::size_t>(growth.index);
-            ASSERT_TRUE(is_inside(growth.cell, grid) && pipe[index] == growth.cell);
-            ASSERT_TRUE(taken.insert(growth.cell).second) << "two pipes share a cell";
-            ASSERT_TRUE(index == 0 || length(to_vector(growth.cell) - to_vector(pipe[index - 1])) == 1)
+        for (const Claim& claim : round.during(step, step + 1)) {
+            const auto& pipe = round.pipes[static_cast<std::size_t>(claim.pipe)];
+            const auto index = static_cast<std::size_t>(claim.index);
+            ASSERT_TRUE(is_inside(claim.cell, grid) && pipe[index] == claim.cell);
+            ASSERT_TRUE(taken.insert(claim.cell).second) << "two pipes share a cell";
+            ASSERT_TRUE(index == 0 || length(to_vector(claim.cell) - to_vector(pipe[index - 1])) == 1)
                 << "a cell was skipped";
         }
-        for (const Growth& growth : round.during(step - 1, step)) {
-            const auto& pipe = round.pipes[static_cast<std::size_t>(growth.pipe)];
-            const bool has_room = std::ranges::any_of(neighbours(growth.cell, grid),
+        for (const Claim& claim : round.during(step - 1, step)) {
+            const auto& pipe = round.pipes[static_cast<std::size_t>(claim.pipe)];
+            const bool has_room = std::ranges::any_of(neighbours(claim.cell, grid),
                                                       [&](Cell cell) { return !taken.contains(cell); });
             ASSERT_LE(std::ssize(pipe), options.max_length);
-            ASSERT_FALSE(growth.index + 1 == std::ssize(pipe) && has_room &&
+            ASSERT_FALSE(claim.index + 1 == std::ssize(pipe) && has_room &&
                          std::ssize(pipe) < options.max_length)
                 << "a pipe ended early";
         }
@@ -57,9 +59,10 @@ TEST(Pipes, KeepTheRulesOnAnyGrid) {
         for (const int concurrent : {1, 4}) {
             Options options;
             options.concurrent = concurrent;
-            Grower grower(options, grid);
+            options.grid = grid;
+            Grid cells(options, {});
             for (std::uint64_t seed = 0; seed < 60; ++seed) {
-                expect_lawful(grower.grow(Random(seed), INT64_MAX), options, grid);
+                expect_lawful(grow_round(options, cells, Random(seed), INT64_MAX), options, grid);
             }
         }
     }
@@ -69,12 +72,13 @@ TEST(Pipes, GoStraightTenTimesInFourteenInOpenSpace) {
     const Cell grid{100, 100, 100};
     Options options;
     options.concurrent = 1;
-    Grower grower(options, grid);
+    options.grid = grid;
+    Grid cells(options, {});
     double straight = 0;
     double open = 0;
     for (std::uint64_t seed = 0; seed < 100; ++seed) {
         std::set<Cell> taken;
-        for (const auto& pipe : grower.grow(Random(seed), INT64_MAX).pipes) {
+        for (const auto& pipe : grow_round(options, cells, Random(seed), INT64_MAX).pipes) {
             for (std::size_t i = 0; i < pipe.size(); ++i) {
                 taken.insert(pipe[i]);
                 if (i > 0 && i + 1 < pipe.size() &&
@@ -97,10 +101,68 @@ TEST(Pipes, ALoopOfAnyLengthEndsAsATransitionDoes) {
     for (int seconds = 2; seconds < 60; ++seconds) {
         settings.seed = seconds;
         settings.duration = seconds;
-        Schedule schedule(Options{}, settings);
-        schedule.seek(settings.duration - Fraction(1, 1000));
-        EXPECT_GT(schedule.cleared(), 0.998) << seconds;
-        EXPECT_GE(schedule.elapsed(), static_cast<double>(schedule.round().steps())) << seconds;
+        Rounds rounds(Options{}, settings);
+        rounds.seek(settings.duration - Fraction(1, 1000));
+        EXPECT_GT(rounds.cleared(), 0.998) << seconds;
+        EXPECT_GE(rounds.elapsed(), static_cast<double>(rounds.end_step())) << seconds;
+    }
+}
+
+std::vector<Piece> pieces_of(const Growth& growth) {
+    std::vector<Piece> pieces;
+    for (std::int64_t step = growth.first_step(); step <= floor_to_long(growth.elapsed()); ++step) {
+        std::ranges::copy(growth.taken_in(step), std::back_inserter(pieces));
+    }
+    return pieces;
+}
+
+TEST(EndlessPipes, NeverShareACellAndNeverThinOut) {
+    for (int seed = 0; seed < 40; ++seed) {
+        Random random(static_cast<std::uint64_t>(seed));
+        Options options;
+        options.cycle = Cycle::endless;
+        options.grid = Cell{4 + random.below(12), 4 + random.below(6), 1 + random.below(6)};
+        options.concurrent = 1 + random.below(12);
+        options.max_length = 3 + random.below(40);
+        options.speed = 4;
+        Settings settings;
+        settings.seed = seed;
+        settings.loop = seed % 4 != 0;
+        settings.duration = 2 + random.below(30);
+        Endless endless(options, settings);
+        std::vector<std::size_t> counts;
+        for (Fraction time = 0; time < settings.duration; time = time + Fraction(1, 4)) {
+            endless.seek(time);
+            std::set<Cell> taken;
+            for (const Piece& piece : pieces_of(endless)) {
+                ASSERT_TRUE(is_inside(piece.cell, *options.grid));
+                ASSERT_TRUE(taken.insert(piece.cell).second) << "seed " << seed << " at " << time.text();
+                ASSERT_EQ(length(piece.in), piece.index > 0 ? 1 : 0);
+                ASSERT_LE(length(piece.out), 1);
+            }
+            counts.push_back(taken.size());
+        }
+        EXPECT_GE(10 * std::ranges::min(counts), 8 * std::ranges::max(counts)) << seed;
+    }
+}
+
+TEST(FlyingPipes, KeepTheCorridorClear) {
+    Options options;
+    options.camera = View::fly;
+    options.cycle = Cycle::endless;
+    options.grid = Cell{12, 7, 10};
+    for (int seed = 0; seed < 20; ++seed) {
+        Settings settings;
+        settings.seed = seed;
+        Endless endless(options, settings);
+        endless.seek(0);
+        const FlightPath path(*options.grid, seed);
+        ASSERT_GT(pieces_of(endless).size(), 300U);
+        for (const Piece& piece : pieces_of(endless)) {
+            for (int point = 0; point < 100; ++point) {
+                ASSERT_GT(length(path.at(point / 100.0) - to_vector(piece.cell)), options.corridor - 0.01);
+            }
+        }
     }
 }
 

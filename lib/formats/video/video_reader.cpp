@@ -11,6 +11,7 @@ using Input = std::unique_ptr<AVFormatContext, av::Freer<av::avformat_close_inpu
 
 Input open_video(const Path& path) {
     // A missing library is the machine's fault, so it must not fail below as the file's.
+    av::library(av::Part::codec);
     av::library(av::Part::format);
     // A file must not be able to send libav to a playlist or to the network.
     av::Options options;

@@ -15,8 +15,9 @@ constexpr std::int64_t vacancy = 2;
 EndlessSize::EndlessSize(const Options& options, const Settings& settings, std::int64_t capacity)
     : steps({settings.animation, "pipes.speed", options.speed}, settings.loop_length(), 1),
       period(floor_to_long(steps.period())), lanes(options.concurrent) {
-    // In a fuller grid, new pipes would be walled in after a few cells.
-    constexpr double fullest = 0.7;
+    // In a fuller grid, new pipes would be walled in after a few cells. As a loop closes, they must also keep
+    // clear of the cells that its first pipes come back to.
+    const double fullest = settings.loop ? 0.46 : 0.7;
     const std::int64_t cells = std::min(std::int64_t{options.pipes_per_round} * options.max_length,
                                         floor_to_long(fullest * static_cast<double>(capacity)));
     lifetime = std::max<std::int64_t>(cells / lanes, 1);

@@ -28,7 +28,10 @@ public:
         const Oklab below = *std::prev(above);
         const double t = (lightness - below.lightness) / (above->lightness - below.lightness);
         // The straight line between two hues passes near grey, so most of the lost chroma is put back.
-        const Vec2 tint = mix(below.tint, above->tint, t);
+        // Opposite hues have nothing handsome between them, so there the darker one holds until the lighter
+        // is near.
+        const bool is_opposite = dot(normalized(below.tint), normalized(above->tint)) < -0.8;
+        const Vec2 tint = mix(below.tint, above->tint, is_opposite ? std::floor(t + 0.15) : t);
         const double chroma = mix(length(tint), mix(length(below.tint), length(above->tint), t), 0.6);
         return from_oklab_keeping_hue({lightness, normalized(tint) * chroma});
     }
@@ -37,24 +40,25 @@ private:
     std::vector<Oklab> stops_;
 };
 
-/// A part's lightness by day and by night.
 struct Tone {
     Color Theme::* part;
+    /// Its lightness by day and by night.
     double day;
     double night;
+    /// Each of the user's colours goes unchanged to the part nearest in lightness. This counts as more
+    /// distance, for parts that are small or that need their own lightness.
+    double reluctance = 0;
 };
 
-/// The large areas, which may take one of the user's colours as it is.
-constexpr std::array large_areas{
-    Tone{&Theme::zenith, 0.62, 0.17},   Tone{&Theme::horizon, 0.91, 0.48},
-    Tone{&Theme::far_hill, 0.76, 0.39}, Tone{&Theme::near_hill, 0.44, 0.24},
-    Tone{&Theme::earth, 0.33, 0.36},    Tone{&Theme::deep_earth, 0.2, 0.19},
-    Tone{&Theme::sun, 0.98, 0.95},      Tone{&Theme::leaves, 0.66, 0.6},
-    Tone{&Theme::grass, 0.82, 0.76},
-};
-constexpr std::array small_areas{
-    Tone{&Theme::cloud, 0.95, 0.38}, Tone{&Theme::flower, 0.9, 0.9}, Tone{&Theme::trousers, 0.22, 0.7},
-    Tone{&Theme::scarf, 0.86, 0.86}, Tone{&Theme::checks, 0.2, 0.2}, Tone{&Theme::finial, 0.8, 0.8},
+constexpr std::array tones{
+    Tone{&Theme::zenith, 0.62, 0.17},       Tone{&Theme::horizon, 0.91, 0.48, 0.06},
+    Tone{&Theme::far_hill, 0.76, 0.39},     Tone{&Theme::near_hill, 0.44, 0.24},
+    Tone{&Theme::earth, 0.33, 0.36},        Tone{&Theme::deep_earth, 0.2, 0.19},
+    Tone{&Theme::sun, 0.98, 0.95},          Tone{&Theme::leaves, 0.66, 0.6},
+    Tone{&Theme::grass, 0.82, 0.76},        Tone{&Theme::cloud, 0.95, 0.38, 0.08},
+    Tone{&Theme::flower, 0.9, 0.9, 0.1},    Tone{&Theme::scarf, 0.86, 0.86, 0.1},
+    Tone{&Theme::trousers, 0.22, 0.7, 0.3}, Tone{&Theme::checks, 0.2, 0.2, 1},
+    Tone{&Theme::finial, 0.8, 0.8, 1},
 };
 
 } // namespace
@@ -67,16 +71,20 @@ Theme recolored(const Theme& base, std::span<const Color> colors) {
     const auto lightness = [&base](const Tone& tone) { return base.stars ? tone.night : tone.day; };
 
     Theme theme = base;
-    for (const std::span<const Tone> tones :
-         {std::span<const Tone>(large_areas), std::span<const Tone>(small_areas)}) {
-        for (const Tone& tone : tones) {
-            theme.*tone.part = ramp.at(lightness(tone));
-        }
+    for (const Tone& tone : tones) {
+        theme.*tone.part = ramp.at(lightness(tone));
     }
-    std::vector<Tone> untaken(large_areas.begin(), large_areas.end());
+    if (!base.stars) {
+        // Haze is pale, whatever its hue.
+        Oklab haze = to_oklab(theme.horizon);
+        haze.tint = normalized(haze.tint) * std::min(length(haze.tint), 0.065);
+        theme.horizon = from_oklab(haze);
+    }
+    std::vector<Tone> untaken(tones.begin(), tones.end());
     for (const Color color : sorted) {
-        const auto nearest = std::ranges::min_element(
-            untaken, {}, [&](const Tone& tone) { return std::abs(lightness(tone) - lightness_of(color)); });
+        const auto nearest = std::ranges::min_element(untaken, {}, [&](const Tone& tone) {
+            return std::abs(lightness(tone) - lightness_of(color)) + tone.reluctance;
+        });
         theme.*nearest->part = color;
         untaken.erase(nearest);
     }

@@ -83,6 +83,10 @@ Vec2 Swarm::heading(const Worm& worm, Vec3 lookup, const Traits& traits, double 
         const Vec3 step = loop_lookup_ ? *loop_lookup_ * (1 / loop_ticks_) : lookup_step(traits);
         return worm.noise(lookup + step * (when - tick));
     });
+    return heading(worm, turns);
+}
+
+Vec2 Swarm::heading(const Worm& worm, double turns) const {
     if (!travels_) {
         return direction(turns);
     }
@@ -160,7 +164,7 @@ void Swarm::walk(std::size_t index, std::int64_t first, std::span<const Traits> 
     const double* angle = angles.data();
     for (const Traits& traits : ticks) {
         if (takes_part(traits)) {
-            pose.head = next_head(worm, pose.head, direction(*angle++), traits);
+            pose.head = next_head(worm, pose.head, heading(worm, *angle++), traits);
         }
     }
     worm.pose = pose;

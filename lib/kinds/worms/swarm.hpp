@@ -61,6 +61,8 @@ private:
     /// The head's place once a loop's corrections are made, which bring it home.
     [[nodiscard]] Vec2 head_in_loop(const Worm& worm, const Pose& pose, double tick) const;
     [[nodiscard]] Vec2 heading(const Worm& worm, Vec3 lookup, const Traits& traits, double tick) const;
+    /// The same for a reading of the noise.
+    [[nodiscard]] Vec2 heading(const Worm& worm, double turns) const;
     [[nodiscard]] Vec2 next_head(const Worm& worm, Vec2 head, Vec2 backwards, const Traits& traits) const;
     [[nodiscard]] Pose next_pose(const Worm& worm, const Traits& traits, double tick) const;
     [[nodiscard]] Pose pose_at(const Worm& worm, double tick) const;
