@@ -15,18 +15,27 @@ const auto process_start = std::chrono::steady_clock::now();
 } // namespace
 
 Options scene_argument() {
-    return {{"SCENE", "SCENE",
-             "A TOML file, - for standard input, a built-in name, or a PNG or video that seedreel wrote"}};
+    return {
+        {"SCENE", "SCENE",
+         "A TOML file, - for standard input, a built-in name, or a picture or video that seedreel wrote"}};
 }
 
 Options scene_flags() {
-    return {{"--set", "KEY=VALUE", "Replaces a key of the scene, such as worms.count=64; may repeat", true},
-            {"--seed", "N", "The seed, 0 to 2^63-1"},
-            {"--size", "WxH", "The frame's size, such as 1920x1080, 720p or 4k"},
-            {"--fps", "RATE", "Frames a second, such as 30, 29.97 or 30000/1001"},
-            {"--duration", "TIME", "The length, such as 10s, 500ms, 2m or 1:30"},
-            {"--loop", "", "Makes the scene return to its start after the duration"},
-            {"--transparent", "", "Makes the background transparent"}};
+    return Options{{"--set", "KEY=VALUE", "Replaces a key of the scene, such as worms.count=64; may repeat",
+                    true},
+                   {"--seed", "N", "The seed, 0 to 2^63-1"},
+                   {"--size", "WxH", "The frame's size, such as 1920x1080, 720p or 4k"},
+                   {"--fps", "RATE", "Frames a second, such as 30, 29.97 or 30000/1001"},
+                   {"--duration", "TIME", "The length, such as 10s, 500ms, 2m or 1:30"},
+                   {"--loop", "", "Makes the scene return to its start after the duration"},
+                   {"--transparent", "", "Makes the background transparent"},
+                   {"--audio", "FILE", "The sound track"}} +
+           assets_flag();
+}
+
+Options assets_flag() {
+    return {{"--assets", "DIR", "A folder with the fonts, images and sound that a recipe names; may repeat",
+             true}};
 }
 
 Options frame_flags() {
@@ -55,7 +64,7 @@ std::vector<Edit> edits_from(const Arguments& arguments) {
     for (const std::string& assignment : arguments.all("--set")) {
         edits.push_back(parse_edit(assignment, "--set"));
     }
-    for (const std::string key : {"seed", "size", "fps", "duration"}) {
+    for (const std::string key : {"seed", "size", "fps", "duration", "audio"}) {
         if (const std::string flag = "--" + key; arguments.has(flag)) {
             edits.push_back(make_edit(key, arguments.text(flag), flag));
         }
@@ -69,9 +78,20 @@ std::vector<Edit> edits_from(const Arguments& arguments) {
     return edits;
 }
 
+AssetStore assets_from(const Arguments& arguments) {
+    std::vector<Path> folders;
+    for (const std::string& folder : arguments.all("--assets")) {
+        if (std::error_code error; !std::filesystem::is_directory(folders.emplace_back(folder), error)) {
+            throw InputError("--assets", fmt::format("{} is not a folder", in_quotes(folder)));
+        }
+    }
+    return AssetStore(folders);
+}
+
 Scene load(const Source& source, const Arguments& arguments) {
     Diagnostics warnings;
-    Scene scene = source.load(edits_from(arguments), all_kinds(), warnings);
+    AssetStore assets = assets_from(arguments);
+    Scene scene = source.load(edits_from(arguments), all_kinds(), warnings, assets);
     flush_warnings(warnings);
     return scene;
 }

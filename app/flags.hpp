@@ -13,6 +13,7 @@ namespace seedreel::app {
 Options scene_argument();
 /// `--set` and its shorthands.
 Options scene_flags();
+Options assets_flag();
 Options frame_flags();
 Options json_flag();
 /// `--quiet` and `--json`.
@@ -22,6 +23,7 @@ Options gl_flag();
 Options jobs_flag();
 
 std::vector<Edit> edits_from(const Arguments& arguments);
+AssetStore assets_from(const Arguments& arguments);
 /// Applies the flags, and prints any warnings.
 Scene load(const Source& source, const Arguments& arguments);
 /// A flag's value, which may then be a time in the scene's beats.

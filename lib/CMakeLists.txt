@@ -4,11 +4,14 @@ find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(tomlplusplus REQUIRED)
 # The versions of FFmpeg 5.1.
-pkg_check_modules(LIBAV REQUIRED libavcodec>=59.37 libavformat>=59.27 libavfilter>=8.44 libavutil>=57.28)
-pkg_check_modules(CODING REQUIRED IMPORTED_TARGET libisal spng>=0.7 libxxhash zlib pugixml)
+pkg_check_modules(LIBAV REQUIRED libavcodec>=59.37 libavformat>=59.27 libavfilter>=8.44 libavutil>=57.28
+                  libswresample>=4.7)
+pkg_check_modules(CODING REQUIRED IMPORTED_TARGET libisal spng>=0.7 libxxhash zlib pugixml
+                  libturbojpeg>=2.1 libexif harfbuzz>=4 fribidi>=1)
 find_library(NOISE_LIBRARY noise REQUIRED)
+find_library(CSV_LIBRARY csv REQUIRED)
 # Mesa and libav are opened at run time, so only their headers are needed here.
-foreach(header libnoise/noise.h stb/stb_image_write.h utf8.h GL/glcorearb.h EGL/egl.h)
+foreach(header libnoise/noise.h stb/stb_image_write.h utf8.h csv.h GL/glcorearb.h EGL/egl.h)
   string(MAKE_C_IDENTIFIER "INCLUDE_${header}" folder)
   find_path(${folder} ${header} PATH_SUFFIXES utf8cpp REQUIRED)
   list(APPEND header_folders ${${folder}})
@@ -33,7 +36,7 @@ target_include_directories(seedreel_lib SYSTEM PRIVATE ${header_folders} ${LIBAV
 target_compile_definitions(seedreel_lib PRIVATE EGL_NO_X11)
 target_link_libraries(seedreel_lib
   PUBLIC Threads::Threads
-  PRIVATE nlohmann_json::nlohmann_json PkgConfig::CODING ${NOISE_LIBRARY} ${CMAKE_DL_LIBS})
+  PRIVATE nlohmann_json::nlohmann_json PkgConfig::CODING ${NOISE_LIBRARY} ${CSV_LIBRARY} ${CMAKE_DL_LIBS})
 if(SEEDREEL_HEADER_ONLY)
   target_link_libraries(seedreel_lib PUBLIC fmt::fmt-header-only)
 else()

@@ -92,7 +92,7 @@ Status run_check(const Arguments& arguments) {
         throw InputError("--prune needs the whole suite; leave out --only");
     }
     Diagnostics warnings;
-    Suite suite = Suite::load(arguments.text("SUITE"), all_kinds(), warnings);
+    Suite suite = Suite::load(arguments.text("SUITE"), all_kinds(), warnings, assets_from(arguments));
     flush_warnings(warnings);
     OtherSuites others(suite);
     SuiteResult results{suite.path.filename(), {}, find_orphans(suite, others), arguments.has("--prune")};
@@ -142,7 +142,7 @@ Command check_command() {
         {"--junit", "FILE", "Writes the results as JUnit XML"}};
     return {"check",
             "Compares renders with golden images",
-            own + jobs_flag() + report_flags() + gl_flag(),
+            own + assets_flag() + jobs_flag() + report_flags() + gl_flag(),
             {"seedreel check suite.toml --update",
              "seedreel check suite.toml --only 'pipes-*' --report report --junit results.xml"},
             run_check,

@@ -19,8 +19,8 @@ Status run_compare(const Arguments& arguments) {
     if (!diff.empty()) {
         require_safe_output(diff, paths);
     }
-    PngFile expected;
-    PngFile actual;
+    Picture expected;
+    Picture actual;
     Diagnostics errors;
     attempt(errors, {}, [&] { expected = read_png(paths[0]); });
     attempt(errors, {}, [&] { actual = read_png(paths[1]); });

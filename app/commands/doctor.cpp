@@ -7,6 +7,8 @@
 #include "noise/perlin.hpp"
 #include "render/frame_renderer.hpp"
 #include "system/machine.hpp"
+#include "text/default_font.hpp"
+#include "text/text_block.hpp"
 
 #include <fmt/format.h>
 #include <sys/utsname.h>
@@ -65,6 +67,25 @@ void examine_drawing(const Arguments& arguments, Value& facts, Words& problems) 
     }
 }
 
+/// Whether the default font is there in every weight, and HarfBuzz sets a known line in it as expected.
+void examine_font(Value& facts, Words& problems) {
+    constexpr std::string_view known_line = "KNOWN";
+    facts["font"] = "missing";
+    std::uint64_t hash = 0;
+    for (const Weight weight :
+         {Weight::light, Weight::regular, Weight::semibold, Weight::bold, Weight::extrabold}) {
+        hash = hash_items(
+            TextBlock("Waffle \u00e0 l'\u0153uf, 12 \u20ac", {default_font(weight)}).lay_out({}).curves,
+            hash);
+    }
+    facts["font"] =
+        hash_hex(hash) == known_line ? "Open Sans, exact" : "Open Sans, different " + hash_hex(hash);
+    if (hash_hex(hash) != known_line) {
+        problems.emplace_back(
+            "this HarfBuzz sets text differently than expected, so titles will not match other machines'");
+    }
+}
+
 Value examine_encoders(Words& problems) {
     Value encoders;
     for (std::size_t index = 0; index < codecs().size(); ++index) {
@@ -120,6 +141,11 @@ Status run_doctor(const Arguments& arguments) {
         problems.emplace_back(error.what());
     }
     try {
+        examine_font(facts, problems);
+    } catch (const MachineError& error) {
+        problems.emplace_back(error.what());
+    }
+    try {
         facts["ffmpeg"] = libav_version();
         facts["encoders"] = examine_encoders(problems);
     } catch (const MachineError& error) {
@@ -139,7 +165,7 @@ Status run_doctor(const Arguments& arguments) {
 
 Command doctor_command() {
     return {"doctor",
-            "Says which Mesa and encoders were found, draws known frames, and says what to install",
+            "Says which Mesa, font and encoders were found, draws known frames, and says what to install",
             json_flag() + gl_flag(),
             {"seedreel doctor", "seedreel doctor --gl egl"},
             run_doctor};

@@ -7,7 +7,7 @@ namespace {
 Status run_info(const Arguments& arguments) {
     const Source source = Source::open(arguments.text("FILE"));
     if (source.origin != Source::Origin::recipe) {
-        throw InputError(source.label, "this is not a PNG or a video, so it holds no recipe");
+        throw InputError(source.label, "this is not a PNG, a JPEG or a video, so it holds no recipe");
     }
     // Printed from what was parsed, so that a stranger's file cannot send control codes to the terminal.
     Value recipe = parse_document(source.text, source.label);
@@ -28,8 +28,8 @@ Status run_info(const Arguments& arguments) {
 
 Command info_command() {
     return {"info",
-            "Prints the recipe stored in a PNG or a video, as a scene file",
-            Options{{"FILE", "FILE", "A PNG or video that seedreel wrote"}} + json_flag(),
+            "Prints the recipe stored in a picture or a video, as a scene file",
+            Options{{"FILE", "FILE", "A PNG, JPEG or video that seedreel wrote"}} + json_flag(),
             {"seedreel info still.png > scene.toml"},
             run_info};
 }

@@ -1,9 +1,9 @@
-#include "batch/destination.hpp"
-#include "batch/estimate.hpp"
 #include "batch/run.hpp"
 #include "console.hpp"
 #include "flags.hpp"
 #include "kinds/registry.hpp"
+#include "render_report.hpp"
+#include "scene/load.hpp"
 
 #include <fmt/format.h>
 #include <unistd.h>
@@ -18,12 +18,10 @@ Codec read_codec(const Value& value) {
     return static_cast<Codec>(read_choice(aliases.contains(word) ? aliases.at(word) : word, codec_names()));
 }
 
+/// All but the scene, and what is counted in its time.
 Request request_from(const Arguments& arguments) {
-    const Source source = Source::open(arguments.text("SCENE"));
     Request request;
-    request.scene = load(source, arguments);
     request.kinds = all_kinds();
-    request.selection = selection_from(arguments, request.scene);
     if (arguments.has("--seed") && arguments.has("--seeds")) {
         throw InputError("--seed and --seeds both choose seeds; give one of them");
     }
@@ -35,85 +33,63 @@ Request request_from(const Arguments& arguments) {
         "--crf", [](const Value& value) { return static_cast<int>(read_integer(value, 0, 63)); });
     request.preset =
         arguments.read("--preset", [](const Value& value) { return read_choice(value, preset_names()); });
-    request.segment =
-        arguments
-            .read("--segment",
-                  [&](const Value& value) { return read_duration(with_beat(value, request.scene)); })
-            .value_or(request.segment);
     request.sheet = arguments.text("--sheet");
     request.strip = arguments.text("--strip");
     request.manifest = arguments.text("--manifest");
     request.shard =
         arguments.read("--shard", [](const Value& value) { return Shard::read(read_text(value)); });
-    request.resume = arguments.has("--resume");
+    request.table = arguments.text("--table");
+    request.update = arguments.has("--update");
+    request.resume = arguments.has("--resume") || request.update;
     request.resources = resources_from(arguments);
     return request;
 }
 
-/// What one `-o` comes to: its first and last file, and how many there are.
-struct Files {
-    Files(const Plan& plan, const Output& output) {
-        if (plan.seeds.empty() || output.range.count() == 0) {
-            return;
-        }
-        const auto earliest = Destination::of(plan, output, plan.seeds.front());
-        first = earliest->file(0);
-        last = Destination::of(plan, output, plan.seeds.back())->file(earliest->file_count() - 1);
-        count = std::ssize(plan.seeds) * earliest->file_count();
+std::vector<Variant> variants_from(const Source& source, const Arguments& arguments, Diagnostics& warnings) {
+    std::vector<Variant> variants(1);
+    if (arguments.has("--table")) {
+        Scene blank = blank_scene(source.document(), edits_from(arguments), all_kinds());
+        TableVariants table =
+            read_table_variants(arguments.text("--table"), arguments.text("--encoding"),
+                                flattened(blank.keys(blank.settings)), arguments.all("--out"), warnings);
+        say(arguments,
+            fmt::format("{}: {}; {}", arguments.text("--table"), counted(table.rows.size(), "row"),
+                        table.keys.empty() ? "no column sets a key"
+                                           : "the columns that set keys are " + joined(table.keys, ", ")));
+        flush_warnings(warnings);
+        variants = std::move(table.rows);
+    } else if (arguments.has("--encoding")) {
+        throw InputError("--encoding", "this is the encoding of a table; add --table FILE");
     }
-
-    [[nodiscard]] std::string text() const {
-        if (count > 1) {
-            return fmt::format("{} to {} ({} files)", first, last, count);
-        }
-        return count == 0 ? "nothing, since this shard has no share"
-                          : (first == "-" ? "standard output" : first);
+    for (const std::string& assignment : arguments.all("--vary")) {
+        variants = located("--vary", [&] { return varied(variants, assignment); });
     }
-
-    std::string first;
-    std::string last;
-    std::int64_t count = 0;
-};
-
-Value outputs_value(const Plan& plan) {
-    Value::List outputs;
-    for (const Output& output : plan.outputs) {
-        const Files files(plan, output);
-        outputs.emplace_back(Value::Table{{"output", output.argument},
-                                          {"files", files.count},
-                                          {"first", files.first},
-                                          {"last", files.last}});
-    }
-    return outputs;
+    return variants;
 }
 
-void dry_run(const Plan& plan, WorkerPool& workers, bool json) {
-    const Estimate guess = estimate(plan, workers);
-    const std::int64_t frames = plan.frames_per_seed() * std::ssize(plan.seeds);
-    const Value recipe = plan.request.scene.recipe();
-    if (json) {
-        Value outputs = outputs_value(plan);
-        for (std::size_t i = 0; i < plan.outputs.size(); ++i) {
-            (*outputs.as<Value::List>())[i]["estimated_bytes"] = floor_to_long(guess.bytes[i]);
+Batch batch_from(const Arguments& arguments, Diagnostics& warnings) {
+    const Source source = Source::open(arguments.text("SCENE"));
+    const std::vector<Edit> flags = edits_from(arguments);
+    AssetStore assets = assets_from(arguments);
+    const auto load_variant = [&](Request& request, Diagnostics& own_warnings) {
+        const std::vector<Edit>& own = request.variant.edits;
+        if (request.seeds && std::ranges::count(own, "seed", &Edit::key) > 0) {
+            throw InputError("--seeds and a column or --vary both choose seeds; give one of them");
         }
-        print(to_json(Value::Table{{"scene", recipe},
-                                   {"seed_text", std::to_string(plan.request.scene.settings.seed)},
-                                   {"frames", frames},
-                                   {"seeds", plan.seeds.size()},
-                                   {"outputs", outputs},
-                                   {"estimated_seconds", guess.seconds}}));
-        return;
-    }
-    std::string text = fmt::format("{}\n# frames: {}, from {}\n", to_toml_file(recipe), frames,
-                                   counted(plan.seeds.size(), "seed"));
-    for (std::size_t i = 0; i < plan.outputs.size(); ++i) {
-        text += fmt::format("# output: {}, about {}\n", printable(Files(plan, plan.outputs[i]).text()),
-                            bytes_text(guess.bytes[i]));
-    }
-    print(fmt::format("{}# time: about {}\n", text, seconds_text(guess.seconds)));
+        std::vector<Edit> edits = flags;
+        edits.insert(edits.end(), own.begin(), own.end());
+        request.scene = source.load(edits, all_kinds(), own_warnings, assets);
+        request.selection = selection_from(arguments, request.scene);
+        const auto read_segment = [&](const Value& value) {
+            return read_duration(with_beat(value, request.scene));
+        };
+        request.segment = arguments.read("--segment", read_segment).value_or(request.segment);
+    };
+    return {request_from(arguments), variants_from(source, arguments, warnings), load_variant, warnings};
 }
 
-void print_joins(const Plan& plan) {
+void print_joins(const Batch& batch) {
+    const Plan& plan = batch.plans.front();
     for (const Output& output : plan.outputs) {
         if (output.type().storage == Storage::segments && !plan.owns_outputs) {
             print(output.path(plan.seeds.front()).string() + '\0');
@@ -121,33 +97,11 @@ void print_joins(const Plan& plan) {
     }
 }
 
-void report(const Plan& plan, const WorkerPool& workers, const ProgressCounts& counts,
-            const Arguments& arguments) {
-    if (arguments.has("--json")) {
-        print(to_json(Value::Table{{"frames", counts.drawn.load()},
-                                   {"kept", counts.kept.load()},
-                                   {"seeds", plan.seeds.size()},
-                                   {"outputs", outputs_value(plan)},
-                                   {"cost", cost_so_far(&workers)}}));
-    }
-    Words names;
-    for (const Output& output : plan.outputs) {
-        names.push_back(Files(plan, output).text());
-    }
-    std::ranges::copy(plan.request.summaries(), std::back_inserter(names));
-    const std::string drew =
-        plan.outputs.empty()
-            ? ""
-            : fmt::format("{} drawn{}, ", counted(static_cast<std::size_t>(counts.drawn), "frame"),
-                          counts.kept > 0 ? fmt::format(", {} kept", counts.kept.load()) : "");
-    say(arguments, fmt::format("wrote {}: {}{}", joined(names, ", "), drew, seconds_text(seconds_so_far())));
-}
-
 Status run_render(const Arguments& arguments) {
     Diagnostics warnings;
-    const Plan plan(request_from(arguments), warnings);
+    const Batch batch = batch_from(arguments, warnings);
     const ProgressStyle style = progress_from(arguments);
-    if (plan.count(Storage::standard_output) > 0 && !arguments.has("--dry-run")) {
+    if (batch.plans.front().count(Storage::standard_output) > 0 && !arguments.has("--dry-run")) {
         if (isatty(STDOUT_FILENO) != 0) {
             throw InputError("-o -",
                              "standard output is a terminal; pipe it into a program or send it to a file");
@@ -159,26 +113,27 @@ Status run_render(const Arguments& arguments) {
     }
     flush_warnings(warnings);
     if (arguments.has("--print-joins")) {
-        try_encoders(plan);
-        try_resuming(plan);
-        print_joins(plan);
+        try_encoders(batch);
+        try_resuming(batch);
+        print_joins(batch);
         return done;
     }
+
     // Mesa loads in a worker while libav loads here.
-    WorkerPool workers = workers_for(plan);
-    try_encoders(plan);
+    WorkerPool workers = workers_for(batch);
+    try_encoders(batch);
     if (arguments.has("--dry-run")) {
-        try_resuming(plan);
-        dry_run(plan, workers, arguments.has("--json"));
+        try_resuming(batch);
+        print_estimate(batch, workers, arguments.has("--json"));
         return done;
     }
     ProgressCounts counts;
     {
         const Progress progress(style, counts);
-        run_plan(plan, workers, counts, warnings);
+        run_batch(batch, workers, counts, warnings);
     }
     flush_warnings(warnings);
-    report(plan, workers, counts, arguments);
+    print_outcome(batch, workers, counts, arguments);
     return done;
 }
 
@@ -187,7 +142,8 @@ Status run_render(const Arguments& arguments) {
 Command render_command() {
     const Options outputs{
         {"--out", "OUT",
-         "frames/, 'f_{frame:04}.png', still.png, .mp4, .webm, .mov, .gif, or - for YUV4MPEG2; may repeat",
+         "frames/, 'f_{frame:04}.png', still.png, .jpg, .mp4, .webm, .mov, .gif, or - for YUV4MPEG2; may "
+         "repeat",
          true, "-o"},
         {"--raw", "", "Makes -o - bare RGBA"},
         {"--strip", "FILE",
@@ -195,16 +151,22 @@ Command render_command() {
     const Options video{
         {"--crf", "N", "Quality, where lower is better; the default is 18, or 26 for VP9 and AV1"},
         {"--preset", "NAME", "The encoder's speed, from ultrafast to veryslow; the default is veryfast"},
-        {"--codec", "NAME", "h264, h265, av1, vp9 or prores; the default follows the extension"},
+        {"--codec", "NAME", "h264, h265, av1, vp9, prores or hap; the default follows the extension"},
         {"--segment", "TIME", "The length of the parts that a video is encoded in; the default is 10s"}};
     const Options batch{
         {"--seeds", "LIST", "Renders each of these seeds, such as 1-200; put {seed} in the output's name"},
-        {"--sheet", "FILE", "Writes a contact sheet of the seeds, as PNG"},
+        {"--table", "FILE",
+         "Makes a job of each row of a CSV file; columns set keys, and are {placeholders} in outputs"},
+        {"--encoding", "NAME", "The table's encoding, such as windows-1252; the default is UTF-8"},
+        {"--vary", "KEY=A,B",
+         "Makes a job of each value, which is {KEY} in outputs; repeated, of each combination", true},
+        {"--sheet", "FILE", "Writes a contact sheet of the seeds, rows or values, as PNG"},
         {"--manifest", "FILE", "Lists each output with its seed, recipe and hash, as JSON"},
-        {"--shard", "K/N", "Does the Kth of N shares of the seeds, segments or frames"},
+        {"--shard", "K/N", "Does the Kth of N shares of the rows, seeds, segments or frames"},
         {"--print-joins", "",
          "Draws nothing, and prints each video that shards would leave to join, followed by a NUL"},
         {"--resume", "", "Keeps what an earlier run of this recipe finished"},
+        {"--update", "", "The same, but redoes the outputs whose recipe has changed"},
         {"--dry-run", "", "Prints the scene, the outputs and an estimate, and writes nothing"}};
     return {
         "render",

@@ -85,6 +85,19 @@ std::string valid_utf8(std::string_view bytes) {
     return text;
 }
 
+std::u32string to_utf32(std::string_view text) {
+    const std::string valid = valid_utf8(text);
+    std::u32string characters;
+    utf8::utf8to32(valid.begin(), valid.end(), std::back_inserter(characters));
+    return characters;
+}
+
+std::string to_utf8(std::u32string_view characters) {
+    std::string text;
+    utf8::utf32to8(characters.begin(), characters.end(), std::back_inserter(text));
+    return text;
+}
+
 std::string printable(std::string_view text) {
     std::string result;
     while (!text.empty()) {

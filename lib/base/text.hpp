@@ -19,6 +19,10 @@ bool is_digits(std::string_view text);
 
 /// Any bytes as UTF-8, with U+FFFD for those that are not.
 std::string valid_utf8(std::string_view bytes);
+/// Between UTF-8 and whole characters. Bytes that are not UTF-8 become U+FFFD.
+std::u32string to_utf32(std::string_view text);
+std::string to_utf8(std::u32string_view characters);
+
 /// Text that is safe on a terminal: control characters, line ends among them, are written as \x1b.
 std::string printable(std::string_view text);
 /// A user's text for a message: in double quotes, on one line, and cut short if it is long.

@@ -2,8 +2,11 @@
 
 #include "formats/png/png_writer.hpp"
 #include "image/metrics.hpp"
+#include "image/sprite.hpp"
 #include "render/frame_source.hpp"
 #include "system/pending_file.hpp"
+#include "text/default_font.hpp"
+#include "text/text_block.hpp"
 
 #include <fmt/format.h>
 
@@ -27,7 +30,8 @@ constexpr std::array<std::array<unsigned, 7>, 10> digit_rows{{
 }};
 // clang-format on
 
-void add_label(const std::string& digits, int left, int top, int width, Image& sheet) {
+/// Sheets of seeds and frames were released with these digits, and need no font.
+void add_number(const std::string& digits, int left, int top, int width, Image& sheet) {
     const int dot = std::ssize(digits) * 12 <= width ? 2 : 1;
     for (const char digit : digits) {
         for (int y = 0; y < 7 * dot; ++y) {
@@ -43,6 +47,18 @@ void add_label(const std::string& digits, int left, int top, int width, Image& s
     }
 }
 
+void add_words(const std::string& words, int left, int top, int width, Image& sheet) {
+    constexpr std::size_t longest = 80;
+    const auto font = default_font(Weight::semibold);
+    std::u32string text = to_utf32(replaced(words, "\n", " ")).substr(0, longest);
+    std::ranges::replace_if(text, [&font](char32_t character) { return !font->has(character); }, U'?');
+    const Bounds room{{static_cast<double>(left), top - 2.0}, {static_cast<double>(width), label_height}};
+    TextLayout layout =
+        TextBlock(to_utf8(text), {font}).lay_out({.size = 15, .box = room.size, .wraps = false});
+    layout.place(room.corner);
+    lay_over(tinted(fill_path(layout.curves, room.pixels_in(Rect::of(sheet.size()))), ink), 1, sheet);
+}
+
 /// Transparency shows as a chequerboard.
 void add_picture(const Image& picture, int left, int top, Image& sheet) {
     for (int y = 0; y < picture.size().height; ++y) {
@@ -55,10 +71,16 @@ void add_picture(const Image& picture, int left, int top, Image& sheet) {
     }
 }
 
-Image thumbnail(const Plan& plan, std::int64_t seed, Size size, FrameSource& source) {
+/// A variant with another shape is fitted into `room`.
+Image thumbnail(const Plan& plan, std::int64_t seed, Size room, FrameSource& source) {
     const Scene& scene = plan.request.scene;
+    const Size own = sheet_layout(1, scene.settings.size).picture;
+    const double scale = std::min({1.0, (room.width + 0.49) / own.width, (room.height + 0.49) / own.height});
+    const Size size = plan.request.index == 0 ? room
+                                              : Size{std::max(floor_to_int(own.width * scale), 1),
+                                                     std::max(floor_to_int(own.height * scale), 1)};
     const auto picture_at = [&](std::int64_t position) {
-        Image image(source.draw({0, seed, plan.selection.offset(position), size})->image);
+        Image image(source.draw({plan.request.index, seed, plan.selection.offset(position), size})->image);
         return std::pair{
             contrast_with(scene.background_at(scene.time_at(plan.selection.offset(position))), image),
             std::move(image)};
@@ -109,17 +131,17 @@ SheetLayout lay_out(std::int64_t pictures, Size frame, double longest, std::stri
                                  noun, max_pixels));
 }
 
-/// `cell` draws the picture at an index, and gives the number for its label.
+/// `cell` draws the picture at an index, and gives its label.
 void write_grid(const Path& path, const SheetLayout& layout, std::int64_t count, WorkerPool& pool,
-                const std::function<std::pair<Image, std::int64_t>(std::int64_t, FrameSource&)>& cell) {
+                const std::function<std::pair<Image, std::string>(std::int64_t, FrameSource&)>& cell) {
     Image sheet(layout.whole, paper);
     pool.for_each(static_cast<std::size_t>(count), pool.cores(), [&](std::size_t item, FrameSource& source) {
         const int left = margin + static_cast<int>(item) % layout.columns * layout.cell.width;
         const int top = margin + static_cast<int>(item) / layout.columns * layout.cell.height;
         const auto [picture, label] = cell(static_cast<std::int64_t>(item), source);
         add_picture(picture, left, top, sheet);
-        add_label(std::to_string(label), left, top + layout.picture.height + 5, layout.cell.width - margin,
-                  sheet);
+        (is_digits(label) && label.size() < 20 ? add_number : add_words)(
+            label, left, top + layout.picture.height + 5, layout.cell.width - margin, sheet);
     });
     write_file(path, PngWriter(false).encode(sheet));
 }
@@ -132,22 +154,27 @@ SheetLayout strip_layout(std::int64_t frames, Size frame) {
     return lay_out(frames, frame, frames <= 36 ? 480 : 320, "frames");
 }
 
-void write_sheet(const Plan& plan, WorkerPool& pool) {
-    const SheetLayout layout = sheet_layout(std::ssize(plan.seeds), plan.request.scene.settings.size);
-    write_grid(plan.request.sheet, layout, std::ssize(plan.seeds), pool,
+void write_sheet(const Batch& batch, WorkerPool& pool) {
+    const SheetLayout layout = sheet_layout(std::ssize(batch.jobs), batch.request().scene.settings.size);
+    write_grid(batch.request().sheet, layout, std::ssize(batch.jobs), pool,
                [&](std::int64_t index, FrameSource& source) {
-                   const std::int64_t seed = plan.seeds[static_cast<std::size_t>(index)];
-                   return std::pair{thumbnail(plan, seed, layout.picture, source), seed};
+                   const auto [plan, seed] = batch.jobs[static_cast<std::size_t>(index)];
+                   std::string label = plan->request.variant.label;
+                   if (label.empty() || plan->seeds.size() > 1) {
+                       label += fmt::format("{}{}", label.empty() ? "" : ",  seed ", seed);
+                   }
+                   return std::pair{thumbnail(*plan, seed, layout.picture, source), label};
                });
 }
 
-void write_strip(const Plan& plan, WorkerPool& pool) {
+void write_strip(const Batch& batch, WorkerPool& pool) {
+    const Plan& plan = batch.plans.front();
     const Selection& frames = plan.selection;
     const SheetLayout layout = strip_layout(frames.count(), plan.request.scene.settings.size);
     write_grid(
         plan.request.strip, layout, frames.count(), pool, [&](std::int64_t position, FrameSource& source) {
             const auto frame = source.draw({0, plan.seeds.front(), frames.offset(position), layout.picture});
-            return std::pair{Image(frame->image), frames.frame(position)};
+            return std::pair{Image(frame->image), std::to_string(frames.frame(position))};
         });
 }
 

@@ -30,8 +30,9 @@ std::unique_ptr<Encoder> Destination::make_encoder(FrameSource& source, int core
         {output_.encoding, std::move(deliver), scene_.kind->artwork, metadata, cores});
     const std::int64_t previews = std::min<std::int64_t>(selection.count(), output_.type().preview_frames);
     for (std::int64_t i = 1; i <= previews; ++i) {
-        encoder->preview(*source.draw(
-            {0, seed(), selection.offset(selection.count() * i / previews - 1), scene_.settings.size}));
+        encoder->preview(
+            *source.draw({plan_.request.index, seed(), selection.offset(selection.count() * i / previews - 1),
+                          scene_.settings.size}));
     }
     return encoder;
 }
@@ -40,13 +41,15 @@ std::uint64_t Destination::recipe_group(const std::optional<Fraction>& at) const
     return hash_text(to_toml(scene_.recipe(at))) | 1U;
 }
 
-void Destination::refuse_if_different(const Path& path, const std::string& difference) {
-    if (!difference.empty()) {
-        throw InputError(path.string(),
-                         fmt::format("cannot resume, since this is left from another recipe: {}; run without "
-                                     "--resume to replace it, or choose another output",
-                                     difference));
+bool Destination::is_current(const Path& path, const std::string& difference) const {
+    if (!difference.empty() && !plan_.request.update) {
+        throw InputError(
+            path.string(),
+            fmt::format("cannot resume, since this is left from another recipe: {}; use --update in place of "
+                        "--resume to replace it, or choose another output",
+                        difference));
     }
+    return difference.empty();
 }
 
 } // namespace seedreel

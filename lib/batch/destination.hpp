@@ -33,7 +33,8 @@ public:
     /// Throws a MachineError if another run is writing it.
     [[nodiscard]] virtual std::optional<OutputLock> lock() const;
     /// Reads what earlier runs left in `range`, to find what need not be made again. A file that is damaged
-    /// is made again; one that belongs to another recipe is an InputError that names the keys.
+    /// is made again; one that belongs to another recipe is an InputError that names the keys, unless the run
+    /// updates.
     virtual void survey(FrameRange /*range*/, int /*threads*/) {}
     [[nodiscard]] virtual bool wants(std::int64_t /*position*/) const { return true; }
 
@@ -54,8 +55,9 @@ protected:
     [[nodiscard]] std::int64_t seed() const { return scene_.settings.seed; }
     /// For OutputLock: runs of one recipe may write an output together.
     [[nodiscard]] std::uint64_t recipe_group(const std::optional<Fraction>& at = std::nullopt) const;
-    /// Throws the InputError of `survey`, unless `difference` is empty.
-    static void refuse_if_different(const Path& path, const std::string& difference);
+    /// Whether `difference` is empty. If it is not, and the run does not update, this throws `survey`'s
+    /// InputError.
+    [[nodiscard]] bool is_current(const Path& path, const std::string& difference) const;
 
     /// What `read` gives, or nothing if the file is missing or damaged.
     template <class Read>

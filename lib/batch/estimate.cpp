@@ -40,7 +40,8 @@ struct Trial {
 
 } // namespace
 
-Estimate estimate(const Plan& plan, WorkerPool& pool) {
+Estimate estimate(const Batch& batch, WorkerPool& pool) {
+    const Plan& plan = batch.jobs.empty() ? batch.plans.front() : *batch.jobs.front().plan;
     Estimate result{0, std::vector<double>(plan.outputs.size())};
     const std::int64_t count = plan.range.count();
     pool.require_mesa();
@@ -51,7 +52,8 @@ Estimate estimate(const Plan& plan, WorkerPool& pool) {
     const std::int64_t seed = plan.seeds.front();
     FrameSource source(pool);
     const auto draw = [&](std::int64_t own_seed, std::int64_t position) {
-        return source.draw({0, own_seed, plan.selection.offset(position), plan.request.scene.settings.size});
+        return source.draw({plan.request.index, own_seed, plan.selection.offset(position),
+                            plan.request.scene.settings.size});
     };
     // Another seed compiles the shaders, and leaves nothing that makes this one's first frame cheaper.
     draw(seed ^ 1, plan.range.first);
@@ -88,7 +90,15 @@ Estimate estimate(const Plan& plan, WorkerPool& pool) {
         spent += seconds_used() - before;
     }
 
-    const auto seeds = static_cast<double>(plan.seeds.size());
+    // The other jobs count by their pixels.
+    double seeds = 0;
+    for (const Job& job : batch.jobs) {
+        const auto pixels = [](const Plan& each) {
+            return static_cast<double>(each.request.scene.settings.size.area()) *
+                   static_cast<double>(each.range.count());
+        };
+        seeds += pixels(*job.plan) / pixels(plan);
+    }
     const double frames = static_cast<double>(count) * seeds;
     const double cores = std::min(static_cast<double>(std::min(pool.cores(), available_cores())), frames);
     result.seconds = start_up + spent * frames / static_cast<double>(runs * length) / cores;

@@ -1,16 +1,16 @@
 #pragma once
 
-#include "batch/plan.hpp"
+#include "batch/batch.hpp"
 
 namespace seedreel {
 
 struct Estimate {
     double seconds = 0;
-    /// One for each output, over all of this run's seeds.
+    /// One for each output, over all of this run's jobs.
     std::vector<double> bytes;
 };
 
-/// Draws and encodes a few short runs of frames in memory, and scales up what they took.
-Estimate estimate(const Plan& plan, WorkerPool& pool);
+/// Draws and encodes a few short runs of frames of the first job in memory, and scales up what they took.
+Estimate estimate(const Batch& batch, WorkerPool& pool);
 
 } // namespace seedreel

@@ -1,6 +1,6 @@
 // Storage::frame_files: a still, or a sequence of numbered pictures.
 #include "batch/destination.hpp"
-#include "formats/png/png_reader.hpp"
+#include "formats/picture.hpp"
 #include "image/metrics.hpp"
 #include "scene/recipe.hpp"
 #include "system/parallel.hpp"
@@ -28,10 +28,10 @@ public:
     }
 
     [[nodiscard]] Value::Table manifest_fields(std::int64_t index) const override {
-        const PngFile png = read_png(file(index));
+        const Picture picture = read_picture(file(index));
         return {{"frame", output_.selection.frame(output_.range.first + index)},
-                {"hash", pixel_hash(png.image)},
-                {"recipe", png.metadata.recipe}};
+                {"hash", pixel_hash(picture.image)},
+                {"recipe", picture.metadata.recipe}};
     }
 
     [[nodiscard]] std::optional<OutputLock> lock() const override {
@@ -68,12 +68,14 @@ public:
 private:
     [[nodiscard]] bool keeps(std::int64_t position) const {
         const Path path = output_.path(seed(), position);
-        const auto metadata = if_readable(path, [&] { return read_png(path).metadata; });
+        const auto metadata = if_readable(path, [&] { return read_picture(path).metadata; });
         // A state with no recipe means that the recipe's chunk was damaged.
         if (!metadata || (metadata->recipe.empty() && !metadata->state.empty())) {
             return false;
         }
-        refuse_if_different(path, metadata->recipe.empty() ? "it holds no recipe" : "");
+        if (metadata->recipe.empty()) {
+            return is_current(path, "it holds no recipe");
+        }
         auto found =
             recipe_differences(parse_document(metadata->recipe, path.string()),
                                scene_.recipe(output_.selection.offset(position)), plan_.request.kinds);
@@ -81,8 +83,7 @@ private:
             // Then the length changes no frame, so a run can be made longer or shorter.
             std::erase_if(found, [](const Difference& each) { return each.key == "duration"; });
         }
-        refuse_if_different(path, differences_text(found));
-        return true;
+        return is_current(path, differences_text(found));
     }
 
     /// By position. These are not bools, since several threads set them.

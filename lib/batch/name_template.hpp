@@ -1,18 +1,27 @@
 #pragma once
 
+#include "base/text.hpp"
 #include "system/file.hpp"
 
+#include <map>
 #include <optional>
 #include <vector>
 
 namespace seedreel {
 
-/// An output's name, in which {frame}, {seed} and {scene} expand. All else is literal.
+/// The values of a table's row or of `--vary`, by their names in lower case.
+using Placeholders = std::map<std::string, std::string>;
+
+/// The names between braces, in lower case and without their widths.
+Words placeholders_in(std::string_view text);
+
+/// An output's name, in which {frame}, {seed}, {scene} and any placeholders expand. All else is literal.
 class NameTemplate {
 public:
     /// With `printf_style`, a name without {frame} may have FFmpeg's %04d in its last part instead.
     /// Throws InputError.
-    NameTemplate(std::string_view text, std::string_view scene, bool printf_style);
+    NameTemplate(std::string_view text, std::string_view scene, bool printf_style,
+                 const Placeholders& placeholders = {});
 
     [[nodiscard]] bool has_frame() const { return count(Part::frame) > 0; }
     [[nodiscard]] bool has_seed() const { return count(Part::seed) > 0; }

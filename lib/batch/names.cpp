@@ -4,7 +4,8 @@
 
 #include <fmt/format.h>
 
-#include <unordered_set>
+#include <set>
+#include <unordered_map>
 
 namespace seedreel {
 namespace {
@@ -16,11 +17,18 @@ namespace {
 
 class Names {
 public:
-    explicit Names(std::span<const Path> inputs) {
-        std::ranges::transform(inputs, std::back_inserter(inputs_), resolved);
+    explicit Names(const std::vector<Path>& inputs) {
+        std::ranges::transform(inputs, std::inserter(inputs_, inputs_.end()), resolved);
     }
 
-    void claim(const Path& path) {
+    void claim(const Path& path, const Variant& owner) {
+        // A video's folder of parts adds to its name.
+        constexpr std::size_t longest_name = 249;
+        if (!owner.where.empty() &&
+            std::ranges::any_of(path, [](const Path& part) { return part.native().size() > longest_name; })) {
+            throw InputError(owner.where, fmt::format("the name {} is past the limit of {} bytes",
+                                                      in_quotes(path.string()), longest_name));
+        }
         // Resolving asks the file system, so it is done once for each run of names in one folder.
         if (const Path folder = folder_of(path); folder != folder_) {
             folder_ = folder;
@@ -30,10 +38,17 @@ public:
         std::error_code error;
         const Path real =
             std::filesystem::is_symlink(path, error) ? resolved(path) : real_folder_ / path.filename();
-        if (std::ranges::count(inputs_, real) > 0) {
+        if (inputs_.contains(real)) {
             refuse_input(path);
         }
-        if (!taken_.insert(hash_text(real.native())).second) {
+        const auto [earlier, is_new] = taken_.emplace(hash_text(real.native()), &owner);
+        if (!is_new && earlier->second != &owner) {
+            throw InputError(owner.where,
+                             fmt::format("the name {} would collide with that of {}; put {{row}}, or a "
+                                         "column or key that differs, in the output's name",
+                                         in_quotes(path.string()), printable(earlier->second->where)));
+        }
+        if (!is_new) {
             throw InputError(path.string(), "two outputs would collide on this name; give each its own, with "
                                             "text between {seed} and {frame}");
         }
@@ -42,13 +57,32 @@ public:
 private:
     static constexpr int most_resolved = 2000;
 
-    std::vector<Path> inputs_;
+    std::set<Path> inputs_;
     Path start_ = resolved(".");
     Path folder_;
     Path real_folder_;
     int folders_ = 0;
-    std::unordered_set<std::uint64_t> taken_;
+    std::unordered_map<std::uint64_t, const Variant*> taken_;
 };
+
+void claim_names(const Plan& plan, const Output& output, Names& names) {
+    constexpr std::int64_t most_names = 200'000;
+    const Request& request = plan.request;
+    const NumberList seeds = request.all_seeds();
+    require_safe_output(output.path(seeds[0]), request.scene.files);
+    // Past this many names, only the first frames are tried: a name whose numbers are apart cannot repeat.
+    const std::int64_t frames = output.name.has_frame() ? plan.selection.count() : 1;
+    const std::int64_t tried =
+        std::min(frames, most_names / seeds.size() / static_cast<std::int64_t>(request.variant_count));
+    if (tried < frames && seeds.size() > 1 && output.name.numbers_touch()) {
+        throw InputError(output.argument, "these names could collide; put text between {seed} and {frame}");
+    }
+    for (std::int64_t i = 0; i < seeds.size(); ++i) {
+        for (std::int64_t position = 0; position < tried; ++position) {
+            names.claim(output.path(seeds[i], position), request.variant);
+        }
+    }
+}
 
 } // namespace
 
@@ -64,30 +98,24 @@ void require_safe_output(const Path& output, std::span<const Path> inputs) {
     }
 }
 
-void require_distinct_names(const Plan& plan, const NumberList& all_seeds) {
-    constexpr std::int64_t most_names = 200'000;
-    const std::vector<Path>& inputs = plan.request.scene.files;
-    Names names(inputs);
-    for (const Path& path : plan.request.summaries()) {
-        require_safe_output(path, inputs);
-        names.claim(path);
+void require_distinct_names(std::span<const Plan> plans) {
+    const Request& common = plans.front().request;
+    std::set<Path> files;
+    for (const Plan& plan : plans) {
+        files.insert(plan.request.scene.files.begin(), plan.request.scene.files.end());
     }
-    for (const Output& output : plan.outputs) {
-        if (!output.type().is_file()) {
-            continue;
-        }
-        require_safe_output(output.path(all_seeds[0]), inputs);
-        // Past this many names, only the first frames are tried: a name whose numbers are apart cannot
-        // repeat.
-        const std::int64_t frames = output.name.has_frame() ? plan.selection.count() : 1;
-        const std::int64_t tried = std::min(frames, most_names / all_seeds.size());
-        if (tried < frames && all_seeds.size() > 1 && output.name.numbers_touch()) {
-            throw InputError(output.argument,
-                             "these names could collide; put text between {seed} and {frame}");
-        }
-        for (std::int64_t i = 0; i < all_seeds.size(); ++i) {
-            for (std::int64_t position = 0; position < tried; ++position) {
-                names.claim(output.path(all_seeds[i], position));
+    if (!common.table.empty()) {
+        files.insert(common.table);
+    }
+    Names names({files.begin(), files.end()});
+    for (const Path& path : common.summaries()) {
+        require_safe_output(path, std::vector(files.begin(), files.end()));
+        names.claim(path, common.variant);
+    }
+    for (const Plan& plan : plans) {
+        for (const Output& output : plan.outputs) {
+            if (output.type().is_file()) {
+                claim_names(plan, output, names);
             }
         }
     }

@@ -5,8 +5,8 @@
 
 namespace seedreel {
 
-/// Throws an InputError if two of the plan's files would have one name, or one would replace its input.
-void require_distinct_names(const Plan& plan, const NumberList& all_seeds);
+/// Throws an InputError if two of the plans' files would have one name, or one would replace its input.
+void require_distinct_names(std::span<const Plan> plans);
 
 /// Throws an InputError if `output` is a folder, or is one of the `inputs`.
 void require_safe_output(const Path& output, std::span<const Path> inputs);

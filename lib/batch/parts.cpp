@@ -1,4 +1,5 @@
 #include "batch/parts.hpp"
+#include "batch/soundtrack.hpp"
 #include "scene/recipe.hpp"
 #include "system/scratch.hpp"
 
@@ -151,7 +152,8 @@ std::int64_t join_segments(const Path& video, Kinds kinds) {
     }
     throw_if_any(errors);
 
-    VideoWriter writer(video, record.encoding, first.summary.header, survey.delay, record.metadata());
+    VideoWriter writer(video, record.encoding, first.summary.header, survey.delay, record.metadata(),
+                       soundtrack_for(record, video));
     for (const auto& [index, path] : paths) {
         read_segment(path, [&, start = index * record.segment_frames](Packet packet) {
             packet.shown_at += start;
@@ -172,6 +174,7 @@ void remove_parts(const Path& video, std::int64_t first) {
             }
         }
         if (first == 0) {
+            fs::remove(kept_sound_path(video), error);
             // No other run is at work here now, so even another machine's scratch files are leftovers.
             for (const fs::directory_entry& entry : fs::directory_iterator(parts_folder(video), error)) {
                 if (is_scratch_name(entry.path().filename())) {

@@ -1,7 +1,5 @@
 #include "batch/plan.hpp"
-
-#include "batch/contact_sheet.hpp"
-#include "batch/names.hpp"
+#include "batch/soundtrack.hpp"
 
 #include <fmt/format.h>
 
@@ -31,7 +29,7 @@ std::pair<const OutputType*, NameTemplate> read_name(const Request& request, con
     }
     if (const OutputType* type = find_output_type(extension_of(argument))) {
         const bool has_many_files = type->storage == Storage::frame_files;
-        const NameTemplate name(argument, scene.name, has_many_files);
+        const NameTemplate name(argument, scene.name, has_many_files, request.variant.placeholders);
         if (name.has_frame() && !has_many_files) {
             throw InputError("a video is one file, so its name cannot hold {frame}");
         }
@@ -44,7 +42,7 @@ std::pair<const OutputType*, NameTemplate> read_name(const Request& request, con
         std::max<std::size_t>(std::to_string(scene.settings.frame_count() - 1).size(), 5);
     return {find_output_type("png"),
             {fmt::format("{}{}{{frame:{}}}.png", argument, argument.ends_with('/') ? "" : "/", digits),
-             scene.name, false}};
+             scene.name, false, request.variant.placeholders}};
 }
 
 Encoding encoding_for(const Request& request, const OutputType& type) {
@@ -100,8 +98,8 @@ void check_output(const Plan& plan, const Output& output, std::int64_t seeds) {
                         output.selection.count(),
                         shell_word((path.parent_path() / path.stem()).string() + "_{frame:04}.png")));
     }
-    if (!output.type().is_file() &&
-        (seeds > 1 || plan.request.resume || plan.count(Storage::standard_output) > 1)) {
+    if (!output.type().is_file() && (seeds > 1 || plan.request.variant_count > 1 || plan.request.resume ||
+                                     plan.count(Storage::standard_output) > 1)) {
         throw InputError("standard output takes one stream of one seed, and cannot be resumed");
     }
     if (seeds > 1 && !output.name.has_seed()) {
@@ -112,55 +110,6 @@ void check_output(const Plan& plan, const Output& output, std::int64_t seeds) {
     if (!plan.owns_outputs && !output.type().is_divisible()) {
         throw InputError(
             "this format cannot be made in shards; shard PNG frames, an .mp4, .webm or .mov, or many seeds");
-    }
-}
-
-/// Expands the names of the sheet, the strip and the manifest, of which a run has one each.
-void name_summaries(Request& request, const NumberList& all_seeds) {
-    const Shard shard = request.shard.value_or(Shard{});
-    const std::string manifest = request.manifest;
-    if (manifest == "-") {
-        throw InputError("--manifest", "name a file; --json prints a run's result");
-    }
-    if (!manifest.empty() && shard.count > 1 && manifest.find("{shard}") == std::string::npos) {
-        throw InputError(
-            "--manifest",
-            "each shard lists its own outputs, so they would collide on this name; put {shard} in it");
-    }
-    for (Path* path : {&request.sheet, &request.strip, &request.manifest}) {
-        const NameTemplate name(replaced(path->string(), "{shard}", std::to_string(shard.number)),
-                                request.scene.name, false);
-        if (name.has_frame() || (name.has_seed() && all_seeds.size() > 1)) {
-            throw InputError(path->string(),
-                             fmt::format("this one file is for the whole run, so its name cannot hold {}",
-                                         name.has_frame() ? "{frame}" : "{seed}"));
-        }
-        *path = name.path(all_seeds[0], 0);
-    }
-}
-
-void check_flags(const Plan& plan) {
-    const Request& request = plan.request;
-    if (request.raw && plan.count(Storage::standard_output) == 0) {
-        throw InputError("--raw is the format of standard output; add -o -");
-    }
-    if (!request.strip.empty()) {
-        if (extension_of(request.strip) != "png" || request.shard || plan.seeds.size() > 1) {
-            throw InputError(
-                "--strip", extension_of(request.strip) != "png"
-                               ? "a strip's name must end in .png"
-                               : "a strip shows the frames of one seed; make it without --seeds and --shard");
-        }
-        located("--strip", [&] { return strip_layout(plan.selection.count(), request.scene.settings.size); });
-    }
-    if (!request.sheet.empty()) {
-        if (extension_of(request.sheet) != "png" || request.shard) {
-            throw InputError("--sheet",
-                             request.shard
-                                 ? "a shard has only some of the seeds; make the sheet in a run of its own"
-                                 : "a contact sheet's name must end in .png");
-        }
-        located("--sheet", [&] { return sheet_layout(std::ssize(plan.seeds), request.scene.settings.size); });
     }
 }
 
@@ -177,6 +126,16 @@ void add_warnings(const Plan& plan, Diagnostics& warnings) {
     for (const Output& output : plan.outputs) {
         for (const std::string& caveat : output.encoding.caveats()) {
             warnings.push_back({output.argument, caveat});
+        }
+        if (request.scene.settings.audio && output.type().storage != Storage::frame_files) {
+            if (output.type().sound_encoder.empty() && request.scene.settings.reactions.empty()) {
+                warnings.push_back({place_of(output.argument),
+                                    "this format holds no sound; write .mp4, .webm or .mov to hear it"});
+            } else if (!output.type().sound_encoder.empty() &&
+                       !first_of_unbroken_frames(output.selection.text())) {
+                warnings.push_back({output.argument,
+                                    "this video gets no sound, since its frames are not one unbroken range"});
+            }
         }
         if (output.name.has_bare_percent() && output.selection.count() == 1 && !plan.seeds.empty()) {
             warnings.push_back(
@@ -209,19 +168,22 @@ Plan::Plan(Request asked, Diagnostics& warnings)
     : request(std::move(asked)), outputs(read_outputs(request)), selection(choose_frames(request, outputs)),
       range{0, selection.count()},
       segment_frames(std::max<std::int64_t>((request.segment * request.scene.settings.fps).round(), 1)) {
-    const std::int64_t own_seed = request.scene.settings.seed;
-    const NumberList all_seeds = request.seeds.value_or(NumberList(own_seed, own_seed));
+    const NumberList all_seeds = request.all_seeds();
     if (all_seeds.size() > max_seeds) {
         throw InputError("--seeds", fmt::format("{} seeds are past the limit of {} in a run",
                                                 all_seeds.size(), max_seeds));
     }
     located("--seeds", [&] { require_showable(request.scene.with_seed(all_seeds.last()), 0); });
 
-    // A shard takes whole seeds if there are several, else whole segments if there is a video, else frames.
+    // A shard takes whole seeds and variants if there are several, else whole segments if there is a video,
+    // else frames.
     const Shard shard = request.shard.value_or(Shard{});
-    owns_outputs = !request.shard || all_seeds.size() > 1;
-    const FrameRange own_seeds = owns_outputs ? shard.part_of(all_seeds.size()) : FrameRange{0, 1};
-    for (std::int64_t i = own_seeds.first; i < own_seeds.end; ++i) {
+    const std::int64_t jobs = all_seeds.size() * static_cast<std::int64_t>(request.variant_count);
+    const std::int64_t earlier_jobs = all_seeds.size() * static_cast<std::int64_t>(request.index);
+    owns_outputs = !request.shard || jobs > 1;
+    const FrameRange own_jobs = owns_outputs ? shard.part_of(jobs) : FrameRange{0, 1};
+    for (std::int64_t i = std::max<std::int64_t>(own_jobs.first - earlier_jobs, 0);
+         i < std::min(own_jobs.end - earlier_jobs, all_seeds.size()); ++i) {
         seeds.push_back(all_seeds[i]);
     }
     if (!owns_outputs) {
@@ -240,9 +202,9 @@ Plan::Plan(Request asked, Diagnostics& warnings)
         output.range = output.is_poster ? (owns_outputs ? Shard{} : shard).part_of(1) : range;
         located(place_of(output.argument), [&] { check_output(*this, output, all_seeds.size()); });
     }
-    name_summaries(request, all_seeds);
-    check_flags(*this);
-    require_distinct_names(*this, all_seeds);
+    if (request.raw && count(Storage::standard_output) == 0) {
+        throw InputError("--raw is the format of standard output; add -o -");
+    }
     add_warnings(*this, warnings);
 }
 

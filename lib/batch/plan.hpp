@@ -1,6 +1,7 @@
 #pragma once
 
 #include "batch/name_template.hpp"
+#include "batch/variants.hpp"
 #include "formats/encoding.hpp"
 #include "render/selection.hpp"
 #include "render/worker_pool.hpp"
@@ -22,9 +23,13 @@ struct Shard {
     }
 };
 
-/// What `render` was asked for.
+/// What `render` was asked for: all of it, or for one of its variants.
 struct Request {
     Scene scene;
+    Variant variant;
+    /// Its place among the run's variants, which is also its scene's among the workers' scenes.
+    std::size_t index = 0;
+    std::size_t variant_count = 1;
     /// For loading the recipes of earlier outputs.
     Kinds kinds;
     /// Without it, stills show the scene's `at`, and the other outputs its whole timeline.
@@ -39,12 +44,20 @@ struct Request {
     Path sheet;
     Path strip;
     Path manifest;
+    /// The table, if there is one.
+    Path table;
     std::optional<Shard> shard;
     bool resume = false;
+    /// With `resume`: replaces what another recipe left, instead of refusing.
+    bool update = false;
     Resources resources;
 
     /// The files that sum up the whole run, of those that were asked for.
     [[nodiscard]] std::vector<Path> summaries() const;
+    /// Of all shards.
+    [[nodiscard]] NumberList all_seeds() const {
+        return seeds.value_or(NumberList(scene.settings.seed, scene.settings.seed));
+    }
 };
 
 /// One `-o`, for all the seeds.

@@ -7,6 +7,7 @@
 #include "formats/video/video_encoder.hpp"
 #include "system/parallel.hpp"
 #include "system/pending_file.hpp"
+#include <set>
 
 namespace seedreel {
 namespace {
@@ -23,48 +24,59 @@ double encoder_memory(const Plan& plan) {
     return bytes;
 }
 
-/// Whether the lanes divide one seed's segments, and not the seeds.
-bool divides_segments(const Plan& plan) {
-    return plan.seeds.size() == 1 && plan.count(Storage::segments) > 0 &&
+/// The plan whose frames take the most memory.
+const Plan& largest_plan(const Batch& batch) {
+    return *std::ranges::max_element(
+        batch.plans, {}, [](const Plan& each) { return each.request.scene.settings.size.area(); });
+}
+
+/// Whether the lanes divide one job's segments, and not the jobs.
+bool divides_segments(const Batch& batch) {
+    const Plan& plan = batch.plans.front();
+    return batch.jobs.size() == 1 && plan.count(Storage::segments) > 0 &&
            std::ranges::all_of(plan.outputs, [](const Output& each) { return each.type().is_divisible(); });
 }
 
-/// How many seeds or segments are under way at once. Each such lane has its own encoders and at least one
+/// How many jobs or segments are under way at once. Each such lane has its own encoders and at least one
 /// worker.
-int lane_count(const Plan& plan) {
+int lane_count(const Batch& batch) {
+    const Plan& plan = largest_plan(batch);
     const int cores = plan.request.resources.cores;
     // One segment's encoder and drawing keep about three cores busy.
     const std::int64_t wanted =
-        divides_segments(plan) ? std::min<std::int64_t>((cores + 2) / 3, plan.segments_in(plan.range.count()))
-                               : std::min<std::int64_t>(cores, std::ssize(plan.seeds));
-    const double each =
-        WorkerPool::memory_per_worker(plan.request.scene.settings.size) + encoder_memory(plan);
+        divides_segments(batch)
+            ? std::min<std::int64_t>((cores + 2) / 3,
+                                     plan.segments_in(batch.jobs.front().plan->range.count()))
+            : std::min<std::int64_t>(cores, std::ssize(batch.jobs));
+    const double each = WorkerPool::memory_per_worker(plan.request.scene) + encoder_memory(plan);
     return floor_to_int(
         std::max(std::min(static_cast<double>(wanted), WorkerPool::memory_budget() / each), 1.0));
 }
 
-/// Runs all the seeds' jobs.
+/// Runs all the jobs.
 class OutputMaker {
 public:
-    OutputMaker(const Plan& plan, WorkerPool& pool, ProgressCounts& counts)
-        : plan_(plan), pool_(pool), counts_(counts), lanes_(lane_count(plan)), kept_(plan.seeds.size()) {}
+    OutputMaker(const Batch& batch, WorkerPool& pool, ProgressCounts& counts)
+        : batch_(batch), pool_(pool), counts_(counts), lanes_(lane_count(batch)), kept_(batch.jobs.size()) {}
 
     void run() {
-        counts_.total = plan_.frames_per_seed() * std::ssize(plan_.seeds);
-        if (plan_.request.resume && plan_.seeds.size() > 1) {
-            // Each seed is surveyed under its lock too. This is so that a refusal comes before any drawing.
-            parallel_for(plan_.seeds.size(), pool_.cores(), [&](std::size_t index) {
-                SeedJob job(plan_, plan_.seeds[index]);
+        const std::vector<Job>& jobs = batch_.jobs;
+        counts_.total = batch_.frame_count();
+        if (batch_.request().resume && !batch_.request().update && jobs.size() > 1) {
+            // Each job is surveyed under its lock too. This is so that a refusal comes before any drawing.
+            parallel_for(jobs.size(), pool_.cores(), [&](std::size_t index) {
+                SeedJob job(*jobs[index].plan, jobs[index].seed);
                 survey(job, index, 1);
             });
         }
-        if (lanes_ > 1 && divides_segments(plan_)) {
-            make_seed(0, pool_.cores(), [&](const SeedJob& job) { draw_segments(job); });
+        if (lanes_ > 1 && divides_segments(batch_)) {
+            make(0, pool_.cores(), [&](const SeedJob& job) { draw_segments(*jobs.front().plan, job); });
             return;
         }
-        pool_.for_each(plan_.seeds.size(), lanes_, [&](std::size_t index, FrameSource& source) {
-            make_seed(index, cores_each(),
-                      [&](const SeedJob& job) { job.draw(source, plan_.range, cores_each(), counts_); });
+        pool_.for_each(jobs.size(), lanes_, [&](std::size_t index, FrameSource& source) {
+            make(index, cores_each(), [&](const SeedJob& job) {
+                job.draw(source, jobs[index].plan->range, cores_each(), counts_);
+            });
         });
     }
 
@@ -78,83 +90,94 @@ private:
         counts_.total -= more;
     }
 
-    void make_seed(std::size_t index, int threads, const std::function<void(const SeedJob&)>& draw) {
-        SeedJob job(plan_, plan_.seeds[index]);
+    void make(std::size_t index, int threads, const std::function<void(const SeedJob&)>& draw) {
+        SeedJob job(*batch_.jobs[index].plan, batch_.jobs[index].seed);
         const std::vector<OutputLock> locks = job.lock();
-        if (plan_.request.resume) {
+        if (batch_.request().resume) {
             survey(job, index, threads);
         }
         // From here on, an earlier manifest could describe files that have been replaced.
-        std::call_once(manifest_withdrawn_, withdraw_manifest, plan_.request.manifest);
+        std::call_once(manifest_withdrawn_, withdraw_manifest, batch_.request().manifest);
         job.make([&] { draw(job); });
     }
 
-    void draw_segments(const SeedJob& job) {
-        const std::int64_t first = plan_.range.first / plan_.segment_frames;
-        const auto count = static_cast<std::size_t>(plan_.segments_in(plan_.range.count()));
+    void draw_segments(const Plan& plan, const SeedJob& job) {
+        const std::int64_t first = plan.range.first / plan.segment_frames;
+        const auto count = static_cast<std::size_t>(plan.segments_in(plan.range.count()));
         pool_.for_each(count, lanes_, [&](std::size_t item, FrameSource& source) {
-            job.draw(source, plan_.segment(first + static_cast<std::int64_t>(item)), cores_each(), counts_);
+            job.draw(source, plan.segment(first + static_cast<std::int64_t>(item)), cores_each(), counts_);
         });
     }
 
-    const Plan& plan_;
+    const Batch& batch_;
     WorkerPool& pool_;
     ProgressCounts& counts_;
     int lanes_;
-    /// For each seed, how many frames its latest survey kept.
+    /// For each job, how many frames its latest survey kept.
     std::vector<std::int64_t> kept_;
     std::once_flag manifest_withdrawn_;
 };
 
 } // namespace
 
-WorkerPool workers_for(const Plan& plan) {
-    return {{plan.request.scene},
-            plan.request.resources,
-            std::max<std::int64_t>(plan.range.count(), 1) * std::ssize(plan.seeds),
-            lane_count(plan) * encoder_memory(plan)};
+WorkerPool workers_for(const Batch& batch) {
+    std::vector<Scene> scenes;
+    std::int64_t frames = 0;
+    for (const Plan& plan : batch.plans) {
+        scenes.push_back(plan.request.scene);
+        frames += std::max<std::int64_t>(plan.range.count(), 1) * std::ssize(plan.seeds);
+    }
+    return {std::move(scenes), batch.request().resources, frames,
+            lane_count(batch) * encoder_memory(largest_plan(batch))};
 }
 
-void try_encoders(const Plan& plan) {
-    for (const Output& output : plan.outputs) {
-        if (output.encoding.has_codec()) {
-            try_encoder(output.encoding);
+void try_encoders(const Batch& batch) {
+    std::set<std::string> tried;
+    for (const Plan& plan : batch.plans) {
+        for (const Output& output : plan.outputs) {
+            const Encoding& encoding = output.encoding;
+            if (encoding.has_codec() &&
+                tried.insert(output.argument + size_text(encoding.size) + ' ' + encoding.rate.text())
+                    .second) {
+                located(plan.request.variant.where, [&] { try_encoder(encoding); });
+            }
         }
     }
 }
 
-void try_resuming(const Plan& plan) {
-    const Request& request = plan.request;
-    const NumberList seeds =
-        request.seeds.value_or(NumberList(request.scene.settings.seed, request.scene.settings.seed));
-    for (std::int64_t i = 0; request.resume && i < seeds.size(); ++i) {
-        SeedJob(plan, seeds[i]).survey_all_shards(request.resources.cores);
+void try_resuming(const Batch& batch) {
+    for (const Plan& plan : batch.plans) {
+        const Request& request = plan.request;
+        const NumberList seeds = request.all_seeds();
+        for (std::int64_t i = 0; request.resume && !request.update && i < seeds.size(); ++i) {
+            SeedJob(plan, seeds[i]).survey_all_shards(request.resources.cores);
+        }
     }
 }
 
-void run_plan(const Plan& plan, WorkerPool& pool, ProgressCounts& counts, Diagnostics& warnings) {
-    const Request& request = plan.request;
+void run_batch(const Batch& batch, WorkerPool& pool, ProgressCounts& counts, Diagnostics& warnings) {
+    const Request& request = batch.request();
     pool.require_mesa();
     std::ranges::for_each(request.summaries(), require_writable);
-    if (!plan.outputs.empty() && plan.range.count() > 0) {
-        OutputMaker(plan, pool, counts).run();
+    if (const Plan& first = batch.plans.front(); !first.outputs.empty() && first.range.count() > 0) {
+        OutputMaker(batch, pool, counts).run();
     }
 
-    constexpr std::size_t most_seeds_reported = 1000;
-    for (const Output& output : plan.outputs) {
-        for (const std::int64_t seed :
-             std::span(plan.seeds).first(std::min(plan.seeds.size(), most_seeds_reported))) {
-            report_stray_frames(plan, output, seed, warnings);
+    constexpr std::size_t most_jobs_reported = 1000;
+    for (const auto [plan, seed] :
+         std::span(batch.jobs).first(std::min(batch.jobs.size(), most_jobs_reported))) {
+        for (const Output& output : plan->outputs) {
+            report_stray_frames(*plan, output, seed, warnings);
         }
     }
     if (!request.sheet.empty()) {
-        write_sheet(plan, pool);
+        write_sheet(batch, pool);
     }
     if (!request.strip.empty()) {
-        write_strip(plan, pool);
+        write_strip(batch, pool);
     }
     if (!request.manifest.empty()) {
-        write_manifest(plan);
+        write_manifest(batch);
     }
 }
 

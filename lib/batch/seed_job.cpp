@@ -82,7 +82,7 @@ void SeedJob::draw(FrameSource& source, FrameRange range, int cores, ProgressCou
 
 void SeedJob::feed(std::span<const Destination* const> group, FrameSource& source, FrameRange range,
                    int cores, ProgressCounts& counts) const {
-    FrameSeries series{0, seed_, group.front()->output().selection, range,
+    FrameSeries series{plan_.request.index, seed_, group.front()->output().selection, range,
                        [group](std::int64_t position) { return any_wants(group, position); }};
     series.consumer_cores = 0;
     std::list<SinkQueue> queues;

@@ -2,6 +2,7 @@
 #include "base/hash.hpp"
 #include "batch/destination.hpp"
 #include "batch/parts.hpp"
+#include "batch/soundtrack.hpp"
 #include "formats/video/video_encoder.hpp"
 #include "system/scratch.hpp"
 
@@ -78,9 +79,10 @@ public:
                 continue;
             }
             if (const auto segment = if_readable(path, [&] { return Segment::read(path, index); })) {
-                refuse_if_different(
-                    path, own.difference_from(segment->record.metadata(), plan_.request.kinds, path));
-                found[index] = segment->summary.header;
+                if (is_current(path,
+                               own.difference_from(segment->record.metadata(), plan_.request.kinds, path))) {
+                    found[index] = segment->summary.header;
+                }
             }
         }
         // Segments with different headers cannot be joined, so those of another version of the encoder are
@@ -103,13 +105,16 @@ public:
     }
 
     void begin() override {
-        if (!plan_.request.resume) {
+        if (!plan_.request.resume || plan_.request.update) {
             // A shard replaces its own segments as it goes, and none would replace those of a longer run.
-            remove_parts(video_, plan_.owns_outputs ? 0 : record().segment_count());
+            remove_parts(video_, plan_.owns_outputs && !plan_.request.resume ? 0 : record().segment_count());
         }
         if (plan_.owns_outputs && !is_finished_) {
             require_writable(video_);
             make_folder(parts_folder(video_));
+        }
+        if (scene_.settings.audio && !is_finished_) {
+            keep_sound(*scene_.settings.audio, video_);
         }
     }
 
@@ -127,7 +132,8 @@ public:
 
     /// Finished segments stay, for --resume.
     void abandon() override {
-        if (plan_.owns_outputs) {
+        if (plan_.owns_outputs && find_segments(video_).empty()) {
+            unlink(kept_sound_path(video_).c_str());
             rmdir(parts_folder(video_).c_str());
         }
     }
@@ -150,10 +156,10 @@ private:
             return own.difference_from(read_video_metadata(video_), plan_.request.kinds, video_);
         });
         // Beside a folder of parts, another video is the older one that they were about to replace.
-        if (std::error_code error; difference && !std::filesystem::exists(parts_folder(video_), error)) {
-            refuse_if_different(video_, *difference);
-        }
-        return difference && difference->empty() && is_whole_video(video_, own.frame_count);
+        std::error_code error;
+        const bool is_replaced = std::filesystem::exists(parts_folder(video_), error);
+        return difference && (is_replaced ? difference->empty() : is_current(video_, *difference)) &&
+               is_whole_video(video_, own.frame_count);
     }
 
     Path video_ = output_.path(seed());

@@ -41,6 +41,7 @@ std::int64_t DrawList::begin(std::int64_t subject, std::int64_t progress) {
 
 void DrawList::clear_settled() {
     settled.clear();
+    backcloth.clear();
     generation_ = next_generation();
     progress_ = 0;
 }

@@ -64,6 +64,9 @@ public:
     /// Opaque or transparent.
     Color background;
     bool antialias;
+    /// For a list with a transparent background that will be put over a backdrop. Shadows and fog then go
+    /// into alpha, which stays premultiplied.
+    bool is_matte = false;
     /// With a camera, the settled and live shapes are solids; without one, they are flat. The background, the
     /// camera and the shading must stay the same for as long as there are settled shapes.
     std::optional<Camera> camera;
@@ -73,6 +76,13 @@ public:
     FadeMask fade;
     /// Always flat.
     Shapes overlay;
+    /// A matte's sky, which is no part of its picture. It is cleared with the settled shapes.
+    Shapes backcloth;
+    /// Areas that the caller will write in the finished picture. They count as changed.
+    std::vector<Rect> overdrawn;
+
+    /// Where a sky goes.
+    Shapes& farthest() { return is_matte ? backcloth : settled; }
 
 private:
     std::uint64_t generation_;

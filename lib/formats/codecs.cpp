@@ -17,6 +17,7 @@ std::span<const CodecTraits> codecs() {
          .highest_crf = 63, .top_level = {top_frame, 132 * top_frame}, .memory_per_pixel = 200},
         {.name = "prores", .encoders = {"prores_ks"}, .has_alpha = true, .memory_per_pixel = 60},
         {.name = "gif", .encoders = {"gif"}, .has_alpha = true, .memory_per_pixel = 30},
+        {.name = "hap", .encoders = {"hap"}, .has_alpha = true, .block_side = 4, .memory_per_pixel = 20},
     };
     // clang-format on
     return all;

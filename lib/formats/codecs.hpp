@@ -8,7 +8,7 @@
 namespace seedreel {
 
 /// In the order of `codecs()`.
-enum class Codec : std::uint8_t { h264, h265, av1, vp9, prores, gif };
+enum class Codec : std::uint8_t { h264, h265, av1, vp9, prores, gif, hap };
 
 /// The most that a codec's highest level allows. Decoders may refuse a stream that is past it.
 struct LevelLimits {
@@ -26,6 +26,8 @@ struct CodecTraits {
     /// 4:2:0 needs even sides.
     bool is_subsampled = false;
     int smallest_side = 1;
+    /// The sides must be multiples of this.
+    int block_side = 1;
     /// Both are 0 if it has no quality setting, and then it has no presets either.
     int usual_crf = 0;
     int highest_crf = 0;

@@ -38,6 +38,14 @@ void check_codec(const Encoding& encoding) {
     if (encoding.size.short_side() < codec.smallest_side) {
         throw InputError(fmt::format("{0} needs at least {1}x{1} pixels", codec.name, codec.smallest_side));
     }
+    if (const auto [width, height] = encoding.size;
+        width % codec.block_side + height % codec.block_side > 0) {
+        const auto rounded = [&codec](int side) {
+            return (side + codec.block_side - 1) / codec.block_side * codec.block_side;
+        };
+        throw InputError(fmt::format("{} needs sides that are multiples of {}; use {}x{}", codec.name,
+                                     codec.block_side, rounded(width), rounded(height)));
+    }
     if (encoding.codec == Codec::gif && (encoding.rate > 50 || encoding.rate < Fraction(1, 600))) {
         throw InputError(
             fmt::format("GIF cannot hold {} fps: it counts delays in hundredths of a second, from 2 "

@@ -1,5 +1,6 @@
 #include "formats/output_types.hpp"
 
+#include "formats/jpeg/jpeg_writer.hpp"
 #include "formats/png/png_sequence.hpp"
 #include "formats/raw/raw_encoders.hpp"
 #include "formats/video/video_encoder.hpp"
@@ -14,12 +15,13 @@ std::span<const OutputType> output_types() {
     // clang-format off
     static const std::vector<OutputType> types{
         {.name = "png", .storage = Storage::frame_files, .make_encoder = make_png_encoder, .has_alpha = true},
+        {.name = "jpg", .storage = Storage::frame_files, .make_encoder = make_jpeg_encoder},
         {.name = "mp4", .storage = Storage::segments, .make_encoder = make_video_encoder,
-         .codecs = {h264, h265, av1}, .muxer_options = {quicktime}},
+         .codecs = {h264, h265, av1}, .sound_encoder = "aac", .muxer_options = {quicktime}},
         {.name = "webm", .storage = Storage::segments, .make_encoder = make_video_encoder,
-         .codecs = {vp9, av1}, .muxer_options = {{"cues_to_front", "1"}}},
+         .codecs = {vp9, av1}, .sound_encoder = "libopus", .muxer_options = {{"cues_to_front", "1"}}},
         {.name = "mov", .storage = Storage::segments, .make_encoder = make_video_encoder,
-         .codecs = {prores, h264, h265}, .muxer_options = {quicktime}},
+         .codecs = {prores, h264, h265, hap}, .sound_encoder = "pcm_s24le", .muxer_options = {quicktime}},
         {.name = "gif", .storage = Storage::single_file, .make_encoder = make_video_encoder,
          .codecs = {gif}, .preview_frames = 24},
         {.name = "YUV4MPEG2", .storage = Storage::standard_output, .make_encoder = make_y4m_encoder,
@@ -31,7 +33,7 @@ std::span<const OutputType> output_types() {
 }
 
 const OutputType* find_output_type(std::string_view name) {
-    const auto found = std::ranges::find(output_types(), name, &OutputType::name);
+    const auto found = std::ranges::find(output_types(), name == "jpeg" ? "jpg" : name, &OutputType::name);
     return found != output_types().end() ? &*found : nullptr;
 }
 

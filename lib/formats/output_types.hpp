@@ -35,6 +35,8 @@ struct OutputType {
     std::vector<Codec> codecs = {};
     bool has_alpha = false;
     bool needs_even_sides = false;
+    /// libav's name for the encoder of its sound; empty if it holds none.
+    std::string sound_encoder = {};
     /// For libav's muxer of the same name.
     std::vector<std::pair<std::string, std::string>> muxer_options = {};
     /// How many frames from all over the video its encoder must see before the first is written.

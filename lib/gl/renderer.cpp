@@ -28,6 +28,11 @@ public:
             const Stopwatch stopwatch(Stage::setup);
             base_.emplace(list.size);
         }
+        for (const std::vector<Rect>& areas : {std::exchange(overdrawn_, list.overdrawn), list.overdrawn}) {
+            for (const Rect area : areas) {
+                base_ ? base_->changes.mark(area, serial_) : canvas_->mark(area, serial_);
+            }
+        }
         if (base_) {
             draw_with_effects(list, target.image, held);
         } else {
@@ -38,13 +43,17 @@ public:
         }
 
         const ChangeMap& changes = base_ ? base_->changes : canvas_->changes();
-        if (list.background == transparent) {
+        if (list.background == transparent && !list.is_matte) {
             const Stopwatch stopwatch(Stage::read);
             for (const Rect area : changes.since(held)) {
                 unpremultiply(area, target.image);
             }
         }
         return changes;
+    }
+
+    void draw_once(const DrawList& list, MutableImageView image) {
+        gl::IncrementalCanvas(rasterizer_, list, has_raster_threads_).draw(list, 1, image, 0);
     }
 
 private:
@@ -88,6 +97,8 @@ private:
     gl::OverlayPass overlay_{rasterizer_};
     std::optional<gl::IncrementalCanvas> canvas_;
     std::optional<BasePicture> base_;
+    /// Of the latest list.
+    std::vector<Rect> overdrawn_;
     Serial serial_ = 0;
 };
 
@@ -95,6 +106,8 @@ Renderer::Renderer(const Mesa& mesa)
     : context_(mesa.make_context()), state_(std::make_unique<State>(mesa.has_raster_threads())) {}
 
 Renderer::~Renderer() = default;
+
+void Renderer::draw_once(const DrawList& list, MutableImageView image) { state_->draw_once(list, image); }
 
 const ChangeMap& Renderer::draw(const DrawList& list, RenderTarget& target) {
     return state_->draw(list, target);

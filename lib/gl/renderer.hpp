@@ -24,9 +24,12 @@ public:
     Renderer& operator=(const Renderer&) = delete;
     ~Renderer();
 
-    /// Brings the target, which has the list's size, up to date, with straight alpha.
+    /// Brings the target, which has the list's size, up to date. Alpha is straight, except in a matte.
     /// The map that it returns lasts until the next call.
     const ChangeMap& draw(const DrawList& list, RenderTarget& target);
+
+    /// Draws the shapes of another list, and keeps nothing of it. Alpha is premultiplied.
+    void draw_once(const DrawList& list, MutableImageView image);
 
 private:
     class State;

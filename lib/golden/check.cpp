@@ -34,7 +34,7 @@ std::pair<std::string, std::string> diagnose(const FrameMetadata& golden, const 
     return {"drawing", "only the drawing changed: the recipe and the simulation's state are the same"};
 }
 
-std::optional<PngFile> read_golden(Outcome& outcome) {
+std::optional<Picture> read_golden(Outcome& outcome) {
     if (std::error_code error; !std::filesystem::exists(outcome.golden, error)) {
         outcome.status = Status::missing;
         outcome.message = "the golden is missing; --update writes it";
@@ -53,7 +53,7 @@ Outcome check_frame(const Suite& suite, std::size_t index, const Frame& frame, c
     const std::int64_t position = frame.position;
     const Case& own = suite.cases[index];
     const Fraction offset = own.frames.offset(position);
-    const PngFile actual{Image(frame.image), {}, metadata_of(own.scene, offset, frame)};
+    const Picture actual{Image(frame.image), {}, metadata_of(own.scene, offset, frame)};
     const auto actual_file = [&] {
         return PngWriter(own.scene.is_transparent(), own.scene.kind->artwork)
             .encode(actual.image, actual.metadata);
@@ -62,7 +62,7 @@ Outcome check_frame(const Suite& suite, std::size_t index, const Frame& frame, c
     Outcome outcome;
     outcome.frame = own.frames.frame(position);
     outcome.golden = suite.golden_path(own, outcome.frame);
-    const std::optional<PngFile> golden = read_golden(outcome);
+    const std::optional<Picture> golden = read_golden(outcome);
     if (golden) {
         const Comparison comparison = Comparison::of(*golden, actual, own.tolerance);
         outcome.comparison = comparison;

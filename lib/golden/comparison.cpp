@@ -3,14 +3,14 @@
 #include "base/math.hpp"
 #include "params/units.hpp"
 
-#include <fmt/format.h>
 #include <cstring>
+#include <fmt/format.h>
 
 namespace seedreel {
 namespace {
 
 /// With 16 bits a channel.
-std::array<int, 4> channels(const PngFile& png, int x, int y) {
+std::array<int, 4> channels(const Picture& png, int x, int y) {
     const Color* pixel = png.image.at(x, y);
     if (png.deep.empty()) {
         return {pixel->r * 257, pixel->g * 257, pixel->b * 257, pixel->a * 257};
@@ -20,7 +20,7 @@ std::array<int, 4> channels(const PngFile& png, int x, int y) {
 }
 
 /// In levels of 255, rounded up, so that no difference counts as none.
-int levels_apart(const PngFile& expected, const PngFile& actual, int x, int y) {
+int levels_apart(const Picture& expected, const Picture& actual, int x, int y) {
     const auto a = channels(expected, x, y);
     const auto b = channels(actual, x, y);
     if (a[3] == 0 && b[3] == 0) {
@@ -42,7 +42,7 @@ std::string rgba_text(const std::array<int, 4>& levels, bool is_deep) {
 
 } // namespace
 
-Comparison Comparison::of(const PngFile& expected, const PngFile& actual, Tolerance tolerance) {
+Comparison Comparison::of(const Picture& expected, const Picture& actual, Tolerance tolerance) {
     Comparison result;
     result.expected_size = expected.image.size();
     result.actual_size = actual.image.size();
@@ -100,7 +100,7 @@ Value Comparison::value() const {
     return result;
 }
 
-Image difference_image(const PngFile& expected, const PngFile& actual, Tolerance tolerance) {
+Image difference_image(const Picture& expected, const Picture& actual, Tolerance tolerance) {
     const Size a = expected.image.size();
     const Size b = actual.image.size();
     const Rect shared = Rect::of(a).within(Rect::of(b));

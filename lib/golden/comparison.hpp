@@ -27,7 +27,7 @@ struct Comparison {
     std::string worst_expected;
     std::string worst_actual;
 
-    static Comparison of(const PngFile& expected, const PngFile& actual, Tolerance tolerance);
+    static Comparison of(const Picture& expected, const Picture& actual, Tolerance tolerance);
 
     [[nodiscard]] bool passes() const {
         return expected_size == actual_size && differing <= tolerance.max_pixels;
@@ -38,6 +38,6 @@ struct Comparison {
 
 /// The expected image in dim grey, with pixels past the tolerance from yellow (slight) to red (large),
 /// and those within it in blue. Pixels that only one image has are magenta.
-Image difference_image(const PngFile& expected, const PngFile& actual, Tolerance tolerance);
+Image difference_image(const Picture& expected, const Picture& actual, Tolerance tolerance);
 
 } // namespace seedreel

@@ -53,18 +53,38 @@ struct Entry {
     }
 };
 
-std::string render_command(const Source& source, const std::vector<Edit>& edits) {
+/// The edit's value as a flag needs it, where paths count from the working directory.
+Value value_for_flag(const Edit& edit, const Scene& scene) {
+    Words paths;
+    for (const auto& [key, asset] : scene.settings.assets()) {
+        if (key == edit.key) {
+            paths.push_back(asset.path);
+        }
+    }
+    const auto* items = edit.value.as<Value::List>();
+    if (items == nullptr || paths.empty()) {
+        return paths.empty() ? edit.value : Value(paths.front());
+    }
+    Value::List fonts = *items;
+    for (auto path = paths.begin(); Value & font : fonts) {
+        font = read_text(font) == "default" || path == paths.end() ? font : Value(*path++);
+    }
+    return fonts;
+}
+
+std::string render_command(const Source& source, const std::vector<Edit>& edits, const Scene& loaded) {
     const std::string scene = source.label.starts_with('-') ? "./" + source.label : source.label;
     std::string command = "seedreel render " + shell_word(scene);
     for (const Edit& edit : edits) {
-        const auto* text = edit.value.as<std::string>();
-        command += " --set " +
-                   shell_word(fmt::format("{}={}", edit.key, text != nullptr ? *text : to_toml(edit.value)));
+        const Value value = value_for_flag(edit, loaded);
+        const auto* text = value.as<std::string>();
+        command +=
+            " --set " + shell_word(fmt::format("{}={}", edit.key, text != nullptr ? *text : to_toml(value)));
     }
     return command;
 }
 
-void add_case(const Value& table, Kinds kinds, Suite& suite, Diagnostics& warnings) {
+void add_case(const Value& table, Kinds kinds, AssetStore& assets, Suite& suite, Diagnostics& warnings) {
     Entry entry;
     Diagnostics errors;
     read_table(table, entry.keys(), "case.", errors, [](const std::string& key) {
@@ -78,7 +98,7 @@ void add_case(const Value& table, Kinds kinds, Suite& suite, Diagnostics& warnin
     }
     const Source source = located(table.find("scene")->where(),
                                   [&] { return Source::open(entry.scene, suite.path.parent_path()); });
-    const Scene scene = source.load(entry.edits, kinds, warnings);
+    const Scene scene = source.load(entry.edits, kinds, warnings, assets);
     const Value* frames = table.find("frames");
     const Selection selection = located((frames != nullptr ? *frames : table).where(), [&] {
         return frames == nullptr ? Selection::still_or(scene, {scene, entry.frames})
@@ -86,17 +106,19 @@ void add_case(const Value& table, Kinds kinds, Suite& suite, Diagnostics& warnin
     });
     suite.inputs.insert(suite.inputs.end(), scene.files.begin(), scene.files.end());
     suite.cases.push_back(
-        {entry.name, scene, selection, entry.tolerance, render_command(source, entry.edits)});
+        {entry.name, scene, selection, entry.tolerance, render_command(source, entry.edits, scene)});
 }
 
 } // namespace
 
-Suite Suite::load(const Path& path, Kinds kinds, Diagnostics& warnings) {
-    return parse(InputFile(path).read(max_document_bytes + 1), path, kinds, warnings);
+Suite Suite::load(const Path& path, Kinds kinds, Diagnostics& warnings, AssetStore assets) {
+    return parse(InputFile(path).read(max_document_bytes + 1), path, kinds, warnings, std::move(assets));
 }
 
-Suite Suite::parse(std::string_view text, const Path& path, Kinds kinds, Diagnostics& warnings) {
-    const Value root = parse_document(text, path == "-" ? "<stdin>" : path.string());
+Suite Suite::parse(std::string_view text, const Path& path, Kinds kinds, Diagnostics& warnings,
+                   AssetStore assets) {
+    Value root = parse_document(text, path == "-" ? "<stdin>" : path.string());
+    root.set_origin({path.parent_path()});
     if (root.find("kind") != nullptr) {
         throw InputError(path.string(),
                          "this is a scene, not a suite; a suite has [[case]] tables that name scenes");
@@ -121,7 +143,7 @@ Suite Suite::parse(std::string_view text, const Path& path, Kinds kinds, Diagnos
     // Some file systems ignore letter case.
     std::set<std::string> names;
     for (const Value& table : tables) {
-        if (attempt(errors, table.where(), [&] { add_case(table, kinds, suite, warnings); }) &&
+        if (attempt(errors, table.where(), [&] { add_case(table, kinds, assets, suite, warnings); }) &&
             !names.insert(lowered(suite.cases.back().name)).second) {
             errors.push_back({table.find("name")->where(), fmt::format("another case is already named {}",
                                                                        in_quotes(suite.cases.back().name))});

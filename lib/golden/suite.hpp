@@ -2,6 +2,7 @@
 
 #include "golden/comparison.hpp"
 #include "render/selection.hpp"
+#include "scene/asset_store.hpp"
 
 namespace seedreel {
 
@@ -21,8 +22,9 @@ struct Suite {
     std::vector<Path> inputs;
 
     /// Loads every case's scene too. Throws one InputError with all that is wrong.
-    static Suite load(const Path& path, Kinds kinds, Diagnostics& warnings);
-    static Suite parse(std::string_view text, const Path& path, Kinds kinds, Diagnostics& warnings);
+    static Suite load(const Path& path, Kinds kinds, Diagnostics& warnings, AssetStore assets = AssetStore());
+    static Suite parse(std::string_view text, const Path& path, Kinds kinds, Diagnostics& warnings,
+                       AssetStore assets = AssetStore());
 
     [[nodiscard]] Path golden_folder() const { return path.parent_path() / "golden"; }
     [[nodiscard]] Path golden_path(const Case& owner, std::int64_t frame) const;

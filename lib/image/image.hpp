@@ -53,6 +53,8 @@ struct Rect {
                 std::max(bottom, other.bottom)};
     }
     [[nodiscard]] Rect moved(int x, int y) const { return {left + x, top + y, right + x, bottom + y}; }
+    [[nodiscard]] Rect grown(int by) const { return {left - by, top - by, right + by, bottom + by}; }
+
     friend bool operator==(Rect, Rect) = default;
 };
 

@@ -1,44 +1,10 @@
 #include "image/oklab.hpp"
+#include "image/srgb.hpp"
 
 #include <array>
 
 namespace seedreel {
 namespace {
-
-/// The `n`th root of `x`, from 0 to about 1, by Newton's method. The C library's would differ by machine.
-constexpr double nth_root(double x, int n) {
-    double root = 1.125;
-    for (int step = 0; x > 0 && step < 200; ++step) {
-        double power = 1;
-        for (int i = 1; i < n; ++i) {
-            power *= root;
-        }
-        const double next = ((n - 1) * root + x / power) / n;
-        if (next >= root) {
-            break;
-        }
-        root = next;
-    }
-    return x > 0 ? root : 0;
-}
-
-/// The light of each half level of an sRGB channel: the levels, and the thresholds between them.
-constexpr auto linear_light = [] {
-    std::array<double, 511> table{};
-    for (std::size_t i = 0; i < table.size(); ++i) {
-        const double encoded = static_cast<double>(i) / 510;
-        const double base = (encoded + 0.055) / 1.055;
-        table[i] = encoded <= 0.04045 ? encoded / 12.92 : base * base * nth_root(base * base, 5);
-    }
-    return table;
-}();
-
-double light_of(std::uint8_t level) { return linear_light[std::size_t{2} * level]; }
-
-std::uint8_t level_of(double light) {
-    return static_cast<std::uint8_t>((std::ranges::upper_bound(linear_light, light) - linear_light.begin()) /
-                                     2);
-}
 
 Vec3 linear_rgb(Oklab lab) {
     const Vec3 own{lab.lightness, lab.tint.x, lab.tint.y};
@@ -68,6 +34,11 @@ Color from_oklab(Oklab lab) {
     return {level_of(light.x), level_of(light.y), level_of(light.z), 255};
 }
 
+Vec3 srgb_levels(Oklab lab) {
+    const Vec3 light = linear_rgb(lab);
+    return {exact_level_of(light.x), exact_level_of(light.y), exact_level_of(light.z)};
+}
+
 Color from_oklab_keeping_hue(Oklab lab) {
     const auto fits = [](Vec3 light) {
         return std::min({light.x, light.y, light.z}) > -0.001 &&
@@ -83,9 +54,7 @@ Color mix_in_oklab(Color from, Color to, double t) {
     if (t == 0 || t == 1 || from == to) {
         return t == 0 ? from : to;
     }
-    const Oklab a = to_oklab(from);
-    const Oklab b = to_oklab(to);
-    return from_oklab({mix(a.lightness, b.lightness, t), mix(a.tint, b.tint, t)});
+    return from_oklab(mix(to_oklab(from), to_oklab(to), t));
 }
 
 } // namespace seedreel

@@ -12,22 +12,6 @@ namespace {
 
 using namespace std::string_view_literals;
 
-/// Nothing if the bytes are not in that encoding.
-std::optional<std::string> to_utf8(std::string bytes, const std::string& encoding) {
-    iconv_t converter = iconv_open("UTF-8", encoding.c_str());
-    if (reinterpret_cast<std::intptr_t>(converter) == -1) {
-        return std::nullopt;
-    }
-    std::string text(bytes.size() * 3, '\0');
-    char* in = bytes.data();
-    char* out = text.data();
-    std::size_t in_left = bytes.size();
-    std::size_t out_left = text.size();
-    iconv(converter, &in, &in_left, &out, &out_left);
-    iconv_close(converter);
-    return in_left == 0 ? std::optional(text.substr(0, text.size() - out_left)) : std::nullopt;
-}
-
 /// A wide encoding shows in its mark, or in the zero byte of its first character.
 Words likely_encodings(std::string_view bytes) {
     if (bytes.starts_with("\xff\xfe\0\0"sv) || bytes.starts_with("\0\0\xfe\xff"sv)) {
@@ -52,9 +36,25 @@ std::string_view without_marks(std::string_view text) {
 
 } // namespace
 
+std::optional<std::string> decode_text(std::string bytes, const std::string& encoding) {
+    iconv_t converter = iconv_open("UTF-8", encoding.c_str());
+    if (reinterpret_cast<std::intptr_t>(converter) == -1) {
+        return std::nullopt;
+    }
+    std::string text(bytes.size() * 3, '\0');
+    char* in = bytes.data();
+    char* out = text.data();
+    std::size_t in_left = bytes.size();
+    std::size_t out_left = text.size();
+    iconv(converter, &in, &in_left, &out, &out_left);
+    iconv(converter, nullptr, nullptr, &out, &out_left);
+    iconv_close(converter);
+    return in_left == 0 ? std::optional(text.substr(0, text.size() - out_left)) : std::nullopt;
+}
+
 std::string decode_toml_text(std::string_view bytes) {
     for (const std::string& encoding : likely_encodings(bytes)) {
-        const auto text = to_utf8(std::string(without_marks(bytes)), encoding);
+        const auto text = decode_text(std::string(without_marks(bytes)), encoding);
         if (text && text->find('\0') == std::string::npos) {
             std::string_view body = without_marks(*text);
             // DOS tools end a file with Ctrl-Z.

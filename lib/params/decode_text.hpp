@@ -1,9 +1,13 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 
 namespace seedreel {
+
+/// The bytes as UTF-8. Nothing if they are not in that encoding, or iconv does not know it.
+std::optional<std::string> decode_text(std::string bytes, const std::string& encoding);
 
 /// The bytes of a scene or a suite as UTF-8, with "\n" line ends and no byte-order mark. Throws InputError.
 ///

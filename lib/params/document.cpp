@@ -127,7 +127,11 @@ Edit parse_edit(std::string_view assignment, const std::string& where) {
     }
     const std::string_view text = trimmed(assignment.substr(equals + 1));
     Edit edit = make_edit(std::string(trimmed(assignment.substr(0, equals))), text, where);
-    if (text.find_first_of("\"'[{") == 0) {
+    // A title may begin with any character, so it is TOML only if it is one whole string.
+    const bool is_plain_title =
+        edit.key.ends_with(".text") &&
+        (text.find_first_of("\"'") != 0 || !is_valid_toml(fmt::format("value = {}", text)));
+    if (text.find_first_of("\"'[{") == 0 && !is_plain_title) {
         try {
             edit.value = parse_document(fmt::format("{} = {}", "value", text), where)["value"];
         } catch (const InputError& error) {

@@ -137,6 +137,35 @@ Field opaque_color(Color& member) {
     return field;
 }
 
+Field colors(std::vector<Color>& member, std::size_t fewest, std::size_t most) {
+    return {fmt::format("{} to {} colours", fewest, most),
+            Value::Table{{"type", Value::List{"array", "string"}},
+                         {"items", Value::Table{{"type", "string"}}},
+                         {"minItems", fewest},
+                         {"maxItems", most}},
+            [&member, fewest, most](const Value& value) {
+                const Value::List items = read_items(value);
+                if (items.size() < fewest || items.size() > most) {
+                    throw InputError(
+                        fmt::format("expected {} to {} colours, not {}", fewest, most, items.size()));
+                }
+                member.clear();
+                for (const Value& item : items) {
+                    opaque_color(member.emplace_back()).read(item);
+                }
+            },
+            [&member] {
+                Words texts;
+                std::ranges::transform(member, std::back_inserter(texts), color_text);
+                return list_of(texts);
+            }};
+}
+
+Field with_example(Field field, const Value& example) {
+    field.schema["examples"] = Value::List(1, example);
+    return field;
+}
+
 Field choice(const Words& names, std::function<void(std::size_t)> set, std::function<std::size_t()> get) {
     return {one_of(names), Value::Table{{"enum", list_of(names)}},
             [names, set = std::move(set)](const Value& value) { set(read_choice(value, names)); },

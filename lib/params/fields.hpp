@@ -24,6 +24,10 @@ Field rate(Fraction& member);
 Field size(Size& member);
 Field color(Color& member);
 Field opaque_color(Color& member);
+/// From `fewest` to `most` opaque colours.
+Field colors(std::vector<Color>& member, std::size_t fewest, std::size_t most);
+/// Gives `init` and editors a value to show for a key that has no default.
+Field with_example(Field field, const Value& example);
 
 Field choice(const Words& names, std::function<void(std::size_t)> set, std::function<std::size_t()> get);
 
@@ -59,6 +63,7 @@ Field named_tables(const std::string& name, std::vector<std::pair<std::string, I
         }
         read(value);
     };
+    field.write = [&items, write = field.write] { return items.empty() ? std::nullopt : write(); };
     return field;
 }
 

@@ -135,7 +135,8 @@ std::string annotated_table(const Keys& keys, const std::string& prefix) {
     for (const Key& key : keys) {
         const std::string name = toml_key(key.name);
         if (key.field.keys) {
-            tables += fmt::format("\n[{}{}]\n{}", prefix, name,
+            tables += '\n' + (key.help.empty() ? "" : comment(key.help + '.'));
+            tables += fmt::format("[{}{}]\n{}", prefix, name,
                                   annotated_table(key.field.keys(), prefix + name + '.'));
             continue;
         }

@@ -9,6 +9,17 @@ std::optional<double> number_of(const Value& value) {
     return value.as<double>() != nullptr ? std::optional(*value.as<double>()) : std::nullopt;
 }
 
+std::vector<double> numbers_of(const Value& value) {
+    std::vector<double> numbers;
+    for (const Value& item :
+         value.as<Value::List>() != nullptr ? std::span(*value.as<Value::List>()) : std::span(&value, 1)) {
+        if (const auto number = number_of(item)) {
+            numbers.push_back(*number);
+        }
+    }
+    return numbers;
+}
+
 double mix_decimals(double from, double to, double t) {
     if (t == 0 || from == to) {
         return from;
@@ -41,19 +52,50 @@ std::size_t Track::index_at(double time) const {
                                     keyframes_.begin() - 1);
 }
 
+void Track::Blend::apply(const Field& field) const {
+    if (added == decltype(added){}) {
+        field.mix(*from, *to, t);
+        return;
+    }
+    const std::vector<double> first = numbers_of(*from);
+    const std::vector<double> last = numbers_of(*to);
+    Value::List parts;
+    for (std::size_t i = 0; i < first.size(); ++i) {
+        parts.emplace_back(mix_decimals(first[i], last[i], t) + added[i]);
+    }
+    const Value sum = parts.size() == 1 ? parts.front() : Value(parts);
+    field.mix(sum, sum, 0);
+}
+
+void Track::react(std::shared_ptr<const Envelope> loudness, Value amount) {
+    const double number = number_of(amount).value_or(0);
+    (number < 0 ? least_ : greatest_) += number;
+    reactions_.push_back({std::move(loudness), std::move(amount)});
+}
+
 Track::Blend Track::at(double time) const {
     const std::size_t index = index_at(time);
     const Keyframe& from = keyframes_[index];
-    if (!changes_[index]) {
-        return {&from.value, &from.value, 0};
+    Blend blend{&from.value, &from.value, 0};
+    if (changes_[index]) {
+        const Keyframe& to = keyframes_[index + 1];
+        blend = {&from.value, &to.value, to.ease.at((time - from.time) / (to.time - from.time))};
     }
-    const Keyframe& to = keyframes_[index + 1];
-    return {&from.value, &to.value, to.ease.at((time - from.time) / (to.time - from.time))};
+    for (const auto& [loudness, amount] : reactions_) {
+        const std::vector<double> parts = numbers_of(amount);
+        if (parts.empty()) {
+            return {&from.value, &amount, loudness->at(time)};
+        }
+        for (std::size_t i = 0; i < parts.size(); ++i) {
+            blend.added[i] += parts[i] * loudness->at(time);
+        }
+    }
+    return blend;
 }
 
 double Track::number_at(double time) const {
-    const auto [from, to, t] = at(time);
-    return mix_decimals(*number_of(*from), *number_of(*to), t);
+    const Blend blend = at(time);
+    return mix_decimals(*number_of(*blend.from), *number_of(*blend.to), blend.t) + blend.added[0];
 }
 
 double Track::area_after(std::size_t index, double time) const {
@@ -70,10 +112,17 @@ double Track::area_after(std::size_t index, double time) const {
 }
 
 double Track::integral(double time) const {
-    return areas_[index_at(time)] + area_after(index_at(time), time);
+    double area = areas_[index_at(time)] + area_after(index_at(time), time);
+    for (const auto& [loudness, amount] : reactions_) {
+        area += *number_of(amount) * loudness->integral(time);
+    }
+    return area;
 }
 
 double Track::time_of_integral(double area) const {
+    if (!reactions_.empty()) {
+        return bisect(area / greatest_, area / least_, [&](double time) { return integral(time) >= area; });
+    }
     const auto index = static_cast<std::size_t>(std::ranges::upper_bound(areas_, area) - areas_.begin() - 1);
     const Keyframe& from = keyframes_[index];
     if (!changes_[index]) {

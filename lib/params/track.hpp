@@ -1,6 +1,10 @@
 #pragma once
 
 #include "params/ease.hpp"
+#include "params/envelope.hpp"
+#include <array>
+#include <memory>
+#include <span>
 
 namespace seedreel {
 
@@ -19,12 +23,23 @@ public:
         const Value* from;
         const Value* to;
         double t;
+        /// What reactions add to a number, or to each part of a vector.
+        std::array<double, 3> added{};
+
+        /// Sets the field's member to this value.
+        void apply(const Field& field) const;
 
         friend bool operator==(const Blend&, const Blend&) = default;
     };
 
     /// The first is at time 0, and the times rise.
     explicit Track(std::vector<Keyframe> keyframes);
+
+    /// Adds `amount` times the loudness to a track of numbers or vectors. A track of colours is moved towards
+    /// `amount` instead, and must have no other change.
+    void react(std::shared_ptr<const Envelope> loudness, Value amount);
+
+    [[nodiscard]] std::span<const Keyframe> keyframes() const { return keyframes_; }
 
     /// Two moments with equal blends have the same value.
     [[nodiscard]] Blend at(double time) const;
@@ -36,7 +51,7 @@ public:
     [[nodiscard]] double integral(double time) const;
     /// The time at which that reaches `area`. The track must stay above 0.
     [[nodiscard]] double time_of_integral(double area) const;
-    /// Overshoots included.
+    /// Overshoots and reactions included.
     [[nodiscard]] double least() const { return least_; }
     [[nodiscard]] double greatest() const { return greatest_; }
 
@@ -46,7 +61,13 @@ private:
     /// The area from a keyframe up to `time`, which is not past the next.
     [[nodiscard]] double area_after(std::size_t index, double time) const;
 
+    struct Reaction {
+        std::shared_ptr<const Envelope> loudness;
+        Value amount;
+    };
+
     std::vector<Keyframe> keyframes_;
+    std::vector<Reaction> reactions_;
     /// For each keyframe: whether the next has another value, and the integral up to it.
     std::vector<bool> changes_;
     std::vector<double> areas_;
@@ -56,6 +77,9 @@ private:
 
 /// The number that a normalised value holds; nothing for any other type.
 std::optional<double> number_of(const Value& value);
+
+/// The same for a number or a vector; empty for any other type.
+std::vector<double> numbers_of(const Value& value);
 
 /// Mixes two numbers as a person would work it out: halfway from 0.1 to 0.3 is exactly 0.2.
 double mix_decimals(double from, double to, double t);

@@ -111,17 +111,25 @@ void Value::place(const std::string& where) {
     }
 }
 
-void Value::set_beat(const std::shared_ptr<const Fraction>& seconds) {
-    beat_ = seconds;
+void Value::change_all(const std::function<void(Value&)>& change) {
+    change(*this);
     if (auto* list = as<List>()) {
         for (Value& item : *list) {
-            item.set_beat(seconds);
+            item.change_all(change);
         }
     } else if (auto* table = as<Table>()) {
         for (Member& member : *table) {
-            member.value.set_beat(seconds);
+            member.value.change_all(change);
         }
     }
+}
+
+void Value::set_beat(const std::shared_ptr<const Fraction>& seconds) {
+    change_all([&seconds](Value& each) { each.beat_ = seconds; });
+}
+
+void Value::set_origin(const Origin& origin) {
+    change_all([shared = std::make_shared<const Origin>(origin)](Value& each) { each.origin_ = shared; });
 }
 
 std::string to_toml(const Value& value) {

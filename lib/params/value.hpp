@@ -2,6 +2,7 @@
 
 #include <concepts>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -12,6 +13,14 @@ namespace seedreel {
 
 class Fraction;
 struct Member;
+
+/// The file that a value was read from, as far as that matters to a path in the value.
+struct Origin {
+    /// Empty for the working directory.
+    std::string folder;
+    /// A recipe may be a stranger's, so it can name only files whose hash it knows.
+    bool is_recipe = false;
+};
 
 /// A TOML or JSON value, with the place that it was read from. Tables keep their order.
 class Value {
@@ -61,10 +70,18 @@ public:
     /// Gives this value and all inside it a beat.
     void set_beat(const std::shared_ptr<const Fraction>& seconds);
 
+    [[nodiscard]] Origin origin() const { return origin_ ? *origin_ : Origin(); }
+    /// Gives this value and all inside it an origin.
+    void set_origin(const Origin& origin);
+
 private:
+    /// Calls `change` with this value and all inside it.
+    void change_all(const std::function<void(Value&)>& change);
+
     std::variant<Table, List, bool, std::int64_t, double, std::string> data_;
     std::string where_;
     std::shared_ptr<const Fraction> beat_;
+    std::shared_ptr<const Origin> origin_;
 };
 
 struct Member {

@@ -7,31 +7,11 @@ namespace seedreel {
 FrameRenderer::Result FrameRenderer::draw(const Scene& scene, const Fraction& offset, int threads,
                                           RenderTarget& target) {
     const Size size = target.image.size();
-    if (!scene_ || scene_->model != scene.model || scene_->settings.seed != scene.settings.seed ||
-        list_->size != size) {
-        list_.emplace(size, transparent, scene.settings.antialias);
-        simulation_ = scene.model->simulate(scene.settings);
-        scene_ = scene;
+    if (!view_ || !view_->shows(scene, size)) {
+        view_.emplace(scene, size);
     }
-    const Fraction time = scene.time_at(offset);
-    list_->background = scene.background_at(time);
-    // What settled under other keyframed values must be drawn again.
-    if (auto look = scene.settings.animation.look_at(time); look != look_) {
-        look_ = std::move(look);
-        list_->clear_settled();
-    }
-
-    std::uint64_t state = 0;
-    {
-        const Stopwatch stopwatch(Stage::simulate);
-        simulation_->seek(time, threads);
-        state = simulation_->hash();
-    }
-    {
-        const Stopwatch stopwatch(Stage::describe);
-        simulation_->describe(*list_);
-    }
-    return {state, renderer_.draw(*list_, target)};
+    const std::uint64_t state = view_->seek(scene.time_at(offset), threads);
+    return {state, view_->draw(renderer_, target, {})};
 }
 
 } // namespace seedreel

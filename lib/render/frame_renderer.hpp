@@ -1,6 +1,7 @@
 #pragma once
 
 #include "gl/renderer.hpp"
+#include "render/scene_view.hpp"
 #include "scene/scene.hpp"
 
 namespace seedreel {
@@ -25,11 +26,7 @@ public:
 
 private:
     Renderer renderer_;
-    std::optional<Scene> scene_;
-    std::unique_ptr<Simulation> simulation_;
-    std::optional<DrawList> list_;
-    /// The keyframed values that the list shows.
-    std::vector<Track::Blend> look_;
+    std::optional<SceneView> view_;
 };
 
 } // namespace seedreel

@@ -7,9 +7,11 @@
 
 namespace seedreel {
 
-double WorkerPool::memory_per_worker(Size size) {
+double WorkerPool::memory_per_worker(const Scene& scene) {
     // Mesa, and then the canvases of solids, which need the most, with the frame buffers; as measured.
-    return 130e6 + 100 * static_cast<double>(size.area());
+    // A layer may fill the frame twice while it is painted.
+    const auto layers = static_cast<double>(scene.settings.layers.size());
+    return 130e6 + (100 + 8 * layers) * static_cast<double>(scene.settings.size.area());
 }
 
 double WorkerPool::memory_budget() { return 0.75 * available_memory(); }
@@ -19,9 +21,8 @@ WorkerPool::WorkerPool(std::vector<Scene> scenes, Resources resources, std::int6
     : scenes_(std::move(scenes)), cores_(resources.cores) {
     // Each has three descriptors here, and a process may usually open 1,024.
     constexpr double most_workers = 256;
-    const Scene& largest =
-        *std::ranges::max_element(scenes_, {}, [](const Scene& each) { return each.settings.size.area(); });
-    const double fitting = (memory_budget() - reserved) / memory_per_worker(largest.settings.size);
+    const Scene& largest = *std::ranges::max_element(scenes_, {}, memory_per_worker);
+    const double fitting = (memory_budget() - reserved) / memory_per_worker(largest);
     const int count = floor_to_int(std::max(
         std::min({fitting, static_cast<double>(cores_), static_cast<double>(most_frames), most_workers}),
         1.0));

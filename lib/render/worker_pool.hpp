@@ -27,8 +27,8 @@ public:
     WorkerPool& operator=(const WorkerPool&) = delete;
     ~WorkerPool();
 
-    /// The bytes that a worker needs for frames of this size, and those that a run may plan to use.
-    static double memory_per_worker(Size size);
+    /// The bytes that a worker needs for a scene, and those that a run may plan to use.
+    static double memory_per_worker(const Scene& scene);
     static double memory_budget();
 
     /// Waits for Mesa to load, and throws the MachineError if it does not.

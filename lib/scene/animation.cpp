@@ -11,10 +11,11 @@ std::shared_ptr<const Track> Animation::find(const std::string& key) const {
     return found != tracks_.end() ? found->second.second : nullptr;
 }
 
-std::vector<Track::Blend> Animation::look_at(const Fraction& time) const {
+std::vector<Track::Blend> Animation::look_at(const Fraction& time,
+                                             const std::function<bool(const std::string&)>& counts) const {
     std::vector<Track::Blend> blends;
     for (const auto& [key, entry] : tracks_) {
-        if (entry.first != Motion::integrated) {
+        if (entry.first != Motion::integrated && counts(key)) {
             blends.push_back(entry.second->at(time.real()));
         }
     }
@@ -31,8 +32,7 @@ Animator::Animator(const Animation& animation, const Keys& keys, const std::stri
 
 void Animator::apply(const Fraction& time) const {
     for (const auto& [track, field] : bound_) {
-        const auto [from, to, t] = track->at(time.real());
-        field.mix(*from, *to, t);
+        track->at(time.real()).apply(field);
     }
 }
 

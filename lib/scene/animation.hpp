@@ -13,9 +13,10 @@ public:
 
     /// Null if the key has no keyframes.
     [[nodiscard]] std::shared_ptr<const Track> find(const std::string& key) const;
-    /// Where each track stands, leaving out speeds. While this stays the same, so does the look of what was
-    /// drawn.
-    [[nodiscard]] std::vector<Track::Blend> look_at(const Fraction& time) const;
+    /// Where each track stands, of those whose key `counts` accepts and that are not speeds. While this stays
+    /// the same, so does the look of what they drive.
+    [[nodiscard]] std::vector<Track::Blend>
+    look_at(const Fraction& time, const std::function<bool(const std::string&)>& counts) const;
 
 private:
     std::map<std::string, std::pair<Motion, std::shared_ptr<const Track>>> tracks_;

@@ -59,7 +59,7 @@ void read_keyframes(const Value& value, std::vector<KeyframeTable>& tables) {
 class TrackBuilder {
 public:
     /// The scene's own value stands at time 0, until a keyframe takes its place.
-    explicit TrackBuilder(const Key& key) : key_(key), keyframes_{{0, *key.field.write(), {}}} {}
+    explicit TrackBuilder(const Key& key) : key_(key), keyframes_{{0, own_value(key), {}}} {}
 
     void add(const KeyframeTable& table, const Value& value, const std::optional<Fraction>& loop) {
         if (latest_ && table.at <= *latest_) {
@@ -130,7 +130,8 @@ private:
     std::string first_ease_where_;
 };
 
-/// The index of a key that can be keyframed. Throws InputError.
+} // namespace
+
 std::size_t find_movable(const std::string& name, const Keys& keys) {
     const auto key = std::ranges::find(keys, name, &Key::name);
     if (key == keys.end()) {
@@ -149,7 +150,6 @@ std::size_t find_movable(const std::string& name, const Keys& keys) {
     return static_cast<std::size_t>(key - keys.begin());
 }
 
-/// The value as the key would write it. Throws InputError.
 Value normalised(const Value& value, const Key& scratch) {
     try {
         scratch.field.read(value);
@@ -161,7 +161,12 @@ Value normalised(const Value& value, const Key& scratch) {
     return result;
 }
 
-} // namespace
+Value own_value(const Key& key) {
+    if (auto value = key.field.write()) {
+        return *value;
+    }
+    throw InputError(fmt::format("{} has no value to start from; give it one in its own table", key.name));
+}
 
 Keys KeyframeTable::keys() {
     return {

@@ -30,6 +30,12 @@ struct TrackContext {
     std::optional<Fraction> loop;
 };
 
+/// These throw InputError. They give the index of a key that can be keyframed, a value as the key would write
+/// it, and the value that the scene gives the key.
+std::size_t find_movable(const std::string& name, const Keys& keys);
+Value normalised(const Value& value, const Key& scratch);
+Value own_value(const Key& key);
+
 /// Checks the tables, and rewrites their values as a recipe has them. Throws one InputError with all that is
 /// wrong. A key that has no effect on the scene gets a warning, and no track.
 Animation make_tracks(std::vector<KeyframeTable>& tables, const TrackContext& context, Diagnostics& warnings);

@@ -63,6 +63,21 @@ std::string home_of(const std::string& key, const Scene& scene, Kinds kinds) {
     throw std::logic_error("a scene with no kind had no error");
 }
 
+/// Applies the edits to the document, and makes a scene of its kind.
+Scene begin_scene(Value& root, std::span<const Edit> edits, Kinds kinds, Diagnostics& errors) {
+    for (const Edit& edit : edits) {
+        attempt(errors, edit.value.where(), [&] { apply(edit, root); });
+    }
+    check_format(root);
+    Scene scene;
+    scene.kind = find_kind(root, kinds, errors);
+    if (scene.kind == nullptr) {
+        refuse_kindless(root, kinds, errors);
+    }
+    scene.model = scene.kind->make_model();
+    return scene;
+}
+
 /// Reads the keys that give a beat its length, ahead of the times that may be in beats. Their mistakes are
 /// found later, with the rest.
 void read_tempo_keys(const Value& root, Settings& settings) {
@@ -83,26 +98,90 @@ void read_tempo_keys(const Value& root, Settings& settings) {
     settings.stretched_beats = settings.duration != exact ? beats : std::nullopt;
 }
 
-void add_animation(Scene& scene, Diagnostics& warnings) {
+/// Puts the sound's length in the place of `duration = "audio"`. `settings` has its rate already.
+void resolve_audio_duration(Value& root, const Settings& settings, AssetStore* assets) {
+    const Value* duration = root.find("duration");
+    if (duration == nullptr || duration->as<std::string>() == nullptr ||
+        lowered(trimmed(*duration->as<std::string>())) != "audio") {
+        return;
+    }
+    const std::string where = duration->where();
+    const Value* audio = root.find("audio");
+    if (audio == nullptr || assets == nullptr) {
+        throw InputError(where,
+                         R"(duration = "audio" needs a sound; name one with audio = "FILE" or --audio FILE)");
+    }
+    Asset asset = located(audio->where(), [&] { return Asset::read(*audio); });
+    root["duration"] = time_text(
+        std::max<std::int64_t>((assets->sound_length(asset) * settings.fps).round(), 1) / settings.fps);
+    root["duration"].place(where);
+}
+
+void load_assets(Scene& scene, const Value& root, AssetStore& assets) {
+    Settings& settings = scene.settings;
     Diagnostics errors;
+    attempt(errors, {}, [&] { load_layers(settings.layers, root, assets); });
+    if (settings.audio) {
+        attempt(errors, {}, [&] { return assets.sound_length(*settings.audio); });
+    }
+    throw_if_any(errors);
+    for (const auto& [key, asset] : settings.assets()) {
+        scene.files.push_back(asset.path);
+    }
+}
+
+void require_opaque_background_track(const Scene& scene) {
+    std::vector<Edit> changes;
     for (const KeyframeTable& table : scene.settings.keyframes) {
-        for (const Edit& edit : table.set) {
-            const auto* text = edit.value.as<std::string>();
-            if (edit.key == "background" &&
-                (scene.is_transparent() || (text != nullptr && lowered(trimmed(*text)) == "transparent"))) {
-                errors.push_back({edit.value.where(),
-                                  "background cannot be keyframed to or from transparent, since a "
-                                  "video has alpha either always or never"});
-            }
+        changes.insert(changes.end(), table.set.begin(), table.set.end());
+    }
+    for (const Reaction& reaction : scene.settings.reactions) {
+        changes.push_back({reaction.key, reaction.amount});
+    }
+    for (const auto& [key, value] : changes) {
+        const auto* text = value.as<std::string>();
+        if (key == "background" &&
+            (scene.is_transparent() || (text != nullptr && lowered(trimmed(*text)) == "transparent"))) {
+            throw InputError(value.where(), "background cannot be keyframed to or from transparent, since a "
+                                            "video has alpha either always or never");
         }
     }
+}
+
+/// Null if there is no sound to hear.
+const Loudness* loudness_for_reactions(Settings& settings, AssetStore* assets, Diagnostics& warnings) {
+    if (settings.reactions.empty() || assets == nullptr) {
+        return nullptr;
+    }
+    if (!settings.audio) {
+        warnings.push_back(
+            {settings.reactions.front().where,
+             R"(nothing reacts, since there is no sound; name one with audio = "FILE" or --audio FILE)"});
+        return nullptr;
+    }
+    if (!open_sound(settings.audio->path)->format().is_exact) {
+        warnings.push_back({settings.audio->where,
+                            "this sound's codec decodes a little differently on each processor, so the "
+                            "pictures that react to it may too; use WAV, FLAC, MP3 or AAC"});
+    }
+    return &assets->loudness(*settings.audio);
+}
+
+void add_animation(Scene& scene, AssetStore* assets, Diagnostics& warnings) {
+    Settings& settings = scene.settings;
     Scene scratch;
     scratch.kind = scene.kind;
     scratch.model = scene.kind->make_model();
-    const TrackContext context{flattened(scene.keys(scene.settings)),
-                               flattened(scratch.keys(scratch.settings)), scene.settings.loop_length()};
-    attempt(errors, {},
-            [&] { scene.settings.animation = make_tracks(scene.settings.keyframes, context, warnings); });
+    scratch.settings.layers = settings.layers;
+    const TrackContext context{flattened(scene.keys(settings)), flattened(scratch.keys(scratch.settings)),
+                               settings.loop_length()};
+    Diagnostics errors;
+    attempt(errors, {}, [&] { require_opaque_background_track(scene); });
+    attempt(errors, {}, [&] { settings.keyframed = make_tracks(settings.keyframes, context, warnings); });
+    settings.animation = settings.keyframed;
+    attempt(errors, {}, [&] {
+        add_reactions(settings, context, loudness_for_reactions(settings, assets, warnings), warnings);
+    });
     throw_if_any(errors);
 }
 
@@ -121,20 +200,23 @@ void check_format(const Value& root) {
     }
 }
 
-Scene load_scene(Value root, std::span<const Edit> edits, Kinds kinds, Diagnostics& warnings) {
+Scene blank_scene(Value root, std::span<const Edit> edits, Kinds kinds) {
     Diagnostics errors;
-    for (const Edit& edit : edits) {
-        attempt(errors, edit.value.where(), [&] { apply(edit, root); });
+    Scene scene = begin_scene(root, edits, kinds, errors);
+    if (const auto* layers = root["layers"].as<Value::Table>()) {
+        for (const Member& layer : *layers) {
+            scene.settings.layers.emplace_back(layer.key, Layer());
+        }
     }
-    check_format(root);
+    return scene;
+}
 
-    Scene scene;
-    scene.kind = find_kind(root, kinds, errors);
-    if (scene.kind == nullptr) {
-        refuse_kindless(root, kinds, std::move(errors));
-    }
-    scene.model = scene.kind->make_model();
+Scene load_scene(Value root, std::span<const Edit> edits, Kinds kinds, Diagnostics& warnings,
+                 AssetStore* assets) {
+    Diagnostics errors;
+    Scene scene = begin_scene(root, edits, kinds, errors);
     read_tempo_keys(root, scene.settings);
+    resolve_audio_duration(root, scene.settings, assets);
     root.set_beat(scene.settings.beat());
     const Keys keys = scene.keys(scene.settings);
     read_table(root, keys, "", errors, [&](const std::string& key) { return home_of(key, scene, kinds); });
@@ -142,8 +224,11 @@ Scene load_scene(Value root, std::span<const Edit> edits, Kinds kinds, Diagnosti
     if (root.find("size") == nullptr) {
         scene.settings.size = scene.model->defaults().size;
     }
-    if (!scene.settings.keyframes.empty()) {
-        add_animation(scene, warnings);
+    if (assets != nullptr) {
+        load_assets(scene, root, *assets);
+    }
+    if (!scene.settings.keyframes.empty() || !scene.settings.reactions.empty()) {
+        add_animation(scene, assets, warnings);
     }
 
     for (const Conflict& conflict : scene.conflicts(scene.settings.at.value_or(0))) {

@@ -1,13 +1,20 @@
 #pragma once
 
 #include "params/document.hpp"
+#include "scene/asset_store.hpp"
 #include "scene/scene.hpp"
 
 namespace seedreel {
 
 /// Reads a document after applying `edits` to it. Throws one InputError with all that is wrong.
 /// Keys that the scene's other keys make useless are added to `warnings`.
-Scene load_scene(Value root, std::span<const Edit> edits, Kinds kinds, Diagnostics& warnings);
+/// Without `assets` it opens no file, and the scene can be compared but not drawn.
+Scene load_scene(Value root, std::span<const Edit> edits, Kinds kinds, Diagnostics& warnings,
+                 AssetStore* assets = nullptr);
+
+/// A scene with the kind and the layers' names that the edited document has, and with defaults for all else.
+/// It shows which keys there are. Throws an InputError if there is no kind.
+Scene blank_scene(Value root, std::span<const Edit> edits, Kinds kinds);
 
 /// Throws an InputError if the document has a newer format than this program reads.
 void check_format(const Value& root);

@@ -15,8 +15,7 @@ Key leading_key(std::string name, const Value& value) {
 Color Scene::background_at(const Fraction& time) const {
     AutoColor color = settings.background;
     if (const auto track = settings.animation.find("background")) {
-        const auto [from, to, t] = track->at(time.real());
-        field::automatic(color, field::color).mix(*from, *to, t);
+        track->at(time.real()).apply(field::automatic(color, field::color));
     }
     return resolve(color, model->defaults().background);
 }
@@ -43,6 +42,12 @@ std::vector<Conflict> Scene::conflicts(const Fraction& offset) const {
                                      "step would be uneven; use a duration of {}",
                                      time_text(settings.duration), settings.fps.text(),
                                      time_text(settings.frame_count() / settings.fps))}};
+    }
+    if (constexpr std::size_t most = 4 * max_pixels; settings.layers.size() * settings.size.area() > most) {
+        return {
+            {"layers",
+             fmt::format("layers x pixels is {}, past the limit of {}; use fewer layers or a smaller size",
+                         settings.layers.size() * settings.size.area(), most)}};
     }
     return model->conflicts(settings, settings.loop ? settings.duration : latest);
 }

@@ -37,7 +37,7 @@ Keys Settings::keys() {
         {"size", timeline(field::size(size)), "The frame's size in pixels"},
         {"fps", timeline(field::rate(fps)), "Frames a second; 23.976, 29.97 and 59.94 mean the x/1001 rates"},
         {"duration", timeline(duration_field(*this)),
-         R"(The length, such as "10s", "500ms", "2m" or "1:30")"},
+         R"(The length, such as "10s", "500ms", "2m" or "1:30"; or "audio", for the sound's)"},
         {"start", timeline(field::time(start)), "The scene time of frame 0"},
         {"bpm", timeline(field::optional(bpm, tempo_field)),
          R"(Beats a minute, so that any time may be given as "8 beats")"},
@@ -49,13 +49,42 @@ Keys Settings::keys() {
         {"antialias", field::boolean(antialias), "Smooths edges"},
         {"at", timeline(field::optional(at, field::time)),
          "The time after start that a still shows, unless a flag chooses frames"},
+        {"audio", field::with_example(field::optional(audio, std::mem_fn(&Asset::field)), "track.flac"),
+         "A sound track for the video"},
         {"keyframes", keyframes_field(keyframes), "Values that change over time"},
+        {"react", reactions_field(reactions), "Values that follow the sound"},
+        {"layers", layers_field(layers), "Texts, images and panels, each in a table such as [layers.title]"},
     };
 }
 
 std::shared_ptr<const Fraction> Settings::beat() const {
     return bpm ? std::make_shared<const Fraction>(stretched_beats ? duration / *stretched_beats : 60 / *bpm)
                : nullptr;
+}
+
+bool Settings::has_layers_behind() const {
+    return std::ranges::any_of(layers, [this](const auto& entry) {
+        const auto track = animation.find("layers." + entry.first + ".z");
+        return (track ? track->least() : entry.second.z) < 0;
+    });
+}
+
+std::vector<std::pair<std::string, Asset>> Settings::assets() const {
+    std::vector<std::pair<std::string, Asset>> all;
+    if (audio) {
+        all.emplace_back("audio", *audio);
+    }
+    for (const auto& [name, layer] : layers) {
+        if (layer.image) {
+            all.emplace_back("layers." + name + ".image", *layer.image);
+        }
+        for (const Asset& font : layer.fonts) {
+            if (layer.text && !Layer::is_default_font(font)) {
+                all.emplace_back("layers." + name + ".font", font);
+            }
+        }
+    }
+    return all;
 }
 
 std::int64_t Settings::frame_count() const { return std::max<std::int64_t>((duration * fps).round(), 1); }

@@ -4,9 +4,11 @@
 #include "base/math.hpp"
 #include "image/color.hpp"
 #include "image/image.hpp"
+#include "layers/layer.hpp"
 #include "params/between.hpp"
 #include "params/keys.hpp"
 #include "scene/keyframes.hpp"
+#include "scene/reactions.hpp"
 
 #include <optional>
 
@@ -35,8 +37,13 @@ struct Settings {
     std::optional<Fraction> bpm;
     /// For a loop whose beats were stretched to fit whole frames, how many it has.
     std::optional<Fraction> stretched_beats;
-    /// As the file has them, and as a track for each key.
+    /// Its first sample goes with frame 0.
+    std::optional<Asset> audio;
+    Layers layers;
     std::vector<KeyframeTable> keyframes;
+    std::vector<Reaction> reactions;
+    /// A track for each key that changes: with the keyframes alone, and with the reactions too.
+    Animation keyframed;
     Animation animation;
 
     Keys keys();
@@ -50,6 +57,12 @@ struct Settings {
     [[nodiscard]] bool has_background() const { return background.from || animation.find("background"); }
 
     [[nodiscard]] std::int64_t frame_count() const;
+
+    /// Whether any layer ever lies behind the scene.
+    [[nodiscard]] bool has_layers_behind() const;
+
+    /// The files that it uses, each with its dotted key.
+    [[nodiscard]] std::vector<std::pair<std::string, Asset>> assets() const;
     /// The frame's half width and half height where its short side spans -1 to 1.
     /// The same for every size with this aspect ratio.
     [[nodiscard]] Vec2 half_view() const;

@@ -1,6 +1,6 @@
 #include "scene/source.hpp"
 
-#include "formats/png/png_reader.hpp"
+#include "formats/picture.hpp"
 #include "formats/video/video_file.hpp"
 #include "scene/built_in.hpp"
 #include "scene/load.hpp"
@@ -16,8 +16,8 @@ Source read_source(const Path& path) {
                   piped ? "" : path};
     InputFile file(path);
     std::string head = file.read(max_document_bytes + 1);
-    if (looks_like_png(head)) {
-        source.text = read_png(file, std::move(head), source.label).metadata.recipe;
+    if (looks_like_picture(head)) {
+        source.text = read_picture(file, std::move(head), source.label).metadata.recipe;
     } else if (looks_like_video(head)) {
         if (std::error_code error; !std::filesystem::is_regular_file(source.file, error)) {
             throw InputError(source.label, "a video's recipe cannot be read from a pipe; name the file");
@@ -63,8 +63,14 @@ Source base_of(const Lineage& lineage) {
     return base;
 }
 
+Value document_of(const Source& source) {
+    Value document = parse_document(source.text, source.label);
+    document.set_origin({source.file.parent_path(), source.origin == Source::Origin::recipe});
+    return document;
+}
+
 Lineage lineage_of(const Source& source) {
-    Lineage lineage{{source, parse_document(source.text, source.label)}};
+    Lineage lineage{{source, document_of(source)}};
     // A recipe may come from a stranger, so it cannot name other files.
     while (lineage.back().first.origin != Source::Origin::recipe &&
            lineage.back().second.find("extends") != nullptr) {
@@ -72,13 +78,23 @@ Lineage lineage_of(const Source& source) {
         const Source base =
             located(lineage.back().second.find("extends")->where(), [&] { return base_of(lineage); });
         lineage.back().second.erase("extends");
-        lineage.emplace_back(base, parse_document(base.text, base.label));
+        lineage.emplace_back(base, document_of(base));
     }
     check_format(lineage.back().second);
     return lineage;
 }
 
+Value merged(const Lineage& lineage) {
+    Value root;
+    for (auto each = lineage.rbegin(); each != lineage.rend(); ++each) {
+        merge_into(root, each->second);
+    }
+    return root;
+}
+
 } // namespace
+
+Value Source::document() const { return merged(lineage_of(*this)); }
 
 Source Source::open(const std::string& argument, const Path& base) {
     if (argument.empty()) {
@@ -108,14 +124,12 @@ Source Source::built_in(const std::string& name) {
     return {scene->name, scene->name, std::string(scene->text), {}, Origin::built_in};
 }
 
-Scene Source::load(std::span<const Edit> edits, Kinds kinds, Diagnostics& warnings) const {
+Scene Source::load(std::span<const Edit> edits, Kinds kinds, Diagnostics& warnings,
+                   AssetStore& assets) const {
     const Lineage lineage = lineage_of(*this);
-    Value root;
-    for (auto each = lineage.rbegin(); each != lineage.rend(); ++each) {
-        merge_into(root, each->second);
-    }
+
     Diagnostics found;
-    Scene scene = load_scene(std::move(root), edits, kinds, found);
+    Scene scene = load_scene(merged(lineage), edits, kinds, found, &assets);
     scene.name = name;
     for (const auto& [source, document] : lineage) {
         if (!source.file.empty()) {

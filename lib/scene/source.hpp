@@ -1,6 +1,7 @@
 #pragma once
 
 #include "params/document.hpp"
+#include "scene/asset_store.hpp"
 #include "scene/scene.hpp"
 #include "system/file.hpp"
 
@@ -25,8 +26,16 @@ struct Source {
     /// Never a file of that name. Throws InputError.
     static Source built_in(const std::string& name);
 
+    /// Its document, laid over those of any scenes that it extends. Throws InputError.
+    [[nodiscard]] Value document() const;
+
     /// Lays it over any scenes that it extends, and applies the edits. Throws InputError.
-    [[nodiscard]] Scene load(std::span<const Edit> edits, Kinds kinds, Diagnostics& warnings) const;
+    [[nodiscard]] Scene load(std::span<const Edit> edits, Kinds kinds, Diagnostics& warnings,
+                             AssetStore& assets) const;
+    [[nodiscard]] Scene load(std::span<const Edit> edits, Kinds kinds, Diagnostics& warnings) const {
+        AssetStore assets;
+        return load(edits, kinds, warnings, assets);
+    }
 };
 
 } // namespace seedreel

@@ -10,10 +10,10 @@
 
 namespace seedreel {
 
-enum class Stage : std::uint8_t { setup, simulate, describe, draw, read, convert, compress, hash };
+enum class Stage : std::uint8_t { setup, simulate, describe, draw, read, convert, compress, hash, compose };
 
-inline constexpr std::array<std::string_view, 8> stage_names{"setup", "simulate", "describe", "draw",
-                                                             "read",  "convert",  "compress", "hash"};
+inline constexpr std::array<std::string_view, 9> stage_names{
+    "setup", "simulate", "describe", "draw", "read", "convert", "compress", "hash", "compose"};
 
 /// Adds the processor time that this thread spends in its scope to the process's total for a stage.
 /// Time on threads that Mesa and the encoders start is in no stage.

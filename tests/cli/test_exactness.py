@@ -1,4 +1,5 @@
 import subprocess
+import tomllib
 from pathlib import Path
 
 import numpy as np
@@ -27,10 +28,12 @@ def test_every_choice_of_every_key_is_pinned():
 @pytest.mark.parametrize("scene", [*SCENES, "pipes --transparent", "pipes --set antialias=false"])
 def test_a_subset_or_a_single_frame_equals_the_full_run(scene):
     # Pipes fade and begin again within these 14 seconds.
-    scene += " --size 200x112 --fps 5 --duration 14s --set pipes.speed=200" * (scene == "pipes-classic")
-    scene += " --size 200x112 --fps 5 --duration 14s"
+    scene += " --set pipes.speed=200" * (scene == "pipes-classic")
+    has_keyframes = "keyframes" in tomllib.loads(out(f"init {scene}"))
+    scene += " --size 200x112 --fps 5" + " --duration 14s" * (not has_keyframes)
     full = out(f"hash {scene} --jobs 1").splitlines()
-    for chosen in ([3, 4, 20, 47, 48, 49, 55, 69], [48], [66]):
+    for numbers in ([3, 4, 20, 47, 48, 49, 55, 69], [48], [66]):
+        chosen = sorted({number % len(full) for number in numbers})
         assert out(f"hash {scene} --frames {','.join(map(str, chosen))}").splitlines() == [full[n] for n in chosen]
 
 

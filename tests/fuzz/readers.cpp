@@ -2,6 +2,8 @@
 
 #include "batch/name_template.hpp"
 #include "batch/parts.hpp"
+#include "batch/variants.hpp"
+#include "formats/picture.hpp"
 #include "golden/suite.hpp"
 #include "kinds/registry.hpp"
 #include "scene/load.hpp"
@@ -88,6 +90,45 @@ void name(std::string_view text) {
             "frames have their own names");
 }
 
+void picture(std::string_view bytes) {
+    require(decode_picture(std::string(bytes), "picture").image.size().area() > 0, "a picture has pixels");
+}
+
+void font(std::string_view bytes) {
+    const TextBlock block("Ab c", {std::make_shared<const Font>(std::string(bytes))});
+    fill_path(block.lay_out({.size = 20, .box = {60, 60}}).curves, {0, 0, 64, 64});
+}
+
+void title(std::string_view text) {
+    const TextLayout layout = TextBlock(text.substr(0, 400), {default_font(Weight::regular)})
+                                  .lay_out({.size = 20, .box = {60, 60}});
+    require(layout.size.x <= 60.001 && layout.size.y <= 60.001, "a text fits its box");
+}
+
+void sound(std::string_view bytes) {
+    const MemoryFile file(bytes);
+    for (const std::vector<float>& band : measure_loudness(*open_sound(file.path()))) {
+        require(std::ranges::all_of(band, [](float level) { return level >= 0 && level <= 1; }),
+                "loudness is from 0 to 1");
+    }
+}
+
+void table(std::string_view bytes) {
+    const MemoryFile file(bytes);
+    Scene blank = scene_in("kind = 'pipes'");
+    Diagnostics warnings;
+    for (const Variant& row :
+         read_table_variants(file.path(), "", flattened(blank.keys(blank.settings)), {"{name}"}, warnings)
+             .rows) {
+        require(NameTemplate("out/{name}/x", "", false, row.placeholders)
+                        .path(0, 0)
+                        .lexically_normal()
+                        .parent_path()
+                        .parent_path() == "out",
+                "a cell stays in its folder");
+    }
+}
+
 void recipe(std::string_view bytes) {
     const MemoryFile file(bytes);
     scene(Source::open(file.path()).text);
@@ -106,8 +147,9 @@ void segment(std::string_view bytes) {
 
 const std::map<std::string, Reader>& fuzzed_readers() {
     static const std::map<std::string, Reader> readers{
-        {"scene", scene},   {"suite", suite}, {"time", times},    {"size", size},
-        {"frames", frames}, {"name", name},   {"recipe", recipe}, {"segment", segment}};
+        {"scene", scene}, {"suite", suite},   {"time", times},      {"size", size},       {"frames", frames},
+        {"name", name},   {"recipe", recipe}, {"segment", segment}, {"picture", picture}, {"font", font},
+        {"title", title}, {"sound", sound},   {"table", table}};
     return readers;
 }
 

@@ -15,7 +15,7 @@ namespace {
 /// cannot be told a higher limit.
 class ChunkFilter {
 public:
-    ChunkFilter(InputFile& file, std::string head) : file_(file), buffer_(std::move(head)) {}
+    ChunkFilter(InputFile* file, std::string head) : file_(file), buffer_(std::move(head)) {}
 
     /// libspng's callback. That is C, and must not be unwound, so an exception waits in `failure`.
     static int read(spng_ctx* /*context*/, void* user, void* target, std::size_t count) {
@@ -35,8 +35,8 @@ public:
 private:
     /// The next `count` bytes of the file, or fewer at its end, without taking them.
     std::string_view peek(std::size_t count) {
-        if (buffer_.size() - used_ < count) {
-            buffer_ = buffer_.substr(used_) + file_.read(std::max(count, step));
+        if (buffer_.size() - used_ < count && file_ != nullptr) {
+            buffer_ = buffer_.substr(used_) + file_->read(std::max(count, step));
             used_ = 0;
         }
         return std::string_view(buffer_).substr(used_, count);
@@ -76,7 +76,7 @@ private:
 
     static constexpr std::size_t step = std::size_t{1} << 16U;
 
-    InputFile& file_;
+    InputFile* file_;
     std::string buffer_;
     std::size_t used_ = 0;
     std::size_t left_in_chunk_ = png_signature.size();
@@ -118,8 +118,8 @@ std::string explain_signature(std::string_view head) {
 
 } // namespace
 
-PngFile read_png(InputFile& file, std::string head, const std::string& name) {
-    head += file.read(64);
+Picture read_png(InputFile* file, std::string head, const std::string& name) {
+    head += file != nullptr ? file->read(64) : "";
     if (!head.starts_with(png_signature) && !png_signature.starts_with(head)) {
         throw InputError(name, explain_signature(head));
     }
@@ -141,14 +141,9 @@ PngFile read_png(InputFile& file, std::string head, const std::string& name) {
     check(spng_set_png_stream(context, ChunkFilter::read, &feed));
     spng_ihdr header{};
     check(spng_get_ihdr(context, &header));
-    if (header.width > max_side || header.height > max_side ||
-        std::size_t{header.width} * header.height > max_pixels) {
-        throw InputError(name,
-                         fmt::format("this PNG is {}x{}, past the limit of {} pixels a side and {} in all",
-                                     header.width, header.height, max_side, max_pixels));
-    }
+    require_within_size_limits(header.width, header.height, "this PNG", name);
 
-    PngFile png{Image({static_cast<int>(header.width), static_cast<int>(header.height)}), {}, {}};
+    Picture png{Image({static_cast<int>(header.width), static_cast<int>(header.height)}), {}, {}};
     const std::span<Color> pixels = png.image.pixels();
     if (header.bit_depth == 16) {
         png.deep.resize(pixels.size() * 4);
@@ -167,9 +162,9 @@ PngFile read_png(InputFile& file, std::string head, const std::string& name) {
     return png;
 }
 
-PngFile read_png(const Path& path) {
+Picture read_png(const Path& path) {
     InputFile file(path);
-    return read_png(file, {}, path.string());
+    return read_png(&file, {}, path.string());
 }
 
 } // namespace seedreel

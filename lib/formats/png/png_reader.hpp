@@ -1,6 +1,7 @@
 #pragma once
 
 #include "formats/encoder.hpp"
+#include "formats/picture.hpp"
 #include "image/image.hpp"
 #include "system/file.hpp"
 
@@ -8,21 +9,14 @@ namespace seedreel {
 
 inline constexpr std::string_view png_signature = "\x89PNG\r\n\x1a\n";
 
-struct PngFile {
-    Image image;
-    /// For a file with 16 bits a channel, the same pixels in full: four values for each.
-    std::vector<std::uint16_t> deep;
-    FrameMetadata metadata;
-};
-
 /// Whether a file that starts so is a PNG, or was one until Git changed it.
 inline bool looks_like_png(std::string_view head) {
     return head.starts_with("\x89PNG") || head.starts_with("version https://git-lfs");
 }
 
-/// Reads any valid PNG to its end. `head` is what the caller has already taken from `file`.
-/// A damaged or oversized file is an InputError at `name`.
-PngFile read_png(InputFile& file, std::string head, const std::string& name);
-PngFile read_png(const Path& path);
+/// Reads any valid PNG to its end. `head` is what the caller has already taken from `file`, which is null if
+/// that is all of it. A damaged or oversized file is an InputError at `name`.
+Picture read_png(InputFile* file, std::string head, const std::string& name);
+Picture read_png(const Path& path);
 
 } // namespace seedreel

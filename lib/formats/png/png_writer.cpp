@@ -29,7 +29,10 @@ std::string text_chunk(const char* keyword, const std::string& text) {
     if (text.empty()) {
         return {};
     }
-    const std::string body = std::string("tEXt") + keyword + '\0' + text;
+    // A tEXt chunk is Latin-1. An iTXt chunk is UTF-8, and has four more fields, all empty here.
+    const bool is_ascii = std::ranges::all_of(text, [](unsigned char byte) { return byte < 0x80; });
+    const std::string body =
+        std::string(is_ascii ? "tEXt" : "iTXt") + keyword + std::string(is_ascii ? 1 : 5, '\0') + text;
     return big_endian(body.size() - 4) + body +
            big_endian(crc32_gzip_refl(0, reinterpret_cast<const unsigned char*>(body.data()), body.size()));
 }

@@ -52,6 +52,8 @@ void choose_options(const Encoding& encoding, const std::string& encoder, int co
     } else if (encoder == "prores_ks") {
         options.set("profile", "4444");
         options.set("alpha_bits", encoding.alpha ? "8" : "0");
+    } else if (encoder == "hap") {
+        options.set("format", encoding.alpha ? "hap_alpha" : "hap");
     } else if (encoder == "gif" && encoding.alpha) {
         // Cropping a frame to its opaque pixels, and storing only what changed, both lose some of them.
         options.set("gifflags", "0");
@@ -107,7 +109,7 @@ av::CodecPointer open_codec(const Encoding& encoding, int cores, bool verbose) {
     codec.bit_rate = 0;
     codec.thread_count = encoder_threads;
     codec.flags |= AV_CODEC_FLAG_GLOBAL_HEADER | AV_CODEC_FLAG_BITEXACT;
-    if (encoding.codec != Codec::gif) {
+    if (encoding.codec != Codec::gif && encoding.codec != Codec::hap) {
         tag_as_bt709(codec);
         codec.chroma_sample_location =
             encoding.codec == Codec::av1 ? AVCHROMA_LOC_UNSPECIFIED : AVCHROMA_LOC_CENTER;

@@ -22,6 +22,23 @@ void check(int status, std::string_view failure) {
     }
 }
 
+ReaderPointer open_local_file(const Path& path, const char* formats, std::string_view noun) {
+    // A missing library is the machine's fault, so it must not fail below as the file's.
+    library(Part::codec);
+    library(Part::format);
+    Options options;
+    options.set("protocol_whitelist", "file");
+    options.set("format_whitelist", formats);
+    AVFormatContext* format = nullptr;
+    try {
+        check(avformat_open_input(&format, url_of(path).c_str(), nullptr, options.pointer()),
+              fmt::format("cannot read this {}", noun));
+    } catch (const MachineError& error) {
+        throw InputError(path.string(), error.what());
+    }
+    return ReaderPointer(format);
+}
+
 FramePointer make_frame(Size size, AVPixelFormat format) {
     FramePointer frame(allocated(av_frame_alloc()));
     frame->width = size.width;
@@ -35,6 +52,9 @@ AVPixelFormat pixel_format(const Encoding& encoding) {
     if (encoding.codec == Codec::gif) {
         return AV_PIX_FMT_PAL8;
     }
+    if (encoding.codec == Codec::hap) {
+        return AV_PIX_FMT_RGBA;
+    }
     if (encoding.codec == Codec::prores) {
         return encoding.alpha ? AV_PIX_FMT_YUVA444P10LE : AV_PIX_FMT_YUV444P10LE;
     }
@@ -42,8 +62,8 @@ AVPixelFormat pixel_format(const Encoding& encoding) {
 }
 
 AVCodecID codec_id(Codec codec) {
-    constexpr std::array ids{AV_CODEC_ID_H264, AV_CODEC_ID_HEVC,   AV_CODEC_ID_AV1,
-                             AV_CODEC_ID_VP9,  AV_CODEC_ID_PRORES, AV_CODEC_ID_GIF};
+    constexpr std::array ids{AV_CODEC_ID_H264,   AV_CODEC_ID_HEVC, AV_CODEC_ID_AV1, AV_CODEC_ID_VP9,
+                             AV_CODEC_ID_PRORES, AV_CODEC_ID_GIF,  AV_CODEC_ID_HAP};
     return ids[static_cast<std::size_t>(codec)];
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-// Owners for libav's objects, and its errors as exceptions. Only this folder includes this.
+// Owners for libav's objects, and its errors as exceptions. Only `formats` includes this.
 
 #include "formats/encoding.hpp"
 #include "formats/video/libav_imports.hpp"
@@ -17,6 +17,9 @@ template <auto& Free> struct Freer {
 using FramePointer = std::unique_ptr<AVFrame, Freer<av_frame_free>>;
 using PacketPointer = std::unique_ptr<AVPacket, Freer<av_packet_free>>;
 using CodecPointer = std::unique_ptr<AVCodecContext, Freer<avcodec_free_context>>;
+
+using ReaderPointer = std::unique_ptr<AVFormatContext, Freer<avformat_close_input>>;
+using ResamplerPointer = std::unique_ptr<SwrContext, Freer<swr_free>>;
 
 inline void close_writer(AVFormatContext** format) {
     avio_closep(&(*format)->pb);
@@ -55,6 +58,10 @@ template <class T> T* allocated(T* object) {
     }
     return object;
 }
+
+/// `formats` lists the demuxers that may read it. With no playlist among them, a file cannot send libav to
+/// another file or to the network. Throws an InputError that calls the file by `noun`.
+ReaderPointer open_local_file(const Path& path, const char* formats, std::string_view noun);
 
 FramePointer make_frame(Size size, AVPixelFormat format);
 AVPixelFormat pixel_format(const Encoding& encoding);

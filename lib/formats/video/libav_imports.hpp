@@ -10,6 +10,7 @@ extern "C" {
 #include <libavfilter/buffersrc.h>
 #include <libavformat/avformat.h>
 #include <libavutil/opt.h>
+#include <libswresample/swresample.h>
 }
 
 #include "system/library.hpp"
@@ -19,7 +20,7 @@ extern "C" {
 
 namespace seedreel::av {
 
-enum class Part : std::uint8_t { util, codec, format, filter };
+enum class Part : std::uint8_t { util, codec, format, filter, resample };
 
 /// The version whose headers these are. Throws a MachineError that says what to install.
 const Library& library(Part part);
@@ -50,6 +51,7 @@ template <class Result, class... Arguments> Import<Result(Arguments...)> import_
 #define SEEDREEL_IMPORT_AV(part, name)                                                                       \
     inline constinit const decltype(import_of(::name)) name(Part::part, #name)
 
+SEEDREEL_IMPORT_AV(util, av_channel_layout_default);
 SEEDREEL_IMPORT_AV(util, av_dict_free);
 SEEDREEL_IMPORT_AV(util, av_dict_get);
 SEEDREEL_IMPORT_AV(util, av_dict_set);
@@ -71,24 +73,29 @@ SEEDREEL_IMPORT_AV(codec, av_packet_alloc);
 SEEDREEL_IMPORT_AV(codec, av_packet_free);
 SEEDREEL_IMPORT_AV(codec, av_packet_get_side_data);
 SEEDREEL_IMPORT_AV(codec, av_packet_new_side_data);
+SEEDREEL_IMPORT_AV(codec, av_packet_rescale_ts);
 SEEDREEL_IMPORT_AV(codec, av_packet_unref);
 SEEDREEL_IMPORT_AV(codec, avcodec_alloc_context3);
 SEEDREEL_IMPORT_AV(codec, avcodec_find_decoder);
+SEEDREEL_IMPORT_AV(codec, avcodec_find_decoder_by_name);
 SEEDREEL_IMPORT_AV(codec, avcodec_find_encoder_by_name);
 SEEDREEL_IMPORT_AV(codec, avcodec_free_context);
 SEEDREEL_IMPORT_AV(codec, avcodec_is_open);
 SEEDREEL_IMPORT_AV(codec, avcodec_open2);
+SEEDREEL_IMPORT_AV(codec, avcodec_parameters_from_context);
 SEEDREEL_IMPORT_AV(codec, avcodec_parameters_to_context);
 SEEDREEL_IMPORT_AV(codec, avcodec_receive_frame);
 SEEDREEL_IMPORT_AV(codec, avcodec_receive_packet);
 SEEDREEL_IMPORT_AV(codec, avcodec_send_frame);
 SEEDREEL_IMPORT_AV(codec, avcodec_send_packet);
 
+SEEDREEL_IMPORT_AV(format, av_find_best_stream);
+SEEDREEL_IMPORT_AV(format, av_interleaved_write_frame);
 SEEDREEL_IMPORT_AV(format, av_read_frame);
-SEEDREEL_IMPORT_AV(format, av_write_frame);
 SEEDREEL_IMPORT_AV(format, av_write_trailer);
 SEEDREEL_IMPORT_AV(format, avformat_alloc_output_context2);
 SEEDREEL_IMPORT_AV(format, avformat_close_input);
+SEEDREEL_IMPORT_AV(format, avformat_find_stream_info);
 SEEDREEL_IMPORT_AV(format, avformat_free_context);
 SEEDREEL_IMPORT_AV(format, avformat_new_stream);
 SEEDREEL_IMPORT_AV(format, avformat_open_input);
@@ -105,6 +112,12 @@ SEEDREEL_IMPORT_AV(filter, avfilter_graph_config);
 SEEDREEL_IMPORT_AV(filter, avfilter_graph_create_filter);
 SEEDREEL_IMPORT_AV(filter, avfilter_graph_free);
 SEEDREEL_IMPORT_AV(filter, avfilter_link);
+
+SEEDREEL_IMPORT_AV(resample, swr_alloc_set_opts2);
+SEEDREEL_IMPORT_AV(resample, swr_convert);
+SEEDREEL_IMPORT_AV(resample, swr_free);
+SEEDREEL_IMPORT_AV(resample, swr_get_out_samples);
+SEEDREEL_IMPORT_AV(resample, swr_init);
 
 #undef SEEDREEL_IMPORT_AV
 

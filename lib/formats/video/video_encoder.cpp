@@ -68,6 +68,11 @@ private:
         for (const Rect area : frame.changed_since(std::exchange(converted_, frame.id))) {
             if (traits_of(setup_.encoding.codec).is_subsampled) {
                 to_yuv420(frame.image, area, planes);
+            } else if (picture_->format == AV_PIX_FMT_RGBA) {
+                for (int y = area.top; y < area.bottom; ++y) {
+                    std::copy_n(frame.image.at(area.left, y), area.width(),
+                                reinterpret_cast<Color*>(planes.row(0, y)) + area.left);
+                }
             } else {
                 to_yuv444_10(frame.image, area, planes);
             }

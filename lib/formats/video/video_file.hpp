@@ -1,5 +1,6 @@
 #pragma once
 
+#include "formats/audio/sound.hpp"
 #include "formats/encoder.hpp"
 #include "system/file.hpp"
 
@@ -15,12 +16,20 @@ struct VideoMetadata {
     std::string encoding;
 };
 
+/// The stretch of a sound that goes with a video's frames, in seconds.
+struct Soundtrack {
+    /// Null for a silent video.
+    std::unique_ptr<Sound> sound;
+    Fraction start;
+    Fraction length;
+};
+
 /// Puts packets in a container. The file takes its name at `finish`. Failures are MachineErrors.
 class VideoWriter {
 public:
     /// `delay` is the most frames by which a packet comes after its place in the showing order.
     VideoWriter(const Path& path, const Encoding& encoding, const StreamHeader& header, int delay,
-                const VideoMetadata& metadata);
+                const VideoMetadata& metadata, Soundtrack soundtrack = {});
     VideoWriter(const VideoWriter&) = delete;
     VideoWriter& operator=(const VideoWriter&) = delete;
     ~VideoWriter();

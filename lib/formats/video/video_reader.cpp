@@ -7,25 +7,9 @@
 namespace seedreel {
 namespace {
 
-using Input = std::unique_ptr<AVFormatContext, av::Freer<av::avformat_close_input>>;
+using Input = av::ReaderPointer;
 
-Input open_video(const Path& path) {
-    // A missing library is the machine's fault, so it must not fail below as the file's.
-    av::library(av::Part::codec);
-    av::library(av::Part::format);
-    // A file must not be able to send libav to a playlist or to the network.
-    av::Options options;
-    options.set("protocol_whitelist", "file");
-    options.set("format_whitelist", "mov,matroska");
-    AVFormatContext* format = nullptr;
-    try {
-        av::check(av::avformat_open_input(&format, av::url_of(path).c_str(), nullptr, options.pointer()),
-                  "cannot read this video");
-    } catch (const MachineError& error) {
-        throw InputError(path.string(), error.what());
-    }
-    return Input(format);
-}
+Input open_video(const Path& path) { return av::open_local_file(path, "mov,matroska", "video"); }
 
 std::string tag_of(const Input& input, const char* key) {
     const AVDictionaryEntry* entry = av::av_dict_get(input->metadata, key, nullptr, 0);

@@ -1,3 +1,4 @@
+#include "formats/audio/sound_encoder.hpp"
 #include "formats/video/checksum.hpp"
 #include "formats/video/libav.hpp"
 #include "formats/video/prores_alpha.hpp"
@@ -33,6 +34,9 @@ void describe_stream(const Encoding& encoding, const StreamHeader& header, int d
     } else if (encoding.codec == Codec::prores) {
         codec.codec_tag = MKTAG('a', 'p', '4', 'h');
         codec.bits_per_coded_sample = encoding.alpha ? 32 : 24;
+    } else if (encoding.codec == Codec::hap) {
+        codec.codec_tag = encoding.alpha ? MKTAG('H', 'a', 'p', '5') : MKTAG('H', 'a', 'p', '1');
+        codec.bits_per_coded_sample = encoding.alpha ? 32 : 24;
     }
     if (const std::size_t size = header.parameter_sets.size(); size > 0) {
         codec.extradata =
@@ -57,12 +61,14 @@ struct VideoWriter::State {
     std::string failure;
     av::WriterPointer format;
     av::PacketPointer packet{av::allocated(av::av_packet_alloc())};
+    std::unique_ptr<Sound> sound;
+    std::optional<SoundEncoder> sound_encoder;
     std::int64_t written = 0;
     bool ended = false;
 };
 
 VideoWriter::VideoWriter(const Path& path, const Encoding& encoding, const StreamHeader& header, int delay,
-                         const VideoMetadata& metadata)
+                         const VideoMetadata& metadata, Soundtrack soundtrack)
     : state_(std::make_unique<State>(path, encoding, delay)) {
     const std::string& container = encoding.type->name;
     const std::string url = av::url_of(state_->file.scratch_path());
@@ -72,6 +78,11 @@ VideoWriter::VideoWriter(const Path& path, const Encoding& encoding, const Strea
     state_->format.reset(format);
     format->flags |= AVFMT_FLAG_BITEXACT;
     describe_stream(encoding, header, delay, *av::allocated(av::avformat_new_stream(format, nullptr)));
+    state_->sound = std::move(soundtrack.sound);
+    if (state_->sound) {
+        state_->sound_encoder.emplace(*state_->sound, soundtrack.start, soundtrack.length,
+                                      encoding.type->sound_encoder, *format);
+    }
     av::av_dict_set(&format->metadata, checksum_key, blank_checksum, 0);
     av::av_dict_set(&format->metadata, "seedreel_recipe", metadata.recipe.c_str(), 0);
     av::av_dict_set(&format->metadata, "seedreel_encoding", metadata.encoding.c_str(), 0);
@@ -122,11 +133,17 @@ void VideoWriter::write(const Packet& packet) {
     if (state_->encoding.codec == Codec::gif) {
         av::av_opt_set_int(format->priv_data, "final_delay", out->duration, 0);
     }
-    av::check(av::av_write_frame(format, out), state_->failure);
+    av::check(av::av_interleaved_write_frame(format, out), state_->failure);
+    if (state_->sound_encoder) {
+        state_->sound_encoder->write_until(state_->written / state_->encoding.rate);
+    }
 }
 
 void VideoWriter::finish() {
     AVFormatContext* format = state_->format.get();
+    if (state_->sound_encoder) {
+        state_->sound_encoder->finish();
+    }
     state_->ended = true;
     av::check(av::av_write_trailer(format), state_->failure);
     av::avio_flush(format->pb);

@@ -27,6 +27,9 @@ public:
     /// Makes `image` show the list, as frame `serial`, with premultiplied alpha. `held` is the serial of the
     /// frame that the image shows now, or 0.
     void draw(const DrawList& list, Serial serial, MutableImageView image, Serial held);
+    /// Has the next `draw` write an area again.
+    void mark(Rect area, Serial serial) { changes_.mark(area, serial); }
+
     [[nodiscard]] const ChangeMap& changes() const { return changes_; }
 
 private:

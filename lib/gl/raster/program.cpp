@@ -12,9 +12,9 @@ std::string defines_for(Shader shader, const Sampling& sampling) {
     const Shader::Layout& layout = shader.layout();
     return fmt::format("#define VECTORS {}\n"
                        "#define STYLE {}\n#define HARD_EDGES {}\n"
-                       "#define OPAQUE {}\n#define STEPS {}\n"
+                       "#define OPAQUE {}\n#define MATTE {}\n#define STEPS {}\n"
                        "#define RIGHT ivec2({}, {})\n#define DOWN ivec2({}, {})\n{}",
-                       layout.vectors(), shader.style, shader.hard_edges, shader.opaque,
+                       layout.vectors(), shader.style, shader.hard_edges, shader.opaque, shader.matte,
                        16 * sampling.pitch / sampling.step, sampling.right[0], sampling.right[1],
                        sampling.down[0], sampling.down[1], layout.unpacking);
 }

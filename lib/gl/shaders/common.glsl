@@ -4,7 +4,7 @@
 //
 // There are no uniforms, since llvmpipe loads one anew for every fragment. Program defines these instead:
 //   INPUTS, EDGE_0 and on     this polygon's struct from inputs.glsl, and its edges, unpacked from `data`
-//   STYLE, HARD_EDGES, OPAQUE  the choices of Shader
+//   STYLE, HARD_EDGES, OPAQUE, MATTE  the choices of Shader
 //   STEPS, RIGHT, DOWN  where the samples lie; see Sampling
 
 flat in ivec4 data[VECTORS];

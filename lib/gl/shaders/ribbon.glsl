@@ -92,8 +92,9 @@ uvec4 glossy(RibbonInputs piece, Spot spot, uvec4 behind) {
     if (OPAQUE) {
         return color | 0xff000000u;
     }
-    // The shadow only darkens what is there: it leaves alpha alone.
-    uvec4 alpha = (behind >> 24) * uvec4(256 - spot.covered) + 255u * uvec4(spot.covered) + 128u;
+    // Except on a matte, the shadow only darkens what is there, and leaves alpha alone.
+    ivec4 hidden = MATTE ? 256 - shown : spot.covered;
+    uvec4 alpha = (behind >> 24) * uvec4(256 - hidden) + 255u * uvec4(hidden) + 128u;
     return (color & 0x00ffffffu) | ((alpha >> 8) << 24);
 }
 

@@ -67,8 +67,10 @@ uvec4 shaded(SolidInputs face, Normal n, ivec4 depth) {
     ivec4 fog = fog_amount(face, depth);
     ivec4 white = (specular * (256 - fog) * whiteness) >> 20;
     ivec4 own = times(256 - fog - white, min(diffuse_light(n) + int(is_metal) * specular, one));
-    return packed_colors(plus(plus(weighted(face.color, own), weighted(face.fog, fog)), weighted_white(white))) |
-           0xff000000u;
+    uvec4 color = packed_colors(plus(plus(weighted(face.color, own), weighted(face.fog, fog)), weighted_white(white)));
+    // A matte's fog is black, and lets the backdrop through.
+    uvec4 alpha = MATTE ? uvec4((256 - fog) * 255 + 128) >> 8 : uvec4(255u);
+    return (color & 0x00ffffffu) | (alpha << 24);
 }
 
 void main() {

@@ -50,6 +50,7 @@ void Polygons::start(Rect region, const DrawList& list, bool solids) {
     fog_ = fog_inputs(camera_, list.shading);
     hard_edges_ = !list.antialias && !solids;
     opaque_ = list.background != transparent;
+    matte_ = list.is_matte;
 
     region_ = region;
     polygons_.clear();
@@ -63,6 +64,7 @@ Polygons Polygons::blank(Rect region) const {
     other.region_ = region;
     other.hard_edges_ = hard_edges_;
     other.opaque_ = opaque_;
+    other.matte_ = matte_;
     return other;
 }
 
@@ -111,6 +113,7 @@ void Polygons::add_polygon(Shader shader, std::span<const Vec2> corners, std::sp
                     ceil_to_int(std::min<double>(high.y, region_.bottom))};
     shader.hard_edges = hard_edges_;
     shader.opaque = opaque_;
+    shader.matte = matte_;
     polygons_.push_back({area, shader, coverage, static_cast<std::uint32_t>(corners.size()),
                          append(corners_, corners), append(attributes_, attributes)});
 }

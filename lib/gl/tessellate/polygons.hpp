@@ -84,6 +84,7 @@ private:
     SolidInputs fog_{};
     bool hard_edges_ = false;
     bool opaque_ = false;
+    bool matte_ = false;
     std::vector<Polygon> polygons_;
     std::vector<Vec2> corners_;
     std::vector<Word> attributes_;

@@ -34,6 +34,8 @@ struct Shader {
     bool hard_edges = false;
     /// Whether all that it draws over is opaque.
     bool opaque = false;
+    /// As in DrawList.
+    bool matte = false;
 
     [[nodiscard]] const Layout& layout() const;
     friend auto operator<=>(const Shader&, const Shader&) = default;

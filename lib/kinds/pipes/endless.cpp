@@ -18,14 +18,15 @@ EndlessSize::EndlessSize(const Options& options, const Settings& settings, std::
     // In a fuller grid, new pipes would be walled in after a few cells. As a loop closes, they must also keep
     // clear of the cells that its first pipes come back to.
     const double fullest = settings.loop ? 0.46 : 0.7;
-    const std::int64_t cells = std::min(std::int64_t{options.pipes_per_round} * options.max_length,
-                                        floor_to_long(fullest * static_cast<double>(capacity)));
-    lifetime = std::max<std::int64_t>(cells / lanes, 1);
+    const std::int64_t room = floor_to_long(fullest * static_cast<double>(capacity));
+    const std::int64_t cells = std::min(std::int64_t{options.pipes_per_round} * options.max_length, room);
+    lanes = std::clamp<std::int64_t>(room / (1 + vacancy), 1, lanes);
+    lifetime = std::max<std::int64_t>(std::min(cells / lanes, room / lanes - vacancy), 1);
     if (period >= fewest_loop_steps && lifetime > period * 3 / 4) {
         // A cell must be free again before its step comes round, so a short loop fills the picture with more
         // lanes.
         lifetime = period * 3 / 4;
-        lanes = (cells + lifetime - 1) / lifetime;
+        lanes = std::min((cells + lifetime - 1) / lifetime, 2 * room / period);
     }
 }
 
@@ -76,9 +77,11 @@ Endless::Entry Endless::next_entry(std::int64_t lane) {
             return {tip.pipe, tip.index + 1, *cell};
         }
     }
-    // In a crowded grid the lane may find no room, and then waits a step.
-    constexpr int most_tries = 32;
-    for (int tries = 0; tries < most_tries; ++tries) {
+    // Only in a grid that is all but full does the lane find no room, and then it waits a step.
+    const Cell size = grid_.size();
+    const std::int64_t most_tries =
+        std::int64_t{8} * size[0] * size[1] * size[2] / std::max<std::int64_t>(grid_.capacity(), 1) + 256;
+    for (std::int64_t tries = 0; tries < most_tries; ++tries) {
         if (const Cell cell = grid_.random_cell(random_); grid_.is_free(cell) && allowed(cell)) {
             return {pipes_born_++, 0, cell};
         }

@@ -1,6 +1,7 @@
 #include "kinds/pipes/grid.hpp"
 
 #include "kinds/pipes/flight.hpp"
+#include "kinds/pipes/mask.hpp"
 
 namespace seedreel::pipes {
 
@@ -14,6 +15,20 @@ Grid::Grid(const Options& options, const Settings& settings)
             block_around(path.at(static_cast<double>(i) / points), options.corridor);
         }
     }
+    if (!options.avoid.empty() || !options.fill.empty()) {
+        const LayerMask mask(options, settings);
+        for (int index = 0; index < std::ssize(taken_); ++index) {
+            if (const Cell cell{index % size_[0], index / size_[0] % size_[1], index / size_[0] / size_[1]};
+                !mask.allows(cell)) {
+                block(cell);
+            }
+        }
+    }
+}
+
+void Grid::block(Cell cell) {
+    set_taken(cell, true);
+    --capacity_;
 }
 
 void Grid::block_around(Vec3 point, double radius) {
@@ -21,8 +36,7 @@ void Grid::block_around(Vec3 point, double radius) {
         for (int y = ceil_to_int(point.y - radius); y <= point.y + radius; ++y) {
             for (int x = ceil_to_int(point.x - radius); x <= point.x + radius; ++x) {
                 if (const Cell cell{x, y, z}; is_free(cell) && length(to_vector(cell) - point) < radius) {
-                    set_taken(cell, true);
-                    --capacity_;
+                    block(cell);
                 }
             }
         }

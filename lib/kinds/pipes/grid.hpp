@@ -7,7 +7,7 @@ namespace seedreel::pipes {
 /// Which cells of the walled world are free, and the rule by which a pipe chooses among them.
 class Grid {
 public:
-    /// All are free, but for a flying camera's corridor.
+    /// All are free, but for a flying camera's corridor and what the layers rule out.
     Grid(const Options& options, const Settings& settings);
 
     [[nodiscard]] Cell size() const { return size_; }
@@ -48,6 +48,7 @@ public:
 
 private:
     [[nodiscard]] std::size_t offset(Cell cell) const;
+    void block(Cell cell);
     void block_around(Vec3 point, double radius);
 
     Cell size_;

@@ -49,6 +49,43 @@ void check_rounds(const Options& options, const Settings& settings, const Speed&
     }
 }
 
+void check_masks(const Options& options, const Settings& settings, Conflicts& found) {
+    Words names;
+    std::ranges::transform(settings.layers, std::back_inserter(names), &Layers::value_type::first);
+    const bool is_steered = std::ranges::any_of(
+        std::array{"zoom", "yaw", "pitch", "distance", "target", "fov"},
+        [&](const char* key) { return settings.keyframed.find(std::string("pipes.") + key) != nullptr; });
+    const std::size_t known = found.size();
+    const char* last_key = nullptr;
+    for (const auto& [key, name] : {std::pair{"pipes.avoid", options.avoid}, {"pipes.fill", options.fill}}) {
+        if (name.empty()) {
+            continue;
+        }
+        last_key = key;
+        if (std::ranges::count(names, name) == 0) {
+            found.push_back(
+                {key, fmt::format("{}: no layer is named {}{}", key, in_quotes(name),
+                                  suggestion(name, names,
+                                             fmt::format("; add a table [layers.{}]", printable(name))))});
+        } else if (is_steered || (options.camera != View::front && options.camera != View::manual)) {
+            found.push_back(
+                {key,
+                 fmt::format(
+                     R"({} needs a fixed camera; set pipes.camera to "front" or "manual", and give it no keyframes)",
+                     key)});
+        }
+    }
+    const bool are_loaded =
+        std::ranges::all_of(settings.layers, [](const auto& entry) { return entry.second.is_loaded(); });
+    if (last_key != nullptr && found.size() == known && are_loaded &&
+        Grid(options, settings).capacity() == 0) {
+        found.push_back(
+            {last_key,
+             fmt::format("{} leaves no cell for the pipes; raise pipes.grid_side, or change the layer's size",
+                         last_key)});
+    }
+}
+
 void check_endless_loop(const Options& options, const Settings& settings, std::int64_t capacity,
                         Conflicts& found) {
     constexpr std::int64_t most_cells = std::int64_t{1} << 22U;
@@ -100,6 +137,7 @@ std::vector<Conflict> find_conflicts(const Options& options, const Settings& set
                                      "{:.0f} by {:.0f}; enlarge pipes.grid or pipes.grid_depth",
                                      std::ceil(least), grid.x, grid.z)});
     }
+    check_masks(options, settings, found);
     if (options.cycle == Cycle::rounds) {
         check_rounds(options, settings, speed, found);
     } else if (settings.loop) {

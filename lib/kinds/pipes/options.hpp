@@ -54,6 +54,9 @@ struct Options {
     Between<std::optional<Vec3>> target;
     double fly_speed = 2;
     double corridor = 1.6;
+    /// The names of layers, or empty.
+    std::string avoid;
+    std::string fill;
 
     Keys keys();
 

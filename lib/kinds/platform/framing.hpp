@@ -1,6 +1,7 @@
 #pragma once
 
 #include "draw/draw_list.hpp"
+#include "image/raster.hpp"
 #include "kinds/platform/options.hpp"
 
 namespace seedreel::platform {
@@ -29,9 +30,5 @@ private:
     double zoom_;
     Vec2 shift_;
 };
-
-inline Vec2 to_vector(Size size) {
-    return {static_cast<double>(size.width), static_cast<double>(size.height)};
-}
 
 } // namespace seedreel::platform

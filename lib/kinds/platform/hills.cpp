@@ -52,7 +52,7 @@ public:
         const Framing framing(options_, to_vector(list.size), scale);
         const Sky sky{theme, list.size, framing, scale, scenery_};
         if (list.begin(0, 1) == 0 && has_sky_) {
-            sky.add_backcloth(0.52 * list.size.height, list.settled);
+            sky.add_backcloth(0.52 * list.size.height, list.farthest());
         }
         if (has_sky_) {
             sky.add_clouds(0.3 * list.size.height, {scroll_, hills_cloud_speed_ratio}, list.live);

@@ -9,30 +9,7 @@ namespace seedreel::platform {
 namespace {
 
 Field colors_field(std::vector<Color>& colors) {
-    static constexpr std::size_t fewest = 2;
-    static constexpr std::size_t most = 6;
-    return {"2 to 6 colours",
-            Value::Table{{"type", Value::List{"array", "string"}},
-                         {"items", Value::Table{{"type", "string"}}},
-                         {"minItems", fewest},
-                         {"maxItems", most},
-                         {"examples", Value::List{Value(Value::List{"#0b1f3a", "#ff4f79"})}}},
-            [&colors](const Value& value) {
-                const Value::List items = read_items(value);
-                if (items.size() < fewest || items.size() > most) {
-                    throw InputError(
-                        fmt::format("expected {} to {} colours, not {}", fewest, most, items.size()));
-                }
-                colors.clear();
-                for (const Value& item : items) {
-                    field::opaque_color(colors.emplace_back()).read(item);
-                }
-            },
-            [&colors] {
-                Words texts;
-                std::ranges::transform(colors, std::back_inserter(texts), color_text);
-                return list_of(texts);
-            }};
+    return field::with_example(field::colors(colors, 2, 6), Value::List{"#0b1f3a", "#ff4f79"});
 }
 
 } // namespace

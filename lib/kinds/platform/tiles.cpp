@@ -67,7 +67,7 @@ public:
         const Sky sky{theme, list.size, framing, scale, scenery_};
         const double period = follows() ? level_.scroll().period() : 0;
         if (list.begin(0, 1) == 0 && has_sky_) {
-            sky.add_backcloth(plain.bottom - 470 * scale, list.settled);
+            sky.add_backcloth(plain.bottom - 470 * scale, list.farthest());
         }
         const Ground ground(viewport, theme, first_seen_, seen_, floor_to_long(period), details_);
         if (options_.scenery) {

@@ -1,0 +1,108 @@
+#include "render_report.hpp"
+
+#include "batch/destination.hpp"
+#include "batch/estimate.hpp"
+#include "console.hpp"
+#include "flags.hpp"
+
+#include <fmt/format.h>
+
+namespace seedreel::app {
+namespace {
+
+/// What one `-o` comes to: its first and last file, and how many there are.
+struct Files {
+    Files(const Batch& batch, std::size_t index) {
+        for (const Plan& plan : batch.plans) {
+            const Output& output = plan.outputs[index];
+            if (plan.seeds.empty() || output.range.count() == 0) {
+                continue;
+            }
+            const auto earliest = Destination::of(plan, output, plan.seeds.front());
+            first = count == 0 ? earliest->file(0).string() : first;
+            last = Destination::of(plan, output, plan.seeds.back())->file(earliest->file_count() - 1);
+            count += std::ssize(plan.seeds) * earliest->file_count();
+        }
+    }
+
+    [[nodiscard]] std::string text() const {
+        if (count > 1) {
+            return fmt::format("{} to {} ({} files)", first, last, count);
+        }
+        return count == 0 ? "nothing, since this shard has no share"
+                          : (first == "-" ? "standard output" : first);
+    }
+
+    std::string first;
+    std::string last;
+    std::int64_t count = 0;
+};
+
+std::vector<Files> files_of(const Batch& batch) {
+    std::vector<Files> all;
+    while (all.size() < batch.plans.front().outputs.size()) {
+        all.emplace_back(batch, all.size());
+    }
+    return all;
+}
+
+Value::List outputs_value(const Batch& batch) {
+    Value::List outputs;
+    for (const Files& files : files_of(batch)) {
+        outputs.emplace_back(Value::Table{{"output", batch.plans.front().outputs[outputs.size()].argument},
+                                          {"files", files.count},
+                                          {"first", files.first},
+                                          {"last", files.last}});
+    }
+    return outputs;
+}
+
+} // namespace
+
+void print_estimate(const Batch& batch, WorkerPool& workers, bool json) {
+    const Estimate guess = estimate(batch, workers);
+    const Scene& scene = batch.request().scene;
+    if (json) {
+        Value::List outputs = outputs_value(batch);
+        for (std::size_t i = 0; i < outputs.size(); ++i) {
+            outputs[i]["estimated_bytes"] = floor_to_long(guess.bytes[i]);
+        }
+        print(to_json(Value::Table{{"scene", scene.recipe()},
+                                   {"seed_text", std::to_string(scene.settings.seed)},
+                                   {"frames", batch.frame_count()},
+                                   {"seeds", batch.jobs.size()},
+                                   {"rows", batch.plans.size()},
+                                   {"outputs", outputs},
+                                   {"estimated_seconds", guess.seconds}}));
+        return;
+    }
+    std::string text =
+        fmt::format("{}\n# frames: {}, from {}\n", to_toml_file(scene.recipe()), batch.frame_count(),
+                    counted(batch.jobs.size(), batch.plans.size() > 1 ? "job" : "seed"));
+    for (auto bytes = guess.bytes.begin(); const Files& files : files_of(batch)) {
+        text += fmt::format("# output: {}, about {}\n", printable(files.text()), bytes_text(*bytes++));
+    }
+    print(fmt::format("{}# time: about {}\n", text, seconds_text(guess.seconds)));
+}
+
+void print_outcome(const Batch& batch, const WorkerPool& workers, const ProgressCounts& counts,
+                   const Arguments& arguments) {
+    if (arguments.has("--json")) {
+        print(to_json(Value::Table{{"frames", counts.drawn.load()},
+                                   {"kept", counts.kept.load()},
+                                   {"seeds", batch.jobs.size()},
+                                   {"rows", batch.plans.size()},
+                                   {"outputs", outputs_value(batch)},
+                                   {"cost", cost_so_far(&workers)}}));
+    }
+    Words names;
+    std::ranges::transform(files_of(batch), std::back_inserter(names), &Files::text);
+    const std::string drew =
+        names.empty() ? ""
+                      : fmt::format("{} drawn{}, ", counted(static_cast<std::size_t>(counts.drawn), "frame"),
+                                    counts.kept > 0 ? fmt::format(", {} kept", counts.kept.load()) : "");
+    std::ranges::copy(batch.request().summaries(), std::back_inserter(names));
+    say(arguments, fmt::format("wrote {}: {}{}", joined(names, ", "), drew, seconds_text(seconds_so_far())));
+}
+
+} // namespace seedreel::app

@@ -1,0 +1,136 @@
+#include "batch/batch.hpp"
+
+#include "batch/contact_sheet.hpp"
+#include "batch/names.hpp"
+#include "system/interrupt.hpp"
+
+#include <fmt/format.h>
+
+#include <set>
+
+namespace seedreel {
+namespace {
+
+/// Expands the names of the sheet, the strip and the manifest, of which a run has one each.
+void name_summaries(Request& request, const NumberList& all_seeds) {
+    const Shard shard = request.shard.value_or(Shard{});
+    const std::string manifest = request.manifest;
+    if (manifest == "-") {
+        throw InputError("--manifest", "name a file; --json prints a run's result");
+    }
+    if (!manifest.empty() && shard.count > 1 && manifest.find("{shard}") == std::string::npos) {
+        throw InputError(
+            "--manifest",
+            "each shard lists its own outputs, so they would collide on this name; put {shard} in it");
+    }
+    for (Path* path : {&request.sheet, &request.strip, &request.manifest}) {
+        const NameTemplate name(replaced(path->string(), "{shard}", std::to_string(shard.number)),
+                                request.scene.name, false);
+        if (name.has_frame() || (name.has_seed() && (all_seeds.size() > 1 || request.variant_count > 1))) {
+            throw InputError(path->string(),
+                             fmt::format("this one file is for the whole run, so its name cannot hold {}",
+                                         name.has_frame() ? "{frame}" : "{seed}"));
+        }
+        *path = name.path(all_seeds[0], 0);
+    }
+}
+
+void check_summaries(const Batch& batch) {
+    const Request& request = batch.request();
+    if (!request.strip.empty()) {
+        if (extension_of(request.strip) != "png" || request.shard || batch.jobs.size() > 1) {
+            throw InputError("--strip", extension_of(request.strip) != "png"
+                                            ? "a strip's name must end in .png"
+                                            : "a strip shows the frames of one seed; make it without "
+                                              "--seeds, --table, --vary and --shard");
+        }
+        located("--strip", [&] {
+            return strip_layout(batch.plans.front().selection.count(), request.scene.settings.size);
+        });
+    }
+    if (!request.sheet.empty()) {
+        if (extension_of(request.sheet) != "png" || request.shard) {
+            throw InputError("--sheet",
+                             request.shard
+                                 ? "a shard has only some of the seeds; make the sheet in a run of its own"
+                                 : "a contact sheet's name must end in .png");
+        }
+        located("--sheet", [&] { return sheet_layout(std::ssize(batch.jobs), request.scene.settings.size); });
+    }
+}
+
+/// Gathers what each variant has to say. What many say alike, such as a mistake in the scene's own file, is
+/// said once, for the first of them.
+class Messages {
+public:
+    void add(const Diagnostics& found, const Variant& variant) {
+        constexpr std::size_t most = 200;
+        for (const auto& [where, message] : found) {
+            if (all_.size() < most && seen_.emplace(where, message).second) {
+                const bool names_variant =
+                    variant.where.empty() || variant.where.starts_with(where.empty() ? "\n" : where);
+                all_.push_back(names_variant ? Diagnostic{where, message}
+                                             : Diagnostic{variant.where,
+                                                          where.empty() ? message : where + ": " + message});
+            }
+        }
+    }
+
+    [[nodiscard]] const Diagnostics& all() const { return all_; }
+
+private:
+    Diagnostics all_;
+    std::set<std::pair<std::string, std::string>> seen_;
+};
+
+} // namespace
+
+Batch::Batch(const Request& common, std::vector<Variant> variants,
+             const std::function<void(Request&, Diagnostics&)>& load, Diagnostics& warnings) {
+    if (const auto seeds = std::min(common.all_seeds().size(), max_seeds + 1);
+        variants.size() > 1 && seeds * std::ssize(variants) > max_seeds) {
+        throw InputError("--seeds", fmt::format("seeds x rows are past the limit of {} in a run", max_seeds));
+    }
+    Messages errors;
+    Messages cautions;
+    for (std::size_t index = 0; index < variants.size(); ++index) {
+        throw_if_interrupted();
+        Request request = common;
+        request.variant = std::move(variants[index]);
+        request.index = index;
+        request.variant_count = variants.size();
+        if (!request.variant.placeholders.empty()) {
+            request.variant.placeholders.try_emplace("row", std::to_string(index + 1));
+        }
+        Diagnostics own_errors;
+        Diagnostics own_warnings;
+        attempt(own_errors, {}, [&] {
+            load(request, own_warnings);
+            name_summaries(request, request.all_seeds());
+            plans.emplace_back(request, own_warnings);
+        });
+        errors.add(own_errors, request.variant);
+        cautions.add(own_warnings, request.variant);
+    }
+    if (!errors.all().empty()) {
+        throw InputError(errors.all());
+    }
+    warnings.insert(warnings.end(), cautions.all().begin(), cautions.all().end());
+    for (const Plan& plan : plans) {
+        for (const std::int64_t seed : plan.seeds) {
+            jobs.push_back({&plan, seed});
+        }
+    }
+    check_summaries(*this);
+    require_distinct_names(plans);
+}
+
+std::int64_t Batch::frame_count() const {
+    std::int64_t sum = 0;
+    for (const Plan& plan : plans) {
+        sum += plan.frames_per_seed() * std::ssize(plan.seeds);
+    }
+    return sum;
+}
+
+} // namespace seedreel

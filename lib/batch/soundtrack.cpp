@@ -1,0 +1,56 @@
+#include "batch/soundtrack.hpp"
+
+#include "batch/parts.hpp"
+#include "system/pending_file.hpp"
+
+#include <fmt/format.h>
+
+namespace seedreel {
+namespace {
+
+bool is_copy_of(const Asset& audio, const Path& copy) {
+    std::error_code error;
+    return std::filesystem::is_regular_file(copy, error) && file_hash(copy) == audio.hash;
+}
+
+} // namespace
+
+std::optional<std::int64_t> first_of_unbroken_frames(const std::string& frames) {
+    const auto ends = split(frames, '-');
+    const bool is_range = ends.size() <= 2 && std::ranges::all_of(ends, is_digits) && ends[0].size() < 10;
+    return is_range ? std::optional(std::stoll(std::string(ends[0]))) : std::nullopt;
+}
+
+Path kept_sound_path(const Path& video) { return parts_folder(video) / "sound"; }
+
+void keep_sound(const Asset& audio, const Path& video) {
+    if (is_copy_of(audio, kept_sound_path(video))) {
+        return;
+    }
+    InputFile track(audio.path);
+    PendingFile copy(kept_sound_path(video));
+    for (std::string bytes; !(bytes = track.read(std::size_t{1} << 20U)).empty();) {
+        copy.write(bytes);
+    }
+    copy.sync();
+    copy.commit();
+}
+
+Soundtrack soundtrack_for(const VideoRecord& record, const Path& video) {
+    const auto first = first_of_unbroken_frames(record.frames);
+    const Value* audio = record.recipe.find("audio");
+    if (!first || audio == nullptr) {
+        return {};
+    }
+    const Asset track = Asset::read(*audio);
+    if (!is_copy_of(track, kept_sound_path(video))) {
+        throw InputError(
+            kept_sound_path(video).string(),
+            fmt::format("this copy of the sound {} is missing or damaged; run any shard again with --resume",
+                        in_quotes(track.path.string())));
+    }
+    return {open_sound(kept_sound_path(video)), *first / record.encoding.rate,
+            record.frame_count / record.encoding.rate};
+}
+
+} // namespace seedreel

@@ -1,0 +1,23 @@
+#pragma once
+
+// A video's sound is encoded once, when its segments are joined, so no join can be heard. Until then a copy
+// of the track waits among the segments.
+
+#include "batch/video_record.hpp"
+#include "params/asset.hpp"
+
+namespace seedreel {
+
+/// The first frame's number, if the frames follow each other with no gap. `frames` is as in a VideoRecord.
+std::optional<std::int64_t> first_of_unbroken_frames(const std::string& frames);
+
+Path kept_sound_path(const Path& video);
+
+/// Copies the track there, unless it is there already.
+void keep_sound(const Asset& audio, const Path& video);
+
+/// What the video that the record describes should sound like. Throws an InputError if the copy of its track
+/// is missing or damaged.
+Soundtrack soundtrack_for(const VideoRecord& record, const Path& video);
+
+} // namespace seedreel

@@ -1,0 +1,251 @@
+#include "batch/variants.hpp"
+
+#include "layers/layer.hpp"
+
+#include <fmt/format.h>
+
+#include <regex>
+
+namespace seedreel {
+namespace {
+
+/// Says what the names of a table's columns mean.
+class ColumnNames {
+public:
+    ColumnNames(const Keys& keys, const Words& outputs) : keys_(keys), layer_keys_(layer_.keys()) {
+        for (const std::string& output : outputs) {
+            std::ranges::copy(placeholders_in(output), std::back_inserter(placeholders_));
+        }
+    }
+
+    [[nodiscard]] bool is_placeholder(const std::string& name) const {
+        return std::ranges::count(placeholders_, lowered(name)) > 0;
+    }
+
+    /// Under its own name. A column can also begin a new layer, unless it looks like a slip for an old one.
+    [[nodiscard]] std::optional<Key> key_of(const std::string& name) const {
+        const auto own =
+            std::ranges::find(keys_, lowered(name), [](const Key& key) { return lowered(key.name); });
+        if (own != keys_.end()) {
+            return own->name != "kind" && own->name != "format" ? std::optional(*own) : std::nullopt;
+        }
+        const std::string plain = lowered(name);
+        const auto parts = split(plain, '.');
+        const auto part = std::ranges::find(layer_keys_, parts.back(), &Key::name);
+        if (parts.size() != 3 || parts[0] != "layers" || part == layer_keys_.end() ||
+            nearest_word(parts[1], layer_names())) {
+            return std::nullopt;
+        }
+        return Key{plain, part->field, ""};
+    }
+
+    /// For a column that sets no key: a warning if it seems meant to, or else nothing.
+    [[nodiscard]] std::string doubt_about(const std::string& name) const {
+        const std::string plain = lowered(name);
+        // Short names such as "name" and "date" are a slip away from too many keys.
+        auto meant = plain.size() > 2 ? nearest_word(plain, key_names(keys_)) : std::nullopt;
+        const auto in_table = std::ranges::find_if(keys_, [&](const Key& key) {
+            return key.name.ends_with('.' + plain) || key.name == "layers." + plain + ".text";
+        });
+        if (!meant && in_table != keys_.end() &&
+            (!is_placeholder(name) || plain.find('.') != std::string::npos)) {
+            meant = in_table->name;
+        }
+        if (meant && meant != plain) {
+            return fmt::format("the column {} sets no key; did you mean {}?", in_quotes(name),
+                               in_quotes(*meant));
+        }
+        return plain.find('.') != std::string::npos && !is_placeholder(name)
+                   ? fmt::format("the column {} sets no key of this scene", in_quotes(name))
+                   : "";
+    }
+
+private:
+    [[nodiscard]] Words layer_names() const {
+        Words names;
+        for (const Key& key : keys_) {
+            if (key.name.starts_with("layers.")) {
+                names.emplace_back(split(key.name, '.')[1]);
+            }
+        }
+        return names;
+    }
+
+    const Keys& keys_;
+    Layer layer_;
+    Keys layer_keys_;
+    Words placeholders_;
+};
+
+bool holds_a_number(const Field& field) {
+    const Value* choices = field.schema.find("anyOf");
+    return (choices != nullptr ? choices->as<Value::List>()->back() : field.schema).find("minimum") !=
+           nullptr;
+}
+
+/// A number as a spreadsheet of any country writes it, in our own spelling. Throws an InputError if it could
+/// be either of two.
+std::string plain_number(const std::string& cell, const Field& field, char separator) {
+    static const std::regex decimal_comma(R"([-+]?\d+,\d+ ?[a-zA-Z]*)");
+    static const std::regex grouped(R"([-+]?[1-9]\d{0,2}([,.])\d{3}(\1\d{3})*)");
+    static const std::regex rounded(R"(\d([,.]\d+)?[eE]\+\d+)");
+    if (constexpr std::size_t longest = 64; cell.size() > longest) {
+        return cell;
+    }
+    if (const Value* type = field.schema.find("type"); type != nullptr &&
+                                                       to_toml(*type).find("integer") != std::string::npos &&
+                                                       std::regex_match(cell, rounded)) {
+        throw InputError(fmt::format(
+            "a spreadsheet has rounded {}; format the column as text, and enter it again", in_quotes(cell)));
+    }
+    std::string decimal = std::regex_match(cell, decimal_comma) ? replaced(cell, ",", ".") : cell;
+    std::smatch match;
+    // Only where cells are parted by semicolons does a point group thousands.
+    if (!std::regex_match(cell, match, grouped) ||
+        (match[1] == "." && separator != ';' && !match[2].matched)) {
+        return decimal;
+    }
+    const std::string whole = replaced(cell, match[1].str(), "");
+    const auto is_valid = [&field](const std::string& text) {
+        Diagnostics ignored;
+        return attempt(ignored, {}, [&] { field.read(text); });
+    };
+    if (is_valid(whole) && is_valid(decimal)) {
+        throw InputError(fmt::format("{} could mean {} or {}; write it with no thousands separator, or with "
+                                     "another number of decimals",
+                                     in_quotes(cell), whole, decimal));
+    }
+    return is_valid(whole) ? whole : decimal;
+}
+
+Edit edit_for(const Key& key, const std::string& cell, const Table& table, const std::string& where) {
+    if (holds_a_number(key.field)) {
+        return make_edit(key.name, plain_number(cell, key.field, table.separator), where);
+    }
+    const bool is_literal = key.name.ends_with(".text") || key.field.range == "a path";
+    return is_literal ? make_edit(key.name, cell, where) : parse_edit(key.name + '=' + cell, where);
+}
+
+/// The key that each column sets, if any.
+std::vector<std::optional<Key>> read_header(const Table& table, const ColumnNames& names,
+                                            Diagnostics& warnings) {
+    const std::string where = table.place_of(table.header.number);
+    std::vector<std::optional<Key>> columns;
+    Words used;
+    Diagnostics doubts;
+    for (const std::string& name : table.header.cells) {
+        const bool sets_key = columns.emplace_back(names.key_of(name)).has_value();
+        if (const std::string doubt = sets_key ? "" : names.doubt_about(name); !doubt.empty()) {
+            doubts.push_back({where, doubt});
+        }
+        if (std::ranges::count(used, lowered(name)) > 0) {
+            throw InputError(where, fmt::format("two columns are named {}", in_quotes(name)));
+        }
+        if (sets_key || names.is_placeholder(name)) {
+            used.push_back(lowered(name));
+        }
+    }
+    if (used.empty()) {
+        doubts.push_back(
+            {table.name,
+             fmt::format(
+                 "no column is named as a key, such as seed, or as a placeholder of an output, such as "
+                 "{{name}}; the "
+                 "table needs a header, and commas, semicolons or tabs between its cells. It begins with {}",
+                 in_quotes(joined(table.header.cells, {&table.separator, 1})))});
+        throw InputError(doubts);
+    }
+    warnings.insert(warnings.end(), doubts.begin(), doubts.end());
+    return columns;
+}
+
+/// Commas inside brackets or quotes belong to their value.
+Words split_values(std::string_view list) {
+    Words values(1);
+    int depth = 0;
+    char quote = 0;
+    for (const char c : list) {
+        if (quote != 0 || ((c == '"' || c == '\'') && (depth > 0 || trimmed(values.back()).empty()))) {
+            quote = quote == 0 ? c : (c == quote ? '\0' : quote);
+        } else if (c == ',' && depth == 0) {
+            values.emplace_back();
+            continue;
+        } else {
+            depth += (c == '[' || c == '{' ? 1 : 0) - (c == ']' || c == '}' ? 1 : 0);
+        }
+        values.back() += c;
+    }
+    return values;
+}
+
+} // namespace
+
+TableVariants read_table_variants(const Path& path, const std::string& encoding, const Keys& keys,
+                                  const Words& outputs, Diagnostics& warnings) {
+    const ColumnNames names(keys, outputs);
+    const Table table = Table::parse(
+        InputFile(path).read(max_table_bytes + 1), path == "-" ? "<stdin>" : path.string(), encoding,
+        [&](const std::string& name) { return names.is_placeholder(name) || names.key_of(name); });
+    const auto columns = read_header(table, names, warnings);
+    if (table.rows.empty()) {
+        throw InputError(table.name, "the table has a header but no rows");
+    }
+    TableVariants result;
+    for (const auto& key : columns) {
+        if (key) {
+            result.keys.push_back(key->name);
+        }
+    }
+    Diagnostics errors;
+    for (const Table::Row& row : table.rows) {
+        const auto first = std::ranges::find_if_not(row.cells, &std::string::empty);
+        Variant& variant = result.rows.emplace_back(Variant{table.place_of(row.number), *first, {}, {}});
+        for (std::size_t i = 0; i < columns.size(); ++i) {
+            const std::string& cell = row.cells[i];
+            std::string& shown = variant.placeholders[lowered(table.header.cells[i])] = cell;
+            if (const auto& key = columns[i]; key && !cell.empty()) {
+                attempt(errors, variant.where, [&] {
+                    Edit& edit = variant.edits.emplace_back(edit_for(*key, cell, table, variant.where));
+                    edit.value.set_origin({path.parent_path()});
+                    shown = holds_a_number(key->field) ? *edit.value.as<std::string>() : shown;
+                });
+            }
+        }
+    }
+    throw_if_any(errors);
+    return result;
+}
+
+std::vector<Variant> varied(const std::vector<Variant>& variants, std::string_view assignment) {
+    const std::size_t equals = assignment.find('=');
+    const std::string key(trimmed(assignment.substr(0, equals)));
+    if (equals == std::string_view::npos) {
+        throw InputError(fmt::format("expected KEY=A,B,C, such as pipes.radius=0.1,0.2,0.3, not {}",
+                                     in_quotes(assignment)));
+    }
+    const Words values = split_values(assignment.substr(equals + 1));
+    if (variants.size() * values.size() > max_rows) {
+        throw InputError(fmt::format("the combinations are past the limit of {}", max_rows));
+    }
+    std::vector<Variant> result;
+    for (const Variant& variant : variants) {
+        if (variant.placeholders.contains(lowered(key))) {
+            throw InputError(
+                fmt::format("{} is varied twice, or is also a column of the table", printable(key)));
+        }
+        for (const std::string& value : values) {
+            Variant& each = result.emplace_back(variant);
+            const std::string setting = fmt::format("{}={}", key, trimmed(value));
+            each.where += (each.where.empty() ? "--vary " : ", ") + setting;
+            const Value& read = each.edits.emplace_back(parse_edit(setting, each.where)).value;
+            const std::string shown =
+                read.as<std::string>() != nullptr ? *read.as<std::string>() : to_toml(read);
+            each.label +=
+                fmt::format("{}{} = {}", each.label.empty() ? "" : ",  ", split(key, '.').back(), shown);
+            each.placeholders[lowered(key)] = shown;
+        }
+    }
+    return result;
+}
+
+} // namespace seedreel

@@ -1,0 +1,36 @@
+#pragma once
+
+// The rows of `--table` and the combinations of `--vary`: each changes the scene, and makes a job of its own.
+
+#include "batch/name_template.hpp"
+#include "batch/table.hpp"
+#include "params/document.hpp"
+#include "params/keys.hpp"
+
+namespace seedreel {
+
+struct Variant {
+    /// Its place, for messages, and its label on a contact sheet. A run with no variants has one with
+    /// neither.
+    std::string where;
+    std::string label;
+    std::vector<Edit> edits;
+    Placeholders placeholders;
+};
+
+struct TableVariants {
+    std::vector<Variant> rows;
+    /// The keys that columns set.
+    Words keys;
+};
+
+/// Reads a CSV file. `keys` are the scene's under their dotted names, and values are tried out on them.
+/// `outputs` are the names in which columns may be placeholders. Throws one InputError with all that is
+/// wrong.
+TableVariants read_table_variants(const Path& path, const std::string& encoding, const Keys& keys,
+                                  const Words& outputs, Diagnostics& warnings);
+
+/// Combines each variant with each value of "KEY=a,b,c". Throws InputError.
+std::vector<Variant> varied(const std::vector<Variant>& variants, std::string_view assignment);
+
+} // namespace seedreel

@@ -1,0 +1,59 @@
+#include "formats/jpeg/jpeg_writer.hpp"
+
+#include "formats/jpeg/jpeg_reader.hpp"
+#include "system/stopwatch.hpp"
+
+#define STB_IMAGE_WRITE_IMPLEMENTATION
+#define STB_IMAGE_WRITE_STATIC
+#define STBI_WRITE_NO_STDIO
+#include <stb/stb_image_write.h>
+
+namespace seedreel {
+namespace {
+
+std::string comment_segments(std::string_view recipe) {
+    constexpr std::size_t longest_part = 65'000;
+    std::string segments;
+    for (std::size_t at = 0; at < recipe.size(); at += longest_part) {
+        const std::string_view part = recipe.substr(at, longest_part);
+        const std::size_t length = 2 + jpeg_recipe_keyword.size() + part.size();
+        segments.append({'\xff', '\xfe', static_cast<char>(length >> 8U), static_cast<char>(length)})
+            .append(jpeg_recipe_keyword)
+            .append(part);
+    }
+    return segments;
+}
+
+class JpegEncoder final : public Encoder {
+public:
+    explicit JpegEncoder(EncoderSetup setup) : setup_(std::move(setup)) {}
+
+    void write(const Frame& frame) override {
+        // Above 90, stb keeps the colour of every pixel, which small coloured letters need.
+        constexpr int quality = 92;
+        constexpr std::size_t end_of_jfif_header = 20;
+        std::string file;
+        {
+            const Stopwatch stopwatch(Stage::compress);
+            const auto keep = [](void* context, void* bytes, int count) {
+                static_cast<std::string*>(context)->append(static_cast<const char*>(bytes),
+                                                           static_cast<std::size_t>(count));
+            };
+            const Size size = frame.image.size();
+            stbi_write_jpg_to_func(keep, &file, size.width, size.height, 4, frame.image.at(0, 0), quality);
+        }
+        file.insert(end_of_jfif_header, comment_segments(setup_.metadata(frame).recipe));
+        setup_.deliver({frame.position, true, file});
+    }
+
+private:
+    EncoderSetup setup_;
+};
+
+} // namespace
+
+std::unique_ptr<Encoder> make_jpeg_encoder(EncoderSetup setup) {
+    return std::make_unique<JpegEncoder>(std::move(setup));
+}
+
+} // namespace seedreel

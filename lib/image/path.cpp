@@ -1,0 +1,87 @@
+// Each edge adds to the pixels that it crosses the change in coverage that it makes there. A running sum
+// along each row then gives the coverage itself.
+
+#include "image/path.hpp"
+
+namespace seedreel {
+namespace {
+
+/// Adds an edge that stays within one row, over which it falls by `height`.
+void add_row_edge(double from, double to, double height, int y, Raster<float>& changes) {
+    const Rect area = changes.area();
+    const auto [low, high] = std::minmax(from, to);
+    // The integral, up to x, of the part of the edge that lies to the left.
+    const auto swept = [low = low, high = high](double x) {
+        if (x <= low || x >= high) {
+            return std::max(x - (low + high) / 2, 0.0);
+        }
+        return (x - low) * (x - low) / (2 * (high - low));
+    };
+    const int first = floor_to_int(std::clamp<double>(low, area.left, area.right));
+    const int end = ceil_to_int(std::clamp<double>(high + 1, area.left + 1, area.right));
+    double before = 0;
+    for (int x = first; x < end; ++x) {
+        const double covered = swept(x + 1) - swept(x);
+        *changes.at(x, y) += static_cast<float>(height * (covered - before));
+        before = covered;
+    }
+}
+
+void add_edge(Vec2 from, Vec2 to, Raster<float>& changes) {
+    const double sign = from.y < to.y ? 1 : -1;
+    if (sign < 0) {
+        std::swap(from, to);
+    }
+    const auto x_at = [&](double y) { return mix(from.x, to.x, (y - from.y) / (to.y - from.y)); };
+    const double end = std::min<double>(to.y, changes.area().bottom);
+    for (double y = std::max<double>(from.y, changes.area().top); y < end;) {
+        const int row = floor_to_int(y);
+        const double next = std::min(row + 1.0, end);
+        add_row_edge(x_at(y), x_at(next), sign * (next - y), row, changes);
+        y = next;
+    }
+}
+
+void add_curve(const Curve& curve, Raster<float>& changes) {
+    // Wang's formula, for chords within a fiftieth of a pixel.
+    const auto [a, b, c, d] = curve;
+    const double bend = std::max(length(a - b * 2 + c), length(b - c * 2 + d));
+    const int chords = ceil_to_int(std::clamp(std::sqrt(37.5 * bend), 1.0, 256.0));
+    Vec2 from = a;
+    for (int chord = 1; chord < chords; ++chord) {
+        const double t = static_cast<double>(chord) / chords;
+        const Vec2 middle = mix(b, c, t);
+        const Vec2 to = mix(mix(mix(a, b, t), middle, t), mix(middle, mix(c, d, t), t), t);
+        add_edge(from, to, changes);
+        from = to;
+    }
+    add_edge(from, d, changes);
+}
+
+} // namespace
+
+Raster<float> fill_path(std::span<const Curve> curves, Rect clip) {
+    Vec2 low{1e30, 1e30};
+    Vec2 high = low * -1;
+    for (const Curve& curve : curves) {
+        for (const Vec2 point : curve) {
+            low = {std::min(low.x, point.x), std::min(low.y, point.y)};
+            high = {std::max(high.x, point.x), std::max(high.y, point.y)};
+        }
+    }
+    Raster<float> coverage(Bounds{low, high - low}.pixels_in(clip));
+    const Rect area = coverage.area();
+    for (const Curve& curve : area.empty() ? curves.first(0) : curves) {
+        add_curve(curve, coverage);
+    }
+    for (int y = area.top; y < area.bottom; ++y) {
+        float sum = 0;
+        for (float& value : std::span(coverage.at(area.left, y), coverage.at(area.right, y))) {
+            sum += value;
+            value = std::min(std::abs(sum), 1.0F);
+        }
+    }
+    return coverage;
+}
+
+} // namespace seedreel

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "image/raster.hpp"
+
+#include <array>
+#include <vector>
+
+namespace seedreel {
+
+/// A cubic Bézier curve: its start, two control points and its end. A line has them all in a row.
+using Curve = std::array<Vec2, 4>;
+
+/// How much of each pixel of `clip` lies inside closed loops of curves, such as a line of glyphs. It is the
+/// exact area, so an outline can move by any fraction of a pixel. The result is no larger than the curves.
+Raster<float> fill_path(std::span<const Curve> curves, Rect clip);
+
+} // namespace seedreel

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "image/raster.hpp"
+
+namespace seedreel {
+
+/// A picture with straight alpha and a place in the frame.
+using Sprite = Raster<Color>;
+
+/// One colour, as opaque as `coverage` says.
+Sprite tinted(const Raster<float>& coverage, Color color);
+
+/// The part in `clip` of an image that is stretched over `bounds`. Where that is its own size, on whole
+/// pixels, it keeps its own colours.
+Sprite resampled(ImageView image, Bounds bounds, Rect clip);
+
+/// Lays a row of pixels over another. Both have straight alpha, and `opacity` is 0 to 256.
+void lay_over(std::span<const Color> top, int opacity, Color* bottom);
+
+/// Lays the part of a sprite that is inside an image over it. `opacity` is 0 to 1.
+void lay_over(const Sprite& sprite, double opacity, MutableImageView image);
+
+} // namespace seedreel

@@ -1,0 +1,55 @@
+#pragma once
+
+// Between sRGB's levels and linear light, with no call to the C library, whose results differ by machine.
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+
+namespace seedreel {
+
+/// The `n`th root of `x`, from 0 to about 1, by Newton's method.
+constexpr double nth_root(double x, int n) {
+    double root = 1.125;
+    for (int step = 0; x > 0 && step < 200; ++step) {
+        double power = 1;
+        for (int i = 1; i < n; ++i) {
+            power *= root;
+        }
+        const double next = ((n - 1) * root + x / power) / n;
+        if (next >= root) {
+            break;
+        }
+        root = next;
+    }
+    return x > 0 ? root : 0;
+}
+
+/// The light of each half level: the levels, and the thresholds between them.
+inline constexpr auto half_level_light = [] {
+    std::array<double, 511> table{};
+    for (std::size_t i = 0; i < table.size(); ++i) {
+        const double encoded = static_cast<double>(i) / 510;
+        const double base = (encoded + 0.055) / 1.055;
+        table[i] = encoded <= 0.04045 ? encoded / 12.92 : base * base * nth_root(base * base, 5);
+    }
+    return table;
+}();
+
+constexpr double light_of(std::uint8_t level) { return half_level_light[std::size_t{2} * level]; }
+
+/// The nearest level.
+inline std::uint8_t level_of(double light) {
+    return static_cast<std::uint8_t>(
+        (std::ranges::upper_bound(half_level_light, light) - half_level_light.begin()) / 2);
+}
+
+/// The level from 0 to 255 before it is rounded.
+inline double exact_level_of(double light) {
+    light = std::clamp(light, 0.0, half_level_light.back());
+    const auto* above = std::lower_bound(half_level_light.begin() + 1, half_level_light.end(), light);
+    return (static_cast<double>(above - half_level_light.begin()) - (*above - light) / (*above - above[-1])) /
+           2;
+}
+
+} // namespace seedreel

@@ -1,0 +1,221 @@
+#include "layers/layer.hpp"
+
+#include "params/fields.hpp"
+#include "params/units.hpp"
+
+#include <fmt/format.h>
+
+namespace seedreel {
+namespace {
+
+constexpr Vec2 usual_text_box{0.9, 0.9};
+constexpr Vec2 whole_frame{1, 1};
+
+Field title_field(std::string& text) {
+    return {fmt::format("up to {} characters", Layer::most_characters),
+            Value::Table{{"type", Value::List{"string", "integer"}}},
+            [&text](const Value& value) {
+                const auto* given = value.as<std::string>();
+                if (given == nullptr && value.as<std::int64_t>() == nullptr) {
+                    throw InputError(fmt::format("expected text in quotes, not {}", shown(value)));
+                }
+                text = given != nullptr ? *given : to_toml(value);
+                if (valid_utf8(text) != text) {
+                    throw InputError("this text is not UTF-8");
+                }
+                if (const std::size_t count = to_utf32(text).size(); count > Layer::most_characters) {
+                    throw InputError(
+                        fmt::format("{} characters are past the limit of {}", count, Layer::most_characters));
+                }
+            },
+            [&text] { return text; }};
+}
+
+Field fonts_field(std::vector<Asset>& fonts) {
+    static constexpr std::size_t most = 8;
+    return {
+        fmt::format(R"("default", a path, or a list of up to {} of them)", most),
+        Value::Table{{"type", Value::List{"string", "array"}}, {"items", Value::Table{{"type", "string"}}}},
+        [&fonts](const Value& value) {
+            const Value::List items =
+                value.as<Value::List>() != nullptr ? *value.as<Value::List>() : Value::List(1, value);
+            if (items.empty() || items.size() > most) {
+                throw InputError(fmt::format("expected 1 to {} fonts, not {}", most, items.size()));
+            }
+            fonts.clear();
+            for (const Value& item : items) {
+                fonts.push_back(read_text(item) == "default" ? Asset{"default", "", ""} : Asset::read(item));
+            }
+        },
+        [&fonts] {
+            Words names;
+            std::ranges::transform(fonts, std::back_inserter(names), &Asset::text);
+            return names.size() > 1 ? list_of(names) : Value(names.front());
+        }};
+}
+
+Field panel_field(Between<std::vector<Color>>& panel) {
+    Field field =
+        field::between(panel, [](std::vector<Color>& colors) { return field::colors(colors, 1, 8); });
+    field.write = [&panel, write = field.write] { return panel.from.empty() ? std::nullopt : write(); };
+    return field;
+}
+
+/// People write either spelling.
+Field with_american_centre(Field field) {
+    field.schema["enum"].as<Value::List>()->emplace_back("center");
+    field.read = [read = field.read](const Value& value) {
+        read(replaced(lowered(read_text(value)), "center", "centre"));
+    };
+    return field;
+}
+
+Field box_field(Vec2& box) {
+    Field field = field::vector(box, 100);
+    field.range = "[width, height], each up to 100";
+    field.read = [&box, read = field.read](const Value& value) {
+        read(value);
+        if (box.x < 0 || box.y < 0) {
+            throw InputError("a box cannot have a negative side");
+        }
+    };
+    return field;
+}
+
+void check_layer(const Member& member, const Layer& layer, Diagnostics& errors) {
+    if (toml_key(member.key) != member.key || member.key.size() > 64) {
+        errors.push_back(
+            {member.where, fmt::format("{} cannot name a layer; use up to 64 letters, digits, - and _",
+                                       in_quotes(member.key))});
+    } else if (std::ranges::count(
+                   std::array{layer.text.has_value(), layer.image.has_value(), layer.is_panel()}, true) !=
+               1) {
+        errors.push_back(
+            {member.where, fmt::format(R"(the layer {} needs exactly one of "text", "image" and "panel")",
+                                       in_quotes(member.key))});
+    }
+}
+
+} // namespace
+
+Keys Layer::keys() {
+    using field::keyed;
+    const Condition has_text{"the layer is a text", [this] { return text.has_value(); }};
+    const Condition has_image{"the layer is an image", [this] { return image.has_value(); }};
+    const Condition has_panel{"the layer is a panel", [this] { return is_panel(); }};
+    const auto side = [](double& member) { return field::real(member, 0, 20); };
+    // An image or a panel has no default for these, but a text has.
+    const auto or_for_text = [this](Field field, const Value& usual) {
+        field.write = [this, usual, write = field.write] { return text ? write().value_or(usual) : write(); };
+        return field;
+    };
+    return {
+        {"text", field::optional(text, title_field), "The words to show"},
+        {"image", field::optional(image, std::mem_fn(&Asset::field)), "A PNG or JPEG file to show"},
+        {"panel", keyed(panel_field(panel)), "A rectangle of one colour, or of a gradient through several"},
+        {"position", keyed(field::vector(position, 100)),
+         "Where the anchor lies, as shares of the frame from its top left"},
+        {"offset", keyed(field::vector(offset, 100)),
+         "Moves it right and down from there, in shares of the short side"},
+        {"anchor",
+         with_american_centre(field::choice(anchor, {"top-left", "top", "top-right", "left", "centre",
+                                                     "right", "bottom-left", "bottom", "bottom-right"})),
+         "The point of the layer that lies at the position"},
+        {"height", keyed(or_for_text(field::optional(height, side), usual_text_height)),
+         "A share of the short side: a text's font size, which defaults to 0.08, or the height of an image "
+         "or a panel"},
+        {"width", keyed(field::optional(width, side)), "The width, as a share of the short side", has_panel},
+        {"box",
+         keyed(or_for_text(field::optional(box, box_field), Value::List{usual_text_box.x, usual_text_box.y})),
+         "Shares of the frame that a text or an image must fit, or that a panel fills; 0.9 of it for a text, "
+         "and all of it for a panel"},
+        {"scale", keyed(field::real(scale, 0, 20)), "Magnifies it about its anchor"},
+        {"opacity", keyed(field::real(opacity, 0, 1)), "0 hides it"},
+        {"z", keyed(field::real(z, -1000, 1000)), "Higher layers lie in front; below 0 is behind the scene"},
+        {"font", fonts_field(fonts), "The font's file, or files to fall back through", has_text},
+        {"weight", field::choice(weight, {"light", "regular", "semibold", "bold", "extrabold"}),
+         "The weight of the default font", has_text},
+        {"color", keyed(field::opaque_color(color)), "The letters' colour", has_text},
+        {"align", with_american_centre(field::choice(align, {"auto", "left", "centre", "right"})),
+         "How lines line up; auto follows the anchor", has_text},
+        {"wrap", field::boolean(wrap), "Breaks lines to fit the box, before shrinking them", has_text},
+        {"line_height", keyed(field::real(line_height, 0.5, 5)), "From one line to the next, in font sizes",
+         has_text},
+        {"tracking", keyed(field::real(tracking, -0.2, 2)), "More room between letters, in font sizes",
+         has_text},
+        {"fit", field::choice(fit, {"contain", "cover"}),
+         "Keeps all of the image in the box, or fills the box and crops it; cover's box defaults to the "
+         "frame",
+         has_image},
+        {"gradient", field::choice(gradient, {"linear", "radial"}),
+         "Runs the colours across the panel, or out from its middle", has_panel},
+        {"angle", keyed(field::real(angle, -100'000, 100'000), Motion::turning),
+         "Degrees clockwise from up, towards which a linear gradient runs", has_panel},
+        {"corner", keyed(field::real(corner, 0, 10)), "The corners' radius, as a share of the short side",
+         has_panel},
+        {"blur", keyed(field::real(blur, 0, 0.2)), "Blurs what lies behind it, by a share of the short side",
+         has_panel},
+        {"shadow", keyed(field::real(shadow, 0, 1)), "How dark its shadow is"},
+        {"shadow_color", keyed(field::opaque_color(shadow_color)), "The shadow's colour"},
+        {"shadow_blur", keyed(field::real(shadow_blur, 0, 0.1)),
+         "How soft the shadow is, as a share of the short side"},
+        {"shadow_offset", keyed(field::vector(shadow_offset, 0.2)),
+         "Moves the shadow right and down, in shares of the short side"},
+    };
+}
+
+Vec2 Layer::pivot() const {
+    const std::size_t row = anchor / 3;
+    return Vec2{static_cast<double>(anchor % 3), static_cast<double>(row)} * 0.5;
+}
+
+Vec2 Layer::size_in(Size frame, double pixel) const {
+    const double unit = frame.short_side();
+    const Vec2 room{box.value_or(whole_frame).x * frame.width, box.value_or(whole_frame).y * frame.height};
+    if (is_panel()) {
+        return {width ? *width * unit : room.x, height ? *height * unit : room.y};
+    }
+    const Vec2 own = to_vector(image_file->size);
+    const auto [inside, around] = std::minmax({room.x / own.x, room.y / own.y});
+    if (fit == Fit::cover) {
+        return own * around;
+    }
+    if (height) {
+        return own * (box ? std::min(*height * unit / own.y, inside) : *height * unit / own.y);
+    }
+    return own * (box ? inside : pixel);
+}
+
+TextStyle Layer::text_style(Size frame) const {
+    const Vec2 room = box.value_or(usual_text_box);
+    return {.size = height.value_or(usual_text_height) * frame.short_side(),
+            .box = {room.x * frame.width, room.y * frame.height},
+            .wraps = wrap,
+            .align = align == Align::automatic ? pivot().x : (static_cast<int>(align) - 1) / 2.0,
+            .line_height = line_height,
+            .tracking = tracking};
+}
+
+Field layers_field(Layers& layers) {
+    static constexpr std::size_t most_layers = 64;
+    Field field = field::named_tables("layers", layers);
+    field.read = [&layers, read = field.read](const Value& value) {
+        const auto* members = value.as<Value::Table>();
+        if (members != nullptr && members->size() > most_layers) {
+            throw InputError(fmt::format("{} layers are past the limit of {}", members->size(), most_layers));
+        }
+        if (members == nullptr ||
+            (!members->empty() && members->front().value.as<Value::Table>() == nullptr)) {
+            throw InputError("each layer needs a name of its own, as in [layers.title]");
+        }
+        read(value);
+        Diagnostics errors;
+        for (std::size_t i = 0; i < layers.size(); ++i) {
+            check_layer((*members)[i], layers[i].second, errors);
+        }
+        throw_if_any(errors);
+    };
+    return field;
+}
+
+} // namespace seedreel

@@ -1,0 +1,90 @@
+#pragma once
+
+#include "params/asset.hpp"
+#include "params/between.hpp"
+#include "text/default_font.hpp"
+#include "text/text_block.hpp"
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+namespace seedreel {
+
+/// A PNG or JPEG file that is known to be whole. It is decoded only where it is drawn, since a table may name
+/// thousands.
+struct ImageFile {
+    std::string bytes;
+    Size size;
+};
+
+enum class Align : std::uint8_t { automatic, left, centre, right };
+enum class Fit : std::uint8_t { contain, cover };
+enum class Gradient : std::uint8_t { linear, radial };
+
+/// One table [layers.NAME]: a text, an image or a panel. Lengths are shares of the frame's short side, except
+/// `position` and `box`, which are shares of its width and height.
+struct Layer {
+    static constexpr std::size_t most_characters = 4096;
+    static constexpr double usual_text_height = 0.08;
+
+    /// A layer has one of these three.
+    std::optional<std::string> text;
+    std::optional<Asset> image;
+    Between<std::vector<Color>> panel;
+
+    Vec2 position{0.5, 0.5};
+    Vec2 offset;
+    /// Row by row from the top left, so 4 is the centre.
+    std::size_t anchor = 4;
+    /// Read these through `size_in` or `text_style`, since their defaults depend on what the layer is.
+    std::optional<double> height;
+    std::optional<double> width;
+    std::optional<Vec2> box;
+    double scale = 1;
+    double opacity = 1;
+    double z = 0;
+
+    std::vector<Asset> fonts{{"default", "", ""}};
+    Weight weight = Weight::semibold;
+    Color color = rgb(0xffffff);
+    Align align = Align::automatic;
+    bool wrap = true;
+    double line_height = 1.2;
+    double tracking = 0;
+
+    Fit fit = Fit::contain;
+
+    Gradient gradient = Gradient::linear;
+    double angle = 180;
+    double corner = 0;
+    double blur = 0;
+
+    double shadow = 0;
+    Color shadow_color = rgb(0);
+    double shadow_blur = 0.012;
+    Vec2 shadow_offset{0, 0.008};
+
+    /// What `text` and `image` come to once the scene's assets are loaded.
+    std::shared_ptr<const TextBlock> shaped;
+    std::shared_ptr<const ImageFile> image_file;
+
+    Keys keys();
+
+    static bool is_default_font(const Asset& font) { return font.path == "default" && font.hash.empty(); }
+    [[nodiscard]] bool is_panel() const { return !panel.from.empty(); }
+    [[nodiscard]] bool is_loaded() const { return is_panel() || shaped || image_file; }
+    /// The anchor as shares of the layer's own width and height.
+    [[nodiscard]] Vec2 pivot() const;
+    /// The pixels that an image or a panel takes before `scale`. `pixel` is the size of one of the scene's
+    /// own pixels in this frame, which may be a thumbnail.
+    [[nodiscard]] Vec2 size_in(Size frame, double pixel) const;
+    [[nodiscard]] TextStyle text_style(Size frame) const;
+};
+
+/// By name, in the order of the file.
+using Layers = std::vector<std::pair<std::string, Layer>>;
+
+Field layers_field(Layers& layers);
+
+} // namespace seedreel

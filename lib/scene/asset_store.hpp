@@ -1,0 +1,43 @@
+#pragma once
+
+#include "formats/audio/loudness.hpp"
+#include "layers/layer.hpp"
+
+#include <map>
+
+namespace seedreel {
+
+/// Finds, checks and keeps the files that scenes name. Scenes that share a store read each file once.
+///
+/// Each function fills in the asset's hash and the path where it was found. A file that is missing, changed,
+/// damaged or past a limit is an InputError.
+class AssetStore {
+public:
+    /// An asset with a hash is also looked for in these folders.
+    explicit AssetStore(std::vector<Path> folders = {}) : folders_(std::move(folders)) {}
+
+    std::shared_ptr<const ImageFile> image(Asset& asset);
+    std::shared_ptr<const Font> font(Asset& asset);
+    /// In seconds, by counting its samples.
+    Fraction sound_length(Asset& asset);
+    const Loudness& loudness(Asset& asset);
+
+private:
+    void locate(Asset& asset, std::string_view noun, std::uintmax_t most_bytes);
+    std::string contents(const Asset& asset);
+
+    std::vector<Path> folders_;
+    std::map<Path, std::string> hashes_;
+    /// These are by hash.
+    std::map<std::string, std::shared_ptr<const ImageFile>> images_;
+    std::map<std::string, std::shared_ptr<const Font>> fonts_;
+    std::map<std::string, Fraction> sound_lengths_;
+    std::map<std::string, Loudness> loudnesses_;
+    std::size_t bytes_held_ = 0;
+};
+
+/// Gives each layer its picture or its shaped text. Throws one InputError with all that is wrong. `root` is
+/// the scene's document, for the places.
+void load_layers(Layers& layers, const Value& root, AssetStore& store);
+
+} // namespace seedreel

@@ -1,0 +1,186 @@
+#include "scene/reactions.hpp"
+
+#include "params/fields.hpp"
+#include "params/units.hpp"
+#include "scene/settings.hpp"
+
+#include <fmt/format.h>
+
+namespace seedreel {
+namespace {
+
+Field amount_field(Value& amount) {
+    return {
+        "a number, [x, y] or a colour, as the key is",
+        Value::Table{{"type", Value::List{"number", "array", "string"}}},
+        [&amount](const Value& value) { amount = value; },
+        [&amount] { return amount.as<Value::Table>() == nullptr ? std::optional(amount) : std::nullopt; }};
+}
+
+Field smoothing_field(Fraction& time) {
+    Field field = field::time(time);
+    field.range = "a time up to 60 seconds";
+    field.schema["maximum"] = 60;
+    field.read = [&time](const Value& value) {
+        time = read_time(value);
+        if (time > 60) {
+            throw InputError(fmt::format("{} is past the limit of 60 seconds", shown(value)));
+        }
+    };
+    return field;
+}
+
+void read_reactions(const Value& value, std::vector<Reaction>& reactions) {
+    constexpr std::size_t most_reactions = 64;
+    const auto* list = value.as<Value::List>();
+    if (list == nullptr) {
+        throw InputError("write each reaction under [[react]], with two pairs of brackets");
+    }
+    if (list->size() > most_reactions) {
+        throw InputError(fmt::format("{} reactions are past the limit of {}", list->size(), most_reactions));
+    }
+    reactions.clear();
+    Diagnostics errors;
+    for (const Value& table : *list) {
+        const std::size_t known = errors.size();
+        read_table(table, reactions.emplace_back().keys(), "react.", errors);
+        reactions.back().where = table.where();
+        if (errors.size() == known && (table.find("key") == nullptr || table.find("amount") == nullptr)) {
+            errors.push_back({table.where(), R"(a reaction needs a "key" and an "amount")"});
+        }
+    }
+    throw_if_any(errors);
+}
+
+/// The band's loudness after the attack and the release. A loop is run through twice, so that its start hears
+/// its end.
+Envelope envelope_of(const Reaction& reaction, std::span<const float> band, const Settings& settings) {
+    const double seconds =
+        settings.loop ? settings.duration.real()
+                      : static_cast<double>(band.size()) / loudness_rate + 10 * reaction.release.real();
+    std::vector<float> samples(static_cast<std::size_t>(std::max(round_to_int(seconds * loudness_rate), 1)));
+    const double rise = 1 / (1 + reaction.attack.times(loudness_rate));
+    const double fall = 1 / (1 + reaction.release.times(loudness_rate));
+    double level = 0;
+    for (int pass = settings.loop ? 0 : 1; pass < 2; ++pass) {
+        for (std::size_t i = 0; i < samples.size(); ++i) {
+            const double heard = i < band.size() ? band[i] : 0;
+            level = mix(level, heard, heard > level ? rise : fall);
+            // Silence must come to exactly 0, so that a picture at rest is not drawn again.
+            constexpr double inaudible = 1e-3;
+            samples[i] = static_cast<float>(std::max((level - inaudible) / (1 - inaudible), 0.0));
+        }
+    }
+    const double length = settings.loop ? seconds : static_cast<double>(samples.size()) / loudness_rate;
+    return {std::move(samples), settings.start.real(), length, settings.loop};
+}
+
+/// For a key whose value has `parts` numbers.
+Value read_amount(const Value& amount, std::size_t parts) {
+    Value::List items = read_items(amount);
+    if (items.size() != parts) {
+        throw InputError(fmt::format("the amount must be {}, as the key is",
+                                     parts == 1 ? "one number" : "a list of " + counted(parts, "number")));
+    }
+    for (Value& item : items) {
+        item = read_real(item, -1e6, 1e6);
+    }
+    return parts == 1 ? items.front() : Value(items);
+}
+
+/// Tries the least and the greatest value that the track comes to, with all the amounts so far.
+void require_in_range(const Track& track, std::span<const Value> amounts, const Key& scratch) {
+    for (const Track::Keyframe& keyframe : track.keyframes()) {
+        for (const double sign : {-1.0, 1.0}) {
+            std::vector<double> peak = numbers_of(keyframe.value);
+            for (const Value& amount : amounts) {
+                std::ranges::transform(peak, numbers_of(amount), peak.begin(),
+                                       [sign](double sum, double more) {
+                                           return more * sign > 0 ? mix_decimals(sum, sum + more, 1) : sum;
+                                       });
+            }
+            if (peak.size() == 1) {
+                peak[0] = mix_decimals(0, sign < 0 ? track.least() : track.greatest(), 1);
+            }
+            const Value value = peak.size() == 1 ? Value(peak[0]) : list_of(peak);
+            if (Diagnostics errors; !attempt(errors, {}, [&] { scratch.field.read(value); })) {
+                throw InputError(fmt::format("at its loudest, the sound would take {} to {}, and it must be "
+                                             "{}; change the amount, or the key's own value",
+                                             scratch.name, to_toml(value), scratch.field.range));
+            }
+        }
+    }
+}
+
+} // namespace
+
+Keys Reaction::keys() {
+    return {
+        {"key", field::text(key), "The dotted name of a key that can be keyframed"},
+        {"to", field::choice(to, {"bass", "mid", "treble", "level"}),
+         "The band that it follows; level is the whole sound"},
+        {"amount", amount_field(amount),
+         "What is added to the key at the band's loudest, or the colour that it then has"},
+        {"attack", smoothing_field(attack), "How slowly it follows a rise"},
+        {"release", smoothing_field(release), "How slowly it follows a fall"},
+    };
+}
+
+Field reactions_field(std::vector<Reaction>& reactions) {
+    Value item = table_schema(Reaction().keys());
+    item["required"] = Value::List{"key", "amount"};
+    return field::with_example(
+        {"a list of tables with key, to, amount, attack and release",
+         Value::Table{{"type", "array"}, {"items", item}},
+         [&reactions](const Value& value) { read_reactions(value, reactions); },
+         [&reactions] {
+             Value::List items;
+             for (Reaction& reaction : reactions) {
+                 items.push_back(write_table(reaction.keys()));
+             }
+             return items.empty() ? std::nullopt : std::optional<Value>(items);
+         }},
+        Value::List(1, Value::Table{{"key", "background"}, {"to", "bass"}, {"amount", "#301018"}}));
+}
+
+void add_reactions(Settings& settings, const TrackContext& context, const Loudness* loudness,
+                   Diagnostics& warnings) {
+    std::map<std::string, Value::List> amounts;
+    const auto add = [&](Reaction& reaction) {
+        const std::size_t index = find_movable(reaction.key, context.keys);
+        const Key& key = context.keys[index];
+        const auto earlier = settings.animation.find(key.name);
+        Track track = earlier ? *earlier : Track({{0, own_value(key), {}}});
+        const auto has_numbers = [](const Track::Keyframe& each) { return !numbers_of(each.value).empty(); };
+        const bool is_numeric = std::ranges::all_of(track.keyframes(), has_numbers);
+        if (is_numeric) {
+            reaction.amount =
+                read_amount(reaction.amount, numbers_of(track.keyframes().front().value).size());
+        } else if (reaction.amount = normalised(reaction.amount, context.scratch[index]);
+                   !numbers_of(reaction.amount).empty()) {
+            throw InputError(fmt::format(R"(nothing can be added to "auto"; give {} a value)", key.name));
+        } else if (earlier) {
+            throw InputError(fmt::format(
+                "{} is a colour, which can follow keyframes or one reaction, but not more", key.name));
+        }
+        if (!key.is_used()) {
+            warnings.push_back({reaction.where, ignored_key_text(key.name, *key.used_if)});
+            return;
+        }
+        const auto band = loudness != nullptr ? std::span((*loudness)[static_cast<std::size_t>(reaction.to)])
+                                              : std::span<const float>();
+        track.react(std::make_shared<const Envelope>(envelope_of(reaction, band, settings)), reaction.amount);
+        if (is_numeric) {
+            amounts[key.name].push_back(reaction.amount);
+            require_in_range(track, amounts[key.name], context.scratch[index]);
+        }
+        settings.animation.add(key.name, key.field.motion, std::move(track));
+    };
+    Diagnostics errors;
+    for (Reaction& reaction : settings.reactions) {
+        attempt(errors, reaction.where, [&] { add(reaction); });
+    }
+    throw_if_any(errors);
+}
+
+} // namespace seedreel

@@ -1,0 +1,33 @@
+#pragma once
+
+// The [[react]] tables of a scene file, and how they add a sound's loudness to the keys' tracks.
+
+#include "formats/audio/loudness.hpp"
+#include "scene/keyframes.hpp"
+
+namespace seedreel {
+
+struct Settings;
+
+/// One [[react]] table.
+struct Reaction {
+    std::string key;
+    SoundBand to = SoundBand::level;
+    /// A number, a vector or a colour, as the key is.
+    Value amount;
+    Fraction attack{1, 100};
+    Fraction release{1, 5};
+    /// The table's place in the file.
+    std::string where;
+
+    Keys keys();
+};
+
+Field reactions_field(std::vector<Reaction>& reactions);
+
+/// Checks the settings' reactions, rewrites their amounts as a recipe has them, and adds them to the
+/// animation. With no `loudness`, the sound counts as silent. Throws one InputError with all that is wrong.
+void add_reactions(Settings& settings, const TrackContext& context, const Loudness* loudness,
+                   Diagnostics& warnings);
+
+} // namespace seedreel

@@ -1,0 +1,113 @@
+#include "text/text_block.hpp"
+
+#include "base/text.hpp"
+
+namespace seedreel {
+namespace {
+
+/// In ems: the room above the first line's capitals and below the last line's baseline.
+constexpr double block_margin = 0.25;
+
+/// Letter spacing goes after each glyph that has a width, except in scripts whose letters may join.
+double advance_of(const Glyph& glyph, double tracking) {
+    return glyph.advance + (glyph.advance > 0 && glyph.level % 2 == 0 ? tracking : 0);
+}
+
+/// In ems.
+struct TextLine {
+    std::span<const Glyph> glyphs;
+    double width = 0;
+};
+
+/// Fills each line with as many words as fit `width`, and at least one.
+std::vector<TextLine> wrapped(std::span<const Paragraph> paragraphs, double width, double tracking) {
+    std::vector<TextLine> lines;
+    for (const Paragraph& paragraph : paragraphs) {
+        const std::span<const Glyph> glyphs = paragraph.glyphs;
+        lines.emplace_back();
+        double pen = 0;
+        for (auto start = glyphs.begin(), word = start; word != glyphs.end();) {
+            const auto end =
+                std::find_if(word + 1, glyphs.end(), [](const Glyph& each) { return each.may_start_line; });
+            TextLine longer = lines.back();
+            for (auto glyph = word; glyph != end; ++glyph) {
+                if (!glyph->is_space) {
+                    longer = {{start, glyph + 1}, pen + glyph->advance};
+                }
+                pen += advance_of(*glyph, tracking);
+            }
+            if (longer.width > width && word != start) {
+                lines.emplace_back();
+                start = word;
+                pen = 0;
+            } else {
+                lines.back() = longer;
+                word = end;
+            }
+        }
+    }
+    return lines;
+}
+
+double widest(const std::vector<TextLine>& lines) {
+    return std::ranges::max(lines, {}, &TextLine::width).width;
+}
+
+} // namespace
+
+void TextLayout::place(Vec2 corner, double scale) {
+    for (Curve& curve : curves) {
+        for (Vec2& point : curve) {
+            point = point * scale + corner;
+        }
+    }
+}
+
+TextBlock::TextBlock(std::string_view text, Fonts fonts) : fonts_(std::move(fonts)) {
+    const std::string plain = replaced(replaced(replaced(text, "\r\n", "\n"), "\r", "\n"), "\t", " ");
+    // A multi-line string of TOML ends in a line end.
+    for (const std::string_view line :
+         split(std::string_view(plain).substr(0, plain.find_last_not_of('\n') + 1), '\n')) {
+        paragraphs_.emplace_back(to_utf32(line), fonts_);
+    }
+}
+
+TextLayout TextBlock::lay_out(const TextStyle& style) const {
+    const double capitals = fonts_.front()->cap_height();
+    const auto height_of = [&](std::size_t lines) {
+        return capitals + 2 * block_margin + static_cast<double>(lines - 1) * style.line_height;
+    };
+    const auto lines_in = [&](double width) {
+        return wrapped(paragraphs_, style.wraps ? width : 1e18, style.tracking);
+    };
+    const auto overflows = [&](double size) {
+        const std::vector<TextLine> lines = lines_in(style.box.x / size);
+        return widest(lines) * size > style.box.x || height_of(lines.size()) * size > style.box.y;
+    };
+    // `bisect` gives the least size that overflows, and this is just below it.
+    const double size = overflows(style.size) ? bisect(0, style.size, overflows) * (1 - 1e-9) : style.size;
+    const std::size_t count = lines_in(style.box.x / size).size();
+    const std::vector<TextLine> lines =
+        lines_in(bisect(0, widest(lines_in(style.box.x / size)),
+                        [&](double width) { return lines_in(width).size() <= count; }));
+
+    const double width = widest(lines);
+    TextLayout layout{{}, Vec2{width, height_of(lines.size())} * size};
+    double baseline = block_margin + capitals;
+    for (const TextLine& line : lines) {
+        Vec2 pen{(width - line.width) * style.align, baseline};
+        for (const Glyph& glyph : in_visual_order(line.glyphs)) {
+            for (Curve curve : glyph.font->outline(glyph.id)) {
+                for (Vec2& point : curve) {
+                    point = (point + pen + glyph.offset) * size;
+                }
+                layout.curves.push_back(curve);
+            }
+            pen.x += advance_of(glyph, style.tracking);
+        }
+        baseline += style.line_height;
+    }
+    return layout;
+}
+
+} // namespace seedreel

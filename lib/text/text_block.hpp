@@ -1,0 +1,46 @@
+#pragma once
+
+#include "text/paragraph.hpp"
+
+#include <string_view>
+
+namespace seedreel {
+
+struct TextStyle {
+    /// Pixels in an em, before any shrinking.
+    double size = 1;
+    /// The most pixels that the text may take, across and down.
+    Vec2 box{1e9, 1e9};
+    bool wraps = true;
+    /// Where a short line lies: 0 on the left, and 1 on the right.
+    double align = 0;
+    /// These two are in ems.
+    double line_height = 1.2;
+    double tracking = 0;
+};
+
+/// Lines of text as outlines, in pixels from their top left corner.
+struct TextLayout {
+    std::vector<Curve> curves;
+    /// Capital letters lie in the middle of this, with the same margin above and below.
+    Vec2 size;
+
+    /// Magnifies the curves, and then moves them.
+    void place(Vec2 corner, double scale = 1);
+};
+
+/// Shaped text, which can be laid out at any size.
+class TextBlock {
+public:
+    /// `text` is UTF-8. Throws an InputError that names a character which none of the fonts has.
+    TextBlock(std::string_view text, Fonts fonts);
+
+    /// Wraps the text into lines of even length, and shrinks it until they fit the box. No word is split.
+    [[nodiscard]] TextLayout lay_out(const TextStyle& style) const;
+
+private:
+    Fonts fonts_;
+    std::vector<Paragraph> paragraphs_;
+};
+
+} // namespace seedreel
