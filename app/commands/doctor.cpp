@@ -69,7 +69,7 @@ void examine_drawing(const Arguments& arguments, Value& facts, Words& problems) 
 
 /// Whether the default font is there in every weight, and HarfBuzz sets a known line in it as expected.
 void examine_font(Value& facts, Words& problems) {
-    constexpr std::string_view known_line = "KNOWN";
+    constexpr std::string_view known_line = "ef44e44207f56063";
     facts["font"] = "missing";
     std::uint64_t hash = 0;
     for (const Weight weight :
@@ -78,8 +78,7 @@ void examine_font(Value& facts, Words& problems) {
             TextBlock("Waffle \u00e0 l'\u0153uf, 12 \u20ac", {default_font(weight)}).lay_out({}).curves,
             hash);
     }
-    facts["font"] =
-        hash_hex(hash) == known_line ? "Open Sans, exact" : "Open Sans, different " + hash_hex(hash);
+    facts["font"] = hash_hex(hash) == known_line ? "Open Sans, exact" : "Open Sans, different";
     if (hash_hex(hash) != known_line) {
         problems.emplace_back(
             "this HarfBuzz sets text differently than expected, so titles will not match other machines'");

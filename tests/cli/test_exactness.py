@@ -21,6 +21,7 @@ def test_every_built_in_scene_is_pinned():
 def test_every_choice_of_every_key_is_pinned():
     schema = data("schema")["properties"]
     choices = {f"{kind}.{name}={choice}" for kind in KINDS for name, key in schema[kind]["properties"].items()
+               if name not in ("avoid", "fill")
                for choice in key.get("enum", key.get("examples", ["true", "false"] * (key.get("type") == "boolean")))}
     assert len(choices) > 50 and choices <= {word for arguments in PINNED for word in arguments.split()}
 

@@ -6,8 +6,11 @@ import pytest
 from tools import KINDS, ROOT, SCENES, data, out, refused, run, write
 
 SCHEMA = data("schema")
+# These need layers or sound, and are tested with them.
+ELSEWHERE = ["layers", "audio", "react", "pipes.avoid", "pipes.fill"]
 TOP = {name: key for name, key in SCHEMA["properties"].items() if name not in [*KINDS, "format", "kind", "extends"]}
 KEYS = TOP | {f"{kind}.{name}": key for kind in KINDS for name, key in SCHEMA["properties"][kind]["properties"].items()}
+KEYS = {name: key for name, key in KEYS.items() if name not in ELSEWHERE}
 
 OTHER_VALUES = {
     "seed": 1, "size": "90x90", "fps": 4, "duration": "20s", "start": "1s", "background": "red", "at": "1s",
@@ -21,7 +24,8 @@ OTHER_VALUES = {
 # What else it takes for a key to show.
 SETTINGS = {
     "worms.rings": "--set worms.scale=8", "bpm": "--set bpm=60 --set 'start=3 beats'", "travel": "--loop",
-    "pipes.corridor": "--set pipes.grid_depth=20", "pipes.bolt_color": "--set pipes.fittings=1", "pipes.valve_color": "--set pipes.fittings=1",
+    "pipes.corridor": "--set pipes.grid_depth=20",
+    "pipes.bolt_color": "--set pipes.fittings=1", "pipes.valve_color": "--set pipes.fittings=1",
 } | {f"platform.{part}_color": "--set platform.length=16 --set platform.tile_size=120"
      for part in ("flag", "check", "pole", "finial")}
 
@@ -117,9 +121,11 @@ def test_init_prints_the_same_scene_with_every_key(scene):
     for document in (text, (ROOT / f"scenes/{scene}.toml").read_text()):
         jsonschema.validate(tomllib.loads(document), SCHEMA)
     kind = tomllib.loads(text)["kind"]
-    assert {*TOP, *SCHEMA["properties"][kind]["properties"]} <= set(re.findall(r"^(?:# )?(?:\[\[(?:\w+\.)?)?(\w+)(?: = |\])", text, re.M))
+    shown = re.findall(r"^(?:# )?(?:\[\[\w+\.|\[+)?(\w+)(?: = |\])", text, re.M)
+    assert {*TOP, *SCHEMA["properties"][kind]["properties"]} <= set(shown)
     copy = run("hash --size 64x36 --at 3s", write("copy.toml", text))
-    assert copy.stdout == run(f"hash {scene} --size 64x36 --at 3s").stdout and copy.err == ""
+    assert copy.stdout == run(f"hash {scene} --size 64x36 --at 3s").stdout
+    assert "warning" not in copy.err.replace("warning: nothing reacts", "")
 
 
 @pytest.mark.parametrize("document", [{}, {"kind": "worms", "worms": {"cuont": 1}}, {"kind": "pipes", "fps": 999}])

@@ -110,3 +110,8 @@ def children(process):
 
 def has_osmesa():
     return subprocess.run(command("doctor --gl osmesa"), capture_output=True).returncode == 0
+
+
+def ffmpeg(line):
+    return subprocess.run(["ffmpeg", "-v", "error", "-y", *shlex.split(line)], check=True,
+                          stdout=subprocess.PIPE).stdout

@@ -6,15 +6,15 @@
 namespace seedreel {
 namespace {
 
-struct Layer {
+struct Stratum {
     double height = 0.5;
     Keys keys() { return {{"height", field::real(height, 0, 1), "How tall"}}; }
 };
 
 /// A plain key comes after its tables, and must be printed before them.
 struct Nested {
-    Layer lens;
-    std::vector<std::pair<std::string, Layer>> layers;
+    Stratum lens;
+    std::vector<std::pair<std::string, Stratum>> layers;
     int count = 1;
 
     Keys keys() {
