@@ -16,7 +16,9 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 
 # The same pixels everywhere: no fused multiply-add and no reordering, whatever flags come from outside.
-add_compile_options(-fno-fast-math -ffp-contract=off -fno-math-errno)
+add_compile_options(-fno-fast-math -ffp-contract=off)
+# These change no result, and let loops with roots and comparisons become vector code.
+add_compile_options(-fno-math-errno -fno-trapping-math)
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wsign-conversion
                     -Wnon-virtual-dtor $<$<BOOL:${SEEDREEL_WERROR}>:-Werror>)
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)

@@ -10,8 +10,9 @@ pkg_check_modules(CODING REQUIRED IMPORTED_TARGET libisal spng>=0.7 libxxhash zl
                   libturbojpeg>=2.1 libexif harfbuzz>=4 fribidi>=1)
 find_library(NOISE_LIBRARY noise REQUIRED)
 find_library(CSV_LIBRARY csv REQUIRED)
+find_library(EXR_LIBRARY tinyexr REQUIRED)
 # Mesa and libav are opened at run time, so only their headers are needed here.
-foreach(header libnoise/noise.h stb/stb_image_write.h utf8.h csv.h GL/glcorearb.h EGL/egl.h)
+foreach(header libnoise/noise.h stb/stb_image_write.h utf8.h csv.h tinyexr.h GL/glcorearb.h EGL/egl.h)
   string(MAKE_C_IDENTIFIER "INCLUDE_${header}" folder)
   find_path(${folder} ${header} PATH_SUFFIXES utf8cpp REQUIRED)
   list(APPEND header_folders ${${folder}})
@@ -36,7 +37,7 @@ target_include_directories(seedreel_lib SYSTEM PRIVATE ${header_folders} ${LIBAV
 target_compile_definitions(seedreel_lib PRIVATE EGL_NO_X11)
 target_link_libraries(seedreel_lib
   PUBLIC Threads::Threads
-  PRIVATE nlohmann_json::nlohmann_json PkgConfig::CODING ${NOISE_LIBRARY} ${CSV_LIBRARY} ${CMAKE_DL_LIBS})
+  PRIVATE nlohmann_json::nlohmann_json PkgConfig::CODING ${NOISE_LIBRARY} ${CSV_LIBRARY} ${EXR_LIBRARY} ${CMAKE_DL_LIBS})
 if(SEEDREEL_HEADER_ONLY)
   target_link_libraries(seedreel_lib PUBLIC fmt::fmt-header-only)
 else()

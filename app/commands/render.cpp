@@ -18,6 +18,16 @@ Codec read_codec(const Value& value) {
     return static_cast<Codec>(read_choice(aliases.contains(word) ? aliases.at(word) : word, codec_names()));
 }
 
+std::pair<Pass, std::string> read_pass(const std::string& assignment) {
+    const std::size_t equals = assignment.find('=');
+    if (equals == std::string::npos || equals + 1 == assignment.size()) {
+        throw InputError(fmt::format("expected NAME=PATH, such as id=ids/, not {}", in_quotes(assignment)));
+    }
+    const std::size_t index =
+        read_choice(assignment.substr(0, equals), {pass_names.begin() + 1, pass_names.end()});
+    return {static_cast<Pass>(index + 1), assignment.substr(equals + 1)};
+}
+
 /// All but the scene, and what is counted in its time.
 Request request_from(const Arguments& arguments) {
     Request request;
@@ -26,7 +36,12 @@ Request request_from(const Arguments& arguments) {
         throw InputError("--seed and --seeds both choose seeds; give one of them");
     }
     request.seeds = arguments.read("--seeds", NumberList::read);
-    request.outputs = arguments.all("--out");
+    for (const std::string& name : arguments.all("--out")) {
+        request.outputs.emplace_back(Pass::color, name);
+    }
+    for (const std::string& assignment : arguments.all("--pass")) {
+        request.outputs.push_back(located("--pass", [&] { return read_pass(assignment); }));
+    }
     request.raw = arguments.has("--raw");
     request.codec = arguments.read("--codec", read_codec);
     request.crf = arguments.read(
@@ -49,9 +64,10 @@ std::vector<Variant> variants_from(const Source& source, const Arguments& argume
     std::vector<Variant> variants(1);
     if (arguments.has("--table")) {
         Scene blank = blank_scene(source.document(), edits_from(arguments), all_kinds());
-        TableVariants table =
-            read_table_variants(arguments.text("--table"), arguments.text("--encoding"),
-                                flattened(blank.keys(blank.settings)), arguments.all("--out"), warnings);
+        Words names = arguments.all("--out");
+        std::ranges::copy(arguments.all("--pass"), std::back_inserter(names));
+        TableVariants table = read_table_variants(arguments.text("--table"), arguments.text("--encoding"),
+                                                  flattened(blank.keys(blank.settings)), names, warnings);
         say(arguments,
             fmt::format("{}: {}; {}", arguments.text("--table"), counted(table.rows.size(), "row"),
                         table.keys.empty() ? "no column sets a key"
@@ -145,6 +161,8 @@ Command render_command() {
          "frames/, 'f_{frame:04}.png', still.png, .jpg, .mp4, .webm, .mov, .gif, or - for YUV4MPEG2; may "
          "repeat",
          true, "-o"},
+        {"--pass", "NAME=PATH",
+         "Also writes id as 16-bit PNG, or for pipes depth or normal as .exr; may repeat", true},
         {"--raw", "", "Makes -o - bare RGBA"},
         {"--strip", "FILE",
          "Lays the frames out in one PNG, small and numbered; try it with --frames 0-299:30"}};

@@ -7,3 +7,6 @@
 #else
 #define SEEDREEL_VECTOR_CODE
 #endif
+
+// For a function that such loops call, which must be inlined for them to become vector code.
+#define SEEDREEL_INLINE [[gnu::always_inline]] inline

@@ -24,7 +24,7 @@ std::unique_ptr<Encoder> Destination::make_encoder(FrameSource& source, int core
                                                    PacketCallback deliver) const {
     const Selection& selection = output_.selection;
     const auto metadata = [this, &selection](const Frame& frame) {
-        return metadata_of(scene_, selection.offset(frame.position), frame);
+        return metadata_of(scene_, selection.offset(frame.position), frame, output_.encoding.pass);
     };
     auto encoder = output_.type().make_encoder(
         {output_.encoding, std::move(deliver), scene_.kind->artwork, metadata, cores});

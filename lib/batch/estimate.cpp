@@ -51,12 +51,12 @@ Estimate estimate(const Batch& batch, WorkerPool& pool) {
     const auto seconds_used = [&pool] { return processor_seconds() + pool.seconds(); };
     const std::int64_t seed = plan.seeds.front();
     FrameSource source(pool);
-    const auto draw = [&](std::int64_t own_seed, std::int64_t position) {
+    const auto draw = [&](std::int64_t own_seed, std::int64_t position, Pass pass) {
         return source.draw({plan.request.index, own_seed, plan.selection.offset(position),
-                            plan.request.scene.settings.size});
+                            plan.request.scene.settings.size, pass});
     };
     // Another seed compiles the shaders, and leaves nothing that makes this one's first frame cheaper.
-    draw(seed ^ 1, plan.range.first);
+    draw(seed ^ 1, plan.range.first, plan.outputs.front().encoding.pass);
     std::vector<Trial> trials(plan.outputs.size());
     for (std::size_t i = 0; i < trials.size(); ++i) {
         Trial& trial = trials[i];
@@ -69,17 +69,17 @@ Estimate estimate(const Batch& batch, WorkerPool& pool) {
     const std::int64_t length = std::min<std::int64_t>(count, 16);
     const std::int64_t runs = std::min<std::int64_t>(count / length, 3);
     double spent = 0;
-    for (std::int64_t run = 0; run < runs; ++run) {
-        const std::int64_t first = plan.range.first + (count - length) * (2 * run + 1) / (2 * runs);
+    const auto try_run = [&](std::int64_t first, Pass pass) {
         if (count > length) {
             // Getting here is no part of a frame's cost.
-            draw(seed, first);
+            draw(seed, first, pass);
         }
         const double before = seconds_used();
         for (std::int64_t position = first; position < first + length; ++position) {
-            const auto frame = draw(seed, position);
+            const auto frame = draw(seed, position, pass);
             for (Trial& trial : trials) {
-                if (!trial.destination->output().is_poster || position == first) {
+                const Output& output = trial.destination->output();
+                if (output.encoding.pass == pass && (!output.is_poster || position == first)) {
                     trial.encoder->write(*frame);
                 }
             }
@@ -88,6 +88,13 @@ Estimate estimate(const Batch& batch, WorkerPool& pool) {
             trial.encoder->flush();
         }
         spent += seconds_used() - before;
+    };
+    for (const Pass pass : {Pass::color, Pass::id, Pass::depth, Pass::normal}) {
+        const bool is_wanted = std::ranges::any_of(
+            plan.outputs, [pass](const Output& each) { return each.encoding.pass == pass; });
+        for (std::int64_t run = 0; run < runs && is_wanted; ++run) {
+            try_run(plan.range.first + (count - length) * (2 * run + 1) / (2 * runs), pass);
+        }
     }
 
     // The other jobs count by their pixels.

@@ -2,6 +2,7 @@
 #include "batch/destination.hpp"
 #include "formats/picture.hpp"
 #include "image/metrics.hpp"
+#include "render/frame_metadata.hpp"
 #include "scene/recipe.hpp"
 #include "system/parallel.hpp"
 #include "system/pending_file.hpp"
@@ -28,10 +29,16 @@ public:
     }
 
     [[nodiscard]] Value::Table manifest_fields(std::int64_t index) const override {
+        const std::int64_t frame = output_.selection.frame(output_.range.first + index);
+        if (output_.encoding.pass != Pass::color) {
+            const FrameMetadata metadata = read_frame_metadata(file(index));
+            return {{"frame", frame},
+                    {"pass", metadata.pass},
+                    {"hash", file_hash(file(index))},
+                    {"recipe", metadata.recipe}};
+        }
         const Picture picture = read_picture(file(index));
-        return {{"frame", output_.selection.frame(output_.range.first + index)},
-                {"hash", pixel_hash(picture.image)},
-                {"recipe", picture.metadata.recipe}};
+        return {{"frame", frame}, {"hash", pixel_hash(picture.image)}, {"recipe", picture.metadata.recipe}};
     }
 
     [[nodiscard]] std::optional<OutputLock> lock() const override {
@@ -68,13 +75,16 @@ public:
 private:
     [[nodiscard]] bool keeps(std::int64_t position) const {
         const Path path = output_.path(seed(), position);
-        const auto metadata = if_readable(path, [&] { return read_picture(path).metadata; });
+        const auto metadata = if_readable(path, [&] { return read_frame_metadata(path); });
         // A state with no recipe means that the recipe's chunk was damaged.
         if (!metadata || (metadata->recipe.empty() && !metadata->state.empty())) {
             return false;
         }
         if (metadata->recipe.empty()) {
             return is_current(path, "it holds no recipe");
+        }
+        if (metadata->pass != stored_name(output_.encoding.pass)) {
+            return is_current(path, "it holds another pass");
         }
         auto found =
             recipe_differences(parse_document(metadata->recipe, path.string()),

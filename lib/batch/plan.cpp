@@ -11,7 +11,7 @@ std::string place_of(const std::string& argument) { return argument == "-" ? "-o
 [[noreturn]] void refuse_extension(const std::string& extension) {
     Words known;
     for (const OutputType& type : output_types()) {
-        if (type.is_file()) {
+        if (type.is_file() && type.holds(Pass::color)) {
             known.push_back('.' + type.name);
         }
     }
@@ -22,32 +22,54 @@ std::string place_of(const std::string& argument) { return argument == "-" ? "-o
 }
 
 /// The type that an `-o` asks for, and the names of its files.
-std::pair<const OutputType*, NameTemplate> read_name(const Request& request, const std::string& argument) {
+std::pair<const OutputType*, NameTemplate> read_name(const Request& request, Pass pass,
+                                                     const std::string& argument) {
     const Scene& scene = request.scene;
+    const OutputType& usual =
+        *std::ranges::find_if(output_types(), [pass](const OutputType& type) { return type.holds(pass); });
+    std::error_code error;
+    const bool is_folder = argument.ends_with('/') || std::filesystem::is_directory(argument, error);
+    const OutputType* named = find_output_type(extension_of(argument));
+    if (pass != Pass::color) {
+        const std::string_view name = pass_names[static_cast<std::size_t>(pass)];
+        if (pass != Pass::id && scene.kind->depth != Depth::solid) {
+            throw InputError(
+                fmt::format("a scene of {} is flat, so it has no {} pass", scene.kind->name, name));
+        }
+        if (named != nullptr ? !named->holds(pass) : !is_folder) {
+            throw InputError(
+                fmt::format("the {} pass is written as .{}; end the name in that, or in / for a folder", name,
+                            usual.name));
+        }
+    } else if (named != nullptr && !named->holds(pass)) {
+        throw InputError("this format is for --pass depth=PATH and --pass normal=PATH");
+    }
     if (argument == "-") {
         return {find_output_type(request.raw ? "RGBA" : "YUV4MPEG2"), {"-", "", false}};
     }
-    if (const OutputType* type = find_output_type(extension_of(argument))) {
-        const bool has_many_files = type->storage == Storage::frame_files;
+    if (named != nullptr) {
+        const bool has_many_files = named->storage == Storage::frame_files;
         const NameTemplate name(argument, scene.name, has_many_files, request.variant.placeholders);
         if (name.has_frame() && !has_many_files) {
             throw InputError("a video is one file, so its name cannot hold {frame}");
         }
-        return {type, name};
+        return {named, name};
     }
-    if (std::error_code error; !argument.ends_with('/') && !std::filesystem::is_directory(argument, error)) {
+    if (!is_folder) {
         refuse_extension(extension_of(argument));
     }
     const std::size_t digits =
         std::max<std::size_t>(std::to_string(scene.settings.frame_count() - 1).size(), 5);
-    return {find_output_type("png"),
-            {fmt::format("{}{}{{frame:{}}}.png", argument, argument.ends_with('/') ? "" : "/", digits),
-             scene.name, false, request.variant.placeholders}};
+    return {
+        &usual,
+        {fmt::format("{}{}{{frame:{}}}.{}", argument, argument.ends_with('/') ? "" : "/", digits, usual.name),
+         scene.name, false, request.variant.placeholders}};
 }
 
-Encoding encoding_for(const Request& request, const OutputType& type) {
+Encoding encoding_for(const Request& request, const OutputType& type, Pass pass) {
     const Scene& scene = request.scene;
     Encoding encoding{&type, scene.settings.size, scene.settings.fps, scene.is_transparent()};
+    encoding.pass = pass;
     if (encoding.has_codec()) {
         encoding.codec =
             type.codecs.size() > 1 ? request.codec.value_or(type.codecs.front()) : type.codecs.front();
@@ -69,10 +91,12 @@ std::vector<Output> read_outputs(const Request& request) {
     }
     std::vector<Output> outputs;
     Diagnostics errors;
-    for (const std::string& argument : request.outputs) {
+    for (const auto& entry : request.outputs) {
+        const std::string& argument = entry.second;
         attempt(errors, place_of(argument), [&] {
-            const auto [type, name] = read_name(request, argument);
-            outputs.push_back({argument, name, encoding_for(request, *type), Selection(request.scene), {}});
+            const auto [type, name] = read_name(request, entry.first, argument);
+            outputs.push_back(
+                {argument, name, encoding_for(request, *type, entry.first), Selection(request.scene), {}});
         });
     }
     throw_if_any(errors);
@@ -92,11 +116,11 @@ Selection choose_frames(const Request& request, const std::vector<Output>& outpu
 void check_output(const Plan& plan, const Output& output, std::int64_t seeds) {
     const Path path = output.argument;
     if (output.is_still() && output.selection.count() > 1) {
-        throw InputError(
-            fmt::format("this names one picture, but there are {} frames; choose one with --at 5s or "
-                        "--frames 0, or number them with -o {}",
-                        output.selection.count(),
-                        shell_word((path.parent_path() / path.stem()).string() + "_{frame:04}.png")));
+        throw InputError(fmt::format(
+            "this names one picture, but there are {} frames; choose one with --at 5s or "
+            "--frames 0, or number them with -o {}",
+            output.selection.count(),
+            shell_word((path.parent_path() / path.stem()).string() + "_{frame:04}." + output.type().name)));
     }
     if (!output.type().is_file() && (seeds > 1 || plan.request.variant_count > 1 || plan.request.resume ||
                                      plan.count(Storage::standard_output) > 1)) {
@@ -214,9 +238,15 @@ int Plan::count(Storage storage) const {
 }
 
 std::int64_t Plan::frames_per_seed() const {
-    const auto poster = std::ranges::find_if(outputs, &Output::is_poster);
-    const bool has_timeline = !std::ranges::all_of(outputs, &Output::is_poster) || outputs.empty();
-    return (has_timeline ? range.count() : 0) + (poster != outputs.end() ? poster->range.count() : 0);
+    std::map<std::pair<bool, Pass>, std::int64_t> counts;
+    for (const Output& output : outputs) {
+        counts[output.series()] = output.range.count();
+    }
+    std::int64_t sum = outputs.empty() ? range.count() : 0;
+    for (const auto& [series, count] : counts) {
+        sum += count;
+    }
+    return sum;
 }
 
 } // namespace seedreel

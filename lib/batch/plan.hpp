@@ -35,7 +35,8 @@ struct Request {
     /// Without it, stills show the scene's `at`, and the other outputs its whole timeline.
     std::optional<Selection> selection;
     std::optional<NumberList> seeds;
-    Words outputs;
+    /// Each `-o`, and each path of a `--pass`.
+    std::vector<std::pair<Pass, std::string>> outputs;
     bool raw = false;
     std::optional<Codec> codec;
     std::optional<int> crf;
@@ -73,6 +74,8 @@ struct Output {
     bool is_poster = false;
 
     [[nodiscard]] const OutputType& type() const { return *encoding.type; }
+    /// Outputs that have the same are fed by one series of frames.
+    [[nodiscard]] std::pair<bool, Pass> series() const { return {is_poster, encoding.pass}; }
     [[nodiscard]] bool is_still() const {
         return type().storage == Storage::frame_files && !name.has_frame();
     }
@@ -99,7 +102,7 @@ struct Plan {
     bool owns_outputs = true;
 
     [[nodiscard]] int count(Storage storage) const;
-    /// How many frames one seed's outputs need.
+    /// How many frames one seed's outputs need, in all passes.
     [[nodiscard]] std::int64_t frames_per_seed() const;
     [[nodiscard]] std::int64_t segments_in(std::int64_t frames) const {
         return (frames + segment_frames - 1) / segment_frames;

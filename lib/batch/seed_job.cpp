@@ -16,18 +16,9 @@ bool any_wants(std::span<const Destination* const> group, std::int64_t position)
 
 SeedJob::SeedJob(const Plan& plan, std::int64_t seed) : plan_(plan), seed_(seed) {
     for (const Output& output : plan.outputs) {
-        destinations_.push_back(Destination::of(plan, output, seed));
+        groups_[output.series()].push_back(
+            destinations_.emplace_back(Destination::of(plan, output, seed)).get());
     }
-}
-
-std::vector<const Destination*> SeedJob::group(bool posters) const {
-    std::vector<const Destination*> found;
-    for (const auto& destination : destinations_) {
-        if (destination->output().is_poster == posters) {
-            found.push_back(destination.get());
-        }
-    }
-    return found;
 }
 
 std::int64_t SeedJob::survey(int threads) {
@@ -35,8 +26,8 @@ std::int64_t SeedJob::survey(int threads) {
         destination->survey(destination->output().range, threads);
     }
     std::int64_t kept = 0;
-    for (const auto& members : {group(false), group(true)}) {
-        const FrameRange range = members.empty() ? FrameRange{} : members.front()->output().range;
+    for (const auto& [series, members] : groups_) {
+        const FrameRange range = members.front()->output().range;
         for (std::int64_t position = range.first; position < range.end; ++position) {
             kept += any_wants(members, position) ? 0 : 1;
         }
@@ -72,11 +63,11 @@ void SeedJob::make(const std::function<void()>& draw_all) {
 }
 
 void SeedJob::draw(FrameSource& source, FrameRange range, int cores, ProgressCounts& counts) const {
-    if (const auto timeline = group(false); !timeline.empty()) {
-        feed(timeline, source, range, cores, counts);
-    }
-    if (const auto posters = group(true); !posters.empty() && range.end == plan_.range.end) {
-        feed(posters, source, posters.front()->output().range, cores, counts);
+    for (const auto& [series, members] : groups_) {
+        const Output& output = members.front()->output();
+        if (!output.is_poster || range.end == plan_.range.end) {
+            feed(members, source, output.is_poster ? output.range : range, cores, counts);
+        }
     }
 }
 
@@ -85,6 +76,7 @@ void SeedJob::feed(std::span<const Destination* const> group, FrameSource& sourc
     FrameSeries series{plan_.request.index, seed_, group.front()->output().selection, range,
                        [group](std::int64_t position) { return any_wants(group, position); }};
     series.consumer_cores = 0;
+    series.pass = group.front()->output().encoding.pass;
     std::list<SinkQueue> queues;
     for (const Destination* destination : group) {
         std::vector<std::unique_ptr<Sink>> sinks;

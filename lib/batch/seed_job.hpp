@@ -25,14 +25,14 @@ public:
     void draw(FrameSource& source, FrameRange range, int cores, ProgressCounts& counts) const;
 
 private:
-    /// The posters, or all the other outputs: each group is fed by one series of frames.
-    [[nodiscard]] std::vector<const Destination*> group(bool posters) const;
     void feed(std::span<const Destination* const> group, FrameSource& source, FrameRange range, int cores,
               ProgressCounts& counts) const;
 
     const Plan& plan_;
     std::int64_t seed_;
     std::vector<std::unique_ptr<Destination>> destinations_;
+    /// Each group is fed by one series of frames.
+    std::map<std::pair<bool, Pass>, std::vector<const Destination*>> groups_;
 };
 
 } // namespace seedreel

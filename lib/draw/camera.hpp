@@ -22,6 +22,14 @@ struct Camera {
     /// How far a point lies along `forward`.
     [[nodiscard]] double depth_of(Vec3 point) const { return dot(point - eye, forward); }
 
+    /// From the eye through a point of the frame, as far as a depth of 1.
+    [[nodiscard]] Vec3 ray_through(Vec2 pixel) const {
+        return forward + (right * (pixel.x - centre.x) + up * (centre.y - pixel.y)) * (1 / focal_length);
+    }
+
+    /// One over the depth is `1 / far` where `project` gives a z of 0, and this much more where it gives 1.
+    [[nodiscard]] double nearness_span() const { return 1 / near - 1 / far; }
+
     /// Whether any of a sphere may be in a frame of twice `centre`.
     [[nodiscard]] bool may_see(Vec3 middle, double radius) const {
         const Vec3 offset = middle - eye;
@@ -40,6 +48,19 @@ struct Camera {
         return {centre.x + dot(offset, right) * scale, centre.y - dot(offset, up) * scale,
                 (nearness * far - 1) * (near / (far - near))};
     }
+
+    friend bool operator==(const Camera&, const Camera&) = default;
+};
+
+/// Right and up, at right angles to the ray from a point to the eye. Shaders are given normals in these axes.
+struct ViewBasis {
+    ViewBasis(const Camera& camera, Vec3 point)
+        : to_eye(normalized(camera.eye - point)),
+          right(normalized(camera.right - to_eye * dot(camera.right, to_eye))), up(cross(to_eye, right)) {}
+
+    Vec3 to_eye;
+    Vec3 right;
+    Vec3 up;
 };
 
 } // namespace seedreel

@@ -1,5 +1,6 @@
 #include "draw/draw_list.hpp"
 
+#include <algorithm>
 #include <atomic>
 #include <utility>
 
@@ -13,11 +14,35 @@ std::uint64_t next_generation() {
 
 } // namespace
 
+void paint_as_id(Shapes& shapes, std::size_t first, std::int64_t id) {
+    const auto repaint = [color = pack_id(id)]<class Type>(Type& shape) {
+        if constexpr (requires { shape.paint; }) {
+            return std::exchange(shape.paint, color).top.a < 128;
+        } else if constexpr (std::is_same_v<Type, Ribbon>) {
+            shape = {std::move(shape.sections), color, Ribbon::Style::flat};
+        } else if constexpr (requires { shape.color; }) {
+            shape.color = color;
+        }
+        return false;
+    };
+    const auto is_faint = [&repaint](Shape& shape) { return std::visit(repaint, shape); };
+    shapes.erase(std::remove_if(shapes.begin() + static_cast<std::ptrdiff_t>(first), shapes.end(), is_faint),
+                 shapes.end());
+}
+
+void DrawList::label(std::int64_t id) {
+    if (pass == Pass::id) {
+        paint_as_id(live, labelled_, id);
+        labelled_ = live.size();
+    }
+}
+
 DrawList::DrawList(Size frame_size, Color frame_background, bool smooth)
     : size(frame_size), background(frame_background), antialias(smooth), generation_(next_generation()) {}
 
 std::int64_t DrawList::begin(std::int64_t subject, std::int64_t progress) {
     live.clear();
+    labelled_ = 0;
     fade = {};
     overlay.clear();
     if (std::exchange(subject_, subject) != subject || progress < progress_) {

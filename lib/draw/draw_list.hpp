@@ -3,6 +3,8 @@
 #include "draw/camera.hpp"
 #include "draw/flat_shapes.hpp"
 #include "draw/solid_shapes.hpp"
+#include "draw/studio.hpp"
+#include "image/pass.hpp"
 
 #include <functional>
 #include <optional>
@@ -26,6 +28,10 @@ struct ShapeGroup {
 struct Shape : std::variant<FilledRect, Box, Peak, Slope, Ribbon, Band, Ball, ShapeGroup> {
     using variant::variant;
 };
+
+/// Makes the shapes from `first` on draw one id, and drops those that are mostly see-through. None may be a
+/// group.
+void paint_as_id(Shapes& shapes, std::size_t first, std::int64_t id);
 
 /// Fades a picture into its background, by a different amount in each square of a grid.
 struct FadeMask {
@@ -71,6 +77,19 @@ public:
     /// camera and the shading must stay the same for as long as there are settled shapes.
     std::optional<Camera> camera;
     Shading shading;
+    /// Without it, solids have lights that move with the eye, and no shadows.
+    std::optional<Studio> studio;
+    /// The scene's background, even in a matte.
+    Color surroundings;
+
+    /// For any pass but the colours, the list is a matte with no antialiasing and no fade.
+    Pass pass = Pass::color;
+    /// Whether the renderer should keep the depths of the solids.
+    bool keeps_depth = false;
+    /// The distance that a lens focuses on, unless the scene says otherwise.
+    double focus = 1;
+    /// For flat shapes that stand for things at different distances: one over the distance of each id.
+    std::vector<float> nearness_by_id;
     Shapes settled;
     Shapes live;
     FadeMask fade;
@@ -81,11 +100,17 @@ public:
     /// Areas that the caller will write in the finished picture. They count as changed.
     std::vector<Rect> overdrawn;
 
+    /// In the id pass, gives an id to the live shapes that were added since the last call.
+    void label(std::int64_t id);
+    /// Takes those shapes to have their ids already.
+    void keep_labels() { labelled_ = live.size(); }
+
     /// Where a sky goes.
     Shapes& farthest() { return is_matte ? backcloth : settled; }
 
 private:
     std::uint64_t generation_;
+    std::size_t labelled_ = 0;
     std::int64_t subject_ = 0;
     std::int64_t progress_ = 0;
     std::vector<std::size_t> retired_;

@@ -71,11 +71,15 @@ struct CrossSection {
     double phase = 0;
     /// Lightens a glossy body above 0, up to a half, and darkens it below.
     double tone = 0;
+    /// Silk has these instead of the last two: its own colour, how opaque it is, and the sine of its twist.
+    Color color = transparent;
+    double opacity = 1;
+    double turn = 0;
 };
 
 /// A round body along a smooth curve. Later parts lie over earlier ones where it crosses itself.
 struct Ribbon {
-    enum class Style : std::uint8_t { glossy, flat, glow };
+    enum class Style : std::uint8_t { glossy, flat, glow, silk };
 
     /// From each to the next is an arc of a circle, of 30 degrees at most.
     std::vector<CrossSection> sections;
@@ -85,6 +89,8 @@ struct Ribbon {
     double rings = 0;
     /// The strength of the shadow or the glow around the body, 0 to 1.
     double halo = 0;
+    /// For a glossy body: has true outlines at blunt tips, and no shadow in a crease.
+    bool is_smooth = false;
 };
 
 /// How far from the centre line a ribbon's shadow or glow can lie, in half widths.

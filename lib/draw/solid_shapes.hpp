@@ -9,8 +9,8 @@
 
 namespace seedreel {
 
-/// Metal tints its reflections; plastic does not.
-enum class Material : std::uint8_t { plastic, metal };
+/// Metal tints its reflections; plastic does not. The last two need a Studio.
+enum class Material : std::uint8_t { plastic, metal, clay, glow };
 
 /// How a list's solids are coloured.
 struct Shading {

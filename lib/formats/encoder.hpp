@@ -33,6 +33,8 @@ struct FrameMetadata {
     std::string recipe;
     /// The simulation's hash.
     std::string state;
+    /// One of `pass_names`, or empty for the colours.
+    std::string pass = {}; // NOLINT(readability-redundant-member-init): may be left out of literals
 };
 
 struct EncoderSetup {

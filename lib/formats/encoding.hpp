@@ -3,6 +3,7 @@
 #include "base/fraction.hpp"
 #include "formats/output_types.hpp"
 #include "image/image.hpp"
+#include "image/pass.hpp"
 
 namespace seedreel {
 
@@ -17,6 +18,7 @@ struct Encoding {
     int crf = 0;
     /// Its index in `preset_names()`.
     std::size_t preset = 2;
+    Pass pass = Pass::color;
 
     [[nodiscard]] bool has_codec() const { return !type->codecs.empty(); }
     /// Whether CRF and preset mean anything.

@@ -1,5 +1,6 @@
 #include "formats/output_types.hpp"
 
+#include "formats/exr/exr.hpp"
 #include "formats/jpeg/jpeg_writer.hpp"
 #include "formats/png/png_sequence.hpp"
 #include "formats/raw/raw_encoders.hpp"
@@ -14,8 +15,11 @@ std::span<const OutputType> output_types() {
                                                         "+faststart+use_metadata_tags+write_colr"};
     // clang-format off
     static const std::vector<OutputType> types{
-        {.name = "png", .storage = Storage::frame_files, .make_encoder = make_png_encoder, .has_alpha = true},
+        {.name = "png", .storage = Storage::frame_files, .make_encoder = make_png_encoder, .has_alpha = true,
+         .passes = {Pass::color, Pass::id}},
         {.name = "jpg", .storage = Storage::frame_files, .make_encoder = make_jpeg_encoder},
+        {.name = "exr", .storage = Storage::frame_files, .make_encoder = make_exr_encoder, .has_alpha = true,
+         .passes = {Pass::depth, Pass::normal}},
         {.name = "mp4", .storage = Storage::segments, .make_encoder = make_video_encoder,
          .codecs = {h264, h265, av1}, .sound_encoder = "aac", .muxer_options = {quicktime}},
         {.name = "webm", .storage = Storage::segments, .make_encoder = make_video_encoder,

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "formats/codecs.hpp"
+#include "image/pass.hpp"
 
 #include <functional>
 #include <memory>
@@ -35,6 +36,7 @@ struct OutputType {
     std::vector<Codec> codecs = {};
     bool has_alpha = false;
     bool needs_even_sides = false;
+    std::vector<Pass> passes = {Pass::color};
     /// libav's name for the encoder of its sound; empty if it holds none.
     std::string sound_encoder = {};
     /// For libav's muxer of the same name.
@@ -43,6 +45,7 @@ struct OutputType {
     int preview_frames = 0;
     // NOLINTEND(readability-redundant-member-init)
 
+    [[nodiscard]] bool holds(Pass pass) const { return std::ranges::count(passes, pass) > 0; }
     [[nodiscard]] bool is_file() const { return storage != Storage::standard_output; }
     /// Whether several runs can each make a part of one seed's output, and whether it holds a recipe to
     /// resume by.

@@ -23,6 +23,10 @@ Picture read_picture(InputFile& file, std::string head, const std::string& name)
 Picture read_picture(const Path& path);
 Picture decode_picture(std::string bytes, const std::string& name);
 
+/// What a PNG, a JPEG or an EXR file says of itself, once it has been found whole.
+FrameMetadata read_frame_metadata(InputFile& file, std::string head, const std::string& name);
+FrameMetadata read_frame_metadata(const Path& path);
+
 /// Throws the InputError for a frame past `max_side` or `max_pixels`. `what` is "this PNG" or the like.
 void require_within_size_limits(std::int64_t width, std::int64_t height, std::string_view what,
                                 const std::string& name);

@@ -52,6 +52,8 @@ public:
         return changes;
     }
 
+    [[nodiscard]] const Raster<float>& nearness() const { return canvas_->nearness(); }
+
     void draw_once(const DrawList& list, MutableImageView image) {
         gl::IncrementalCanvas(rasterizer_, list, has_raster_threads_).draw(list, 1, image, 0);
     }
@@ -106,6 +108,8 @@ Renderer::Renderer(const Mesa& mesa)
     : context_(mesa.make_context()), state_(std::make_unique<State>(mesa.has_raster_threads())) {}
 
 Renderer::~Renderer() = default;
+
+const Raster<float>& Renderer::nearness() const { return state_->nearness(); }
 
 void Renderer::draw_once(const DrawList& list, MutableImageView image) { state_->draw_once(list, image); }
 

@@ -3,6 +3,7 @@
 #include "draw/draw_list.hpp"
 #include "gl/context/mesa.hpp"
 #include "image/change_map.hpp"
+#include "image/raster.hpp"
 
 #include <memory>
 
@@ -27,6 +28,10 @@ public:
     /// Brings the target, which has the list's size, up to date. Alpha is straight, except in a matte.
     /// The map that it returns lasts until the next call.
     const ChangeMap& draw(const DrawList& list, RenderTarget& target);
+
+    /// Of the latest frame, if its list kept depths: one over each pixel's distance, and 0 where there is no
+    /// solid.
+    [[nodiscard]] const Raster<float>& nearness() const;
 
     /// Draws the shapes of another list, and keeps nothing of it. Alpha is premultiplied.
     void draw_once(const DrawList& list, MutableImageView image);

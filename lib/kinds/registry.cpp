@@ -10,9 +10,9 @@ namespace seedreel {
 
 Kinds all_kinds() {
     static constexpr std::array kinds{
-        Kind{"worms", worms::make_model, Artwork::shaded},
-        Kind{"pipes", pipes::make_model, Artwork::shaded},
-        Kind{"platform", platform::make_model, Artwork::flat},
+        Kind{"worms", worms::make_model, Artwork::shaded, Depth::none},
+        Kind{"pipes", pipes::make_model, Artwork::shaded, Depth::solid},
+        Kind{"platform", platform::make_model, Artwork::flat, Depth::layered},
     };
     return kinds;
 }

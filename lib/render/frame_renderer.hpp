@@ -1,14 +1,14 @@
 #pragma once
 
-#include "gl/renderer.hpp"
+#include "lens/exposure.hpp"
 #include "render/scene_view.hpp"
-#include "scene/scene.hpp"
+
+#include <optional>
 
 namespace seedreel {
 
-/// The frame path, from a scene and a time to pixels: it seeks the simulation, has that fill a draw list, and
-/// has Mesa draw the list. It keeps all three between calls, so the next frame of the same scene is cheap. A
-/// change to what a frame looks like, for every kind and every output, belongs in `draw`.
+/// The frame path, from a scene and a time to pixels. A frame is one moment of a SceneView, or with motion
+/// blur the mean of several. It keeps the view between calls, so the next frame of the same scene is cheap.
 class FrameRenderer {
 public:
     struct Result {
@@ -20,13 +20,18 @@ public:
 
     explicit FrameRenderer(const Mesa& mesa) : renderer_(mesa) {}
 
-    /// Draws the moment `offset` after the scene's start, at the target's size.
-    /// `threads` may be used to reach a distant time.
-    Result draw(const Scene& scene, const Fraction& offset, int threads, RenderTarget& target);
+    /// Draws the moment `offset` after the scene's start, at the target's size. `threads` may be used to
+    /// reach a distant time.
+    Result draw(const Scene& scene, const Fraction& offset, int threads, RenderTarget& target,
+                Pass pass = Pass::color);
 
 private:
+    /// The view is at the frame's own time.
+    const ChangeMap& expose(const Scene& scene, const Fraction& offset, int threads, RenderTarget& target);
+
     Renderer renderer_;
     std::optional<SceneView> view_;
+    Exposure exposure_;
 };
 
 } // namespace seedreel

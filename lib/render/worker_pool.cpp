@@ -11,7 +11,10 @@ double WorkerPool::memory_per_worker(const Scene& scene) {
     // Mesa, and then the canvases of solids, which need the most, with the frame buffers; as measured.
     // A layer may fill the frame twice while it is painted.
     const auto layers = static_cast<double>(scene.settings.layers.size());
-    return 130e6 + (100 + 8 * layers) * static_cast<double>(scene.settings.size.area());
+    const Lens& lens = scene.settings.lens;
+    const int exposure = scene.settings.peak("lens.shutter", lens.shutter) > 0 ? 16 : 0;
+    const int depth = scene.settings.peak("lens.aperture", lens.aperture) > 0 ? 24 : 0;
+    return 130e6 + (100 + 8 * layers + exposure + depth) * static_cast<double>(scene.settings.size.area());
 }
 
 double WorkerPool::memory_budget() { return 0.75 * available_memory(); }

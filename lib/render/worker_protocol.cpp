@@ -28,8 +28,8 @@ public:
         if (target.image.size() != frame.size) {
             target = {buffers_.image(order.buffer, frame.size)};
         }
-        const auto [state, changes] =
-            renderer_.draw(scenes_[frame.scene].with_seed(frame.seed), frame.offset, order.threads, target);
+        const auto [state, changes] = renderer_.draw(scenes_[frame.scene].with_seed(frame.seed), frame.offset,
+                                                     order.threads, target, frame.pass);
         std::ranges::copy(changes.serials(), buffers_.serials(order.buffer));
         reply.serial = target.serial;
         reply.state = state;

@@ -4,6 +4,7 @@
 
 #include "gl/context/mesa.hpp"
 #include "image/change_map.hpp"
+#include "image/pass.hpp"
 #include "scene/scene.hpp"
 #include "system/child_process.hpp"
 #include "system/shared_memory.hpp"
@@ -18,6 +19,7 @@ struct FrameRequest {
     /// After the scene's start.
     Fraction offset;
     Size size;
+    Pass pass = Pass::color;
 };
 
 struct WorkerOrder {

@@ -62,12 +62,22 @@ public:
     [[nodiscard]] virtual std::unique_ptr<Simulation> simulate(const Settings& settings) const = 0;
 };
 
+/// What a kind's picture says about distance.
+enum class Depth : std::uint8_t {
+    none,
+    /// Its flat parts stand for things at different distances, which a lens can blur.
+    layered,
+    /// It has solids, and so also the passes of depth and normals.
+    solid,
+};
+
 /// One type of scene, such as worms.
 struct Kind {
     /// Also the name of its table in a scene file.
     std::string_view name;
     std::unique_ptr<Model> (*make_model)();
     Artwork artwork;
+    Depth depth;
 };
 
 using Kinds = std::span<const Kind>;

@@ -49,7 +49,13 @@ std::vector<Conflict> Scene::conflicts(const Fraction& offset) const {
              fmt::format("layers x pixels is {}, past the limit of {}; use fewer layers or a smaller size",
                          settings.layers.size() * settings.size.area(), most)}};
     }
-    return model->conflicts(settings, settings.loop ? settings.duration : latest);
+    std::vector<Conflict> found = model->conflicts(settings, settings.loop ? settings.duration : latest);
+    if (kind->depth == Depth::none && settings.peak("lens.aperture", settings.lens.aperture) > 0) {
+        found.push_back({"lens.aperture",
+                         fmt::format("lens.aperture is ignored: all {} are at one distance", kind->name),
+                         true});
+    }
+    return found;
 }
 
 Keys Scene::keys(Settings& shown) const {

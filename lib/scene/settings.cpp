@@ -53,6 +53,7 @@ Keys Settings::keys() {
          "A sound track for the video"},
         {"keyframes", keyframes_field(keyframes), "Values that change over time"},
         {"react", reactions_field(reactions), "Values that follow the sound"},
+        {"lens", field::table("lens", [this] { return lens.keys(); }), ""},
         {"layers", layers_field(layers), "Texts, images and panels, each in a table such as [layers.title]"},
     };
 }

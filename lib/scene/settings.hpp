@@ -5,6 +5,7 @@
 #include "image/color.hpp"
 #include "image/image.hpp"
 #include "layers/layer.hpp"
+#include "lens/lens.hpp"
 #include "params/between.hpp"
 #include "params/keys.hpp"
 #include "scene/keyframes.hpp"
@@ -39,6 +40,7 @@ struct Settings {
     std::optional<Fraction> stretched_beats;
     /// Its first sample goes with frame 0.
     std::optional<Asset> audio;
+    Lens lens;
     Layers layers;
     std::vector<KeyframeTable> keyframes;
     std::vector<Reaction> reactions;
@@ -57,6 +59,12 @@ struct Settings {
     [[nodiscard]] bool has_background() const { return background.from || animation.find("background"); }
 
     [[nodiscard]] std::int64_t frame_count() const;
+
+    /// The greatest value that a number ever has. `own` is its value without a track.
+    [[nodiscard]] double peak(const std::string& key, double own) const {
+        const auto track = animation.find(key);
+        return track ? track->greatest() : own;
+    }
 
     /// Whether any layer ever lies behind the scene.
     [[nodiscard]] bool has_layers_behind() const;

@@ -1,5 +1,6 @@
 #include "scene/source.hpp"
 
+#include "formats/exr/exr.hpp"
 #include "formats/picture.hpp"
 #include "formats/video/video_file.hpp"
 #include "scene/built_in.hpp"
@@ -16,8 +17,8 @@ Source read_source(const Path& path) {
                   piped ? "" : path};
     InputFile file(path);
     std::string head = file.read(max_document_bytes + 1);
-    if (looks_like_picture(head)) {
-        source.text = read_picture(file, std::move(head), source.label).metadata.recipe;
+    if (looks_like_picture(head) || looks_like_exr(head)) {
+        source.text = read_frame_metadata(file, std::move(head), source.label).recipe;
     } else if (looks_like_video(head)) {
         if (std::error_code error; !std::filesystem::is_regular_file(source.file, error)) {
             throw InputError(source.label, "a video's recipe cannot be read from a pipe; name the file");

@@ -95,6 +95,8 @@ FrameMetadata metadata_in(spng_ctx* context) {
                 metadata.recipe = text.text;
             } else if (keyword == png_state_keyword && text.text != nullptr) {
                 metadata.state = text.text;
+            } else if (keyword == png_pass_keyword && text.text != nullptr) {
+                metadata.pass = text.text;
             }
         }
     }

@@ -25,6 +25,12 @@ std::string big_endian(std::size_t number) {
             static_cast<char>(number >> 8U), static_cast<char>(number)};
 }
 
+/// `body` is the chunk's type and its data.
+std::string chunk(const std::string& body) {
+    return big_endian(body.size() - 4) + body +
+           big_endian(crc32_gzip_refl(0, reinterpret_cast<const unsigned char*>(body.data()), body.size()));
+}
+
 std::string text_chunk(const char* keyword, const std::string& text) {
     if (text.empty()) {
         return {};
@@ -33,8 +39,15 @@ std::string text_chunk(const char* keyword, const std::string& text) {
     const bool is_ascii = std::ranges::all_of(text, [](unsigned char byte) { return byte < 0x80; });
     const std::string body =
         std::string(is_ascii ? "tEXt" : "iTXt") + keyword + std::string(is_ascii ? 1 : 5, '\0') + text;
-    return big_endian(body.size() - 4) + body +
-           big_endian(crc32_gzip_refl(0, reinterpret_cast<const unsigned char*>(body.data()), body.size()));
+    return chunk(body);
+}
+
+constexpr std::size_t end_of_header = 33;
+
+std::string with_metadata(std::string file, const FrameMetadata& metadata) {
+    return file.insert(end_of_header, text_chunk(png_recipe_keyword, metadata.recipe) +
+                                          text_chunk(png_state_keyword, metadata.state) +
+                                          text_chunk(png_pass_keyword, metadata.pass));
 }
 
 } // namespace
@@ -71,10 +84,24 @@ std::string PngWriter::encode(ImageView image, std::span<const Rect> changes, co
         channels_ == 3 ? packed_.data() : reinterpret_cast<const std::uint8_t*>(image.at(0, 0));
     std::string file = stb_png(pixels, size_, channels_, flat_art_ ? RowFilter::paeth : RowFilter::up,
                                [this](std::span<std::uint8_t> data) { return deflate_.compress(data); });
-    constexpr std::size_t end_of_header = 33;
-    file.insert(end_of_header, text_chunk(png_recipe_keyword, metadata.recipe) +
-                                   text_chunk(png_state_keyword, metadata.state));
-    return file;
+    return with_metadata(std::move(file), metadata);
+}
+
+std::string id_png(ImageView ids, const FrameMetadata& metadata) {
+    const Stopwatch stopwatch(Stage::compress);
+    std::vector<std::uint8_t> big_endian_ids;
+    for (const Color pixel : ids.pixels()) {
+        big_endian_ids.push_back(static_cast<std::uint8_t>(unpack_id(pixel) >> 8U));
+        big_endian_ids.push_back(static_cast<std::uint8_t>(unpack_id(pixel)));
+    }
+    BandedDeflate deflate;
+    deflate.reset(Size{2 * ids.size().width + 1, ids.size().height}.area(), 1, 4);
+    // stb writes only 8 bits a channel, but two such channels are filtered just as one of 16 bits is.
+    std::string file = stb_png(big_endian_ids.data(), ids.size(), 2, RowFilter::up,
+                               [&deflate](std::span<std::uint8_t> data) { return deflate.compress(data); });
+    constexpr std::string_view sixteen_bits_of_grey{"\x10\0\0\0\0", 5};
+    file.replace(8, end_of_header - 8, chunk(file.substr(12, 12).append(sixteen_bits_of_grey)));
+    return with_metadata(std::move(file), metadata);
 }
 
 } // namespace seedreel

@@ -24,4 +24,7 @@ private:
     BandedDeflate deflate_;
 };
 
+/// A frame of the id pass, as a PNG of 16-bit grey.
+std::string id_png(ImageView ids, const FrameMetadata& metadata);
+
 } // namespace seedreel

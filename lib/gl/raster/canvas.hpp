@@ -39,7 +39,7 @@ public:
     void clear(Rect area, Color color) const;
     /// Fills `area` from the area of the same size whose corner is at `left` and `top` in `from`.
     void copy(Rect area, const Canvas& from, int left, int top) const;
-    /// Copies out two colours for each texel of half 0 or 1. `stride` is in texels.
+    /// Copies out two colours for each texel of half 0 or 1, or two depths for 2 or 3. `stride` is in texels.
     void read(int half, Rect texels, void* pairs, int stride) const;
     /// The reverse of `read`.
     void write(int half, Rect texels, const void* pairs, int stride) const;

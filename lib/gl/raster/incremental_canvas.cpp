@@ -1,7 +1,5 @@
 #include "gl/raster/incremental_canvas.hpp"
 
-#include "gl/raster/resolve.hpp"
-#include "image/compose.hpp"
 #include "system/stopwatch.hpp"
 
 #include <utility>
@@ -10,7 +8,10 @@ namespace seedreel::gl {
 namespace {
 
 Canvas::Format format_for(const DrawList& list) {
-    return {list.size, list.camera && list.antialias ? rotated_grid : pixel_centres, list.camera.has_value()};
+    return {list.size,
+            list.camera && (list.antialias || (list.studio && list.pass == Pass::color)) ? rotated_grid
+                                                                                         : pixel_centres,
+            list.camera.has_value()};
 }
 
 /// The parts of `areas` in a tile, or the whole tile where that is quicker to copy.
@@ -37,6 +38,9 @@ bool IncrementalCanvas::suits(const DrawList& list) const { return format_for(li
 
 void IncrementalCanvas::draw(const DrawList& list, Serial serial, MutableImageView image, Serial held) {
     serial_ = serial;
+    for (const Rect area : resolver_.begin_frame(list)) {
+        changes_.mark(area, serial_);
+    }
     const Rect whole = Rect::of(list.size);
     if (!is_one_region()) {
         for (const Rect region : divided(whole, {max_region_side, max_region_side})) {
@@ -64,11 +68,7 @@ void IncrementalCanvas::draw(const DrawList& list, Serial serial, MutableImageVi
         outdated.mark(area, 0);
     }
     for (const Rect area : outdated.since(held)) {
-        if (settled_.canvas() != nullptr) {
-            resolve(*settled_.canvas(), whole, area, image);
-        } else {
-            fill(area, list.background, image);
-        }
+        resolver_.resolve(settled_.canvas(), whole, area, image);
     }
 }
 
@@ -105,7 +105,7 @@ std::vector<Rect> IncrementalCanvas::draw_live_shapes(const DrawList& list, Muta
         }
         const Stopwatch stopwatch(Stage::read);
         for (const Rect part : parts) {
-            resolve(canvas, tile, part, image);
+            resolver_.resolve(&canvas, tile, part, image);
             written.push_back(part);
         }
     }
@@ -130,7 +130,7 @@ void IncrementalCanvas::draw_whole_region(const DrawList& list, std::span<ShapeC
         changes_.mark(region, serial_);
     }
     const Stopwatch stopwatch(Stage::read);
-    resolve(canvas, region, region, image);
+    resolver_.resolve(&canvas, region, region, image);
 }
 
 void IncrementalCanvas::copy_backdrop(const DrawList& list, Rect area, const Canvas& canvas,

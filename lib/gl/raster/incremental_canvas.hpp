@@ -1,5 +1,6 @@
 #pragma once
 
+#include "gl/raster/resolver.hpp"
 #include "gl/raster/settled_canvas.hpp"
 #include "image/change_map.hpp"
 
@@ -31,6 +32,7 @@ public:
     void mark(Rect area, Serial serial) { changes_.mark(area, serial); }
 
     [[nodiscard]] const ChangeMap& changes() const { return changes_; }
+    [[nodiscard]] const Raster<float>& nearness() const { return resolver_.nearness(); }
 
 private:
     /// Returns the areas of the image that it wrote.
@@ -47,6 +49,7 @@ private:
     Canvas::Format format_;
     bool large_tiles_;
     Polygons polygons_;
+    Resolver resolver_;
     Serial serial_ = 0;
     ChangeMap changes_;
 

@@ -53,11 +53,13 @@ Program::Program(Shader shader, const Sampling& sampling)
     const GLuint program = program_.name();
     const std::string defines = defines_for(shader, sampling);
     std::string log = attach(program, GL_VERTEX_SHADER, fmt::format("{}{}", defines, shader_file("vertex")));
-    log +=
-        attach(program, GL_FRAGMENT_SHADER,
-               fmt::format("#extension GL_EXT_shader_framebuffer_fetch : require\n"
-                           "#extension GL_EXT_shader_integer_mix : require\n{}{}{}{}",
-                           defines, shader_file("inputs"), shader_file("common"), shader_file(source.name)));
+    log += attach(
+        program, GL_FRAGMENT_SHADER,
+        fmt::format("#extension GL_EXT_shader_framebuffer_fetch : require\n"
+                    "#extension GL_EXT_shader_integer_mix : require\n{}{}{}{}{}",
+                    defines, shader_file("inputs"), shader_file("common"),
+                    shader.file == Shader::ribbon || shader.file == Shader::silk ? shader_file("strip") : "",
+                    shader_file(source.name)));
     LinkProgram(program);
     GLint linked = GL_FALSE;
     GetProgramiv(program, GL_LINK_STATUS, &linked);

@@ -48,6 +48,21 @@ struct RibbonInputs {
     int halo;           // Q8: the strength of the shadow or the glow
 };
 
+// The same piece of a silk ribbon.
+struct SilkInputs {
+    Plane past_start;
+    Plane before_end;
+    Plane beside_chord;
+    int curvature;
+    int length_to_pixel;
+    Ramp half_width;
+    Ramp inverse_width;
+    Ramp turn;    // Q12: the sine of its twist, so 0 where it lies flat
+    Ramp opacity; // Q12
+    int start_color;
+    int end_color;
+};
+
 // A face of a solid, or a whole ball as one flat polygon.
 struct SolidInputs {
     Plane normal_x; // Q28: right and up, as seen along the ray to the eye
@@ -67,3 +82,8 @@ const int flat_style = 1;
 const int glow_style = 2;
 const int plastic_style = 0;
 const int metal_style = 1;
+// These three do no lighting. They store the colour alone; the surface, as light/surface_samples.hpp says; or the
+// normal's x and y, each plus 2^15.
+const int id_style = 2;
+const int surface_style = 3;
+const int normal_style = 4;

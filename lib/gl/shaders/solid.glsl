@@ -4,7 +4,9 @@
 // Q23: the depth of the nearest surface so far. Greater is nearer, and 0 is none.
 layout(location = 2) inout uvec2 first_depths;
 layout(location = 3) inout uvec2 last_depths;
-const int nearest_depth = 1 << 23;
+// A stored surface keeps part of its colour in the bits below its depth.
+const int depth_shift = STYLE == surface_style ? 9 : 0;
+const int nearest_depth = (1 << 23) - int(STYLE == surface_style);
 
 // x is to the right, y up and z towards the eye.
 struct Normal {
@@ -73,6 +75,16 @@ uvec4 shaded(SolidInputs face, Normal n, ivec4 depth) {
     return (color & 0x00ffffffu) | (alpha << 24);
 }
 
+// `x` and `y` are Q14.
+uvec4 stored(SolidInputs face, ivec4 x, ivec4 y) {
+    if (STYLE == normal_style) {
+        return uvec4(x + 32768) | uvec4(y + 32768) << 16;
+    }
+    uvec4 normal = uvec4(clamp((x + 16384) >> 5, 0, 1023) | clamp((y + 16384) >> 5, 0, 1023) << 10);
+    uint color = uint(face.color);
+    return STYLE == id_style ? uvec4(color) : normal | (color & 0xfeu) << 19 | (color & 0x3e00u) << 18;
+}
+
 void main() {
     SolidInputs face = INPUTS;
     // Q14, and held where its square fits. The normal has unit length, which gives z.
@@ -87,10 +99,11 @@ void main() {
     // Each of the three tests fails by being negative.
     uvec4 nearest = uvec4(first_depths, last_depths);
     ivec4 within_ball = z2 & -face.bulge;
-    ivec4 in_front = depth - 1 - ivec4(nearest);
+    ivec4 in_front = depth - 1 - ivec4(nearest >> depth_shift);
     bvec4 hidden = negative(within_polygon() | within_ball | in_front);
-    nearest = mix(uvec4(depth), nearest, hidden);
+    uint rest_of_color = STYLE == surface_style ? (uint(face.color) >> 14 & 3u) | (uint(face.color) >> 15 & 0x1fcu) : 0u;
+    nearest = mix(uvec4(depth) << depth_shift | rest_of_color, nearest, hidden);
     first_depths = nearest.xy;
     last_depths = nearest.zw;
-    set_colors(mix(shaded(face, normal, depth), old_colors(), hidden));
+    set_colors(mix(STYLE < id_style ? shaded(face, normal, depth) : stored(face, x, y), old_colors(), hidden));
 }

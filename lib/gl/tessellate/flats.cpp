@@ -43,7 +43,7 @@ void add_outline(Polygons& polygons, std::span<const Vec2> corners, const Outlin
         .bend = word(outline.bend * 4096),
         .top_color = word(with_opacity(paint.top, 1)),
         .bottom_color = word(with_opacity(paint.bottom, 1)),
-        .opacity = word(outline.opacity * paint.top.a * 256 / 255),
+        .opacity = polygons.draws_ids() ? 256 : word(outline.opacity * paint.top.a * 256 / 255),
     };
     polygons.polygon({Shader::outline}, corners, inputs, coverage);
 }

@@ -37,6 +37,16 @@ std::vector<Vec2> clipped(std::span<const Vec2> corners, Rect area) {
     return cut(cut(kept, {0, -1}, -area.top), {0, 1}, area.bottom);
 }
 
+int solid_style_for(const DrawList& list) {
+    if (list.pass != Pass::color) {
+        return list.pass == Pass::normal ? normal_style : id_style;
+    }
+    if (list.studio) {
+        return surface_style;
+    }
+    return list.shading.material == Material::metal ? metal_style : plastic_style;
+}
+
 template <class Item> std::uint32_t append(std::vector<Item>& all, std::span<const Item> items) {
     all.insert(all.end(), items.begin(), items.end());
     return static_cast<std::uint32_t>(all.size() - items.size());
@@ -46,7 +56,7 @@ template <class Item> std::uint32_t append(std::vector<Item>& all, std::span<con
 
 void Polygons::start(Rect region, const DrawList& list, bool solids) {
     camera_ = list.camera.value_or(Camera{});
-    material_ = list.shading.material;
+    solid_style_ = solid_style_for(list);
     fog_ = fog_inputs(camera_, list.shading);
     hard_edges_ = !list.antialias && !solids;
     opaque_ = list.background != transparent;

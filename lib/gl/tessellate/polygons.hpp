@@ -58,7 +58,10 @@ public:
     void fill(Rect area, const Paint& paint);
 
     [[nodiscard]] const Camera& camera() const { return camera_; }
-    [[nodiscard]] Material material() const { return material_; }
+    /// One of those in inputs.glsl.
+    [[nodiscard]] int solid_style() const { return solid_style_; }
+    /// Whether a shape must replace a pixel or leave it alone.
+    [[nodiscard]] bool draws_ids() const { return solid_style_ == id_style; }
     /// The inputs that all solids share, with the rest left at 0.
     [[nodiscard]] const SolidInputs& fog() const { return fog_; }
     [[nodiscard]] Rect region() const { return region_; }
@@ -80,7 +83,7 @@ private:
 
     Rect region_;
     Camera camera_;
-    Material material_ = Material::plastic;
+    int solid_style_ = plastic_style;
     SolidInputs fog_{};
     bool hard_edges_ = false;
     bool opaque_ = false;

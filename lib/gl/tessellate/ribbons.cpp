@@ -40,7 +40,8 @@ double extent(const Ribbon& ribbon, std::size_t index, Vec2 outward) {
 /// On the inside of a tight bend, sections would cross and fold the strip over. This ends a section where a
 /// nearby part of the body is closer than its own, so that both sides of the bend meet in a crease.
 double creased(const Ribbon& ribbon, std::size_t index, Vec2 outward, double reach) {
-    constexpr double overlap = 0.75;
+    // Silk would show an overlap as a line.
+    const double overlap = ribbon.style == Ribbon::Style::silk ? 0 : 0.75;
     constexpr int most_neighbours = 48;
     const std::vector<CrossSection>& sections = ribbon.sections;
     const CrossSection& section = sections[index];
@@ -102,6 +103,16 @@ RibbonInputs piece_between(const Ribbon& ribbon, const CrossSection& a, const Cr
     };
 }
 
+SilkInputs silk_between(const Ribbon& ribbon, const CrossSection& a, const CrossSection& b) {
+    const RibbonInputs piece = piece_between(ribbon, a, b);
+    const auto ramp = [](double from, double to) {
+        return Ramp{word(4096 * from), word(4096 * to) - word(4096 * from)};
+    };
+    return {piece.past_start,           piece.before_end, piece.beside_chord,  piece.curvature,
+            piece.length_to_pixel,      piece.half_width, piece.inverse_width, ramp(a.turn, b.turn),
+            ramp(a.opacity, b.opacity), word(a.color),    word(b.color)};
+}
+
 } // namespace
 
 void add(Polygons& polygons, const Ribbon& ribbon) {
@@ -114,9 +125,14 @@ void add(Polygons& polygons, const Ribbon& ribbon) {
         };
         const std::array ends{end(-1), end(1)};
         if (i > 0) {
-            polygons.polygon({Shader::ribbon, style_of(ribbon.style)},
-                             std::array{previous[0], previous[1], ends[1], ends[0]},
-                             piece_between(ribbon, ribbon.sections[i - 1], section));
+            const std::array corners{previous[0], previous[1], ends[1], ends[0]};
+            if (ribbon.style == Ribbon::Style::silk) {
+                polygons.polygon({Shader::silk}, corners,
+                                 silk_between(ribbon, ribbon.sections[i - 1], section));
+            } else {
+                polygons.polygon({Shader::ribbon, style_of(ribbon.style)}, corners,
+                                 piece_between(ribbon, ribbon.sections[i - 1], section));
+            }
         }
         previous = ends;
     }

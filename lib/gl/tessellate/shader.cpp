@@ -37,7 +37,8 @@ std::string unpacked(const std::string& type, int& word) {
 
 Shader::Layout layout_of(const char* name, const std::string& inputs, int steps, int edges) {
     int word = 0;
-    std::string unpacking = fmt::format("#define INPUTS {}\n", unpacked(inputs, word));
+    std::string unpacking =
+        fmt::format("#define PIECE {}\n#define INPUTS {}\n", inputs, unpacked(inputs, word));
     const int words = word;
     for (int edge = 0; edge < edges; ++edge) {
         unpacking += fmt::format("#define EDGE_{} {}\n", edge, unpacked("Plane", word));
@@ -49,9 +50,9 @@ Shader::Layout layout_of(const char* name, const std::string& inputs, int steps,
 } // namespace
 
 const Shader::Layout& Shader::layout() const {
-    static const std::array layouts{layout_of("outline", "OutlineInputs", 1, 4),
-                                    layout_of("ribbon", "RibbonInputs", 1, 4),
-                                    layout_of("solid", "SolidInputs", 8, 3)};
+    static const std::array layouts{
+        layout_of("outline", "OutlineInputs", 1, 4), layout_of("ribbon", "RibbonInputs", 1, 4),
+        layout_of("silk", "SilkInputs", 1, 4), layout_of("solid", "SolidInputs", 8, 3)};
     return layouts[file];
 }
 

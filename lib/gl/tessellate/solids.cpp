@@ -23,22 +23,12 @@ Vertex projected(const Camera& camera, Vec3 point, Vec2 normal) {
     return {snapped({seen.x, seen.y}), seen.z, normal, point};
 }
 
-/// Right and up, at right angles to the ray from a point to the eye.
-struct ViewBasis {
-    ViewBasis(const Camera& camera, Vec3 point)
-        : to_eye(normalized(camera.eye - point)),
-          right(normalized(camera.right - to_eye * dot(camera.right, to_eye))), up(cross(to_eye, right)) {}
-
-    Vec3 to_eye;
-    Vec3 right;
-    Vec3 up;
-};
-
 /// The corners of a ring, of which only those that are drawn need to be projected.
 class ProjectedRing {
 public:
-    ProjectedRing(const Ring& ring, std::span<const Vec2> angles, const Camera& camera)
-        : camera_(camera), basis_(camera, ring.centre) {
+    ProjectedRing(const Ring& ring, std::span<const Vec2> angles, const Polygons& polygons)
+        : camera_(polygons.camera()), basis_(camera_, ring.centre),
+          is_lit_later_(polygons.solid_style() >= surface_style) {
         const Vec3 axial = cross(ring.u, ring.v) * ring.normal.y;
         corners_.reserve(angles.size());
         for (const Vec2 angle : angles) {
@@ -53,7 +43,9 @@ public:
 
     [[nodiscard]] Vertex vertex(std::size_t corner) const {
         const auto& [point, normal] = corners_[corner];
-        const Vec2 turned{dot(normal, basis_.right), dot(normal, basis_.up)};
+        // A normal that is stored is later turned back with its own pixel's basis.
+        const ViewBasis basis = is_lit_later_ ? ViewBasis(camera_, point) : basis_;
+        const Vec2 turned{dot(normal, basis.right), dot(normal, basis.up)};
         const bool is_clipped = camera_.clips && camera_.depth_of(point) < camera_.near;
         return is_clipped ? Vertex{{}, 0, turned, point, true} : projected(camera_, point, turned);
     }
@@ -66,6 +58,7 @@ private:
 
     const Camera& camera_;
     ViewBasis basis_;
+    bool is_lit_later_;
     std::vector<Corner> corners_;
 };
 
@@ -93,8 +86,8 @@ void add_face(Polygons& polygons, std::span<const Vec2> corners, const std::arra
     inputs.depth = through(a.depth, b.depth, c.depth, depth_scale);
     inputs.bulge = ceil_to_int(bulge * 0x1p23);
     inputs.color = word(color);
-    const int style = polygons.material() == Material::metal ? metal_style : plastic_style;
-    polygons.polygon({Shader::solid, style}, corners, inputs, coverage);
+
+    polygons.polygon({Shader::solid, polygons.solid_style()}, corners, inputs, coverage);
 }
 
 void add_whole_triangle(Polygons& polygons, const std::array<Vertex, 3>& vertices, Color color) {
@@ -167,10 +160,9 @@ SolidInputs fog_inputs(const Camera& camera, const Shading& shading) {
 }
 
 void add(Polygons& polygons, const Band& band) {
-    const Camera& camera = polygons.camera();
     const std::span<const Vec2> angles = corner_angles(band.sides);
-    const ProjectedRing first(band.from, angles, camera);
-    const ProjectedRing second(band.to, angles, camera);
+    const ProjectedRing first(band.from, angles, polygons);
+    const ProjectedRing second(band.to, angles, polygons);
     Vertex from;
     Vertex to;
     bool faced = first.faces_eye(0) || second.faces_eye(0);

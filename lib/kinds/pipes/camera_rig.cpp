@@ -56,7 +56,8 @@ Shot CameraRig::from_outside(const Fraction& time, Random random, Size size) con
         pitch = random.between(0.03, 0.06);
         if (orbits) {
             yaw += (time.modulo(orbit_time_) / orbit_time_).real();
-        } else if (!random.chance(0.75)) {
+        } else if (!random.chance(0.75) &&
+                   !(options_.shadow_catcher() && options_.backdrop == Backdrop::floor)) {
             pitch = -pitch;
         }
     }
@@ -68,7 +69,7 @@ Shot CameraRig::from_outside(const Fraction& time, Random random, Size size) con
     camera.far = usual_distance_ + half_depth(camera.forward);
     // An orbit changes the depth of the nearest corner, but must not change how finely pipes are cut.
     const double depth = orbits ? 0.3 * (camera.near + camera.far) : mix(camera.near, camera.far, 0.15);
-    return {camera, std::nullopt, orbits, camera.focal_length / depth};
+    return {camera, std::nullopt, orbits, camera.focal_length / depth, mix(camera.near, camera.far, 0.3)};
 }
 
 Shot CameraRig::free_shot(Camera camera, Size size) const {
@@ -92,8 +93,10 @@ Shot CameraRig::manual(Size size) const {
     const Vec3 to = target.to.value_or(middle_);
     const Vec3 point{mix_decimals(from.x, to.x, target.t), mix_decimals(from.y, to.y, target.t),
                      mix_decimals(from.z, to.z, target.t)};
-    return free_shot(
+    Shot shot = free_shot(
         looking_at(point, options_.yaw / 360, options_.pitch / 360, std::max(away, least_distance)), size);
+    shot.focus = std::max(away, least_distance);
+    return shot;
 }
 
 Shot CameraRig::flying(const Fraction& time, Size size) const {
@@ -107,6 +110,7 @@ Shot CameraRig::flying(const Fraction& time, Size size) const {
     camera.up = cross(camera.right, camera.forward);
     Shot shot = free_shot(camera, size);
     shot.is_moving = true;
+    shot.focus = 3 * options_.corridor;
     // The same all the way round, or the fog would breathe as the view turns.
     const double far = 1.4 * std::max(half_.x, half_.z);
     shot.fog_range = {0.25 * far, far};

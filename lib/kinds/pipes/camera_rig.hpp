@@ -15,6 +15,8 @@ struct Shot {
     /// For a camera that keeps its distance, the most pixels that a cell's length is taken to cover. Without
     /// it, each cell is cut as finely as its own distance asks.
     std::optional<double> cell_pixels;
+    /// The distance that a lens focuses on by itself.
+    double focus = 1;
 };
 
 /// Places the camera at any time. A cell's centre is at its own coordinates.

@@ -34,21 +34,50 @@ void add_valve(const Mesher& mesher, Trim trim, Vec3 centre, Vec3 along, Vec3 up
     }
 }
 
+enum class FittingType : std::uint8_t { flange, sleeve, valve };
+
+/// Also gives the direction in which a valve's stem would point.
+std::pair<FittingType, Vec3> choose_fitting(Vec3 along, Random random) {
+    const double pick = random.unit();
+    Vec3 up = square_to(along);
+    for (int turns = random.below(4); turns > 0; --turns) {
+        up = cross(along, up);
+    }
+    return {pick < 0.4 ? FittingType::flange : (pick < 0.75 ? FittingType::sleeve : FittingType::valve), up};
+}
+
 } // namespace
 
 void add_fitting(const Mesher& mesher, Trim trim, Vec3 centre, Vec3 along, double radius, double grown,
                  Random random) {
-    const double pick = random.unit();
-    if (pick < 0.4) {
+    const auto [type, up] = choose_fitting(along, random);
+    if (type == FittingType::flange) {
         add_flange(mesher, trim, centre, along, radius, grown);
-    } else if (pick < 0.75) {
+    } else if (type == FittingType::sleeve) {
         mesher.collar(centre, along, std::min(1.1 * radius, 0.3), radius * mix(0.9, 1.24, grown));
     } else {
-        Vec3 up = square_to(along);
-        for (int turns = random.below(4); turns > 0; --turns) {
-            up = cross(along, up);
-        }
         add_valve(mesher, trim, centre, along, up, radius, grown);
+    }
+}
+
+void add_fitting_occluders(const Occluder& core, Vec3 along, double grown, Random random,
+                           std::vector<Occluder>& occluders) {
+    const auto add = [&](Vec3 from, Vec3 to, double radius) {
+        occluders.push_back({core.from + from, core.from + to, radius, core.color, core.body});
+    };
+    const auto [type, up] = choose_fitting(along, random);
+    add({}, {}, core.radius * mix(0.9, type == FittingType::flange ? 1.5 : 1.24, grown));
+    if (type == FittingType::valve) {
+        const double size = core.radius * mix(0.3, 1.0, grown);
+        const Vec3 hub = up * (2.5 * size);
+        const auto rim = [&, onward = cross(up, along)](int sixth) {
+            const Vec2 angle = direction(sixth / 6.0);
+            return hub + (along * angle.x + onward * angle.y) * (1.3 * size);
+        };
+        add({}, hub, 0.25 * size);
+        for (int sixth = 0; sixth < 6; ++sixth) {
+            add(rim(sixth), rim(sixth + 1), 0.2 * size);
+        }
     }
 }
 

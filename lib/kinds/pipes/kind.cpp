@@ -4,12 +4,10 @@
 #include "kinds/pipes/limits.hpp"
 #include "kinds/pipes/look.hpp"
 #include "kinds/pipes/rounds.hpp"
-#include "kinds/pipes/section.hpp"
+#include "kinds/pipes/state.hpp"
 
 namespace seedreel::pipes {
 namespace {
-
-Value triple(Vec3 v) { return Value::List{v.x, v.y, v.z}; }
 
 std::unique_ptr<Growth> make_growth(const Options& options, const Settings& settings) {
     if (options.cycle == Cycle::endless) {
@@ -38,32 +36,7 @@ public:
     [[nodiscard]] std::uint64_t hash() const override { return growth_->hash(); }
 
     [[nodiscard]] Value state() const override {
-        Value::List pipes;
-        // Each pipe's place in that list. In a short loop, a pipe may be born again before its old end has
-        // gone.
-        std::map<std::int64_t, std::size_t> places;
-        const std::int64_t end = std::min(floor_to_long(growth_->elapsed()) + 1, growth_->end_step());
-        for (std::int64_t step = growth_->first_step(); step < end; ++step) {
-            for (const Piece& piece : growth_->taken_in(step)) {
-                if (piece.index == 0 || !places.contains(piece.pipe)) {
-                    places[piece.pipe] = pipes.size();
-                    pipes.emplace_back(
-                        Value::Table{{"color", color_text(pipe_color(options_, *growth_, piece.pipe))},
-                                     {"cells", Value::List{}}});
-                }
-                pipes[places[piece.pipe]]["cells"].as<Value::List>()->push_back(list_of(piece.cell));
-            }
-        }
-        const Camera camera = shot(size_).camera;
-        return Value::Table{{"kind", "pipes"},
-                            {"round", growth_->round_number()},
-                            {"grid", list_of(grid_)},
-                            {"pipes", std::move(pipes)},
-                            {"camera", Value::Table{{"eye", triple(camera.eye)},
-                                                    {"right", triple(camera.right)},
-                                                    {"up", triple(camera.up)},
-                                                    {"forward", triple(camera.forward)},
-                                                    {"focal_length", camera.focal_length}}}};
+        return exported_state(options_, *growth_, grid_, shot(size_).camera, swell_steps_);
     }
 
     void describe(DrawList& list) const override {

@@ -49,6 +49,25 @@ void check_rounds(const Options& options, const Settings& settings, const Speed&
     }
 }
 
+void check_studio(const Options& options, const Settings& settings, Conflicts& found) {
+    if (options.lighting != Lighting::studio) {
+        if (options.finish == Material::clay || options.finish == Material::glow) {
+            found.push_back({"pipes.finish", R"(this finish needs pipes.lighting = "studio")"});
+        }
+        return;
+    }
+    if (options.backdrop == Backdrop::wall &&
+        (options.camera == View::orbit || options.camera == View::fly)) {
+        found.push_back(
+            {"pipes.backdrop",
+             R"(a wall is for a camera in front of it; use a "floor" with one that circles or flies)"});
+    }
+    if (options.light == Vec3{} && !settings.animation.find("pipes.light")) {
+        found.push_back({"pipes.light",
+                         "[0, 0, 0] points nowhere; try [-0.6, 0.8, 1] for a light above the left shoulder"});
+    }
+}
+
 void check_masks(const Options& options, const Settings& settings, Conflicts& found) {
     Words names;
     std::ranges::transform(settings.layers, std::back_inserter(names), &Layers::value_type::first);
@@ -137,6 +156,7 @@ std::vector<Conflict> find_conflicts(const Options& options, const Settings& set
                                      "{:.0f} by {:.0f}; enlarge pipes.grid or pipes.grid_depth",
                                      std::ceil(least), grid.x, grid.z)});
     }
+    check_studio(options, settings, found);
     check_masks(options, settings, found);
     if (options.cycle == Cycle::rounds) {
         check_rounds(options, settings, speed, found);

@@ -1,6 +1,7 @@
 #include "kinds/pipes/look.hpp"
 
 #include "kinds/pipes/section.hpp"
+#include "kinds/pipes/step_progress.hpp"
 
 namespace seedreel::pipes {
 namespace {
@@ -36,102 +37,88 @@ FadeMask transition_mask(const Options& options, const Growth& growth, Size size
 }
 
 /// Sorts the pieces of pipe into those that are at rest, which can settle, and those that are changing.
-///
-/// A cell's body changes while the tip or the tail crosses it. Its ornament swells just behind the tip, and
-/// in an endless picture shrinks just ahead of the tail.
 class PipeDescriber {
 public:
-    PipeDescriber(const Options& options, const Growth& growth, const Shot& shot, double swell_steps)
-        : options_(options), growth_(growth), shot_(std::make_shared<const Shot>(shot)), swell_(swell_steps),
-          lag_(ceil_to_int(swell_start + swell_) - 1), lifetime_(growth.lifetime().value_or(forever)),
-          done_(std::min(floor_to_long(growth.elapsed()), growth.end_step() + lag_)) {}
-
-    /// The steps that have ended.
-    [[nodiscard]] std::int64_t done() const { return done_; }
+    PipeDescriber(const Options& options, const Growth& growth, const Shot& shot,
+                  const StepProgress& progress, Pass pass)
+        : options_(options), growth_(growth), shot_(std::make_shared<const Shot>(shot)), progress_(progress),
+          done_(progress.done()), pass_(pass) {}
 
     /// Adds what came to rest as each step from `first` on ended, and is still at rest.
     void add_resting(std::int64_t first, Shapes& shapes) const {
         for (std::int64_t step = std::max(first, growth_.first_step()); step < done_; ++step) {
-            if (const std::int64_t until = step + lifetime_; until > done_) {
-                add_bodies(step, until, shapes,
-                           [](const Section& section, Shapes& made) { section.add_grown(1, made); });
+            if (const std::int64_t until = step + progress_.lifetime(); until > done_) {
+                add_groups(step, &Section::add_grown, 1, until, shapes);
             }
-            if (const std::int64_t taken = step - lag_; ornament_rests(taken)) {
+            if (const std::int64_t taken = step - progress_.lag(); progress_.ornament_rests(taken)) {
                 add_ornaments(taken, 1, shapes);
             }
         }
     }
 
     void add_changing(Shapes& shapes) const {
-        add_bodies(done_, forever, shapes,
-                   [t = age(done_)](const Section& section, Shapes& made) { section.add_grown(t, made); });
+        add_groups(done_, &Section::add_grown, progress_.tip(done_), StepProgress::forever, shapes);
         if (growth_.lifetime()) {
-            add_bodies(
-                done_ - lifetime_, forever, shapes,
-                [t = age(done_)](const Section& section, Shapes& made) { section.add_remnant(t, made); });
+            add_groups(done_ - progress_.lifetime(), &Section::add_remnant, progress_.tip(done_),
+                       StepProgress::forever, shapes);
         }
-        const std::int64_t swelling = std::max(done_ - lag_, growth_.first_step());
-        for (std::int64_t step = growth_.first_step(); step < swelling && !ornament_rests(step); ++step) {
-            add_ornaments(step, swollen(step), shapes);
+        const std::int64_t swelling = std::max(done_ - progress_.lag(), growth_.first_step());
+        for (std::int64_t step = growth_.first_step(); step < swelling && !progress_.ornament_rests(step);
+             ++step) {
+            add_ornaments(step, progress_.swollen(step), shapes);
         }
         for (std::int64_t step = swelling; step <= done_; ++step) {
-            add_ornaments(step, swollen(step), shapes);
+            add_ornaments(step, progress_.swollen(step), shapes);
         }
+    }
+
+    [[nodiscard]] std::vector<Occluder> occluders() const {
+        std::vector<Occluder> all;
+        for (std::int64_t step = growth_.first_step(); step <= done_; ++step) {
+            for (const Piece& piece : growth_.taken_in(step)) {
+                Section(options_, growth_, piece, shot_)
+                    .add_occluders(progress_.tail(step), progress_.tip(step), progress_.swollen(step), all);
+            }
+        }
+        return all;
     }
 
 private:
-    /// In steps after its cell was taken.
-    static constexpr double swell_start = 0.8;
-    static constexpr std::int64_t forever = INT64_MAX / 4;
+    using Part = void (Section::*)(double, Shapes&) const;
 
-    [[nodiscard]] double age(std::int64_t step) const {
-        return growth_.elapsed() - static_cast<double>(step);
-    }
-    [[nodiscard]] std::int64_t shrinks_from(std::int64_t step) const { return step + lifetime_ - lag_; }
-    /// For an ornament that has swollen.
-    [[nodiscard]] bool ornament_rests(std::int64_t step) const { return shrinks_from(step) > done_; }
-
-    [[nodiscard]] double swollen(std::int64_t step) const {
-        const double until_gone = static_cast<double>(lifetime_ + 1) - age(step);
-        return smoothstep((std::min(age(step), until_gone) - swell_start) / swell_);
-    }
-
-    /// Those of a step's pieces that the camera may see.
-    [[nodiscard]] std::vector<Section> sections(std::int64_t step) const {
-        std::vector<Section> found;
+    /// Adds one part of each of a step's pieces that has it, and that the camera may see.
+    void add_groups(std::int64_t step, Part part, double amount, std::int64_t until, Shapes& shapes) const {
         for (const Piece& piece : growth_.taken_in(step)) {
-            if (!shot_->camera.clips ||
-                shot_->camera.may_see(to_vector(piece.cell), Section::reach(options_))) {
-                found.emplace_back(options_, growth_, piece, shot_);
+            if (shot_->camera.clips &&
+                !shot_->camera.may_see(to_vector(piece.cell), Section::reach(options_))) {
+                continue;
             }
-        }
-        return found;
-    }
-
-    template <class Make>
-    void add_bodies(std::int64_t step, std::int64_t until, Shapes& shapes, Make make) const {
-        for (const Section& section : sections(step)) {
-            shapes.emplace_back(ShapeGroup{[section, make](Shapes& made) { make(section, made); }, until});
+            const Section section(options_, growth_, piece, shot_);
+            if (part == &Section::add_ornament && !section.has_ornament()) {
+                continue;
+            }
+            shapes.emplace_back(ShapeGroup{[section, part, amount, pass = pass_](Shapes& made) {
+                                               (section.*part)(amount, made);
+                                               if (pass == Pass::id) {
+                                                   paint_as_id(made, 0, section.id());
+                                               }
+                                           },
+                                           until});
         }
     }
 
     void add_ornaments(std::int64_t step, double size, Shapes& shapes) const {
-        for (const Section& section : size > 0 ? sections(step) : std::vector<Section>()) {
-            if (section.has_ornament()) {
-                shapes.emplace_back(ShapeGroup{
-                    [section, size](Shapes& made) { section.add_ornament(size, made); }, shrinks_from(step)});
-            }
+        if (size > 0) {
+            add_groups(step, &Section::add_ornament, size, progress_.shrinks_from(step), shapes);
         }
     }
 
     const Options& options_;
     const Growth& growth_;
     std::shared_ptr<const Shot> shot_;
-    double swell_;
-    /// An ornament rests this many steps after its cell's body.
-    std::int64_t lag_;
-    std::int64_t lifetime_;
+    StepProgress progress_;
     std::int64_t done_;
+    Pass pass_;
 };
 
 } // namespace
@@ -139,12 +126,25 @@ private:
 void describe_pipes(const Options& options, const Growth& growth, const Shot& shot, double swell_steps,
                     DrawList& list) {
     list.camera = shot.camera;
+    list.focus = shot.focus;
     list.shading = {options.finish, with_opacity(list.background, options.fog), shot.fog_range};
-    const PipeDescriber pipes(options, growth, shot, swell_steps);
-    const std::int64_t shown = list.begin(growth.round_number(), shot.is_moving ? 0 : pipes.done());
+
+    const StepProgress progress(growth, swell_steps);
+    const PipeDescriber pipes(options, growth, shot, progress, list.pass);
+    const std::int64_t shown = list.begin(growth.round_number(), shot.is_moving ? 0 : progress.done());
     pipes.add_resting(shown, shot.is_moving ? list.live : list.settled);
     pipes.add_changing(list.live);
-    list.fade = transition_mask(options, growth, list.size);
+    if (options.lighting == Lighting::studio) {
+        list.studio = {normalized(options.light),
+                       options.softness,
+                       options.roughness,
+                       options.radius,
+                       options.shadow_catcher(),
+                       list.pass == Pass::color ? pipes.occluders() : std::vector<Occluder>()};
+    }
+    if (list.pass == Pass::color) {
+        list.fade = transition_mask(options, growth, list.size);
+    }
 }
 
 } // namespace seedreel::pipes

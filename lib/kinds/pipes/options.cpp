@@ -42,6 +42,7 @@ Keys Options::keys() {
     const Condition flying{R"(camera is "fly")", [this] { return camera == View::fly; }};
     const Condition free{R"(camera is "manual" or "fly")", [this] { return has_free_camera(); }};
 
+    const Condition in_studio{R"(lighting is "studio")", [this] { return lighting == Lighting::studio; }};
     using field::keyed;
     const auto layout = [](Field field) {
         return field::fixed(std::move(field), "the pipes' paths are worked out ahead from it");
@@ -77,7 +78,16 @@ Keys Options::keys() {
          "Flanges, sleeves and the bodies of valves; auto is the pipe's colour"},
         {"bolt_color", keyed(field::opaque_color(bolt_color)), "Bolts and the stems of valves"},
         {"valve_color", keyed(field::opaque_color(valve_color)), "The wheels of valves"},
-        {"finish", field::choice(finish, {"plastic", "metal"}), "The material"},
+        {"finish", field::choice(finish, {"plastic", "metal", "clay", "glow"}),
+         "The material; clay and glow need the studio"},
+        {"lighting", field::choice(lighting, {"classic", "studio"}),
+         "Lights that move with the eye, or a key light with shadows in a room that is mirrored"},
+        {"light", keyed(field::vector(light, 1000)), "The direction towards the key light", in_studio},
+        {"softness", keyed(field::real(softness, 0, 1)),
+         "The key light's size: how far a shadow's edge spreads for each cell of distance", in_studio},
+        {"roughness", keyed(field::real(roughness, 0, 1)), "How blurred reflections are", in_studio},
+        {"backdrop", field::choice(backdrop, {"none", "wall", "floor"}),
+         "A surface of the background's colour that catches shadows", in_studio},
         {"fog", keyed(field::real(fog, 0, 1)), "How far the farthest pipes fade into the background"},
         {"cycle", field::choice(cycle, {"rounds", "endless"}),
          "Fills the grid and clears it, or keeps it full as old pipes draw in"},
@@ -115,6 +125,14 @@ Keys Options::keys() {
         {"fill", field::with_example(field::text(fill), "logo"),
          "The name of a layer inside whose shape the pipes grow"},
     };
+}
+
+std::optional<ShadowCatcher> Options::shadow_catcher() const {
+    if (lighting != Lighting::studio || backdrop == Backdrop::none) {
+        return std::nullopt;
+    }
+    const Vec3 normal = backdrop == Backdrop::wall ? Vec3{0, 0, 1} : Vec3{0, 1, 0};
+    return ShadowCatcher{normal * -0.5, normal};
 }
 
 Cell Options::grid_for(const Settings& settings) const {

@@ -2,6 +2,7 @@
 
 #include "base/math.hpp"
 #include "draw/solid_shapes.hpp"
+#include "draw/studio.hpp"
 #include "params/palette.hpp"
 #include "scene/settings.hpp"
 
@@ -16,6 +17,9 @@ enum class Joints : std::uint8_t { elbow, ball, mixed };
 enum class Transition : std::uint8_t { cut, fade, dissolve };
 enum class View : std::uint8_t { front, random, orbit, manual, fly };
 enum class Cycle : std::uint8_t { rounds, endless };
+
+enum class Lighting : std::uint8_t { classic, studio };
+enum class Backdrop : std::uint8_t { none, wall, floor };
 
 /// The table `[pipes]`. Lengths are in cells.
 struct Options {
@@ -37,6 +41,11 @@ struct Options {
     double fittings = 0.07;
     Material finish = Material::plastic;
     double fog = 0.75;
+    Lighting lighting = Lighting::classic;
+    Vec3 light{-0.6, 0.8, 1};
+    double softness = 0.2;
+    double roughness = 0.15;
+    Backdrop backdrop = Backdrop::none;
     Cycle cycle = Cycle::rounds;
     std::optional<Fraction> round_time;
     Fraction hold = 1;
@@ -65,6 +74,8 @@ struct Options {
     [[nodiscard]] double magnification() const { return zoom.value_or(has_free_camera() ? 1 : 1.18); }
     [[nodiscard]] double field_of_view() const { return fov.value_or(camera == View::fly ? 64 : 32); }
 
+    /// Nothing unless a studio has one.
+    [[nodiscard]] std::optional<ShadowCatcher> shadow_catcher() const;
     [[nodiscard]] Cell grid_for(const Settings& settings) const;
     /// From a round's last growth to the next round's start.
     [[nodiscard]] Fraction pause() const {

@@ -11,8 +11,9 @@ Color pipe_color(const Options& options, const Growth& growth, std::int64_t pipe
 
 Section::Section(const Options& options, const Growth& growth, const Piece& piece,
                  std::shared_ptr<const Shot> shot)
-    : shot_(std::move(shot)), centre_(to_vector(piece.cell)), in_(piece.in), out_(piece.out),
-      radius_(options.radius), random_(growth.stream(Stream::details).fork(piece.pipe).fork(piece.index)),
+    : shot_(std::move(shot)), id_(piece.pipe + 1), centre_(to_vector(piece.cell)), in_(piece.in),
+      out_(piece.out), radius_(options.radius),
+      random_(growth.stream(Stream::details).fork(piece.pipe).fork(piece.index)),
       color_(pipe_color(options, growth, piece.pipe)), trim_{options.bolt_color, options.valve_color} {
     const bool is_end = in_ == Vec3{} || out_ == Vec3{};
     const bool wants_ball =
@@ -58,21 +59,60 @@ Vec3 Section::add_tubes(Vec3 in, Vec3 out, double fraction, Shapes& shapes) cons
     return entry + in * fraction;
 }
 
+double Section::ball_radius(double swollen) const {
+    return mix(radius_, std::clamp(0.5, 1.06 * radius_, 1.42 * radius_), swollen);
+}
+
+double Section::tip_radius(double fraction) const {
+    // A new pipe buds from a smaller ball.
+    return radius_ * (in_ == Vec3{} ? std::min(0.25 + 1.5 * fraction, 1.0) : 1);
+}
+
+double Section::tail_radius(double fraction) const {
+    // The last of a pipe shrinks to nothing.
+    return radius_ * (out_ == Vec3{} ? std::min(2 * (1 - fraction), 1.0) : 1);
+}
+
+Vec3 Section::point_at(double fraction) const {
+    if (has_ball_ || in_ == out_) {
+        return centre_ + (fraction < 0.5 ? in_ : out_) * (fraction - 0.5);
+    }
+    const Vec2 angle = direction(fraction / 4);
+    return centre_ + (in_ * (angle.y - 1) + out_ * (1 - angle.x)) * 0.5;
+}
+
+void Section::add_occluders(double from, double to, double swollen, std::vector<Occluder>& occluders) const {
+    const double radius = std::min(tip_radius(to), tail_radius(from));
+    const int chords = in_ == out_ ? 1 : (has_ball_ ? 2 : 3);
+    for (int chord = 0; chord < chords && radius > 0; ++chord) {
+        const double start = std::max(static_cast<double>(chord) / chords, from);
+        if (const double end = std::min((chord + 1.0) / chords, to); start < end) {
+            occluders.push_back({point_at(start), point_at(end), radius, color_, id_});
+        }
+    }
+    if (swollen <= 0 || !has_ornament()) {
+        return;
+    }
+    if (has_ball_) {
+        occluders.push_back({centre_, centre_, ball_radius(swollen), color_, id_});
+    } else {
+        add_fitting_occluders({centre_, centre_, radius_, color_, id_}, in_, swollen, random_, occluders);
+    }
+}
+
 void Section::add_grown(double fraction, Shapes& shapes) const {
     const Vec3 tip = add_tubes(in_, out_, fraction, shapes);
     if (fraction < 1) {
-        // A new pipe buds from a smaller ball.
-        const double size = in_ == Vec3{} ? std::min(0.25 + 1.5 * fraction, 1.0) : 1;
-        mesher(shapes, pixels_at(centre_), color_).ball(tip, radius_ * size);
+
+        mesher(shapes, pixels_at(centre_), color_).ball(tip, tip_radius(fraction));
     }
 }
 
 void Section::add_remnant(double fraction, Shapes& shapes) const {
-    // It is a pipe that grows the other way, and the last of it shrinks to nothing.
+    // It is a pipe that grows the other way.
     const double left = 1 - fraction;
     const Vec3 tail = add_tubes(out_ * -1, in_ * -1, left, shapes);
-    mesher(shapes, pixels_at(centre_), color_)
-        .ball(tail, radius_ * (out_ == Vec3{} ? std::min(2 * left, 1.0) : 1));
+    mesher(shapes, pixels_at(centre_), color_).ball(tail, tail_radius(fraction));
 }
 
 void Section::add_ornament(double swollen, Shapes& shapes) const {
@@ -80,8 +120,7 @@ void Section::add_ornament(double swollen, Shapes& shapes) const {
     const Mesher own =
         mesher(shapes, pixels_at(centre_), mix_in_oklab(color_, ornament_color_, saturate(4 * swollen)));
     if (has_ball_) {
-        const double full = std::clamp(0.5, 1.06 * radius_, 1.42 * radius_);
-        own.ball(centre_, mix(radius_, full, swollen));
+        own.ball(centre_, ball_radius(swollen));
     } else {
         add_fitting(own, trim_, centre_, in_, radius_, swollen, random_);
     }

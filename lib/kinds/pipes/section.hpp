@@ -28,6 +28,19 @@ public:
     [[nodiscard]] bool has_ornament() const { return has_ball_ || has_fitting_; }
     void add_ornament(double swollen, Shapes& shapes) const;
 
+    /// As `export` and the id pass number its pipe.
+    [[nodiscard]] std::int64_t id() const { return id_; }
+    [[nodiscard]] bool has_ball() const { return has_ball_; }
+    [[nodiscard]] double ball_radius(double swollen) const;
+    /// The pipe's centre line, `fraction` of the way through the cell.
+    [[nodiscard]] Vec3 point_at(double fraction) const;
+    /// The radius of the round end of a pipe that has grown so far, or drawn in so far.
+    [[nodiscard]] double tip_radius(double fraction) const;
+    [[nodiscard]] double tail_radius(double fraction) const;
+
+    /// Capsules for the pipe between two fractions of the way, and for its ornament.
+    void add_occluders(double from, double to, double swollen, std::vector<Occluder>& occluders) const;
+
 private:
     /// Returns where the pipe ends.
     Vec3 add_tubes(Vec3 in, Vec3 out, double fraction, Shapes& shapes) const;
@@ -35,6 +48,7 @@ private:
     [[nodiscard]] Mesher mesher(Shapes& shapes, double pixels, Color color) const;
 
     std::shared_ptr<const Shot> shot_;
+    std::int64_t id_;
     Vec3 centre_;
     Vec3 in_;
     Vec3 out_;

@@ -57,8 +57,11 @@ public:
         if (has_sky_) {
             sky.add_clouds(0.3 * list.size.height, {scroll_, hills_cloud_speed_ratio}, list.live);
         }
-        Ridges ridges(list.size);
+        list.label(clouds_id);
+        Ridges ridges(list);
+        std::vector<double> speed_ratios;
         for (int layer = options_.layers - 1; layer >= 0; --layer) {
+            speed_ratios.push_back(ridge_speed_ratio(nearness(layer)));
             // Mist lies in the valleys, and thickest far away.
             const Color crest = blend(theme.far_hill, darker(theme.near_hill, 0.35), nearness(layer));
             const Color valley = blend(crest, theme.horizon, 0.55 * (1 - nearness(layer)));
@@ -69,7 +72,8 @@ public:
                 },
                 framing.framed(Paint{crest, base - 70 * scale, valley, base + 0.2 * list.size.height}));
         }
-        ridges.finish(list.live);
+        ridges.finish(list);
+        set_distances(hills_cloud_speed_ratio, speed_ratios, list);
     }
 
 private:

@@ -2,6 +2,7 @@
 
 #include "base/hash.hpp"
 #include "kinds/platform/framing.hpp"
+#include "kinds/platform/parts.hpp"
 #include "kinds/platform/styles.hpp"
 #include "kinds/platform/terrain.hpp"
 
@@ -32,7 +33,8 @@ public:
     }
 
     void describe(DrawList& list) const override {
-        if (list.begin(0, is_still_ ? 1 : 0) > 0) {
+        const bool settles = is_still_ && list.pass == Pass::color;
+        if (list.begin(0, settles ? 1 : 0) > 0) {
             return;
         }
         const double scale = list.size.short_side() / line_design_side;
@@ -43,12 +45,14 @@ public:
         for (std::size_t i = 1; i < points.size(); ++i) {
             // A ledge is one stroke: where two overlap, their soft edges add up.
             if (i + 1 == points.size() || points[i].y != from.y || points[i + 1].y != from.y) {
-                (is_still_ ? list.settled : list.live)
+                (settles ? list.settled : list.live)
                     .emplace_back(framing.framed(stroke(from * scale, points[i] * scale,
                                                         options_.line_width * scale / 2, options_.color)));
                 from = points[i];
             }
         }
+        list.label(ground_id);
+        set_distances(0, {}, list);
     }
 
 private:

@@ -19,9 +19,9 @@ int column_width(Size size) {
 
 } // namespace
 
-Ridges::Ridges(Size size)
-    : size_(size), column_(column_width(size)),
-      floors_(static_cast<std::size_t>((size.width + strip - 1) / strip), size.height) {}
+Ridges::Ridges(const DrawList& list)
+    : size_(list.size), draws_ids_(list.pass == Pass::id), column_(column_width(size_)),
+      floors_(static_cast<std::size_t>((size_.width + strip - 1) / strip), size_.height) {}
 
 void Ridges::hide(double left, double right, double top) {
     for (int i = std::max(ceil_to_int(left / strip), 0); i < std::ssize(floors_) && (i + 1) * strip <= right;
@@ -31,7 +31,9 @@ void Ridges::hide(double left, double right, double top) {
     }
 }
 
-void Ridges::add(const std::function<double(double)>& height, const Paint& paint) {
+void Ridges::add(const std::function<double(double)>& height, Paint paint) {
+    ++id_;
+    paint = draws_ids_ ? pack_id(id_) : paint;
     Shapes fills;
     double edge = height(0);
     int left = 0;
@@ -56,15 +58,19 @@ void Ridges::add(const std::function<double(double)>& height, const Paint& paint
         floor = solid;
         left += strip;
     }
-    add(fills);
+    add(std::move(fills));
 }
 
-void Ridges::add(const Shapes& shapes) {
+void Ridges::add(Shapes shapes) {
+    if (draws_ids_) {
+        paint_as_id(shapes, 0, id_);
+    }
     front_to_back_.insert(front_to_back_.end(), shapes.rbegin(), shapes.rend());
 }
 
-void Ridges::finish(Shapes& shapes) const {
-    shapes.insert(shapes.end(), front_to_back_.rbegin(), front_to_back_.rend());
+void Ridges::finish(DrawList& list) const {
+    list.live.insert(list.live.end(), front_to_back_.rbegin(), front_to_back_.rend());
+    list.keep_labels();
 }
 
 } // namespace seedreel::platform

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "draw/draw_list.hpp"
+#include "kinds/platform/parts.hpp"
 
 #include <functional>
 
@@ -10,19 +11,22 @@ namespace seedreel::platform {
 /// where nearer things hide it. All lengths are the frame's pixels.
 class Ridges {
 public:
-    explicit Ridges(Size size);
+    explicit Ridges(const DrawList& list);
 
     /// Notes that something opaque will hide all below `top`, between `left` and `right`.
     void hide(double left, double right, double top);
     /// Adds a ridge behind the earlier ones. `height` gives its y at any x.
-    void add(const std::function<double(double)>& height, const Paint& paint);
-    /// Adds shapes behind all that came earlier.
-    void add(const Shapes& shapes);
+    void add(const std::function<double(double)>& height, Paint paint);
+    /// Adds what stands on the last ridge, behind it.
+    void add(Shapes shapes);
 
-    void finish(Shapes& shapes) const;
+    void finish(DrawList& list) const;
 
 private:
     Size size_;
+    bool draws_ids_;
+    /// Of the last ridge.
+    int id_ = first_ridge_id - 1;
     /// The width of one parabola.
     int column_;
     /// For each strip of the frame, the y below which nothing further back shows.

@@ -74,20 +74,26 @@ public:
             const Scroll scroll{follows() ? scrolled_ * design_tile : 0, period * design_tile,
                                 keeps_layers_moving_};
             sky.add_clouds(plain.bottom - 690 * scale, {scroll, tiles_cloud_speed_ratio}, list.live);
-            Ridges ridges(list.size);
+            list.label(clouds_id);
+            Ridges ridges(list);
             ground.hide_behind(ridges);
             backdrop_.add(viewport, theme, scale * framing.zoom(), scroll, ridges);
-            ridges.finish(list.live);
+            ridges.finish(list);
             ground.add_plants(list.live);
+            list.label(plants_id);
             if (period == 0) {
                 draw_flag({list.live, viewport.pixel(goal_), viewport.tile}, theme);
+                list.label(flag_id);
             }
         }
         ground.add_ledges(list.live);
+        list.label(ground_id);
         if (options_.runner) {
             draw_runner({list.live, viewport.pixel(runner_.position), viewport.tile}, theme, runner_,
                         stride());
+            list.label(runner_id);
         }
+        set_distances(tiles_cloud_speed_ratio, Backdrop::speed_ratios, list);
     }
 
 private:

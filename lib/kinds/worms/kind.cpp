@@ -36,7 +36,8 @@ public:
                 joints.emplace_back(
                     Value::List{joint.x, joint.y, body.half_width(static_cast<double>(joints.size()))});
             }
-            worms.emplace_back()["joints"] = std::move(joints);
+            Value& worm = worms.emplace_back(Value::Table{{"id", worms.size() + 1}});
+            worm["joints"] = std::move(joints);
         }
         Value state = Value::Table{{"kind", "worms"}};
         state["worms"] = std::move(worms);
@@ -46,9 +47,14 @@ public:
     void describe(DrawList& list) const override {
         list.begin(0, 0);
         for (std::size_t i = 0; i < swarm_.bodies().size(); ++i) {
-            list.live.emplace_back(ShapeGroup{[this, i, size = list.size](Shapes& shapes) {
-                const Color color = pick(options_.colors, i, colors_.fork(static_cast<std::int64_t>(i)));
-                describe_body(swarm_.bodies()[i], color, options_, size, shapes);
+            list.live.emplace_back(ShapeGroup{[this, i, size = list.size, pass = list.pass](Shapes& shapes) {
+                const auto color = [this](std::size_t index) {
+                    return pick(options_.colors, index, colors_.fork(static_cast<std::int64_t>(index)));
+                };
+                describe_body(swarm_.bodies()[i], {color(i), color(i + 1)}, options_, size, shapes);
+                if (pass == Pass::id) {
+                    paint_as_id(shapes, 0, static_cast<std::int64_t>(i) + 1);
+                }
             }});
         }
     }

@@ -1,4 +1,5 @@
 #include "kinds/worms/look.hpp"
+#include "image/oklab.hpp"
 
 namespace seedreel::worms {
 namespace {
@@ -76,7 +77,8 @@ private:
         const double t = point.along / segments_;
         // A pale head and a deeper tail show which way it is going.
         const double tone = 0.3 * smoothstep(1 - t * 4) - 0.18 * smoothstep(t * 2 - 1);
-        sections_.push_back({point.at, point.tangent, point.half_width, options_.rings * t, tone});
+        sections_.push_back({point.at, point.tangent, point.half_width,
+                             options_.style == Ribbon::Style::silk ? t : options_.rings * t, tone});
     }
 
     const Body& body_;
@@ -86,6 +88,28 @@ private:
     double segments_;
     std::vector<CrossSection> sections_;
 };
+
+/// Gives a ribbon its colours and its twist. Each section's phase says how far it is from the head, 0 to 1.
+void weave_silk(const Body& body, std::array<Color, 2> colors, const Options& options,
+                std::vector<CrossSection>& sections) {
+    const Oklab head = to_oklab(colors[0]);
+    const Oklab tail = to_oklab(colors[1]);
+    // The twist follows the body's own course, so it moves as that does and comes round in a loop.
+    const Vec2 course = body.joints.front() - body.joints.back();
+    const double sway = (course.x + 0.6 * course.y) /
+                        (length(body.joints[1] - body.joints[0]) * static_cast<double>(body.joints.size()));
+    for (CrossSection& section : sections) {
+        const double t = section.phase;
+        const Vec2 twist = direction(options.twists * t / 2 + 0.2 * sway);
+        // Seen on edge it keeps a little width, and its cloth lies denser.
+        const double flatness = std::sqrt(0.012 + 0.988 * twist.x * twist.x);
+        section.half_width *= flatness;
+        section.turn = twist.y * twist.x / flatness;
+        section.color = from_oklab(mix(head, tail, smoothstep(t)));
+        section.opacity =
+            std::min(options.opacity / mix(flatness, 1.0, 0.4), 1.3) * smoothstep(5 * std::min(t, 1 - t));
+    }
+}
 
 /// Adds each run of cross-sections that shows in the frame when they are moved by `shift`.
 void add_visible(const std::vector<CrossSection>& sections, Vec2 shift, double margin, Ribbon ribbon,
@@ -111,15 +135,20 @@ void add_visible(const std::vector<CrossSection>& sections, Vec2 shift, double m
 
 } // namespace
 
-void describe_body(const Body& body, Color color, const Options& options, Size size, Shapes& shapes) {
-    const std::vector<CrossSection> sections = SplineBuilder(body, options, size).build();
+void describe_body(const Body& body, std::array<Color, 2> colors, const Options& options, Size size,
+                   Shapes& shapes) {
+    std::vector<CrossSection> sections = SplineBuilder(body, options, size).build();
+    if (options.style == Ribbon::Style::silk) {
+        weave_silk(body, colors, options, sections);
+    }
     const double pixels = options.zoom * size.short_side() / 2.0;
     const double segment = length(body.joints[1] - body.joints[0]) * pixels;
 
     Ribbon ribbon;
-    ribbon.color = color;
+    ribbon.color = colors[0];
+    ribbon.is_smooth = options.smooth && options.style == Ribbon::Style::glossy;
     ribbon.style = options.style;
-    if (options.style != Ribbon::Style::flat) {
+    if (options.style == Ribbon::Style::glossy || options.style == Ribbon::Style::glow) {
         ribbon.halo = options.style == Ribbon::Style::glow ? 0.6 : options.shadow;
     }
     if (options.rings > 0) {

@@ -6,7 +6,9 @@ namespace seedreel::worms {
 
 Keys Options::keys() {
     const Condition glossy{R"(style is "glossy")", [this] { return style == Ribbon::Style::glossy; }};
-    const Condition shaded{R"(style is "glossy" or "glow")", [this] { return style != Ribbon::Style::flat; }};
+    const Condition shaded{R"(style is "glossy" or "glow")",
+                           [this] { return style == Ribbon::Style::glossy || style == Ribbon::Style::glow; }};
+    const Condition silk{R"(style is "silk")", [this] { return style == Ribbon::Style::silk; }};
     Keys keys = traits.keys();
     for (Key& key : keys) {
         key.field = field::keyed(key.field, key.name.ends_with("speed") ? Motion::integrated : Motion::keyed);
@@ -27,12 +29,19 @@ Keys Options::keys() {
              "Gives each worm a random stream, or numbers them as libnoise's example does"},
             {"edges", field::choice(edges, {"wrap", "clamp"}),
              "Whether a head passes through the view's edge or stops at it"},
-            {"style", field::choice(style, {"glossy", "flat", "glow"}),
-             "Lit round bodies, plain colour, or neon"},
+            {"style", field::choice(style, {"glossy", "flat", "glow", "silk"}),
+             "Lit round bodies, plain colour, neon, or translucent ribbons that run from one colour to the "
+             "next"},
             {"colors", field::keyed(field::between(colors, std::mem_fn(&Palette::field))),
              "The worms' colours"},
             {"rings", field::keyed(field::integer(rings, 0, 500)), "Rings along a body", shaded},
             {"shadow", field::keyed(field::real(shadow, 0, 1)), "How dark a worm's shadow is", glossy},
+            {"smooth", field::boolean(smooth), "Rounds blunt tips, and keeps shadows out of tight bends",
+             glossy},
+            {"twists", field::keyed(field::real(twists, 0, 20)),
+             "How often a ribbon turns over along its length", silk},
+            {"opacity", field::keyed(field::real(opacity, 0, 1)),
+             "How much a ribbon hides where it lies flat", silk},
             {"zoom", field::keyed(field::real(zoom, 0.25, 16)), "Magnifies the picture about its middle"},
             {"pan", field::keyed(field::vector(pan, 1000)),
              "The point of the world that is in the middle of the picture"},

@@ -19,6 +19,9 @@ struct Options {
     Between<Palette> colors{Palette("reef")};
     int rings = 48;
     double shadow = 0.6;
+    bool smooth = false;
+    double twists = 1.5;
+    double opacity = 0.6;
     double zoom = 1;
     Vec2 pan;
     std::vector<Event> events;

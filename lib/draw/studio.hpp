@@ -1,0 +1,47 @@
+#pragma once
+
+#include "draw/camera.hpp"
+#include "image/color.hpp"
+
+#include <optional>
+#include <vector>
+
+namespace seedreel {
+
+/// A capsule that stands in for a solid where it casts a shadow, or is mirrored.
+struct Occluder {
+    Vec3 from;
+    Vec3 to;
+    double radius = 0;
+    Color color;
+    /// Capsules of one body overlap, so their shadows do not add up.
+    std::int64_t body = 0;
+};
+
+/// An endless wall or floor. It lies behind all solids, and shows only from its front.
+struct ShadowCatcher {
+    Vec3 point;
+    Vec3 normal;
+
+    /// One over its distance along the camera's `forward`, at a point of the frame; 0 where it is not seen.
+    [[nodiscard]] double nearness_at(const Camera& camera, Vec2 pixel) const {
+        const double height = dot(camera.eye - point, normal);
+        return height > 0 ? std::max(-dot(camera.ray_through(pixel), normal) / height, 0.0) : 0;
+    }
+};
+
+/// A key light and a room, which light a list's solids in linear light.
+struct Studio {
+    /// A unit vector towards the key light.
+    Vec3 light{0, 1, 0};
+    /// The tangent of the light's angular radius.
+    double softness = 0;
+    double roughness = 0;
+    /// The usual radius of the solids, which says how fast their normals turn from pixel to pixel.
+    double radius = 1;
+    std::optional<ShadowCatcher> backdrop;
+    /// For all solids, in view or not, in any order.
+    std::vector<Occluder> occluders;
+};
+
+} // namespace seedreel

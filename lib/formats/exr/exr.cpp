@@ -1,0 +1,133 @@
+#include "formats/exr/exr.hpp"
+
+#include "base/hash.hpp"
+#include "system/stopwatch.hpp"
+
+#include <tinyexr.h>
+
+#include <cstdlib>
+
+namespace seedreel {
+namespace {
+
+/// The format has no checksum, so this attribute holds the hash of the whole file, taken with its own digits
+/// set to 0.
+constexpr std::string_view checksum_attribute = "seedreel:checksum";
+constexpr std::string_view blank_digits = "0000000000000000";
+
+/// An attribute is its name, its type, the length of its value in 32 bits, and the value. This finds a
+/// string's value.
+std::string_view string_attribute(std::string_view file, std::string_view name) {
+    const std::string start = std::string(name) + '\0' + "string" + '\0';
+    const std::size_t at = file.find(start);
+    std::uint32_t length = 0;
+    if (at == std::string_view::npos ||
+        file.copy(reinterpret_cast<char*>(&length), sizeof length, at + start.size()) < sizeof length) {
+        return {};
+    }
+    return file.substr(at + start.size() + sizeof length, length);
+}
+
+/// In the order of their names, as the format asks.
+std::vector<std::pair<char, std::vector<float>>> channels_of(ImageView image, Pass pass) {
+    if (pass == Pass::depth) {
+        std::vector<float> depths;
+        std::ranges::transform(image.pixels(), std::back_inserter(depths), unpack_depth);
+        return {{'Y', std::move(depths)}};
+    }
+    std::vector<std::pair<char, std::vector<float>>> channels{{'B', {}}, {'G', {}}, {'R', {}}};
+    for (const Color pixel : image.pixels()) {
+        const Vec3 normal = unpack_normal(pixel);
+        channels[0].second.push_back(static_cast<float>(normal.z));
+        channels[1].second.push_back(static_cast<float>(normal.y));
+        channels[2].second.push_back(static_cast<float>(normal.x));
+    }
+    return channels;
+}
+
+std::string exr_file(ImageView pixels, Pass pass, const FrameMetadata& metadata) {
+    const Stopwatch stopwatch(Stage::compress);
+    auto channels = channels_of(pixels, pass);
+    std::vector<EXRChannelInfo> names(channels.size());
+    std::vector<unsigned char*> planes;
+    for (auto& [letter, values] : channels) {
+        names[planes.size()].name[0] = letter;
+        planes.push_back(reinterpret_cast<unsigned char*>(values.data()));
+    }
+    std::vector<int> types(channels.size(), TINYEXR_PIXELTYPE_FLOAT);
+
+    std::array<std::pair<std::string_view, std::string>, 4> texts{
+        {{checksum_attribute, std::string(blank_digits)},
+         {"seedreel:recipe", metadata.recipe},
+         {"seedreel:state", metadata.state},
+         {"seedreel:pass", metadata.pass}}};
+    std::vector<EXRAttribute> attributes;
+    for (auto& [name, text] : texts) {
+        EXRAttribute& attribute = attributes.emplace_back();
+        std::ranges::copy(name, std::begin(attribute.name));
+        std::ranges::copy(std::string_view("string"), std::begin(attribute.type));
+        attribute.value = reinterpret_cast<unsigned char*>(text.data());
+        attribute.size = static_cast<int>(text.size());
+    }
+
+    EXRHeader header;
+    InitEXRHeader(&header);
+    header.num_channels = static_cast<int>(channels.size());
+    header.channels = names.data();
+    header.pixel_types = header.requested_pixel_types = types.data();
+    header.compression_type = TINYEXR_COMPRESSIONTYPE_ZIP;
+    header.num_custom_attributes = static_cast<int>(attributes.size());
+    header.custom_attributes = attributes.data();
+    EXRImage image;
+    InitEXRImage(&image);
+    image.num_channels = header.num_channels;
+    image.images = planes.data();
+    image.width = pixels.size().width;
+    image.height = pixels.size().height;
+
+    unsigned char* bytes = nullptr;
+    const std::size_t size = SaveEXRImageToMemory(&image, &header, &bytes, nullptr);
+    const std::unique_ptr<unsigned char, decltype(&std::free)> owner(bytes, std::free);
+    if (bytes == nullptr) {
+        throw std::bad_alloc();
+    }
+    std::string file(as_text(std::span(bytes, size)));
+    const auto digits_at =
+        static_cast<std::size_t>(string_attribute(file, checksum_attribute).data() - file.data());
+    return file.replace(digits_at, blank_digits.size(), hash_hex(hash_text(file)));
+}
+
+class ExrEncoder final : public Encoder {
+public:
+    explicit ExrEncoder(EncoderSetup setup) : setup_(std::move(setup)) {}
+
+    void write(const Frame& frame) override {
+        setup_.deliver(
+            {frame.position, true, exr_file(frame.image, setup_.encoding.pass, setup_.metadata(frame))});
+    }
+
+private:
+    EncoderSetup setup_;
+};
+
+} // namespace
+
+std::unique_ptr<Encoder> make_exr_encoder(EncoderSetup setup) {
+    return std::make_unique<ExrEncoder>(std::move(setup));
+}
+
+FrameMetadata read_exr_metadata(std::string_view bytes, const std::string& name) {
+    const std::string_view digits = string_attribute(bytes, checksum_attribute);
+    if (digits.empty()) {
+        return {};
+    }
+    std::string blanked(bytes);
+    blanked.replace(static_cast<std::size_t>(digits.data() - bytes.data()), digits.size(), blank_digits);
+    if (hash_hex(hash_text(blanked)) != digits) {
+        throw InputError(name, "this EXR file is damaged, cut short, or rewritten by another program");
+    }
+    const auto text = [bytes](std::string_view key) { return std::string(string_attribute(bytes, key)); };
+    return {text("seedreel:recipe"), text("seedreel:state"), text("seedreel:pass")};
+}
+
+} // namespace seedreel

@@ -1,0 +1,18 @@
+#pragma once
+
+// The passes of depth and of normals as OpenEXR files of 32-bit floats. Their metadata are string attributes.
+
+#include "formats/picture.hpp"
+
+namespace seedreel {
+
+/// Each packet is a whole file, and is shown at its frame's position.
+std::unique_ptr<Encoder> make_exr_encoder(EncoderSetup setup);
+
+inline bool looks_like_exr(std::string_view head) { return head.starts_with("\x76\x2f\x31\x01"); }
+
+/// Empty if seedreel did not write the file. Throws an InputError at `name` if it did, and the file is not
+/// whole.
+FrameMetadata read_exr_metadata(std::string_view bytes, const std::string& name);
+
+} // namespace seedreel

@@ -1,0 +1,97 @@
+#include "lens/bloom.hpp"
+
+#include "image/blur.hpp"
+#include "image/dither.hpp"
+
+namespace seedreel {
+namespace {
+
+/// The narrowest blur's standard deviation, as a share of the short side. Each of the others is twice the
+/// last.
+constexpr double narrowest_glow = 0.0055;
+constexpr std::array glow_weights{0.2F, 0.2F, 0.2F, 0.18F, 0.14F, 0.1F};
+
+Raster<float> halved(const Raster<float>& fine) {
+    const Rect area = fine.area();
+    Raster<float> coarse(Rect::of({(area.width() + 1) / 2, (area.height() + 1) / 2}));
+    for (int y = 0; y < coarse.area().bottom; ++y) {
+        const float* upper = fine.at(area.left, area.top + 2 * y);
+        const float* lower = fine.at(area.left, std::min(area.top + 2 * y + 1, area.bottom - 1));
+        for (int x = 0; x < coarse.area().right; ++x) {
+            const int left = 2 * x;
+            const int right = std::min(left + 1, area.width() - 1);
+            *coarse.at(x, y) = 0.25F * (upper[left] + upper[right] + lower[left] + lower[right]);
+        }
+    }
+    return coarse;
+}
+
+/// Makes `fine` its own share of the glow, plus the enlarged `coarse`.
+void add_enlarged(const Raster<float>& coarse, float weight, Raster<float>& fine) {
+    const Rect area = fine.area();
+    // With one more at each end.
+    std::vector<float> row(static_cast<std::size_t>(coarse.area().right) + 2);
+    for (int y = 0; y < area.height(); ++y) {
+        const float* near = coarse.at(0, y / 2);
+        const float* far =
+            coarse.at(0, std::clamp(y / 2 + (y % 2 == 0 ? -1 : 1), 0, coarse.area().bottom - 1));
+        std::transform(near, near + coarse.area().right, far, row.begin() + 1,
+                       [](float a, float b) { return mixed(a, b, 0.25F); });
+        row.front() = row[1];
+        row.back() = row[row.size() - 2];
+        float* values = fine.at(area.left, area.top + y);
+        for (std::size_t x = 0; x < static_cast<std::size_t>(area.width()); ++x) {
+            values[x] = values[x] * weight + mixed(row[x / 2 + 1], row[x / 2 + x % 2 * 2], 0.25F);
+        }
+    }
+}
+
+void spread(Raster<float>& plane, double sigma, std::span<const float> weights) {
+    blur(plane, sigma);
+    Raster<float> coarse = halved(plane);
+    if (weights.size() > 1) {
+        spread(coarse, sigma, weights.subspan(1));
+    } else {
+        std::ranges::fill(coarse.values(), 0.0F);
+    }
+    add_enlarged(coarse, weights.front(), plane);
+}
+
+SEEDREEL_VECTOR_CODE void add_glow(const LightPlanes& planes, PhaseRow row, float strength,
+                                   std::uint32_t* __restrict pixels) {
+    const auto red = row.texels(planes[0]);
+    const auto green = row.texels(planes[1]);
+    const auto blue = row.texels(planes[2]);
+    for (std::size_t i = 0; i < row.count; ++i) {
+        const auto sampled = [&](const std::array<const float*, 2>& texels) {
+            const float glow = strength * mixed(mixed(texels[0][i], texels[0][i + 1], row.across),
+                                                mixed(texels[1][i], texels[1][i + 1], row.across), row.down);
+            return greatest(glow, 0) / (1 + glow);
+        };
+        const Float3 glow{sampled(red), sampled(green), sampled(blue)};
+        const Light own = light_in(pixels[i]);
+        // Glow is screened, so it never clips. Over nothing, it is a veil of full colour, as opaque as it
+        // looks bright.
+        const float veil = std::sqrt(greatest(glow));
+        const Float3 over_nothing = glow * ((1 - own.alpha) / (veil + 1e-6F));
+        const Light lit{own.color + glow * (grey(own.alpha) - own.color) + over_nothing,
+                        own.alpha + (1 - own.alpha) * veil};
+        pixels[i] = pixel_of(lit, dither_at(row.x + row.step * static_cast<int>(i), row.y));
+    }
+}
+
+} // namespace
+
+void Bloom::apply(double strength, MutableImageView image) {
+    const int side = image.size().short_side();
+    const int factor = std::max(round_to_int(side / 270.0), 1);
+    reduce(image, factor, 1, true, planes_);
+    for (Raster<float>& plane : std::span(planes_).first(3)) {
+        spread(plane, narrowest_glow * side / factor, glow_weights);
+    }
+    change_by_phase(image, factor, [&](const PhaseRow& row, std::uint32_t* pixels) {
+        add_glow(planes_, row, static_cast<float>(strength), pixels);
+    });
+}
+
+} // namespace seedreel

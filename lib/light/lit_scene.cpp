@@ -1,0 +1,76 @@
+#include "light/lit_scene.hpp"
+
+#include "image/srgb.hpp"
+
+namespace seedreel {
+namespace {
+
+/// Turns the world's directions into the light's axes, where x is level.
+class LightAxes {
+public:
+    explicit LightAxes(Vec3 light) : z_(light), x_(normalized(cross({0, 1, 0}, light))), y_(cross(z_, x_)) {}
+
+    [[nodiscard]] Float3 operator()(Vec3 v) const { return to_floats({dot(v, x_), dot(v, y_), dot(v, z_)}); }
+    [[nodiscard]] Vec3 level_ahead() const { return cross(x_, {0, 1, 0}); }
+
+private:
+    Vec3 z_;
+    Vec3 x_;
+    Vec3 y_;
+};
+
+Float3 linear_color(Color color) {
+    return to_floats({light_of(color.r), light_of(color.g), light_of(color.b)});
+}
+
+} // namespace
+
+LitScene::LitScene(const DrawList& list) {
+    const Camera& camera = *list.camera;
+    const Studio& studio = *list.studio;
+    const LightAxes axes(studio.light);
+    is_opaque = list.background != transparent;
+    background = to_floats({static_cast<double>(list.background.r), static_cast<double>(list.background.g),
+                            static_cast<double>(list.background.b)});
+    room = {.up = axes({0, 1, 0}),
+            .ahead = axes(axes.level_ahead()),
+            .side = {1, 0, 0},
+            .background = list.surroundings != transparent ? linear_color(list.surroundings) : grey(0.4F),
+            .backdrop = studio.backdrop ? axes(studio.backdrop->normal) : Float3{},
+            .material = list.shading.material,
+            .roughness = static_cast<float>(studio.roughness)};
+    softness = static_cast<float>(studio.softness);
+
+    eye = axes(camera.eye);
+    right = axes(camera.right);
+    corner_ray = axes(camera.ray_through({0, 0}));
+    ray_right = axes(camera.right * (1 / camera.focal_length));
+    ray_down = axes(camera.up * (-1 / camera.focal_length));
+    constexpr double pixels_of_depth = 5;
+    depth_scale = {static_cast<float>(1 / camera.far), static_cast<float>(camera.nearness_span() * 0x1p-23),
+                   static_cast<float>(pixels_of_depth / camera.focal_length)};
+    turn_per_pixel = static_cast<float>(1 / (camera.focal_length * studio.radius));
+    if (studio.backdrop) {
+        eye_height = static_cast<float>(
+            std::max(dot(camera.eye - studio.backdrop->point, studio.backdrop->normal), 0.0));
+    }
+
+    const auto [near, far] = list.shading.fog_range.value_or(std::pair{camera.near, camera.far});
+    fog_near = static_cast<float>(near);
+    fog_far = static_cast<float>(far);
+    fog = static_cast<float>(list.shading.fog.a) / 255;
+}
+
+std::vector<Capsule> LitScene::capsules_of(const Studio& studio) {
+    const LightAxes axes(studio.light);
+    std::vector<Capsule> capsules;
+    capsules.reserve(studio.occluders.size());
+    for (const Occluder& each : studio.occluders) {
+        capsules.push_back({each.body, axes(each.from), axes(each.to), static_cast<float>(each.radius),
+                            linear_color(each.color)});
+    }
+    std::sort(capsules.begin(), capsules.end());
+    return capsules;
+}
+
+} // namespace seedreel

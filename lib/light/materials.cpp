@@ -1,0 +1,162 @@
+#include "light/materials.hpp"
+
+namespace seedreel {
+namespace {
+
+// The key light is a little warm and the sky a little cool, so that shade has a colour of its own.
+constexpr Float3 key_color{0.84F, 0.80F, 0.73F};
+constexpr Float3 sky_color{0.40F, 0.44F, 0.52F};
+/// How bright a neighbour is, on the whole, as a share of its colour.
+constexpr float bounce = 0.42F;
+/// The same for one that glows.
+constexpr float emission = 2.6F;
+
+/// The edge of a lamp: 0 outside, and 1 where `inside` is well above 0.
+SEEDREEL_INLINE float lamp(float inside, float per_width) { return eased(0.5F + inside * per_width); }
+
+/// What a ray sees. A pipe mirrors just one cone of directions, so the lamps are long: a ring for level
+/// pipes, and strips for upright ones.
+SEEDREEL_INLINE Float3 environment(const Room& room, Float3 ray, float spread, float key_light) {
+    const float sharp = 0.5F / spread;
+    const float height = dot(ray, room.up);
+    const float ahead = dot(ray, room.ahead);
+    const float side = dot(ray, room.side);
+    const float level = 1 / std::sqrt(ahead * ahead + side * side + 1e-4F);
+
+    const Float3 floor = (room.background * 0.45F + grey(0.05F)) * (0.35F - 1.1F * least(height, 0));
+    const Float3 walls = sky_color * (0.22F + 1.3F * greatest(height, 0));
+    const float upright = lamp(0.6F - std::abs(height - 0.05F), 0.5F * sharp);
+    const float front_strip = lamp(0.2F - std::abs(side * level), sharp) * (ahead > 0 ? 2.2F : 1.0F);
+    const float side_strips = lamp(0.17F - std::abs(ahead * level + 0.1F), sharp) * (side > 0 ? 1.5F : 0.7F);
+    const float ring = lamp(0.1F - std::abs(height - 0.62F), 1.3F * sharp);
+    const float key = lamp(ray.z - 0.955F, 3 * sharp);
+    // A wider lamp is a dimmer one.
+    const float focus = 1 / (1 + 2.5F * spread);
+    const float lamps =
+        (upright * (front_strip + side_strips) + 1.7F * ring) * (0.45F + 0.55F * key_light) * focus;
+    return mixed(floor, walls, lamp(height, sharp)) + Float3{1, 0.98F, 0.96F} * lamps +
+           key_color * (11 * key * key_light * focus * focus);
+}
+
+/// Schlick's weight for the light that a surface mirrors at a glancing angle.
+SEEDREEL_INLINE float fresnel(float facing) { return squared(squared(1 - facing)) * (1 - facing); }
+
+/// Lambert's diffuse light. Light that has bounced between like surfaces is more saturated, which takes
+/// yellow's shade towards amber and away from olive.
+SEEDREEL_INLINE Float3 diffuse(const Room& room, const LitPoints& points, std::size_t i, float facing) {
+    const Float3 normal = points.normal[i];
+    const Float3 albedo = points.albedo[i];
+    const float direct =
+        eased(normal.z * 4 + 0.35F) * (0.12F + 0.88F * greatest(normal.z, 0)) * points.key_light[i];
+    const float towards_backdrop =
+        greatest(0.3F * dot(room.backdrop, room.backdrop) - 0.5F * dot(normal, room.backdrop), 0);
+    const Float3 open = sky_color * (0.62F + 0.3F * dot(normal, room.up) + 0.3F * facing);
+    const Float3 ambient = mixed(open, room.background * 0.5F, towards_backdrop) * (1 - points.sky.share[i]) +
+                           points.sky.color[i] * bounce;
+    const Float3 hue = albedo * (1 / (greatest(albedo) + 1e-4F));
+    return albedo * (key_color * direct + ambient * mixed(grey(1), hue, 0.5F * (1 - direct)) * 1.1F);
+}
+
+template <Material Finish>
+SEEDREEL_INLINE Float3 radiance(const Room& room, const LitPoints& points, std::size_t i) {
+    const Float3 albedo = points.albedo[i];
+    const float facing = unit_clamp(dot(points.normal[i], points.to_eye[i]));
+    const float open = 1 - points.sky.share[i];
+    if constexpr (Finish == Material::clay) {
+        // Rough surfaces are flatter than Lambert's, with a pale rim.
+        return diffuse(room, points, i, facing) * (1 + 0.3F * squared(1 - facing)) +
+               grey(0.05F * squared(squared(1 - facing)) * open);
+    }
+    const Float3 seen = environment(room, points.reflection[i], points.spread[i], points.key_light[i]);
+    const float glancing = fresnel(facing) * (1 - 0.7F * room.roughness);
+    if constexpr (Finish == Material::metal) {
+        const Float3 mirrored =
+            seen * ((1 - points.mirrored.share[i]) * (0.4F + 0.6F * open)) + points.mirrored.color[i];
+        return mixed(albedo, grey(1), 0.7F * glancing) * mirrored +
+               diffuse(room, points, i, facing) * (0.08F + 0.4F * room.roughness);
+    }
+    if constexpr (Finish == Material::glow) {
+        // A tube of gas is brightest where the eye looks through the most of it.
+        const float core = squared(squared(facing * facing));
+        return albedo * (0.35F + 1.3F * facing * facing) + grey(0.55F * core * core * greatest(albedo)) +
+               seen * 0.02F;
+    }
+    const float mirror = 0.055F + 0.6F * glancing;
+    return diffuse(room, points, i, facing) * (1 - mirror) +
+           (seen * open + points.sky.color[i] * bounce) * mirror;
+}
+
+/// Leaves all below the knee as it is. Above it, all channels are scaled alike, which keeps the hue, and what
+/// is very bright pales towards white.
+SEEDREEL_INLINE Float3 tone_mapped(Float3 light) {
+    constexpr float knee = 0.8F;
+    const float peak = greatest(greatest(light), knee);
+    const float shown = 1 - squared(1 - knee) / (peak + 1 - 2 * knee);
+    return mixed(grey(shown), light * (shown / peak), 1 / (1 + 0.3F * (peak - shown)));
+}
+
+/// Within two levels of sRGB's curve.
+SEEDREEL_INLINE float encoded(float light) {
+    light = unit_clamp(light);
+    const float root = std::sqrt(light);
+    return 255 * root * (1.18F - 0.178F * root) * light / (light + 0.0019F);
+}
+
+SEEDREEL_INLINE Float3 encoded(Float3 light) {
+    return {encoded(light.x), encoded(light.y), encoded(light.z)};
+}
+
+template <Material Finish>
+SEEDREEL_INLINE void shade_as(Room room, const LitPoints& __restrict points,
+                              PointTriples& __restrict levels) {
+    for (std::size_t i = 0, count = points.padded_count(); i < count; ++i) {
+        levels.set(i, encoded(tone_mapped(radiance<Finish>(room, points, i))));
+    }
+}
+
+SEEDREEL_VECTOR_CODE void shade_as_material(Room room, const LitPoints& __restrict points,
+                                            PointTriples& __restrict levels) {
+    switch (room.material) {
+    case Material::plastic:
+        shade_as<Material::plastic>(room, points, levels);
+        break;
+    case Material::metal:
+        shade_as<Material::metal>(room, points, levels);
+        break;
+    case Material::clay:
+        shade_as<Material::clay>(room, points, levels);
+        break;
+    case Material::glow:
+        shade_as<Material::glow>(room, points, levels);
+        break;
+    }
+}
+
+SEEDREEL_VECTOR_CODE void shade_as_backdrop(Room room, const LitPoints& __restrict points,
+                                            PointTriples& __restrict change) {
+    // The key light's share of all that falls on it.
+    const Float3 key = Float3{0.62F, 0.58F, 0.50F} * eased(room.backdrop.z * 3);
+    const bool glows = room.material == Material::glow;
+    // Even a black wall shows some of a glow.
+    const Float3 neighbours =
+        glows ? (room.background * 0.5F + grey(0.075F)) * emission : room.background * (0.8F * bounce);
+    const Float3 plain = encoded(room.background);
+    for (std::size_t i = 0, count = points.padded_count(); i < count; ++i) {
+        const Float3 lost =
+            key * (1 - points.key_light[i]) +
+            (grey(1) - key * 0.75F) * (points.sky.share[i] * (0.6F + 0.3F * points.key_light[i]));
+        change.set(i, encoded(room.background * (grey(1) - lost) + neighbours * points.sky.color[i]) - plain);
+    }
+}
+
+} // namespace
+
+void shade_solids(const Room& room, const LitPoints& points, PointTriples& levels) {
+    shade_as_material(room, points, levels);
+}
+
+void shade_backdrop(const Room& room, const LitPoints& points, PointTriples& change) {
+    shade_as_backdrop(room, points, change);
+}
+
+} // namespace seedreel

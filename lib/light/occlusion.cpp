@@ -1,0 +1,175 @@
+#include "light/occlusion.hpp"
+
+namespace seedreel {
+namespace {
+
+/// 1 at a capsule's middle, and 0 from `occlusion_range` on.
+SEEDREEL_INLINE float range_window(Float3 to_middle) {
+    return squared(greatest(1 - dot(to_middle, to_middle) * (1 / squared(occlusion_range)), 0));
+}
+
+/// The share of a soft disc of light that a strip hides. `apart` is from the strip's middle to the disc's.
+SEEDREEL_INLINE float strip_coverage(float apart, float strip_radius, float disc_radius) {
+    const float scale = 0.5F / disc_radius;
+    return eased(0.5F + (strip_radius - apart) * scale) - eased(0.5F - (strip_radius + apart) * scale);
+}
+
+SEEDREEL_VECTOR_CODE void deepen_shadow(const SurfacePoints& __restrict points, Capsule capsule,
+                                        float softness, PointValues& __restrict shadow) {
+    const Float3 axis = capsule.to - capsule.from;
+    const float per_length = 1 / (axis.x * axis.x + axis.y * axis.y + 1e-9F);
+    const float per_radius = 1 / capsule.radius;
+    for (std::size_t i = 0, count = points.padded_count(); i < count; ++i) {
+        // To the point of the axis that, seen from the light, is nearest.
+        const Float3 start = capsule.from - points.position[i];
+        const Float3 gap = start + axis * unit_clamp(-(start.x * axis.x + start.y * axis.y) * per_length);
+        const float hidden = strip_coverage(std::sqrt(gap.x * gap.x + gap.y * gap.y), capsule.radius,
+                                            penumbra(gap.z, softness));
+        // What lies under the surface casts nothing on it. That keeps a pipe from shading itself.
+        const float above = least(gap.z, dot(gap, points.normal[i]) + 0.85F * capsule.radius);
+        shadow[i] = greatest(shadow[i], hidden * unit_clamp(above * per_radius * 1.5F));
+    }
+}
+
+/// The form factor of a thin rod is the field of a charged line, which has a closed form and adds up exactly
+/// along a pipe.
+SEEDREEL_VECTOR_CODE void add_form_factor(const SurfacePoints& __restrict points, Capsule capsule,
+                                          Blockage& __restrict sum) {
+    const Float3 axis = capsule.to - capsule.from;
+    const float length2 = dot(axis, axis);
+    const float strength = std::sqrt(length2) * capsule.radius;
+    const float core = squared(capsule.radius);
+    for (std::size_t i = 0, count = points.padded_count(); i < count; ++i) {
+        const Float3 a = capsule.from - points.position[i];
+        const Float3 b = capsule.to - points.position[i];
+        const float to_a = std::sqrt(dot(a, a) + 1e-6F);
+        const float to_b = std::sqrt(dot(b, b) + 1e-6F);
+        const float facing = greatest(dot(a * to_b + b * to_a, points.normal[i]), 0);
+        const float share = strength * facing * range_window((a + b) * 0.5F) /
+                            (to_a * to_b * greatest(squared(to_a + to_b) - length2, core));
+        sum.share[i] += share;
+        sum.color.set(i, sum.color[i] + capsule.color * share);
+    }
+}
+
+/// `weights` favour near capsules, which hide those behind them.
+SEEDREEL_VECTOR_CODE void add_hits(const SurfacePoints& __restrict points,
+                                   const PointTriples& __restrict rays, const PointValues& __restrict spread,
+                                   Capsule capsule, Blockage& __restrict sum,
+                                   PointValues& __restrict weights) {
+    const Float3 axis = capsule.to - capsule.from;
+    const float length2 = dot(axis, axis);
+    for (std::size_t i = 0, count = points.padded_count(); i < count; ++i) {
+        // The closest approach of the ray and the axis.
+        const Float3 start = capsule.from - points.position[i];
+        const float slant = dot(axis, rays[i]);
+        const float ahead = dot(start, rays[i]);
+        const Float3 nearest =
+            start + axis * unit_clamp((ahead * slant - dot(start, axis)) / (length2 - slant * slant + 1e-5F));
+        const float distance = dot(nearest, rays[i]);
+        const Float3 miss = rays[i] * distance - nearest;
+        const float edge = 0.01F + spread[i] * greatest(distance, 0);
+        const float per_area = 1 / (capsule.radius * (capsule.radius + 4 * edge));
+        const float inside = 1 - dot(miss, miss) * per_area;
+        const float above = least(distance, dot(nearest, points.normal[i]) + 0.5F * capsule.radius);
+        const float window = range_window(start + axis * 0.5F);
+        const float hit = eased(inside * 2.5F) * unit_clamp(above * 8) * unit_clamp(window * 6);
+        // A mirrored pipe is round too: bright towards the light, and dark at its rim.
+        const float roundness = greatest(inside, 0) * (0.55F + miss.z * capsule.radius * per_area * 0.9F);
+        const float weight = hit * window * window;
+        sum.share[i] = greatest(sum.share[i], hit);
+        sum.color.set(i, sum.color[i] + capsule.color * (weight * (0.08F + roundness * roundness * 2.2F)));
+        weights[i] += weight;
+    }
+}
+
+void clear(Blockage& blockage, std::size_t count) {
+    for (PointValues* values : {&blockage.share, &blockage.color.x, &blockage.color.y, &blockage.color.z}) {
+        std::fill_n(values->begin(), count, 0.0F);
+    }
+}
+
+SEEDREEL_VECTOR_CODE void dim(PointValues& __restrict lit, PointValues& __restrict shadow,
+                              std::size_t count) {
+    for (std::size_t i = 0; i < count; ++i) {
+        lit[i] *= 1 - shadow[i];
+        shadow[i] = 0;
+    }
+}
+
+/// Rods hide each other, so a sum of form factors only approaches 1.
+SEEDREEL_VECTOR_CODE void saturate_sum(Blockage& sum, std::size_t count) {
+    for (std::size_t i = 0; i < count; ++i) {
+        // Makes up for what the range leaves out.
+        constexpr float gain = 2.3F;
+        const float total = gain * sum.share[i];
+        const float scale = gain * (1 + 0.5F * total) / (1 + total * (1 + 0.5F * total));
+        sum.share[i] *= scale;
+        sum.color.set(i, sum.color[i] * scale);
+    }
+}
+
+SEEDREEL_VECTOR_CODE void average_hits(Blockage& __restrict sum, const PointValues& __restrict weights,
+                                       std::size_t count) {
+    for (std::size_t i = 0; i < count; ++i) {
+        sum.color.set(i, sum.color[i] * (sum.share[i] / (weights[i] + 1e-12F)));
+    }
+}
+
+} // namespace
+
+PointBounds SurfacePoints::bounds() const {
+    const auto extent = [this](const PointValues& values) {
+        // In eight lanes, which the compiler turns into vectors.
+        std::array<float, 8> low{};
+        low.fill(values[0]);
+        std::array<float, 8> high = low;
+        for (std::size_t start = 0; start < count; start += 8) {
+            for (std::size_t lane = 0; lane < 8; ++lane) {
+                const float value = start + lane < count ? values[start + lane] : values[0];
+                low[lane] = least(low[lane], value);
+                high[lane] = greatest(high[lane], value);
+            }
+        }
+        return std::pair{std::ranges::min(low), std::ranges::max(high)};
+    };
+    const auto x = extent(position.x);
+    const auto y = extent(position.y);
+    const auto z = extent(position.z);
+    const Float3 half = Float3{x.second - x.first, y.second - y.first, z.second - z.first} * 0.5F;
+    return {Float3{x.first, y.first, z.first} + half, std::sqrt(dot(half, half))};
+}
+
+void cast_shadows(const SurfacePoints& points, const OccluderIndex::Found& capsules, float softness,
+                  PointValues& lit) {
+    PointValues shadow;
+    std::fill_n(shadow.begin(), points.padded_count(), 0.0F);
+    std::fill_n(lit.begin(), points.padded_count(), 1.0F);
+    for (std::size_t i = 0; i < capsules.size(); ++i) {
+        deepen_shadow(points, *capsules[i], softness, shadow);
+        if (i + 1 == capsules.size() || capsules[i + 1]->body != capsules[i]->body) {
+            dim(lit, shadow, points.padded_count());
+        }
+    }
+}
+
+void block_sky(const SurfacePoints& points, const OccluderIndex::Found& capsules, Blockage& blockage) {
+    clear(blockage, points.padded_count());
+    for (const Capsule* capsule : capsules) {
+        add_form_factor(points, *capsule, blockage);
+    }
+    saturate_sum(blockage, points.padded_count());
+}
+
+void block_rays(const SurfacePoints& points, const PointTriples& rays, const PointValues& spread,
+                const OccluderIndex::Found& capsules, Blockage& blockage) {
+    PointValues weights;
+    std::fill_n(weights.begin(), points.padded_count(), 0.0F);
+    clear(blockage, points.padded_count());
+    for (const Capsule* capsule : capsules) {
+        add_hits(points, rays, spread, *capsule, blockage, weights);
+    }
+    average_hits(blockage, weights, points.padded_count());
+}
+
+} // namespace seedreel

@@ -1,0 +1,50 @@
+#include "light/studio_lighting.hpp"
+#include <utility>
+
+namespace seedreel {
+
+StudioLighting::StudioLighting(Size size)
+    : size_(size), blocks_(divided(Rect::of(size), {ChangeMap::block, ChangeMap::block})),
+      footprints_(blocks_.size()) {}
+
+std::vector<Rect> StudioLighting::begin_frame(const DrawList& list) {
+    scene_.emplace(list);
+    std::vector<Capsule> capsules = LitScene::capsules_of(*list.studio);
+    const bool is_new = std::exchange(generation_, list.generation()) != list.generation();
+    if (std::exchange(camera_, *list.camera) != *list.camera || is_new) {
+        index_ = OccluderIndex(std::move(capsules), scene_->softness);
+        return {Rect::of(size_)};
+    }
+
+    std::vector<Capsule> changed;
+    std::set_symmetric_difference(capsules.begin(), capsules.end(), index_.capsules().begin(),
+                                  index_.capsules().end(), std::back_inserter(changed));
+    if (changed.empty()) {
+        return {};
+    }
+    index_ = OccluderIndex(std::move(capsules), scene_->softness);
+    const OccluderIndex changes(std::move(changed), scene_->softness);
+    OccluderIndex::Found found;
+    const auto is_reached = [&](const PointBounds& bounds) {
+        changes.find_near(bounds, found);
+        if (found.empty()) {
+            changes.find_shadowing(bounds, found);
+        }
+        return !found.empty();
+    };
+    std::vector<Rect> areas;
+    for (std::size_t i = 0; i < blocks_.size(); ++i) {
+        if (std::ranges::any_of(std::span(footprints_[i].bounds).first(footprints_[i].count), is_reached)) {
+            areas.push_back(blocks_[i]);
+        }
+    }
+    return areas;
+}
+
+void StudioLighting::light(Rect block, SurfaceSamples* samples, MutableImageView image) {
+    const int columns = (size_.width + ChangeMap::block - 1) / ChangeMap::block;
+    const int index = block.top / ChangeMap::block * columns + block.left / ChangeMap::block;
+    footprints_[static_cast<std::size_t>(index)] = lighter_->light(*scene_, index_, block, samples, image);
+}
+
+} // namespace seedreel

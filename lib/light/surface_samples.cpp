@@ -1,0 +1,63 @@
+#include "light/surface_samples.hpp"
+
+namespace seedreel {
+namespace {
+
+SEEDREEL_INLINE std::uint32_t color_of(std::uint32_t first, std::uint32_t second) {
+    return first >> 20U | (second & 0x1ffU) << 12U;
+}
+
+SEEDREEL_INLINE float real(std::uint32_t bits) { return static_cast<float>(static_cast<std::int32_t>(bits)); }
+
+SEEDREEL_VECTOR_CODE std::uint32_t peel(SurfaceSamples& __restrict samples, DepthScale scale,
+                                        std::uint32_t takes_all, VisibleSurfaces& __restrict surfaces) {
+    std::uint32_t left = 0;
+    for (std::size_t i = 0; i < block_pixels; ++i) {
+        std::uint32_t nearest = 0;
+        std::uint32_t color = 0;
+#pragma GCC unroll 4
+        for (std::size_t sample = 0; sample < 4; ++sample) {
+            const std::uint32_t second = samples.second[sample][i];
+            const std::uint32_t own = color_of(samples.first[sample][i], second);
+            color = second > nearest ? own : color;
+            nearest = second > nearest ? second : nearest;
+        }
+        const float top = real(nearest >> stored_depth_shift);
+        const float lowest = greatest(top - (top + scale.far / scale.step) * scale.tolerance, 1);
+
+        std::uint32_t count = 0;
+        std::uint32_t others = 0;
+        std::uint32_t depth = 0;
+        std::uint32_t x = 0;
+        std::uint32_t y = 0;
+#pragma GCC unroll 4
+        for (std::size_t sample = 0; sample < 4; ++sample) {
+            const std::uint32_t first = samples.first[sample][i];
+            const std::uint32_t second = samples.second[sample][i];
+            const std::uint32_t is_near = real(second >> stored_depth_shift) >= lowest ? UINT32_MAX : 0;
+            const std::uint32_t is_own = is_near & (color_of(first, second) == color ? UINT32_MAX : 0);
+            count += is_own & 1U;
+            depth += is_own & second >> stored_depth_shift;
+            x += is_own & first & 0x3ffU;
+            y += is_own & first >> 10U & 0x3ffU;
+            samples.second[sample][i] = second & ~is_own;
+            others += (second & ~is_own) != 0 ? 1 : 0;
+        }
+        const float share = 1 / greatest(real(count), 1);
+        surfaces.coverage[i] = 0.25F * real(count + others * takes_all);
+        surfaces.distance[i] = 1 / (scale.far + scale.step * real(depth) * share);
+        surfaces.normal_x[i] = (real(x) * share - 511.5F) * (1.0F / 512);
+        surfaces.normal_y[i] = (real(y) * share - 511.5F) * (1.0F / 512);
+        surfaces.color[i] = color;
+        left |= others;
+    }
+    return left;
+}
+
+} // namespace
+
+bool peel_nearest(SurfaceSamples& samples, DepthScale scale, bool takes_all, VisibleSurfaces& surfaces) {
+    return peel(samples, scale, takes_all ? 1 : 0, surfaces) != 0;
+}
+
+} // namespace seedreel

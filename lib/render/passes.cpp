@@ -1,0 +1,48 @@
+#include "render/passes.hpp"
+
+namespace seedreel {
+namespace {
+
+/// From what solid.glsl stores in its normal style.
+Vec3 stored_normal(Color pixel, const Camera& camera, Vec2 place) {
+    const auto bits = std::bit_cast<std::array<std::uint16_t, 2>>(pixel);
+    const Vec2 flat{(bits[0] - 32768) / 16384.0, (bits[1] - 32768) / 16384.0};
+    const ViewBasis basis(camera, camera.eye + camera.ray_through(place));
+    return basis.right * flat.x + basis.up * flat.y +
+           basis.to_eye * std::sqrt(std::max(1 - dot(flat, flat), 0.0));
+}
+
+} // namespace
+
+void add_backdrop_nearness(const DrawList& list, Raster<float>& nearness) {
+    for (int y = 0; y < list.size.height; ++y) {
+        for (int x = 0; x < list.size.width; ++x) {
+            if (float& own = *nearness.at(x, y); own == 0) {
+                own =
+                    static_cast<float>(list.studio->backdrop->nearness_at(*list.camera, {x + 0.5, y + 0.5}));
+            }
+        }
+    }
+}
+
+void finish_solid_pass(const DrawList& list, const Raster<float>& nearness, MutableImageView image) {
+    const ShadowCatcher* backdrop = list.studio && list.studio->backdrop ? &*list.studio->backdrop : nullptr;
+    for (int y = 0; y < list.size.height; ++y) {
+        for (int x = 0; x < list.size.width; ++x) {
+            const Vec2 place{x + 0.5, y + 0.5};
+            const float solid = *nearness.at(x, y);
+            const double own =
+                solid == 0 && backdrop != nullptr ? backdrop->nearness_at(*list.camera, place) : solid;
+            Color& pixel = *image.at(x, y);
+            if (own == 0) {
+                pixel = transparent;
+            } else if (list.pass == Pass::depth) {
+                pixel = pack_depth(static_cast<float>(1 / own));
+            } else {
+                pixel = pack_normal(solid > 0 ? stored_normal(pixel, *list.camera, place) : backdrop->normal);
+            }
+        }
+    }
+}
+
+} // namespace seedreel
