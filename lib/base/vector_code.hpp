@@ -1,9 +1,9 @@
 #pragma once
 
-// Compiles a function of plain loops once more for AVX2, and picks one when the program loads.
-// That adds no fused multiply-add, so both give the same bits. The thread sanitizer cannot run that early.
+// Compiles a function of plain loops again for AVX2 and AVX-512, and picks one when the program loads.
+// That adds no fused multiply-add, so all give the same bits. The thread sanitizer cannot run that early.
 #if defined(__x86_64__) && !defined(SEEDREEL_NO_CLONES)
-#define SEEDREEL_VECTOR_CODE [[gnu::target_clones("avx2", "default")]]
+#define SEEDREEL_VECTOR_CODE [[gnu::target_clones("avx512f", "avx2", "default")]]
 #else
 #define SEEDREEL_VECTOR_CODE
 #endif

@@ -9,8 +9,8 @@ namespace seedreel {
 namespace {
 
 /// As a share of the short side, and in texels.
-constexpr double largest_circle = 0.022;
-constexpr int widest_reach = 18;
+constexpr double largest_circle = 0.017;
+constexpr int widest_reach = 15;
 constexpr std::size_t run_length = 32;
 constexpr int texel_margin = widest_reach + int{run_length};
 constexpr Size blur_block_size{run_length, 8};
@@ -34,16 +34,17 @@ struct Tap {
     float area;
 };
 
-/// By distance. Further out there are fewer: every other texel, and then every fourth.
+/// By distance. Further out there are fewer: every second texel, then every fourth, and then every eighth.
 const std::vector<Tap>& disc_taps() {
     static const std::vector<Tap> taps = [] {
         std::vector<Tap> all;
         for (int y = -widest_reach; y <= widest_reach; ++y) {
             for (int x = -widest_reach; x <= widest_reach; ++x) {
                 const float distance = std::sqrt(static_cast<float>(x * x + y * y));
-                const float area = distance < 3.5F ? 1.0F : (distance < 7.5F ? 2.0F : 4.0F);
-                if (area == 1 || (area == 2 ? (x + y) % 2 == 0 : x % 2 == 0 && y % 2 == 0)) {
-                    all.push_back({x, y, distance, area});
+                const int area = distance < 2.5F ? 1 : (distance < 4.5F ? 2 : (distance < 7.5F ? 4 : 8));
+                const int pitch = area < 4 ? 1 : 2;
+                if (x % pitch == 0 && y % pitch == 0 && (area == pitch * pitch || (x + y) / pitch % 2 == 0)) {
+                    all.push_back({x, y, distance, static_cast<float>(area)});
                 }
             }
         }
@@ -66,7 +67,8 @@ struct Gathered {
 
 SEEDREEL_VECTOR_CODE void gather(const LightPlanes& planes, const Raster<float>& circles,
                                  const Raster<float>& densities, int x, int y, std::span<const Tap> taps,
-                                 Gathered& __restrict sums) {
+                                 Gathered& __restrict result) {
+    Gathered sums;
     const float* __restrict own = circles.at(x, y);
     const std::array<const float*, 6> middles{
         planes[0].at(x, y), planes[1].at(x, y), planes[2].at(x, y), planes[3].at(x, y), own,
@@ -91,6 +93,7 @@ SEEDREEL_VECTOR_CODE void gather(const LightPlanes& planes, const Raster<float>&
             sums.back_weight[i] += back;
         }
     }
+    result = sums;
 }
 
 /// Each pixel takes after those of its four texels that have about its own circle, which keeps edges sharp.

@@ -9,7 +9,7 @@ constexpr Float3 sky_color{0.40F, 0.44F, 0.52F};
 /// How bright a neighbour is, on the whole, as a share of its colour.
 constexpr float bounce = 0.42F;
 /// The same for one that glows.
-constexpr float emission = 2.6F;
+constexpr float emission = 4.5F;
 
 /// The edge of a lamp: 0 outside, and 1 where `inside` is well above 0.
 SEEDREEL_INLINE float lamp(float inside, float per_width) { return eased(0.5F + inside * per_width); }
@@ -23,19 +23,22 @@ SEEDREEL_INLINE Float3 environment(const Room& room, Float3 ray, float spread, f
     const float side = dot(ray, room.side);
     const float level = 1 / std::sqrt(ahead * ahead + side * side + 1e-4F);
 
-    const Float3 floor = (room.background * 0.45F + grey(0.05F)) * (0.35F - 1.1F * least(height, 0));
-    const Float3 walls = sky_color * (0.22F + 1.3F * greatest(height, 0));
+    const float pool = lamp(0.13F - std::abs(height + 0.68F), 0.4F * sharp);
+    const Float3 floor = (room.background * 0.5F + grey(0.06F)) * (0.1F - 0.9F * least(height, 0)) +
+                         Float3{0.5F, 0.42F, 0.34F} * pool;
+    const Float3 walls = sky_color * (0.25F + 1.25F * greatest(height, 0) +
+                                      0.9F * squared(greatest(1 - 5 * std::abs(height), 0)));
     const float upright = lamp(0.6F - std::abs(height - 0.05F), 0.5F * sharp);
-    const float front_strip = lamp(0.2F - std::abs(side * level), sharp) * (ahead > 0 ? 2.2F : 1.0F);
-    const float side_strips = lamp(0.17F - std::abs(ahead * level + 0.1F), sharp) * (side > 0 ? 1.5F : 0.7F);
+    const float front_strip = lamp(0.2F - std::abs(side * level), sharp) * (ahead > 0 ? 4.5F : 2.5F);
+    const float side_strips = lamp(0.17F - std::abs(ahead * level + 0.1F), sharp) * (side > 0 ? 3.2F : 1.6F);
     const float ring = lamp(0.1F - std::abs(height - 0.62F), 1.3F * sharp);
     const float key = lamp(ray.z - 0.955F, 3 * sharp);
     // A wider lamp is a dimmer one.
     const float focus = 1 / (1 + 2.5F * spread);
     const float lamps =
-        (upright * (front_strip + side_strips) + 1.7F * ring) * (0.45F + 0.55F * key_light) * focus;
+        (upright * (front_strip + side_strips) + 3.8F * ring) * (0.45F + 0.55F * key_light) * focus;
     return mixed(floor, walls, lamp(height, sharp)) + Float3{1, 0.98F, 0.96F} * lamps +
-           key_color * (11 * key * key_light * focus * focus);
+           key_color * (20 * key * key_light * focus * focus);
 }
 
 /// Schlick's weight for the light that a surface mirrors at a glancing angle.
@@ -43,14 +46,17 @@ SEEDREEL_INLINE float fresnel(float facing) { return squared(squared(1 - facing)
 
 /// Lambert's diffuse light. Light that has bounced between like surfaces is more saturated, which takes
 /// yellow's shade towards amber and away from olive.
-SEEDREEL_INLINE Float3 diffuse(const Room& room, const LitPoints& points, std::size_t i, float facing) {
+SEEDREEL_INLINE Float3 diffuse(const Room& room, const LitPoints& points, std::size_t i) {
     const Float3 normal = points.normal[i];
     const Float3 albedo = points.albedo[i];
     const float direct =
         eased(normal.z * 4 + 0.35F) * (0.12F + 0.88F * greatest(normal.z, 0)) * points.key_light[i];
     const float towards_backdrop =
         greatest(0.3F * dot(room.backdrop, room.backdrop) - 0.5F * dot(normal, room.backdrop), 0);
-    const Float3 open = sky_color * (0.62F + 0.3F * dot(normal, room.up) + 0.3F * facing);
+    // A fill light above the eye gives shape to the side that the key light misses.
+    const float fill = squared(greatest(dot(normal, unit(points.to_eye[i] + room.up * 0.7F)), 0));
+    const Float3 open = sky_color * (0.5F + 0.22F * dot(normal, room.up)) +
+                        room.background * (0.2F * (1 - direct)) + grey(0.36F * fill * (1 - 0.75F * direct));
     const Float3 ambient = mixed(open, room.background * 0.5F, towards_backdrop) * (1 - points.sky.share[i]) +
                            points.sky.color[i] * bounce;
     const Float3 hue = albedo * (1 / (greatest(albedo) + 1e-4F));
@@ -64,26 +70,27 @@ SEEDREEL_INLINE Float3 radiance(const Room& room, const LitPoints& points, std::
     const float open = 1 - points.sky.share[i];
     if constexpr (Finish == Material::clay) {
         // Rough surfaces are flatter than Lambert's, with a pale rim.
-        return diffuse(room, points, i, facing) * (1 + 0.3F * squared(1 - facing)) +
+        return diffuse(room, points, i) * (1 + 0.3F * squared(1 - facing)) +
                grey(0.05F * squared(squared(1 - facing)) * open);
     }
-    const Float3 seen = environment(room, points.reflection[i], points.spread[i], points.key_light[i]);
+    // At the very rim, the whole room is squeezed into less than a pixel.
+    const Float3 seen = environment(room, points.reflection[i], points.spread[i], points.key_light[i]) *
+                        (0.3F + 0.7F * eased(3.5F * facing - 0.3F));
     const float glancing = fresnel(facing) * (1 - 0.7F * room.roughness);
     if constexpr (Finish == Material::metal) {
         const Float3 mirrored =
             seen * ((1 - points.mirrored.share[i]) * (0.4F + 0.6F * open)) + points.mirrored.color[i];
         return mixed(albedo, grey(1), 0.7F * glancing) * mirrored +
-               diffuse(room, points, i, facing) * (0.08F + 0.4F * room.roughness);
+               diffuse(room, points, i) * (0.08F + 0.4F * room.roughness);
     }
     if constexpr (Finish == Material::glow) {
         // A tube of gas is brightest where the eye looks through the most of it.
         const float core = squared(squared(facing * facing));
-        return albedo * (0.35F + 1.3F * facing * facing) + grey(0.55F * core * core * greatest(albedo)) +
+        return albedo * (0.35F + 1.3F * facing * facing) + grey(core * core * greatest(albedo)) +
                seen * 0.02F;
     }
-    const float mirror = 0.055F + 0.6F * glancing;
-    return diffuse(room, points, i, facing) * (1 - mirror) +
-           (seen * open + points.sky.color[i] * bounce) * mirror;
+    const float mirror = 0.05F + 0.5F * glancing;
+    return diffuse(room, points, i) * (1 - mirror) + (seen * open + points.sky.color[i] * bounce) * mirror;
 }
 
 /// Leaves all below the knee as it is. Above it, all channels are scaled alike, which keeps the hue, and what
@@ -92,7 +99,7 @@ SEEDREEL_INLINE Float3 tone_mapped(Float3 light) {
     constexpr float knee = 0.8F;
     const float peak = greatest(greatest(light), knee);
     const float shown = 1 - squared(1 - knee) / (peak + 1 - 2 * knee);
-    return mixed(grey(shown), light * (shown / peak), 1 / (1 + 0.3F * (peak - shown)));
+    return mixed(grey(shown), light * (shown / peak), 1 / (1 + 0.4F * (peak - shown)));
 }
 
 /// Within two levels of sRGB's curve.

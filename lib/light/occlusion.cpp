@@ -83,6 +83,38 @@ SEEDREEL_VECTOR_CODE void add_hits(const SurfacePoints& __restrict points,
     }
 }
 
+/// A cone that holds the rays of some points, most of which miss most capsules.
+class RayCone {
+public:
+    RayCone(const SurfacePoints& points, const PointTriples& rays, const PointValues& spread)
+        : bounds_(points.bounds()), axis_(unit(rays[0] + rays[points.count / 2] + rays[points.count - 1])) {
+        for (std::size_t i = 0; i < points.count; ++i) {
+            cosine_ = least(cosine_, dot(rays[i], axis_));
+            spread_ = greatest(spread_, spread[i]);
+        }
+        sine_ = std::sqrt(greatest(1 - squared(cosine_), 0));
+    }
+
+    [[nodiscard]] bool may_hit(const Capsule& capsule) const {
+        const Float3 half = (capsule.to - capsule.from) * 0.5F;
+        const Float3 offset = capsule.from + half - bounds_.centre;
+        const float along = dot(offset, axis_);
+        const float beside = std::sqrt(greatest(dot(offset, offset) - along * along, 0));
+        const float reach = std::sqrt(dot(half, half)) + bounds_.radius;
+        const float edge = 0.01F + spread_ * (std::sqrt(dot(offset, offset)) + reach);
+        return beside * cosine_ - along * sine_ <
+               reach + std::sqrt(capsule.radius * (capsule.radius + 4 * edge));
+    }
+
+private:
+    PointBounds bounds_;
+    Float3 axis_;
+    /// Of the angle from the axis to its side.
+    float cosine_ = 1;
+    float sine_ = 0;
+    float spread_ = 0;
+};
+
 void clear(Blockage& blockage, std::size_t count) {
     for (PointValues* values : {&blockage.share, &blockage.color.x, &blockage.color.y, &blockage.color.z}) {
         std::fill_n(values->begin(), count, 0.0F);
@@ -166,8 +198,11 @@ void block_rays(const SurfacePoints& points, const PointTriples& rays, const Poi
     PointValues weights;
     std::fill_n(weights.begin(), points.padded_count(), 0.0F);
     clear(blockage, points.padded_count());
+    const RayCone cone(points, rays, spread);
     for (const Capsule* capsule : capsules) {
-        add_hits(points, rays, spread, *capsule, blockage, weights);
+        if (cone.may_hit(*capsule)) {
+            add_hits(points, rays, spread, *capsule, blockage, weights);
+        }
     }
     average_hits(blockage, weights, points.padded_count());
 }

@@ -15,7 +15,7 @@ using PointTriples = Float3Array<most_points>;
 
 struct SurfacePoints {
     /// Loops run on to a whole number of vectors, over values that are left from earlier points.
-    [[nodiscard]] std::size_t padded_count() const { return (count + 7) / 8 * 8; }
+    [[nodiscard]] std::size_t padded_count() const { return (count + 15) / 16 * 16; }
     [[nodiscard]] PointBounds bounds() const;
 
     std::size_t count = 0;

@@ -24,19 +24,21 @@ SEEDREEL_VECTOR_CODE bool split_pairs(const std::uint32_t* __restrict pairs, std
     return any != 0;
 }
 
-/// `step` is 1 for the depths of pixels in a row, and 2 for the nearer of each pair of samples.
-SEEDREEL_VECTOR_CODE void to_nearness(const std::uint32_t* __restrict depths, std::size_t step,
-                                      unsigned shift, DepthScale scale, std::span<float> nearness) {
+/// With `second`, each pixel has the nearest of a pair of samples from each half.
+SEEDREEL_VECTOR_CODE void to_nearness(const std::uint32_t* __restrict first,
+                                      const std::uint32_t* __restrict second, unsigned shift,
+                                      DepthScale scale, std::span<float> nearness) {
     const auto convert = [&](std::uint32_t word) {
         return word != 0
                    ? scale.far + scale.step * static_cast<float>(static_cast<std::int32_t>(word >> shift))
                    : 0;
     };
-    for (std::size_t x = 0; x < nearness.size() && step == 1; ++x) {
-        nearness[x] = convert(depths[x]);
+    for (std::size_t x = 0; x < nearness.size() && second == nullptr; ++x) {
+        nearness[x] = convert(first[x]);
     }
-    for (std::size_t x = 0; x < nearness.size() && step == 2; ++x) {
-        nearness[x] = convert(std::max(depths[2 * x], depths[2 * x + 1]));
+    for (std::size_t x = 0; x < nearness.size() && second != nullptr; ++x) {
+        nearness[x] = convert(
+            std::max(std::max(first[2 * x], first[2 * x + 1]), std::max(second[2 * x], second[2 * x + 1])));
     }
 }
 
@@ -58,13 +60,35 @@ std::vector<Rect> Resolver::begin_frame(const DrawList& list) {
 }
 
 void Resolver::resolve(const Canvas* canvas, Rect tile, Rect area, MutableImageView image) {
-    if (canvas != nullptr) {
-        lighting_ ? light(*canvas, tile, area, image) : gl::resolve(*canvas, tile, area, image);
-        if (list_->keeps_depth) {
-            keep_depths(*canvas, tile, area);
-        }
+    if (canvas == nullptr) {
+        resolve_background(area, image);
         return;
     }
+    if (!lighting_) {
+        gl::resolve(*canvas, tile, area, image);
+    }
+    for (const Rect strip :
+         lighting_ || list_->keeps_depth ? divided(area, one_strip) : std::vector<Rect>()) {
+        for (std::size_t texture = lighting_ ? 0 : 2; texture < strips_.size(); ++texture) {
+            // Beyond the frame's edge there must be nothing.
+            if (strip.width() % one_block.width != 0 || strip.height() < one_block.height) {
+                strips_[texture].clear();
+            }
+            strips_[texture].resize(2 * one_strip.area());
+            canvas->read(static_cast<int>(texture),
+                         canvas->format().sampling.texels(strip.moved(-tile.left, -tile.top)),
+                         strips_[texture].data(), one_strip.width);
+        }
+        if (lighting_) {
+            light(strip, image);
+        }
+        if (list_->keeps_depth) {
+            keep_depths(strip, canvas->format().sampling);
+        }
+    }
+}
+
+void Resolver::resolve_background(Rect area, MutableImageView image) {
     if (lighting_) {
         std::ranges::for_each(divided(area, one_block),
                               [&](Rect block) { lighting_->light(block, nullptr, image); });
@@ -76,58 +100,40 @@ void Resolver::resolve(const Canvas* canvas, Rect tile, Rect area, MutableImageV
     }
 }
 
-void Resolver::light(const Canvas& canvas, Rect tile, Rect area, MutableImageView image) {
+void Resolver::light(Rect strip, MutableImageView image) {
     SurfaceSamples samples;
-    for (const Rect strip : divided(area, one_strip)) {
-        for (std::size_t texture = 0; texture < strips_.size(); ++texture) {
-            // Beyond the frame's edge there must be nothing.
-            if (strip.width() % one_block.width != 0 || strip.height() < one_block.height) {
-                strips_[texture].clear();
-            }
-            strips_[texture].resize(2 * one_strip.area());
-            canvas.read(static_cast<int>(texture), strip.moved(-tile.left, -tile.top),
-                        strips_[texture].data(), one_strip.width);
+    for (const Rect block : divided(strip, one_block)) {
+        const auto split = [&](std::size_t texture, SurfaceSamples::Words& words) {
+            const std::size_t sample = texture % 2 * 2;
+            return split_pairs(&strips_[texture][2 * static_cast<std::size_t>(block.left - strip.left)],
+                               words[sample].data(), words[sample + 1].data());
+        };
+        const bool has_solids = std::ranges::max({split(2, samples.second), split(3, samples.second)});
+        if (has_solids) {
+            split(0, samples.first);
+            split(1, samples.first);
         }
-        for (const Rect block : divided(strip, one_block)) {
-            const auto split = [&](std::size_t texture, SurfaceSamples::Words& words) {
-                const std::size_t sample = texture % 2 * 2;
-                return split_pairs(&strips_[texture][2 * static_cast<std::size_t>(block.left - strip.left)],
-                                   words[sample].data(), words[sample + 1].data());
-            };
-            const bool has_solids = std::ranges::max({split(2, samples.second), split(3, samples.second)});
-            if (has_solids) {
-                split(0, samples.first);
-                split(1, samples.first);
-            }
-            for (std::size_t sample = 1; sample < 4 && has_solids && !list_->antialias; ++sample) {
-                samples.first[sample] = samples.first[0];
-                samples.second[sample] = samples.second[0];
-            }
-            lighting_->light(block, has_solids ? &samples : nullptr, image);
+        for (std::size_t sample = 1; sample < 4 && has_solids && !list_->antialias; ++sample) {
+            samples.first[sample] = samples.first[0];
+            samples.second[sample] = samples.second[0];
         }
+        lighting_->light(block, has_solids ? &samples : nullptr, image);
     }
 }
 
-void Resolver::keep_depths(const Canvas& canvas, Rect tile, Rect area) {
+void Resolver::keep_depths(Rect strip, const Sampling& sampling) {
     const Camera& camera = *list_->camera;
     const DepthScale scale{static_cast<float>(1 / camera.far),
                            static_cast<float>(camera.nearness_span() * 0x1p-23), 0};
-    const Sampling& sampling = canvas.format().sampling;
-    std::vector<std::uint32_t>& words = strips_[0];
-    words.resize(2 * one_strip.area());
-    for (const Rect strip : divided(area, one_strip)) {
-        // With one sample to a pixel, the halves are the even and the odd rows. With four, one half is
-        // enough.
-        for (int half = 0; half < sampling.pitch; ++half) {
-            canvas.read(2 + half, sampling.texels(strip.moved(-tile.left, -tile.top)), words.data(),
-                        one_strip.width);
-            const std::uint32_t* row = words.data();
-            for (int y = strip.top + half; y < strip.bottom;
-                 y += sampling.pitch, row += std::ptrdiff_t{2} * one_strip.width) {
-                to_nearness(row, sampling.pitch == 1 ? 2 : 1, lighting_ ? stored_depth_shift : 0, scale,
-                            {nearness_.at(strip.left, y), nearness_.at(strip.right, y)});
-            }
-        }
+    for (int y = 0; y < strip.height(); ++y) {
+        // With one sample to a pixel, the halves are the even and the odd rows.
+        const auto row_of = [&](int half) {
+            return strips_[half == 0 ? 2 : 3].data() +
+                   std::ptrdiff_t{2} * one_strip.width * (y / sampling.pitch);
+        };
+        to_nearness(row_of(y % sampling.pitch), sampling == pixel_centres ? nullptr : row_of(1),
+                    lighting_ ? stored_depth_shift : 0, scale,
+                    {nearness_.at(strip.left, strip.top + y), nearness_.at(strip.right, strip.top + y)});
     }
 }
 

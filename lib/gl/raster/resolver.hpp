@@ -22,8 +22,10 @@ public:
     [[nodiscard]] const Raster<float>& nearness() const { return nearness_; }
 
 private:
-    void light(const Canvas& canvas, Rect tile, Rect area, MutableImageView image);
-    void keep_depths(const Canvas& canvas, Rect tile, Rect area);
+    void resolve_background(Rect area, MutableImageView image);
+    /// These two work on what has been read into `strips_`.
+    void light(Rect strip, MutableImageView image);
+    void keep_depths(Rect strip, const Sampling& sampling);
 
     const DrawList* list_ = nullptr;
     std::optional<StudioLighting> lighting_;

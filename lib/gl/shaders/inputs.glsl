@@ -45,7 +45,7 @@ struct RibbonInputs {
     Ramp light_across;  // Q12: the part of the light's direction that runs across the body
     Ramp tone;          // Q12: lightens above 0 and darkens below
     int ring_depth;     // Q8
-    int halo;           // Q8: the strength of the shadow or the glow
+    int halo;           // Q8: the strength of the shadow or the glow; for smooth_style, a byte for each corner
 };
 
 // The same piece of a silk ribbon.
@@ -80,6 +80,7 @@ struct SolidInputs {
 const int glossy_style = 0;
 const int flat_style = 1;
 const int glow_style = 2;
+const int smooth_style = 3;
 const int plastic_style = 0;
 const int metal_style = 1;
 // These three do no lighting. They store the colour alone; the surface, as light/surface_samples.hpp says; or the

@@ -56,6 +56,13 @@ ivec4 drop_shadow(ivec4 across, ivec4 light_across) {
     return times(shadow, shadow);
 }
 
+// From its lowest byte, a smooth body's `halo` is for the start and the end of the side below 0, and then of the other.
+ivec4 shadow_strength(RibbonInputs piece, Spot spot) {
+    ivec4 side = mix(ivec4(piece.halo >> 16), ivec4(piece.halo), negative(spot.across));
+    ivec4 start = side & 255;
+    return STYLE == smooth_style ? start + times(spot.along, (side >> 8 & 255) - start) : ivec4(piece.halo);
+}
+
 uvec4 glossy(RibbonInputs piece, Spot spot, uvec4 behind) {
     ivec4 x = clamp(spot.across, -one, one);
     ivec4 x2 = times(x, x);
@@ -66,7 +73,7 @@ uvec4 glossy(RibbonInputs piece, Spot spot, uvec4 behind) {
     ivec4 shine = times(highlight(spot.across, light_across), one - rings.dimple) >> 1;
     ivec4 white = times(shine + max(tone, 0), spot.covered);
     ivec4 body = ((spot.covered - white) * diffuse_light(x, x2, light_across, tone, rings.groove)) >> 8;
-    ivec4 shown = ((256 - spot.covered) * (256 - times(drop_shadow(spot.across, light_across), piece.halo))) >> 8;
+    ivec4 shown = ((256 - spot.covered) * (256 - times(drop_shadow(spot.across, light_across), shadow_strength(piece, spot)))) >> 8;
     uvec4 color =
         packed_colors(plus(plus(weighted(behind, shown), weighted(piece.color, body)), weighted_white(white)));
     if (OPAQUE) {

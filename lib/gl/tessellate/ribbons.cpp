@@ -21,7 +21,15 @@ double full_extent(const Ribbon& ribbon, const CrossSection& section, Vec2 outwa
     return std::max(section.half_width * reach, section.half_width + 0.8);
 }
 
-/// The same, allowing for the bulge of the pieces on either side of the section.
+/// The length of a piece's outline over that of its centre line. At a blunt tip it is large.
+double outline_stretch(const CrossSection& a, const CrossSection& b) {
+    constexpr double steepest = 12;
+    const double slope = std::min(
+        std::abs(b.half_width - a.half_width) / std::max(length(b.centre - a.centre), 1e-6), steepest);
+    return std::sqrt(1 + slope * slope);
+}
+
+/// Like `full_extent`, allowing for the bulge of the pieces on either side of the section.
 double extent(const Ribbon& ribbon, std::size_t index, Vec2 outward) {
     const CrossSection& section = ribbon.sections[index];
     const double reach = full_extent(ribbon, section, outward);
@@ -32,6 +40,7 @@ double extent(const Ribbon& ribbon, std::size_t index, Vec2 outward) {
             const Vec2 chord = next.centre - section.centre;
             const double turn = cross(section.tangent, next.tangent);
             bulge = std::max(bulge, -dot(chord, outward) * 0.3 + reach * turn * turn * 0.15);
+            bulge = std::max(bulge, ribbon.is_smooth ? outline_stretch(section, next) - 1 : 0);
         }
     }
     return reach + bulge;
@@ -66,9 +75,39 @@ double creased(const Ribbon& ribbon, std::size_t index, Vec2 outward, double rea
     return end;
 }
 
-int style_of(Ribbon::Style style) {
-    return style == Ribbon::Style::glossy ? glossy_style
-                                          : (style == Ribbon::Style::flat ? flat_style : glow_style);
+int style_of(const Ribbon& ribbon) {
+    if (ribbon.style == Ribbon::Style::glossy) {
+        return ribbon.is_smooth ? smooth_style : glossy_style;
+    }
+    return ribbon.style == Ribbon::Style::flat ? flat_style : glow_style;
+}
+
+/// A smooth ribbon's shadow at each section, on one side. It fades out towards a crease, which would cut it
+/// into a wedge, and towards a tip.
+std::vector<double> shadow_strengths(const Ribbon& ribbon, double side) {
+    const std::vector<CrossSection>& sections = ribbon.sections;
+    const double widest = std::ranges::max(sections, {}, &CrossSection::half_width).half_width;
+    std::vector<double> strengths;
+    for (const CrossSection& section : sections) {
+        const Vec2 outward = perpendicular(section.tangent) * side;
+        const double reach = full_extent(ribbon, section, outward);
+        const double room = creased(ribbon, strengths.size(), outward, 1.6 * reach) / std::max(reach, 0.1);
+        strengths.push_back(std::min(saturate((room - 1) / 0.6),
+                                     saturate(3 * section.half_width / std::max(widest, 0.1) - 1)));
+    }
+    // It changes gradually along the body.
+    const auto limit = [&](std::size_t i, std::size_t from) {
+        strengths[i] =
+            std::min(strengths[i],
+                     strengths[from] + length(sections[i].centre - sections[from].centre) / (2 * widest + 1));
+    };
+    for (std::size_t i = 1; i < sections.size(); ++i) {
+        limit(i, i - 1);
+    }
+    for (std::size_t i = sections.size() - 1; i > 0; --i) {
+        limit(i - 1, i);
+    }
+    return strengths;
 }
 
 RibbonInputs piece_between(const Ribbon& ribbon, const CrossSection& a, const CrossSection& b) {
@@ -89,7 +128,8 @@ RibbonInputs piece_between(const Ribbon& ribbon, const CrossSection& a, const Cr
         .curvature =
             word(4096 * cross(a.tangent, b.tangent) / (1 + std::max(dot(a.tangent, b.tangent), 0.0))),
         // Its product with a length of up to 13 bits must fit a word.
-        .length_to_pixel = word(std::min(256 * 4096 / unit, 262000.0)),
+        .length_to_pixel =
+            word(std::min(256 * 4096 / unit / (ribbon.is_smooth ? outline_stretch(a, b) : 1), 262000.0)),
         .color = word(ribbon.color),
         .half_width = ramp([&](const CrossSection& at) { return at.half_width * unit; }),
         .inverse_width =
@@ -116,6 +156,10 @@ SilkInputs silk_between(const Ribbon& ribbon, const CrossSection& a, const Cross
 } // namespace
 
 void add(Polygons& polygons, const Ribbon& ribbon) {
+    std::array<std::vector<double>, 2> shadows;
+    if (ribbon.is_smooth) {
+        shadows = {shadow_strengths(ribbon, -1), shadow_strengths(ribbon, 1)};
+    }
     std::array<Vec2, 2> previous{};
     for (std::size_t i = 0; i < ribbon.sections.size(); ++i) {
         const CrossSection& section = ribbon.sections[i];
@@ -130,8 +174,15 @@ void add(Polygons& polygons, const Ribbon& ribbon) {
                 polygons.polygon({Shader::silk}, corners,
                                  silk_between(ribbon, ribbon.sections[i - 1], section));
             } else {
-                polygons.polygon({Shader::ribbon, style_of(ribbon.style)}, corners,
-                                 piece_between(ribbon, ribbon.sections[i - 1], section));
+                RibbonInputs piece = piece_between(ribbon, ribbon.sections[i - 1], section);
+                if (ribbon.is_smooth) {
+                    const auto byte = [&ribbon](double strength) {
+                        return static_cast<std::uint8_t>(word(255 * ribbon.halo * strength));
+                    };
+                    piece.halo = word(Color{byte(shadows[0][i - 1]), byte(shadows[0][i]),
+                                            byte(shadows[1][i - 1]), byte(shadows[1][i])});
+                }
+                polygons.polygon({Shader::ribbon, style_of(ribbon)}, corners, piece);
             }
         }
         previous = ends;

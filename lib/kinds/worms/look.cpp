@@ -15,7 +15,10 @@ public:
 
     std::vector<CrossSection> build() {
         // The width changes as a square root near a tip, so these crowd towards it.
-        constexpr std::array tip_steps{0.0, 0.03, 0.14, 0.5};
+        static constexpr std::array few_steps{0.0, 0.03, 0.14, 0.5};
+        static constexpr std::array many_steps{0.0, 0.004, 0.016, 0.04, 0.08, 0.14, 0.22, 0.34, 0.5};
+        const std::span<const double> tip_steps =
+            is_smooth() ? std::span<const double>(many_steps) : few_steps;
         const std::size_t last = body_.joints.size() - 2;
         sections_.reserve(2 * (last + tip_steps.size()));
         for (const double step : tip_steps) {
@@ -30,6 +33,10 @@ public:
         for (auto step = tip_steps.rbegin() + 1; step != tip_steps.rend(); ++step) {
             add(point_on(0, *step));
         }
+        if (is_smooth()) {
+            sections_.insert(sections_.begin(), beyond_tip(sections_[0], sections_[1]));
+            sections_.push_back(beyond_tip(sections_.back(), sections_[sections_.size() - 2]));
+        }
         return std::move(sections_);
     }
 
@@ -41,6 +48,19 @@ private:
         double along;
         double half_width;
     };
+
+    [[nodiscard]] bool is_smooth() const {
+        return options_.smooth && options_.style == Ribbon::Style::glossy;
+    }
+
+    /// Carries the outline on past a tip, so that the pixels just beyond get their share of it.
+    static CrossSection beyond_tip(CrossSection tip, const CrossSection& inner) {
+        constexpr double pixels = 0.6;
+        const Vec2 outward = tip.centre - inner.centre;
+        tip.half_width = -pixels * std::clamp(inner.half_width / std::max(length(outward), 1e-6), 1.0, 12.0);
+        tip.centre = tip.centre + tip.tangent * std::copysign(pixels, dot(outward, tip.tangent));
+        return tip;
+    }
 
     [[nodiscard]] Point point_on(std::size_t segment, double t) const {
         const Vec2 front = body_.joints[segment];
