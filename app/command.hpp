@@ -72,6 +72,7 @@ Command hash_command();
 Command export_command();
 Command check_command();
 Command compare_command();
+Command verify_command();
 Command join_command();
 Command list_command();
 Command init_command();

@@ -97,9 +97,9 @@ void withdraw_reports(const Words& words) {
 
 const std::vector<Command>& all_commands() {
     static const std::vector<Command> commands{
-        render_command(), hash_command(),   export_command(),  check_command(),    compare_command(),
-        join_command(),   list_command(),   init_command(),    validate_command(), schema_command(),
-        info_command(),   doctor_command(), generate_command()};
+        render_command(), hash_command(), export_command(), check_command(),   compare_command(),
+        verify_command(), join_command(), list_command(),   init_command(),    validate_command(),
+        schema_command(), info_command(), doctor_command(), generate_command()};
     return commands;
 }
 

@@ -21,15 +21,17 @@ Options scene_argument() {
 }
 
 Options scene_flags() {
-    return Options{{"--set", "KEY=VALUE", "Replaces a key of the scene, such as worms.count=64; may repeat",
-                    true},
-                   {"--seed", "N", "The seed, 0 to 2^63-1"},
-                   {"--size", "WxH", "The frame's size, such as 1920x1080, 720p or 4k"},
-                   {"--fps", "RATE", "Frames a second, such as 30, 29.97 or 30000/1001"},
-                   {"--duration", "TIME", "The length, such as 10s, 500ms, 2m or 1:30"},
-                   {"--loop", "", "Makes the scene return to its start after the duration"},
-                   {"--transparent", "", "Makes the background transparent"},
-                   {"--audio", "FILE", "The sound track"}} +
+    return Options{
+               {"--set", "KEY=VALUE", "Replaces a key of the scene, such as worms.count=64; may repeat",
+                true},
+               {"--seed", "N", "The seed, 0 to 2^63-1"},
+               {"--size", "WxH", "The frame's size, such as 1920x1080, 720p or 4k"},
+               {"--fps", "RATE", "Frames a second, such as 30, 29.97 or 30000/1001"},
+               {"--duration", "TIME", "The length, such as 10s, 500ms, 2m or 1:30"},
+               {"--loop", "", "Makes the scene return to its start after the duration"},
+               {"--transparent", "", "Makes the background transparent"},
+               {"--stamp", "", "Draws each frame's number and test colours over it, for `seedreel verify`"},
+               {"--audio", "FILE", "The sound track"}} +
            assets_flag();
 }
 
@@ -69,8 +71,10 @@ std::vector<Edit> edits_from(const Arguments& arguments) {
             edits.push_back(make_edit(key, arguments.text(flag), flag));
         }
     }
-    if (arguments.has("--loop")) {
-        edits.push_back(make_edit("loop", "true", "--loop"));
+    for (const std::string key : {"loop", "stamp"}) {
+        if (const std::string flag = "--" + key; arguments.has(flag)) {
+            edits.push_back(make_edit(key, "true", flag));
+        }
     }
     if (arguments.has("--transparent")) {
         edits.push_back(make_edit("background", "transparent", "--transparent"));

@@ -5,7 +5,7 @@ find_package(nlohmann_json REQUIRED)
 find_package(tomlplusplus REQUIRED)
 # The versions of FFmpeg 5.1.
 pkg_check_modules(LIBAV REQUIRED libavcodec>=59.37 libavformat>=59.27 libavfilter>=8.44 libavutil>=57.28
-                  libswresample>=4.7)
+                  libswresample>=4.7 libswscale>=6.7)
 pkg_check_modules(CODING REQUIRED IMPORTED_TARGET libisal spng>=0.7 libxxhash zlib pugixml
                   libturbojpeg>=2.1 libexif harfbuzz>=4 fribidi>=1)
 find_library(NOISE_LIBRARY noise REQUIRED)

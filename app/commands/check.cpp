@@ -1,9 +1,10 @@
 #include "batch/names.hpp"
 #include "console.hpp"
 #include "flags.hpp"
-#include "golden/reports.hpp"
+#include "golden/suite_result.hpp"
 #include "kinds/registry.hpp"
 #include "system/pending_file.hpp"
+#include "test_reports.hpp"
 
 #include <fmt/format.h>
 #include <fnmatch.h>
@@ -26,18 +27,6 @@ void keep_matching(Suite& suite, const Words& globs) {
             print_diagnostics({{"--only", fmt::format("no case matches {}", in_quotes(glob))}}, "warning");
         }
     }
-}
-
-/// The files that `--report` and `--junit` name.
-std::vector<Path> report_files(const Arguments& arguments) {
-    std::vector<Path> files;
-    if (arguments.has("--report")) {
-        files.push_back(Path(arguments.text("--report")) / "index.html");
-    }
-    if (arguments.has("--junit")) {
-        files.emplace_back(arguments.text("--junit"));
-    }
-    return files;
 }
 
 void check_outputs(const Suite& suite, const std::vector<Path>& outputs) {
@@ -68,12 +57,12 @@ void check_other_suites(const Suite& suite, const OtherSuites& others, const Arg
     }
 }
 
-void print_results(const SuiteResult& results, const Arguments& arguments) {
+void print_remarks(const SuiteResult& results, const Arguments& arguments) {
     for (const CaseResult& result : results.cases) {
-        if (result.failed()) {
-            print_message(fmt::format("FAIL {}\n{}", result.name, result.failures()));
-        }
         for (const Outcome& outcome : result.outcomes) {
+            if (!outcome.warning.empty()) {
+                print_diagnostics({{outcome.golden.string(), outcome.warning}}, "warning");
+            }
             if (outcome.status == Outcome::Status::updated) {
                 say(arguments, "updated " + outcome.golden.string());
             }
@@ -84,7 +73,6 @@ void print_results(const SuiteResult& results, const Arguments& arguments) {
         say(arguments, fmt::format("{}orphan {}{}", is_removed ? "removed " : "", path.string(),
                                    results.pruned && !is_removed ? ", left because " + doubt : ""));
     }
-    say(arguments, results.summary());
 }
 
 Status run_check(const Arguments& arguments) {
@@ -110,24 +98,14 @@ Status run_check(const Arguments& arguments) {
     if (results.pruned) {
         prune(results.orphans);
     }
-    print_results(results, arguments);
-    if (!options.report.empty()) {
-        write_file(options.report / "index.html", html_report(results));
-    }
-    if (arguments.has("--junit")) {
-        write_file(arguments.text("--junit"), junit_report(results));
-    }
+    const Report report = report_of(results);
+    print_failures(report, SIZE_MAX);
+    print_remarks(results, arguments);
+    const Status status = conclude(report, arguments);
     if (arguments.has("--json")) {
         print(to_json(json_report(results)));
     }
-    return results.failures() > 0 ? different : done;
-}
-
-void withdraw_check_reports(const Arguments& arguments) {
-    if (arguments.has("--report")) {
-        withdraw_html_report(arguments.text("--report"));
-    }
-    withdraw_junit_report(arguments.text("--junit"));
+    return status;
 }
 
 } // namespace
@@ -137,16 +115,14 @@ Command check_command() {
         {"SUITE", "SUITE", "A TOML file of [[case]] tables; its goldens are in golden/ beside it"},
         {"--update", "", "Writes the goldens that are missing or differ"},
         {"--prune", "", "Removes goldens that belong to no case"},
-        {"--only", "GLOB", "Runs only the cases whose names match; may repeat", true},
-        {"--report", "DIR", "Writes index.html and its pictures there"},
-        {"--junit", "FILE", "Writes the results as JUnit XML"}};
+        {"--only", "GLOB", "Runs only the cases whose names match; may repeat", true}};
     return {"check",
             "Compares renders with golden images",
-            own + assets_flag() + jobs_flag() + report_flags() + gl_flag(),
+            own + assets_flag() + jobs_flag() + test_report_flags() + gl_flag(),
             {"seedreel check suite.toml --update",
              "seedreel check suite.toml --only 'pipes-*' --report report --junit results.xml"},
             run_check,
-            withdraw_check_reports};
+            withdraw_test_reports};
 }
 
 } // namespace seedreel::app

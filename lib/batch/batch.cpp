@@ -69,9 +69,11 @@ public:
             if (all_.size() < most && seen_.emplace(where, message).second) {
                 const bool names_variant =
                     variant.where.empty() || variant.where.starts_with(where.empty() ? "\n" : where);
-                all_.push_back(names_variant ? Diagnostic{where, message}
-                                             : Diagnostic{variant.where,
-                                                          where.empty() ? message : where + ": " + message});
+                all_.push_back(names_variant
+                                   ? Diagnostic{where, message}
+                                   : Diagnostic{variant.where, where.empty()
+                                                                   ? message
+                                                                   : fmt::format("{}: {}", where, message)});
             }
         }
     }

@@ -1,6 +1,8 @@
 #include "batch/soundtrack.hpp"
 
 #include "batch/parts.hpp"
+#include "params/units.hpp"
+#include "stamp/tones.hpp"
 #include "system/pending_file.hpp"
 
 #include <fmt/format.h>
@@ -39,8 +41,14 @@ void keep_sound(const Asset& audio, const Path& video) {
 Soundtrack soundtrack_for(const VideoRecord& record, const Path& video) {
     const auto first = first_of_unbroken_frames(record.frames);
     const Value* audio = record.recipe.find("audio");
-    if (!first || audio == nullptr) {
+    const Value* stamp = record.recipe.find("stamp");
+    if (!first || (audio == nullptr && (stamp == nullptr || !read_boolean(*stamp)))) {
         return {};
+    }
+    const Fraction start = *first / record.encoding.rate;
+    const Fraction length = record.frame_count / record.encoding.rate;
+    if (audio == nullptr) {
+        return {stamp_tones(start), 0, length};
     }
     const Asset track = Asset::read(*audio);
     if (!is_copy_of(track, kept_sound_path(video))) {
@@ -49,8 +57,7 @@ Soundtrack soundtrack_for(const VideoRecord& record, const Path& video) {
             fmt::format("this copy of the sound {} is missing or damaged; run any shard again with --resume",
                         in_quotes(track.path.string())));
     }
-    return {open_sound(kept_sound_path(video)), *first / record.encoding.rate,
-            record.frame_count / record.encoding.rate};
+    return {open_sound(kept_sound_path(video)), start, length};
 }
 
 } // namespace seedreel

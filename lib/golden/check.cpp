@@ -1,6 +1,7 @@
 #include "golden/check.hpp"
 
 #include "formats/png/png_writer.hpp"
+#include "image/metrics.hpp"
 #include "render/frame_metadata.hpp"
 #include "render/frame_source.hpp"
 #include "scene/recipe.hpp"
@@ -61,7 +62,10 @@ Outcome check_frame(const Suite& suite, std::size_t index, const Frame& frame, c
 
     Outcome outcome;
     outcome.frame = own.frames.frame(position);
-    outcome.golden = suite.golden_path(own, outcome.frame);
+    outcome.golden = suite.golden_path(own, *outcome.frame);
+    if (is_all_but_empty(own.scene.background_at(own.scene.time_at(offset)), frame.image)) {
+        outcome.warning = "this golden is all but empty, so it tests little; choose a later frame";
+    }
     const std::optional<Picture> golden = read_golden(outcome);
     if (golden) {
         const Comparison comparison = Comparison::of(*golden, actual, own.tolerance);
@@ -77,13 +81,10 @@ Outcome check_frame(const Suite& suite, std::size_t index, const Frame& frame, c
     outcome.command = fmt::format("{} {} -o actual.png", own.command, own.frames.flag_for(position));
 
     if (!options.report.empty()) {
-        outcome.pictures = fmt::format("case{}-frame{}", index, outcome.frame);
+        outcome.pictures = fmt::format("case{}-frame{}", index, *outcome.frame);
         write_file(options.report / (outcome.pictures + "-actual.png"), actual_file());
         if (golden) {
-            write_file(options.report / (outcome.pictures + "-expected.png"),
-                       PngWriter(true).encode(golden->image, golden->metadata));
-            write_file(options.report / (outcome.pictures + "-difference.png"),
-                       PngWriter(false).encode(difference_image(*golden, actual, own.tolerance)));
+            write_expected_and_difference(options.report / outcome.pictures, *golden, actual, own.tolerance);
         }
     }
     if (options.update) {
@@ -97,19 +98,8 @@ Outcome check_frame(const Suite& suite, std::size_t index, const Frame& frame, c
 } // namespace
 
 std::string_view Outcome::status_name() const {
-    constexpr std::array names{"passed", "updated", "different", "missing", "damaged"};
+    constexpr std::array names{"passed", "updated", "different", "missing", "damaged", "unexpected"};
     return names[static_cast<std::size_t>(status)];
-}
-
-std::string CaseResult::failures() const {
-    std::string text;
-    for (const Outcome& outcome : outcomes) {
-        if (outcome.failed()) {
-            text += fmt::format("  {}: {}\n  reproduce: {}\n", printable(outcome.golden.string()),
-                                outcome.message, outcome.command);
-        }
-    }
-    return text;
 }
 
 WorkerPool workers_for(const Suite& suite, Resources resources) {

@@ -7,9 +7,10 @@ namespace seedreel {
 
 /// The result for one golden.
 struct Outcome {
-    enum class Status : std::uint8_t { passed, updated, different, missing, damaged };
+    enum class Status : std::uint8_t { passed, updated, different, missing, damaged, unexpected };
 
-    std::int64_t frame = 0;
+    /// Nothing for a file of a folder.
+    std::optional<std::int64_t> frame;
     Path golden;
     Status status = Status::passed;
     /// Unless the golden was missing or damaged.
@@ -21,6 +22,8 @@ struct Outcome {
     std::string command;
     /// The start of its pictures' names in the report's folder; empty if it has none.
     std::string pictures;
+    /// Why a pass may prove little.
+    std::string warning;
 
     [[nodiscard]] bool failed() const { return status != Status::passed && status != Status::updated; }
     [[nodiscard]] std::string_view status_name() const;
@@ -31,8 +34,6 @@ struct CaseResult {
     std::vector<Outcome> outcomes;
 
     [[nodiscard]] bool failed() const { return std::ranges::any_of(outcomes, &Outcome::failed); }
-    /// Each failure's message and command, a line each.
-    [[nodiscard]] std::string failures() const;
 };
 
 struct CheckOptions {

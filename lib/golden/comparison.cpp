@@ -1,7 +1,9 @@
 #include "golden/comparison.hpp"
 
 #include "base/math.hpp"
+#include "formats/png/png_writer.hpp"
 #include "params/units.hpp"
+#include "system/pending_file.hpp"
 
 #include <cstring>
 #include <fmt/format.h>
@@ -40,7 +42,44 @@ std::string rgba_text(const std::array<int, 4>& levels, bool is_deep) {
     return text;
 }
 
+/// With 16 bits. A wholly clear pixel is black.
+Raster<std::uint16_t> plane_of(const Picture& picture, std::size_t channel) {
+    Raster<std::uint16_t> plane(Rect::of(picture.image.size()));
+    for (int y = 0; y < plane.area().bottom; ++y) {
+        for (int x = 0; x < plane.area().right; ++x) {
+            const auto levels = channels(picture, x, y);
+            *plane.at(x, y) = static_cast<std::uint16_t>(levels[3] > 0 ? levels[channel] : 0);
+        }
+    }
+    return plane;
+}
+
 } // namespace
+
+std::string Tolerance::text_of(const Similarity& similarity) const {
+    const auto shortfall = [](double value, std::optional<double> least) {
+        return least && value < *least ? fmt::format(" (below {})", *least) : "";
+    };
+    return fmt::format("PSNR {:.2f} dB{}, SSIM {:.4f}{}", similarity.psnr(),
+                       shortfall(similarity.psnr(), min_psnr), similarity.ssim(),
+                       shortfall(similarity.ssim(), min_ssim));
+}
+
+Value::Table similarity_fields(const Similarity& similarity) {
+    return {{"psnr", similarity.psnr()}, {"ssim", similarity.ssim()}};
+}
+
+Comparison Comparison::measured(const Picture& expected, const Picture& actual, Tolerance tolerance) {
+    Comparison result = of(expected, actual, tolerance);
+    const auto is_opaque = [](const Picture& picture) {
+        return std::ranges::all_of(picture.image.pixels(), [](Color pixel) { return pixel.a == 255; });
+    };
+    const std::size_t planes = is_opaque(expected) && is_opaque(actual) ? 3 : 4;
+    for (std::size_t channel = 0; channel < planes && result.expected_size == result.actual_size; ++channel) {
+        result.similarity += Similarity(plane_of(expected, channel), plane_of(actual, channel), UINT16_MAX);
+    }
+    return result;
+}
 
 Comparison Comparison::of(const Picture& expected, const Picture& actual, Tolerance tolerance) {
     Comparison result;
@@ -76,11 +115,15 @@ std::string Comparison::text() const {
     if (worst_levels == 0) {
         return "the pixels are the same";
     }
+    if (tolerance.is_by_similarity()) {
+        return tolerance.text_of(similarity);
+    }
     return fmt::format("{} of {} pixels {}{}; the worst is at ({}, {}), by {}: expected {}, got {}",
                        differing, actual_size.area(), differing == 1 ? "differs" : "differ",
                        tolerance.levels > 0 ? fmt::format(" by more than {}", tolerance.levels) : "", worst_x,
                        worst_y, counted(static_cast<std::size_t>(worst_levels), "level"), worst_expected,
-                       worst_actual);
+                       worst_actual) +
+           (similarity.is_measured() ? "; " + tolerance.text_of(similarity) : "");
 }
 
 Value Comparison::value() const {
@@ -90,6 +133,9 @@ Value Comparison::value() const {
     if (expected_size == actual_size) {
         result["differing_pixels"] = differing;
     }
+    if (similarity.is_measured()) {
+        std::ranges::move(similarity_fields(similarity), std::back_inserter(*result.as<Value::Table>()));
+    }
     if (worst_levels > 0) {
         result["worst"] = Value::Table{{"x", worst_x},
                                        {"y", worst_y},
@@ -98,6 +144,16 @@ Value Comparison::value() const {
                                        {"actual", worst_actual}};
     }
     return result;
+}
+
+void write_expected_and_difference(const Path& start, const Picture& expected, const Picture& actual,
+                                   Tolerance tolerance) {
+    write_file(start.string() + "-expected.png", PngWriter(true).encode(expected.image, expected.metadata));
+    // Where noise is allowed, it would colour every pixel.
+    constexpr int usual_noise = 8;
+    tolerance.levels = tolerance.is_by_similarity() ? usual_noise : tolerance.levels;
+    write_file(start.string() + "-difference.png",
+               PngWriter(false).encode(difference_image(expected, actual, tolerance)));
 }
 
 Image difference_image(const Picture& expected, const Picture& actual, Tolerance tolerance) {

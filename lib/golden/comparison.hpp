@@ -1,6 +1,7 @@
 #pragma once
 
 #include "formats/png/png_reader.hpp"
+#include "image/similarity.hpp"
 #include "params/value.hpp"
 
 namespace seedreel {
@@ -10,6 +11,16 @@ struct Tolerance {
     int levels = 0;
     /// How many pixels may differ by more.
     std::int64_t max_pixels = 0;
+    /// Either of these takes the place of the first two.
+    std::optional<double> min_psnr = std::nullopt;
+    std::optional<double> min_ssim = std::nullopt;
+
+    [[nodiscard]] bool is_by_similarity() const { return min_psnr || min_ssim; }
+    [[nodiscard]] bool accepts(const Similarity& similarity) const {
+        return similarity.psnr() >= min_psnr.value_or(0) && similarity.ssim() >= min_ssim.value_or(-1);
+    }
+    /// "PSNR 31.20 dB, SSIM 0.9312", with any minimum that it misses.
+    [[nodiscard]] std::string text_of(const Similarity& similarity) const;
 };
 
 /// How two images differ. Alpha counts like any channel; the colour of a wholly clear pixel does not.
@@ -26,11 +37,17 @@ struct Comparison {
     /// As "#rrggbbaa", or with four digits a channel if either file has 16 bits.
     std::string worst_expected;
     std::string worst_actual;
+    /// Over red, green and blue, and alpha if any pixel is not opaque.
+    Similarity similarity;
 
     static Comparison of(const Picture& expected, const Picture& actual, Tolerance tolerance);
+    /// The same, and their similarity too.
+    static Comparison measured(const Picture& expected, const Picture& actual, Tolerance tolerance);
 
     [[nodiscard]] bool passes() const {
-        return expected_size == actual_size && differing <= tolerance.max_pixels;
+        return expected_size == actual_size &&
+               (tolerance.is_by_similarity() ? tolerance.accepts(similarity)
+                                             : differing <= tolerance.max_pixels);
     }
     [[nodiscard]] std::string text() const;
     [[nodiscard]] Value value() const;
@@ -39,5 +56,12 @@ struct Comparison {
 /// The expected image in dim grey, with pixels past the tolerance from yellow (slight) to red (large),
 /// and those within it in blue. Pixels that only one image has are magenta.
 Image difference_image(const Picture& expected, const Picture& actual, Tolerance tolerance);
+
+/// For a report: adds "-expected.png" and "-difference.png" to the path.
+void write_expected_and_difference(const Path& start, const Picture& expected, const Picture& actual,
+                                   Tolerance tolerance);
+
+/// The fields `psnr` and `ssim`. JSON has no infinity, so the PSNR of equal pictures is null there.
+Value::Table similarity_fields(const Similarity& similarity);
 
 } // namespace seedreel

@@ -1,52 +1,57 @@
 #include "base/embedded.hpp"
 #include "golden/markup.hpp"
-#include "golden/reports.hpp"
+#include "golden/report.hpp"
 
 #include <fmt/format.h>
 
 namespace seedreel {
 namespace {
 
-std::string picture_name(const Outcome& outcome, const char* which) {
-    return fmt::format("{}-{}.png", outcome.pictures, which);
+std::string picture_name(const Finding& finding, const char* which) {
+    return fmt::format("{}-{}.png", finding.pictures, which);
 }
 
-void add_picture(pugi::xml_node parent, const Outcome& outcome, const char* which) {
-    add_element(parent, "img", {{"src", picture_name(outcome, which)}, {"alt", which}});
+void add_picture(pugi::xml_node parent, const Finding& finding, const char* which) {
+    add_element(parent, "img", {{"src", picture_name(finding, which)}, {"alt", which}});
 }
 
-void add_figure(pugi::xml_node figures, const Outcome& outcome, const char* which) {
+void add_figure(pugi::xml_node figures, const Finding& finding, const char* which) {
     const pugi::xml_node figure = add_element(figures, "figure");
-    add_picture(add_element(figure, "a", {{"href", picture_name(outcome, which)}}), outcome, which);
+    add_picture(add_element(figure, "a", {{"href", picture_name(finding, which)}}), finding, which);
     add_element(figure, "figcaption", {}, which);
 }
 
-void add_slider(pugi::xml_node figures, const Outcome& outcome) {
+void add_slider(pugi::xml_node figures, const Finding& finding) {
     const pugi::xml_node slider = add_element(figures, "figure", {{"class", "slider"}});
     const pugi::xml_node stack = add_element(slider, "div");
-    add_picture(stack, outcome, "actual");
-    add_picture(stack, outcome, "expected");
+    add_picture(stack, finding, "actual");
+    add_picture(stack, finding, "expected");
     add_element(slider, "input",
                 {{"type", "range"}, {"aria-label", "How much of the expected image to show"}});
     add_element(slider, "figcaption", {}, "expected | actual");
 }
 
-void add_outcome(pugi::xml_node body, const std::string& name, const Outcome& outcome) {
+void add_finding(pugi::xml_node body, const std::string& name, const Finding& finding) {
     const pugi::xml_node section = add_element(body, "section");
     const pugi::xml_node heading = add_element(section, "h2", {}, name);
-    add_element(heading, "small", {}, fmt::format(" frame {} ", outcome.frame));
-    add_element(heading, "span", {{"class", std::string(outcome.status_name())}}, outcome.status_name());
-    add_element(section, "p", {}, outcome.message);
-    add_element(section, "pre", {}, outcome.command);
+    add_element(heading, "small", {}, finding.frame ? fmt::format(" frame {} ", *finding.frame) : " ");
+    add_element(heading, "span", {{"class", finding.is_failure ? "failed" : "updated"}}, finding.kind);
+    add_element(section, "p", {}, finding.message);
+    if (!finding.command.empty()) {
+        add_element(section, "pre", {}, finding.command);
+    }
+    if (finding.pictures.empty()) {
+        return;
+    }
     const pugi::xml_node figures = add_element(section, "div", {{"class", "figures"}});
-    if (!outcome.comparison) {
-        add_figure(figures, outcome, "actual");
+    if (!finding.has_expected) {
+        add_figure(figures, finding, "actual");
         return;
     }
     for (const char* which : {"expected", "actual", "difference"}) {
-        add_figure(figures, outcome, which);
+        add_figure(figures, finding, which);
     }
-    add_slider(figures, outcome);
+    add_slider(figures, finding);
 }
 
 void add_list(pugi::xml_node body, const char* title, const Words& items) {
@@ -63,28 +68,28 @@ void add_list(pugi::xml_node body, const char* title, const Words& items) {
 
 } // namespace
 
-std::string html_report(const SuiteResult& suite) {
+std::string html_report(const Report& report) {
     pugi::xml_document body;
-    add_element(body, "h1", {}, suite.suite);
-    add_element(body, "p", {{"class", "summary"}}, suite.summary());
+    add_element(body, "h1", {}, report.title);
+    add_element(body, "p", {{"class", "summary"}}, report.summary);
+    if (report.plot) {
+        report.plot->draw(body);
+    }
     Words passed;
-    for (const CaseResult& result : suite.cases) {
-        for (const Outcome& outcome : result.outcomes) {
-            if (!outcome.pictures.empty()) {
-                add_outcome(body, result.name, outcome);
-            }
+    Words skipped;
+    for (const TestResult& test : report.tests) {
+        for (const Finding& finding : test.findings) {
+            add_finding(body, test.name, finding);
         }
-        if (!result.failed()) {
-            passed.push_back(result.name);
+        if (!test.failed()) {
+            test.skipped.empty() ? passed.push_back(test.name)
+                                 : skipped.push_back(test.name + ": " + test.skipped);
         }
     }
-    Words removed;
-    Words left;
-    for (const Orphan& orphan : suite.orphans) {
-        (suite.pruned && orphan.doubt.empty() ? removed : left).push_back(orphan.path);
+    for (const auto& [heading, items] : report.lists) {
+        add_list(body, heading.c_str(), items);
     }
-    add_list(body, "Orphans, removed", removed);
-    add_list(body, "Orphans", left);
+    add_list(body, "Not tested", skipped);
     add_list(body, "Passed", passed);
     return replaced(embedded("lib/golden/report.html"), "<!-- results -->",
                     markup_text(body, pugi::format_raw | pugi::format_no_empty_element_tags));
@@ -93,11 +98,14 @@ std::string html_report(const SuiteResult& suite) {
 void withdraw_html_report(const Path& folder) {
     constexpr std::size_t most_bytes = std::size_t{1} << 26U;
     const std::string page = start_of_file(folder / "index.html", most_bytes);
-    if (page.substr(0, page.find("<style>")).find("<title>seedreel check</title>") == std::string::npos) {
+    // Release 1 gave it the first title.
+    const std::string head = page.substr(0, page.find("<style>"));
+    if (head.find("<title>seedreel check</title>") == std::string::npos &&
+        head.find("<title>seedreel report</title>") == std::string::npos) {
         return;
     }
     remove_output(folder / "index.html");
-    // Its pictures are the quoted names in it that `check` gives to pictures.
+    // Its pictures are the quoted names in it that seedreel gives to pictures.
     for (const std::string_view name : split(page, '"')) {
         if (name.starts_with("case") && name.ends_with(".png") &&
             name.find_first_of("/<> ") == std::string_view::npos) {

@@ -41,19 +41,6 @@ template <class T> void filter_columns(const Raster<T>& from, const ExtendedBox&
     }
 }
 
-template <class T> Raster<T> transposed(const Raster<T>& from) {
-    const Rect area = from.area();
-    Raster<T> to({area.top, area.left, area.bottom, area.right});
-    for (const Rect block : divided(area, {16, 16})) {
-        for (int y = block.top; y < block.bottom; ++y) {
-            for (int x = block.left; x < block.right; ++x) {
-                *to.at(y, x) = *from.at(x, y);
-            }
-        }
-    }
-    return to;
-}
-
 } // namespace
 
 template <class T> void blur(Raster<T>& raster, double sigma) {

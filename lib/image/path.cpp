@@ -11,7 +11,7 @@ void add_row_edge(double from, double to, double height, int y, Raster<float>& c
     const Rect area = changes.area();
     const auto [low, high] = std::minmax(from, to);
     // The integral, up to x, of the part of the edge that lies to the left.
-    const auto swept = [low = low, high = high](double x) {
+    const auto swept = [&](double x) {
         if (x <= low || x >= high) {
             return std::max(x - (low + high) / 2, 0.0);
         }

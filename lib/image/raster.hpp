@@ -49,6 +49,19 @@ private:
     std::vector<T> values_;
 };
 
+template <class T> Raster<T> transposed(const Raster<T>& from) {
+    const Rect area = from.area();
+    Raster<T> to({area.top, area.left, area.bottom, area.right});
+    for (const Rect block : divided(area, {16, 16})) {
+        for (int y = block.top; y < block.bottom; ++y) {
+            for (int x = block.left; x < block.right; ++x) {
+                *to.at(y, x) = *from.at(x, y);
+            }
+        }
+    }
+    return to;
+}
+
 /// The colour stays in sRGB levels, 0 to 255. Alpha is 0 to 1.
 inline Rgba premultiplied(Color color) {
     const Rgba levels{static_cast<float>(color.r), static_cast<float>(color.g), static_cast<float>(color.b),

@@ -131,7 +131,7 @@ SEEDREEL_VECTOR_CODE void blend_in(const LightPlanes& planes, const Raster<float
 void reduce_circles(const Raster<float>& nearness, int factor, CircleScale scale, Raster<float>& circles) {
     const Rect frame = nearness.area();
     const Rect inner = circles.area().grown(-texel_margin);
-    std::vector<float> nearest(static_cast<std::size_t>(inner.right * factor));
+    std::vector<float> nearest(Size{inner.right, factor}.area());
     for (int y = 0; y < inner.bottom; ++y) {
         std::ranges::fill(nearest, 0.0F);
         for (int row = y * factor; row < std::min((y + 1) * factor, frame.bottom); ++row) {

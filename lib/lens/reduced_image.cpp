@@ -77,7 +77,7 @@ void reduce(ImageView image, int factor, int margin, bool favours_bright, LightP
         planes.fill(reduced_plane(image.size(), factor, margin));
     }
     const Rect inner = planes[0].area().grown(-margin);
-    const auto width = static_cast<std::size_t>(inner.right * factor);
+    const auto width = Size{inner.right, factor}.area();
     std::vector<Color> row(width);
     std::vector<float> sums(planes.size() * width);
     for (int y = 0; y < inner.bottom; ++y) {

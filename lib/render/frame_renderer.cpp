@@ -9,11 +9,22 @@ FrameRenderer::Result FrameRenderer::draw(const Scene& scene, const Fraction& of
     const Size size = target.image.size();
     if (!view_ || !view_->shows(scene, size, pass)) {
         view_.emplace(scene, size, pass);
+        stamp_.reset();
+        if (const Settings& own = scene.settings; own.stamp && pass == Pass::color) {
+            stamp_.emplace(StampSource{own.frame_count(), own.fps, size, !own.audio});
+        }
     }
     const std::uint64_t state = view_->seek(scene.time_at(offset), threads);
     const bool is_blurred =
         pass == Pass::color && view_->lens().shutter > 0 && view_->lens().shutter_samples > 1;
-    return {state, is_blurred ? expose(scene, offset, threads, target) : view_->draw(renderer_, target, {})};
+    const ChangeMap& changes =
+        is_blurred ? expose(scene, offset, threads, target)
+                   : view_->draw(renderer_, target, stamp_ ? stamp_->areas() : std::vector<Rect>());
+    if (stamp_) {
+        const Stopwatch stopwatch(Stage::compose);
+        stamp_->paint((offset * scene.settings.fps).floor(), target.image);
+    }
+    return {state, changes};
 }
 
 const ChangeMap& FrameRenderer::expose(const Scene& scene, const Fraction& offset, int threads,

@@ -2,13 +2,15 @@
 
 #include "lens/exposure.hpp"
 #include "render/scene_view.hpp"
+#include "stamp/painter.hpp"
 
 #include <optional>
 
 namespace seedreel {
 
 /// The frame path, from a scene and a time to pixels. A frame is one moment of a SceneView, or with motion
-/// blur the mean of several. It keeps the view between calls, so the next frame of the same scene is cheap.
+/// blur the mean of several, under any stamp. It keeps the view between calls, so the next frame of the same
+/// scene is cheap.
 class FrameRenderer {
 public:
     struct Result {
@@ -32,6 +34,7 @@ private:
     Renderer renderer_;
     std::optional<SceneView> view_;
     Exposure exposure_;
+    std::optional<StampPainter> stamp_;
 };
 
 } // namespace seedreel

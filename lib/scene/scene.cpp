@@ -1,6 +1,7 @@
 #include "scene/scene.hpp"
 
 #include "params/fields.hpp"
+#include "stamp/layout.hpp"
 
 #include <fmt/format.h>
 
@@ -53,6 +54,12 @@ std::vector<Conflict> Scene::conflicts(const Fraction& offset) const {
     if (kind->depth == Depth::none && settings.peak("lens.aperture", settings.lens.aperture) > 0) {
         found.push_back({"lens.aperture",
                          fmt::format("lens.aperture is ignored: all {} are at one distance", kind->name),
+                         true});
+    }
+    if (settings.stamp && stamp_cell(settings.size) < least_stamp_cell) {
+        found.push_back({"stamp",
+                         fmt::format("at {}, the stamp is too small for `verify` to read; use 160x90 or more",
+                                     size_text(settings.size)),
                          true});
     }
     return found;

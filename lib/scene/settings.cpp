@@ -47,6 +47,8 @@ Keys Settings::keys() {
         {"background", field::keyed(field::automatic(background, field::color)),
          "What lies behind everything"},
         {"antialias", field::boolean(antialias), "Smooths edges"},
+        {"stamp", field::boolean(stamp),
+         "Draws each frame's number and test colours over it, for `seedreel verify`"},
         {"at", timeline(field::optional(at, field::time)),
          "The time after start that a still shows, unless a flag chooses frames"},
         {"audio", field::with_example(field::optional(audio, std::mem_fn(&Asset::field)), "track.flac"),

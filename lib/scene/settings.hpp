@@ -31,6 +31,7 @@ struct Settings {
     /// Where it is "auto", the kind chooses.
     AutoColor background;
     bool antialias = true;
+    bool stamp = false;
     /// After `start`: the moment that a still shows.
     std::optional<Fraction> at;
 

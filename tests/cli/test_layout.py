@@ -19,7 +19,8 @@ FORBIDDEN = {
     "printing": r"\b(f?printf|f?puts|perror|fmt::print(ln)?|std::(cout|cerr|clog))\b",
     "exiting": r"\b(_?exit|_Exit|quick_exit|abort|terminate)\s*\(",
 }
-ALLOWED = {("lib/system/child_process.cpp", "exiting")}
+# PSNR needs a logarithm, and draws nothing.
+ALLOWED = {("lib/system/child_process.cpp", "exiting"), ("lib/image/similarity.cpp", "inexact maths")}
 
 
 def includes(path, brackets):

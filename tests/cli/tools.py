@@ -31,7 +31,7 @@ def run(line, *words, status=0, env=None, launcher=(), **options):
     result = subprocess.run([*launcher, *command(line, *words)], capture_output=True, timeout=300,
                             env=os.environ | (env or {}), **options)
     result.err = result.stderr.decode(errors="replace")
-    assert result.returncode == status, result.err
+    assert status in (None, result.returncode), result.err
     return result
 
 
@@ -57,6 +57,12 @@ def refused(line, *words, **options):
 
 def start(line, *words, **options):
     return subprocess.Popen(command(line, *words), stderr=subprocess.PIPE, **options)
+
+
+def peak_memory(line):
+    """In bytes, of a run that must succeed."""
+    script = f"{shlex.join(command(line))} >/dev/null & while grep -h VmHWM /proc/$!/status; do sleep 0.01; done; wait $!"
+    return 1024 * int(subprocess.check_output(["sh", "-c", script]).split()[-2])
 
 
 def wait_until(condition, process):

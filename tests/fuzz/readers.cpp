@@ -8,6 +8,7 @@
 #include "kinds/registry.hpp"
 #include "scene/load.hpp"
 #include "scene/source.hpp"
+#include "verify/verify.hpp"
 
 #include <sys/mman.h>
 
@@ -113,6 +114,13 @@ void sound(std::string_view bytes) {
     }
 }
 
+void video(std::string_view bytes) {
+    const MemoryFile file(bytes);
+    const Verdict verdict = verify_footage(file.path(), {}, 1, false);
+    require(verdict.frames_read <= verdict.frames && (verdict.source || verdict.fault_count > 0),
+            "a video without a stamp never passes");
+}
+
 void table(std::string_view bytes) {
     const MemoryFile file(bytes);
     Scene blank = scene_in("kind = 'pipes'");
@@ -149,7 +157,7 @@ const std::map<std::string, Reader>& fuzzed_readers() {
     static const std::map<std::string, Reader> readers{
         {"scene", scene}, {"suite", suite},   {"time", times},      {"size", size},       {"frames", frames},
         {"name", name},   {"recipe", recipe}, {"segment", segment}, {"picture", picture}, {"font", font},
-        {"title", title}, {"sound", sound},   {"table", table}};
+        {"title", title}, {"sound", sound},   {"table", table},     {"video", video}};
     return readers;
 }
 

@@ -55,6 +55,7 @@ private:
 std::vector<float> amplitudes(const std::vector<float>& energies) {
     constexpr std::ptrdiff_t reach = 3;
     std::vector<float> result;
+    result.reserve(energies.size());
     for (std::ptrdiff_t i = 0; i < std::ssize(energies); ++i) {
         result.push_back(std::sqrt(
             std::accumulate(energies.begin() + std::max<std::ptrdiff_t>(i - reach, 0),

@@ -1,4 +1,5 @@
 #include "formats/audio/resampler.hpp"
+#include "formats/decode/truncation.hpp"
 #include "system/interrupt.hpp"
 
 #include <fmt/format.h>
@@ -14,19 +15,6 @@ const AVCodec* exact_decoder(AVCodecID codec) {
     const bool is_pcm = codec >= AV_CODEC_ID_PCM_S16LE && codec < AV_CODEC_ID_ADPCM_IMA_QT;
     return is_pcm || codec == AV_CODEC_ID_FLAC || codec == AV_CODEC_ID_ALAC ? av::avcodec_find_decoder(codec)
                                                                             : nullptr;
-}
-
-/// libav takes a WAV file's length from its size, whatever its header says.
-bool is_cut_wav(const Path& path) {
-    const std::string head = start_of_file(path, 8);
-    std::uint32_t declared = 0;
-    if (head.size() == 8 && head.starts_with("RIFF")) {
-        head.copy(reinterpret_cast<char*>(&declared), 4, 4);
-    }
-    // A program that writes to a pipe puts a huge number there.
-    constexpr std::uint32_t unknown = 0x7fff0000;
-    std::error_code error;
-    return declared < unknown && declared > std::filesystem::file_size(path, error);
 }
 
 class SoundFile final : public Sound {
@@ -45,7 +33,7 @@ public:
         if (stream_ == nullptr) {
             throw InputError(name_, "this file holds no sound");
         }
-        if (is_cut_wav(path)) {
+        if (is_cut_short(path)) {
             throw InputError(name_, "this sound file is cut short");
         }
         open_decoder();

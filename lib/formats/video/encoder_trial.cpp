@@ -75,7 +75,7 @@ void try_encoder(const Encoding& encoding) {
 }
 
 std::string libav_version() {
-    for (const av::Part part : {av::Part::format, av::Part::filter, av::Part::resample}) {
+    for (const av::Part part : {av::Part::format, av::Part::filter, av::Part::resample, av::Part::scale}) {
         av::library(part);
     }
     return av::av_version_info();

@@ -12,12 +12,13 @@ namespace seedreel::av {
 namespace {
 
 Library open_part(Part part) {
-    constexpr std::array<std::pair<const char*, int>, 5> versions{
+    constexpr std::array<std::pair<const char*, int>, 6> versions{
         {{"libavutil", LIBAVUTIL_VERSION_MAJOR},
          {"libavcodec", LIBAVCODEC_VERSION_MAJOR},
          {"libavformat", LIBAVFORMAT_VERSION_MAJOR},
          {"libavfilter", LIBAVFILTER_VERSION_MAJOR},
-         {"libswresample", LIBSWRESAMPLE_VERSION_MAJOR}}};
+         {"libswresample", LIBSWRESAMPLE_VERSION_MAJOR},
+         {"libswscale", LIBSWSCALE_VERSION_MAJOR}}};
     const auto [name, major] = versions[static_cast<std::size_t>(part)];
     try {
         return Library(fmt::format("{}.so.{}", name, major).c_str());
@@ -32,7 +33,7 @@ Library open_part(Part part) {
 
 const Library& library(Part part) {
     static std::mutex mutex;
-    static std::array<std::optional<Library>, 5> libraries;
+    static std::array<std::optional<Library>, 6> libraries;
     const std::scoped_lock lock(mutex);
     for (const Part needed : {Part::util, part}) {
         std::optional<Library>& slot = libraries[static_cast<std::size_t>(needed)];

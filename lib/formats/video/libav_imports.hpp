@@ -10,7 +10,9 @@ extern "C" {
 #include <libavfilter/buffersrc.h>
 #include <libavformat/avformat.h>
 #include <libavutil/opt.h>
+#include <libavutil/pixdesc.h>
 #include <libswresample/swresample.h>
+#include <libswscale/swscale.h>
 }
 
 #include "system/library.hpp"
@@ -20,7 +22,7 @@ extern "C" {
 
 namespace seedreel::av {
 
-enum class Part : std::uint8_t { util, codec, format, filter, resample };
+enum class Part : std::uint8_t { util, codec, format, filter, resample, scale };
 
 /// The version whose headers these are. Throws a MachineError that says what to install.
 const Library& library(Part part);
@@ -56,6 +58,7 @@ SEEDREEL_IMPORT_AV(util, av_dict_free);
 SEEDREEL_IMPORT_AV(util, av_dict_get);
 SEEDREEL_IMPORT_AV(util, av_dict_set);
 SEEDREEL_IMPORT_AV(util, av_frame_alloc);
+SEEDREEL_IMPORT_AV(util, av_frame_clone);
 SEEDREEL_IMPORT_AV(util, av_frame_free);
 SEEDREEL_IMPORT_AV(util, av_frame_get_buffer);
 SEEDREEL_IMPORT_AV(util, av_frame_make_writable);
@@ -64,6 +67,8 @@ SEEDREEL_IMPORT_AV(util, av_log_set_level);
 SEEDREEL_IMPORT_AV(util, av_mallocz);
 SEEDREEL_IMPORT_AV(util, av_opt_find);
 SEEDREEL_IMPORT_AV(util, av_opt_set_int);
+SEEDREEL_IMPORT_AV(util, av_pix_fmt_desc_get);
+SEEDREEL_IMPORT_AV(util, av_read_image_line2);
 SEEDREEL_IMPORT_AV(util, av_rescale_q);
 SEEDREEL_IMPORT_AV(util, av_strerror);
 SEEDREEL_IMPORT_AV(util, av_version_info);
@@ -92,7 +97,9 @@ SEEDREEL_IMPORT_AV(codec, avcodec_send_packet);
 SEEDREEL_IMPORT_AV(format, av_find_best_stream);
 SEEDREEL_IMPORT_AV(format, av_interleaved_write_frame);
 SEEDREEL_IMPORT_AV(format, av_read_frame);
+SEEDREEL_IMPORT_AV(format, av_stream_get_parser);
 SEEDREEL_IMPORT_AV(format, av_write_trailer);
+SEEDREEL_IMPORT_AV(format, avformat_alloc_context);
 SEEDREEL_IMPORT_AV(format, avformat_alloc_output_context2);
 SEEDREEL_IMPORT_AV(format, avformat_close_input);
 SEEDREEL_IMPORT_AV(format, avformat_find_stream_info);
@@ -118,6 +125,12 @@ SEEDREEL_IMPORT_AV(resample, swr_convert);
 SEEDREEL_IMPORT_AV(resample, swr_free);
 SEEDREEL_IMPORT_AV(resample, swr_get_out_samples);
 SEEDREEL_IMPORT_AV(resample, swr_init);
+
+SEEDREEL_IMPORT_AV(scale, sws_freeContext);
+SEEDREEL_IMPORT_AV(scale, sws_getCoefficients);
+SEEDREEL_IMPORT_AV(scale, sws_getContext);
+SEEDREEL_IMPORT_AV(scale, sws_scale);
+SEEDREEL_IMPORT_AV(scale, sws_setColorspaceDetails);
 
 #undef SEEDREEL_IMPORT_AV
 

@@ -26,6 +26,7 @@ public:
     VideoEncoder(const VideoEncoder&) = delete;
     VideoEncoder& operator=(const VideoEncoder&) = delete;
 
+    // NOLINTNEXTLINE(bugprone-exception-escape): only if memory runs out for one blank frame
     ~VideoEncoder() override {
         if (codec_) {
             prepare_to_close(*codec_, setup_.encoding, frames_ == 0);

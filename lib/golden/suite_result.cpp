@@ -1,4 +1,4 @@
-#include "golden/reports.hpp"
+#include "golden/suite_result.hpp"
 
 #include <fmt/format.h>
 
@@ -8,12 +8,31 @@ std::string SuiteResult::summary() const {
     return fmt::format("{} passed, {} failed", std::ssize(cases) - failures(), failures());
 }
 
+Report report_of(const SuiteResult& suite) {
+    Report report{suite.suite, suite.summary()};
+    for (const CaseResult& result : suite.cases) {
+        TestResult& test = report.tests.emplace_back(TestResult{result.name});
+        for (const Outcome& outcome : result.outcomes) {
+            if (outcome.status != Outcome::Status::passed) {
+                test.findings.push_back({std::string(outcome.status_name()), outcome.message, outcome.frame,
+                                         outcome.golden, outcome.command, outcome.pictures,
+                                         outcome.comparison.has_value(), outcome.failed()});
+            }
+        }
+    }
+    report.lists = {{"Orphans, removed", {}}, {"Orphans", {}}};
+    for (const Orphan& orphan : suite.orphans) {
+        report.lists[suite.pruned && orphan.doubt.empty() ? 0 : 1].second.push_back(orphan.path);
+    }
+    return report;
+}
+
 Value json_report(const SuiteResult& suite) {
     Value::List cases;
     for (const CaseResult& result : suite.cases) {
         Value::List frames;
         for (const Outcome& outcome : result.outcomes) {
-            Value& frame = frames.emplace_back(Value::Table{{"frame", outcome.frame},
+            Value& frame = frames.emplace_back(Value::Table{{"frame", outcome.frame.value_or(0)},
                                                             {"golden", outcome.golden.string()},
                                                             {"status", outcome.status_name()}});
             if (outcome.comparison) {
@@ -21,7 +40,8 @@ Value json_report(const SuiteResult& suite) {
             }
             for (const auto& [key, text] : {std::pair{"changed", outcome.changed},
                                             {"message", outcome.message},
-                                            {"command", outcome.command}}) {
+                                            {"command", outcome.command},
+                                            {"warning", outcome.warning}}) {
                 if (!text.empty()) {
                     frame[key] = text;
                 }

@@ -1,12 +1,12 @@
 #pragma once
 
-// A check's results for people and for CI.
-
 #include "golden/check.hpp"
 #include "golden/orphans.hpp"
+#include "golden/report.hpp"
 
 namespace seedreel {
 
+/// The outcome of a suite, or of comparing two folders.
 struct SuiteResult {
     std::string suite;
     std::vector<CaseResult> cases;
@@ -20,14 +20,7 @@ struct SuiteResult {
     [[nodiscard]] std::string summary() const;
 };
 
-/// A page that needs only the pictures beside it.
-std::string html_report(const SuiteResult& suite);
-std::string junit_report(const SuiteResult& suite);
+Report report_of(const SuiteResult& suite);
 Value json_report(const SuiteResult& suite);
-
-/// These remove a report that seedreel wrote at the path, so that it cannot outlive its results. Any other
-/// file stays.
-void withdraw_html_report(const Path& folder);
-void withdraw_junit_report(const Path& file);
 
 } // namespace seedreel

@@ -1,0 +1,73 @@
+#pragma once
+
+#include "image/raster.hpp"
+
+#include <memory>
+#include <optional>
+#include <string>
+
+struct AVFrame;
+struct AVPixFmtDescriptor;
+
+namespace seedreel {
+
+/// Red's and blue's shares of luma, which define a conversion between RGB and YCbCr.
+struct YuvMatrix {
+    double red;
+    double blue;
+
+    /// RGB and luma run from 0 to 255, and chroma is about 0.
+    [[nodiscard]] Vec3 to_yuv(Vec3 color) const {
+        const double luma = dot(color, {red, 1 - red - blue, blue});
+        return {luma, (color.z - luma) / (2 - 2 * blue), (color.x - luma) / (2 - 2 * red)};
+    }
+    [[nodiscard]] Vec3 to_rgb(Vec3 yuv) const {
+        const double r = yuv.x + yuv.z * (2 - 2 * red);
+        const double b = yuv.x + yuv.y * (2 - 2 * blue);
+        return {r, (yuv.x - red * r - blue * b) / (1 - red - blue), b};
+    }
+};
+inline constexpr YuvMatrix bt601{0.299, 0.114};
+inline constexpr YuvMatrix bt709{0.2126, 0.0722};
+
+/// A picture as a decoder left it: grey, YCbCr or RGB, of any depth. Copies share its samples. YCbCr that has
+/// no tag counts as BT.709 in limited range, as seedreel writes it.
+class DecodedFrame {
+public:
+    /// Shares the frame's samples.
+    explicit DecodedFrame(const AVFrame& frame);
+    explicit DecodedFrame(ImageView image);
+
+    [[nodiscard]] Size size() const;
+    [[nodiscard]] bool is_rgb() const;
+    [[nodiscard]] bool has_matrix_tag() const;
+    /// libav's name for it, such as "yuv420p".
+    [[nodiscard]] std::string format() const;
+
+    /// Part of a row, from 0 to 255. For RGB, it is the green channel.
+    void read_luma(int x, int y, std::span<std::uint8_t> levels) const;
+    /// The mean colour of an area as a player would show it, from 0 to 255.
+    [[nodiscard]] Vec3 mean_color(Rect area) const;
+    /// In RGBA, and made smaller if a side is over `longest`.
+    [[nodiscard]] Image to_image(int longest) const;
+
+    /// The same picture in the other's format.
+    [[nodiscard]] DecodedFrame converted_like(const DecodedFrame& other) const;
+    /// Alpha comes last, and counts only if `with_alpha`.
+    [[nodiscard]] std::size_t plane_count(bool with_alpha) const;
+    [[nodiscard]] int highest_level() const;
+    void read_plane(std::size_t index, Raster<std::uint16_t>& samples) const;
+
+private:
+    /// Part of one component's row, in that component's own coordinates.
+    void read_row(int component, int x, int y, std::span<std::uint16_t> samples) const;
+    /// The samples of a component that belong to an area of pixels.
+    [[nodiscard]] Rect samples_of(int component, Rect area) const;
+    /// The sample that is black or has no colour, and how many of 255 levels each step from there is.
+    [[nodiscard]] std::pair<double, double> scale_of(int component) const;
+
+    std::shared_ptr<const AVFrame> frame_;
+    const AVPixFmtDescriptor* layout_;
+};
+
+} // namespace seedreel

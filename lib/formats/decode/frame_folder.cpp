@@ -1,0 +1,85 @@
+#include "base/error.hpp"
+#include "base/text.hpp"
+#include "formats/decode/footage.hpp"
+
+#include <fmt/format.h>
+
+namespace seedreel {
+namespace {
+
+class FrameFolder final : public Footage {
+public:
+    explicit FrameFolder(Path folder) : folder_(std::move(folder)) {
+        std::error_code error;
+        for (std::filesystem::directory_iterator entry(folder_, error), end; !error && entry != end;
+             entry.increment(error)) {
+            if (is_picture_name(entry->path())) {
+                names_.push_back(entry->path().filename());
+            }
+        }
+        if (error || names_.empty()) {
+            throw InputError(folder_.string(), error ? error.message() : "this folder holds no pictures");
+        }
+        std::ranges::sort(names_, comes_before);
+    }
+
+    std::optional<FootageFrame> next() override {
+        if (position_ == names_.size()) {
+            return std::nullopt;
+        }
+        const std::string& name = names_[position_];
+        FootageFrame frame;
+        std::string fault;
+        try {
+            const auto file = open_video_file(folder_ / name, 1);
+            frame.picture = file->next().value_or(FootageFrame{}).picture;
+            fault = file->damage().empty() ? "" : "this picture is damaged or cut short";
+        } catch (const InputError& error) {
+            fault = error.what();
+        }
+        if (!fault.empty()) {
+            note(
+                {static_cast<std::int64_t>(position_), false, fmt::format("{}: {}", printable(name), fault)});
+        }
+        ++position_;
+        return frame;
+    }
+
+private:
+    /// Numbers count by their value, so 9.png comes before 10.png and 010.png alike.
+    static bool comes_before(const std::string& a, const std::string& b) { return padded(a) < padded(b); }
+
+    static std::string padded(std::string_view name) {
+        constexpr std::string_view digits = "0123456789";
+        std::string text;
+        while (!name.empty()) {
+            const std::size_t length = std::min(name.find_first_not_of(digits), name.size());
+            text +=
+                length > 0 ? fmt::format("{:0>24}", name.substr(0, length)) : std::string(1, name.front());
+            name.remove_prefix(std::max<std::size_t>(length, 1));
+        }
+        return text;
+    }
+
+    Path folder_;
+    Words names_;
+    std::size_t position_ = 0;
+};
+
+} // namespace
+
+bool is_picture_name(const Path& path) {
+    constexpr std::array extensions{"png",  "jpg", "jpeg", "bmp", "tif", "tiff",
+                                    "webp", "ppm", "pgm",  "pam", "dpx", "exr"};
+    return std::ranges::count(extensions, extension_of(path)) > 0 &&
+           !path.filename().native().starts_with('.');
+}
+
+std::unique_ptr<Footage> open_footage(const Path& path, int threads, SoundListener listener) {
+    if (std::error_code error; std::filesystem::is_directory(path, error)) {
+        return std::make_unique<FrameFolder>(path);
+    }
+    return open_video_file(path, threads, std::move(listener));
+}
+
+} // namespace seedreel

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "system/file.hpp"
+
+namespace seedreel {
+
+/// Whether an MP4, QuickTime, Matroska or RIFF file ends before its headers say that it does. libav reads
+/// such a file as far as it goes, and does not tell.
+bool is_cut_short(const Path& path);
+
+} // namespace seedreel

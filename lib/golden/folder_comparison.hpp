@@ -1,0 +1,16 @@
+#pragma once
+
+#include "golden/suite_result.hpp"
+
+namespace seedreel {
+
+/// Pairs the pictures in two folders and all below them by their paths, and compares each pair as one case.
+/// Other files get a warning. Pictures of failures go to `report`, unless that is empty. Throws an InputError
+/// if neither folder has a picture.
+SuiteResult compare_folders(const Path& expected, const Path& actual, Tolerance tolerance, const Path& report,
+                            int threads, Diagnostics& warnings);
+
+/// Over all the pairs of one size.
+Similarity overall_similarity(const SuiteResult& result);
+
+} // namespace seedreel

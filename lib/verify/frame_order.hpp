@@ -1,0 +1,56 @@
+#pragma once
+
+#include "stamp/code.hpp"
+#include "verify/faults.hpp"
+
+namespace seedreel {
+
+/// Follows the numbers that a file shows, and finds the frames that are dropped, repeated or out of order.
+class FrameOrder {
+public:
+    FrameOrder(const StampSource& source, const Intent& intent, FaultLog& log);
+
+    /// `unread` is how many frames just before this one could not be read. Each may be any that is not seen.
+    /// Returns whether it is the frame that should come next.
+    bool add(std::int64_t number, Place place, std::int64_t unread);
+    /// `end` is just past the last frame.
+    void finish(Place end, std::int64_t unread);
+
+private:
+    /// Numbers that were skipped. They may yet turn up.
+    struct Gap {
+        FaultKind kind;
+        Place place;
+        FrameRange frames;
+        std::int64_t unread;
+    };
+
+    /// Frames in a row with one fault.
+    struct Run {
+        FaultKind kind;
+        Place place;
+        FrameRange frames;
+        std::int64_t length = 1;
+        /// The highest number before it.
+        std::int64_t after = 0;
+    };
+
+    void extend_run(FaultKind kind, std::int64_t number, Place place);
+    void end_run();
+    void report(const Gap& gap);
+
+    FaultLog& log_;
+    FrameRange wanted_;
+    /// A change of rate may step by this many numbers, or show one this many times.
+    std::int64_t longest_step_ = 1;
+    std::int64_t most_showings_ = 1;
+
+    std::vector<bool> seen_;
+    std::int64_t highest_ = -1;
+    std::int64_t last_ = -1;
+    std::int64_t showings_ = 0;
+    std::vector<Gap> gaps_;
+    std::optional<Run> run_;
+};
+
+} // namespace seedreel

@@ -1,0 +1,91 @@
+#include "verify/sound_sync.hpp"
+
+#include <fmt/format.h>
+
+namespace seedreel {
+namespace {
+
+/// The tone of this second's pitch that is nearest to it, as far as the pitches tell seconds apart.
+std::optional<double> offset_at(const SecondMark& mark, std::span<const HeardTone> by_time) {
+    constexpr double reach = tone_pitches.size() / 2.0;
+    std::optional<double> nearest;
+    for (auto tone = std::ranges::lower_bound(by_time, mark.time - reach, {}, &HeardTone::time);
+         tone != by_time.end() && tone->time < mark.time + reach; ++tone) {
+        const double offset = tone->time - mark.time;
+        if (tone->pitch == static_cast<std::size_t>(mark.second) % tone_pitches.size() &&
+            (!nearest || std::abs(offset) < std::abs(*nearest))) {
+            nearest = offset;
+        }
+    }
+    return nearest;
+}
+
+/// What is wrong at one second, if anything. `recent` is the offset of the tones around it.
+std::optional<Fault> fault_at(const SecondMark& mark, std::optional<double> offset, double recent, double end,
+                              const Intent& intent) {
+    const FrameRange frames{mark.number, mark.number + 1};
+    if (offset) {
+        return std::abs(*offset) > intent.max_sound_offset
+                   ? std::optional(Fault{FaultKind::sound_offset, mark.place, frames, "", 1000 * *offset})
+                   : std::nullopt;
+    }
+    // At either end of the file, a tone may be cut in two.
+    constexpr double margin = 0.03;
+    const double due = mark.time + recent;
+    return due > margin && due < end - margin - tone_milliseconds / 1000.0
+               ? std::optional(Fault{FaultKind::sound_missing, mark.place, frames, ""})
+               : std::nullopt;
+}
+
+} // namespace
+
+std::optional<double> check_sound(std::span<const SecondMark> marks, std::vector<HeardTone> tones, double end,
+                                  const Intent& intent, FaultLog& log) {
+    std::ranges::sort(tones, {}, &HeardTone::time);
+    std::vector<std::optional<double>> offsets;
+    std::ranges::transform(marks, std::back_inserter(offsets),
+                           [&](const SecondMark& mark) { return offset_at(mark, tones); });
+    const auto first_heard =
+        std::ranges::find_if(offsets, [](const auto& offset) { return offset.has_value(); });
+    std::optional<double> worst = first_heard != offsets.end() ? *first_heard : std::nullopt;
+    double recent = worst.value_or(0);
+
+    // Seconds in a row with the same fault are reported as one.
+    std::optional<Fault> run;
+    std::int64_t first_second = 0;
+    const auto end_run = [&](std::int64_t last_second) {
+        const std::string when =
+            first_second == last_second
+                ? fmt::format("at the source's second {}", first_second)
+                : fmt::format("from the source's second {} to {}", first_second, last_second);
+        run->message = run->milliseconds ? fmt::format("the sound {} the picture by {:.0f} ms, {}",
+                                                       *run->milliseconds > 0 ? "lags" : "leads",
+                                                       std::abs(*run->milliseconds), when)
+                                         : "the sound has no tone " + when;
+        log.add(*std::exchange(run, std::nullopt));
+    };
+    for (std::size_t i = 0; i < marks.size(); ++i) {
+        recent = offsets[i].value_or(recent);
+        worst = worst && std::abs(recent) > std::abs(*worst) ? recent : worst;
+        const auto fault = fault_at(marks[i], offsets[i], recent, end, intent);
+        if (run && (!fault || fault->kind != run->kind ||
+                    fault->milliseconds.value_or(0) * run->milliseconds.value_or(0) < 0)) {
+            end_run(marks[i - 1].second);
+        }
+        if (run) {
+            run->frames->end = fault->frames->end;
+            run->milliseconds = std::max(run->milliseconds, fault->milliseconds, [](auto a, auto b) {
+                return std::abs(a.value_or(0)) < std::abs(b.value_or(0));
+            });
+        } else {
+            run = fault;
+            first_second = marks[i].second;
+        }
+    }
+    if (run) {
+        end_run(marks.back().second);
+    }
+    return worst;
+}
+
+} // namespace seedreel
