@@ -42,6 +42,7 @@ DrawList::DrawList(Size frame_size, Color frame_background, bool smooth)
 
 std::int64_t DrawList::begin(std::int64_t subject, std::int64_t progress) {
     live.clear();
+    cores.clear();
     labelled_ = 0;
     fade = {};
     overlay.clear();

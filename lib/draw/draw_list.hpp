@@ -92,6 +92,9 @@ public:
     std::vector<float> nearness_by_id;
     Shapes settled;
     Shapes live;
+    /// Capsules that lie wholly inside closed solids, if the caller knows any. What they hide need not be
+    /// drawn.
+    std::vector<Occluder> cores;
     FadeMask fade;
     /// Always flat.
     Shapes overlay;

@@ -57,18 +57,10 @@ void spread(Raster<float>& plane, double sigma, std::span<const float> weights) 
     add_enlarged(coarse, weights.front(), plane);
 }
 
-SEEDREEL_VECTOR_CODE void add_glow(const LightPlanes& planes, PhaseRow row, float strength,
-                                   std::uint32_t* __restrict pixels) {
-    const auto red = row.texels(planes[0]);
-    const auto green = row.texels(planes[1]);
-    const auto blue = row.texels(planes[2]);
-    for (std::size_t i = 0; i < row.count; ++i) {
-        const auto sampled = [&](const std::array<const float*, 2>& texels) {
-            const float glow = strength * mixed(mixed(texels[0][i], texels[0][i + 1], row.across),
-                                                mixed(texels[1][i], texels[1][i + 1], row.across), row.down);
-            return greatest(glow, 0) / (1 + glow);
-        };
-        const Float3 glow{sampled(red), sampled(green), sampled(blue)};
+SEEDREEL_VECTOR_CODE void add_glow(std::array<Enlarger::Row, 3> rows, int y, Color* __restrict pixels,
+                                   std::size_t count) {
+    for (std::size_t i = 0; i < count; ++i) {
+        const Float3 glow{rows[0][i], rows[1][i], rows[2][i]};
         const Light own = light_in(pixels[i]);
         // Glow is screened, so it never clips. Over nothing, it is a veil of full colour, as opaque as it
         // looks bright.
@@ -76,7 +68,7 @@ SEEDREEL_VECTOR_CODE void add_glow(const LightPlanes& planes, PhaseRow row, floa
         const Float3 over_nothing = glow * ((1 - own.alpha) / (veil + 1e-6F));
         const Light lit{own.color + glow * (grey(own.alpha) - own.color) + over_nothing,
                         own.alpha + (1 - own.alpha) * veil};
-        pixels[i] = pixel_of(lit, dither_at(row.x + row.step * static_cast<int>(i), row.y));
+        store_light(lit, dither_at(static_cast<int>(i), y), pixels[i]);
     }
 }
 
@@ -85,13 +77,21 @@ SEEDREEL_VECTOR_CODE void add_glow(const LightPlanes& planes, PhaseRow row, floa
 void Bloom::apply(double strength, MutableImageView image) {
     const int side = image.size().short_side();
     const int factor = std::max(round_to_int(side / 270.0), 1);
-    reduce(image, factor, 1, true, planes_);
+    reduce(image, factor, 1, Emphasis::only_bright, planes_);
     for (Raster<float>& plane : std::span(planes_).first(3)) {
         spread(plane, narrowest_glow * side / factor, glow_weights);
+        std::ranges::transform(plane.values(), plane.values().begin(),
+                               [gain = static_cast<float>(strength)](float glow) {
+                                   return greatest(gain * glow, 0) / (1 + gain * glow);
+                               });
     }
-    change_by_phase(image, factor, [&](const PhaseRow& row, std::uint32_t* pixels) {
-        add_glow(planes_, row, static_cast<float>(strength), pixels);
-    });
+    const int width = image.size().width;
+    std::array glow{Enlarger(planes_[0], factor, width), Enlarger(planes_[1], factor, width),
+                    Enlarger(planes_[2], factor, width)};
+    for (int y = 0; y < image.size().height; ++y) {
+        add_glow({glow[0].row(y), glow[1].row(y), glow[2].row(y)}, y, image.at(0, y),
+                 static_cast<std::size_t>(width));
+    }
 }
 
 } // namespace seedreel

@@ -10,7 +10,7 @@ namespace {
 
 /// As a share of the short side, and in texels.
 constexpr double largest_circle = 0.017;
-constexpr int widest_reach = 15;
+constexpr int widest_reach = 11;
 constexpr std::size_t run_length = 32;
 constexpr int texel_margin = widest_reach + int{run_length};
 constexpr Size blur_block_size{run_length, 8};
@@ -96,34 +96,50 @@ SEEDREEL_VECTOR_CODE void gather(const LightPlanes& planes, const Raster<float>&
     result = sums;
 }
 
-/// Each pixel takes after those of its four texels that have about its own circle, which keeps edges sharp.
-SEEDREEL_VECTOR_CODE void blend_in(const LightPlanes& planes, const Raster<float>& circles,
-                                   const Raster<float>& veils, PhaseRow row, CircleScale scale,
-                                   const float* __restrict nearness, std::uint32_t* __restrict pixels) {
-    const std::array texels{row.texels(planes[0]), row.texels(planes[1]), row.texels(planes[2]),
-                            row.texels(planes[3]), row.texels(veils),     row.texels(circles)};
-    const auto pixels_in_a_texel = static_cast<float>(row.step);
-    for (std::size_t i = 0; i < row.count; ++i) {
-        const float circle = scale(nearness[i]);
-        const auto likeness = [&](std::size_t line, std::size_t column) {
-            return 1 / (0.2F + squared(texels[5][line][column] - circle));
-        };
-        const float a = likeness(0, i) * (1 - row.across) * (1 - row.down);
-        const float b = likeness(0, i + 1) * row.across * (1 - row.down);
-        const float c = likeness(1, i) * (1 - row.across) * row.down;
-        const float d = likeness(1, i + 1) * row.across * row.down;
-        const float share = 1 / (a + b + c + d);
-        const auto sampled = [&](std::size_t plane) {
-            return (a * texels[plane][0][i] + b * texels[plane][0][i + 1] + c * texels[plane][1][i] +
-                    d * texels[plane][1][i + 1]) *
-                   share;
-        };
+/// The planes of the result: the light times a weight, that weight, and the veil.
+enum BlurredPlane : std::uint8_t {
+    red_plane,
+    green_plane,
+    blue_plane,
+    alpha_plane,
+    weight_plane,
+    veil_plane
+};
+
+/// A sharp texel weighs little when the planes are enlarged, or it would spread onto the blur beside it.
+SEEDREEL_VECTOR_CODE void finish_run(const Gathered& __restrict sums, const float* __restrict circles,
+                                     std::array<std::array<float, run_length>, 6>& __restrict results) {
+    for (std::size_t i = 0; i < run_length; ++i) {
+        const float front = 1 / greatest(sums.front_weight[i], 1);
+        const float veil = sums.front_weight[i] * front;
+        const float back = (1 - veil) / sums.back_weight[i];
+        const Float3 expanded = sums.front_color[i] * front + sums.back_color[i] * back;
+        const float weight = 0.03F + eased(1.3F * std::abs(circles[i]));
+        const Float3 color = expanded * (weight / (1 + expansion * greatest(expanded)));
+        results[red_plane][i] = color.x;
+        results[green_plane][i] = color.y;
+        results[blue_plane][i] = color.z;
+        results[alpha_plane][i] = (sums.front_alpha[i] * front + sums.back_alpha[i] * back) * weight;
+        results[weight_plane][i] = weight;
+        // What is far out of focus needs no veil to be blurred, and must not lend one to a sharp edge in
+        // front of it.
+        results[veil_plane][i] = veil * (1 - eased(circles[i] - 0.5F));
+    }
+}
+
+/// A pixel keeps as much of its own colour as it is sharp.
+SEEDREEL_VECTOR_CODE void blend_in(std::array<Enlarger::Row, 6> rows, CircleScale scale,
+                                   const float* __restrict nearness, int y, Color* __restrict pixels,
+                                   std::size_t count) {
+    for (std::size_t i = 0; i < count; ++i) {
+        const float share = 1 / rows[weight_plane][i];
         const float softness =
-            eased(greatest(std::abs(circle) * pixels_in_a_texel * 0.6F - 0.15F, 4 * sampled(4)));
+            eased(greatest(1.15F * std::abs(scale(nearness[i])) - 0.05F, 4 * rows[veil_plane][i]));
         const Light own = light_in(pixels[i]);
-        const Light light{mixed(own.color, Float3{sampled(0), sampled(1), sampled(2)}, softness),
-                          mixed(own.alpha, sampled(3), softness)};
-        pixels[i] = pixel_of(light, dither_at(row.x + row.step * static_cast<int>(i), row.y));
+        const Float3 blurred = Float3{rows[red_plane][i], rows[green_plane][i], rows[blue_plane][i]} * share;
+        store_light(
+            {mixed(own.color, blurred, softness), mixed(own.alpha, rows[alpha_plane][i] * share, softness)},
+            dither_at(static_cast<int>(i), y), pixels[i]);
     }
 }
 
@@ -171,19 +187,10 @@ void DepthOfField::blur_block(Rect block, float reach) {
     for (int y = block.top; y < block.bottom; ++y) {
         Gathered sums;
         gather(sharp_, circles_, densities_, block.left, y, taps, sums);
-        const std::array results{blurred_[0].at(block.left, y), blurred_[1].at(block.left, y),
-                                 blurred_[2].at(block.left, y), blurred_[3].at(block.left, y),
-                                 veils_.at(block.left, y)};
-        for (std::size_t i = 0; i < run_length; ++i) {
-            const float front = 1 / greatest(sums.front_weight[i], 1);
-            const float veil = sums.front_weight[i] * front;
-            const float back = (1 - veil) / sums.back_weight[i];
-            const Float3 color = sums.front_color[i] * front + sums.back_color[i] * back;
-            results[0][i] = color.x;
-            results[1][i] = color.y;
-            results[2][i] = color.z;
-            results[3][i] = sums.front_alpha[i] * front + sums.back_alpha[i] * back;
-            results[4][i] = veil;
+        std::array<std::array<float, run_length>, 6> results;
+        finish_run(sums, circles_.at(block.left, y), results);
+        for (std::size_t plane = 0; plane < results.size(); ++plane) {
+            std::ranges::copy(results[plane], blurred_[plane].at(block.left, y));
         }
     }
 }
@@ -191,15 +198,15 @@ void DepthOfField::blur_block(Rect block, float reach) {
 void DepthOfField::apply(double aperture, double focus, const Raster<float>& nearness,
                          MutableImageView image) {
     const int side = image.size().short_side();
-    const int factor = std::max(round_to_int(side / 540.0), 1);
+    const int factor = std::max(round_to_int(side / 360.0), 1);
     const double texels = static_cast<double>(side) / factor;
     const CircleScale scale{static_cast<float>(aperture * texels), static_cast<float>(focus),
                             static_cast<float>(largest_circle * texels)};
     if (circles_.area().empty()) {
-        circles_ = densities_ = veils_ = reduced_plane(image.size(), factor, texel_margin);
+        circles_ = densities_ = reduced_plane(image.size(), factor, texel_margin);
         blurred_.fill(circles_);
     }
-    reduce(image, factor, texel_margin, false, sharp_);
+    reduce(image, factor, texel_margin, Emphasis::expanded, sharp_);
     reduce_circles(nearness, factor, scale, circles_);
     std::ranges::transform(circles_.values(), densities_.values().begin(), [](float circle) {
         return 1 / (1 + std::numbers::pi_v<float> * std::abs(circle) * (std::abs(circle) + 1));
@@ -217,19 +224,17 @@ void DepthOfField::apply(double aperture, double focus, const Raster<float>& nea
         }
         blur_block(block, reach);
     }
+    std::vector<Enlarger> planes;
     for (Raster<float>& plane : blurred_) {
         fill_margin(plane, texel_margin);
+        planes.emplace_back(plane, factor, image.size().width);
     }
-    fill_margin(veils_, texel_margin);
-
-    std::vector<float> own_nearness(static_cast<std::size_t>(image.size().width));
-    change_by_phase(image, factor, [&](const PhaseRow& row, std::uint32_t* pixels) {
-        const float* first = nearness.at(row.x, row.y);
-        for (std::size_t i = 0; i < row.count; ++i) {
-            own_nearness[i] = first[i * static_cast<std::size_t>(factor)];
-        }
-        blend_in(blurred_, circles_, veils_, row, scale, own_nearness.data(), pixels);
-    });
+    for (int y = 0; y < image.size().height; ++y) {
+        std::array<Enlarger::Row, 6> rows{};
+        std::ranges::transform(planes, rows.begin(), [y](Enlarger& plane) { return plane.row(y); });
+        blend_in(rows, scale, nearness.at(0, y), y, image.at(0, y),
+                 static_cast<std::size_t>(image.size().width));
+    }
 }
 
 } // namespace seedreel

@@ -22,9 +22,8 @@ private:
     LightPlanes sharp_;
     Raster<float> circles_;
     Raster<float> densities_;
-    /// The result, and how much of each texel is hidden by blurred things in front.
-    LightPlanes blurred_;
-    Raster<float> veils_;
+    /// The result, with a weight for each texel, and how much of it is hidden by blurred things in front.
+    std::array<Raster<float>, 6> blurred_;
 };
 
 } // namespace seedreel

@@ -5,14 +5,13 @@
 namespace seedreel {
 namespace {
 
-SEEDREEL_VECTOR_CODE void add_row(const Color* __restrict pixels, std::size_t count, float emphasis,
+SEEDREEL_VECTOR_CODE void add_row(const Color* __restrict pixels, std::size_t count, Emphasis emphasis,
                                   float* __restrict sums) {
     for (std::size_t x = 0; x < count; ++x) {
-        std::uint32_t word = 0;
-        std::memcpy(&word, pixels + x, sizeof word);
-        const Light light = light_in(word);
-        const Float3 color =
-            light.color * mixed(1.0F, eased(1.15F * greatest(light.color) - 0.05F), emphasis);
+        const Light light = light_in(pixels[x]);
+        const float peak = greatest(light.color);
+        const Float3 color = light.color * (emphasis == Emphasis::only_bright ? eased(1.15F * peak - 0.05F)
+                                                                              : 1 / (1 - expansion * peak));
         sums[x] += color.x;
         sums[count + x] += color.y;
         sums[2 * count + x] += color.z;
@@ -36,8 +35,8 @@ SEEDREEL_INLINE void sum_groups_of(const float* __restrict values, std::size_t a
 
 SEEDREEL_VECTOR_CODE void sum_groups(const float* __restrict values, std::size_t factor,
                                      std::span<float> sums) {
-    if (factor == 2) {
-        sum_groups_of<2>(values, factor, sums);
+    if (factor == 3) {
+        sum_groups_of<3>(values, factor, sums);
     } else if (factor == 4) {
         sum_groups_of<4>(values, factor, sums);
     } else {
@@ -45,10 +44,29 @@ SEEDREEL_VECTOR_CODE void sum_groups(const float* __restrict values, std::size_t
     }
 }
 
-/// The texel before a pixel's centre, and how far past it that lies.
-std::pair<int, float> texel_before(int pixel, int factor) {
-    const double place = (pixel + 0.5) / factor - 0.5;
-    return {floor_to_int(place), static_cast<float>(place - floor_to_int(place))};
+template <int Known>
+SEEDREEL_INLINE void widen_by(const float* __restrict texels, int any, float* __restrict wide,
+                              std::size_t count) {
+    const int factor = Known != 0 ? Known : any;
+    for (std::size_t x = 0; x < count; ++x) {
+#pragma GCC unroll 4
+        for (int phase = 0; phase < factor; ++phase) {
+            const float place = (static_cast<float>(phase) + 0.5F) / static_cast<float>(factor) - 0.5F;
+            wide[x * static_cast<std::size_t>(factor) + static_cast<std::size_t>(phase)] =
+                mixed(texels[x], place < 0 ? (texels - 1)[x] : texels[x + 1], std::abs(place));
+        }
+    }
+}
+
+SEEDREEL_VECTOR_CODE void widen(const float* texels, int factor, std::span<float> wide) {
+    const std::size_t count = wide.size() / static_cast<std::size_t>(factor);
+    if (factor == 3) {
+        widen_by<3>(texels, factor, wide.data(), count);
+    } else if (factor == 4) {
+        widen_by<4>(texels, factor, wide.data(), count);
+    } else {
+        widen_by<0>(texels, factor, wide.data(), count);
+    }
 }
 
 } // namespace
@@ -72,7 +90,7 @@ void fill_margin(Raster<float>& plane, int margin) {
     }
 }
 
-void reduce(ImageView image, int factor, int margin, bool favours_bright, LightPlanes& planes) {
+void reduce(ImageView image, int factor, int margin, Emphasis emphasis, LightPlanes& planes) {
     if (planes[0].area().empty()) {
         planes.fill(reduced_plane(image.size(), factor, margin));
     }
@@ -86,7 +104,7 @@ void reduce(ImageView image, int factor, int margin, bool favours_bright, LightP
             const Color* pixels = image.at(0, std::min(y * factor + i, image.size().height - 1));
             std::fill(std::copy_n(pixels, image.size().width, row.begin()), row.end(),
                       pixels[image.size().width - 1]);
-            add_row(row.data(), width, favours_bright ? 1 : 0, sums.data());
+            add_row(row.data(), width, emphasis, sums.data());
         }
         for (std::size_t channel = 0; channel < planes.size(); ++channel) {
             sum_groups(&sums[channel * width], static_cast<std::size_t>(factor),
@@ -98,27 +116,22 @@ void reduce(ImageView image, int factor, int margin, bool favours_bright, LightP
     }
 }
 
-void change_by_phase(MutableImageView image, int factor,
-                     const std::function<void(const PhaseRow&, std::uint32_t*)>& change) {
-    const auto [width, height] = image.size();
-    std::vector<std::uint32_t> words(static_cast<std::size_t>(width));
-    std::uint32_t* side_by_side = words.data();
-    for (int y = 0; y < height; ++y) {
-        for (int phase = 0; phase < std::min(factor, width); ++phase) {
-            const auto [column, across] = texel_before(phase, factor);
-            const auto [row, down] = texel_before(y, factor);
-            const auto count = static_cast<std::size_t>((width - phase + factor - 1) / factor);
-            const auto step = static_cast<std::size_t>(factor);
-            Color* pixels = image.at(phase, y);
-            for (std::size_t i = 0; i < count; ++i) {
-                std::memcpy(side_by_side + i, pixels + i * step, sizeof(Color));
-            }
-            change({phase, y, factor, count, column, row, across, down}, side_by_side);
-            for (std::size_t i = 0; i < count; ++i) {
-                std::memcpy(static_cast<void*>(pixels + i * step), side_by_side + i, sizeof(Color));
-            }
+Enlarger::Enlarger(const Raster<float>& plane, int factor, int frame_width) : plane_(plane), factor_(factor) {
+    wide_.fill(std::vector<float>(Size{(frame_width + factor - 1) / factor, factor}.area()));
+}
+
+Enlarger::Row Enlarger::row(int y) {
+    const double place = (y + 0.5) / factor_ - 0.5;
+    if (const int upper = floor_to_int(place); upper != upper_) {
+        if (upper == upper_ + 1) {
+            wide_[0].swap(wide_[1]);
+        } else {
+            widen(plane_.at(0, upper), factor_, wide_[0]);
         }
+        widen(plane_.at(0, upper + 1), factor_, wide_[1]);
+        upper_ = upper;
     }
+    return {wide_[0].data(), wide_[1].data(), static_cast<float>(place - upper_)};
 }
 
 } // namespace seedreel

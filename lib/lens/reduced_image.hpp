@@ -8,6 +8,8 @@
 #include "base/float_math.hpp"
 #include "image/raster.hpp"
 
+#include <climits>
+#include <cstring>
 #include <functional>
 
 namespace seedreel {
@@ -18,7 +20,9 @@ struct Light {
     float alpha = 0;
 };
 
-SEEDREEL_INLINE Light light_in(std::uint32_t pixel) {
+SEEDREEL_INLINE Light light_in(const Color& color) {
+    std::uint32_t pixel = 0;
+    std::memcpy(&pixel, &color, sizeof pixel);
     const auto channel = [pixel](unsigned shift) {
         return static_cast<float>(static_cast<std::int32_t>(pixel >> shift & 255U)) * (1.0F / 255);
     };
@@ -27,17 +31,18 @@ SEEDREEL_INLINE Light light_in(std::uint32_t pixel) {
 }
 
 /// `dither` is from -0.5 to 0.5.
-SEEDREEL_INLINE std::uint32_t pixel_of(Light light, float dither) {
+SEEDREEL_INLINE void store_light(Light light, float dither, Color& target) {
     const float rounding = 0.5F + 0.98F * dither;
     const auto byte = [rounding](float level) {
         return static_cast<std::uint32_t>(static_cast<int>(255 * unit_clamp(level) + rounding));
     };
     const Float3 color = light.color * (1 / greatest(light.alpha, 1e-4F));
     const std::uint32_t alpha = byte(light.alpha);
-    const std::uint32_t pixel = byte(std::sqrt(greatest(color.x, 0))) |
-                                byte(std::sqrt(greatest(color.y, 0))) << 8U |
-                                byte(std::sqrt(greatest(color.z, 0))) << 16U | alpha << 24U;
-    return alpha != 0 ? pixel : 0;
+    std::uint32_t pixel = byte(std::sqrt(greatest(color.x, 0))) |
+                          byte(std::sqrt(greatest(color.y, 0))) << 8U |
+                          byte(std::sqrt(greatest(color.z, 0))) << 16U | alpha << 24U;
+    pixel = alpha != 0 ? pixel : 0;
+    std::memcpy(static_cast<void*>(&target), &pixel, sizeof pixel);
 }
 
 /// Red, green, blue and alpha.
@@ -49,31 +54,46 @@ Raster<float> reduced_plane(Size frame, int factor, int margin);
 /// Repeats the edge of the plane's picture into its margin.
 void fill_margin(Raster<float>& plane, int margin);
 
-/// Makes each texel the mean of `factor` by `factor` pixels. With `favours_bright`, dim pixels count for
-/// little.
-void reduce(ImageView image, int factor, int margin, bool favours_bright, LightPlanes& planes);
-
-/// Every `factor`th pixel of one row. They all lie alike between the texels of a reduced plane, so one loop
-/// over them needs only whole rows of texels.
-struct PhaseRow {
-    int x = 0;
-    int y = 0;
-    int step = 1;
-    std::size_t count = 0;
-    /// The texel above and to the left of the first pixel, and how far the pixels are from theirs.
-    int column = 0;
-    int row = 0;
-    float across = 0;
-    float down = 0;
-
-    /// The rows of texels above and below.
-    [[nodiscard]] std::array<const float*, 2> texels(const Raster<float>& plane) const {
-        return {plane.at(column, row), plane.at(column, row + 1)};
-    }
+/// How a pixel's light counts in a reduced plane.
+enum class Emphasis : std::uint8_t {
+    /// Dim pixels count for little.
+    only_bright,
+    /// The brightest count for several times as much, as the highlights did that they stand for.
+    expanded,
 };
 
-/// Has `change` rewrite the pixels of each such row, which it gets side by side.
-void change_by_phase(MutableImageView image, int factor,
-                     const std::function<void(const PhaseRow&, std::uint32_t*)>& change);
+/// An expanded colour is the plain one over 1 - this times its brightest channel.
+inline constexpr float expansion = 0.8F;
+
+/// Makes each texel the mean of `factor` by `factor` pixels.
+void reduce(ImageView image, int factor, int margin, Emphasis emphasis, LightPlanes& planes);
+
+/// Reads a reduced plane at the frame's size, by bilinear interpolation, from the top row down.
+class Enlarger {
+public:
+    /// The values above and below a row of pixels.
+    struct Row {
+        const float* above;
+        const float* below;
+        float down;
+
+        [[nodiscard]] SEEDREEL_INLINE float operator[](std::size_t x) const {
+            return mixed(above[x], below[x], down);
+        }
+    };
+
+    /// The plane needs a margin of one texel.
+    Enlarger(const Raster<float>& plane, int factor, int frame_width);
+
+    /// It lasts until the next call.
+    Row row(int y);
+
+private:
+    const Raster<float>& plane_;
+    int factor_;
+    /// Two rows of the plane at the frame's width, and the number of the upper one.
+    std::array<std::vector<float>, 2> wide_;
+    int upper_ = INT_MIN;
+};
 
 } // namespace seedreel

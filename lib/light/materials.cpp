@@ -7,7 +7,7 @@ namespace {
 constexpr Float3 key_color{0.84F, 0.80F, 0.73F};
 constexpr Float3 sky_color{0.40F, 0.44F, 0.52F};
 /// How bright a neighbour is, on the whole, as a share of its colour.
-constexpr float bounce = 0.42F;
+constexpr float bounce = 0.36F;
 /// The same for one that glows.
 constexpr float emission = 4.5F;
 
@@ -16,6 +16,7 @@ SEEDREEL_INLINE float lamp(float inside, float per_width) { return eased(0.5F + 
 
 /// What a ray sees. A pipe mirrors just one cone of directions, so the lamps are long: a ring for level
 /// pipes, and strips for upright ones.
+template <bool IsMetal>
 SEEDREEL_INLINE Float3 environment(const Room& room, Float3 ray, float spread, float key_light) {
     const float sharp = 0.5F / spread;
     const float height = dot(ray, room.up);
@@ -31,7 +32,10 @@ SEEDREEL_INLINE Float3 environment(const Room& room, Float3 ray, float spread, f
     const float upright = lamp(0.6F - std::abs(height - 0.05F), 0.5F * sharp);
     const float front_strip = lamp(0.2F - std::abs(side * level), sharp) * (ahead > 0 ? 4.5F : 2.5F);
     const float side_strips = lamp(0.17F - std::abs(ahead * level + 0.1F), sharp) * (side > 0 ? 3.2F : 1.6F);
-    const float ring = lamp(0.1F - std::abs(height - 0.62F), 1.3F * sharp);
+    // On plastic, which shows little else of the room, a thin and even ring would look painted on.
+    const float ring = IsMetal ? lamp(0.1F - std::abs(height - 0.62F), 1.3F * sharp)
+                               : lamp(0.17F - std::abs(height - 0.66F), 0.7F * sharp) *
+                                     (0.65F + 0.5F * ahead + 0.9F * (height - 0.66F));
     const float key = lamp(ray.z - 0.955F, 3 * sharp);
     // A wider lamp is a dimmer one.
     const float focus = 1 / (1 + 2.5F * spread);
@@ -49,8 +53,8 @@ SEEDREEL_INLINE float fresnel(float facing) { return squared(squared(1 - facing)
 SEEDREEL_INLINE Float3 diffuse(const Room& room, const LitPoints& points, std::size_t i) {
     const Float3 normal = points.normal[i];
     const Float3 albedo = points.albedo[i];
-    const float direct =
-        eased(normal.z * 4 + 0.35F) * (0.12F + 0.88F * greatest(normal.z, 0)) * points.key_light[i];
+    const float direct = eased(normal.z * 4 + 0.35F) * (0.12F + 0.88F * greatest(normal.z, 0)) *
+                         points.key_light[i] * (1 - 0.3F * squared(points.sky.share[i]));
     const float towards_backdrop =
         greatest(0.3F * dot(room.backdrop, room.backdrop) - 0.5F * dot(normal, room.backdrop), 0);
     // A fill light above the eye gives shape to the side that the key light misses.
@@ -74,8 +78,10 @@ SEEDREEL_INLINE Float3 radiance(const Room& room, const LitPoints& points, std::
                grey(0.05F * squared(squared(1 - facing)) * open);
     }
     // At the very rim, the whole room is squeezed into less than a pixel.
-    const Float3 seen = environment(room, points.reflection[i], points.spread[i], points.key_light[i]) *
-                        (0.3F + 0.7F * eased(3.5F * facing - 0.3F));
+    const Float3 seen =
+        environment < Finish ==
+        Material::metal > (room, points.reflection[i], points.spread[i], points.key_light[i]) *
+                              (0.3F + 0.7F * eased(3.5F * facing - 0.3F));
     const float glancing = fresnel(facing) * (1 - 0.7F * room.roughness);
     if constexpr (Finish == Material::metal) {
         const Float3 mirrored =
@@ -85,9 +91,8 @@ SEEDREEL_INLINE Float3 radiance(const Room& room, const LitPoints& points, std::
     }
     if constexpr (Finish == Material::glow) {
         // A tube of gas is brightest where the eye looks through the most of it.
-        const float core = squared(squared(facing * facing));
-        return albedo * (0.35F + 1.3F * facing * facing) + grey(core * core * greatest(albedo)) +
-               seen * 0.02F;
+        const float core = squared(squared(squared(facing * facing)));
+        return albedo * (1.05F + 0.35F * facing * facing) + grey(0.8F * core * greatest(albedo));
     }
     const float mirror = 0.05F + 0.5F * glancing;
     return diffuse(room, points, i) * (1 - mirror) + (seen * open + points.sky.color[i] * bounce) * mirror;

@@ -9,19 +9,32 @@ SEEDREEL_INLINE std::uint32_t color_of(std::uint32_t first, std::uint32_t second
 
 SEEDREEL_INLINE float real(std::uint32_t bits) { return static_cast<float>(static_cast<std::int32_t>(bits)); }
 
+/// How far two stored normals are apart.
+SEEDREEL_INLINE int turn_between(std::uint32_t a, std::uint32_t b) {
+    const auto apart = [&](unsigned shift) {
+        return std::abs(static_cast<int>(a >> shift & 0x3ffU) - static_cast<int>(b >> shift & 0x3ffU));
+    };
+    return apart(0) + apart(10);
+}
+
+/// Past this turn, two samples lie on either side of a crease, and their mean normal would mirror a lamp that
+/// neither does.
+constexpr int crease = 110;
+
 SEEDREEL_VECTOR_CODE std::uint32_t peel(SurfaceSamples& __restrict samples, DepthScale scale,
                                         std::uint32_t takes_all, VisibleSurfaces& __restrict surfaces) {
     std::uint32_t left = 0;
     for (std::size_t i = 0; i < block_pixels; ++i) {
         std::uint32_t nearest = 0;
-        std::uint32_t color = 0;
+        std::uint32_t front = 0;
 #pragma GCC unroll 4
         for (std::size_t sample = 0; sample < 4; ++sample) {
             const std::uint32_t second = samples.second[sample][i];
-            const std::uint32_t own = color_of(samples.first[sample][i], second);
-            color = second > nearest ? own : color;
+            const std::uint32_t first = samples.first[sample][i];
+            front = second > nearest ? first : front;
             nearest = second > nearest ? second : nearest;
         }
+        const std::uint32_t color = color_of(front, nearest);
         const float top = real(nearest >> stored_depth_shift);
         const float lowest = greatest(top - (top + scale.far / scale.step) * scale.tolerance, 1);
 
@@ -35,7 +48,8 @@ SEEDREEL_VECTOR_CODE std::uint32_t peel(SurfaceSamples& __restrict samples, Dept
             const std::uint32_t first = samples.first[sample][i];
             const std::uint32_t second = samples.second[sample][i];
             const std::uint32_t is_near = real(second >> stored_depth_shift) >= lowest ? UINT32_MAX : 0;
-            const std::uint32_t is_own = is_near & (color_of(first, second) == color ? UINT32_MAX : 0);
+            const std::uint32_t is_own = is_near & (color_of(first, second) == color ? UINT32_MAX : 0) &
+                                         (turn_between(first, front) < crease ? UINT32_MAX : 0);
             count += is_own & 1U;
             depth += is_own & second >> stored_depth_shift;
             x += is_own & first & 0x3ffU;

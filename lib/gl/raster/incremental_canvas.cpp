@@ -59,7 +59,12 @@ void IncrementalCanvas::draw(const DrawList& list, Serial serial, MutableImageVi
             changes_.mark(area, serial_);
         }
     }
+    {
+        const Stopwatch stopwatch(Stage::draw);
+        polygons_.occlusion().fill(list);
+    }
     live_areas_ = draw_live_shapes(list, image);
+    polygons_.occlusion().clear();
 
     const Stopwatch stopwatch(Stage::read);
     ChangeMap outdated = changes_;
@@ -72,14 +77,30 @@ void IncrementalCanvas::draw(const DrawList& list, Serial serial, MutableImageVi
     }
 }
 
+void IncrementalCanvas::tessellate(const DrawList& list, ShapeCursor& shapes) {
+    polygons_.start(Rect::of(list.size), list, format_.depth);
+    if (crowd_ == list.generation()) {
+        if (polygons_.tessellate_crowd(list.live)) {
+            shapes = ShapeCursor({});
+            return;
+        }
+        not_a_crowd_ = std::exchange(crowd_, 0);
+        polygons_.start(Rect::of(list.size), list, format_.depth);
+    }
+    polygons_.tessellate(shapes);
+    if (shapes.has_more() && not_a_crowd_ != list.generation() && !list.camera) {
+        crowd_ = list.generation();
+        tessellate(list, shapes = ShapeCursor(list.live));
+    }
+}
+
 std::vector<Rect> IncrementalCanvas::draw_live_shapes(const DrawList& list, MutableImageView image) {
     const Rect whole = Rect::of(list.size);
     ShapeCursor shapes(list.live);
     std::vector<Rect> covered;
     {
         const Stopwatch stopwatch(Stage::draw);
-        polygons_.start(whole, list, format_.depth);
-        polygons_.tessellate(shapes);
+        tessellate(list, shapes);
         covered = polygons_.covered_blocks(list.size);
     }
     if (shapes.has_more()) {

@@ -35,6 +35,8 @@ public:
     [[nodiscard]] const Raster<float>& nearness() const { return resolver_.nearness(); }
 
 private:
+    /// Fills the polygons with as many of the live shapes as fit.
+    void tessellate(const DrawList& list, ShapeCursor& shapes);
     /// Returns the areas of the image that it wrote.
     std::vector<Rect> draw_live_shapes(const DrawList& list, MutableImageView image);
     /// Draws the polygons in hand and then all the cursors' shapes, on one canvas as large as their region.
@@ -48,6 +50,10 @@ private:
     /// Of the whole frame, which may be too large for a canvas.
     Canvas::Format format_;
     bool large_tiles_;
+    /// Generations of lists whose shapes overflowed the polygons: one that fits as a crowd, and one that does
+    /// not.
+    std::uint64_t crowd_ = 0;
+    std::uint64_t not_a_crowd_ = 0;
     Polygons polygons_;
     Resolver resolver_;
     Serial serial_ = 0;

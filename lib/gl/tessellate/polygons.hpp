@@ -2,6 +2,7 @@
 
 #include "draw/draw_list.hpp"
 #include "gl/tessellate/attributes.hpp"
+#include "gl/tessellate/occlusion_buffer.hpp"
 #include "gl/tessellate/shader.hpp"
 
 #include <span>
@@ -47,6 +48,10 @@ public:
     /// Returns the pixels that those it added may change.
     Rect tessellate(ShapeCursor& shapes);
     [[nodiscard]] bool is_full() const;
+    /// For an empty set whose region is the frame: tessellates all that shows of many groups of ribbons, with
+    /// the same pixels as a result. Returns false, and the set is then of no use, if there are other shapes
+    /// or too much shows.
+    bool tessellate_crowd(const Shapes& shapes);
 
     /// Adds a convex polygon of at most 8 corners, in the frame's pixels. `inputs` is the shader's struct.
     template <class Inputs>
@@ -57,6 +62,8 @@ public:
     }
     void fill(Rect area, const Paint& paint);
 
+    /// Faces that it hides are left out. It is filled for one frame's live shapes, and is otherwise clear.
+    [[nodiscard]] OcclusionBuffer& occlusion() { return occlusion_; }
     [[nodiscard]] const Camera& camera() const { return camera_; }
     /// One of those in inputs.glsl.
     [[nodiscard]] int solid_style() const { return solid_style_; }
@@ -83,6 +90,7 @@ private:
 
     Rect region_;
     Camera camera_;
+    OcclusionBuffer occlusion_;
     int solid_style_ = plastic_style;
     SolidInputs fog_{};
     bool hard_edges_ = false;

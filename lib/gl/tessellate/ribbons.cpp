@@ -1,6 +1,8 @@
 // Ribbons as strips of quadrilaterals for ribbon.glsl.
 
+#include "gl/tessellate/ribbons.hpp"
 #include "gl/tessellate/polygons.hpp"
+#include <utility>
 
 namespace seedreel::gl {
 namespace {
@@ -143,8 +145,7 @@ RibbonInputs piece_between(const Ribbon& ribbon, const CrossSection& a, const Cr
     };
 }
 
-SilkInputs silk_between(const Ribbon& ribbon, const CrossSection& a, const CrossSection& b) {
-    const RibbonInputs piece = piece_between(ribbon, a, b);
+SilkInputs silk_between(const RibbonInputs& piece, const CrossSection& a, const CrossSection& b) {
     const auto ramp = [](double from, double to) {
         return Ramp{word(4096 * from), word(4096 * to) - word(4096 * from)};
     };
@@ -155,37 +156,56 @@ SilkInputs silk_between(const Ribbon& ribbon, const CrossSection& a, const Cross
 
 } // namespace
 
-void add(Polygons& polygons, const Ribbon& ribbon) {
-    std::array<std::vector<double>, 2> shadows;
+RibbonCutter::RibbonCutter(const Ribbon& ribbon) : ribbon_(ribbon) {
     if (ribbon.is_smooth) {
-        shadows = {shadow_strengths(ribbon, -1), shadow_strengths(ribbon, 1)};
+        shadows_ = {shadow_strengths(ribbon, -1), shadow_strengths(ribbon, 1)};
     }
-    std::array<Vec2, 2> previous{};
-    for (std::size_t i = 0; i < ribbon.sections.size(); ++i) {
-        const CrossSection& section = ribbon.sections[i];
-        const auto end = [&](double side) {
-            const Vec2 outward = perpendicular(section.tangent) * side;
-            return section.centre + outward * creased(ribbon, i, outward, extent(ribbon, i, outward));
+}
+
+SectionEnds RibbonCutter::ends(std::size_t index) const {
+    const CrossSection& section = ribbon_.sections[index];
+    const auto end = [&](double side) {
+        const Vec2 outward = perpendicular(section.tangent) * side;
+        return section.centre + outward * creased(ribbon_, index, outward, extent(ribbon_, index, outward));
+    };
+    return {end(-1), end(1)};
+}
+
+SectionEnds RibbonCutter::uncreased_ends(std::size_t index) const {
+    const CrossSection& section = ribbon_.sections[index];
+    const Vec2 outward = perpendicular(section.tangent);
+    return {section.centre - outward * extent(ribbon_, index, outward * -1),
+            section.centre + outward * extent(ribbon_, index, outward)};
+}
+
+RibbonInputs RibbonCutter::add_piece(Polygons& polygons, std::size_t index,
+                                     const std::array<Vec2, 4>& corners) const {
+    const CrossSection& a = ribbon_.sections[index - 1];
+    const CrossSection& b = ribbon_.sections[index];
+    RibbonInputs piece = piece_between(ribbon_, a, b);
+    if (ribbon_.is_smooth) {
+        const auto byte = [this](double strength) {
+            return static_cast<std::uint8_t>(word(255 * ribbon_.halo * strength));
         };
-        const std::array ends{end(-1), end(1)};
+        piece.halo = word(Color{byte(shadows_[0][index - 1]), byte(shadows_[0][index]),
+                                byte(shadows_[1][index - 1]), byte(shadows_[1][index])});
+    }
+    if (ribbon_.style == Ribbon::Style::silk) {
+        polygons.polygon({Shader::silk}, corners, silk_between(piece, a, b));
+    } else {
+        polygons.polygon({Shader::ribbon, style_of(ribbon_)}, corners, piece);
+    }
+    return piece;
+}
+
+void add(Polygons& polygons, const Ribbon& ribbon) {
+    const RibbonCutter cutter(ribbon);
+    SectionEnds ends{};
+    for (std::size_t i = 0; i < ribbon.sections.size(); ++i) {
+        const SectionEnds previous = std::exchange(ends, cutter.ends(i));
         if (i > 0) {
-            const std::array corners{previous[0], previous[1], ends[1], ends[0]};
-            if (ribbon.style == Ribbon::Style::silk) {
-                polygons.polygon({Shader::silk}, corners,
-                                 silk_between(ribbon, ribbon.sections[i - 1], section));
-            } else {
-                RibbonInputs piece = piece_between(ribbon, ribbon.sections[i - 1], section);
-                if (ribbon.is_smooth) {
-                    const auto byte = [&ribbon](double strength) {
-                        return static_cast<std::uint8_t>(word(255 * ribbon.halo * strength));
-                    };
-                    piece.halo = word(Color{byte(shadows[0][i - 1]), byte(shadows[0][i]),
-                                            byte(shadows[1][i - 1]), byte(shadows[1][i])});
-                }
-                polygons.polygon({Shader::ribbon, style_of(ribbon)}, corners, piece);
-            }
+            cutter.add_piece(polygons, i, corners_between(previous, ends));
         }
-        previous = ends;
     }
 }
 

@@ -16,6 +16,8 @@ struct Vertex {
     /// In the world. A vertex that the camera clips has only this and its normal.
     Vec3 point = {}; // NOLINT(readability-redundant-member-init): a ball's vertices leave it out
     bool is_clipped = false;
+
+    [[nodiscard]] Vec3 seen() const { return {at.x, at.y, depth}; }
 };
 
 Vertex projected(const Camera& camera, Vec3 point, Vec2 normal) {
@@ -176,8 +178,11 @@ void add(Polygons& polygons, const Band& band) {
             }
             const Vertex next_from = first.vertex(corner);
             const Vertex next_to = second.vertex(corner);
-            add_triangle(polygons, {from, to, next_to}, band.color);
-            add_triangle(polygons, {from, next_to, next_from}, band.color);
+            if (from.is_clipped || to.is_clipped || next_from.is_clipped || next_to.is_clipped ||
+                !polygons.occlusion().hides(from.seen(), next_from.seen(), to.seen(), next_to.seen())) {
+                add_triangle(polygons, {from, to, next_to}, band.color);
+                add_triangle(polygons, {from, next_to, next_from}, band.color);
+            }
             from = next_from;
             to = next_to;
         }
@@ -197,6 +202,11 @@ void add(Polygons& polygons, const Ball& ball) {
     };
     const Vec3 right = half_axis(basis.right);
     const Vec3 up = half_axis(basis.up);
+    const Vec2 extent{std::abs(right.x) + std::abs(up.x) + 1, std::abs(right.y) + std::abs(up.y) + 1};
+    if (polygons.occlusion().hides({Vec2{centre.x, centre.y} - extent, extent * 2},
+                                   centre.z + 2 * half_axis(basis.to_eye).z)) {
+        return;
+    }
     const auto vertex = [&](double x, double y) {
         const Vec3 seen = centre + right * x + up * y;
         return Vertex{{seen.x, seen.y}, seen.z, {x, y}};

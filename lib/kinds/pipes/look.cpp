@@ -72,12 +72,13 @@ public:
         }
     }
 
-    [[nodiscard]] std::vector<Occluder> occluders() const {
+    [[nodiscard]] std::vector<Occluder> occluders(bool with_ornaments) const {
         std::vector<Occluder> all;
         for (std::int64_t step = growth_.first_step(); step <= done_; ++step) {
             for (const Piece& piece : growth_.taken_in(step)) {
                 Section(options_, growth_, piece, shot_)
-                    .add_occluders(progress_.tail(step), progress_.tip(step), progress_.swollen(step), all);
+                    .add_occluders(progress_.tail(step), progress_.tip(step),
+                                   with_ornaments ? progress_.swollen(step) : 0, all);
             }
         }
         return all;
@@ -125,22 +126,30 @@ private:
 
 void describe_pipes(const Options& options, const Growth& growth, const Shot& shot, double swell_steps,
                     DrawList& list) {
+    // Keyframes may have moved the camera since the last frame, and are then likely to again.
+    const bool is_moving = shot.is_moving || (list.camera && list.camera != shot.camera);
     list.camera = shot.camera;
     list.focus = shot.focus;
     list.shading = {options.finish, with_opacity(list.background, options.fog), shot.fog_range};
 
     const StepProgress progress(growth, swell_steps);
     const PipeDescriber pipes(options, growth, shot, progress, list.pass);
-    const std::int64_t shown = list.begin(growth.round_number(), shot.is_moving ? 0 : progress.done());
-    pipes.add_resting(shown, shot.is_moving ? list.live : list.settled);
+    const std::int64_t shown = list.begin(growth.round_number(), is_moving ? 0 : progress.done());
+    pipes.add_resting(shown, is_moving ? list.live : list.settled);
     pipes.add_changing(list.live);
+    if (is_moving) {
+        // The chords of an elbow lie up to this far inside its curve.
+        constexpr double sag = 0.018;
+        list.cores = pipes.occluders(false);
+        std::ranges::for_each(list.cores, [](Occluder& core) { core.radius -= sag; });
+    }
     if (options.lighting == Lighting::studio) {
         list.studio = {normalized(options.light),
                        options.softness,
                        options.roughness,
                        options.radius,
                        options.shadow_catcher(),
-                       list.pass == Pass::color ? pipes.occluders() : std::vector<Occluder>()};
+                       list.pass == Pass::color ? pipes.occluders(true) : std::vector<Occluder>()};
     }
     if (list.pass == Pass::color) {
         list.fade = transition_mask(options, growth, list.size);

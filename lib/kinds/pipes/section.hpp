@@ -53,6 +53,8 @@ private:
     Vec3 in_;
     Vec3 out_;
     double radius_;
+    /// Below 1, it is cut into fewer faces.
+    double fineness_;
     Random random_;
     Color color_;
     Color ornament_color_;

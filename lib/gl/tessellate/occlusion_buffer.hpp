@@ -1,0 +1,26 @@
+#pragma once
+
+#include "draw/draw_list.hpp"
+#include "image/raster.hpp"
+
+namespace seedreel::gl {
+
+/// A coarse depth buffer of a list's cores, for leaving out the faces that they hide. It errs only towards
+/// drawing, so it changes no pixel.
+class OcclusionBuffer {
+public:
+    /// The list must have a camera.
+    void fill(const DrawList& list);
+    void clear() { is_filled_ = false; }
+
+    /// Whether a strip between two short sides is surely hidden. Points are as the camera projects them.
+    [[nodiscard]] bool hides(Vec3 start_a, Vec3 start_b, Vec3 end_a, Vec3 end_b) const;
+    [[nodiscard]] bool hides(Bounds area, double depth) const;
+
+private:
+    /// For each 2x2 pixels, a projected depth behind which nothing shows.
+    Raster<float> depths_;
+    bool is_filled_ = false;
+};
+
+} // namespace seedreel::gl
