@@ -9,7 +9,7 @@ namespace {
 /// The narrowest blur's standard deviation, as a share of the short side. Each of the others is twice the
 /// last.
 constexpr double narrowest_glow = 0.0055;
-constexpr std::array glow_weights{0.2F, 0.2F, 0.2F, 0.18F, 0.14F, 0.1F};
+constexpr std::array glow_weights{0.26F, 0.25F, 0.21F, 0.15F, 0.09F, 0.05F};
 
 Raster<float> halved(const Raster<float>& fine) {
     const Rect area = fine.area();

@@ -80,7 +80,7 @@ SEEDREEL_VECTOR_CODE void gather(const LightPlanes& planes, const Raster<float>&
         };
         for (std::size_t i = 0; i < run_length; ++i) {
             const float circle = texel(4, i);
-            const float in_front = unit_clamp(own[i] - circle - 0.4F);
+            const float in_front = unit_clamp(3 * (own[i] - circle) - 0.3F - 0.4F * std::abs(circle));
             const float front =
                 tap.area * in_front * unit_clamp(std::abs(circle) + 1 - tap.distance) * texel(5, i);
             const float back = tap.area * (1 - in_front) * unit_clamp(std::abs(own[i]) + 1 - tap.distance);
@@ -114,7 +114,7 @@ SEEDREEL_VECTOR_CODE void finish_run(const Gathered& __restrict sums, const floa
         const float veil = sums.front_weight[i] * front;
         const float back = (1 - veil) / sums.back_weight[i];
         const Float3 expanded = sums.front_color[i] * front + sums.back_color[i] * back;
-        const float weight = 0.03F + eased(1.3F * std::abs(circles[i]));
+        const float weight = 0.002F + eased(1.3F * std::abs(circles[i]));
         const Float3 color = expanded * (weight / (1 + expansion * greatest(expanded)));
         results[red_plane][i] = color.x;
         results[green_plane][i] = color.y;
@@ -124,6 +124,26 @@ SEEDREEL_VECTOR_CODE void finish_run(const Gathered& __restrict sums, const floa
         // What is far out of focus needs no veil to be blurred, and must not lend one to a sharp edge in
         // front of it.
         results[veil_plane][i] = veil * (1 - eased(circles[i] - 0.5F));
+    }
+}
+
+/// Adds a little of each texel to the eight around it. A sharp one weighs so little that it takes their
+/// colour.
+SEEDREEL_VECTOR_CODE void lend_to_neighbours(Raster<float>& plane, Rect inner) {
+    constexpr float share = 0.02F;
+    const auto width = static_cast<std::size_t>(inner.width()) + 2;
+    std::vector<float> above(plane.at(-1, -1), plane.at(-1, -1) + width);
+    std::vector<float> columns(width);
+    for (int y = 0; y < inner.bottom; ++y) {
+        float* row = plane.at(-1, y);
+        const float* below = plane.at(-1, y + 1);
+        for (std::size_t x = 0; x < width; ++x) {
+            columns[x] = above[x] + row[x] + below[x];
+            above[x] = row[x];
+        }
+        for (std::size_t x = 1; x + 1 < width; ++x) {
+            row[x] += share * (columns[x - 1] + columns[x] + columns[x + 1]);
+        }
     }
 }
 
@@ -227,6 +247,10 @@ void DepthOfField::apply(double aperture, double focus, const Raster<float>& nea
     std::vector<Enlarger> planes;
     for (Raster<float>& plane : blurred_) {
         fill_margin(plane, texel_margin);
+        if (planes.size() != veil_plane) {
+            lend_to_neighbours(plane, inner);
+            fill_margin(plane, texel_margin);
+        }
         planes.emplace_back(plane, factor, image.size().width);
     }
     for (int y = 0; y < image.size().height; ++y) {

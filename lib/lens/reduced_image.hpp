@@ -63,7 +63,7 @@ enum class Emphasis : std::uint8_t {
 };
 
 /// An expanded colour is the plain one over 1 - this times its brightest channel.
-inline constexpr float expansion = 0.8F;
+inline constexpr float expansion = 0.65F;
 
 /// Makes each texel the mean of `factor` by `factor` pixels.
 void reduce(ImageView image, int factor, int margin, Emphasis emphasis, LightPlanes& planes);

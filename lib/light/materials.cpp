@@ -92,7 +92,7 @@ SEEDREEL_INLINE Float3 radiance(const Room& room, const LitPoints& points, std::
     if constexpr (Finish == Material::glow) {
         // A tube of gas is brightest where the eye looks through the most of it.
         const float core = squared(squared(squared(facing * facing)));
-        return albedo * (1.05F + 0.35F * facing * facing) + grey(0.8F * core * greatest(albedo));
+        return albedo * (0.85F + 0.25F * facing * facing) + grey(0.8F * core * greatest(albedo));
     }
     const float mirror = 0.05F + 0.5F * glancing;
     return diffuse(room, points, i) * (1 - mirror) + (seen * open + points.sky.color[i] * bounce) * mirror;

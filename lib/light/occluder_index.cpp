@@ -29,7 +29,7 @@ OccluderIndex::Bins::Bins(std::span<const Capsule> capsules, float reach, bool i
         return;
     }
     cells_per_unit_ =
-        is_flat ? least(1.5F, 256 / greatest(high_ - low_)) : least(0.7F, 64 / greatest(high_ - low_));
+        is_flat ? least(2.5F, 256 / greatest(high_ - low_)) : least(1.0F, 64 / greatest(high_ - low_));
     counts_ = place_of(high_);
     std::ranges::for_each(counts_, [](int& count) { ++count; });
 
@@ -83,30 +83,34 @@ OccluderIndex::OccluderIndex(std::vector<Capsule> capsules, float softness)
     : capsules_(std::move(capsules)), softness_(softness), from_the_light_(capsules_, widest_penumbra, true),
       in_space_(capsules_, occlusion_range, false) {}
 
+template <class Test>
+void OccluderIndex::keep_if(std::span<const std::uint32_t> candidates, Found& found, Test passes) const {
+    // With no branch, since about half of them pass.
+    found.resize(candidates.size());
+    std::size_t count = 0;
+    for (const std::uint32_t index : candidates) {
+        found[count] = &capsules_[index];
+        count += passes(capsules_[index]) ? 1U : 0U;
+    }
+    found.resize(count);
+}
+
 void OccluderIndex::find_shadowing(const PointBounds& bounds, Found& found) const {
-    found.clear();
-    for (const std::uint32_t index : from_the_light_.candidates(bounds)) {
-        const Capsule& capsule = capsules_[index];
+    keep_if(from_the_light_.candidates(bounds), found, [&](const Capsule& capsule) {
         const float height = greatest(capsule.from.z, capsule.to.z) - bounds.centre.z + bounds.radius;
         const Float3 axis = (capsule.to - capsule.from) * Float3{1, 1, 0};
         const Float3 offset = (bounds.centre - capsule.from) * Float3{1, 1, 0};
         const Float3 gap = offset - axis * unit_clamp(dot(offset, axis) / (dot(axis, axis) + 1e-9F));
-        if (height > 0 &&
-            dot(gap, gap) < squared(capsule.radius + bounds.radius + penumbra(height, softness_))) {
-            found.push_back(&capsule);
-        }
-    }
+        return least(height, squared(capsule.radius + bounds.radius + penumbra(height, softness_)) -
+                                 dot(gap, gap)) > 0;
+    });
 }
 
 void OccluderIndex::find_near(const PointBounds& bounds, Found& found) const {
-    found.clear();
-    for (const std::uint32_t index : in_space_.candidates(bounds)) {
-        const Capsule& capsule = capsules_[index];
+    keep_if(in_space_.candidates(bounds), found, [&](const Capsule& capsule) {
         const Float3 gap = mixed(capsule.from, capsule.to, 0.5F) - bounds.centre;
-        if (dot(gap, gap) < squared(occlusion_range + bounds.radius)) {
-            found.push_back(&capsule);
-        }
-    }
+        return dot(gap, gap) < squared(occlusion_range + bounds.radius);
+    });
 }
 
 } // namespace seedreel

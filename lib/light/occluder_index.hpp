@@ -27,8 +27,8 @@ struct PointBounds {
 };
 
 /// In cells: how far a capsule darkens, tints or is mirrored in a surface, and the widest half of a penumbra.
-inline constexpr float occlusion_range = 1.7F;
-inline constexpr float widest_penumbra = 1.1F;
+inline constexpr float occlusion_range = 1.55F;
+inline constexpr float widest_penumbra = 0.8F;
 
 /// Half the width of the soft edge of a shadow, at this distance behind what casts it.
 SEEDREEL_INLINE float penumbra(float distance, float softness) {
@@ -76,6 +76,9 @@ private:
         std::vector<std::uint32_t> members_;
         std::vector<std::uint32_t> everything_;
     };
+
+    template <class Test>
+    void keep_if(std::span<const std::uint32_t> candidates, Found& found, Test passes) const;
 
     std::vector<Capsule> capsules_;
     float softness_ = 0;

@@ -133,7 +133,7 @@ SEEDREEL_VECTOR_CODE void dim(PointValues& __restrict lit, PointValues& __restri
 SEEDREEL_VECTOR_CODE void saturate_sum(Blockage& sum, std::size_t count) {
     for (std::size_t i = 0; i < count; ++i) {
         // Makes up for what the range leaves out.
-        constexpr float gain = 2.8F;
+        constexpr float gain = 3.1F;
         const float total = gain * sum.share[i];
         const float scale = gain * (1 + 0.5F * total) / (1 + total * (1 + 0.5F * total));
         sum.share[i] *= scale;

@@ -26,6 +26,7 @@ SEEDREEL_VECTOR_CODE std::uint32_t peel(SurfaceSamples& __restrict samples, Dept
     std::uint32_t left = 0;
     for (std::size_t i = 0; i < block_pixels; ++i) {
         std::uint32_t nearest = 0;
+        std::uint32_t farthest = UINT32_MAX;
         std::uint32_t front = 0;
 #pragma GCC unroll 4
         for (std::size_t sample = 0; sample < 4; ++sample) {
@@ -33,10 +34,14 @@ SEEDREEL_VECTOR_CODE std::uint32_t peel(SurfaceSamples& __restrict samples, Dept
             const std::uint32_t first = samples.first[sample][i];
             front = second > nearest ? first : front;
             nearest = second > nearest ? second : nearest;
+            farthest = second < farthest ? second : farthest;
         }
         const std::uint32_t color = color_of(front, nearest);
         const float top = real(nearest >> stored_depth_shift);
-        const float lowest = greatest(top - (top + scale.far / scale.step) * scale.tolerance, 1);
+        // A solid falls away steeply at its outline, but still far less than to what lies behind it.
+        const float spread = top - real(farthest >> stored_depth_shift);
+        const float lowest =
+            greatest(top - greatest((top + scale.far / scale.step) * scale.tolerance, 0.3F * spread), 1);
 
         std::uint32_t count = 0;
         std::uint32_t others = 0;

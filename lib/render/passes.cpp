@@ -1,4 +1,5 @@
 #include "render/passes.hpp"
+#include "base/float_math.hpp"
 
 namespace seedreel {
 namespace {
@@ -21,6 +22,28 @@ void add_backdrop_nearness(const DrawList& list, Raster<float>& nearness) {
                 own =
                     static_cast<float>(list.studio->backdrop->nearness_at(*list.camera, {x + 0.5, y + 0.5}));
             }
+        }
+    }
+}
+
+void nearness_from_ids(ImageView ids, std::span<const float> nearness_by_id, Raster<float>& nearness) {
+    const auto width = static_cast<std::size_t>(ids.size().width);
+    // The three rows around this one, each with a pixel more at either end.
+    std::array<std::vector<float>, 3> rows;
+    rows.fill(std::vector<float>(width + 2));
+    const auto look_up = [&](int y) {
+        std::ranges::rotate(rows, rows.begin() + 1);
+        const Color* pixels = ids.at(0, std::min(y, ids.size().height - 1));
+        std::transform(pixels, pixels + width, rows[2].begin() + 1,
+                       [&](Color pixel) { return nearness_by_id[unpack_id(pixel)]; });
+    };
+    look_up(0);
+    for (int y = 0; y < ids.size().height; ++y) {
+        look_up(y + 1);
+        float* result = nearness.at(0, y);
+        for (std::size_t x = 0; x < width; ++x) {
+            result[x] = greatest(greatest({rows[1][x], rows[1][x + 1], rows[1][x + 2]}),
+                                 greatest(rows[0][x + 1], rows[2][x + 1]));
         }
     }
 }

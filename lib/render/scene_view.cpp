@@ -126,11 +126,12 @@ const Raster<float>& SceneView::nearness(Renderer& renderer) {
     // Flat shapes have no depth, but each id stands for a distance.
     DrawList ids = list_for(Pass::id, scene_, list_.size);
     simulation_->describe(ids);
-    Image image(list_.size);
-    renderer.draw_once(ids, image);
-    nearness_ = Raster<float>(Rect::of(list_.size));
-    std::ranges::transform(image.pixels(), nearness_.values().begin(),
-                           [&ids](Color pixel) { return ids.nearness_by_id.at(unpack_id(pixel)); });
+    if (ids_.size() != list_.size) {
+        ids_ = Image(list_.size);
+        nearness_ = Raster<float>(Rect::of(list_.size));
+    }
+    renderer.draw_once(ids, ids_);
+    nearness_from_ids(ids_, ids.nearness_by_id, nearness_);
     return nearness_;
 }
 

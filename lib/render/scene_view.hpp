@@ -58,6 +58,8 @@ private:
     Lens lens_;
     Animator lens_animator_;
     std::vector<Track::Blend> lens_look_;
+    /// For the depth of field.
+    Image ids_;
     Raster<float> nearness_;
     DepthOfField depth_of_field_;
     Bloom bloom_;

@@ -24,7 +24,8 @@ SEEDREEL_VECTOR_CODE bool split_pairs(const std::uint32_t* __restrict pairs, std
     return any != 0;
 }
 
-/// With `second`, each pixel has the nearest of a pair of samples from each half.
+/// With `second`, each pixel has a pair of samples in each half. It takes a depth that two of them reach, so
+/// a solid that covers little of it does not count.
 SEEDREEL_VECTOR_CODE void to_nearness(const std::uint32_t* __restrict first,
                                       const std::uint32_t* __restrict second, unsigned shift,
                                       DepthScale scale, std::span<float> nearness) {
@@ -37,8 +38,12 @@ SEEDREEL_VECTOR_CODE void to_nearness(const std::uint32_t* __restrict first,
         nearness[x] = convert(first[x]);
     }
     for (std::size_t x = 0; x < nearness.size() && second != nullptr; ++x) {
+        const std::uint32_t a = first[2 * x];
+        const std::uint32_t b = first[2 * x + 1];
+        const std::uint32_t c = second[2 * x];
+        const std::uint32_t d = second[2 * x + 1];
         nearness[x] = convert(
-            std::max(std::max(first[2 * x], first[2 * x + 1]), std::max(second[2 * x], second[2 * x + 1])));
+            std::max(std::max(std::min(a, b), std::min(c, d)), std::min(std::max(a, b), std::max(c, d))));
     }
 }
 
