@@ -20,6 +20,9 @@ struct Option {
     /// A one-letter form, such as "-o".
     std::string letter = {}; // NOLINT(readability-redundant-member-init): may be left out of literals
 
+    /// Its heading in the help, if the command has headings.
+    std::string group = {}; // NOLINT(readability-redundant-member-init): the same
+
     [[nodiscard]] bool is_positional() const { return !name.starts_with('-'); }
 };
 
@@ -28,6 +31,13 @@ using Options = std::vector<Option>;
 inline Options operator+(Options first, const Options& second) {
     first.insert(first.end(), second.begin(), second.end());
     return first;
+}
+
+inline Options grouped(const std::string& heading, Options options) {
+    for (Option& option : options) {
+        option.group = heading;
+    }
+    return options;
 }
 
 /// What was typed for each option, as text and never empty. A switch has one value.

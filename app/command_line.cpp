@@ -113,7 +113,10 @@ Status run_command_line(const Words& words) {
         CLI::App& own = *parser.add_subcommand(command.name, command.summary);
         own.footer("Examples:\n  " + joined(command.examples, "\n  "));
         for (const Option& option : command.options) {
-            declare(own, option);
+            CLI::Option* declared = declare(own, option);
+            if (!option.group.empty()) {
+                declared->group(option.group);
+            }
         }
     }
     parser.footer("Examples:\n  seedreel render pipes -o pipes.mp4\n  seedreel render --help");

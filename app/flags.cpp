@@ -58,7 +58,10 @@ Options gl_flag() {
 }
 
 Options jobs_flag() {
-    return {{"--jobs", "N", "Cores to use; the default is all that this process may", false, "-j"}};
+    return {{"--jobs", "N",
+             "Cores to work on, besides a video encoder's own threads; the default is all that this process "
+             "may use",
+             false, "-j"}};
 }
 
 std::vector<Edit> edits_from(const Arguments& arguments) {

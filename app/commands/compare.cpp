@@ -203,7 +203,8 @@ Command compare_command() {
         {"--diff", "FILE", "For two pictures: writes a PNG that shows where they differ"}};
     return {"compare",
             "Compares two pictures, videos or folders, whoever made them, or a video with a scene",
-            own + test_report_flags() + scene_flags() + frame_flags() + jobs_flag() + gl_flag(),
+            own + test_report_flags() + jobs_flag() +
+                grouped("For a scene", scene_flags() + frame_flags() + gl_flag()),
             {"seedreel compare a.png b.png --tolerance 2 --max-pixels 10 --diff diff.png",
              "seedreel render worms --duration 1s --size 640x360 -o worms.mp4",
              "seedreel compare worms worms.mp4 --duration 1s --size 640x360 --min-psnr 30 --report report"},

@@ -27,7 +27,8 @@ std::string man_page() {
         }
         page += fmt::format(".PP\n.EX\n{}\n.EE\n", roff(joined(command.examples, "\n")));
     }
-    return page + ".SH EXIT STATUS\n.TP\n0\nDone.\n.TP\n1\nA comparison found a difference, or a golden is "
+    return page + ".SH EXIT STATUS\n.TP\n0\nDone.\n.TP\n1\nA comparison found a difference or a fault, or a "
+                  "golden is "
                   "missing.\n"
                   ".TP\n2\nThe arguments or an input file are wrong. Nothing was written.\n"
                   ".TP\n3\nThe machine failed: no GL, no encoder, no space or no permission.\n"

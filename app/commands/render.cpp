@@ -179,7 +179,8 @@ Command render_command() {
         {"--vary", "KEY=A,B",
          "Makes a job of each value, which is {KEY} in outputs; repeated, of each combination", true},
         {"--sheet", "FILE", "Writes a contact sheet of the seeds, rows or values, as PNG"},
-        {"--manifest", "FILE", "Lists each output with its seed, recipe and hash, as JSON"},
+        {"--manifest", "FILE", "Lists each output with its seed, recipe and hash, as JSON"}};
+    const Options long_runs{
         {"--shard", "K/N", "Does the Kth of N shares of the rows, seeds, segments or frames"},
         {"--print-joins", "",
          "Draws nothing, and prints each video that shards would leave to join, followed by a NUL"},
@@ -188,9 +189,11 @@ Command render_command() {
         {"--dry-run", "", "Prints the scene, the outputs and an estimate, and writes nothing"}};
     return {
         "render",
-        "Draws frames to PNG files, a video or standard output",
-        scene_argument() + outputs + scene_flags() + frame_flags() + video + batch + jobs_flag() +
-            report_flags() + progress_flag() + gl_flag(),
+        "Draws frames to picture files, a video or standard output",
+        scene_argument() + grouped("Outputs", outputs) + grouped("The scene", scene_flags()) +
+            grouped("Which frames", frame_flags()) + grouped("Video", video) + grouped("Many jobs", batch) +
+            grouped("Long runs", long_runs) +
+            grouped("The machine and messages", jobs_flag() + gl_flag() + report_flags() + progress_flag()),
         {"seedreel render pipes -o pipes.mp4",
          "seedreel render worms --seed 7 --at 5s --size 4k -o still.png",
          "seedreel render platform --loop --duration 4s --size 480x270 --fps 25 -o loop.gif",

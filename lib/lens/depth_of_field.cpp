@@ -123,7 +123,8 @@ SEEDREEL_VECTOR_CODE void finish_run(const Gathered& __restrict sums, const floa
         results[weight_plane][i] = weight;
         // What is far out of focus needs no veil to be blurred, and must not lend one to a sharp edge in
         // front of it.
-        results[veil_plane][i] = veil * (1 - eased(circles[i] - 0.5F));
+        // A blurred texel in front also veils the sharp pixels that it holds.
+        results[veil_plane][i] = greatest(veil * (1 - eased(circles[i] - 0.5F)), 0.5F * eased(-circles[i]));
     }
 }
 

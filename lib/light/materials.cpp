@@ -41,7 +41,9 @@ SEEDREEL_INLINE Float3 environment(const Room& room, Float3 ray, float spread, f
     const float focus = 1 / (1 + 2.5F * spread);
     const float lamps =
         (upright * (front_strip + side_strips) + 3.8F * ring) * (0.45F + 0.55F * key_light) * focus;
-    return mixed(floor, walls, lamp(height, sharp)) + Float3{1, 0.98F, 0.96F} * lamps +
+    // Metal reads as polished only between deep darks and hot glints.
+    return mixed(floor, walls, lamp(height, sharp)) * (IsMetal ? 0.7F : 1) +
+           Float3{1, 0.98F, 0.96F} * (lamps * (IsMetal ? 1.35F : 1)) +
            key_color * (20 * key * key_light * focus * focus);
 }
 
@@ -81,7 +83,7 @@ SEEDREEL_INLINE Float3 radiance(const Room& room, const LitPoints& points, std::
     const Float3 seen =
         environment < Finish ==
         Material::metal > (room, points.reflection[i], points.spread[i], points.key_light[i]) *
-                              (0.3F + 0.7F * eased(3.5F * facing - 0.3F));
+                              (0.12F + 0.88F * eased(3.2F * facing - 0.3F));
     const float glancing = fresnel(facing) * (1 - 0.7F * room.roughness);
     if constexpr (Finish == Material::metal) {
         const Float3 mirrored =
@@ -95,7 +97,8 @@ SEEDREEL_INLINE Float3 radiance(const Room& room, const LitPoints& points, std::
         return albedo * (0.85F + 0.25F * facing * facing) + grey(0.8F * core * greatest(albedo));
     }
     const float mirror = 0.05F + 0.5F * glancing;
-    return diffuse(room, points, i) * (1 - mirror) + (seen * open + points.sky.color[i] * bounce) * mirror;
+    return diffuse(room, points, i) * (1 - mirror) +
+           (seen * (open * open) + points.sky.color[i] * bounce) * mirror;
 }
 
 /// Leaves all below the knee as it is. Above it, all channels are scaled alike, which keeps the hue, and what
@@ -151,7 +154,7 @@ SEEDREEL_VECTOR_CODE void shade_as_backdrop(Room room, const LitPoints& __restri
     const bool glows = room.material == Material::glow;
     // Even a black wall shows some of a glow.
     const Float3 neighbours =
-        glows ? (room.background * 0.5F + grey(0.075F)) * emission : room.background * (0.8F * bounce);
+        glows ? (room.background * 0.5F + grey(0.06F)) * emission : room.background * (0.8F * bounce);
     const Float3 plain = encoded(room.background);
     for (std::size_t i = 0, count = points.padded_count(); i < count; ++i) {
         const Float3 lost =

@@ -37,7 +37,9 @@ SEEDREEL_VECTOR_CODE void add_form_factor(const SurfacePoints& __restrict points
                                           Blockage& __restrict sum) {
     const Float3 axis = capsule.to - capsule.from;
     const float length2 = dot(axis, axis);
-    const float strength = std::sqrt(length2) * capsule.radius;
+    // A ball counts as a short rod.
+    const float strength =
+        (capsule.from == capsule.to ? 0.8F * capsule.radius : std::sqrt(length2)) * capsule.radius;
     const float core = squared(capsule.radius);
     for (std::size_t i = 0, count = points.padded_count(); i < count; ++i) {
         const Float3 a = capsule.from - points.position[i];

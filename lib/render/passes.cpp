@@ -4,7 +4,7 @@
 namespace seedreel {
 namespace {
 
-/// From what solid.glsl stores in its normal style.
+/// From what surface.glsl stores in its normal style.
 Vec3 stored_normal(Color pixel, const Camera& camera, Vec2 place) {
     const auto bits = std::bit_cast<std::array<std::uint16_t, 2>>(pixel);
     const Vec2 flat{(bits[0] - 32768) / 16384.0, (bits[1] - 32768) / 16384.0};

@@ -8,8 +8,9 @@ from tools import KINDS, ROOT, SCENES, data, out, refused, run, write
 SCHEMA = data("schema")
 # These need layers or sound, and are tested with them.
 ELSEWHERE = ["layers", "audio", "react", "pipes.avoid", "pipes.fill"]
-TOP = {name: key for name, key in SCHEMA["properties"].items() if name not in [*KINDS, "format", "kind", "extends"]}
-KEYS = TOP | {f"{kind}.{name}": key for kind in KINDS for name, key in SCHEMA["properties"][kind]["properties"].items()}
+TABLES = [*KINDS, "lens"]
+TOP = {name: key for name, key in SCHEMA["properties"].items() if name not in [*TABLES, "format", "kind", "extends"]}
+KEYS = TOP | {f"{kind}.{name}": key for kind in TABLES for name, key in SCHEMA["properties"][kind]["properties"].items()}
 KEYS = {name: key for name, key in KEYS.items() if name not in ELSEWHERE}
 
 OTHER_VALUES = {
@@ -19,12 +20,15 @@ OTHER_VALUES = {
     "pipes.orbit_time": 9, "platform.column": 77, "platform.color": "red", "platform.drift": 3,
     "platform.jump_height": 1, "bpm": 90, "keyframes": '[{at=1, set={"worms.zoom"=2}}]', "worms.pan": "[1, 0]",
     "pipes.round_time": 3, "pipes.distance": 9, "pipes.target": "[1, 2, 3]", "pipes.yaw": 20, "pipes.pitch": 20,
+    "pipes.light": "[1, 1, 1]", "lens.focus": 9, "lens.aperture": 0.05, "lens.shutter": 180,
     "pipes.corridor": 3, "platform.pan": "[100, 0]", "platform.colors": '["navy", "gold"]',
 } | {name: "#f0f" for name in KEYS if name.endswith("_color")}
 # What else it takes for a key to show.
 SETTINGS = {
     "worms.rings": "--set worms.scale=8", "bpm": "--set bpm=60 --set 'start=3 beats'", "travel": "--loop",
-    "pipes.corridor": "--set pipes.grid_depth=20",
+    "pipes.corridor": "--set pipes.grid_depth=20", "pipes.finish": "--set pipes.lighting=studio",
+    "lens.focus": "--set lens.aperture=0.05", "lens.shutter_samples": "--set lens.shutter=180",
+    "stamp": "--size 160x90",
     "pipes.bolt_color": "--set pipes.fittings=1", "pipes.valve_color": "--set pipes.fittings=1",
 } | {f"platform.{part}_color": "--set platform.length=16 --set platform.tile_size=120"
      for part in ("flag", "check", "pole", "finial")}
@@ -32,7 +36,7 @@ SETTINGS = {
 
 def scene_for(name):
     """A scene that uses the key."""
-    kind = name.split(".")[0] if "." in name else "worms"
+    kind = name.split(".")[0].replace("lens", "pipes") if "." in name else "worms"
     condition = re.search(r'when (\w+) is "(\w+)"', KEYS[name]["description"])
     write("scene.toml", f'kind = "{kind}"\nsize = "96x54"\nfps = 2\nduration = 12\n')
     scene = f"scene.toml {SETTINGS.get(name, '')}"
@@ -92,8 +96,8 @@ def test_halfway_along_a_linear_track_is_the_frame_of_that_value(name):
     key = KEYS[name]
     if name.endswith(("color", "colors", "background")):
         ends = ['"black"', '"white"', '"#636363"']
-    elif name.endswith(("pan", "target")):
-        ends = [f"[{x}, 1{', 2' * name.endswith('target')}]" for x in (0.1, 0.7, 0.4)]
+    elif name.endswith(("pan", "target", "light")):
+        ends = [f"[{x}, 1{', 2' * (not name.endswith('pan'))}]" for x in (0.1, 0.7, 0.4)]
     elif is_number(key):
         low, step = (key["default"], 1) if "integer" in key["type"] else (round(key["default"], 3) or 0.5, 0.002)
         ends = [round(low + step * count, 3) for count in (0, 2, 1)]

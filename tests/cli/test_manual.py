@@ -19,8 +19,9 @@ COMMANDS = re.findall(r"^  (\w+)  ", out("--help").lower().split("subcommands:")
 # The same commands, at a size and a rate that take no time.
 SHRUNK = f"""#!/bin/sh
 case "$*" in
+render*--stamp*) set -- "$@" --size 320x180 ;;
 render*--duration\\ 10m*) set -- "$@" --size 32x18 --fps 0.5 ;;
-render*) set -- "$@" --size 64x36 ;;
+render*|compare*--size*) set -- "$@" --size 64x36 ;;
 esac
 exec {shlex.quote(PROGRAM)} "$@"
 """
@@ -73,6 +74,13 @@ def test_the_ci_jobs_run_the_suite():
     write("seedreelConfig.cmake", "add_executable(seedreel::seedreel IMPORTED)\n"
           f"set_target_properties(seedreel::seedreel PROPERTIES IMPORTED_LOCATION [[{PROGRAM}]])")
     run_script("cmake -S . -B build -G Ninja -Dseedreel_DIR=$PWD; ctest --test-dir build --no-tests=error")
+
+
+def test_the_video_job_passes_after_the_pages_steps():
+    page = ROOT / "app/manual/verify.md"
+    write("transcode.sh", re.findall(r"^ffmpeg .*\"\$2\"$", page.read_text(), re.M)[-1])
+    run_script("\n".join(re.findall(r"- ((?:seedreel|sh) .*)", blocks(page, "yaml")[0])))
+    assert Path("video.xml").exists()
 
 
 def test_the_key_tables_match_the_declarations():

@@ -94,3 +94,10 @@ def test_av1s_memory_follows_jobs_and_not_the_hosts_size():
     line = "render pipes --size 720p --duration 0.3s --codec av1 --jobs 1 --json -o a.mp4"
     usual = data(line)["cost"]["peak_memory"]
     assert data(line, env=mock("large_host"))["cost"]["peak_memory"] < 1.1 * usual
+
+
+def test_leaving_out_hidden_faces_changes_no_pixel():
+    # Nothing is left out of a still, whose camera is not known to move.
+    track = """pipes-maze --size 640x360 --set pipes.camera=manual --set 'keyframes=[{at=9, set={"pipes.yaw"=200}}]'"""
+    moving = out(f"hash {track} --frames 120-200:20 --jobs 1").splitlines()
+    assert [out(f"hash {track} --frames {frame}").strip() for frame in (140, 200)] == [moving[1], moving[4]]

@@ -15,6 +15,11 @@ namespace {
 constexpr std::string_view checksum_attribute = "seedreel:checksum";
 constexpr std::string_view blank_digits = "0000000000000000";
 
+/// FFmpeg 5.1 misreads a file with a longer attribute, so a recipe is stored in numbered parts.
+constexpr std::size_t longest_attribute = 255;
+
+std::string recipe_attribute(std::size_t part) { return "seedreel:recipe:" + std::to_string(part + 1); }
+
 /// An attribute is its name, its type, the length of its value in 32 bits, and the value. This finds a
 /// string's value.
 std::string_view string_attribute(std::string_view file, std::string_view name) {
@@ -56,11 +61,14 @@ std::string exr_file(ImageView pixels, Pass pass, const FrameMetadata& metadata)
     }
     std::vector<int> types(channels.size(), TINYEXR_PIXELTYPE_FLOAT);
 
-    std::array<std::pair<std::string_view, std::string>, 4> texts{
-        {{checksum_attribute, std::string(blank_digits)},
-         {"seedreel:recipe", metadata.recipe},
-         {"seedreel:state", metadata.state},
-         {"seedreel:pass", metadata.pass}}};
+    std::vector<std::pair<std::string, std::string>> texts{
+        {std::string(checksum_attribute), std::string(blank_digits)},
+        {"seedreel:state", metadata.state},
+        {"seedreel:pass", metadata.pass}};
+    for (std::size_t part = 0; part * longest_attribute < metadata.recipe.size(); ++part) {
+        texts.emplace_back(recipe_attribute(part),
+                           metadata.recipe.substr(part * longest_attribute, longest_attribute));
+    }
     std::vector<EXRAttribute> attributes;
     for (auto& [name, text] : texts) {
         EXRAttribute& attribute = attributes.emplace_back();
@@ -127,7 +135,13 @@ FrameMetadata read_exr_metadata(std::string_view bytes, const std::string& name)
         throw InputError(name, "this EXR file is damaged, cut short, or rewritten by another program");
     }
     const auto text = [bytes](std::string_view key) { return std::string(string_attribute(bytes, key)); };
-    return {text("seedreel:recipe"), text("seedreel:state"), text("seedreel:pass")};
+    FrameMetadata metadata{"", text("seedreel:state"), text("seedreel:pass")};
+    std::size_t count = 0;
+    for (std::string_view part; !(part = string_attribute(bytes, recipe_attribute(count++))).empty();) {
+        metadata.recipe += part;
+        bytes.remove_prefix(static_cast<std::size_t>(part.data() - bytes.data()));
+    }
+    return metadata;
 }
 
 } // namespace seedreel

@@ -28,6 +28,13 @@ std::string_view shader_file(std::string_view name) {
     return embedded(fmt::format("lib/gl/shaders/{}.glsl", name));
 }
 
+std::string_view shared_part(Shader shader) {
+    if (shader.file == Shader::outline) {
+        return "";
+    }
+    return shader_file(shader.file == Shader::ribbon || shader.file == Shader::silk ? "strip" : "depth");
+}
+
 /// Returns the compiler's log.
 std::string attach(GLuint program, GLenum stage, const std::string& body) {
     const std::string source = "#version 330 core\n" + body;
@@ -53,13 +60,11 @@ Program::Program(Shader shader, const Sampling& sampling)
     const GLuint program = program_.name();
     const std::string defines = defines_for(shader, sampling);
     std::string log = attach(program, GL_VERTEX_SHADER, fmt::format("{}{}", defines, shader_file("vertex")));
-    log += attach(
-        program, GL_FRAGMENT_SHADER,
-        fmt::format("#extension GL_EXT_shader_framebuffer_fetch : require\n"
-                    "#extension GL_EXT_shader_integer_mix : require\n{}{}{}{}{}",
-                    defines, shader_file("inputs"), shader_file("common"),
-                    shader.file == Shader::ribbon || shader.file == Shader::silk ? shader_file("strip") : "",
-                    shader_file(source.name)));
+    log += attach(program, GL_FRAGMENT_SHADER,
+                  fmt::format("#extension GL_EXT_shader_framebuffer_fetch : require\n"
+                              "#extension GL_EXT_shader_integer_mix : require\n{}{}{}{}{}",
+                              defines, shader_file("inputs"), shader_file("common"), shared_part(shader),
+                              shader_file(source.name)));
     LinkProgram(program);
     GLint linked = GL_FALSE;
     GetProgramiv(program, GL_LINK_STATUS, &linked);

@@ -76,6 +76,16 @@ struct SolidInputs {
     int fog_gain;  // Q12
 };
 
+// The same, to be stored and not lit.
+struct SurfaceInputs {
+    Plane normal_x;
+    Plane normal_y;
+    Plane depth;
+    Plane normal_z; // of no use for a ball
+    int bulge;
+    int color;
+};
+
 // The values of STYLE.
 const int glossy_style = 0;
 const int flat_style = 1;
@@ -83,7 +93,7 @@ const int glow_style = 2;
 const int smooth_style = 3;
 const int plastic_style = 0;
 const int metal_style = 1;
-// These three do no lighting. They store the colour alone; the surface, as light/surface_samples.hpp says; or the
+// surface.glsl has these three. They store the colour alone; the surface, as light/surface_samples.hpp says; or the
 // normal's x and y, each plus 2^15.
 const int id_style = 2;
 const int surface_style = 3;

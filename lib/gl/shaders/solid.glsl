@@ -1,12 +1,5 @@
-// A glossy surface under lights that move with the eye, with its own depth test. Numbers are Q12 unless they say
+// A glossy surface under lights that move with the eye. Numbers are Q12 unless they say
 // otherwise; weights of colours are Q8.
-
-// Q23: the depth of the nearest surface so far. Greater is nearer, and 0 is none.
-layout(location = 2) inout uvec2 first_depths;
-layout(location = 3) inout uvec2 last_depths;
-// A stored surface keeps part of its colour in the bits below its depth.
-const int depth_shift = STYLE == surface_style ? 9 : 0;
-const int nearest_depth = (1 << 23) - int(STYLE == surface_style);
 
 // x is to the right, y up and z towards the eye.
 struct Normal {
@@ -75,35 +68,8 @@ uvec4 shaded(SolidInputs face, Normal n, ivec4 depth) {
     return (color & 0x00ffffffu) | (alpha << 24);
 }
 
-// `x` and `y` are Q14.
-uvec4 stored(SolidInputs face, ivec4 x, ivec4 y) {
-    if (STYLE == normal_style) {
-        return uvec4(x + 32768) | uvec4(y + 32768) << 16;
-    }
-    uvec4 normal = uvec4(clamp((x + 16384) >> 5, 0, 1023) | clamp((y + 16384) >> 5, 0, 1023) << 10);
-    uint color = uint(face.color);
-    return STYLE == id_style ? uvec4(color) : normal | (color & 0xfeu) << 19 | (color & 0x3e00u) << 18;
-}
-
 void main() {
     SolidInputs face = INPUTS;
-    // Q14, and held where its square fits. The normal has unit length, which gives z.
-    ivec4 x = clamp(sampled(face.normal_x) >> 14, -20000, 20000);
-    ivec4 y = clamp(sampled(face.normal_y) >> 14, -20000, 20000);
-    ivec4 z2 = (1 << 28) - x * x - y * y;
-    Normal normal = Normal(x >> 2, y >> 2, root(max(z2, 0)) >> 2);
-    // The product of the bulge and z, in two parts that each fit a word.
-    ivec4 raised = (face.bulge >> 12) * normal.z + times(normal.z, face.bulge & (one - 1));
-    ivec4 depth = clamp((sampled(face.depth) >> 7) + raised, 1, nearest_depth);
-
-    // Each of the three tests fails by being negative.
-    uvec4 nearest = uvec4(first_depths, last_depths);
-    ivec4 within_ball = z2 & -face.bulge;
-    ivec4 in_front = depth - 1 - ivec4(nearest >> depth_shift);
-    bvec4 hidden = negative(within_polygon() | within_ball | in_front);
-    uint rest_of_color = STYLE == surface_style ? (uint(face.color) >> 14 & 3u) | (uint(face.color) >> 15 & 0x1fcu) : 0u;
-    nearest = mix(uvec4(depth) << depth_shift | rest_of_color, nearest, hidden);
-    first_depths = nearest.xy;
-    last_depths = nearest.zw;
-    set_colors(mix(STYLE < id_style ? shaded(face, normal, depth) : stored(face, x, y), old_colors(), hidden));
+    Hit hit = depth_test(face, 0u);
+    set_colors(mix(shaded(face, Normal(hit.x >> 2, hit.y >> 2, hit.z), hit.depth), old_colors(), hit.is_hidden));
 }

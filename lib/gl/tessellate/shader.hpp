@@ -10,7 +10,7 @@ namespace seedreel::gl {
 
 /// A fragment shader in shaders/, with the choices that are compiled into it.
 struct Shader {
-    enum File : std::uint8_t { outline, ribbon, silk, solid };
+    enum File : std::uint8_t { outline, ribbon, silk, solid, surface };
 
     /// How a polygon's inputs reach one file.
     struct Layout {

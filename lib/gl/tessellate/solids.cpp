@@ -1,4 +1,4 @@
-// Bands and balls as polygons for solid.glsl.
+// Bands and balls as polygons for solid.glsl and surface.glsl.
 
 #include "gl/tessellate/polygons.hpp"
 
@@ -11,8 +11,8 @@ constexpr double depth_scale = 0x1p30;
 struct Vertex {
     Vec2 at;
     double depth = 0;
-    /// Right and up, as seen along the ray to the eye.
-    Vec2 normal;
+    /// Right, up and towards the eye, as seen along the ray to it.
+    Vec3 normal;
     /// In the world. A vertex that the camera clips has only this and its normal.
     Vec3 point = {}; // NOLINT(readability-redundant-member-init): a ball's vertices leave it out
     bool is_clipped = false;
@@ -20,7 +20,7 @@ struct Vertex {
     [[nodiscard]] Vec3 seen() const { return {at.x, at.y, depth}; }
 };
 
-Vertex projected(const Camera& camera, Vec3 point, Vec2 normal) {
+Vertex projected(const Camera& camera, Vec3 point, Vec3 normal) {
     const Vec3 seen = camera.project(point);
     return {snapped({seen.x, seen.y}), seen.z, normal, point};
 }
@@ -47,7 +47,7 @@ public:
         const auto& [point, normal] = corners_[corner];
         // A normal that is stored is later turned back with its own pixel's basis.
         const ViewBasis basis = is_lit_later_ ? ViewBasis(camera_, point) : basis_;
-        const Vec2 turned{dot(normal, basis.right), dot(normal, basis.up)};
+        const Vec3 turned{dot(normal, basis.right), dot(normal, basis.up), dot(normal, basis.to_eye)};
         const bool is_clipped = camera_.clips && camera_.depth_of(point) < camera_.near;
         return is_clipped ? Vertex{{}, 0, turned, point, true} : projected(camera_, point, turned);
     }
@@ -89,7 +89,14 @@ void add_face(Polygons& polygons, std::span<const Vec2> corners, const std::arra
     inputs.bulge = ceil_to_int(bulge * 0x1p23);
     inputs.color = word(color);
 
-    polygons.polygon({Shader::solid, polygons.solid_style()}, corners, inputs, coverage);
+    if (polygons.solid_style() < id_style) {
+        polygons.polygon({Shader::solid, polygons.solid_style()}, corners, inputs, coverage);
+        return;
+    }
+    const SurfaceInputs surface{inputs.normal_x, inputs.normal_y,
+                                inputs.depth,    through(a.normal.z, b.normal.z, c.normal.z, normal_scale),
+                                inputs.bulge,    inputs.color};
+    polygons.polygon({Shader::surface, polygons.solid_style()}, corners, surface, coverage);
 }
 
 void add_whole_triangle(Polygons& polygons, const std::array<Vertex, 3>& vertices, Color color) {
@@ -209,7 +216,7 @@ void add(Polygons& polygons, const Ball& ball) {
     }
     const auto vertex = [&](double x, double y) {
         const Vec3 seen = centre + right * x + up * y;
-        return Vertex{{seen.x, seen.y}, seen.z, {x, y}};
+        return Vertex{{seen.x, seen.y}, seen.z, {x, y, 0}};
     };
     // A small ball's octagon is drawn exactly, since snapping its corners can cut into the ball.
     constexpr double least_loose_radius = 8;

@@ -14,7 +14,7 @@ Section::Section(const Options& options, const Growth& growth, const Piece& piec
     : shot_(std::move(shot)), id_(piece.pipe + 1), centre_(to_vector(piece.cell)), in_(piece.in),
       out_(piece.out), radius_(options.radius),
       // The studio lights each pixel by its own normal, so only an outline shows the faces.
-      fineness_(options.lighting == Lighting::studio ? 0.55 : 1),
+      fineness_(options.lighting == Lighting::studio ? 0.7 : 1),
       random_(growth.stream(Stream::details).fork(piece.pipe).fork(piece.index)),
       color_(pipe_color(options, growth, piece.pipe)), trim_{options.bolt_color, options.valve_color} {
     const bool is_end = in_ == Vec3{} || out_ == Vec3{};

@@ -64,6 +64,8 @@ Value exported_state(const Options& options, const Growth& growth, Cell grid, co
             add_piece(piece, section, progress, step, pipes[places[piece.pipe]]);
         }
     }
+    std::ranges::stable_sort(pipes, {},
+                             [](const Value& pipe) { return *pipe.find("id")->as<std::int64_t>(); });
     Value state = Value::Table{{"kind", "pipes"},
                                {"round", growth.round_number()},
                                {"grid", list_of(grid)},

@@ -79,8 +79,10 @@ private:
         const double along = (from.along + to.along) / 2;
         const double half_width = width(along);
         const double outline_error = std::abs(half_width - (from.half_width + to.half_width) / 2);
-        if (depth == deepest ||
-            (dot(from.tangent, to.tangent) >= least_cosine && outline_error <= most_outline_error)) {
+        // Silk's twist, which comes later, bends its outline more.
+        const int shallowest = options_.style == Ribbon::Style::silk && length(to.at - from.at) > 8 ? 2 : 0;
+        if (depth == deepest || (depth >= shallowest && dot(from.tangent, to.tangent) >= least_cosine &&
+                                 outline_error <= most_outline_error)) {
             add(to);
             return;
         }
@@ -122,7 +124,7 @@ void weave_silk(const Body& body, std::array<Color, 2> colors, const Options& op
         const double t = section.phase;
         const Vec2 twist = direction(options.twists * t / 2 + 0.2 * sway);
         // Seen on edge it keeps a little width, and its cloth lies denser.
-        const double flatness = std::sqrt(0.012 + 0.988 * twist.x * twist.x);
+        const double flatness = std::sqrt(0.02 + 0.98 * twist.x * twist.x);
         section.half_width *= flatness;
         section.turn = twist.y * twist.x / flatness;
         section.color = from_oklab(mix(head, tail, smoothstep(t)));
