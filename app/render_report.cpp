@@ -27,7 +27,7 @@ struct Files {
 
     [[nodiscard]] std::string text() const {
         if (count > 1) {
-            return fmt::format("{} to {} ({} files)", first, last, count);
+            return fmt::format("{} files ({} ... {})", count, first, last);
         }
         return count == 0 ? "nothing, since this shard has no share"
                           : (first == "-" ? "standard output" : first);
@@ -102,7 +102,10 @@ void print_outcome(const Batch& batch, const WorkerPool& workers, const Progress
                       : fmt::format("{} drawn{}, ", counted(static_cast<std::size_t>(counts.drawn), "frame"),
                                     counts.kept > 0 ? fmt::format(", {} kept", counts.kept.load()) : "");
     std::ranges::copy(batch.request().summaries(), std::back_inserter(names));
-    say(arguments, fmt::format("wrote {}: {}{}", joined(names, ", "), drew, seconds_text(seconds_so_far())));
+    say(arguments,
+        fmt::format("{} {}: {}{}",
+                    counts.kept == 0 ? "wrote" : (counts.drawn == 0 ? "kept" : "brought up to date"),
+                    joined(names, ", "), drew, seconds_text(seconds_so_far())));
 }
 
 } // namespace seedreel::app

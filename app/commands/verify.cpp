@@ -24,7 +24,8 @@ Intent intent_from(const Arguments& arguments) {
     }
     for (const std::string& list : arguments.all("--allow")) {
         for (const std::string_view word : split(list, ',')) {
-            const std::string own = replaced(lowered(trimmed(word)), "colour", "color");
+            const std::string own =
+                replaced(replaced(lowered(trimmed(word)), "colour", "color"), "rotate", "flip");
             if (own == "rate" || own == "fps") {
                 throw InputError("--allow", "say which rate was meant, as in --fps 25");
             }

@@ -115,6 +115,12 @@ Selection choose_frames(const Request& request, const std::vector<Output>& outpu
 
 void check_output(const Plan& plan, const Output& output, std::int64_t seeds) {
     const Path path = output.argument;
+    const bool has_timeline = !std::ranges::all_of(plan.outputs, &Output::is_still);
+    if (output.is_still() && output.selection.count() > 1 && has_timeline && !plan.request.selection) {
+        throw InputError(fmt::format("this names one picture, but there are {} frames; for a poster beside "
+                                     "the other outputs, choose its moment with --set at=5s",
+                                     output.selection.count()));
+    }
     if (output.is_still() && output.selection.count() > 1) {
         throw InputError(fmt::format(
             "this names one picture, but there are {} frames; choose one with --at 5s or "
@@ -160,6 +166,12 @@ void add_warnings(const Plan& plan, Diagnostics& warnings) {
                 warnings.push_back({output.argument,
                                     "this video gets no sound, since its frames are not one unbroken range"});
             }
+        }
+        if (output.encoding.has_codec() && request.selection && output.selection.count() == 1 &&
+            any_output(std::mem_fn(&Output::is_still))) {
+            warnings.push_back(
+                {output.argument,
+                 "this video gets one frame; for a poster beside a whole video, use --set at=TIME"});
         }
         if (output.name.has_bare_percent() && output.selection.count() == 1 && !plan.seeds.empty()) {
             warnings.push_back(

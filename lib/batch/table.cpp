@@ -148,8 +148,9 @@ Table Table::parse(std::string bytes, const std::string& name, const std::string
                              "quotes, or name the column",
                              row.cells.size(), table.header.cells.size(), in_quotes({&table.separator, 1}))});
         }
-        // Tables that were put end to end repeat their header.
-        if (row.cells != table.header.cells) {
+        // Tables that were put end to end repeat their header, and one that was pasted may end in Markdown's
+        // fence.
+        if (row.cells != table.header.cells && row.cells != Words{"```"}) {
             row.cells.resize(table.header.cells.size());
             table.rows.push_back(std::move(row));
         }

@@ -40,7 +40,7 @@ public:
     }
 
     /// For a column that sets no key: a warning if it seems meant to, or else nothing.
-    [[nodiscard]] std::string doubt_about(const std::string& name) const {
+    [[nodiscard]] std::string doubt_about(const std::string& name, const Words& header) const {
         const std::string plain = lowered(name);
         // Short names such as "name" and "date" are a slip away from too many keys.
         auto meant = plain.size() > 2 ? nearest_word(plain, key_names(keys_)) : std::nullopt;
@@ -51,7 +51,7 @@ public:
             (!is_placeholder(name) || plain.find('.') != std::string::npos)) {
             meant = in_table->name;
         }
-        if (meant && meant != plain) {
+        if (meant && meant != plain && std::ranges::count(header, *meant, lowered) == 0) {
             return fmt::format("the column {} sets no key; did you mean {}?", in_quotes(name),
                                in_quotes(*meant));
         }
@@ -135,7 +135,8 @@ std::vector<std::optional<Key>> read_header(const Table& table, const ColumnName
     Diagnostics doubts;
     for (const std::string& name : table.header.cells) {
         const bool sets_key = columns.emplace_back(names.key_of(name)).has_value();
-        if (const std::string doubt = sets_key ? "" : names.doubt_about(name); !doubt.empty()) {
+        if (const std::string doubt = sets_key ? "" : names.doubt_about(name, table.header.cells);
+            !doubt.empty()) {
             doubts.push_back({where, doubt});
         }
         if (std::ranges::count(used, lowered(name)) > 0) {
@@ -157,6 +158,11 @@ std::vector<std::optional<Key>> read_header(const Table& table, const ColumnName
     }
     warnings.insert(warnings.end(), doubts.begin(), doubts.end());
     return columns;
+}
+
+bool is_word_for_total(const std::string& cell) {
+    static const std::regex words("(grand |sub)?totals?:?|sum|summe|gesamt", std::regex::icase);
+    return cell.size() < 16 && std::regex_match(cell, words);
 }
 
 /// Commas inside brackets or quotes belong to their value.
@@ -189,6 +195,11 @@ TableVariants read_table_variants(const Path& path, const std::string& encoding,
     const auto columns = read_header(table, names, warnings);
     if (table.rows.empty()) {
         throw InputError(table.name, "the table has a header but no rows");
+    }
+    if (const Table::Row& last = table.rows.back(); std::ranges::any_of(last.cells, is_word_for_total)) {
+        warnings.push_back(
+            {table.place_of(last.number),
+             "this row looks like a total, yet makes a job like any other; remove it if it is one"});
     }
     TableVariants result;
     for (const auto& key : columns) {

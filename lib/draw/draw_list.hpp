@@ -70,7 +70,7 @@ public:
     /// Opaque or transparent.
     Color background;
     bool antialias;
-    /// For a list with a transparent background that will be put over a backdrop. Shadows and fog then go
+    /// For a list with a transparent background that will be put over layers. Shadows and fog then go
     /// into alpha, which stays premultiplied.
     bool is_matte = false;
     /// With a camera, the settled and live shapes are solids; without one, they are flat. The background, the

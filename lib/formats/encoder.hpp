@@ -7,7 +7,8 @@ namespace seedreel {
 
 /// One encoded frame. Its bytes belong to whoever hands it over, and last for that call.
 struct Packet {
-    /// In frames from the start of its stream. Packets come in the order of decoding, which may differ.
+    /// In frames from the start of its stream. Packets come in the order of decoding, which may differ. For a
+    /// type whose frames are files, it is the frame's position, and the packet is the whole file.
     std::int64_t shown_at = 0;
     /// Whether it can be decoded alone.
     bool is_key = true;

@@ -34,7 +34,7 @@ public:
             }
         }
         if (base_) {
-            draw_with_effects(list, target.image, held);
+            draw_with_fade_and_overlay(list, target.image, held);
         } else {
             canvas_->draw(list, serial_, target.image, held);
         }
@@ -65,14 +65,14 @@ private:
 
         Image image;
         Serial serial = 0;
-        /// The effects of the latest frame.
+        /// Those of the latest frame.
         FadeMask fade;
         std::vector<Rect> overlaid;
-        /// Of the picture with its effects.
+        /// Of the finished picture.
         ChangeMap changes;
     };
 
-    void draw_with_effects(const DrawList& list, MutableImageView image, Serial held) {
+    void draw_with_fade_and_overlay(const DrawList& list, MutableImageView image, Serial held) {
         BasePicture& base = *base_;
         const auto mark = [&](const std::vector<Rect>& areas) {
             for (const Rect area : areas) {

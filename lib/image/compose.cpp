@@ -6,7 +6,7 @@ namespace seedreel {
 
 namespace {
 
-SEEDREEL_VECTOR_CODE void lay_row_under(const Color* __restrict backdrop, Color* __restrict pixels,
+SEEDREEL_VECTOR_CODE void lay_row_under(const Color* __restrict underlay, Color* __restrict pixels,
                                         int count) {
     constexpr std::uint32_t even_bytes = 0x00ff00ff;
     const auto word_at = [](const Color* pixel) {
@@ -25,7 +25,7 @@ SEEDREEL_VECTOR_CODE void lay_row_under(const Color* __restrict backdrop, Color*
     };
     for (int i = 0; i < count; ++i) {
         const std::uint32_t over = word_at(pixels + i);
-        const std::uint32_t under = word_at(backdrop + i);
+        const std::uint32_t under = word_at(underlay + i);
         const std::uint32_t shown = scaled(under >> 24U, 255 - (over >> 24U));
         const auto sum = [&](unsigned shift) {
             return saturated((over >> shift & even_bytes) +
@@ -38,9 +38,9 @@ SEEDREEL_VECTOR_CODE void lay_row_under(const Color* __restrict backdrop, Color*
 
 } // namespace
 
-void lay_under(Rect area, ImageView backdrop, MutableImageView image) {
+void lay_under(Rect area, ImageView underlay, MutableImageView image) {
     for (int y = area.top; y < area.bottom; ++y) {
-        lay_row_under(backdrop.at(area.left, y), image.at(area.left, y), area.width());
+        lay_row_under(underlay.at(area.left, y), image.at(area.left, y), area.width());
     }
 }
 

@@ -28,7 +28,7 @@ public:
                 Pass pass = Pass::color);
 
 private:
-    /// The view is at the frame's own time.
+    /// Averages the shutter's moments. The view must already be at the frame's time.
     const ChangeMap& expose(const Scene& scene, const Fraction& offset, int threads, RenderTarget& target);
 
     Renderer renderer_;

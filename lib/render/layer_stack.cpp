@@ -21,8 +21,8 @@ bool LayerStack::seek(const Fraction& time) {
         const Side side_before = entry.side();
         entry.animator.apply(time);
         const auto is_own = [&entry](const std::string& key) { return key.starts_with(entry.prefix); };
-        if (auto look = animation_.look_at(time, is_own); look != entry.look) {
-            entry.look = std::move(look);
+        if (auto blends = animation_.blends_at(time, is_own); blends != entry.blends) {
+            entry.blends = std::move(blends);
             has_changed_behind =
                 has_changed_behind || side_before == Side::behind || entry.side() == Side::behind;
         }
@@ -32,8 +32,8 @@ bool LayerStack::seek(const Fraction& time) {
         const auto needs_paint = [&](const std::string& key) {
             return is_own(key) && !key.ends_with(".opacity");
         };
-        if (auto look = animation_.look_at(time, needs_paint); look != entry.painted_look) {
-            entry.painted_look = std::move(look);
+        if (auto blends = animation_.blends_at(time, needs_paint); blends != entry.painted_blends) {
+            entry.painted_blends = std::move(blends);
             entry.painted = entry.painter.paint(entry.layer, entry.height_track
                                                                  ? entry.height_track->number_at(time.real())
                                                                  : entry.first_height);

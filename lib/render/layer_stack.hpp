@@ -38,8 +38,8 @@ private:
         LayerPainter painter;
         PaintedLayer painted;
         /// The values that `painted` shows, and those of the last `seek`.
-        std::optional<std::vector<Track::Blend>> painted_look;
-        std::optional<std::vector<Track::Blend>> look;
+        std::optional<std::vector<Track::Blend>> painted_blends;
+        std::optional<std::vector<Track::Blend>> blends;
     };
 
     Animation animation_;

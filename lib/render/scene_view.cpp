@@ -62,8 +62,8 @@ void SceneView::describe() {
     const auto is_in_list = [](const std::string& key) {
         return !key.starts_with("layers.") && !is_lens_key(key);
     };
-    if (auto look = scene_.settings.animation.look_at(time_, is_in_list); look != look_) {
-        look_ = std::move(look);
+    if (auto blends = scene_.settings.animation.blends_at(time_, is_in_list); blends != blends_) {
+        blends_ = std::move(blends);
         list_.clear_settled();
     }
     simulation_->describe(list_);
@@ -73,43 +73,47 @@ std::vector<Rect> SceneView::prepare_effects(Renderer& renderer) {
     const Stopwatch stopwatch(Stage::compose);
     const bool have_layers_changed = layers_.seek(time_);
     const bool has_sky_changed =
-        std::exchange(backdrop_generation_, list_.generation()) != list_.generation();
-    const bool has_backdrop_changed = list_.is_matte && (have_layers_changed || has_sky_changed);
-    if (has_backdrop_changed) {
-        paint_backdrop(renderer);
+        std::exchange(underlay_generation_, list_.generation()) != list_.generation();
+    const bool has_underlay_changed = list_.is_matte && (have_layers_changed || has_sky_changed);
+    if (has_underlay_changed) {
+        paint_underlay(renderer);
     }
-    const auto lens_look = scene_.settings.animation.look_at(time_, is_lens_key);
-    const bool has_lens_changed = std::exchange(lens_look_, lens_look) != lens_look;
-    const bool spreads_light = lens_.bloom > 0 || lens_.aperture > 0;
-    return has_backdrop_changed || has_lens_changed || spreads_light ? std::vector{Rect::of(list_.size)}
+    const auto lens_blends = scene_.settings.animation.blends_at(time_, is_lens_key);
+    const bool has_lens_changed = std::exchange(lens_blends_, lens_blends) != lens_blends;
+    const bool spreads_light = lens_.bloom > 0 || is_defocused();
+    return has_underlay_changed || has_lens_changed || spreads_light ? std::vector{Rect::of(list_.size)}
                                                                      : layers_.front_areas();
 }
 
-void SceneView::paint_backdrop(Renderer& renderer) {
-    backdrop_ = Image(list_.size, list_.surroundings);
+void SceneView::paint_underlay(Renderer& renderer) {
+    underlay_ = Image(list_.size, list_.surroundings);
     if (!list_.backcloth.empty()) {
         DrawList sky(list_.size, list_.surroundings, list_.antialias);
         sky.live = list_.backcloth;
-        renderer.draw_once(sky, backdrop_);
+        renderer.draw_once(sky, underlay_);
     }
-    layers_.lay_on(backdrop_, LayerStack::Side::behind);
+    layers_.lay_on(underlay_, LayerStack::Side::behind);
 }
 
 void SceneView::apply_effects(Renderer& renderer, std::span<const Rect> fresh, MutableImageView image) {
-    for (const Rect area : list_.is_matte ? fresh : fresh.first(0)) {
-        lay_under(area, backdrop_, image);
-        if (scene_.is_transparent()) {
-            unpremultiply(area, image);
+    if (list_.is_matte) {
+        for (const Rect area : fresh) {
+            lay_under(area, underlay_, image);
+            if (scene_.is_transparent()) {
+                unpremultiply(area, image);
+            }
         }
     }
-    if (lens_.aperture > 0 && scene_.kind->depth != Depth::none) {
+    if (is_defocused()) {
         depth_of_field_.apply(lens_.aperture, lens_.focus_distance(list_.focus), nearness(renderer), image);
     }
     if (lens_.bloom > 0) {
         bloom_.apply(lens_.bloom, image);
     }
-    for (const Rect area : lens_.vignette > 0 || lens_.dither > 0 ? fresh : fresh.first(0)) {
-        vignette_and_dither(lens_.vignette, lens_.dither, area, image);
+    if (lens_.vignette > 0 || lens_.dither > 0) {
+        for (const Rect area : fresh) {
+            vignette_and_dither(lens_.vignette, lens_.dither, area, image);
+        }
     }
     layers_.lay_on(image, LayerStack::Side::front);
 }

@@ -25,19 +25,22 @@ public:
     /// one.
     std::uint64_t seek(const Fraction& time, int threads);
 
-    /// As it is at that moment.
+    /// The lens, with its keyframes applied at the last `seek`.
     [[nodiscard]] const Lens& lens() const { return lens_; }
 
-    /// Draws that moment: the simulation, the backdrop behind it, the lens, and the layers in front. The
+    /// Draws that moment: the simulation, the underlay behind it, the lens, and the layers in front. The
     /// caller may write in `overdrawn` afterwards. The map lasts until the renderer's next frame.
     const ChangeMap& draw(Renderer& renderer, RenderTarget& target, std::vector<Rect> overdrawn);
 
 private:
     void describe();
-    /// Brings the layers, the backdrop and the lens to the moment, and returns what they will write.
+    [[nodiscard]] bool is_defocused() const {
+        return lens_.aperture > 0 && scene_.kind->depth != Depth::none;
+    }
+    /// Brings the layers, the underlay and the lens to the moment, and returns what they will write.
     std::vector<Rect> prepare_effects(Renderer& renderer);
     /// Paints the background, any sky and the layers behind the scene.
-    void paint_backdrop(Renderer& renderer);
+    void paint_underlay(Renderer& renderer);
     /// `fresh` is what the renderer has just written.
     void apply_effects(Renderer& renderer, std::span<const Rect> fresh, MutableImageView image);
     /// One over each pixel's distance.
@@ -48,16 +51,16 @@ private:
     DrawList list_;
     Fraction time_;
     /// The keyframed values that the list shows.
-    std::vector<Track::Blend> look_;
+    std::vector<Track::Blend> blends_;
 
     LayerStack layers_;
     /// With layers behind the scene: all that lies behind it, and the list's generation whose sky is in that.
-    Image backdrop_;
-    std::uint64_t backdrop_generation_ = 0;
+    Image underlay_;
+    std::uint64_t underlay_generation_ = 0;
 
     Lens lens_;
     Animator lens_animator_;
-    std::vector<Track::Blend> lens_look_;
+    std::vector<Track::Blend> lens_blends_;
     /// For the depth of field.
     Image ids_;
     Raster<float> nearness_;

@@ -11,8 +11,8 @@ std::shared_ptr<const Track> Animation::find(const std::string& key) const {
     return found != tracks_.end() ? found->second.second : nullptr;
 }
 
-std::vector<Track::Blend> Animation::look_at(const Fraction& time,
-                                             const std::function<bool(const std::string&)>& counts) const {
+std::vector<Track::Blend> Animation::blends_at(const Fraction& time,
+                                               const std::function<bool(const std::string&)>& counts) const {
     std::vector<Track::Blend> blends;
     for (const auto& [key, entry] : tracks_) {
         if (entry.first != Motion::integrated && counts(key)) {

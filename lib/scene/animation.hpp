@@ -16,7 +16,7 @@ public:
     /// Where each track stands, of those whose key `counts` accepts and that are not speeds. While this stays
     /// the same, so does the look of what they drive.
     [[nodiscard]] std::vector<Track::Blend>
-    look_at(const Fraction& time, const std::function<bool(const std::string&)>& counts) const;
+    blends_at(const Fraction& time, const std::function<bool(const std::string&)>& counts) const;
 
 private:
     std::map<std::string, std::pair<Motion, std::shared_ptr<const Track>>> tracks_;

@@ -39,6 +39,7 @@ struct FaultTraits {
     std::string_view allowance;
 };
 
+/// The rows of one test lie together.
 // clang-format off
 inline constexpr std::array<FaultTraits, 18> fault_traits{{
     {"cut", "file", ""},

@@ -34,7 +34,11 @@ bool FrameOrder::add(std::int64_t number, Place place, std::int64_t unread) {
         end_run();
     }
     const FrameRange skipped{std::max(highest_ + 1, wanted_.first), std::min(number, wanted_.end)};
-    if (skipped.count() >= longest_step_ && std::ssize(gaps_) < 2 * FaultLog::most_of_a_kind) {
+    // To keep the memory constant, the frames of very many gaps are no longer waited for.
+    if (std::ssize(gaps_) == FaultLog::most_of_a_kind) {
+        report_gaps();
+    }
+    if (skipped.count() >= longest_step_) {
         gaps_.push_back({highest_ < wanted_.first ? FaultKind::missing_at_start : FaultKind::dropped, place,
                          skipped, unread});
     }
@@ -89,12 +93,18 @@ void FrameOrder::report(const Gap& gap) {
     }
 }
 
+void FrameOrder::report_gaps() {
+    for (const Gap& gap : std::exchange(gaps_, {})) {
+        report(gap);
+    }
+}
+
 void FrameOrder::finish(Place end, std::int64_t unread) {
     end_run();
     if (const FrameRange rest{std::max(highest_ + 1, wanted_.first), wanted_.end}; rest.count() > 0) {
         gaps_.push_back({FaultKind::missing_at_end, end, rest, unread});
     }
-    std::ranges::for_each(gaps_, [this](const Gap& gap) { report(gap); });
+    report_gaps();
 }
 
 } // namespace seedreel

@@ -38,6 +38,7 @@ private:
     void extend_run(FaultKind kind, std::int64_t number, Place place);
     void end_run();
     void report(const Gap& gap);
+    void report_gaps();
 
     FaultLog& log_;
     FrameRange wanted_;

@@ -25,7 +25,8 @@ std::optional<Fault> fault_at(const SecondMark& mark, std::optional<double> offs
                               const Intent& intent) {
     const FrameRange frames{mark.number, mark.number + 1};
     if (offset) {
-        return std::abs(*offset) > intent.max_sound_offset
+        // A tone is timed to about a millisecond.
+        return std::abs(*offset) > intent.max_sound_offset + 0.001
                    ? std::optional(Fault{FaultKind::sound_offset, mark.place, frames, "", 1000 * *offset})
                    : std::nullopt;
     }
@@ -56,8 +57,8 @@ std::optional<double> check_sound(std::span<const SecondMark> marks, std::vector
     const auto end_run = [&](std::int64_t last_second) {
         const std::string when =
             first_second == last_second
-                ? fmt::format("at the source's second {}", first_second)
-                : fmt::format("from the source's second {} to {}", first_second, last_second);
+                ? fmt::format("at {} s of the source", first_second)
+                : fmt::format("from {} s to {} s of the source", first_second, last_second);
         run->message = run->milliseconds ? fmt::format("the sound {} the picture by {:.0f} ms, {}",
                                                        *run->milliseconds > 0 ? "lags" : "leads",
                                                        std::abs(*run->milliseconds), when)

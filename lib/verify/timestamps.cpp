@@ -34,6 +34,9 @@ double Timestamps::add(std::int64_t number, Place place, double tick, bool is_ne
     if (is_next && std::abs(drift.lateness) > std::abs(worst_.lateness) + 1e-6) {
         worst_ = drift;
     }
+    if (is_next && std::abs(lateness) > std::abs(furthest_)) {
+        furthest_ = lateness;
+    }
     if (is_next && !first_drift_ && std::abs(drift.lateness) > tolerance(time)) {
         first_drift_ = drift;
     }

@@ -27,8 +27,8 @@ public:
 
     /// At most one for each second, in rising order.
     [[nodiscard]] const std::vector<SecondMark>& marks() const { return marks_; }
-    /// In seconds, with its sign.
-    [[nodiscard]] double worst_drift() const { return worst_.lateness; }
+    /// In seconds, with its sign. It includes what a change of rate is allowed.
+    [[nodiscard]] double worst_drift() const { return furthest_; }
 
 private:
     struct Drift {
@@ -52,6 +52,7 @@ private:
     double longest_ = 0;
     std::optional<Drift> first_drift_;
     Drift worst_;
+    double furthest_ = 0;
     std::vector<SecondMark> marks_;
 };
 

@@ -18,9 +18,11 @@ std::string summary_of(const Verdict& verdict) {
                                     size_text(verdict.size), source->frame_count, size_text(source->size),
                                     source->rate.real()));
     }
+    if (verdict.drift) {
+        facts.push_back(fmt::format("frames up to {:.0f} ms off", 1000 * std::abs(*verdict.drift)));
+    }
     if (verdict.sound_offset) {
-        facts.push_back(
-            fmt::format("sound within {:.0f} ms", std::ceil(1000 * std::abs(*verdict.sound_offset))));
+        facts.push_back(fmt::format("sound up to {:.0f} ms off", 1000 * std::abs(*verdict.sound_offset)));
     } else if (verdict.source) {
         facts.push_back("sound not timed, since " + verdict.skipped.at("sound"));
     }

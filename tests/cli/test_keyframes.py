@@ -60,7 +60,8 @@ def test_a_loop_with_keyframes_has_no_seam(base, seed):
 def test_each_key_is_its_own_track_and_the_last_value_holds():
     shot = scene("pipes", (2, '"pipes.yaw" = 90'), (1, '"pipes.distance" = 10', "step"), (4, "pipes.yaw = 180"),
                  top='[pipes]\ncamera = "manual"\ndistance = 20\ntarget = [0, 0, 0]')
-    eyes = [json.loads(line)["camera"]["eye"] for line in out(f"export {shot} --fps 2 --frames 0,1,2,4,8,19").splitlines()]
+    eyes = [json.loads(line)["camera"]["eye"]
+            for line in out(f"export {shot} --fps 2 --frames 0,1,2,4,8,19").splitlines()]
     angles, distances = np.radians([0, 22.5, 45, 90, 180, 180]), np.array([20, 20, 10, 10, 10, 10])
     assert np.allclose(eyes, np.transpose([distances * np.sin(angles), 0 * angles, distances * np.cos(angles)]))
 
@@ -96,7 +97,8 @@ def test_a_cycle_of_scenes_is_refused():
 
 def test_the_beats_of_a_loop_stretch_to_whole_frames():
     # 16 beats are 226.77 frames.
-    shot = scene("pipes", ("8 beats", 'background = "white"', "step"), top='bpm = 127\nduration = "16 beats"\nloop = true')
+    shot = scene("pipes", ("8 beats", 'background = "white"', "step"),
+                 top='bpm = 127\nduration = "16 beats"\nloop = true')
     assert len(out(f"hash {shot} --state-only").splitlines()) == 227
     corners = frames(f"{shot} --frames 113,114 --set pipes.zoom=0.2")[:, 0, 0, 0]
     assert corners[0] < 50 and corners[1] > 250
@@ -106,7 +108,8 @@ def test_the_beats_of_a_loop_stretch_to_whole_frames():
 def test_round_time_puts_each_clearing_on_its_cue(seconds):
     shot = f"pipes --set bpm=120 --set 'pipes.round_time={2 * seconds} beats' --duration 10m --fps 10"
     chosen = ",".join(str(10 * seconds * count + step) for count in (1, 2, 25) for step in (-1, 0))
-    assert [json.loads(line)["round"] for line in out(f"export {shot} --frames {chosen}").splitlines()] == [0, 1, 1, 2, 24, 25]
+    rounds = [json.loads(line)["round"] for line in out(f"export {shot} --frames {chosen}").splitlines()]
+    assert rounds == [0, 1, 1, 2, 24, 25]
 
 
 @pytest.mark.parametrize("base, tables, line, words", [
@@ -122,7 +125,8 @@ def test_round_time_puts_each_clearing_on_its_cue(seconds):
     ("pipes-endless", [(30, '"pipes.zoom" = 2')], 4, "past the end of the loop"),
     ("platform", [(2, '"platform.range" = 2')], 3, "tiles style"),
     ("worms-ink", [(2, '"worms.twistiness" = 0.1')], None, "both events and keyframes"),
-    ("worms", [(2, '"worms.count" = 10000, "worms.segments" = 2000'), (3, '"worms.count" = 1')], None, "past the limit"),
+    ("worms", [(2, '"worms.count" = 10000, "worms.segments" = 2000'), (3, '"worms.count" = 1')], None,
+     "past the limit"),
 ])
 def test_a_wrong_keyframe_gets_a_located_message(base, tables, line, words):
     message = refused(f"render {scene(base, *tables)} -o shot.mp4")

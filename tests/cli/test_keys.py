@@ -10,7 +10,8 @@ SCHEMA = data("schema")
 ELSEWHERE = ["layers", "audio", "react", "pipes.avoid", "pipes.fill"]
 TABLES = [*KINDS, "lens"]
 TOP = {name: key for name, key in SCHEMA["properties"].items() if name not in [*TABLES, "format", "kind", "extends"]}
-KEYS = TOP | {f"{kind}.{name}": key for kind in TABLES for name, key in SCHEMA["properties"][kind]["properties"].items()}
+KEYS = TOP | {f"{kind}.{name}": key for kind in TABLES
+              for name, key in SCHEMA["properties"][kind]["properties"].items()}
 KEYS = {name: key for name, key in KEYS.items() if name not in ELSEWHERE}
 
 OTHER_VALUES = {

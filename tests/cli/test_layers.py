@@ -64,8 +64,9 @@ def test_a_logos_colour_survives_mp4():
     assert np.abs(decode("a.mp4")[:, 165:195, 295:345, :3].mean((1, 2)) - PINK).max() <= 2
 
 
-@pytest.mark.parametrize("content", ['text = "Hi!"\nheight = 0.3', 'image = "logo.png"', 'image = "logo.png"\nheight = 0.3',
-                                     'panel = "white"\nbox = [0.2, 0.2]\ncorner = 0.05'])
+@pytest.mark.parametrize("content",
+                         ['text = "Hi!"\nheight = 0.3', 'image = "logo.png"', 'image = "logo.png"\nheight = 0.3',
+                          'panel = "white"\nbox = [0.2, 0.2]\ncorner = 0.05'])
 def test_a_layer_moves_by_fractions_of_a_pixel_and_keeps_its_brightness(content):
     Image.new("RGB", (31, 17), "white").save("logo.png")
     moving = frames(empty(f'[layers.it]\n{content}\n[[keyframes]]\nat = 1\n'
@@ -213,7 +214,8 @@ def test_a_jpeg_stands_upright(orientation):
 @pytest.mark.parametrize("camera", ["front", "manual --set pipes.yaw=25"])
 @pytest.mark.parametrize("cycle", ["rounds", "endless"])
 def test_pipes_keep_clear_of_a_layer_or_inside_it(camera, cycle):
-    line = (f"pipes --transparent --fps 1 --set pipes.camera={camera} --set pipes.cycle={cycle} --set pipes.grid_side=24 "
+    line = (f"pipes --transparent --fps 1 --set pipes.camera={camera} --set pipes.cycle={cycle} "
+            "--set pipes.grid_side=24 "
             "--set layers.box.panel=red --set layers.box.box=0.5,0.5 --set layers.box.opacity=0")
     around = frames(f"{line} --set pipes.avoid=box")[..., 3]
     assert not around[:, 23:67, 40:120].any() and (around > 0).mean() > 0.03
@@ -301,7 +303,8 @@ def test_a_bad_asset_is_refused_by_name(key, name, fault):
         write(name, {"cut": whole[:len(whole) * 3 // 4], "text": b"hello"}.get(fault, b""))
     if fault == "huge":
         subprocess.run(["truncate", "-s", "129M", name], check=True)
-    result = run(f"render worms --set layers.a.{key}={name} -o a.mp4" + " --set layers.a.text=a" * (key == "font"), status=2)
+    result = run(f"render worms --set layers.a.{key}={name} -o a.mp4" + " --set layers.a.text=a" * (key == "font"),
+                 status=2)
     assert name in result.err and not Path("a.mp4").exists()
 
 

@@ -28,8 +28,9 @@ def test_motion_blur_crosses_the_seam_of_a_loop():
     assert out(f"{scene} 15.99s").split()[1:] == out(f"{scene} 31.99s").split()[1:]
 
 
-@pytest.mark.parametrize("scene", ["pipes-studio --set lens.aperture=0.3", "pipes-neon", "platform-dusk --set lens.dither=0",
-                                   "worms-neon --set lens.bloom=2 --set lens.vignette=0.8"])
+@pytest.mark.parametrize("scene",
+                         ["pipes-studio --set lens.aperture=0.3", "pipes-neon", "platform-dusk --set lens.dither=0",
+                          "worms-neon --set lens.bloom=2 --set lens.vignette=0.8"])
 def test_a_small_render_previews_a_large_one(scene):
     def shrunk(flags, size):
         picture = Image.fromarray(frames(f"{scene} --at 5s {flags}", size)[0].astype(np.uint8))
@@ -45,7 +46,8 @@ def test_what_is_in_focus_stays_sharp_and_gets_no_halo():
     run(f"render {scene} --size 1280x720 --pass id=id.png")
     ids = np.array(Image.open("id.png"))
     black = " ".join(f"--set platform.{part}_color=black" for part in ("sky", "horizon", "sun", "cloud", "far", "near"))
-    sharp, blurred = (frames(f"{scene} {black} --set lens.aperture={aperture}", "1280x720")[0] for aperture in (0, 0.02))
+    sharp, blurred = (frames(f"{scene} {black} --set lens.aperture={aperture}", "1280x720")[0]
+                      for aperture in (0, 0.02))
     near = (ids >= 1) & (ids <= 4)
     beside = np.logical_or.reduce([np.roll(near, (y, x), (0, 1)) for y in range(-2, 3) for x in range(-2, 3)])
     assert abs(blurred - sharp)[near].max() <= 2 and blurred[~beside][:, :3].max() <= sharp[~beside][:, :3].max() + 8

@@ -96,7 +96,8 @@ def test_ids_cover_what_is_drawn_and_ignore_the_lens(kind):
     run(f"{scene} --set antialias=false -o picture.png --pass id=id.png")
     run(f"{scene} --stamp --set lens.shutter=360 --set lens.bloom=1 --pass id=blurred.png")
     ids = ids_in("id.png")
-    assert np.array_equal(ids, ids_in("blurred.png")) and np.mean((ids > 0) != (pixels("picture.png")[:, :, 3] > 127)) < 0.02
+    assert np.array_equal(ids, ids_in("blurred.png"))
+    assert np.mean((ids > 0) != (pixels("picture.png")[:, :, 3] > 127)) < 0.02
     owners = data(f"export {kind} --at 3s").get(kind)
     assert set(ids.flat) - {0} <= ({each["id"] for each in owners} if owners else {1, 2, 3, 4, 5, 10, 11, 12})
 
@@ -115,7 +116,8 @@ def test_an_endless_pipe_keeps_its_id():
     states = [json.loads(line) for line in out("export pipes-endless --set loop=false --frames 0-90:15").splitlines()]
     for before, after in zip(states, states[1:]):
         owners = {tuple(cell): pipe["id"] for pipe in before["pipes"] for cell in pipe["cells"][5:]}
-        assert all(owners.get(tuple(cell), pipe["id"]) == pipe["id"] for pipe in after["pipes"] for cell in pipe["cells"])
+        assert all(owners.get(tuple(cell), pipe["id"]) == pipe["id"] for pipe in after["pipes"]
+                   for cell in pipe["cells"])
         assert [pipe["id"] for pipe in after["pipes"]] == sorted(pipe["id"] for pipe in after["pipes"])
 
 

@@ -48,7 +48,8 @@ def test_travel_moves_the_layers_that_a_short_loop_freezes():
 
 def test_travel_takes_worms_across_the_view():
     def heads(at):
-        return np.array([worm["joints"][0][:2] for worm in data(f"export worms --loop --set travel=true --at {at}")["worms"]])
+        return np.array([worm["joints"][0][:2]
+                         for worm in data(f"export worms --loop --set travel=true --at {at}")["worms"]])
 
     path = np.array([heads(half / 2) for half in range(20)])
     assert (np.ptp(path, axis=0) / [32 / 9, 2]).max(axis=1).min() > 0.75

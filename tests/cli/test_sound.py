@@ -35,7 +35,8 @@ def tone(hertz, start=0, end=3):
 @pytest.mark.parametrize("track, rate", [("t.flac", 48000), ("t.mp3", 44100), ("t.m4a", 48000)])
 def test_a_click_stays_at_one_second_after_shards_and_a_join_elsewhere(video, track, rate):
     click = np.exp(-((np.arange(2 * rate) - rate) / 4.0) ** 2) * 0.8
-    line = f"render worms --size 64x36 --fps 29.97 --duration 2s --segment 0.4 --audio {save(track, click, rate)} -o {video}"
+    sound = save(track, click, rate)
+    line = f"render worms --size 64x36 --fps 29.97 --duration 2s --segment 0.4 --audio {sound} -o {video}"
     run(line)
     whole = Path(video).read_bytes()
     for shard in (2, 1, 3):
@@ -95,7 +96,8 @@ def test_attack_and_release_are_time_constants_and_a_loop_hears_its_end():
 @pytest.mark.parametrize("scene, key, amount", [
     ("pipes", "pipes.speed", 30), ("pipes", "pipes.colors", '"white"'), ("pipes-endless", "pipes.speed", 9),
     ("pipes", "pipes.radius", 0.1), ("worms --loop", "worms.speed", 0.01), ("worms", "worms.pan", "[0.1, 0]"),
-    ("platform", "platform.speed", 500), ("worms", "background", '"red"'), ("worms-card", "layers.name.offset", "[0, 0.1]")])
+    ("platform", "platform.speed", 500), ("worms", "background", '"red"'),
+    ("worms-card", "layers.name.offset", "[0, 0.1]")])
 def test_any_type_of_key_reacts_and_a_frame_alone_is_the_same(scene, key, amount):
     save("t.flac", tone(60, 0.5, 1) + tone(60, 2, 2.5))
     plain = f"hash {scene} --size 96x54 --fps 5 --duration 3s --audio t.flac"
@@ -114,7 +116,8 @@ def test_a_pulsing_title_keeps_its_lines():
 
 
 @pytest.mark.parametrize("reaction, message", [
-    ('key="pipes.radius", amount=0.4', "would take pipes.radius to 0.6"), ('key="pipes.raduis", amount=1', "did you mean"),
+    ('key="pipes.radius", amount=0.4', "would take pipes.radius to 0.6"),
+    ('key="pipes.raduis", amount=1', "did you mean"),
     ('key="seed", amount=1', "cannot be keyframed"), ('key="pipes.fog"', 'needs a "key" and an "amount"'),
     ('key="pipes.distance", amount=1', '"auto"'), ('key="pipes.zoom", amount=[1, 2]', "one number"),
     ('key="pipes.zoom", amount=1, to="base"', 'did you mean "bass"')])
@@ -130,8 +133,9 @@ def test_a_cut_track_is_refused(track, share):
     assert track in refused(f"render worms --audio {track} -o a.mp4")
 
 
-@pytest.mark.parametrize("name, text", [("a.m3u8", "#EXTM3U\n#EXT-X-TARGETDURATION:3\n#EXTINF:3,\nt.mp3\n#EXT-X-ENDLIST\n"),
-                                        ("a.wav", "ffconcat version 1.0\nfile t.mp3\n"), ("concat:t.mp3", None)])
+@pytest.mark.parametrize("name, text",
+                         [("a.m3u8", "#EXTM3U\n#EXT-X-TARGETDURATION:3\n#EXTINF:3,\nt.mp3\n#EXT-X-ENDLIST\n"),
+                          ("a.wav", "ffconcat version 1.0\nfile t.mp3\n"), ("concat:t.mp3", None)])
 def test_a_track_is_one_local_file(name, text):
     save("t.mp3", tone(440))
     assert name in refused("validate worms --audio", write(name, text) if text else name)

@@ -18,7 +18,8 @@ def rows():
     ('name;seed;layers.name.text;worms.scale\nann;1;Ann, Zo\u00eb;1,5\nbo;2;"Bo\n""B""";\n', "windows-1252"),
     ('name\tseed\tlayers.name.text\tworms.scale\nann\t1\tAnn, Zo\u00eb\t1,50\nbo\t2\t"Bo\n""B"""\n', "utf-16"),
     ("Guests, by name,,\n,,,\n\n" + CLEAN.replace("\nbo", "\n,,,\n\nbo") + ",,,\n \n", None), ("sep=,\n" + CLEAN, None),
-    (' Name , SEED,Layers.Name.Text\u00a0,worms.scale,,\n ann ,1.0, "Ann, Zo\u00eb" ,"1,5",,\nbo,2,"Bo\n""B""",,,\n', None)])
+    (' Name , SEED,Layers.Name.Text\u00a0,worms.scale,,\n ann ,1.0, "Ann, Zo\u00eb" ,"1,5",,\nbo,2,"Bo\n""B""",,,\n',
+     None)])
 def test_a_table_as_spreadsheets_save_it_reads_as_a_clean_one(table, encoding):
     write("rows.csv", table.encode(encoding or "utf-8"))
     if encoding:
@@ -116,3 +117,14 @@ def test_a_sheet_is_labelled_with_the_values():
     ("--vary seed=1,2 -o -", "one stream"), ("--encoding latin1 -o a.png", "--table")])
 def test_wrong_variants_are_refused(flags, message):
     assert message in refused(f"render pipes --frames 0 {flags}")
+
+
+def test_a_pasted_fence_is_no_row_and_a_total_gets_a_warning():
+    line = "render worms --size 16x16 --frames 0 -o {name}.png --json --table"
+    assert data(line, write("fenced.csv", "```csv\nname,seed\nann,1\n```\n"))["rows"] == 1
+    assert "row 3: warning: this row looks like a total" in run(line, write("t.csv", "name,seed\nann,1\nTotal,1")).err
+
+
+def test_a_poster_beside_a_video_is_explained():
+    line = "render worms --size 16x16 --duration 0.2s -o a.mp4 -o a.jpg"
+    assert "--set at=" in refused(line) and "gets one frame" in run(f"{line} --at 1s").err

@@ -61,7 +61,8 @@ def start(line, *words, **options):
 
 def peak_memory(line):
     """In bytes, of a run that must succeed."""
-    script = f"{shlex.join(command(line))} >/dev/null & while grep -h VmHWM /proc/$!/status; do sleep 0.01; done; wait $!"
+    watch = "while grep -h VmHWM /proc/$!/status; do sleep 0.01; done; wait $!"
+    script = f"{shlex.join(command(line))} >/dev/null & {watch}"
     return 1024 * int(subprocess.check_output(["sh", "-c", script]).split()[-2])
 
 

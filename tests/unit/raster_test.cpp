@@ -1,5 +1,5 @@
 #include "base/random.hpp"
-#include "gl/raster/batch.hpp"
+#include "gl/raster/triangle_batch.hpp"
 
 #include <gtest/gtest.h>
 
@@ -23,7 +23,7 @@ bool triangle_holds(std::array<Vec2, 3> corners, Vec2 point) {
 }
 
 /// How often the batch would shade a sample, which lies `offset` steps from its texel's first.
-int times_shaded(const Batch& batch, const Shader::Layout& layout, const Sampling& sampling,
+int times_shaded(const TriangleBatch& batch, const Shader::Layout& layout, const Sampling& sampling,
                  Sampling::Offset texel, Sampling::Offset offset) {
     const int steps = 16 * sampling.pitch / sampling.step;
     const std::int64_t x = texel[0] * steps + offset[0];
@@ -34,7 +34,7 @@ int times_shaded(const Batch& batch, const Shader::Layout& layout, const Samplin
             const auto at = batch.positions().subspan(std::size_t{2} * indices[i]);
             return Vec2{at[0] / 256.0, at[1] / 256.0};
         };
-        const auto w = batch.attributes().subspan(indices[0] * Batch::stride(layout) +
+        const auto w = batch.attributes().subspan(indices[0] * TriangleBatch::stride(layout) +
                                                   static_cast<std::size_t>(layout.words));
         const auto passes = [&](std::size_t edge) {
             return w[3 * edge] + w[3 * edge + 1] * x + w[3 * edge + 2] * y >= 0;
@@ -81,7 +81,7 @@ void check_coverage(const Shader& shader, const Sampling& sampling) {
         {{0, 0}, right, down, {right[0] + down[0], right[1] + down[1]}}};
     const int side = tile.width() / sampling.pitch;
     Random random(5);
-    Batch batch;
+    TriangleBatch batch;
     int covered = 0;
     for (int trial = 0; trial < 1500; ++trial) {
         const auto corners = random_corners(random);
@@ -106,9 +106,9 @@ void check_coverage(const Shader& shader, const Sampling& sampling) {
     EXPECT_GT(covered, 1000);
 }
 
-TEST(Batch, CoversEachPixelOfAQuadrilateralOnce) { check_coverage({Shader::ribbon}, pixel_centres); }
+TEST(TriangleBatch, CoversEachPixelOfAQuadrilateralOnce) { check_coverage({Shader::ribbon}, pixel_centres); }
 
-TEST(Batch, CoversEachSampleOfATriangleOnce) { check_coverage({Shader::solid}, rotated_grid); }
+TEST(TriangleBatch, CoversEachSampleOfATriangleOnce) { check_coverage({Shader::solid}, rotated_grid); }
 
 } // namespace
 } // namespace seedreel::gl

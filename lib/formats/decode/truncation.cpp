@@ -35,7 +35,8 @@ private:
     std::ifstream file_;
 };
 
-/// It is a row of boxes, each with its length and then its type. One of them, the index, may come last.
+/// An MP4 file is a row of boxes, each with its length and then its type. One of them, the index, may come
+/// last.
 bool is_cut_mp4(FileBytes& file) {
     bool has_index = false;
     int boxes_left = 1 << 20;
@@ -52,8 +53,8 @@ bool is_cut_mp4(FileBytes& file) {
     return !has_index;
 }
 
-/// It is a header and a segment. Each has an id of four bytes, and then a length whose leading zeros count
-/// its further bytes. A length of all ones is unknown.
+/// A Matroska file is a header and a segment. Each has an id of four bytes, and then a length whose leading
+/// zeros count its further bytes. A length of all ones is unknown.
 bool is_cut_matroska(FileBytes& file) {
     std::uint64_t end = 0;
     for (int element = 0; element < 2 && end <= file.size; ++element) {
@@ -71,7 +72,8 @@ bool is_cut_riff(FileBytes& file) {
     file.text(4, 4).copy(reinterpret_cast<char*>(&declared), sizeof declared);
     // A program that writes to a pipe puts a huge number there.
     constexpr std::uint32_t unknown = 0x7fff0000;
-    return declared < unknown && declared > file.size;
+    // It leaves out the first eight bytes, except as some programs write WAV.
+    return declared < unknown && declared + (file.text(8, 4) == "WAVE" ? 0 : 8) > file.size;
 }
 
 } // namespace

@@ -120,7 +120,7 @@ std::vector<Rect> IncrementalCanvas::draw_live_shapes(const DrawList& list, Muta
         {
             const Stopwatch stopwatch(Stage::draw);
             for (const Rect part : parts) {
-                copy_backdrop(list, part, canvas, tile);
+                copy_settled(list, part, canvas, tile);
             }
             rasterizer_.draw(polygons_, canvas, tile);
         }
@@ -139,7 +139,7 @@ void IncrementalCanvas::draw_whole_region(const DrawList& list, std::span<ShapeC
     const Canvas& canvas = scratch(region.size());
     {
         const Stopwatch stopwatch(Stage::draw);
-        copy_backdrop(list, region, canvas, region);
+        copy_settled(list, region, canvas, region);
         rasterizer_.draw(polygons_, canvas, region);
         for (ShapeCursor& shapes : cursors) {
             while (shapes.has_more()) {
@@ -154,8 +154,7 @@ void IncrementalCanvas::draw_whole_region(const DrawList& list, std::span<ShapeC
     resolver_.resolve(&canvas, region, region, image);
 }
 
-void IncrementalCanvas::copy_backdrop(const DrawList& list, Rect area, const Canvas& canvas,
-                                      Rect tile) const {
+void IncrementalCanvas::copy_settled(const DrawList& list, Rect area, const Canvas& canvas, Rect tile) const {
     if (settled_.canvas() != nullptr) {
         canvas.copy(area.moved(-tile.left, -tile.top), *settled_.canvas(), area.left, area.top);
     } else if (area == tile) {

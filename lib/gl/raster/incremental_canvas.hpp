@@ -42,7 +42,7 @@ private:
     /// Draws the polygons in hand and then all the cursors' shapes, on one canvas as large as their region.
     void draw_whole_region(const DrawList& list, std::span<ShapeCursor> cursors, MutableImageView image);
     /// Puts what lies under the live shapes in `area` on a canvas that holds `tile`.
-    void copy_backdrop(const DrawList& list, Rect area, const Canvas& canvas, Rect tile) const;
+    void copy_settled(const DrawList& list, Rect area, const Canvas& canvas, Rect tile) const;
     /// The scratch canvas, grown to at least this size.
     const Canvas& scratch(Size size);
 

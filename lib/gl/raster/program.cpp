@@ -84,11 +84,12 @@ Program::Program(Shader shader, const Sampling& sampling)
         EnableVertexAttribArray(vector + 1);
         // NOLINTNEXTLINE(performance-no-int-to-ptr): GL takes the offset as a pointer
         const auto* start = reinterpret_cast<const void*>(std::uintptr_t{16} * vector);
-        VertexAttribIPointer(vector + 1, 4, GL_INT, static_cast<GLsizei>(4 * Batch::stride(source)), start);
+        VertexAttribIPointer(vector + 1, 4, GL_INT, static_cast<GLsizei>(4 * TriangleBatch::stride(source)),
+                             start);
     }
 }
 
-void Program::draw(const Batch& batch) const {
+void Program::draw(const TriangleBatch& batch) const {
     UseProgram(program_.name());
     BindVertexArray(layout_.name());
     upload(GL_ARRAY_BUFFER, positions_, batch.positions());

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "gl/context/api.hpp"
-#include "gl/raster/batch.hpp"
+#include "gl/raster/triangle_batch.hpp"
 
 namespace seedreel::gl {
 
@@ -12,7 +12,7 @@ public:
     Program(Shader shader, const Sampling& sampling);
 
     /// Draws on the bound canvas.
-    void draw(const Batch& batch) const;
+    void draw(const TriangleBatch& batch) const;
 
 private:
     Handle program_;

@@ -31,7 +31,7 @@ private:
     /// In texels, while only a part of the tile is to be drawn.
     std::optional<Rect> scissor_;
     Shader shader_;
-    Batch batch_;
+    TriangleBatch batch_;
 };
 
 } // namespace seedreel::gl

@@ -174,7 +174,7 @@ void add_uncovered_pieces(Polygons& polygons, const Ribbon& ribbon, PixelMask& m
 } // namespace
 
 bool Polygons::tessellate_crowd(const Shapes& shapes) {
-    // About 100 MB of them.
+    // The most polygons to keep: about 100 MB.
     constexpr std::size_t most = std::size_t{1} << 19U;
     PixelMask mask(region_.size());
     Shapes made;
@@ -190,7 +190,9 @@ bool Polygons::tessellate_crowd(const Shapes& shapes) {
             if (ribbon == nullptr || polygons_.size() > most) {
                 return false;
             }
-            add_uncovered_pieces(*this, *ribbon, mask);
+            if (!ribbon->sections.empty()) {
+                add_uncovered_pieces(*this, *ribbon, mask);
+            }
         }
     }
     std::reverse(polygons_.begin(), polygons_.end());

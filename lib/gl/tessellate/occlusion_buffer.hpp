@@ -13,7 +13,8 @@ public:
     void fill(const DrawList& list);
     void clear() { is_filled_ = false; }
 
-    /// Whether a strip between two short sides is surely hidden. Points are as the camera projects them.
+    /// Whether a strip between two short sides is surely hidden. Points and depths are as the camera projects
+    /// them, so a greater depth is nearer.
     [[nodiscard]] bool hides(Vec3 start_a, Vec3 start_b, Vec3 end_a, Vec3 end_b) const;
     [[nodiscard]] bool hides(Bounds area, double depth) const;
 

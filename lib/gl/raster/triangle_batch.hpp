@@ -11,7 +11,7 @@ namespace seedreel::gl {
 
 /// Triangles for one shader, in the order of drawing. Mesa covers a texel by its centre alone, so they
 /// are wider than their polygons, and carry the true edges for the shader to test each sample against.
-class Batch {
+class TriangleBatch {
 public:
     /// Comes before the first polygon, for a canvas that holds `tile` of the frame.
     void start(const Shader::Layout& layout, const Sampling& sampling, Rect tile);

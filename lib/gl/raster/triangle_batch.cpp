@@ -1,4 +1,4 @@
-#include "gl/raster/batch.hpp"
+#include "gl/raster/triangle_batch.hpp"
 
 #include "gl/raster/conservative_raster.hpp"
 
@@ -20,11 +20,11 @@ double turn_at(Vec2 a, Vec2 b, Vec2 c) { return cross(b - a, c - b); }
 
 } // namespace
 
-std::size_t Batch::stride(const Shader::Layout& layout) {
+std::size_t TriangleBatch::stride(const Shader::Layout& layout) {
     return static_cast<std::size_t>((4 * layout.vectors() + layout.edges - 1) / layout.edges);
 }
 
-void Batch::start(const Shader::Layout& layout, const Sampling& sampling, Rect tile) {
+void TriangleBatch::start(const Shader::Layout& layout, const Sampling& sampling, Rect tile) {
     layout_ = &layout;
     sampling_ = sampling;
     tile_ = tile;
@@ -37,11 +37,11 @@ void Batch::start(const Shader::Layout& layout, const Sampling& sampling, Rect t
     indices_.resize(3 * room);
 }
 
-void Batch::clear() { count_ = index_count_ = 0; }
+void TriangleBatch::clear() { count_ = index_count_ = 0; }
 
-bool Batch::is_full() const { return count_ > most_vertices; }
+bool TriangleBatch::is_full() const { return count_ > most_vertices; }
 
-void Batch::add_exact(std::span<const Vec2> corners, const Word* attributes) {
+void TriangleBatch::add_exact(std::span<const Vec2> corners, const Word* attributes) {
     Corners at;
     std::ranges::transform(corners, at.begin(),
                            [this](Vec2 corner) { return (snapped(corner) - corner_of(tile_)) * 16; });
@@ -54,7 +54,7 @@ void Batch::add_exact(std::span<const Vec2> corners, const Word* attributes) {
     }
 }
 
-void Batch::add_triangle(std::array<Vec2, 3> corners, const Word* attributes) {
+void TriangleBatch::add_triangle(std::array<Vec2, 3> corners, const Word* attributes) {
     const double turn = turn_at(corners[0], corners[1], corners[2]);
     if (turn < 0) {
         std::swap(corners[0], corners[2]);
@@ -64,7 +64,7 @@ void Batch::add_triangle(std::array<Vec2, 3> corners, const Word* attributes) {
     }
 }
 
-void Batch::add_quadrilateral(std::array<Vec2, 4> at, const Word* attributes) {
+void TriangleBatch::add_quadrilateral(std::array<Vec2, 4> at, const Word* attributes) {
     if (cross(at[2] - at[0], at[3] - at[1]) < 0) {
         std::swap(at[0], at[2]);
     }
@@ -93,7 +93,7 @@ void Batch::add_quadrilateral(std::array<Vec2, 4> at, const Word* attributes) {
     }
 }
 
-void Batch::add_loose(std::span<const Vec2> corners, const Word* attributes) {
+void TriangleBatch::add_loose(std::span<const Vec2> corners, const Word* attributes) {
     Corners at;
     std::ranges::transform(corners, at.begin(),
                            [this](Vec2 corner) { return (corner - corner_of(tile_)) * 16; });
@@ -101,7 +101,7 @@ void Batch::add_loose(std::span<const Vec2> corners, const Word* attributes) {
 }
 
 /// At least 0 inside a polygon that has this side, and turns from x towards y.
-Plane Batch::side(Vec2 from, Vec2 to) const {
+Plane TriangleBatch::side(Vec2 from, Vec2 to) const {
     const int step_bits = std::countr_zero(static_cast<unsigned>(sampling_.step));
     const Vec2 first{static_cast<double>(sampling_.first[0]), static_cast<double>(sampling_.first[1])};
     const Vec2 inward = perpendicular(to - from);
@@ -111,7 +111,7 @@ Plane Batch::side(Vec2 from, Vec2 to) const {
     return {static_cast<Word>(inside >> step_bits), static_cast<Word>(inward.x), static_cast<Word>(inward.y)};
 }
 
-std::array<Plane, 4> Batch::sides_of(std::span<const Vec2> corners) const {
+std::array<Plane, 4> TriangleBatch::sides_of(std::span<const Vec2> corners) const {
     std::array<Plane, 4> edges{};
     for (std::size_t i = 0; i < corners.size(); ++i) {
         edges[i] = side(corners[i], corners[i + 1 == corners.size() ? 0 : i + 1]);
@@ -119,14 +119,14 @@ std::array<Plane, 4> Batch::sides_of(std::span<const Vec2> corners) const {
     return edges;
 }
 
-void Batch::add_covered(std::span<const Vec2> corners, const std::array<Plane, 4>& edges,
-                        const Word* attributes) {
+void TriangleBatch::add_covered(std::span<const Vec2> corners, const std::array<Plane, 4>& edges,
+                                const Word* attributes) {
     std::array<Vec2, 4> room;
     add_fan(conservative_outline(corners, sampling_, room), attributes, edges);
 }
 
-void Batch::add_fan(std::span<const Vec2> corners, const Word* attributes,
-                    const std::array<Plane, 4>& edges) {
+void TriangleBatch::add_fan(std::span<const Vec2> corners, const Word* attributes,
+                            const std::array<Plane, 4>& edges) {
     Word* words = attributes_.data() + count_ * stride_;
     std::copy_n(std::bit_cast<std::array<Word, 12>>(edges).begin(), 3 * layout_->edges,
                 std::copy_n(attributes, layout_->words, words));

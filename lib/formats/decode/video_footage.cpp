@@ -41,8 +41,8 @@ struct StreamDecoder {
         codec->pkt_timebase = own.time_base;
         codec->thread_count = threads;
         codec->max_pixels = max_pixels;
-        // These would hide damage, and say nothing. Others must not be strict: FFmpeg 5.1's MPEG-4 decoder
-        // then aborts.
+        // These decoders conceal damage unless they are strict. Others must not be: FFmpeg 5.1's MPEG-4
+        // decoder then aborts.
         constexpr std::array secretive{AV_CODEC_ID_H264, AV_CODEC_ID_HEVC, AV_CODEC_ID_PNG,
                                        AV_CODEC_ID_MJPEG};
         codec->err_recognition =
@@ -225,10 +225,10 @@ private:
         note_damage("this file is damaged: a frame cannot be decoded");
     }
 
-    /// One fault upsets the frames that follow it, and a cut upsets the last.
+    /// One fault upsets the frames that follow it.
     void note_damage(const char* message) {
         constexpr int aftermath = 30;
-        if (!is_cut_ && (damage().empty() || position_ > damage().back().position + aftermath)) {
+        if (damage().empty() || position_ > damage().back().position + aftermath) {
             note({position_, false, message});
         }
     }
