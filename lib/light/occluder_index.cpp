@@ -5,20 +5,18 @@
 namespace seedreel {
 namespace {
 
-/// The bins serve bounds up to this radius. Larger ones are rare, and try every capsule.
-constexpr float small_radius = 0.4F;
-
 Float3 lower(Float3 a, Float3 b) { return {least(a.x, b.x), least(a.y, b.y), least(a.z, b.z)}; }
 
 Float3 upper(Float3 a, Float3 b) { return {greatest(a.x, b.x), greatest(a.y, b.y), greatest(a.z, b.z)}; }
 
 } // namespace
 
-OccluderIndex::Bins::Bins(std::span<const Capsule> capsules, float reach, bool is_flat)
-    : is_flat_(is_flat), low_(grey(1e9F)), high_(grey(-1e9F)), everything_(capsules.size()) {
+OccluderIndex::Bins::Bins(std::span<const Capsule> capsules, float reach, float usual_radius, bool is_flat)
+    : is_flat_(is_flat), usual_radius_(usual_radius), low_(grey(1e9F)), high_(grey(-1e9F)),
+      everything_(capsules.size()) {
     std::iota(everything_.begin(), everything_.end(), 0U);
-    const auto box_of = [reach](const Capsule& capsule) {
-        const Float3 margin = grey(capsule.radius + reach + small_radius + 0.01F);
+    const auto box_of = [&](const Capsule& capsule) {
+        const Float3 margin = grey(capsule.radius + reach + usual_radius_ + 0.01F);
         return std::pair{lower(capsule.from, capsule.to) - margin, upper(capsule.from, capsule.to) + margin};
     };
     for (const Capsule& capsule : capsules) {
@@ -28,8 +26,8 @@ OccluderIndex::Bins::Bins(std::span<const Capsule> capsules, float reach, bool i
     if (capsules.empty()) {
         return;
     }
-    cells_per_unit_ =
-        is_flat ? least(2.5F, 256 / greatest(high_ - low_)) : least(1.0F, 64 / greatest(high_ - low_));
+    cells_per_unit_ = is_flat ? least(3 / (reach + usual_radius), 256 / greatest(high_ - low_))
+                              : least(2 / (reach + usual_radius), 64 / greatest(high_ - low_));
     counts_ = place_of(high_);
     std::ranges::for_each(counts_, [](int& count) { ++count; });
 
@@ -69,7 +67,7 @@ std::size_t OccluderIndex::Bins::index_of(Place place) const {
 std::span<const std::uint32_t> OccluderIndex::Bins::candidates(const PointBounds& bounds) const {
     const Float3 outside = upper(low_ - bounds.centre, bounds.centre - high_);
     const float distance = is_flat_ ? greatest(outside.x, outside.y) : greatest(outside);
-    if (bounds.radius > small_radius) {
+    if (bounds.radius > usual_radius_) {
         return std::span(everything_).first(distance < bounds.radius ? everything_.size() : 0);
     }
     if (distance >= 0) {
@@ -79,9 +77,10 @@ std::span<const std::uint32_t> OccluderIndex::Bins::candidates(const PointBounds
     return std::span(members_).first(starts_[cell + 1]).subspan(starts_[cell]);
 }
 
-OccluderIndex::OccluderIndex(std::vector<Capsule> capsules, float softness)
-    : capsules_(std::move(capsules)), softness_(softness), from_the_light_(capsules_, widest_penumbra, true),
-      in_space_(capsules_, occlusion_range, false) {}
+OccluderIndex::OccluderIndex(std::vector<Capsule> capsules, float softness, float usual_radius)
+    : capsules_(std::move(capsules)), softness_(softness),
+      from_the_light_(capsules_, widest_penumbra, usual_radius, true),
+      in_space_(capsules_, occlusion_range, usual_radius, false) {}
 
 template <class Test>
 void OccluderIndex::keep_if(std::span<const std::uint32_t> candidates, Found& found, Test passes) const {

@@ -41,7 +41,8 @@ public:
     using Found = std::vector<const Capsule*>;
 
     OccluderIndex() = default;
-    OccluderIndex(std::vector<Capsule> capsules, float softness);
+    /// It is quick for bounds up to `usual_radius`. Larger ones try every capsule.
+    OccluderIndex(std::vector<Capsule> capsules, float softness, float usual_radius);
 
     [[nodiscard]] const std::vector<Capsule>& capsules() const { return capsules_; }
 
@@ -56,7 +57,7 @@ private:
     public:
         Bins() = default;
         /// `reach` is along each axis, from a capsule's surface. With `is_flat`, z does not count.
-        Bins(std::span<const Capsule> capsules, float reach, bool is_flat);
+        Bins(std::span<const Capsule> capsules, float reach, float usual_radius, bool is_flat);
 
         /// Indices that rise.
         [[nodiscard]] std::span<const std::uint32_t> candidates(const PointBounds& bounds) const;
@@ -67,6 +68,7 @@ private:
         [[nodiscard]] std::size_t index_of(Place place) const;
 
         bool is_flat_ = false;
+        float usual_radius_ = 0;
         Float3 low_;
         Float3 high_;
         float cells_per_unit_ = 1;

@@ -10,9 +10,11 @@ StudioLighting::StudioLighting(Size size)
 std::vector<Rect> StudioLighting::begin_frame(const DrawList& list) {
     scene_.emplace(list);
     std::vector<Capsule> capsules = LitScene::capsules_of(*list.studio);
+    // Half the diagonal of a block of pixels at the back of the scene, and a cluster's depth.
+    const auto usual_radius = static_cast<float>(0.3 + 12 * list.camera->far / list.camera->focal_length);
     const bool is_new = std::exchange(generation_, list.generation()) != list.generation();
     if (std::exchange(camera_, *list.camera) != *list.camera || is_new) {
-        index_ = OccluderIndex(std::move(capsules), scene_->softness);
+        index_ = OccluderIndex(std::move(capsules), scene_->softness, usual_radius);
         return {Rect::of(size_)};
     }
 
@@ -22,8 +24,8 @@ std::vector<Rect> StudioLighting::begin_frame(const DrawList& list) {
     if (changed.empty()) {
         return {};
     }
-    index_ = OccluderIndex(std::move(capsules), scene_->softness);
-    const OccluderIndex changes(std::move(changed), scene_->softness);
+    index_ = OccluderIndex(std::move(capsules), scene_->softness, usual_radius);
+    const OccluderIndex changes(std::move(changed), scene_->softness, usual_radius);
     OccluderIndex::Found found;
     const auto is_reached = [&](const PointBounds& bounds) {
         changes.find_near(bounds, found);
