@@ -27,7 +27,7 @@ struct Files {
 
     [[nodiscard]] std::string text() const {
         if (count > 1) {
-            return fmt::format("{} files ({} ... {})", count, first, last);
+            return fmt::format("{} to {} ({} files)", first, last, count);
         }
         return count == 0 ? "nothing, since this shard has no share"
                           : (first == "-" ? "standard output" : first);

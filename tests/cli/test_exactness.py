@@ -1,5 +1,4 @@
 import subprocess
-import tomllib
 from pathlib import Path
 
 import numpy as np
@@ -30,11 +29,11 @@ def test_every_choice_of_every_key_is_pinned():
 def test_a_subset_or_a_single_frame_equals_the_full_run(scene):
     # Pipes fade and begin again within these 14 seconds.
     scene += " --set pipes.speed=200" * (scene == "pipes-classic")
-    has_keyframes = "keyframes" in tomllib.loads(out(f"init {scene}"))
-    scene += " --size 200x112 --fps 5" + " --duration 14s" * (not has_keyframes)
-    full = out(f"hash {scene} --jobs 1").splitlines()
-    for numbers in ([3, 4, 20, 47, 48, 49, 55, 69], [48], [66]):
-        chosen = sorted({number % len(full) for number in numbers})
+    # Keyframes are set for their scene's own length.
+    rate = {"pipes-intro": "5", "pipes-clay": "6", "worms-card": "12"}.get(scene, "5 --duration 14s")
+    scene += f" --size 200x112 --fps {rate}"
+    full = out(f"hash {scene} --frames 0-69 --jobs 1").splitlines()
+    for chosen in ([3, 4, 20, 47, 48, 49, 55, 69], [48], [66]):
         assert out(f"hash {scene} --frames {','.join(map(str, chosen))}").splitlines() == [full[n] for n in chosen]
 
 

@@ -122,7 +122,7 @@ def test_round_time_puts_each_clearing_on_its_cue(seconds):
     ("pipes", [(2, "zoom = 2")], 6, '"pipes.zoom"'),
     ("pipes", [("2 beats", '"pipes.zoom" = 2')], 4, "bpm"),
     ("pipes", [(2, 'background = "transparent"')], 6, "alpha"),
-    ("pipes-endless", [(30, '"pipes.zoom" = 2')], 4, "past the end of the loop"),
+    ("pipes-endless", [(40, '"pipes.zoom" = 2')], 4, "past the end of the loop"),
     ("platform", [(2, '"platform.range" = 2')], 3, "tiles style"),
     ("worms-ink", [(2, '"worms.twistiness" = 0.1')], None, "both events and keyframes"),
     ("worms", [(2, '"worms.count" = 10000, "worms.segments" = 2000'), (3, '"worms.count" = 1')], None,

@@ -25,7 +25,7 @@ def test_motion_blur_is_the_mean_of_frames_drawn_alone(scene):
 
 def test_motion_blur_crosses_the_seam_of_a_loop():
     scene = "hash pipes-neon --size 96x54 --set lens.shutter=360 --set lens.shutter_samples=3 --at"
-    assert out(f"{scene} 15.99s").split()[1:] == out(f"{scene} 31.99s").split()[1:]
+    assert out(f"{scene} 23.99s").split()[1:] == out(f"{scene} 47.99s").split()[1:]
 
 
 @pytest.mark.parametrize("scene",

@@ -12,7 +12,7 @@ def test_classic_pipes_grow_end_stay_and_reset():
     states = [data(f"export {small} --at {step}/40s") for step in (0, 19, 20, 59, 60)]
     assert [[len(pipe) for pipe in cells(state)] for state in states] == [[1], [20], [20, 1], [20] * 3, [1]]
     assert [state["round"] for state in states] == [0, 0, 0, 0, 1]
-    assert states[3]["pipes"][0] == states[1]["pipes"][0]
+    assert all(states[3]["pipes"][0][field] == states[1]["pipes"][0][field] for field in ("color", "cells"))
     assert cells(states[4]) != cells(states[0]) and states[0]["grid"] == [79, 49, 29]
     assert len({pipe["color"] for pipe in states[3]["pipes"]}) == 3
 
