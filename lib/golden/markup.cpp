@@ -2,8 +2,6 @@
 
 #include "base/text.hpp"
 
-#include <sstream>
-
 namespace seedreel {
 namespace {
 
@@ -32,9 +30,15 @@ pugi::xml_node add_element(pugi::xml_node parent, const char* name, const Attrib
 }
 
 std::string markup_text(const pugi::xml_document& document, unsigned flags) {
-    std::ostringstream text;
-    document.save(text, "  ", flags | pugi::format_no_declaration);
-    return text.str();
+    // A stream would tie this to the standard library that pugixml was built with.
+    struct Writer final : pugi::xml_writer {
+        void write(const void* bytes, std::size_t count) override {
+            text.append(static_cast<const char*>(bytes), count);
+        }
+        std::string text;
+    } writer;
+    document.save(writer, "  ", flags | pugi::format_no_declaration);
+    return writer.text;
 }
 
 } // namespace seedreel
