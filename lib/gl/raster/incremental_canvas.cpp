@@ -167,7 +167,6 @@ void IncrementalCanvas::copy_settled(const DrawList& list, Rect area, const Canv
 const Canvas& IncrementalCanvas::scratch(Size size) {
     const Size own = scratch_ ? scratch_->format().size : Size{};
     if (own.width < size.width || own.height < size.height) {
-        scratch_.reset();
         scratch_.emplace(Canvas::Format{{std::max(own.width, size.width), std::max(own.height, size.height)},
                                         format_.sampling,
                                         format_.depth});
