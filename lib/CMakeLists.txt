@@ -6,8 +6,13 @@ find_package(tomlplusplus REQUIRED)
 # The versions of FFmpeg 5.1.
 pkg_check_modules(LIBAV REQUIRED libavcodec>=59.37 libavformat>=59.27 libavfilter>=8.44 libavutil>=57.28
                   libswresample>=4.7 libswscale>=6.7)
-pkg_check_modules(CODING REQUIRED IMPORTED_TARGET libisal spng>=0.7 libxxhash zlib pugixml
-                  libturbojpeg>=2.1 libexif harfbuzz>=4 fribidi>=1)
+# One at a time: a single call looks for each library in the folders of all, and may pair one copy's headers with
+# another copy's code.
+foreach(module libisal spng>=0.7 libxxhash zlib pugixml libturbojpeg>=2.1 libexif harfbuzz>=4 fribidi>=1)
+  string(REGEX MATCH "^[a-z]+" name ${module})
+  pkg_check_modules(${name} REQUIRED IMPORTED_TARGET ${module})
+  list(APPEND pkg_config_libraries PkgConfig::${name})
+endforeach()
 find_library(NOISE_LIBRARY noise REQUIRED)
 find_library(CSV_LIBRARY csv REQUIRED)
 find_library(EXR_LIBRARY tinyexr REQUIRED)
@@ -37,7 +42,8 @@ target_include_directories(seedreel_lib SYSTEM PRIVATE ${header_folders} ${LIBAV
 target_compile_definitions(seedreel_lib PRIVATE EGL_NO_X11)
 target_link_libraries(seedreel_lib
   PUBLIC Threads::Threads
-  PRIVATE nlohmann_json::nlohmann_json PkgConfig::CODING ${NOISE_LIBRARY} ${CSV_LIBRARY} ${EXR_LIBRARY} ${CMAKE_DL_LIBS})
+  PRIVATE nlohmann_json::nlohmann_json ${pkg_config_libraries} ${NOISE_LIBRARY} ${CSV_LIBRARY} ${EXR_LIBRARY}
+          ${CMAKE_DL_LIBS})
 if(SEEDREEL_HEADER_ONLY)
   target_link_libraries(seedreel_lib PUBLIC fmt::fmt-header-only)
 else()
