@@ -75,7 +75,10 @@ void try_encoder(const Encoding& encoding) {
 }
 
 std::string libav_version() {
-    for (const av::Part part : {av::Part::format, av::Part::filter, av::Part::resample, av::Part::scale}) {
+    // The codecs come first, as in a render: libavformat may bring in a copy of them that seedreel cannot
+    // find.
+    for (const av::Part part :
+         {av::Part::codec, av::Part::format, av::Part::filter, av::Part::resample, av::Part::scale}) {
         av::library(part);
     }
     return av::av_version_info();
