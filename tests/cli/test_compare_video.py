@@ -19,9 +19,13 @@ def source():
 
 
 def measured_by_ffmpeg(name, expected, actual):
-    """For each frame, and overall. Its vector code for SSIM is wrong at some widths."""
-    log = subprocess.run(["ffmpeg", "-cpuflags", "0", "-i", actual, "-i", expected, "-lavfi", f"{name}=f=stats.txt",
-                          "-f", "null", "-"], capture_output=True, text=True, check=True).stderr
+    """For each frame, and overall. Its vector code for SSIM is wrong at some widths.
+
+    From version 7 it converts a tagged input to match an untagged one, so both lose their tag.
+    """
+    graph = f"[0]setparams=colorspace=unknown[a];[1]setparams=colorspace=unknown[b];[a][b]{name}=f=stats.txt"
+    log = subprocess.run(["ffmpeg", "-cpuflags", "0", "-i", actual, "-i", expected, "-lavfi", graph, "-f", "null", "-"],
+                         capture_output=True, text=True, check=True).stderr
     each = re.findall(r"(?:psnr_avg|All):(\S+)", Path("stats.txt").read_text())
     return [float(word) for word in each], float(re.search(r"(?:average|All):(\S+)", log)[1])
 
