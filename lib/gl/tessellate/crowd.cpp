@@ -1,5 +1,6 @@
 // Tessellates a crowd of ribbons from front to back, and leaves out the pieces that those in front cover.
 
+#include "base/vector_code.hpp"
 #include "gl/tessellate/ribbons.hpp"
 #include "image/raster.hpp"
 #include <utility>
@@ -16,28 +17,51 @@ struct HalfPlane {
 /// Settles whether a centre that is right on an edge is inside.
 constexpr double hair = 1e-4;
 
+constexpr int rows_at_once = 16;
+
+/// For each of some rows, the first pixel and the one after the last.
+struct Spans {
+    std::array<int, rows_at_once> left;
+    std::array<int, rows_at_once> right;
+};
+
+/// The pixels whose centres are `margin` inside all the sides, from the top row of `pixels` on.
+SEEDREEL_VECTOR_CODE Spans spans_inside(Rect pixels, std::span<const HalfPlane> sides, double margin) {
+    std::array<double, rows_at_once> left;
+    std::array<double, rows_at_once> right;
+    left.fill(pixels.left);
+    right.fill(pixels.right);
+    for (const HalfPlane& side : sides) {
+        // Where it crosses the middle of a row, counted along its normal.
+        const double per_x = 1 / std::max(std::abs(side.normal.x), 1e-9);
+        const double first = (side.limit + margin - side.normal.y * (pixels.top + 0.5)) * per_x;
+        const double slope = side.normal.y * per_x;
+        const bool bounds_left = side.normal.x >= 0;
+#pragma GCC unroll 1
+        for (std::size_t row = 0; row < rows_at_once; ++row) {
+            const double crossing = first - slope * static_cast<int>(row);
+            left[row] = bounds_left && crossing > left[row] ? crossing : left[row];
+            right[row] = !bounds_left && -crossing < right[row] ? -crossing : right[row];
+        }
+    }
+    Spans spans;
+    for (std::size_t row = 0; row < rows_at_once; ++row) {
+        const bool is_empty = left[row] >= right[row];
+        spans.left[row] = static_cast<int>(is_empty ? 0 : left[row] + 0.5);
+        spans.right[row] = static_cast<int>(is_empty ? 0 : right[row] + 0.5);
+    }
+    return spans;
+}
+
 /// Calls `use(left, right, y)` with each row of the pixels whose centres are `margin` inside all the sides,
 /// for as long as it returns true.
-template <std::size_t Count, class Use>
-bool all_rows(Rect pixels, const std::array<HalfPlane, Count>& sides, double margin, Use use) {
-    // Where each side crosses the middle of a row, counted along its normal.
-    std::array<double, Count> crossings{};
-    std::array<double, Count> slopes{};
-    for (std::size_t i = 0; i < Count; ++i) {
-        const double per_x = 1 / std::max(std::abs(sides[i].normal.x), 1e-9);
-        crossings[i] = (sides[i].limit + margin - sides[i].normal.y * (pixels.top + 0.5)) * per_x;
-        slopes[i] = sides[i].normal.y * per_x;
-    }
-    for (int y = pixels.top; y < pixels.bottom; ++y) {
-        double left = pixels.left;
-        double right = pixels.right;
-        for (std::size_t i = 0; i < Count; ++i) {
-            const double crossing = crossings[i] - slopes[i] * (y - pixels.top);
-            left = std::max(left, sides[i].normal.x >= 0 ? crossing : 0);
-            right = std::min(right, sides[i].normal.x >= 0 ? right : -crossing);
-        }
-        if (left < right && !use(round_to_int(left), round_to_int(right), y)) {
-            return false;
+template <class Use> bool all_rows(Rect pixels, std::span<const HalfPlane> sides, double margin, Use use) {
+    for (; pixels.top < pixels.bottom; pixels.top += rows_at_once) {
+        const Spans spans = spans_inside(pixels, sides, margin);
+        for (std::size_t row = 0; std::cmp_less(row, std::min(pixels.height(), rows_at_once)); ++row) {
+            if (!use(spans.left[row], spans.right[row], pixels.top + static_cast<int>(row))) {
+                return false;
+            }
         }
     }
     return true;
