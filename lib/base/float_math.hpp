@@ -43,6 +43,9 @@ inline Float3 to_floats(Vec3 v) {
     return {static_cast<float>(v.x), static_cast<float>(v.y), static_cast<float>(v.z)};
 }
 
+/// Starts on a cache line, since a vector that spans two is loaded at half the speed.
+template <class T, std::size_t Count> struct alignas(64) AlignedArray : std::array<T, Count> {};
+
 /// Many triples, with each part in an array of its own, as vector code needs them.
 template <std::size_t Count> struct Float3Array {
     [[nodiscard]] SEEDREEL_INLINE Float3 operator[](std::size_t i) const { return {x[i], y[i], z[i]}; }
@@ -52,9 +55,9 @@ template <std::size_t Count> struct Float3Array {
         z[i] = value.z;
     }
 
-    std::array<float, Count> x;
-    std::array<float, Count> y;
-    std::array<float, Count> z;
+    AlignedArray<float, Count> x;
+    AlignedArray<float, Count> y;
+    AlignedArray<float, Count> z;
 };
 
 } // namespace seedreel

@@ -2,6 +2,7 @@
 // fractional weight, so that a blur can grow smoothly from frame to frame.
 
 #include "image/blur.hpp"
+#include "base/vector_code.hpp"
 
 #include <utility>
 
@@ -22,7 +23,8 @@ struct ExtendedBox {
 };
 
 /// Works a row at a time, which the compiler vectorises.
-template <class T> void filter_columns(const Raster<T>& from, const ExtendedBox& box, Raster<T>& to) {
+template <class T>
+SEEDREEL_VECTOR_CODE void filter_columns(const Raster<T>& from, ExtendedBox box, Raster<T>& to) {
     const Rect area = from.area();
     const auto row = [&](int y) { return from.at(area.left, std::clamp(y, area.top, area.bottom - 1)); };
     std::vector<T> sums(static_cast<std::size_t>(area.width()));
@@ -33,7 +35,7 @@ template <class T> void filter_columns(const Raster<T>& from, const ExtendedBox&
         const T* before = row(y - box.radius - 1);
         const T* first = row(y - box.radius);
         const T* after = row(y + box.radius + 1);
-        T* result = to.at(area.left, y);
+        T* __restrict result = to.at(area.left, y);
         for (std::size_t x = 0; x < sums.size(); ++x) {
             result[x] = sums[x] * box.inner_weight + (before[x] + after[x]) * box.end_weight;
             sums[x] += after[x] - first[x];

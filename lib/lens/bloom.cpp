@@ -27,10 +27,11 @@ Raster<float> halved(const Raster<float>& fine) {
 }
 
 /// Makes `fine` its own share of the glow, plus the enlarged `coarse`.
-void add_enlarged(const Raster<float>& coarse, float weight, Raster<float>& fine) {
+SEEDREEL_VECTOR_CODE void add_enlarged(const Raster<float>& coarse, float weight, Raster<float>& fine) {
     const Rect area = fine.area();
     // With one more at each end.
     std::vector<float> row(static_cast<std::size_t>(coarse.area().right) + 2);
+    std::vector<float> wide(2 * row.size());
     for (int y = 0; y < area.height(); ++y) {
         const float* near = coarse.at(0, y / 2);
         const float* far =
@@ -40,9 +41,12 @@ void add_enlarged(const Raster<float>& coarse, float weight, Raster<float>& fine
         row.front() = row[1];
         row.back() = row[row.size() - 2];
         float* values = fine.at(area.left, area.top + y);
-        for (std::size_t x = 0; x < static_cast<std::size_t>(area.width()); ++x) {
-            values[x] = values[x] * weight + mixed(row[x / 2 + 1], row[x / 2 + x % 2 * 2], 0.25F);
+        for (std::size_t x = 0; x + 2 < row.size(); ++x) {
+            wide[2 * x] = mixed(row[x + 1], row[x], 0.25F);
+            wide[2 * x + 1] = mixed(row[x + 1], row[x + 2], 0.25F);
         }
+        std::transform(values, values + area.width(), wide.begin(), values,
+                       [weight](float own, float added) { return own * weight + added; });
     }
 }
 

@@ -65,9 +65,8 @@ struct Gathered {
     Values back_weight{};
 };
 
-SEEDREEL_VECTOR_CODE void gather(const LightPlanes& planes, const Raster<float>& circles,
-                                 const Raster<float>& densities, int x, int y, std::span<const Tap> taps,
-                                 Gathered& __restrict result) {
+SEEDREEL_INLINE Gathered gather(const LightPlanes& planes, const Raster<float>& circles,
+                                const Raster<float>& densities, int x, int y, std::span<const Tap> taps) {
     Gathered sums;
     const float* __restrict own = circles.at(x, y);
     const std::array<const float*, 6> middles{
@@ -93,7 +92,7 @@ SEEDREEL_VECTOR_CODE void gather(const LightPlanes& planes, const Raster<float>&
             sums.back_weight[i] += back;
         }
     }
-    result = sums;
+    return sums;
 }
 
 /// The planes of the result: the light times a weight, that weight, and the veil.
@@ -107,8 +106,12 @@ enum BlurredPlane : std::uint8_t {
 };
 
 /// A sharp texel weighs little when the planes are enlarged, or it would spread onto the blur beside it.
-SEEDREEL_VECTOR_CODE void finish_run(const Gathered& __restrict sums, const float* __restrict circles,
-                                     std::array<std::array<float, run_length>, 6>& __restrict results) {
+SEEDREEL_VECTOR_CODE void blur_run(const LightPlanes& sharp, const Raster<float>& all_circles,
+                                   const Raster<float>& densities, int x, int y, std::span<const Tap> taps,
+                                   std::array<Raster<float>, 6>& blurred) {
+    const Gathered sums = gather(sharp, all_circles, densities, x, y, taps);
+    const float* circles = all_circles.at(x, y);
+    std::array<Gathered::Values, 6> results;
     for (std::size_t i = 0; i < run_length; ++i) {
         const float front = 1 / greatest(sums.front_weight[i], 1);
         const float veil = sums.front_weight[i] * front;
@@ -125,6 +128,9 @@ SEEDREEL_VECTOR_CODE void finish_run(const Gathered& __restrict sums, const floa
         // front of it.
         // A blurred texel in front also veils the sharp pixels that it holds.
         results[veil_plane][i] = greatest(veil * (1 - eased(circles[i] - 0.5F)), 0.5F * eased(-circles[i]));
+    }
+    for (std::size_t plane = 0; plane < results.size(); ++plane) {
+        std::memcpy(blurred[plane].at(x, y), results[plane].data(), sizeof(Gathered::Values));
     }
 }
 
@@ -165,7 +171,8 @@ SEEDREEL_VECTOR_CODE void blend_in(std::array<Enlarger::Row, 6> rows, CircleScal
 }
 
 /// A texel has the circle of its nearest pixel.
-void reduce_circles(const Raster<float>& nearness, int factor, CircleScale scale, Raster<float>& circles) {
+SEEDREEL_VECTOR_CODE void reduce_circles(const Raster<float>& nearness, int factor, CircleScale scale,
+                                         Raster<float>& circles) {
     const Rect frame = nearness.area();
     const Rect inner = circles.area().grown(-texel_margin);
     std::vector<float> nearest(Size{inner.right, factor}.area());
@@ -184,8 +191,16 @@ void reduce_circles(const Raster<float>& nearness, int factor, CircleScale scale
     fill_margin(circles, texel_margin);
 }
 
+/// One over the number of texels in each circle.
+SEEDREEL_VECTOR_CODE void find_densities(std::span<const float> circles, float* __restrict densities) {
+    for (std::size_t i = 0; i < circles.size(); ++i) {
+        const float radius = std::abs(circles[i]);
+        densities[i] = 1 / (1 + std::numbers::pi_v<float> * radius * (radius + 1));
+    }
+}
+
 /// The largest circle in each block.
-Raster<float> largest_circles(const Raster<float>& circles, Rect inner) {
+SEEDREEL_VECTOR_CODE Raster<float> largest_circles(const Raster<float>& circles, Rect inner) {
     Raster<float> largest(Rect::of(
         {(inner.right - 1) / blur_block_size.width + 1, (inner.bottom - 1) / blur_block_size.height + 1}));
     for (const Rect block : divided(inner, blur_block_size)) {
@@ -206,13 +221,7 @@ void DepthOfField::blur_block(Rect block, float reach) {
     const std::span<const Tap> taps(disc_taps().begin(),
                                     std::ranges::lower_bound(disc_taps(), reach + 1, {}, &Tap::distance));
     for (int y = block.top; y < block.bottom; ++y) {
-        Gathered sums;
-        gather(sharp_, circles_, densities_, block.left, y, taps, sums);
-        std::array<std::array<float, run_length>, 6> results;
-        finish_run(sums, circles_.at(block.left, y), results);
-        for (std::size_t plane = 0; plane < results.size(); ++plane) {
-            std::ranges::copy(results[plane], blurred_[plane].at(block.left, y));
-        }
+        blur_run(sharp_, circles_, densities_, block.left, y, taps, blurred_);
     }
 }
 
@@ -229,9 +238,7 @@ void DepthOfField::apply(double aperture, double focus, const Raster<float>& nea
     }
     reduce(image, factor, texel_margin, Emphasis::expanded, sharp_);
     reduce_circles(nearness, factor, scale, circles_);
-    std::ranges::transform(circles_.values(), densities_.values().begin(), [](float circle) {
-        return 1 / (1 + std::numbers::pi_v<float> * std::abs(circle) * (std::abs(circle) + 1));
-    });
+    find_densities(circles_.values(), densities_.values().data());
 
     const Rect inner = circles_.area().grown(-texel_margin);
     const Raster<float> largest = largest_circles(circles_, inner);

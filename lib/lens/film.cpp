@@ -28,7 +28,8 @@ SEEDREEL_VECTOR_CODE void finish_row(float vignette, float dither, Size frame, i
         const float outward = 0.5F * (squared((static_cast<float>(x) + 0.5F) * across - 1) + down);
         const float kept = 1 - vignette * outward * (0.3F + outward * (1.1F - 0.6F * outward));
         // An encoder drops grain that is finer than two pixels, or fainter than a level or two.
-        const float added = 0.5F + 0.98F * dither_at(x, y) + 3 * dither * grain_at(x / 2, y / 2);
+        const float grain = dither > 0 ? 3 * dither * grain_at(x / 2, y / 2) : 0;
+        const float added = 0.5F + 0.98F * dither_at(x, y) + grain;
         std::uint32_t word = 0;
         std::memcpy(&word, &pixels[i], sizeof word);
         const auto channel = [&](unsigned shift) {

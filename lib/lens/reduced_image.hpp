@@ -10,7 +10,6 @@
 
 #include <climits>
 #include <cstring>
-#include <functional>
 
 namespace seedreel {
 

@@ -7,7 +7,7 @@ namespace seedreel {
 /// A colour for each pixel of a block, in levels from 0 to 255, with premultiplied alpha.
 struct BlockLevels {
     Float3Array<block_pixels> color;
-    std::array<float, block_pixels> alpha;
+    AlignedArray<float, block_pixels> alpha;
 };
 
 /// Lights one block of a frame at a time. A block's pixels depend on its samples and on the capsules that

@@ -80,12 +80,12 @@ SEEDREEL_INLINE Float3 radiance(const Room& room, const LitPoints& points, std::
                grey(0.05F * squared(squared(1 - facing)) * open);
     }
     // At the very rim, the whole room is squeezed into less than a pixel.
+    constexpr bool is_metal = Finish == Material::metal;
     const Float3 seen =
-        environment < Finish ==
-        Material::metal > (room, points.reflection[i], points.spread[i], points.key_light[i]) *
-                              (0.12F + 0.88F * eased(3.2F * facing - 0.3F));
+        environment<is_metal>(room, points.reflection[i], points.spread[i], points.key_light[i]) *
+        (0.12F + 0.88F * eased(3.2F * facing - 0.3F));
     const float glancing = fresnel(facing) * (1 - 0.7F * room.roughness);
-    if constexpr (Finish == Material::metal) {
+    if constexpr (is_metal) {
         const Float3 mirrored =
             seen * ((1 - points.mirrored.share[i]) * (0.4F + 0.6F * open)) + points.mirrored.color[i];
         return mixed(albedo, grey(1), 0.7F * glancing) * mirrored +

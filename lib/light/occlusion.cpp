@@ -1,5 +1,7 @@
 #include "light/occlusion.hpp"
 
+#include <cstring>
+
 namespace seedreel {
 namespace {
 
@@ -117,6 +119,32 @@ private:
     float spread_ = 0;
 };
 
+/// The least and the greatest of the first `count` values.
+SEEDREEL_VECTOR_CODE std::pair<float, float> extent(const PointValues& values, std::size_t count) {
+    // In whole vectors, of which the last overlaps the one before. The compiler would not reorder a plain
+    // loop.
+    using Lanes = float __attribute__((vector_size(32)));
+    constexpr std::size_t lanes = sizeof(Lanes) / sizeof(float);
+    if (count < lanes) {
+        const auto [low, high] = std::ranges::minmax(std::span(values).first(count));
+        return {low, high};
+    }
+    Lanes low;
+    std::memcpy(&low, &values[count - lanes], sizeof low);
+    Lanes high = low;
+    for (std::size_t start = 0; start + lanes < count; start += lanes) {
+        Lanes next;
+        std::memcpy(&next, &values[start], sizeof next);
+        low = next < low ? next : low;
+        high = next > high ? next : high;
+    }
+    std::pair result{low[0], high[0]};
+    for (std::size_t lane = 1; lane < lanes; ++lane) {
+        result = {least(result.first, low[lane]), greatest(result.second, high[lane])};
+    }
+    return result;
+}
+
 void clear(Blockage& blockage, std::size_t count) {
     for (PointValues* values : {&blockage.share, &blockage.color.x, &blockage.color.y, &blockage.color.z}) {
         std::fill_n(values->begin(), count, 0.0F);
@@ -153,23 +181,9 @@ SEEDREEL_VECTOR_CODE void average_hits(Blockage& __restrict sum, const PointValu
 } // namespace
 
 PointBounds SurfacePoints::bounds() const {
-    const auto extent = [this](const PointValues& values) {
-        // In eight lanes, which the compiler turns into vectors.
-        std::array<float, 8> low{};
-        low.fill(values[0]);
-        std::array<float, 8> high = low;
-        for (std::size_t start = 0; start < count; start += 8) {
-            for (std::size_t lane = 0; lane < 8; ++lane) {
-                const float value = start + lane < count ? values[start + lane] : values[0];
-                low[lane] = least(low[lane], value);
-                high[lane] = greatest(high[lane], value);
-            }
-        }
-        return std::pair{std::ranges::min(low), std::ranges::max(high)};
-    };
-    const auto x = extent(position.x);
-    const auto y = extent(position.y);
-    const auto z = extent(position.z);
+    const auto x = extent(position.x, count);
+    const auto y = extent(position.y, count);
+    const auto z = extent(position.z, count);
     const Float3 half = Float3{x.second - x.first, y.second - y.first, z.second - z.first} * 0.5F;
     return {Float3{x.first, y.first, z.first} + half, std::sqrt(dot(half, half))};
 }

@@ -10,7 +10,7 @@ namespace seedreel {
 /// Two surfaces in each pixel of a block.
 inline constexpr std::size_t most_points = 512;
 
-using PointValues = std::array<float, most_points>;
+using PointValues = AlignedArray<float, most_points>;
 using PointTriples = Float3Array<most_points>;
 
 struct SurfacePoints {

@@ -17,7 +17,7 @@ inline constexpr unsigned stored_depth_shift = 9;
 
 /// For each of the four samples, a word for each pixel of a block, row by row.
 struct SurfaceSamples {
-    using Words = std::array<std::array<std::uint32_t, block_pixels>, 4>;
+    using Words = std::array<AlignedArray<std::uint32_t, block_pixels>, 4>;
     Words first;
     Words second;
 };
@@ -25,13 +25,13 @@ struct SurfaceSamples {
 /// One surface in each pixel of a block: the mean of the samples that see it.
 struct VisibleSurfaces {
     /// The share of the pixel; 0 where there is none.
-    std::array<float, block_pixels> coverage;
+    AlignedArray<float, block_pixels> coverage;
     /// Along the camera's forward axis.
-    std::array<float, block_pixels> distance;
-    std::array<float, block_pixels> normal_x;
-    std::array<float, block_pixels> normal_y;
+    AlignedArray<float, block_pixels> distance;
+    AlignedArray<float, block_pixels> normal_x;
+    AlignedArray<float, block_pixels> normal_y;
     /// Seven bits a channel, with red in the lowest.
-    std::array<std::uint32_t, block_pixels> color;
+    AlignedArray<std::uint32_t, block_pixels> color;
 };
 
 /// One over the distance is `far + step` times the stored depth.
