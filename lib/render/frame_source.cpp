@@ -16,8 +16,9 @@ public:
         : delivered_(delivered), delivered_before_(delivered) {}
 
     void add(const Worker& worker, double seconds) {
-        // A worker's first frame is drawn from nothing, and may compile shaders.
-        if (!started_.insert(&worker).second) {
+        // A worker's first frame is drawn from nothing, and may compile shaders. The very first still counts,
+        // so that a heavy scene gets its team after two frames.
+        if (!started_.insert(&worker).second || started_.size() == 1) {
             recent_.push_back(seconds);
         }
         if (constexpr std::size_t kept = 9; recent_.size() > kept) {
@@ -29,10 +30,10 @@ public:
         if (recent_.size() < 2) {
             return {};
         }
-        // The median, since any one frame may compile another shader.
+        // One of the quicker ones, since any one frame may compile another shader.
         std::vector<double> sorted(recent_.begin(), recent_.end());
         std::ranges::sort(sorted);
-        return {sorted[(sorted.size() - 1) / 2],
+        return {sorted[(sorted.size() - 1) / 3],
                 (processor_seconds() - start_) / static_cast<double>(delivered_ - delivered_before_)};
     }
 
