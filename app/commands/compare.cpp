@@ -72,8 +72,7 @@ Status compare_two_pictures(const Sides& paths, Tolerance tolerance, const Argum
         report.tests.front().findings.push_back(
             {"different", comparison.text(), std::nullopt, paths[0], "", "case0", true});
         if (const Path folder = arguments.text("--report"); !folder.empty()) {
-            write_file(folder / "case0-actual.png", PngWriter(true).encode(actual.image));
-            write_expected_and_difference(folder / "case0", expected, actual, tolerance);
+            write_report_pictures(folder / "case0", actual, &expected, tolerance);
         }
     }
     if (arguments.has("--json")) {

@@ -50,15 +50,24 @@ std::optional<Picture> read_golden(Outcome& outcome) {
     }
 }
 
-Outcome check_frame(const Suite& suite, std::size_t index, const Frame& frame, const CheckOptions& options) {
+/// Whether the golden is the very file that `--update` would write, as most are. Encoding a PNG takes a third
+/// of the time that decoding it does.
+bool is_up_to_date(const Path& golden, ImageView image, const FrameMetadata& metadata, PngWriter& writer) {
+    constexpr std::size_t before_recipe = 128;
+    if (start_of_file(golden, before_recipe + metadata.recipe.size()).find(metadata.recipe) ==
+        std::string::npos) {
+        return false;
+    }
+    const std::string file = writer.encode(image, metadata);
+    return start_of_file(golden, file.size() + 1) == file;
+}
+
+Outcome check_frame(const Suite& suite, std::size_t index, const Frame& frame, const CheckOptions& options,
+                    PngWriter& writer) {
     const std::int64_t position = frame.position;
     const Case& own = suite.cases[index];
     const Fraction offset = own.frames.offset(position);
-    const Picture actual{Image(frame.image), {}, metadata_of(own.scene, offset, frame)};
-    const auto actual_file = [&] {
-        return PngWriter(own.scene.is_transparent(), own.scene.kind->artwork)
-            .encode(actual.image, actual.metadata);
-    };
+    const FrameMetadata metadata = metadata_of(own.scene, offset, frame);
 
     Outcome outcome;
     outcome.frame = own.frames.frame(position);
@@ -66,6 +75,11 @@ Outcome check_frame(const Suite& suite, std::size_t index, const Frame& frame, c
     if (is_all_but_empty(own.scene.background_at(own.scene.time_at(offset)), frame.image)) {
         outcome.warning = "this golden is all but empty, so it tests little; choose a later frame";
     }
+    if (is_up_to_date(outcome.golden, frame.image, metadata, writer)) {
+        outcome.comparison = Comparison::of_sizes(frame.image.size(), frame.image.size(), own.tolerance);
+        return outcome;
+    }
+    const Picture actual{Image(frame.image), {}, metadata};
     const std::optional<Picture> golden = read_golden(outcome);
     if (golden) {
         const Comparison comparison = Comparison::of(*golden, actual, own.tolerance);
@@ -82,13 +96,11 @@ Outcome check_frame(const Suite& suite, std::size_t index, const Frame& frame, c
 
     if (!options.report.empty()) {
         outcome.pictures = fmt::format("case{}-frame{}", index, *outcome.frame);
-        write_file(options.report / (outcome.pictures + "-actual.png"), actual_file());
-        if (golden) {
-            write_expected_and_difference(options.report / outcome.pictures, *golden, actual, own.tolerance);
-        }
+        write_report_pictures(options.report / outcome.pictures, actual, golden ? &*golden : nullptr,
+                              own.tolerance);
     }
     if (options.update) {
-        write_file(outcome.golden, actual_file());
+        write_file(outcome.golden, writer.encode(actual.image, actual.metadata));
         outcome.message = outcome.status == Status::missing ? "the golden is new" : outcome.message;
         outcome.status = Status::updated;
     }
@@ -117,9 +129,10 @@ std::vector<CaseResult> check_suite(const Suite& suite, const CheckOptions& opti
     pool.for_each(results.size(), pool.cores(), [&](std::size_t index, FrameSource& source) {
         const Case& own = suite.cases[index];
         results[index].name = own.name;
+        PngWriter writer(own.scene.is_transparent(), own.scene.kind->artwork);
         source.draw({index, own.scene.settings.seed, own.frames, {0, own.frames.count()}},
                     [&](const std::shared_ptr<const Frame>& frame) {
-                        results[index].outcomes.push_back(check_frame(suite, index, *frame, options));
+                        results[index].outcomes.push_back(check_frame(suite, index, *frame, options, writer));
                     });
     });
     return results;

@@ -81,11 +81,16 @@ Comparison Comparison::measured(const Picture& expected, const Picture& actual, 
     return result;
 }
 
-Comparison Comparison::of(const Picture& expected, const Picture& actual, Tolerance tolerance) {
+Comparison Comparison::of_sizes(Size expected, Size actual, Tolerance tolerance) {
     Comparison result;
-    result.expected_size = expected.image.size();
-    result.actual_size = actual.image.size();
+    result.expected_size = expected;
+    result.actual_size = actual;
     result.tolerance = tolerance;
+    return result;
+}
+
+Comparison Comparison::of(const Picture& expected, const Picture& actual, Tolerance tolerance) {
+    Comparison result = of_sizes(expected.image.size(), actual.image.size(), tolerance);
     const bool is_deep = !expected.deep.empty() || !actual.deep.empty();
     for (int y = 0; y < result.actual_size.height && result.expected_size == result.actual_size; ++y) {
         const std::size_t row_bytes = sizeof(Color) * static_cast<std::size_t>(result.actual_size.width);
@@ -146,14 +151,18 @@ Value Comparison::value() const {
     return result;
 }
 
-void write_expected_and_difference(const Path& start, const Picture& expected, const Picture& actual,
-                                   Tolerance tolerance) {
-    write_file(start.string() + "-expected.png", PngWriter(true).encode(expected.image, expected.metadata));
+void write_report_pictures(const Path& start, const Picture& actual, const Picture* expected,
+                           Tolerance tolerance) {
+    write_file(start.string() + "-actual.png", PngWriter(true).encode(actual.image, actual.metadata));
+    if (expected == nullptr) {
+        return;
+    }
+    write_file(start.string() + "-expected.png", PngWriter(true).encode(expected->image, expected->metadata));
     // Where noise is allowed, it would colour every pixel.
     constexpr int usual_noise = 8;
     tolerance.levels = tolerance.is_by_similarity() ? usual_noise : tolerance.levels;
     write_file(start.string() + "-difference.png",
-               PngWriter(false).encode(difference_image(expected, actual, tolerance)));
+               PngWriter(false).encode(difference_image(*expected, actual, tolerance)));
 }
 
 Image difference_image(const Picture& expected, const Picture& actual, Tolerance tolerance) {

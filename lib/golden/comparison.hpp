@@ -16,8 +16,11 @@ struct Tolerance {
     std::optional<double> min_ssim = std::nullopt;
 
     [[nodiscard]] bool is_by_similarity() const { return min_psnr || min_ssim; }
-    [[nodiscard]] bool accepts(const Similarity& similarity) const {
-        return similarity.psnr() >= min_psnr.value_or(0) && similarity.ssim() >= min_ssim.value_or(-1);
+    /// `differing` counts the pixels that differ by more than `levels`.
+    [[nodiscard]] bool accepts(std::int64_t differing, const Similarity& similarity) const {
+        return is_by_similarity()
+                   ? similarity.psnr() >= min_psnr.value_or(0) && similarity.ssim() >= min_ssim.value_or(-1)
+                   : differing <= max_pixels;
     }
     /// "PSNR 31.20 dB, SSIM 0.9312", with any minimum that it misses.
     [[nodiscard]] std::string text_of(const Similarity& similarity) const;
@@ -40,14 +43,14 @@ struct Comparison {
     /// Over red, green and blue, and alpha if any pixel is not opaque.
     Similarity similarity;
 
+    /// Before any pixel is found to differ.
+    static Comparison of_sizes(Size expected, Size actual, Tolerance tolerance);
     static Comparison of(const Picture& expected, const Picture& actual, Tolerance tolerance);
     /// The same, and their similarity too.
     static Comparison measured(const Picture& expected, const Picture& actual, Tolerance tolerance);
 
     [[nodiscard]] bool passes() const {
-        return expected_size == actual_size &&
-               (tolerance.is_by_similarity() ? tolerance.accepts(similarity)
-                                             : differing <= tolerance.max_pixels);
+        return expected_size == actual_size && tolerance.accepts(differing, similarity);
     }
     [[nodiscard]] std::string text() const;
     [[nodiscard]] Value value() const;
@@ -57,9 +60,10 @@ struct Comparison {
 /// and those within it in blue. Pixels that only one image has are magenta.
 Image difference_image(const Picture& expected, const Picture& actual, Tolerance tolerance);
 
-/// For a report: adds "-expected.png" and "-difference.png" to the path.
-void write_expected_and_difference(const Path& start, const Picture& expected, const Picture& actual,
-                                   Tolerance tolerance);
+/// For a report: adds "-actual.png" to the path, and with an expected picture also "-expected.png" and
+/// "-difference.png".
+void write_report_pictures(const Path& start, const Picture& actual, const Picture* expected = nullptr,
+                           Tolerance tolerance = {});
 
 /// The fields `psnr` and `ssim`. JSON has no infinity, so the PSNR of equal pictures is null there.
 Value::Table similarity_fields(const Similarity& similarity);

@@ -1,10 +1,8 @@
 #include "golden/folder_comparison.hpp"
 
 #include "formats/decode/footage.hpp"
-#include "formats/png/png_writer.hpp"
 #include "system/interrupt.hpp"
 #include "system/parallel.hpp"
-#include "system/pending_file.hpp"
 
 #include <fmt/format.h>
 #include <set>
@@ -98,10 +96,7 @@ SuiteResult compare_folders(const Path& expected, const Path& actual, Tolerance 
         }
         if (outcome.failed() && own && !report.empty()) {
             outcome.pictures = fmt::format("case{}", index);
-            write_file(report / (outcome.pictures + "-actual.png"), PngWriter(true).encode(own->image));
-            if (golden) {
-                write_expected_and_difference(report / outcome.pictures, *golden, *own, tolerance);
-            }
+            write_report_pictures(report / outcome.pictures, *own, golden ? &*golden : nullptr, tolerance);
         }
     });
     return result;

@@ -1,8 +1,6 @@
 #include "golden/video_comparison.hpp"
 
-#include "formats/png/png_writer.hpp"
 #include "params/units.hpp"
-#include "system/pending_file.hpp"
 
 #include <fmt/format.h>
 
@@ -86,8 +84,7 @@ void VideoComparison::measure(Pair pair) {
                                                 tolerance_.levels * model.highest_level() / 255);
         }
     }
-    result.passed = tolerance_.is_by_similarity() ? tolerance_.accepts(result.similarity)
-                                                  : result.differing <= tolerance_.max_pixels;
+    result.passed = tolerance_.accepts(result.differing, result.similarity);
     overall_ += result.similarity;
     plot_.add(result.time, score(result));
     if (!result.passed) {
@@ -142,10 +139,9 @@ Finding VideoComparison::finding_for(const Pair& pair, const Path& folder) const
     if (!folder.empty()) {
         finding.pictures = fmt::format("case0-frame{}", own.position);
         finding.has_expected = true;
-        const Picture actual{pair.actual.to_image(max_side), {}, {}};
-        write_file(folder / (finding.pictures + "-actual.png"), PngWriter(true).encode(actual.image));
-        write_expected_and_difference(folder / finding.pictures, {pair.expected.to_image(max_side), {}, {}},
-                                      actual, tolerance_);
+        const Picture expected{pair.expected.to_image(max_side), {}, {}};
+        write_report_pictures(folder / finding.pictures, {pair.actual.to_image(max_side), {}, {}}, &expected,
+                              tolerance_);
     }
     return finding;
 }

@@ -8,7 +8,7 @@ namespace seedreel {
 void fill(Rect area, Color color, MutableImageView image);
 /// The images have one size.
 void copy(Rect area, ImageView from, MutableImageView to);
-/// Puts a underlay of the image's size, which has straight alpha, behind it.
+/// Puts an underlay of the image's size, which has straight alpha, behind it.
 void lay_under(Rect area, ImageView underlay, MutableImageView image);
 
 /// Premultiplied alpha to straight.

@@ -3,6 +3,7 @@
 #include "base/hash.hpp"
 
 #include <cstdlib>
+#include <numeric>
 
 namespace seedreel {
 
@@ -22,17 +23,18 @@ int levels_from(Color background, Color pixel) {
 bool is_all_but_empty(Color background, ImageView image) {
     // More than a vignette or a gradient changes from one pixel to the next.
     constexpr int least_step = 8;
-    int busy_columns = 0;
-    for (int x = 0; x < image.size().width; ++x) {
-        int y = 1;
-        while (y < image.size().height &&
-               std::abs(levels_from(background, *image.at(x, y)) -
-                        levels_from(background, *image.at(x, y - 1))) < least_step) {
-            ++y;
-        }
-        busy_columns += y < image.size().height ? 1 : 0;
+    const Size size = image.size();
+    // The columns that have shown no edge so far. Going row by row, most pictures are settled early.
+    std::vector<int> plain(static_cast<std::size_t>(size.width));
+    std::iota(plain.begin(), plain.end(), 0);
+    const auto is_busy = [&] { return (size.width - std::ssize(plain)) * 5 >= size.width; };
+    for (int y = 1; y < size.height && !is_busy(); ++y) {
+        std::erase_if(plain, [&](int x) {
+            return std::abs(levels_from(background, *image.at(x, y)) -
+                            levels_from(background, *image.at(x, y - 1))) >= least_step;
+        });
     }
-    return busy_columns * 5 < image.size().width;
+    return !is_busy();
 }
 
 double contrast_with(Color background, ImageView image) {

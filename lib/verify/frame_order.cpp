@@ -99,10 +99,10 @@ void FrameOrder::report_gaps() {
     }
 }
 
-void FrameOrder::finish(Place end, std::int64_t unread) {
+void FrameOrder::finish(Place last, std::int64_t unread) {
     end_run();
     if (const FrameRange rest{std::max(highest_ + 1, wanted_.first), wanted_.end}; rest.count() > 0) {
-        gaps_.push_back({FaultKind::missing_at_end, end, rest, unread});
+        gaps_.push_back({FaultKind::missing_at_end, last, rest, unread});
     }
     report_gaps();
 }

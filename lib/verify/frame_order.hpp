@@ -13,8 +13,8 @@ public:
     /// `unread` is how many frames just before this one could not be read. Each may be any that is not seen.
     /// Returns whether it is the frame that should come next.
     bool add(std::int64_t number, Place place, std::int64_t unread);
-    /// `end` is just past the last frame.
-    void finish(Place end, std::int64_t unread);
+    /// `last` is the place of the last frame.
+    void finish(Place last, std::int64_t unread);
 
 private:
     /// Numbers that were skipped. They may yet turn up.

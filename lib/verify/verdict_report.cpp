@@ -1,8 +1,7 @@
 #include "verify/verdict_report.hpp"
 
-#include "formats/png/png_writer.hpp"
+#include "golden/comparison.hpp"
 #include "params/units.hpp"
-#include "system/pending_file.hpp"
 
 #include <fmt/format.h>
 
@@ -59,8 +58,8 @@ Report report_of(const Verdict& verdict, const std::string& name, const Path& fo
     for (const TestResult& test : report.tests) {
         for (const Finding& finding : test.findings) {
             if (!finding.pictures.empty()) {
-                write_file(folder / (finding.pictures + "-actual.png"),
-                           PngWriter(true).encode(verdict.pictures.at(*finding.frame)));
+                write_report_pictures(folder / finding.pictures,
+                                      {verdict.pictures.at(*finding.frame), {}, {}});
             }
         }
     }

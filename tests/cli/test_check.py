@@ -71,6 +71,12 @@ def test_one_level_in_one_pixel_fails_and_is_explained(suite, change):
     assert abs(pixels("actual.png") - pixels(GOLDEN)).sum() == 1
 
 
+def test_the_right_recipe_over_other_pixels_fails(suite):
+    right, other = (Path(path).read_bytes() for path in (GOLDEN, "s/golden/pipes-late/00000.png"))
+    write(GOLDEN, right[:right.index(b"IDAT") - 4] + other[other.index(b"IDAT") - 4:])
+    assert failure()[0]["changed"] == "drawing"
+
+
 def test_a_change_of_motion_or_of_recipe_is_told_apart(suite):
     retouch(GOLDEN, (9, 0, 0, 0), notes={"seedreel:state": "0" * 16})
     assert failure()[0]["changed"] == "motion"
