@@ -59,8 +59,7 @@ Options gl_flag() {
 
 Options jobs_flag() {
     return {{"--jobs", "N",
-             "Cores to work on, besides a video encoder's own threads; the default is all that this process "
-             "may use",
+             "How many workers may draw at once; the default is one for each core that this process may use",
              false, "-j"}};
 }
 
