@@ -79,6 +79,14 @@ bool is_digits(std::string_view text) {
     return !text.empty() && text.find_first_not_of("0123456789") == std::string_view::npos;
 }
 
+std::uint64_t big_endian(std::string_view bytes) {
+    std::uint64_t number = 0;
+    for (const char byte : bytes) {
+        number = number << 8U | static_cast<unsigned char>(byte);
+    }
+    return number;
+}
+
 std::string valid_utf8(std::string_view bytes) {
     std::string text;
     utf8::replace_invalid(bytes.begin(), bytes.end(), std::back_inserter(text));

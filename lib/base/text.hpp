@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -16,6 +17,8 @@ std::vector<std::string_view> split(std::string_view text, char separator);
 std::string replaced(std::string_view text, std::string_view from, std::string_view to);
 std::string joined(const Words& words, std::string_view separator);
 bool is_digits(std::string_view text);
+/// The number that up to eight bytes hold, with the highest first.
+std::uint64_t big_endian(std::string_view bytes);
 
 /// Any bytes as UTF-8, with U+FFFD for those that are not.
 std::string valid_utf8(std::string_view bytes);

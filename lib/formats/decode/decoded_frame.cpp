@@ -192,9 +192,7 @@ DecodedFrame DecodedFrame::converted_like(const DecodedFrame& other) const {
     // To the formats that seedreel writes, its own conversion is used, so that a lossless copy is exact.
     const bool is_ours = is_rgb() && !has_full_range(model) && matrix_of(model).second == SWS_CS_ITU709;
     const std::string name = replaced(other.format(), "yuva", "yuv");
-    Planes planes;
-    std::copy_n(result->data, planes.data.size(), planes.data.begin());
-    std::copy_n(result->linesize, planes.stride.size(), planes.stride.begin());
+    const Planes planes = av::planes_of(*result);
     if (is_ours && name == "yuv420p" && frame_->width % 2 + frame_->height % 2 == 0) {
         to_yuv420(to_image(max_side), Rect::of(size()), planes);
     } else if (is_ours && name == "yuv444p10le") {

@@ -14,20 +14,21 @@ public:
         for (std::filesystem::directory_iterator entry(folder_, error), end; !error && entry != end;
              entry.increment(error)) {
             if (is_picture_name(entry->path())) {
-                names_.push_back(entry->path().filename());
+                const std::string name = entry->path().filename();
+                names_.emplace_back(padded(name), name);
             }
         }
         if (error || names_.empty()) {
             throw InputError(folder_.string(), error ? error.message() : "this folder holds no pictures");
         }
-        std::ranges::sort(names_, comes_before);
+        std::ranges::sort(names_);
     }
 
     std::optional<FootageFrame> next() override {
         if (position_ == names_.size()) {
             return std::nullopt;
         }
-        const std::string& name = names_[position_];
+        const std::string& name = names_[position_].second;
         FootageFrame frame;
         std::string fault;
         try {
@@ -46,9 +47,8 @@ public:
     }
 
 private:
-    /// Numbers count by their value, so 9.png comes before 10.png and 010.png alike.
-    static bool comes_before(const std::string& a, const std::string& b) { return padded(a) < padded(b); }
-
+    /// A key to sort by, in which numbers count by their value: so 9.png comes before 10.png and 010.png
+    /// alike.
     static std::string padded(std::string_view name) {
         constexpr std::string_view digits = "0123456789";
         std::string text;
@@ -62,7 +62,8 @@ private:
     }
 
     Path folder_;
-    Words names_;
+    /// Each after its padded form.
+    std::vector<std::pair<std::string, std::string>> names_;
     std::size_t position_ = 0;
 };
 

@@ -1,5 +1,7 @@
 #include "formats/decode/truncation.hpp"
 
+#include "base/text.hpp"
+
 #include <bit>
 #include <fstream>
 
@@ -21,13 +23,7 @@ public:
         return bytes;
     }
 
-    std::uint64_t big_endian(std::uint64_t at, std::size_t count) {
-        std::uint64_t number = 0;
-        for (const char byte : text(at, count)) {
-            number = number << 8U | static_cast<unsigned char>(byte);
-        }
-        return number;
-    }
+    std::uint64_t number(std::uint64_t at, std::size_t count) { return big_endian(text(at, count)); }
 
     std::uint64_t size = 0;
 
@@ -43,7 +39,7 @@ bool is_cut_mp4(FileBytes& file) {
     for (std::uint64_t at = 0, length = 8; at + 8 <= file.size && length >= 8 && boxes_left-- > 0;
          at += length) {
         const std::string type = file.text(at + 4, 4);
-        length = file.big_endian(at, 4) == 1 ? file.big_endian(at + 8, 8) : file.big_endian(at, 4);
+        length = file.number(at, 4) == 1 ? file.number(at + 8, 8) : file.number(at, 4);
         if (length > file.size - at && (type == "moov" || type == "moof" || type == "mdat")) {
             return true;
         }
@@ -58,10 +54,10 @@ bool is_cut_mp4(FileBytes& file) {
 bool is_cut_matroska(FileBytes& file) {
     std::uint64_t end = 0;
     for (int element = 0; element < 2 && end <= file.size; ++element) {
-        const auto first = static_cast<std::uint8_t>(file.big_endian(end + 4, 1) | 1U);
+        const auto first = static_cast<std::uint8_t>(file.number(end + 4, 1) | 1U);
         const auto bytes = static_cast<std::size_t>(std::countl_zero(first)) + 1;
         const std::uint64_t unknown = (std::uint64_t{1} << (7 * bytes)) - 1;
-        const std::uint64_t length = file.big_endian(end + 4, bytes) & unknown;
+        const std::uint64_t length = file.number(end + 4, bytes) & unknown;
         end += 4 + bytes + (length == unknown ? 0 : length);
     }
     return end > file.size;

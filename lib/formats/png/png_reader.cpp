@@ -1,6 +1,7 @@
 #include "formats/png/png_reader.hpp"
 
 #include "base/error.hpp"
+#include "base/text.hpp"
 #include "formats/png/keywords.hpp"
 
 #include <fmt/format.h>
@@ -46,11 +47,7 @@ private:
     void begin_chunk() {
         constexpr std::string_view own_keyword = "seedreel:";
         const std::string_view start = peek(8 + own_keyword.size());
-        left_in_chunk_ = 0;
-        for (const char byte : start.substr(0, 4)) {
-            left_in_chunk_ = left_in_chunk_ << 8U | static_cast<unsigned char>(byte);
-        }
-        left_in_chunk_ += 12;
+        left_in_chunk_ = big_endian(start.substr(0, 4)) + 12;
         const bool is_ancillary = start.size() > 8 && start[4] >= 'a' && start[4] <= 'z';
         is_dropped_ = is_ancillary && start.substr(4, 4) != "tRNS" && start.substr(8) != own_keyword;
     }

@@ -20,15 +20,16 @@ SEEDREEL_VECTOR_CODE void drop_alpha(const Color* __restrict pixels, std::uint8_
     }
 }
 
-std::string big_endian(std::size_t number) {
+std::string big_endian_word(std::size_t number) {
     return {static_cast<char>(number >> 24U), static_cast<char>(number >> 16U),
             static_cast<char>(number >> 8U), static_cast<char>(number)};
 }
 
 /// `body` is the chunk's type and its data.
 std::string chunk(const std::string& body) {
-    return big_endian(body.size() - 4) + body +
-           big_endian(crc32_gzip_refl(0, reinterpret_cast<const unsigned char*>(body.data()), body.size()));
+    return big_endian_word(body.size() - 4) + body +
+           big_endian_word(
+               crc32_gzip_refl(0, reinterpret_cast<const unsigned char*>(body.data()), body.size()));
 }
 
 std::string text_chunk(const char* keyword, const std::string& text) {

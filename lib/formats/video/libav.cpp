@@ -48,6 +48,13 @@ FramePointer make_frame(Size size, AVPixelFormat format) {
     return frame;
 }
 
+Planes planes_of(const AVFrame& frame) {
+    Planes planes;
+    std::copy_n(frame.data, planes.data.size(), planes.data.begin());
+    std::copy_n(frame.linesize, planes.stride.size(), planes.stride.begin());
+    return planes;
+}
+
 AVPixelFormat pixel_format(const Encoding& encoding) {
     if (encoding.codec == Codec::gif) {
         return AV_PIX_FMT_PAL8;

@@ -4,6 +4,7 @@
 
 #include "formats/encoding.hpp"
 #include "formats/video/libav_imports.hpp"
+#include "image/yuv.hpp"
 #include "system/file.hpp"
 
 #include <memory>
@@ -64,6 +65,7 @@ template <class T> T* allocated(T* object) {
 ReaderPointer open_local_file(const Path& path, const char* formats, std::string_view noun);
 
 FramePointer make_frame(Size size, AVPixelFormat format);
+Planes planes_of(const AVFrame& frame);
 AVPixelFormat pixel_format(const Encoding& encoding);
 AVCodecID codec_id(Codec codec);
 AVRational rational(const Fraction& number);

@@ -63,9 +63,7 @@ private:
         }
         // This copies the last picture only if the encoder still holds it.
         av::check(av::av_frame_make_writable(picture_.get()), failure_);
-        Planes planes;
-        std::copy_n(picture_->data, planes.data.size(), planes.data.begin());
-        std::copy_n(picture_->linesize, planes.stride.size(), planes.stride.begin());
+        const Planes planes = av::planes_of(*picture_);
         for (const Rect area : frame.changed_since(std::exchange(converted_, frame.id))) {
             if (traits_of(setup_.encoding.codec).is_subsampled) {
                 to_yuv420(frame.image, area, planes);
