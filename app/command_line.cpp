@@ -76,6 +76,18 @@ Arguments collect(const Command& command, const CLI::App& parser) {
     return Arguments(std::move(given));
 }
 
+/// For the command that was named, if any. The examples are no footer, since newer CLI11 wraps a footer's
+/// lines.
+std::string help_of(const CLI::App& parser) {
+    Words examples{"seedreel render pipes -o pipes.mp4", "seedreel render --help"};
+    for (const Command& command : all_commands()) {
+        if (parser.got_subcommand(command.name)) {
+            examples = command.examples;
+        }
+    }
+    return fmt::format("{}\n\nExamples:\n  {}\n", trimmed(parser.help()), joined(examples, "\n  "));
+}
+
 void withdraw_reports(const Words& words) {
     const auto command = std::ranges::find(all_commands(), words.front(), &Command::name);
     if (command == all_commands().end() || command->withdraw_reports == nullptr ||
@@ -111,7 +123,6 @@ Status run_command_line(const Words& words) {
     parser.require_subcommand(0, 1);
     for (const Command& command : all_commands()) {
         CLI::App& own = *parser.add_subcommand(command.name, command.summary);
-        own.footer("Examples:\n  " + joined(command.examples, "\n  "));
         for (const Option& option : command.options) {
             CLI::Option* declared = declare(own, option);
             if (!option.group.empty()) {
@@ -119,9 +130,8 @@ Status run_command_line(const Words& words) {
             }
         }
     }
-    parser.footer("Examples:\n  seedreel render pipes -o pipes.mp4\n  seedreel render --help");
     if (words.empty()) {
-        print_message(parser.help());
+        print_message(help_of(parser));
         return bad_input;
     }
     withdraw_reports(words);
@@ -132,7 +142,7 @@ Status run_command_line(const Words& words) {
         print(fmt::format("{}\n", version.what()));
         return done;
     } catch (const CLI::Success&) {
-        print(parser.help());
+        print(help_of(parser));
         return done;
     } catch (const CLI::ParseError& error) {
         throw InputError(fmt::format("{}; see `seedreel {}--help`", error.what(),
