@@ -138,8 +138,8 @@ SEEDREEL_VECTOR_CODE std::pair<float, float> extent(const PointValues& values, s
         low = next < low ? next : low;
         high = next > high ? next : high;
     }
-    std::pair result{low[0], high[0]};
-    for (std::size_t lane = 1; lane < lanes; ++lane) {
+    std::pair result{values[0], values[0]};
+    for (std::size_t lane = 0; lane < lanes; ++lane) {
         result = {least(result.first, low[lane]), greatest(result.second, high[lane])};
     }
     return result;
