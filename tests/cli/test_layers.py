@@ -1,3 +1,4 @@
+import os
 import re
 import shutil
 import subprocess
@@ -330,6 +331,8 @@ def test_a_jpeg_is_close_to_the_png_and_resumes():
 
 @pytest.mark.parametrize("alpha", ["", "--transparent"])
 def test_hap_holds_the_frames_and_their_alpha(alpha):
+    if "PKG_CONFIG_PATH" in os.environ and data("doctor --json")["encoders"]["hap"] == "missing":
+        pytest.skip("this FFmpeg is not Debian's, and was built without HAP")
     line = f"platform --duration 1s --fps 4 {alpha}"
     run(f"render {line} --size 160x88 --codec hap --segment 0.5 -o a.mov")
     exact, decoded = frames(line, "160x88"), decode("a.mov")
