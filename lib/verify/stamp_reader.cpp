@@ -84,7 +84,13 @@ Placement refined(const Luma& luma, Placement placement) {
 }
 
 /// If the checksum fails, the cells that are nearest to grey are tried both ways (Chase's method).
-std::optional<StampCode> code_at(const Luma& luma, const Placement& placement) {
+///
+/// A quick encoder may also paint a few whole cells wrongly. The checksum makes any two codes differ in about
+/// 17, so the `due` one is taken if it differs in far fewer. No other is: a starved encoder leaves old cells
+/// in place, and its frames come to look like earlier ones.
+std::optional<StampCode> code_at(const Luma& luma, const Placement& placement,
+                                 const std::optional<StampCode>& due) {
+    constexpr std::size_t most_wrong = 5;
     constexpr std::size_t doubtful = 5;
     const double grey = (track_level(luma, placement, 0) + track_level(luma, placement, 1)) / 2;
     CodeCells cells;
@@ -96,6 +102,7 @@ std::optional<StampCode> code_at(const Luma& luma, const Placement& placement) {
         by_certainty.emplace_back(std::abs(contrast), by_certainty.size());
     }
     std::ranges::partial_sort(by_certainty, by_certainty.begin() + doubtful);
+    const bool is_due = due && (due->cells() ^ cells).count() <= most_wrong;
     // In the order of a Gray code, each try flips one cell.
     for (unsigned attempt = 1; attempt <= 1U << doubtful; ++attempt) {
         if (const auto code = StampCode::read(cells)) {
@@ -103,12 +110,13 @@ std::optional<StampCode> code_at(const Luma& luma, const Placement& placement) {
         }
         cells.flip(by_certainty[static_cast<std::size_t>(std::countr_zero(attempt))].second);
     }
-    return std::nullopt;
+    return is_due ? due : std::nullopt;
 }
 
-std::optional<FoundStamp> read_at(const Luma& luma, const Placement& rough) {
+std::optional<FoundStamp> read_at(const Luma& luma, const Placement& rough,
+                                  const std::optional<StampCode>& due = std::nullopt) {
     const Placement placement = refined(luma, rough);
-    const auto code = code_at(luma, placement);
+    const auto code = code_at(luma, placement, due);
     return code ? std::optional(FoundStamp{*code, placement}) : std::nullopt;
 }
 
@@ -209,13 +217,17 @@ std::optional<FoundStamp> StampReader::read(const DecodedFrame& frame) {
     if (last_) {
         const Rect area =
             last_->around(stamp_middle, stamp_middle + Vec2{1, 1}, last_->turned(Rect::of(frame.size())));
-        found = read_at(luma_in(frame, area, *last_), *last_);
+        found = read_at(luma_in(frame, area, *last_), *last_, due_);
     }
     for (const bool is_transposed : {false, true}) {
         found = found ? found : search(frame, is_transposed);
     }
     if (found) {
         last_ = found->placement;
+        due_ = found->code;
+    }
+    if (due_ && ++due_->number == due_->source.frame_count) {
+        due_.reset();
     }
     return found;
 }

@@ -37,6 +37,8 @@ public:
 
 private:
     std::optional<Placement> last_;
+    /// The code that the next frame has if nothing is amiss.
+    std::optional<StampCode> due_;
 };
 
 } // namespace seedreel

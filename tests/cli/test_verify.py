@@ -111,8 +111,9 @@ def test_the_tones_begin_on_the_seconds_however_the_video_was_split():
 
 @pytest.mark.parametrize("small", ["", "-s 320x180 -crf 35"])
 @pytest.mark.parametrize("change, cause", [
-    ("colormatrix=bt709:bt601 -colorspace bt709", "by BT.601 read as BT.709"),
-    ("null -colorspace smpte170m", "by BT.709 read as BT.601"),
+    # Without setparams, FFmpeg 7 would convert to the matrix that it is told to tag.
+    ("colormatrix=bt709:bt601,setparams=colorspace=bt709 -colorspace bt709", "by BT.601 read as BT.709"),
+    ("setparams=colorspace=smpte170m -colorspace smpte170m", "by BT.709 read as BT.601"),
     ("scale=in_range=tv:out_range=pc,setrange=tv -color_range tv", "by full range read as limited"),
     ("scale=in_range=pc:out_range=tv", "by limited range read as full"),
     ("shuffleplanes=0:2:1", "U and V channels swapped"),
@@ -139,6 +140,16 @@ def test_a_fault_of_geometry_is_named(source, change, kind, words):
     [fault] = faults(source, f"-t 1 -vf {change}", "--frames 0-29")
     assert places([fault]) == [(kind, 0, 0, 29)] and words in fault["message"]
     assert faults_in("result.mp4", "--allow trim,flip,crop,stretch") == []
+
+
+@pytest.mark.parametrize("cells, expected", [(4, []), (12, ["unreadable"])])
+def test_a_few_wrong_cells_are_read_through(cells, expected):
+    # The code's fifth row begins at (195, 190), and a cell is 10 pixels wide.
+    pictures = frames("worms --stamp --duration 0.2s", "640x360").astype(np.uint8)
+    pictures[3, 190:200, 195:195 + 10 * cells, :3] ^= 255
+    write("frames.rgba", pictures.tobytes())
+    ffmpeg("-f rawvideo -s 640x360 -pix_fmt rgba -r 30 -i frames.rgba -c:v ffv1 a.mkv")
+    assert [fault["kind"] for fault in faults_in("a.mkv")] == expected
 
 
 def test_a_fault_in_part_of_a_video_is_placed(source):
@@ -203,8 +214,9 @@ def test_an_upright_video_between_bars():
     assert faults("tall.mp4", "-vf scale=-2:180,pad=320:180:-1:0 -crf 35") == []
 
 
-def test_a_frame_that_cannot_be_read_gets_no_wrong_number(source):
-    ffmpeg(f"-i {source} -vf scale=160:90,noise=alls=100:allf=t -qp 40 -an result.mp4")
+@pytest.mark.parametrize("spoiling", [",noise=alls=70:allf=t:all_seed=7 -qp 40", " -qp 50"])
+def test_a_frame_that_cannot_be_read_gets_no_wrong_number(source, spoiling):
+    ffmpeg(f"-i {source} -vf scale=160:90,noise=alls=100:allf=t{spoiling} -an result.mp4")
     report = data("verify result.mp4 --json --allow color,crop,stretch", status=1)
     assert 0 < report["frames_read"] < 120 and {each["kind"] for each in report["faults"]} == {"unreadable"}
 
