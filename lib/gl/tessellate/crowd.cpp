@@ -198,8 +198,8 @@ void add_uncovered_pieces(Polygons& polygons, const Ribbon& ribbon, PixelMask& m
 } // namespace
 
 bool Polygons::tessellate_crowd(const Shapes& shapes) {
-    // The most polygons to keep: about 100 MB.
-    constexpr std::size_t most = std::size_t{1} << 19U;
+    // The most polygons to keep: about 50 MB.
+    constexpr std::size_t most = std::size_t{1} << 18U;
     PixelMask mask(region_.size());
     Shapes made;
     for (auto shape = shapes.rbegin(); shape != shapes.rend(); ++shape) {
