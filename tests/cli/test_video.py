@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from prores import prores_faults
-from tools import CHROMIUM, ROOT, command, decode, frames, out, pixels, probe, refused, run, write
+from tools import CHROMIUM, ROOT, command, decode, ffmpeg, frames, out, pixels, probe, refused, run, write
 
 FORMATS = ["a.mp4", "a.mp4 --codec h265", "a.mp4 --codec av1", "a.webm", "a.webm --codec av1", "a.mov",
            "a.mov --codec h264", "a.gif"]
@@ -148,7 +148,7 @@ def test_an_output_holds_its_recipe(name):
 
 def test_a_file_without_a_recipe_says_so():
     run(f"render {TINY} --at 0 -o a.gif")
-    subprocess.run(["ffmpeg", "-v", "error", "-i", "a.gif", "b.png", "-pix_fmt", "yuv420p", "b.mp4"], check=True)
+    ffmpeg("-i a.gif -frames:v 1 b.png -pix_fmt yuv420p b.mp4")
     for name in ("a.gif", "b.png", "b.mp4"):
         assert "no recipe" in refused(f"info {name}")
 
