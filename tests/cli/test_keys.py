@@ -1,3 +1,4 @@
+import functools
 import re
 import tomllib
 
@@ -39,9 +40,15 @@ def scene_for(name):
     """A scene that uses the key."""
     kind = name.split(".")[0].replace("lens", "pipes") if "." in name else "worms"
     condition = re.search(r'when (\w+) is "(\w+)"', KEYS[name]["description"])
-    write("scene.toml", f'kind = "{kind}"\nsize = "96x54"\nfps = 2\nduration = 12\n')
-    scene = f"scene.toml {SETTINGS.get(name, '')}"
+    write(f"{kind}.toml", f'kind = "{kind}"\nsize = "96x54"\nfps = 2\nduration = 12\n')
+    scene = f"{kind}.toml {SETTINGS.get(name, '')}"
     return scene + (f" --set {kind}.{condition[1]}={condition[2]}" if condition else "")
+
+
+@functools.cache
+def unchanged(scene):
+    """The hashes before a key is set. Most keys start from the same few scenes."""
+    return run(f"hash {scene}").stdout
 
 
 def other_values(name):
@@ -59,7 +66,7 @@ def other_values(name):
 def test_every_key_changes_the_state_or_the_pixels(name):
     scene = scene_for(name)
     results = [run(f"hash {scene} --set", f"{name}={value}") for value in other_values(name)]
-    assert len({run(f"hash {scene}").stdout, *(result.stdout for result in results)}) == len(results) + 1
+    assert len({unchanged(scene), *(result.stdout for result in results)}) == len(results) + 1
     assert all("warning" not in result.err for result in results)
 
 
@@ -83,9 +90,9 @@ def test_a_key_that_would_be_ignored_is_reported(name):
     kind = name.split(".")[0]
     chooser, uses = re.search(r"when (\w+) is (.*?) \(", KEYS[name]["description"]).groups()
     unused = next(choice for choice in KEYS[f"{kind}.{chooser}"].get("enum", ["4x4x4"]) if choice not in uses)
-    scene = f"hash {scene_for(name)} --set {kind}.{chooser}={unused}"
-    result = run(f"{scene} --set", f"{name}={other_values(name)[0]}")
-    assert f"warning: {name} is ignored" in result.err and result.stdout == run(scene).stdout
+    scene = f"{scene_for(name)} --set {kind}.{chooser}={unused}"
+    result = run(f"hash {scene} --set", f"{name}={other_values(name)[0]}")
+    assert f"warning: {name} is ignored" in result.err and result.stdout == unchanged(scene)
 
 
 def is_number(key):

@@ -21,7 +21,8 @@ SHRUNK = f"""#!/bin/sh
 case "$*" in
 render*--stamp*) set -- "$@" --size 320x180 ;;
 render*--duration\\ 10m*) set -- "$@" --size 32x18 --fps 0.5 ;;
-render*|compare*--size*) set -- "$@" --size 64x36 ;;
+render*--frames*|render*--fps*) set -- "$@" --size 64x36 ;;
+render*|compare*--size*) set -- "$@" --size 64x36 --fps 4 ;;
 esac
 exec {shlex.quote(PROGRAM)} "$@"
 """
