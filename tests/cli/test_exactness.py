@@ -8,6 +8,7 @@ from tools import KINDS, ROOT, SCENES, data, frames, out, pixels, run, write
 PINNED = dict(line.split("\t") for line in (ROOT / "tests/goldens/hashes.tsv").read_text().splitlines())
 
 
+@pytest.mark.no_shader_cache
 @pytest.mark.parametrize("arguments", PINNED)
 def test_released_pixels_stay(arguments):
     assert " ".join(out(f"hash {arguments}").split()) == PINNED[arguments]
@@ -71,6 +72,7 @@ def test_the_frame_at_two_seconds_is_the_same_at_any_rate(kind):
     assert len({out(f"hash {kind} --size 160x90 {choice}").split(maxsplit=1)[1] for choice in choices}) == 1
 
 
+@pytest.mark.no_shader_cache
 @pytest.mark.parametrize("flags, env", [
     ("--gl egl", {}),
     ("", {"GALLIUM_OVERRIDE_CPU_CAPS": "sse2"}),
@@ -85,6 +87,7 @@ def test_the_back_end_the_cpu_and_the_environment_change_nothing(flags, env):
         assert out(f"{scene} {flags}", env=env, launcher=["env", "-u", "HOME"]) == out(scene)
 
 
+@pytest.mark.no_shader_cache
 @pytest.mark.parametrize("backend", ["auto", "egl"])
 def test_mesas_settings_in_the_home_folder_change_nothing(backend):
     write(".drirc", '<driconf><device><application name="all"><option name="force_glsl_version" value="130"/>'

@@ -14,6 +14,8 @@ import pytest
 from tools import (command, data, files, has_osmesa, measures_memory, mock, pixels, refused, run, start, wait_until,
                    write)
 
+pytestmark = pytest.mark.no_shader_cache
+
 OLD = "the earlier file"
 SCENE = "render platform --size 320x180 --duration 1s"
 WRITERS = {

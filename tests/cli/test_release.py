@@ -9,6 +9,8 @@ import numpy as np
 import pytest
 from tools import ROOT, data, decode, files, out, pixels, run
 
+pytestmark = pytest.mark.no_shader_cache
+
 RECORDS = {path.parent.name: json.loads(path.read_text()) for path in (ROOT / "tests/releases").glob("*/record.json")}
 
 

@@ -9,6 +9,8 @@ from pathlib import Path
 import pytest
 from tools import children, data, files, measures_memory, mock, out, run, start, wait_until, write
 
+pytestmark = pytest.mark.no_shader_cache
+
 ORBIT = "pipes --size 320x180 --set pipes.camera=orbit --set start=4s"
 LONG = f"{ORBIT} --duration 10m --jobs 3"
 SUITE = '[[case]]\nname = "a"\nscene = "pipes-orbit"\nsize = "640x360"\nframes = "100-299"'
