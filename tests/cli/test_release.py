@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from tools import ROOT, data, decode, files, out, pixels, run
+from tools import ROOT, data, decode, ffmpeg, files, out, pixels, run
 
 pytestmark = pytest.mark.no_shader_cache
 
@@ -15,7 +15,9 @@ RECORDS = {path.parent.name: json.loads(path.read_text()) for path in (ROOT / "t
 
 
 def each(part):
-    return pytest.mark.parametrize("release, line", [(name, line) for name in RECORDS for line in RECORDS[name][part]])
+    """Earlier records lack some parts."""
+    return pytest.mark.parametrize("release, line", [(name, line) for name, record in RECORDS.items()
+                                                     for line in record.get(part, [])])
 
 
 each_release = pytest.mark.parametrize("release", RECORDS)
@@ -29,10 +31,11 @@ def among_the_releases_files(in_an_empty_folder, release):
 def lost(shape, value, path="$"):
     """The fields of `shape` that `value` lacks, or holds with another type."""
     if isinstance(shape, dict) and isinstance(value, dict):
-        return [field for key in shape for field in lost(shape[key], value.get(key), f"{path}.{key}")]
+        return [field for key in shape for field in lost(shape[key], value.get(key, ...), f"{path}.{key}")]
     if isinstance(shape, list) and isinstance(value, list) and len(value) >= len(shape):
         return lost(shape[0], value[0], f"{path}[0]") if shape else []
-    return [] if shape == {bool: "boolean", str: "string", int: "number", float: "number"}.get(type(value)) else [path]
+    types = {bool: "boolean", str: "string", int: "number", float: "number", type(None): "null"}
+    return [] if shape == types.get(type(value)) else [path]
 
 
 def holds(new, old):
@@ -103,6 +106,23 @@ def test_a_half_finished_video_is_finished(release, steps):
         assert result["frames"] == (36 if step == "join" else 18)
     # The encoder may be of another version.
     assert abs(decode("half.mp4") - decode("videos/a.mp4")).mean() < 3 and not Path("half.mp4.parts").exists()
+
+
+@each("sound_films")
+def test_segments_are_joined_and_finished_with_their_sound(release, line):
+    assert data(f"render {line} --resume -o half.mov --json")["kept"] == 12
+    Path("full/beat.mp3").unlink()
+    run("join whole.mov")
+    heard = [ffmpeg(f"-i {video} -f s32le -") for video in ("full/sound.mov", "whole.mov", "half.mov")]
+    assert any(heard[0]) and heard[0] == heard[1] == heard[2]
+    assert np.array_equal(decode("whole.mov"), decode("full/sound.mov"))
+
+
+@pytest.mark.parametrize("release", [name for name in RECORDS if (ROOT / "tests/releases" / name / "full").exists()])
+def test_passes_are_drawn_again_from_their_recipes(release):
+    run("render full/z.exr --pass id=id.png --pass depth=z.exr --pass normal=n.exr")
+    for name in ("id.png", "z.exr", "n.exr"):
+        assert ffmpeg(f"-i {name} -f rawvideo -") == ffmpeg(f"-i full/{name} -f rawvideo -")
 
 
 @each_release
