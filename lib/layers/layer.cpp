@@ -103,6 +103,9 @@ Keys Layer::keys() {
     const Condition has_text{"the layer is a text", [this] { return text.has_value(); }};
     const Condition has_image{"the layer is an image", [this] { return image.has_value(); }};
     const Condition has_panel{"the layer is a panel", [this] { return is_panel(); }};
+    const Condition has_default_font{"the layer is a text in the default font",
+                                     [this] { return text && std::ranges::any_of(fonts, is_default_font); }};
+    const Condition is_uncropped{R"(fit is not "cover")", [this] { return !image || fit != Fit::cover; }};
     const auto side = [](double& member) { return field::real(member, 0, 20); };
     // An image or a panel has no default for these, but a text has.
     const auto or_for_text = [this](Field field, const Value& usual) {
@@ -123,7 +126,8 @@ Keys Layer::keys() {
          "The point of the layer that lies at the position"},
         {"height", keyed(or_for_text(field::optional(height, side), usual_text_height)),
          "A share of the short side: a text's font size, which defaults to 0.08, or the height of an image "
-         "or a panel"},
+         "or a panel",
+         is_uncropped},
         {"width", keyed(field::optional(width, side)), "The width, as a share of the short side", has_panel},
         {"box",
          keyed(or_for_text(field::optional(box, box_field), Value::List{usual_text_box.x, usual_text_box.y})),
@@ -134,7 +138,7 @@ Keys Layer::keys() {
         {"z", keyed(field::real(z, -1000, 1000)), "Higher layers lie in front; below 0 is behind the scene"},
         {"font", fonts_field(fonts), "The font's file, or files to fall back through", has_text},
         {"weight", field::choice(weight, {"light", "regular", "semibold", "bold", "extrabold"}),
-         "The weight of the default font", has_text},
+         "The letters' weight", has_default_font},
         {"color", keyed(field::opaque_color(color)), "The letters' colour", has_text},
         {"align", with_american_centre(field::choice(align, {"auto", "left", "centre", "right"})),
          "How lines line up; auto follows the anchor", has_text},

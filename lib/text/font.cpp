@@ -1,7 +1,10 @@
 #include "text/font.hpp"
 
 #include "base/error.hpp"
+#include "text/characters.hpp"
 
+#include <algorithm>
+#include <array>
 #include <hb-ot.h>
 #include <hb.h>
 
@@ -90,13 +93,35 @@ Font::Font(std::string bytes) : bytes_(std::move(bytes)), font_(nullptr, hb_font
     }
     font_.reset(hb_font_create(face.get()));
     unit_ = 1.0 / hb_face_get_upem(face.get());
+    has_color_ = std::ranges::any_of(std::array{"COLR", "CBDT", "sbix", "SVG"},
+                                     [&face](const char* tag) { return has_table(face.get(), tag); });
 }
 
 Font::~Font() = default;
 
-bool Font::has(char32_t character) const {
+unsigned Font::glyph_for(char32_t character) const {
     hb_codepoint_t glyph = 0;
-    return hb_font_get_nominal_glyph(handle(), character, &glyph) != 0;
+    hb_font_get_nominal_glyph(handle(), character, &glyph);
+    return glyph;
+}
+
+bool Font::can_draw(std::u32string_view cluster) const {
+    if (!has_color_ && std::ranges::all_of(cluster, [this](char32_t each) { return lists(each); })) {
+        return true;
+    }
+    const ShapingBuffer buffer(hb_buffer_create(), hb_buffer_destroy);
+    const std::vector<std::uint32_t> codes(cluster.begin(), cluster.end());
+    hb_buffer_add_utf32(buffer.get(), codes.data(), static_cast<int>(codes.size()), 0, -1);
+    hb_buffer_set_direction(buffer.get(), HB_DIRECTION_LTR);
+    hb_buffer_set_script(buffer.get(), hb_unicode_script(hb_unicode_funcs_get_default(), cluster.front()));
+    hb_shape(handle(), buffer.get(), nullptr, 0);
+    unsigned count = 0;
+    const hb_glyph_info_t* first = hb_buffer_get_glyph_infos(buffer.get(), &count);
+    const std::span glyphs(first, count);
+    // A glyph that is only in colour has an empty outline.
+    const auto has_ink = [this](const hb_glyph_info_t& glyph) { return !outline(glyph.codepoint).empty(); };
+    return std::ranges::count(glyphs, 0U, &hb_glyph_info_t::codepoint) == 0 &&
+           (!has_color_ || std::ranges::all_of(cluster, is_blank) || std::ranges::any_of(glyphs, has_ink));
 }
 
 std::vector<Curve> Font::outline(unsigned glyph) const {

@@ -1,9 +1,10 @@
 #include "text/paragraph.hpp"
 
-#include "base/error.hpp"
-#include "base/text.hpp"
+#include "text/characters.hpp"
+#include "text/font_choice.hpp"
+#include "text/line_breaks.hpp"
 
-#include <fmt/format.h>
+#include <climits>
 #include <fribidi.h>
 #include <hb.h>
 
@@ -34,91 +35,103 @@ std::vector<FriBidiLevel> embedding_levels(std::span<const std::uint32_t> text) 
     return levels;
 }
 
-std::vector<RunStyle> styles_of(std::span<const std::uint32_t> text, const Fonts& fonts) {
+std::vector<RunStyle> styles_of(std::span<const std::uint32_t> text, std::span<const Font* const> fonts) {
     const std::vector<FriBidiLevel> levels = embedding_levels(text);
     std::vector<RunStyle> styles;
-    RunStyle style{0, HB_SCRIPT_COMMON, fonts.front().get()};
-    for (const std::uint32_t character : text) {
-        // Punctuation and accents belong to the script before them, and an accent stays in its letter's font.
-        const hb_script_t script = hb_unicode_script(hb_unicode_funcs_get_default(), character);
-        style.script = script == HB_SCRIPT_COMMON || script == HB_SCRIPT_INHERITED ? style.script : script;
-        const auto font =
-            std::ranges::find_if(fonts, [character](const auto& each) { return each->has(character); });
-        if (font != fonts.end() && script != HB_SCRIPT_INHERITED) {
-            style.font = font->get();
-        }
-        style.level = static_cast<unsigned char>(levels[styles.size()]);
-        styles.push_back(style);
+    hb_script_t script = HB_SCRIPT_COMMON;
+    for (std::size_t i = 0; i < text.size(); ++i) {
+        // Punctuation and accents belong to the script before them.
+        const hb_script_t own = hb_unicode_script(hb_unicode_funcs_get_default(), text[i]);
+        script = own == HB_SCRIPT_COMMON || own == HB_SCRIPT_INHERITED ? script : own;
+        styles.push_back({static_cast<unsigned char>(levels[i]), script, fonts[i]});
     }
     return styles;
 }
 
-/// Lines break after spaces and hyphens, and between the characters of Chinese and Japanese.
-bool may_break(char32_t before, char32_t after) {
-    const auto is_ideograph = [](char32_t c) {
-        return (c >= 0x3041 && c <= 0x30fa) || (c >= 0x3400 && c <= 0x9fff);
-    };
-    const bool ends_word =
-        std::u32string_view(U" \u200b\u3000\u3001\u3002\u2013\u2014").find(before) != std::u32string::npos;
-    const bool is_hyphen = before == '-' && (after < '0' || after > '9');
-    return after != ' ' && (ends_word || is_hyphen || (is_ideograph(before) && is_ideograph(after)));
+/// Whether the first of these styles is of a script whose letters join, such as Arabic. Punctuation at the
+/// start of a paragraph counts with the script after it.
+bool is_cursive(std::span<const RunStyle> styles) {
+    constexpr std::array joining{HB_SCRIPT_ARABIC,  HB_SCRIPT_SYRIAC, HB_SCRIPT_NKO,
+                                 HB_SCRIPT_MANDAIC, HB_SCRIPT_ADLAM,  HB_SCRIPT_HANIFI_ROHINGYA};
+    const auto named =
+        std::ranges::find_if(styles, [](const RunStyle& each) { return each.script != HB_SCRIPT_COMMON; });
+    return named != styles.end() &&
+           (named->script == HB_SCRIPT_MONGOLIAN ||
+            (styles.front().level % 2 == 1 && std::ranges::count(joining, named->script) > 0));
 }
 
-[[noreturn]] void refuse_character(std::u32string_view from_cluster, const Font& font) {
-    const auto missing =
-        std::ranges::find_if(from_cluster, [&font](char32_t each) { return !font.has(each); });
-    const char32_t character = missing != from_cluster.end() ? *missing : from_cluster.front();
-    throw InputError(
-        fmt::format("the font has no glyph for {} (U+{:04X}); add a file that has it to the list in `font`",
-                    in_quotes(to_utf8({&character, 1})), static_cast<std::uint32_t>(character)));
+/// Shapes `count` characters of one style, from `first` on. The glyphs come in the order of reading.
+std::vector<Glyph> shaped_run(std::span<const std::uint32_t> text, std::size_t first, std::size_t count,
+                              const RunStyle& style, Ligatures ligatures) {
+    const ShapingBuffer owner(hb_buffer_create(), hb_buffer_destroy);
+    hb_buffer_t* buffer = owner.get();
+    const bool is_reversed = style.level % 2 == 1;
+    // No language is set: HarfBuzz would take the machine's.
+    hb_buffer_add_utf32(buffer, text.data(), static_cast<int>(text.size()), static_cast<unsigned>(first),
+                        static_cast<int>(count));
+    hb_buffer_set_direction(buffer, is_reversed ? HB_DIRECTION_RTL : HB_DIRECTION_LTR);
+    hb_buffer_set_script(buffer, style.script);
+    constexpr std::array<const char*, 2> shapers{"ot", nullptr};
+    constexpr std::array<hb_feature_t, 2> ligatures_off{
+        {{HB_TAG('l', 'i', 'g', 'a'), 0, 0, UINT_MAX}, {HB_TAG('c', 'l', 'i', 'g'), 0, 0, UINT_MAX}}};
+    hb_shape_full(style.font->handle(), buffer, ligatures_off.data(), ligatures == Ligatures::usual ? 0 : 2,
+                  shapers.data());
+    if (is_reversed) {
+        hb_buffer_reverse(buffer);
+    }
+    unsigned length = 0;
+    const hb_glyph_info_t* shaped = hb_buffer_get_glyph_infos(buffer, &length);
+    const hb_glyph_position_t* places = hb_buffer_get_glyph_positions(buffer, nullptr);
+    const double unit = style.font->unit();
+    std::vector<Glyph> glyphs;
+    glyphs.reserve(length);
+    for (unsigned i = 0; i < length; ++i) {
+        glyphs.push_back({style.font, shaped[i].codepoint, shaped[i].cluster, style.level,
+                          places[i].x_advance * unit,
+                          Vec2{places[i].x_offset * unit, -places[i].y_offset * unit}});
+    }
+    return glyphs;
+}
+
+/// HarfBuzz hides a soft hyphen. This gives it the glyph that it has at the end of a line.
+void reveal_hyphen(Glyph& glyph) {
+    if (const unsigned hyphen = glyph.font->glyph_for('-'); hyphen != 0) {
+        glyph.id = hyphen;
+        glyph.advance = hb_font_get_glyph_h_advance(glyph.font->handle(), hyphen) * glyph.font->unit();
+        glyph.is_soft_hyphen = true;
+    }
 }
 
 } // namespace
 
-Paragraph::Paragraph(std::u32string_view text, const Fonts& fonts) {
+Paragraph::Paragraph(std::u32string text, const Fonts& fonts, Ligatures ligatures) {
     if (text.empty()) {
         return;
     }
+    const std::vector<bool> starts = line_starts(text);
+    const std::vector<const Font*> chosen = choose_fonts(text, fonts);
     const std::vector<std::uint32_t> codes(text.begin(), text.end());
-    const std::vector<RunStyle> styles = styles_of(codes, fonts);
-    const std::unique_ptr<hb_buffer_t, decltype(&hb_buffer_destroy)> owner(hb_buffer_create(),
-                                                                           hb_buffer_destroy);
-    hb_buffer_t* buffer = owner.get();
-    for (auto run = styles.begin(); run != styles.end();) {
-        const auto end =
-            std::find_if(run, styles.end(), [run](const RunStyle& each) { return each != *run; });
-        const bool is_reversed = run->level % 2 == 1;
-        // No language is set: HarfBuzz would take the machine's.
-        hb_buffer_clear_contents(buffer);
-        hb_buffer_add_utf32(buffer, codes.data(), static_cast<int>(codes.size()),
-                            static_cast<unsigned>(run - styles.begin()), static_cast<int>(end - run));
-        hb_buffer_set_direction(buffer, is_reversed ? HB_DIRECTION_RTL : HB_DIRECTION_LTR);
-        hb_buffer_set_script(buffer, run->script);
-        constexpr std::array<const char*, 2> shapers{"ot", nullptr};
-        hb_shape_full(run->font->handle(), buffer, nullptr, 0, shapers.data());
-        if (is_reversed) {
-            hb_buffer_reverse(buffer);
+    const std::vector<RunStyle> styles = styles_of(codes, chosen);
+    for (std::size_t first = 0, end = 0; first < styles.size(); first = end) {
+        while (end < styles.size() && styles[end] == styles[first]) {
+            ++end;
         }
-        unsigned count = 0;
-        const hb_glyph_info_t* shaped = hb_buffer_get_glyph_infos(buffer, &count);
-        const hb_glyph_position_t* places = hb_buffer_get_glyph_positions(buffer, nullptr);
-        for (unsigned i = 0; i < count; ++i) {
-            const std::size_t cluster = shaped[i].cluster;
-            if (shaped[i].codepoint == 0) {
-                refuse_character(text.substr(cluster), *run->font);
+        const bool joins = is_cursive(std::span(styles).subspan(first));
+        for (Glyph glyph :
+             shaped_run(codes, first, end - first, styles[first], joins ? Ligatures::usual : ligatures)) {
+            const std::size_t index = glyph.cluster;
+            // HarfBuzz leaves some parts of a conjunct in clusters of their own.
+            const bool continues = !glyphs.empty() && (index == 0 || index == glyphs.back().cluster ||
+                                                       continues_cluster(text[index - 1], text[index]));
+            glyph.cluster = continues ? glyphs.back().cluster : index;
+            glyph.is_space = text[index] == ' ';
+            glyph.may_start_line = !glyphs.empty() && !continues && starts[index];
+            glyph.takes_tracking = !joins && !is_invisible(text[glyph.cluster]);
+            if (text[index] == soft_hyphen && index + 1 < text.size() && starts[index + 1]) {
+                reveal_hyphen(glyph);
             }
-            const double unit = run->font->unit();
-            const bool starts_cluster = !glyphs.empty() && glyphs.back().cluster != cluster;
-            glyphs.push_back({run->font,
-                              shaped[i].codepoint,
-                              cluster,
-                              run->level,
-                              places[i].x_advance * unit,
-                              {places[i].x_offset * unit, -places[i].y_offset * unit},
-                              text[cluster] == ' ',
-                              starts_cluster && cluster > 0 && may_break(text[cluster - 1], text[cluster])});
+            glyphs.push_back(glyph);
         }
-        run = end;
     }
 }
 

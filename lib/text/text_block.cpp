@@ -1,6 +1,7 @@
 #include "text/text_block.hpp"
 
 #include "base/text.hpp"
+#include "text/characters.hpp"
 
 namespace seedreel {
 namespace {
@@ -8,9 +9,15 @@ namespace {
 /// In ems: the room above the first line's capitals and below the last line's baseline.
 constexpr double block_margin = 0.25;
 
-/// Letter spacing goes after each glyph that has a width, except in scripts whose letters may join.
-double advance_of(const Glyph& glyph, double tracking) {
-    return glyph.advance + (glyph.advance > 0 && glyph.level % 2 == 0 ? tracking : 0);
+/// How far the pen moves over a glyph that is followed by `next`, which may be `end`. Tracking goes after
+/// whole clusters.
+template <class Iterator> double advance_before(Iterator next, Iterator end, double tracking) {
+    const Glyph& glyph = *std::prev(next);
+    if (glyph.is_soft_hyphen) {
+        return 0;
+    }
+    const bool ends_cluster = next == end || next->cluster != glyph.cluster;
+    return glyph.advance + (ends_cluster && glyph.takes_tracking ? tracking : 0);
 }
 
 /// In ems.
@@ -34,7 +41,7 @@ std::vector<TextLine> wrapped(std::span<const Paragraph> paragraphs, double widt
                 if (!glyph->is_space) {
                     longer = {{start, glyph + 1}, pen + glyph->advance};
                 }
-                pen += advance_of(*glyph, tracking);
+                pen += advance_before(glyph + 1, glyphs.end(), tracking);
             }
             if (longer.width > width && word != start) {
                 lines.emplace_back();
@@ -47,6 +54,16 @@ std::vector<TextLine> wrapped(std::span<const Paragraph> paragraphs, double widt
         }
     }
     return lines;
+}
+
+/// A soft hyphen is a real one at the line's end, and nothing elsewhere.
+std::vector<Glyph> shown_glyphs(const TextLine& line) {
+    std::vector<Glyph> glyphs(line.glyphs.begin(), line.glyphs.end());
+    if (!glyphs.empty()) {
+        glyphs.back().is_soft_hyphen = false;
+    }
+    std::erase_if(glyphs, [](const Glyph& glyph) { return glyph.is_soft_hyphen; });
+    return glyphs;
 }
 
 double widest(const std::vector<TextLine>& lines) {
@@ -64,11 +81,14 @@ void TextLayout::place(Vec2 corner, double scale) {
 }
 
 TextBlock::TextBlock(std::string_view text, Fonts fonts) : fonts_(std::move(fonts)) {
-    const std::string plain = replaced(replaced(replaced(text, "\r\n", "\n"), "\r", "\n"), "\t", " ");
+    std::u32string plain = to_utf32(replaced(replaced(text, "\r\n", "\n"), "\t", " "));
+    std::ranges::replace_if(plain, is_line_end, U'\n');
     // A multi-line string of TOML ends in a line end.
-    for (const std::string_view line :
-         split(std::string_view(plain).substr(0, plain.find_last_not_of('\n') + 1), '\n')) {
-        paragraphs_.emplace_back(to_utf32(line), fonts_);
+    plain.erase(plain.find_last_not_of('\n') + 1);
+    for (std::size_t start = 0, end = 0; start <= plain.size(); start = end + 1) {
+        end = std::min(plain.find('\n', start), plain.size());
+        paragraphs_.emplace_back(plain.substr(start, end - start), fonts_, Ligatures::usual);
+        tracked_paragraphs_.emplace_back(plain.substr(start, end - start), fonts_, Ligatures::only_required);
     }
 }
 
@@ -78,7 +98,8 @@ TextLayout TextBlock::lay_out(const TextStyle& style) const {
         return capitals + 2 * block_margin + static_cast<double>(lines - 1) * style.line_height;
     };
     const auto lines_in = [&](double width) {
-        return wrapped(paragraphs_, style.wraps ? width : 1e18, style.tracking);
+        return wrapped(style.tracking == 0 ? paragraphs_ : tracked_paragraphs_, style.wraps ? width : 1e18,
+                       style.tracking);
     };
     const auto overflows = [&](double size) {
         const std::vector<TextLine> lines = lines_in(style.box.x / size);
@@ -96,14 +117,15 @@ TextLayout TextBlock::lay_out(const TextStyle& style) const {
     double baseline = block_margin + capitals;
     for (const TextLine& line : lines) {
         Vec2 pen{(width - line.width) * style.align, baseline};
-        for (const Glyph& glyph : in_visual_order(line.glyphs)) {
-            for (Curve curve : glyph.font->outline(glyph.id)) {
+        const std::vector<Glyph> glyphs = in_visual_order(shown_glyphs(line));
+        for (auto glyph = glyphs.begin(); glyph != glyphs.end(); ++glyph) {
+            for (Curve curve : glyph->font->outline(glyph->id)) {
                 for (Vec2& point : curve) {
-                    point = (point + pen + glyph.offset) * size;
+                    point = (point + pen + glyph->offset) * size;
                 }
                 layout.curves.push_back(curve);
             }
-            pen.x += advance_of(glyph, style.tracking);
+            pen.x += advance_before(glyph + 1, glyphs.end(), style.tracking);
         }
         baseline += style.line_height;
     }

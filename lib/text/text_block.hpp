@@ -38,9 +38,13 @@ public:
     /// Wraps the text into lines of even length, and shrinks it until they fit the box. No word is split.
     [[nodiscard]] TextLayout lay_out(const TextStyle& style) const;
 
+    [[nodiscard]] const Fonts& fonts() const { return fonts_; }
+
 private:
     Fonts fonts_;
+    /// The text is shaped twice, since keyframes may change its tracking.
     std::vector<Paragraph> paragraphs_;
+    std::vector<Paragraph> tracked_paragraphs_;
 };
 
 } // namespace seedreel

@@ -1,0 +1,49 @@
+#include "text/characters.hpp"
+
+#include <hb.h>
+
+namespace seedreel {
+namespace {
+
+hb_unicode_general_category_t category_of(char32_t character) {
+    return hb_unicode_general_category(hb_unicode_funcs_get_default(), character);
+}
+
+bool is_between(char32_t character, char32_t first, char32_t last) {
+    return character >= first && character <= last;
+}
+
+bool is_selector(char32_t character) {
+    return is_between(character, 0xfe00, 0xfe0f) || is_between(character, 0xe0020, 0xe01ef);
+}
+
+} // namespace
+
+bool is_invisible(char32_t character) {
+    return category_of(character) == HB_UNICODE_GENERAL_CATEGORY_FORMAT || is_selector(character);
+}
+
+bool is_blank(char32_t character) {
+    return category_of(character) == HB_UNICODE_GENERAL_CATEGORY_SPACE_SEPARATOR || is_invisible(character);
+}
+
+bool is_attached(char32_t character) {
+    const hb_unicode_general_category_t category = category_of(character);
+    const bool is_skin_tone = is_between(character, 0x1f3fb, 0x1f3ff);
+    // The two joiners, the vowel "am" of Thai and Lao, and the voicing marks of narrow katakana.
+    constexpr std::u32string_view others = U"\u200c\u200d\u0e33\u0eb3\uff9e\uff9f";
+    return category == HB_UNICODE_GENERAL_CATEGORY_NON_SPACING_MARK ||
+           category == HB_UNICODE_GENERAL_CATEGORY_SPACING_MARK ||
+           category == HB_UNICODE_GENERAL_CATEGORY_ENCLOSING_MARK || is_skin_tone || is_selector(character) ||
+           is_one_of(character, others);
+}
+
+bool continues_cluster(char32_t before, char32_t after) {
+    // The signs that tie two consonants into a conjunct, from Devanagari to Khmer.
+    constexpr std::u32string_view viramas = U"\u094d\u09cd\u0acd\u0b4d\u0c4d\u0ccd\u0d4d\u1039\u17d2";
+    return is_attached(after) ||
+           (is_one_of(before, viramas) && category_of(after) == HB_UNICODE_GENERAL_CATEGORY_OTHER_LETTER) ||
+           (before == zero_width_joiner && category_of(after) == HB_UNICODE_GENERAL_CATEGORY_OTHER_SYMBOL);
+}
+
+} // namespace seedreel
