@@ -3,6 +3,7 @@
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "params/value.hpp"
+#include "system/inputs.hpp"
 
 #include <map>
 
@@ -71,8 +72,9 @@ struct Command {
     Words examples;
     Status (*run)(const Arguments&);
     /// Removes the reports that an earlier run left where this one is asked to write its own. It is called
-    /// even if the command line is wrong, with the flags that can be made out.
-    void (*withdraw_reports)(const Arguments&) = nullptr;
+    /// when the command fails, even for a wrong command line, with the flags and the inputs that can be made
+    /// out.
+    void (*withdraw_reports)(const Arguments&, const Inputs&) = nullptr;
 };
 
 const std::vector<Command>& all_commands();

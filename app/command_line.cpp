@@ -90,8 +90,7 @@ std::string help_of(const CLI::App& parser) {
 
 void withdraw_reports(const Words& words) {
     const auto command = std::ranges::find(all_commands(), words.front(), &Command::name);
-    if (command == all_commands().end() || command->withdraw_reports == nullptr ||
-        std::ranges::count(words, "--help") + std::ranges::count(words, "-h") > 0) {
+    if (command == all_commands().end() || command->withdraw_reports == nullptr) {
         return;
     }
     std::map<std::string, Words> given;
@@ -102,20 +101,11 @@ void withdraw_reports(const Words& words) {
                                                                                  : word[1]);
         }
     }
-    command->withdraw_reports(Arguments(std::move(given)));
+    command->withdraw_reports(Arguments(std::move(given)),
+                              Inputs(std::vector<Path>(words.begin(), words.end())));
 }
 
-} // namespace
-
-const std::vector<Command>& all_commands() {
-    static const std::vector<Command> commands{
-        render_command(), hash_command(), export_command(), check_command(),   compare_command(),
-        verify_command(), join_command(), list_command(),   init_command(),    validate_command(),
-        schema_command(), info_command(), doctor_command(), generate_command()};
-    return commands;
-}
-
-Status run_command_line(const Words& words) {
+Status parse_and_run(const Words& words) {
     CLI::App parser("Renders seeded worms, pipes and platform scenes to PNG and video, with the same pixels "
                     "on every machine.",
                     "seedreel");
@@ -134,7 +124,6 @@ Status run_command_line(const Words& words) {
         print_message(help_of(parser));
         return bad_input;
     }
-    withdraw_reports(words);
     check_words(words);
     try {
         parser.parse(Words(words.rbegin(), words.rend()));
@@ -154,6 +143,27 @@ Status run_command_line(const Words& words) {
         }
     }
     throw InputError("name a command; see `seedreel --help`");
+}
+
+} // namespace
+
+const std::vector<Command>& all_commands() {
+    static const std::vector<Command> commands{
+        render_command(), hash_command(), export_command(), check_command(),   compare_command(),
+        verify_command(), join_command(), list_command(),   init_command(),    validate_command(),
+        schema_command(), info_command(), doctor_command(), generate_command()};
+    return commands;
+}
+
+Status run_command_line(const Words& words) {
+    try {
+        return parse_and_run(words);
+    } catch (...) {
+        if (!words.empty()) {
+            withdraw_reports(words);
+        }
+        throw;
+    }
 }
 
 } // namespace seedreel::app

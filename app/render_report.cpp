@@ -70,6 +70,7 @@ void print_estimate(const Batch& batch, WorkerPool& workers, bool json) {
         print(to_json(Value::Table{{"scene", scene.recipe()},
                                    {"seed_text", std::to_string(scene.settings.seed)},
                                    {"frames", batch.frame_count()},
+                                   {"kept", guess.kept},
                                    {"seeds", batch.jobs.size()},
                                    {"rows", batch.plans.size()},
                                    {"outputs", outputs},
@@ -79,6 +80,10 @@ void print_estimate(const Batch& batch, WorkerPool& workers, bool json) {
     std::string text =
         fmt::format("{}\n# frames: {}, from {}\n", to_toml_file(scene.recipe()), batch.frame_count(),
                     counted(batch.jobs.size(), batch.plans.size() > 1 ? "job" : "seed"));
+    if (batch.request().resume) {
+        text += fmt::format("# kept: {} of them, which leaves {} to draw\n", guess.kept,
+                            batch.frame_count() - guess.kept);
+    }
     for (auto bytes = guess.bytes.begin(); const Files& files : files_of(batch)) {
         text += fmt::format("# output: {}, about {}\n", printable(files.text()), bytes_text(*bytes++));
     }
@@ -86,10 +91,21 @@ void print_estimate(const Batch& batch, WorkerPool& workers, bool json) {
 }
 
 void print_outcome(const Batch& batch, const WorkerPool& workers, const ProgressCounts& counts,
-                   const Arguments& arguments) {
+                   std::span<const Redone> redone, const Arguments& arguments) {
+    Value::List redone_items;
+    for (const auto& [path, cause] : redone) {
+        redone_items.emplace_back(Value::Table{{"path", path.string()}, {"cause", cause}});
+        // On a first run, everything is new.
+        if (!cause.empty() || counts.kept > 0) {
+            say(arguments, cause.empty()
+                               ? "made " + path.string()
+                               : fmt::format("redid {}, whose recipe changed: {}", path.string(), cause));
+        }
+    }
     if (arguments.has("--json")) {
         print(to_json(Value::Table{{"frames", counts.drawn.load()},
                                    {"kept", counts.kept.load()},
+                                   {"redone", redone_items},
                                    {"seeds", batch.jobs.size()},
                                    {"rows", batch.plans.size()},
                                    {"outputs", outputs_value(batch)},

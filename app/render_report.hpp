@@ -11,6 +11,6 @@ namespace seedreel::app {
 void print_estimate(const Batch& batch, WorkerPool& workers, bool json);
 
 void print_outcome(const Batch& batch, const WorkerPool& workers, const ProgressCounts& counts,
-                   const Arguments& arguments);
+                   std::span<const Redone> redone, const Arguments& arguments);
 
 } // namespace seedreel::app

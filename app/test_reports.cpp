@@ -1,13 +1,33 @@
 #include "test_reports.hpp"
 
-#include "batch/names.hpp"
 #include "console.hpp"
 #include "flags.hpp"
+#include "formats/decode/footage.hpp"
+#include "golden/difference.hpp"
 #include "system/pending_file.hpp"
 
 #include <fmt/format.h>
 
 namespace seedreel::app {
+
+namespace {
+
+/// A folder stands for the pictures in it and below it.
+Inputs inputs_among(std::span<const Path> tested) {
+    Inputs inputs(tested);
+    for (const Path& folder : tested) {
+        std::error_code error;
+        for (std::filesystem::recursive_directory_iterator entry(folder, error), end; !error && entry != end;
+             entry.increment(error)) {
+            if (is_picture_name(entry->path())) {
+                inputs.add(entry->path());
+            }
+        }
+    }
+    return inputs;
+}
+
+} // namespace
 
 Options test_report_flags() {
     return Options{{"--report", "DIR", "Writes index.html and its pictures there"},
@@ -26,23 +46,37 @@ std::vector<Path> report_files(const Arguments& arguments) {
     return files;
 }
 
-void prepare_report_files(const Arguments& arguments, std::span<const Path> inputs) {
-    for (const Path& output : report_files(arguments)) {
-        require_safe_output(output, inputs);
-        for (const Path& input : inputs) {
-            if (output.filename() == "index.html" &&
-                resolved(output).native().starts_with((resolved(input) / "").native())) {
-                throw InputError(output.string(),
-                                 "this is inside a folder that is being tested; write the report elsewhere");
-            }
+void prepare_reports(const Arguments& arguments, std::span<const Path> tested, const Path& other_output) {
+    const Inputs inputs = inputs_among(tested);
+    withdraw_test_reports(arguments, inputs);
+    std::vector<Path> outputs = report_files(arguments);
+    if (!other_output.empty()) {
+        outputs.push_back(other_output);
+    }
+    for (const Path& output : outputs) {
+        inputs.require_apart(output);
+        if (std::ranges::count(outputs, resolved(output), resolved) > 1) {
+            throw InputError(output.string(), "two outputs would collide on this name; give each its own");
         }
+        // The next run would take such a picture, or those of a page, for inputs.
+        const bool has_pictures = output.filename() == "index.html" || is_picture_name(output);
+        if (has_pictures && std::ranges::any_of(tested, [&](const Path& folder) {
+                std::error_code error;
+                return std::filesystem::is_directory(folder, error) && lies_in(output, folder);
+            })) {
+            throw InputError(output.string(),
+                             "this is inside a folder that is being tested; write the report elsewhere");
+        }
+    }
+    if (arguments.has("--report")) {
+        inputs.require_apart(arguments.text("--report"), is_report_picture_name);
     }
     std::ranges::for_each(report_files(arguments), require_writable);
 }
 
-void withdraw_test_reports(const Arguments& arguments) {
+void withdraw_test_reports(const Arguments& arguments, const Inputs& inputs) {
     if (arguments.has("--report")) {
-        withdraw_html_report(arguments.text("--report"));
+        withdraw_html_report(arguments.text("--report"), inputs);
     }
     withdraw_junit_report(arguments.text("--junit"));
 }

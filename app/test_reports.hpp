@@ -11,10 +11,14 @@ Options test_report_flags();
 
 /// The files that the flags name.
 std::vector<Path> report_files(const Arguments& arguments);
-/// Throws an InputError if one of them is an input or lies in a folder that is, and a MachineError if it
-/// cannot be written.
-void prepare_report_files(const Arguments& arguments, std::span<const Path> inputs);
-void withdraw_test_reports(const Arguments& arguments);
+
+/// Clears the way for the reports. `tested` are the files and the folders of pictures that the command reads.
+/// Throws an InputError if a report or `other_output` would replace one or lie among them, and a MachineError
+/// if a report cannot be written.
+void prepare_reports(const Arguments& arguments, std::span<const Path> tested, const Path& other_output = {});
+
+/// Removes the reports that an earlier run left, except for pictures that are now inputs.
+void withdraw_test_reports(const Arguments& arguments, const Inputs& inputs);
 
 /// Prints the first `most` failures of each test.
 void print_failures(const Report& report, std::size_t most);

@@ -1,9 +1,7 @@
-#include "batch/names.hpp"
 #include "console.hpp"
 #include "flags.hpp"
 #include "golden/suite_result.hpp"
 #include "kinds/registry.hpp"
-#include "system/pending_file.hpp"
 #include "test_reports.hpp"
 
 #include <fmt/format.h>
@@ -29,14 +27,15 @@ void keep_matching(Suite& suite, const Words& globs) {
     }
 }
 
-void check_outputs(const Suite& suite, const std::vector<Path>& outputs) {
-    const Path goldens = resolved(suite.golden_folder()) / "";
-    for (const Path& output : outputs) {
-        require_safe_output(output, suite.inputs);
-        if (resolved(output).native().starts_with(goldens.native())) {
+void prepare_outputs(const Suite& suite, const Arguments& arguments) {
+    std::vector<Path> tested = suite.inputs;
+    tested.push_back(suite.golden_folder());
+    for (const Path& output : report_files(arguments)) {
+        if (lies_in(output, suite.golden_folder())) {
             throw InputError(output.string(), "this is inside the golden folder; write reports elsewhere");
         }
     }
+    prepare_reports(arguments, tested);
 }
 
 void check_other_suites(const Suite& suite, const OtherSuites& others, const Arguments& arguments) {
@@ -82,6 +81,7 @@ Status run_check(const Arguments& arguments) {
     Diagnostics warnings;
     Suite suite = Suite::load(arguments.text("SUITE"), all_kinds(), warnings, assets_from(arguments));
     flush_warnings(warnings);
+    prepare_outputs(suite, arguments);
     OtherSuites others(suite);
     SuiteResult results{suite.path.filename(), {}, find_orphans(suite, others), arguments.has("--prune")};
     check_other_suites(suite, others, arguments);
@@ -89,11 +89,9 @@ Status run_check(const Arguments& arguments) {
         keep_matching(suite, arguments.all("--only"));
     }
     const CheckOptions options{arguments.has("--update"), arguments.text("--report"), all_kinds()};
-    check_outputs(suite, report_files(arguments));
 
     WorkerPool workers = workers_for(suite, resources_from(arguments));
     workers.require_mesa();
-    std::ranges::for_each(report_files(arguments), require_writable);
     results.cases = check_suite(suite, options, workers);
     if (results.pruned) {
         prune(results.orphans);

@@ -1,7 +1,7 @@
-#include "batch/names.hpp"
 #include "console.hpp"
 #include "flags.hpp"
 #include "formats/png/png_writer.hpp"
+#include "golden/difference.hpp"
 #include "golden/folder_comparison.hpp"
 #include "golden/video_comparison.hpp"
 #include "render/frame_source.hpp"
@@ -35,6 +35,17 @@ InputType type_of_input(const Path& path) {
                : InputType::video;
 }
 
+Rect read_area(const Value& value) {
+    const auto parts = split(*value.as<std::string>(), ',');
+    if (parts.size() != 4) {
+        throw InputError(fmt::format("expected X,Y,W,H in pixels, such as 0,0,200,40, not {}", shown(value)));
+    }
+    const auto number = [&parts](std::size_t index, int least) {
+        return static_cast<int>(read_integer(trimmed(parts[index]), least, max_side));
+    };
+    return Rect::of({number(2, 1), number(3, 1)}).moved(number(0, 0), number(1, 0));
+}
+
 Tolerance tolerance_from(const Arguments& arguments) {
     const auto up_to = [&](const char* flag, std::int64_t most) {
         return arguments.read(flag, [most](const Value& value) { return read_integer(value, 0, most); })
@@ -43,8 +54,18 @@ Tolerance tolerance_from(const Arguments& arguments) {
     const auto real_up_to = [&](const char* flag, double most) {
         return arguments.read(flag, [most](const Value& value) { return read_real(value, 0, most); });
     };
-    const Tolerance tolerance{static_cast<int>(up_to("--tolerance", 255)), up_to("--max-pixels", max_pixels),
-                              real_up_to("--min-psnr", 200), real_up_to("--min-ssim", 1)};
+    Tolerance tolerance{.levels = static_cast<int>(up_to("--tolerance", 255)),
+                        .min_psnr = real_up_to("--min-psnr", 200),
+                        .min_ssim = real_up_to("--min-ssim", 1)};
+    if (const std::string most = arguments.text("--max-pixels"); most.ends_with('%')) {
+        tolerance.max_percent = located(
+            "--max-pixels", [&] { return read_real(trimmed(most.substr(0, most.size() - 1)), 0, 100); });
+    } else {
+        tolerance.max_pixels = up_to("--max-pixels", max_pixels);
+    }
+    for (const std::string& area : arguments.all("--ignore")) {
+        tolerance.ignored.push_back(located("--ignore", [&] { return read_area(area); }));
+    }
     if (tolerance.is_by_similarity() && (arguments.has("--tolerance") || arguments.has("--max-pixels"))) {
         throw InputError(
             "--min-psnr and --min-ssim take the place of --tolerance and --max-pixels; give one kind");
@@ -52,47 +73,69 @@ Tolerance tolerance_from(const Arguments& arguments) {
     return tolerance;
 }
 
-Status compare_two_pictures(const Sides& paths, Tolerance tolerance, const Arguments& arguments) {
-    const Path diff = arguments.text("--diff");
-    if (!diff.empty()) {
-        require_safe_output(diff, paths);
-    }
+/// Only PNG and JPEG can come through a pipe.
+Picture read_still(const Path& path) {
+    return is_picture_name(path) && !start_of_file(path, 1).empty() ? read_any_picture(path)
+                                                                    : read_picture(path);
+}
+
+Status compare_two_pictures(const Sides& paths, const Tolerance& tolerance, const Arguments& arguments) {
+    const bool updates = arguments.has("--update");
     Picture expected;
     Picture actual;
     Diagnostics errors;
-    attempt(errors, {}, [&] { expected = read_picture(paths[0]); });
-    attempt(errors, {}, [&] { actual = read_picture(paths[1]); });
+    Diagnostics mended;
+    const bool has_expected =
+        attempt(updates ? mended : errors, {}, [&] { expected = read_still(paths[0]); });
+    attempt(errors, {}, [&] { actual = read_still(paths[1]); });
     throw_if_any(errors);
     const Comparison comparison = Comparison::measured(expected, actual, tolerance);
-    if (!diff.empty()) {
-        write_file(diff, PngWriter(false).encode(difference_image(expected, actual, tolerance)));
+    if (arguments.has("--diff")) {
+        write_file(arguments.text("--diff"),
+                   PngWriter(false).encode(difference_image(expected, actual, tolerance)));
     }
-    Report report{paths[1], comparison.text(), {{paths[1].filename()}}};
+    Report report{paths[1], has_expected ? comparison.text() : "the picture is new", {{paths[1].filename()}}};
+    Value json = comparison.value();
     if (!comparison.passes()) {
-        report.tests.front().findings.push_back(
-            {"different", comparison.text(), std::nullopt, paths[0], "", "case0", true});
+        report.tests.front().findings.push_back({updates ? "updated" : "different", report.summary,
+                                                 std::nullopt, paths[0], "", "case0", has_expected,
+                                                 !updates});
         if (const Path folder = arguments.text("--report"); !folder.empty()) {
-            write_report_pictures(folder / "case0", actual, &expected, tolerance);
+            write_report_pictures(folder / "case0", actual, has_expected ? &expected : nullptr, tolerance);
+        }
+        if (updates) {
+            Inputs({&paths[1], 1}).require_apart(paths[0]);
+            copy_whole_file(paths[1], paths[0]);
+            say(arguments, "updated " + paths[0].string());
+            json["updated"] = true;
         }
     }
     if (arguments.has("--json")) {
-        print(to_json(comparison.value()));
+        print(to_json(json));
     }
     return conclude(report, arguments);
 }
 
-Status compare_two_folders(const Sides& paths, Tolerance tolerance, const Arguments& arguments) {
+Status compare_two_folders(const Sides& paths, const Tolerance& tolerance, const Arguments& arguments) {
     Diagnostics warnings;
-    const SuiteResult result = compare_folders(paths[0], paths[1], tolerance, arguments.text("--report"),
-                                               jobs_from(arguments), warnings);
+    SuiteResult result = compare_folders(paths[0], paths[1], tolerance, arguments.text("--report"),
+                                         jobs_from(arguments), warnings);
+    if (arguments.has("--update")) {
+        update_expected(paths[0], paths[1], result, warnings);
+    }
     flush_warnings(warnings);
     Report report = report_of(result);
     Value json = json_report(result);
     if (const Similarity overall = overall_similarity(result); overall.is_measured()) {
-        report.summary += "; overall " + Tolerance().text_of(overall);
+        report.summary += "; overall " + similarity_text(overall);
         std::ranges::move(similarity_fields(overall), std::back_inserter(*json.as<Value::Table>()));
     }
     print_failures(report, 1);
+    for (const CaseResult& each : result.cases) {
+        if (each.outcomes.front().status == Outcome::Status::updated) {
+            say(arguments, "updated " + each.outcomes.front().golden.string());
+        }
+    }
     if (arguments.has("--json")) {
         print(to_json(json));
     }
@@ -100,9 +143,8 @@ Status compare_two_folders(const Sides& paths, Tolerance tolerance, const Argume
 }
 
 /// Calls `use` with each frame of a scene.
-void draw_scene(const Path& name, const Arguments& arguments,
+void draw_scene(const Scene& scene, const Arguments& arguments,
                 const std::function<void(const FootageFrame&)>& use) {
-    const Scene scene = load(Source::open(name), arguments);
     const Selection selection = selection_from(arguments, scene).value_or(Selection(scene));
     WorkerPool workers({scene}, resources_from(arguments), selection.count());
     FrameSource(workers).draw({0, scene.settings.seed, selection, {0, selection.count()}},
@@ -114,9 +156,10 @@ void draw_scene(const Path& name, const Arguments& arguments,
                               });
 }
 
-/// `leader` is the side that is a scene, if one is. Each of its frames is paired with the other side's next.
-Status compare_frames(const Sides& paths, std::size_t leader, Tolerance tolerance,
-                      const Arguments& arguments) {
+/// `leader` is the side that is the scene, if there is one. Each of its frames is paired with the other
+/// side's next.
+Status compare_frames(const Sides& paths, std::size_t leader, const std::optional<Scene>& scene,
+                      const Tolerance& tolerance, const Arguments& arguments) {
     const bool json = arguments.has("--json");
     bool has_begun = false;
     const auto separator = [&has_begun] {
@@ -126,10 +169,11 @@ Status compare_frames(const Sides& paths, std::size_t leader, Tolerance toleranc
         if (json) {
             print(fmt::format("{}{}", separator(), trimmed(to_json(frame.value()))));
         } else if (!arguments.has("--quiet")) {
-            print(fmt::format("{} {:.3f} {:.6f}\n", frame.position, frame.similarity.psnr(),
-                              frame.similarity.ssim()));
+            const Similarity& similarity = frame.measures.similarity;
+            print(fmt::format("{} {:.3f} {:.6f}\n", frame.position, similarity.psnr(), similarity.ssim()));
         }
     });
+
     // No decoder starts its threads before its first frame, so workers can still be forked after this.
     const auto follower = open_footage(paths[1 - leader], jobs_from(arguments));
     const auto pair_with = [&](const FootageFrame* own) {
@@ -140,8 +184,8 @@ Status compare_frames(const Sides& paths, std::size_t leader, Tolerance toleranc
         comparison.add(frames[0], frames[1]);
         return other.has_value();
     };
-    if (type_of_input(paths[leader]) == InputType::scene) {
-        draw_scene(paths[leader], arguments, [&](const FootageFrame& frame) { pair_with(&frame); });
+    if (scene) {
+        draw_scene(*scene, arguments, [&](const FootageFrame& frame) { pair_with(&frame); });
     } else {
         const auto footage = open_footage(paths[leader], jobs_from(arguments));
         while (const auto frame = footage->next()) {
@@ -156,17 +200,55 @@ Status compare_frames(const Sides& paths, std::size_t leader, Tolerance toleranc
     if (json) {
         print(fmt::format("{}\n], {}", has_begun ? "" : separator(), to_json(comparison.fields()).substr(1)));
     }
+    for (const std::string& warning : comparison.warnings()) {
+        print_diagnostics({{paths[1].string(), warning}}, "warning");
+    }
     const Report report = comparison.report(paths[1], arguments.text("--report"));
     print_failures(report, 10);
     return conclude(report, arguments);
 }
 
+/// What both sides are, for an update: pictures or folders. EXPECTED may be missing.
+InputType type_to_update(const Sides& paths) {
+    std::error_code error;
+    const auto type_of = [](const Path& path) {
+        const InputType type = type_of_input(path);
+        return type == InputType::video && is_picture_name(path) ? InputType::picture : type;
+    };
+    const InputType type = type_of(paths[1]);
+    const bool is_new = !std::filesystem::exists(paths[0], error) && type_of(paths[0]) != InputType::scene;
+    const bool is_new_folder = is_new && type == InputType::folder && !paths[0].has_extension();
+    if (type == InputType::video || type == InputType::scene ||
+        (type_of(paths[0]) != type && !is_new_folder)) {
+        throw InputError("--update",
+                         "this is for two pictures or two folders, and not for a video or a scene");
+    }
+    if (type == InputType::folder && (lies_in(paths[0], paths[1]) || lies_in(paths[1], paths[0]))) {
+        throw InputError("--update", "one folder lies in the other, so an output would also be an input");
+    }
+    const auto format_of = [](const Path& path) {
+        return replaced(replaced(extension_of(path), "jpeg", "jpg"), "tiff", "tif");
+    };
+    if (type == InputType::picture && (format_of(paths[0]) != format_of(paths[1]) ||
+                                       std::filesystem::is_other(paths[1], error) || paths[1] == "-")) {
+        throw InputError("--update",
+                         "this copies a file, so both pictures must be plain files of one format");
+    }
+    return type;
+}
+
 Status run_compare(const Arguments& arguments) {
     const Tolerance tolerance = tolerance_from(arguments);
     const Sides paths{arguments.text("EXPECTED"), arguments.text("ACTUAL")};
-    const std::array types{type_of_input(paths[0]), type_of_input(paths[1])};
+    std::array types{type_of_input(paths[0]), type_of_input(paths[1])};
+    if (arguments.has("--update")) {
+        types.fill(type_to_update(paths));
+    }
     const auto count = [&types](InputType type) { return std::ranges::count(types, type); };
-    const bool is_still = count(InputType::picture) > 0 && count(InputType::scene) == 0;
+    // Two stills that only libav reads are videos of one frame, unless a flag needs them to be pictures.
+    const bool is_still = count(InputType::scene) == 0 &&
+                          (count(InputType::picture) > 0 ||
+                           (arguments.has("--diff") && std::ranges::all_of(paths, is_picture_name)));
     if (count(InputType::scene) == 2) {
         throw InputError("both are scenes; render one of them, or compare their hashes");
     }
@@ -180,13 +262,19 @@ Status run_compare(const Arguments& arguments) {
         throw InputError("--diff",
                          "this is for two pictures; --report shows the differences of videos and folders");
     }
-    prepare_report_files(arguments, paths);
+    const std::size_t leader = types[1] == InputType::scene ? 1 : 0;
+    std::optional<Scene> scene;
+    std::vector<Path> tested(paths.begin(), paths.end());
+    if (count(InputType::scene) == 1) {
+        scene = load(Source::open(paths[leader]), arguments);
+        std::ranges::copy(scene->files, std::back_inserter(tested));
+    }
+    prepare_reports(arguments, tested, arguments.text("--diff"));
     if (is_still) {
         return compare_two_pictures(paths, tolerance, arguments);
     }
-    return count(InputType::folder) == 2
-               ? compare_two_folders(paths, tolerance, arguments)
-               : compare_frames(paths, types[1] == InputType::scene ? 1 : 0, tolerance, arguments);
+    return count(InputType::folder) == 2 ? compare_two_folders(paths, tolerance, arguments)
+                                         : compare_frames(paths, leader, scene, tolerance, arguments);
 }
 
 } // namespace
@@ -196,9 +284,12 @@ Command compare_command() {
         {"EXPECTED", "FILE", "A picture, a video, a folder of pictures, or a scene to draw"},
         {"ACTUAL", "FILE", "Another"},
         {"--tolerance", "LEVELS", "By how much a channel may differ, 0 to 255; the default is 0"},
-        {"--max-pixels", "N", "How many pixels may differ by more; the default is 0"},
+        {"--max-pixels", "N",
+         "How many pixels may differ by more, or what share, such as 0.5%; the default is 0"},
         {"--min-psnr", "DB", "In place of those two: the least PSNR that any frame may have"},
         {"--min-ssim", "N", "The same for SSIM, 0 to 1"},
+        {"--ignore", "X,Y,W,H", "Leaves this area out, in pixels from the top left; may repeat", true},
+        {"--update", "", "Copies ACTUAL's pictures over those of EXPECTED that fail or are missing"},
         {"--diff", "FILE", "For two pictures: writes a PNG that shows where they differ"}};
     return {"compare",
             "Compares two pictures, videos or folders, whoever made them, or a video with a scene",

@@ -22,11 +22,15 @@ struct KnownFrame {
     std::string_view pixels;
 };
 
-/// Built-in scenes at 160x90 and 5 s. Between them they use every shader.
-constexpr std::array<KnownFrame, 3> known_frames{{
+/// Built-in scenes at 160x90 and 5 s. Between them they use every shader, and the floating point of studio
+/// light and the lens.
+constexpr std::array<KnownFrame, 6> known_frames{{
     {"worms", "cd871b9f2d8766c7", "af2f7ad413c157b9"},
     {"pipes", "d1c008efe4070997", "f34fa0453cecbaa2"},
     {"platform", "0c4004453c1c6460", "ea92c1723a256337"},
+    {"worms-silk", "b91083bcf8ccd5de", "8e4772791ddfe821"},
+    {"pipes-copper", "1277038ceca0347c", "a04aecbb49bb2768"},
+    {"pipes-neon", "b4159fb2af0fefd6", "3271a78f293105d5"},
 }};
 
 /// Draws in this process, so that it can look at Mesa from the inside.

@@ -1,8 +1,9 @@
-#include "batch/names.hpp"
+#include "batch/name_template.hpp"
 #include "console.hpp"
 #include "flags.hpp"
 #include "formats/tiled/tiled_map.hpp"
 #include "kinds/platform/kind.hpp"
+#include "system/inputs.hpp"
 #include "system/interrupt.hpp"
 #include "system/pending_file.hpp"
 
@@ -14,7 +15,7 @@ void export_level(const Scene& scene, const Path& path, int padding) {
     if (!map) {
         throw InputError(path.string(), R"(only a platform scene with style "tiles" has a level to export)");
     }
-    require_safe_output(tileset_path(path), scene.files);
+    Inputs(scene.files).require_apart(tileset_path(path));
     write_tiled_map(*map, path, padding);
 }
 
@@ -41,8 +42,9 @@ void write_states(const Scene& scene, const Selection& frames, const NameTemplat
     const auto path_at = [&](std::int64_t position) {
         return name.path(scene.settings.seed, frames.frame(position));
     };
+    const Inputs inputs(scene.files);
     for (std::int64_t position = 1; name.has_frame() && position < frames.count(); ++position) {
-        require_safe_output(path_at(position), scene.files);
+        inputs.require_apart(path_at(position));
     }
     std::optional<PendingFile> file;
     each_state(scene, frames, arguments, [&](std::int64_t position, const std::string& line) {
@@ -73,7 +75,7 @@ Status run_export(const Arguments& arguments) {
         each_state(scene, frames, arguments, [](std::int64_t, const std::string& line) { print(line); });
         return done;
     }
-    require_safe_output(path, scene.files);
+    Inputs(scene.files).require_apart(path);
     if (extension == "json" || extension == "jsonl") {
         write_states(scene, frames, name, arguments);
         return done;

@@ -10,7 +10,7 @@ Status run_info(const Arguments& arguments) {
         throw InputError(source.label, "this is not a PNG, a JPEG or a video, so it holds no recipe");
     }
     // Printed from what was parsed, so that a stranger's file cannot send control codes to the terminal.
-    Value recipe = parse_document(source.text, source.label);
+    Value recipe = parse_recipe(source.text, source.label);
     if (!arguments.has("--json")) {
         print(to_toml_file(recipe));
         return done;

@@ -1,8 +1,9 @@
-#include "batch/names.hpp"
 #include "batch/parts.hpp"
+#include "batch/soundtrack.hpp"
 #include "console.hpp"
 #include "flags.hpp"
 #include "kinds/registry.hpp"
+#include "system/inputs.hpp"
 #include "system/output_lock.hpp"
 
 #include <fmt/format.h>
@@ -14,7 +15,12 @@ Status run_join(const Arguments& arguments) {
     // Completing a name in a shell gives the folder of parts.
     Path video = Path(arguments.text("OUT") + "/").lexically_normal().parent_path();
     video = video.extension() == ".parts" ? video.parent_path() / video.stem() : Path(arguments.text("OUT"));
-    require_safe_output(video, {});
+    Inputs parts;
+    parts.add(kept_sound_path(video));
+    for (const auto& [index, path] : find_segments(video)) {
+        parts.add(path);
+    }
+    parts.require_apart(video);
     std::optional<OutputLock> lock;
     if (std::error_code error; std::filesystem::is_directory(parts_folder(video), error)) {
         lock.emplace(video, 0);

@@ -144,12 +144,13 @@ Status run_render(const Arguments& arguments) {
         return done;
     }
     ProgressCounts counts;
+    std::vector<Redone> redone;
     {
         const Progress progress(style, counts);
-        run_batch(batch, workers, counts, warnings);
+        redone = run_batch(batch, workers, counts, warnings);
     }
     flush_warnings(warnings);
-    print_outcome(batch, workers, counts, arguments);
+    print_outcome(batch, workers, counts, redone, arguments);
     return done;
 }
 

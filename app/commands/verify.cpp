@@ -40,7 +40,7 @@ Status run_verify(const Arguments& arguments) {
     const Intent intent = intent_from(arguments);
     const Path path = arguments.text("FILE");
     const int threads = jobs_from(arguments);
-    prepare_report_files(arguments, {&path, 1});
+    prepare_reports(arguments, {&path, 1});
     const Verdict verdict = verify_footage(path, intent, threads, arguments.has("--report"));
     const Report report = report_of(verdict, path.string(), arguments.text("--report"));
     print_failures(report, 10);

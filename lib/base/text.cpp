@@ -106,6 +106,22 @@ std::string to_utf8(std::u32string_view characters) {
     return text;
 }
 
+std::vector<std::string_view> utf8_pieces(std::string_view text, std::size_t longest) {
+    const auto is_inside_character = [&text](std::size_t at) {
+        return at < text.size() && (static_cast<unsigned char>(text[at]) & 0xc0U) == 0x80;
+    };
+    std::vector<std::string_view> pieces;
+    while (!text.empty()) {
+        std::size_t length = std::min(longest, text.size());
+        while (length > 1 && is_inside_character(length)) {
+            --length;
+        }
+        pieces.push_back(text.substr(0, length));
+        text.remove_prefix(length);
+    }
+    return pieces;
+}
+
 std::string printable(std::string_view text) {
     std::string result;
     while (!text.empty()) {

@@ -26,6 +26,9 @@ std::string valid_utf8(std::string_view bytes);
 std::u32string to_utf32(std::string_view text);
 std::string to_utf8(std::u32string_view characters);
 
+/// UTF-8 in pieces of up to `longest` bytes, each of whole characters.
+std::vector<std::string_view> utf8_pieces(std::string_view text, std::size_t longest);
+
 /// Text that is safe on a terminal: control characters, line ends among them, are written as \x1b.
 std::string printable(std::string_view text);
 /// A user's text for a message: in double quotes, on one line, and cut short if it is long.

@@ -5,6 +5,7 @@
 #include "image/sprite.hpp"
 #include "render/frame_source.hpp"
 #include "system/pending_file.hpp"
+#include "text/characters.hpp"
 #include "text/default_font.hpp"
 #include "text/text_block.hpp"
 
@@ -47,14 +48,33 @@ void add_number(const std::string& digits, int left, int top, int width, Image& 
     }
 }
 
-void add_words(const std::string& words, int left, int top, int width, Image& sheet) {
+/// The default font, and then those of the scene's texts.
+Fonts label_fonts(const Scene& scene) {
+    Fonts fonts{default_font(Weight::semibold)};
+    for (const auto& [name, layer] : scene.settings.layers) {
+        if (layer.shaped) {
+            std::ranges::copy(layer.shaped->fonts(), std::back_inserter(fonts));
+        }
+    }
+    return fonts;
+}
+
+/// On one line, and with a question mark for each character that cannot be drawn.
+TextBlock label_text(const std::string& words, const Fonts& fonts) {
     constexpr std::size_t longest = 80;
-    const auto font = default_font(Weight::semibold);
-    std::u32string text = to_utf32(replaced(words, "\n", " ")).substr(0, longest);
-    std::ranges::replace_if(text, [&font](char32_t character) { return !font->has(character); }, U'?');
+    std::u32string text;
+    for (const char32_t character : to_utf32(words).substr(0, longest)) {
+        text += is_line_end(character) ? U' ' : character;
+        if (Diagnostics errors; !attempt(errors, {}, [&] { return TextBlock(to_utf8(text), fonts); })) {
+            text.back() = '?';
+        }
+    }
+    return {to_utf8(text), fonts};
+}
+
+void add_words(const TextBlock& words, int left, int top, int width, Image& sheet) {
     const Bounds room{{static_cast<double>(left), top - 2.0}, {static_cast<double>(width), label_height}};
-    TextLayout layout =
-        TextBlock(to_utf8(text), {font}).lay_out({.size = 15, .box = room.size, .wraps = false});
+    TextLayout layout = words.lay_out({.size = 15, .box = room.size, .wraps = false});
     layout.place(room.corner);
     lay_over(tinted(fill_path(layout.curves, room.pixels_in(Rect::of(sheet.size()))), ink), 1, sheet);
 }
@@ -131,17 +151,28 @@ SheetLayout lay_out(std::int64_t pictures, Size frame, double longest, std::stri
                                  noun, max_pixels));
 }
 
-/// `cell` draws the picture at an index, and gives its label.
+struct SheetCell {
+    Image picture;
+    std::string label;
+    const Scene& scene;
+};
+
+/// `cell` draws the picture at an index.
 void write_grid(const Path& path, const SheetLayout& layout, std::int64_t count, WorkerPool& pool,
-                const std::function<std::pair<Image, std::string>(std::int64_t, FrameSource&)>& cell) {
+                const std::function<SheetCell(std::int64_t, FrameSource&)>& cell) {
     Image sheet(layout.whole, paper);
     pool.for_each(static_cast<std::size_t>(count), pool.cores(), [&](std::size_t item, FrameSource& source) {
         const int left = margin + static_cast<int>(item) % layout.columns * layout.cell.width;
         const int top = margin + static_cast<int>(item) / layout.columns * layout.cell.height;
-        const auto [picture, label] = cell(static_cast<std::int64_t>(item), source);
+        const auto [picture, label, scene] = cell(static_cast<std::int64_t>(item), source);
         add_picture(picture, left, top, sheet);
-        (is_digits(label) && label.size() < 20 ? add_number : add_words)(
-            label, left, top + layout.picture.height + 5, layout.cell.width - margin, sheet);
+        const int label_top = top + layout.picture.height + 5;
+        if (is_digits(label) && label.size() < 20) {
+            add_number(label, left, label_top, layout.cell.width - margin, sheet);
+        } else {
+            add_words(label_text(label, label_fonts(scene)), left, label_top, layout.cell.width - margin,
+                      sheet);
+        }
     });
     write_file(path, PngWriter(false).encode(sheet));
 }
@@ -163,7 +194,8 @@ void write_sheet(const Batch& batch, WorkerPool& pool) {
                    if (label.empty() || plan->seeds.size() > 1) {
                        label += fmt::format("{}{}", label.empty() ? "" : ",  seed ", seed);
                    }
-                   return std::pair{thumbnail(*plan, seed, layout.picture, source), label};
+                   return SheetCell{thumbnail(*plan, seed, layout.picture, source), label,
+                                    plan->request.scene};
                });
 }
 
@@ -174,7 +206,7 @@ void write_strip(const Batch& batch, WorkerPool& pool) {
     write_grid(
         plan.request.strip, layout, frames.count(), pool, [&](std::int64_t position, FrameSource& source) {
             const auto frame = source.draw({0, plan.seeds.front(), frames.offset(position), layout.picture});
-            return std::pair{Image(frame->image), std::to_string(frames.frame(position))};
+            return SheetCell{Image(frame->image), std::to_string(frames.frame(position)), plan.request.scene};
         });
 }
 

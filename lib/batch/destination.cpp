@@ -38,7 +38,7 @@ std::unique_ptr<Encoder> Destination::make_encoder(FrameSource& source, int core
 }
 
 std::uint64_t Destination::recipe_group(const std::optional<Fraction>& at) const {
-    return hash_text(to_toml(scene_.recipe(at))) | 1U;
+    return hash_text(to_toml(scene_.recipe(at)) + stored_name(output_.encoding.pass)) | 1U;
 }
 
 bool Destination::is_current(const Path& path, const std::string& difference) const {
@@ -49,7 +49,20 @@ bool Destination::is_current(const Path& path, const std::string& difference) co
                         "--resume to replace it, or choose another output",
                         difference));
     }
+    if (const std::scoped_lock lock(mutex_); !difference.empty() && (!outdated_ || path < outdated_->path)) {
+        outdated_ = {path, difference};
+    }
     return difference.empty();
+}
+
+std::optional<Redone> Destination::redone() const {
+    for (std::int64_t position = output_.range.first; position < output_.range.end; ++position) {
+        if (wants(position)) {
+            const Path name = output_.name.has_frame() ? output_.name.pattern(seed()) : output_.path(seed());
+            return Redone{name, outdated_ ? outdated_->cause : ""};
+        }
+    }
+    return std::nullopt;
 }
 
 } // namespace seedreel

@@ -6,7 +6,16 @@
 #include "render/sink.hpp"
 #include "system/output_lock.hpp"
 
+#include <mutex>
+
 namespace seedreel {
+
+/// An output that an update could not keep whole.
+struct Redone {
+    Path path;
+    /// How its recipe differed; empty if it was only missing or unfinished.
+    std::string cause;
+};
 
 /// Where one seed's frames of one output go: the files, what earlier runs left in them, and the sink that
 /// fills them. There is one subclass for each Storage. A run calls `lock`, `survey` if it resumes, `begin`,
@@ -38,6 +47,9 @@ public:
     virtual void survey(FrameRange /*range*/, int /*threads*/) {}
     [[nodiscard]] virtual bool wants(std::int64_t /*position*/) const { return true; }
 
+    /// After `survey`; nothing if all is kept.
+    [[nodiscard]] std::optional<Redone> redone() const;
+
     virtual void begin() {}
     /// `source` draws any frames that the encoder must preview, and `cores` is the encoder's part of the
     /// machine.
@@ -53,7 +65,7 @@ public:
 
 protected:
     [[nodiscard]] std::int64_t seed() const { return scene_.settings.seed; }
-    /// For OutputLock: runs of one recipe may write an output together.
+    /// For OutputLock: runs of one recipe and pass may write an output together.
     [[nodiscard]] std::uint64_t recipe_group(const std::optional<Fraction>& at = std::nullopt) const;
     /// Whether `difference` is empty. If it is not, and the run does not update, this throws `survey`'s
     /// InputError.
@@ -73,6 +85,11 @@ protected:
     const Plan& plan_;
     const Output& output_;
     const Scene scene_;
+
+private:
+    /// The first file that `is_current` found outdated. Several threads may survey.
+    mutable std::optional<Redone> outdated_;
+    mutable std::mutex mutex_;
 };
 
 std::unique_ptr<Destination> make_frame_files(const Plan& plan, const Output& output, std::int64_t seed);

@@ -1,6 +1,8 @@
 #include "batch/estimate.hpp"
 
 #include "batch/destination.hpp"
+#include "batch/run.hpp"
+#include "batch/soundtrack.hpp"
 #include "system/machine.hpp"
 
 namespace seedreel {
@@ -38,11 +40,24 @@ struct Trial {
     PacketSizes sizes;
 };
 
+/// Of this run's part of the output.
+double sound_bytes(const Settings& settings, const Output& output) {
+    const auto first = first_of_unbroken_frames(output.selection.text());
+    const std::string& encoder = output.type().sound_encoder;
+    if (!first || encoder.empty() || (!settings.sound && !settings.stamp)) {
+        return 0;
+    }
+    // A stamp's tones are nearly all silence.
+    return encoded_sound_bytes(settings.sound.value_or(SoundFacts()),
+                               (*first + output.range.first) / settings.fps,
+                               output.range.count() / settings.fps, encoder);
+}
+
 } // namespace
 
 Estimate estimate(const Batch& batch, WorkerPool& pool) {
     const Plan& plan = batch.jobs.empty() ? batch.plans.front() : *batch.jobs.front().plan;
-    Estimate result{0, std::vector<double>(plan.outputs.size())};
+    Estimate result{count_kept(batch), 0, std::vector<double>(plan.outputs.size())};
     const std::int64_t count = plan.range.count();
     pool.require_mesa();
     if (plan.seeds.empty() || count == 0 || plan.outputs.empty()) {
@@ -108,13 +123,17 @@ Estimate estimate(const Batch& batch, WorkerPool& pool) {
     }
     const double frames = static_cast<double>(count) * seeds;
     const double cores = std::min(static_cast<double>(std::min(pool.cores(), available_cores())), frames);
-    result.seconds = start_up + spent * frames / static_cast<double>(runs * length) / cores;
+    const double share_left = 1 - static_cast<double>(result.kept) / static_cast<double>(batch.frame_count());
+    result.seconds = start_up + share_left * spent * frames / static_cast<double>(runs * length) / cores;
     constexpr std::int64_t key_frame_interval = 250;
     const double key_fraction =
         1 / static_cast<double>(std::min({count, plan.segment_frames, key_frame_interval}));
     for (std::size_t i = 0; i < trials.size(); ++i) {
         result.bytes[i] =
             static_cast<double>(plan.outputs[i].range.count()) * seeds * trials[i].sizes.mean(key_fraction);
+        for (const Job& job : batch.jobs) {
+            result.bytes[i] += sound_bytes(job.plan->request.scene.settings, job.plan->outputs[i]);
+        }
     }
     return result;
 }

@@ -5,6 +5,8 @@
 namespace seedreel {
 
 struct Estimate {
+    /// How many frames need not be drawn again, and the time for the rest.
+    std::int64_t kept = 0;
     double seconds = 0;
     /// One for each output, over all of this run's jobs.
     std::vector<double> bytes;

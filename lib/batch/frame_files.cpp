@@ -53,15 +53,24 @@ public:
     }
 
     void survey(FrameRange range, int threads) override {
-        kept_.assign(static_cast<std::size_t>(range.end), 0);
+        kept_.assign(static_cast<std::size_t>(range.end), Kept::nothing);
         parallel_for(static_cast<std::size_t>(range.count()), threads, [&](std::size_t item) {
             const std::int64_t position = range.first + static_cast<std::int64_t>(item);
-            kept_[static_cast<std::size_t>(position)] = keeps(position) ? 1 : 0;
+            kept_[static_cast<std::size_t>(position)] = kept_of(position);
         });
     }
 
     [[nodiscard]] bool wants(std::int64_t position) const override {
-        return kept_.empty() || kept_[static_cast<std::size_t>(position)] == 0;
+        return kept_.empty() || kept_[static_cast<std::size_t>(position)] == Kept::nothing;
+    }
+
+    void begin() override {
+        for (std::int64_t position = 0; position < std::ssize(kept_); ++position) {
+            if (kept_[static_cast<std::size_t>(position)] == Kept::pixels) {
+                const Path path = output_.path(seed(), position);
+                write_file(path, with_current_recipe(position, read_frame_metadata(path).recipe).value());
+            }
+        }
     }
 
     [[nodiscard]] std::unique_ptr<Sink> make_sink(FrameSource& source, int cores) const override {
@@ -73,31 +82,55 @@ public:
     [[nodiscard]] bool takes_any_order() const override { return true; }
 
 private:
-    [[nodiscard]] bool keeps(std::int64_t position) const {
+    /// What can be used of the file that an earlier run left.
+    enum class Kept : std::uint8_t { nothing, pixels, all };
+
+    [[nodiscard]] Value recipe_at(std::int64_t position) const {
+        return scene_.recipe(output_.selection.offset(position));
+    }
+
+    [[nodiscard]] std::optional<std::string> with_current_recipe(std::int64_t position,
+                                                                 const std::string& old) const {
+        const auto with_recipe = output_.type().with_recipe;
+        return with_recipe != nullptr ? with_recipe(start_of_file(output_.path(seed(), position), SIZE_MAX),
+                                                    old, to_toml_file(recipe_at(position)))
+                                      : std::nullopt;
+    }
+
+    [[nodiscard]] Kept kept_of(std::int64_t position) const {
         const Path path = output_.path(seed(), position);
         const auto metadata = if_readable(path, [&] { return read_frame_metadata(path); });
         // A state with no recipe means that the recipe's chunk was damaged.
         if (!metadata || (metadata->recipe.empty() && !metadata->state.empty())) {
-            return false;
+            return Kept::nothing;
         }
+        const auto unless = [&](const std::string& difference) {
+            return is_current(path, difference) ? Kept::all : Kept::nothing;
+        };
         if (metadata->recipe.empty()) {
-            return is_current(path, "it holds no recipe");
+            return unless("it holds no recipe");
         }
         if (metadata->pass != stored_name(output_.encoding.pass)) {
-            return is_current(path, "it holds another pass");
+            return unless("it holds another pass");
         }
-        auto found =
-            recipe_differences(parse_document(metadata->recipe, path.string()),
-                               scene_.recipe(output_.selection.offset(position)), plan_.request.kinds);
-        if (!scene_.settings.loop) {
-            // Then the length changes no frame, so a run can be made longer or shorter.
-            std::erase_if(found, [](const Difference& each) { return each.key == "duration"; });
+        const auto found = recipe_differences(parse_recipe(metadata->recipe, path.string()),
+                                              recipe_at(position), plan_.request.kinds);
+        // Only a loop and a stamp show the length, so other runs can be made longer or shorter.
+        const bool shows_length =
+            scene_.settings.loop || (scene_.settings.stamp && output_.encoding.pass == Pass::color);
+        if (!shows_length && found.size() == 1 && found.front().key == "duration") {
+            if (!plan_.request.update) {
+                return Kept::all;
+            }
+            if (with_current_recipe(position, metadata->recipe)) {
+                return Kept::pixels;
+            }
         }
-        return is_current(path, differences_text(found));
+        return unless(differences_text(found));
     }
 
-    /// By position. These are not bools, since several threads set them.
-    std::vector<std::uint8_t> kept_;
+    /// By position.
+    std::vector<Kept> kept_;
 };
 
 } // namespace

@@ -1,25 +1,23 @@
 #include "batch/names.hpp"
 
 #include "base/hash.hpp"
+#include "batch/parts.hpp"
+#include "system/inputs.hpp"
 
 #include <fmt/format.h>
 
+#include <charconv>
 #include <set>
 #include <unordered_map>
 
 namespace seedreel {
 namespace {
 
-[[noreturn]] void refuse_input(const Path& path) {
-    throw InputError(path.string(),
-                     "this output is also an input, which it would replace; choose another name");
-}
-
 class Names {
 public:
-    explicit Names(const std::vector<Path>& inputs) {
-        std::ranges::transform(inputs, std::inserter(inputs_, inputs_.end()), resolved);
-    }
+    explicit Names(Inputs inputs) : inputs_(std::move(inputs)) {}
+
+    [[nodiscard]] const Inputs& inputs() const { return inputs_; }
 
     void claim(const Path& path, const Variant& owner) {
         // A video's folder of parts adds to its name.
@@ -38,8 +36,8 @@ public:
         std::error_code error;
         const Path real =
             std::filesystem::is_symlink(path, error) ? resolved(path) : real_folder_ / path.filename();
-        if (inputs_.contains(real)) {
-            refuse_input(path);
+        if (inputs_.holds(real)) {
+            inputs_.require_apart(path);
         }
         const auto [earlier, is_new] = taken_.emplace(hash_text(real.native()), &owner);
         if (!is_new && earlier->second != &owner) {
@@ -57,7 +55,7 @@ public:
 private:
     static constexpr int most_resolved = 2000;
 
-    std::set<Path> inputs_;
+    Inputs inputs_;
     Path start_ = resolved(".");
     Path folder_;
     Path real_folder_;
@@ -65,11 +63,31 @@ private:
     std::unordered_map<std::uint64_t, const Variant*> taken_;
 };
 
+/// Where there are too many frames to try each, this tries those whose numbers are in an input's path.
+void require_apart_by_number(const Plan& plan, const Output& output, const Inputs& inputs) {
+    constexpr std::string_view digits = "0123456789";
+    const NumberList seeds = plan.request.all_seeds();
+    for (const Path& input : inputs.paths()) {
+        const std::string path = resolved(input);
+        for (std::size_t at = 0, end = 0; (at = path.find_first_of(digits, end)) != std::string::npos;) {
+            end = path.find_first_not_of(digits, at);
+            std::int64_t frame = INT64_MAX;
+            std::from_chars(path.data() + at, path.data() + path.size(), frame);
+            const Selection& frames = output.selection;
+            for (std::int64_t i = 0;
+                 i < seeds.size() && frame >= frames.frame(0) && frame <= frames.frame(frames.count() - 1);
+                 ++i) {
+                inputs.require_apart(output.name.path(seeds[i], frame));
+            }
+        }
+    }
+}
+
 void claim_names(const Plan& plan, const Output& output, Names& names) {
     constexpr std::int64_t most_names = 200'000;
     const Request& request = plan.request;
     const NumberList seeds = request.all_seeds();
-    require_safe_output(output.path(seeds[0]), request.scene.files);
+    names.inputs().require_apart(output.path(seeds[0]));
     // Past this many names, only the first frames are tried: a name whose numbers are apart cannot repeat.
     const std::int64_t frames = output.name.has_frame() ? plan.selection.count() : 1;
     const std::int64_t tried =
@@ -77,7 +95,13 @@ void claim_names(const Plan& plan, const Output& output, Names& names) {
     if (tried < frames && seeds.size() > 1 && output.name.numbers_touch()) {
         throw InputError(output.argument, "these names could collide; put text between {seed} and {frame}");
     }
+    if (tried < frames) {
+        require_apart_by_number(plan, output, Inputs(request.scene.files));
+    }
     for (std::int64_t i = 0; i < seeds.size(); ++i) {
+        if (output.type().storage == Storage::segments) {
+            names.inputs().require_apart(parts_folder(output.path(seeds[i])), is_part_name);
+        }
         for (std::int64_t position = 0; position < tried; ++position) {
             names.claim(output.path(seeds[i], position), request.variant);
         }
@@ -86,30 +110,18 @@ void claim_names(const Plan& plan, const Output& output, Names& names) {
 
 } // namespace
 
-void require_safe_output(const Path& output, std::span<const Path> inputs) {
-    std::error_code error;
-    if (std::filesystem::is_directory(output, error) || !output.has_filename()) {
-        throw InputError(output.string(), "this is a folder; name a file");
-    }
-    for (const Path& input : inputs) {
-        if (std::filesystem::equivalent(output, input, error)) {
-            refuse_input(output);
-        }
-    }
-}
-
 void require_distinct_names(std::span<const Plan> plans) {
     const Request& common = plans.front().request;
-    std::set<Path> files;
+    Inputs inputs;
+    inputs.add(common.table);
     for (const Plan& plan : plans) {
-        files.insert(plan.request.scene.files.begin(), plan.request.scene.files.end());
+        for (const Path& file : plan.request.scene.files) {
+            inputs.add(file);
+        }
     }
-    if (!common.table.empty()) {
-        files.insert(common.table);
-    }
-    Names names({files.begin(), files.end()});
+    Names names(inputs);
     for (const Path& path : common.summaries()) {
-        require_safe_output(path, std::vector(files.begin(), files.end()));
+        inputs.require_apart(path);
         names.claim(path, common.variant);
     }
     for (const Plan& plan : plans) {

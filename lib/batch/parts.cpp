@@ -82,6 +82,10 @@ Path segment_path(const Path& video, std::int64_t index) {
     return parts_folder(video) / fmt::format("{:05}.segment", index);
 }
 
+bool is_part_name(const std::string& name) {
+    return name == kept_sound_path("").filename() || name.ends_with(".segment") || is_scratch_name(name);
+}
+
 std::map<std::int64_t, Path> find_segments(const Path& video) {
     std::map<std::int64_t, Path> found;
     std::error_code error;

@@ -11,6 +11,9 @@ namespace seedreel {
 
 Path parts_folder(const Path& video);
 Path segment_path(const Path& video, std::int64_t index);
+/// Whether a file of this name in that folder may be written or removed.
+bool is_part_name(const std::string& name);
+
 /// By index.
 std::map<std::int64_t, Path> find_segments(const Path& video);
 

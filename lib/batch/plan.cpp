@@ -143,6 +143,27 @@ void check_output(const Plan& plan, const Output& output, std::int64_t seeds) {
     }
 }
 
+/// Empty if the output will sound as its maker expects.
+std::string doubt_about_sound(const Settings& settings, const Output& output) {
+    if (!settings.sound || output.type().storage == Storage::frame_files) {
+        return {};
+    }
+    if (output.type().sound_encoder.empty()) {
+        return settings.reactions.empty() ? "this format holds no sound; write .mp4, .webm or .mov to hear it"
+                                          : "";
+    }
+    const auto first = first_of_unbroken_frames(output.selection.text());
+    if (!first) {
+        return "this video gets no sound, since its frames are not one unbroken range";
+    }
+    const Fraction silence = (*first + output.selection.count()) / settings.fps - settings.sound->length;
+    return silence > Fraction(1, 2)
+               ? fmt::format("the sound ends after {:.1f} s, and is followed by {:.1f} s of silence; "
+                             "--duration audio ends the video with it",
+                             settings.sound->length.real(), silence.real())
+               : "";
+}
+
 void add_warnings(const Plan& plan, Diagnostics& warnings) {
     const Request& request = plan.request;
     const auto any_output = [&plan](auto holds) { return std::ranges::any_of(plan.outputs, holds); };
@@ -157,15 +178,8 @@ void add_warnings(const Plan& plan, Diagnostics& warnings) {
         for (const std::string& caveat : output.encoding.caveats()) {
             warnings.push_back({output.argument, caveat});
         }
-        if (request.scene.settings.audio && output.type().storage != Storage::frame_files) {
-            if (output.type().sound_encoder.empty() && request.scene.settings.reactions.empty()) {
-                warnings.push_back({place_of(output.argument),
-                                    "this format holds no sound; write .mp4, .webm or .mov to hear it"});
-            } else if (!output.type().sound_encoder.empty() &&
-                       !first_of_unbroken_frames(output.selection.text())) {
-                warnings.push_back({output.argument,
-                                    "this video gets no sound, since its frames are not one unbroken range"});
-            }
+        if (const std::string doubt = doubt_about_sound(request.scene.settings, output); !doubt.empty()) {
+            warnings.push_back({place_of(output.argument), doubt});
         }
         if (output.encoding.has_codec() && request.selection && output.selection.count() == 1 &&
             any_output(std::mem_fn(&Output::is_still))) {

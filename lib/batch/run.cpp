@@ -57,7 +57,8 @@ int lane_count(const Batch& batch) {
 class OutputMaker {
 public:
     OutputMaker(const Batch& batch, WorkerPool& pool, ProgressCounts& counts)
-        : batch_(batch), pool_(pool), counts_(counts), lanes_(lane_count(batch)), kept_(batch.jobs.size()) {}
+        : batch_(batch), pool_(pool), counts_(counts), lanes_(lane_count(batch)), kept_(batch.jobs.size()),
+          redone_(batch.jobs.size()) {}
 
     void run() {
         const std::vector<Job>& jobs = batch_.jobs;
@@ -80,6 +81,14 @@ public:
         });
     }
 
+    [[nodiscard]] std::vector<Redone> redone() const {
+        std::vector<Redone> all;
+        for (const std::vector<Redone>& own : redone_) {
+            std::ranges::copy(own, std::back_inserter(all));
+        }
+        return all;
+    }
+
 private:
     [[nodiscard]] int cores_each() const { return std::max(pool_.cores() / lanes_, 1); }
 
@@ -95,6 +104,9 @@ private:
         const std::vector<OutputLock> locks = job.lock();
         if (batch_.request().resume) {
             survey(job, index, threads);
+        }
+        if (batch_.request().update) {
+            redone_[index] = job.redone();
         }
         // From here on, an earlier manifest could describe files that have been replaced.
         std::call_once(manifest_withdrawn_, withdraw_manifest, batch_.request().manifest);
@@ -115,6 +127,7 @@ private:
     int lanes_;
     /// For each job, how many frames its latest survey kept.
     std::vector<std::int64_t> kept_;
+    std::vector<std::vector<Redone>> redone_;
     std::once_flag manifest_withdrawn_;
 };
 
@@ -155,12 +168,24 @@ void try_resuming(const Batch& batch) {
     }
 }
 
-void run_batch(const Batch& batch, WorkerPool& pool, ProgressCounts& counts, Diagnostics& warnings) {
+std::int64_t count_kept(const Batch& batch) {
+    std::atomic<std::int64_t> kept = 0;
+    const int cores = batch.request().resources.cores;
+    parallel_for(batch.request().resume ? batch.jobs.size() : 0, cores, [&](std::size_t index) {
+        kept += SeedJob(*batch.jobs[index].plan, batch.jobs[index].seed)
+                    .survey(batch.jobs.size() > 1 ? 1 : cores);
+    });
+    return kept;
+}
+
+std::vector<Redone> run_batch(const Batch& batch, WorkerPool& pool, ProgressCounts& counts,
+                              Diagnostics& warnings) {
     const Request& request = batch.request();
     pool.require_mesa();
     std::ranges::for_each(request.summaries(), require_writable);
+    OutputMaker maker(batch, pool, counts);
     if (const Plan& first = batch.plans.front(); !first.outputs.empty() && first.range.count() > 0) {
-        OutputMaker(batch, pool, counts).run();
+        maker.run();
     }
 
     constexpr std::size_t most_jobs_reported = 1000;
@@ -179,6 +204,7 @@ void run_batch(const Batch& batch, WorkerPool& pool, ProgressCounts& counts, Dia
     if (!request.manifest.empty()) {
         write_manifest(batch);
     }
+    return maker.redone();
 }
 
 } // namespace seedreel

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "batch/batch.hpp"
+#include "batch/destination.hpp"
 #include "render/progress_counts.hpp"
 
 namespace seedreel {
@@ -13,7 +14,11 @@ void try_encoders(const Batch& batch);
 /// With --resume, throws what this run or any other shard of it would on finding another recipe's files.
 void try_resuming(const Batch& batch);
 
-/// Makes the outputs, then the contact sheet and manifest.
-void run_batch(const Batch& batch, WorkerPool& pool, ProgressCounts& counts, Diagnostics& warnings);
+/// How many frames `--resume` or `--update` would keep.
+std::int64_t count_kept(const Batch& batch);
+
+/// Makes the outputs, then the contact sheet and manifest. With `--update`, returns what it could not keep.
+std::vector<Redone> run_batch(const Batch& batch, WorkerPool& pool, ProgressCounts& counts,
+                              Diagnostics& warnings);
 
 } // namespace seedreel

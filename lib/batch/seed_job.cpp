@@ -41,6 +41,16 @@ void SeedJob::survey_all_shards(int threads) {
     }
 }
 
+std::vector<Redone> SeedJob::redone() const {
+    std::vector<Redone> all;
+    for (const auto& destination : destinations_) {
+        if (auto own = destination->redone()) {
+            all.push_back(std::move(*own));
+        }
+    }
+    return all;
+}
+
 std::vector<OutputLock> SeedJob::lock() const {
     std::vector<OutputLock> locks;
     for (const auto& destination : destinations_) {

@@ -15,6 +15,9 @@ public:
     /// The same for all shards' parts, only to throw what any of them would.
     void survey_all_shards(int threads);
 
+    /// After `survey`.
+    [[nodiscard]] std::vector<Redone> redone() const;
+
     /// Throws a MachineError if another run holds any of the outputs.
     [[nodiscard]] std::vector<OutputLock> lock() const;
     /// Prepares the destinations, calls `draw_all`, which must draw every frame, and finishes the

@@ -29,13 +29,15 @@ void keep_sound(const Asset& audio, const Path& video) {
     if (is_copy_of(audio, kept_sound_path(video))) {
         return;
     }
-    InputFile track(audio.path);
-    PendingFile copy(kept_sound_path(video));
-    for (std::string bytes; !(bytes = track.read(std::size_t{1} << 20U)).empty();) {
-        copy.write(bytes);
+    Diagnostics unreadable;
+    if (!attempt(unreadable, {}, [&] { copy_whole_file(audio.path, kept_sound_path(video)); }) ||
+        !is_copy_of(audio, kept_sound_path(video))) {
+        remove_output(kept_sound_path(video));
+        throw MachineError(
+            fmt::format("the sound {} {} during the run; put it back and use --resume, or use --update "
+                        "to go on with another",
+                        in_quotes(audio.path.string()), unreadable.empty() ? "changed" : "was taken away"));
     }
-    copy.sync();
-    copy.commit();
 }
 
 Soundtrack soundtrack_for(const VideoRecord& record, const Path& video) {

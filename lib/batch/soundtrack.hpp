@@ -13,7 +13,8 @@ std::optional<std::int64_t> first_of_unbroken_frames(const std::string& frames);
 
 Path kept_sound_path(const Path& video);
 
-/// Copies the track there, unless it is there already.
+/// Copies the track there, unless it is there already. Throws a MachineError if it is no longer what was
+/// checked.
 void keep_sound(const Asset& audio, const Path& video);
 
 /// What the video that the record describes should sound like. Throws an InputError if the copy of its track

@@ -31,7 +31,9 @@ std::string table_text(std::string bytes, const std::string& encoding) {
                         "--encoding windows-1252 or --encoding utf-16",
                         encoding.empty() ? "UTF-8" : printable(encoding)));
     }
-    return replaced(replaced(replaced(*text, byte_order_mark, ""), "\r\n", "\n"), "\r", "\n");
+    // DOS tools end a file with Ctrl-Z.
+    return replaced(replaced(replaced(replaced(*text, "\x1a", ""), byte_order_mark, ""), "\r\n", "\n"), "\r",
+                    "\n");
 }
 
 /// Also without the no-break and zero-width spaces that come with pasted text.
@@ -44,9 +46,47 @@ std::string trimmed_cell(std::string_view cell) {
                : to_utf8(text.substr(first, text.find_last_not_of(blanks) + 1 - first));
 }
 
+/// Whether a cell that begins here is in quotes from end to end, and where they end.
+std::optional<std::size_t> end_of_quoted_cell(std::string_view rest, char separator) {
+    std::size_t end = rest.find('"', 1);
+    while (end != std::string_view::npos && rest.substr(end).starts_with(R"("")")) {
+        end = rest.find('"', end + 2);
+    }
+    if (end == std::string_view::npos) {
+        return std::nullopt;
+    }
+    const std::size_t next = rest.find_first_not_of(' ', end + 1);
+    return next == std::string_view::npos || rest[next] == separator || rest[next] == '\n'
+               ? std::optional(end + 1)
+               : std::nullopt;
+}
+
+/// People, and programs that write tabs, leave a cell such as `12" pizza` or `"Weird" Al` without quotes
+/// around it. This adds them, as libcsv needs. A quote that opens a cell and is never closed stays wrong.
+std::string with_cells_quoted(std::string_view text, char separator) {
+    const std::array endings{separator, '\n'};
+    std::string result;
+    while (!text.empty()) {
+        const std::size_t first = std::min(text.find_first_not_of(' '), text.size());
+        const bool opens = text.substr(first).starts_with('"');
+        const auto quoted = opens ? end_of_quoted_cell(text.substr(first), separator) : std::nullopt;
+        const std::string_view cell =
+            text.substr(0, text.find_first_of(endings.data(), first + quoted.value_or(0), 2));
+        const auto quotes = std::ranges::count(cell, '"');
+        if (opens && !quoted && quotes % 2 == 1) {
+            break;
+        }
+        result += quoted || quotes == 0 ? std::string(cell) : '"' + replaced(cell, R"(")", R"("")") + '"';
+        result += text.substr(cell.size(), 1);
+        text.remove_prefix(std::min(cell.size() + 1, text.size()));
+    }
+    return result.append(text);
+}
+
 /// The file as libcsv splits it at one separator.
 struct Reading {
-    Reading(std::string_view text, char own_separator) : separator(own_separator) {
+    Reading(std::string_view file, char own_separator) : separator(own_separator) {
+        const std::string text = with_cells_quoted(file, separator);
         csv_parser parser{};
         csv_init(&parser, CSV_STRICT | CSV_STRICT_FINI | CSV_REPALL_NL);
         csv_set_delim(&parser, static_cast<unsigned char>(separator));
@@ -129,7 +169,7 @@ Table Table::parse(std::string bytes, const std::string& name, const std::string
     if (!reading.is_whole) {
         throw InputError(
             table.place_of(reading.current.number),
-            R"(a quote is not closed, or stands inside a cell; put such a cell in quotes, and write each quote in it as "")");
+            R"(a quote that opens a cell is not closed at its end; put the whole cell in quotes, and write each quote in it as "")");
     }
     if (reading.rows.empty()) {
         throw InputError(name, "the table is empty");

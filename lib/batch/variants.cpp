@@ -45,7 +45,12 @@ public:
         // Short names such as "name" and "date" are a slip away from too many keys.
         auto meant = plain.size() > 2 ? nearest_word(plain, key_names(keys_)) : std::nullopt;
         const auto in_table = std::ranges::find_if(keys_, [&](const Key& key) {
-            return key.name.ends_with('.' + plain) || key.name == "layers." + plain + ".text";
+            // Of a layer's text, image and panel, only the one that it has is set.
+            const bool is_content =
+                std::ranges::any_of(std::array{".text", ".image", ".panel"}, [&](const char* part) {
+                    return key.name == "layers." + plain + part && key.field.write();
+                });
+            return key.name.ends_with('.' + plain) || is_content;
         });
         if (!meant && in_table != keys_.end() &&
             (!is_placeholder(name) || plain.find('.') != std::string::npos)) {
@@ -165,21 +170,43 @@ bool is_word_for_total(const std::string& cell) {
     return cell.size() < 16 && std::regex_match(cell, words);
 }
 
-/// Commas inside brackets or quotes belong to their value.
+/// Where the quote or the bracket at `start` is closed. One that never is, as in "'80s" or ":-[", is plain
+/// text, and gives `start`.
+std::size_t closing_of(std::string_view list, std::size_t start) {
+    const char opener = list[start];
+    if (opener == '"' || opener == '\'') {
+        std::size_t end = start + 1;
+        for (; end < list.size() && list[end] != opener; ++end) {
+            end += opener == '"' && list[end] == '\\' ? 1U : 0U;
+        }
+        const bool begins_word =
+            end + 1 < list.size() && std::isalnum(static_cast<unsigned char>(list[end + 1])) != 0;
+        return end < list.size() && !begins_word ? end : start;
+    }
+    int depth = 0;
+    for (std::size_t at = start; at < list.size() && (opener == '[' || opener == '{'); ++at) {
+        const char c = list[at];
+        depth += (c == '[' || c == '{' ? 1 : 0) - (c == ']' || c == '}' ? 1 : 0);
+        if (depth == 0) {
+            return c == (opener == '[' ? ']' : '}') ? at : start;
+        }
+        at = c == '"' || c == '\'' ? closing_of(list, at) : at;
+    }
+    return start;
+}
+
+/// Commas inside brackets, or inside quotes that begin a value, belong to their value.
 Words split_values(std::string_view list) {
     Words values(1);
-    int depth = 0;
-    char quote = 0;
-    for (const char c : list) {
-        if (quote != 0 || ((c == '"' || c == '\'') && (depth > 0 || trimmed(values.back()).empty()))) {
-            quote = quote == 0 ? c : (c == quote ? '\0' : quote);
-        } else if (c == ',' && depth == 0) {
+    for (std::size_t at = 0; at < list.size(); ++at) {
+        if (list[at] == ',') {
             values.emplace_back();
             continue;
-        } else {
-            depth += (c == '[' || c == '{' ? 1 : 0) - (c == ']' || c == '}' ? 1 : 0);
         }
-        values.back() += c;
+        const bool may_group = list[at] == '[' || list[at] == '{' || trimmed(values.back()).empty();
+        const std::size_t end = may_group ? closing_of(list, at) : at;
+        values.back() += list.substr(at, end + 1 - at);
+        at = end;
     }
     return values;
 }

@@ -45,7 +45,7 @@ Value encoding_of(VideoRecord record) { return write_table(encoding_keys(record)
 } // namespace
 
 std::pair<VideoRecord, std::int64_t> VideoRecord::read(std::string_view text, const std::string& name) {
-    Value root = parse_document(text, name);
+    Value root = parse_recipe(text, name);
     VideoRecord record;
     record.recipe = root["scene"];
     const Keys keys = encoding_keys(record);
@@ -74,10 +74,10 @@ std::string VideoRecord::difference_from(const VideoMetadata& stored, Kinds kind
     if (stored.recipe.empty()) {
         return "it holds no recipe";
     }
-    const auto in_scene = recipe_differences(parse_document(stored.recipe, path.string()), recipe, kinds);
+    const auto in_scene = recipe_differences(parse_recipe(stored.recipe, path.string()), recipe, kinds);
     // The encoding repeats the scene's size, rate and length, so it is named only where the scenes agree.
-    return differences_text(in_scene.empty() ? differences(parse_document(stored.encoding, path.string()),
-                                                           parse_document(metadata().encoding, ""))
+    return differences_text(in_scene.empty() ? differences(parse_recipe(stored.encoding, path.string()),
+                                                           parse_recipe(metadata().encoding, ""))
                                              : in_scene);
 }
 

@@ -3,6 +3,7 @@
 #include "formats/exr/exr.hpp"
 #include "formats/jpeg/jpeg_writer.hpp"
 #include "formats/png/png_sequence.hpp"
+#include "formats/png/png_writer.hpp"
 #include "formats/raw/raw_encoders.hpp"
 #include "formats/video/video_encoder.hpp"
 
@@ -16,8 +17,9 @@ std::span<const OutputType> output_types() {
     // clang-format off
     static const std::vector<OutputType> types{
         {.name = "png", .storage = Storage::frame_files, .make_encoder = make_png_encoder, .has_alpha = true,
-         .passes = {Pass::color, Pass::id}},
-        {.name = "jpg", .storage = Storage::frame_files, .make_encoder = make_jpeg_encoder},
+         .passes = {Pass::color, Pass::id}, .with_recipe = png_with_recipe},
+        {.name = "jpg", .storage = Storage::frame_files, .make_encoder = make_jpeg_encoder,
+         .with_recipe = jpeg_with_recipe},
         {.name = "exr", .storage = Storage::frame_files, .make_encoder = make_exr_encoder, .has_alpha = true,
          .passes = {Pass::depth, Pass::normal}},
         {.name = "mp4", .storage = Storage::segments, .make_encoder = make_video_encoder,

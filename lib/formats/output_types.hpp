@@ -5,6 +5,7 @@
 
 #include <functional>
 #include <memory>
+#include <optional>
 
 namespace seedreel {
 
@@ -43,6 +44,9 @@ struct OutputType {
     std::vector<std::pair<std::string, std::string>> muxer_options = {};
     /// How many frames from all over the video its encoder must see before the first is written.
     int preview_frames = 0;
+    /// For a type whose frames are files: gives one of them another recipe, where that needs no drawing.
+    std::optional<std::string> (*with_recipe)(std::string file, const std::string& old,
+                                              const std::string& recipe) = nullptr;
     // NOLINTEND(readability-redundant-member-init)
 
     [[nodiscard]] bool holds(Pass pass) const { return std::ranges::count(passes, pass) > 0; }

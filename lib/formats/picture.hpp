@@ -8,12 +8,16 @@
 
 namespace seedreel {
 
+// NOLINTBEGIN(readability-redundant-member-init): literals may leave the later members out
 struct Picture {
     Image image;
-    /// For a file with 16 bits a channel, the same pixels in full: four values for each.
-    std::vector<std::uint16_t> deep;
-    FrameMetadata metadata;
+    FrameMetadata metadata = {};
+    /// For a file with over 8 bits a channel, one of these has the same pixels in full, with four values for
+    /// each. White is 65,535 in the first, and 1 in the second.
+    std::vector<std::uint16_t> deep = {};
+    std::vector<float> floats = {};
 };
+// NOLINTEND(readability-redundant-member-init)
 
 /// Whether a file that starts so is a PNG or a JPEG, or was one until Git changed it.
 bool looks_like_picture(std::string_view head);

@@ -1,6 +1,7 @@
 #include "golden/check.hpp"
 
 #include "formats/png/png_writer.hpp"
+#include "golden/difference.hpp"
 #include "image/metrics.hpp"
 #include "render/frame_metadata.hpp"
 #include "render/frame_source.hpp"
@@ -20,9 +21,9 @@ std::pair<std::string, std::string> diagnose(const FrameMetadata& golden, const 
     std::string difference;
     Diagnostics unreadable;
     if (golden.state.empty() || !attempt(unreadable, {}, [&] {
-            difference = differences_text(recipe_differences(parse_document(golden.recipe, ""),
-                                                             parse_document(actual.recipe, ""), kinds),
-                                          "in the golden", "now");
+            difference = differences_text(
+                recipe_differences(parse_recipe(golden.recipe, ""), parse_recipe(actual.recipe, ""), kinds),
+                "in the golden", "now");
         })) {
         return {"unknown", "the golden holds no recipe, so the cause is unknown"};
     }
@@ -79,7 +80,7 @@ Outcome check_frame(const Suite& suite, std::size_t index, const Frame& frame, c
         outcome.comparison = Comparison::of_sizes(frame.image.size(), frame.image.size(), own.tolerance);
         return outcome;
     }
-    const Picture actual{Image(frame.image), {}, metadata};
+    const Picture actual{Image(frame.image), metadata};
     const std::optional<Picture> golden = read_golden(outcome);
     if (golden) {
         const Comparison comparison = Comparison::of(*golden, actual, own.tolerance);
@@ -110,7 +111,7 @@ Outcome check_frame(const Suite& suite, std::size_t index, const Frame& frame, c
 } // namespace
 
 std::string_view Outcome::status_name() const {
-    constexpr std::array names{"passed", "updated", "different", "missing", "damaged", "unexpected"};
+    constexpr std::array names{"passed", "updated", "left", "different", "missing", "damaged", "unexpected"};
     return names[static_cast<std::size_t>(status)];
 }
 

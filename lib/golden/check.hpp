@@ -7,12 +7,14 @@ namespace seedreel {
 
 /// The result for one golden.
 struct Outcome {
-    enum class Status : std::uint8_t { passed, updated, different, missing, damaged, unexpected };
+    /// `left` is for a golden that an update had nothing to replace with.
+    enum class Status : std::uint8_t { passed, updated, left, different, missing, damaged, unexpected };
 
     /// Nothing for a file of a folder.
     std::optional<std::int64_t> frame;
     Path golden;
     Status status = Status::passed;
+    bool has_actual = true;
     /// Unless the golden was missing or damaged.
     std::optional<Comparison> comparison;
     /// These are empty for a pass. `changed` is "recipe", "motion", "drawing" or "unknown", where there was a
@@ -25,7 +27,7 @@ struct Outcome {
     /// Why a pass may prove little.
     std::string warning;
 
-    [[nodiscard]] bool failed() const { return status != Status::passed && status != Status::updated; }
+    [[nodiscard]] bool failed() const { return status >= Status::different; }
     [[nodiscard]] std::string_view status_name() const;
 };
 

@@ -1,87 +1,101 @@
 #include "golden/comparison.hpp"
 
 #include "base/math.hpp"
-#include "formats/png/png_writer.hpp"
 #include "params/units.hpp"
-#include "system/pending_file.hpp"
+
+#include <fmt/format.h>
 
 #include <cstring>
-#include <fmt/format.h>
 
 namespace seedreel {
 namespace {
 
-/// With 16 bits a channel.
-std::array<int, 4> channels(const Picture& png, int x, int y) {
-    const Color* pixel = png.image.at(x, y);
-    if (png.deep.empty()) {
-        return {pixel->r * 257, pixel->g * 257, pixel->b * 257, pixel->a * 257};
+/// Every depth is compared on the scale of 16 bits, where one of 255 levels is 257 steps.
+constexpr double deep_white = 65'535;
+constexpr double deep_level = 257;
+
+using Channels = std::array<double, 4>;
+
+bool is_deep(const Picture& picture) { return !picture.deep.empty() || !picture.floats.empty(); }
+
+Channels channels(const Picture& picture, int x, int y) {
+    const Color* pixel = picture.image.at(x, y);
+    const std::ptrdiff_t first = (pixel - picture.image.at(0, 0)) * 4;
+    const auto scaled = [](const auto* values, double by) {
+        return Channels{values[0] * by, values[1] * by, values[2] * by, values[3] * by};
+    };
+    if (!picture.floats.empty()) {
+        return scaled(picture.floats.data() + first, deep_white);
     }
-    const auto deep = png.deep.begin() + (pixel - png.image.at(0, 0)) * 4;
-    return {deep[0], deep[1], deep[2], deep[3]};
+    return picture.deep.empty() ? scaled(reinterpret_cast<const std::uint8_t*>(pixel), deep_level)
+                                : scaled(picture.deep.data() + first, 1);
 }
 
-/// In levels of 255, rounded up, so that no difference counts as none.
-int levels_apart(const Picture& expected, const Picture& actual, int x, int y) {
-    const auto a = channels(expected, x, y);
-    const auto b = channels(actual, x, y);
-    if (a[3] == 0 && b[3] == 0) {
-        return 0;
+std::string rgba_text(const Channels& values, const Picture& expected, const Picture& actual) {
+    if (!expected.floats.empty() || !actual.floats.empty()) {
+        const auto own = [&values](std::size_t i) { return static_cast<float>(values[i] / deep_white); };
+        return fmt::format("[{}, {}, {}, {}]", own(0), own(1), own(2), own(3));
     }
-    return (std::max({std::abs(a[0] - b[0]), std::abs(a[1] - b[1]), std::abs(a[2] - b[2]),
-                      std::abs(a[3] - b[3])}) +
-            256) /
-           257;
-}
-
-std::string rgba_text(const std::array<int, 4>& levels, bool is_deep) {
     std::string text = "#";
-    for (const int level : levels) {
-        text += is_deep ? fmt::format("{:04x}", level) : fmt::format("{:02x}", level / 257);
+    for (const double value : values) {
+        text += is_deep(expected) || is_deep(actual)
+                    ? fmt::format("{:04x}", round_to_int(value))
+                    : fmt::format("{:02x}", round_to_int(value / deep_level));
     }
     return text;
 }
 
-/// With 16 bits. A wholly clear pixel is black.
-Raster<std::uint16_t> plane_of(const Picture& picture, std::size_t channel) {
-    Raster<std::uint16_t> plane(Rect::of(picture.image.size()));
+/// With white at 1. A wholly clear pixel is black, and an ignored one is 0 in every plane.
+Raster<float> plane_of(const Picture& picture, std::size_t channel, const Tolerance& tolerance) {
+    Raster<float> plane(Rect::of(picture.image.size()));
     for (int y = 0; y < plane.area().bottom; ++y) {
         for (int x = 0; x < plane.area().right; ++x) {
-            const auto levels = channels(picture, x, y);
-            *plane.at(x, y) = static_cast<std::uint16_t>(levels[3] > 0 ? levels[channel] : 0);
+            const Channels own = channels(picture, x, y);
+            *plane.at(x, y) =
+                own[3] == 0 || tolerance.ignores(x, y) ? 0 : static_cast<float>(own[channel] / deep_white);
         }
     }
     return plane;
 }
 
+/// Says what one picture has lost, and whether any pixel that is compared is not opaque.
+std::pair<std::string, bool> survey_planes(const Picture& expected, const Picture& actual,
+                                           const Tolerance& tolerance) {
+    const auto color_of = [](const Channels& own) {
+        const auto [least, most] = std::minmax({own[0], own[1], own[2]});
+        return own[3] == 0 ? 0 : (most - least) / 2 / deep_level;
+    };
+    PlaneWatch watch;
+    bool has_alpha = false;
+    for (int y = 0; y < actual.image.size().height; ++y) {
+        for (int x = 0; x < actual.image.size().width; ++x) {
+            if (!tolerance.ignores(x, y)) {
+                const Channels a = channels(expected, x, y);
+                const Channels b = channels(actual, x, y);
+                watch.add(PlaneWatch::Part::color, color_of(a), color_of(b));
+                watch.add(PlaneWatch::Part::alpha, (deep_white - a[3]) / deep_level,
+                          (deep_white - b[3]) / deep_level);
+                has_alpha = has_alpha || a[3] != deep_white || b[3] != deep_white;
+            }
+        }
+    }
+    return {watch.loss(), has_alpha};
+}
+
 } // namespace
 
-std::string Tolerance::text_of(const Similarity& similarity) const {
-    const auto shortfall = [](double value, std::optional<double> least) {
-        return least && value < *least ? fmt::format(" (below {})", *least) : "";
-    };
-    return fmt::format("PSNR {:.2f} dB{}, SSIM {:.4f}{}", similarity.psnr(),
-                       shortfall(similarity.psnr(), min_psnr), similarity.ssim(),
-                       shortfall(similarity.ssim(), min_ssim));
-}
-
-Value::Table similarity_fields(const Similarity& similarity) {
-    return {{"psnr", similarity.psnr()}, {"ssim", similarity.ssim()}};
-}
-
-Comparison Comparison::measured(const Picture& expected, const Picture& actual, Tolerance tolerance) {
-    Comparison result = of(expected, actual, tolerance);
-    const auto is_opaque = [](const Picture& picture) {
-        return std::ranges::all_of(picture.image.pixels(), [](Color pixel) { return pixel.a == 255; });
-    };
-    const std::size_t planes = is_opaque(expected) && is_opaque(actual) ? 3 : 4;
-    for (std::size_t channel = 0; channel < planes && result.expected_size == result.actual_size; ++channel) {
-        result.similarity += Similarity(plane_of(expected, channel), plane_of(actual, channel), UINT16_MAX);
+std::int64_t levels_apart(const Picture& expected, const Picture& actual, int x, int y) {
+    const Channels a = channels(expected, x, y);
+    const Channels b = channels(actual, x, y);
+    double most = 0;
+    for (std::size_t i = 0; i < a.size() && (a[3] != 0 || b[3] != 0); ++i) {
+        most = std::max(most, samples_apart(a[i], b[i]));
     }
-    return result;
+    constexpr double beyond_measure = 1e15;
+    return static_cast<std::int64_t>(std::ceil(std::min(most / deep_level, beyond_measure)));
 }
 
-Comparison Comparison::of_sizes(Size expected, Size actual, Tolerance tolerance) {
+Comparison Comparison::of_sizes(Size expected, Size actual, const Tolerance& tolerance) {
     Comparison result;
     result.expected_size = expected;
     result.actual_size = actual;
@@ -89,25 +103,51 @@ Comparison Comparison::of_sizes(Size expected, Size actual, Tolerance tolerance)
     return result;
 }
 
-Comparison Comparison::of(const Picture& expected, const Picture& actual, Tolerance tolerance) {
+Comparison Comparison::of(const Picture& expected, const Picture& actual, const Tolerance& tolerance) {
     Comparison result = of_sizes(expected.image.size(), actual.image.size(), tolerance);
-    const bool is_deep = !expected.deep.empty() || !actual.deep.empty();
-    for (int y = 0; y < result.actual_size.height && result.expected_size == result.actual_size; ++y) {
-        const std::size_t row_bytes = sizeof(Color) * static_cast<std::size_t>(result.actual_size.width);
-        if (!is_deep && std::memcmp(expected.image.at(0, y), actual.image.at(0, y), row_bytes) == 0) {
+    if (result.expected_size != result.actual_size) {
+        return result;
+    }
+    const auto [width, height] = result.actual_size;
+    const bool is_plain = !is_deep(expected) && !is_deep(actual) && tolerance.ignored.empty();
+    for (int y = 0; y < height; ++y) {
+        const std::size_t row_bytes = sizeof(Color) * static_cast<std::size_t>(width);
+        if (is_plain && std::memcmp(expected.image.at(0, y), actual.image.at(0, y), row_bytes) == 0) {
+            result.measures.compared += width;
             continue;
         }
-        for (int x = 0; x < result.actual_size.width; ++x) {
-            const int levels = levels_apart(expected, actual, x, y);
-            result.differing += levels > tolerance.levels ? 1 : 0;
+        for (int x = 0; x < width; ++x) {
+            if (tolerance.ignores(x, y)) {
+                continue;
+            }
+            const std::int64_t levels = levels_apart(expected, actual, x, y);
+            ++result.measures.compared;
+            result.measures.differing += levels > tolerance.levels ? 1 : 0;
             if (levels > result.worst_levels) {
                 result.worst_levels = levels;
                 result.worst_x = x;
                 result.worst_y = y;
-                result.worst_expected = rgba_text(channels(expected, x, y), is_deep);
-                result.worst_actual = rgba_text(channels(actual, x, y), is_deep);
             }
         }
+    }
+    require_something_compared(result.measures);
+    result.worst_expected = rgba_text(channels(expected, result.worst_x, result.worst_y), expected, actual);
+    result.worst_actual = rgba_text(channels(actual, result.worst_x, result.worst_y), expected, actual);
+    return result;
+}
+
+Comparison Comparison::measured(const Picture& expected, const Picture& actual, const Tolerance& tolerance) {
+    Comparison result = of(expected, actual, tolerance);
+    if (result.expected_size != result.actual_size) {
+        return result;
+    }
+    const auto [loss, has_alpha] = survey_planes(expected, actual, tolerance);
+    result.measures.loss = loss;
+    const std::int64_t ignored =
+        static_cast<std::int64_t>(result.actual_size.area()) - result.measures.compared;
+    for (std::size_t channel = 0; channel < (has_alpha ? 4U : 3U); ++channel) {
+        result.measures.similarity += Similarity(plane_of(expected, channel, tolerance),
+                                                 plane_of(actual, channel, tolerance), 1, ignored);
     }
     return result;
 }
@@ -121,14 +161,14 @@ std::string Comparison::text() const {
         return "the pixels are the same";
     }
     if (tolerance.is_by_similarity()) {
-        return tolerance.text_of(similarity);
+        return tolerance.text_of(measures);
     }
     return fmt::format("{} of {} pixels {}{}; the worst is at ({}, {}), by {}: expected {}, got {}",
-                       differing, actual_size.area(), differing == 1 ? "differs" : "differ",
+                       measures.differing, measures.compared, measures.differing == 1 ? "differs" : "differ",
                        tolerance.levels > 0 ? fmt::format(" by more than {}", tolerance.levels) : "", worst_x,
                        worst_y, counted(static_cast<std::size_t>(worst_levels), "level"), worst_expected,
                        worst_actual) +
-           (similarity.is_measured() ? "; " + tolerance.text_of(similarity) : "");
+           (measures.similarity.is_measured() ? "; " + tolerance.text_of(measures) : "");
 }
 
 Value Comparison::value() const {
@@ -136,10 +176,14 @@ Value Comparison::value() const {
                                 {"expected_size", size_text(expected_size)},
                                 {"actual_size", size_text(actual_size)}};
     if (expected_size == actual_size) {
-        result["differing_pixels"] = differing;
+        result["differing_pixels"] = measures.differing;
     }
-    if (similarity.is_measured()) {
-        std::ranges::move(similarity_fields(similarity), std::back_inserter(*result.as<Value::Table>()));
+    if (measures.similarity.is_measured()) {
+        std::ranges::move(similarity_fields(measures.similarity),
+                          std::back_inserter(*result.as<Value::Table>()));
+    }
+    if (!measures.loss.empty()) {
+        result["loss"] = measures.loss;
     }
     if (worst_levels > 0) {
         result["worst"] = Value::Table{{"x", worst_x},
@@ -149,41 +193,6 @@ Value Comparison::value() const {
                                        {"actual", worst_actual}};
     }
     return result;
-}
-
-void write_report_pictures(const Path& start, const Picture& actual, const Picture* expected,
-                           Tolerance tolerance) {
-    write_file(start.string() + "-actual.png", PngWriter(true).encode(actual.image, actual.metadata));
-    if (expected == nullptr) {
-        return;
-    }
-    write_file(start.string() + "-expected.png", PngWriter(true).encode(expected->image, expected->metadata));
-    // Where noise is allowed, it would colour every pixel.
-    constexpr int usual_noise = 8;
-    tolerance.levels = tolerance.is_by_similarity() ? usual_noise : tolerance.levels;
-    write_file(start.string() + "-difference.png",
-               PngWriter(false).encode(difference_image(*expected, actual, tolerance)));
-}
-
-Image difference_image(const Picture& expected, const Picture& actual, Tolerance tolerance) {
-    const Size a = expected.image.size();
-    const Size b = actual.image.size();
-    const Rect shared = Rect::of(a).within(Rect::of(b));
-    Image image(a.area() > b.area() ? a : b, rgb(0xff00ff));
-    for (int y = 0; y < shared.bottom; ++y) {
-        for (int x = 0; x < shared.right; ++x) {
-            const int levels = levels_apart(expected, actual, x, y);
-            const Color pixel = *expected.image.at(x, y);
-            const auto grey =
-                static_cast<std::uint8_t>((pixel.r + 2 * pixel.g + pixel.b) * pixel.a / (255 * 12));
-            if (levels > tolerance.levels) {
-                *image.at(x, y) = blend(rgb(0xffe600), rgb(0xff1a1a), saturate(levels / 64.0));
-            } else {
-                *image.at(x, y) = levels > 0 ? rgb(0x2a6fdb) : Color{grey, grey, grey, 255};
-            }
-        }
-    }
-    return image;
 }
 
 } // namespace seedreel

@@ -1,8 +1,11 @@
 #include "golden/folder_comparison.hpp"
 
 #include "formats/decode/footage.hpp"
+#include "golden/difference.hpp"
+#include "system/inputs.hpp"
 #include "system/interrupt.hpp"
 #include "system/parallel.hpp"
+#include "system/pending_file.hpp"
 
 #include <fmt/format.h>
 #include <set>
@@ -38,21 +41,6 @@ void list_pictures(const Path& folder, std::set<Path>& names, Diagnostics& warni
     }
 }
 
-/// PNG and JPEG are read in full depth. The rest go through libav, to 8 bits.
-Picture read_any_picture(const Path& path) {
-    std::error_code error;
-    if (std::filesystem::is_regular_file(path, error) &&
-        (extension_of(path) == "png" || looks_like_picture(start_of_file(path, 64)))) {
-        return read_picture(path);
-    }
-    const auto file = open_video_file(path, 1);
-    const auto frame = file->next();
-    if (!frame || !file->damage().empty()) {
-        throw InputError(path.string(), "this picture is damaged or cut short");
-    }
-    return {frame->picture->to_image(max_side), {}, {}};
-}
-
 std::optional<Picture> read_side(const Path& path, Outcome::Status if_absent, Outcome& outcome) {
     try {
         if (std::error_code error; std::filesystem::exists(path, error)) {
@@ -69,10 +57,13 @@ std::optional<Picture> read_side(const Path& path, Outcome::Status if_absent, Ou
 
 } // namespace
 
-SuiteResult compare_folders(const Path& expected, const Path& actual, Tolerance tolerance, const Path& report,
-                            int threads, Diagnostics& warnings) {
+SuiteResult compare_folders(const Path& expected, const Path& actual, const Tolerance& tolerance,
+                            const Path& report, int threads, Diagnostics& warnings) {
     std::set<Path> names;
-    list_pictures(expected, names, warnings);
+    // It is missing before a first update.
+    if (std::error_code error; std::filesystem::exists(expected, error)) {
+        list_pictures(expected, names, warnings);
+    }
     list_pictures(actual, names, warnings);
     if (names.empty()) {
         throw InputError(expected.string(), "neither folder holds a picture");
@@ -88,6 +79,7 @@ SuiteResult compare_folders(const Path& expected, const Path& actual, Tolerance 
         Outcome& outcome = result.cases[index].outcomes.front();
         const auto golden = read_side(expected / name, Outcome::Status::unexpected, outcome);
         const auto own = read_side(actual / name, Outcome::Status::missing, outcome);
+        outcome.has_actual = own.has_value();
         outcome.golden = (outcome.status == Outcome::Status::unexpected ? actual : expected) / name;
         if (golden && own &&
             !outcome.comparison.emplace(Comparison::measured(*golden, *own, tolerance)).passes()) {
@@ -102,10 +94,40 @@ SuiteResult compare_folders(const Path& expected, const Path& actual, Tolerance 
     return result;
 }
 
+void update_expected(const Path& expected, const Path& actual, SuiteResult& result, Diagnostics& warnings) {
+    Inputs sources;
+    for (const CaseResult& each : result.cases) {
+        sources.add(actual / each.name);
+    }
+    const auto is_due = [](const CaseResult& each) {
+        return each.failed() && each.outcomes.front().has_actual;
+    };
+    for (const CaseResult& each : result.cases) {
+        if (is_due(each)) {
+            sources.require_apart(expected / each.name);
+        }
+    }
+    for (CaseResult& each : result.cases) {
+        Outcome& outcome = each.outcomes.front();
+        if (is_due(each)) {
+            outcome.golden = expected / each.name;
+            copy_whole_file(actual / each.name, outcome.golden);
+            outcome.message =
+                outcome.status == Outcome::Status::unexpected ? "the picture is new" : outcome.message;
+            outcome.status = Outcome::Status::updated;
+        } else if (outcome.status == Outcome::Status::missing) {
+            warnings.push_back(
+                {outcome.golden.string(),
+                 "this has no partner, so it will still fail; remove it if it is no longer wanted"});
+            outcome.status = Outcome::Status::left;
+        }
+    }
+}
+
 Similarity overall_similarity(const SuiteResult& result) {
     Similarity sum;
     for (const CaseResult& each : result.cases) {
-        sum += each.outcomes.front().comparison.value_or(Comparison{}).similarity;
+        sum += each.outcomes.front().comparison.value_or(Comparison{}).measures.similarity;
     }
     return sum;
 }

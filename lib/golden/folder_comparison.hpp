@@ -7,8 +7,12 @@ namespace seedreel {
 /// Pairs the pictures in two folders and all below them by their paths, and compares each pair as one case.
 /// Other files get a warning. Pictures of failures go to `report`, unless that is empty. Throws an InputError
 /// if neither folder has a picture.
-SuiteResult compare_folders(const Path& expected, const Path& actual, Tolerance tolerance, const Path& report,
-                            int threads, Diagnostics& warnings);
+SuiteResult compare_folders(const Path& expected, const Path& actual, const Tolerance& tolerance,
+                            const Path& report, int threads, Diagnostics& warnings);
+
+/// Copies the actual pictures over the expected ones that fail or are missing. An expected picture that has
+/// no partner stays, with a warning. One whose partner is damaged stays too, and still fails.
+void update_expected(const Path& expected, const Path& actual, SuiteResult& result, Diagnostics& warnings);
 
 /// Over all the pairs of one size.
 Similarity overall_similarity(const SuiteResult& result);

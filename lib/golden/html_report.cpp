@@ -1,4 +1,5 @@
 #include "base/embedded.hpp"
+#include "golden/difference.hpp"
 #include "golden/markup.hpp"
 #include "golden/report.hpp"
 
@@ -95,7 +96,7 @@ std::string html_report(const Report& report) {
                     markup_text(body, pugi::format_raw | pugi::format_no_empty_element_tags));
 }
 
-void withdraw_html_report(const Path& folder) {
+void withdraw_html_report(const Path& folder, const Inputs& spared) {
     constexpr std::size_t most_bytes = std::size_t{1} << 26U;
     const std::string page = start_of_file(folder / "index.html", most_bytes);
     // Release 1 gave it the first title.
@@ -107,8 +108,8 @@ void withdraw_html_report(const Path& folder) {
     remove_output(folder / "index.html");
     // Its pictures are the quoted names in it that seedreel gives to pictures.
     for (const std::string_view name : split(page, '"')) {
-        if (name.starts_with("case") && name.ends_with(".png") &&
-            name.find_first_of("/<> ") == std::string_view::npos) {
+        if (name.starts_with("case") && is_report_picture_name(std::string(name)) &&
+            !spared.holds(folder / name)) {
             std::error_code error;
             std::filesystem::remove(folder / name, error);
         }

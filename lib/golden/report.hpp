@@ -4,7 +4,7 @@
 
 #include "base/text.hpp"
 #include "golden/plot.hpp"
-#include "system/file.hpp"
+#include "system/inputs.hpp"
 
 namespace seedreel {
 
@@ -58,7 +58,7 @@ std::string junit_report(const Report& report);
 
 /// These remove a report that seedreel wrote at the path, so that it cannot outlive its results. Any other
 /// file stays.
-void withdraw_html_report(const Path& folder);
+void withdraw_html_report(const Path& folder, const Inputs& spared);
 void withdraw_junit_report(const Path& file);
 
 } // namespace seedreel

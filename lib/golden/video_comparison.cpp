@@ -1,5 +1,6 @@
 #include "golden/video_comparison.hpp"
 
+#include "golden/difference.hpp"
 #include "params/units.hpp"
 
 #include <fmt/format.h>
@@ -12,25 +13,35 @@ constexpr double highest_plotted_psnr = 100;
 
 bool goes_by_ssim(const Tolerance& tolerance) { return tolerance.min_ssim && !tolerance.min_psnr; }
 
-std::int64_t count_differing(std::span<const std::uint16_t> a, std::span<const std::uint16_t> b,
-                             int allowed) {
-    std::int64_t count = 0;
-    for (std::size_t i = 0; i < a.size(); ++i) {
-        count += std::abs(a[i] - b[i]) > allowed ? 1 : 0;
+/// In words, how the two frames differ in shape as a player shows them; empty if they do not.
+std::string shape_difference(const FootageFrame& expected, const FootageFrame& actual) {
+    const Size wanted = expected.display.of(expected.picture->size());
+    const Size found = actual.display.of(actual.picture->size());
+    if (wanted != found) {
+        return fmt::format("the sizes differ: expected {}, got {}", size_text(wanted), size_text(found));
     }
-    return count;
+    constexpr double unseen_tilt = 1e-3;
+    return std::abs(expected.tilt - actual.tilt) > unseen_tilt
+               ? "a player would show one of them at a slant to the other"
+               : "";
+}
+
+Picture shown_picture(const FootageFrame& frame) {
+    return frame.display == Orientation() ? frame.picture->to_picture()
+                                          : Picture{turned(frame.picture->to_image(max_side), frame.display)};
 }
 
 } // namespace
 
 Value FrameMeasure::value() const {
-    Value::Table fields{{"frame", position}, {"passed", passed}, {"differing_samples", differing}};
-    std::ranges::move(similarity_fields(similarity), std::back_inserter(fields));
+    Value::Table fields{{"frame", position}, {"passed", passed}, {"differing_samples", measures.differing}};
+    std::ranges::move(similarity_fields(measures.similarity), std::back_inserter(fields));
     return fields;
 }
 
-VideoComparison::VideoComparison(Tolerance tolerance, std::function<void(const FrameMeasure&)> report_frame)
-    : tolerance_(tolerance), report_frame_(std::move(report_frame)),
+VideoComparison::VideoComparison(const Tolerance& tolerance,
+                                 std::function<void(const FrameMeasure&)> report_frame)
+    : tolerance_(tolerance), report_frame_(std::move(report_frame)), comparer_(tolerance),
       plot_(goes_by_ssim(tolerance) ? "SSIM" : "PSNR, in dB") {
     if (tolerance.is_by_similarity()) {
         plot_.set_limit(goes_by_ssim(tolerance) ? *tolerance.min_ssim : *tolerance.min_psnr);
@@ -38,8 +49,8 @@ VideoComparison::VideoComparison(Tolerance tolerance, std::function<void(const F
 }
 
 double VideoComparison::score(const FrameMeasure& measure) const {
-    return goes_by_ssim(tolerance_) ? measure.similarity.ssim()
-                                    : std::min(measure.similarity.psnr(), highest_plotted_psnr);
+    return goes_by_ssim(tolerance_) ? measure.measures.similarity.ssim()
+                                    : std::min(measure.measures.similarity.psnr(), highest_plotted_psnr);
 }
 
 void VideoComparison::add(const FootageFrame* expected, const FootageFrame* actual) {
@@ -49,48 +60,77 @@ void VideoComparison::add(const FootageFrame* expected, const FootageFrame* actu
     if (expected == nullptr || actual == nullptr || !expected->picture || !actual->picture) {
         return;
     }
-    if (const Size wanted = expected->picture->size(); wanted != actual->picture->size()) {
+    if (const std::string difference = shape_difference(*expected, *actual); !difference.empty()) {
         if (size_.findings.empty()) {
-            size_.findings.push_back({"different",
-                                      fmt::format("the sizes differ: expected {}, got {}", size_text(wanted),
-                                                  size_text(actual->picture->size())),
-                                      position});
+            size_.findings.push_back({"different", difference, position});
         }
         return;
     }
+    playing_[0].add(*expected);
+    playing_[1].add(*actual);
+    ++paired_;
     // Two streams with no timestamps are plotted at 30 frames a second.
     const double time = actual->time.value_or(expected->time.value_or(static_cast<double>(position) / 30));
     start_ = start_.value_or(time);
-    measure({{position, time - *start_, {}}, *expected->picture, *actual->picture});
+    measure({{position, time - *start_, {}}, *expected, *actual});
+}
+
+void VideoComparison::Playing::add(const FootageFrame& frame) {
+    if (color_tags.empty()) {
+        color_tags = frame.picture->color_tags();
+        pixel_aspect = frame.display.is_transposed ? 1 / frame.pixel_aspect : frame.pixel_aspect;
+        first_time = frame.time;
+    }
+    last_time = frame.time;
+    tick = frame.tick;
+}
+
+Words VideoComparison::warnings() const {
+    const auto& [a, b] = playing_;
+    Words found;
+    // RGB has no matrix.
+    if (const auto [own, other] = std::ranges::mismatch(a.color_tags, b.color_tags);
+        own != a.color_tags.end() && other != b.color_tags.end()) {
+        found.push_back(
+            fmt::format("the colour tags differ, so a player shows equal samples differently: expected {}, "
+                        "got {}",
+                        joined(a.color_tags, "/"), joined(b.color_tags, "/")));
+    }
+    if (std::abs(a.pixel_aspect - b.pixel_aspect) > 0.005) {
+        found.push_back(
+            fmt::format("the pixels' shapes differ, so a player stretches one: expected {:.4g}, got {:.4g}",
+                        a.pixel_aspect, b.pixel_aspect));
+    }
+    if (a.first_time && a.last_time && b.first_time && b.last_time) {
+        const double wanted = *a.last_time - *a.first_time;
+        const double taken = *b.last_time - *b.first_time;
+        // Containers round their times, Matroska to milliseconds.
+        if (std::abs(wanted - taken) > std::min(a.tick, 0.002) + std::min(b.tick, 0.002) + 1e-6) {
+            const auto steps = static_cast<double>(paired_ - 1);
+            found.push_back(fmt::format(
+                "the rates differ, and frames are paired in order: expected {:.5g} fps, got {:.5g}",
+                steps / wanted, steps / taken));
+        }
+    }
+    return found;
 }
 
 void VideoComparison::measure(Pair pair) {
-    const DecodedFrame& model = pair.expected.is_rgb() && !pair.actual.is_rgb() ? pair.actual : pair.expected;
-    const DecodedFrame a = pair.expected.converted_like(model);
-    const DecodedFrame b = pair.actual.converted_like(model);
-    format_ = model.format();
+    const auto richness = [](const FootageFrame* frame) {
+        const SampleFormat own = frame->picture->sample_format();
+        return std::pair{own.model, own.bits};
+    };
+    format_ = std::ranges::max({&pair.expected, &pair.actual}, {}, richness)->picture->format();
     FrameMeasure& result = pair.measure;
-    for (std::size_t index = 0; index < model.plane_count(true); ++index) {
-        auto& expected = planes_[2 * index];
-        auto& actual = planes_[2 * index + 1];
-        a.read_plane(index, expected);
-        b.read_plane(index, actual);
-        // Alpha that is opaque in both would only flatter the measures.
-        const auto is_opaque = [&](std::uint16_t alpha) { return alpha == model.highest_level(); };
-        if (index < model.plane_count(false) || !std::ranges::all_of(expected.values(), is_opaque) ||
-            !std::ranges::all_of(actual.values(), is_opaque)) {
-            result.similarity += Similarity(expected, actual, model.highest_level());
-            result.differing += count_differing(expected.values(), actual.values(),
-                                                tolerance_.levels * model.highest_level() / 255);
-        }
-    }
-    result.passed = tolerance_.accepts(result.differing, result.similarity);
-    overall_ += result.similarity;
+    result.measures = comparer_.measure(pair.expected, pair.actual);
+    result.passed = tolerance_.accepts(result.measures);
+    overall_ += result.measures.similarity;
+    loss_ = loss_.empty() ? result.measures.loss : loss_;
     plot_.add(result.time, score(result));
     if (!result.passed) {
         first_failed_ = failed_++ == 0 ? result.position : first_failed_;
         plot_.mark(result.time,
-                   fmt::format("frame {}: {}", result.position, tolerance_.text_of(result.similarity)));
+                   fmt::format("frame {}: {}", result.position, tolerance_.text_of(result.measures)));
     }
     report_frame_(result);
 
@@ -120,11 +160,12 @@ std::vector<TestResult> VideoComparison::tests() const {
     TestResult pictures{"pictures", {}, overall_.is_measured() ? "" : "no two frames could be compared"};
     if (failed_ > 0) {
         pictures.findings.push_back(
-            {"different",
-             fmt::format(
-                 "{} {}, the first at frame {}{}", counted(static_cast<std::size_t>(failed_), "frame"),
-                 failed_ == 1 ? "fails" : "fail", first_failed_,
-                 tolerance_.is_by_similarity() ? "" : "; for a lossy copy, give --min-psnr or --min-ssim")});
+            {"different", fmt::format("{} {}, the first at frame {}{}",
+                                      counted(static_cast<std::size_t>(failed_), "frame"),
+                                      failed_ == 1 ? "fails" : "fail", first_failed_,
+                                      tolerance_.is_by_similarity()
+                                          ? (loss_.empty() ? "" : "; " + loss_)
+                                          : "; for a lossy copy, give --min-psnr or --min-ssim")});
     }
     return {files_, count, size_, pictures};
 }
@@ -133,15 +174,14 @@ Finding VideoComparison::finding_for(const Pair& pair, const Path& folder) const
     const FrameMeasure& own = pair.measure;
     Finding finding{
         own.passed ? "passed" : "different",
-        fmt::format("at frame {} ({:.3f} s): {}", own.position, own.time, tolerance_.text_of(own.similarity)),
+        fmt::format("at frame {} ({:.3f} s): {}", own.position, own.time, tolerance_.text_of(own.measures)),
         own.position};
     finding.is_failure = !own.passed;
     if (!folder.empty()) {
         finding.pictures = fmt::format("case0-frame{}", own.position);
         finding.has_expected = true;
-        const Picture expected{pair.expected.to_image(max_side), {}, {}};
-        write_report_pictures(folder / finding.pictures, {pair.actual.to_image(max_side), {}, {}}, &expected,
-                              tolerance_);
+        const Picture expected = shown_picture(pair.expected);
+        write_report_pictures(folder / finding.pictures, shown_picture(pair.actual), &expected, tolerance_);
     }
     return finding;
 }
@@ -149,7 +189,7 @@ Finding VideoComparison::finding_for(const Pair& pair, const Path& folder) const
 Report VideoComparison::report(const std::string& title, const Path& folder) const {
     Report result{title, "", tests(), plot_};
     for (const Pair& pair : worst_) {
-        if (!pair.measure.passed || std::isfinite(pair.measure.similarity.psnr())) {
+        if (!pair.measure.passed || std::isfinite(pair.measure.measures.similarity.psnr())) {
             result.tests.back().findings.push_back(finding_for(pair, folder));
         }
     }
@@ -159,7 +199,7 @@ Report VideoComparison::report(const std::string& title, const Path& folder) con
         const FrameMeasure& worst = worst_.front().measure;
         result.summary +=
             fmt::format(" as {}; overall {}; the worst is frame {}, with {}", format_,
-                        Tolerance().text_of(overall_), worst.position, tolerance_.text_of(worst.similarity));
+                        similarity_text(overall_), worst.position, tolerance_.text_of(worst.measures));
     }
     return result;
 }

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "formats/decode/footage.hpp"
-#include "golden/comparison.hpp"
+#include "golden/frame_comparer.hpp"
 #include "golden/report.hpp"
 
 namespace seedreel {
@@ -9,19 +8,16 @@ namespace seedreel {
 struct FrameMeasure {
     std::int64_t position = 0;
     double time = 0;
-    Similarity similarity;
-    /// Samples that differ by more than the tolerance's levels.
-    std::int64_t differing = 0;
+    Measures measures;
     bool passed = true;
 
     [[nodiscard]] Value value() const;
 };
 
-/// Compares two series of frames in order, plane by plane as they are stored. Where their formats differ, RGB
-/// is converted to the other's, or else the actual frame to the expected one's. Its memory is constant.
+/// Compares two series of frames in order. Its memory is constant.
 class VideoComparison {
 public:
-    VideoComparison(Tolerance tolerance, std::function<void(const FrameMeasure&)> report_frame);
+    VideoComparison(const Tolerance& tolerance, std::function<void(const FrameMeasure&)> report_frame);
 
     /// Either frame is null once its series has ended.
     void add(const FootageFrame* expected, const FootageFrame* actual);
@@ -29,14 +25,27 @@ public:
 
     /// The worst frames' pictures are written to `folder`, unless that is empty.
     [[nodiscard]] Report report(const std::string& title, const Path& folder) const;
+    /// What makes the two play differently, although their frames may be equal.
+    [[nodiscard]] Words warnings() const;
     /// All but the frames.
     [[nodiscard]] Value::Table fields() const;
 
 private:
     struct Pair {
         FrameMeasure measure;
-        DecodedFrame expected;
-        DecodedFrame actual;
+        FootageFrame expected;
+        FootageFrame actual;
+    };
+
+    /// What one series says of itself, over the frames that have been paired.
+    struct Playing {
+        Words color_tags;
+        double pixel_aspect = 1;
+        std::optional<double> first_time;
+        std::optional<double> last_time;
+        double tick = 0;
+
+        void add(const FootageFrame& frame);
     };
 
     void measure(Pair pair);
@@ -55,7 +64,11 @@ private:
     TestResult files_{"files"};
 
     std::string format_;
-    std::array<Raster<std::uint16_t>, 8> planes_;
+    FrameComparer comparer_;
+    std::array<Playing, 2> playing_;
+    std::int64_t paired_ = 0;
+    /// The first that was found.
+    std::string loss_;
     Similarity overall_;
     std::int64_t failed_ = 0;
     std::int64_t first_failed_ = 0;

@@ -40,6 +40,7 @@ struct Rect {
     [[nodiscard]] int height() const { return bottom - top; }
     [[nodiscard]] Size size() const { return {width(), height()}; }
     [[nodiscard]] bool empty() const { return right <= left || bottom <= top; }
+    [[nodiscard]] bool holds(int x, int y) const { return x >= left && x < right && y >= top && y < bottom; }
     [[nodiscard]] Rect within(Rect other) const {
         return {std::max(left, other.left), std::max(top, other.top), std::min(right, other.right),
                 std::min(bottom, other.bottom)};

@@ -2,21 +2,38 @@
 
 #include "base/vector_code.hpp"
 
+#include <array>
 #include <cmath>
+#include <numeric>
 
 namespace seedreel {
 namespace {
 
-using SamplePlane = Raster<std::uint16_t>;
+using SamplePlane = Raster<float>;
 
-SEEDREEL_VECTOR_CODE std::uint64_t squared_error(std::span<const std::uint16_t> a,
-                                                 std::span<const std::uint16_t> b) {
-    std::uint64_t sum = 0;
-    for (std::size_t i = 0; i < a.size(); ++i) {
-        const auto error = static_cast<std::uint32_t>(std::abs(a[i] - b[i]));
-        sum += std::uint64_t{error} * error;
+/// Floats can be infinite or no number at all, which would spoil every sum.
+double measurable(float sample) {
+    constexpr float most = 65'535;
+    return sample > -most ? std::min(sample, most) : -most;
+}
+
+SEEDREEL_VECTOR_CODE double squared_error(std::span<const float> a, std::span<const float> b) {
+    // Separate sums let the loop become vector code.
+    std::array<double, 8> sums{};
+    const auto add = [&](std::size_t lane, std::size_t i) {
+        const double error = measurable(a[i]) - measurable(b[i]);
+        sums[lane] += error * error;
+    };
+    std::size_t i = 0;
+    for (; i + sums.size() <= a.size(); i += sums.size()) {
+        for (std::size_t lane = 0; lane < sums.size(); ++lane) {
+            add(lane, i + lane);
+        }
     }
-    return sum;
+    for (; i < a.size(); ++i) {
+        add(0, i);
+    }
+    return std::accumulate(sums.begin(), sums.end(), 0.0);
 }
 
 /// Sums over some samples of two planes.
@@ -34,16 +51,16 @@ struct Moments {
 /// For each block of 4x4 samples in a row of them.
 SEEDREEL_VECTOR_CODE void sum_blocks(const SamplePlane& a, const SamplePlane& b, int top,
                                      std::span<Moments> blocks) {
-    for (int left = 0; Moments & block : blocks) {
-        std::array<std::int64_t, 4> sums{};
-        for (int i = 0; i < 16; ++i) {
-            const std::int64_t p = *a.at(left + i % 4, top + i / 4);
-            const std::int64_t q = *b.at(left + i % 4, top + i / 4);
-            sums = {sums[0] + p, sums[1] + q, sums[2] + p * p + q * q, sums[3] + p * q};
+    std::vector<Moments> columns(4 * blocks.size());
+    for (int y = top; y < top + 4; ++y) {
+        for (std::size_t x = 0; x < columns.size(); ++x) {
+            const double p = measurable(a.at(0, y)[x]);
+            const double q = measurable(b.at(0, y)[x]);
+            columns[x] = columns[x] + Moments{p, q, p * p + q * q, p * q};
         }
-        block = {static_cast<double>(sums[0]), static_cast<double>(sums[1]), static_cast<double>(sums[2]),
-                 static_cast<double>(sums[3])};
-        left += 4;
+    }
+    for (std::size_t i = 0; i < blocks.size(); ++i) {
+        blocks[i] = columns[4 * i] + columns[4 * i + 1] + columns[4 * i + 2] + columns[4 * i + 3];
     }
 }
 
@@ -73,12 +90,12 @@ double mean_ssim(const SamplePlane& a, const SamplePlane& b, double highest) {
 
 } // namespace
 
-Similarity::Similarity(const SamplePlane& a, const SamplePlane& b, int highest)
-    : samples_(static_cast<double>(a.values().size())),
-      squared_errors_(static_cast<double>(squared_error(a.values(), b.values())) / highest / highest),
-      ssim_sum_(samples_) {
+Similarity::Similarity(const SamplePlane& a, const SamplePlane& b, double highest, std::int64_t ignored)
+    : samples_(static_cast<double>(std::ssize(a.values()) - ignored)),
+      squared_errors_(squared_error(a.values(), b.values()) / highest / highest), ssim_sum_(samples_) {
     if (squared_errors_ > 0) {
-        ssim_sum_ *= a.area().size().short_side() >= 8 ? mean_ssim(a, b, highest) : 0;
+        const double mean = a.area().size().short_side() >= 8 ? mean_ssim(a, b, highest) : 0;
+        ssim_sum_ = std::max(samples_ - (1 - mean) * static_cast<double>(a.values().size()), -samples_);
     }
 }
 

@@ -2,15 +2,26 @@
 
 #include "image/raster.hpp"
 
+#include <cmath>
+
 namespace seedreel {
+
+/// How far apart two samples are. Floats that are the same infinity, or both no number, are equal.
+inline double samples_apart(double a, double b) {
+    if (a == b || (std::isnan(a) && std::isnan(b))) {
+        return 0;
+    }
+    return std::isnan(a - b) ? HUGE_VAL : std::abs(a - b);
+}
 
 /// PSNR and SSIM as FFmpeg's filters of those names define them. It is a sum over samples, so it serves for a
 /// plane, a frame or a whole video.
 class Similarity {
 public:
     Similarity() = default;
-    /// The planes have one size, and samples from 0 to `highest`.
-    Similarity(const Raster<std::uint16_t>& a, const Raster<std::uint16_t>& b, int highest);
+    /// The planes have one size, and white is `highest` in them. `ignored` of their samples are equal only
+    /// because they were blanked, and do not count.
+    Similarity(const Raster<float>& a, const Raster<float>& b, double highest, std::int64_t ignored = 0);
 
     Similarity& operator+=(const Similarity& other);
 

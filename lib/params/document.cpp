@@ -91,11 +91,9 @@ std::string explain(const toml::parse_error& error, std::string_view text) {
     return advice.value_or(fmt::format("not valid TOML: {}", error.description()));
 }
 
-} // namespace
-
-Value parse_document(std::string_view bytes, const std::string& name) {
-    if (bytes.size() > max_document_bytes) {
-        throw InputError(name, "the file is past the limit of 1 MiB");
+Value parse_within(std::size_t most_bytes, std::string_view bytes, const std::string& name) {
+    if (bytes.size() > most_bytes) {
+        throw InputError(name, fmt::format("the file is past the limit of {} MiB", most_bytes >> 20U));
     }
     const std::string text = located(name, [&] { return decode_toml_text(bytes); });
     if (trimmed(text).empty()) {
@@ -111,6 +109,18 @@ Value parse_document(std::string_view bytes, const std::string& name) {
     } catch (const toml::parse_error& error) {
         throw InputError(place(name, error.source()), explain(error, text));
     }
+}
+
+} // namespace
+
+Value parse_document(std::string_view bytes, const std::string& name) {
+    return parse_within(max_document_bytes, bytes, name);
+}
+
+Value parse_recipe(std::string_view bytes, const std::string& name) {
+    // A segment's record has a few lines more.
+    constexpr std::size_t margin = 1U << 19U;
+    return parse_within(max_recipe_bytes + margin, bytes, name);
 }
 
 Edit make_edit(std::string key, std::string_view text, const std::string& where) {

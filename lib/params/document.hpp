@@ -6,11 +6,16 @@
 namespace seedreel {
 
 inline constexpr std::size_t max_document_bytes = std::size_t{1} << 20U;
+/// A recipe spells out what a scene file may abbreviate, or leave to those that it extends.
+inline constexpr std::size_t max_recipe_bytes = std::size_t{8} << 20U;
 inline constexpr int max_key_depth = 16;
 
 /// A TOML file as it was written, before any key has a meaning. `name` begins every place in the result.
 /// Throws an InputError for the first mistake of syntax.
 Value parse_document(std::string_view bytes, const std::string& name);
+
+/// The same for what an output stores, which may be longer.
+Value parse_recipe(std::string_view bytes, const std::string& name);
 
 /// One `--set`, shorthand flag or suite entry: a dotted key and the value that replaces the file's.
 struct Edit {

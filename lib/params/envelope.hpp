@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <vector>
 
 namespace seedreel {
@@ -8,8 +9,11 @@ namespace seedreel {
 /// them.
 class Envelope {
 public:
-    /// The samples span `length` seconds from the scene time `start`. Outside that it repeats, or else is 0.
-    Envelope(std::vector<float> samples, double start, double length, bool repeats);
+    /// The samples span `length` seconds from scene time 0. Outside that it repeats, or else is 0.
+    Envelope(std::vector<float> samples, double length, bool repeats);
+
+    /// The same from another scene time on. The two share their samples.
+    [[nodiscard]] Envelope starting_at(double start) const;
 
     [[nodiscard]] double at(double time) const { return read(time).level; }
     /// The area under it from scene time 0.
@@ -24,9 +28,13 @@ private:
     [[nodiscard]] Reading read(double time) const;
 
     /// These have one more at the end.
-    std::vector<float> samples_;
-    std::vector<double> areas_;
-    double start_;
+    struct Curve {
+        std::vector<float> samples;
+        std::vector<double> areas;
+    };
+
+    std::shared_ptr<const Curve> curve_;
+    double start_ = 0;
     /// In seconds.
     double spacing_;
     bool repeats_;

@@ -67,7 +67,7 @@ void Track::Blend::apply(const Field& field) const {
     field.mix(sum, sum, 0);
 }
 
-void Track::react(std::shared_ptr<const Envelope> loudness, Value amount) {
+void Track::react(Envelope loudness, Value amount) {
     const double number = number_of(amount).value_or(0);
     (number < 0 ? least_ : greatest_) += number;
     reactions_.push_back({std::move(loudness), std::move(amount)});
@@ -84,10 +84,10 @@ Track::Blend Track::at(double time) const {
     for (const auto& [loudness, amount] : reactions_) {
         const std::vector<double> parts = numbers_of(amount);
         if (parts.empty()) {
-            return {&from.value, &amount, loudness->at(time)};
+            return {&from.value, &amount, loudness.at(time)};
         }
         for (std::size_t i = 0; i < parts.size(); ++i) {
-            blend.added[i] += parts[i] * loudness->at(time);
+            blend.added[i] += parts[i] * loudness.at(time);
         }
     }
     return blend;
@@ -114,7 +114,7 @@ double Track::area_after(std::size_t index, double time) const {
 double Track::integral(double time) const {
     double area = areas_[index_at(time)] + area_after(index_at(time), time);
     for (const auto& [loudness, amount] : reactions_) {
-        area += *number_of(amount) * loudness->integral(time);
+        area += *number_of(amount) * loudness.integral(time);
     }
     return area;
 }

@@ -37,7 +37,7 @@ public:
 
     /// Adds `amount` times the loudness to a track of numbers or vectors. A track of colours is moved towards
     /// `amount` instead, and must have no other change.
-    void react(std::shared_ptr<const Envelope> loudness, Value amount);
+    void react(Envelope loudness, Value amount);
 
     [[nodiscard]] std::span<const Keyframe> keyframes() const { return keyframes_; }
 
@@ -62,7 +62,7 @@ private:
     [[nodiscard]] double area_after(std::size_t index, double time) const;
 
     struct Reaction {
-        std::shared_ptr<const Envelope> loudness;
+        Envelope loudness;
         Value amount;
     };
 

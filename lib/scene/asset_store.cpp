@@ -11,7 +11,7 @@ constexpr std::uintmax_t mebibyte = 1U << 20U;
 constexpr std::uintmax_t most_sound_bytes = 4096 * mebibyte;
 
 /// What `make` gives for the asset's file, which it is asked for only once.
-template <class Known, class Make> const auto& remembered(Known& known, const Asset& asset, Make make) {
+template <class Known, class Make> auto& remembered(Known& known, const Asset& asset, Make make) {
     const auto found = known.find(asset.hash);
     return (found != known.end() ? found
                                  : known.emplace(asset.hash, located(asset.path.string(), make)).first)
@@ -82,25 +82,37 @@ std::shared_ptr<const ImageFile> AssetStore::image(Asset& asset) {
 }
 
 std::shared_ptr<const Font> AssetStore::font(Asset& asset) {
+    constexpr std::array extensions{"ttf", "otf", "ttc", "otc", "woff", "woff2"};
+    if (std::error_code error; asset.hash.empty() && !std::filesystem::exists(asset.path, error) &&
+                               std::ranges::count(extensions, extension_of(asset.path)) == 0) {
+        const std::string name = asset.path.filename();
+        throw InputError(
+            asset.where,
+            fmt::format("the font {} does not exist: `font` needs a file, since families differ between "
+                        "machines; find one with: fc-match -f '%{{file}}' {}",
+                        in_quotes(name), shell_word(name)));
+    }
     locate(asset, "font", 64 * mebibyte);
     return remembered(fonts_, asset, [&] { return std::make_shared<const Font>(contents(asset)); });
 }
 
-Fraction AssetStore::sound_length(Asset& asset) {
+const SoundFacts& AssetStore::sound(Asset& asset) {
     locate(asset, "sound", most_sound_bytes);
-    return remembered(sound_lengths_, asset, [&] {
+    return remembered(sounds_, asset, [&] {
         const auto sound = open_sound(asset.path);
         std::int64_t count = 0;
         for (std::span<const double> samples; !(samples = sound->read()).empty();) {
             count += std::ssize(samples);
         }
-        return Fraction(count / sound->format().channels, sound->format().rate);
+        const SoundFormat format = sound->format();
+        return SoundFacts{format, Fraction(count / format.channels, format.rate), sound->is_exact()};
     });
 }
 
-const Loudness& AssetStore::loudness(Asset& asset) {
+Envelopes& AssetStore::envelopes(Asset& asset) {
     locate(asset, "sound", most_sound_bytes);
-    return remembered(loudnesses_, asset, [&] { return measure_loudness(*open_sound(asset.path)); });
+    return remembered(envelopes_, asset,
+                      [&] { return Envelopes(measure_loudness(*open_sound(asset.path))); });
 }
 
 void load_layers(Layers& layers, const Value& root, AssetStore& store) {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "formats/audio/loudness.hpp"
 #include "layers/layer.hpp"
+#include "scene/envelopes.hpp"
 
 #include <map>
 
@@ -18,9 +18,8 @@ public:
 
     std::shared_ptr<const ImageFile> image(Asset& asset);
     std::shared_ptr<const Font> font(Asset& asset);
-    /// In seconds, by counting its samples.
-    Fraction sound_length(Asset& asset);
-    const Loudness& loudness(Asset& asset);
+    const SoundFacts& sound(Asset& asset);
+    Envelopes& envelopes(Asset& asset);
 
 private:
     void locate(Asset& asset, std::string_view noun, std::uintmax_t most_bytes);
@@ -31,8 +30,8 @@ private:
     /// These are by hash.
     std::map<std::string, std::shared_ptr<const ImageFile>> images_;
     std::map<std::string, std::shared_ptr<const Font>> fonts_;
-    std::map<std::string, Fraction> sound_lengths_;
-    std::map<std::string, Loudness> loudnesses_;
+    std::map<std::string, SoundFacts> sounds_;
+    std::map<std::string, Envelopes> envelopes_;
     std::size_t bytes_held_ = 0;
 };
 

@@ -113,7 +113,7 @@ void resolve_audio_duration(Value& root, const Settings& settings, AssetStore* a
     }
     Asset asset = located(audio->where(), [&] { return Asset::read(*audio); });
     root["duration"] = time_text(
-        std::max<std::int64_t>((assets->sound_length(asset) * settings.fps).round(), 1) / settings.fps);
+        std::max<std::int64_t>((assets->sound(asset).length * settings.fps).round(), 1) / settings.fps);
     root["duration"].place(where);
 }
 
@@ -122,7 +122,7 @@ void load_assets(Scene& scene, const Value& root, AssetStore& assets) {
     Diagnostics errors;
     attempt(errors, {}, [&] { load_layers(settings.layers, root, assets); });
     if (settings.audio) {
-        attempt(errors, {}, [&] { return assets.sound_length(*settings.audio); });
+        attempt(errors, {}, [&] { settings.sound = assets.sound(*settings.audio); });
     }
     throw_if_any(errors);
     for (const auto& [key, asset] : settings.assets()) {
@@ -149,7 +149,7 @@ void require_opaque_background_track(const Scene& scene) {
 }
 
 /// Null if there is no sound to hear.
-const Loudness* loudness_for_reactions(Settings& settings, AssetStore* assets, Diagnostics& warnings) {
+Envelopes* envelopes_for_reactions(Settings& settings, AssetStore* assets, Diagnostics& warnings) {
     if (settings.reactions.empty() || assets == nullptr) {
         return nullptr;
     }
@@ -159,12 +159,52 @@ const Loudness* loudness_for_reactions(Settings& settings, AssetStore* assets, D
              R"(nothing reacts, since there is no sound; name one with audio = "FILE" or --audio FILE)"});
         return nullptr;
     }
-    if (!open_sound(settings.audio->path)->format().is_exact) {
-        warnings.push_back({settings.audio->where,
-                            "this sound's codec decodes a little differently on each processor, so the "
-                            "pictures that react to it may too; use WAV, FLAC, MP3 or AAC"});
+    if (!settings.sound->is_exact) {
+        warnings.push_back(
+            {settings.audio->where,
+             "this sound decodes a little differently on each processor, so the pictures that react "
+             "to it may too; use WAV, FLAC, MP3 or AAC, with one rate throughout"});
     }
-    return &assets->loudness(*settings.audio);
+    return &assets->envelopes(*settings.audio);
+}
+
+/// The file or the flag of a place, without its line and column.
+std::string_view file_of(std::string_view where) {
+    for (int numbers = 0; numbers < 2 && is_digits(where.substr(where.rfind(':') + 1)); ++numbers) {
+        where = where.substr(0, where.rfind(':'));
+    }
+    return where;
+}
+
+/// Warns where a flag, a column or a file gives a key a value that keyframes from elsewhere replace at once.
+void warn_of_overridden_keys(const Value& root, const Settings& settings, Diagnostics& warnings) {
+    for (const KeyframeTable& table : settings.keyframes) {
+        for (const Edit& edit : table.at == 0 ? std::span(table.set) : std::span<const Edit>()) {
+            const Value* own = &root;
+            for (const std::string_view key : split(edit.key, '.')) {
+                own = own != nullptr ? own->find(key) : nullptr;
+            }
+            if (own != nullptr && file_of(own->where()) != file_of(table.at_where)) {
+                warnings.push_back(
+                    {own->where(), fmt::format("{} is never shown with this value: the keyframe at {} sets "
+                                               "it from time 0; change that keyframe",
+                                               edit.key, printable(table.at_where))});
+            }
+        }
+    }
+}
+
+/// Only keyframes can make a recipe this long.
+void require_storable(const Scene& scene, const Value& root) {
+    constexpr std::size_t always_fit = 16;
+    if (scene.settings.keyframes.size() > always_fit &&
+        to_toml_file(scene.recipe()).size() > max_recipe_bytes) {
+        throw InputError(
+            place_of(root, "keyframes"),
+            fmt::format("with every key written out, this scene's recipe is past the limit of {} MiB; use "
+                        "fewer keyframes",
+                        max_recipe_bytes >> 20U));
+    }
 }
 
 void add_animation(Scene& scene, AssetStore* assets, Diagnostics& warnings) {
@@ -180,7 +220,9 @@ void add_animation(Scene& scene, AssetStore* assets, Diagnostics& warnings) {
     attempt(errors, {}, [&] { settings.keyframed = make_tracks(settings.keyframes, context, warnings); });
     settings.animation = settings.keyframed;
     attempt(errors, {}, [&] {
-        add_reactions(settings, context, loudness_for_reactions(settings, assets, warnings), warnings);
+        Envelopes silence;
+        Envelopes* heard = envelopes_for_reactions(settings, assets, warnings);
+        add_reactions(settings, context, heard != nullptr ? *heard : silence, warnings);
     });
     throw_if_any(errors);
 }
@@ -205,7 +247,8 @@ Scene blank_scene(Value root, std::span<const Edit> edits, Kinds kinds) {
     Scene scene = begin_scene(root, edits, kinds, errors);
     if (const auto* layers = root["layers"].as<Value::Table>()) {
         for (const Member& layer : *layers) {
-            scene.settings.layers.emplace_back(layer.key, Layer());
+            read_table(layer.value, scene.settings.layers.emplace_back(layer.key, Layer()).second.keys(), "",
+                       errors);
         }
     }
     return scene;
@@ -229,6 +272,8 @@ Scene load_scene(Value root, std::span<const Edit> edits, Kinds kinds, Diagnosti
     }
     if (!scene.settings.keyframes.empty() || !scene.settings.reactions.empty()) {
         add_animation(scene, assets, warnings);
+        warn_of_overridden_keys(root, scene.settings, warnings);
+        require_storable(scene, root);
     }
 
     for (const Conflict& conflict : scene.conflicts(scene.settings.at.value_or(0))) {

@@ -12,7 +12,7 @@ namespace seedreel {
 Scene load_scene(Value root, std::span<const Edit> edits, Kinds kinds, Diagnostics& warnings,
                  AssetStore* assets = nullptr);
 
-/// A scene with the kind and the layers' names that the edited document has, and with defaults for all else.
+/// A scene with the kind and the layers that the edited document has, and with defaults for all else.
 /// It shows which keys there are. Throws an InputError if there is no kind.
 Scene blank_scene(Value root, std::span<const Edit> edits, Kinds kinds);
 

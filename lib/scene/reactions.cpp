@@ -52,29 +52,6 @@ void read_reactions(const Value& value, std::vector<Reaction>& reactions) {
     throw_if_any(errors);
 }
 
-/// The band's loudness after the attack and the release. A loop is run through twice, so that its start hears
-/// its end.
-Envelope envelope_of(const Reaction& reaction, std::span<const float> band, const Settings& settings) {
-    const double seconds =
-        settings.loop ? settings.duration.real()
-                      : static_cast<double>(band.size()) / loudness_rate + 10 * reaction.release.real();
-    std::vector<float> samples(static_cast<std::size_t>(std::max(round_to_int(seconds * loudness_rate), 1)));
-    const double rise = 1 / (1 + reaction.attack.times(loudness_rate));
-    const double fall = 1 / (1 + reaction.release.times(loudness_rate));
-    double level = 0;
-    for (int pass = settings.loop ? 0 : 1; pass < 2; ++pass) {
-        for (std::size_t i = 0; i < samples.size(); ++i) {
-            const double heard = i < band.size() ? band[i] : 0;
-            level = mix(level, heard, heard > level ? rise : fall);
-            // Silence must come to exactly 0, so that a picture at rest is not drawn again.
-            constexpr double inaudible = 1e-3;
-            samples[i] = static_cast<float>(std::max((level - inaudible) / (1 - inaudible), 0.0));
-        }
-    }
-    const double length = settings.loop ? seconds : static_cast<double>(samples.size()) / loudness_rate;
-    return {std::move(samples), settings.start.real(), length, settings.loop};
-}
-
 /// For a key whose value has `parts` numbers.
 Value read_amount(const Value& amount, std::size_t parts) {
     Value::List items = read_items(amount);
@@ -143,7 +120,7 @@ Field reactions_field(std::vector<Reaction>& reactions) {
         Value::List(1, Value::Table{{"key", "background"}, {"to", "bass"}, {"amount", "#301018"}}));
 }
 
-void add_reactions(Settings& settings, const TrackContext& context, const Loudness* loudness,
+void add_reactions(Settings& settings, const TrackContext& context, Envelopes& envelopes,
                    Diagnostics& warnings) {
     std::map<std::string, Value::List> amounts;
     const auto add = [&](Reaction& reaction) {
@@ -167,9 +144,9 @@ void add_reactions(Settings& settings, const TrackContext& context, const Loudne
             warnings.push_back({reaction.where, ignored_key_text(key.name, *key.used_if)});
             return;
         }
-        const auto band = loudness != nullptr ? std::span((*loudness)[static_cast<std::size_t>(reaction.to)])
-                                              : std::span<const float>();
-        track.react(std::make_shared<const Envelope>(envelope_of(reaction, band, settings)), reaction.amount);
+        const Envelope& loudness =
+            envelopes.of({reaction.to, reaction.attack, reaction.release, settings.loop_length()});
+        track.react(loudness.starting_at(settings.start.real()), reaction.amount);
         if (is_numeric) {
             amounts[key.name].push_back(reaction.amount);
             require_in_range(track, amounts[key.name], context.scratch[index]);

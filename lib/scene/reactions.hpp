@@ -2,7 +2,7 @@
 
 // The [[react]] tables of a scene file, and how they add a sound's loudness to the keys' tracks.
 
-#include "formats/audio/loudness.hpp"
+#include "scene/envelopes.hpp"
 #include "scene/keyframes.hpp"
 
 namespace seedreel {
@@ -26,8 +26,8 @@ struct Reaction {
 Field reactions_field(std::vector<Reaction>& reactions);
 
 /// Checks the settings' reactions, rewrites their amounts as a recipe has them, and adds them to the
-/// animation. With no `loudness`, the sound counts as silent. Throws one InputError with all that is wrong.
-void add_reactions(Settings& settings, const TrackContext& context, const Loudness* loudness,
+/// animation. Throws one InputError with all that is wrong.
+void add_reactions(Settings& settings, const TrackContext& context, Envelopes& envelopes,
                    Diagnostics& warnings);
 
 } // namespace seedreel

@@ -1,9 +1,29 @@
 #include "scene/recipe.hpp"
 #include "scene/load.hpp"
 
+#include <algorithm>
 #include <fmt/format.h>
 
 namespace seedreel {
+
+namespace {
+
+/// The names of a recipe's layers in its order, of those that the other has too.
+Words shared_layers(const Value& recipe, const Value& other) {
+    Words names;
+    const Value* own = recipe.find("layers");
+    const Value* others = other.find("layers");
+    if (own != nullptr && others != nullptr && own->as<Value::Table>() != nullptr) {
+        for (const Member& layer : *own->as<Value::Table>()) {
+            if (others->find(layer.key) != nullptr) {
+                names.push_back(layer.key);
+            }
+        }
+    }
+    return names;
+}
+
+} // namespace
 
 Value upgraded_recipe(const Value& stored, Kinds kinds) {
     try {
@@ -16,7 +36,13 @@ Value upgraded_recipe(const Value& stored, Kinds kinds) {
 }
 
 std::vector<Difference> recipe_differences(const Value& stored, const Value& current, Kinds kinds) {
-    std::vector<Difference> found = differences(upgraded_recipe(stored, kinds), current);
+    std::vector<Difference> found =
+        differences(to_toml(stored) == to_toml(current) ? stored : upgraded_recipe(stored, kinds), current);
+    // Layers with the same z lie in the order of the file.
+    if (const Words before = shared_layers(stored, current), now = shared_layers(current, stored);
+        before != now) {
+        found.push_back({"the layers' order", to_toml(list_of(before)), to_toml(list_of(now))});
+    }
     // With another kind, the rest is beside the point.
     if (const auto kind = std::ranges::find(found, "kind", &Difference::key); kind != found.end()) {
         return {*kind};

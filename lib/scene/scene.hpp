@@ -13,7 +13,7 @@ struct Scene {
     const Kind* kind = nullptr;
     Settings settings;
     std::shared_ptr<Model> model;
-    /// The files that it was read from: its own, those that it extends, and its assets.
+    /// The files that it was read from: its own, which may be "-", those that it extends, and its assets.
     std::vector<Path> files;
 
     /// A scene is transparent either always or never.

@@ -41,6 +41,8 @@ struct Settings {
     std::optional<Fraction> stretched_beats;
     /// Its first sample goes with frame 0.
     std::optional<Asset> audio;
+    /// What that comes to, once the scene's assets are loaded.
+    std::optional<SoundFacts> sound;
     Lens lens;
     Layers layers;
     std::vector<KeyframeTable> keyframes;

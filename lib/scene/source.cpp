@@ -65,8 +65,9 @@ Source base_of(const Lineage& lineage) {
 }
 
 Value document_of(const Source& source) {
-    Value document = parse_document(source.text, source.label);
-    document.set_origin({source.file.parent_path(), source.origin == Source::Origin::recipe});
+    const bool is_recipe = source.origin == Source::Origin::recipe;
+    Value document = (is_recipe ? parse_recipe : parse_document)(source.text, source.label);
+    document.set_origin({source.file.parent_path(), is_recipe});
     return document;
 }
 
@@ -133,8 +134,8 @@ Scene Source::load(std::span<const Edit> edits, Kinds kinds, Diagnostics& warnin
     Scene scene = load_scene(merged(lineage), edits, kinds, found, &assets);
     scene.name = name;
     for (const auto& [source, document] : lineage) {
-        if (!source.file.empty()) {
-            scene.files.push_back(source.file);
+        if (source.origin != Origin::built_in) {
+            scene.files.push_back(source.file.empty() ? "-" : source.file);
         }
         // Nobody can mend a built-in scene or a recipe, whose keys a flag or another file has made useless.
         if (source.origin != Origin::user) {

@@ -10,7 +10,10 @@
 #include <fmt/format.h>
 #include <fstream>
 #include <limits>
+#include <mutex>
 #include <sys/resource.h>
+#include <thread>
+#include <vector>
 
 namespace seedreel {
 namespace {
@@ -91,11 +94,38 @@ std::string address_limit_advice() {
         limit.rlim_cur >> 20U);
 }
 
+namespace {
+
+/// A sentence about the limit on processes, if this one cannot start as many threads as an encoder needs.
+std::string process_limit_advice() {
+    constexpr std::size_t ample = 48;
+    std::mutex gate;
+    std::vector<std::thread> threads;
+    try {
+        // They all wait here, so that they count at once.
+        const std::scoped_lock closed(gate);
+        while (threads.size() < ample) {
+            threads.emplace_back([&gate] { const std::scoped_lock passed(gate); });
+        }
+    } catch (const std::system_error&) { // NOLINT(bugprone-empty-catch): the count shows it
+    }
+    std::ranges::for_each(threads, &std::thread::join);
+    return threads.size() == ample
+               ? ""
+               : fmt::format("a limit on processes lets this one start only {} more threads, which "
+                             "may be too few; raise `ulimit -u` or the container's limit on pids, or "
+                             "try --jobs 1",
+                             threads.size());
+}
+
+} // namespace
+
 std::string failure_text(const std::exception& error) {
     const bool is_memory = dynamic_cast<const std::bad_alloc*>(&error) != nullptr;
     const std::string text = is_memory ? "out of memory; try a smaller size or --jobs 1" : error.what();
     // A low limit shows as any failure at all, such as a thread that cannot start.
-    const std::string limit = address_limit_advice();
+    const std::string limit =
+        address_limit_advice().empty() ? process_limit_advice() : address_limit_advice();
     const bool is_explained =
         text.find("ulimit") != std::string::npos || text.find("apt install") != std::string::npos;
     return limit.empty() || is_explained ? text : fmt::format("{}\n    {}", text, limit);

@@ -88,6 +88,16 @@ void PendingFile::commit() {
     scratch_.clear();
 }
 
+void copy_whole_file(const Path& from, const Path& to) {
+    InputFile source(from);
+    PendingFile copy(to);
+    for (std::string bytes; !(bytes = source.read(std::size_t{1} << 20U)).empty();) {
+        copy.write(bytes);
+    }
+    copy.sync();
+    copy.commit();
+}
+
 void write_file(const Path& path, std::string_view bytes) {
     PendingFile file(path);
     file.write(bytes);

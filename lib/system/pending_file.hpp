@@ -31,6 +31,9 @@ private:
 
 void write_file(const Path& path, std::string_view bytes);
 
+/// Throws an InputError if `from` cannot be read.
+void copy_whole_file(const Path& from, const Path& to);
+
 /// Throws now the MachineError that writing this file later would.
 inline void require_writable(const Path& path) { const PendingFile trial(path); }
 

@@ -1,6 +1,7 @@
 #include "verify/verdict_report.hpp"
 
 #include "golden/comparison.hpp"
+#include "golden/difference.hpp"
 #include "params/units.hpp"
 
 #include <fmt/format.h>
@@ -58,8 +59,7 @@ Report report_of(const Verdict& verdict, const std::string& name, const Path& fo
     for (const TestResult& test : report.tests) {
         for (const Finding& finding : test.findings) {
             if (!finding.pictures.empty()) {
-                write_report_pictures(folder / finding.pictures,
-                                      {verdict.pictures.at(*finding.frame), {}, {}});
+                write_report_pictures(folder / finding.pictures, {verdict.pictures.at(*finding.frame)});
             }
         }
     }

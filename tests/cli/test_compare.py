@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from PIL import Image
-from tools import data, pixels, refused, run, write
+from tools import data, ffmpeg, files, pixels, refused, run, write
 
 GREYS = np.arange(16 * 12, dtype=np.uint8).reshape(12, 16)
 
@@ -83,3 +83,95 @@ def test_a_damaged_or_oversized_file_is_named():
         assert message.startswith("bad.png: error") and cause in message
     assert "deep.png: error: this PNG is 90000x90000" in refused("compare plain.png", deep_png(GREYS, (90000, 90000)))
     assert "none.png" in refused("compare plain.png none.png")
+
+
+def test_an_ignored_area_and_a_percentage():
+    changed = GREYS.copy()
+    changed[2:4, 3:6] += 50
+    changed[9, 9] += 50
+    Image.fromarray(changed).save("other.png")
+    for flags, status in (("--ignore 3,2,3,2", 1), ("--ignore 3,2,3,2 --ignore 9,9,1,1", 0), ("--max-pixels 3.7%", 0),
+                          ("--ignore 3,2,2,2 --ignore 9,9,99,99", 1), ("--max-pixels 3.6%", 1),
+                          ("--ignore 0,0,16,6 --max-pixels 1%", 1), ("--ignore 0,0,16,6 --max-pixels 1.1%", 0)):
+        run(f"compare plain.png other.png {flags}", status=status)
+    psnr = data("compare plain.png other.png --ignore 0,0,16,6 --min-psnr 1 --json")["psnr"]
+    assert psnr == pytest.approx(10 * np.log10(255**2 / (50**2 / 96)))
+    for flags, words in (("--ignore 0,0,16,12", "nothing of it"), ("--ignore 1,2,3", "X,Y,W,H"),
+                         ("--ignore 1,2,0,3", "--ignore"), ("--max-pixels 101%", "100")):
+        assert words in refused(f"compare plain.png other.png {flags}")
+
+
+def test_screenshots_go_from_failing_through_an_update_to_passing():
+    for name, levels in (("old/same.png", GREYS), ("new/same.png", GREYS + 1), ("old/home.png", GREYS),
+                         ("new/home.png", GREYS.T), ("new/menu/open.bmp", GREYS), ("new/broken.png", GREYS)):
+        Path(name).parent.mkdir(parents=True, exist_ok=True)
+        Image.fromarray(levels).save(name)
+    write("old/broken.png", "")
+    line = "compare old new --tolerance 1"
+    assert data(f"{line} --json", status=1)["failed"] == 3
+    before, same = files("new"), Path("old/same.png").read_bytes()
+    assert run(f"{line} --update").err.count("updated old/") == 3
+    assert data(f"{line} --json")["passed"] == 4
+    assert files("new") == before and Path("old/same.png").read_bytes() == same
+    assert Path("old/home.png").read_bytes() == before["new/home.png"]
+    run("compare first new --update")
+    run("compare first new")
+
+
+def test_an_update_deletes_nothing_and_copies_no_damage():
+    whole = Path("plain.png").read_bytes()
+    for name in ("old/gone.png", "old/a.png", "new/a.png"):
+        write(name, whole)
+    assert "old/gone.png: warning" in run("compare old new --update").err
+    write("new/a.png", whole[:60])
+    run("compare old new --update", status=1)
+    assert files("old") == {"old/gone.png": whole, "old/a.png": whole}
+
+
+def test_one_picture_is_updated_and_videos_and_scenes_are_not():
+    Image.fromarray(GREYS.T).save("other.png")
+    for name in ("plain.png", "new/one.png"):
+        run(f"compare {name} other.png --update")
+        assert Path(name).read_bytes() == Path("other.png").read_bytes()
+    run("render worms --size 16x12 --duration 0.1s -o a.mp4 -o b.mp4 -o f/ -o f/in/ -o '{frame}.jpg'")
+    for pair in ("a.mp4 b.mp4", "f a.mp4", "a.mp4 f", "new.mp4 f", "f worms", "worms f", "plain.png 0.jpg", "f/in f"):
+        assert "--update" in refused(f"compare {pair} --update")
+
+
+def test_the_report_rings_one_pixel():
+    levels = np.full((1080, 1920), 99, np.uint8)
+    Image.fromarray(levels).save("a.png")
+    levels[700, 300] += 1
+    Image.fromarray(levels).save("b.png")
+    run("compare a.png b.png --report report", status=1)
+    as_shown = np.array(Image.open("report/case0-difference.png").reduce(6)).astype(int)
+    marked = np.argwhere(as_shown[..., 2] > 128) * 6
+    assert len(marked) > 30 and np.abs(marked.mean(0) - (700, 300)).max() < 6
+
+
+@pytest.mark.parametrize("name, layout", [("a.tiff", "gray16le"), ("a.pgm", "gray16be"), ("a.dpx", "rgb48le")])
+def test_other_formats_are_compared_at_their_own_depth(name, layout):
+    levels = GREYS.astype(int) * 257
+    for folder in ("old", "new"):
+        Path(folder).mkdir()
+        write("raw", np.repeat(levels, 3 if "rgb" in layout else 1).astype(f"{'<>'['be' in layout]}u2").tobytes())
+        ffmpeg(f"-f rawvideo -s 16x12 -pix_fmt {layout} -i raw {folder}/{name}")
+        levels[3, 4] += 1
+    run(f"compare plain.png old/{name}")
+    run(f"compare old/{name} new/{name}", status=1)
+    assert data("compare old new --json", status=1)["cases"][0]["frames"][0]["comparison"]["differing_pixels"] == 1
+    run("compare old new --tolerance 1")
+
+
+def test_floats_are_compared_beyond_white():
+    for folder, seed in (("a", 1), ("same", 1), ("b", 2)):
+        run(f"render pipes --size 64x36 --frames 90 --seed {seed} --pass depth={folder}/")
+    for suffix in ("", "/00090.exr"):
+        run(f"compare a{suffix} same{suffix}")
+        run(f"compare a{suffix} b{suffix}", status=1)
+        run(f"compare a{suffix} b{suffix} --min-psnr 30", status=1)
+    for name, value in (("c", 7), ("d", 7.03)):
+        write("raw", np.full(64, value, "<f4").tobytes())
+        ffmpeg(f"-f rawvideo -s 8x8 -pix_fmt grayf32le -i raw -format float {name}.exr")
+    for flags, status in (("--tolerance 7", 1), ("--tolerance 8", 0), ("--tolerance 7 --diff d.png", 1)):
+        run(f"compare c.exr d.exr {flags}", status=status)

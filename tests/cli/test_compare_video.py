@@ -1,8 +1,10 @@
 """FFmpeg's psnr and ssim filters give the known answers."""
 
+import math
 import os
 import re
 import shutil
+import struct
 import subprocess
 import xml.etree.ElementTree as ET
 from pathlib import Path
@@ -125,3 +127,82 @@ def test_check_warns_of_a_golden_that_is_all_but_empty():
     for flags in ("--update", ""):
         warned = re.findall(r"golden/(\w+)/.*warning.*all but empty", run(f"check suite.toml {flags}").err)
         assert warned == ["first", "lit"]
+
+
+def in_either_order(a, b, flags="", status=0):
+    return [run(f"compare {first} {second} {flags}", status=status).err for first, second in ((a, b), (b, a))]
+
+
+def test_lost_colour_or_alpha_fails_in_either_order():
+    run(f"render {SCENE} --transparent -o clear/ -o clear.mov")
+    ffmpeg("-i clear.mov -pix_fmt yuv444p10le -c:v ffv1 opaque.mkv")
+    ffmpeg("-i source.mp4 -pix_fmt gray -c:v ffv1 gray.mkv")
+    ffmpeg("-i source.mp4 -vf hue=s=0 drained.mp4")
+    ffmpeg("-i frames/00003.png -pix_fmt gray gray.png")
+    for a, b, lost in (("clear", "opaque.mkv", "transparency"), ("clear.mov", "opaque.mkv", "transparency"),
+                       ("source.mp4", "gray.mkv", "colour"), ("frames", "gray.mkv", "colour"),
+                       ("source.mp4", "drained.mp4", "colour"), ("frames/00003.png", "gray.png", "colour")):
+        assert all(f"picture has {lost}" in message for message in in_either_order(a, b, "--min-psnr 1", status=1))
+    in_either_order("clear", "clear.mov", "--min-psnr 35")
+
+
+def test_a_webms_alpha_counts_but_the_colour_of_clear_pixels_does_not():
+    for name, alpha, hidden in (("a", 255, 0), ("b", 200, 0), ("c", 255, 99)):
+        ffmpeg(f"-f lavfi -i \"color=s=32x32:d=0.1,format=yuva420p,geq='if(lt(X,W/2),120,{hidden})':128:128:"
+               f"a='lt(X,W/2)*{alpha}'\" -c:v libvpx-vp9 -lossless 1 {name}.webm")
+    in_either_order("a.webm", "b.webm", status=1)
+    in_either_order("a.webm", "c.webm")
+
+
+@pytest.mark.parametrize("degrees", [90, 180, 270])
+@pytest.mark.parametrize("layout", ["yuv420p", "yuv422p"])
+def test_a_turned_video_is_compared_as_a_player_shows_it(degrees, layout):
+    ffmpeg(f"-i source.mp4 -pix_fmt {layout} plain.mp4")
+    write_turned("plain.mp4", degrees, "turned.mp4")
+    ffmpeg("-i turned.mp4 -c:v ffv1 upright.mkv")
+    in_either_order("plain.mp4", "turned.mp4", "--min-psnr 30", status=1)
+    in_either_order("turned.mp4", "upright.mkv", "" if layout == "yuv420p" else "--min-psnr 38")
+
+
+def write_turned(source, degrees, name):
+    """Sets the track's matrix, for which FFmpeg's flags differ by version."""
+    whole = Path(source).read_bytes()
+    cosine, sine = (round(65536 * part(math.radians(degrees))) for part in (math.cos, math.sin))
+    at = whole.index(b"tkhd") + 44
+    write(name, whole[:at] + struct.pack(">5i", cosine, sine, 0, -sine, cosine) + whole[at + 20:])
+
+
+def test_a_slant_fails_and_other_tags_or_rates_get_a_warning():
+    write_turned("source.mp4", 3, "slant.mp4")
+    assert "slant" in run("compare source.mp4 slant.mp4", status=1).err
+    ffmpeg("-i source.mp4 -c:v ffv1 same.mkv")
+    ffmpeg("-i source.mp4 -vf setparams=colorspace=smpte170m -colorspace smpte170m -c:v ffv1 tagged.mkv")
+    ffmpeg("-r 25 -i source.mp4 -c:v ffv1 slow.mkv")
+    assert "colour tags differ" in run("compare source.mp4 tagged.mkv").err
+    assert "expected 30 fps, got 25" in run("compare source.mp4 slow.mkv").err
+    assert "warning" not in run("compare source.mp4 same.mkv").err + run("compare frames same.mkv --min-psnr 9").err
+
+
+@pytest.mark.parametrize("codec", ["-c:v ffv1", "-c:v libvpx-vp9 -lossless 1", "-c:v ffv1 -pix_fmt yuv420p10le",
+                                   "-c:v libx264 -qp 0"])
+def test_the_range_tag_counts_for_every_codec(codec):
+    ffmpeg(f"-i source.mp4 -vf scale=in_range=tv:out_range=pc -color_range pc {codec} full.mkv")
+    ffmpeg(f"-i source.mp4 -vf setparams=range=pc -color_range pc {codec} mislabelled.mkv")
+    in_either_order("source.mp4", "full.mkv", "--min-psnr 50")
+    in_either_order("source.mp4", "mislabelled.mkv", "--min-psnr 35", status=1)
+
+
+def test_the_deeper_and_finer_format_counts_in_either_order():
+    ffmpeg("-i source.mp4 -pix_fmt yuv420p10le -c:v ffv1 deep.mkv")
+    ffmpeg("-i deep.mkv -vf lutyuv=y=val+1 -c:v ffv1 nudged.mkv")
+    in_either_order("source.mp4", "deep.mkv")
+    in_either_order("source.mp4", "nudged.mkv", status=1)
+    in_either_order("source.mp4", "nudged.mkv", "--tolerance 1")
+
+
+def test_an_area_of_a_video_is_ignored():
+    ffmpeg("-i source.mp4 -vf drawbox=10:20:30:40:red:fill -c:v ffv1 boxed.mkv")
+    run("compare source.mp4 boxed.mkv --ignore 10,20,30,40")
+    run("compare source.mp4 boxed.mkv --ignore 10,20,28,40", status=1)
+    run("compare source.mp4 boxed.mkv --max-pixels 2.1%")
+    run("compare source.mp4 boxed.mkv --max-pixels 1.5%", status=1)

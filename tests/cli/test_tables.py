@@ -128,3 +128,27 @@ def test_a_pasted_fence_is_no_row_and_a_total_gets_a_warning():
 def test_a_poster_beside_a_video_is_explained():
     line = "render worms --size 16x16 --duration 0.2s -o a.mp4 -o a.jpg"
     assert "--set at=" in refused(line) and "gets one frame" in run(f"{line} --at 1s").err
+
+
+@pytest.mark.parametrize("table, texts", [
+    ('name\tlayers.name.text\na\t12" pizza\nb\t"Weird Al" Y\n', ['12" pizza', '"Weird Al" Y']),
+    ('name,layers.name.text\na,12" or 14"\nb,"x, ""y"""\n', ['12" or 14"', 'x, "y"']),
+    ("name,layers.name.text\r\na,Ann\r\n\x1a", ["Ann"]), ("name,layers.name.text\na,Ann\x1a", ["Ann"])])
+def test_quotes_inside_cells_and_a_closing_ctrl_z(table, texts):
+    write("rows.csv", table)
+    run(LINE)
+    assert [row[1] for row in rows().values()] == texts
+
+
+@pytest.mark.parametrize("values, texts", [
+    ("'80s,'90s", ["'80s", "'90s"]), (":-},ok,fine", [":-}", "ok", "fine"]), (":-[,it's,5\"", [":-[", "it's", '5"']),
+    ("\"a,b\",'c,d',e [f,g]", ["a,b", "c,d", "e [f,g]"])])
+def test_only_closed_quotes_and_brackets_hold_commas(values, texts):
+    run("render worms-card --size 8x8 --at 0 -o '{row}.png' --vary", f"layers.name.text={values}")
+    assert [data("info --json", path)["layers"]["name"]["text"] for path in sorted(Path().glob("*.png"))] == texts
+
+
+def test_a_column_named_as_an_image_layer_is_pointed_to_its_image():
+    run("render worms --size 8x8 --at 0 -o a.png")
+    write("rows.csv", "name,photo\na,a.png\n")
+    assert 'did you mean "layers.photo.image"' in run(f"{LINE} --set layers.photo.image=a.png").err

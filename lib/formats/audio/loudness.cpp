@@ -51,40 +51,92 @@ private:
     std::array<Biquad, 3> biquads_;
 };
 
+/// Splits a signal into the bands, and sums each one's energy in slots of time.
+class BandMeter {
+public:
+    explicit BandMeter(int rate)
+        : bass_(Butterworth::low, top_of_bass, rate), above_bass_(Butterworth::high, top_of_bass, rate),
+          below_treble_(Butterworth::low, top_of_mid, rate), treble_(Butterworth::high, top_of_mid, rate) {}
+
+    void add(double sample, std::size_t slot) {
+        const std::array parts{bass_(sample), below_treble_(above_bass_(sample)), treble_(sample), sample};
+        for (std::size_t band = 0; band < energies.size(); ++band) {
+            energies[band].resize(slot + 1);
+            energies[band][slot] += static_cast<float>(parts[band] * parts[band]);
+        }
+    }
+
+    Loudness energies;
+
+private:
+    Butterworth bass_;
+    Butterworth above_bass_;
+    Butterworth below_treble_;
+    Butterworth treble_;
+};
+
+/// Of the slots up to `reach` before and after one.
+float sum_around(const std::vector<float>& energies, std::ptrdiff_t slot, std::ptrdiff_t reach) {
+    return std::accumulate(energies.begin() + std::max<std::ptrdiff_t>(slot - reach, 0),
+                           energies.begin() + std::min(slot + reach + 1, std::ssize(energies)), 0.0F);
+}
+
 /// The root of the mean over about 30 ms, which is longer than a wave of the deepest bass.
 std::vector<float> amplitudes(const std::vector<float>& energies) {
-    constexpr std::ptrdiff_t reach = 3;
     std::vector<float> result;
     result.reserve(energies.size());
     for (std::ptrdiff_t i = 0; i < std::ssize(energies); ++i) {
-        result.push_back(std::sqrt(
-            std::accumulate(energies.begin() + std::max<std::ptrdiff_t>(i - reach, 0),
-                            energies.begin() + std::min(i + reach + 1, std::ssize(energies)), 0.0F)));
+        result.push_back(std::sqrt(sum_around(energies, i, 3)));
     }
     return result;
+}
+
+/// The bands are measured in the mean of the channels, where what is in opposite phase cancels out. This puts
+/// such energy back. `sides` measured how each channel differs from that mean.
+void restore_cancelled(Loudness& bands, std::span<const BandMeter> sides, int channels) {
+    // Channels that have nothing in common have `channels` - 1 times the mean's energy at their sides. Over a
+    // whole second, twice that is no chance.
+    const auto telling_ratio = static_cast<float>(2 * (channels - 1));
+    constexpr std::ptrdiff_t reach = loudness_rate / 2;
+    for (std::size_t band = 0; band + 1 < bands.size(); ++band) {
+        const std::vector<float> middle = bands[band];
+        std::vector<float> side(middle.size());
+        for (const BandMeter& meter : sides) {
+            std::ranges::transform(side, meter.energies[band], side.begin(), [&](float sum, float own) {
+                return sum + own / static_cast<float>(sides.size());
+            });
+        }
+        for (std::size_t slot = 0; slot < side.size(); ++slot) {
+            const auto at = static_cast<std::ptrdiff_t>(slot);
+            if (sum_around(side, at, reach) > telling_ratio * sum_around(middle, at, reach)) {
+                bands[band][slot] += side[slot];
+                bands.back()[slot] += side[slot];
+            }
+        }
+    }
 }
 
 } // namespace
 
 Loudness measure_loudness(Sound& sound) {
     const SoundFormat format = sound.format();
-    Butterworth bass(Butterworth::low, top_of_bass, format.rate);
-    Butterworth above_bass(Butterworth::high, top_of_bass, format.rate);
-    Butterworth below_treble(Butterworth::low, top_of_mid, format.rate);
-    Butterworth treble(Butterworth::high, top_of_mid, format.rate);
-    Loudness bands;
+    BandMeter middle(format.rate);
+    // Two channels differ from their mean by the same amount.
+    std::vector sides(static_cast<std::size_t>(format.channels > 2 ? format.channels : format.channels - 1),
+                      middle);
     std::int64_t count = 0;
     for (std::span<const double> samples; !(samples = sound.read()).empty();) {
         for (auto first = samples.begin(); first != samples.end(); first += format.channels) {
             const double mono = std::accumulate(first, first + format.channels, 0.0) / format.channels;
-            const std::array parts{bass(mono), below_treble(above_bass(mono)), treble(mono), mono};
             const auto slot = static_cast<std::size_t>(count++ * loudness_rate / format.rate);
-            for (std::size_t band = 0; band < bands.size(); ++band) {
-                bands[band].resize(slot + 1);
-                bands[band][slot] += static_cast<float>(parts[band] * parts[band]);
+            middle.add(mono, slot);
+            for (auto sample = first; BandMeter & side : sides) {
+                side.add(*sample++ - mono, slot);
             }
         }
     }
+    Loudness bands = std::move(middle.energies);
+    restore_cancelled(bands, sides, format.channels);
     std::ranges::transform(bands, bands.begin(), amplitudes);
     const float faint = std::max(0.05F * std::ranges::max(bands.back()), 1e-3F);
     for (std::vector<float>& band : bands) {

@@ -5,13 +5,25 @@
 
 namespace seedreel {
 
-/// Converts between two kinds of samples with libswresample. Channels have FFmpeg's usual layout for their
-/// count.
+inline SoundFormat sound_format_of(const AVFrame& frame) {
+    const AVChannelLayout& layout = frame.ch_layout;
+    const bool names_speakers = layout.nb_channels > 2 && layout.order == AV_CHANNEL_ORDER_NATIVE;
+    return {frame.sample_rate, layout.nb_channels, names_speakers ? layout.u.mask : 0};
+}
+
+inline AVChannelLayout layout_of(SoundFormat format) {
+    AVChannelLayout layout{};
+    av::av_channel_layout_default(&layout, format.channels);
+    if (format.speakers != 0) {
+        av::av_channel_layout_from_mask(&layout, format.speakers);
+    }
+    return layout;
+}
+
+/// Converts between two kinds of samples with libswresample.
 inline av::ResamplerPointer make_resampler(SoundFormat from, AVSampleFormat from_type, SoundFormat to,
                                            AVSampleFormat to_type) {
-    std::array<AVChannelLayout, 2> layouts{};
-    av::av_channel_layout_default(layouts.data(), from.channels);
-    av::av_channel_layout_default(&layouts[1], to.channels);
+    std::array layouts{layout_of(from), layout_of(to)};
     SwrContext* context = nullptr;
     constexpr std::string_view failure = "cannot convert the sound";
     av::check(av::swr_alloc_set_opts2(&context, &layouts[1], to_type, to.rate, layouts.data(), from_type,
@@ -20,7 +32,12 @@ inline av::ResamplerPointer make_resampler(SoundFormat from, AVSampleFormat from
     av::ResamplerPointer resampler(context);
     // A mix of several channels must not clip.
     av::av_opt_set_int(context, "rematrix_maxval", 1, 0);
-    av::check(av::swr_init(context), failure);
+    const int status = av::swr_init(context);
+    if (status < 0 && from.speakers != 0) {
+        // It has no mix for a lopsided set of speakers.
+        return make_resampler({from.rate, from.channels}, from_type, to, to_type);
+    }
+    av::check(status, failure);
     return resampler;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/error.hpp"
+#include "base/fraction.hpp"
 #include "system/file.hpp"
 
 #include <memory>
@@ -12,8 +13,10 @@ struct SoundFormat {
     /// Samples a second.
     int rate = 48'000;
     int channels = 1;
-    /// Whether every machine decodes it to the same samples.
-    bool is_exact = true;
+    /// Which speakers they are for, as FFmpeg's mask; 0 for the usual ones.
+    std::uint64_t speakers = 0;
+
+    friend bool operator==(SoundFormat, SoundFormat) = default;
 };
 
 /// Samples from -1 to 1, read once from start to end.
@@ -27,6 +30,16 @@ public:
     [[nodiscard]] virtual SoundFormat format() const = 0;
     /// The next few, with their channels interleaved; none at the end. They last until the next call.
     virtual std::span<const double> read() = 0;
+    /// Whether every machine decodes it to the same samples, as far as it has been read.
+    [[nodiscard]] virtual bool is_exact() const { return true; }
+};
+
+/// What reading a sound to its end shows.
+struct SoundFacts {
+    SoundFormat format;
+    /// In seconds.
+    Fraction length;
+    bool is_exact = true;
 };
 
 inline constexpr int max_sound_hours = 6;
@@ -34,5 +47,9 @@ inline constexpr int max_sound_hours = 6;
 /// The first sound track of a local file. Opening and reading throw an InputError at the path if it is
 /// damaged, cut short or past a limit.
 std::unique_ptr<Sound> open_sound(const Path& path);
+
+/// About what a stretch of a sound adds to a video. `encoder` is libav's name.
+double encoded_sound_bytes(const SoundFacts& sound, const Fraction& start, const Fraction& length,
+                           const std::string& encoder);
 
 } // namespace seedreel

@@ -8,6 +8,7 @@
 namespace seedreel {
 namespace {
 
+constexpr std::int64_t bits_a_second_and_channel = 128'000;
 constexpr std::string_view encoding_failed = "cannot encode the sound";
 
 /// Mono or stereo, at the sound's own rate where that is usual for the codec.
@@ -24,6 +25,17 @@ AVSampleFormat sample_type_for(const std::string& encoder) {
 }
 
 } // namespace
+
+double encoded_sound_bytes(const SoundFacts& sound, const Fraction& start, const Fraction& length,
+                           const std::string& encoder) {
+    const SoundFormat format = format_for(sound.format, encoder);
+    if (encoder.starts_with("pcm")) {
+        return length.times(3.0 * format.rate * format.channels);
+    }
+    // The silence after its end takes almost nothing.
+    const Fraction heard = std::clamp<Fraction>(sound.length - start, 0, length);
+    return heard.times(static_cast<double>(bits_a_second_and_channel * format.channels) / 8);
+}
 
 SoundEncoder::SoundEncoder(Sound& sound, const Fraction& start, const Fraction& length,
                            const std::string& encoder, AVFormatContext& container)
@@ -42,7 +54,7 @@ SoundEncoder::SoundEncoder(Sound& sound, const Fraction& start, const Fraction& 
     codec_->sample_rate = format_.rate;
     codec_->sample_fmt = sample_type_for(encoder);
     av::av_channel_layout_default(&codec_->ch_layout, format_.channels);
-    codec_->bit_rate = std::int64_t{128'000} * format_.channels;
+    codec_->bit_rate = bits_a_second_and_channel * format_.channels;
     codec_->time_base = stream_->time_base = {1, format_.rate};
     codec_->flags |= AV_CODEC_FLAG_GLOBAL_HEADER | AV_CODEC_FLAG_BITEXACT;
     av::check(av::avcodec_open2(codec_.get(), found, nullptr), encoding_failed);

@@ -4,6 +4,8 @@
 #include "formats/video/libav.hpp"
 #include "image/yuv.hpp"
 
+#include <bit>
+#include <cmath>
 #include <fmt/format.h>
 #include <numeric>
 
@@ -34,12 +36,19 @@ std::pair<YuvMatrix, int> matrix_of(const AVFrame& frame) {
     }
 }
 
+/// libswscale decides on a change of range as soon as it is given a "yuvj" format, and keeps to that when it
+/// is told the real ranges.
+AVPixelFormat without_range(AVPixelFormat format) {
+    return av::av_get_pix_fmt(replaced(av::av_pix_fmt_desc_get(format)->name, "yuvj", "yuv").c_str());
+}
+
 /// Fills `to`, which has its size, format and tags already.
 void rescale(const AVFrame& from, AVFrame& to) {
     const auto release = [](SwsContext* context) { av::sws_freeContext(context); };
     const std::unique_ptr<SwsContext, decltype(release)> scaler(
-        av::sws_getContext(from.width, from.height, format_of(from), to.width, to.height, format_of(to),
-                           SWS_BICUBIC | SWS_ACCURATE_RND | SWS_FULL_CHR_H_INT, nullptr, nullptr, nullptr));
+        av::sws_getContext(from.width, from.height, without_range(format_of(from)), to.width, to.height,
+                           without_range(format_of(to)), SWS_BICUBIC | SWS_ACCURATE_RND | SWS_FULL_CHR_H_INT,
+                           nullptr, nullptr, nullptr));
     if (!scaler) {
         throw InputError(fmt::format("this FFmpeg cannot convert {} to {}",
                                      av::av_pix_fmt_desc_get(format_of(from))->name,
@@ -65,6 +74,42 @@ av::FramePointer with_plain_samples(const AVFrame& frame) {
     return plain;
 }
 
+bool has_floats(const AVFrame& frame) {
+    return (av::av_pix_fmt_desc_get(format_of(frame))->flags & AV_PIX_FMT_FLAG_FLOAT) != 0;
+}
+
+/// From IEEE 754's 16 bits, as which later FFmpegs decode most EXR files.
+float half_float(std::uint32_t bits) {
+    const int exponent = static_cast<int>(bits >> 10U & 31U);
+    const auto fraction = static_cast<float>(bits & 1023U);
+    const float size =
+        exponent == 31 ? (fraction == 0 ? INFINITY : NAN)
+                       : std::ldexp(fraction + (exponent > 0 ? 1024.0F : 0.0F), std::max(exponent, 1) - 25);
+    return (bits & 0x8000U) != 0 ? -size : size;
+}
+
+void read_float_row(const AVFrame& frame, int component, int y, float* samples) {
+    const AVPixFmtDescriptor* layout = av::av_pix_fmt_desc_get(format_of(frame));
+    std::array<const std::uint8_t*, 4> planes{frame.data[0], frame.data[1], frame.data[2], frame.data[3]};
+    std::vector<std::uint32_t> row(static_cast<std::size_t>(frame.width));
+    av::av_read_image_line2(row.data(), planes.data(), frame.linesize, layout, 0, y, component, frame.width,
+                            0, sizeof(std::uint32_t));
+    std::ranges::transform(row, samples, [is_half = layout->comp[0].depth == 16](std::uint32_t bits) {
+        return is_half ? half_float(bits) : std::bit_cast<float>(bits);
+    });
+}
+
+SampleFormat sample_format_of(const AVFrame& frame) {
+    using Model = SampleFormat::Model;
+    const AVPixFmtDescriptor& layout = *av::av_pix_fmt_desc_get(format_of(frame));
+    return {layout.nb_components < 3 ? Model::grey
+                                     : ((layout.flags & AV_PIX_FMT_FLAG_RGB) != 0 ? Model::rgb : Model::yuv),
+            has_floats(frame) ? 32 : layout.comp[0].depth,
+            has_full_range(frame) || has_floats(frame),
+            (layout.flags & AV_PIX_FMT_FLAG_ALPHA) != 0,
+            {1 << layout.log2_chroma_w, 1 << layout.log2_chroma_h}};
+}
+
 Color* pixels_in_row(const AVFrame& frame, int y) {
     return reinterpret_cast<Color*>(frame.data[0] + std::ptrdiff_t{y} * frame.linesize[0]);
 }
@@ -79,8 +124,18 @@ av::FramePointer frame_of(ImageView image) {
 
 } // namespace
 
+std::pair<double, double> SampleFormat::scale_of(std::size_t plane) const {
+    const double unit = (highest() + 1) / 256;
+    const bool is_chroma = plane > 0 && model == Model::yuv;
+    if (has_full_range) {
+        return {is_chroma ? 128 * unit : 0, 255 / highest()};
+    }
+    return {(is_chroma ? 128 : 16) * unit, 255 / ((is_chroma ? 224 : 219) * unit)};
+}
+
 DecodedFrame::DecodedFrame(const AVFrame& frame)
-    : frame_(with_plain_samples(frame)), layout_(av::av_pix_fmt_desc_get(format_of(*frame_))) {}
+    : floats_(av::FramePointer(has_floats(frame) ? av::allocated(av::av_frame_clone(&frame)) : nullptr)),
+      frame_(with_plain_samples(frame)), layout_(av::av_pix_fmt_desc_get(format_of(*frame_))) {}
 
 DecodedFrame::DecodedFrame(ImageView image) : DecodedFrame(*frame_of(image)) {}
 
@@ -90,14 +145,29 @@ bool DecodedFrame::is_rgb() const { return (layout_->flags & AV_PIX_FMT_FLAG_RGB
 
 bool DecodedFrame::has_matrix_tag() const { return is_rgb() || frame_->colorspace != AVCOL_SPC_UNSPECIFIED; }
 
-std::string DecodedFrame::format() const { return layout_->name; }
-
-std::size_t DecodedFrame::plane_count(bool with_alpha) const {
-    return with_alpha || (layout_->flags & AV_PIX_FMT_FLAG_ALPHA) == 0 ? layout_->nb_components
-                                                                       : layout_->nb_components - 1U;
+std::string DecodedFrame::format() const {
+    return av::av_pix_fmt_desc_get(format_of(floats_ ? *floats_ : *frame_))->name;
 }
 
-int DecodedFrame::highest_level() const { return (1 << layout_->comp[0].depth) - 1; }
+SampleFormat DecodedFrame::sample_format() const { return sample_format_of(floats_ ? *floats_ : *frame_); }
+
+Words DecodedFrame::color_tags() const {
+    const AVColorTransferCharacteristic curve = frame_->color_trc;
+    // These differ too little to be told apart by a player.
+    const bool is_usual_curve = curve == AVCOL_TRC_UNSPECIFIED || curve == AVCOL_TRC_IEC61966_2_1 ||
+                                curve == AVCOL_TRC_SMPTE170M || curve == AVCOL_TRC_BT2020_10;
+    const auto named = [](const char* name) {
+        return name == nullptr || name == std::string_view("unknown") ? "bt709" : name;
+    };
+    Words tags{named(av::av_color_primaries_name(frame_->color_primaries)),
+               named(is_usual_curve ? nullptr : av::av_color_transfer_name(curve))};
+    if (sample_format().model == SampleFormat::Model::yuv) {
+        tags.emplace_back(matrix_of(*frame_).second == SWS_CS_ITU601
+                              ? "bt601"
+                              : named(av::av_color_space_name(frame_->colorspace)));
+    }
+    return tags;
+}
 
 void DecodedFrame::read_row(int component, int x, int y, std::span<std::uint16_t> samples) const {
     const AVComponentDescriptor& own = layout_->comp[component];
@@ -123,29 +193,27 @@ Rect DecodedFrame::samples_of(int component, Rect area) const {
             ((area.bottom - 1) >> down) + 1};
 }
 
-std::pair<double, double> DecodedFrame::scale_of(int component) const {
-    const double unit = (highest_level() + 1) / 256.0;
-    const bool is_chroma = component > 0 && !is_rgb();
-    if (has_full_range(*frame_)) {
-        return {is_chroma ? 128 * unit : 0, 255.0 / highest_level()};
-    }
-    return {(is_chroma ? 128 : 16) * unit, 255 / ((is_chroma ? 224 : 219) * unit)};
-}
-
-void DecodedFrame::read_plane(std::size_t index, Raster<std::uint16_t>& samples) const {
-    const Rect area = samples_of(static_cast<int>(index), Rect::of(size()));
+void DecodedFrame::read_plane(std::size_t index, Raster<float>& samples) const {
+    const auto component = static_cast<int>(index);
+    const Rect area = samples_of(component, Rect::of(size()));
     if (samples.area() != area) {
-        samples = Raster<std::uint16_t>(area);
+        samples = Raster<float>(area);
     }
+    std::vector<std::uint16_t> row(static_cast<std::size_t>(area.right));
     for (int y = 0; y < area.bottom; ++y) {
-        read_row(static_cast<int>(index), 0, y, {samples.at(0, y), samples.at(area.right, y)});
+        if (floats_) {
+            read_float_row(*floats_, component, y, samples.at(0, y));
+        } else {
+            read_row(component, 0, y, row);
+            std::ranges::copy(row, samples.at(0, y));
+        }
     }
 }
 
 void DecodedFrame::read_luma(int x, int y, std::span<std::uint8_t> levels) const {
     std::array<std::uint16_t, max_side> samples;
     read_row(is_rgb() ? 1 : 0, x, y, std::span(samples).first(levels.size()));
-    const auto [black, step] = scale_of(0);
+    const auto [black, step] = sample_format_of(*frame_).scale_of(0);
     std::transform(samples.begin(), samples.begin() + std::ssize(levels), levels.begin(),
                    [zero = static_cast<float>(black), gain = static_cast<float>(step)](float sample) {
                        return nearest_level((sample - zero) * gain);
@@ -161,7 +229,7 @@ Vec3 DecodedFrame::mean_color(Rect area) const {
             read_row(component, own.left, y, row);
             sum += std::accumulate(row.begin(), row.end(), 0);
         }
-        const auto [zero, step] = scale_of(component);
+        const auto [zero, step] = sample_format_of(*frame_).scale_of(static_cast<std::size_t>(component));
         return (static_cast<double>(sum) / static_cast<double>(own.size().area()) - zero) * step;
     };
     const Vec3 stored = layout_->nb_components < 3 ? Vec3{mean(0), 0, 0} : Vec3{mean(0), mean(1), mean(2)};
@@ -181,17 +249,50 @@ Image DecodedFrame::to_image(int longest) const {
     return image;
 }
 
+Picture DecodedFrame::to_picture() const {
+    Picture picture{to_image(max_side)};
+    const SampleFormat own = sample_format();
+    if (own.bits == 8 || own.model == SampleFormat::Model::yuv) {
+        return picture;
+    }
+    std::vector<float> values(4 * size().area(), static_cast<float>(own.highest()));
+    Raster<float> plane;
+    for (std::size_t channel = 0; channel < (own.has_alpha ? 4U : 3U); ++channel) {
+        read_plane(own.model == SampleFormat::Model::grey ? channel / 3 : channel, plane);
+        for (std::size_t i = 0; i < plane.values().size(); ++i) {
+            values[4 * i + channel] = plane.values()[i];
+        }
+    }
+    if (own.is_float()) {
+        picture.floats = std::move(values);
+    } else {
+        std::ranges::transform(values, std::back_inserter(picture.deep), [&own](float value) {
+            return static_cast<std::uint16_t>(round_to_int(value * (UINT16_MAX / own.highest())));
+        });
+    }
+    return picture;
+}
+
 DecodedFrame DecodedFrame::converted_like(const DecodedFrame& other) const {
-    const AVFrame& model = *other.frame_;
-    if (model.format == frame_->format) {
+    return converted_to(other.frame_->format, *other.frame_);
+}
+
+DecodedFrame DecodedFrame::with_full_chroma() const {
+    const int bits = layout_->comp[0].depth;
+    return converted_to(
+        av::av_get_pix_fmt(fmt::format("yuv444p{}", bits > 8 ? std::to_string(bits) : "").c_str()), *frame_);
+}
+
+DecodedFrame DecodedFrame::converted_to(int format, const AVFrame& tags) const {
+    if (format == frame_->format) {
         return *this;
     }
-    const av::FramePointer result = av::make_frame(size(), format_of(model));
-    result->colorspace = model.colorspace;
-    result->color_range = model.color_range;
+    const av::FramePointer result = av::make_frame(size(), static_cast<AVPixelFormat>(format));
+    result->colorspace = tags.colorspace;
+    result->color_range = has_full_range(tags) ? AVCOL_RANGE_JPEG : AVCOL_RANGE_MPEG;
     // To the formats that seedreel writes, its own conversion is used, so that a lossless copy is exact.
-    const bool is_ours = is_rgb() && !has_full_range(model) && matrix_of(model).second == SWS_CS_ITU709;
-    const std::string name = replaced(other.format(), "yuva", "yuv");
+    const bool is_ours = is_rgb() && !has_full_range(tags) && matrix_of(tags).second == SWS_CS_ITU709;
+    const std::string name = replaced(av::av_pix_fmt_desc_get(format_of(*result))->name, "yuva", "yuv");
     const Planes planes = av::planes_of(*result);
     if (is_ours && name == "yuv420p" && frame_->width % 2 + frame_->height % 2 == 0) {
         to_yuv420(to_image(max_side), Rect::of(size()), planes);

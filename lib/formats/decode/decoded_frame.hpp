@@ -1,5 +1,7 @@
 #pragma once
 
+#include "base/text.hpp"
+#include "formats/picture.hpp"
 #include "image/raster.hpp"
 
 #include <memory>
@@ -30,6 +32,25 @@ struct YuvMatrix {
 inline constexpr YuvMatrix bt601{0.299, 0.114};
 inline constexpr YuvMatrix bt709{0.2126, 0.0722};
 
+/// How a frame's samples are stored.
+struct SampleFormat {
+    enum class Model : std::uint8_t { grey, rgb, yuv };
+
+    Model model = Model::rgb;
+    /// Whole numbers have up to 16 bits. With 32, they are floats and white is 1.
+    int bits = 8;
+    bool has_full_range = true;
+    bool has_alpha = false;
+    /// How many pixels share a sample of chroma, across and down.
+    Size chroma_block{1, 1};
+
+    [[nodiscard]] bool is_float() const { return bits == 32; }
+    [[nodiscard]] double highest() const { return is_float() ? 1 : (1 << bits) - 1; }
+    /// The sample of a colour plane that is black or has no colour, and how many of 255 levels each step from
+    /// there is.
+    [[nodiscard]] std::pair<double, double> scale_of(std::size_t plane) const;
+};
+
 /// A picture as a decoder left it: grey, YCbCr or RGB, of any depth. Copies share its samples. YCbCr that has
 /// no tag counts as BT.709 in limited range, as seedreel writes it.
 class DecodedFrame {
@@ -51,21 +72,31 @@ public:
     /// In RGBA, and made smaller if a side is over `longest`.
     [[nodiscard]] Image to_image(int longest) const;
 
-    /// The same picture in the other's format.
+    /// In RGBA, at its own depth.
+    [[nodiscard]] Picture to_picture() const;
+
+    /// The same picture in the other's format; and in YCbCr with chroma for every pixel. These may lose its
+    /// alpha.
     [[nodiscard]] DecodedFrame converted_like(const DecodedFrame& other) const;
-    /// Alpha comes last, and counts only if `with_alpha`.
-    [[nodiscard]] std::size_t plane_count(bool with_alpha) const;
-    [[nodiscard]] int highest_level() const;
-    void read_plane(std::size_t index, Raster<std::uint16_t>& samples) const;
+    [[nodiscard]] DecodedFrame with_full_chroma() const;
+
+    [[nodiscard]] SampleFormat sample_format() const;
+    /// Its primaries, its transfer function and any matrix, in libav's words. What has no tag counts as
+    /// BT.709.
+    [[nodiscard]] Words color_tags() const;
+    /// Grey has one plane and the others three. Any alpha follows them.
+    void read_plane(std::size_t index, Raster<float>& samples) const;
 
 private:
+    /// libav's own number for a pixel format.
+    [[nodiscard]] DecodedFrame converted_to(int format, const AVFrame& tags) const;
     /// Part of one component's row, in that component's own coordinates.
     void read_row(int component, int x, int y, std::span<std::uint16_t> samples) const;
     /// The samples of a component that belong to an area of pixels.
     [[nodiscard]] Rect samples_of(int component, Rect area) const;
-    /// The sample that is black or has no colour, and how many of 255 levels each step from there is.
-    [[nodiscard]] std::pair<double, double> scale_of(int component) const;
-
+    /// As it was decoded, if its samples are floats; else null.
+    std::shared_ptr<const AVFrame> floats_;
+    /// In whole numbers.
     std::shared_ptr<const AVFrame> frame_;
     const AVPixFmtDescriptor* layout_;
 };

@@ -1,25 +1,12 @@
 #pragma once
 
 #include "formats/decode/decoded_frame.hpp"
+#include "image/orientation.hpp"
 #include "system/file.hpp"
 
 #include <functional>
 
 namespace seedreel {
-
-/// A picture that is mirrored, and then perhaps has its x and y exchanged.
-struct Orientation {
-    bool mirrors_x = false;
-    bool mirrors_y = false;
-    bool is_transposed = false;
-
-    /// This, followed by `next`.
-    [[nodiscard]] Orientation then(Orientation next) const {
-        return {mirrors_x != (is_transposed ? next.mirrors_y : next.mirrors_x),
-                mirrors_y != (is_transposed ? next.mirrors_x : next.mirrors_y),
-                is_transposed != next.is_transposed};
-    }
-};
 
 struct FootageFrame {
     /// Nothing for a file of a folder that cannot be decoded.
@@ -30,6 +17,8 @@ struct FootageFrame {
     /// What the file asks a player to do: a pixel's width over its height, and a turn.
     double pixel_aspect = 1;
     Orientation display;
+    /// The sine of any angle by which that turn misses a quarter.
+    double tilt = 0;
 };
 
 /// Is given a sound's samples, mixed to one channel, with the time of the first and their rate.
@@ -71,6 +60,10 @@ private:
 std::unique_ptr<Footage> open_video_file(const Path& path, int threads, SoundListener listener = {});
 /// The same, or a folder's pictures in the order of the numbers in their names.
 std::unique_ptr<Footage> open_footage(const Path& path, int threads, SoundListener listener = {});
+
+/// A still picture in any format that libav or seedreel reads, at its own depth. Throws an InputError if it
+/// is not whole.
+Picture read_any_picture(const Path& path);
 
 /// Whether the name is that of a still picture, and not hidden.
 bool is_picture_name(const Path& path);

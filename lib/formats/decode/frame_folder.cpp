@@ -33,7 +33,10 @@ public:
         std::string fault;
         try {
             const auto file = open_video_file(folder_ / name, 1);
-            frame.picture = file->next().value_or(FootageFrame{}).picture;
+            frame = file->next().value_or(FootageFrame{});
+            frame.time.reset();
+            frame.tick = 0;
+            frame.pixel_aspect = 1;
             fault = file->damage().empty() ? "" : "this picture is damaged or cut short";
         } catch (const InputError& error) {
             fault = error.what();
@@ -68,6 +71,20 @@ private:
 };
 
 } // namespace
+
+Picture read_any_picture(const Path& path) {
+    std::error_code error;
+    if (std::filesystem::is_regular_file(path, error) &&
+        (extension_of(path) == "png" || looks_like_picture(start_of_file(path, 64)))) {
+        return read_picture(path);
+    }
+    const auto file = open_video_file(path, 1);
+    const auto frame = file->next();
+    if (!frame || !file->damage().empty()) {
+        throw InputError(path.string(), "this picture is damaged or cut short");
+    }
+    return frame->picture->to_picture();
+}
 
 bool is_picture_name(const Path& path) {
     constexpr std::array extensions{"png",  "jpg", "jpeg", "bmp", "tif", "tiff",

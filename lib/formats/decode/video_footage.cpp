@@ -11,23 +11,47 @@
 namespace seedreel {
 namespace {
 
-/// The signs in a stream's display matrix, which says how a player should turn the picture.
-Orientation display_orientation(const AVStream& stream) {
+/// How a player should turn a picture: nine numbers, of which four are 65,536 times sines and cosines.
+using DisplayMatrix = std::array<std::int32_t, 9>;
+
+template <class SideData> std::optional<DisplayMatrix> matrix_in(const SideData* data) {
+    DisplayMatrix matrix{};
+    if (data == nullptr || data->size < sizeof matrix) {
+        return std::nullopt;
+    }
+    std::memcpy(matrix.data(), data->data, sizeof matrix);
+    return matrix;
+}
+
+/// Sets the nearest quarter turn, and the tilt from there.
+void orient(FootageFrame& frame, const DisplayMatrix& matrix) {
+    const Vec2 row{static_cast<double>(matrix[0]), static_cast<double>(matrix[1])};
+    const bool is_transposed = std::abs(row.y) > std::abs(row.x);
+    frame.display = is_transposed ? Orientation{matrix[1] < 0, matrix[3] < 0, true}
+                                  : Orientation{matrix[0] < 0, matrix[4] < 0, false};
+    frame.tilt = (is_transposed ? row.x : row.y) / std::max(length(row), 1.0);
+}
+
+std::optional<DisplayMatrix> display_matrix(const AVStream& stream) {
 #if LIBAVCODEC_VERSION_INT >= AV_VERSION_INT(60, 31, 0)
     const std::span all(stream.codecpar->coded_side_data,
                         static_cast<std::size_t>(stream.codecpar->nb_coded_side_data));
 #else
     const std::span all(stream.side_data, static_cast<std::size_t>(stream.nb_side_data));
 #endif
-    for (const AVPacketSideData& each : all) {
-        if (std::array<std::int32_t, 9> matrix{};
-            each.type == AV_PKT_DATA_DISPLAYMATRIX && each.size >= sizeof matrix) {
-            std::memcpy(matrix.data(), each.data, sizeof matrix);
-            return matrix[0] != 0 ? Orientation{matrix[0] < 0, matrix[4] < 0, false}
-                                  : Orientation{matrix[1] < 0, matrix[3] < 0, true};
-        }
-    }
-    return {};
+    const auto found = std::ranges::find(all, AV_PKT_DATA_DISPLAYMATRIX, &AVPacketSideData::type);
+    return matrix_in(found != all.end() ? &*found : nullptr);
+}
+
+/// FFmpeg's own decoders of VP8 and VP9 leave out the alpha that WebM keeps beside them.
+const AVCodec* decoder_for(const AVStream& stream) {
+    const AVCodecID codec = stream.codecpar->codec_id;
+    const bool has_alpha = av::av_dict_get(stream.metadata, "alpha_mode", nullptr, 0) != nullptr;
+    const AVCodec* libvpx =
+        has_alpha && (codec == AV_CODEC_ID_VP8 || codec == AV_CODEC_ID_VP9)
+            ? av::avcodec_find_decoder_by_name(codec == AV_CODEC_ID_VP8 ? "libvpx" : "libvpx-vp9")
+            : nullptr;
+    return libvpx != nullptr ? libvpx : av::avcodec_find_decoder(codec);
 }
 
 /// One stream, which is chosen by its first packet. Nothing is decoded to find out about the streams, so the
@@ -36,7 +60,7 @@ struct StreamDecoder {
     /// Leaves `codec` null if libav has no decoder that will start.
     void open(const AVStream& own, int threads) {
         stream = &own;
-        const AVCodec* decoder = av::avcodec_find_decoder(own.codecpar->codec_id);
+        const AVCodec* decoder = decoder_for(own);
         codec.reset(av::allocated(av::avcodec_alloc_context3(decoder)));
         codec->pkt_timebase = own.time_base;
         codec->thread_count = threads;
@@ -185,9 +209,20 @@ private:
                               (!is_draining_ || frame_->best_effort_timestamp > last_stamp_);
         last_stamp_ = frame_->best_effort_timestamp;
         ++position_;
-        return {DecodedFrame(*frame_), has_time ? video_.time_of(*frame_) : std::nullopt,
-                av_q2d(stream.time_base), aspect.num > 0 && aspect.den > 0 ? av_q2d(aspect) : 1,
-                display_orientation(stream)};
+        FootageFrame frame{DecodedFrame(*frame_),
+                           has_time ? video_.time_of(*frame_) : std::nullopt,
+                           av_q2d(stream.time_base),
+                           aspect.num > 0 && aspect.den > 0 ? av_q2d(aspect) : 1,
+                           {}};
+        // A turn in the codec's own headers comes with one frame, and holds from there on.
+        if (const auto own =
+                matrix_in(av::av_frame_get_side_data(frame_.get(), AV_FRAME_DATA_DISPLAYMATRIX))) {
+            codecs_matrix_ = own;
+        }
+        if (const auto matrix = codecs_matrix_ ? codecs_matrix_ : display_matrix(stream)) {
+            orient(frame, *matrix);
+        }
+        return frame;
     }
 
     /// Null ends the sound.
@@ -199,14 +234,13 @@ private:
             note_damage("this file is damaged: its sound cannot be decoded");
         }
         while (av::avcodec_receive_frame(sound_.codec.get(), frame_.get()) >= 0) {
-            const std::tuple kind{frame_->sample_rate, frame_->ch_layout.nb_channels, frame_->format};
-            const auto [rate, channels, type] = kind;
-            if (rate < 4000 || rate > 384'000 || channels < 1 || channels > 8) {
+            const std::pair kind{sound_format_of(*frame_), static_cast<AVSampleFormat>(frame_->format)};
+            const int rate = kind.first.rate;
+            if (rate < 4000 || rate > 384'000 || kind.first.channels < 1 || kind.first.channels > 8) {
                 continue;
             }
             if (std::exchange(sound_kind_, kind) != kind) {
-                mixer_ = make_resampler({rate, channels}, static_cast<AVSampleFormat>(type), {rate, 1},
-                                        AV_SAMPLE_FMT_DBL);
+                mixer_ = make_resampler(kind.first, kind.second, {rate, 1}, AV_SAMPLE_FMT_DBL);
             }
             samples_.clear();
             // NOLINTNEXTLINE(*-const-cast): it only adds const
@@ -259,6 +293,7 @@ private:
     av::FramePointer frame_{av::allocated(av::av_frame_alloc())};
 
     StreamDecoder video_;
+    std::optional<DisplayMatrix> codecs_matrix_;
     std::int64_t position_ = 0;
     std::int64_t last_stamp_ = INT64_MIN;
     bool is_draining_ = false;
@@ -266,8 +301,8 @@ private:
     bool has_ended_ = false;
 
     StreamDecoder sound_;
-    /// The rate, the channels and the type of sample that `mixer_` takes.
-    std::tuple<int, int, int> sound_kind_;
+    /// What `mixer_` takes.
+    std::pair<SoundFormat, AVSampleFormat> sound_kind_{{}, AV_SAMPLE_FMT_NONE};
     av::ResamplerPointer mixer_;
     std::vector<double> samples_;
     double sound_time_ = 0;

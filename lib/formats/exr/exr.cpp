@@ -1,6 +1,7 @@
 #include "formats/exr/exr.hpp"
 
 #include "base/hash.hpp"
+#include "base/text.hpp"
 #include "system/stopwatch.hpp"
 
 #include <tinyexr.h>
@@ -65,9 +66,9 @@ std::string exr_file(ImageView pixels, Pass pass, const FrameMetadata& metadata)
         {std::string(checksum_attribute), std::string(blank_digits)},
         {"seedreel:state", metadata.state},
         {"seedreel:pass", metadata.pass}};
-    for (std::size_t part = 0; part * longest_attribute < metadata.recipe.size(); ++part) {
-        texts.emplace_back(recipe_attribute(part),
-                           metadata.recipe.substr(part * longest_attribute, longest_attribute));
+    for (std::size_t part = 0;
+         const std::string_view piece : utf8_pieces(metadata.recipe, longest_attribute)) {
+        texts.emplace_back(recipe_attribute(part++), piece);
     }
     std::vector<EXRAttribute> attributes;
     for (auto& [name, text] : texts) {

@@ -1,85 +1,195 @@
 #include "formats/jpeg/jpeg_reader.hpp"
 
+#include "image/orientation.hpp"
+
 #include <fmt/format.h>
 #include <libexif/exif-data.h>
-#include <turbojpeg.h>
+
+#include <algorithm>
+#include <array>
+#include <csetjmp>
+#include <cstdio>
+
+// clang-format off
+#include <jpeglib.h>
+#include <jerror.h>
+// clang-format on
 
 namespace seedreel {
 namespace {
+
+using namespace std::string_view_literals;
 
 const unsigned char* unsigned_bytes(std::string_view bytes) {
     return reinterpret_cast<const unsigned char*>(bytes.data());
 }
 
-/// 1 to 8, where 1 is upright.
-int exif_orientation(std::string_view bytes) {
+Orientation exif_orientation(std::string_view segment) {
     const std::unique_ptr<ExifData, decltype(&exif_data_unref)> exif(
-        exif_data_new_from_data(unsigned_bytes(bytes), static_cast<unsigned>(bytes.size())), exif_data_unref);
+        exif_data_new_from_data(unsigned_bytes(segment), static_cast<unsigned>(segment.size())),
+        exif_data_unref);
     const ExifEntry* entry =
         exif ? exif_content_get_entry(exif->ifd[EXIF_IFD_0], EXIF_TAG_ORIENTATION) : nullptr;
     const int code = entry != nullptr && entry->size >= 2
                          ? exif_get_short(entry->data, exif_data_get_byte_order(exif.get()))
                          : 1;
-    return code >= 1 && code <= 8 ? code : 1;
+    // The codes run from 1, which is upright, to 8.
+    return {code == 2 || code == 3 || code == 7 || code == 8,
+            code == 3 || code == 4 || code == 6 || code == 7, code >= 5 && code <= 8};
 }
 
-Image upright(const Image& stored, int orientation) {
-    const bool is_transposed = orientation > 4;
-    const bool mirrors_x = orientation == 2 || orientation == 3 || orientation > 6;
-    const bool mirrors_y = orientation == 3 || orientation == 4 || orientation == 6 || orientation == 7;
-    const auto [width, height] = stored.size();
-    Image image(is_transposed ? Size{height, width} : stored.size());
-    for (int y = 0; y < height; ++y) {
-        for (int x = 0; x < width; ++x) {
-            *(is_transposed ? image.at(y, x) : image.at(x, y)) =
-                *stored.at(mirrors_x ? width - 1 - x : x, mirrors_y ? height - 1 - y : y);
-        }
+/// libjpeg, which only warns both of odd headers and of missing data. Here the first are let through, and the
+/// second are errors.
+class JpegDecoder {
+public:
+    JpegDecoder(std::string_view bytes, std::string name) : bytes_(bytes), name_(std::move(name)) {
+        jpeg_.err = jpeg_std_error(&errors_);
+        jpeg_.client_data = this;
+        errors_.error_exit = [](j_common_ptr jpeg) { of(jpeg).give_up(); };
+        errors_.emit_message = [](j_common_ptr jpeg, int level) {
+            if (level < 0 && !of(jpeg).is_harmless()) {
+                of(jpeg).give_up();
+            }
+        };
+        progress_.progress_monitor = [](j_common_ptr jpeg) {
+            // Each scan takes a pass over the whole picture, however short it is.
+            if (constexpr int most_scans = 500; of(jpeg).jpeg_.input_scan_number > most_scans) {
+                jpeg->err->msg_code = JERR_BAD_SCAN_SCRIPT;
+                jpeg->err->msg_parm.i[0] = most_scans;
+                of(jpeg).give_up();
+            }
+        };
     }
-    return image;
-}
+    JpegDecoder(const JpegDecoder&) = delete;
+    JpegDecoder& operator=(const JpegDecoder&) = delete;
+    ~JpegDecoder() { jpeg_destroy_decompress(&jpeg_); }
 
-/// Before the picture's data come segments, each a marker of two bytes and then a length that counts itself.
-std::string recipe_in_comments(std::string_view bytes) {
-    std::string recipe;
-    for (bytes.remove_prefix(2); bytes.size() > 4 && bytes[0] == '\xff' && bytes[1] != '\xda';) {
-        const std::string_view segment =
-            bytes.substr(2, std::size_t{unsigned_bytes(bytes)[2]} * 256 + unsigned_bytes(bytes)[3]);
-        if (bytes[1] == '\xfe' && segment.find(jpeg_recipe_keyword) == 2) {
-            recipe += segment.substr(2 + jpeg_recipe_keyword.size());
+    Size read_header() {
+        call([this] {
+            jpeg_create_decompress(&jpeg_);
+            jpeg_.progress = &progress_;
+            jpeg_mem_src(&jpeg_, unsigned_bytes(bytes_), bytes_.size());
+            jpeg_save_markers(&jpeg_, JPEG_COM, UINT16_MAX);
+            jpeg_save_markers(&jpeg_, JPEG_APP0 + 1, UINT16_MAX);
+            jpeg_read_header(&jpeg_, TRUE);
+        });
+        require_within_size_limits(jpeg_.image_width, jpeg_.image_height, "this JPEG", name_);
+        if (jpeg_.jpeg_color_space == JCS_CMYK || jpeg_.jpeg_color_space == JCS_YCCK) {
+            throw InputError(name_, "this JPEG is in CMYK, for print; save it in RGB");
         }
-        bytes.remove_prefix(2 + segment.size());
+        return {static_cast<int>(jpeg_.image_width), static_cast<int>(jpeg_.image_height)};
     }
-    return recipe;
-}
+
+    /// The header's comments and Exif segments that begin so.
+    [[nodiscard]] std::vector<std::string_view> segments(std::string_view start) const {
+        std::vector<std::string_view> found;
+        for (jpeg_saved_marker_ptr marker = jpeg_.marker_list; marker != nullptr; marker = marker->next) {
+            if (const std::string_view data = as_text(std::span(marker->data, marker->data_length));
+                data.starts_with(start)) {
+                found.push_back(data);
+            }
+        }
+        return found;
+    }
+
+    void read_pixels(Image& image) {
+        call([&] {
+            jpeg_.out_color_space = JCS_EXT_RGBA;
+            // This transform is in integers, and the same on every processor.
+            jpeg_.dct_method = JDCT_ISLOW;
+            jpeg_start_decompress(&jpeg_);
+            while (jpeg_.output_scanline < jpeg_.output_height) {
+                auto* row = reinterpret_cast<JSAMPLE*>(image.at(0, static_cast<int>(jpeg_.output_scanline)));
+                jpeg_read_scanlines(&jpeg_, &row, 1);
+            }
+        });
+        const bool had_every_scan = has_every_scan();
+        call([this] { jpeg_finish_decompress(&jpeg_); });
+        if (has_run_out_ && !had_every_scan) {
+            throw InputError(name_, "this JPEG is damaged: it is cut short");
+        }
+    }
+
+private:
+    static JpegDecoder& of(j_common_ptr jpeg) { return *static_cast<JpegDecoder*>(jpeg->client_data); }
+
+    /// libjpeg is C, and must not be unwound, so its errors jump back to here.
+    template <class Work> void call(const Work& work) {
+        if (setjmp(escape_) != 0) {
+            std::array<char, JMSG_LENGTH_MAX> reason{};
+            errors_.format_message(reinterpret_cast<j_common_ptr>(&jpeg_), reason.data());
+            throw InputError(name_, fmt::format("this JPEG is damaged: {}",
+                                                has_run_out_ ? "it is cut short" : reason.data()));
+        }
+        work();
+    }
+
+    [[noreturn]] void give_up() { std::longjmp(escape_, 1); }
+
+    bool is_harmless() {
+        switch (errors_.msg_code) {
+        case JWRN_JPEG_EOF:
+            // Only the closing marker may be missing. If data is, another warning follows, except in
+            // arithmetic coding.
+            has_run_out_ = true;
+            return jpeg_.arith_code == FALSE;
+        case JWRN_EXTRANEOUS_DATA:
+            return jpeg_.input_scan_number == 0 || has_run_out_ ||
+                   is_padding(static_cast<std::size_t>(errors_.msg_parm.i[0]));
+        case JWRN_NOT_SEQUENTIAL:
+        case JWRN_JFIF_MAJOR:
+        case JWRN_ADOBE_XFORM:
+            return true;
+        default:
+            return false;
+        }
+    }
+
+    /// Whether the bytes that libjpeg has just passed over after a scan are filler. Damage can end a scan
+    /// early, and then they are the rest of its data: many, and varied.
+    [[nodiscard]] bool is_padding(std::size_t count) const {
+        constexpr std::size_t few = 64;
+        const std::size_t end = bytes_.size() - jpeg_.src->bytes_in_buffer;
+        const std::string_view skipped = bytes_.substr(end - std::min(count, end), count);
+        return count <= few ||
+               static_cast<std::size_t>(std::ranges::count(skipped, skipped[skipped.size() / 2])) + few >=
+                   count;
+    }
+
+    /// A file with several scans can end cleanly between two of them.
+    [[nodiscard]] bool has_every_scan() const {
+        for (int i = 0; i < jpeg_.num_components; ++i) {
+            const auto is_exact = [](int bits_left) { return bits_left == 0; };
+            if (jpeg_.comp_info[i].quant_table == nullptr ||
+                (jpeg_.coef_bits != nullptr && !std::ranges::all_of(jpeg_.coef_bits[i], is_exact))) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    std::string_view bytes_;
+    std::string name_;
+    jpeg_decompress_struct jpeg_{};
+    jpeg_error_mgr errors_{};
+    jpeg_progress_mgr progress_{};
+    std::jmp_buf escape_{};
+    bool has_run_out_ = false;
+};
 
 } // namespace
 
 Picture decode_jpeg(std::string_view bytes, const std::string& name) {
-    const std::unique_ptr<void, decltype(&tjDestroy)> decoder(tjInitDecompress(), tjDestroy);
-    const auto check = [&](bool is_fine) {
-        if (!is_fine) {
-            throw InputError(name, fmt::format("this JPEG is damaged: {}", tjGetErrorStr2(decoder.get())));
-        }
-    };
-    Size size;
-    int subsampling = 0;
-    int space = 0;
-    check(tjDecompressHeader3(decoder.get(), unsigned_bytes(bytes), bytes.size(), &size.width, &size.height,
-                              &subsampling, &space) == 0 &&
-          size.area() > 0);
-    require_within_size_limits(size.width, size.height, "this JPEG", name);
-    if (space == TJCS_CMYK || space == TJCS_YCCK) {
-        throw InputError(name, "this JPEG is in CMYK, for print; save it in RGB");
+    JpegDecoder decoder(bytes, name);
+    Picture picture{Image(decoder.read_header())};
+    for (const std::string_view part : decoder.segments(jpeg_recipe_keyword)) {
+        picture.metadata.recipe += part.substr(jpeg_recipe_keyword.size());
     }
-    Image image(size);
-    // The accurate transform is in integers, and the same on every processor.
-    check(tjDecompress2(decoder.get(), unsigned_bytes(bytes), bytes.size(),
-                        reinterpret_cast<unsigned char*>(image.at(0, 0)), size.width, 0, size.height,
-                        TJPF_RGBA, TJFLAG_ACCURATEDCT | TJFLAG_STOPONWARNING | TJFLAG_LIMITSCANS) == 0);
-    const int orientation = exif_orientation(bytes);
-    return {orientation == 1 ? std::move(image) : upright(image, orientation),
-            {},
-            {recipe_in_comments(bytes), ""}};
+    const auto exif = decoder.segments("Exif\0\0"sv);
+    const Orientation orientation = exif.empty() ? Orientation() : exif_orientation(exif.front());
+    decoder.read_pixels(picture.image);
+    picture.image = turned(std::move(picture.image), orientation);
+    return picture;
 }
 
 } // namespace seedreel

@@ -1,5 +1,6 @@
 #include "formats/jpeg/jpeg_writer.hpp"
 
+#include "base/text.hpp"
 #include "formats/jpeg/jpeg_reader.hpp"
 #include "system/stopwatch.hpp"
 
@@ -11,11 +12,12 @@
 namespace seedreel {
 namespace {
 
+constexpr std::size_t end_of_jfif_header = 20;
+
 std::string comment_segments(std::string_view recipe) {
     constexpr std::size_t longest_part = 65'000;
     std::string segments;
-    for (std::size_t at = 0; at < recipe.size(); at += longest_part) {
-        const std::string_view part = recipe.substr(at, longest_part);
+    for (const std::string_view part : utf8_pieces(recipe, longest_part)) {
         const std::size_t length = 2 + jpeg_recipe_keyword.size() + part.size();
         segments.append({'\xff', '\xfe', static_cast<char>(length >> 8U), static_cast<char>(length)})
             .append(jpeg_recipe_keyword)
@@ -31,7 +33,6 @@ public:
     void write(const Frame& frame) override {
         // Above 90, stb keeps the colour of every pixel, which small coloured letters need.
         constexpr int quality = 92;
-        constexpr std::size_t end_of_jfif_header = 20;
         std::string file;
         {
             const Stopwatch stopwatch(Stage::compress);
@@ -51,6 +52,15 @@ private:
 };
 
 } // namespace
+
+std::optional<std::string> jpeg_with_recipe(std::string file, const std::string& old,
+                                            const std::string& recipe) {
+    const std::string segments = comment_segments(old);
+    if (file.find(segments) != end_of_jfif_header) {
+        return std::nullopt;
+    }
+    return file.replace(end_of_jfif_header, segments.size(), comment_segments(recipe));
+}
 
 std::unique_ptr<Encoder> make_jpeg_encoder(EncoderSetup setup) {
     return std::make_unique<JpegEncoder>(std::move(setup));

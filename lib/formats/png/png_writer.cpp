@@ -88,6 +88,15 @@ std::string PngWriter::encode(ImageView image, std::span<const Rect> changes, co
     return with_metadata(std::move(file), metadata);
 }
 
+std::optional<std::string> png_with_recipe(std::string file, const std::string& old,
+                                           const std::string& recipe) {
+    const std::string old_chunk = text_chunk(png_recipe_keyword, old);
+    if (file.find(old_chunk) != end_of_header) {
+        return std::nullopt;
+    }
+    return file.replace(end_of_header, old_chunk.size(), text_chunk(png_recipe_keyword, recipe));
+}
+
 std::string id_png(ImageView ids, const FrameMetadata& metadata) {
     const Stopwatch stopwatch(Stage::compress);
     std::vector<std::uint8_t> big_endian_ids;

@@ -27,4 +27,8 @@ private:
 /// A frame of the id pass, as a PNG of 16-bit grey.
 std::string id_png(ImageView ids, const FrameMetadata& metadata);
 
+/// A file of seedreel's, with `recipe` in place of `old`. Nothing if another program has rearranged it.
+std::optional<std::string> png_with_recipe(std::string file, const std::string& old,
+                                           const std::string& recipe);
+
 } // namespace seedreel

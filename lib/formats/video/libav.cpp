@@ -22,14 +22,16 @@ void check(int status, std::string_view failure) {
     }
 }
 
-ReaderPointer open_local_file(const Path& path, const char* formats, std::string_view noun) {
+ReaderPointer open_local_file(const Path& path, const char* formats, std::string_view noun,
+                              AVIOContext* bytes) {
     // A missing library is the machine's fault, so it must not fail below as the file's.
     library(Part::codec);
     library(Part::format);
     Options options;
     options.set("protocol_whitelist", "file");
     options.set("format_whitelist", formats);
-    AVFormatContext* format = nullptr;
+    AVFormatContext* format = allocated(avformat_alloc_context());
+    format->pb = bytes;
     try {
         check(avformat_open_input(&format, url_of(path).c_str(), nullptr, options.pointer()),
               fmt::format("cannot read this {}", noun));

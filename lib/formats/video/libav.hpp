@@ -61,8 +61,10 @@ template <class T> T* allocated(T* object) {
 }
 
 /// `formats` lists the demuxers that may read it. With no playlist among them, a file cannot send libav to
-/// another file or to the network. Throws an InputError that calls the file by `noun`.
-ReaderPointer open_local_file(const Path& path, const char* formats, std::string_view noun);
+/// another file or to the network. Throws an InputError that calls the file by `noun`. With `bytes`,
+/// those are read in the file's place.
+ReaderPointer open_local_file(const Path& path, const char* formats, std::string_view noun,
+                              AVIOContext* bytes = nullptr);
 
 FramePointer make_frame(Size size, AVPixelFormat format);
 Planes planes_of(const AVFrame& frame);

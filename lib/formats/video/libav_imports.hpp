@@ -54,6 +54,10 @@ template <class Result, class... Arguments> Import<Result(Arguments...)> import_
     inline constinit const decltype(import_of(::name)) name(Part::part, #name)
 
 SEEDREEL_IMPORT_AV(util, av_channel_layout_default);
+SEEDREEL_IMPORT_AV(util, av_channel_layout_from_mask);
+SEEDREEL_IMPORT_AV(util, av_color_primaries_name);
+SEEDREEL_IMPORT_AV(util, av_color_space_name);
+SEEDREEL_IMPORT_AV(util, av_color_transfer_name);
 SEEDREEL_IMPORT_AV(util, av_dict_free);
 SEEDREEL_IMPORT_AV(util, av_dict_get);
 SEEDREEL_IMPORT_AV(util, av_dict_set);
@@ -61,8 +65,11 @@ SEEDREEL_IMPORT_AV(util, av_frame_alloc);
 SEEDREEL_IMPORT_AV(util, av_frame_clone);
 SEEDREEL_IMPORT_AV(util, av_frame_free);
 SEEDREEL_IMPORT_AV(util, av_frame_get_buffer);
+SEEDREEL_IMPORT_AV(util, av_frame_get_side_data);
 SEEDREEL_IMPORT_AV(util, av_frame_make_writable);
 SEEDREEL_IMPORT_AV(util, av_frame_unref);
+SEEDREEL_IMPORT_AV(util, av_free);
+SEEDREEL_IMPORT_AV(util, av_get_pix_fmt);
 SEEDREEL_IMPORT_AV(util, av_log_set_level);
 SEEDREEL_IMPORT_AV(util, av_mallocz);
 SEEDREEL_IMPORT_AV(util, av_opt_find);
@@ -107,7 +114,9 @@ SEEDREEL_IMPORT_AV(format, avformat_free_context);
 SEEDREEL_IMPORT_AV(format, avformat_new_stream);
 SEEDREEL_IMPORT_AV(format, avformat_open_input);
 SEEDREEL_IMPORT_AV(format, avformat_write_header);
+SEEDREEL_IMPORT_AV(format, avio_alloc_context);
 SEEDREEL_IMPORT_AV(format, avio_closep);
+SEEDREEL_IMPORT_AV(format, avio_context_free);
 SEEDREEL_IMPORT_AV(format, avio_flush);
 SEEDREEL_IMPORT_AV(format, avio_open);
 

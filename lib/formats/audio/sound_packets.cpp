@@ -1,0 +1,116 @@
+#include "formats/audio/sound_packets.hpp"
+
+#include "base/error.hpp"
+#include "formats/decode/truncation.hpp"
+#include "system/interrupt.hpp"
+
+#include <charconv>
+
+namespace seedreel {
+namespace {
+
+/// iTunes gives the true count of samples as the fourth number of a tag, in hexadecimal. 0 if there is none.
+std::int64_t itunes_sample_count(const AVFormatContext& input) {
+    const AVDictionaryEntry* tag = av::av_dict_get(input.metadata, "iTunSMPB", nullptr, 0);
+    const auto numbers = split(trimmed(tag != nullptr ? tag->value : ""), ' ');
+    std::int64_t count = 0;
+    if (numbers.size() > 3) {
+        std::from_chars(numbers[3].begin(), numbers[3].end(), count, 16);
+    }
+    return count;
+}
+
+} // namespace
+
+SoundPackets::SoundPackets(const Path& path) : declares_length_(!is_streamed_aiff(path)) {
+    open(path, nullptr);
+    if (is_cut_short(path)) {
+        throw InputError(path.string(), "this sound file is cut short");
+    }
+    if (is("mp3")) {
+        hide_stray_bytes(path);
+    }
+}
+
+void SoundPackets::open(const Path& path, AVIOContext* bytes) {
+    input_ = av::open_local_file(path, "wav,w64,aiff,caf,flac,mp3,aac,ogg,mov,matroska",
+                                 "sound file, which must be WAV, AIFF, FLAC, MP3, AAC, Ogg, MP4 or Matroska",
+                                 bytes);
+    stream_ = nullptr;
+    for (AVStream* stream : std::span(input_->streams, input_->nb_streams)) {
+        const bool is_first_sound = stream_ == nullptr && stream->codecpar->codec_type == AVMEDIA_TYPE_AUDIO;
+        stream_ = is_first_sound ? stream : stream_;
+        stream->discard = is_first_sound ? AVDISCARD_DEFAULT : AVDISCARD_ALL;
+    }
+    if (stream_ == nullptr) {
+        throw InputError(path.string(), "this file holds no sound");
+    }
+}
+
+void SoundPackets::hide_stray_bytes(const Path& path) {
+    // A file of another layer has no such frames, and is left as it is.
+    if (!mp3_.emplace(path).stretches.empty()) {
+        splice_ = std::make_unique<Splice>(path, mp3_->stretches);
+        open(path, splice_->bytes());
+    }
+}
+
+bool SoundPackets::is(std::string_view demuxer) const {
+    return std::string_view(input_->iformat->name).starts_with(demuxer);
+}
+
+int SoundPackets::read(AVPacket& packet) {
+    int status = 0;
+    do {
+        throw_if_interrupted();
+        av::av_packet_unref(&packet);
+        status = av::av_read_frame(input_.get(), &packet);
+    } while (status >= 0 && packet.stream_index != stream_->index);
+    if (status >= 0) {
+        start_ = start_.value_or(packet.pts);
+        packed_length_ += is("mp3") ? packet.duration : 0;
+    }
+    return status;
+}
+
+double SoundPackets::declared_length() const {
+    // Ogg gives the time of its end, and a recording of a live stream does not begin at 0.
+    const std::int64_t start = is("ogg") ? std::max<std::int64_t>(start_.value_or(0), 0) : 0;
+    return declares_length_ && stream_->duration > start
+               ? static_cast<double>(stream_->duration - start) * av_q2d(stream_->time_base)
+               : 0;
+}
+
+std::optional<std::int64_t> SoundPackets::end_before_padding(int rate) const {
+    // libav drops the padding of other containers itself.
+    constexpr std::array padded{AV_CODEC_ID_AAC, AV_CODEC_ID_MP3, AV_CODEC_ID_AC3, AV_CODEC_ID_EAC3,
+                                AV_CODEC_ID_OPUS};
+    if (!is("mov") || std::ranges::count(padded, stream_->codecpar->codec_id) == 0 ||
+        stream_->duration <= 0) {
+        return std::nullopt;
+    }
+    const std::int64_t whole = av::av_rescale_q(stream_->duration, stream_->time_base, {1, rate});
+    const std::int64_t tagged = itunes_sample_count(*input_);
+    // A tag that was copied from another file says nothing of this one.
+    constexpr std::int64_t most_padding = 8192;
+    return tagged > 0 && tagged < whole && tagged > whole - most_padding ? tagged : whole;
+}
+
+bool SoundPackets::lacks_sound(double seconds, int rate, bool has_stray_end) const {
+    // Headers are rounded, and may count what the encoder added at both ends.
+    const double slack = 3000.0 / rate + 0.03;
+    if (!mp3_) {
+        const bool can_tell = declared_length() > 0 || is("aac");
+        return has_stray_end ? !can_tell || seconds < declared_length() - 0.5 / rate
+                             : seconds < declared_length() - slack;
+    }
+    // An MP3's header counts whole frames, of which the encoder's delay and padding can take several. Without
+    // one, any gap that could have held a frame counts as a loss.
+    if (declared_length() == 0) {
+        return mp3_->longest_gap >= mp3_->frame_length && !mp3_->stretches.empty();
+    }
+    const double packed = static_cast<double>(packed_length_) * av_q2d(stream_->time_base);
+    return packed < declared_length() - (mp3_->longest_gap > 0 ? 0.5 / rate : slack);
+}
+
+} // namespace seedreel

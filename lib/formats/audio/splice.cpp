@@ -1,0 +1,44 @@
+#include "formats/audio/splice.hpp"
+
+namespace seedreel {
+
+Splice::Splice(const Path& path, const std::vector<Mp3Frames::Stretch>& stretches) : file_(path) {
+    for (const auto [start, end] : stretches) {
+        ends_.try_emplace(size_ += end - start, end);
+    }
+    constexpr int buffer_size = 1 << 15;
+    auto* buffer = static_cast<unsigned char*>(av::allocated(av::av_mallocz(buffer_size)));
+    context_ = av::allocated(av::avio_alloc_context(buffer, buffer_size, 0, this, read, nullptr, seek));
+}
+
+Splice::~Splice() {
+    av::av_free(context_->buffer);
+    av::avio_context_free(&context_);
+}
+
+int Splice::read(void* self, std::uint8_t* target, int count) {
+    Splice& splice = *static_cast<Splice*>(self);
+    const auto stretch = splice.ends_.upper_bound(splice.position_);
+    if (stretch == splice.ends_.end()) {
+        return AVERROR_EOF;
+    }
+    const std::uint64_t left = stretch->first - splice.position_;
+    const std::size_t length = std::min(left, static_cast<std::uint64_t>(count));
+    std::ranges::copy(splice.file_.text(stretch->second - left, length), target);
+    splice.position_ += length;
+    return static_cast<int>(length);
+}
+
+std::int64_t Splice::seek(void* self, std::int64_t offset, int whence) {
+    Splice& splice = *static_cast<Splice*>(self);
+    if (whence == AVSEEK_SIZE) {
+        return static_cast<std::int64_t>(splice.size_);
+    }
+    if (whence != SEEK_SET || offset < 0) {
+        return AVERROR(EINVAL);
+    }
+    splice.position_ = static_cast<std::uint64_t>(offset);
+    return offset;
+}
+
+} // namespace seedreel

@@ -1,0 +1,39 @@
+#include "scene/envelopes.hpp"
+
+#include "base/math.hpp"
+
+namespace seedreel {
+namespace {
+
+/// A loop is run through twice, so that its start hears its end.
+Envelope smoothed(std::span<const float> band, const Envelopes::Smoothing& how) {
+    const double seconds = how.loop
+                               ? how.loop->real()
+                               : static_cast<double>(band.size()) / loudness_rate + 10 * how.release.real();
+    std::vector<float> samples(static_cast<std::size_t>(std::max(round_to_int(seconds * loudness_rate), 1)));
+    const double rise = 1 / (1 + how.attack.times(loudness_rate));
+    const double fall = 1 / (1 + how.release.times(loudness_rate));
+    double level = 0;
+    for (int pass = how.loop ? 0 : 1; pass < 2; ++pass) {
+        for (std::size_t i = 0; i < samples.size(); ++i) {
+            const double heard = i < band.size() ? band[i] : 0;
+            level = mix(level, heard, heard > level ? rise : fall);
+            // Silence must come to exactly 0, so that a picture at rest is not drawn again.
+            constexpr double inaudible = 1e-3;
+            samples[i] = static_cast<float>(std::max((level - inaudible) / (1 - inaudible), 0.0));
+        }
+    }
+    const double length = how.loop ? seconds : static_cast<double>(samples.size()) / loudness_rate;
+    return {std::move(samples), length, how.loop.has_value()};
+}
+
+} // namespace
+
+const Envelope& Envelopes::of(const Smoothing& smoothing) {
+    if (!made_.contains(smoothing)) {
+        made_.emplace(smoothing, smoothed(loudness_[static_cast<std::size_t>(smoothing.band)], smoothing));
+    }
+    return made_.at(smoothing);
+}
+
+} // namespace seedreel
