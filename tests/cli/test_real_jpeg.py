@@ -59,7 +59,7 @@ def test_exif_turns_it_whatever_comes_first(extra):
 @pytest.mark.parametrize("progressive", [False, True])
 @pytest.mark.parametrize("loss", [lambda whole: whole[:-300], lambda whole: whole[:-300] + whole[-2:],
                                   lambda whole: whole[:whole.rindex(b"\xff\xc4")],
-                                  lambda whole: whole[:-500] + whole[-200:]],
+                                  lambda whole: whole[:-1200] + whole[-200:]],
                          ids=["end", "end, but marked", "last scan", "middle"])
 def test_missing_data_is_refused(progressive, loss):
     write("a.jpg", loss(jpeg(progressive=progressive, quality=95)))

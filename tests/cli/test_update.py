@@ -148,7 +148,7 @@ def test_an_earlier_reports_picture_can_be_compared_and_stays(assets):
 
 def test_colours_and_a_pass_cannot_share_a_folder():
     first = start("render worms --size 64x36 --duration 1h -o d/")
-    wait_until(Path("d/00000.png").exists, first)
+    wait_until(Path("d/000000.png").exists, first)
     assert "another run" in run("render worms --size 64x36 --duration 1h --frames 0 --pass id=d/", status=3).err
     first.terminate()
     first.communicate()
