@@ -1,6 +1,6 @@
 find_package(CLI11 REQUIRED)
 
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp commands/*.cpp)
 add_executable(seedreel ${sources})
 seedreel_build_by_folder(seedreel ${sources})
 add_executable(seedreel::seedreel ALIAS seedreel)

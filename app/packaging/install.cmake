@@ -1,4 +1,4 @@
-# What `cmake --install` puts where, and the Debian package that `cpack` makes of it.
+# What `cmake --install` puts where, the Debian package that `cpack` makes of it, and the portable archive's launcher.
 include(GNUInstallDirs)
 include(CMakePackageConfigHelpers)
 
@@ -15,7 +15,9 @@ function(install_printed folder name)
   set(file ${CMAKE_CURRENT_BINARY_DIR}/printed/${name})
   file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/printed)
   list(JOIN ARGN " " arguments)
-  install(CODE "execute_process(COMMAND [[$<TARGET_FILE:seedreel>]] ${arguments}
+  list(TRANSFORM CMAKE_CROSSCOMPILING_EMULATOR REPLACE ".+" "[[\\0]]" OUTPUT_VARIABLE emulator)
+  list(JOIN emulator " " emulator)
+  install(CODE "execute_process(COMMAND ${emulator} [[$<TARGET_FILE:seedreel>]] ${arguments}
                                 OUTPUT_FILE [[${file}]] COMMAND_ERROR_IS_FATAL ANY)")
   install(FILES ${file} DESTINATION ${folder})
 endfunction()
@@ -30,6 +32,9 @@ install(CODE [[
 install_printed("${CMAKE_INSTALL_DATADIR}/zsh/\${zsh_functions}" _seedreel generate zsh)
 install_printed(${CMAKE_INSTALL_DATADIR}/fish/vendor_completions.d seedreel.fish generate fish)
 install_printed(${CMAKE_INSTALL_DATADIR}/seedreel scene.schema.json schema)
+
+add_executable(launcher EXCLUDE_FROM_ALL packaging/launcher.cpp)
+target_link_options(launcher PRIVATE -static -s)
 
 set(CPACK_GENERATOR DEB)
 set(CPACK_STRIP_FILES ON)

@@ -72,9 +72,7 @@ def test_the_ci_jobs_run_the_suite():
     assert Path("report/index.html").exists() and Path("results.xml").exists()
 
     write("CMakeLists.txt", "cmake_minimum_required(VERSION 3.21)\nproject(user NONE)\n" + blocks(page, "cmake")[0])
-    write("seedreelConfig.cmake", "add_executable(seedreel::seedreel IMPORTED)\n"
-          f"set_target_properties(seedreel::seedreel PROPERTIES IMPORTED_LOCATION [[{PROGRAM}]])")
-    run_script("cmake -S . -B build -G Ninja -Dseedreel_DIR=$PWD; ctest --test-dir build --no-tests=error")
+    run_script("cmake -S . -B build -G Ninja; ctest --test-dir build --no-tests=error")
 
 
 def test_the_video_job_passes_after_the_pages_steps():

@@ -1,6 +1,7 @@
 #include "formats/video/libav_imports.hpp"
 
 #include "base/error.hpp"
+#include "base/text.hpp"
 
 #include <fmt/format.h>
 
@@ -12,20 +13,21 @@ namespace seedreel::av {
 namespace {
 
 Library open_part(Part part) {
-    constexpr std::array<std::pair<const char*, int>, 6> versions{
-        {{"libavutil", LIBAVUTIL_VERSION_MAJOR},
-         {"libavcodec", LIBAVCODEC_VERSION_MAJOR},
-         {"libavformat", LIBAVFORMAT_VERSION_MAJOR},
-         {"libavfilter", LIBAVFILTER_VERSION_MAJOR},
-         {"libswresample", LIBSWRESAMPLE_VERSION_MAJOR},
-         {"libswscale", LIBSWSCALE_VERSION_MAJOR}}};
-    const auto [name, major] = versions[static_cast<std::size_t>(part)];
+    // Each name is one literal, which is how scripts/bundle finds it in the program.
+    constexpr std::array sonames{"libavutil.so." AV_STRINGIFY(LIBAVUTIL_VERSION_MAJOR),
+                                 "libavcodec.so." AV_STRINGIFY(LIBAVCODEC_VERSION_MAJOR),
+                                 "libavformat.so." AV_STRINGIFY(LIBAVFORMAT_VERSION_MAJOR),
+                                 "libavfilter.so." AV_STRINGIFY(LIBAVFILTER_VERSION_MAJOR),
+                                 "libswresample.so." AV_STRINGIFY(LIBSWRESAMPLE_VERSION_MAJOR),
+                                 "libswscale.so." AV_STRINGIFY(LIBSWSCALE_VERSION_MAJOR)};
+    const char* soname = sonames[static_cast<std::size_t>(part)];
     try {
-        return Library(fmt::format("{}.so.{}", name, major).c_str());
+        return Library(soname);
     } catch (const MachineError& error) {
-        throw MachineError(fmt::format("cannot load FFmpeg's {}, which video needs: {}\n    {}", name,
-                                       error.what(),
-                                       library_advice(error.what(), fmt::format("{}{}", name, major))));
+        const auto words = split(soname, '.');
+        const std::string package = fmt::format("{}{}", words.front(), words.back());
+        throw MachineError(fmt::format("cannot load FFmpeg's {}, which video needs: {}\n    {}",
+                                       words.front(), error.what(), library_advice(error.what(), package)));
     }
 }
 

@@ -44,6 +44,10 @@ void clean_environment(int raster_threads) {
     unsetenv("XDG_CONFIG_HOME");
     setenv("DRIRC_CONFIGDIR", "/nonexistent", 1);
     setenv("GALLIUM_DRIVER", "llvmpipe", 1);
+    // The portable archive's launcher says where its own copy of EGL's driver is.
+    if (const char* drivers = std::getenv("SEEDREEL_DRI_DIR")) {
+        setenv("LIBGL_DRIVERS_PATH", drivers, 1);
+    }
     // Another program's run with LP_PERF set would poison the cache for this one.
     setenv("MESA_SHADER_CACHE_DISABLE", "true", 1);
     setenv("LP_NUM_THREADS", std::to_string(raster_threads).c_str(), 0);
