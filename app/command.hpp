@@ -46,6 +46,9 @@ class Arguments {
 public:
     explicit Arguments(std::map<std::string, Words> given) : given_(std::move(given)) {}
 
+    [[nodiscard]] std::optional<Value> value(const std::string& name) const {
+        return has(name) ? std::optional<Value>(text(name)) : std::nullopt;
+    }
     [[nodiscard]] bool has(const std::string& name) const { return given_.contains(name); }
     [[nodiscard]] Words all(const std::string& name) const { return has(name) ? given_.at(name) : Words{}; }
     /// The last value, or empty.

@@ -102,21 +102,8 @@ Scene load(const Source& source, const Arguments& arguments) {
     return scene;
 }
 
-Value with_beat(Value value, const Scene& scene) {
-    value.set_beat(scene.settings.beat());
-    return value;
-}
-
-std::optional<Selection> selection_from(const Arguments& arguments, const Scene& scene) {
-    if (arguments.has("--at") && arguments.has("--frames")) {
-        throw InputError("--at and --frames both choose frames; give one of them");
-    }
-    if (arguments.has("--at")) {
-        return arguments.read(
-            "--at", [&](const Value& value) { return Selection(scene, read_time(with_beat(value, scene))); });
-    }
-    return arguments.read("--frames",
-                          [&](const Value& value) { return Selection(scene, NumberList::read(value)); });
+FrameChoice frames_from(const Arguments& arguments) {
+    return {arguments.value("--frames"), arguments.value("--at")};
 }
 
 int jobs_from(const Arguments& arguments) {
@@ -153,8 +140,8 @@ double seconds_so_far() {
 
 Value cost_so_far(const WorkerPool* workers) {
     Value stages;
-    for (std::size_t stage = 0; stage < stage_names.size(); ++stage) {
-        stages[stage_names[stage]] = Stopwatch::seconds(stage);
+    for (std::size_t phase = 0; phase < phase_names.size(); ++phase) {
+        stages[phase_names[phase]] = Stopwatch::seconds(phase);
     }
     return Value::Table{{"seconds", seconds_so_far()},
                         {"stages", stages},

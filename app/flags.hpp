@@ -5,8 +5,8 @@
 #include "command.hpp"
 #include "progress.hpp"
 #include "render/selection.hpp"
-#include "render/worker_pool.hpp"
 #include "scene/source.hpp"
+#include "workers/worker_pool.hpp"
 
 namespace seedreel::app {
 
@@ -26,10 +26,7 @@ std::vector<Edit> edits_from(const Arguments& arguments);
 AssetStore assets_from(const Arguments& arguments);
 /// Applies the flags, and prints any warnings.
 Scene load(const Source& source, const Arguments& arguments);
-/// A flag's value, which may then be a time in the scene's beats.
-Value with_beat(Value value, const Scene& scene);
-/// Nothing if no flag chooses frames.
-std::optional<Selection> selection_from(const Arguments& arguments, const Scene& scene);
+FrameChoice frames_from(const Arguments& arguments);
 int jobs_from(const Arguments& arguments);
 ProgressStyle progress_from(const Arguments& arguments);
 /// `--jobs` and `--gl`.
@@ -37,7 +34,7 @@ Resources resources_from(const Arguments& arguments);
 /// Prints a line for a person, unless `--quiet` or `--json` was given.
 void say(const Arguments& arguments, const std::string& line);
 
-/// The seconds since the process began, the processor's seconds by stage, and the sum of the
+/// The seconds since the process began, the processor's seconds by phase, and the sum of the
 /// peak memory of this process and its workers, if it has any.
 Value cost_so_far(const WorkerPool* workers);
 double seconds_so_far();

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "render/progress_counts.hpp"
+#include "workers/progress_counts.hpp"
 
 #include <chrono>
 #include <condition_variable>

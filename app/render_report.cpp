@@ -61,7 +61,7 @@ Value::List outputs_value(const Batch& batch) {
 
 void print_estimate(const Batch& batch, WorkerPool& workers, bool json) {
     const Estimate guess = estimate(batch, workers);
-    const Scene& scene = batch.request().scene;
+    const Scene& scene = batch.scene();
     if (json) {
         Value::List outputs = outputs_value(batch);
         for (std::size_t i = 0; i < outputs.size(); ++i) {
@@ -80,7 +80,7 @@ void print_estimate(const Batch& batch, WorkerPool& workers, bool json) {
     std::string text =
         fmt::format("{}\n# frames: {}, from {}\n", to_toml_file(scene.recipe()), batch.frame_count(),
                     counted(batch.jobs.size(), batch.plans.size() > 1 ? "job" : "seed"));
-    if (batch.request().resume) {
+    if (batch.options.resume) {
         text += fmt::format("# kept: {} of them, which leaves {} to draw\n", guess.kept,
                             batch.frame_count() - guess.kept);
     }
@@ -117,7 +117,7 @@ void print_outcome(const Batch& batch, const WorkerPool& workers, const Progress
         names.empty() ? ""
                       : fmt::format("{} drawn{}, ", counted(static_cast<std::size_t>(counts.drawn), "frame"),
                                     counts.kept > 0 ? fmt::format(", {} kept", counts.kept.load()) : "");
-    std::ranges::copy(batch.request().summaries(), std::back_inserter(names));
+    std::ranges::copy(batch.options.summaries(), std::back_inserter(names));
     say(arguments,
         fmt::format("{} {}: {}{}",
                     counts.kept == 0 ? "wrote" : (counts.drawn == 0 ? "kept" : "brought up to date"),

@@ -3,7 +3,6 @@
 #include "console.hpp"
 #include "flags.hpp"
 #include "formats/decode/footage.hpp"
-#include "golden/difference.hpp"
 #include "system/pending_file.hpp"
 
 #include <fmt/format.h>
@@ -69,7 +68,7 @@ void prepare_reports(const Arguments& arguments, std::span<const Path> tested, c
         }
     }
     if (arguments.has("--report")) {
-        inputs.require_apart(arguments.text("--report"), is_report_picture_name);
+        inputs.require_apart(arguments.text("--report"), ReportPictures::is_own_name);
     }
     std::ranges::for_each(report_files(arguments), require_writable);
 }

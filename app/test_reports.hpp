@@ -3,11 +3,15 @@
 // `--report` and `--junit`, which `check`, `compare` and `verify` share.
 
 #include "command.hpp"
-#include "golden/report.hpp"
+#include "report/report.hpp"
 
 namespace seedreel::app {
 
 Options test_report_flags();
+
+inline ReportPictures pictures_from(const Arguments& arguments) {
+    return ReportPictures(arguments.text("--report"));
+}
 
 /// The files that the flags name.
 std::vector<Path> report_files(const Arguments& arguments);

@@ -25,7 +25,7 @@ endforeach()
 
 # Built-in scenes, shaders and the report's page become string literals.
 file(GLOB embedded CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
-     ${PROJECT_SOURCE_DIR}/scenes/*.toml gl/shaders/*.glsl golden/*.html)
+     ${PROJECT_SOURCE_DIR}/scenes/*.toml gl/shaders/*.glsl report/*.html)
 set(EMBEDDED_FILES "")
 foreach(path IN LISTS embedded)
   file(READ ${PROJECT_SOURCE_DIR}/${path} text)

@@ -1,6 +1,7 @@
+#include "golden/check.hpp"
 #include "console.hpp"
 #include "flags.hpp"
-#include "golden/suite_result.hpp"
+#include "golden/orphans.hpp"
 #include "kinds/registry.hpp"
 #include "test_reports.hpp"
 
@@ -56,8 +57,9 @@ void check_other_suites(const Suite& suite, const OtherSuites& others, const Arg
     }
 }
 
-void print_remarks(const SuiteResult& results, const Arguments& arguments) {
-    for (const CaseResult& result : results.cases) {
+void print_remarks(const CaseResults& results, const std::vector<Orphan>& orphans,
+                   const Arguments& arguments) {
+    for (const CaseResult& result : results) {
         for (const Outcome& outcome : result.outcomes) {
             if (!outcome.warning.empty()) {
                 print_diagnostics({{outcome.golden.string(), outcome.warning}}, "warning");
@@ -67,10 +69,10 @@ void print_remarks(const SuiteResult& results, const Arguments& arguments) {
             }
         }
     }
-    for (const auto& [path, doubt] : results.orphans) {
-        const bool is_removed = results.pruned && doubt.empty();
+    for (const auto& [path, doubt] : orphans) {
+        const bool is_removed = arguments.has("--prune") && doubt.empty();
         say(arguments, fmt::format("{}orphan {}{}", is_removed ? "removed " : "", path.string(),
-                                   results.pruned && !is_removed ? ", left because " + doubt : ""));
+                                   arguments.has("--prune") && !is_removed ? ", left because " + doubt : ""));
     }
 }
 
@@ -83,25 +85,27 @@ Status run_check(const Arguments& arguments) {
     flush_warnings(warnings);
     prepare_outputs(suite, arguments);
     OtherSuites others(suite);
-    SuiteResult results{suite.path.filename(), {}, find_orphans(suite, others), arguments.has("--prune")};
+    const std::vector<Orphan> orphans = find_orphans(suite, others);
     check_other_suites(suite, others, arguments);
     if (arguments.has("--only")) {
         keep_matching(suite, arguments.all("--only"));
     }
-    const CheckOptions options{arguments.has("--update"), arguments.text("--report"), all_kinds()};
+    const CheckOptions options{arguments.has("--update"), pictures_from(arguments), all_kinds()};
 
     WorkerPool workers = workers_for(suite, resources_from(arguments));
     workers.require_mesa();
-    results.cases = check_suite(suite, options, workers);
-    if (results.pruned) {
-        prune(results.orphans);
+    const CaseResults results = check_suite(suite, options, workers);
+    if (arguments.has("--prune")) {
+        prune(orphans);
     }
-    const Report report = report_of(results);
+    Report report = report_of(results, suite.path.filename());
+    Value json = json_report(results);
+    report_orphans(orphans, arguments.has("--prune"), report, json);
     print_failures(report, SIZE_MAX);
-    print_remarks(results, arguments);
+    print_remarks(results, orphans, arguments);
     const Status status = conclude(report, arguments);
     if (arguments.has("--json")) {
-        print(to_json(json_report(results)));
+        print(to_json(json));
     }
     return status;
 }

@@ -1,13 +1,13 @@
+#include "compare/difference.hpp"
+#include "compare/folder_comparison.hpp"
+#include "compare/video_comparison.hpp"
 #include "console.hpp"
 #include "flags.hpp"
 #include "formats/png/png_writer.hpp"
-#include "golden/difference.hpp"
-#include "golden/folder_comparison.hpp"
-#include "golden/video_comparison.hpp"
-#include "render/frame_source.hpp"
 #include "scene/built_in.hpp"
 #include "system/pending_file.hpp"
 #include "test_reports.hpp"
+#include "workers/frame_source.hpp"
 
 #include <fmt/format.h>
 
@@ -97,12 +97,10 @@ Status compare_two_pictures(const Sides& paths, const Tolerance& tolerance, cons
     Report report{paths[1], has_expected ? comparison.text() : "the picture is new", {{paths[1].filename()}}};
     Value json = comparison.value();
     if (!comparison.passes()) {
+        const auto pictures = illustrate(pictures_from(arguments), 0, std::nullopt, actual,
+                                         has_expected ? &expected : nullptr, tolerance);
         report.tests.front().findings.push_back({updates ? "updated" : "different", report.summary,
-                                                 std::nullopt, paths[0], "", "case0", has_expected,
-                                                 !updates});
-        if (const Path folder = arguments.text("--report"); !folder.empty()) {
-            write_report_pictures(folder / "case0", actual, has_expected ? &expected : nullptr, tolerance);
-        }
+                                                 std::nullopt, paths[0], "", pictures, !updates});
         if (updates) {
             Inputs({&paths[1], 1}).require_apart(paths[0]);
             copy_whole_file(paths[1], paths[0]);
@@ -118,20 +116,20 @@ Status compare_two_pictures(const Sides& paths, const Tolerance& tolerance, cons
 
 Status compare_two_folders(const Sides& paths, const Tolerance& tolerance, const Arguments& arguments) {
     Diagnostics warnings;
-    SuiteResult result = compare_folders(paths[0], paths[1], tolerance, arguments.text("--report"),
+    CaseResults result = compare_folders(paths[0], paths[1], tolerance, pictures_from(arguments),
                                          jobs_from(arguments), warnings);
     if (arguments.has("--update")) {
         update_expected(paths[0], paths[1], result, warnings);
     }
     flush_warnings(warnings);
-    Report report = report_of(result);
+    Report report = report_of(result, paths[1]);
     Value json = json_report(result);
     if (const Similarity overall = overall_similarity(result); overall.is_measured()) {
         report.summary += "; overall " + similarity_text(overall);
         std::ranges::move(similarity_fields(overall), std::back_inserter(*json.as<Value::Table>()));
     }
     print_failures(report, 1);
-    for (const CaseResult& each : result.cases) {
+    for (const CaseResult& each : result) {
         if (each.outcomes.front().status == Outcome::Status::updated) {
             say(arguments, "updated " + each.outcomes.front().golden.string());
         }
@@ -145,12 +143,12 @@ Status compare_two_folders(const Sides& paths, const Tolerance& tolerance, const
 /// Calls `use` with each frame of a scene.
 void draw_scene(const Scene& scene, const Arguments& arguments,
                 const std::function<void(const FootageFrame&)>& use) {
-    const Selection selection = selection_from(arguments, scene).value_or(Selection(scene));
+    const Selection selection = frames_from(arguments).of(scene).value_or(Selection(scene));
     WorkerPool workers({scene}, resources_from(arguments), selection.count());
     FrameSource(workers).draw({0, scene.settings.seed, selection, {0, selection.count()}},
                               [&](const std::shared_ptr<const Frame>& frame) {
                                   FootageFrame own;
-                                  own.picture.emplace(frame->image);
+                                  own.picture.emplace(frame->image());
                                   own.time = selection.offset(frame->position).real();
                                   use(own);
                               });
@@ -161,13 +159,10 @@ void draw_scene(const Scene& scene, const Arguments& arguments,
 Status compare_frames(const Sides& paths, std::size_t leader, const std::optional<Scene>& scene,
                       const Tolerance& tolerance, const Arguments& arguments) {
     const bool json = arguments.has("--json");
-    bool has_begun = false;
-    const auto separator = [&has_begun] {
-        return std::exchange(has_begun, true) ? ",\n" : "{\"frames\": [\n";
-    };
+    JsonStream stream("frames");
     VideoComparison comparison(tolerance, [&](const FrameMeasure& frame) {
         if (json) {
-            print(fmt::format("{}{}", separator(), trimmed(to_json(frame.value()))));
+            print(stream.item(frame.value()));
         } else if (!arguments.has("--quiet")) {
             const Similarity& similarity = frame.measures.similarity;
             print(fmt::format("{} {:.3f} {:.6f}\n", frame.position, similarity.psnr(), similarity.ssim()));
@@ -198,12 +193,12 @@ Status compare_frames(const Sides& paths, std::size_t leader, const std::optiona
     comparison.add_damage(paths[1 - leader], *follower);
 
     if (json) {
-        print(fmt::format("{}\n], {}", has_begun ? "" : separator(), to_json(comparison.fields()).substr(1)));
+        print(stream.end(comparison.fields()));
     }
     for (const std::string& warning : comparison.warnings()) {
         print_diagnostics({{paths[1].string(), warning}}, "warning");
     }
-    const Report report = comparison.report(paths[1], arguments.text("--report"));
+    const Report report = comparison.report(paths[1], pictures_from(arguments));
     print_failures(report, 10);
     return conclude(report, arguments);
 }

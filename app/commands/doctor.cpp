@@ -46,11 +46,10 @@ void examine_drawing(const Arguments& arguments, Value& facts, Words& problems) 
         Diagnostics warnings;
         const Scene scene =
             Source::built_in(known.scene).load(std::array{Edit{"size", "160x90"}}, all_kinds(), warnings);
-        Image image(scene.settings.size);
-        RenderTarget target{image};
-        if (hash_hex(renderer.draw(scene, 5, 1, target).state) != known.state) {
+        const RenderedFrame frame = renderer.draw(scene, 5, scene.settings.size);
+        if (hash_hex(frame.state) != known.state) {
             wrong_states.emplace_back(known.scene);
-        } else if (pixel_hash(image) != known.pixels) {
+        } else if (pixel_hash(std::get<Plate<Color>>(frame.plate).image) != known.pixels) {
             wrong_pixels.emplace_back(known.scene);
         }
     }

@@ -62,7 +62,7 @@ void write_states(const Scene& scene, const Selection& frames, const NameTemplat
 Status run_export(const Arguments& arguments) {
     const Scene scene = load(Source::open(arguments.text("SCENE")), arguments);
     const Selection frames =
-        selection_from(arguments, scene).value_or(Selection(scene, scene.settings.at.value_or(0)));
+        frames_from(arguments).of(scene).value_or(Selection(scene, scene.settings.at.value_or(0)));
     const NameTemplate name(arguments.text("--out") == "-" ? "" : arguments.text("--out"), scene.name, false);
     const Path path = name.path(scene.settings.seed, frames.frame(0));
     const std::string extension = extension_of(path);

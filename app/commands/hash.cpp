@@ -1,7 +1,7 @@
 #include "base/hash.hpp"
 #include "console.hpp"
 #include "flags.hpp"
-#include "render/hashes.hpp"
+#include "workers/hashes.hpp"
 
 #include <fmt/format.h>
 #include <unistd.h>
@@ -20,7 +20,7 @@ std::string json_item(const FrameHashes& hashes, bool is_drawn) {
 Status run_hash(const Arguments& arguments) {
     const Scene scene = load(Source::open(arguments.text("SCENE")), arguments);
     const Selection selection =
-        selection_from(arguments, scene).value_or(Selection::still_or(scene, Selection(scene)));
+        frames_from(arguments).of(scene).value_or(Selection::still_or(scene, Selection(scene)));
     const Resources resources = resources_from(arguments);
     // On a terminal, the lines are their own progress.
     const ProgressStyle asked = progress_from(arguments);

@@ -28,36 +28,38 @@ std::pair<Pass, std::string> read_pass(const std::string& assignment) {
     return {static_cast<Pass>(index + 1), assignment.substr(equals + 1)};
 }
 
-/// All but the scene, and what is counted in its time.
-Request request_from(const Arguments& arguments) {
-    Request request;
-    request.kinds = all_kinds();
+RunOptions options_from(const Arguments& arguments) {
+    RunOptions options;
+    options.edits = edits_from(arguments);
+    options.frames = frames_from(arguments);
+    options.segment = arguments.value("--segment");
+    options.kinds = all_kinds();
     if (arguments.has("--seed") && arguments.has("--seeds")) {
         throw InputError("--seed and --seeds both choose seeds; give one of them");
     }
-    request.seeds = arguments.read("--seeds", NumberList::read);
+    options.seeds = arguments.read("--seeds", NumberList::read);
     for (const std::string& name : arguments.all("--out")) {
-        request.outputs.emplace_back(Pass::color, name);
+        options.outputs.emplace_back(Pass::color, name);
     }
     for (const std::string& assignment : arguments.all("--pass")) {
-        request.outputs.push_back(located("--pass", [&] { return read_pass(assignment); }));
+        options.outputs.push_back(located("--pass", [&] { return read_pass(assignment); }));
     }
-    request.raw = arguments.has("--raw");
-    request.codec = arguments.read("--codec", read_codec);
-    request.crf = arguments.read(
+    options.raw = arguments.has("--raw");
+    options.codec = arguments.read("--codec", read_codec);
+    options.crf = arguments.read(
         "--crf", [](const Value& value) { return static_cast<int>(read_integer(value, 0, 63)); });
-    request.preset =
+    options.preset =
         arguments.read("--preset", [](const Value& value) { return read_choice(value, preset_names()); });
-    request.sheet = arguments.text("--sheet");
-    request.strip = arguments.text("--strip");
-    request.manifest = arguments.text("--manifest");
-    request.shard =
+    options.sheet = arguments.text("--sheet");
+    options.strip = arguments.text("--strip");
+    options.manifest = arguments.text("--manifest");
+    options.shard =
         arguments.read("--shard", [](const Value& value) { return Shard::read(read_text(value)); });
-    request.table = arguments.text("--table");
-    request.update = arguments.has("--update");
-    request.resume = arguments.has("--resume") || request.update;
-    request.resources = resources_from(arguments);
-    return request;
+    options.table = arguments.text("--table");
+    options.update = arguments.has("--update");
+    options.resume = arguments.has("--resume") || options.update;
+    options.resources = resources_from(arguments);
+    return options;
 }
 
 std::vector<Variant> variants_from(const Source& source, const Arguments& arguments, Diagnostics& warnings) {
@@ -83,27 +85,6 @@ std::vector<Variant> variants_from(const Source& source, const Arguments& argume
     return variants;
 }
 
-Batch batch_from(const Arguments& arguments, Diagnostics& warnings) {
-    const Source source = Source::open(arguments.text("SCENE"));
-    const std::vector<Edit> flags = edits_from(arguments);
-    AssetStore assets = assets_from(arguments);
-    const auto load_variant = [&](Request& request, Diagnostics& own_warnings) {
-        const std::vector<Edit>& own = request.variant.edits;
-        if (request.seeds && std::ranges::count(own, "seed", &Edit::key) > 0) {
-            throw InputError("--seeds and a column or --vary both choose seeds; give one of them");
-        }
-        std::vector<Edit> edits = flags;
-        edits.insert(edits.end(), own.begin(), own.end());
-        request.scene = source.load(edits, all_kinds(), own_warnings, assets);
-        request.selection = selection_from(arguments, request.scene);
-        const auto read_segment = [&](const Value& value) {
-            return read_duration(with_beat(value, request.scene));
-        };
-        request.segment = arguments.read("--segment", read_segment).value_or(request.segment);
-    };
-    return {request_from(arguments), variants_from(source, arguments, warnings), load_variant, warnings};
-}
-
 void print_joins(const Batch& batch) {
     const Plan& plan = batch.plans.front();
     for (const Output& output : plan.outputs) {
@@ -115,7 +96,10 @@ void print_joins(const Batch& batch) {
 
 Status run_render(const Arguments& arguments) {
     Diagnostics warnings;
-    const Batch batch = batch_from(arguments, warnings);
+    const Source source = Source::open(arguments.text("SCENE"));
+    RunOptions options = options_from(arguments);
+    const Batch batch(std::move(options), source, assets_from(arguments),
+                      variants_from(source, arguments, warnings), warnings);
     const ProgressStyle style = progress_from(arguments);
     if (batch.plans.front().count(Storage::standard_output) > 0 && !arguments.has("--dry-run")) {
         if (isatty(STDOUT_FILENO) != 0) {

@@ -42,7 +42,7 @@ Status run_verify(const Arguments& arguments) {
     const int threads = jobs_from(arguments);
     prepare_reports(arguments, {&path, 1});
     const Verdict verdict = verify_footage(path, intent, threads, arguments.has("--report"));
-    const Report report = report_of(verdict, path.string(), arguments.text("--report"));
+    const Report report = report_of(verdict, path.string(), pictures_from(arguments));
     print_failures(report, 10);
     const Status status = conclude(report, arguments);
     if (arguments.has("--json")) {

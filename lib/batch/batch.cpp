@@ -12,9 +12,10 @@ namespace seedreel {
 namespace {
 
 /// Expands the names of the sheet, the strip and the manifest, of which a run has one each.
-void name_summaries(Request& request, const NumberList& all_seeds) {
-    const Shard shard = request.shard.value_or(Shard{});
-    const std::string manifest = request.manifest;
+void name_summaries(RunOptions& options, const Plan& first) {
+    const NumberList all_seeds = first.all_seeds();
+    const Shard shard = options.shard.value_or(Shard{});
+    const std::string manifest = options.manifest;
     if (manifest == "-") {
         throw InputError("--manifest", "name a file; --json prints a run's result");
     }
@@ -23,10 +24,10 @@ void name_summaries(Request& request, const NumberList& all_seeds) {
             "--manifest",
             "each shard lists its own outputs, so they would collide on this name; put {shard} in it");
     }
-    for (Path* path : {&request.sheet, &request.strip, &request.manifest}) {
+    for (Path* path : {&options.sheet, &options.strip, &options.manifest}) {
         const NameTemplate name(replaced(path->string(), "{shard}", std::to_string(shard.number)),
-                                request.scene.name, false);
-        if (name.has_frame() || (name.has_seed() && (all_seeds.size() > 1 || request.variant_count > 1))) {
+                                first.variant.scene.name, false);
+        if (name.has_frame() || (name.has_seed() && (all_seeds.size() > 1 || first.variant.siblings > 1))) {
             throw InputError(path->string(),
                              fmt::format("this one file is for the whole run, so its name cannot hold {}",
                                          name.has_frame() ? "{frame}" : "{seed}"));
@@ -36,26 +37,26 @@ void name_summaries(Request& request, const NumberList& all_seeds) {
 }
 
 void check_summaries(const Batch& batch) {
-    const Request& request = batch.request();
-    if (!request.strip.empty()) {
-        if (extension_of(request.strip) != "png" || request.shard || batch.jobs.size() > 1) {
-            throw InputError("--strip", extension_of(request.strip) != "png"
+    const RunOptions& options = batch.options;
+    if (!options.strip.empty()) {
+        if (extension_of(options.strip) != "png" || options.shard || batch.jobs.size() > 1) {
+            throw InputError("--strip", extension_of(options.strip) != "png"
                                             ? "a strip's name must end in .png"
                                             : "a strip shows the frames of one seed; make it without "
                                               "--seeds, --table, --vary and --shard");
         }
         located("--strip", [&] {
-            return strip_layout(batch.plans.front().selection.count(), request.scene.settings.size);
+            return strip_layout(batch.plans.front().selection.count(), batch.scene().settings.size);
         });
     }
-    if (!request.sheet.empty()) {
-        if (extension_of(request.sheet) != "png" || request.shard) {
+    if (!options.sheet.empty()) {
+        if (extension_of(options.sheet) != "png" || options.shard) {
             throw InputError("--sheet",
-                             request.shard
+                             options.shard
                                  ? "a shard has only some of the seeds; make the sheet in a run of its own"
                                  : "a contact sheet's name must end in .png");
         }
-        located("--sheet", [&] { return sheet_layout(std::ssize(batch.jobs), request.scene.settings.size); });
+        located("--sheet", [&] { return sheet_layout(std::ssize(batch.jobs), batch.scene().settings.size); });
     }
 }
 
@@ -85,11 +86,24 @@ private:
     std::set<std::pair<std::string, std::string>> seen_;
 };
 
+LoadedVariant load_variant(const Variant& variant, const RunOptions& options, const Source& source,
+                           AssetStore& assets, Diagnostics& warnings) {
+    if (options.seeds && std::ranges::count(variant.edits, "seed", &Edit::key) > 0) {
+        throw InputError("--seeds and a column or --vary both choose seeds; give one of them");
+    }
+    std::vector<Edit> edits = options.edits;
+    edits.insert(edits.end(), variant.edits.begin(), variant.edits.end());
+    LoadedVariant loaded{variant, source.load(edits, options.kinds, warnings, assets), 0, 1, std::nullopt};
+    loaded.chosen_frames = options.frames.of(loaded.scene);
+    return loaded;
+}
+
 } // namespace
 
-Batch::Batch(const Request& common, std::vector<Variant> variants,
-             const std::function<void(Request&, Diagnostics&)>& load, Diagnostics& warnings) {
-    if (const auto seeds = std::min(common.all_seeds().size(), max_seeds + 1);
+Batch::Batch(RunOptions run_options, const Source& source, AssetStore assets, std::vector<Variant> variants,
+             Diagnostics& warnings)
+    : options(std::move(run_options)) {
+    if (const auto seeds = options.seeds ? std::min(options.seeds->size(), max_seeds + 1) : 1;
         variants.size() > 1 && seeds * std::ssize(variants) > max_seeds) {
         throw InputError("--seeds", fmt::format("seeds x rows are past the limit of {} in a run", max_seeds));
     }
@@ -97,22 +111,20 @@ Batch::Batch(const Request& common, std::vector<Variant> variants,
     Messages cautions;
     for (std::size_t index = 0; index < variants.size(); ++index) {
         throw_if_interrupted();
-        Request request = common;
-        request.variant = std::move(variants[index]);
-        request.index = index;
-        request.variant_count = variants.size();
-        if (!request.variant.placeholders.empty()) {
-            request.variant.placeholders.try_emplace("row", std::to_string(index + 1));
+        Variant& variant = variants[index];
+        if (!variant.placeholders.empty()) {
+            variant.placeholders.try_emplace("row", std::to_string(index + 1));
         }
         Diagnostics own_errors;
         Diagnostics own_warnings;
         attempt(own_errors, {}, [&] {
-            load(request, own_warnings);
-            name_summaries(request, request.all_seeds());
-            plans.emplace_back(request, own_warnings);
+            LoadedVariant loaded = load_variant(variant, options, source, assets, own_warnings);
+            loaded.index = index;
+            loaded.siblings = variants.size();
+            plans.emplace_back(options, std::move(loaded), own_warnings);
         });
-        errors.add(own_errors, request.variant);
-        cautions.add(own_warnings, request.variant);
+        errors.add(own_errors, variant);
+        cautions.add(own_warnings, variant);
     }
     if (!errors.all().empty()) {
         throw InputError(errors.all());
@@ -123,6 +135,7 @@ Batch::Batch(const Request& common, std::vector<Variant> variants,
             jobs.push_back({&plan, seed});
         }
     }
+    name_summaries(options, plans.front());
     check_summaries(*this);
     require_distinct_names(plans);
 }

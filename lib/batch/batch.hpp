@@ -1,8 +1,7 @@
 #pragma once
 
 #include "batch/plan.hpp"
-
-#include <functional>
+#include "scene/source.hpp"
 
 namespace seedreel {
 
@@ -14,18 +13,19 @@ struct Job {
 
 /// A whole run of `render`: a plan for each variant, all checked, alone and against each other.
 struct Batch {
-    /// `load` gives a variant its scene and its frames. Throws one InputError, which names each variant that
-    /// is wrong. It reads files but writes none.
-    Batch(const Request& common, std::vector<Variant> variants,
-          const std::function<void(Request&, Diagnostics&)>& load, Diagnostics& warnings);
+    /// Loads the source for each variant. Throws one InputError, which names each variant that is wrong. It
+    /// reads files but writes none.
+    Batch(RunOptions run_options, const Source& source, AssetStore assets, std::vector<Variant> variants,
+          Diagnostics& warnings);
     Batch(const Batch&) = delete;
     Batch& operator=(const Batch&) = delete;
 
-    /// For what all plans have in common.
-    [[nodiscard]] const Request& request() const { return plans.front().request; }
+    /// The first variant's.
+    [[nodiscard]] const Scene& scene() const { return plans.front().variant.scene; }
     /// How many frames this run's outputs need.
     [[nodiscard]] std::int64_t frame_count() const;
 
+    RunOptions options;
     std::vector<Plan> plans;
     /// This run's, in order.
     std::vector<Job> jobs;

@@ -3,11 +3,11 @@
 #include "formats/png/png_writer.hpp"
 #include "image/metrics.hpp"
 #include "image/sprite.hpp"
-#include "render/frame_source.hpp"
 #include "system/pending_file.hpp"
 #include "text/characters.hpp"
 #include "text/default_font.hpp"
 #include "text/text_block.hpp"
+#include "workers/frame_source.hpp"
 
 #include <fmt/format.h>
 
@@ -93,14 +93,14 @@ void add_picture(const Image& picture, int left, int top, Image& sheet) {
 
 /// A variant with another shape is fitted into `room`.
 Image thumbnail(const Plan& plan, std::int64_t seed, Size room, FrameSource& source) {
-    const Scene& scene = plan.request.scene;
+    const Scene& scene = plan.variant.scene;
     const Size own = sheet_layout(1, scene.settings.size).picture;
     const double scale = std::min({1.0, (room.width + 0.49) / own.width, (room.height + 0.49) / own.height});
-    const Size size = plan.request.index == 0 ? room
+    const Size size = plan.variant.index == 0 ? room
                                               : Size{std::max(floor_to_int(own.width * scale), 1),
                                                      std::max(floor_to_int(own.height * scale), 1)};
     const auto picture_at = [&](std::int64_t position) {
-        Image image(source.draw({plan.request.index, seed, plan.selection.offset(position), size})->image);
+        Image image(source.draw({plan.variant.index, seed, plan.selection.offset(position), size})->image());
         return std::pair{
             contrast_with(scene.background_at(scene.time_at(plan.selection.offset(position))), image),
             std::move(image)};
@@ -186,27 +186,28 @@ SheetLayout strip_layout(std::int64_t frames, Size frame) {
 }
 
 void write_sheet(const Batch& batch, WorkerPool& pool) {
-    const SheetLayout layout = sheet_layout(std::ssize(batch.jobs), batch.request().scene.settings.size);
-    write_grid(batch.request().sheet, layout, std::ssize(batch.jobs), pool,
+    const SheetLayout layout = sheet_layout(std::ssize(batch.jobs), batch.scene().settings.size);
+    write_grid(batch.options.sheet, layout, std::ssize(batch.jobs), pool,
                [&](std::int64_t index, FrameSource& source) {
                    const auto [plan, seed] = batch.jobs[static_cast<std::size_t>(index)];
-                   std::string label = plan->request.variant.label;
+                   std::string label = plan->variant.label;
                    if (label.empty() || plan->seeds.size() > 1) {
                        label += fmt::format("{}{}", label.empty() ? "" : ",  seed ", seed);
                    }
                    return SheetCell{thumbnail(*plan, seed, layout.picture, source), label,
-                                    plan->request.scene};
+                                    plan->variant.scene};
                });
 }
 
 void write_strip(const Batch& batch, WorkerPool& pool) {
     const Plan& plan = batch.plans.front();
     const Selection& frames = plan.selection;
-    const SheetLayout layout = strip_layout(frames.count(), plan.request.scene.settings.size);
+    const SheetLayout layout = strip_layout(frames.count(), plan.variant.scene.settings.size);
     write_grid(
-        plan.request.strip, layout, frames.count(), pool, [&](std::int64_t position, FrameSource& source) {
+        plan.options.strip, layout, frames.count(), pool, [&](std::int64_t position, FrameSource& source) {
             const auto frame = source.draw({0, plan.seeds.front(), frames.offset(position), layout.picture});
-            return SheetCell{Image(frame->image), std::to_string(frames.frame(position)), plan.request.scene};
+            return SheetCell{Image(frame->image()), std::to_string(frames.frame(position)),
+                             plan.variant.scene};
         });
 }
 

@@ -31,7 +31,7 @@ std::unique_ptr<Encoder> Destination::make_encoder(FrameSource& source, int core
     const std::int64_t previews = std::min<std::int64_t>(selection.count(), output_.type().preview_frames);
     for (std::int64_t i = 1; i <= previews; ++i) {
         encoder->preview(
-            *source.draw({plan_.request.index, seed(), selection.offset(selection.count() * i / previews - 1),
+            *source.draw({plan_.variant.index, seed(), selection.offset(selection.count() * i / previews - 1),
                           scene_.settings.size}));
     }
     return encoder;
@@ -42,7 +42,7 @@ std::uint64_t Destination::recipe_group(const std::optional<Fraction>& at) const
 }
 
 bool Destination::is_current(const Path& path, const std::string& difference) const {
-    if (!difference.empty() && !plan_.request.update) {
+    if (!difference.empty() && !plan_.options.update) {
         throw InputError(
             path.string(),
             fmt::format("cannot resume, since this is left from another recipe: {}; use --update in place of "

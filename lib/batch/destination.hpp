@@ -2,9 +2,9 @@
 
 #include "batch/plan.hpp"
 #include "formats/encoder.hpp"
-#include "render/frame_source.hpp"
-#include "render/sink.hpp"
 #include "system/output_lock.hpp"
+#include "workers/frame_source.hpp"
+#include "workers/sink.hpp"
 
 #include <mutex>
 
@@ -26,7 +26,7 @@ public:
     static std::unique_ptr<Destination> of(const Plan& plan, const Output& output, std::int64_t seed);
 
     Destination(const Plan& plan, const Output& output, std::int64_t seed)
-        : plan_(plan), output_(output), scene_(plan.request.scene.with_seed(seed)) {}
+        : plan_(plan), output_(output), scene_(plan.variant.scene.with_seed(seed)) {}
     Destination(const Destination&) = delete;
     Destination& operator=(const Destination&) = delete;
     virtual ~Destination() = default;

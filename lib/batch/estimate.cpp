@@ -42,7 +42,7 @@ struct Trial {
 
 /// Of this run's part of the output.
 double sound_bytes(const Settings& settings, const Output& output) {
-    const auto first = first_of_unbroken_frames(output.selection.text());
+    const auto first = output.selection.unbroken_from();
     const std::string& encoder = output.type().sound_encoder;
     if (!first || encoder.empty() || (!settings.sound && !settings.stamp)) {
         return 0;
@@ -67,8 +67,8 @@ Estimate estimate(const Batch& batch, WorkerPool& pool) {
     const std::int64_t seed = plan.seeds.front();
     FrameSource source(pool);
     const auto draw = [&](std::int64_t own_seed, std::int64_t position, Pass pass) {
-        return source.draw({plan.request.index, own_seed, plan.selection.offset(position),
-                            plan.request.scene.settings.size, pass});
+        return source.draw({plan.variant.index, own_seed, plan.selection.offset(position),
+                            plan.variant.scene.settings.size, pass});
     };
     // Another seed compiles the shaders, and leaves nothing that makes this one's first frame cheaper.
     draw(seed ^ 1, plan.range.first, plan.outputs.front().encoding.pass);
@@ -116,7 +116,7 @@ Estimate estimate(const Batch& batch, WorkerPool& pool) {
     double seeds = 0;
     for (const Job& job : batch.jobs) {
         const auto pixels = [](const Plan& each) {
-            return static_cast<double>(each.request.scene.settings.size.area()) *
+            return static_cast<double>(each.variant.scene.settings.size.area()) *
                    static_cast<double>(each.range.count());
         };
         seeds += pixels(*job.plan) / pixels(plan);
@@ -132,7 +132,7 @@ Estimate estimate(const Batch& batch, WorkerPool& pool) {
         result.bytes[i] =
             static_cast<double>(plan.outputs[i].range.count()) * seeds * trials[i].sizes.mean(key_fraction);
         for (const Job& job : batch.jobs) {
-            result.bytes[i] += sound_bytes(job.plan->request.scene.settings, job.plan->outputs[i]);
+            result.bytes[i] += sound_bytes(job.plan->variant.scene.settings, job.plan->outputs[i]);
         }
     }
     return result;

@@ -114,12 +114,12 @@ private:
             return unless("it holds another pass");
         }
         const auto found = recipe_differences(parse_recipe(metadata->recipe, path.string()),
-                                              recipe_at(position), plan_.request.kinds);
+                                              recipe_at(position), plan_.options.kinds);
         // Only a loop and a stamp show the length, so other runs can be made longer or shorter.
         const bool shows_length =
             scene_.settings.loop || (scene_.settings.stamp && output_.encoding.pass == Pass::color);
         if (!shows_length && found.size() == 1 && found.front().key == "duration") {
-            if (!plan_.request.update) {
+            if (!plan_.options.update) {
                 return Kept::all;
             }
             if (with_current_recipe(position, metadata->recipe)) {

@@ -23,8 +23,8 @@ std::string describe(const Entry& entry) {
     Value::Table fields{{"path", entry.destination->file(entry.index).string()},
                         {"seed", entry.job.seed},
                         {"seed_text", std::to_string(entry.job.seed)}};
-    if (const Request& request = entry.job.plan->request; !request.variant.where.empty()) {
-        fields.push_back({"row", request.index + 1});
+    if (const LoadedVariant& variant = entry.job.plan->variant; !variant.where.empty()) {
+        fields.push_back({"row", variant.index + 1});
     }
     std::ranges::move(entry.destination->manifest_fields(entry.index), std::back_inserter(fields));
     return std::string(trimmed(to_json(fields)));
@@ -33,13 +33,13 @@ std::string describe(const Entry& entry) {
 } // namespace
 
 void write_manifest(const Batch& run) {
-    PendingFile file(run.request().manifest);
+    PendingFile file(run.options.manifest);
     file.write(manifest_start);
     std::vector<Entry> batch;
     std::string_view separator = "\n";
     const auto flush = [&] {
         Words lines(batch.size());
-        parallel_for(batch.size(), run.request().resources.cores,
+        parallel_for(batch.size(), run.options.resources.cores,
                      [&](std::size_t item) { lines[item] = describe(batch[item]); });
         for (const std::string& line : lines) {
             file.write(fmt::format("{}{}", std::exchange(separator, ",\n"), line));

@@ -66,7 +66,7 @@ private:
 /// Where there are too many frames to try each, this tries those whose numbers are in an input's path.
 void require_apart_by_number(const Plan& plan, const Output& output, const Inputs& inputs) {
     constexpr std::string_view digits = "0123456789";
-    const NumberList seeds = plan.request.all_seeds();
+    const NumberList seeds = plan.all_seeds();
     for (const Path& input : inputs.paths()) {
         const std::string path = resolved(input);
         for (std::size_t at = 0, end = 0; (at = path.find_first_of(digits, end)) != std::string::npos;) {
@@ -85,25 +85,24 @@ void require_apart_by_number(const Plan& plan, const Output& output, const Input
 
 void claim_names(const Plan& plan, const Output& output, Names& names) {
     constexpr std::int64_t most_names = 200'000;
-    const Request& request = plan.request;
-    const NumberList seeds = request.all_seeds();
+    const NumberList seeds = plan.all_seeds();
     names.inputs().require_apart(output.path(seeds[0]));
     // Past this many names, only the first frames are tried: a name whose numbers are apart cannot repeat.
     const std::int64_t frames = output.name.has_frame() ? plan.selection.count() : 1;
     const std::int64_t tried =
-        std::min(frames, most_names / seeds.size() / static_cast<std::int64_t>(request.variant_count));
+        std::min(frames, most_names / seeds.size() / static_cast<std::int64_t>(plan.variant.siblings));
     if (tried < frames && seeds.size() > 1 && output.name.numbers_touch()) {
         throw InputError(output.argument, "these names could collide; put text between {seed} and {frame}");
     }
     if (tried < frames) {
-        require_apart_by_number(plan, output, Inputs(request.scene.files));
+        require_apart_by_number(plan, output, Inputs(plan.variant.scene.files));
     }
     for (std::int64_t i = 0; i < seeds.size(); ++i) {
         if (output.type().storage == Storage::segments) {
             names.inputs().require_apart(parts_folder(output.path(seeds[i])), is_part_name);
         }
         for (std::int64_t position = 0; position < tried; ++position) {
-            names.claim(output.path(seeds[i], position), request.variant);
+            names.claim(output.path(seeds[i], position), plan.variant);
         }
     }
 }
@@ -111,18 +110,18 @@ void claim_names(const Plan& plan, const Output& output, Names& names) {
 } // namespace
 
 void require_distinct_names(std::span<const Plan> plans) {
-    const Request& common = plans.front().request;
+    const RunOptions& common = plans.front().options;
     Inputs inputs;
     inputs.add(common.table);
     for (const Plan& plan : plans) {
-        for (const Path& file : plan.request.scene.files) {
+        for (const Path& file : plan.variant.scene.files) {
             inputs.add(file);
         }
     }
     Names names(inputs);
     for (const Path& path : common.summaries()) {
         inputs.require_apart(path);
-        names.claim(path, common.variant);
+        names.claim(path, plans.front().variant);
     }
     for (const Plan& plan : plans) {
         for (const Output& output : plan.outputs) {
@@ -148,7 +147,7 @@ void report_stray_frames(const Plan& plan, const Output& output, std::int64_t se
     const std::string start = pattern.substr(name_at, field_at - name_at);
     const std::string ending = name_in(pattern).substr(start.size() + field.size());
 
-    const std::int64_t frames = plan.request.scene.settings.frame_count();
+    const std::int64_t frames = plan.variant.scene.settings.frame_count();
     std::vector<std::int64_t> later;
     Words repadded;
     std::error_code error;

@@ -1,5 +1,5 @@
 #include "batch/plan.hpp"
-#include "batch/soundtrack.hpp"
+#include "formats/video/release_1.hpp"
 
 #include <fmt/format.h>
 
@@ -22,9 +22,9 @@ std::string place_of(const std::string& argument) { return argument == "-" ? "-o
 }
 
 /// The type that an `-o` asks for, and the names of its files.
-std::pair<const OutputType*, NameTemplate> read_name(const Request& request, Pass pass,
-                                                     const std::string& argument) {
-    const Scene& scene = request.scene;
+std::pair<const OutputType*, NameTemplate> read_name(const RunOptions& options, const LoadedVariant& variant,
+                                                     Pass pass, const std::string& argument) {
+    const Scene& scene = variant.scene;
     const OutputType& usual =
         *std::ranges::find_if(output_types(), [pass](const OutputType& type) { return type.holds(pass); });
     std::error_code error;
@@ -45,11 +45,11 @@ std::pair<const OutputType*, NameTemplate> read_name(const Request& request, Pas
         throw InputError("this format is for --pass depth=PATH and --pass normal=PATH");
     }
     if (argument == "-") {
-        return {find_output_type(request.raw ? "RGBA" : "YUV4MPEG2"), {"-", "", false}};
+        return {find_output_type(options.raw ? "RGBA" : "YUV4MPEG2"), {"-", "", false}};
     }
     if (named != nullptr) {
         const bool has_many_files = named->storage == Storage::frame_files;
-        const NameTemplate name(argument, scene.name, has_many_files, request.variant.placeholders);
+        const NameTemplate name(argument, scene.name, has_many_files, variant.placeholders);
         if (name.has_frame() && !has_many_files) {
             throw InputError("a video is one file, so its name cannot hold {frame}");
         }
@@ -63,60 +63,68 @@ std::pair<const OutputType*, NameTemplate> read_name(const Request& request, Pas
     return {
         &usual,
         {fmt::format("{}{}{{frame:{}}}.{}", argument, argument.ends_with('/') ? "" : "/", digits, usual.name),
-         scene.name, false, request.variant.placeholders}};
+         scene.name, false, variant.placeholders}};
 }
 
-Encoding encoding_for(const Request& request, const OutputType& type, Pass pass) {
-    const Scene& scene = request.scene;
+Encoding encoding_for(const RunOptions& options, const Scene& scene, const OutputType& type, Pass pass) {
     Encoding encoding{&type, scene.settings.size, scene.settings.fps, scene.is_transparent()};
     encoding.pass = pass;
     if (encoding.has_codec()) {
         encoding.codec =
-            type.codecs.size() > 1 ? request.codec.value_or(type.codecs.front()) : type.codecs.front();
-        // Release 1 stored this CRF for the codecs that have none, and --resume compares it.
-        constexpr int placeholder_crf = 26;
-        encoding.crf = placeholder_crf;
+            type.codecs.size() > 1 ? options.codec.value_or(type.codecs.front()) : type.codecs.front();
+        encoding.crf = release_1::crf_of_codecs_without_one;
     }
     if (encoding.has_quality()) {
-        encoding.crf = request.crf.value_or(traits_of(encoding.codec).usual_crf);
-        encoding.preset = request.preset.value_or(encoding.preset);
+        encoding.crf = options.crf.value_or(traits_of(encoding.codec).usual_crf);
+        encoding.preset = options.preset.value_or(encoding.preset);
     }
     encoding.check();
     return encoding;
 }
 
-std::vector<Output> read_outputs(const Request& request) {
-    if (request.outputs.empty() && request.sheet.empty() && request.strip.empty()) {
+std::vector<Output> read_outputs(const RunOptions& options, const LoadedVariant& variant) {
+    if (options.outputs.empty() && options.sheet.empty() && options.strip.empty()) {
         throw InputError("say where to write, such as -o video.mp4, -o frames/ or -o still.png --at 5s");
     }
     std::vector<Output> outputs;
     Diagnostics errors;
-    for (const auto& entry : request.outputs) {
+    for (const auto& entry : options.outputs) {
         const std::string& argument = entry.second;
         attempt(errors, place_of(argument), [&] {
-            const auto [type, name] = read_name(request, entry.first, argument);
-            outputs.push_back(
-                {argument, name, encoding_for(request, *type, entry.first), Selection(request.scene), {}});
+            const auto [type, name] = read_name(options, variant, entry.first, argument);
+            outputs.push_back({argument,
+                               name,
+                               encoding_for(options, variant.scene, *type, entry.first),
+                               Selection(variant.scene),
+                               {}});
         });
     }
     throw_if_any(errors);
     return outputs;
 }
 
-bool shows_only_stills(const Request& request, const std::vector<Output>& outputs) {
-    return request.strip.empty() && std::ranges::all_of(outputs, &Output::is_still);
+bool shows_only_stills(const RunOptions& options, const std::vector<Output>& outputs) {
+    return options.strip.empty() && std::ranges::all_of(outputs, &Output::is_still);
 }
 
-Selection choose_frames(const Request& request, const std::vector<Output>& outputs) {
-    const Selection timeline(request.scene);
-    return request.selection.value_or(
-        shows_only_stills(request, outputs) ? Selection::still_or(request.scene, timeline) : timeline);
+Selection choose_frames(const RunOptions& options, const LoadedVariant& variant,
+                        const std::vector<Output>& outputs) {
+    const Selection timeline(variant.scene);
+    return variant.chosen_frames.value_or(
+        shows_only_stills(options, outputs) ? Selection::still_or(variant.scene, timeline) : timeline);
+}
+
+/// In frames.
+std::int64_t segment_length(const RunOptions& options, const Scene& scene) {
+    const Fraction seconds =
+        located("--segment", [&] { return read_duration(in_beats_of(scene, options.segment.value_or(10))); });
+    return std::max<std::int64_t>((seconds * scene.settings.fps).round(), 1);
 }
 
 void check_output(const Plan& plan, const Output& output, std::int64_t seeds) {
     const Path path = output.argument;
     const bool has_timeline = !std::ranges::all_of(plan.outputs, &Output::is_still);
-    if (output.is_still() && output.selection.count() > 1 && has_timeline && !plan.request.selection) {
+    if (output.is_still() && output.selection.count() > 1 && has_timeline && !plan.variant.chosen_frames) {
         throw InputError(fmt::format("this names one picture, but there are {} frames; for a poster beside "
                                      "the other outputs, choose its moment with --set at=5s",
                                      output.selection.count()));
@@ -128,7 +136,7 @@ void check_output(const Plan& plan, const Output& output, std::int64_t seeds) {
             output.selection.count(),
             shell_word((path.parent_path() / path.stem()).string() + "_{frame:04}." + output.type().name)));
     }
-    if (!output.type().is_file() && (seeds > 1 || plan.request.variant_count > 1 || plan.request.resume ||
+    if (!output.type().is_file() && (seeds > 1 || plan.variant.siblings > 1 || plan.options.resume ||
                                      plan.count(Storage::standard_output) > 1)) {
         throw InputError("standard output takes one stream of one seed, and cannot be resumed");
     }
@@ -152,7 +160,7 @@ std::string doubt_about_sound(const Settings& settings, const Output& output) {
         return settings.reactions.empty() ? "this format holds no sound; write .mp4, .webm or .mov to hear it"
                                           : "";
     }
-    const auto first = first_of_unbroken_frames(output.selection.text());
+    const auto first = output.selection.unbroken_from();
     if (!first) {
         return "this video gets no sound, since its frames are not one unbroken range";
     }
@@ -165,23 +173,24 @@ std::string doubt_about_sound(const Settings& settings, const Output& output) {
 }
 
 void add_warnings(const Plan& plan, Diagnostics& warnings) {
-    const Request& request = plan.request;
+    const RunOptions& options = plan.options;
     const auto any_output = [&plan](auto holds) { return std::ranges::any_of(plan.outputs, holds); };
-    if ((request.crf || request.preset) &&
+    if ((options.crf || options.preset) &&
         !any_output([](const Output& each) { return each.encoding.has_quality(); })) {
         warnings.push_back({"", "--crf and --preset are ignored: no output is H.264, H.265, VP9 or AV1"});
     }
-    if (request.codec && !any_output([](const Output& each) { return each.type().codecs.size() > 1; })) {
+    if (options.codec && !any_output([](const Output& each) { return each.type().codecs.size() > 1; })) {
         warnings.push_back({"", "--codec is ignored: no output is .mp4, .webm or .mov"});
     }
     for (const Output& output : plan.outputs) {
         for (const std::string& caveat : output.encoding.caveats()) {
             warnings.push_back({output.argument, caveat});
         }
-        if (const std::string doubt = doubt_about_sound(request.scene.settings, output); !doubt.empty()) {
+        if (const std::string doubt = doubt_about_sound(plan.variant.scene.settings, output);
+            !doubt.empty()) {
             warnings.push_back({place_of(output.argument), doubt});
         }
-        if (output.encoding.has_codec() && request.selection && output.selection.count() == 1 &&
+        if (output.encoding.has_codec() && plan.variant.chosen_frames && output.selection.count() == 1 &&
             any_output(std::mem_fn(&Output::is_still))) {
             warnings.push_back(
                 {output.argument,
@@ -197,7 +206,7 @@ void add_warnings(const Plan& plan, Diagnostics& warnings) {
 
 } // namespace
 
-std::vector<Path> Request::summaries() const {
+std::vector<Path> RunOptions::summaries() const {
     std::vector<Path> paths{sheet, strip, manifest};
     std::erase(paths, Path());
     return paths;
@@ -214,27 +223,27 @@ Shard Shard::read(std::string_view text) {
     return {read_integer(parts[0], 1, count), count};
 }
 
-Plan::Plan(Request asked, Diagnostics& warnings)
-    : request(std::move(asked)), outputs(read_outputs(request)), selection(choose_frames(request, outputs)),
-      range{0, selection.count()},
-      segment_frames(std::max<std::int64_t>((request.segment * request.scene.settings.fps).round(), 1)) {
-    const NumberList all_seeds = request.all_seeds();
-    if (all_seeds.size() > max_seeds) {
+Plan::Plan(const RunOptions& run_options, LoadedVariant loaded, Diagnostics& warnings)
+    : options(run_options), variant(std::move(loaded)), outputs(read_outputs(options, variant)),
+      selection(choose_frames(options, variant, outputs)), range{0, selection.count()},
+      segment_frames(segment_length(options, variant.scene)) {
+    const NumberList every_seed = all_seeds();
+    if (every_seed.size() > max_seeds) {
         throw InputError("--seeds", fmt::format("{} seeds are past the limit of {} in a run",
-                                                all_seeds.size(), max_seeds));
+                                                every_seed.size(), max_seeds));
     }
-    located("--seeds", [&] { require_showable(request.scene.with_seed(all_seeds.last()), 0); });
+    located("--seeds", [&] { require_showable(variant.scene.with_seed(every_seed.last()), 0); });
 
     // A shard takes whole seeds and variants if there are several, else whole segments if there is a video,
     // else frames.
-    const Shard shard = request.shard.value_or(Shard{});
-    const std::int64_t jobs = all_seeds.size() * static_cast<std::int64_t>(request.variant_count);
-    const std::int64_t earlier_jobs = all_seeds.size() * static_cast<std::int64_t>(request.index);
-    owns_outputs = !request.shard || jobs > 1;
+    const Shard shard = options.shard.value_or(Shard{});
+    const std::int64_t jobs = every_seed.size() * static_cast<std::int64_t>(variant.siblings);
+    const std::int64_t earlier_jobs = every_seed.size() * static_cast<std::int64_t>(variant.index);
+    owns_outputs = !options.shard || jobs > 1;
     const FrameRange own_jobs = owns_outputs ? shard.part_of(jobs) : FrameRange{0, 1};
     for (std::int64_t i = std::max<std::int64_t>(own_jobs.first - earlier_jobs, 0);
-         i < std::min(own_jobs.end - earlier_jobs, all_seeds.size()); ++i) {
-        seeds.push_back(all_seeds[i]);
+         i < std::min(own_jobs.end - earlier_jobs, every_seed.size()); ++i) {
+        seeds.push_back(every_seed[i]);
     }
     if (!owns_outputs) {
         const FrameRange segments = shard.part_of(segments_in(selection.count()));
@@ -244,15 +253,15 @@ Plan::Plan(Request asked, Diagnostics& warnings)
                     : shard.part_of(selection.count());
     }
 
-    const bool has_timeline = !shows_only_stills(request, outputs);
+    const bool has_timeline = !shows_only_stills(options, outputs);
     for (Output& output : outputs) {
         output.is_poster =
-            output.is_still() && has_timeline && !request.selection && request.scene.settings.at;
-        output.selection = output.is_poster ? Selection::still_or(request.scene, selection) : selection;
+            output.is_still() && has_timeline && !variant.chosen_frames && variant.scene.settings.at;
+        output.selection = output.is_poster ? Selection::still_or(variant.scene, selection) : selection;
         output.range = output.is_poster ? (owns_outputs ? Shard{} : shard).part_of(1) : range;
-        located(place_of(output.argument), [&] { check_output(*this, output, all_seeds.size()); });
+        located(place_of(output.argument), [&] { check_output(*this, output, every_seed.size()); });
     }
-    if (request.raw && count(Storage::standard_output) == 0) {
+    if (options.raw && count(Storage::standard_output) == 0) {
         throw InputError("--raw is the format of standard output; add -o -");
     }
     add_warnings(*this, warnings);

@@ -4,7 +4,7 @@
 #include "batch/variants.hpp"
 #include "formats/encoding.hpp"
 #include "render/selection.hpp"
-#include "render/worker_pool.hpp"
+#include "workers/worker_pool.hpp"
 
 namespace seedreel {
 
@@ -23,17 +23,15 @@ struct Shard {
     }
 };
 
-/// What `render` was asked for: all of it, or for one of its variants.
-struct Request {
-    Scene scene;
-    Variant variant;
-    /// Its place among the run's variants, which is also its scene's among the workers' scenes.
-    std::size_t index = 0;
-    std::size_t variant_count = 1;
-    /// For loading the recipes of earlier outputs.
+/// The flags of one run of `render`, which all its variants share.
+struct RunOptions {
+    /// For loading scenes, and the recipes of earlier outputs.
     Kinds kinds;
-    /// Without it, stills show the scene's `at`, and the other outputs its whole timeline.
-    std::optional<Selection> selection;
+    /// `--set` and its shorthands.
+    std::vector<Edit> edits;
+    /// These two may be given in a scene's beats, so each variant reads them.
+    FrameChoice frames;
+    std::optional<Value> segment;
     std::optional<NumberList> seeds;
     /// Each `-o`, and each path of a `--pass`.
     std::vector<std::pair<Pass, std::string>> outputs;
@@ -41,7 +39,6 @@ struct Request {
     std::optional<Codec> codec;
     std::optional<int> crf;
     std::optional<std::size_t> preset;
-    Fraction segment = 10;
     Path sheet;
     Path strip;
     Path manifest;
@@ -55,10 +52,17 @@ struct Request {
 
     /// The files that sum up the whole run, of those that were asked for.
     [[nodiscard]] std::vector<Path> summaries() const;
-    /// Of all shards.
-    [[nodiscard]] NumberList all_seeds() const {
-        return seeds.value_or(NumberList(scene.settings.seed, scene.settings.seed));
-    }
+};
+
+/// A variant with its scene loaded.
+struct LoadedVariant : Variant {
+    Scene scene;
+    /// Its place among the run's variants, which is also its scene's among the workers' scenes, and their
+    /// count.
+    std::size_t index = 0;
+    std::size_t siblings = 1;
+    /// Without it, stills show the scene's `at`, and the other outputs its whole timeline.
+    std::optional<Selection> chosen_frames;
 };
 
 /// One `-o`, for all the seeds.
@@ -85,12 +89,13 @@ struct Output {
     }
 };
 
-/// A request that has been checked, and this run's part of it.
+/// One variant's outputs, checked, and this run's part of them.
 struct Plan {
-    /// Throws InputError. It reads folders but writes nothing.
-    Plan(Request asked, Diagnostics& warnings);
+    /// Throws InputError. It reads folders but writes nothing. The options must outlive it.
+    Plan(const RunOptions& run_options, LoadedVariant loaded, Diagnostics& warnings);
 
-    Request request;
+    const RunOptions& options;
+    LoadedVariant variant;
     std::vector<Output> outputs;
     /// What all outputs but posters show, and this run's part of that.
     Selection selection;
@@ -101,6 +106,11 @@ struct Plan {
     /// False when other shards make other parts of the same seed's outputs.
     bool owns_outputs = true;
 
+    /// Of all shards.
+    [[nodiscard]] NumberList all_seeds() const {
+        const std::int64_t own = variant.scene.settings.seed;
+        return options.seeds.value_or(NumberList(own, own));
+    }
     [[nodiscard]] int count(Storage storage) const;
     /// How many frames one seed's outputs need, in all passes.
     [[nodiscard]] std::int64_t frames_per_seed() const;

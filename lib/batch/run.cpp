@@ -27,7 +27,7 @@ double encoder_memory(const Plan& plan) {
 /// The plan whose frames take the most memory.
 const Plan& largest_plan(const Batch& batch) {
     return *std::ranges::max_element(
-        batch.plans, {}, [](const Plan& each) { return each.request.scene.settings.size.area(); });
+        batch.plans, {}, [](const Plan& each) { return each.variant.scene.settings.size.area(); });
 }
 
 /// Whether the lanes divide one job's segments, and not the jobs.
@@ -41,14 +41,14 @@ bool divides_segments(const Batch& batch) {
 /// worker.
 int lane_count(const Batch& batch) {
     const Plan& plan = largest_plan(batch);
-    const int cores = plan.request.resources.cores;
+    const int cores = plan.options.resources.cores;
     // One segment's encoder and drawing keep about three cores busy.
     const std::int64_t wanted =
         divides_segments(batch)
             ? std::min<std::int64_t>((cores + 2) / 3,
                                      plan.segments_in(batch.jobs.front().plan->range.count()))
             : std::min<std::int64_t>(cores, std::ssize(batch.jobs));
-    const double each = WorkerPool::memory_per_worker(plan.request.scene) + encoder_memory(plan);
+    const double each = WorkerPool::memory_per_worker(plan.variant.scene) + encoder_memory(plan);
     return floor_to_int(
         std::max(std::min(static_cast<double>(wanted), WorkerPool::memory_budget() / each), 1.0));
 }
@@ -63,7 +63,7 @@ public:
     void run() {
         const std::vector<Job>& jobs = batch_.jobs;
         counts_.total = batch_.frame_count();
-        if (batch_.request().resume && !batch_.request().update && jobs.size() > 1) {
+        if (batch_.options.resume && !batch_.options.update && jobs.size() > 1) {
             // Each job is surveyed under its lock too. This is so that a refusal comes before any drawing.
             parallel_for(jobs.size(), pool_.cores(), [&](std::size_t index) {
                 SeedJob job(*jobs[index].plan, jobs[index].seed);
@@ -102,14 +102,14 @@ private:
     void make(std::size_t index, int threads, const std::function<void(const SeedJob&)>& draw) {
         SeedJob job(*batch_.jobs[index].plan, batch_.jobs[index].seed);
         const std::vector<OutputLock> locks = job.lock();
-        if (batch_.request().resume) {
+        if (batch_.options.resume) {
             survey(job, index, threads);
         }
-        if (batch_.request().update) {
+        if (batch_.options.update) {
             redone_[index] = job.redone();
         }
         // From here on, an earlier manifest could describe files that have been replaced.
-        std::call_once(manifest_withdrawn_, withdraw_manifest, batch_.request().manifest);
+        std::call_once(manifest_withdrawn_, withdraw_manifest, batch_.options.manifest);
         job.make([&] { draw(job); });
     }
 
@@ -137,10 +137,10 @@ WorkerPool workers_for(const Batch& batch) {
     std::vector<Scene> scenes;
     std::int64_t frames = 0;
     for (const Plan& plan : batch.plans) {
-        scenes.push_back(plan.request.scene);
+        scenes.push_back(plan.variant.scene);
         frames += std::max<std::int64_t>(plan.range.count(), 1) * std::ssize(plan.seeds);
     }
-    return {std::move(scenes), batch.request().resources, frames,
+    return {std::move(scenes), batch.options.resources, frames,
             lane_count(batch) * encoder_memory(largest_plan(batch))};
 }
 
@@ -152,7 +152,7 @@ void try_encoders(const Batch& batch) {
             if (encoding.has_codec() &&
                 tried.insert(output.argument + size_text(encoding.size) + ' ' + encoding.rate.text())
                     .second) {
-                located(plan.request.variant.where, [&] { try_encoder(encoding); });
+                located(plan.variant.where, [&] { try_encoder(encoding); });
             }
         }
     }
@@ -160,18 +160,18 @@ void try_encoders(const Batch& batch) {
 
 void try_resuming(const Batch& batch) {
     for (const Plan& plan : batch.plans) {
-        const Request& request = plan.request;
-        const NumberList seeds = request.all_seeds();
-        for (std::int64_t i = 0; request.resume && !request.update && i < seeds.size(); ++i) {
-            SeedJob(plan, seeds[i]).survey_all_shards(request.resources.cores);
+        const RunOptions& options = plan.options;
+        const NumberList seeds = plan.all_seeds();
+        for (std::int64_t i = 0; options.resume && !options.update && i < seeds.size(); ++i) {
+            SeedJob(plan, seeds[i]).survey_all_shards(options.resources.cores);
         }
     }
 }
 
 std::int64_t count_kept(const Batch& batch) {
     std::atomic<std::int64_t> kept = 0;
-    const int cores = batch.request().resources.cores;
-    parallel_for(batch.request().resume ? batch.jobs.size() : 0, cores, [&](std::size_t index) {
+    const int cores = batch.options.resources.cores;
+    parallel_for(batch.options.resume ? batch.jobs.size() : 0, cores, [&](std::size_t index) {
         kept += SeedJob(*batch.jobs[index].plan, batch.jobs[index].seed)
                     .survey(batch.jobs.size() > 1 ? 1 : cores);
     });
@@ -180,9 +180,9 @@ std::int64_t count_kept(const Batch& batch) {
 
 std::vector<Redone> run_batch(const Batch& batch, WorkerPool& pool, ProgressCounts& counts,
                               Diagnostics& warnings) {
-    const Request& request = batch.request();
+    const RunOptions& options = batch.options;
     pool.require_mesa();
-    std::ranges::for_each(request.summaries(), require_writable);
+    std::ranges::for_each(options.summaries(), require_writable);
     OutputMaker maker(batch, pool, counts);
     if (const Plan& first = batch.plans.front(); !first.outputs.empty() && first.range.count() > 0) {
         maker.run();
@@ -195,13 +195,13 @@ std::vector<Redone> run_batch(const Batch& batch, WorkerPool& pool, ProgressCoun
             report_stray_frames(*plan, output, seed, warnings);
         }
     }
-    if (!request.sheet.empty()) {
+    if (!options.sheet.empty()) {
         write_sheet(batch, pool);
     }
-    if (!request.strip.empty()) {
+    if (!options.strip.empty()) {
         write_strip(batch, pool);
     }
-    if (!request.manifest.empty()) {
+    if (!options.manifest.empty()) {
         write_manifest(batch);
     }
     return maker.redone();

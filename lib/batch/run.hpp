@@ -2,7 +2,7 @@
 
 #include "batch/batch.hpp"
 #include "batch/destination.hpp"
-#include "render/progress_counts.hpp"
+#include "workers/progress_counts.hpp"
 
 namespace seedreel {
 

@@ -1,7 +1,7 @@
 #include "batch/seed_job.hpp"
 
 #include "formats/video/video_encoder.hpp"
-#include "render/sink_queue.hpp"
+#include "workers/sink_queue.hpp"
 
 #include <list>
 
@@ -83,7 +83,7 @@ void SeedJob::draw(FrameSource& source, FrameRange range, int cores, ProgressCou
 
 void SeedJob::feed(std::span<const Destination* const> group, FrameSource& source, FrameRange range,
                    int cores, ProgressCounts& counts) const {
-    FrameSeries series{plan_.request.index, seed_, group.front()->output().selection, range,
+    FrameSeries series{plan_.variant.index, seed_, group.front()->output().selection, range,
                        [group](std::int64_t position) { return any_wants(group, position); }};
     series.consumer_cores = 0;
     series.pass = group.front()->output().encoding.pass;

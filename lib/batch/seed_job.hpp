@@ -1,7 +1,7 @@
 #pragma once
 
 #include "batch/destination.hpp"
-#include "render/progress_counts.hpp"
+#include "workers/progress_counts.hpp"
 
 namespace seedreel {
 

@@ -80,7 +80,7 @@ public:
             }
             if (const auto segment = if_readable(path, [&] { return Segment::read(path, index); })) {
                 if (is_current(path,
-                               own.difference_from(segment->record.metadata(), plan_.request.kinds, path))) {
+                               own.difference_from(segment->record.metadata(), plan_.options.kinds, path))) {
                     found[index] = segment->summary.header;
                 }
             }
@@ -105,9 +105,9 @@ public:
     }
 
     void begin() override {
-        if (!plan_.request.resume || plan_.request.update) {
+        if (!plan_.options.resume || plan_.options.update) {
             // A shard replaces its own segments as it goes, and none would replace those of a longer run.
-            remove_parts(video_, plan_.owns_outputs && !plan_.request.resume ? 0 : record().segment_count());
+            remove_parts(video_, plan_.owns_outputs && !plan_.options.resume ? 0 : record().segment_count());
         }
         if (plan_.owns_outputs && !is_finished_) {
             require_writable(video_);
@@ -126,7 +126,7 @@ public:
         if (is_finished_) {
             remove_parts(video_);
         } else if (plan_.owns_outputs) {
-            join_segments(video_, plan_.request.kinds);
+            join_segments(video_, plan_.options.kinds);
         }
     }
 
@@ -153,7 +153,7 @@ private:
     [[nodiscard]] bool keeps_video() const {
         const VideoRecord own = record();
         const auto difference = if_readable(video_, [&] {
-            return own.difference_from(read_video_metadata(video_), plan_.request.kinds, video_);
+            return own.difference_from(read_video_metadata(video_), plan_.options.kinds, video_);
         });
         // Beside a folder of parts, another video is the older one that they were about to replace.
         std::error_code error;

@@ -17,12 +17,6 @@ bool is_copy_of(const Asset& audio, const Path& copy) {
 
 } // namespace
 
-std::optional<std::int64_t> first_of_unbroken_frames(const std::string& frames) {
-    const auto ends = split(frames, '-');
-    const bool is_range = ends.size() <= 2 && std::ranges::all_of(ends, is_digits) && ends[0].size() < 10;
-    return is_range ? std::optional(std::stoll(std::string(ends[0]))) : std::nullopt;
-}
-
 Path kept_sound_path(const Path& video) { return parts_folder(video) / "sound"; }
 
 void keep_sound(const Asset& audio, const Path& video) {
@@ -41,7 +35,7 @@ void keep_sound(const Asset& audio, const Path& video) {
 }
 
 Soundtrack soundtrack_for(const VideoRecord& record, const Path& video) {
-    const auto first = first_of_unbroken_frames(record.frames);
+    const auto first = record.unbroken_from();
     const Value* audio = record.recipe.find("audio");
     const Value* stamp = record.recipe.find("stamp");
     if (!first || (audio == nullptr && (stamp == nullptr || !read_boolean(*stamp)))) {

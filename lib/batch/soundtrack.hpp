@@ -8,9 +8,6 @@
 
 namespace seedreel {
 
-/// The first frame's number, if the frames follow each other with no gap. `frames` is as in a VideoRecord.
-std::optional<std::int64_t> first_of_unbroken_frames(const std::string& frames);
-
 Path kept_sound_path(const Path& video);
 
 /// Copies the track there, unless it is there already. Throws a MachineError if it is no longer what was

@@ -83,9 +83,7 @@ private:
 };
 
 bool holds_a_number(const Field& field) {
-    const Value* choices = field.schema.find("anyOf");
-    return (choices != nullptr ? choices->as<Value::List>()->back() : field.schema).find("minimum") !=
-           nullptr;
+    return field.type == ValueType::integer || field.type == ValueType::number;
 }
 
 /// A number as a spreadsheet of any country writes it, in our own spelling. Throws an InputError if it could
@@ -97,9 +95,7 @@ std::string plain_number(const std::string& cell, const Field& field, char separ
     if (constexpr std::size_t longest = 64; cell.size() > longest) {
         return cell;
     }
-    if (const Value* type = field.schema.find("type"); type != nullptr &&
-                                                       to_toml(*type).find("integer") != std::string::npos &&
-                                                       std::regex_match(cell, rounded)) {
+    if (field.type == ValueType::integer && std::regex_match(cell, rounded)) {
         throw InputError(fmt::format(
             "a spreadsheet has rounded {}; format the column as text, and enter it again", in_quotes(cell)));
     }
@@ -127,8 +123,8 @@ Edit edit_for(const Key& key, const std::string& cell, const Table& table, const
     if (holds_a_number(key.field)) {
         return make_edit(key.name, plain_number(cell, key.field, table.separator), where);
     }
-    const bool is_literal = key.name.ends_with(".text") || key.field.range == "a path";
-    return is_literal ? make_edit(key.name, cell, where) : parse_edit(key.name + '=' + cell, where);
+    return key.field.type == ValueType::literal ? make_edit(key.name, cell, where)
+                                                : parse_edit(key.name + '=' + cell, where);
 }
 
 /// The key that each column sets, if any.

@@ -1,6 +1,7 @@
 #include "batch/video_record.hpp"
 
 #include "params/fields.hpp"
+#include "params/number_list.hpp"
 #include "scene/recipe.hpp"
 
 #include <fmt/format.h>
@@ -64,6 +65,11 @@ std::pair<VideoRecord, std::int64_t> VideoRecord::read(std::string_view text, co
 std::string VideoRecord::text(std::int64_t index) const {
     return fmt::format("index = {}\nvideo = {}\nscene = {}\n", index, to_toml(encoding_of(*this)),
                        to_toml(recipe));
+}
+
+std::optional<std::int64_t> VideoRecord::unbroken_from() const {
+    // A single moment is stored as a time, which ends in its unit.
+    return frames.ends_with('s') ? std::nullopt : NumberList::read(frames).unbroken_from();
 }
 
 VideoMetadata VideoRecord::metadata() const {

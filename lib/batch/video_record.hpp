@@ -24,6 +24,8 @@ struct VideoRecord {
     [[nodiscard]] std::string difference_from(const VideoMetadata& stored, Kinds kinds,
                                               const Path& path) const;
 
+    /// As in Selection.
+    [[nodiscard]] std::optional<std::int64_t> unbroken_from() const;
     [[nodiscard]] std::int64_t segment_count() const {
         return (frame_count + segment_frames - 1) / segment_frames;
     }

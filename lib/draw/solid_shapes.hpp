@@ -12,12 +12,11 @@ namespace seedreel {
 /// Metal tints its reflections; plastic does not. The last two need a Studio.
 enum class Material : std::uint8_t { plastic, metal, clay, glow };
 
-/// How a list's solids are coloured.
+/// How solids are coloured.
 struct Shading {
     Material material = Material::plastic;
-    /// What solids fade towards with distance. Its alpha is how far those at the far end of its range have
-    /// faded.
-    Color fog;
+    /// How far the solids at the far end of the fog have faded into the background, 0 to 1.
+    double fog = 0;
     /// The depths between which the fog gathers. Without them, they are the camera's `near` and `far`.
     std::optional<std::pair<double, double>> fog_range = std::nullopt;
 };

@@ -4,7 +4,6 @@
 #include "image/color.hpp"
 
 #include <optional>
-#include <vector>
 
 namespace seedreel {
 
@@ -30,7 +29,7 @@ struct ShadowCatcher {
     }
 };
 
-/// A key light and a room, which light a list's solids in linear light.
+/// A key light and a room, which light solids in linear light.
 struct Studio {
     /// A unit vector towards the key light.
     Vec3 light{0, 1, 0};
@@ -40,8 +39,6 @@ struct Studio {
     /// The usual radius of the solids, which says how fast their normals turn from pixel to pixel.
     double radius = 1;
     std::optional<ShadowCatcher> backdrop;
-    /// For all solids, in view or not, in any order.
-    std::vector<Occluder> occluders;
 };
 
 } // namespace seedreel

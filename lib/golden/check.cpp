@@ -1,12 +1,12 @@
 #include "golden/check.hpp"
 
+#include "compare/difference.hpp"
 #include "formats/png/png_writer.hpp"
-#include "golden/difference.hpp"
 #include "image/metrics.hpp"
 #include "render/frame_metadata.hpp"
-#include "render/frame_source.hpp"
 #include "scene/recipe.hpp"
 #include "system/pending_file.hpp"
+#include "workers/frame_source.hpp"
 
 #include <fmt/format.h>
 
@@ -73,14 +73,14 @@ Outcome check_frame(const Suite& suite, std::size_t index, const Frame& frame, c
     Outcome outcome;
     outcome.frame = own.frames.frame(position);
     outcome.golden = suite.golden_path(own, *outcome.frame);
-    if (is_all_but_empty(own.scene.background_at(own.scene.time_at(offset)), frame.image)) {
+    if (is_all_but_empty(own.scene.background_at(own.scene.time_at(offset)), frame.image())) {
         outcome.warning = "this golden is all but empty, so it tests little; choose a later frame";
     }
-    if (is_up_to_date(outcome.golden, frame.image, metadata, writer)) {
-        outcome.comparison = Comparison::of_sizes(frame.image.size(), frame.image.size(), own.tolerance);
+    if (is_up_to_date(outcome.golden, frame.image(), metadata, writer)) {
+        outcome.comparison = Comparison::of_sizes(frame.image().size(), frame.image().size(), own.tolerance);
         return outcome;
     }
-    const Picture actual{Image(frame.image), metadata};
+    const Picture actual{Image(frame.image()), metadata};
     const std::optional<Picture> golden = read_golden(outcome);
     if (golden) {
         const Comparison comparison = Comparison::of(*golden, actual, own.tolerance);
@@ -95,11 +95,8 @@ Outcome check_frame(const Suite& suite, std::size_t index, const Frame& frame, c
     }
     outcome.command = fmt::format("{} {} -o actual.png", own.command, own.frames.flag_for(position));
 
-    if (!options.report.empty()) {
-        outcome.pictures = fmt::format("case{}-frame{}", index, *outcome.frame);
-        write_report_pictures(options.report / outcome.pictures, actual, golden ? &*golden : nullptr,
-                              own.tolerance);
-    }
+    outcome.pictures = illustrate(options.pictures, index, outcome.frame, actual, golden ? &*golden : nullptr,
+                                  own.tolerance);
     if (options.update) {
         write_file(outcome.golden, writer.encode(actual.image, actual.metadata));
         outcome.message = outcome.status == Status::missing ? "the golden is new" : outcome.message;
@@ -109,11 +106,6 @@ Outcome check_frame(const Suite& suite, std::size_t index, const Frame& frame, c
 }
 
 } // namespace
-
-std::string_view Outcome::status_name() const {
-    constexpr std::array names{"passed", "updated", "left", "different", "missing", "damaged", "unexpected"};
-    return names[static_cast<std::size_t>(status)];
-}
 
 WorkerPool workers_for(const Suite& suite, Resources resources) {
     std::vector<Scene> scenes;
@@ -125,8 +117,8 @@ WorkerPool workers_for(const Suite& suite, Resources resources) {
     return {std::move(scenes), resources, frames};
 }
 
-std::vector<CaseResult> check_suite(const Suite& suite, const CheckOptions& options, WorkerPool& pool) {
-    std::vector<CaseResult> results(suite.cases.size());
+CaseResults check_suite(const Suite& suite, const CheckOptions& options, WorkerPool& pool) {
+    CaseResults results(suite.cases.size());
     pool.for_each(results.size(), pool.cores(), [&](std::size_t index, FrameSource& source) {
         const Case& own = suite.cases[index];
         results[index].name = own.name;

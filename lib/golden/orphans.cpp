@@ -60,4 +60,16 @@ void prune(const std::vector<Orphan>& orphans) {
     }
 }
 
+void report_orphans(const std::vector<Orphan>& orphans, bool were_pruned, Report& report, Value& json) {
+    report.lists = {{"Orphans, removed", {}}, {"Orphans", {}}};
+    for (const auto& [path, doubt] : orphans) {
+        report.lists[were_pruned && doubt.empty() ? 0 : 1].second.push_back(path);
+        json["orphans"].as<Value::List>()->emplace_back(path.string());
+        if (!doubt.empty()) {
+            json["orphans_in_doubt"].as<Value::List>()->emplace_back(path.string());
+        }
+    }
+    json["pruned"] = were_pruned;
+}
+
 } // namespace seedreel

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "golden/other_suites.hpp"
+#include "report/report.hpp"
 
 namespace seedreel {
 
@@ -16,5 +17,8 @@ std::vector<Orphan> find_orphans(const Suite& suite, OtherSuites& others);
 
 /// Removes those that are not in doubt, and the folders that this leaves empty.
 void prune(const std::vector<Orphan>& orphans);
+
+/// Lists them in a suite's report and its JSON.
+void report_orphans(const std::vector<Orphan>& orphans, bool were_pruned, Report& report, Value& json);
 
 } // namespace seedreel

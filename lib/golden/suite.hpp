@@ -1,6 +1,6 @@
 #pragma once
 
-#include "golden/comparison.hpp"
+#include "compare/comparison.hpp"
 #include "render/selection.hpp"
 #include "scene/asset_store.hpp"
 

@@ -22,8 +22,21 @@ void ChangeMap::mark(Rect area, Serial serial) {
     }
 }
 
-std::vector<Rect> ChangeMap::since(Serial serial) const {
-    std::vector<Rect> rects;
+void ChangeMap::mark(std::span<const Rect> areas, Serial serial) {
+    for (const Rect area : areas) {
+        mark(area, serial);
+    }
+}
+
+Damage joined(Size frame, std::span<const Rect> some, std::span<const Rect> others) {
+    ChangeMap both(frame);
+    both.mark(some, 1);
+    both.mark(others, 1);
+    return both.since(0);
+}
+
+Damage ChangeMap::since(Serial serial) const {
+    Damage rects;
     // For each column, the rectangle that last began there: a run of the same width extends it down.
     std::vector<std::size_t> begun(static_cast<std::size_t>(columns_), SIZE_MAX);
     const auto changed = [serial](Serial own) { return own > serial; };

@@ -18,6 +18,17 @@ struct Color {
 
 inline constexpr Color transparent{};
 
+/// sRGB whose colour has been multiplied by its alpha, as shapes are blended. Where a pixel is opaque or
+/// wholly clear, it has the same bytes as a Color.
+struct Premultiplied {
+    std::uint8_t r = 0;
+    std::uint8_t g = 0;
+    std::uint8_t b = 0;
+    std::uint8_t a = 0;
+
+    friend bool operator==(Premultiplied, Premultiplied) = default;
+};
+
 /// An opaque colour from 0xrrggbb.
 constexpr Color rgb(std::uint32_t hex) {
     return {static_cast<std::uint8_t>(hex >> 16U), static_cast<std::uint8_t>(hex >> 8U),

@@ -3,6 +3,7 @@
 #include "image/color.hpp"
 
 #include <algorithm>
+#include <concepts>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -59,21 +60,29 @@ struct Rect {
     friend bool operator==(Rect, Rect) = default;
 };
 
-template <class Owner>
-concept HoldsPixels = requires(Owner& owner) { owner.at(0, 0); };
+template <class Owner, class Pixel>
+concept HoldsPixels = requires(Owner& owner) {
+    { owner.at(0, 0) } -> std::convertible_to<Pixel*>;
+    owner.size();
+};
 
-/// RGBA pixels, top row first and with no padding, in memory that another owns.
+/// Pixels of any type, top row first and with no padding, in memory that another owns.
 template <class Pixel> class ImageSpan {
 public:
     ImageSpan() = default;
     ImageSpan(Pixel* first, Size size) : first_(first), size_(size) {}
     // NOLINTNEXTLINE(*-explicit-*,*-forwarding-reference-overload): anything that holds pixels can be read
     // through a view
-    template <HoldsPixels Owner> ImageSpan(Owner&& owner) : first_(owner.at(0, 0)), size_(owner.size()) {}
+    template <HoldsPixels<Pixel> Owner>
+    ImageSpan(Owner&& owner) : first_(owner.at(0, 0)), size_(owner.size()) {}
 
     [[nodiscard]] Size size() const { return size_; }
     [[nodiscard]] std::span<Pixel> pixels() const { return {first_, size_.area()}; }
     [[nodiscard]] Pixel* at(int x, int y) const { return first_ + std::ptrdiff_t{y} * size_.width + x; }
+    /// The part of row `y` that lies in the area.
+    [[nodiscard]] std::span<Pixel> row(int y, Rect area) const {
+        return {at(area.left, y), at(area.right, y)};
+    }
 
 private:
     Pixel* first_ = nullptr;
@@ -84,25 +93,42 @@ using ImageView = ImageSpan<const Color>;
 using MutableImageView = ImageSpan<Color>;
 
 /// The same pixels in memory of their own.
-class Image {
+template <class Pixel> class ImageOf {
 public:
-    Image() = default;
-    explicit Image(Size size, Color fill = transparent) : size_(size), pixels_(size.area(), fill) {}
-    explicit Image(ImageView view)
+    ImageOf() = default;
+    explicit ImageOf(Size size, Pixel fill = {}) : size_(size), pixels_(size.area(), fill) {}
+    explicit ImageOf(ImageSpan<const Pixel> view)
         : size_(view.size()), pixels_(view.pixels().begin(), view.pixels().end()) {}
 
     [[nodiscard]] Size size() const { return size_; }
-    [[nodiscard]] std::span<Color> pixels() { return pixels_; }
-    [[nodiscard]] std::span<const Color> pixels() const { return pixels_; }
-    [[nodiscard]] Color* at(int x, int y) { return MutableImageView(pixels_.data(), size_).at(x, y); }
-    [[nodiscard]] const Color* at(int x, int y) const { return ImageView(pixels_.data(), size_).at(x, y); }
+    [[nodiscard]] std::span<Pixel> pixels() { return pixels_; }
+    [[nodiscard]] std::span<const Pixel> pixels() const { return pixels_; }
+    [[nodiscard]] Pixel* at(int x, int y) { return ImageSpan(pixels_.data(), size_).at(x, y); }
+    [[nodiscard]] const Pixel* at(int x, int y) const { return ImageSpan(pixels_.data(), size_).at(x, y); }
 
-    friend bool operator==(const Image&, const Image&) = default;
+    friend bool operator==(const ImageOf&, const ImageOf&) = default;
 
 private:
     Size size_;
-    std::vector<Color> pixels_;
+    std::vector<Pixel> pixels_;
 };
+
+using Image = ImageOf<Color>;
+
+/// Copies an area between two images of one size.
+template <class Pixel> void copy(Rect area, ImageSpan<const Pixel> from, ImageSpan<Pixel> to) {
+    for (int y = area.top; y < area.bottom; ++y) {
+        std::copy_n(from.at(area.left, y), area.width(), to.at(area.left, y));
+    }
+}
+
+template <class Pixel> void fill(Rect area, Pixel pixel, ImageSpan<Pixel> image) {
+    // Copying a row is quicker than filling one, since a colour is stored a byte at a time.
+    std::fill_n(image.at(area.left, area.top), area.width(), pixel);
+    for (int y = area.top + 1; y < area.bottom; ++y) {
+        std::copy_n(image.at(area.left, area.top), area.width(), image.at(area.left, y));
+    }
+}
 
 /// `whole` cut into parts of at most this size, row by row.
 inline std::vector<Rect> divided(Rect whole, Size part) {

@@ -20,14 +20,14 @@ double measurable(float sample) {
 SEEDREEL_VECTOR_CODE double squared_error(std::span<const float> a, std::span<const float> b) {
     // Separate sums let the loop become vector code.
     std::array<double, 8> sums{};
-    const auto add = [&](std::size_t lane, std::size_t i) {
+    const auto add = [&](std::size_t slot, std::size_t i) {
         const double error = measurable(a[i]) - measurable(b[i]);
-        sums[lane] += error * error;
+        sums[slot] += error * error;
     };
     std::size_t i = 0;
     for (; i + sums.size() <= a.size(); i += sums.size()) {
-        for (std::size_t lane = 0; lane < sums.size(); ++lane) {
-            add(lane, i + lane);
+        for (std::size_t slot = 0; slot < sums.size(); ++slot) {
+            add(slot, i + slot);
         }
     }
     for (; i < a.size(); ++i) {

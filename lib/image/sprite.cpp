@@ -125,8 +125,8 @@ void lay_over(std::span<const Color> top, int opacity, Color* bottom) {
     }
 }
 
-void lay_over(const Sprite& sprite, double opacity, MutableImageView image) {
-    const Rect area = sprite.area().within(Rect::of(image.size()));
+void lay_over(const Sprite& sprite, double opacity, MutableImageView image, Rect clip) {
+    const Rect area = sprite.area().within(Rect::of(image.size())).within(clip);
     for (int y = area.top; y < area.bottom && !area.empty(); ++y) {
         lay_over({sprite.at(area.left, y), sprite.at(area.right, y)}, round_to_int(256 * opacity),
                  image.at(area.left, y));

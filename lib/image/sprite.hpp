@@ -17,7 +17,8 @@ Sprite resampled(ImageView image, Bounds bounds, Rect clip);
 /// Lays a row of pixels over another. Both have straight alpha, and `opacity` is 0 to 256.
 void lay_over(std::span<const Color> top, int opacity, Color* bottom);
 
-/// Lays the part of a sprite that is inside an image over it. `opacity` is 0 to 1.
-void lay_over(const Sprite& sprite, double opacity, MutableImageView image);
+/// Lays the part of a sprite that is inside an image, and inside `clip`, over it. `opacity` is 0 to 1.
+void lay_over(const Sprite& sprite, double opacity, MutableImageView image,
+              Rect clip = {0, 0, max_side, max_side});
 
 } // namespace seedreel

@@ -113,7 +113,7 @@ Keys Layer::keys() {
         return field;
     };
     return {
-        {"text", field::optional(text, title_field), "The words to show"},
+        {"text", field::literal(field::optional(text, title_field)), "The words to show"},
         {"image", field::optional(image, std::mem_fn(&Asset::field)), "A PNG or JPEG file to show"},
         {"panel", keyed(panel_field(panel)), "A rectangle of one colour, or of a gradient through several"},
         {"position", keyed(field::vector(position, 100)),
@@ -134,7 +134,7 @@ Keys Layer::keys() {
          "Shares of the frame that a text or an image must fit, or that a panel fills; 0.9 of it for a text, "
          "and all of it for a panel"},
         {"scale", keyed(field::real(scale, 0, 20)), "Magnifies it about its anchor"},
-        {"opacity", keyed(field::real(opacity, 0, 1)), "0 hides it"},
+        {"opacity", keyed(field::real(opacity, 0, 1), Motion::blending), "0 hides it"},
         {"z", keyed(field::real(z, -1000, 1000)), "Higher layers lie in front; below 0 is behind the scene"},
         {"font", fonts_field(fonts), "The font's file, or files to fall back through", has_text},
         {"weight", field::choice(weight, {"light", "regular", "semibold", "bold", "extrabold"}),

@@ -85,6 +85,9 @@ struct Layer {
 /// By name, in the order of the file.
 using Layers = std::vector<std::pair<std::string, Layer>>;
 
+/// What the dotted names of a layer's keys begin with.
+inline std::string layer_prefix(const std::string& name) { return "layers." + name + '.'; }
+
 Field layers_field(Layers& layers);
 
 } // namespace seedreel

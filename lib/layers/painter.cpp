@@ -33,9 +33,9 @@ Rect PaintedLayer::area() const {
     return glass.area().empty() ? sprite.area() : sprite.area().joined(glass.area().grown(blur_reach(blur)));
 }
 
-void PaintedLayer::lay_on(MutableImageView image, double opacity) const {
+void PaintedLayer::lay_on(MutableImageView image, double opacity, const Damage& damage) const {
     const Rect frame = Rect::of(image.size());
-    if (const Rect shape = glass.area().within(frame); !shape.empty()) {
+    if (const Rect shape = glass.area().within(frame); touches(damage, shape)) {
         const BlurredImage behind(shape.grown(blur_reach(blur)).within(frame), blur,
                                   [&](int x, int y) { return premultiplied(*image.at(x, y)); });
         // The blur comes in quickly as the panel fades in, since frosted glass is mostly see-through.
@@ -49,7 +49,9 @@ void PaintedLayer::lay_on(MutableImageView image, double opacity) const {
             }
         }
     }
-    lay_over(sprite, opacity, image);
+    for (const Rect part : damage) {
+        lay_over(sprite, opacity, image, part);
+    }
 }
 
 LayerPainter::LayerPainter(const Layer& layer, Size frame, Size scene_size)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "image/change_map.hpp"
 #include "image/sprite.hpp"
 #include "layers/layer.hpp"
 
@@ -15,8 +16,9 @@ struct PaintedLayer {
 
     /// The pixels that `lay_on` may read or write.
     [[nodiscard]] Rect area() const;
-    /// The image has straight alpha.
-    void lay_on(MutableImageView image, double opacity) const;
+    /// Lays it on the damaged parts of an image. Glass blurs what lies around each pixel, so the damage must
+    /// hold either all of its area or none.
+    void lay_on(MutableImageView image, double opacity, const Damage& damage) const;
 };
 
 /// Paints one layer for frames of one size, whatever values its keys have come to.

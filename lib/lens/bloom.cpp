@@ -61,8 +61,8 @@ void spread(Raster<float>& plane, double sigma, std::span<const float> weights) 
     add_enlarged(coarse, weights.front(), plane);
 }
 
-SEEDREEL_VECTOR_CODE void add_glow(std::array<Enlarger::Row, 3> rows, int y, Color* __restrict pixels,
-                                   std::size_t count) {
+SEEDREEL_VECTOR_CODE void add_glow(std::array<Enlarger::Row, 3> rows, int y, const Color* __restrict pixels,
+                                   Color* __restrict results, std::size_t count) {
     for (std::size_t i = 0; i < count; ++i) {
         const Float3 glow{rows[0][i], rows[1][i], rows[2][i]};
         const Light own = light_in(pixels[i]);
@@ -72,13 +72,22 @@ SEEDREEL_VECTOR_CODE void add_glow(std::array<Enlarger::Row, 3> rows, int y, Col
         const Float3 over_nothing = glow * ((1 - own.alpha) / (veil + 1e-6F));
         const Light lit{own.color + glow * (grey(own.alpha) - own.color) + over_nothing,
                         own.alpha + (1 - own.alpha) * veil};
-        store_light(lit, dither_at(static_cast<int>(i), y), pixels[i]);
+        store_light(lit, dither_at(static_cast<int>(i), y), results[i]);
     }
 }
 
 } // namespace
 
-void Bloom::apply(double strength, MutableImageView image) {
+Plate<Color> Bloom::operator()(const Plate<Color>& picture, double strength) {
+    if (strength <= 0) {
+        return output_.bypassed(picture);
+    }
+    return output_.repainted(strength, picture.size(),
+                             picture.damage.empty() ? Damage() : whole(picture.size()),
+                             [&](Rect, MutableImageView result) { apply(strength, picture.image, result); });
+}
+
+void Bloom::apply(double strength, ImageView image, MutableImageView result) {
     const int side = image.size().short_side();
     const int factor = std::max(round_to_int(side / 270.0), 1);
     reduce(image, factor, 1, Emphasis::only_bright, planes_);
@@ -93,7 +102,7 @@ void Bloom::apply(double strength, MutableImageView image) {
     std::array glow{Enlarger(planes_[0], factor, width), Enlarger(planes_[1], factor, width),
                     Enlarger(planes_[2], factor, width)};
     for (int y = 0; y < image.size().height; ++y) {
-        add_glow({glow[0].row(y), glow[1].row(y), glow[2].row(y)}, y, image.at(0, y),
+        add_glow({glow[0].row(y), glow[1].row(y), glow[2].row(y)}, y, image.at(0, y), result.at(0, y),
                  static_cast<std::size_t>(width));
     }
 }

@@ -156,31 +156,31 @@ SEEDREEL_VECTOR_CODE void lend_to_neighbours(Raster<float>& plane, Rect inner) {
 
 /// A pixel keeps as much of its own colour as it is sharp.
 SEEDREEL_VECTOR_CODE void blend_in(std::array<Enlarger::Row, 6> rows, CircleScale scale,
-                                   const float* __restrict nearness, int y, Color* __restrict pixels,
-                                   std::size_t count) {
+                                   const Nearness* __restrict nearness, int y, const Color* __restrict pixels,
+                                   Color* __restrict results, std::size_t count) {
     for (std::size_t i = 0; i < count; ++i) {
         const float share = 1 / rows[weight_plane][i];
         const float softness =
-            eased(greatest(1.15F * std::abs(scale(nearness[i])) - 0.05F, 4 * rows[veil_plane][i]));
+            eased(greatest(1.15F * std::abs(scale(nearness[i].value)) - 0.05F, 4 * rows[veil_plane][i]));
         const Light own = light_in(pixels[i]);
         const Float3 blurred = Float3{rows[red_plane][i], rows[green_plane][i], rows[blue_plane][i]} * share;
         store_light(
             {mixed(own.color, blurred, softness), mixed(own.alpha, rows[alpha_plane][i] * share, softness)},
-            dither_at(static_cast<int>(i), y), pixels[i]);
+            dither_at(static_cast<int>(i), y), results[i]);
     }
 }
 
 /// A texel has the circle of its nearest pixel.
-SEEDREEL_VECTOR_CODE void reduce_circles(const Raster<float>& nearness, int factor, CircleScale scale,
+SEEDREEL_VECTOR_CODE void reduce_circles(ImageSpan<const Nearness> nearness, int factor, CircleScale scale,
                                          Raster<float>& circles) {
-    const Rect frame = nearness.area();
+    const Rect frame = Rect::of(nearness.size());
     const Rect inner = circles.area().grown(-texel_margin);
     std::vector<float> nearest(Size{inner.right, factor}.area());
     for (int y = 0; y < inner.bottom; ++y) {
         std::ranges::fill(nearest, 0.0F);
         for (int row = y * factor; row < std::min((y + 1) * factor, frame.bottom); ++row) {
             std::transform(nearness.at(0, row), nearness.at(frame.right, row), nearest.begin(),
-                           nearest.begin(), [](float a, float b) { return greatest(a, b); });
+                           nearest.begin(), [](Nearness a, float b) { return greatest(a.value, b); });
         }
         for (int x = 0; x < inner.right; ++x) {
             const auto first = nearest.begin() + std::ptrdiff_t{x} * factor;
@@ -225,8 +225,21 @@ void DepthOfField::blur_block(Rect block, float reach) {
     }
 }
 
-void DepthOfField::apply(double aperture, double focus, const Raster<float>& nearness,
-                         MutableImageView image) {
+Plate<Color> DepthOfField::operator()(const Plate<Color>& picture,
+                                      const std::optional<Plate<Nearness>>& nearness, double aperture,
+                                      double focus) {
+    if (aperture <= 0 || !nearness) {
+        return output_.bypassed(picture);
+    }
+    const bool is_same = picture.damage.empty() && nearness->damage.empty();
+    return output_.repainted({aperture, focus}, picture.size(), is_same ? Damage() : whole(picture.size()),
+                             [&](Rect, MutableImageView result) {
+                                 apply(aperture, focus, nearness->image, picture.image, result);
+                             });
+}
+
+void DepthOfField::apply(double aperture, double focus, ImageSpan<const Nearness> nearness, ImageView image,
+                         MutableImageView result) {
     const int side = image.size().short_side();
     const int factor = std::max(round_to_int(side / 360.0), 1);
     const double texels = static_cast<double>(side) / factor;
@@ -264,7 +277,7 @@ void DepthOfField::apply(double aperture, double focus, const Raster<float>& nea
     for (int y = 0; y < image.size().height; ++y) {
         std::array<Enlarger::Row, 6> rows{};
         std::ranges::transform(planes, rows.begin(), [y](Enlarger& plane) { return plane.row(y); });
-        blend_in(rows, scale, nearness.at(0, y), y, image.at(0, y),
+        blend_in(rows, scale, nearness.at(0, y), y, image.at(0, y), result.at(0, y),
                  static_cast<std::size_t>(image.size().width));
     }
 }

@@ -19,7 +19,7 @@ SEEDREEL_INLINE float grain_at(int x, int y) {
 }
 
 SEEDREEL_VECTOR_CODE void finish_row(float vignette, float dither, Size frame, int left, int y,
-                                     std::span<Color> pixels) {
+                                     std::span<const Color> pixels, Color* __restrict results) {
     const float across = 2 / static_cast<float>(frame.width);
     const float down = squared((static_cast<float>(y) + 0.5F) * 2 / static_cast<float>(frame.height) - 1);
     for (std::size_t i = 0; i < pixels.size(); ++i) {
@@ -38,17 +38,23 @@ SEEDREEL_VECTOR_CODE void finish_row(float vignette, float dither, Size frame, i
             return static_cast<std::uint32_t>(static_cast<int>(least(greatest(level, 0), 255))) << shift;
         };
         word = word >> 24U != 0 ? channel(0) | channel(8) | channel(16) | (word & 0xff000000U) : word;
-        std::memcpy(static_cast<void*>(&pixels[i]), &word, sizeof word);
+        std::memcpy(static_cast<void*>(results + i), &word, sizeof word);
     }
 }
 
 } // namespace
 
-void vignette_and_dither(double vignette, double dither, Rect area, MutableImageView image) {
-    for (int y = area.top; y < area.bottom; ++y) {
-        finish_row(static_cast<float>(vignette), static_cast<float>(dither), image.size(), area.left, y,
-                   {image.at(area.left, y), image.at(area.right, y)});
+Plate<Color> Film::operator()(const Plate<Color>& picture, double vignette, double dither) {
+    if (vignette <= 0 && dither <= 0) {
+        return output_.bypassed(picture);
     }
+    return output_.repainted(
+        {vignette, dither}, picture.size(), picture.damage, [&](Rect area, MutableImageView result) {
+            for (int y = area.top; y < area.bottom; ++y) {
+                finish_row(static_cast<float>(vignette), static_cast<float>(dither), picture.size(),
+                           area.left, y, picture.image.row(y, area), result.at(area.left, y));
+            }
+        });
 }
 
 } // namespace seedreel

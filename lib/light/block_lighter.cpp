@@ -48,19 +48,19 @@ SEEDREEL_INLINE float fog_at(const LitScene& scene, float distance) {
 
 /// An opaque pixel's parts are averaged as squares, which is close to averaging their light.
 template <bool IsOpaque>
-SEEDREEL_INLINE void resolve_as(const LitScene& scene, const std::array<VisibleSurfaces, 2>& layers,
+SEEDREEL_INLINE void resolve_as(const LitScene& scene, const std::array<VisibleSurfaces, 2>& peels,
                                 const std::array<Float3Array<block_pixels>, 2>& solids,
                                 BlockLevels& __restrict pixels) {
     for (std::size_t i = 0; i < block_pixels; ++i) {
-        const float uncovered = 1 - layers[0].coverage[i] - layers[1].coverage[i];
+        const float uncovered = 1 - peels[0].coverage[i] - peels[1].coverage[i];
         Float3 sum = (IsOpaque ? pixels.color[i] * pixels.color[i] : pixels.color[i]) * uncovered;
         float alpha = pixels.alpha[i] * uncovered;
 #pragma GCC unroll 2
-        for (std::size_t layer = 0; layer < 2; ++layer) {
-            const float fog = fog_at(scene, layers[layer].distance[i]);
-            const Float3 color = mixed(solids[layer][i], scene.background, fog);
-            sum = sum + (IsOpaque ? color * color : color) * layers[layer].coverage[i];
-            alpha += 255 * (1 - fog) * layers[layer].coverage[i];
+        for (std::size_t peel = 0; peel < 2; ++peel) {
+            const float fog = fog_at(scene, peels[peel].distance[i]);
+            const Float3 color = mixed(solids[peel][i], scene.background, fog);
+            sum = sum + (IsOpaque ? color * color : color) * peels[peel].coverage[i];
+            alpha += 255 * (1 - fog) * peels[peel].coverage[i];
         }
         pixels.color.set(i, IsOpaque ? Float3{std::sqrt(sum.x), std::sqrt(sum.y), std::sqrt(sum.z)} : sum);
         pixels.alpha[i] = IsOpaque ? 255 : alpha;
@@ -68,15 +68,16 @@ SEEDREEL_INLINE void resolve_as(const LitScene& scene, const std::array<VisibleS
 }
 
 SEEDREEL_VECTOR_CODE void lay_solids_over(const LitScene& __restrict scene,
-                                          const std::array<VisibleSurfaces, 2>& __restrict layers,
+                                          const std::array<VisibleSurfaces, 2>& __restrict peels,
                                           const std::array<Float3Array<block_pixels>, 2>& __restrict solids,
                                           BlockLevels& __restrict pixels) {
-    scene.is_opaque ? resolve_as<true>(scene, layers, solids, pixels)
-                    : resolve_as<false>(scene, layers, solids, pixels);
+    scene.is_opaque ? resolve_as<true>(scene, peels, solids, pixels)
+                    : resolve_as<false>(scene, peels, solids, pixels);
 }
 
 /// Dithers, since a soft shadow spans few levels.
-SEEDREEL_VECTOR_CODE void store(const BlockLevels& __restrict pixels, Rect block, MutableImageView image) {
+SEEDREEL_VECTOR_CODE void store(const BlockLevels& __restrict pixels, Rect block,
+                                ImageSpan<Premultiplied> image) {
     std::array<std::uint32_t, block_pixels> words;
     for (int i = 0; i < int{block_pixels}; ++i) {
         const auto own = static_cast<std::size_t>(i);
@@ -91,7 +92,7 @@ SEEDREEL_VECTOR_CODE void store(const BlockLevels& __restrict pixels, Rect block
     for (int y = 0; y < block.height(); ++y) {
         std::memcpy(static_cast<void*>(image.at(block.left, block.top + y)),
                     &words[static_cast<std::size_t>(y) * block_side],
-                    sizeof(Color) * static_cast<std::size_t>(block.width()));
+                    sizeof(Premultiplied) * static_cast<std::size_t>(block.width()));
     }
 }
 
@@ -118,10 +119,10 @@ SEEDREEL_VECTOR_CODE void interpolate(const PointValues& __restrict lattice, std
     }
 }
 
-SEEDREEL_VECTOR_CODE bool is_covered(const std::array<VisibleSurfaces, 2>& layers) {
+SEEDREEL_VECTOR_CODE bool is_covered(const std::array<VisibleSurfaces, 2>& peels) {
     int gaps = 0;
     for (std::size_t i = 0; i < block_pixels; ++i) {
-        gaps += layers[0].coverage[i] + layers[1].coverage[i] < 1 ? 1 : 0;
+        gaps += peels[0].coverage[i] + peels[1].coverage[i] < 1 ? 1 : 0;
     }
     return gaps == 0;
 }
@@ -174,15 +175,15 @@ PointBounds BlockLighter::light_backdrop(const LitScene& scene, const OccluderIn
     return bounds;
 }
 
-std::span<const BlockLighter::Cluster> BlockLighter::find_clusters(std::size_t layers) {
+std::span<const BlockLighter::Cluster> BlockLighter::find_clusters(std::size_t peels) {
     constexpr float depth_of_a_cluster = 0.4F;
     std::size_t count = 0;
-    for (std::size_t layer = 0; layer < layers; ++layer) {
+    for (std::size_t peel = 0; peel < peels; ++peel) {
         for (std::size_t pixel = 0; pixel < block_pixels; ++pixel) {
-            if (layers_[layer].coverage[pixel] == 0) {
+            if (peels_[peel].coverage[pixel] == 0) {
                 continue;
             }
-            const float distance = layers_[layer].distance[pixel];
+            const float distance = peels_[peel].distance[pixel];
             std::size_t own = 0;
             while (own < count && own + 1 < most_clusters &&
                    std::abs(clusters_[own].distance - distance) > depth_of_a_cluster) {
@@ -194,7 +195,7 @@ std::span<const BlockLighter::Cluster> BlockLighter::find_clusters(std::size_t l
                 cluster.distance = distance;
                 cluster.count = 0;
             }
-            cluster.members[cluster.count++] = static_cast<std::uint16_t>(layer * block_pixels + pixel);
+            cluster.members[cluster.count++] = static_cast<std::uint16_t>(peel * block_pixels + pixel);
         }
     }
     return std::span(clusters_).first(count);
@@ -231,14 +232,14 @@ PointBounds BlockLighter::light_cluster(const LitScene& scene, const OccluderInd
     points_.count = cluster.count;
     for (std::size_t i = 0; i < points_.padded_count(); ++i) {
         const std::size_t member = cluster.members[std::min(i, cluster.count - 1)];
-        const VisibleSurfaces& layer = layers_[member / block_pixels];
+        const VisibleSurfaces& peel = peels_[member / block_pixels];
         const std::size_t pixel = member % block_pixels;
         const int x = block.left + static_cast<int>(pixel % block_side);
         const int y = block.top + static_cast<int>(pixel / block_side);
-        const std::uint32_t color = layer.color[pixel];
+        const std::uint32_t color = peel.color[pixel];
         points_.position.set(
-            i, {static_cast<float>(x) + 0.5F, static_cast<float>(y) + 0.5F, layer.distance[pixel]});
-        points_.normal.set(i, {layer.normal_x[pixel], layer.normal_y[pixel], 0});
+            i, {static_cast<float>(x) + 0.5F, static_cast<float>(y) + 0.5F, peel.distance[pixel]});
+        points_.normal.set(i, {peel.normal_x[pixel], peel.normal_y[pixel], 0});
         points_.albedo.set(i, {light_of_seven_bits[color & 127U], light_of_seven_bits[color >> 7U & 127U],
                                light_of_seven_bits[color >> 14U]});
     }
@@ -266,19 +267,19 @@ PointBounds BlockLighter::light_cluster(const LitScene& scene, const OccluderInd
 }
 
 BlockLighter::Footprint BlockLighter::light(const LitScene& scene, const OccluderIndex& index, Rect block,
-                                            SurfaceSamples* samples, MutableImageView image) {
+                                            SurfaceSamples* samples, ImageSpan<Premultiplied> image) {
     // In a large frame, a few pixels are a small part of any shadow.
     const int spacing = std::clamp(
         static_cast<int>(std::bit_floor(static_cast<unsigned>(image.size().short_side() / 256))), 1, 4);
     Footprint footprint;
     std::span<const Cluster> clusters;
     if (samples != nullptr) {
-        const bool has_second = peel_nearest(*samples, scene.depth_scale, false, layers_[0]);
+        const bool has_second = peel_nearest(*samples, scene.depth_scale, false, peels_[0]);
         if (has_second) {
-            peel_nearest(*samples, scene.depth_scale, true, layers_[1]);
+            peel_nearest(*samples, scene.depth_scale, true, peels_[1]);
         } else {
-            layers_[1].coverage.fill(0);
-            layers_[1].distance.fill(1);
+            peels_[1].coverage.fill(0);
+            peels_[1].distance.fill(1);
         }
         clusters = find_clusters(has_second ? 2 : 1);
     }
@@ -290,11 +291,11 @@ BlockLighter::Footprint BlockLighter::light(const LitScene& scene, const Occlude
     behind_.color.y.fill(scene.background.y);
     behind_.color.z.fill(scene.background.z);
     behind_.alpha.fill(scene.is_opaque ? 255 : 0);
-    if (scene.eye_height > 0 && (clusters.empty() || !is_covered(layers_))) {
+    if (scene.eye_height > 0 && (clusters.empty() || !is_covered(peels_))) {
         footprint.bounds[footprint.count++] = light_backdrop(scene, index, block, spacing);
     }
     if (!clusters.empty()) {
-        lay_solids_over(scene, layers_, solids_, behind_);
+        lay_solids_over(scene, peels_, solids_, behind_);
     }
     store(behind_, block, image);
     return footprint;

@@ -24,12 +24,12 @@ public:
         std::array<PointBounds, most_clusters + 1> bounds;
     };
 
-    /// `samples` is null where there are no solids, and is used up. The image gets premultiplied alpha.
+    /// `samples` is null where there are no solids, and is used up.
     Footprint light(const LitScene& scene, const OccluderIndex& index, Rect block, SurfaceSamples* samples,
-                    MutableImageView image);
+                    ImageSpan<Premultiplied> image);
 
 private:
-    /// The surfaces at about one distance, each as its layer times `block_pixels` plus its pixel.
+    /// The surfaces at about one distance, each as its peel times `block_pixels` plus its pixel.
     struct Cluster {
         float distance = 0;
         std::size_t count = 0;
@@ -37,12 +37,12 @@ private:
     };
 
     PointBounds light_backdrop(const LitScene& scene, const OccluderIndex& index, Rect block, int spacing);
-    std::span<const Cluster> find_clusters(std::size_t layers);
+    std::span<const Cluster> find_clusters(std::size_t peels);
     PointBounds light_cluster(const LitScene& scene, const OccluderIndex& index, Rect block,
                               const Cluster& cluster, bool shares_sky);
     void block_sky_by_quads(const Cluster& cluster);
 
-    std::array<VisibleSurfaces, 2> layers_{};
+    std::array<VisibleSurfaces, 2> peels_{};
     std::array<Cluster, most_clusters> clusters_;
     LitPoints points_;
     OccluderIndex::Found found_;
@@ -50,7 +50,7 @@ private:
     /// For `block_sky_by_quads`.
     SurfacePoints quads_;
     Blockage quad_sky_;
-    /// What lies behind the solids, and each layer of them.
+    /// What lies behind the solids, and each peel of them.
     BlockLevels behind_{};
     std::array<Float3Array<block_pixels>, 2> solids_{};
 };

@@ -26,18 +26,19 @@ Float3 linear_color(Color color) {
 } // namespace
 
 LitScene::LitScene(const DrawList& list) {
-    const Camera& camera = *list.camera;
-    const Studio& studio = *list.studio;
+    const Camera& camera = list.space->camera;
+    const Studio& studio = *list.space->studio;
     const LightAxes axes(studio.light);
-    is_opaque = list.background != transparent;
-    background = to_floats({static_cast<double>(list.background.r), static_cast<double>(list.background.g),
-                            static_cast<double>(list.background.b)});
+    is_opaque = list.background() != transparent;
+    background =
+        to_floats({static_cast<double>(list.background().r), static_cast<double>(list.background().g),
+                   static_cast<double>(list.background().b)});
     room = {.up = axes({0, 1, 0}),
             .ahead = axes(axes.level_ahead()),
             .side = {1, 0, 0},
             .background = list.surroundings != transparent ? linear_color(list.surroundings) : grey(0.4F),
             .backdrop = studio.backdrop ? axes(studio.backdrop->normal) : Float3{},
-            .material = list.shading.material,
+            .material = list.space->shading.material,
             .roughness = static_cast<float>(studio.roughness)};
     softness = static_cast<float>(studio.softness);
 
@@ -55,17 +56,17 @@ LitScene::LitScene(const DrawList& list) {
             std::max(dot(camera.eye - studio.backdrop->point, studio.backdrop->normal), 0.0));
     }
 
-    const auto [near, far] = list.shading.fog_range.value_or(std::pair{camera.near, camera.far});
+    const auto [near, far] = list.space->shading.fog_range.value_or(std::pair{camera.near, camera.far});
     fog_near = static_cast<float>(near);
     fog_far = static_cast<float>(far);
-    fog = static_cast<float>(list.shading.fog.a) / 255;
+    fog = static_cast<float>(list.fog().a) / 255;
 }
 
-std::vector<Capsule> LitScene::capsules_of(const Studio& studio) {
-    const LightAxes axes(studio.light);
+std::vector<Capsule> LitScene::capsules_of(const DrawList& list) {
+    const LightAxes axes(list.space->studio->light);
     std::vector<Capsule> capsules;
-    capsules.reserve(studio.occluders.size());
-    for (const Occluder& each : studio.occluders) {
+    capsules.reserve(list.occluders.size());
+    for (const Occluder& each : list.occluders) {
         capsules.push_back({each.body, axes(each.from), axes(each.to), static_cast<float>(each.radius),
                             linear_color(each.color)});
     }

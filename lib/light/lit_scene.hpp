@@ -8,7 +8,7 @@ namespace seedreel {
 
 /// A list's camera, studio and fog, in the light's axes and in the form that the loops over points need.
 struct LitScene {
-    /// The list must have a camera and a studio.
+    /// The list must have a studio.
     explicit LitScene(const DrawList& list);
 
     /// From the eye through a point of the frame, as far as a depth of 1.
@@ -17,7 +17,7 @@ struct LitScene {
     }
 
     /// In an order that does not depend on the list's, with each body's together.
-    [[nodiscard]] static std::vector<Capsule> capsules_of(const Studio& studio);
+    [[nodiscard]] static std::vector<Capsule> capsules_of(const DrawList& list);
 
     Room room;
     float softness;

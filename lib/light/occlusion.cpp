@@ -123,24 +123,24 @@ private:
 SEEDREEL_VECTOR_CODE std::pair<float, float> extent(const PointValues& values, std::size_t count) {
     // In whole vectors, of which the last overlaps the one before. The compiler would not reorder a plain
     // loop.
-    using Lanes = float __attribute__((vector_size(32)));
-    constexpr std::size_t lanes = sizeof(Lanes) / sizeof(float);
-    if (count < lanes) {
+    using Floats = float __attribute__((vector_size(32)));
+    constexpr std::size_t width = sizeof(Floats) / sizeof(float);
+    if (count < width) {
         const auto [low, high] = std::ranges::minmax(std::span(values).first(count));
         return {low, high};
     }
-    Lanes low;
-    std::memcpy(&low, &values[count - lanes], sizeof low);
-    Lanes high = low;
-    for (std::size_t start = 0; start + lanes < count; start += lanes) {
-        Lanes next;
+    Floats low;
+    std::memcpy(&low, &values[count - width], sizeof low);
+    Floats high = low;
+    for (std::size_t start = 0; start + width < count; start += width) {
+        Floats next;
         std::memcpy(&next, &values[start], sizeof next);
         low = next < low ? next : low;
         high = next > high ? next : high;
     }
     std::pair result{values[0], values[0]};
-    for (std::size_t lane = 0; lane < lanes; ++lane) {
-        result = {least(result.first, low[lane]), greatest(result.second, high[lane])};
+    for (std::size_t slot = 0; slot < width; ++slot) {
+        result = {least(result.first, low[slot]), greatest(result.second, high[slot])};
     }
     return result;
 }

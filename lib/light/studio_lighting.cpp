@@ -9,11 +9,12 @@ StudioLighting::StudioLighting(Size size)
 
 std::vector<Rect> StudioLighting::begin_frame(const DrawList& list) {
     scene_.emplace(list);
-    std::vector<Capsule> capsules = LitScene::capsules_of(*list.studio);
+    std::vector<Capsule> capsules = LitScene::capsules_of(list);
     // Half the diagonal of a block of pixels at the back of the scene, and a cluster's depth.
-    const auto usual_radius = static_cast<float>(0.3 + 12 * list.camera->far / list.camera->focal_length);
-    const bool is_new = std::exchange(generation_, list.generation()) != list.generation();
-    if (std::exchange(camera_, *list.camera) != *list.camera || is_new) {
+    const auto usual_radius =
+        static_cast<float>(0.3 + 12 * list.space->camera.far / list.space->camera.focal_length);
+    const bool is_new = std::exchange(generation_, list.generation) != list.generation;
+    if (std::exchange(camera_, list.space->camera) != list.space->camera || is_new) {
         index_ = OccluderIndex(std::move(capsules), scene_->softness, usual_radius);
         return {Rect::of(size_)};
     }
@@ -43,7 +44,7 @@ std::vector<Rect> StudioLighting::begin_frame(const DrawList& list) {
     return areas;
 }
 
-void StudioLighting::light(Rect block, SurfaceSamples* samples, MutableImageView image) {
+void StudioLighting::light(Rect block, SurfaceSamples* samples, ImageSpan<Premultiplied> image) {
     const int columns = (size_.width + ChangeMap::block - 1) / ChangeMap::block;
     const int index = block.top / ChangeMap::block * columns + block.left / ChangeMap::block;
     footprints_[static_cast<std::size_t>(index)] = lighter_->light(*scene_, index_, block, samples, image);

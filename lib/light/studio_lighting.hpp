@@ -11,12 +11,12 @@ class StudioLighting {
 public:
     explicit StudioLighting(Size size);
 
-    /// The list must have a camera and a studio. Returns the areas whose light may differ from the last
+    /// The list must have a studio. Returns the areas whose light may differ from the last
     /// frame's.
     std::vector<Rect> begin_frame(const DrawList& list);
 
     /// `block` is one of a ChangeMap's. `samples` is null where there are no solids, and is used up.
-    void light(Rect block, SurfaceSamples* samples, MutableImageView image);
+    void light(Rect block, SurfaceSamples* samples, ImageSpan<Premultiplied> image);
 
 private:
     Size size_;

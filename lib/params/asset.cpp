@@ -1,6 +1,6 @@
 #include "params/asset.hpp"
 
-#include "params/units.hpp"
+#include "params/fields.hpp"
 
 #include <fmt/format.h>
 
@@ -33,8 +33,8 @@ std::string Asset::text() const {
 }
 
 Field Asset::field() {
-    return {"a path", Value::Table{{"type", "string"}}, [this](const Value& value) { *this = read(value); },
-            [this] { return text(); }};
+    return field::literal({"a path", Value::Table{{"type", "string"}},
+                           [this](const Value& value) { *this = read(value); }, [this] { return text(); }});
 }
 
 } // namespace seedreel

@@ -18,6 +18,8 @@ template <class Integer> Field any_integer(Integer& member, Integer low, Integer
                     member = static_cast<Integer>(read_integer(value, low, high));
                 },
                 [&member] { return member; }};
+    field.type = ValueType::integer;
+    field.bounds = {static_cast<double>(low), static_cast<double>(high)};
     field.mix = [&member](const Value& from, const Value& to, double t) {
         member = static_cast<Integer>(round_to_int(mix_decimals(*number_of(from), *number_of(to), t)));
     };
@@ -67,6 +69,8 @@ Field real(double& member, double low, double high) {
     Field field{fmt::format("{} to {}", low, high), number_schema("number", low, high),
                 [&member, low, high](const Value& value) { member = read_real(value, low, high); },
                 [&member] { return member; }};
+    field.type = ValueType::number;
+    field.bounds = {low, high};
     field.mix = [&member](const Value& from, const Value& to, double t) {
         member = mix_decimals(*number_of(from), *number_of(to), t);
     };
@@ -88,9 +92,11 @@ Field text(std::string& member) {
 }
 
 Field time(Fraction& member) {
-    return {"a time up to 24 hours", number_schema("number", 0, max_seconds),
-            [&member](const Value& value) { member = read_time(value); },
-            [&member] { return time_text(member); }};
+    Field field{"a time up to 24 hours", number_schema("number", 0, max_seconds),
+                [&member](const Value& value) { member = read_time(value); },
+                [&member] { return time_text(member); }};
+    field.type = ValueType::number;
+    return field;
 }
 
 Field duration(Fraction& member) {
@@ -101,9 +107,12 @@ Field duration(Fraction& member) {
 }
 
 Field rate(Fraction& member) {
-    return {R"(0.001 to 240, or a fraction such as "30000/1001")", number_schema("number", 0.001, max_fps),
-            [&member](const Value& value) { member = read_rate(value); },
-            [&member] { return member.is_whole() ? Value(member.numerator()) : Value(member.text()); }};
+    Field field{R"(0.001 to 240, or a fraction such as "30000/1001")",
+                number_schema("number", 0.001, max_fps),
+                [&member](const Value& value) { member = read_rate(value); },
+                [&member] { return member.is_whole() ? Value(member.numerator()) : Value(member.text()); }};
+    field.type = ValueType::number;
+    return field;
 }
 
 Field size(Size& member) {
@@ -161,6 +170,11 @@ Field colors(std::vector<Color>& member, std::size_t fewest, std::size_t most) {
             }};
 }
 
+Field literal(Field field) {
+    field.type = ValueType::literal;
+    return field;
+}
+
 Field with_example(Field field, const Value& example) {
     field.schema["examples"] = Value::List(1, example);
     return field;
@@ -183,17 +197,19 @@ Field table(const std::string& name, const std::function<Keys()>& keys, const Mi
 }
 
 Field with_auto(Field field, std::function<void()> reset) {
-    return {R"("auto", or )" + field.range,
-            Value::Table{{"anyOf", Value::List{Value::Table{{"const", "auto"}}, field.schema}}},
-            [read = std::move(field.read), reset = std::move(reset)](const Value& value) {
-                const auto* word = value.as<std::string>();
-                if (word != nullptr && lowered(trimmed(*word)) == "auto") {
-                    reset();
-                } else {
-                    read(value);
-                }
-            },
-            [write = std::move(field.write)] { return write().value_or("auto"); }};
+    Field either{R"("auto", or )" + field.range,
+                 Value::Table{{"anyOf", Value::List{Value::Table{{"const", "auto"}}, field.schema}}},
+                 [read = std::move(field.read), reset = std::move(reset)](const Value& value) {
+                     const auto* word = value.as<std::string>();
+                     if (word != nullptr && lowered(trimmed(*word)) == "auto") {
+                         reset();
+                     } else {
+                         read(value);
+                     }
+                 },
+                 [write = std::move(field.write)] { return write().value_or("auto"); }};
+    either.type = field.type;
+    return either;
 }
 
 Field keyed(Field field, Motion motion) {

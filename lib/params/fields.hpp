@@ -26,6 +26,8 @@ Field color(Color& member);
 Field opaque_color(Color& member);
 /// From `fewest` to `most` opaque colours.
 Field colors(std::vector<Color>& member, std::size_t fewest, std::size_t most);
+/// Has a table's cell for this field taken letter for letter.
+Field literal(Field field);
 /// Gives `init` and editors a value to show for a key that has no default.
 Field with_example(Field field, const Value& example);
 

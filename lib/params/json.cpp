@@ -1,6 +1,8 @@
+#include "base/text.hpp"
 #include "params/value.hpp"
 
 #include <nlohmann/json.hpp>
+#include <utility>
 
 namespace seedreel {
 namespace {
@@ -32,11 +34,27 @@ nlohmann::ordered_json converted(const Value& value) {
     return object;
 }
 
+std::string one_line(const Value& value) { return std::string(trimmed(to_json(value))); }
+
 } // namespace
 
 std::string to_json(const Value& value, bool indented) {
     return converted(value).dump(indented ? 2 : -1, ' ', false, nlohmann::json::error_handler_t::replace) +
            '\n';
+}
+
+JsonStream::JsonStream(const std::string& list_name) : opening_('{' + one_line(list_name) + ": [\n") {}
+
+std::string JsonStream::item(const Value& value) {
+    return (opening_.empty() ? ",\n" : std::exchange(opening_, {})) + one_line(value);
+}
+
+std::string JsonStream::end(const Value::Table& members) {
+    std::string text = std::exchange(opening_, {}) + "\n]";
+    for (const Member& member : members) {
+        text += ", " + one_line(member.key) + ':' + one_line(member.value);
+    }
+    return text + "}\n";
 }
 
 } // namespace seedreel

@@ -20,8 +20,26 @@ enum class Motion : std::uint8_t {
     keyed,
     /// The same, for an angle in degrees: a loop may end whole turns from where it began.
     turning,
+    /// The same as `keyed`, for a value that is used only as a finished picture is laid on another, so that
+    /// nothing need be painted again.
+    blending,
     /// It is a speed, which is summed over time.
     integrated,
+};
+
+/// What a key holds, where that decides how a table's cell is read.
+enum class ValueType : std::uint8_t {
+    other,
+    integer,
+    /// Any other number, such as a time or a rate.
+    number,
+    /// A text or a path, which is taken letter for letter.
+    literal,
+};
+
+struct NumberBounds {
+    double least;
+    double most;
 };
 
 /// How one struct member is read, written and described. It refers to the member and must not outlive it.
@@ -39,6 +57,9 @@ struct Field {
     /// Sets the member `t` of the way between two values that `write` gave. Only numbers and colours have it.
     std::function<void(const Value& from, const Value& to, double t)> mix = nullptr;
     Motion motion = Motion::fixed;
+    ValueType type = ValueType::other;
+    /// For a member that is always one number.
+    std::optional<NumberBounds> bounds = std::nullopt;
     /// For a fixed key, what to tell someone who keyframes it.
     std::string why_fixed = {}; // NOLINT(readability-redundant-member-init): may be left out of literals
 };

@@ -3,6 +3,7 @@
 #include "params/value.hpp"
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -22,6 +23,11 @@ public:
     [[nodiscard]] std::int64_t size() const;
     [[nodiscard]] std::int64_t operator[](std::int64_t position) const;
     [[nodiscard]] std::int64_t last() const { return ranges_.back().last; }
+    /// The first number, if they all follow each other with no gap.
+    [[nodiscard]] std::optional<std::int64_t> unbroken_from() const {
+        return ranges_.size() == 1 && last() - (*this)[0] == size() - 1 ? std::optional((*this)[0])
+                                                                        : std::nullopt;
+    }
     [[nodiscard]] std::string text() const;
 
     struct Range {

@@ -117,4 +117,18 @@ struct Difference {
 
 std::vector<Difference> differences(const Value& before, const Value& now);
 
+/// Gives the text of a JSON object piece by piece, where its first member is a list too long to hold.
+class JsonStream {
+public:
+    explicit JsonStream(const std::string& list_name);
+
+    std::string item(const Value& value);
+    /// Closes the list, and adds the object's other members.
+    std::string end(const Value::Table& members);
+
+private:
+    /// What has yet to be given before the first item.
+    std::string opening_;
+};
+
 } // namespace seedreel

@@ -1,40 +1,44 @@
 #pragma once
 
-#include "lens/exposure.hpp"
-#include "render/scene_view.hpp"
-#include "stamp/painter.hpp"
-
-#include <optional>
+#include "gl/context/mesa.hpp"
+#include "image/pass.hpp"
+#include "image/plate.hpp"
+#include "scene/scene.hpp"
 
 namespace seedreel {
 
-/// The frame path, from a scene and a time to pixels. A frame is one moment of a SceneView, or with motion
-/// blur the mean of several, under any stamp. It keeps the view between calls, so the next frame of the same
-/// scene is cheap.
+namespace gl {
+struct Device;
+}
+
+struct RenderedFrame {
+    /// Its damage is against the renderer's last frame, of whatever scene and pass.
+    ForAnyPass<Plate> plate;
+    /// The hash of the simulation.
+    std::uint64_t state = 0;
+};
+
+/// The frame path of one process, from a scene and a time to pixels. It keeps all that it made for the last
+/// scene, size and pass, so a nearby frame of those is cheap.
 class FrameRenderer {
 public:
-    struct Result {
-        /// The hash of the simulation.
-        std::uint64_t state;
-        /// It lasts until the next call.
-        const ChangeMap& changes;
-    };
+    explicit FrameRenderer(const Mesa& mesa);
+    FrameRenderer(const FrameRenderer&) = delete;
+    FrameRenderer& operator=(const FrameRenderer&) = delete;
+    ~FrameRenderer();
 
-    explicit FrameRenderer(const Mesa& mesa) : renderer_(mesa) {}
-
-    /// Draws the moment `offset` after the scene's start, at the target's size. `threads` may be used to
+    /// The frame `offset` after the scene's start, which holds until the next call. `threads` may be used to
     /// reach a distant time.
-    Result draw(const Scene& scene, const Fraction& offset, int threads, RenderTarget& target,
-                Pass pass = Pass::color);
+    RenderedFrame draw(const Scene& scene, const Fraction& offset, Size size, Pass pass = Pass::color,
+                       int threads = 1);
+
+    /// About how many bytes a process needs to draw a scene, Mesa included.
+    static double memory_for(const Scene& scene);
 
 private:
-    /// Averages the shutter's moments. The view must already be at the frame's time.
-    const ChangeMap& expose(const Scene& scene, const Fraction& offset, int threads, RenderTarget& target);
-
-    Renderer renderer_;
-    std::optional<SceneView> view_;
-    Exposure exposure_;
-    std::optional<StampPainter> stamp_;
+    struct State;
+    std::unique_ptr<gl::Device> device_;
+    std::unique_ptr<State> state_;
 };
 
 } // namespace seedreel

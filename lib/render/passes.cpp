@@ -1,13 +1,29 @@
 #include "render/passes.hpp"
+
 #include "base/float_math.hpp"
 
 namespace seedreel {
 namespace {
 
-/// From what surface.glsl stores in its normal style.
-Vec3 stored_normal(Color pixel, const Camera& camera, Vec2 place) {
-    const auto bits = std::bit_cast<std::array<std::uint16_t, 2>>(pixel);
-    const Vec2 flat{(bits[0] - 32768) / 16384.0, (bits[1] - 32768) / 16384.0};
+/// Sets each pixel of an area to `value(x, y)`.
+template <class Pixel, class Value> void compute(Rect area, ImageSpan<Pixel> image, const Value& value) {
+    for (int y = area.top; y < area.bottom; ++y) {
+        for (int x = area.left; x < area.right; ++x) {
+            *image.at(x, y) = value(x, y);
+        }
+    }
+}
+
+/// That of the solid at a pixel, or else of any backdrop.
+double nearness_at(const Space& space, ImageSpan<const Nearness> solids, int x, int y) {
+    const float solid = solids.at(x, y)->value;
+    const bool has_backdrop = space.studio && space.studio->backdrop;
+    return solid == 0 && has_backdrop ? space.studio->backdrop->nearness_at(space.camera, {x + 0.5, y + 0.5})
+                                      : solid;
+}
+
+Vec3 world_normal(ViewNormal stored, const Camera& camera, Vec2 place) {
+    const Vec2 flat{(stored.right - 32768) / 16384.0, (stored.up - 32768) / 16384.0};
     const ViewBasis basis(camera, camera.eye + camera.ray_through(place));
     return basis.right * flat.x + basis.up * flat.y +
            basis.to_eye * std::sqrt(std::max(1 - dot(flat, flat), 0.0));
@@ -15,57 +31,51 @@ Vec3 stored_normal(Color pixel, const Camera& camera, Vec2 place) {
 
 } // namespace
 
-void add_backdrop_nearness(const DrawList& list, Raster<float>& nearness) {
-    for (int y = 0; y < list.size.height; ++y) {
-        for (int x = 0; x < list.size.width; ++x) {
-            if (float& own = *nearness.at(x, y); own == 0) {
-                own =
-                    static_cast<float>(list.studio->backdrop->nearness_at(*list.camera, {x + 0.5, y + 0.5}));
-            }
-        }
-    }
+void add_backdrop(const Space& space, ImageSpan<const Nearness> solids, Rect area,
+                  ImageSpan<Nearness> result) {
+    compute(area, result,
+            [&](int x, int y) { return Nearness{static_cast<float>(nearness_at(space, solids, x, y))}; });
 }
 
-void nearness_from_ids(ImageView ids, std::span<const float> nearness_by_id, Raster<float>& nearness) {
+void find_nearness(ImageSpan<const Id> ids, std::span<const float> nearness_by_id,
+                   ImageSpan<Nearness> result) {
     const auto width = static_cast<std::size_t>(ids.size().width);
     // The three rows around this one, each with a pixel more at either end.
     std::array<std::vector<float>, 3> rows;
     rows.fill(std::vector<float>(width + 2));
     const auto look_up = [&](int y) {
         std::ranges::rotate(rows, rows.begin() + 1);
-        const Color* pixels = ids.at(0, std::min(y, ids.size().height - 1));
+        const Id* pixels = ids.at(0, std::min(y, ids.size().height - 1));
         std::transform(pixels, pixels + width, rows[2].begin() + 1,
-                       [&](Color pixel) { return nearness_by_id[unpack_id(pixel)]; });
+                       [&](Id id) { return nearness_by_id[id.number]; });
     };
     look_up(0);
     for (int y = 0; y < ids.size().height; ++y) {
         look_up(y + 1);
-        float* result = nearness.at(0, y);
+        Nearness* row = result.at(0, y);
         for (std::size_t x = 0; x < width; ++x) {
-            result[x] = greatest(greatest({rows[1][x], rows[1][x + 1], rows[1][x + 2]}),
-                                 greatest(rows[0][x + 1], rows[2][x + 1]));
+            row[x].value = greatest(greatest({rows[1][x], rows[1][x + 1], rows[1][x + 2]}),
+                                    greatest(rows[0][x + 1], rows[2][x + 1]));
         }
     }
 }
 
-void finish_solid_pass(const DrawList& list, const Raster<float>& nearness, MutableImageView image) {
-    const ShadowCatcher* backdrop = list.studio && list.studio->backdrop ? &*list.studio->backdrop : nullptr;
-    for (int y = 0; y < list.size.height; ++y) {
-        for (int x = 0; x < list.size.width; ++x) {
-            const Vec2 place{x + 0.5, y + 0.5};
-            const float solid = *nearness.at(x, y);
-            const double own =
-                solid == 0 && backdrop != nullptr ? backdrop->nearness_at(*list.camera, place) : solid;
-            Color& pixel = *image.at(x, y);
-            if (own == 0) {
-                pixel = transparent;
-            } else if (list.pass == Pass::depth) {
-                pixel = pack_depth(static_cast<float>(1 / own));
-            } else {
-                pixel = pack_normal(solid > 0 ? stored_normal(pixel, *list.camera, place) : backdrop->normal);
-            }
+void find_distances(const Space& space, ImageSpan<const Nearness> solids, Rect area,
+                    ImageSpan<Distance> result) {
+    compute(area, result, [&](int x, int y) {
+        const double nearness = nearness_at(space, solids, x, y);
+        return Distance{nearness == 0 ? 0 : static_cast<float>(1 / nearness)};
+    });
+}
+
+void find_normals(const Space& space, ImageSpan<const Nearness> solids, ImageSpan<const ViewNormal> stored,
+                  Rect area, ImageSpan<Normal> result) {
+    compute(area, result, [&](int x, int y) {
+        if (solids.at(x, y)->value > 0) {
+            return Normal(world_normal(*stored.at(x, y), space.camera, {x + 0.5, y + 0.5}));
         }
-    }
+        return nearness_at(space, solids, x, y) == 0 ? Normal() : Normal(space.studio->backdrop->normal);
+    });
 }
 
 } // namespace seedreel

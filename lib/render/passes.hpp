@@ -1,18 +1,24 @@
 #pragma once
 
-#include "draw/draw_list.hpp"
-#include "image/raster.hpp"
+// From what a Renderer leaves to distances and normals. Each function writes its last argument.
+
+#include "render/renderer.hpp"
 
 namespace seedreel {
 
-/// Gives the pixels that show no solid the nearness of the studio's backdrop, which the list must have.
-void add_backdrop_nearness(const DrawList& list, Raster<float>& nearness);
+/// The solids' nearness, and where there is none that of the studio's backdrop.
+void add_backdrop(const Space& space, ImageSpan<const Nearness> solids, Rect area,
+                  ImageSpan<Nearness> result);
 
-/// Gives each pixel the nearness of its id. A shape's soft edge reaches a pixel beyond its id, so the
-/// nearness does too.
-void nearness_from_ids(ImageView ids, std::span<const float> nearness_by_id, Raster<float>& nearness);
+/// For a flat world, where each id stands for a distance. A shape's soft edge reaches a pixel beyond its id,
+/// so the nearness does too. It fills the whole image.
+void find_nearness(ImageSpan<const Id> ids, std::span<const float> nearness_by_id,
+                   ImageSpan<Nearness> result);
 
-/// Turns what the renderer left for the pass of depth or of normals into that pass's pixels.
-void finish_solid_pass(const DrawList& list, const Raster<float>& nearness, MutableImageView image);
+void find_distances(const Space& space, ImageSpan<const Nearness> solids, Rect area,
+                    ImageSpan<Distance> result);
+
+void find_normals(const Space& space, ImageSpan<const Nearness> solids, ImageSpan<const ViewNormal> stored,
+                  Rect area, ImageSpan<Normal> result);
 
 } // namespace seedreel

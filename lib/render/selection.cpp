@@ -26,6 +26,23 @@ Selection Selection::still_or(const Scene& scene, const Selection& otherwise) {
     return scene.settings.at ? Selection(scene, *scene.settings.at) : otherwise;
 }
 
+std::optional<Selection> FrameChoice::of(const Scene& scene) const {
+    if (at && frames) {
+        throw InputError("--at and --frames both choose frames; give one of them");
+    }
+    if (at) {
+        return located("--at", [&] { return Selection(scene, read_time(in_beats_of(scene, *at))); });
+    }
+    return frames ? std::optional(
+                        located("--frames", [&] { return Selection(scene, NumberList::read(*frames)); }))
+                  : std::nullopt;
+}
+
+Value in_beats_of(const Scene& scene, Value value) {
+    value.set_beat(scene.settings.beat());
+    return value;
+}
+
 void require_showable(const Scene& scene, const Fraction& offset) {
     Diagnostics errors;
     for (const Conflict& conflict : scene.conflicts(offset)) {

@@ -24,6 +24,10 @@ public:
     [[nodiscard]] Fraction offset(std::int64_t position) const {
         return at_ ? *at_ : frames_[position] / fps_;
     }
+    /// The first frame's number, if the frames follow each other with no gap, and so can have sound.
+    [[nodiscard]] std::optional<std::int64_t> unbroken_from() const {
+        return at_ ? std::nullopt : frames_.unbroken_from();
+    }
     /// The flag that chooses one position alone.
     [[nodiscard]] std::string flag_for(std::int64_t position) const {
         return at_ ? "--at " + text() : "--frames " + std::to_string(frame(position));
@@ -36,6 +40,18 @@ private:
     Fraction fps_;
     std::optional<Fraction> at_;
 };
+
+/// The values of `--frames` and `--at`, which mean nothing until there is a scene.
+struct FrameChoice {
+    std::optional<Value> frames;
+    std::optional<Value> at;
+
+    /// Nothing if neither was given. Throws InputError.
+    [[nodiscard]] std::optional<Selection> of(const Scene& scene) const;
+};
+
+/// Lets a flag's value be a time in the scene's beats.
+Value in_beats_of(const Scene& scene, Value value);
 
 /// Positions from `first` up to `end`.
 struct FrameRange {

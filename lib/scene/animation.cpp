@@ -1,25 +1,15 @@
 #include "scene/animation.hpp"
+#include <utility>
 
 namespace seedreel {
 
-void Animation::add(const std::string& key, Motion motion, Track track) {
-    tracks_[key] = {motion, std::make_shared<const Track>(std::move(track))};
+void Animation::add(const std::string& key, Track track) {
+    tracks_[key] = std::make_shared<const Track>(std::move(track));
 }
 
 std::shared_ptr<const Track> Animation::find(const std::string& key) const {
     const auto found = tracks_.find(key);
-    return found != tracks_.end() ? found->second.second : nullptr;
-}
-
-std::vector<Track::Blend> Animation::blends_at(const Fraction& time,
-                                               const std::function<bool(const std::string&)>& counts) const {
-    std::vector<Track::Blend> blends;
-    for (const auto& [key, entry] : tracks_) {
-        if (entry.first != Motion::integrated && counts(key)) {
-            blends.push_back(entry.second->at(time.real()));
-        }
-    }
-    return blends;
+    return found != tracks_.end() ? found->second : nullptr;
 }
 
 Animator::Animator(const Animation& animation, const Keys& keys, const std::string& prefix) {
@@ -34,6 +24,23 @@ void Animator::apply(const Fraction& time) const {
     for (const auto& [track, field] : bound_) {
         track->at(time.real()).apply(field);
     }
+}
+
+ChangeWatch::ChangeWatch(const Animation& animation, const Keys& keys, const std::string& prefix) {
+    for (const Key& key : keys) {
+        const bool is_look = key.field.motion == Motion::keyed || key.field.motion == Motion::turning;
+        if (auto track = is_look ? animation.find(prefix + key.name) : nullptr) {
+            tracks_.push_back(std::move(track));
+        }
+    }
+}
+
+bool ChangeWatch::has_changed(const Fraction& time) {
+    std::vector<Track::Blend> blends;
+    for (const auto& track : tracks_) {
+        blends.push_back(track->at(time.real()));
+    }
+    return std::exchange(last_, blends) != blends;
 }
 
 Travel::Travel(Speed speed, const std::optional<Fraction>& loop, double grain, std::int64_t fewest_grains)

@@ -9,17 +9,13 @@ namespace seedreel {
 /// A scene's tracks, by the dotted names of their keys. Copies share them.
 class Animation {
 public:
-    void add(const std::string& key, Motion motion, Track track);
+    void add(const std::string& key, Track track);
 
     /// Null if the key has no keyframes.
     [[nodiscard]] std::shared_ptr<const Track> find(const std::string& key) const;
-    /// Where each track stands, of those whose key `counts` accepts and that are not speeds. While this stays
-    /// the same, so does the look of what they drive.
-    [[nodiscard]] std::vector<Track::Blend>
-    blends_at(const Fraction& time, const std::function<bool(const std::string&)>& counts) const;
 
 private:
-    std::map<std::string, std::pair<Motion, std::shared_ptr<const Track>>> tracks_;
+    std::map<std::string, std::shared_ptr<const Track>> tracks_;
 };
 
 /// Keeps the keyframed members of one struct at their values for a time. A simulation has one for its
@@ -33,6 +29,21 @@ public:
 
 private:
     std::vector<std::pair<std::shared_ptr<const Track>, Field>> bound_;
+};
+
+/// Tells whether keyframes or reactions have changed how something looks, so that it must be drawn again.
+/// Speeds and keys that are only for blending do not count.
+class ChangeWatch {
+public:
+    /// `prefix` is the name of the keys' table with a dot.
+    ChangeWatch(const Animation& animation, const Keys& keys, const std::string& prefix);
+
+    /// Since the last call. The first call says yes.
+    bool has_changed(const Fraction& time);
+
+private:
+    std::vector<std::shared_ptr<const Track>> tracks_;
+    std::optional<std::vector<Track::Blend>> last_;
 };
 
 /// A speed, keyframed or not, and how far it has taken something by a time.

@@ -111,10 +111,9 @@ private:
     void append(Track::Keyframe keyframe, const std::string& ease_where) {
         const auto from = keyframes_.empty() ? std::nullopt : number_of(keyframes_.back().value);
         const auto to = number_of(keyframe.value);
-        if (const Value* least = key_.field.schema.find("minimum"); from && to && least != nullptr) {
+        if (const auto& bounds = key_.field.bounds; from && to && bounds) {
             const auto [low, high] = span_of(*from, *to, keyframe.ease);
-            if (const bool is_low = low < *number_of(*least);
-                is_low || high > *number_of(*key_.field.schema.find("maximum"))) {
+            if (const bool is_low = low < bounds->least; is_low || high > bounds->most) {
                 throw InputError(
                     ease_where,
                     fmt::format("this ease overshoots, and takes {} to {:.6g}, outside its range of {}",
@@ -214,8 +213,7 @@ Animation make_tracks(std::vector<KeyframeTable>& tables, const TrackContext& co
     Animation animation;
     for (auto& entry : builders) {
         const Key& key = context.keys[entry.first];
-        attempt(errors, {},
-                [&] { animation.add(key.name, key.field.motion, entry.second.finish(context.loop)); });
+        attempt(errors, {}, [&] { animation.add(key.name, entry.second.finish(context.loop)); });
     }
     throw_if_any(errors);
     return animation;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "draw/draw_list.hpp"
+#include "draw/geometry.hpp"
 #include "scene/settings.hpp"
 
 #include <memory>
@@ -25,9 +25,8 @@ public:
     [[nodiscard]] virtual std::uint64_t hash() const = 0;
     /// What `export` prints.
     [[nodiscard]] virtual Value state() const = 0;
-    /// Puts the present moment's shapes in a list that only this simulation has used. The list may have any
-    /// size of about the scene's shape.
-    virtual void describe(DrawList& list) const = 0;
+    /// How the present moment looks.
+    [[nodiscard]] virtual Geometry describe(const View& view) const = 0;
 };
 
 /// Keys that are each in range but wrong together. `key` is the dotted name of the one to point at.

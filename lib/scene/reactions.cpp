@@ -151,7 +151,7 @@ void add_reactions(Settings& settings, const TrackContext& context, Envelopes& e
             amounts[key.name].push_back(reaction.amount);
             require_in_range(track, amounts[key.name], context.scratch[index]);
         }
-        settings.animation.add(key.name, key.field.motion, std::move(track));
+        settings.animation.add(key.name, std::move(track));
     };
     Diagnostics errors;
     for (Reaction& reaction : settings.reactions) {

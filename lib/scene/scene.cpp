@@ -51,7 +51,7 @@ std::vector<Conflict> Scene::conflicts(const Fraction& offset) const {
                          settings.layers.size() * settings.size.area(), most)}};
     }
     std::vector<Conflict> found = model->conflicts(settings, settings.loop ? settings.duration : latest);
-    if (kind->depth == Depth::none && settings.peak("lens.aperture", settings.lens.aperture) > 0) {
+    if (kind->depth == Depth::none && settings.strongest_lens().aperture > 0) {
         found.push_back({"lens.aperture",
                          fmt::format("lens.aperture is ignored: all {} are at one distance", kind->name),
                          true});

@@ -27,6 +27,16 @@ Field duration_field(Settings& settings) {
 
 } // namespace
 
+Lens Settings::strongest_lens() const {
+    Lens strongest = lens;
+    for (const Key& key : strongest.keys()) {
+        if (const auto track = animation.find("lens." + key.name); track && key.field.bounds) {
+            key.field.read(std::clamp(track->greatest(), key.field.bounds->least, key.field.bounds->most));
+        }
+    }
+    return strongest;
+}
+
 Keys Settings::keys() {
     const auto timeline = [](Field field) {
         return field::fixed(std::move(field), "it is one value for the whole video");

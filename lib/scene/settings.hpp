@@ -69,6 +69,9 @@ struct Settings {
         return track ? track->greatest() : own;
     }
 
+    /// The lens with each number at the greatest value that it ever has, which tells what effects are used.
+    [[nodiscard]] Lens strongest_lens() const;
+
     /// Whether any layer ever lies behind the scene.
     [[nodiscard]] bool has_layers_behind() const;
 

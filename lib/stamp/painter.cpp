@@ -64,10 +64,16 @@ Bounds StampPainter::placed(Bounds cells) const {
     return {to_vector(source_.size) * 0.5 + (cells.corner - stamp_middle) * cell, cells.size * cell};
 }
 
-std::vector<Rect> StampPainter::areas() const {
-    std::vector<Rect> all;
-    std::ranges::transform(fixed_, std::back_inserter(all), &Sprite::area);
-    return all;
+Plate<Color> StampPainter::operator()(const Plate<Color>& picture, std::int64_t number) {
+    std::vector<Rect> own;
+    std::ranges::transform(fixed_, std::back_inserter(own), &Sprite::area);
+    return output_.remade({}, picture.size(), joined(picture.size(), picture.damage, own),
+                          [&](const Damage& damage, MutableImageView result) {
+                              for (const Rect area : damage) {
+                                  copy(area, picture.image, result);
+                              }
+                              paint(number, result);
+                          });
 }
 
 void StampPainter::write(const std::string& text, double align, MutableImageView image) const {

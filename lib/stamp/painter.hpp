@@ -1,5 +1,6 @@
 #pragma once
 
+#include "image/plate.hpp"
 #include "image/sprite.hpp"
 #include "stamp/code.hpp"
 
@@ -7,17 +8,19 @@
 
 namespace seedreel {
 
-/// Draws the stamps of one source.
+/// The stage that draws one source's stamp over each frame. A change reaches only its own pixels, and the
+/// stamp's own are new in every frame.
 class StampPainter {
 public:
+    static constexpr int bytes_per_pixel = sizeof(Color);
+
     explicit StampPainter(const StampSource& source);
 
-    /// All that `paint` writes.
-    [[nodiscard]] std::vector<Rect> areas() const;
-    /// The image has the source's size, and straight alpha.
-    void paint(std::int64_t number, MutableImageView image) const;
+    /// The picture has the source's size.
+    Plate<Color> operator()(const Plate<Color>& picture, std::int64_t number);
 
 private:
+    void paint(std::int64_t number, MutableImageView image) const;
     /// From cells to pixels.
     [[nodiscard]] Bounds placed(Bounds cells) const;
     /// `align` is 0 for the left and 1 for the right.
@@ -26,6 +29,7 @@ private:
     StampSource source_;
     /// The parts that are the same in every frame, from back to front.
     std::vector<Sprite> fixed_;
+    StageOutput<Color> output_;
 };
 
 /// "00:01:05:12": the time in whole seconds, and then the frame within that second.

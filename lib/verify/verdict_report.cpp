@@ -1,7 +1,5 @@
 #include "verify/verdict_report.hpp"
 
-#include "golden/comparison.hpp"
-#include "golden/difference.hpp"
 #include "params/units.hpp"
 
 #include <fmt/format.h>
@@ -31,7 +29,7 @@ std::string summary_of(const Verdict& verdict) {
 
 } // namespace
 
-Report report_of(const Verdict& verdict, const std::string& name, const Path& folder) {
+Report report_of(const Verdict& verdict, const std::string& name, const ReportPictures& pictures) {
     Report report{name, summary_of(verdict)};
     for (const FaultTraits& each : fault_traits) {
         if (const std::string test(each.test); report.tests.empty() || report.tests.back().name != test) {
@@ -45,23 +43,16 @@ Report report_of(const Verdict& verdict, const std::string& name, const Path& fo
         // A fault of the picture is photographed once it has lasted a few frames.
         constexpr std::int64_t delay = 5;
         const auto picture = verdict.pictures.lower_bound(fault.place.position);
-        if (!folder.empty() && picture != verdict.pictures.end() &&
+        if (pictures.are_wanted() && picture != verdict.pictures.end() &&
             picture->first < fault.place.position + delay) {
             finding.frame = picture->first;
-            finding.pictures = fmt::format("case0-frame{}", picture->first);
+            finding.pictures = pictures.add(0, picture->first, {picture->second});
         }
         const double rate = verdict.source ? verdict.source->rate.real() : 1;
         report.plot->mark(fault.place.time.value_or(static_cast<double>(fault.place.position) / rate),
                           fault.text());
         std::ranges::find(report.tests, fault.traits().test, &TestResult::name)
             ->findings.push_back(std::move(finding));
-    }
-    for (const TestResult& test : report.tests) {
-        for (const Finding& finding : test.findings) {
-            if (!finding.pictures.empty()) {
-                write_report_pictures(folder / finding.pictures, {verdict.pictures.at(*finding.frame)});
-            }
-        }
     }
     return report;
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "golden/plot.hpp"
+#include "report/plot.hpp"
 #include "stamp/code.hpp"
 #include "system/file.hpp"
 #include "verify/faults.hpp"

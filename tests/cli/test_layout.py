@@ -46,6 +46,11 @@ def test_a_folder_includes_only_those_below_it(name):
                 assert header.split("/")[1] == path.parts[2], f"{path} reaches into another kind: {header}"
 
 
+def test_a_kind_knows_nothing_of_how_it_is_drawn():
+    for path in (path for path in SOURCES if layer(path) == "kinds"):
+        assert not re.search(r"\b(Pass|DrawList|Lens|Damage|Band|Occluder)\b", (ROOT / path).read_text()), path
+
+
 def test_the_table_has_every_folder():
     assert {layer(path) for path in SOURCES} == set(TABLE)
 

@@ -1,29 +1,19 @@
 """What `--update` keeps is what a fresh run would make, and no output is ever an input."""
 
 import copy
-import json
 import random
 import shutil
 import subprocess
 from pathlib import Path
 
 import pytest
-from tools import ROOT, data, ffmpeg, files, measures_memory, peak_memory, refused, run, start, wait_until, write
+from tools import (ROOT, data, ffmpeg, files, measures_memory, peak_memory, refused, run, saved, start, wait_until,
+                   write)
 
 SCHEMA = data("schema")["properties"]
 LAYERS = {"card": {"panel": "navy", "height": 0.5}, "title": {"text": "Hi there", "height": 0.4},
           "logo": {"image": "a.png", "height": 0.3}}
 OUTPUTS = "-o out/f/ -o 'out/{frame}.jpg' -o out/a.mp4 --pass id=out/id/ --segment 0.5"
-
-
-def toml(value):
-    if isinstance(value, dict):
-        return "{" + ", ".join(f'"{key}" = {toml(item)}' for key, item in value.items()) + "}"
-    return "[" + ", ".join(map(toml, value)) + "]" if isinstance(value, list) else json.dumps(value)
-
-
-def saved(scene):
-    return write("scene.toml", "".join(f"{key} = {toml(value)}\n" for key, value in scene.items()))
 
 
 def random_scene(chance):
@@ -49,7 +39,8 @@ CHANGES = {
     "no layer": lambda scene, chance: scene["layers"].pop("card"),
     "keyframe": lambda scene, chance: scene["keyframes"][0].update(at=5),
     "asset": lambda scene, chance: ffmpeg("-f lavfi -i testsrc -frames:v 1 a.png"),
-    "top": lambda scene, chance: change_a_key(scene, {key: SCHEMA[key] for key in ("seed", "stamp", "antialias")}, chance),
+    "top": lambda scene, chance: change_a_key(
+        scene, {key: SCHEMA[key] for key in ("seed", "stamp", "antialias")}, chance),
     "kind": lambda scene, chance: change_a_key(scene[scene["kind"]], SCHEMA[scene["kind"]]["properties"], chance),
     "lens": lambda scene, chance: change_a_key(scene["lens"], SCHEMA["lens"]["properties"], chance),
     "layer": lambda scene, chance: change_a_key(scene["layers"][chance.choice(list(LAYERS))],
@@ -128,7 +119,8 @@ def test_no_output_is_an_input(assets, line):
     write("s.toml", 'kind = "worms"\nsize = "64x36"\nduration = 0.1\nstamp = true\n[layers.a]\nimage = "a.png"')
     write("suite.toml", '[[case]]\nname = "a"\nscene = "s.toml"')
     run("render s.toml -o v.mp4 -o f/ -o g/")
-    for name, source in (("v.mp4.parts/sound", "beat.flac"), ("r/case0-actual.png", "a.png"), ("g/300000.png", "a.png")):
+    for name, source in (("v.mp4.parts/sound", "beat.flac"), ("r/case0-actual.png", "a.png"),
+                         ("g/300000.png", "a.png")):
         write(name, Path(source).read_bytes())
     Path("link.xml").symlink_to("a.png")
     Path("link.json").symlink_to("s.toml")

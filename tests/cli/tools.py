@@ -104,6 +104,16 @@ def write(name, text):
     return name
 
 
+def toml(value):
+    if isinstance(value, dict):
+        return "{" + ", ".join(f'"{key}" = {toml(item)}' for key, item in value.items()) + "}"
+    return "[" + ", ".join(map(toml, value)) + "]" if isinstance(value, list) else json.dumps(value)
+
+
+def saved(scene):
+    return write("scene.toml", "".join(f"{key} = {toml(value)}\n" for key, value in scene.items()))
+
+
 def mock(name):
     """The environment that preloads one of the libraries in mocks/."""
     if os.environ.get("SEEDREEL_SANITIZE"):

@@ -1,4 +1,4 @@
-#include "render/load_balance.hpp"
+#include "workers/load_balance.hpp"
 
 #include <gtest/gtest.h>
 

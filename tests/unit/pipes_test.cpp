@@ -148,7 +148,7 @@ TEST(EndlessPipes, NeverShareACellAndNeverThinOut) {
 
 TEST(FlyingPipes, KeepTheCorridorClear) {
     Options options;
-    options.camera = View::fly;
+    options.camera = CameraMode::fly;
     options.cycle = Cycle::endless;
     options.grid = Cell{12, 7, 10};
     for (int seed = 0; seed < 20; ++seed) {

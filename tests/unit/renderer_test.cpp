@@ -1,4 +1,5 @@
-#include "gl/renderer.hpp"
+#include "render/renderer.hpp"
+#include "unit/test_scenes.hpp"
 
 #include <gtest/gtest.h>
 
@@ -10,28 +11,23 @@ namespace {
 constexpr Color white = rgb(0xffffff);
 constexpr double pi = std::numbers::pi;
 
-const Mesa& mesa() {
-    static const Mesa loaded(GlChoice::automatic, 0);
-    return loaded;
+using Drawn = ImageOf<Premultiplied>;
+
+Drawn drawn(Size size, Shapes shapes, std::optional<Camera> camera = std::nullopt) {
+    gl::Device device(test_mesa());
+    Geometry geometry;
+    geometry.moving.shapes = std::move(shapes);
+    if (camera) {
+        geometry.space.emplace().camera = *camera;
+    }
+    return Drawn(Renderer<Premultiplied>(device, {.size = size, .antialias = true})
+                     .draw(geometry, transparent, true)
+                     .image);
 }
 
-Image drawn(const DrawList& list) {
-    Image image(list.size);
-    RenderTarget target{image};
-    Renderer(mesa()).draw(list, target);
-    return image;
-}
-
-Image drawn(Size size, Shapes shapes, std::optional<Camera> camera = std::nullopt) {
-    DrawList list(size, transparent, true);
-    list.camera = camera;
-    list.live = std::move(shapes);
-    return drawn(list);
-}
-
-double covered(const Image& image) {
+double covered(const Drawn& image) {
     double area = 0;
-    for (const Color pixel : image.pixels()) {
+    for (const Premultiplied pixel : image.pixels()) {
         area += pixel.a / 255.0;
     }
     return area;
@@ -62,7 +58,7 @@ TEST(Renderer, ARibbonOnACircleIsAWholeRing) {
         const Vec2 outward = direction(i / 12.0);
         ribbon.sections.push_back({Vec2{256, 256} + outward * 200, perpendicular(outward), 40});
     }
-    const Image image = drawn({512, 512}, {ribbon});
+    const Drawn image = drawn({512, 512}, {ribbon});
     for (int y = 0; y < 512; ++y) {
         for (int x = 0; x < 512; ++x) {
             const double inside = 40 - std::abs(length(Vec2{x - 255.5, y - 255.5}) - 200);
@@ -80,7 +76,7 @@ TEST(Renderer, ACoilCastsItsOuterShadowOnce) {
         const Vec2 outward = direction(i / 16.0);
         ribbon.sections.push_back({Vec2{128.3, 128.6} + outward * 40, perpendicular(outward), 45});
     }
-    const Image image = drawn({256, 256}, {FilledRect{{0, 0, 256, 256}, white}, ribbon});
+    const Drawn image = drawn({256, 256}, {FilledRect{{0, 0, 256, 256}, white}, ribbon});
     int darkest = 255;
     for (int y = 0; y < 256; ++y) {
         for (int x = 0; x < 256; ++x) {
@@ -102,52 +98,10 @@ TEST(Renderer, SolidsCoverTheirTrueAreaAndHideWhatIsBehind) {
                     rgb(0x0000ff)};
     EXPECT_NEAR(covered(drawn(size, {ball}, distant_camera())), pi * 40 * 40, 10);
     EXPECT_NEAR(covered(drawn(size, {tube}, distant_camera())), 100 * 20, 20);
-    const Image image = drawn(size, {ball, tube}, distant_camera());
+    const Drawn image = drawn(size, {ball, tube}, distant_camera());
     EXPECT_TRUE(image == drawn(size, {tube, ball}, distant_camera()));
     EXPECT_GT(image.at(64, 64)->r, image.at(64, 64)->b);
     EXPECT_LT(image.at(110, 64)->r, image.at(110, 64)->b);
-}
-
-TEST(Renderer, AnOverlayIsDrawnAsTheSameShapesWouldBe) {
-    const Size size{4301, 291};
-    const Shapes under{disc({4090, 200}, 150, rgb(0x80c020))};
-    const Shapes over{stroke({4000.3, 10}, {4400, 300}, 20, with_opacity(white, 0.5)),
-                      disc({470, 270}, 30, white)};
-    DrawList list(size, transparent, true);
-    list.live = under;
-    list.overlay = over;
-    EXPECT_TRUE(drawn(list) == drawn(size, {under[0], over[0], over[1]}));
-}
-
-TEST(Renderer, FlatShapesMoveOverSolidsAndLeaveNoTrace) {
-    const auto describe = [](int step, DrawList& list) {
-        if (list.begin(0, 1) == 0) {
-            list.camera = distant_camera();
-            list.settled.emplace_back(Ball{{0, 0, 0}, 2, rgb(0xff0000)});
-        }
-        if (step % 4 != 0) {
-            list.overlay.emplace_back(disc({16.0 * step, 64}, 9, with_opacity(white, step == 5 ? 1 : 0.5)));
-        }
-    };
-    std::vector<Image> stepped;
-    {
-        DrawList list({128, 128}, transparent, true);
-        Renderer renderer(mesa());
-        std::array images{Image(list.size), Image(list.size)};
-        std::array targets{RenderTarget{images[0]}, RenderTarget{images[1]}};
-        for (std::size_t step = 0; step < 9; ++step) {
-            describe(static_cast<int>(step), list);
-            renderer.draw(list, targets[step % 2]);
-            stepped.push_back(images[step % 2]);
-        }
-    }
-    for (std::size_t step = 0; step < stepped.size(); ++step) {
-        DrawList list({128, 128}, transparent, true);
-        describe(static_cast<int>(step), list);
-        EXPECT_TRUE(stepped[step] == drawn(list)) << step;
-    }
-    EXPECT_EQ(*stepped[5].at(80, 64), white);
-    EXPECT_GT(stepped[4].at(80, 64)->r, 2 * stepped[4].at(80, 64)->b);
 }
 
 TEST(Renderer, TilesMeetWithoutASeamAndFarShapesAreClipped) {
@@ -156,12 +110,12 @@ TEST(Renderer, TilesMeetWithoutASeamAndFarShapesAreClipped) {
                       disc({shift + 100.25, 30}, 25, rgb(0x80c020)),
                       stroke({shift - 7000, 50}, {shift + 7000, 50}, 3, white)};
     };
-    const Image whole = drawn({200, 64}, shapes(0));
-    const Image tiled = drawn({4200, 64}, shapes(4000));
+    const Drawn whole = drawn({200, 64}, shapes(0));
+    const Drawn tiled = drawn({4200, 64}, shapes(4000));
     for (int y = 0; y < 64; ++y) {
         ASSERT_TRUE(std::equal(whole.at(0, y), whole.at(200, y), tiled.at(4000, y))) << y;
     }
-    EXPECT_EQ(*whole.at(10, 50), white);
+    EXPECT_EQ(*whole.at(10, 50), std::bit_cast<Premultiplied>(white));
 }
 
 } // namespace

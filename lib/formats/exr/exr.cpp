@@ -35,15 +35,16 @@ std::string_view string_attribute(std::string_view file, std::string_view name) 
 }
 
 /// In the order of their names, as the format asks.
-std::vector<std::pair<char, std::vector<float>>> channels_of(ImageView image, Pass pass) {
+std::vector<std::pair<char, std::vector<float>>> channels_of(const Frame& frame, Pass pass) {
     if (pass == Pass::depth) {
         std::vector<float> depths;
-        std::ranges::transform(image.pixels(), std::back_inserter(depths), unpack_depth);
+        std::ranges::transform(frame.image<Distance>().pixels(), std::back_inserter(depths),
+                               &Distance::value);
         return {{'Y', std::move(depths)}};
     }
     std::vector<std::pair<char, std::vector<float>>> channels{{'B', {}}, {'G', {}}, {'R', {}}};
-    for (const Color pixel : image.pixels()) {
-        const Vec3 normal = unpack_normal(pixel);
+    for (const Normal pixel : frame.image<Normal>().pixels()) {
+        const Vec3 normal = pixel.vector();
         channels[0].second.push_back(static_cast<float>(normal.z));
         channels[1].second.push_back(static_cast<float>(normal.y));
         channels[2].second.push_back(static_cast<float>(normal.x));
@@ -51,9 +52,9 @@ std::vector<std::pair<char, std::vector<float>>> channels_of(ImageView image, Pa
     return channels;
 }
 
-std::string exr_file(ImageView pixels, Pass pass, const FrameMetadata& metadata) {
-    const Stopwatch stopwatch(Stage::compress);
-    auto channels = channels_of(pixels, pass);
+std::string exr_file(const Frame& frame, Size size, Pass pass, const FrameMetadata& metadata) {
+    const Stopwatch stopwatch(Phase::compress);
+    auto channels = channels_of(frame, pass);
     std::vector<EXRChannelInfo> names(channels.size());
     std::vector<unsigned char*> planes;
     for (auto& [letter, values] : channels) {
@@ -91,16 +92,16 @@ std::string exr_file(ImageView pixels, Pass pass, const FrameMetadata& metadata)
     InitEXRImage(&image);
     image.num_channels = header.num_channels;
     image.images = planes.data();
-    image.width = pixels.size().width;
-    image.height = pixels.size().height;
+    image.width = size.width;
+    image.height = size.height;
 
     unsigned char* bytes = nullptr;
-    const std::size_t size = SaveEXRImageToMemory(&image, &header, &bytes, nullptr);
+    const std::size_t length = SaveEXRImageToMemory(&image, &header, &bytes, nullptr);
     const std::unique_ptr<unsigned char, decltype(&std::free)> owner(bytes, std::free);
     if (bytes == nullptr) {
         throw std::bad_alloc();
     }
-    std::string file(as_text(std::span(bytes, size)));
+    std::string file(as_text(std::span(bytes, length)));
     const auto digits_at =
         static_cast<std::size_t>(string_attribute(file, checksum_attribute).data() - file.data());
     return file.replace(digits_at, blank_digits.size(), hash_hex(hash_text(file)));
@@ -111,8 +112,8 @@ public:
     explicit ExrEncoder(EncoderSetup setup) : setup_(std::move(setup)) {}
 
     void write(const Frame& frame) override {
-        setup_.deliver(
-            {frame.position, true, exr_file(frame.image, setup_.encoding.pass, setup_.metadata(frame))});
+        setup_.deliver({frame.position, true,
+                        exr_file(frame, setup_.encoding.size, setup_.encoding.pass, setup_.metadata(frame))});
     }
 
 private:

@@ -35,13 +35,13 @@ public:
         constexpr int quality = 92;
         std::string file;
         {
-            const Stopwatch stopwatch(Stage::compress);
+            const Stopwatch stopwatch(Phase::compress);
             const auto keep = [](void* context, void* bytes, int count) {
                 static_cast<std::string*>(context)->append(static_cast<const char*>(bytes),
                                                            static_cast<std::size_t>(count));
             };
-            const Size size = frame.image.size();
-            stbi_write_jpg_to_func(keep, &file, size.width, size.height, 4, frame.image.at(0, 0), quality);
+            const Size size = frame.image().size();
+            stbi_write_jpg_to_func(keep, &file, size.width, size.height, 4, frame.image().at(0, 0), quality);
         }
         file.insert(end_of_jfif_header, comment_segments(setup_.metadata(frame).recipe));
         setup_.deliver({frame.position, true, file});

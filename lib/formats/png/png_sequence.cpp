@@ -14,11 +14,12 @@ public:
 
     void write(const Frame& frame) override {
         if (setup_.encoding.pass == Pass::id) {
-            setup_.deliver({frame.position, true, id_png(frame.image, setup_.metadata(frame))});
+            setup_.deliver({frame.position, true, id_png(frame.image<Id>(), setup_.metadata(frame))});
             return;
         }
         const std::vector<Rect> changes = frame.changed_since(std::exchange(last_, frame.id));
-        setup_.deliver({frame.position, true, writer_.encode(frame.image, changes, setup_.metadata(frame))});
+        setup_.deliver(
+            {frame.position, true, writer_.encode(frame.image(), changes, setup_.metadata(frame))});
     }
 
 private:

@@ -58,7 +58,7 @@ std::string PngWriter::encode(ImageView image, const FrameMetadata& metadata) {
 }
 
 std::string PngWriter::encode(ImageView image, std::span<const Rect> changes, const FrameMetadata& metadata) {
-    const Stopwatch stopwatch(Stage::compress);
+    const Stopwatch stopwatch(Phase::compress);
     // Each band has a Huffman table of its own, which would be much of a small file.
     const int band_rows = flat_art_ ? 256 : 32;
     // In filtered rows, far matches take time and save nothing, and ISA-L would code long runs as those.
@@ -97,12 +97,12 @@ std::optional<std::string> png_with_recipe(std::string file, const std::string& 
     return file.replace(end_of_header, old_chunk.size(), text_chunk(png_recipe_keyword, recipe));
 }
 
-std::string id_png(ImageView ids, const FrameMetadata& metadata) {
-    const Stopwatch stopwatch(Stage::compress);
+std::string id_png(ImageSpan<const Id> ids, const FrameMetadata& metadata) {
+    const Stopwatch stopwatch(Phase::compress);
     std::vector<std::uint8_t> big_endian_ids;
-    for (const Color pixel : ids.pixels()) {
-        big_endian_ids.push_back(static_cast<std::uint8_t>(unpack_id(pixel) >> 8U));
-        big_endian_ids.push_back(static_cast<std::uint8_t>(unpack_id(pixel)));
+    for (const Id id : ids.pixels()) {
+        big_endian_ids.push_back(static_cast<std::uint8_t>(id.number >> 8U));
+        big_endian_ids.push_back(static_cast<std::uint8_t>(id.number));
     }
     BandedDeflate deflate;
     deflate.reset(Size{2 * ids.size().width + 1, ids.size().height}.area(), 1, 4);

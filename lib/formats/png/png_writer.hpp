@@ -2,6 +2,7 @@
 
 #include "formats/encoder.hpp"
 #include "formats/png/banded_deflate.hpp"
+#include "image/pass.hpp"
 
 namespace seedreel {
 
@@ -25,7 +26,7 @@ private:
 };
 
 /// A frame of the id pass, as a PNG of 16-bit grey.
-std::string id_png(ImageView ids, const FrameMetadata& metadata);
+std::string id_png(ImageSpan<const Id> ids, const FrameMetadata& metadata);
 
 /// A file of seedreel's, with `recipe` in place of `old`. Nothing if another program has rearranged it.
 std::optional<std::string> png_with_recipe(std::string file, const std::string& old,

@@ -18,10 +18,10 @@ public:
 
     void write(const Frame& frame) override {
         {
-            const Stopwatch stopwatch(Stage::convert);
+            const Stopwatch stopwatch(Phase::convert);
             const Planes planes = packed_planes(&bytes_[marker.size()], setup_.encoding.size);
             for (const Rect area : frame.changed_since(std::exchange(converted_, frame.id))) {
-                to_yuv420(frame.image, area, planes);
+                to_yuv420(frame.image(), area, planes);
             }
         }
         setup_.deliver({frame.position, true, as_text(std::span(bytes_))});
@@ -47,7 +47,7 @@ class RgbaEncoder final : public Encoder {
 public:
     explicit RgbaEncoder(PacketCallback deliver) : deliver_(std::move(deliver)) {}
     void write(const Frame& frame) override {
-        deliver_({frame.position, true, as_text(frame.image.pixels())});
+        deliver_({frame.position, true, as_text(frame.image().pixels())});
     }
 
 private:

@@ -93,7 +93,7 @@ std::string require_encoder(const Encoding& encoding) {
 }
 
 av::CodecPointer open_codec(const Encoding& encoding, int cores, bool verbose) {
-    const Stopwatch stopwatch(Stage::setup);
+    const Stopwatch stopwatch(Phase::setup);
     const std::string name = require_encoder(encoding);
     av::CodecPointer owner(
         av::allocated(av::avcodec_alloc_context3(av::avcodec_find_encoder_by_name(name.c_str()))));

@@ -33,7 +33,7 @@ public:
         }
     }
 
-    void preview(const Frame& frame) override { palette_->add_sample(frame.image); }
+    void preview(const Frame& frame) override { palette_->add_sample(frame.image()); }
 
     void write(const Frame& frame) override {
         if (!codec_) {
@@ -57,23 +57,23 @@ public:
 
 private:
     AVFrame* converted(const Frame& frame) {
-        const Stopwatch stopwatch(Stage::convert);
+        const Stopwatch stopwatch(Phase::convert);
         if (palette_) {
-            return palette_->map(frame.image);
+            return palette_->map(frame.image());
         }
         // This copies the last picture only if the encoder still holds it.
         av::check(av::av_frame_make_writable(picture_.get()), failure_);
         const Planes planes = av::planes_of(*picture_);
         for (const Rect area : frame.changed_since(std::exchange(converted_, frame.id))) {
             if (traits_of(setup_.encoding.codec).is_subsampled) {
-                to_yuv420(frame.image, area, planes);
+                to_yuv420(frame.image(), area, planes);
             } else if (picture_->format == AV_PIX_FMT_RGBA) {
                 for (int y = area.top; y < area.bottom; ++y) {
-                    std::copy_n(frame.image.at(area.left, y), area.width(),
+                    std::copy_n(frame.image().at(area.left, y), area.width(),
                                 reinterpret_cast<Color*>(planes.row(0, y)) + area.left);
                 }
             } else {
-                to_yuv444_10(frame.image, area, planes);
+                to_yuv444_10(frame.image(), area, planes);
             }
         }
         return picture_.get();
@@ -81,7 +81,7 @@ private:
 
     /// Null ends the stream.
     void send(AVFrame* picture) {
-        const Stopwatch stopwatch(Stage::compress);
+        const Stopwatch stopwatch(Phase::compress);
         av::check(av::avcodec_send_frame(codec_.get(), picture), failure_);
         while (true) {
             throw_if_interrupted();

@@ -46,8 +46,8 @@ private:
 bool looks_like_video(std::string_view head);
 /// Throws InputError.
 VideoMetadata read_video_metadata(const Path& path);
-/// Whether the file is undamaged, by its checksum. Release 1 wrote none, so its videos are decoded instead,
-/// and must give `frames` frames without an error. Throws InputError.
+/// Whether the file is undamaged: by its checksum, or if it has none by decoding to `frames` frames. Throws
+/// InputError.
 bool is_whole_video(const Path& path, std::int64_t frames);
 
 } // namespace seedreel

@@ -82,7 +82,7 @@ Mesa::Mesa(GlChoice choice, int raster_threads) {
     constexpr std::array candidates{
         Candidate{GlChoice::osmesa, "osmesa", gl::open_osmesa, "libosmesa6"},
         Candidate{GlChoice::egl, "egl", gl::open_egl, "libegl1 libegl-mesa0 libgl1-mesa-dri"}};
-    const Stopwatch stopwatch(Stage::setup);
+    const Stopwatch stopwatch(Phase::setup);
     clean_environment(raster_threads);
     has_raster_threads_ = std::string_view(std::getenv("LP_NUM_THREADS")) != "0";
     std::string failures;
@@ -129,7 +129,7 @@ int Mesa::raster_threads() {
 }
 
 std::unique_ptr<gl::Context> Mesa::make_context() const {
-    const Stopwatch stopwatch(Stage::setup);
+    const Stopwatch stopwatch(Phase::setup);
     return backend_->make_context();
 }
 

@@ -72,11 +72,4 @@ void Canvas::read(int half, Rect texels, void* pairs, int stride) const {
                pairs);
 }
 
-void Canvas::write(int half, Rect texels, const void* pairs, int stride) const {
-    BindTexture(GL_TEXTURE_2D, textures_[static_cast<std::size_t>(half)].name());
-    PixelStorei(GL_UNPACK_ROW_LENGTH, stride);
-    TexSubImage2D(GL_TEXTURE_2D, 0, texels.left, texels.top, texels.width(), texels.height(), GL_RG_INTEGER,
-                  GL_UNSIGNED_INT, pairs);
-}
-
 } // namespace seedreel::gl

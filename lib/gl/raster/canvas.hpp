@@ -41,8 +41,6 @@ public:
     void copy(Rect area, const Canvas& from, int left, int top) const;
     /// Copies out two colours for each texel of half 0 or 1, or two depths for 2 or 3. `stride` is in texels.
     void read(int half, Rect texels, void* pairs, int stride) const;
-    /// The reverse of `read`.
-    void write(int half, Rect texels, const void* pairs, int stride) const;
 
 private:
     Format format_;

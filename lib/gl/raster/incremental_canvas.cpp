@@ -8,10 +8,10 @@ namespace seedreel::gl {
 namespace {
 
 Canvas::Format format_for(const DrawList& list) {
-    return {list.size,
-            list.camera && (list.antialias || (list.studio && list.pass == Pass::color)) ? rotated_grid
-                                                                                         : pixel_centres,
-            list.camera.has_value()};
+    const DrawStyle& style = list.style;
+    const bool has_four_samples =
+        list.space && (style.antialias || (list.space->studio && style.pass == Pass::color));
+    return {style.size, has_four_samples ? rotated_grid : pixel_centres, list.space.has_value()};
 }
 
 /// The parts of `areas` in a tile, or the whole tile where that is quicker to copy.
@@ -31,136 +31,125 @@ std::vector<Rect> parts_in(Rect tile, std::span<const Rect> areas) {
 
 } // namespace
 
-IncrementalCanvas::IncrementalCanvas(Rasterizer& rasterizer, const DrawList& list, bool large_tiles)
-    : rasterizer_(rasterizer), format_(format_for(list)), large_tiles_(large_tiles), changes_(list.size) {}
+IncrementalCanvas::IncrementalCanvas(Device& device, const DrawList& list)
+    : rasterizer_(device.rasterizer), list_(list), format_(format_for(list)),
+      large_tiles_(device.has_raster_threads) {}
 
-bool IncrementalCanvas::suits(const DrawList& list) const { return format_for(list) == format_; }
-
-void IncrementalCanvas::draw(const DrawList& list, Serial serial, MutableImageView image, Serial held) {
-    serial_ = serial;
-    for (const Rect area : resolver_.begin_frame(list)) {
-        changes_.mark(area, serial_);
-    }
-    const Rect whole = Rect::of(list.size);
-    if (!is_one_region()) {
-        for (const Rect region : divided(whole, {max_region_side, max_region_side})) {
-            polygons_.start(region, list, format_.depth);
-            std::array cursors{ShapeCursor(list.settled), ShapeCursor(list.live)};
-            draw_whole_region(list, cursors, image);
+Damage IncrementalCanvas::draw(std::span<const Rect> wanted, const Resolve& resolve) {
+    const Rect frame = Rect::of(format_.size);
+    // A frame of several regions keeps nothing, and is drawn from the background up each time.
+    if (const std::vector<Rect> regions = divided(frame, {max_region_side, max_region_side});
+        regions.size() > 1) {
+        for (const Rect region : regions) {
+            polygons_.start(region, list_);
+            std::array cursors{ShapeCursor(list_.settled), ShapeCursor(list_.live)};
+            draw_whole_region(cursors, resolve);
         }
-        return;
+        return {frame};
     }
-    for (const Rect area : live_areas_) {
-        changes_.mark(area, serial_);
-    }
+    ChangeMap outdated(format_.size);
+    outdated.mark(wanted, 1);
+    outdated.mark(live_areas_, 1);
     {
-        const Stopwatch stopwatch(Stage::draw);
-        for (const Rect area : settled_.update(list)) {
-            changes_.mark(area, serial_);
-        }
+        const Stopwatch stopwatch(Phase::draw);
+        outdated.mark(settled_.update(list_), 1);
+        polygons_.occlusion().fill(list_);
     }
-    {
-        const Stopwatch stopwatch(Stage::draw);
-        polygons_.occlusion().fill(list);
-    }
-    live_areas_ = draw_live_shapes(list, image);
+    live_areas_ = draw_live_shapes(resolve);
     polygons_.occlusion().clear();
 
-    const Stopwatch stopwatch(Stage::read);
-    ChangeMap outdated = changes_;
-    for (const Rect area : live_areas_) {
-        changes_.mark(area, serial_);
-        outdated.mark(area, 0);
+    const Stopwatch stopwatch(Phase::read);
+    outdated.mark(live_areas_, 0);
+    const Damage uncovered = outdated.since(0);
+    for (const Rect area : uncovered) {
+        resolve(settled_.canvas(), frame, area);
     }
-    for (const Rect area : outdated.since(held)) {
-        resolver_.resolve(settled_.canvas(), whole, area, image);
-    }
+    return joined(format_.size, uncovered, live_areas_);
 }
 
-void IncrementalCanvas::tessellate(const DrawList& list, ShapeCursor& shapes) {
-    polygons_.start(Rect::of(list.size), list, format_.depth);
-    if (crowd_ == list.generation()) {
-        if (polygons_.tessellate_crowd(list.live)) {
+void IncrementalCanvas::tessellate(ShapeCursor& shapes) {
+    polygons_.start(Rect::of(format_.size), list_);
+    if (crowd_ == list_.generation) {
+        if (polygons_.tessellate_crowd(list_.live)) {
             shapes = ShapeCursor({});
             return;
         }
         not_a_crowd_ = std::exchange(crowd_, 0);
-        polygons_.start(Rect::of(list.size), list, format_.depth);
+        polygons_.start(Rect::of(format_.size), list_);
     }
     polygons_.tessellate(shapes);
-    if (shapes.has_more() && not_a_crowd_ != list.generation() && !list.camera) {
-        crowd_ = list.generation();
-        tessellate(list, shapes = ShapeCursor(list.live));
+    if (shapes.has_more() && not_a_crowd_ != list_.generation && !list_.space &&
+        list_.style.takes_shortcuts) {
+        crowd_ = list_.generation;
+        tessellate(shapes = ShapeCursor(list_.live));
     }
 }
 
-std::vector<Rect> IncrementalCanvas::draw_live_shapes(const DrawList& list, MutableImageView image) {
-    const Rect whole = Rect::of(list.size);
-    ShapeCursor shapes(list.live);
-    std::vector<Rect> covered;
+Damage IncrementalCanvas::draw_live_shapes(const Resolve& resolve) {
+    const Rect whole = Rect::of(format_.size);
+    ShapeCursor shapes(list_.live);
+    Damage covered;
     {
-        const Stopwatch stopwatch(Stage::draw);
-        tessellate(list, shapes);
-        covered = polygons_.covered_blocks(list.size);
+        const Stopwatch stopwatch(Phase::draw);
+        tessellate(shapes);
+        covered = polygons_.covered_blocks(format_.size);
     }
     if (shapes.has_more()) {
         // Tiles need all the polygons at once. The scratch canvas grows to the whole frame, so it stays one
         // tile.
-        draw_whole_region(list, {&shapes, 1}, image);
+        draw_whole_region({&shapes, 1}, resolve);
         large_tiles_ = true;
         return {whole};
     }
-    std::vector<Rect> written;
-    for (const Rect tile : divided(whole, large_tiles_ ? list.size : small_tile)) {
+    Damage written;
+    for (const Rect tile : divided(whole, large_tiles_ ? format_.size : small_tile)) {
         const std::vector<Rect> parts = parts_in(tile, covered);
         if (parts.empty()) {
             continue;
         }
         const Canvas& canvas = scratch(tile.size());
         {
-            const Stopwatch stopwatch(Stage::draw);
+            const Stopwatch stopwatch(Phase::draw);
             for (const Rect part : parts) {
-                copy_settled(list, part, canvas, tile);
+                copy_settled(part, canvas, tile);
             }
             rasterizer_.draw(polygons_, canvas, tile);
         }
-        const Stopwatch stopwatch(Stage::read);
+        const Stopwatch stopwatch(Phase::read);
         for (const Rect part : parts) {
-            resolver_.resolve(&canvas, tile, part, image);
+            resolve(&canvas, tile, part);
             written.push_back(part);
         }
     }
     return written;
 }
 
-void IncrementalCanvas::draw_whole_region(const DrawList& list, std::span<ShapeCursor> cursors,
-                                          MutableImageView image) {
+void IncrementalCanvas::draw_whole_region(std::span<ShapeCursor> cursors, const Resolve& resolve) {
     const Rect region = polygons_.region();
     const Canvas& canvas = scratch(region.size());
     {
-        const Stopwatch stopwatch(Stage::draw);
-        copy_settled(list, region, canvas, region);
+        const Stopwatch stopwatch(Phase::draw);
+        copy_settled(region, canvas, region);
         rasterizer_.draw(polygons_, canvas, region);
         for (ShapeCursor& shapes : cursors) {
             while (shapes.has_more()) {
-                polygons_.start(region, list, format_.depth);
+                polygons_.start(region, list_);
                 polygons_.tessellate(shapes);
                 rasterizer_.draw(polygons_, canvas, region);
             }
         }
-        changes_.mark(region, serial_);
     }
-    const Stopwatch stopwatch(Stage::read);
-    resolver_.resolve(&canvas, region, region, image);
+    const Stopwatch stopwatch(Phase::read);
+    resolve(&canvas, region, region);
 }
 
-void IncrementalCanvas::copy_settled(const DrawList& list, Rect area, const Canvas& canvas, Rect tile) const {
+void IncrementalCanvas::copy_settled(Rect area, const Canvas& canvas, Rect tile) const {
     if (settled_.canvas() != nullptr) {
         canvas.copy(area.moved(-tile.left, -tile.top), *settled_.canvas(), area.left, area.top);
     } else if (area == tile) {
-        canvas.clear(list.background);
+        canvas.clear(list_.background());
     } else {
-        canvas.clear(area.moved(-tile.left, -tile.top), list.background);
+        canvas.clear(area.moved(-tile.left, -tile.top), list_.background());
     }
 }
 

@@ -10,15 +10,15 @@ namespace {
 
 /// Part of an image, from its top left pixel.
 struct Pixels {
-    Color* first;
+    Premultiplied* first;
     int stride;
 
-    [[nodiscard]] Color* row(int y) const { return first + std::ptrdiff_t{y} * stride; }
+    [[nodiscard]] Premultiplied* row(int y) const { return first + std::ptrdiff_t{y} * stride; }
 };
 
 /// Each pixel is the mean of a pair of samples from each half. Two channels are summed at once.
 SEEDREEL_VECTOR_CODE void average(const std::uint32_t* __restrict first, const std::uint32_t* __restrict last,
-                                  Color* __restrict pixels, std::size_t count) {
+                                  Premultiplied* __restrict pixels, std::size_t count) {
     constexpr std::uint32_t even_bytes = 0x00ff00ff;
     for (std::size_t i = 0; i < count; ++i) {
         std::uint32_t even = 0x00020002;
@@ -60,10 +60,12 @@ void read_pixels(const Canvas& canvas, Rect area, Pixels pixels) {
         }
         canvas.read(half, pairs, pixels.row(half), pixels.stride);
         if (area.right % 2 == 1) {
-            std::vector<std::array<Color, 2>> column(static_cast<std::size_t>(pairs.height()));
+            std::vector<std::array<Premultiplied, 2>> column(static_cast<std::size_t>(pairs.height()));
             canvas.read(half, {pairs.right, pairs.top, pairs.right + 1, pairs.bottom}, column.data(), 1);
             for (std::size_t row = 0; row < column.size(); ++row) {
-                pixels.row(2 * static_cast<int>(row) + half)[area.width() - 1] = column[row][0];
+                std::memcpy(
+                    static_cast<void*>(pixels.row(2 * static_cast<int>(row) + half) + area.width() - 1),
+                    column[row].data(), sizeof(Premultiplied));
             }
         }
     }
@@ -71,21 +73,9 @@ void read_pixels(const Canvas& canvas, Rect area, Pixels pixels) {
 
 } // namespace
 
-void resolve(const Canvas& canvas, Rect tile, Rect area, MutableImageView image) {
+void resolve(const Canvas& canvas, Rect tile, Rect area, void* corner, int stride) {
     const auto read = canvas.format().sampling == pixel_centres ? read_pixels : read_means;
-    read(canvas, area.moved(-tile.left, -tile.top), {image.at(area.left, area.top), image.size().width});
-}
-
-void upload(ImageView image, Rect area, const Canvas& canvas, Rect tile) {
-    // A copy with whole texels, since the image's last row or column may be half of one.
-    const Rect texels = pixel_centres.texels(area.moved(-tile.left, -tile.top));
-    Image whole({2 * texels.width(), 2 * texels.height()});
-    for (int y = area.top; y < area.bottom; ++y) {
-        std::copy_n(image.at(area.left, y), area.width(), whole.at(0, y - area.top));
-    }
-    for (int half = 0; half < 2; ++half) {
-        canvas.write(half, texels, whole.at(0, half), whole.size().width);
-    }
+    read(canvas, area.moved(-tile.left, -tile.top), {static_cast<Premultiplied*>(corner), stride});
 }
 
 } // namespace seedreel::gl

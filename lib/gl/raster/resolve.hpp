@@ -1,4 +1,4 @@
-// Between the samples on a canvas and the pixels of a frame. The canvas holds `tile`, a part of the frame,
+// From the samples on a canvas to the pixels of a frame. The canvas holds `tile`, a part of the frame,
 // and `area` is a part of that tile with an even top left corner.
 #pragma once
 
@@ -6,10 +6,8 @@
 
 namespace seedreel::gl {
 
-/// Reads the area's pixels. Where a pixel has four samples, it is their mean.
-void resolve(const Canvas& canvas, Rect tile, Rect area, MutableImageView image);
-
-/// The reverse, for a canvas with one sample to a pixel.
-void upload(ImageView image, Rect area, const Canvas& canvas, Rect tile);
+/// Reads the area into an image of any pixels of four bytes, which is `stride` of them wide and has the
+/// area's corner at `corner`. Where a pixel has four samples, it is their mean.
+void resolve(const Canvas& canvas, Rect tile, Rect area, void* corner, int stride);
 
 } // namespace seedreel::gl

@@ -20,11 +20,11 @@ void add_disjoint(Rect area, std::vector<Rect>& areas) {
 std::vector<Rect> SettledCanvas::update(const DrawList& list) {
     const Rect whole = Rect::of(format_.size);
     std::vector<Rect> changed;
-    if (list.generation() != generation_) {
-        generation_ = list.generation();
+    if (list.generation != generation_) {
+        generation_ = list.generation;
         bounds_.clear();
         changed = {whole};
-    } else if (!list.retired().empty()) {
+    } else if (!list.retired.empty()) {
         changed = forget_retired(list);
         repair(list, changed);
     }
@@ -37,7 +37,7 @@ std::vector<Rect> SettledCanvas::update(const DrawList& list) {
         canvas_.emplace(format_);
     }
     if (bounds_.empty()) {
-        canvas_->clear(list.background);
+        canvas_->clear(list.background());
     }
     std::iota(added.begin(), added.end(), bounds_.size());
     bounds_.resize(list.settled.size());
@@ -49,10 +49,10 @@ std::vector<Rect> SettledCanvas::update(const DrawList& list) {
 std::vector<Rect> SettledCanvas::forget_retired(const DrawList& list) {
     std::vector<Rect> holes;
     std::vector<Rect> kept;
-    auto retired = list.retired().begin();
+    auto retired = list.retired.begin();
     for (std::size_t i = 0; i < bounds_.size(); ++i) {
         const Rect area = bounds_[i];
-        if (retired == list.retired().end() || *retired != i) {
+        if (retired == list.retired.end() || *retired != i) {
             kept.push_back(area);
             continue;
         }
@@ -70,7 +70,7 @@ std::vector<Rect> SettledCanvas::forget_retired(const DrawList& list) {
 
 void SettledCanvas::repair(const DrawList& list, std::span<const Rect> holes) {
     for (const Rect hole : holes) {
-        canvas_->clear(hole, list.background);
+        canvas_->clear(hole, list.background());
     }
     std::vector<std::size_t> reaching;
     for (std::size_t i = 0; i < bounds_.size(); ++i) {
@@ -88,9 +88,9 @@ void SettledCanvas::draw(const DrawList& list, std::span<const std::size_t> indi
         for (const Rect clip : clips) {
             rasterizer_.draw(polygons_, *canvas_, whole, clip);
         }
-        polygons_.start(whole, list, format_.depth);
+        polygons_.start(whole, list);
     };
-    polygons_.start(whole, list, format_.depth);
+    polygons_.start(whole, list);
     for (const std::size_t index : indices) {
         for (ShapeCursor shapes({&list.settled[index], 1}); shapes.has_more();) {
             bounds_[index] = bounds_[index].joined(polygons_.tessellate(shapes));

@@ -65,7 +65,7 @@ void add(Polygons& polygons, const FilledRect& rect) {
     const auto even_end = [](int end, int limit) { return end == limit ? end : end / 2 * 2; };
     const Rect whole{(all.left + 1) / 2 * 2, (all.top + 1) / 2 * 2, even_end(all.right, region.right),
                      even_end(all.bottom, region.bottom)};
-    if (whole.empty()) {
+    if (whole.empty() || !polygons.takes_shortcuts()) {
         shade(polygons, {all, rect.paint});
         return;
     }

@@ -31,25 +31,26 @@ SEEDREEL_VECTOR_CODE void add_capsule(Float3 from, Float3 to, float radius, Rect
 } // namespace
 
 void OcclusionBuffer::fill(const DrawList& list) {
-    is_filled_ = !list.cores.empty();
+    is_filled_ = !list.interiors.empty();
     if (!is_filled_) {
         return;
     }
-    if (const Rect area = Rect::of({(list.size.width + 1) / 2, (list.size.height + 1) / 2});
+    if (const Rect area = Rect::of({(list.style.size.width + 1) / 2, (list.style.size.height + 1) / 2});
         depths_.area() != area) {
         depths_ = Raster<float>(area);
     }
     std::ranges::fill(depths_.values(), 0.0F);
-    const Camera& camera = *list.camera;
-    for (const Occluder& core : list.cores) {
-        const auto [nearest, farthest] = std::minmax({camera.depth_of(core.from), camera.depth_of(core.to)});
-        const double radius = (camera.focal_length * core.radius / farthest - outline_margin) / 2;
+    const Camera& camera = list.space->camera;
+    for (const Occluder& inside : list.interiors) {
+        const auto [nearest, farthest] =
+            std::minmax({camera.depth_of(inside.from), camera.depth_of(inside.to)});
+        const double radius = (camera.focal_length * inside.radius / farthest - outline_margin) / 2;
         // The near plane cuts a solid open.
-        if (nearest < camera.near + 4 * core.radius || radius < 1) {
+        if (nearest < camera.near + 4 * inside.radius || radius < 1) {
             continue;
         }
-        const Vec3 from = camera.project(core.from);
-        const Vec3 to = camera.project(core.to);
+        const Vec3 from = camera.project(inside.from);
+        const Vec3 to = camera.project(inside.to);
         const Bounds bounds{Vec2{std::min(from.x, to.x), std::min(from.y, to.y)} * 0.5 - Vec2{radius, radius},
                             Vec2{std::abs(to.x - from.x), std::abs(to.y - from.y)} * 0.5 +
                                 Vec2{radius, radius} * 2};

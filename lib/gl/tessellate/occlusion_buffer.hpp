@@ -5,11 +5,10 @@
 
 namespace seedreel::gl {
 
-/// A coarse depth buffer of a list's cores, for leaving out the faces that they hide. It errs only towards
-/// drawing, so it changes no pixel.
+/// A coarse depth buffer of a list's interiors, for leaving out the faces that they hide. It errs only
+/// towards drawing, so it changes no pixel.
 class OcclusionBuffer {
 public:
-    /// The list must have a camera.
     void fill(const DrawList& list);
     void clear() { is_filled_ = false; }
 

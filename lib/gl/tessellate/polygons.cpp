@@ -1,5 +1,4 @@
 #include "gl/tessellate/polygons.hpp"
-#include "image/change_map.hpp"
 
 namespace seedreel::gl {
 namespace {
@@ -38,13 +37,13 @@ std::vector<Vec2> clipped(std::span<const Vec2> corners, Rect area) {
 }
 
 int solid_style_for(const DrawList& list) {
-    if (list.pass != Pass::color) {
-        return list.pass == Pass::normal ? normal_style : id_style;
+    if (list.style.pass != Pass::color) {
+        return list.style.pass == Pass::normal ? normal_style : id_style;
     }
-    if (list.studio) {
+    if (list.space && list.space->studio) {
         return surface_style;
     }
-    return list.shading.material == Material::metal ? metal_style : plastic_style;
+    return list.space && list.space->shading.material == Material::metal ? metal_style : plastic_style;
 }
 
 template <class Item> std::uint32_t append(std::vector<Item>& all, std::span<const Item> items) {
@@ -54,13 +53,16 @@ template <class Item> std::uint32_t append(std::vector<Item>& all, std::span<con
 
 } // namespace
 
-void Polygons::start(Rect region, const DrawList& list, bool solids) {
-    camera_ = list.camera.value_or(Camera{});
+void Polygons::start(Rect region, const DrawList& list) {
+    if (list.space) {
+        camera_ = list.space->camera;
+        fog_ = fog_inputs(camera_, list.space->shading, list.fog());
+    }
     solid_style_ = solid_style_for(list);
-    fog_ = fog_inputs(camera_, list.shading);
-    hard_edges_ = !list.antialias && !solids;
-    opaque_ = list.background != transparent;
-    matte_ = list.is_matte;
+    hard_edges_ = !list.style.antialias && !list.space;
+    takes_shortcuts_ = list.style.takes_shortcuts;
+    opaque_ = list.background() != transparent;
+    matte_ = list.style.is_matte;
 
     region_ = region;
     polygons_.clear();
@@ -128,7 +130,7 @@ void Polygons::add_polygon(Shader shader, std::span<const Vec2> corners, std::sp
                          append(corners_, corners), append(attributes_, attributes)});
 }
 
-std::vector<Rect> Polygons::covered_blocks(Size frame) const {
+Damage Polygons::covered_blocks(Size frame) const {
     ChangeMap covered(frame);
     for (const Polygon& polygon : polygons_) {
         covered.mark(polygon.area, 1);

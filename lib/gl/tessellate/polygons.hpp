@@ -4,6 +4,7 @@
 #include "gl/tessellate/attributes.hpp"
 #include "gl/tessellate/occlusion_buffer.hpp"
 #include "gl/tessellate/shader.hpp"
+#include "image/change_map.hpp"
 
 #include <span>
 #include <vector>
@@ -41,7 +42,7 @@ public:
     };
 
     /// Empties the set. It will leave out what does not show in `region`, a part of the frame.
-    void start(Rect region, const DrawList& list, bool solids);
+    void start(Rect region, const DrawList& list);
     /// An empty set for the same list, so that it needs no other shaders.
     [[nodiscard]] Polygons blank(Rect region) const;
     /// Tessellates shapes until the cursor ends or the set is full.
@@ -71,11 +72,11 @@ public:
     [[nodiscard]] bool draws_ids() const { return solid_style_ == id_style; }
     /// The inputs that all solids share, with the rest left at 0.
     [[nodiscard]] const SolidInputs& fog() const { return fog_; }
+    [[nodiscard]] bool takes_shortcuts() const { return takes_shortcuts_; }
     [[nodiscard]] Rect region() const { return region_; }
     [[nodiscard]] std::span<const Polygon> all() const { return polygons_; }
-    /// Disjoint areas of the frame, in whole blocks of a ChangeMap, outside which the polygons change
-    /// nothing.
-    [[nodiscard]] std::vector<Rect> covered_blocks(Size frame) const;
+    /// Outside these, the polygons change nothing.
+    [[nodiscard]] Damage covered_blocks(Size frame) const;
     [[nodiscard]] std::span<const Vec2> corners(const Polygon& polygon) const {
         return std::span(corners_).subspan(polygon.first_corner, polygon.corner_count);
     }
@@ -96,13 +97,14 @@ private:
     bool hard_edges_ = false;
     bool opaque_ = false;
     bool matte_ = false;
+    bool takes_shortcuts_ = true;
     std::vector<Polygon> polygons_;
     std::vector<Vec2> corners_;
     std::vector<Word> attributes_;
     std::vector<Paint> paints_;
 };
 
-SolidInputs fog_inputs(const Camera& camera, const Shading& shading);
+SolidInputs fog_inputs(const Camera& camera, const Shading& shading, Color fog);
 
 /// Adds the rectangle as a shaded polygon, where `add` would have it filled by copying.
 void shade(Polygons& polygons, const FilledRect& rect);

@@ -34,7 +34,7 @@ struct Shader {
     bool hard_edges = false;
     /// Whether all that it draws over is opaque.
     bool opaque = false;
-    /// As in DrawList.
+    /// Whether it draws on nothing, to be put over layers.
     bool matte = false;
 
     [[nodiscard]] const Layout& layout() const;

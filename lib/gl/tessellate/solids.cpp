@@ -152,7 +152,7 @@ std::span<const Vec2> corner_angles(int sides) {
 
 } // namespace
 
-SolidInputs fog_inputs(const Camera& camera, const Shading& shading) {
+SolidInputs fog_inputs(const Camera& camera, const Shading& shading, Color fog) {
     const auto depth_at = [&camera](double distance) {
         return round_to_int(0x1p23 * (camera.far / distance - 1) *
                             (camera.near / (camera.far - camera.near)));
@@ -161,7 +161,7 @@ SolidInputs fog_inputs(const Camera& camera, const Shading& shading) {
     // Kept from 2^6 up, so that the gain's product with a fraction fits a word.
     const int range = std::max(depth_at(near) - depth_at(far), 64);
     SolidInputs inputs{};
-    inputs.fog = word(shading.fog);
+    inputs.fog = word(fog);
     inputs.fog_near = depth_at(near);
     inputs.fog_shift = std::max(static_cast<int>(std::bit_width(static_cast<unsigned>(range - 1))) - 12, 0);
     inputs.fog_gain = (1 << 24) / (range >> inputs.fog_shift);

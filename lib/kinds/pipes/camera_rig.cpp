@@ -38,7 +38,7 @@ Shot CameraRig::shot(const Fraction& time, Random random, Size size) const {
     if (!options_.has_free_camera()) {
         return from_outside(time, random, size);
     }
-    return options_.camera == View::manual ? manual(size) : flying(time, size);
+    return options_.camera == CameraMode::manual ? manual(size) : flying(time, size);
 }
 
 double CameraRig::half_depth(Vec3 forward) const {
@@ -47,10 +47,10 @@ double CameraRig::half_depth(Vec3 forward) const {
 }
 
 Shot CameraRig::from_outside(const Fraction& time, Random random, Size size) const {
-    const bool orbits = options_.camera == View::orbit;
+    const bool orbits = options_.camera == CameraMode::orbit;
     double yaw = 0;
     double pitch = 0;
-    if (options_.camera != View::front) {
+    if (options_.camera != CameraMode::front) {
         const double side = random.chance(0.5) ? 1 : -1;
         yaw = side * random.between(0.045, 0.09);
         pitch = random.between(0.03, 0.06);

@@ -8,14 +8,12 @@ namespace seedreel::pipes {
 /// A camera, with what else the look must know about it.
 struct Shot {
     Camera camera;
-    /// As in Shading.
+    /// The depths between which fog gathers, if they are not the camera's own.
     std::optional<std::pair<double, double>> fog_range;
-    /// Whether the camera moves by itself, so that nothing can settle.
+    /// These two are as in Space.
     bool is_moving = false;
-    /// For a camera that keeps its distance, the most pixels that a cell's length is taken to cover. Without
-    /// it, each cell is cut as finely as its own distance asks.
-    std::optional<double> cell_pixels;
-    /// The distance that a lens focuses on by itself.
+    std::optional<double> magnification;
+    /// How far away the thing to look at is.
     double focus = 1;
 };
 

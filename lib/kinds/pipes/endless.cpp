@@ -14,19 +14,19 @@ constexpr std::int64_t vacancy = 2;
 
 EndlessSize::EndlessSize(const Options& options, const Settings& settings, std::int64_t capacity)
     : steps({settings.animation, "pipes.speed", options.speed}, settings.loop_length(), 1),
-      period(floor_to_long(steps.period())), lanes(options.concurrent) {
+      period(floor_to_long(steps.period())), growers(options.concurrent) {
     // In a fuller grid, new pipes would be walled in after a few cells. As a loop closes, they must also keep
     // clear of the cells that its first pipes come back to.
     const double fullest = settings.loop ? 0.46 : 0.7;
     const std::int64_t room = floor_to_long(fullest * static_cast<double>(capacity));
     const std::int64_t cells = std::min(std::int64_t{options.pipes_per_round} * options.max_length, room);
-    lanes = std::clamp<std::int64_t>(room / (1 + vacancy), 1, lanes);
-    lifetime = std::max<std::int64_t>(std::min(cells / lanes, room / lanes - vacancy), 1);
+    growers = std::clamp<std::int64_t>(room / (1 + vacancy), 1, growers);
+    lifetime = std::max<std::int64_t>(std::min(cells / growers, room / growers - vacancy), 1);
     if (period >= fewest_loop_steps && lifetime > period * 3 / 4) {
         // A cell must be free again before its step comes round, so a short loop fills the picture with more
-        // lanes.
+        // growers.
         lifetime = period * 3 / 4;
-        lanes = std::min((cells + lifetime - 1) / lifetime, 2 * room / period);
+        growers = std::min((cells + lifetime - 1) / lifetime, 2 * room / period);
     }
 }
 
@@ -46,23 +46,24 @@ void Endless::restart() {
     pipes_born_ = first_kept_ = next_step_ = 0;
 }
 
-std::int64_t Endless::start_of(std::int64_t lane) const {
-    return lane * std::min<std::int64_t>(max_length_, size_.lifetime) / size_.lanes;
+std::int64_t Endless::start_of(std::int64_t grower) const {
+    return grower * std::min<std::int64_t>(max_length_, size_.lifetime) / size_.growers;
 }
 
-Endless::Entry Endless::grown(std::int64_t step, std::int64_t lane) const {
+Endless::Entry Endless::grown(std::int64_t step, std::int64_t grower) const {
     const bool is_kept = step >= first_kept_ && step < next_step_;
-    return is_kept ? entries_[static_cast<std::size_t>((step - first_kept_) * size_.lanes + lane)] : Entry{};
+    return is_kept ? entries_[static_cast<std::size_t>((step - first_kept_) * size_.growers + grower)]
+                   : Entry{};
 }
 
-Endless::Entry Endless::shown(std::int64_t step, std::int64_t lane) const {
-    const std::int64_t start = start_of(lane);
-    return grown(size_.period > 0 ? start + (step - start + size_.period) % size_.period : step, lane);
+Endless::Entry Endless::shown(std::int64_t step, std::int64_t grower) const {
+    const std::int64_t start = start_of(grower);
+    return grown(size_.period > 0 ? start + (step - start + size_.period) % size_.period : step, grower);
 }
 
-Endless::Entry Endless::next_entry(std::int64_t lane) {
+Endless::Entry Endless::next_entry(std::int64_t grower) {
     const std::int64_t step = next_step_;
-    const std::int64_t own_step = step - start_of(lane);
+    const std::int64_t own_step = step - start_of(grower);
     if (own_step < 0 || (size_.period > 0 && own_step >= size_.period)) {
         return {};
     }
@@ -71,13 +72,13 @@ Endless::Entry Endless::next_entry(std::int64_t lane) {
         const auto first = vacated > size_.period ? first_taken_.find(cell) : first_taken_.end();
         return first == first_taken_.end() || vacated <= first->second + size_.period;
     };
-    if (const Entry tip = grown(step - 1, lane); tip.pipe >= 0 && tip.index + 1 < max_length_) {
-        const Cell before = tip.index > 0 ? grown(step - 2, lane).cell : tip.cell;
+    if (const Entry tip = grown(step - 1, grower); tip.pipe >= 0 && tip.index + 1 < max_length_) {
+        const Cell before = tip.index > 0 ? grown(step - 2, grower).cell : tip.cell;
         if (const auto cell = grid_.next_cell(before, tip.cell, random_, allowed)) {
             return {tip.pipe, tip.index + 1, *cell};
         }
     }
-    // Only in a grid that is all but full does the lane find no room, and then it waits a step.
+    // Only in a grid that is all but full does the grower find no room, and then it waits a step.
     const Cell size = grid_.size();
     const std::int64_t most_tries =
         std::int64_t{8} * size[0] * size[1] * size[2] / std::max<std::int64_t>(grid_.capacity(), 1) + 256;
@@ -91,13 +92,13 @@ Endless::Entry Endless::next_entry(std::int64_t lane) {
 
 void Endless::grow() {
     throw_if_interrupted();
-    for (std::int64_t lane = 0; lane < size_.lanes; ++lane) {
-        if (const Entry old = grown(next_step_ - size_.lifetime - vacancy, lane); old.pipe >= 0) {
+    for (std::int64_t grower = 0; grower < size_.growers; ++grower) {
+        if (const Entry old = grown(next_step_ - size_.lifetime - vacancy, grower); old.pipe >= 0) {
             grid_.set_taken(old.cell, false);
         }
     }
-    for (std::int64_t lane = 0; lane < size_.lanes; ++lane) {
-        const Entry& entry = entries_.emplace_back(next_entry(lane));
+    for (std::int64_t grower = 0; grower < size_.growers; ++grower) {
+        const Entry& entry = entries_.emplace_back(next_entry(grower));
         if (entry.pipe >= 0) {
             grid_.set_taken(entry.cell, true);
             if (size_.period > 0 && next_step_ < 2 * size_.lifetime + vacancy) {
@@ -108,13 +109,13 @@ void Endless::grow() {
     ++next_step_;
     // A loop keeps every step. Otherwise the oldest that is needed is the one before the tail's.
     if (size_.period == 0 && next_step_ - first_kept_ > size_.lifetime + vacancy + 1) {
-        entries_.erase(entries_.begin(), entries_.begin() + size_.lanes);
+        entries_.erase(entries_.begin(), entries_.begin() + size_.growers);
         ++first_kept_;
     }
 }
 
 void Endless::seek(const Fraction& time) {
-    // The scene begins when every lane has been growing for a lifetime, so the picture is full already.
+    // The scene begins when every grower has been growing for a lifetime, so the picture is full already.
     elapsed_ = static_cast<double>(2 * size_.lifetime + 1) + size_.steps.at(time);
     if (size_.period > 0) {
         return;
@@ -130,15 +131,15 @@ void Endless::seek(const Fraction& time) {
 
 std::vector<Piece> Endless::taken_in(std::int64_t step) const {
     std::vector<Piece> pieces;
-    for (std::int64_t lane = 0; lane < size_.lanes; ++lane) {
-        const Entry entry = shown(step, lane);
+    for (std::int64_t grower = 0; grower < size_.growers; ++grower) {
+        const Entry entry = shown(step, grower);
         if (entry.pipe < 0) {
             continue;
         }
         const Vec3 centre = to_vector(entry.cell);
-        const Entry next = shown(step + 1, lane);
+        const Entry next = shown(step + 1, grower);
         pieces.push_back({entry.pipe, entry.index, entry.cell,
-                          entry.index > 0 ? centre - to_vector(shown(step - 1, lane).cell) : Vec3{},
+                          entry.index > 0 ? centre - to_vector(shown(step - 1, grower).cell) : Vec3{},
                           next.index > 0 ? to_vector(next.cell) - centre : Vec3{}});
     }
     return pieces;
@@ -147,8 +148,8 @@ std::vector<Piece> Endless::taken_in(std::int64_t step) const {
 std::uint64_t Endless::hash() const {
     std::vector<Entry> there;
     for (std::int64_t step = first_step(); step <= floor_to_long(elapsed_); ++step) {
-        for (std::int64_t lane = 0; lane < size_.lanes; ++lane) {
-            there.push_back(shown(step, lane));
+        for (std::int64_t grower = 0; grower < size_.growers; ++grower) {
+            there.push_back(shown(step, grower));
         }
     }
     return hash_items(there, hash_items(grid_.size(), hash_items(std::array{elapsed_})));

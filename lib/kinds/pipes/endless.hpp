@@ -8,19 +8,19 @@
 
 namespace seedreel::pipes {
 
-/// The sizes of an endless picture. Each lane grows one pipe after another, a cell in each step, and every
-/// cell stays for the same number of steps. So the picture always holds about lanes x lifetime cells.
+/// The sizes of an endless picture. Each grower grows one pipe after another, a cell in each step, and every
+/// cell stays for the same number of steps. So the picture always holds about growers x lifetime cells.
 struct EndlessSize {
     /// `capacity` is the grid's.
     EndlessSize(const Options& options, const Settings& settings, std::int64_t capacity);
 
-    /// A loop needs this many steps at least, and its lanes x steps cells are all kept in memory.
+    /// A loop needs this many steps at least, and its growers x steps cells are all kept in memory.
     static constexpr std::int64_t fewest_loop_steps = 8;
 
     Travel steps;
     /// The steps in a loop; 0 without one.
     std::int64_t period;
-    std::int64_t lanes;
+    std::int64_t growers;
     std::int64_t lifetime;
 };
 
@@ -43,7 +43,7 @@ public:
     [[nodiscard]] std::uint64_t hash() const override;
 
 private:
-    /// What one lane took in one step.
+    /// What one grower took in one step.
     struct Entry {
         /// -1 if it took nothing.
         std::int64_t pipe = -1;
@@ -54,13 +54,13 @@ private:
     void restart();
     /// Works out one more step.
     void grow();
-    [[nodiscard]] Entry next_entry(std::int64_t lane);
-    /// Lanes start one after another, so that their pipes do not all end together.
-    [[nodiscard]] std::int64_t start_of(std::int64_t lane) const;
+    [[nodiscard]] Entry next_entry(std::int64_t grower);
+    /// Growers start one after another, so that their pipes do not all end together.
+    [[nodiscard]] std::int64_t start_of(std::int64_t grower) const;
     /// What `grow` put there; nothing for a step that is no longer or not yet kept.
-    [[nodiscard]] Entry grown(std::int64_t step, std::int64_t lane) const;
-    /// The same, but in a loop, for any step: a lane then repeats itself after the period.
-    [[nodiscard]] Entry shown(std::int64_t step, std::int64_t lane) const;
+    [[nodiscard]] Entry grown(std::int64_t step, std::int64_t grower) const;
+    /// The same, but in a loop, for any step: a grower then repeats itself after the period.
+    [[nodiscard]] Entry shown(std::int64_t step, std::int64_t grower) const;
 
     int max_length_;
     Grid empty_grid_;
@@ -71,7 +71,7 @@ private:
     Grid grid_;
     Random random_;
     std::int64_t pipes_born_ = 0;
-    /// Step by step and lane by lane, from `first_kept_` up to `next_step_`.
+    /// Step by step and grower by grower, from `first_kept_` up to `next_step_`.
     std::deque<Entry> entries_;
     std::int64_t first_kept_ = 0;
     std::int64_t next_step_ = 0;

@@ -8,7 +8,7 @@ namespace seedreel::pipes {
 Grid::Grid(const Options& options, const Settings& settings)
     : size_(options.grid_for(settings)), straight_weight_(options.straight_weight),
       taken_(offset({0, 0, size_[2]})), capacity_(std::ssize(taken_)) {
-    if (options.camera == View::fly) {
+    if (options.camera == CameraMode::fly) {
         const FlightPath path(size_, settings.seed);
         const int points = ceil_to_int(8 * path.length());
         for (int i = 0; i < points; ++i) {

@@ -39,8 +39,8 @@ public:
         return exported_state(options_, *growth_, grid_, shot(size_).camera, swell_steps_);
     }
 
-    void describe(DrawList& list) const override {
-        describe_pipes(options_, *growth_, shot(list.size), swell_steps_, list);
+    [[nodiscard]] Geometry describe(const View& view) const override {
+        return describe_pipes(options_, *growth_, shot(view.size), swell_steps_, view);
     }
 
 private:

@@ -57,7 +57,7 @@ void check_studio(const Options& options, const Settings& settings, Conflicts& f
         return;
     }
     if (options.backdrop == Backdrop::wall &&
-        (options.camera == View::orbit || options.camera == View::fly)) {
+        (options.camera == CameraMode::orbit || options.camera == CameraMode::fly)) {
         found.push_back(
             {"pipes.backdrop",
              R"(a wall is for a camera in front of it; use a "floor" with one that circles or flies)"});
@@ -86,7 +86,8 @@ void check_masks(const Options& options, const Settings& settings, Conflicts& fo
                 {key, fmt::format("{}: no layer is named {}{}", key, in_quotes(name),
                                   suggestion(name, names,
                                              fmt::format("; add a table [layers.{}]", printable(name))))});
-        } else if (is_steered || (options.camera != View::front && options.camera != View::manual)) {
+        } else if (is_steered ||
+                   (options.camera != CameraMode::front && options.camera != CameraMode::manual)) {
             found.push_back(
                 {key,
                  fmt::format(
@@ -115,12 +116,12 @@ void check_endless_loop(const Options& options, const Settings& settings, std::i
              fmt::format("cannot loop: the pipes would grow {} cells, and an endless loop needs {}; "
                          "lengthen the duration, or raise pipes.speed",
                          size.period, EndlessSize::fewest_loop_steps)});
-    } else if (size.period * size.lanes > most_cells) {
+    } else if (size.period * size.growers > most_cells) {
         found.push_back(
             {"duration",
              fmt::format("an endless loop would take {} cells in all, past the limit of {}; shorten "
                          "the duration, or lower pipes.speed or pipes.concurrent",
-                         size.period * size.lanes, most_cells)});
+                         size.period * size.growers, most_cells)});
     }
 }
 
@@ -150,7 +151,7 @@ std::vector<Conflict> find_conflicts(const Options& options, const Settings& set
                                                     growth, most_growth)});
     }
     if (const double least = std::max<double>(FlightPath::least_side, 2 * options.corridor + 2);
-        options.camera == View::fly && std::min(grid.x, grid.z) < least) {
+        options.camera == CameraMode::fly && std::min(grid.x, grid.z) < least) {
         found.push_back({"pipes.camera",
                          fmt::format("a flight needs a grid at least {:.0f} cells wide and deep, and this is "
                                      "{:.0f} by {:.0f}; enlarge pipes.grid or pipes.grid_depth",

@@ -39,121 +39,85 @@ FadeMask transition_mask(const Options& options, const Growth& growth, Size size
 /// Sorts the pieces of pipe into those that are at rest, which can settle, and those that are changing.
 class PipeDescriber {
 public:
-    PipeDescriber(const Options& options, const Growth& growth, const Shot& shot,
-                  const StepProgress& progress, Pass pass)
-        : options_(options), growth_(growth), shot_(std::make_shared<const Shot>(shot)), progress_(progress),
-          done_(progress.done()), pass_(pass) {}
+    PipeDescriber(const Options& options, const Growth& growth, double swell_steps)
+        : options_(options), growth_(growth), progress_(growth, swell_steps), done_(progress_.done()) {}
+
+    [[nodiscard]] std::int64_t done() const { return done_; }
 
     /// Adds what came to rest as each step from `first` on ended, and is still at rest.
-    void add_resting(std::int64_t first, Shapes& shapes) const {
+    void operator()(std::int64_t first, Objects& objects) const {
         for (std::int64_t step = std::max(first, growth_.first_step()); step < done_; ++step) {
             if (const std::int64_t until = step + progress_.lifetime(); until > done_) {
-                add_groups(step, &Section::add_grown, 1, until, shapes);
+                add_parts(step, &Section::grown, 1, until, objects);
             }
             if (const std::int64_t taken = step - progress_.lag(); progress_.ornament_rests(taken)) {
-                add_ornaments(taken, 1, shapes);
+                add_ornaments(taken, 1, objects);
             }
         }
     }
 
-    void add_changing(Shapes& shapes) const {
-        add_groups(done_, &Section::add_grown, progress_.tip(done_), StepProgress::forever, shapes);
+    [[nodiscard]] Objects changing() const {
+        Objects objects;
+        add_parts(done_, &Section::grown, progress_.tip(done_), StepProgress::forever, objects);
         if (growth_.lifetime()) {
-            add_groups(done_ - progress_.lifetime(), &Section::add_remnant, progress_.tip(done_),
-                       StepProgress::forever, shapes);
+            add_parts(done_ - progress_.lifetime(), &Section::remnant, progress_.tip(done_),
+                      StepProgress::forever, objects);
         }
         const std::int64_t swelling = std::max(done_ - progress_.lag(), growth_.first_step());
         for (std::int64_t step = growth_.first_step(); step < swelling && !progress_.ornament_rests(step);
              ++step) {
-            add_ornaments(step, progress_.swollen(step), shapes);
+            add_ornaments(step, progress_.swollen(step), objects);
         }
         for (std::int64_t step = swelling; step <= done_; ++step) {
-            add_ornaments(step, progress_.swollen(step), shapes);
+            add_ornaments(step, progress_.swollen(step), objects);
         }
-    }
-
-    [[nodiscard]] std::vector<Occluder> occluders(bool with_ornaments) const {
-        std::vector<Occluder> all;
-        for (std::int64_t step = growth_.first_step(); step <= done_; ++step) {
-            for (const Piece& piece : growth_.taken_in(step)) {
-                Section(options_, growth_, piece, shot_)
-                    .add_occluders(progress_.tail(step), progress_.tip(step),
-                                   with_ornaments ? progress_.swollen(step) : 0, all);
-            }
-        }
-        return all;
+        return objects;
     }
 
 private:
-    using Part = void (Section::*)(double, Shapes&) const;
-
-    /// Adds one part of each of a step's pieces that has it, and that the camera may see.
-    void add_groups(std::int64_t step, Part part, double amount, std::int64_t until, Shapes& shapes) const {
+    /// Adds one part of each of a step's pieces that has it.
+    void add_parts(std::int64_t step, Part (Section::*part)(double) const, double amount, std::int64_t until,
+                   Objects& objects) const {
         for (const Piece& piece : growth_.taken_in(step)) {
-            if (shot_->camera.clips &&
-                !shot_->camera.may_see(to_vector(piece.cell), Section::reach(options_))) {
-                continue;
+            if (const Section section(options_, growth_, piece);
+                part != &Section::ornament || section.has_ornament()) {
+                objects.parts.emplace_back((section.*part)(amount)).until = until;
             }
-            const Section section(options_, growth_, piece, shot_);
-            if (part == &Section::add_ornament && !section.has_ornament()) {
-                continue;
-            }
-            shapes.emplace_back(ShapeGroup{[section, part, amount, pass = pass_](Shapes& made) {
-                                               (section.*part)(amount, made);
-                                               if (pass == Pass::id) {
-                                                   paint_as_id(made, 0, section.id());
-                                               }
-                                           },
-                                           until});
         }
     }
 
-    void add_ornaments(std::int64_t step, double size, Shapes& shapes) const {
+    void add_ornaments(std::int64_t step, double size, Objects& objects) const {
         if (size > 0) {
-            add_groups(step, &Section::add_ornament, size, progress_.shrinks_from(step), shapes);
+            add_parts(step, &Section::ornament, size, progress_.shrinks_from(step), objects);
         }
     }
 
     const Options& options_;
     const Growth& growth_;
-    std::shared_ptr<const Shot> shot_;
     StepProgress progress_;
     std::int64_t done_;
-    Pass pass_;
 };
 
 } // namespace
 
-void describe_pipes(const Options& options, const Growth& growth, const Shot& shot, double swell_steps,
-                    DrawList& list) {
-    // Keyframes may have moved the camera since the last frame, and are then likely to again.
-    const bool is_moving = shot.is_moving || (list.camera && list.camera != shot.camera);
-    list.camera = shot.camera;
-    list.focus = shot.focus;
-    list.shading = {options.finish, with_opacity(list.background, options.fog), shot.fog_range};
-
-    const StepProgress progress(growth, swell_steps);
-    const PipeDescriber pipes(options, growth, shot, progress, list.pass);
-    const std::int64_t shown = list.begin(growth.round_number(), is_moving ? 0 : progress.done());
-    pipes.add_resting(shown, is_moving ? list.live : list.settled);
-    pipes.add_changing(list.live);
-    if (is_moving) {
-        // The chords of an elbow lie up to this far inside its curve.
-        constexpr double sag = 0.018;
-        list.cores = pipes.occluders(false);
-        std::ranges::for_each(list.cores, [](Occluder& core) { core.radius -= sag; });
-    }
+Geometry describe_pipes(const Options& options, const Growth& growth, const Shot& shot, double swell_steps,
+                        const View& view) {
+    Geometry geometry;
+    const PipeDescriber pipes(options, growth, swell_steps);
+    geometry.resting = {growth.round_number(), pipes.done(), pipes};
+    geometry.moving = pipes.changing();
+    geometry.fade = transition_mask(options, growth, view.size);
+    geometry.subject_distance = shot.focus;
+    geometry.space = {shot.camera,
+                      shot.is_moving,
+                      shot.magnification,
+                      {options.finish, options.fog, shot.fog_range},
+                      std::nullopt};
     if (options.lighting == Lighting::studio) {
-        list.studio = {normalized(options.light),
-                       options.softness,
-                       options.roughness,
-                       options.radius,
-                       options.shadow_catcher(),
-                       list.pass == Pass::color ? pipes.occluders(true) : std::vector<Occluder>()};
+        geometry.space->studio = {normalized(options.light), options.softness, options.roughness,
+                                  options.radius, options.shadow_catcher()};
     }
-    if (list.pass == Pass::color) {
-        list.fade = transition_mask(options, growth, list.size);
-    }
+    return geometry;
 }
 
 } // namespace seedreel::pipes

@@ -37,9 +37,9 @@ Keys Options::keys() {
     const Condition in_rounds{R"(cycle is "rounds")", [this] { return cycle == Cycle::rounds; }};
     const Condition gradual{R"(transition is "fade" or "dissolve" and cycle is "rounds")",
                             [this] { return transition != Transition::cut && cycle == Cycle::rounds; }};
-    const Condition orbiting{R"(camera is "orbit")", [this] { return camera == View::orbit; }};
-    const Condition manual{R"(camera is "manual")", [this] { return camera == View::manual; }};
-    const Condition flying{R"(camera is "fly")", [this] { return camera == View::fly; }};
+    const Condition orbiting{R"(camera is "orbit")", [this] { return camera == CameraMode::orbit; }};
+    const Condition manual{R"(camera is "manual")", [this] { return camera == CameraMode::manual; }};
+    const Condition flying{R"(camera is "fly")", [this] { return camera == CameraMode::fly; }};
     const Condition free{R"(camera is "manual" or "fly")", [this] { return has_free_camera(); }};
 
     const Condition in_studio{R"(lighting is "studio")", [this] { return lighting == Lighting::studio; }};

@@ -15,7 +15,7 @@ using Cell = std::array<int, 3>;
 
 enum class Joints : std::uint8_t { elbow, ball, mixed };
 enum class Transition : std::uint8_t { cut, fade, dissolve };
-enum class View : std::uint8_t { front, random, orbit, manual, fly };
+enum class CameraMode : std::uint8_t { front, random, orbit, manual, fly };
 enum class Cycle : std::uint8_t { rounds, endless };
 
 enum class Lighting : std::uint8_t { classic, studio };
@@ -51,7 +51,7 @@ struct Options {
     Fraction hold = 1;
     Transition transition = Transition::fade;
     Fraction transition_time{4, 5};
-    View camera = View::random;
+    CameraMode camera = CameraMode::random;
     /// Read these two through `magnification` and `field_of_view`, since their defaults depend on the camera.
     std::optional<double> zoom;
     std::optional<double> fov;
@@ -70,9 +70,11 @@ struct Options {
     Keys keys();
 
     /// Whether the eye may be among the pipes.
-    [[nodiscard]] bool has_free_camera() const { return camera == View::manual || camera == View::fly; }
+    [[nodiscard]] bool has_free_camera() const {
+        return camera == CameraMode::manual || camera == CameraMode::fly;
+    }
     [[nodiscard]] double magnification() const { return zoom.value_or(has_free_camera() ? 1 : 1.18); }
-    [[nodiscard]] double field_of_view() const { return fov.value_or(camera == View::fly ? 64 : 32); }
+    [[nodiscard]] double field_of_view() const { return fov.value_or(camera == CameraMode::fly ? 64 : 32); }
 
     /// Nothing unless a studio has one.
     [[nodiscard]] std::optional<ShadowCatcher> shadow_catcher() const;

@@ -1,5 +1,6 @@
 #include "kinds/pipes/state.hpp"
 
+#include "image/pass.hpp"
 #include "kinds/pipes/section.hpp"
 #include "kinds/pipes/step_progress.hpp"
 
@@ -12,7 +13,7 @@ Value triple(Vec3 v) { return Value::List{v.x, v.y, v.z}; }
 
 Value round_end(const Section& section, double fraction, double radius) {
     return Value::Table{
-        {"point", triple(section.point_at(fraction))}, {"radius", radius}, {"fraction", fraction}};
+        {"point", triple(section.body().point_at(fraction))}, {"radius", radius}, {"fraction", fraction}};
 }
 
 void add_piece(const Piece& piece, const Section& section, const StepProgress& progress, std::int64_t step,
@@ -52,11 +53,11 @@ Value exported_state(const Options& options, const Growth& growth, Cell grid, co
     const std::int64_t end = std::min(floor_to_long(growth.elapsed()) + 1, growth.end_step());
     for (std::int64_t step = growth.first_step(); step < end; ++step) {
         for (const Piece& piece : growth.taken_in(step)) {
-            const Section section(options, growth, piece, nullptr);
+            const Section section(options, growth, piece);
             if (piece.index == 0 || !places.contains(piece.pipe)) {
                 places[piece.pipe] = pipes.size();
                 pipes.emplace_back(
-                    Value::Table{{"id", unpack_id(pack_id(section.id()))},
+                    Value::Table{{"id", Id::of(section.id()).number},
                                  {"color", color_text(pipe_color(options, growth, piece.pipe))},
                                  {"cells", Value::List{}},
                                  {"joints", Value::List{}}});

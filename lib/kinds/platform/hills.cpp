@@ -12,7 +12,7 @@ namespace {
 constexpr double hills_cloud_speed_ratio = 0.06;
 
 /// 0 for the farthest ridge, and 1 for the nearest.
-double nearness_of(int layer, int layers) { return layers > 1 ? layer / (layers - 1.0) : 1; }
+double nearness_of(int ridge, int layers) { return layers > 1 ? ridge / (layers - 1.0) : 1; }
 
 double ridge_speed_ratio(double nearness) { return nearness == 1 ? 1 : mix(0.12, 1.0, nearness * nearness); }
 
@@ -32,72 +32,73 @@ public:
 
     [[nodiscard]] std::uint64_t hash() const override {
         std::uint64_t hash = 0;
-        for (int layer = 0; layer < options_.layers; ++layer) {
-            hash = hash_items(outline(layer), hash);
+        for (int ridge = 0; ridge < options_.layers; ++ridge) {
+            hash = hash_items(outline(ridge), hash);
         }
         return hash;
     }
 
     [[nodiscard]] Value state() const override {
         Value::List ridges;
-        for (int layer = 0; layer < options_.layers; ++layer) {
-            ridges.push_back(points_value(outline(layer)));
+        for (int ridge = 0; ridge < options_.layers; ++ridge) {
+            ridges.push_back(points_value(outline(ridge)));
         }
         return Value::Table{{"kind", "platform"}, {"ridges", std::move(ridges)}};
     }
 
-    void describe(DrawList& list) const override {
+    [[nodiscard]] Geometry describe(const View& view) const override {
+        Geometry geometry;
+        Shapes& shapes = geometry.moving.shapes;
         const Theme theme = options_.colored_theme();
-        const double scale = list.size.short_side() / design_side;
-        const Framing framing(options_, to_vector(list.size), scale);
-        const Sky sky{theme, list.size, framing, scale, scenery_};
-        if (list.begin(0, 1) == 0 && has_sky_) {
-            sky.add_backcloth(0.52 * list.size.height, list.farthest());
-        }
+        const double scale = view.size.short_side() / design_side;
+        const Framing framing(options_, to_vector(view.size), scale);
+        const Sky sky{theme, view.size, framing, scale, scenery_};
         if (has_sky_) {
-            sky.add_clouds(0.3 * list.size.height, {scroll_, hills_cloud_speed_ratio}, list.live);
+            geometry.sky = std::bind_front(&Sky::add_background, sky, 0.52 * view.size.height);
+            sky.add_clouds(0.3 * view.size.height, {scroll_, hills_cloud_speed_ratio}, shapes);
         }
-        list.label(clouds_id);
-        Ridges ridges(list);
+        label(shapes, clouds_id);
+        Ridges ridges(view.size);
         std::vector<double> speed_ratios;
-        for (int layer = options_.layers - 1; layer >= 0; --layer) {
-            speed_ratios.push_back(ridge_speed_ratio(nearness(layer)));
+        for (int ridge = options_.layers - 1; ridge >= 0; --ridge) {
+            speed_ratios.push_back(ridge_speed_ratio(nearness(ridge)));
             // Mist lies in the valleys, and thickest far away.
-            const Color crest = blend(theme.far_hill, darker(theme.near_hill, 0.35), nearness(layer));
-            const Color valley = blend(crest, theme.horizon, 0.55 * (1 - nearness(layer)));
-            const double base = baseline(layer) * scale;
+            const Color crest = blend(theme.far_hill, darker(theme.near_hill, 0.35), nearness(ridge));
+            const Color valley = blend(crest, theme.horizon, 0.55 * (1 - nearness(ridge)));
+            const double base = baseline(ridge) * scale;
             ridges.add(
                 [&](double x) {
-                    return framing.framed_y(height(layer, framing.unframed({x, 0}).x / scale) * scale);
+                    return framing.framed_y(height(ridge, framing.unframed({x, 0}).x / scale) * scale);
                 },
-                framing.framed(Paint{crest, base - 70 * scale, valley, base + 0.2 * list.size.height}));
+                framing.framed(Paint{crest, base - 70 * scale, valley, base + 0.2 * view.size.height}));
         }
-        ridges.finish(list);
-        set_distances(hills_cloud_speed_ratio, speed_ratios, list);
+        ridges.finish(shapes);
+        geometry.nearness_by_id = nearness_by_id(hills_cloud_speed_ratio, speed_ratios);
+        return geometry;
     }
 
 private:
-    [[nodiscard]] double nearness(int layer) const { return nearness_of(layer, options_.layers); }
+    [[nodiscard]] double nearness(int ridge) const { return nearness_of(ridge, options_.layers); }
 
-    [[nodiscard]] double baseline(int layer) const { return view_.y * mix(0.46, 0.88, nearness(layer)); }
+    [[nodiscard]] double baseline(int ridge) const { return view_.y * mix(0.46, 0.88, nearness(ridge)); }
 
     /// In design pixels, y down.
-    [[nodiscard]] double height(int layer, double x) const {
-        const double near = nearness(layer);
+    [[nodiscard]] double height(int ridge, double x) const {
+        const double near = nearness(ridge);
         const Parallax parallax(scroll_, ridge_speed_ratio(near));
         const double step = options_.step * mix(0.7, 1.5, near);
         const auto rise = [this](double level) { return options_.fractal ? level - 0.5 : 0.35 - level; };
-        const double moving = rise(terrain_.at((x + parallax.offset) / step, parallax.period / step, layer));
-        const auto standing = [&] { return rise(terrain_.broad(x / step / 2, options_.layers + layer)); };
-        return baseline(layer) - options_.range * mix(0.75, 0.6, near) * parallax.on_swell(moving, standing);
+        const double moving = rise(terrain_.at((x + parallax.offset) / step, parallax.period / step, ridge));
+        const auto standing = [&] { return rise(terrain_.broad(x / step / 2, options_.layers + ridge)); };
+        return baseline(ridge) - options_.range * mix(0.75, 0.6, near) * parallax.on_swell(moving, standing);
     }
 
-    [[nodiscard]] std::vector<Vec2> outline(int layer) const {
+    [[nodiscard]] std::vector<Vec2> outline(int ridge) const {
         constexpr int points = 65;
         std::vector<Vec2> outline;
         for (int i = 0; i < points; ++i) {
             const double x = view_.x * i / (points - 1);
-            outline.push_back({x, height(layer, x)});
+            outline.push_back({x, height(ridge, x)});
         }
         return outline;
     }
@@ -116,8 +117,8 @@ private:
 
 std::vector<double> hills_speed_ratios(const Options& options, const Settings& settings) {
     std::vector<double> ratios(settings.has_background() ? 0 : 1, hills_cloud_speed_ratio);
-    for (int layer = 0; layer + 1 < options.layers; ++layer) {
-        ratios.push_back(ridge_speed_ratio(nearness_of(layer, options.layers)));
+    for (int ridge = 0; ridge + 1 < options.layers; ++ridge) {
+        ratios.push_back(ridge_speed_ratio(nearness_of(ridge, options.layers)));
     }
     return ratios;
 }

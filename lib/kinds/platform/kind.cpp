@@ -74,7 +74,7 @@ public:
 
 private:
     [[nodiscard]] bool shows_level() const {
-        return options_.style == Style::tiles && options_.view == View::level;
+        return options_.style == Style::tiles && options_.view == Extent::level;
     }
 
     [[nodiscard]] std::ptrdiff_t frozen_layers(const Settings& settings) const {

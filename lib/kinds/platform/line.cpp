@@ -32,30 +32,38 @@ public:
         return Value::Table{{"kind", "platform"}, {"points", points_value(points_)}};
     }
 
-    void describe(DrawList& list) const override {
-        const bool settles = is_still_ && list.pass == Pass::color;
-        if (list.begin(0, settles ? 1 : 0) > 0) {
-            return;
+    [[nodiscard]] Geometry describe(const View& view) const override {
+        Geometry geometry;
+        if (is_still_) {
+            geometry.resting = {
+                0, 1, [this, view](std::int64_t, Objects& objects) { objects.shapes = strokes(view); }};
+        } else {
+            geometry.moving.shapes = strokes(view);
         }
-        const double scale = list.size.short_side() / line_design_side;
-        const Framing framing(options_, to_vector(list.size), scale);
+        geometry.nearness_by_id = nearness_by_id(0, {});
+        return geometry;
+    }
+
+private:
+    [[nodiscard]] Shapes strokes(const View& view) const {
+        Shapes shapes;
+        const double scale = view.size.short_side() / line_design_side;
+        const Framing framing(options_, to_vector(view.size), scale);
         const Framing in_design(options_, {width_, 0}, 1);
         const std::vector<Vec2> points = points_between(in_design.top_left().x, in_design.bottom_right().x);
         Vec2 from = points.front();
         for (std::size_t i = 1; i < points.size(); ++i) {
             // A ledge is one stroke: where two overlap, their soft edges add up.
             if (i + 1 == points.size() || points[i].y != from.y || points[i + 1].y != from.y) {
-                (settles ? list.settled : list.live)
-                    .emplace_back(framing.framed(stroke(from * scale, points[i] * scale,
-                                                        options_.line_width * scale / 2, options_.color)));
+                shapes.emplace_back(framing.framed(stroke(from * scale, points[i] * scale,
+                                                          options_.line_width * scale / 2, options_.color)));
                 from = points[i];
             }
         }
-        list.label(ground_id);
-        set_distances(0, {}, list);
+        label(shapes, ground_id);
+        return shapes;
     }
 
-private:
     /// At least the part of the line between two x's, in design pixels.
     [[nodiscard]] std::vector<Vec2> points_between(double left, double right) const {
         constexpr int fewest_samples = 100;

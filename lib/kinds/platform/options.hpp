@@ -9,7 +9,7 @@ namespace seedreel::platform {
 
 enum class Style : std::uint8_t { tiles, hills, line };
 enum class Noise : std::uint8_t { perlin, flash };
-enum class View : std::uint8_t { follow, level };
+enum class Extent : std::uint8_t { follow, level };
 
 /// Lengths in `[platform]` are pixels of a picture with this short side, and scale with the frame.
 inline constexpr double design_side = 1080;
@@ -43,7 +43,7 @@ struct Options {
     double gaps = 0.45;
     bool runner = true;
     bool scenery = true;
-    View view = View::follow;
+    Extent view = Extent::follow;
     double zoom = 1;
     Vec2 pan;
 

@@ -11,12 +11,12 @@ struct Scroll {
     /// The distance in one loop; 0 if the land never repeats.
     double period = 0;
     /// The scene's `travel`.
-    bool keeps_layers_moving = false;
+    bool keeps_all_moving = false;
 };
 
-/// A layer that scrolls at a fraction of the ground's speed. Lengths are in design pixels.
+/// Scenery that scrolls at a fraction of the ground's speed. Lengths are in design pixels.
 ///
-/// In a loop, a layer repeats after the length that it travels, so a distant one would repeat several times
+/// In a loop, it repeats after the length that it travels, so a distant one would repeat several times
 /// across the frame. It then stands still. Where all must move, it goes faster than its distance asks, and
 /// rides on a standing swell that makes its repeats differ.
 struct Parallax {
@@ -28,15 +28,15 @@ struct Parallax {
 
     Parallax(const Scroll& ground, double fraction) {
         if (is_too_short(ground.period, fraction)) {
-            is_hurried = ground.keeps_layers_moving;
-            // Farther layers stay slower than nearer ones, and all slower than the ground.
+            is_hurried = ground.keeps_all_moving;
+            // What is farther stays slower than what is nearer, and all slower than the ground.
             fraction = is_hurried ? (fraction + std::min(shortest_period / ground.period, 1.0)) / 2 : 0;
         }
         offset = ground.distance * fraction;
         period = ground.period * fraction;
     }
 
-    /// A height from `moving`, which scrolls, and for a hurried layer partly from `standing`, which does not.
+    /// A height from `moving`, which scrolls, and for hurried scenery partly from `standing`, which does not.
     /// Each is noise about 0.
     template <class Standing> [[nodiscard]] double on_swell(double moving, Standing standing) const {
         return is_hurried ? 0.8 * moving + 0.7 * standing() : moving;

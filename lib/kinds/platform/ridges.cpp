@@ -19,8 +19,8 @@ int column_width(Size size) {
 
 } // namespace
 
-Ridges::Ridges(const DrawList& list)
-    : size_(list.size), draws_ids_(list.pass == Pass::id), column_(column_width(size_)),
+Ridges::Ridges(Size size)
+    : size_(size), column_(column_width(size_)),
       floors_(static_cast<std::size_t>((size_.width + strip - 1) / strip), size_.height) {}
 
 void Ridges::hide(double left, double right, double top) {
@@ -31,9 +31,8 @@ void Ridges::hide(double left, double right, double top) {
     }
 }
 
-void Ridges::add(const std::function<double(double)>& height, Paint paint) {
+void Ridges::add(const std::function<double(double)>& height, const Paint& paint) {
     ++id_;
-    paint = draws_ids_ ? pack_id(id_) : paint;
     Shapes fills;
     double edge = height(0);
     int left = 0;
@@ -62,15 +61,13 @@ void Ridges::add(const std::function<double(double)>& height, Paint paint) {
 }
 
 void Ridges::add(Shapes shapes) {
-    if (draws_ids_) {
-        paint_as_id(shapes, 0, id_);
-    }
+
     front_to_back_.insert(front_to_back_.end(), shapes.rbegin(), shapes.rend());
+    label(front_to_back_, id_);
 }
 
-void Ridges::finish(DrawList& list) const {
-    list.live.insert(list.live.end(), front_to_back_.rbegin(), front_to_back_.rend());
-    list.keep_labels();
+void Ridges::finish(Shapes& shapes) const {
+    shapes.insert(shapes.end(), front_to_back_.rbegin(), front_to_back_.rend());
 }
 
 } // namespace seedreel::platform

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "draw/draw_list.hpp"
+#include "draw/geometry.hpp"
 #include "kinds/platform/parts.hpp"
 
 #include <functional>
@@ -11,20 +11,19 @@ namespace seedreel::platform {
 /// where nearer things hide it. All lengths are the frame's pixels.
 class Ridges {
 public:
-    explicit Ridges(const DrawList& list);
+    explicit Ridges(Size size);
 
     /// Notes that something opaque will hide all below `top`, between `left` and `right`.
     void hide(double left, double right, double top);
     /// Adds a ridge behind the earlier ones. `height` gives its y at any x.
-    void add(const std::function<double(double)>& height, Paint paint);
+    void add(const std::function<double(double)>& height, const Paint& paint);
     /// Adds what stands on the last ridge, behind it.
     void add(Shapes shapes);
 
-    void finish(DrawList& list) const;
+    void finish(Shapes& shapes) const;
 
 private:
     Size size_;
-    bool draws_ids_;
     /// Of the last ridge.
     int id_ = first_ridge_id - 1;
     /// The width of one parabola.

@@ -13,7 +13,7 @@ void Sky::add_stars(Vec2 corner, double horizon, Random own, Shapes& shapes) con
     }
 }
 
-void Sky::add_backcloth(double horizon, Shapes& shapes) const {
+void Sky::add_background(double horizon, Shapes& shapes) const {
     shapes.emplace_back(
         FilledRect{Rect::of(size), framing.framed(Paint{theme.zenith, 0, theme.horizon, horizon})});
     Random own = random;
@@ -41,14 +41,14 @@ void Sky::add_backcloth(double horizon, Shapes& shapes) const {
     }
 }
 
-void Sky::add_clouds(double lowest, const Parallax& layer, Shapes& shapes) const {
+void Sky::add_clouds(double lowest, const Parallax& parallax, Shapes& shapes) const {
     constexpr double widest = 200;
     const double spacing = 470 * std::min(1.0, 520 * scale / std::max(lowest, scale));
-    layer.scatter(
+    parallax.scatter(
         framing.top_left().x / scale - widest, framing.bottom_right().x / scale + widest,
         std::max(spacing, 100.0), random, [&](double x, Random own) {
             // A cloud that comes round again within the frame does so at another height and size.
-            const Vec2 swell = layer.is_hurried ? direction(x / 2300) : Vec2{};
+            const Vec2 swell = parallax.is_hurried ? direction(x / 2300) : Vec2{};
             const double base = mix(110 * scale, lowest, own.unit()) + 55 * scale * swell.y;
             const double unit = own.between(24, 42) * scale * (1 + 0.25 * swell.x);
             const double side = own.chance(0.5) ? 1 : -1;

@@ -8,17 +8,17 @@ namespace seedreel::platform {
 
 /// What lies behind the hills. Heights are in pixels before the framing.
 struct Sky {
-    const Theme& theme;
+    Theme theme;
     Size size;
-    const Framing& framing;
+    Framing framing;
     /// The size of a design pixel, before the framing.
     double scale;
     Random random;
 
     /// The gradient, the sun or moon, and any stars.
-    void add_backcloth(double horizon, Shapes& shapes) const;
+    void add_background(double horizon, Shapes& shapes) const;
     /// Clouds between the frame's top and `lowest`.
-    void add_clouds(double lowest, const Parallax& layer, Shapes& shapes) const;
+    void add_clouds(double lowest, const Parallax& parallax, Shapes& shapes) const;
 
 private:
     /// One frame's worth of stars, with its top left corner at `corner`.

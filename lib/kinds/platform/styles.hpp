@@ -10,7 +10,7 @@ std::unique_ptr<Simulation> simulate_line(const Options& options, const Settings
 std::unique_ptr<Simulation> simulate_hills(const Options& options, const Settings& settings);
 std::unique_ptr<Simulation> simulate_tiles(const Options& options, const Settings& settings);
 
-/// The speed of each layer behind the ground, as a fraction of the ground's.
+/// The speed of each ridge and of the clouds, as a fraction of the ground's.
 std::vector<double> hills_speed_ratios(const Options& options, const Settings& settings);
 std::vector<double> tiles_speed_ratios(const Options& options);
 

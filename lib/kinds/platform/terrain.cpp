@@ -39,11 +39,11 @@ double Terrain::brightness(Vec2 sample, int octaves) const {
     return 255 * (options_.fractal ? (sum + 1) / 2 : sum);
 }
 
-double Terrain::grey(double row, double period, int lane) const {
+double Terrain::grey(double row, double period, int cut) const {
     const double window = 2 * options_.period;
     return repeating(drifted_, drift_period_, window, [&](double across) {
         return repeating(row, period, window, [&](double down) {
-            return brightness({column_of(lane) + across, down}, options_.octaves);
+            return brightness({column_of(cut) + across, down}, options_.octaves);
         });
     });
 }

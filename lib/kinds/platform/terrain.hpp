@@ -23,19 +23,19 @@ public:
     void seek(const Fraction& time) { drifted_ = drift_.distance(time); }
 
     /// About 0 to 255. The readings repeat after `period` rows, unless that is 0.
-    /// Each `lane` is another cut, far from the rest.
-    [[nodiscard]] double grey(double row, double period, int lane = 0) const;
+    /// Each `cut` is another cut, far from the rest.
+    [[nodiscard]] double grey(double row, double period, int cut = 0) const;
     /// The same from 0 to 1.
-    [[nodiscard]] double at(double row, double period, int lane = 0) const {
-        return grey(row, period, lane) / 255;
+    [[nodiscard]] double at(double row, double period, int cut = 0) const {
+        return grey(row, period, cut) / 255;
     }
     /// The same for the first octave alone, which neither drifts nor repeats.
-    [[nodiscard]] double broad(double row, int lane) const {
-        return brightness({column_of(lane), row}, 1) / 255;
+    [[nodiscard]] double broad(double row, int cut) const {
+        return brightness({column_of(cut), row}, 1) / 255;
     }
 
 private:
-    [[nodiscard]] double column_of(int lane) const { return column_ + lane * 7.3 * options_.period; }
+    [[nodiscard]] double column_of(int cut) const { return column_ + cut * 7.3 * options_.period; }
     [[nodiscard]] double brightness(Vec2 sample, int octaves) const;
 
     Options options_;

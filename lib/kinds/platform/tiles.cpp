@@ -1,7 +1,7 @@
 // The tiles style: a runner crossing a level.
 
 #include "base/hash.hpp"
-#include "kinds/platform/backdrop.hpp"
+#include "kinds/platform/far_hills.hpp"
 #include "kinds/platform/ground.hpp"
 #include "kinds/platform/props.hpp"
 #include "kinds/platform/sky.hpp"
@@ -16,9 +16,9 @@ class Tiles final : public Simulation {
 public:
     Tiles(const Options& options, const Settings& settings)
         : options_(options), animator_(settings.animation, options_.keys(), "platform."),
-          level_(options, settings), backdrop_(stream(settings, Stream::scenery)),
+          level_(options, settings), far_hills_(stream(settings, Stream::scenery)),
           scenery_(stream(settings, Stream::scenery)), details_(stream(settings, Stream::ground)),
-          has_sky_(!settings.has_background()), keeps_layers_moving_(settings.travel),
+          has_sky_(!settings.has_background()), keeps_all_moving_(settings.travel),
           view_width_(options.rows() * settings.half_view().x), columns_(level_.columns(0, options.length)),
           goal_(goal_of(columns_)), seen_(columns_) {}
 
@@ -57,47 +57,49 @@ public:
                             {"goal", Value::List{goal_.x, goal_.y}}};
     }
 
-    void describe(DrawList& list) const override {
+    [[nodiscard]] Geometry describe(const View& view) const override {
+        Geometry geometry;
+        Shapes& shapes = geometry.moving.shapes;
         const Theme theme = options_.colored_theme();
-        const Viewport plain = viewport_for(list.size);
+        const Viewport plain = viewport_for(view.size);
         const double design_tile = design_side / options_.rows();
         const double scale = plain.tile / design_tile;
-        const Framing framing(options_, to_vector(list.size), scale);
+        const Framing framing(options_, to_vector(view.size), scale);
         const Viewport viewport = plain.framed(framing);
-        const Sky sky{theme, list.size, framing, scale, scenery_};
+        const Sky sky{theme, view.size, framing, scale, scenery_};
         const double period = follows() ? level_.scroll().period() : 0;
-        if (list.begin(0, 1) == 0 && has_sky_) {
-            sky.add_backcloth(plain.bottom - 470 * scale, list.farthest());
+        if (has_sky_) {
+            geometry.sky = std::bind_front(&Sky::add_background, sky, plain.bottom - 470 * scale);
         }
         const Ground ground(viewport, theme, first_seen_, seen_, floor_to_long(period), details_);
         if (options_.scenery) {
             const Scroll scroll{follows() ? scrolled_ * design_tile : 0, period * design_tile,
-                                keeps_layers_moving_};
-            sky.add_clouds(plain.bottom - 690 * scale, {scroll, tiles_cloud_speed_ratio}, list.live);
-            list.label(clouds_id);
-            Ridges ridges(list);
+                                keeps_all_moving_};
+            sky.add_clouds(plain.bottom - 690 * scale, {scroll, tiles_cloud_speed_ratio}, shapes);
+            label(shapes, clouds_id);
+            Ridges ridges(view.size);
             ground.hide_behind(ridges);
-            backdrop_.add(viewport, theme, scale * framing.zoom(), scroll, ridges);
-            ridges.finish(list);
-            ground.add_plants(list.live);
-            list.label(plants_id);
+            far_hills_.add(viewport, theme, scale * framing.zoom(), scroll, ridges);
+            ridges.finish(shapes);
+            ground.add_plants(shapes);
+            label(shapes, plants_id);
             if (period == 0) {
-                draw_flag({list.live, viewport.pixel(goal_), viewport.tile}, theme);
-                list.label(flag_id);
+                draw_flag({shapes, viewport.pixel(goal_), viewport.tile}, theme);
+                label(shapes, flag_id);
             }
         }
-        ground.add_ledges(list.live);
-        list.label(ground_id);
+        ground.add_ledges(shapes);
+        label(shapes, ground_id);
         if (options_.runner) {
-            draw_runner({list.live, viewport.pixel(runner_.position), viewport.tile}, theme, runner_,
-                        stride());
-            list.label(runner_id);
+            draw_runner({shapes, viewport.pixel(runner_.position), viewport.tile}, theme, runner_, stride());
+            label(shapes, runner_id);
         }
-        set_distances(tiles_cloud_speed_ratio, Backdrop::speed_ratios, list);
+        geometry.nearness_by_id = nearness_by_id(tiles_cloud_speed_ratio, FarHills::speed_ratios);
+        return geometry;
     }
 
 private:
-    [[nodiscard]] bool follows() const { return options_.view == View::follow; }
+    [[nodiscard]] bool follows() const { return options_.view == Extent::follow; }
 
     /// The level's rows span the short side. A tall frame adds sky above and, a little, earth below.
     [[nodiscard]] Viewport viewport_for(Size size) const {
@@ -119,11 +121,11 @@ private:
     Options options_;
     Animator animator_;
     Level level_;
-    Backdrop backdrop_;
+    FarHills far_hills_;
     Random scenery_;
     Random details_;
     bool has_sky_;
-    bool keeps_layers_moving_;
+    bool keeps_all_moving_;
     /// In tiles, as are the rest.
     double view_width_;
     std::vector<Column> columns_;
@@ -142,7 +144,7 @@ private:
 std::vector<double> tiles_speed_ratios(const Options& options) {
     std::vector<double> ratios;
     if (options.scenery) {
-        ratios.assign(Backdrop::speed_ratios.begin(), Backdrop::speed_ratios.end());
+        ratios.assign(FarHills::speed_ratios.begin(), FarHills::speed_ratios.end());
         ratios.push_back(tiles_cloud_speed_ratio);
     }
     return ratios;

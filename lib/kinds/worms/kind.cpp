@@ -44,19 +44,18 @@ public:
         return state;
     }
 
-    void describe(DrawList& list) const override {
-        list.begin(0, 0);
+    [[nodiscard]] Geometry describe(const View& view) const override {
+        Geometry geometry;
         for (std::size_t i = 0; i < swarm_.bodies().size(); ++i) {
-            list.live.emplace_back(ShapeGroup{[this, i, size = list.size, pass = list.pass](Shapes& shapes) {
+            geometry.moving.shapes.emplace_back(ShapeGroup{[this, i, size = view.size](Shapes& shapes) {
                 const auto color = [this](std::size_t index) {
                     return pick(options_.colors, index, colors_.fork(static_cast<std::int64_t>(index)));
                 };
                 describe_body(swarm_.bodies()[i], {color(i), color(i + 1)}, options_, size, shapes);
-                if (pass == Pass::id) {
-                    paint_as_id(shapes, 0, static_cast<std::int64_t>(i) + 1);
-                }
             }});
+            label(geometry.moving.shapes, static_cast<std::int64_t>(i) + 1);
         }
+        return geometry;
     }
 
 private:

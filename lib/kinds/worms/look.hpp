@@ -1,6 +1,6 @@
 #pragma once
 
-#include "draw/draw_list.hpp"
+#include "draw/geometry.hpp"
 #include "kinds/worms/swarm.hpp"
 
 namespace seedreel::worms {

@@ -1,0 +1,65 @@
+#pragma once
+
+#include "compose/fade.hpp"
+#include "compose/layer_stack.hpp"
+#include "compose/underlay.hpp"
+#include "lens/bloom.hpp"
+#include "lens/depth_of_field.hpp"
+#include "lens/film.hpp"
+#include "lens/shutter.hpp"
+#include "scene/scene.hpp"
+#include "stamp/painter.hpp"
+
+namespace seedreel {
+
+/// A scene's world at one moment, as it was drawn and lit: the input of the stages.
+struct Drawing {
+    Plate<Premultiplied> picture;
+    /// How far to fade it, and into what.
+    FadeMask fade;
+    Color background;
+    /// For a scene with layers behind it, the background and any sky. The picture is then a matte.
+    std::optional<Plate<Color>> sky;
+    /// For a scene with depth of field, how near each pixel is, and the distance of its subject.
+    std::optional<Plate<Nearness>> nearness;
+    double subject_distance = 1;
+};
+
+/// Turns one scene's drawings into finished frames of one size, through all the stages. It needs no Mesa.
+///
+/// A stage is a class with an `operator()` from plates to a plate, and a `bytes_per_pixel`. It never writes
+/// to its input, so one plate can go to several stages.
+class Compositor {
+public:
+    /// Gives the drawing of a scene time.
+    using Draw = std::function<Drawing(const Fraction& time)>;
+
+    Compositor(const Scene& scene, Size size);
+    Compositor(const Compositor&) = delete;
+    Compositor& operator=(const Compositor&) = delete;
+
+    /// The frame `offset` after the scene's start. It draws the frame's own time first, and any later moments
+    /// for motion blur.
+    Plate<Color> frame(const Fraction& offset, const Draw& draw);
+
+    /// What the stages that a scene uses may hold, for each pixel of its frame.
+    static std::size_t bytes_per_pixel(const Scene& scene);
+
+private:
+    Scene scene_;
+    /// With its keyframes applied.
+    Lens lens_;
+    Animator lens_animator_;
+
+    Fade fade_;
+    LayerStack back_layers_;
+    Underlay underlay_;
+    DepthOfField depth_of_field_;
+    Bloom bloom_;
+    Film film_;
+    LayerStack front_layers_;
+    Shutter shutter_;
+    std::optional<StampPainter> stamp_;
+};
+
+} // namespace seedreel

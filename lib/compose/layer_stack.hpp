@@ -1,0 +1,52 @@
+#pragma once
+
+#include "image/plate.hpp"
+#include "layers/painter.hpp"
+#include "scene/settings.hpp"
+
+#include <list>
+
+namespace seedreel {
+
+/// The stage that lays one side's layers on a picture, from back to front. A layer is painted again only when
+/// its keys have changed. A change reaches only its own pixels, except under a panel of glass, where it
+/// reaches the whole panel.
+class LayerStack {
+public:
+    enum class Side : std::uint8_t { behind, front };
+
+    /// Its output; and each layer may fill the frame twice while it is painted.
+    static constexpr int bytes_per_pixel = sizeof(Color);
+    static constexpr int bytes_per_layer_pixel = 2 * sizeof(Color);
+
+    /// `frame` is the size that they are painted for.
+    LayerStack(const Settings& settings, Side side, Size frame);
+
+    Plate<Color> operator()(const Plate<Color>& picture, const Fraction& time);
+
+private:
+    struct Entry {
+        Entry(const std::string& name, Layer own, const Settings& settings, Size frame);
+
+        /// Moves to a time. Adds where it was and where it is, if it looks any different.
+        void seek(const Fraction& time, Side side, std::vector<Rect>& changed);
+
+        Layer layer;
+        /// The height without reactions, if it has keyframes, and else the layer's first.
+        std::shared_ptr<const Track> height_track;
+        std::optional<double> first_height;
+        Animator animator;
+        ChangeWatch paint_watch;
+        LayerPainter painter;
+        PaintedLayer painted;
+        /// 0 while it is hidden, or on the other side.
+        double shown_opacity = 0;
+    };
+
+    Side side_;
+    /// In the order of the file. Each animator refers to its layer, so they must not move.
+    std::list<Entry> entries_;
+    StageOutput<Color> output_;
+};
+
+} // namespace seedreel

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "base/fraction.hpp"
+#include "image/plate.hpp"
+#include "lens/lens.hpp"
+
+#include <array>
+
+namespace seedreel {
+
+/// The stage that blurs motion: the mean of a frame's moments in linear light, each weighed by its alpha. It
+/// redoes the whole frame.
+class Shutter {
+public:
+    static constexpr int bytes_per_pixel = sizeof(Color) + 16;
+
+    /// How long after the frame's own time each moment is. The first is at once, and may be the only one.
+    static std::vector<Fraction> delays(const Lens& lens, const Fraction& fps);
+
+    /// Takes the next of `count` moments, and gives the result with the last.
+    std::optional<Plate<Color>> operator()(const Plate<Color>& picture, std::size_t count);
+
+private:
+    void add(ImageView picture);
+    void take_mean(MutableImageView image);
+
+    std::vector<std::array<std::uint32_t, 4>> sums_;
+    std::uint32_t count_ = 0;
+    StageOutput<Color> output_;
+};
+
+} // namespace seedreel

@@ -1,0 +1,51 @@
+#pragma once
+
+#include "render/selection.hpp"
+#include "workers/worker_pool.hpp"
+
+namespace seedreel {
+
+/// Frames of one scene and seed, to be handed on in order.
+struct FrameSeries {
+    /// Its index among the pool's scenes.
+    std::size_t scene;
+    std::int64_t seed;
+    const Selection& selection;
+    FrameRange range;
+    /// Without it, every position in the range is drawn.
+    std::function<bool(std::int64_t)> wants = nullptr;
+
+    /// How many cores the work on the finished frames can use, and whether that includes encoding video.
+    int consumer_cores = 1;
+    bool encodes_video = false;
+    Pass pass = Pass::color;
+};
+
+/// Where one thread gets its frames. It has one worker of the pool to itself. While drawing is what holds a
+/// series back, it borrows idle ones too, and deals the frames among them.
+class FrameSource {
+public:
+    /// The pool must have an idle worker.
+    explicit FrameSource(WorkerPool& pool) : pool_(pool), workers_{pool.borrow()} {}
+    FrameSource(const FrameSource&) = delete;
+    FrameSource& operator=(const FrameSource&) = delete;
+    ~FrameSource();
+
+    /// Waits for one frame. Let go of it before asking for many more: a worker has few buffers.
+    std::shared_ptr<const Frame> draw(const FrameRequest& request);
+    /// Calls `deliver` with each frame in turn, while later ones are being drawn.
+    void draw(const FrameSeries& series, const std::function<void(std::shared_ptr<const Frame>)>& deliver);
+
+private:
+    /// The least busy of the first `wanted` workers that can take an order, if any can. It borrows up to that
+    /// many.
+    Worker* worker_with_room(std::size_t wanted);
+    void wait();
+    void give_back_all_but(std::size_t kept);
+
+    WorkerPool& pool_;
+    /// The first is its own.
+    std::vector<Worker*> workers_;
+};
+
+} // namespace seedreel

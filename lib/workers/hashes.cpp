@@ -1,0 +1,36 @@
+#include "workers/hashes.hpp"
+
+#include "base/hash.hpp"
+#include "system/interrupt.hpp"
+#include "system/stopwatch.hpp"
+#include "workers/frame_source.hpp"
+
+#include <map>
+
+namespace seedreel {
+
+void hash_states(const Scene& scene, const Selection& selection, int threads, const HashCallback& report) {
+    const auto simulation = scene.model->simulate(scene.settings);
+    for (std::int64_t position = 0; position < selection.count(); ++position) {
+        throw_if_interrupted();
+        simulation->seek(scene.time_at(selection.offset(position)), threads);
+        report({selection.frame(position), simulation->hash()});
+    }
+}
+
+void hash_frames(WorkerPool& pool, std::int64_t seed, const Selection& selection,
+                 const HashCallback& report) {
+    // Each worker's latest frame and its hash, which also serves the next frame if nothing changed.
+    std::map<std::size_t, std::pair<FrameId, std::uint64_t>> latest;
+    FrameSource(pool).draw({0, seed, selection, {0, selection.count()}},
+                           [&](const std::shared_ptr<const Frame>& frame) {
+                               auto& [id, pixels] = latest[frame->id.worker];
+                               if (!frame->changed_since(std::exchange(id, frame->id)).empty()) {
+                                   const Stopwatch stopwatch(Phase::hash);
+                                   pixels = hash_items(frame->image().pixels());
+                               }
+                               report({selection.frame(frame->position), frame->state, pixels});
+                           });
+}
+
+} // namespace seedreel

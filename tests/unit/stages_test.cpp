@@ -1,0 +1,130 @@
+// The stages of a frame, on pictures made by hand. None of this needs Mesa.
+
+#include "base/random.hpp"
+#include "compose/compositor.hpp"
+#include "unit/test_scenes.hpp"
+
+#include <gtest/gtest.h>
+
+namespace seedreel {
+namespace {
+
+constexpr Size stage_size{320, 180};
+constexpr Rect one_square{32, 32, 48, 48};
+
+template <class Pixel> Plate<Pixel> fresh(const ImageOf<Pixel>& image) {
+    return {image, whole(image.size())};
+}
+
+Image with_white_square(Color background) {
+    Image image(stage_size, background);
+    fill<Color>(one_square, rgb(0xffffff), image);
+    return image;
+}
+
+TEST(Stages, FadeMixesWithTheBackgroundAndCostsNothingAtRest) {
+    const ImageOf<Premultiplied> picture(stage_size, {200, 100, 0, 255});
+    Fade fade;
+    EXPECT_EQ(*fade(fresh(picture), {0, 1, {128}}, rgb(0x000064)).image.at(5, 5),
+              (Premultiplied{100, 50, 50, 255}));
+    EXPECT_EQ(fade({picture, {one_square}}, {0, 1, {128}}, rgb(0x000064)).damage, Damage{one_square});
+    const auto after = fade({picture, {}}, {}, transparent);
+    EXPECT_EQ(after.image.at(0, 0), picture.at(0, 0));
+    EXPECT_EQ(after.damage, whole(stage_size));
+}
+
+TEST(Stages, UnderlayIsPorterAndDuffsOver) {
+    const ImageOf<Premultiplied> half_red(stage_size, {128, 0, 0, 128});
+    const Image blue(stage_size, rgb(0x0000ff));
+    EXPECT_EQ(*Underlay()(fresh(half_red), std::nullopt, false).image.at(0, 0), (Color{255, 0, 0, 128}));
+    Underlay underlay;
+    EXPECT_EQ(*underlay(fresh(half_red), fresh(blue), true).image.at(0, 0), rgb(0x80007f));
+    EXPECT_EQ(underlay({half_red, {}}, Plate<Color>{blue, {one_square}}, true).damage, Damage{one_square});
+}
+
+TEST(Stages, DepthOfFieldBlursOnlyWhatIsOutOfFocus) {
+    const Image picture = with_white_square(rgb(0));
+    const ImageOf<Nearness> at_ten(stage_size, {0.1F});
+    DepthOfField blur;
+    EXPECT_EQ(blur(fresh(picture), fresh(at_ten), 0.1, 10).image.at(49, 40)->r, 0);
+    EXPECT_GT(blur({picture, {}}, Plate<Nearness>{at_ten, {}}, 0.1, 2).image.at(49, 40)->r, 60);
+    EXPECT_TRUE(blur({picture, {}}, Plate<Nearness>{at_ten, {}}, 0.1, 2).damage.empty());
+}
+
+TEST(Stages, BloomFallsOffWithDistanceAndReachesTheWholeFrame) {
+    const Image picture = with_white_square(rgb(0));
+    Bloom bloom;
+    const ImageView glow = bloom(fresh(picture), 1).image;
+    EXPECT_GT(glow.at(50, 40)->r, glow.at(70, 40)->r);
+    EXPECT_GT(glow.at(70, 40)->r, glow.at(300, 170)->r);
+    EXPECT_EQ(bloom({picture, {one_square}}, 1).damage, whole(stage_size));
+}
+
+TEST(Stages, FilmDarkensCornersAndKeepsDamageInPlace) {
+    const Image grey(stage_size, rgb(0xc8c8c8));
+    Film film;
+    const ImageView result = film(fresh(grey), 0.5, 0).image;
+    EXPECT_NEAR(result.at(160, 90)->g, 200, 1);
+    EXPECT_NEAR(result.at(0, 0)->g, 120, 2);
+    EXPECT_EQ(film({grey, {one_square}}, 0.5, 0).damage, Damage{one_square});
+}
+
+TEST(Stages, ShutterAveragesLightAndNotLevels) {
+    Shutter shutter;
+    EXPECT_FALSE(shutter(fresh(Image(stage_size, rgb(0))), 2));
+    EXPECT_EQ(*shutter(fresh(Image(stage_size, rgb(0xffffff))), 2)->image.at(0, 0), rgb(0xbcbcbc));
+    Lens lens;
+    lens.shutter = 180;
+    lens.shutter_samples = 2;
+    EXPECT_EQ(Shutter::delays(lens, 25), (std::vector<Fraction>{0, {1, 100}}));
+}
+
+TEST(Stages, OnePictureTakesSeveralSetsOfLayersAndAStillLayerIsNoDamage) {
+    const Image picture(stage_size, rgb(0));
+    for (const Color color : {rgb(0xff0000), rgb(0x00ff00)}) {
+        const Scene scene =
+            scene_with("worms", {"layers.a.panel=" + color_text(color), "layers.a.box=0.5,0.5"});
+        LayerStack layers(scene.settings, LayerStack::Side::front, stage_size);
+        EXPECT_EQ(*layers(fresh(picture), 0).image.at(160, 90), color);
+        EXPECT_TRUE(layers({picture, {}}, 1).damage.empty());
+    }
+    EXPECT_EQ(*picture.at(160, 90), rgb(0));
+}
+
+TEST(Stages, TheStampIsNewInEveryFrameAndLeavesTheRest) {
+    const Image picture(stage_size, rgb(0x336699));
+    StampPainter stamp({100, 25, stage_size, true});
+    const Image first(stamp(fresh(picture), 0).image);
+    const Plate<Color> second = stamp({picture, {}}, 1);
+    EXPECT_FALSE(first == Image(second.image));
+    EXPECT_NE(second.damage, whole(stage_size));
+    EXPECT_TRUE(Image(second.image) ==
+                Image(StampPainter({100, 25, stage_size, true})(fresh(picture), 1).image));
+}
+
+TEST(Stages, FollowingDamageThroughThemAllEqualsStartingAnew) {
+    const Scene scene = scene_with(
+        "worms", {"stamp=true", "layers.a={panel='red', opacity=0.4, blur=0.02, box=[0.3, 0.4]}",
+                  "layers.b={text='Hello', shadow=1, z=-1}",
+                  "layers.c={panel='white', opacity=0.2, blur=0.01, box=[0.3, 0.2], position=[0.7, 0.4]}",
+                  "keyframes=[{at=1, set={layers.b.z=1, layers.b.position=[0.2, 0.2]}}, {at=2, "
+                  "set={lens.vignette=0}}, {at=3, set={lens.vignette=1, layers.a.opacity=0}}]"});
+    Random random(24);
+    ImageOf<Premultiplied> picture(stage_size);
+    const Image sky(stage_size, rgb(0x204060));
+    Compositor running(scene, stage_size);
+    for (int step = 0; step < 40; ++step) {
+        const Rect area = Rect::of({16, 16}).moved(16 * random.below(20), 16 * random.below(11));
+        fill<Premultiplied>(area, {static_cast<std::uint8_t>(random.below(200)), 90, 0, 200}, picture);
+        const auto draw = [&](const Fraction&) {
+            return Drawing{{picture, {area}}, {}, transparent, Plate<Color>{sky, {}}, std::nullopt};
+        };
+        const Fraction offset(step, 10);
+        ASSERT_TRUE(Image(running.frame(offset, draw).image) ==
+                    Image(Compositor(scene, stage_size).frame(offset, draw).image))
+            << step;
+    }
+}
+
+} // namespace
+} // namespace seedreel
