@@ -8,7 +8,7 @@ pkg_check_modules(LIBAV REQUIRED libavcodec>=59.37 libavformat>=59.27 libavfilte
                   libswresample>=4.7 libswscale>=6.7)
 # One at a time: a single call looks for each library in the folders of all, and may pair one copy's headers with
 # another copy's code.
-foreach(module libisal spng>=0.7 libxxhash zlib pugixml libjpeg>=2.1 libexif harfbuzz>=4 fribidi>=1)
+foreach(module libisal spng>=0.7 libxxhash zlib pugixml libjpeg>=2.1 libexif harfbuzz>=4 fribidi>=1 zimg>=3)
   string(REGEX MATCH "^[a-z]+" name ${module})
   pkg_check_modules(${name} REQUIRED IMPORTED_TARGET ${module})
   list(APPEND pkg_config_libraries PkgConfig::${name})
@@ -25,7 +25,7 @@ endforeach()
 
 # Built-in scenes, shaders and the report's page become string literals.
 file(GLOB embedded CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
-     ${PROJECT_SOURCE_DIR}/scenes/*.toml gl/shaders/*.glsl report/*.html)
+     ${PROJECT_SOURCE_DIR}/scenes/*.toml ${PROJECT_SOURCE_DIR}/scenes/*.csv gl/shaders/*.glsl report/*.html)
 set(EMBEDDED_FILES "")
 foreach(path IN LISTS embedded)
   file(READ ${PROJECT_SOURCE_DIR}/${path} text)

@@ -7,6 +7,7 @@
 #include "scene/built_in.hpp"
 #include "system/pending_file.hpp"
 #include "test_reports.hpp"
+#include "verify/alignment.hpp"
 #include "workers/frame_source.hpp"
 
 #include <fmt/format.h>
@@ -170,8 +171,16 @@ Status compare_frames(const Sides& paths, std::size_t leader, const std::optiona
     });
 
     // No decoder starts its threads before its first frame, so workers can still be forked after this.
-    const auto follower = open_footage(paths[1 - leader], jobs_from(arguments));
+    const auto follower = open_footage({paths[1 - leader]}, {jobs_from(arguments)});
+    std::optional<StampAlignment> alignment;
+    if (arguments.has("--align")) {
+        alignment.emplace(*follower, comparison, paths);
+    }
     const auto pair_with = [&](const FootageFrame* own) {
+        if (alignment) {
+            alignment->add(own);
+            return false;
+        }
         const auto other = follower->next();
         std::array<const FootageFrame*, 2> frames{};
         frames[leader] = own;
@@ -182,7 +191,7 @@ Status compare_frames(const Sides& paths, std::size_t leader, const std::optiona
     if (scene) {
         draw_scene(*scene, arguments, [&](const FootageFrame& frame) { pair_with(&frame); });
     } else {
-        const auto footage = open_footage(paths[leader], jobs_from(arguments));
+        const auto footage = open_footage({paths[leader]}, {jobs_from(arguments)});
         while (const auto frame = footage->next()) {
             pair_with(&*frame);
         }
@@ -258,6 +267,10 @@ Status run_compare(const Arguments& arguments) {
                          "this is for two pictures; --report shows the differences of videos and folders");
     }
     const std::size_t leader = types[1] == InputType::scene ? 1 : 0;
+    if (arguments.has("--align") && (is_still || leader == 1)) {
+        throw InputError("--align",
+                         "this is for a stamped video, scene or folder of frames, and then a copy of it");
+    }
     std::optional<Scene> scene;
     std::vector<Path> tested(paths.begin(), paths.end());
     if (count(InputType::scene) == 1) {
@@ -268,8 +281,9 @@ Status run_compare(const Arguments& arguments) {
     if (is_still) {
         return compare_two_pictures(paths, tolerance, arguments);
     }
-    return count(InputType::folder) == 2 ? compare_two_folders(paths, tolerance, arguments)
-                                         : compare_frames(paths, leader, scene, tolerance, arguments);
+    return count(InputType::folder) == 2 && !arguments.has("--align")
+               ? compare_two_folders(paths, tolerance, arguments)
+               : compare_frames(paths, leader, scene, tolerance, arguments);
 }
 
 } // namespace
@@ -284,6 +298,7 @@ Command compare_command() {
         {"--min-psnr", "DB", "In place of those two: the least PSNR that any frame may have"},
         {"--min-ssim", "N", "The same for SSIM, 0 to 1"},
         {"--ignore", "X,Y,W,H", "Leaves this area out, in pixels from the top left; may repeat", true},
+        {"--align", "", "Pairs frames by their stamps, and scales the second video to the first"},
         {"--update", "", "Copies ACTUAL's pictures over those of EXPECTED that fail or are missing"},
         {"--diff", "FILE", "For two pictures: writes a PNG that shows where they differ"}};
     return {"compare",

@@ -92,7 +92,7 @@ Value examine_encoders(Words& problems) {
     Value encoders;
     for (std::size_t index = 0; index < codecs().size(); ++index) {
         const auto codec = static_cast<Codec>(index);
-        const std::string name = encoder_name(codec, Settings().size);
+        const std::string name = encoder_name(codec, Settings().size, Chroma::c420);
         encoders[traits_of(codec).name] = name.empty() ? "missing" : name;
         if (name.empty() && codec == Codec::h264) {
             problems.emplace_back("this FFmpeg has no libx264, which .mp4 needs; install a build that has, "

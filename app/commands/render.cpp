@@ -11,13 +11,6 @@
 namespace seedreel::app {
 namespace {
 
-Codec read_codec(const Value& value) {
-    const std::map<std::string, std::string> aliases{{"hevc", "h265"}, {"x265", "h265"}, {"libx265", "h265"},
-                                                     {"avc", "h264"},  {"x264", "h264"}, {"libx264", "h264"}};
-    const std::string word = replaced(lowered(read_text(value)), ".", "");
-    return static_cast<Codec>(read_choice(aliases.contains(word) ? aliases.at(word) : word, codec_names()));
-}
-
 std::pair<Pass, std::string> read_pass(const std::string& assignment) {
     const std::size_t equals = assignment.find('=');
     if (equals == std::string::npos || equals + 1 == assignment.size()) {
@@ -143,8 +136,8 @@ Status run_render(const Arguments& arguments) {
 Command render_command() {
     const Options outputs{
         {"--out", "OUT",
-         "frames/, 'f_{frame:04}.png', still.png, .jpg, .mp4, .webm, .mov, .gif, or - for YUV4MPEG2; may "
-         "repeat",
+         "frames/, 'f_{frame:04}.png', still.png, .jpg, .mp4, .webm, .mov, .mkv, .ts, .y4m, .gif, .wav, or - "
+         "for YUV4MPEG2; may repeat",
          true, "-o"},
         {"--pass", "NAME=PATH",
          "Also writes id as 16-bit PNG, or for pipes depth or normal as .exr; may repeat", true},
@@ -159,7 +152,8 @@ Command render_command() {
     const Options batch{
         {"--seeds", "LIST", "Renders each of these seeds, such as 1-200; put {seed} in the output's name"},
         {"--table", "FILE",
-         "Makes a job of each row of a CSV file; columns set keys, and are {placeholders} in outputs"},
+         "Makes a job of each row of a CSV file, or of the built-in table awkward; columns set keys, and are "
+         "{placeholders} in outputs"},
         {"--encoding", "NAME", "The table's encoding, such as windows-1252; the default is UTF-8"},
         {"--vary", "KEY=A,B",
          "Makes a job of each value, which is {KEY} in outputs; repeated, of each combination", true},

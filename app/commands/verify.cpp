@@ -1,7 +1,11 @@
 #include "console.hpp"
 #include "flags.hpp"
 #include "test_reports.hpp"
+#include "verify/inputs.hpp"
+#include "verify/playlist.hpp"
 #include "verify/verdict_report.hpp"
+
+#include <fmt/format.h>
 
 namespace seedreel::app {
 namespace {
@@ -14,13 +18,31 @@ FrameRange read_trim(const Value& value) {
     return {list[0], list.last() + 1};
 }
 
+double read_share(const Value& value) {
+    const std::string text(trimmed(read_text(value)));
+    if (!text.ends_with('%') && text != "0") {
+        throw InputError(fmt::format("expected a percentage, such as 5%, not {}", in_quotes(text)));
+    }
+    return read_real(trimmed(text.substr(0, text.find('%'))), 0, 100) / 100;
+}
+
+ColorSystem read_assumed(const Value& value) {
+    const std::string name = replaced(lowered(read_text(value)), ".", "");
+    return static_cast<ColorSystem>(read_choice(name == "bt601" ? "bt601-525" : name, color_system_names()));
+}
+
 Intent intent_from(const Arguments& arguments) {
     Intent intent;
     intent.rate = arguments.read("--fps", read_rate);
     intent.frames = arguments.read("--frames", read_trim);
     intent.requires_sound = arguments.has("--require-sound");
-    if (const auto offset = arguments.read("--max-offset", read_time)) {
-        intent.max_sound_offset = offset->real();
+    const auto read_seconds = [](const Value& value) { return read_time(value).real(); };
+    intent.max_sound_offset = arguments.read("--max-offset", read_seconds);
+    intent.max_freeze = arguments.read("--max-freeze", read_seconds);
+    intent.max_dropped = arguments.read("--max-dropped", read_share);
+    intent.loops = arguments.has("--loop");
+    if (intent.loops && intent.frames) {
+        throw InputError("--loop accepts any stretch of the source, so it cannot go with --frames");
     }
     for (const std::string& list : arguments.all("--allow")) {
         for (const std::string_view word : split(list, ',')) {
@@ -36,34 +58,155 @@ Intent intent_from(const Arguments& arguments) {
     return intent;
 }
 
-Status run_verify(const Arguments& arguments) {
-    const Intent intent = intent_from(arguments);
-    const Path path = arguments.text("FILE");
-    const int threads = jobs_from(arguments);
-    prepare_reports(arguments, {&path, 1});
-    const Verdict verdict = verify_footage(path, intent, threads, arguments.has("--report"));
-    const Report report = report_of(verdict, path.string(), pictures_from(arguments));
-    print_failures(report, 10);
-    const Status status = conclude(report, arguments);
-    if (arguments.has("--json")) {
-        print(to_json(json_report(verdict)));
-    }
-    return status;
+VerifyOptions verify_options_from(const Arguments& arguments) {
+    VerifyOptions options{intent_from(arguments), {jobs_from(arguments)}};
+    options.reading.track = static_cast<int>(
+        arguments.read("--track", [](const Value& value) { return read_integer(value, 0, 1000); })
+            .value_or(0));
+    options.reading.assumed = arguments.read("--assume", read_assumed).value_or(ColorSystem::bt709);
+    options.keeps_pictures = arguments.has("--report");
+    return options;
 }
+
+/// Judges the videos one after another, and holds only one verdict at a time.
+class VerifyRun {
+public:
+    explicit VerifyRun(const Arguments& arguments)
+        : arguments_(arguments), options_(verify_options_from(arguments)) {
+        const Words files = arguments.all("FILE");
+        std::vector<Path> tested(files.begin(), files.end());
+        if (const Path source = arguments.text("--source"); arguments.has("--source")) {
+            // A folder of pictures is one video.
+            std::error_code error;
+            const auto is_picture = [](const std::filesystem::directory_entry& entry) {
+                return is_picture_name(entry.path());
+            };
+            const bool is_folder =
+                std::filesystem::is_directory(source, error) &&
+                (files.size() > 1 ||
+                 std::ranges::none_of(std::filesystem::directory_iterator(source, error), is_picture));
+            inputs_.emplace(source, is_folder, options_.reading.threads);
+        }
+        for (const Path file : files) {
+            for (FootagePlace& place : videos_at(file)) {
+                tested.push_back(place.path);
+                for (const auto* segments : {&place.segments, &place.sound_segments}) {
+                    std::ranges::transform(*segments, std::back_inserter(tested), &FileStretch::path);
+                }
+                videos_.emplace_back(file, std::move(place));
+            }
+            if (inputs_) {
+                tested.push_back(inputs_->file_for(file));
+            }
+            if (std::error_code error; !std::filesystem::exists(file, error)) {
+                InputFile(file).read(1);
+            }
+        }
+        prepare_reports(arguments, tested);
+    }
+
+    Status run() { return videos_.size() == 1 ? judge_one() : judge_several(); }
+
+private:
+    Verdict verdict_on(std::size_t index) {
+        const auto& [file, place] = videos_[index];
+        options_.input = inputs_ ? &inputs_->verdict_for(file) : nullptr;
+        Verdict verdict;
+        try {
+            verdict = verify_footage(place, options_);
+            if (!verdict.source && verdict.fault_count == 0) {
+                throw InputError(place.path.string(), no_stamp_text);
+            }
+        } catch (const InputError& error) {
+            // Among several, one that cannot be judged must not hide the others' results.
+            if (videos_.size() == 1) {
+                throw;
+            }
+            verdict.faults = {{verdict.frames > 0 ? FaultKind::unreadable : FaultKind::damaged,
+                               {},
+                               std::nullopt,
+                               error.what()}};
+            verdict.fault_count = 1;
+        }
+        if (verdict.video_tracks > 1 && !arguments_.has("--track")) {
+            print_diagnostics(
+                {{place.path.string(),
+                  fmt::format(
+                      "it has {} video tracks, and only track 0 was judged; choose another with --track 1",
+                      verdict.video_tracks)}},
+                "warning");
+        }
+        return verdict;
+    }
+
+    Status judge_one() {
+        const Verdict verdict = verdict_on(0);
+        const Report report = report_of(verdict, videos_.front().second.path, pictures_from(arguments_), 0);
+        print_failures(report, 10);
+        const Status status = conclude(report, arguments_);
+        if (arguments_.has("--json")) {
+            write_json(verdict, {}, print);
+        }
+        return status;
+    }
+
+    Status judge_several() {
+        Report all{"verify", ""};
+        JsonStream stream("files");
+        std::size_t failed = 0;
+        for (std::size_t index = 0; index < videos_.size(); ++index) {
+            const Verdict verdict = verdict_on(index);
+            const std::string name = videos_[index].second.path;
+            Report report = report_of(verdict, name, pictures_from(arguments_), index);
+            say(arguments_, name + ": " + report.summary);
+            add_as_part(std::move(report), all);
+            failed += verdict.fault_count > 0 ? 1U : 0U;
+            if (arguments_.has("--json")) {
+                print(stream.next_item());
+                write_json(verdict, {{"file", name}}, print);
+            }
+        }
+        if (arguments_.has("--json")) {
+            print(stream.end({{"passed", failed == 0}}));
+        }
+        all.summary = fmt::format("{} faithful, {} with faults", videos_.size() - failed, failed);
+        print_failures(all, 10);
+        return conclude(all, arguments_);
+    }
+
+    const Arguments& arguments_;
+    VerifyOptions options_;
+    std::optional<PipelineInputs> inputs_;
+    /// Each with the argument that named it.
+    std::vector<std::pair<Path, FootagePlace>> videos_;
+};
+
+Status run_verify(const Arguments& arguments) { return VerifyRun(arguments).run(); }
 
 } // namespace
 
 Command verify_command() {
     const Options own{
-        {"FILE", "FILE", "Any video, or a folder of frames, that was made from a render with --stamp"},
+        {"FILE", "FILE",
+         "Videos, folders of frames, or HLS or DASH playlists, that were made from a render with --stamp",
+         true},
+        {"--source", "FILE",
+         "What went into the pipeline, so that only new faults count; or a folder of such files, paired by "
+         "name"},
+        {"--track", "N", "Which video track to judge, counted from 0"},
+        {"--assume", "COLOR", "How to read colours that have no tags, such as bt601; the default is bt709"},
         {"--fps", "RATE", "The rate that it was meant to be converted to"},
         {"--frames", "FIRST-LAST", "The source's frames that it was meant to be trimmed to"},
         {"--allow", "LIST", "Other changes that were meant, of " + joined(allowances(), ", "), true},
         {"--max-offset", "TIME", "How far the sound may lead or lag; the default is 25ms"},
         {"--require-sound", "", "Makes it a fault to have no sound"}};
+    const Options live{
+        {"--loop", "", "Accepts a source that repeats, and a recording that begins and ends anywhere"},
+        {"--max-dropped", "SHARE", "How many of the frames spanned may be dropped, such as 5%"},
+        {"--max-freeze", "TIME", "For how long one frame may be shown, such as 200ms"}};
     return {"verify",
             "Finds what a video pipeline did to a stamped render",
-            own + jobs_flag() + test_report_flags(),
+            own + jobs_flag() + test_report_flags() + grouped("For live capture", live),
             {"seedreel render worms --stamp --size 640x360 --duration 2s -o source.mp4",
              "seedreel verify source.mp4 --junit video.xml",
              "seedreel verify source.mp4 --allow trim,crop --report report"},

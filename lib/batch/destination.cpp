@@ -8,7 +8,7 @@ namespace seedreel {
 
 std::unique_ptr<Destination> Destination::of(const Plan& plan, const Output& output, std::int64_t seed) {
     constexpr std::array by_storage{make_frame_files, make_segmented_video, make_single_file,
-                                    make_standard_output};
+                                    make_standard_output, make_sound_file};
     return by_storage[static_cast<std::size_t>(output.type().storage)](plan, output, seed);
 }
 
@@ -26,8 +26,12 @@ std::unique_ptr<Encoder> Destination::make_encoder(FrameSource& source, int core
     const auto metadata = [this, &selection](const Frame& frame) {
         return metadata_of(scene_, selection.offset(frame.position), frame, output_.encoding.pass);
     };
+    const auto leaves_out = [this, &selection](std::int64_t position) {
+        return output_.encoding.format.timing == Timing::variable &&
+               is_left_out(position, selection.count(), seed());
+    };
     auto encoder = output_.type().make_encoder(
-        {output_.encoding, std::move(deliver), scene_.kind->artwork, metadata, cores});
+        {output_.encoding, std::move(deliver), scene_.kind->artwork, metadata, cores, leaves_out});
     const std::int64_t previews = std::min<std::int64_t>(selection.count(), output_.type().preview_frames);
     for (std::int64_t i = 1; i <= previews; ++i) {
         encoder->preview(

@@ -96,5 +96,6 @@ std::unique_ptr<Destination> make_frame_files(const Plan& plan, const Output& ou
 std::unique_ptr<Destination> make_segmented_video(const Plan& plan, const Output& output, std::int64_t seed);
 std::unique_ptr<Destination> make_single_file(const Plan& plan, const Output& output, std::int64_t seed);
 std::unique_ptr<Destination> make_standard_output(const Plan& plan, const Output& output, std::int64_t seed);
+std::unique_ptr<Destination> make_sound_file(const Plan& plan, const Output& output, std::int64_t seed);
 
 } // namespace seedreel

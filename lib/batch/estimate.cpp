@@ -4,6 +4,7 @@
 #include "batch/run.hpp"
 #include "batch/soundtrack.hpp"
 #include "system/machine.hpp"
+#include <set>
 
 namespace seedreel {
 namespace {
@@ -50,7 +51,7 @@ double sound_bytes(const Settings& settings, const Output& output) {
     // A stamp's tones are nearly all silence.
     return encoded_sound_bytes(settings.sound.value_or(SoundFacts()),
                                (*first + output.range.first) / settings.fps,
-                               output.range.count() / settings.fps, encoder);
+                               output.range.count() / settings.fps, output.encoding);
 }
 
 } // namespace
@@ -66,49 +67,54 @@ Estimate estimate(const Batch& batch, WorkerPool& pool) {
     const auto seconds_used = [&pool] { return processor_seconds() + pool.seconds(); };
     const std::int64_t seed = plan.seeds.front();
     FrameSource source(pool);
-    const auto draw = [&](std::int64_t own_seed, std::int64_t position, Pass pass) {
+    const auto draw = [&](std::int64_t own_seed, std::int64_t position, FrameType type) {
         return source.draw({plan.variant.index, own_seed, plan.selection.offset(position),
-                            plan.variant.scene.settings.size, pass});
+                            plan.variant.scene.settings.size, type});
     };
     // Another seed compiles the shaders, and leaves nothing that makes this one's first frame cheaper.
-    draw(seed ^ 1, plan.range.first, plan.outputs.front().encoding.pass);
+    draw(seed ^ 1, plan.range.first, plan.outputs.front().series().second);
+    std::set<FrameType> types;
     std::vector<Trial> trials(plan.outputs.size());
     for (std::size_t i = 0; i < trials.size(); ++i) {
         Trial& trial = trials[i];
         trial.destination = Destination::of(plan, plan.outputs[i], seed);
-        trial.encoder = trial.destination->make_encoder(
-            source, pool.cores(), [&trial](const Packet& packet) { trial.sizes.add(packet); });
+        if (plan.outputs[i].type().has_pictures()) {
+            trial.encoder = trial.destination->make_encoder(
+                source, pool.cores(), [&trial](const Packet& packet) { trial.sizes.add(packet); });
+            types.insert(plan.outputs[i].series().second);
+        }
     }
     const double start_up = seconds_used();
 
     const std::int64_t length = std::min<std::int64_t>(count, 16);
     const std::int64_t runs = std::min<std::int64_t>(count / length, 3);
     double spent = 0;
-    const auto try_run = [&](std::int64_t first, Pass pass) {
+    const auto try_run = [&](std::int64_t first, FrameType type) {
         if (count > length) {
             // Getting here is no part of a frame's cost.
-            draw(seed, first, pass);
+            draw(seed, first, type);
         }
         const double before = seconds_used();
         for (std::int64_t position = first; position < first + length; ++position) {
-            const auto frame = draw(seed, position, pass);
+            const auto frame = draw(seed, position, type);
             for (Trial& trial : trials) {
                 const Output& output = trial.destination->output();
-                if (output.encoding.pass == pass && (!output.is_poster || position == first)) {
+                if (trial.encoder && output.series().second == type &&
+                    (!output.is_poster || position == first)) {
                     trial.encoder->write(*frame);
                 }
             }
         }
         for (Trial& trial : trials) {
-            trial.encoder->flush();
+            if (trial.encoder) {
+                trial.encoder->flush();
+            }
         }
         spent += seconds_used() - before;
     };
-    for (const Pass pass : {Pass::color, Pass::id, Pass::depth, Pass::normal}) {
-        const bool is_wanted = std::ranges::any_of(
-            plan.outputs, [pass](const Output& each) { return each.encoding.pass == pass; });
-        for (std::int64_t run = 0; run < runs && is_wanted; ++run) {
-            try_run(plan.range.first + (count - length) * (2 * run + 1) / (2 * runs), pass);
+    for (const FrameType type : types) {
+        for (std::int64_t run = 0; run < runs; ++run) {
+            try_run(plan.range.first + (count - length) * (2 * run + 1) / (2 * runs), type);
         }
     }
 
@@ -123,7 +129,8 @@ Estimate estimate(const Batch& batch, WorkerPool& pool) {
     }
     const double frames = static_cast<double>(count) * seeds;
     const double cores = std::min(static_cast<double>(std::min(pool.cores(), available_cores())), frames);
-    const double share_left = 1 - static_cast<double>(result.kept) / static_cast<double>(batch.frame_count());
+    const double share_left = 1 - static_cast<double>(result.kept) /
+                                      static_cast<double>(std::max<std::int64_t>(batch.frame_count(), 1));
     result.seconds = start_up + share_left * spent * frames / static_cast<double>(runs * length) / cores;
     constexpr std::int64_t key_frame_interval = 250;
     const double key_fraction =

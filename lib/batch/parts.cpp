@@ -107,7 +107,10 @@ Segment Segment::read(const Path& path, std::int64_t index) {
             path.string(),
             fmt::format("this segment is foreign: it is number {} under another name", own_index));
     }
-    if (summary.frames != record.frames_in(index)) {
+    if (record.encoding.format.timing == Timing::variable && summary.frames > 0) {
+        // Its packets' times have gaps, which say nothing of their order.
+        summary.delay = record.encoding.most_delay();
+    } else if (summary.frames != record.frames_in(index)) {
         throw InputError(path.string(), "this segment is cut short");
     }
     return {std::move(record), std::move(summary)};

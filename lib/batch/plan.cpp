@@ -11,7 +11,7 @@ std::string place_of(const std::string& argument) { return argument == "-" ? "-o
 [[noreturn]] void refuse_extension(const std::string& extension) {
     Words known;
     for (const OutputType& type : output_types()) {
-        if (type.is_file() && type.holds(Pass::color)) {
+        if (type.is_file() && (type.holds(Pass::color) || !type.has_pictures())) {
             known.push_back('.' + type.name);
         }
     }
@@ -41,7 +41,7 @@ std::pair<const OutputType*, NameTemplate> read_name(const RunOptions& options, 
                 fmt::format("the {} pass is written as .{}; end the name in that, or in / for a folder", name,
                             usual.name));
         }
-    } else if (named != nullptr && !named->holds(pass)) {
+    } else if (named != nullptr && named->has_pictures() && !named->holds(pass)) {
         throw InputError("this format is for --pass depth=PATH and --pass normal=PATH");
     }
     if (argument == "-") {
@@ -69,9 +69,11 @@ std::pair<const OutputType*, NameTemplate> read_name(const RunOptions& options, 
 Encoding encoding_for(const RunOptions& options, const Scene& scene, const OutputType& type, Pass pass) {
     Encoding encoding{&type, scene.settings.size, scene.settings.fps, scene.is_transparent()};
     encoding.pass = pass;
+    encoding.format = type.is_video_or_sound() ? scene.settings.video : VideoFormat();
     if (encoding.has_codec()) {
-        encoding.codec =
-            type.codecs.size() > 1 ? options.codec.value_or(type.codecs.front()) : type.codecs.front();
+        encoding.codec = type.codecs.size() > 1
+                             ? options.codec.value_or(encoding.format.codec.value_or(type.codecs.front()))
+                             : type.codecs.front();
         encoding.crf = release_1::crf_of_codecs_without_one;
     }
     if (encoding.has_quality()) {
@@ -145,9 +147,15 @@ void check_output(const Plan& plan, const Output& output, std::int64_t seeds) {
             "all {} seeds would collide on this name; put {{seed}} in it, as in -o 'art/{{seed:03}}.png'",
             seeds));
     }
-    if (!plan.owns_outputs && !output.type().is_divisible()) {
+    if (const Settings& settings = plan.variant.scene.settings;
+        !output.type().has_pictures() &&
+        ((!settings.audio && !settings.stamp) || !output.selection.unbroken_from())) {
         throw InputError(
-            "this format cannot be made in shards; shard PNG frames, an .mp4, .webm or .mov, or many seeds");
+            "there is no sound to write; it needs --audio or --stamp, and one unbroken range of frames");
+    }
+    if (!plan.owns_outputs && !output.type().is_divisible()) {
+        throw InputError("this format cannot be made in shards; shard PNG frames, an .mp4, .webm, .mov or "
+                         ".mkv, or many seeds");
     }
 }
 
@@ -180,14 +188,17 @@ void add_warnings(const Plan& plan, Diagnostics& warnings) {
         warnings.push_back({"", "--crf and --preset are ignored: no output is H.264, H.265, VP9 or AV1"});
     }
     if (options.codec && !any_output([](const Output& each) { return each.type().codecs.size() > 1; })) {
-        warnings.push_back({"", "--codec is ignored: no output is .mp4, .webm or .mov"});
+        warnings.push_back({"", "--codec is ignored: no output is .mp4, .webm, .mov, .mkv or .ts"});
     }
     for (const Output& output : plan.outputs) {
         for (const std::string& caveat : output.encoding.caveats()) {
             warnings.push_back({output.argument, caveat});
         }
+        // The sound is not lost if another output is there to hold it alone.
+        const bool has_sound_file =
+            plan.count(Storage::sound_file) > 0 && output.type().sound_encoder.empty();
         if (const std::string doubt = doubt_about_sound(plan.variant.scene.settings, output);
-            !doubt.empty()) {
+            !doubt.empty() && !has_sound_file) {
             warnings.push_back({place_of(output.argument), doubt});
         }
         if (output.encoding.has_codec() && plan.variant.chosen_frames && output.selection.count() == 1 &&
@@ -273,9 +284,10 @@ int Plan::count(Storage storage) const {
 }
 
 std::int64_t Plan::frames_per_seed() const {
-    std::map<std::pair<bool, Pass>, std::int64_t> counts;
+    std::map<std::pair<bool, FrameType>, std::int64_t> counts;
     for (const Output& output : outputs) {
-        counts[output.series()] = output.range.count();
+        std::int64_t& frames = counts[output.series()];
+        frames = output.type().has_pictures() ? output.range.count() : frames;
     }
     std::int64_t sum = outputs.empty() ? range.count() : 0;
     for (const auto& [series, count] : counts) {

@@ -79,7 +79,9 @@ struct Output {
 
     [[nodiscard]] const OutputType& type() const { return *encoding.type; }
     /// Outputs that have the same are fed by one series of frames.
-    [[nodiscard]] std::pair<bool, Pass> series() const { return {is_poster, encoding.pass}; }
+    [[nodiscard]] std::pair<bool, FrameType> series() const {
+        return {is_poster, {encoding.pass, encoding.format.interlace}};
+    }
     [[nodiscard]] bool is_still() const {
         return type().storage == Storage::frame_files && !name.has_frame();
     }

@@ -150,7 +150,9 @@ void try_encoders(const Batch& batch) {
         for (const Output& output : plan.outputs) {
             const Encoding& encoding = output.encoding;
             if (encoding.has_codec() &&
-                tried.insert(output.argument + size_text(encoding.size) + ' ' + encoding.rate.text())
+                tried
+                    .insert(output.argument + size_text(encoding.size) + ' ' + encoding.rate.text() +
+                            to_toml(write_table(VideoFormat(encoding.format).keys())))
                     .second) {
                 located(plan.variant.where, [&] { try_encoder(encoding); });
             }

@@ -16,8 +16,11 @@ bool any_wants(std::span<const Destination* const> group, std::int64_t position)
 
 SeedJob::SeedJob(const Plan& plan, std::int64_t seed) : plan_(plan), seed_(seed) {
     for (const Output& output : plan.outputs) {
-        groups_[output.series()].push_back(
-            destinations_.emplace_back(Destination::of(plan, output, seed)).get());
+        const Destination* destination =
+            destinations_.emplace_back(Destination::of(plan, output, seed)).get();
+        if (output.type().has_pictures()) {
+            groups_[output.series()].push_back(destination);
+        }
     }
 }
 
@@ -86,7 +89,7 @@ void SeedJob::feed(std::span<const Destination* const> group, FrameSource& sourc
     FrameSeries series{plan_.variant.index, seed_, group.front()->output().selection, range,
                        [group](std::int64_t position) { return any_wants(group, position); }};
     series.consumer_cores = 0;
-    series.pass = group.front()->output().encoding.pass;
+    series.type = group.front()->output().series().second;
     std::list<SinkQueue> queues;
     for (const Destination* destination : group) {
         std::vector<std::unique_ptr<Sink>> sinks;

@@ -35,7 +35,7 @@ private:
     std::int64_t seed_;
     std::vector<std::unique_ptr<Destination>> destinations_;
     /// Each group is fed by one series of frames.
-    std::map<std::pair<bool, Pass>, std::vector<const Destination*>> groups_;
+    std::map<std::pair<bool, FrameType>, std::vector<const Destination*>> groups_;
 };
 
 } // namespace seedreel

@@ -1,6 +1,9 @@
-// Storage::single_file and Storage::standard_output: one stream, written from start to end.
+// Outputs that are one stream, written from start to end. They hold no recipe, so nothing shows that an
+// earlier file is this run's, and it is always made again.
 #include "batch/destination.hpp"
+#include "batch/soundtrack.hpp"
 #include "formats/video/video_file.hpp"
+#include "system/pending_file.hpp"
 
 #include <fcntl.h>
 #include <unistd.h>
@@ -8,33 +11,83 @@
 namespace seedreel {
 namespace {
 
-class SingleFileSink final : public Sink {
+/// For a type that libav has a container for.
+class ContainerSink final : public Sink {
 public:
-    SingleFileSink(const Destination& destination, FrameSource& source, int cores)
-        : encoder_(
-              destination.make_encoder(source, cores, [this](const Packet& packet) { file_.write(packet); })),
-          file_(destination.file(0), destination.output().encoding, {}, 0, {}) {}
+    ContainerSink(const Destination& destination, FrameSource& source, int cores, Soundtrack soundtrack)
+        : destination_(destination), soundtrack_(std::move(soundtrack)),
+          encoder_(destination.make_encoder(source, cores, [this](const Packet& packet) { store(packet); })) {
+    }
 
     void write(const Frame& frame) override { encoder_->write(frame); }
 
     void finish() override {
         encoder_->flush();
-        file_.finish();
+        file_->finish();
     }
 
 private:
+    void store(const Packet& packet) {
+        if (const Encoding& encoding = destination_.output().encoding; !file_) {
+            file_.emplace(destination_.file(0), encoding, encoder_->header(), encoding.most_delay(),
+                          VideoMetadata(), std::move(soundtrack_));
+        }
+        file_->write(packet);
+    }
+
+    const Destination& destination_;
+    Soundtrack soundtrack_;
     std::unique_ptr<Encoder> encoder_;
-    VideoWriter file_;
+    std::optional<VideoWriter> file_;
 };
 
-/// It holds no recipe, so nothing shows that an earlier file is this run's, and it is always made again.
-class SingleFile final : public Destination {
+/// For a type whose file is just its header and its packets.
+class BareFileSink final : public Sink {
+public:
+    BareFileSink(const Destination& destination, FrameSource& source, int cores)
+        : file_(destination.file(0)),
+          encoder_(destination.make_encoder(source, cores,
+                                            [this](const Packet& packet) { file_.write(packet.data); })) {
+        file_.write(encoder_->header().parameter_sets);
+    }
+
+    void write(const Frame& frame) override { encoder_->write(frame); }
+
+    void finish() override {
+        file_.sync();
+        file_.commit();
+    }
+
+private:
+    PendingFile file_;
+    std::unique_ptr<Encoder> encoder_;
+};
+
+class SingleFile : public Destination {
 public:
     using Destination::Destination;
 
+    void begin() override { require_writable(file(0)); }
+
     [[nodiscard]] std::unique_ptr<Sink> make_sink(FrameSource& source, int cores) const override {
-        return std::make_unique<SingleFileSink>(*this, source, cores);
+        if (output_.type().muxer.empty()) {
+            return std::make_unique<BareFileSink>(*this, source, cores);
+        }
+        return std::make_unique<ContainerSink>(*this, source, cores, soundtrack());
     }
+
+protected:
+    [[nodiscard]] Soundtrack soundtrack() const {
+        return soundtrack_of(scene_.settings, output_.encoding, output_.selection.unbroken_from(),
+                             output_.selection.count());
+    }
+};
+
+class SoundOnlyFile final : public SingleFile {
+public:
+    using SingleFile::SingleFile;
+
+    void finish() override { VideoWriter(file(0), output_.encoding, {}, 0, {}, soundtrack()).finish(); }
 };
 
 class StandardOutputSink final : public Sink {
@@ -73,6 +126,10 @@ public:
 
 std::unique_ptr<Destination> make_single_file(const Plan& plan, const Output& output, std::int64_t seed) {
     return std::make_unique<SingleFile>(plan, output, seed);
+}
+
+std::unique_ptr<Destination> make_sound_file(const Plan& plan, const Output& output, std::int64_t seed) {
+    return std::make_unique<SoundOnlyFile>(plan, output, seed);
 }
 
 std::unique_ptr<Destination> make_standard_output(const Plan& plan, const Output& output, std::int64_t seed) {

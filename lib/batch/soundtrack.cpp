@@ -34,26 +34,35 @@ void keep_sound(const Asset& audio, const Path& video) {
     }
 }
 
-Soundtrack soundtrack_for(const VideoRecord& record, const Path& video) {
-    const auto first = record.unbroken_from();
-    const Value* audio = record.recipe.find("audio");
-    const Value* stamp = record.recipe.find("stamp");
-    if (!first || (audio == nullptr && (stamp == nullptr || !read_boolean(*stamp)))) {
+Soundtrack soundtrack_of(const Settings& settings, const Encoding& encoding,
+                         std::optional<std::int64_t> first, std::int64_t count) {
+    if (!first || encoding.type->sound_encoder.empty() || (!settings.audio && !settings.stamp)) {
         return {};
     }
-    const Fraction start = *first / record.encoding.rate;
-    const Fraction length = record.frame_count / record.encoding.rate;
-    if (audio == nullptr) {
-        return {stamp_tones(start), 0, length};
+    const Fraction start = *first / encoding.rate;
+    const Fraction length = count / encoding.rate;
+    if (!settings.audio) {
+        return {stamp_tones(start, encoding.format.channels), 0, length};
     }
-    const Asset track = Asset::read(*audio);
-    if (!is_copy_of(track, kept_sound_path(video))) {
-        throw InputError(
-            kept_sound_path(video).string(),
-            fmt::format("this copy of the sound {} is missing or damaged; run any shard again with --resume",
-                        in_quotes(track.path.string())));
+    return {open_sound(settings.audio->path), start, length};
+}
+
+Soundtrack soundtrack_for(const VideoRecord& record, const Path& video) {
+    Settings settings;
+    const Value* stamp = record.recipe.find("stamp");
+    settings.stamp = stamp != nullptr && read_boolean(*stamp);
+    if (const Value* audio = record.recipe.find("audio"); audio != nullptr && record.unbroken_from()) {
+        Asset& track = settings.audio.emplace(Asset::read(*audio));
+        if (!is_copy_of(track, kept_sound_path(video))) {
+            throw InputError(
+                kept_sound_path(video).string(),
+                fmt::format(
+                    "this copy of the sound {} is missing or damaged; run any shard again with --resume",
+                    in_quotes(track.path.string())));
+        }
+        track.path = kept_sound_path(video);
     }
-    return {open_sound(kept_sound_path(video)), start, length};
+    return soundtrack_of(settings, record.encoding, record.unbroken_from(), record.frame_count);
 }
 
 } // namespace seedreel

@@ -14,6 +14,11 @@ Path kept_sound_path(const Path& video);
 /// checked.
 void keep_sound(const Asset& audio, const Path& video);
 
+/// What `count` frames of a scene sound like, from frame `first` on. Without that, they are not one range,
+/// and are silent.
+Soundtrack soundtrack_of(const Settings& settings, const Encoding& encoding,
+                         std::optional<std::int64_t> first, std::int64_t count);
+
 /// What the video that the record describes should sound like. Throws an InputError if the copy of its track
 /// is missing or damaged.
 Soundtrack soundtrack_for(const VideoRecord& record, const Path& video);

@@ -1,5 +1,6 @@
 #include "batch/variants.hpp"
 
+#include "base/embedded.hpp"
 #include "layers/layer.hpp"
 
 #include <fmt/format.h>
@@ -161,6 +162,14 @@ std::vector<std::optional<Key>> read_header(const Table& table, const ColumnName
     return columns;
 }
 
+/// A file comes before the built-in table of the same name.
+std::string table_bytes(const Path& path) {
+    if (std::error_code error; path == "awkward" && !std::filesystem::is_regular_file(path, error)) {
+        return std::string(embedded("scenes/awkward.csv"));
+    }
+    return InputFile(path).read(max_table_bytes + 1);
+}
+
 bool is_word_for_total(const std::string& cell) {
     static const std::regex words("(grand |sub)?totals?:?|sum|summe|gesamt", std::regex::icase);
     return cell.size() < 16 && std::regex_match(cell, words);
@@ -213,7 +222,7 @@ TableVariants read_table_variants(const Path& path, const std::string& encoding,
                                   const Words& outputs, Diagnostics& warnings) {
     const ColumnNames names(keys, outputs);
     const Table table = Table::parse(
-        InputFile(path).read(max_table_bytes + 1), path == "-" ? "<stdin>" : path.string(), encoding,
+        table_bytes(path), path == "-" ? "<stdin>" : path.string(), encoding,
         [&](const std::string& name) { return names.is_placeholder(name) || names.key_of(name); });
     const auto columns = read_header(table, names, warnings);
     if (table.rows.empty()) {

@@ -52,6 +52,9 @@ std::pair<VideoRecord, std::int64_t> VideoRecord::read(std::string_view text, co
     const Keys keys = encoding_keys(record);
     Diagnostics errors;
     read_table(root["video"], keys, "video.", errors);
+    if (const Value* format = record.recipe.find("video")) {
+        read_table(*format, record.encoding.format.keys(), "video.", errors);
+    }
     if (!errors.empty() || root["video"].as<Value::Table>()->size() != keys.size() ||
         record.recipe.find("kind") == nullptr) {
         throw InputError(name, "this segment's record cannot be read");

@@ -75,6 +75,14 @@ void VideoComparison::add(const FootageFrame* expected, const FootageFrame* actu
     measure({{position, time - *start_, {}}, *expected, *actual});
 }
 
+void VideoComparison::add_unpaired(Side side, std::int64_t number) {
+    ++(side == Side::expected ? expected_count_ : actual_count_);
+    const auto index = static_cast<std::size_t>(side);
+    if (constexpr std::int64_t most_listed = 1000; unpaired_counts_[index]++ < most_listed) {
+        unpaired_[index].push_back(number);
+    }
+}
+
 void VideoComparison::Playing::add(const FootageFrame& frame) {
     if (color_tags.empty()) {
         color_tags = frame.picture->color_tags();
@@ -153,7 +161,16 @@ void VideoComparison::add_damage(const Path& path, const Footage& footage) {
 
 std::vector<TestResult> VideoComparison::tests() const {
     TestResult count{"count"};
-    if (expected_count_ != actual_count_) {
+    for (std::size_t side = 0; side < unpaired_.size(); ++side) {
+        if (const std::int64_t frames = unpaired_counts_[side]; frames > 0) {
+            count.findings.push_back({side == 0 ? "dropped" : "extra",
+                                      fmt::format("{} {}, the first with the stamp of frame {}",
+                                                  counted(static_cast<std::size_t>(frames), "frame"),
+                                                  side == 0 ? "dropped" : "repeated, out of order or extra",
+                                                  unpaired_[side].front())});
+        }
+    }
+    if (count.findings.empty() && expected_count_ != actual_count_) {
         count.findings.push_back({"different", fmt::format("the counts of frames differ: expected {}, got {}",
                                                            expected_count_, actual_count_)});
     }
@@ -217,6 +234,11 @@ Value::Table VideoComparison::fields() const {
                      {"actual_frames", actual_count_},
                      {"failed_frames", failed_},
                      {"failures", failures}};
+    for (std::size_t side = 0; side < unpaired_.size(); ++side) {
+        if (!unpaired_[side].empty()) {
+            all.push_back({side == 0 ? "dropped" : "extra", list_of(unpaired_[side])});
+        }
+    }
     if (overall_.is_measured()) {
         std::ranges::move(similarity_fields(overall_), std::back_inserter(all));
         all.push_back({"format", format_});

@@ -21,6 +21,9 @@ public:
 
     /// Either frame is null once its series has ended.
     void add(const FootageFrame* expected, const FootageFrame* actual);
+    enum class Side : std::uint8_t { expected, actual };
+    /// For frames that are paired by their stamps: counts one that has no partner, by its stamp's number.
+    void add_unpaired(Side side, std::int64_t number);
     void add_damage(const Path& path, const Footage& footage);
 
     /// With pictures of the worst frames.
@@ -58,6 +61,9 @@ private:
     std::function<void(const FrameMeasure&)> report_frame_;
     std::int64_t expected_count_ = 0;
     std::int64_t actual_count_ = 0;
+    /// For each side, how many frames had no partner, and the numbers of the first thousand.
+    std::array<std::int64_t, 2> unpaired_counts_{};
+    std::array<std::vector<std::int64_t>, 2> unpaired_;
     std::optional<double> start_;
     /// The first mismatch of sizes, and the damage.
     TestResult size_{"size"};

@@ -1,5 +1,6 @@
 #include "compose/compositor.hpp"
 
+#include "stamp/layout.hpp"
 #include "system/stopwatch.hpp"
 
 namespace seedreel {
@@ -14,7 +15,7 @@ Compositor::Compositor(const Scene& scene, Size size)
     }
 }
 
-Plate<Color> Compositor::frame(const Fraction& offset, const Draw& draw) {
+Plate<Color> Compositor::progressive_frame(const Fraction& offset, const Draw& draw) {
     const Fraction& fps = scene_.settings.fps;
     lens_animator_.apply(scene_.time_at(offset));
     const std::vector<Fraction> delays = Shutter::delays(lens_, fps);
@@ -39,6 +40,21 @@ Plate<Color> Compositor::frame(const Fraction& offset, const Draw& draw) {
     return stamp_ ? (*stamp_)(*exposed, (offset * fps).floor()) : *exposed;
 }
 
+Plate<Color> Compositor::frame(const Fraction& offset, const Draw& draw, Interlace interlace) {
+    if (interlace == Interlace::progressive) {
+        return weave_(progressive_frame(offset, draw));
+    }
+    const Fraction& fps = scene_.settings.fps;
+    Plate<Color> woven;
+    for (const int field : {0, 1}) {
+        const bool is_marked = stamp_ && (offset * fps).floor() % 2 == field;
+        woven = weave_(progressive_frame(offset + Fraction(field, 2) / fps, draw),
+                       interlace == Interlace::top_first ? field : 1 - field,
+                       is_marked ? stamp_->field_mark_area() : Rect(), field_mark_color);
+    }
+    return woven;
+}
+
 std::size_t Compositor::bytes_per_pixel(const Scene& scene) {
     const Settings& settings = scene.settings;
     const Lens lens = settings.strongest_lens();
@@ -51,7 +67,8 @@ std::size_t Compositor::bytes_per_pixel(const Scene& scene) {
            when(!settings.layers.empty(),
                 LayerStack::bytes_per_pixel + settings.layers.size() * LayerStack::bytes_per_layer_pixel) +
            when(lens.shutter > 0, Shutter::bytes_per_pixel) +
-           when(settings.stamp, StampPainter::bytes_per_pixel);
+           when(settings.stamp, StampPainter::bytes_per_pixel) +
+           when(settings.video.interlace != Interlace::progressive, Weave::bytes_per_pixel);
 }
 
 } // namespace seedreel

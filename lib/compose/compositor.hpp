@@ -3,6 +3,7 @@
 #include "compose/fade.hpp"
 #include "compose/layer_stack.hpp"
 #include "compose/underlay.hpp"
+#include "compose/weave.hpp"
 #include "lens/bloom.hpp"
 #include "lens/depth_of_field.hpp"
 #include "lens/film.hpp"
@@ -15,7 +16,7 @@ namespace seedreel {
 /// A scene's world at one moment, as it was drawn and lit: the input of the stages.
 struct Drawing {
     Plate<Premultiplied> picture;
-    /// How far to fade it, and into what.
+    /// How far to fade it, and into what: the background, or for a matte nothing.
     FadeMask fade;
     Color background;
     /// For a scene with layers behind it, the background and any sky. The picture is then a matte.
@@ -39,13 +40,16 @@ public:
     Compositor& operator=(const Compositor&) = delete;
 
     /// The frame `offset` after the scene's start. It draws the frame's own time first, and any later moments
-    /// for motion blur.
-    Plate<Color> frame(const Fraction& offset, const Draw& draw);
+    /// for motion blur and for a second field.
+    Plate<Color> frame(const Fraction& offset, const Draw& draw,
+                       Interlace interlace = Interlace::progressive);
 
     /// What the stages that a scene uses may hold, for each pixel of its frame.
     static std::size_t bytes_per_pixel(const Scene& scene);
 
 private:
+    Plate<Color> progressive_frame(const Fraction& offset, const Draw& draw);
+
     Scene scene_;
     /// With its keyframes applied.
     Lens lens_;
@@ -60,6 +64,7 @@ private:
     LayerStack front_layers_;
     Shutter shutter_;
     std::optional<StampPainter> stamp_;
+    Weave weave_;
 };
 
 } // namespace seedreel

@@ -32,7 +32,7 @@ private:
         void seek(const Fraction& time, Side side, std::vector<Rect>& changed);
 
         Layer layer;
-        /// The height without reactions, if it has keyframes, and else the layer's first.
+        /// A text is wrapped for its height without reactions: that of its keyframes, or else its own.
         std::shared_ptr<const Track> height_track;
         std::optional<double> first_height;
         Animator animator;

@@ -60,20 +60,21 @@ Plate<Color> Underlay::operator()(const Plate<Premultiplied>& picture,
     const Damage damage =
         underlay ? joined(picture.size(), picture.damage, underlay->damage) : picture.damage;
     std::vector<Premultiplied> row;
-    return output_.repainted({}, picture.size(), damage, [&](Rect area, MutableImageView result) {
-        for (int y = area.top; y < area.bottom; ++y) {
-            row.assign(picture.image.at(area.left, y), picture.image.at(area.right, y));
-            if (underlay) {
-                lay_row_under(underlay->image.at(area.left, y), row.data(), area.width());
+    return output_.repainted(
+        {underlay.has_value(), is_opaque}, picture.size(), damage, [&](Rect area, MutableImageView result) {
+            for (int y = area.top; y < area.bottom; ++y) {
+                row.assign(picture.image.at(area.left, y), picture.image.at(area.right, y));
+                if (underlay) {
+                    lay_row_under(underlay->image.at(area.left, y), row.data(), area.width());
+                }
+                if (is_opaque) {
+                    std::memcpy(static_cast<void*>(result.at(area.left, y)), row.data(),
+                                std::span(row).size_bytes());
+                } else {
+                    std::ranges::transform(row, result.at(area.left, y), unmultiplied);
+                }
             }
-            if (is_opaque) {
-                std::memcpy(static_cast<void*>(result.at(area.left, y)), row.data(),
-                            std::span(row).size_bytes());
-            } else {
-                std::ranges::transform(row, result.at(area.left, y), unmultiplied);
-            }
-        }
-    });
+        });
 }
 
 } // namespace seedreel

@@ -15,7 +15,7 @@ public:
                             bool is_opaque);
 
 private:
-    StageOutput<Color> output_;
+    StageOutput<Color, std::pair<bool, bool>> output_;
 };
 
 } // namespace seedreel

@@ -46,8 +46,7 @@ void DrawList::update(Geometry geometry, Color scene_background) {
         (geometry.space && (geometry.space->is_moving || (space && space->camera != geometry.space->camera)));
     const std::int64_t progress = is_all_live ? 0 : resting.progress;
     const bool has_new_background = std::exchange(surroundings, scene_background) != scene_background;
-    if (std::exchange(subject_, resting.subject) != resting.subject || progress < progress_ ||
-        has_new_background) {
+    if (std::exchange(epoch_, resting.epoch) != resting.epoch || progress < progress_ || has_new_background) {
         clear_settled();
     }
     space = geometry.space;

@@ -61,7 +61,7 @@ private:
     void find_capsules(std::span<const Part> live_parts, bool is_all_live);
 
     /// What the settled shapes show; no progress if there are none yet.
-    std::int64_t subject_ = 0;
+    std::int64_t epoch_ = 0;
     std::optional<std::int64_t> progress_;
     std::vector<Part> settled_parts_;
 };

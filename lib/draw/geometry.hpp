@@ -51,8 +51,8 @@ struct Objects {
 /// Objects that stay as they are from frame to frame, and so need be drawn only once. More come to rest as
 /// some count, such as the steps of a pipe, goes up.
 struct RestingObjects {
-    /// What they are part of, such as a round of pipes, and how far that count has come.
-    std::int64_t subject = 0;
+    /// When the epoch changes, as with each round of pipes, all are gone. The progress is that count.
+    std::int64_t epoch = 0;
     std::int64_t progress = 0;
     /// Adds those that came to rest from an earlier progress on and are still there, in the order of their
     /// coming.
@@ -85,7 +85,8 @@ struct FadeMask {
 };
 
 /// A world at one moment. From back to front, that is the sky, the resting objects and the moving ones. Its
-/// functions may refer to the simulation, and hold until that seeks again.
+/// functions may refer to the simulation, and hold until that seeks again. The resting objects that they make
+/// are kept for longer, so those must hold all that they need.
 struct Geometry {
     /// Adds flat shapes that belong to no object and stand still. It may be null.
     std::function<void(Shapes&)> sky;

@@ -23,8 +23,7 @@ struct CodecTraits {
     /// libav's names for its encoders, the better first.
     Words encoders;
     bool has_alpha = false;
-    /// 4:2:0 needs even sides.
-    bool is_subsampled = false;
+    bool has_fields = false;
     int smallest_side = 1;
     /// The sides must be multiples of this.
     int block_side = 1;

@@ -46,6 +46,8 @@ struct EncoderSetup {
     std::function<FrameMetadata(const Frame&)> metadata = nullptr;
     /// How many cores it should size itself for. This never changes its bytes.
     int cores = 1;
+    /// For variable timing: whether the frame at a position is to be left out.
+    std::function<bool(std::int64_t)> leaves_out = nullptr;
 };
 
 /// Turns frames into packets, and knows nothing of where they go. It works only on what changed since the

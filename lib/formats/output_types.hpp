@@ -21,6 +21,8 @@ enum class Storage : std::uint8_t {
     /// One file that is written from start to end.
     single_file,
     standard_output,
+    /// One file of sound, for which nothing is drawn.
+    sound_file,
 };
 
 /// One row of the table that says what each type of output is and can do.
@@ -32,15 +34,17 @@ struct OutputType {
 
     // The members below have defaults, so that a row may leave them out.
     // NOLINTBEGIN(readability-redundant-member-init)
-    /// What libav may encode it with, the usual one first. The codec then says whether there is alpha and
-    /// whether the sides must be even. With no codecs, the next two say so.
+    /// What libav may encode it with, the usual one first. The codec then says whether there is alpha.
     std::vector<Codec> codecs = {};
     bool has_alpha = false;
-    bool needs_even_sides = false;
+    /// Whether it holds video in YUV4MPEG2, which needs no codec.
+    bool is_y4m = false;
+    /// The passes that it can hold; none for sound alone.
     std::vector<Pass> passes = {Pass::color};
     /// libav's name for the encoder of its sound; empty if it holds none.
     std::string sound_encoder = {};
-    /// For libav's muxer of the same name.
+    /// libav's muxer, and its options.
+    std::string muxer = {};
     std::vector<std::pair<std::string, std::string>> muxer_options = {};
     /// How many frames from all over the video its encoder must see before the first is written.
     int preview_frames = 0;
@@ -50,6 +54,10 @@ struct OutputType {
     // NOLINTEND(readability-redundant-member-init)
 
     [[nodiscard]] bool holds(Pass pass) const { return std::ranges::count(passes, pass) > 0; }
+    [[nodiscard]] bool has_pictures() const { return !passes.empty(); }
+    [[nodiscard]] bool is_quicktime() const { return muxer == "mp4" || muxer == "mov"; }
+    /// Whether a scene's table [video] applies to it.
+    [[nodiscard]] bool is_video_or_sound() const { return is_y4m || !muxer.empty(); }
     [[nodiscard]] bool is_file() const { return storage != Storage::standard_output; }
     /// Whether several runs can each make a part of one seed's output, and whether it holds a recipe to
     /// resume by.

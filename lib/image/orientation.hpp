@@ -22,7 +22,7 @@ struct Orientation {
     }
 
     /// Copies an Image or a Raster of this size to one of the size `of` it.
-    template <class Pixels> void turn(const Pixels& from, Size size, Pixels& to) const {
+    template <class From, class To> void turn(const From& from, Size size, To& to) const {
         for (int y = 0; y < size.height; ++y) {
             for (int x = 0; x < size.width; ++x) {
                 *(is_transposed ? to.at(y, x) : to.at(x, y)) =

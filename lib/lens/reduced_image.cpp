@@ -1,5 +1,6 @@
 #include "lens/reduced_image.hpp"
 
+#include <cassert>
 #include <cstring>
 
 namespace seedreel {
@@ -95,6 +96,7 @@ void reduce(ImageView image, int factor, int margin, Emphasis emphasis, LightPla
         planes.fill(reduced_plane(image.size(), factor, margin));
     }
     const Rect inner = planes[0].area().grown(-margin);
+    assert(inner.right * factor >= image.size().width && inner.bottom * factor >= image.size().height);
     const auto width = Size{inner.right, factor}.area();
     std::vector<Color> row(width);
     std::vector<float> sums(planes.size() * width);

@@ -29,7 +29,8 @@ public:
                     ImageSpan<Premultiplied> image);
 
 private:
-    /// The surfaces at about one distance, each as its peel times `block_pixels` plus its pixel.
+    /// A pixel may see two surfaces, which are peeled off from the front. These are the ones at about one
+    /// distance, each as its peel times `block_pixels` plus its pixel.
     struct Cluster {
         float distance = 0;
         std::size_t count = 0;

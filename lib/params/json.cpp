@@ -45,8 +45,10 @@ std::string to_json(const Value& value, bool indented) {
 
 JsonStream::JsonStream(const std::string& list_name) : opening_('{' + one_line(list_name) + ": [\n") {}
 
-std::string JsonStream::item(const Value& value) {
-    return (opening_.empty() ? ",\n" : std::exchange(opening_, {})) + one_line(value);
+std::string JsonStream::next_item() { return opening_.empty() ? ",\n" : std::exchange(opening_, {}); }
+
+std::string JsonStream::item(const std::optional<Value>& value) {
+    return next_item() + (value ? one_line(*value) : "null");
 }
 
 std::string JsonStream::end(const Value::Table& members) {

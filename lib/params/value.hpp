@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <variant>
@@ -122,7 +123,10 @@ class JsonStream {
 public:
     explicit JsonStream(const std::string& list_name);
 
-    std::string item(const Value& value);
+    /// Nothing stands for null.
+    std::string item(const std::optional<Value>& value);
+    /// What comes before an item whose text is made elsewhere.
+    std::string next_item();
     /// Closes the list, and adds the object's other members.
     std::string end(const Value::Table& members);
 

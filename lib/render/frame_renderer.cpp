@@ -16,7 +16,8 @@ public:
     PassRenderer& operator=(const PassRenderer&) = delete;
     virtual ~PassRenderer() = default;
 
-    virtual ForAnyPass<Plate> frame(const Scene& scene, const Fraction& offset, const Seek& seek) = 0;
+    virtual ForAnyPass<Plate> frame(const Scene& scene, const Fraction& offset, Interlace interlace,
+                                    const Seek& seek) = 0;
 };
 
 namespace {
@@ -26,8 +27,10 @@ public:
     ColorRenderer(gl::Device& device, const Scene& scene, Size size)
         : drawer_(device, scene, size), compositor_(scene, size) {}
 
-    ForAnyPass<Plate> frame(const Scene& /*scene*/, const Fraction& offset, const Seek& seek) override {
-        return compositor_.frame(offset, [&](const Fraction& time) { return drawer_.draw(seek(time)); });
+    ForAnyPass<Plate> frame(const Scene& /*scene*/, const Fraction& offset, Interlace interlace,
+                            const Seek& seek) override {
+        return compositor_.frame(
+            offset, [&](const Fraction& time) { return drawer_.draw(seek(time)); }, interlace);
     }
 
 private:
@@ -42,7 +45,8 @@ public:
         : renderer_(device, {.size = size, .pass = pass, .is_matte = true, .keeps_depth = pass != Pass::id}) {
     }
 
-    ForAnyPass<Plate> frame(const Scene& scene, const Fraction& offset, const Seek& seek) override {
+    ForAnyPass<Plate> frame(const Scene& scene, const Fraction& offset, Interlace /*interlace*/,
+                            const Seek& seek) override {
         Moment moment = seek(scene.time_at(offset));
         const auto drawn = renderer_.draw(std::move(moment.geometry), moment.background, moment.has_new_look);
         if constexpr (std::is_same_v<Pixel, Id>) {
@@ -93,8 +97,9 @@ FrameRenderer::FrameRenderer(const Mesa& mesa) : device_(std::make_unique<gl::De
 
 FrameRenderer::~FrameRenderer() = default;
 
-RenderedFrame FrameRenderer::draw(const Scene& scene, const Fraction& offset, Size size, Pass pass,
+RenderedFrame FrameRenderer::draw(const Scene& scene, const Fraction& offset, Size size, FrameType type,
                                   int threads) {
+    const Pass pass = type.pass;
     if (!state_ || state_->world.scene().model != scene.model || state_->size != size ||
         state_->pass != pass) {
         const Stopwatch stopwatch(Phase::setup);
@@ -105,7 +110,7 @@ RenderedFrame FrameRenderer::draw(const Scene& scene, const Fraction& offset, Si
         state_->world = World(scene);
     }
     std::optional<std::uint64_t> first_state;
-    const auto plate = state_->renderer->frame(scene, offset, [&](const Fraction& time) {
+    const auto plate = state_->renderer->frame(scene, offset, type.interlace, [&](const Fraction& time) {
         Moment moment = state_->world.at(time, {size}, threads);
         first_state = first_state ? *first_state : state_->world.state();
         return moment;

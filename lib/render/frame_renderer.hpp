@@ -11,6 +11,14 @@ namespace gl {
 struct Device;
 }
 
+/// Which of a scene's pictures is wanted.
+struct FrameType {
+    Pass pass = Pass::color;
+    Interlace interlace = Interlace::progressive;
+
+    friend auto operator<=>(FrameType, FrameType) = default;
+};
+
 struct RenderedFrame {
     /// Its damage is against the renderer's last frame, of whatever scene and pass.
     ForAnyPass<Plate> plate;
@@ -19,7 +27,8 @@ struct RenderedFrame {
 };
 
 /// The frame path of one process, from a scene and a time to pixels. It keeps all that it made for the last
-/// scene, size and pass, so a nearby frame of those is cheap.
+/// scene, size and pass, so a nearby frame of those is cheap. It knows a scene by its model, which each
+/// loading makes anew, so two copies of a scene may differ only in their seeds.
 class FrameRenderer {
 public:
     explicit FrameRenderer(const Mesa& mesa);
@@ -29,7 +38,7 @@ public:
 
     /// The frame `offset` after the scene's start, which holds until the next call. `threads` may be used to
     /// reach a distant time.
-    RenderedFrame draw(const Scene& scene, const Fraction& offset, Size size, Pass pass = Pass::color,
+    RenderedFrame draw(const Scene& scene, const Fraction& offset, Size size, FrameType type = {},
                        int threads = 1);
 
     /// About how many bytes a process needs to draw a scene, Mesa included.

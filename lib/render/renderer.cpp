@@ -27,8 +27,9 @@ SEEDREEL_VECTOR_CODE bool split_pairs(const std::uint32_t* __restrict pairs, std
     return any != 0;
 }
 
-/// With `second`, each pixel has a pair of samples in each half. It takes a depth that two of them reach, so
-/// a solid that covers little of it does not count.
+/// From stored depths to a row of pixels. A pixel has one sample in `first`; or, if there is a `second`, two
+/// in each. It then takes a depth that two of the four reach, so a solid that covers little of it does not
+/// count.
 SEEDREEL_VECTOR_CODE void to_nearness(const std::uint32_t* __restrict first,
                                       const std::uint32_t* __restrict second, unsigned shift,
                                       DepthScale scale, std::span<Nearness> nearness) {

@@ -16,7 +16,7 @@ struct ViewNormal {
 /// light follows a tile at a time, while the samples are still in the cache. Several can share a device.
 ///
 /// `Pixel` is what Mesa draws for the style's pass: Premultiplied for colours, ViewNormal for normals, and
-/// otherwise Id.
+/// Id for ids and for depth, which needs only the cheapest shader.
 template <class Pixel> class Renderer {
 public:
     Renderer(gl::Device& device, const DrawStyle& style)

@@ -45,17 +45,17 @@ Drawing SceneDrawer::draw(Moment moment) {
 Plate<Color> SceneDrawer::draw_sky(const Moment& moment) {
     Geometry sky;
     sky.sky = moment.geometry.sky;
-    // Without a sky, only the background can change this.
+    // Without a sky, only the background can change this. A kind has one always or never.
     const bool has_new_look = moment.has_new_look && sky.sky;
-    return sky_flattener_(sky_->draw(std::move(sky), moment.background, has_new_look), std::nullopt,
-                          moment.background != transparent);
+    return straightener_(sky_->draw(std::move(sky), moment.background, has_new_look), std::nullopt,
+                         moment.background != transparent);
 }
 
 Plate<Nearness> SceneDrawer::draw_flat_nearness(const Moment& moment) {
     const Plate<Id> ids = ids_->draw(moment.geometry, moment.background, moment.has_new_look);
     const Stopwatch stopwatch(Phase::compose);
     return nearness_.repainted(
-        {}, ids.size(), ids.damage.empty() ? Damage() : whole(ids.size()),
+        moment.geometry.nearness_by_id, ids.size(), ids.damage.empty() ? Damage() : whole(ids.size()),
         [&](Rect, auto result) { find_nearness(ids.image, moment.geometry.nearness_by_id, result); });
 }
 

@@ -22,9 +22,10 @@ private:
 
     Renderer<Premultiplied> colors_;
     std::optional<Renderer<Premultiplied>> sky_;
-    Underlay sky_flattener_;
+    /// With nothing to put under it, this only gives the sky straight alpha.
+    Underlay straightener_;
     std::optional<Renderer<Id>> ids_;
-    StageOutput<Nearness> nearness_;
+    StageOutput<Nearness, std::vector<float>> nearness_;
 };
 
 } // namespace seedreel

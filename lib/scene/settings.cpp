@@ -66,6 +66,7 @@ Keys Settings::keys() {
         {"keyframes", keyframes_field(keyframes), "Values that change over time"},
         {"react", reactions_field(reactions), "Values that follow the sound"},
         {"lens", field::table("lens", [this] { return lens.keys(); }), ""},
+        {"video", video.field(), ""},
         {"layers", layers_field(layers), "Texts, images and panels, each in a table such as [layers.title]"},
     };
 }

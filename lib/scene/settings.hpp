@@ -2,6 +2,7 @@
 
 #include "base/fraction.hpp"
 #include "base/math.hpp"
+#include "formats/video_format.hpp"
 #include "image/color.hpp"
 #include "image/image.hpp"
 #include "layers/layer.hpp"
@@ -44,6 +45,7 @@ struct Settings {
     /// What that comes to, once the scene's assets are loaded.
     std::optional<SoundFacts> sound;
     Lens lens;
+    VideoFormat video;
     Layers layers;
     std::vector<KeyframeTable> keyframes;
     std::vector<Reaction> reactions;

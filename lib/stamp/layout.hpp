@@ -34,6 +34,11 @@ inline Bounds patch_bounds(std::size_t index) {
     return {{side * static_cast<double>(index), track_rows[1] + 2.0}, {side, side}};
 }
 
+/// In an interlaced frame, a strip of the plate is dark grey in one field only: the first in even frames, and
+/// the second in odd ones. It shows whether a pipeline has kept the fields apart.
+inline constexpr Bounds field_mark{{-1.1, first_code_row}, {1, code_rows}};
+inline constexpr Color field_mark_color = rgb(0x505050);
+
 /// Half the frame's size, in cells. Each of its corners has a white cell inside a black square of two, which
 /// shows a crop even after black bars have hidden it.
 inline Vec2 half_frame_in_cells(Size frame) { return to_vector(frame) * (0.5 / stamp_cell(frame)); }

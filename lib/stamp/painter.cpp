@@ -85,6 +85,8 @@ void StampPainter::write(const std::string& text, double align, MutableImageView
     lay_over(tinted(fill_path(layout.curves, Rect::of(source_.size)), stamp_white), 1, image);
 }
 
+Rect StampPainter::field_mark_area() const { return placed(field_mark).pixels_in(Rect::of(source_.size)); }
+
 void StampPainter::paint(std::int64_t number, MutableImageView image) const {
     for (const Sprite& sprite : fixed_) {
         lay_over(sprite, 1, image);

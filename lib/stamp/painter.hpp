@@ -19,6 +19,9 @@ public:
     /// The picture has the source's size.
     Plate<Color> operator()(const Plate<Color>& picture, std::int64_t number);
 
+    /// The pixels of the mark that tells fields apart.
+    [[nodiscard]] Rect field_mark_area() const;
+
 private:
     void paint(std::int64_t number, MutableImageView image) const;
     /// From cells to pixels.

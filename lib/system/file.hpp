@@ -79,4 +79,11 @@ template <class T> std::string_view as_text(std::span<T> items) {
     return {reinterpret_cast<const char*>(items.data()), items.size_bytes()};
 }
 
+/// Some of a file's bytes, up to but without `end`.
+struct FileStretch {
+    Path path;
+    std::uint64_t start = 0;
+    std::uint64_t end = 0;
+};
+
 } // namespace seedreel

@@ -1,74 +1,10 @@
-#include "verify/picture_faults.hpp"
+#include "verify/color_shift.hpp"
 
 #include <fmt/format.h>
+#include <utility>
 
 namespace seedreel {
 namespace {
-
-using Patches = std::array<Vec3, patch_colors.size()>;
-
-/// A known mistake, and what it makes of the patches.
-struct ColorCause {
-    std::string name;
-    Patches patches;
-};
-
-Vec3 within_gamut(Vec3 color) {
-    return {std::clamp(color.x, 0.0, 255.0), std::clamp(color.y, 0.0, 255.0),
-            std::clamp(color.z, 0.0, 255.0)};
-}
-
-/// The first is no mistake.
-const std::vector<ColorCause>& color_causes() {
-    using Change = std::pair<const char*, Vec3 (*)(Vec3)>;
-    // These two lists change YCbCr that was made with BT.709 and will be read so.
-    static constexpr std::array<Change, 3> matrices{{
-        {"", [](Vec3 yuv) { return yuv; }},
-        {"BT.601 read as BT.709", [](Vec3 yuv) { return bt601.to_yuv(bt709.to_rgb(yuv)); }},
-        {"BT.709 read as BT.601", [](Vec3 yuv) { return bt709.to_yuv(bt601.to_rgb(yuv)); }},
-    }};
-    static constexpr std::array<Change, 3> ranges{{
-        {"", [](Vec3 yuv) { return yuv; }},
-        {"limited range read as full",
-         [](Vec3 yuv) { return Vec3{16 + yuv.x * 219 / 255, yuv.y * 224 / 255, yuv.z * 224 / 255}; }},
-        {"full range read as limited",
-         [](Vec3 yuv) { return Vec3{(yuv.x - 16) * 255 / 219, yuv.y * 255 / 224, yuv.z * 255 / 224}; }},
-    }};
-    // And this one RGB.
-    static constexpr std::array<Change, 7> swaps{{
-        {"the red and blue channels swapped", [](Vec3 c) { return Vec3{c.z, c.y, c.x}; }},
-        {"the red and green channels swapped", [](Vec3 c) { return Vec3{c.y, c.x, c.z}; }},
-        {"the green and blue channels swapped", [](Vec3 c) { return Vec3{c.x, c.z, c.y}; }},
-        {"the channels swapped to GBR", [](Vec3 c) { return Vec3{c.y, c.z, c.x}; }},
-        {"the channels swapped to BRG", [](Vec3 c) { return Vec3{c.z, c.x, c.y}; }},
-        {"the U and V channels swapped",
-         [](Vec3 c) { return bt709.to_rgb({bt709.to_yuv(c).x, bt709.to_yuv(c).z, bt709.to_yuv(c).y}); }},
-        {"the chroma lost", [](Vec3 c) { return bt709.to_rgb({bt709.to_yuv(c).x, 0, 0}); }},
-    }};
-    static const std::vector<ColorCause> causes = [] {
-        std::vector<ColorCause> all;
-        const auto add = [&all](Words names, auto change) {
-            std::erase(names, "");
-            ColorCause& cause = all.emplace_back(ColorCause{joined(names, " and "), {}});
-            std::ranges::transform(patch_colors, cause.patches.begin(), [&](Color own) {
-                return within_gamut(change(Vec3{static_cast<double>(own.r), static_cast<double>(own.g),
-                                                static_cast<double>(own.b)}));
-            });
-        };
-        for (const Change& matrix : matrices) {
-            for (const Change& range : ranges) {
-                add({matrix.first, range.first}, [&](Vec3 color) {
-                    return bt709.to_rgb(range.second(matrix.second(bt709.to_yuv(color))));
-                });
-            }
-        }
-        for (const Change& swap : swaps) {
-            add({swap.first}, swap.second);
-        }
-        return all;
-    }();
-    return causes;
-}
 
 /// The root of the mean square, in units of what a codec's noise may reach. That is more in chroma than in
 /// luma, and more where a patch has few pixels. `cell` is in pixels.
@@ -84,30 +20,90 @@ double distance_between(const Patches& a, const Patches& b, double cell) {
     return std::sqrt(sum / static_cast<double>(a.size()));
 }
 
+/// The patches under the tone curve that the grey ones show, if that only compresses highlights. A tone
+/// mapper scales each colour by what it does to the brightest channel, which is the same in all of them.
+std::optional<Patches> under_own_tone_curve(const Patches& seen, const Patches& plain) {
+    constexpr std::size_t first_grey = 6;
+    const auto gain = [&](std::size_t patch) { return bt709.to_yuv(seen[patch]).x / plain[patch].x; };
+    Patches expected;
+    for (std::size_t i = 0; i < seen.size(); ++i) {
+        expected[i] = plain[i] * gain(i < first_grey ? seen.size() - 1 : i);
+        if (i > first_grey && (gain(i) > 1.15 * gain(i - 1) || expected[i].x < expected[i - 1].x + 10)) {
+            return std::nullopt;
+        }
+    }
+    return expected;
+}
+
+std::string worst_patch_text(const Patches& expected, const Patches& seen) {
+    std::size_t worst = 0;
+    for (std::size_t i = 0; i < seen.size(); ++i) {
+        worst = length(seen[i] - expected[i]) > length(seen[worst] - expected[worst]) ? i : worst;
+    }
+    return fmt::format("expected {}, found {}", color_text(nearest_color(expected[worst])),
+                       color_text(nearest_color(seen[worst])));
+}
+
+/// What the file's tags have to do with a mistake of matrix; empty if nothing.
+std::string remark_on_tags(const FootageFrame& frame, const std::string& state) {
+    const auto is_601 = [](int matrix) { return matrix == 5 || matrix == 6; };
+    const int codecs = frame.picture->tags().matrix;
+    if (state.find("BT.601") == std::string::npos) {
+        return "";
+    }
+    if (!frame.picture->has_matrix_tag()) {
+        return state.find("by BT.601") != std::string::npos
+                   ? " (the file has no tag for its matrix; --assume bt601 reads it so)"
+                   : "";
+    }
+    if (frame.containers_matrix != ColorTags::unspecified &&
+        is_601(frame.containers_matrix) != is_601(codecs)) {
+        return fmt::format(" (the container and the codec disagree: one says {}, and the other {})",
+                           is_601(codecs) ? "BT.709" : "BT.601", is_601(codecs) ? "BT.601" : "BT.709");
+    }
+    return "";
+}
+
 } // namespace
 
-std::optional<PictureFault> color_fault(const DecodedFrame& frame, const FoundStamp& stamp) {
+std::optional<PictureFault> ColorJudge::fault_in(const FootageFrame& frame, const FoundStamp& stamp) {
+    if (const ColorTags tags = frame.picture->tags(); std::exchange(tags_, tags) != tags) {
+        theories_ = color_theories(tags);
+    }
     Patches seen;
     for (std::size_t i = 0; i < seen.size(); ++i) {
         const Bounds patch = patch_bounds(i);
         seen[i] = within_gamut(
-            color_around(frame, stamp.placement, patch.corner + patch.size * 0.5, patch.size.x / 4));
+            color_around(*frame.picture, stamp.placement, patch.corner + patch.size * 0.5, patch.size.x / 4));
     }
-    const auto distance = [&](const ColorCause& cause) {
-        return distance_between(cause.patches, seen, std::abs(stamp.placement.cell.x));
-    };
-    const double error = distance(color_causes().front());
-    const ColorCause& nearest = *std::ranges::min_element(color_causes(), {}, distance);
-    const bool is_explained = distance(nearest) < 0.6 * error && distance(nearest) < 2;
-    if (!is_explained && error < 1) {
+    const double cell = std::abs(stamp.placement.cell.x);
+    const auto toned =
+        was_hdr_ && !tags_->is_hdr() ? under_own_tone_curve(seen, theories_.front().patches) : std::nullopt;
+    // How far the patches are from the nearest right theory, and from the nearest mistake.
+    double error = toned ? distance_between(*toned, seen, cell) : HUGE_VAL;
+    double misfit = HUGE_VAL;
+    const ColorTheory* mistake = nullptr;
+    for (const ColorTheory& theory : theories_) {
+        const double distance = distance_between(theory.patches, seen, cell);
+        if (!theory.fault) {
+            error = std::min(error, distance);
+        } else if (distance < misfit) {
+            misfit = distance;
+            mistake = &theory;
+        }
+    }
+    if (misfit < 0.6 * error && misfit < 2 && error > 0.3) {
+        return PictureFault{*mistake->fault, mistake->state + remark_on_tags(frame, mistake->state),
+                            error > 2, mistake->state};
+    }
+    // A starved encoder shifts small patches in no pattern, and may spoil a whole key frame.
+    if (error < 1 + 12 / (cell * cell)) {
         return std::nullopt;
     }
-    const bool lacks_tag = !frame.has_matrix_tag() && nearest.name.starts_with("BT.601");
     return PictureFault{FaultKind::color,
-                        is_explained ? fmt::format("shifted in colour, probably by {}{}", nearest.name,
-                                                   lacks_tag ? " (the file has no tag for its matrix)" : "")
-                                     : "shifted in colour, in no way that has a known cause",
-                        error > 2};
+                        "shifted in colour, in no way that has a known cause: " +
+                            worst_patch_text(theories_.front().patches, seen),
+                        error > 4};
 }
 
 } // namespace seedreel

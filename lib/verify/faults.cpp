@@ -20,9 +20,34 @@ std::string Fault::text() const {
                        place.time ? fmt::format(" ({:.3f} s)", *place.time) : "", message);
 }
 
+namespace {
+
+bool was_there_before(const Fault& fault, const Fault& earlier) {
+    if (fault.kind != earlier.kind || fault.traits().test == "file" || fault.kind == FaultKind::foreign) {
+        return false;
+    }
+    const bool is_within =
+        !fault.frames || !earlier.frames ||
+        (fault.frames->first >= earlier.frames->first && fault.frames->end <= earlier.frames->end);
+    constexpr double same_milliseconds = 25;
+    return is_within && fault.way == earlier.way &&
+           std::abs(fault.milliseconds.value_or(0) - earlier.milliseconds.value_or(0)) < same_milliseconds;
+}
+
+} // namespace
+
+void FaultLog::tolerate(FaultKind kind) {
+    std::erase_if(faults_, [kind](const Fault& fault) { return fault.kind == kind; });
+    counts_[static_cast<std::size_t>(kind)] = 0;
+}
+
 void FaultLog::add(Fault fault) {
-    if (std::ranges::count(allowed_, fault.traits().allowance) == 0 &&
-        counts_[static_cast<std::size_t>(fault.kind)]++ < most_of_a_kind) {
+    const FaultTraits& traits = fault.traits();
+    const bool is_allowed = std::ranges::any_of(
+        allowed_, [&](const std::string& word) { return word == traits.allowance || word == traits.group; });
+    const bool is_new = std::ranges::none_of(
+        inherited_, [&](const Fault& earlier) { return was_there_before(fault, earlier); });
+    if (!is_allowed && is_new && counts_[static_cast<std::size_t>(fault.kind)]++ < most_of_a_kind) {
         faults_.push_back(std::move(fault));
     }
 }

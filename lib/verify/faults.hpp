@@ -21,14 +21,21 @@ enum class FaultKind : std::uint8_t {
     missing_at_start,
     missing_at_end,
     extra,
+    combed,
+    blended,
     rate,
     drift,
     sound_offset,
     sound_missing,
+    sound_length,
+    channels,
     color,
+    hdr,
+    primaries,
     flipped,
     cropped,
     stretched,
+    bars,
 };
 
 struct FaultTraits {
@@ -37,11 +44,13 @@ struct FaultTraits {
     std::string_view test;
     /// The word for `--allow`; empty if it is never meant.
     std::string_view allowance;
+    /// Another word that allows it, with others like it.
+    std::string_view group = {}; // NOLINT(readability-redundant-member-init): a row may leave it out
 };
 
 /// The rows of one test lie together.
 // clang-format off
-inline constexpr std::array<FaultTraits, 18> fault_traits{{
+inline constexpr std::array<FaultTraits, 25> fault_traits{{
     {"cut", "file", ""},
     {"damaged", "file", ""},
     {"unreadable", "frames", "unreadable"},
@@ -52,14 +61,21 @@ inline constexpr std::array<FaultTraits, 18> fault_traits{{
     {"missing_at_start", "frames", "trim"},
     {"missing_at_end", "frames", "trim"},
     {"extra", "frames", ""},
+    {"combed", "frames", "combed"},
+    {"blended", "frames", "blended"},
     {"rate", "timestamps", "drift"},
     {"drift", "timestamps", "drift"},
     {"sound_offset", "sound", "sound"},
     {"sound_missing", "sound", "sound"},
+    {"sound_length", "sound", "sound_length", "sound"},
+    {"channels", "sound", "channels", "sound"},
     {"color", "color", "color"},
+    {"hdr", "color", "hdr", "color"},
+    {"primaries", "color", "primaries", "color"},
     {"flipped", "geometry", "flip"},
     {"cropped", "geometry", "crop"},
     {"stretched", "geometry", "stretch"},
+    {"bars", "geometry", "bars"},
 }};
 // clang-format on
 
@@ -73,9 +89,17 @@ struct Intent {
     /// A trim, as the source's numbers.
     std::optional<FrameRange> frames;
     Words allowed;
-    /// In seconds.
-    double max_sound_offset = 0.025;
+    /// In seconds. One that the user gives is held against what a viewer gets, with no leeway for a new rate.
+    std::optional<double> max_sound_offset;
     bool requires_sound = false;
+
+    /// For live capture: the source repeats, and the recording begins and ends anywhere.
+    bool loops = false;
+    /// The share of the frames that may be dropped, and the seconds for which one may be shown.
+    std::optional<double> max_dropped;
+    std::optional<double> max_freeze;
+
+    [[nodiscard]] bool is_live() const { return loops || max_dropped || max_freeze; }
 };
 
 /// A frame of the file that is being verified.
@@ -94,26 +118,34 @@ struct Fault {
     std::string message;
     /// For drift and sound: above 0 for what comes late.
     std::optional<double> milliseconds = std::nullopt;
+    /// Tells faults of one kind apart, such as two turns, where an input has one and its output another.
+    std::string way = {}; // NOLINT(readability-redundant-member-init): may be left out of literals
 
     [[nodiscard]] const FaultTraits& traits() const { return fault_traits[static_cast<std::size_t>(kind)]; }
     /// "at frame 12 (0.400 s): ...".
     [[nodiscard]] std::string text() const;
 };
 
-/// Keeps the first faults of each kind that is not allowed, and counts the rest.
+/// Keeps the first new faults of each kind that is not allowed, and counts the rest.
 class FaultLog {
 public:
     static constexpr std::int64_t most_of_a_kind = 1000;
 
-    explicit FaultLog(Words allowed) : allowed_(std::move(allowed)) {}
+    /// `inherited` are the faults of the pipeline's own input, which do not count again.
+    FaultLog(Words allowed, std::span<const Fault> inherited)
+        : allowed_(std::move(allowed)), inherited_(inherited) {}
 
     void add(Fault fault);
+    /// Forgets all of one kind.
+    void tolerate(FaultKind kind);
+
     [[nodiscard]] std::int64_t count() const;
     /// In the order of their places.
     [[nodiscard]] std::vector<Fault> sorted() const;
 
 private:
     Words allowed_;
+    std::span<const Fault> inherited_;
     std::vector<Fault> faults_;
     std::array<std::int64_t, fault_traits.size()> counts_{};
 };

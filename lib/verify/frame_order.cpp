@@ -4,9 +4,11 @@
 
 namespace seedreel {
 
-FrameOrder::FrameOrder(const StampSource& source, const Intent& intent, FaultLog& log)
-    : log_(log), wanted_(intent.frames.value_or(FrameRange{0, source.frame_count})),
-      seen_(static_cast<std::size_t>(source.frame_count)) {
+FrameOrder::FrameOrder(const StampSource& source, const Intent& intent, std::vector<bool> absent,
+                       FaultLog& log)
+    : intent_(intent), log_(log), absent_(std::move(absent)),
+      wanted_(intent.frames.value_or(FrameRange{0, source.frame_count})), seen_(absent_) {
+    seen_.resize(static_cast<std::size_t>(source.frame_count));
     if (wanted_.end > source.frame_count) {
         throw InputError("--frames",
                          fmt::format("the source has only frames 0 to {}", source.frame_count - 1));
@@ -20,13 +22,27 @@ FrameOrder::FrameOrder(const StampSource& source, const Intent& intent, FaultLog
 }
 
 bool FrameOrder::add(std::int64_t number, Place place, std::int64_t unread) {
+    if (highest_ < 0) {
+        first_ = number;
+        wanted_ = intent_.loops ? FrameRange{number, INT64_MAX} : wanted_;
+    }
+    while (std::ssize(seen_) <= number) {
+        seen_.push_back(!absent_.empty() && absent_[seen_.size() % absent_.size()]);
+    }
     showings_ = number == last_ ? showings_ + 1 : 1;
+    // A constant rate fills the input's gaps with the frames beside them.
+    const bool is_held_too_long =
+        showings_ > most_showings_ * (1 + absent_beside(number, -1) + absent_beside(number, 1));
     const bool is_next =
-        number > highest_ && (highest_ < 0 || (last_ == highest_ && number <= highest_ + longest_step_));
+        number > highest_ &&
+        (highest_ < 0 ||
+         (last_ == highest_ && number <= highest_ + longest_step_ + absent_beside(highest_, 1) +
+                                             absent_beside(number, -1) * (longest_step_ > 1 ? 1 : 0)));
     const bool was_seen = seen_[static_cast<std::size_t>(number)];
+    repeated_ += is_held_too_long ? 1 : 0;
     if (!wanted_.holds(number)) {
         extend_run(FaultKind::extra, number, place);
-    } else if (number == last_ ? showings_ > most_showings_ : was_seen) {
+    } else if (number == last_ ? is_held_too_long && !intent_.max_freeze : was_seen) {
         extend_run(FaultKind::repeated, number, place);
     } else if (number < highest_ && number != last_) {
         extend_run(FaultKind::out_of_order, number, place);
@@ -46,6 +62,18 @@ bool FrameOrder::add(std::int64_t number, Place place, std::int64_t unread) {
     highest_ = std::max(highest_, number);
     last_ = number;
     return is_next;
+}
+
+std::int64_t FrameOrder::absent_beside(std::int64_t number, int step) const {
+    const std::int64_t size = std::ssize(absent_);
+    const auto is_absent = [&](std::int64_t own) {
+        return own >= 0 && (intent_.loops || own < size) && absent_[static_cast<std::size_t>(own % size)];
+    };
+    std::int64_t count = 0;
+    while (count < size && is_absent(number + step * (count + 1))) {
+        ++count;
+    }
+    return count;
 }
 
 void FrameOrder::extend_run(FaultKind kind, std::int64_t number, Place place) {
@@ -83,6 +111,7 @@ void FrameOrder::report(const Gap& gap) {
         const std::int64_t unread = std::min(unexplained, lost.count() / longest_step_);
         unexplained -= unread;
         if (lost.count() >= (unread + 1) * longest_step_) {
+            dropped_ += gap.kind == FaultKind::dropped ? lost.count() - unread : 0;
             log_.add({gap.kind, gap.place, lost,
                       fmt::format(
                           "{} {}{}", source_frames_are(lost),
@@ -101,10 +130,15 @@ void FrameOrder::report_gaps() {
 
 void FrameOrder::finish(Place last, std::int64_t unread) {
     end_run();
-    if (const FrameRange rest{std::max(highest_ + 1, wanted_.first), wanted_.end}; rest.count() > 0) {
+    if (const FrameRange rest{std::max(highest_ + 1, wanted_.first), wanted_.end};
+        rest.count() > 0 && !intent_.loops) {
         gaps_.push_back({FaultKind::missing_at_end, last, rest, unread});
     }
     report_gaps();
+    if (intent_.max_dropped &&
+        static_cast<double>(dropped_) <= *intent_.max_dropped * static_cast<double>(spanned()) + 1e-9) {
+        log_.tolerate(FaultKind::dropped);
+    }
 }
 
 } // namespace seedreel

@@ -37,17 +37,57 @@ bool shows_corner_mark(const DecodedFrame& frame, const FoundStamp& stamp, Vec2 
     return level({0.5, 0.5}) - std::max(level({1.5, 0.5}), level({0.5, 1.5})) > least_contrast;
 }
 
-/// The stamp says how large the source was, and so where its edges should be.
-std::optional<PictureFault> crop_fault(const DecodedFrame& frame, const FoundStamp& stamp) {
+Rect shown_area(const FootageFrame& frame) {
+    const Size size = frame.picture->size();
+    return {frame.crop.left, frame.crop.top, size.width - frame.crop.right, size.height - frame.crop.bottom};
+}
+
+/// Whatever lies around the source's picture should be black.
+std::optional<PictureFault> bars_fault(const FootageFrame& frame, const FoundStamp& stamp) {
     const Placement& placement = stamp.placement;
-    const Vec2 size = to_vector(placement.turned(Rect::of(frame.size())).size());
+    const Rect shown =
+        placement.turned(shown_area(frame)).within(placement.turned(Rect::of(frame.picture->size())));
+    if (shown.empty()) {
+        return std::nullopt;
+    }
+    // An encoder smears the picture's edge a little, and the tracks do not place it exactly.
+    const Vec2 half = half_frame_in_cells(stamp.code.source.size);
+    const Vec2 margin{(3 + 0.05 * half.x) / std::abs(placement.cell.x),
+                      (3 + 0.05 * half.y) / std::abs(placement.cell.y)};
+    const Rect own = placement.around(stamp_middle, half + margin, shown);
+    for (Rect bar : {Rect{shown.left, shown.top, own.left, shown.bottom},
+                     Rect{own.right, shown.top, shown.right, shown.bottom},
+                     Rect{shown.left, shown.top, shown.right, own.top},
+                     Rect{shown.left, own.bottom, shown.right, shown.bottom}}) {
+        // A strip through its middle is enough.
+        bar = bar.within(
+            bar.width() < bar.height()
+                ? Rect{(bar.left + bar.right) / 2 - 4, bar.top, (bar.left + bar.right) / 2 + 4, bar.bottom}
+                : Rect{bar.left, (bar.top + bar.bottom) / 2 - 4, bar.right, (bar.top + bar.bottom) / 2 + 4});
+        const Vec3 color = bar.empty() ? Vec3{} : frame.picture->mean_color(placement.turned(bar));
+        if (constexpr double blackish = 28; std::max({color.x, color.y, color.z}) > blackish) {
+            return PictureFault{
+                FaultKind::bars,
+                "padded with a bar that is not black, but " + color_text(nearest_color(color)), false};
+        }
+    }
+    return std::nullopt;
+}
+
+/// The stamp says how large the source was, and so where its edges should be.
+std::optional<PictureFault> crop_fault(const FootageFrame& footage, const FoundStamp& stamp) {
+    const DecodedFrame& frame = *footage.picture;
+    const Placement& placement = stamp.placement;
+    const Rect shown = placement.turned(shown_area(footage));
+    const Vec2 start{static_cast<double>(shown.left), static_cast<double>(shown.top)};
+    const Vec2 size = to_vector(shown.size());
     const Vec2 half = half_frame_in_cells(stamp.code.source.size);
     Words cut;
     Words hidden;
     double deepest = 0;
     for (const FrameSide& side : frame_sides) {
         const Vec2 axis{std::abs(side.outward.x), std::abs(side.outward.y)};
-        const double edge = dot(placement.at(stamp_middle + side.outward * dot(half, axis)), axis);
+        const double edge = dot(placement.at(stamp_middle + side.outward * dot(half, axis)) - start, axis);
         const double cell = dot(placement.cell, axis);
         const double beyond = cell * dot(side.outward, axis) < 0 ? -edge : edge - dot(size, axis);
         // The further an edge is from the tracks, the less exactly they place it.
@@ -78,9 +118,14 @@ std::vector<PictureFault> geometry_faults(const FootageFrame& frame, const Found
     const Placement& placement = stamp.placement;
     std::vector<PictureFault> faults;
     if (const std::string flip = flip_text(placement.orientation().then(frame.display)); !flip.empty()) {
-        faults.push_back({FaultKind::flipped, flip});
+        faults.push_back({FaultKind::flipped, flip, true, flip});
+    } else if (constexpr double half_a_degree = 0.0087; std::abs(frame.tilt) > half_a_degree) {
+        faults.push_back({FaultKind::flipped, "turned by an angle that is no multiple of 90 degrees"});
     }
-    if (const auto crop = crop_fault(*frame.picture, stamp)) {
+    if (const auto bars = bars_fault(frame, stamp)) {
+        faults.push_back(*bars);
+    }
+    if (const auto crop = crop_fault(frame, stamp)) {
         faults.push_back(*crop);
     }
     const double stretch = std::abs(placement.cell.x / placement.cell.y) *

@@ -21,27 +21,29 @@ std::optional<double> offset_at(const SecondMark& mark, std::span<const HeardTon
 }
 
 /// What is wrong at one second, if anything. `recent` is the offset of the tones around it.
-std::optional<Fault> fault_at(const SecondMark& mark, std::optional<double> offset, double recent, double end,
-                              const Intent& intent) {
+std::optional<Fault> fault_at(const SecondMark& mark, std::optional<double> offset, double recent,
+                              SoundSpan span, const Intent& intent) {
     const FrameRange frames{mark.number, mark.number + 1};
     if (offset) {
         // A tone is timed to about a millisecond.
-        return std::abs(*offset) > intent.max_sound_offset + 0.001
+        return std::abs(*offset) > intent.max_sound_offset.value_or(0.025) + 0.001
                    ? std::optional(Fault{FaultKind::sound_offset, mark.place, frames, "", 1000 * *offset})
                    : std::nullopt;
     }
-    // At either end of the file, a tone may be cut in two.
+    // At either end of the file, a tone may be cut in two. Silence where the first should be is no such cut.
     constexpr double margin = 0.03;
     const double due = mark.time + recent;
-    return due > margin && due < end - margin - tone_milliseconds / 1000.0
+    const double length = tone_milliseconds / 1000.0;
+    const bool is_whole = due > margin || (due > -0.001 && span.first_sound > due + length);
+    return is_whole && due < span.last_frame - margin - length
                ? std::optional(Fault{FaultKind::sound_missing, mark.place, frames, ""})
                : std::nullopt;
 }
 
 } // namespace
 
-std::optional<double> check_sound(std::span<const SecondMark> marks, std::vector<HeardTone> tones, double end,
-                                  const Intent& intent, FaultLog& log) {
+std::optional<double> check_sound(std::span<const SecondMark> marks, std::vector<HeardTone> tones,
+                                  SoundSpan span, const Intent& intent, FaultLog& log) {
     std::ranges::sort(tones, {}, &HeardTone::time);
     std::vector<std::optional<double>> offsets;
     std::ranges::transform(marks, std::back_inserter(offsets),
@@ -68,7 +70,7 @@ std::optional<double> check_sound(std::span<const SecondMark> marks, std::vector
     for (std::size_t i = 0; i < marks.size(); ++i) {
         recent = offsets[i].value_or(recent);
         worst = worst && std::abs(recent) > std::abs(*worst) ? recent : worst;
-        const auto fault = fault_at(marks[i], offsets[i], recent, end, intent);
+        const auto fault = fault_at(marks[i], offsets[i], recent, span, intent);
         if (run && (!fault || fault->kind != run->kind ||
                     fault->milliseconds.value_or(0) * run->milliseconds.value_or(0) < 0)) {
             end_run(marks[i - 1].second);

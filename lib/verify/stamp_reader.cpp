@@ -1,13 +1,12 @@
 #include "verify/stamp_reader.hpp"
 
 #include "base/vector_code.hpp"
+#include "verify/stamp_cells.hpp"
 
 #include <numeric>
 
 namespace seedreel {
 namespace {
-
-using Luma = Raster<std::uint8_t>;
 
 /// `area` and the result have x along the stamp's rows.
 Luma luma_in(const DecodedFrame& frame, Rect area, const Placement& placement) {
@@ -17,27 +16,6 @@ Luma luma_in(const DecodedFrame& frame, Rect area, const Placement& placement) {
         frame.read_luma(own.left, y, {luma.at(own.left, y), luma.at(own.right, y)});
     }
     return placement.is_transposed ? transposed(luma) : luma;
-}
-
-double cell_level(const Luma& luma, const Placement& placement, int column, int row) {
-    const Rect area = placement.around({column + 0.5, row + 0.5}, {0.25, 0.25}, luma.area());
-    std::int64_t sum = 0;
-    for (int y = area.top; y < area.bottom; ++y) {
-        sum += std::accumulate(luma.at(area.left, y), luma.at(area.right, y), 0);
-    }
-    return static_cast<double>(sum) / static_cast<double>(area.size().area());
-}
-
-/// The mean level of the tracks' white cells, from column 0, or of their black ones, from column 1.
-double track_level(const Luma& luma, const Placement& placement, int first_column) {
-    double sum = 0;
-    int count = 0;
-    for (const int row : track_rows) {
-        for (int column = first_column; column < code_columns; column += 2, ++count) {
-            sum += cell_level(luma, placement, column, row);
-        }
-    }
-    return sum / count;
 }
 
 /// The centre of what is brighter than `floor`.
@@ -83,41 +61,9 @@ Placement refined(const Luma& luma, Placement placement) {
     return placement;
 }
 
-/// If the checksum fails, the cells that are nearest to grey are tried both ways (Chase's method).
-///
-/// A quick encoder may also paint a few whole cells wrongly. The checksum makes any two codes differ in about
-/// 17, so the `due` one is taken if it differs in far fewer. No other is: a starved encoder leaves old cells
-/// in place, and its frames come to look like earlier ones.
-std::optional<StampCode> code_at(const Luma& luma, const Placement& placement,
-                                 const std::optional<StampCode>& due) {
-    constexpr std::size_t most_wrong = 5;
-    constexpr std::size_t doubtful = 5;
-    const double grey = (track_level(luma, placement, 0) + track_level(luma, placement, 1)) / 2;
-    CodeCells cells;
-    std::vector<std::pair<double, std::size_t>> by_certainty;
-    for (int i = 0; i < code_columns * code_rows; ++i) {
-        const double contrast =
-            cell_level(luma, placement, i % code_columns, first_code_row + i / code_columns) - grey;
-        cells[by_certainty.size()] = contrast > 0;
-        by_certainty.emplace_back(std::abs(contrast), by_certainty.size());
-    }
-    std::ranges::partial_sort(by_certainty, by_certainty.begin() + doubtful);
-    const bool is_due = due && (due->cells() ^ cells).count() <= most_wrong;
-    // In the order of a Gray code, each try flips one cell.
-    for (unsigned attempt = 1; attempt <= 1U << doubtful; ++attempt) {
-        if (const auto code = StampCode::read(cells)) {
-            return code;
-        }
-        cells.flip(by_certainty[static_cast<std::size_t>(std::countr_zero(attempt))].second);
-    }
-    return is_due ? due : std::nullopt;
-}
-
 std::optional<FoundStamp> read_at(const Luma& luma, const Placement& rough,
                                   const std::optional<StampCode>& due = std::nullopt) {
-    const Placement placement = refined(luma, rough);
-    const auto code = code_at(luma, placement, due);
-    return code ? std::optional(FoundStamp{*code, placement}) : std::nullopt;
+    return read_cells(luma, refined(luma, rough), due);
 }
 
 /// A stretch of rows that may be a track.
@@ -216,7 +162,7 @@ std::optional<FoundStamp> StampReader::read(const DecodedFrame& frame) {
     std::optional<FoundStamp> found;
     if (last_) {
         const Rect area =
-            last_->around(stamp_middle, stamp_middle + Vec2{1, 1}, last_->turned(Rect::of(frame.size())));
+            last_->around(stamp_middle, stamp_middle + Vec2{1.2, 1}, last_->turned(Rect::of(frame.size())));
         found = read_at(luma_in(frame, area, *last_), *last_, due_);
     }
     for (const bool is_transposed : {false, true}) {

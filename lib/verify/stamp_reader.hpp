@@ -24,9 +24,21 @@ struct Placement {
     [[nodiscard]] Orientation orientation() const { return {cell.x < 0, cell.y < 0, is_transposed}; }
 };
 
+/// How far the cells in which a neighbouring frame's code differs lie towards that code, from 0 to 1: their
+/// mean, and its standard deviation.
+struct Blend {
+    double share = 0;
+    double spread = 0;
+};
+
 struct FoundStamp {
     StampCode code;
     Placement placement;
+    /// Whether its even and odd rows have different codes. `code` is then one of them.
+    bool is_combed = false;
+    Blend blend;
+    /// The level of the field mark in the even rows and in the odd ones, with black at 0 and white at 1.
+    std::array<double, 2> field_mark{};
 };
 
 /// Reads the stamps of one video's frames. It searches a whole frame only if the stamp is not where it last

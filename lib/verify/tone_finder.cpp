@@ -1,10 +1,17 @@
 #include "verify/tone_finder.hpp"
 
 #include "params/units.hpp"
+#include <numeric>
 
 namespace seedreel {
 
-void ToneFinder::hear(std::span<const double> samples, double time, int rate) {
+void ToneFinder::hear(std::span<const double> interleaved, double time, SoundFormat format) {
+    mixed_.clear();
+    for (auto first = interleaved.begin(); first != interleaved.end(); first += format.channels) {
+        mixed_.push_back(std::accumulate(first, first + format.channels, 0.0) / format.channels);
+    }
+    std::span<const double> samples = mixed_;
+    const int rate = format.rate;
     if (std::exchange(rate_, rate) != rate) {
         phase_ = 0;
         slice_.clear();

@@ -20,7 +20,7 @@ struct HeardTone {
 class ToneFinder {
 public:
     /// `time` is that of the first sample.
-    void hear(std::span<const double> samples, double time, int rate);
+    void hear(std::span<const double> interleaved, double time, SoundFormat format);
     /// The tones in the order of hearing. Call it once, at the end.
     std::vector<HeardTone> finish();
 
@@ -37,6 +37,8 @@ private:
     void end_slice(double time);
 
     int rate_ = 0;
+    /// The mean of the channels, for the samples in hand.
+    std::vector<double> mixed_;
     /// The samples of the millisecond in hand, and how many came before it in this second.
     std::vector<double> slice_;
     int phase_ = 0;

@@ -1,5 +1,7 @@
 #include "verify/verify.hpp"
 
+#include "verify/color_shift.hpp"
+#include "verify/fault_span.hpp"
 #include "verify/frame_order.hpp"
 #include "verify/picture_faults.hpp"
 #include "verify/sound_sync.hpp"
@@ -9,51 +11,17 @@
 namespace seedreel {
 namespace {
 
-/// Gathers the frames in a row that have one kind of PictureFault.
-class FaultSpan {
-public:
-    /// Returns whether the span has just become long or plain enough to report.
-    bool add(const PictureFault& fault, std::int64_t number, Place place) {
-        const bool counted_before = counts();
-        if (length_++ == 0) {
-            place_ = place;
-            frames_ = {number, number + 1};
-        }
-        // The first frames of a change may be coded worse than the rest.
-        if (length_ <= least_length) {
-            fault_ = fault;
-        }
-        is_certain_ = is_certain_ || fault.is_certain;
-        frames_ = {std::min(frames_.first, number), std::max(frames_.end, number + 1)};
-        return counts() && !counted_before;
-    }
-
-    /// `frames_read` is how many the file has shown.
-    void end(std::int64_t frames_read, FaultLog& log) {
-        if (counts() || (length_ > 0 && length_ == frames_read)) {
-            log.add({fault_.kind, place_, frames_,
-                     fmt::format("{} {}", source_frames_are(frames_), fault_.state)});
-        }
-        length_ = 0;
-        is_certain_ = false;
-    }
-
-private:
-    static constexpr std::int64_t least_length = 5;
-
-    [[nodiscard]] bool counts() const { return is_certain_ || length_ >= least_length; }
-
-    PictureFault fault_{};
-    Place place_;
-    FrameRange frames_;
-    std::int64_t length_ = 0;
-    bool is_certain_ = false;
-};
-
 class Verifier {
 public:
-    Verifier(const Intent& intent, bool keeps_pictures)
-        : intent_(intent), keeps_pictures_(keeps_pictures), log_(intent.allowed) {}
+    explicit Verifier(const VerifyOptions& options)
+        : options_(options), intent_(options.intent), input_(options.input),
+          log_(intent_.allowed, input_ != nullptr ? std::span(input_->faults) : std::span<const Fault>()),
+          colors_(input_ != nullptr && input_->is_hdr) {}
+
+    void hear(std::span<const double> samples, double time, SoundFormat format) {
+        tones_.hear(samples, time, format);
+        verdict_.sound.hear(samples, time, format);
+    }
 
     void add(const FootageFrame& frame, const std::vector<Footage::Damage>& damage) {
         start_ = start_ ? start_ : frame.time;
@@ -64,36 +32,35 @@ public:
         add_damage(damage, place);
         const auto stamp = frame.picture ? reader_.read(*frame.picture) : std::nullopt;
         if (stamp && !verdict_.source) {
-            verdict_.source = stamp->code.source;
-            verdict_.size = frame.picture->size();
-            order_.emplace(stamp->code.source, intent_, log_);
-            timestamps_.emplace(stamp->code.source, intent_);
+            begin(input_ != nullptr ? *input_->source : stamp->code.source, frame);
         }
         const bool is_own = stamp && stamp->code.source == verdict_.source;
         const bool is_notable = is_own
                                     ? add_own(frame, *stamp, place)
                                     : add_stranger(stamp ? FaultKind::foreign : FaultKind::unreadable, place);
+        verdict_.frame_sources.add(is_own ? std::optional(stamp->code.number) : std::nullopt);
         constexpr std::size_t most_pictures = 12;
-        if (keeps_pictures_ && frame.picture && (is_notable || place.position == 0) &&
+        if (options_.keeps_pictures && frame.picture && (is_notable || place.position == 0) &&
             verdict_.pictures.size() < most_pictures) {
             verdict_.pictures[place.position] = frame.picture->to_image(960);
         }
     }
 
-    Verdict finish(const Path& path, const std::vector<Footage::Damage>& damage, ToneFinder& tones) {
+    Verdict finish(const std::vector<Footage::Damage>& damage) {
         add_damage(damage, latest_);
-        if (!verdict_.source && damage.empty()) {
-            throw InputError(path.string(), "no frame has a stamp that can be read; make the pipeline's "
-                                            "input with `seedreel render --stamp`");
+        if (verdict_.source || !damage.empty()) {
+            end_strangers();
         }
-        end_strangers();
         if (verdict_.source) {
+            timestamps_->finish();
             order_->finish(latest_, unread_);
-            timestamps_->finish(log_);
+            verdict_.dropped_frames = order_->dropped();
+            verdict_.spanned_frames = order_->spanned();
+            verdict_.repeated_frames = order_->repeated();
             for (auto& [kind, span] : spans_) {
                 span.end(verdict_.frames_read, log_);
             }
-            finish_timing(tones);
+            finish_timing();
         } else {
             for (const char* test : {"frames", "timestamps", "sound", "color", "geometry"}) {
                 verdict_.skipped[test] = "no stamp could be read";
@@ -105,23 +72,81 @@ public:
     }
 
 private:
+    void begin(const StampSource& source, const FootageFrame& frame) {
+        verdict_.source = source;
+        verdict_.size = frame.picture->size();
+        verdict_.is_hdr = frame.picture->tags().is_hdr();
+        std::vector<bool> absent(input_ != nullptr ? static_cast<std::size_t>(source.frame_count) : 0, true);
+        if (input_ != nullptr) {
+            input_->frame_sources.for_each([&absent](std::optional<std::int64_t> number) {
+                if (number) {
+                    absent[static_cast<std::size_t>(*number)] = false;
+                }
+            });
+        }
+        order_.emplace(source, intent_, std::move(absent), log_);
+        timestamps_.emplace(source, intent_, log_);
+    }
+
+    /// Where the source loops, its numbers count on from lap to lap. The lap is the one that fits the time
+    /// best.
+    std::int64_t counted_on(const StampCode& code, Place place) {
+        if (!intent_.loops) {
+            return code.number;
+        }
+        const auto& [last_number, last_place] = last_own_.value_or(std::pair{code.number, place});
+        const auto count = static_cast<double>(code.source.frame_count);
+        // A wild timestamp must not count as thousands of laps.
+        const double step =
+            place.time && last_place.time
+                ? std::clamp(code.source.rate.times(*place.time - *last_place.time), 0.0, 4 * count)
+                : 1;
+        const double laps = (static_cast<double>(last_number - code.number) + step) / count;
+        const std::int64_t number =
+            code.number + code.source.frame_count * std::max<std::int64_t>(floor_to_long(laps + 0.5), 0);
+        last_own_ = {number, place};
+        return number;
+    }
+
+    std::vector<PictureFault> picture_faults(const FootageFrame& frame, const FoundStamp& stamp) {
+        std::vector<PictureFault> faults = geometry_faults(frame, stamp);
+        std::ranges::copy(mixing_faults(frame, stamp, input_ != nullptr && input_->is_interlaced),
+                          std::back_inserter(faults));
+        if (const auto shift = colors_.fault_in(frame, stamp)) {
+            faults.push_back(*shift);
+        }
+        constexpr std::int64_t most_thumbprints = 20'000;
+        const std::int64_t number = stamp.code.number;
+        if (options_.keeps_thumbprints &&
+            number % (stamp.code.source.frame_count / most_thumbprints + 1) == 0) {
+            verdict_.thumbprints.try_emplace(number, *frame.picture, stamp);
+        }
+        if (input_ != nullptr && input_->thumbprints.contains(number)) {
+            if (const auto foreign =
+                    Thumbprint(*frame.picture, stamp).fault_against(input_->thumbprints.at(number))) {
+                faults.push_back(*foreign);
+            }
+        }
+        return faults;
+    }
+
     /// These two return whether something begins to go wrong at this frame.
     bool add_own(const FootageFrame& frame, const FoundStamp& stamp, Place place) {
         end_strangers();
-        const std::int64_t number = stamp.code.number;
+        verdict_.is_interlaced = verdict_.is_interlaced || frame.interlace != Interlace::progressive;
+        const std::int64_t number = counted_on(stamp.code, place);
         const std::int64_t unread = std::exchange(unread_, 0);
         const bool is_next = order_->add(number, place, unread);
         const Fraction& rate = stamp.code.source.rate;
         const double due = place.time.value_or((place.position / intent_.rate.value_or(rate)).real());
         const double lateness =
-            place.time ? timestamps_->add(number, place, frame.tick, is_next) : due - (number / rate).real();
+            place.time
+                ? timestamps_->add({number, place, frame.tick, is_next, order_->absent_beside(number, -1)})
+                : due - (number / rate).real();
         verdict_.lateness.add(due, 1000 * lateness);
 
         bool is_notable = std::exchange(was_next_, is_next) && !is_next && !intent_.rate;
-        std::vector<PictureFault> faults = geometry_faults(frame, stamp);
-        if (const auto shift = color_fault(*frame.picture, stamp)) {
-            faults.push_back(*shift);
-        }
+        const std::vector<PictureFault> faults = picture_faults(frame, stamp);
         for (auto& [kind, span] : spans_) {
             if (std::ranges::count(faults, kind, &PictureFault::kind) == 0) {
                 span.end(0, log_);
@@ -159,26 +184,50 @@ private:
         }
     }
 
-    void finish_timing(ToneFinder& finder) {
+    void check_sound_length() {
+        const double frame_length = 1 / intent_.rate.value_or(verdict_.source->rate).real();
+        verdict_.sound_overrun = verdict_.sound.end() - *start_ - latest_.time.value_or(0) - frame_length;
+        const double excess = verdict_.sound_overrun - (input_ != nullptr ? input_->sound_overrun : 0);
+        // A sound that lags also ends late, which is no second fault.
+        const double unexplained = verdict_.sound_overrun - verdict_.sound_offset.value_or(0);
+        // Encoders pad a sound, and recorders stop their tracks one after the other.
+        if (const double most = 0.5 + frame_length;
+            std::min({std::abs(verdict_.sound_overrun), std::abs(excess), std::abs(unexplained)}) > most) {
+            log_.add({FaultKind::sound_length, latest_, std::nullopt,
+                      fmt::format("the sound ends {:.2f} s {} the picture", std::abs(verdict_.sound_overrun),
+                                  verdict_.sound_overrun > 0 ? "after" : "before"),
+                      1000 * verdict_.sound_overrun});
+        }
+    }
+
+    void finish_timing() {
         std::string& no_sound = verdict_.skipped["sound"];
         if (!start_) {
             no_sound = verdict_.skipped["timestamps"] = "there are no timestamps";
         } else {
             verdict_.drift = timestamps_->worst_drift();
+            verdict_.longest_freeze = timestamps_->longest_freeze();
         }
-        if (!finder.has_heard() || !verdict_.source->has_tones) {
+        if (!tones_.has_heard() || !verdict_.source->has_tones) {
             no_sound =
-                finder.has_heard() ? "the source had a sound of its own, and no tones" : "there is no sound";
+                tones_.has_heard() ? "the source had a sound of its own, and no tones" : "there is no sound";
         }
-        if (!finder.has_heard() && intent_.requires_sound) {
+        if (!tones_.has_heard() && intent_.requires_sound) {
             log_.add({FaultKind::sound_missing, {}, std::nullopt, no_sound});
         }
         if (no_sound.empty()) {
-            std::vector<HeardTone> tones = finder.finish();
+            std::vector<HeardTone> tones = tones_.finish();
             std::ranges::for_each(tones, [this](HeardTone& tone) { tone.time -= *start_; });
-            verdict_.sound_offset =
-                check_sound(timestamps_->marks(), std::move(tones), latest_.time.value_or(0), intent_, log_);
+            verdict_.sound_offset = check_sound(
+                timestamps_->marks(), std::move(tones),
+                {verdict_.sound.first_sound().value_or(HUGE_VAL) - *start_, latest_.time.value_or(0)},
+                intent_, log_);
             no_sound = "no whole tone was heard";
+        }
+        if (tones_.has_heard() && start_) {
+            check_sound_length();
+            verdict_.sound.check_channels(input_ != nullptr ? &input_->sound : nullptr,
+                                          verdict_.source->has_tones, log_);
         }
         if (verdict_.sound_offset) {
             verdict_.skipped.erase("sound");
@@ -192,11 +241,16 @@ private:
         std::size_t count = 0;
     };
 
+    const VerifyOptions& options_;
     const Intent& intent_;
-    bool keeps_pictures_;
+    const Verdict* input_;
     FaultLog log_;
     Verdict verdict_;
     StampReader reader_;
+    ColorJudge colors_;
+    ToneFinder tones_;
+    /// The last frame that was read, with its number counted on.
+    std::optional<std::pair<std::int64_t, Place>> last_own_;
     std::optional<FrameOrder> order_;
     std::optional<Timestamps> timestamps_;
     std::map<FaultKind, FaultSpan> spans_;
@@ -212,14 +266,17 @@ private:
 
 } // namespace
 
-Verdict verify_footage(const Path& path, const Intent& intent, int threads, bool keeps_pictures) {
-    ToneFinder tones;
-    const auto footage = open_footage(path, threads, std::bind_front(&ToneFinder::hear, &tones));
-    Verifier verifier(intent, keeps_pictures);
+Verdict verify_footage(const FootagePlace& place, const VerifyOptions& options) {
+    Verifier verifier(options);
+    FootageOptions reading = options.reading;
+    reading.listener = std::bind_front(&Verifier::hear, &verifier);
+    const auto footage = open_footage(place, reading);
     while (const auto frame = footage->next()) {
         verifier.add(*frame, footage->damage());
     }
-    return verifier.finish(path, footage->damage(), tones);
+    Verdict verdict = verifier.finish(footage->damage());
+    verdict.video_tracks = footage->video_tracks();
+    return verdict;
 }
 
 } // namespace seedreel

@@ -4,13 +4,16 @@
 #include "stamp/code.hpp"
 #include "system/file.hpp"
 #include "verify/faults.hpp"
+#include "verify/frame_sources.hpp"
+#include "verify/likeness.hpp"
+#include "verify/sound_survey.hpp"
 
 #include <map>
 
 namespace seedreel {
 
 struct Verdict {
-    /// Nothing if a damaged file showed no stamp.
+    /// Nothing if the file showed no stamp.
     std::optional<StampSource> source;
     /// The file's, and how many of those were read.
     std::int64_t frames = 0;
@@ -28,10 +31,42 @@ struct Verdict {
     Plot lateness{"Milliseconds late"};
     /// By position: the first frame, and the first few at which something went wrong.
     std::map<std::int64_t, Image> pictures;
+    FrameSources frame_sources;
+    /// These count even where they are tolerated. The freeze is in seconds.
+    std::int64_t dropped_frames = 0;
+    std::int64_t spanned_frames = 0;
+    std::int64_t repeated_frames = 0;
+    std::optional<double> longest_freeze;
+    int video_tracks = 1;
+
+    // The rest is what a file that was made from this one is held against.
+
+    bool is_hdr = false;
+    bool is_interlaced = false;
+    SoundSurvey sound;
+    /// By how many seconds the sound outlasts the picture.
+    double sound_overrun = 0;
+    /// By the source's numbers. A long video has them only for every few frames.
+    std::map<std::int64_t, Thumbprint> thumbprints;
 };
 
-/// Holds a video or a folder of frames against what its stamps say. Throws an InputError if it is whole and
-/// has none.
-Verdict verify_footage(const Path& path, const Intent& intent, int threads, bool keeps_pictures);
+struct VerifyOptions {
+    Intent intent;
+    /// Its listener is set by `verify_footage`.
+    FootageOptions reading;
+    /// The verdict on what went into the pipeline, if that is known. Only new faults then count.
+    const Verdict* input = nullptr;
+    bool keeps_pictures = false;
+    /// For a file that is itself such an input.
+    bool keeps_thumbprints = false;
+};
+
+/// Holds a video or a folder of frames against what its stamps say. One that has none has no `source`.
+Verdict verify_footage(const FootagePlace& place, const VerifyOptions& options);
+
+/// What to say of a file that is whole and has no stamp.
+inline constexpr const char* no_stamp_text =
+    "no frame has a stamp that can be read; make the pipeline's input with `seedreel render --stamp`, or if "
+    "it was, a crop may have cut the stamp";
 
 } // namespace seedreel

@@ -109,7 +109,7 @@ void FrameSource::draw(const FrameSeries& series,
         work.frames_left = series.range.end - next + std::ssize(awaited);
         team = workers_wanted(work, meter.costs(), team);
         if (Worker* worker = next < series.range.end ? worker_with_room(team) : nullptr) {
-            worker->order({series.scene, series.seed, series.selection.offset(next), size, series.pass}, next,
+            worker->order({series.scene, series.seed, series.selection.offset(next), size, series.type}, next,
                           pool_.cores_each());
             awaited.push_back(worker);
             next = wanted_from(next + 1);

@@ -18,7 +18,7 @@ struct FrameSeries {
     /// How many cores the work on the finished frames can use, and whether that includes encoding video.
     int consumer_cores = 1;
     bool encodes_video = false;
-    Pass pass = Pass::color;
+    FrameType type = {}; // NOLINT(readability-redundant-member-init): may be left out of literals
 };
 
 /// Where one thread gets its frames. It has one worker of the pool to itself. While drawing is what holds a

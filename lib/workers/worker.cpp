@@ -61,7 +61,7 @@ void Worker::receive() {
 
     Buffer& buffer = buffers_[order.buffer];
     Frame& frame = buffer.frame;
-    frame.pixels = shared_.pixels(order.buffer, size, order.frame.pass);
+    frame.pixels = shared_.pixels(order.buffer, size, order.frame.type.pass);
     frame.changes = ChangeMap(size);
     std::copy_n(shared_.serials(order.buffer), frame.changes.serials().size(),
                 frame.changes.serials().begin());

@@ -1,6 +1,5 @@
 #include "workers/worker_protocol.hpp"
 
-#include "render/frame_renderer.hpp"
 #include "system/machine.hpp"
 #include "system/stopwatch.hpp"
 
@@ -26,7 +25,7 @@ public:
     void draw(const WorkerOrder& order, WorkerReply& reply) {
         const FrameRequest& frame = order.frame;
         const RenderedFrame drawn = renderer_.draw(scenes_[frame.scene].with_seed(frame.seed), frame.offset,
-                                                   frame.size, frame.pass, order.threads);
+                                                   frame.size, frame.type, order.threads);
         std::visit([&](const auto& plate) { share(plate, order.buffer); }, drawn.plate);
         reply.serial = serial_;
         reply.state = drawn.state;

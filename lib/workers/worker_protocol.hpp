@@ -4,6 +4,7 @@
 
 #include "gl/context/mesa.hpp"
 #include "image/frame.hpp"
+#include "render/frame_renderer.hpp"
 #include "scene/scene.hpp"
 #include "system/child_process.hpp"
 #include "system/shared_memory.hpp"
@@ -18,7 +19,7 @@ struct FrameRequest {
     /// After the scene's start.
     Fraction offset;
     Size size;
-    Pass pass = Pass::color;
+    FrameType type = {}; // NOLINT(readability-redundant-member-init): may be left out of literals
 };
 
 struct WorkerOrder {

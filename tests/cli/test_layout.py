@@ -19,8 +19,9 @@ FORBIDDEN = {
     "printing": r"\b(f?printf|f?puts|perror|fmt::print(ln)?|std::(cout|cerr|clog))\b",
     "exiting": r"\b(_?exit|_Exit|quick_exit|abort|terminate)\s*\(",
 }
-# PSNR needs a logarithm, and draws nothing.
-ALLOWED = {("lib/system/child_process.cpp", "exiting"), ("lib/image/similarity.cpp", "inexact maths")}
+# PSNR and the judging of colours need logarithms and powers, and draw nothing.
+ALLOWED = {("lib/system/child_process.cpp", "exiting"), ("lib/image/similarity.cpp", "inexact maths"),
+           ("lib/verify/color_spaces.cpp", "inexact maths")}
 
 
 def includes(path, brackets):

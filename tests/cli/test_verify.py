@@ -206,7 +206,7 @@ def test_faithful_transcodes_of_every_scene_raise_no_alarm(index, scene):
 ])
 def test_the_stamp_survives(source, options, name):
     ffmpeg(f"-i {source} -map_metadata -1 {options} {name}")
-    assert data(f"verify {name} --json")["frames_read"] == 120
+    assert data(f"verify {name} --json" + " --allow bars" * ("white" in options))["frames_read"] == 120
 
 
 def test_an_upright_video_between_bars():
@@ -285,7 +285,7 @@ def test_no_other_file_and_no_server_is_opened(source):
         threading.Thread(target=server.serve_forever, daemon=True).start()
         url = f"http://127.0.0.1:{server.server_port}/a.ts"
         playlist = "#EXTM3U\n#EXT-X-TARGETDURATION:4\n#EXTINF:4,\n{}\n#EXT-X-ENDLIST\n"
-        for name in (url, write("a.m3u8", playlist.format(url)), write("b.m3u8", playlist.format("real.ts")),
+        for name in (url, write("a.m3u8", playlist.format(url)), write("b.mp4", playlist.format("real.ts")),
                      write("c.mp4", "ffconcat version 1.0\nfile real.mp4\n"), "concat:real.ts"):
             refused("verify", name)
             refused("compare real.mp4", name)

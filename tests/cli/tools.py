@@ -1,5 +1,6 @@
 """Ways to run the real binary, and to read what it wrote with other people's decoders."""
 
+import csv
 import json
 import os
 import shlex
@@ -132,3 +133,14 @@ def has_osmesa():
 def ffmpeg(line):
     return subprocess.run(["ffmpeg", "-v", "error", "-y", *shlex.split(line)], check=True,
                           stdout=subprocess.PIPE).stdout
+
+
+AWKWARD = {row["name"]: row for row in csv.DictReader((ROOT / "scenes/awkward.csv").read_text().splitlines())}
+TO_SDR = "zscale=t=bt709:p=bt709"
+
+
+def awkward(name, scene):
+    """Renders one row of the built-in table, and gives its file's name."""
+    write("row.csv", ",".join(AWKWARD[name]) + "\n" + ",".join(AWKWARD[name].values()))
+    run(f"render {scene} --table row.csv -o '{{name}}.mp4'")
+    return f"{name}.mp4"

@@ -8,6 +8,7 @@
 #include "kinds/registry.hpp"
 #include "scene/load.hpp"
 #include "scene/source.hpp"
+#include "verify/playlist.hpp"
 #include "verify/verify.hpp"
 
 #include <sys/mman.h>
@@ -116,9 +117,19 @@ void sound(std::string_view bytes) {
 
 void video(std::string_view bytes) {
     const MemoryFile file(bytes);
-    const Verdict verdict = verify_footage(file.path(), {}, 1, false);
-    require(verdict.frames_read <= verdict.frames && (verdict.source || verdict.fault_count > 0),
-            "a video without a stamp never passes");
+    const Verdict verdict = verify_footage({file.path()}, {});
+    require(verdict.frames_read <= verdict.frames && (verdict.source || verdict.frames_read == 0),
+            "only stamped frames are read");
+}
+
+void playlist(std::string_view bytes) {
+    const MemoryFile file(bytes);
+    PlaylistFolder folder(file.path());
+    for (const FootagePlace& rung : bytes.starts_with('#') ? hls_rungs(folder) : dash_rungs(folder)) {
+        for (const FileStretch& segment : rung.segments) {
+            require(segment.start <= segment.end, "a segment has no negative length");
+        }
+    }
 }
 
 void table(std::string_view bytes) {
@@ -155,9 +166,10 @@ void segment(std::string_view bytes) {
 
 const std::map<std::string, Reader>& fuzzed_readers() {
     static const std::map<std::string, Reader> readers{
-        {"scene", scene}, {"suite", suite},   {"time", times},      {"size", size},       {"frames", frames},
-        {"name", name},   {"recipe", recipe}, {"segment", segment}, {"picture", picture}, {"font", font},
-        {"title", title}, {"sound", sound},   {"table", table},     {"video", video}};
+        {"scene", scene},     {"suite", suite}, {"time", times},       {"size", size},
+        {"frames", frames},   {"name", name},   {"recipe", recipe},    {"segment", segment},
+        {"picture", picture}, {"font", font},   {"title", title},      {"sound", sound},
+        {"table", table},     {"video", video}, {"playlist", playlist}};
     return readers;
 }
 

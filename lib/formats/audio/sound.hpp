@@ -9,6 +9,8 @@
 
 namespace seedreel {
 
+struct Encoding;
+
 struct SoundFormat {
     /// Samples a second.
     int rate = 48'000;
@@ -48,8 +50,8 @@ inline constexpr int max_sound_hours = 6;
 /// damaged, cut short or past a limit.
 std::unique_ptr<Sound> open_sound(const Path& path);
 
-/// About what a stretch of a sound adds to a video. `encoder` is libav's name.
+/// About what a stretch of a sound adds to a video.
 double encoded_sound_bytes(const SoundFacts& sound, const Fraction& start, const Fraction& length,
-                           const std::string& encoder);
+                           const Encoding& encoding);
 
 } // namespace seedreel

@@ -11,15 +11,16 @@ namespace {
 constexpr std::int64_t bits_a_second_and_channel = 128'000;
 constexpr std::string_view encoding_failed = "cannot encode the sound";
 
-/// Mono or stereo, at the sound's own rate where that is usual for the codec.
-SoundFormat format_for(SoundFormat own, const std::string& encoder) {
+/// Mono or stereo unless the scene says otherwise, at the sound's own rate where that is usual for the codec.
+SoundFormat format_for(SoundFormat own, const Encoding& encoding) {
+    const std::string& encoder = encoding.type->sound_encoder;
     const bool keeps_rate = encoder.starts_with("pcm") || (encoder == "aac" && own.rate == 44'100);
-    return {keeps_rate ? own.rate : 48'000, std::min(own.channels, 2)};
+    return {keeps_rate ? own.rate : 48'000, encoding.format.channels.value_or(std::min(own.channels, 2))};
 }
 
 AVSampleFormat sample_type_for(const std::string& encoder) {
     if (encoder.starts_with("pcm")) {
-        return AV_SAMPLE_FMT_S32;
+        return encoder == "pcm_s16le" ? AV_SAMPLE_FMT_S16 : AV_SAMPLE_FMT_S32;
     }
     return encoder == "aac" ? AV_SAMPLE_FMT_FLTP : AV_SAMPLE_FMT_FLT;
 }
@@ -27,10 +28,11 @@ AVSampleFormat sample_type_for(const std::string& encoder) {
 } // namespace
 
 double encoded_sound_bytes(const SoundFacts& sound, const Fraction& start, const Fraction& length,
-                           const std::string& encoder) {
-    const SoundFormat format = format_for(sound.format, encoder);
+                           const Encoding& encoding) {
+    const std::string& encoder = encoding.type->sound_encoder;
+    const SoundFormat format = format_for(sound.format, encoding);
     if (encoder.starts_with("pcm")) {
-        return length.times(3.0 * format.rate * format.channels);
+        return length.times((encoder == "pcm_s16le" ? 2.0 : 3.0) * format.rate * format.channels);
     }
     // The silence after its end takes almost nothing.
     const Fraction heard = std::clamp<Fraction>(sound.length - start, 0, length);
@@ -38,13 +40,15 @@ double encoded_sound_bytes(const SoundFacts& sound, const Fraction& start, const
 }
 
 SoundEncoder::SoundEncoder(Sound& sound, const Fraction& start, const Fraction& length,
-                           const std::string& encoder, AVFormatContext& container)
+                           const Encoding& encoding, AVFormatContext& container)
     : sound_(sound), container_(container),
       stream_(av::allocated(av::avformat_new_stream(&container, nullptr))),
-      format_(format_for(sound.format(), encoder)),
+      format_(format_for(sound.format(), encoding)),
       resampler_(make_resampler(sound.format(), AV_SAMPLE_FMT_DBL, format_, AV_SAMPLE_FMT_DBL)),
-      packer_(make_resampler(format_, AV_SAMPLE_FMT_DBL, format_, sample_type_for(encoder))),
+      packer_(
+          make_resampler(format_, AV_SAMPLE_FMT_DBL, format_, sample_type_for(encoding.type->sound_encoder))),
       to_skip_((start * format_.rate).round()), total_((length * format_.rate).round()) {
+    const std::string& encoder = encoding.type->sound_encoder;
     const AVCodec* found = av::avcodec_find_encoder_by_name(encoder.c_str());
     if (found == nullptr) {
         throw MachineError(fmt::format(

@@ -12,9 +12,9 @@ namespace seedreel {
 /// MachineErrors.
 class SoundEncoder {
 public:
-    /// Adds its stream, so it must come before the container's header. `encoder` is libav's name, and the
+    /// Adds its stream, so it must come before the container's header. The
     /// times are in seconds of the sound, which must outlive this.
-    SoundEncoder(Sound& sound, const Fraction& start, const Fraction& length, const std::string& encoder,
+    SoundEncoder(Sound& sound, const Fraction& start, const Fraction& length, const Encoding& encoding,
                  AVFormatContext& container);
 
     /// Writes packets up to about this time in the container.

@@ -50,7 +50,11 @@ void SoundPackets::open(const Path& path, AVIOContext* bytes) {
 void SoundPackets::hide_stray_bytes(const Path& path) {
     // A file of another layer has no such frames, and is left as it is.
     if (!mp3_.emplace(path).stretches.empty()) {
-        splice_ = std::make_unique<Splice>(path, mp3_->stretches);
+        std::vector<FileStretch> stretches;
+        for (const auto [start, end] : mp3_->stretches) {
+            stretches.push_back({path, start, end});
+        }
+        splice_ = std::make_unique<Splice>(stretches);
         open(path, splice_->bytes());
     }
 }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "formats/audio/mp3_frames.hpp"
-#include "formats/audio/splice.hpp"
+#include "formats/video/splice.hpp"
 
 namespace seedreel {
 

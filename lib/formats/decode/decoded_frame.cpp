@@ -30,7 +30,9 @@ std::pair<YuvMatrix, int> matrix_of(const AVFrame& frame) {
         return {bt601, SWS_CS_ITU601};
     case AVCOL_SPC_BT2020_NCL:
     case AVCOL_SPC_BT2020_CL:
-        return {{0.2627, 0.0593}, SWS_CS_BT2020};
+        return {bt2020, SWS_CS_BT2020};
+    case AVCOL_SPC_SMPTE240M:
+        return {{0.212, 0.087}, SWS_CS_SMPTE240M};
     default:
         return {bt709, SWS_CS_ITU709};
     }
@@ -151,6 +153,23 @@ std::string DecodedFrame::format() const {
 
 SampleFormat DecodedFrame::sample_format() const { return sample_format_of(floats_ ? *floats_ : *frame_); }
 
+ColorTags DecodedFrame::tags() const {
+    return {frame_->color_primaries, frame_->color_trc, frame_->colorspace};
+}
+
+DecodedFrame DecodedFrame::scaled_to(Size new_size) const {
+    if (new_size == size()) {
+        return *this;
+    }
+    const av::FramePointer result = av::make_frame(new_size, format_of(*frame_));
+    result->colorspace = frame_->colorspace;
+    result->color_range = frame_->color_range;
+    result->color_primaries = frame_->color_primaries;
+    result->color_trc = frame_->color_trc;
+    rescale(*frame_, *result);
+    return DecodedFrame(*result);
+}
+
 Words DecodedFrame::color_tags() const {
     const AVColorTransferCharacteristic curve = frame_->color_trc;
     // These differ too little to be told apart by a player.
@@ -233,6 +252,9 @@ Vec3 DecodedFrame::mean_color(Rect area) const {
         return (static_cast<double>(sum) / static_cast<double>(own.size().area()) - zero) * step;
     };
     const Vec3 stored = layout_->nb_components < 3 ? Vec3{mean(0), 0, 0} : Vec3{mean(0), mean(1), mean(2)};
+    if (!is_rgb() && frame_->colorspace == AVCOL_SPC_YCGCO) {
+        return {stored.x - stored.y + stored.z, stored.x + stored.y, stored.x - stored.y - stored.z};
+    }
     return is_rgb() ? stored : matrix_of(*frame_).first.to_rgb(stored);
 }
 

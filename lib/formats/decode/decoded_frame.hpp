@@ -2,6 +2,7 @@
 
 #include "base/text.hpp"
 #include "formats/picture.hpp"
+#include "formats/video_format.hpp"
 #include "image/raster.hpp"
 
 #include <memory>
@@ -31,6 +32,7 @@ struct YuvMatrix {
 };
 inline constexpr YuvMatrix bt601{0.299, 0.114};
 inline constexpr YuvMatrix bt709{0.2126, 0.0722};
+inline constexpr YuvMatrix bt2020{0.2627, 0.0593};
 
 /// How a frame's samples are stored.
 struct SampleFormat {
@@ -67,7 +69,7 @@ public:
 
     /// Part of a row, from 0 to 255. For RGB, it is the green channel.
     void read_luma(int x, int y, std::span<std::uint8_t> levels) const;
-    /// The mean colour of an area as a player would show it, from 0 to 255.
+    /// The mean colour of an area in its own primaries and curve, from 0 to 255.
     [[nodiscard]] Vec3 mean_color(Rect area) const;
     /// In RGBA, and made smaller if a side is over `longest`.
     [[nodiscard]] Image to_image(int longest) const;
@@ -84,6 +86,10 @@ public:
     /// Its primaries, its transfer function and any matrix, in libav's words. What has no tag counts as
     /// BT.709.
     [[nodiscard]] Words color_tags() const;
+    /// The same as numbers, where no tag stays unspecified.
+    [[nodiscard]] ColorTags tags() const;
+    /// Resized bicubically.
+    [[nodiscard]] DecodedFrame scaled_to(Size new_size) const;
     /// Grey has one plane and the others three. Any alpha follows them.
     void read_plane(std::size_t index, Raster<float>& samples) const;
 

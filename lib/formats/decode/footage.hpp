@@ -1,5 +1,6 @@
 #pragma once
 
+#include "formats/audio/sound.hpp"
 #include "formats/decode/decoded_frame.hpp"
 #include "image/orientation.hpp"
 #include "system/file.hpp"
@@ -19,10 +20,38 @@ struct FootageFrame {
     Orientation display;
     /// The sine of any angle by which that turn misses a quarter.
     double tilt = 0;
+    /// How many pixels the container asks to be hidden at each side.
+    Rect crop = {}; // NOLINT(readability-redundant-member-init): may be left out of literals
+    Interlace interlace = Interlace::progressive;
+    /// The container's tag for the matrix. The picture has the codec's, if that has one.
+    int containers_matrix = ColorTags::unspecified;
 };
 
-/// Is given a sound's samples, mixed to one channel, with the time of the first and their rate.
-using SoundListener = std::function<void(std::span<const double> samples, double time, int rate)>;
+/// Is given a sound's samples, with their channels interleaved, and the time of the first.
+using SoundListener = std::function<void(std::span<const double> samples, double time, SoundFormat format)>;
+
+/// A file or a folder; or one rung of a playlist, whose segments are read as if they were one file.
+struct FootagePlace {
+    /// For a rung, only its name.
+    Path path;
+    // NOLINTBEGIN(readability-redundant-member-init): may be left out of literals
+    std::vector<FileStretch> segments = {};
+    /// If the rung's sound is in segments of its own.
+    std::vector<FileStretch> sound_segments = {};
+    /// Segments that the playlist names and that are not there.
+    Words missing = {};
+    // NOLINTEND(readability-redundant-member-init)
+};
+
+struct FootageOptions {
+    int threads = 1;
+    /// Which video track, from 0.
+    int track = 0;
+    /// How to read colours that have no tags.
+    ColorSystem assumed = ColorSystem::bt709;
+    /// The sound is decoded only for a listener.
+    SoundListener listener = nullptr;
+};
 
 /// Anyone's video or folder of frames, read once in the order of showing. It reads on past damage.
 class Footage {
@@ -41,6 +70,8 @@ public:
 
     /// Nothing at the end. Throws an InputError for a frame that is past the size limit.
     virtual std::optional<FootageFrame> next() = 0;
+    /// How many it has, as far as it has been read.
+    [[nodiscard]] virtual int video_tracks() const { return 1; }
     /// The first few places, of those that have been read.
     [[nodiscard]] const std::vector<Damage>& damage() const { return damage_; }
 
@@ -55,11 +86,12 @@ private:
     std::vector<Damage> damage_;
 };
 
-/// Any local file that libav decodes. It cannot lead to another file or to the network. The sound is decoded
-/// only for a listener. Throws an InputError if it is no video, unless that is because it was cut short.
-std::unique_ptr<Footage> open_video_file(const Path& path, int threads, SoundListener listener = {});
+/// Any local file that libav decodes. It cannot lead to another file or to the network. Throws an InputError
+/// if it is no video, unless that is because it was cut short.
+std::unique_ptr<Footage> open_video_file(const FootagePlace& place, const FootageOptions& options);
+
 /// The same, or a folder's pictures in the order of the numbers in their names.
-std::unique_ptr<Footage> open_footage(const Path& path, int threads, SoundListener listener = {});
+std::unique_ptr<Footage> open_footage(const FootagePlace& place, const FootageOptions& options);
 
 /// A still picture in any format that libav or seedreel reads, at its own depth. Throws an InputError if it
 /// is not whole.

@@ -32,7 +32,7 @@ public:
         FootageFrame frame;
         std::string fault;
         try {
-            const auto file = open_video_file(folder_ / name, 1);
+            const auto file = open_video_file({folder_ / name}, {});
             frame = file->next().value_or(FootageFrame{});
             frame.time.reset();
             frame.tick = 0;
@@ -78,7 +78,7 @@ Picture read_any_picture(const Path& path) {
         (extension_of(path) == "png" || looks_like_picture(start_of_file(path, 64)))) {
         return read_picture(path);
     }
-    const auto file = open_video_file(path, 1);
+    const auto file = open_video_file({path}, {});
     const auto frame = file->next();
     if (!frame || !file->damage().empty()) {
         throw InputError(path.string(), "this picture is damaged or cut short");
@@ -93,11 +93,12 @@ bool is_picture_name(const Path& path) {
            !path.filename().native().starts_with('.');
 }
 
-std::unique_ptr<Footage> open_footage(const Path& path, int threads, SoundListener listener) {
+std::unique_ptr<Footage> open_footage(const FootagePlace& place, const FootageOptions& options) {
+    const Path& path = place.path;
     if (std::error_code error; std::filesystem::is_directory(path, error)) {
         return std::make_unique<FrameFolder>(path);
     }
-    return open_video_file(path, threads, std::move(listener));
+    return open_video_file(place, options);
 }
 
 } // namespace seedreel

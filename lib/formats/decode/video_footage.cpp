@@ -1,8 +1,10 @@
-#include "formats/audio/resampler.hpp"
 #include "formats/decode/footage.hpp"
+#include "formats/decode/footage_sound.hpp"
+#include "formats/decode/matroska_crop.hpp"
 #include "formats/decode/truncation.hpp"
 #include "formats/picture.hpp"
 #include "formats/video/libav.hpp"
+#include "formats/video/splice.hpp"
 #include "system/interrupt.hpp"
 
 #include <cstring>
@@ -43,68 +45,52 @@ std::optional<DisplayMatrix> display_matrix(const AVStream& stream) {
     return matrix_in(found != all.end() ? &*found : nullptr);
 }
 
-/// FFmpeg's own decoders of VP8 and VP9 leave out the alpha that WebM keeps beside them.
-const AVCodec* decoder_for(const AVStream& stream) {
-    const AVCodecID codec = stream.codecpar->codec_id;
-    const bool has_alpha = av::av_dict_get(stream.metadata, "alpha_mode", nullptr, 0) != nullptr;
-    const AVCodec* libvpx =
-        has_alpha && (codec == AV_CODEC_ID_VP8 || codec == AV_CODEC_ID_VP9)
-            ? av::avcodec_find_decoder_by_name(codec == AV_CODEC_ID_VP8 ? "libvpx" : "libvpx-vp9")
-            : nullptr;
-    return libvpx != nullptr ? libvpx : av::avcodec_find_decoder(codec);
+Interlace interlace_of(const AVFrame& frame) {
+#ifdef AV_FRAME_FLAG_INTERLACED
+    const bool has_fields = (frame.flags & AV_FRAME_FLAG_INTERLACED) != 0;
+    const bool is_top_first = (frame.flags & AV_FRAME_FLAG_TOP_FIELD_FIRST) != 0;
+#else
+    const bool has_fields = frame.interlaced_frame != 0;
+    const bool is_top_first = frame.top_field_first != 0;
+#endif
+    return !has_fields ? Interlace::progressive
+                       : (is_top_first ? Interlace::top_first : Interlace::bottom_first);
 }
 
-/// One stream, which is chosen by its first packet. Nothing is decoded to find out about the streams, so the
-/// size limit holds from the start.
-struct StreamDecoder {
-    /// Leaves `codec` null if libav has no decoder that will start.
-    void open(const AVStream& own, int threads) {
-        stream = &own;
-        const AVCodec* decoder = decoder_for(own);
-        codec.reset(av::allocated(av::avcodec_alloc_context3(decoder)));
-        codec->pkt_timebase = own.time_base;
-        codec->thread_count = threads;
-        codec->max_pixels = max_pixels;
-        // These decoders conceal damage unless they are strict. Others must not be: FFmpeg 5.1's MPEG-4
-        // decoder then aborts.
-        constexpr std::array secretive{AV_CODEC_ID_H264, AV_CODEC_ID_HEVC, AV_CODEC_ID_PNG,
-                                       AV_CODEC_ID_MJPEG};
-        codec->err_recognition =
-            AV_EF_CRCCHECK | (std::ranges::count(secretive, own.codecpar->codec_id) > 0 ? AV_EF_EXPLODE : 0);
-        if (decoder == nullptr || av::avcodec_parameters_to_context(codec.get(), own.codecpar) < 0 ||
-            av::avcodec_open2(codec.get(), decoder, nullptr) < 0) {
-            codec.reset();
-        }
+void fill_missing_tags(AVFrame& frame, ColorTags assumed) {
+    if (frame.colorspace == AVCOL_SPC_UNSPECIFIED) {
+        frame.colorspace = static_cast<AVColorSpace>(assumed.matrix);
     }
-
-    [[nodiscard]] std::optional<double> time_of(const AVFrame& frame) const {
-        const double seconds = static_cast<double>(frame.best_effort_timestamp) * av_q2d(stream->time_base);
-        constexpr double thirty_years = 1e9;
-        return frame.best_effort_timestamp != AV_NOPTS_VALUE && std::abs(seconds) < thirty_years
-                   ? std::optional(seconds)
-                   : std::nullopt;
+    if (frame.color_primaries == AVCOL_PRI_UNSPECIFIED) {
+        frame.color_primaries = static_cast<AVColorPrimaries>(assumed.primaries);
     }
-
-    const AVStream* stream = nullptr;
-    av::CodecPointer codec;
-};
+    if (frame.color_trc == AVCOL_TRC_UNSPECIFIED) {
+        frame.color_trc = static_cast<AVColorTransferCharacteristic>(assumed.transfer);
+    }
+}
 
 class VideoFile final : public Footage {
 public:
-    VideoFile(const Path& path, int threads, SoundListener listener)
-        : name_(path.string()), threads_(threads), listener_(std::move(listener)) {
-        if (std::error_code error;
-            std::filesystem::exists(path, error) && !std::filesystem::is_regular_file(path, error)) {
-            throw InputError(name_, "this is not a plain file; save the video first");
+    VideoFile(const FootagePlace& place, const FootageOptions& options)
+        : name_(place.path.string()), options_(options), sound_segments_(place.sound_segments),
+          sound_(options.listener) {
+        // As FFmpeg's own tools choose. Each thread holds a frame.
+        constexpr int most_threads = 16;
+        options_.threads = options.threads > 1 ? std::min(options.threads + 1, most_threads) : 1;
+        for (const std::string& segment : place.missing) {
+            note({0, false, fmt::format("the segment {} is missing", in_quotes(segment))});
         }
-        if (InputFile(path).read(1).empty()) {
-            throw InputError(name_, "this file is empty");
-        }
-        is_cut_ = is_cut_short(path);
-        if (!open(path) && !is_cut_) {
+        const bool is_rung = !place.segments.empty() || !place.missing.empty();
+        bytes_.emplace(is_rung ? place.segments : std::vector{whole_file(place.path)});
+        input_ = open_demuxer(bytes_->bytes());
+        if (!input_ && !is_cut_ && damage().empty()) {
             throw InputError(name_, "this is not a video that FFmpeg reads, or it is damaged, or it is a "
                                     "playlist that names other files");
         }
+    }
+
+    [[nodiscard]] int video_tracks() const override {
+        return input_ ? static_cast<int>(streams_of(*input_, AVMEDIA_TYPE_VIDEO).size()) : 0;
     }
 
     std::optional<FootageFrame> next() override {
@@ -119,7 +105,7 @@ public:
                 note_undecodable();
             }
             // A decoder that is being drained may give one error for each of its threads.
-            if (status == AVERROR_EOF || (is_draining_ && errors_in_draining_++ > threads_)) {
+            if (status == AVERROR_EOF || (is_draining_ && errors_in_draining_++ > options_.threads)) {
                 end();
             } else if (!is_draining_) {
                 feed();
@@ -129,23 +115,17 @@ public:
     }
 
 private:
-    /// The file is opened here and the demuxer is allowed no protocol, so it can open nothing else.
-    bool open(const Path& path) {
-        av::library(av::Part::codec);
-        AVIOContext* bytes = nullptr;
-        if (av::avio_open(&bytes, av::url_of(path).c_str(), AVIO_FLAG_READ) < 0) {
-            return false;
+    FileStretch whole_file(const Path& path) {
+        std::error_code error;
+        if (std::filesystem::exists(path, error) && !std::filesystem::is_regular_file(path, error)) {
+            throw InputError(name_, "this is not a plain file; save the video first");
         }
-        bytes_.reset(bytes);
-        AVFormatContext* format = av::allocated(av::avformat_alloc_context());
-        format->pb = bytes;
-        av::Options options;
-        options.set("protocol_whitelist", "none");
-        // Without this, GIF's delays of a hundredth of a second would count as tenths.
-        options.set("min_delay", "1");
-        const int status = av::avformat_open_input(&format, "", nullptr, options.pointer());
-        input_.reset(format);
-        return status >= 0;
+        if (InputFile(path).read(1).empty()) {
+            throw InputError(name_, "this file is empty");
+        }
+        is_cut_ = is_cut_short(path);
+        crop_ = options_.track == 0 ? matroska_crop(path) : Rect();
+        return {path, 0, FileBytes(path).size()};
     }
 
     void feed() {
@@ -158,41 +138,45 @@ private:
             is_draining_ = true;
             if (video_.codec) {
                 av::avcodec_send_packet(video_.codec.get(), nullptr);
+                sound_segments_.empty() ? hear(*input_, nullptr) : hear_sound_segments();
             }
-            hear(nullptr);
             return;
         }
         const AVStream& stream = *input_->streams[packet_->stream_index];
-        choose(stream);
+        if (video_.stream == nullptr) {
+            choose(stream);
+        }
         // A bare stream gives its size only in its packets.
         if (const AVCodecParserContext* parser = av::av_stream_get_parser(&stream);
             parser != nullptr && &stream == video_.stream) {
             require_within_size_limits(parser->width, parser->height, "this video", name_);
         }
-        if ((packet_->flags & AV_PKT_FLAG_CORRUPT) != 0) {
+        // MPEG-TS also says this wherever whole segments were put end to end. Its decoders find real losses.
+        if ((packet_->flags & AV_PKT_FLAG_CORRUPT) != 0 &&
+            std::string_view(input_->iformat->name) != "mpegts") {
             note_damage("this file is damaged: a packet is incomplete");
         }
+        if (sound_segments_.empty()) {
+            hear(*input_, packet_.get());
+        }
         // An empty packet would end the stream.
-        if (&stream == sound_.stream && packet_->size > 0) {
-            hear(packet_.get());
-        } else if (&stream == video_.stream && packet_->size > 0 &&
-                   av::avcodec_send_packet(video_.codec.get(), packet_.get()) < 0) {
+        if (&stream == video_.stream && packet_->size > 0 &&
+            av::avcodec_send_packet(video_.codec.get(), packet_.get()) < 0) {
             note_undecodable();
         }
     }
 
+    /// Some formats tell of a stream only with its first packet.
     void choose(const AVStream& stream) {
-        const AVCodecParameters& own = *stream.codecpar;
-        if (own.codec_type == AVMEDIA_TYPE_VIDEO && video_.stream == nullptr &&
-            (stream.disposition & AV_DISPOSITION_ATTACHED_PIC) == 0) {
-            require_within_size_limits(own.width, own.height, "this video", name_);
-            video_.open(stream, threads_);
-            if (!video_.codec) {
-                throw InputError(name_,
-                                 "this FFmpeg has no decoder for this video, or its header is damaged");
-            }
-        } else if (own.codec_type == AVMEDIA_TYPE_AUDIO && sound_.stream == nullptr && listener_) {
-            sound_.open(stream, 1);
+        const auto tracks = streams_of(*input_, AVMEDIA_TYPE_VIDEO);
+        if (std::ranges::find(tracks, &stream) - tracks.begin() != options_.track ||
+            options_.track >= std::ssize(tracks)) {
+            return;
+        }
+        require_within_size_limits(stream.codecpar->width, stream.codecpar->height, "this video", name_);
+        video_.open(stream, options_.threads);
+        if (!video_.codec) {
+            throw InputError(name_, "this FFmpeg has no decoder for this video, or its header is damaged");
         }
     }
 
@@ -209,11 +193,17 @@ private:
                               (!is_draining_ || frame_->best_effort_timestamp > last_stamp_);
         last_stamp_ = frame_->best_effort_timestamp;
         ++position_;
+        if (options_.assumed != ColorSystem::bt709) {
+            fill_missing_tags(*frame_, tags_of(options_.assumed));
+        }
         FootageFrame frame{DecodedFrame(*frame_),
                            has_time ? video_.time_of(*frame_) : std::nullopt,
                            av_q2d(stream.time_base),
                            aspect.num > 0 && aspect.den > 0 ? av_q2d(aspect) : 1,
                            {}};
+        frame.crop = crop_;
+        frame.interlace = interlace_of(*frame_);
+        frame.containers_matrix = stream.codecpar->color_space;
         // A turn in the codec's own headers comes with one frame, and holds from there on.
         if (const auto own =
                 matrix_in(av::av_frame_get_side_data(frame_.get(), AV_FRAME_DATA_DISPLAYMATRIX))) {
@@ -225,31 +215,25 @@ private:
         return frame;
     }
 
-    /// Null ends the sound.
-    void hear(const AVPacket* packet) {
-        if (!sound_.codec) {
-            return;
-        }
-        if (av::avcodec_send_packet(sound_.codec.get(), packet) < 0) {
+    void hear(const AVFormatContext& input, const AVPacket* packet) {
+        if (!sound_.hear(input, packet)) {
             note_damage("this file is damaged: its sound cannot be decoded");
         }
-        while (av::avcodec_receive_frame(sound_.codec.get(), frame_.get()) >= 0) {
-            const std::pair kind{sound_format_of(*frame_), static_cast<AVSampleFormat>(frame_->format)};
-            const int rate = kind.first.rate;
-            if (rate < 4000 || rate > 384'000 || kind.first.channels < 1 || kind.first.channels > 8) {
-                continue;
-            }
-            if (std::exchange(sound_kind_, kind) != kind) {
-                mixer_ = make_resampler(kind.first, kind.second, {rate, 1}, AV_SAMPLE_FMT_DBL);
-            }
-            samples_.clear();
-            // NOLINTNEXTLINE(*-const-cast): it only adds const
-            resample(*mixer_, const_cast<const std::uint8_t**>(frame_->extended_data), frame_->nb_samples, 1,
-                     samples_);
-            sound_time_ = sound_.time_of(*frame_).value_or(sound_time_);
-            listener_(samples_, sound_time_, rate);
-            sound_time_ += static_cast<double>(frame_->nb_samples) / rate;
+    }
+
+    void hear_sound_segments() {
+        const Splice bytes(sound_segments_);
+        const av::ReaderPointer input = open_demuxer(bytes.bytes());
+        if (!input) {
+            note_damage("the segments of its sound cannot be read");
+            return;
         }
+        for (av::av_packet_unref(packet_.get()); av::av_read_frame(input.get(), packet_.get()) >= 0;
+             av::av_packet_unref(packet_.get())) {
+            throw_if_interrupted();
+            hear(*input, packet_.get());
+        }
+        hear(*input, nullptr);
     }
 
     void note_undecodable() {
@@ -271,6 +255,10 @@ private:
         has_ended_ = true;
         if (is_cut_) {
             note({position_, true, "this file is cut short"});
+        } else if (options_.track > 0 && options_.track >= video_tracks()) {
+            throw InputError(
+                name_, fmt::format("there is no track {}: this file has {}, counted from 0", options_.track,
+                                   counted(static_cast<std::size_t>(video_tracks()), "video track")));
         } else if (position_ == 0 && damage().empty()) {
             throw InputError(
                 name_,
@@ -283,10 +271,10 @@ private:
     }
 
     std::string name_;
-    int threads_;
-    SoundListener listener_;
+    FootageOptions options_;
+    Rect crop_;
     bool is_cut_ = false;
-    std::unique_ptr<AVIOContext, av::Freer<av::avio_closep>> bytes_;
+    std::optional<Splice> bytes_;
     /// Null if the file is cut before its index.
     av::ReaderPointer input_;
     av::PacketPointer packet_{av::allocated(av::av_packet_alloc())};
@@ -300,21 +288,14 @@ private:
     int errors_in_draining_ = 0;
     bool has_ended_ = false;
 
-    StreamDecoder sound_;
-    /// What `mixer_` takes.
-    std::pair<SoundFormat, AVSampleFormat> sound_kind_{{}, AV_SAMPLE_FMT_NONE};
-    av::ResamplerPointer mixer_;
-    std::vector<double> samples_;
-    double sound_time_ = 0;
+    std::vector<FileStretch> sound_segments_;
+    FootageSound sound_;
 };
 
 } // namespace
 
-std::unique_ptr<Footage> open_video_file(const Path& path, int threads, SoundListener listener) {
-    // As FFmpeg's own tools choose. Each thread holds a frame.
-    constexpr int most_threads = 16;
-    return std::make_unique<VideoFile>(path, threads > 1 ? std::min(threads + 1, most_threads) : 1,
-                                       std::move(listener));
+std::unique_ptr<Footage> open_video_file(const FootagePlace& place, const FootageOptions& options) {
+    return std::make_unique<VideoFile>(place, options);
 }
 
 } // namespace seedreel

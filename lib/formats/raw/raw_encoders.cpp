@@ -1,8 +1,7 @@
 #include "formats/raw/raw_encoders.hpp"
 
-#include "image/yuv.hpp"
+#include "formats/yuv_converter.hpp"
 #include "system/file.hpp"
-#include "system/stopwatch.hpp"
 
 #include <fmt/format.h>
 
@@ -11,36 +10,43 @@ namespace {
 
 class Y4mEncoder final : public Encoder {
 public:
-    explicit Y4mEncoder(EncoderSetup setup)
-        : setup_(std::move(setup)), bytes_(marker.size() + yuv420_bytes(setup_.encoding.size)) {
-        std::ranges::copy(marker, bytes_.begin());
+    explicit Y4mEncoder(EncoderSetup setup) : setup_(std::move(setup)), converter_(setup_.encoding) {
+        const Encoding& encoding = setup_.encoding;
+        bytes_.resize(marker.size() + plane_bytes(encoding, 0).area() + 2 * plane_bytes(encoding, 1).area());
+        std::uint8_t* next = std::ranges::copy(marker, bytes_.data()).out;
+        for (std::size_t plane = 0; plane < 3; ++plane) {
+            planes_.data[plane] = std::exchange(next, next + plane_bytes(encoding, plane).area());
+            planes_.stride[plane] = plane_bytes(encoding, plane).width;
+        }
     }
 
     void write(const Frame& frame) override {
-        {
-            const Stopwatch stopwatch(Phase::convert);
-            const Planes planes = packed_planes(&bytes_[marker.size()], setup_.encoding.size);
-            for (const Rect area : frame.changed_since(std::exchange(converted_, frame.id))) {
-                to_yuv420(frame.image(), area, planes);
-            }
-        }
+        converter_.convert(frame, planes_);
         setup_.deliver({frame.position, true, as_text(std::span(bytes_))});
     }
 
     [[nodiscard]] StreamHeader header() const override {
         const Encoding& own = setup_.encoding;
+        const VideoFormat& format = own.format;
+        const char* chroma = std::array{"420", "422", "444"}[static_cast<std::size_t>(own.chroma())];
+        const char* siting = own.chroma() == Chroma::c420 ? "jpeg" : "";
         return {0, 0,
-                fmt::format("YUV4MPEG2 W{} H{} F{}:{} Ip A1:1 C420jpeg XCOLORRANGE=LIMITED\n", own.size.width,
-                            own.size.height, own.rate.numerator(), own.rate.denominator())};
+                fmt::format("YUV4MPEG2 W{} H{} F{}:{} I{} A{}:{} C{}{} XCOLORRANGE={}\n",
+                            own.stored_size().width, own.stored_size().height, own.rate.numerator(),
+                            own.rate.denominator(), "ptb"[static_cast<std::size_t>(format.interlace)],
+                            format.pixel_aspect.numerator(), format.pixel_aspect.denominator(), chroma,
+                            own.depth() > 8 ? "p10" : siting,
+                            format.range == SampleRange::full ? "FULL" : "LIMITED")};
     }
 
 private:
     static constexpr std::string_view marker = "FRAME\n";
 
     EncoderSetup setup_;
-    /// The marker, and then the planes of the frame `converted_`.
+    YuvConverter converter_;
+    /// The marker, and then the planes.
     std::vector<std::uint8_t> bytes_;
-    FrameId converted_;
+    Planes planes_;
 };
 
 class RgbaEncoder final : public Encoder {

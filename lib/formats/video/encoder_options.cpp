@@ -50,7 +50,7 @@ void choose_options(const Encoding& encoding, const std::string& encoder, int co
         options.set("cpu-used", std::to_string(8 - slowness));
         options.set("row-mt", "1");
     } else if (encoder == "prores_ks") {
-        options.set("profile", "4444");
+        options.set("profile", encoding.chroma() == Chroma::c444 ? "4444" : "hq");
         options.set("alpha_bits", encoding.alpha ? "8" : "0");
     } else if (encoder == "hap") {
         options.set("format", encoding.alpha ? "hap_alpha" : "hap");
@@ -72,8 +72,8 @@ int open_keeping_schedule(AVCodecContext& codec, av::Options& options) {
 
 } // namespace
 
-std::string encoder_name(Codec codec, Size size) {
-    const bool suits_svt = size.short_side() >= 64 && size.height <= 8704;
+std::string encoder_name(Codec codec, Size size, Chroma chroma) {
+    const bool suits_svt = chroma == Chroma::c420 && size.short_side() >= 64 && size.height <= 8704;
     for (const std::string& name : traits_of(codec).encoders) {
         if ((name != "libsvtav1" || suits_svt) && av::avcodec_find_encoder_by_name(name.c_str()) != nullptr) {
             return name;
@@ -83,7 +83,7 @@ std::string encoder_name(Codec codec, Size size) {
 }
 
 std::string require_encoder(const Encoding& encoding) {
-    std::string name = encoder_name(encoding.codec, encoding.size);
+    std::string name = encoder_name(encoding.codec, encoding.stored_size(), encoding.chroma());
     if (name.empty()) {
         throw MachineError(fmt::format(
             "this FFmpeg has no encoder {}; install a build that has, such as Debian's libavcodec",
@@ -98,19 +98,23 @@ av::CodecPointer open_codec(const Encoding& encoding, int cores, bool verbose) {
     av::CodecPointer owner(
         av::allocated(av::avcodec_alloc_context3(av::avcodec_find_encoder_by_name(name.c_str()))));
     AVCodecContext& codec = *owner;
-    codec.width = encoding.size.width;
-    codec.height = encoding.size.height;
+    codec.width = encoding.stored_size().width;
+    codec.height = encoding.stored_size().height;
     codec.pix_fmt = av::pixel_format(encoding);
     // The AV1 encoders refuse less than a frame a second. The container has the true rate.
     codec.framerate =
         av::rational(encoding.codec == Codec::av1 ? std::max(encoding.rate, Fraction(1)) : encoding.rate);
     codec.time_base = av_inv_q(codec.framerate);
-    codec.sample_aspect_ratio = {1, 1};
+    codec.sample_aspect_ratio = av::rational(encoding.format.pixel_aspect);
     codec.bit_rate = 0;
     codec.thread_count = encoder_threads;
     codec.flags |= AV_CODEC_FLAG_GLOBAL_HEADER | AV_CODEC_FLAG_BITEXACT;
-    if (encoding.codec != Codec::gif && encoding.codec != Codec::hap) {
-        tag_as_bt709(codec);
+    if (encoding.format.interlace != Interlace::progressive) {
+        codec.flags |= AV_CODEC_FLAG_INTERLACED_DCT | AV_CODEC_FLAG_INTERLACED_ME;
+        codec.field_order = field_order(encoding.format.interlace);
+    }
+    if (!encoding.is_rgb()) {
+        tag_colors(codec, encoding.format);
         codec.chroma_sample_location =
             encoding.codec == Codec::av1 ? AVCHROMA_LOC_UNSPECIFIED : AVCHROMA_LOC_CENTER;
     }
@@ -128,7 +132,7 @@ void prepare_to_close(AVCodecContext& codec, const Encoding& encoding, bool is_e
         return;
     }
     if (is_empty) {
-        const av::FramePointer blank = av::make_frame(encoding.size, codec.pix_fmt);
+        const av::FramePointer blank = av::make_frame(encoding.stored_size(), codec.pix_fmt);
         blank->pts = 0;
         av::avcodec_send_frame(&codec, blank.get());
     }

@@ -14,11 +14,20 @@ av::CodecPointer open_codec(const Encoding& encoding, int cores, bool verbose = 
 void prepare_to_close(AVCodecContext& codec, const Encoding& encoding, bool is_empty);
 StreamHeader header_of(const AVCodecContext& codec);
 
-template <class Tagged> void tag_as_bt709(Tagged& tagged) {
-    tagged.color_range = AVCOL_RANGE_MPEG;
-    tagged.colorspace = AVCOL_SPC_BT709;
-    tagged.color_primaries = AVCOL_PRI_BT709;
-    tagged.color_trc = AVCOL_TRC_BT709;
+template <class Tagged> void tag_colors(Tagged& tagged, const VideoFormat& format) {
+    const ColorTags tags = tags_of(format.color);
+    tagged.color_range = format.range == SampleRange::full ? AVCOL_RANGE_JPEG : AVCOL_RANGE_MPEG;
+    tagged.color_primaries = static_cast<AVColorPrimaries>(tags.primaries);
+    tagged.color_trc = static_cast<AVColorTransferCharacteristic>(tags.transfer);
+    if constexpr (std::is_same_v<Tagged, AVCodecParameters>) {
+        tagged.color_space = static_cast<AVColorSpace>(tags.matrix);
+    } else {
+        tagged.colorspace = static_cast<AVColorSpace>(tags.matrix);
+    }
+}
+
+inline AVFieldOrder field_order(Interlace interlace) {
+    return std::array{AV_FIELD_PROGRESSIVE, AV_FIELD_TT, AV_FIELD_BB}[static_cast<std::size_t>(interlace)];
 }
 
 } // namespace seedreel

@@ -64,10 +64,10 @@ AVPixelFormat pixel_format(const Encoding& encoding) {
     if (encoding.codec == Codec::hap) {
         return AV_PIX_FMT_RGBA;
     }
-    if (encoding.codec == Codec::prores) {
-        return encoding.alpha ? AV_PIX_FMT_YUVA444P10LE : AV_PIX_FMT_YUV444P10LE;
-    }
-    return encoding.alpha ? AV_PIX_FMT_YUVA420P : AV_PIX_FMT_YUV420P;
+    const char* chroma = std::array{"420", "422", "444"}[static_cast<std::size_t>(encoding.chroma())];
+    return av_get_pix_fmt(
+        fmt::format("yuv{}{}p{}", encoding.alpha ? "a" : "", chroma, encoding.depth() > 8 ? "10le" : "")
+            .c_str());
 }
 
 AVCodecID codec_id(Codec codec) {

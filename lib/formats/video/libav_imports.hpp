@@ -9,6 +9,7 @@ extern "C" {
 #include <libavfilter/buffersink.h>
 #include <libavfilter/buffersrc.h>
 #include <libavformat/avformat.h>
+#include <libavutil/display.h>
 #include <libavutil/opt.h>
 #include <libavutil/pixdesc.h>
 #include <libswresample/swresample.h>
@@ -61,6 +62,7 @@ SEEDREEL_IMPORT_AV(util, av_color_transfer_name);
 SEEDREEL_IMPORT_AV(util, av_dict_free);
 SEEDREEL_IMPORT_AV(util, av_dict_get);
 SEEDREEL_IMPORT_AV(util, av_dict_set);
+SEEDREEL_IMPORT_AV(util, av_display_rotation_set);
 SEEDREEL_IMPORT_AV(util, av_frame_alloc);
 SEEDREEL_IMPORT_AV(util, av_frame_clone);
 SEEDREEL_IMPORT_AV(util, av_frame_free);
@@ -140,6 +142,12 @@ SEEDREEL_IMPORT_AV(scale, sws_getCoefficients);
 SEEDREEL_IMPORT_AV(scale, sws_getContext);
 SEEDREEL_IMPORT_AV(scale, sws_scale);
 SEEDREEL_IMPORT_AV(scale, sws_setColorspaceDetails);
+
+#if LIBAVCODEC_VERSION_INT >= AV_VERSION_INT(60, 31, 0)
+SEEDREEL_IMPORT_AV(codec, av_packet_side_data_new);
+#else
+SEEDREEL_IMPORT_AV(format, av_stream_new_side_data);
+#endif
 
 #undef SEEDREEL_IMPORT_AV
 

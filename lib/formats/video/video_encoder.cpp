@@ -2,6 +2,7 @@
 
 #include "formats/video/encoder_options.hpp"
 #include "formats/video/gif_palette.hpp"
+#include "formats/yuv_converter.hpp"
 #include "image/yuv.hpp"
 #include "system/interrupt.hpp"
 #include "system/stopwatch.hpp"
@@ -11,6 +12,18 @@
 namespace seedreel {
 namespace {
 
+void tag_fields(AVFrame& frame, Interlace interlace) {
+    const bool has_fields = interlace != Interlace::progressive;
+    const bool is_top_first = interlace == Interlace::top_first;
+#ifdef AV_FRAME_FLAG_INTERLACED
+    frame.flags |=
+        (has_fields ? AV_FRAME_FLAG_INTERLACED : 0) | (is_top_first ? AV_FRAME_FLAG_TOP_FIELD_FIRST : 0);
+#else
+    frame.interlaced_frame = has_fields ? 1 : 0;
+    frame.top_field_first = is_top_first ? 1 : 0;
+#endif
+}
+
 class VideoEncoder final : public Encoder {
 public:
     explicit VideoEncoder(EncoderSetup setup)
@@ -19,8 +32,9 @@ public:
         if (setup_.encoding.codec == Codec::gif) {
             palette_.emplace(setup_.encoding.size);
         } else {
-            picture_ = av::make_frame(setup_.encoding.size, av::pixel_format(setup_.encoding));
-            tag_as_bt709(*picture_);
+            picture_ = av::make_frame(setup_.encoding.stored_size(), av::pixel_format(setup_.encoding));
+            tag_colors(*picture_, setup_.encoding.format);
+            tag_fields(*picture_, setup_.encoding.format.interlace);
         }
     }
     VideoEncoder(const VideoEncoder&) = delete;
@@ -41,6 +55,11 @@ public:
             header_ = header_of(*codec_);
             frames_ = 0;
         }
+        // A segment must begin with a frame.
+        if (frames_ > 0 && setup_.leaves_out && setup_.leaves_out(frame.position)) {
+            ++frames_;
+            return;
+        }
         AVFrame* picture = converted(frame);
         picture->pts = frames_++;
         send(picture);
@@ -57,24 +76,18 @@ public:
 
 private:
     AVFrame* converted(const Frame& frame) {
-        const Stopwatch stopwatch(Phase::convert);
         if (palette_) {
+            const Stopwatch stopwatch(Phase::convert);
             return palette_->map(frame.image());
         }
         // This copies the last picture only if the encoder still holds it.
         av::check(av::av_frame_make_writable(picture_.get()), failure_);
         const Planes planes = av::planes_of(*picture_);
-        for (const Rect area : frame.changed_since(std::exchange(converted_, frame.id))) {
-            if (traits_of(setup_.encoding.codec).is_subsampled) {
-                to_yuv420(frame.image(), area, planes);
-            } else if (picture_->format == AV_PIX_FMT_RGBA) {
-                for (int y = area.top; y < area.bottom; ++y) {
-                    std::copy_n(frame.image().at(area.left, y), area.width(),
-                                reinterpret_cast<Color*>(planes.row(0, y)) + area.left);
-                }
-            } else {
-                to_yuv444_10(frame.image(), area, planes);
-            }
+        if (!setup_.encoding.is_rgb()) {
+            converter_.convert(frame, planes);
+        }
+        for (int y = 0; y < picture_->height && setup_.encoding.is_rgb(); ++y) {
+            std::copy_n(frame.image().at(0, y), picture_->width, reinterpret_cast<Color*>(planes.row(0, y)));
         }
         return picture_.get();
     }
@@ -101,10 +114,10 @@ private:
 
     EncoderSetup setup_;
     std::string failure_;
-    /// A GIF has the first, and any other video the second, which holds the frame `converted_`.
+    /// A GIF has the first, and any other video the second.
     std::optional<GifPalette> palette_;
     av::FramePointer picture_;
-    FrameId converted_;
+    YuvConverter converter_{setup_.encoding};
 
     /// Null between streams.
     av::CodecPointer codec_;

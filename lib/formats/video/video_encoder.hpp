@@ -11,7 +11,7 @@ inline constexpr int encoder_threads = 4;
 std::unique_ptr<Encoder> make_video_encoder(EncoderSetup setup);
 
 /// The libav encoder that would be used; empty if this FFmpeg has none.
-std::string encoder_name(Codec codec, Size size);
+std::string encoder_name(Codec codec, Size size, Chroma chroma);
 /// The same, but throws a MachineError if there is none.
 std::string require_encoder(const Encoding& encoding);
 /// Throws a MachineError if libav or the encoder is missing, and an InputError with the encoder's own reason

@@ -24,7 +24,7 @@ struct Soundtrack {
     Fraction length;
 };
 
-/// Puts packets in a container. The file takes its name at `finish`. Failures are MachineErrors.
+/// Puts packets and sound in a container. The file takes its name at `finish`. Failures are MachineErrors.
 class VideoWriter {
 public:
     /// `delay` is the most frames by which a packet comes after its place in the showing order.
@@ -42,7 +42,7 @@ private:
     std::unique_ptr<State> state_;
 };
 
-/// Whether a file that starts so is MP4, QuickTime or WebM.
+/// Whether a file that starts so is MP4, QuickTime or Matroska.
 bool looks_like_video(std::string_view head);
 /// Throws InputError.
 VideoMetadata read_video_metadata(const Path& path);

@@ -1,5 +1,6 @@
 #include "formats/audio/sound_encoder.hpp"
 #include "formats/video/checksum.hpp"
+#include "formats/video/encoder_options.hpp"
 #include "formats/video/libav.hpp"
 #include "formats/video/prores_alpha.hpp"
 #include "formats/video/video_file.hpp"
@@ -8,31 +9,51 @@
 #include <fmt/format.h>
 
 #include <cstring>
+#include <set>
 
 namespace seedreel {
 namespace {
+
+void ask_for_turn(int degrees, AVStream& stream) {
+    constexpr std::size_t size = 9 * sizeof(std::int32_t);
+#if LIBAVCODEC_VERSION_INT >= AV_VERSION_INT(60, 31, 0)
+    AVCodecParameters& codec = *stream.codecpar;
+    void* matrix =
+        av::allocated(av::av_packet_side_data_new(&codec.coded_side_data, &codec.nb_coded_side_data,
+                                                  AV_PKT_DATA_DISPLAYMATRIX, size, 0))
+            ->data;
+#else
+    void* matrix = av::allocated(av::av_stream_new_side_data(&stream, AV_PKT_DATA_DISPLAYMATRIX, size));
+#endif
+    av::av_display_rotation_set(static_cast<std::int32_t*>(matrix), degrees);
+}
 
 void describe_stream(const Encoding& encoding, const StreamHeader& header, int delay, AVStream& stream) {
     AVCodecParameters& codec = *stream.codecpar;
     codec.codec_type = AVMEDIA_TYPE_VIDEO;
     codec.codec_id = av::codec_id(encoding.codec);
     codec.format = av::pixel_format(encoding);
-    codec.width = encoding.size.width;
-    codec.height = encoding.size.height;
+    codec.width = encoding.stored_size().width;
+    codec.height = encoding.stored_size().height;
     codec.profile = header.profile;
     codec.level = header.level;
     codec.video_delay = delay;
-    codec.field_order = AV_FIELD_PROGRESSIVE;
-    codec.color_range = AVCOL_RANGE_MPEG;
-    codec.color_space = AVCOL_SPC_BT709;
-    codec.color_primaries = AVCOL_PRI_BT709;
-    codec.color_trc = AVCOL_TRC_BT709;
+    const VideoFormat& format = encoding.format;
+    codec.field_order = field_order(format.interlace);
+    tag_colors(codec, format);
+    if (format.pixel_aspect != 1) {
+        stream.sample_aspect_ratio = codec.sample_aspect_ratio = av::rational(format.pixel_aspect);
+    }
+    if (format.rotate != 0) {
+        ask_for_turn(format.rotate, stream);
+    }
     codec.chroma_location = AVCHROMA_LOC_CENTER;
-    if (encoding.codec == Codec::h265) {
+    if (encoding.codec == Codec::h265 && encoding.type->is_quicktime()) {
         // Apple's players take no other tag.
         codec.codec_tag = MKTAG('h', 'v', 'c', '1');
     } else if (encoding.codec == Codec::prores) {
-        codec.codec_tag = MKTAG('a', 'p', '4', 'h');
+        codec.codec_tag =
+            encoding.chroma() == Chroma::c444 ? MKTAG('a', 'p', '4', 'h') : MKTAG('a', 'p', 'c', 'h');
         codec.bits_per_coded_sample = encoding.alpha ? 32 : 24;
     } else if (encoding.codec == Codec::hap) {
         codec.codec_tag = encoding.alpha ? MKTAG('H', 'a', 'p', '5') : MKTAG('H', 'a', 'p', '1');
@@ -64,24 +85,27 @@ struct VideoWriter::State {
     std::unique_ptr<Sound> sound;
     std::optional<SoundEncoder> sound_encoder;
     std::int64_t written = 0;
+    /// The frames that have been written and whose times have not yet served as times of decoding.
+    std::set<std::int64_t> unused_times;
     bool ended = false;
 };
 
 VideoWriter::VideoWriter(const Path& path, const Encoding& encoding, const StreamHeader& header, int delay,
                          const VideoMetadata& metadata, Soundtrack soundtrack)
     : state_(std::make_unique<State>(path, encoding, delay)) {
-    const std::string& container = encoding.type->name;
+    const std::string& container = encoding.type->muxer;
     const std::string url = av::url_of(state_->file.scratch_path());
     AVFormatContext* format = nullptr;
     av::check(av::avformat_alloc_output_context2(&format, nullptr, container.c_str(), url.c_str()),
               state_->failure);
     state_->format.reset(format);
     format->flags |= AVFMT_FLAG_BITEXACT;
-    describe_stream(encoding, header, delay, *av::allocated(av::avformat_new_stream(format, nullptr)));
+    if (encoding.type->has_pictures()) {
+        describe_stream(encoding, header, delay, *av::allocated(av::avformat_new_stream(format, nullptr)));
+    }
     state_->sound = std::move(soundtrack.sound);
     if (state_->sound) {
-        state_->sound_encoder.emplace(*state_->sound, soundtrack.start, soundtrack.length,
-                                      encoding.type->sound_encoder, *format);
+        state_->sound_encoder.emplace(*state_->sound, soundtrack.start, soundtrack.length, encoding, *format);
     }
     av::av_dict_set(&format->metadata, checksum_key, blank_checksum, 0);
     av::av_dict_set(&format->metadata, "seedreel_recipe", metadata.recipe.c_str(), 0);
@@ -128,14 +152,18 @@ void VideoWriter::write(const Packet& packet) {
     out->flags = packet.is_key ? AV_PKT_FLAG_KEY : 0;
     out->pts = stamp(packet.shown_at);
     // Counted here, since an encoder's own decoding times are uneven around a segment of a frame or two.
-    out->dts = stamp(state_->written++ - state_->delay);
+    state_->unused_times.insert(packet.shown_at);
+    const std::int64_t early = state_->written++ - state_->delay;
+    const std::int64_t decoded_at =
+        early < 0 ? early : state_->unused_times.extract(state_->unused_times.begin()).value();
+    out->dts = stamp(decoded_at);
     out->duration = stamp(packet.shown_at + 1) - out->pts;
     if (state_->encoding.codec == Codec::gif) {
         av::av_opt_set_int(format->priv_data, "final_delay", out->duration, 0);
     }
     av::check(av::av_interleaved_write_frame(format, out), state_->failure);
     if (state_->sound_encoder) {
-        state_->sound_encoder->write_until(state_->written / state_->encoding.rate);
+        state_->sound_encoder->write_until((decoded_at + state_->delay + 1) / state_->encoding.rate);
     }
 }
 

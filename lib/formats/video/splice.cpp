@@ -1,10 +1,10 @@
-#include "formats/audio/splice.hpp"
+#include "formats/video/splice.hpp"
 
 namespace seedreel {
 
-Splice::Splice(const Path& path, const std::vector<Mp3Frames::Stretch>& stretches) : file_(path) {
-    for (const auto [start, end] : stretches) {
-        ends_.try_emplace(size_ += end - start, end);
+Splice::Splice(const std::vector<FileStretch>& stretches) {
+    for (const FileStretch& stretch : stretches) {
+        stretches_.try_emplace(size_ += stretch.end - stretch.start, stretch);
     }
     constexpr int buffer_size = 1 << 15;
     auto* buffer = static_cast<unsigned char*>(av::allocated(av::av_mallocz(buffer_size)));
@@ -18,13 +18,16 @@ Splice::~Splice() {
 
 int Splice::read(void* self, std::uint8_t* target, int count) {
     Splice& splice = *static_cast<Splice*>(self);
-    const auto stretch = splice.ends_.upper_bound(splice.position_);
-    if (stretch == splice.ends_.end()) {
+    const auto stretch = splice.stretches_.upper_bound(splice.position_);
+    if (stretch == splice.stretches_.end()) {
         return AVERROR_EOF;
     }
     const std::uint64_t left = stretch->first - splice.position_;
     const std::size_t length = std::min(left, static_cast<std::uint64_t>(count));
-    std::ranges::copy(splice.file_.text(stretch->second - left, length), target);
+    if (splice.open_path_ != stretch->second.path) {
+        splice.file_.emplace(splice.open_path_ = stretch->second.path);
+    }
+    std::ranges::copy(splice.file_->text(stretch->second.end - left, length), target);
     splice.position_ += length;
     return static_cast<int>(length);
 }

@@ -1,0 +1,209 @@
+#include "verify/color_theories.hpp"
+
+#include "formats/decode/decoded_frame.hpp"
+#include "verify/color_spaces.hpp"
+
+#include <fmt/format.h>
+
+namespace seedreel {
+namespace {
+
+using Conversion = std::function<Vec3(Vec3)>;
+
+constexpr int bt2020_primaries = 9;
+constexpr int p3_primaries = 12;
+constexpr std::array both_curves{Curve709::display, Curve709::camera};
+/// Where BT.2408 puts SDR's white, and where FFmpeg does.
+constexpr std::array hdr_whites{hdr_reference_white, 100.0};
+
+Conversion to_sdr(int primaries, int transfer, Curve709 curve) {
+    return [=](Vec3 color) {
+        return sdr_signal(in_primaries(light_of_sdr(color, curve), ColorTags::bt709, primaries), transfer,
+                          curve);
+    };
+}
+
+Conversion to_hdr(int primaries, int transfer, double white) {
+    return [=](Vec3 color) {
+        return hdr_signal(in_primaries(light_of_sdr(color, Curve709::display), ColorTags::bt709, primaries),
+                          transfer, white);
+    };
+}
+
+const char* primaries_name(int tag) {
+    return tag == bt2020_primaries ? "BT.2020" : (tag == ColorTags::bt709 ? "BT.709" : "Display P3");
+}
+
+class Theories {
+public:
+    explicit Theories(ColorTags tags) : tags_(tags) {
+        // Players take the primaries of standard definition for BT.709's, and so do most files' tags.
+        const bool is_wide =
+            tags.primaries == bt2020_primaries || tags.primaries == 11 || tags.primaries == p3_primaries;
+        tags_.primaries =
+            !is_wide ? ColorTags::bt709 : (tags.primaries == 11 ? p3_primaries : tags.primaries);
+        tags.is_hdr() ? add_for_hdr() : add_for_sdr();
+    }
+
+    std::vector<ColorTheory> all;
+
+private:
+    void add(std::optional<FaultKind> fault, const std::string& state, const Conversion& convert) {
+        ColorTheory& theory = all.emplace_back(ColorTheory{fault, state, {}});
+        std::ranges::transform(patch_colors, theory.patches.begin(), [&](Color own) {
+            return within_gamut(convert(
+                {static_cast<double>(own.r), static_cast<double>(own.g), static_cast<double>(own.b)}));
+        });
+    }
+
+    void add_right(const Conversion& convert) { add(std::nullopt, "", convert); }
+
+    /// Where the tags are wrong, that of the matrix often is too.
+    void add_mistagged(FaultKind fault, const std::string& state, const Conversion& convert) {
+        add(fault, state, convert);
+        const bool says_2020 = tags_.matrix == bt2020_primaries;
+        add(fault, state, [&](Vec3 color) {
+            return (says_2020 ? bt2020 : bt709).to_rgb((says_2020 ? bt709 : bt2020).to_yuv(convert(color)));
+        });
+    }
+
+    [[nodiscard]] std::string in_other_primaries(int content) const {
+        return fmt::format("in the primaries of {}, and shown as {}", primaries_name(content),
+                           primaries_name(tags_.primaries));
+    }
+
+    void add_for_sdr() {
+        for (const Curve709 curve : both_curves) {
+            add_right(to_sdr(tags_.primaries, ColorTags::bt709, curve));
+            add_right(to_sdr(tags_.primaries, tags_.transfer, curve));
+            for (const int content : {ColorTags::bt709, p3_primaries, bt2020_primaries}) {
+                if (content != tags_.primaries) {
+                    add_mistagged(FaultKind::primaries, in_other_primaries(content),
+                                  to_sdr(content, ColorTags::bt709, curve));
+                }
+            }
+        }
+        add_shifts(to_sdr(tags_.primaries, ColorTags::bt709, Curve709::display));
+        if (tags_.primaries == ColorTags::bt709) {
+            add_ways_to_bt709();
+        }
+        for (const int transfer : {ColorTags::pq, ColorTags::hlg}) {
+            for (const double white : hdr_whites) {
+                const auto state =
+                    fmt::format("HDR in {}, shown as SDR", transfer == ColorTags::pq ? "PQ" : "HLG");
+                add_mistagged(FaultKind::hdr, state, to_hdr(bt2020_primaries, transfer, white));
+                add(FaultKind::hdr, state, to_hdr(ColorTags::bt709, transfer, white));
+            }
+        }
+    }
+
+    void add_ways_to_bt709() {
+        for (const int other : {5, 6}) {
+            for (const Curve709 curve : both_curves) {
+                add_right(to_sdr(other, ColorTags::bt709, curve));
+            }
+            add_shifts(to_sdr(other, ColorTags::bt709, Curve709::display));
+        }
+        // There and back. A smaller gamut clips some colours, and two converters may read the curve
+        // differently.
+        for (const int other : {5, 6, p3_primaries, bt2020_primaries}) {
+            for (const Curve709 curve : both_curves) {
+                add_right([=](Vec3 color) {
+                    const Vec3 light =
+                        light_of_sdr(to_sdr(other, ColorTags::bt709, Curve709::display)(color), curve);
+                    return sdr_signal(in_primaries(light, other, ColorTags::bt709), ColorTags::bt709, curve);
+                });
+            }
+        }
+        for (const double white : hdr_whites) {
+            for (std::size_t method = 0; method < 3; ++method) {
+                add_right([=](Vec3 color) {
+                    const Vec3 light = light_of_sdr(color, Curve709::display) * (hdr_reference_white / white);
+                    return sdr_signal(tone_mapped(light)[method], ColorTags::bt709, Curve709::display);
+                });
+            }
+        }
+    }
+
+    void add_for_hdr() {
+        const int other_transfer = tags_.transfer == ColorTags::pq ? ColorTags::hlg : ColorTags::pq;
+        const int other_primaries = tags_.primaries == bt2020_primaries ? ColorTags::bt709 : bt2020_primaries;
+        for (const double white : hdr_whites) {
+            add_right(to_hdr(tags_.primaries, tags_.transfer, white));
+            add_mistagged(FaultKind::primaries, in_other_primaries(other_primaries),
+                          to_hdr(other_primaries, tags_.transfer, white));
+            add(FaultKind::hdr, "HDR, with PQ and HLG confused",
+                to_hdr(tags_.primaries, other_transfer, white));
+            for (std::size_t method = 0; method < 3; ++method) {
+                add_mistagged(FaultKind::hdr, "tone-mapped to SDR, and still tagged as HDR", [=](Vec3 color) {
+                    const Vec3 light = light_of_sdr(color, Curve709::display) * (hdr_reference_white / white);
+                    return sdr_signal(tone_mapped(light)[method], ColorTags::bt709, Curve709::display);
+                });
+            }
+        }
+        for (const int content : {ColorTags::bt709, bt2020_primaries}) {
+            add_mistagged(FaultKind::hdr, "SDR, tagged as HDR",
+                          to_sdr(content, ColorTags::bt709, Curve709::display));
+        }
+        add_shifts(to_hdr(tags_.primaries, tags_.transfer, hdr_reference_white));
+    }
+
+    /// Mistakes of matrix, range and channels, after a right conversion.
+    void add_shifts(const Conversion& convert) {
+        using Change = std::pair<const char*, Vec3 (*)(Vec3)>;
+        // These two lists change YCbCr that was made with BT.709 and will be read so.
+        static constexpr std::array<Change, 3> matrices{{
+            {"", [](Vec3 yuv) { return yuv; }},
+            {"BT.601 read as BT.709", [](Vec3 yuv) { return bt601.to_yuv(bt709.to_rgb(yuv)); }},
+            {"BT.709 read as BT.601", [](Vec3 yuv) { return bt709.to_yuv(bt601.to_rgb(yuv)); }},
+        }};
+        static constexpr std::array<Change, 3> ranges{{
+            {"", [](Vec3 yuv) { return yuv; }},
+            {"limited range read as full",
+             [](Vec3 yuv) { return Vec3{16 + yuv.x * 219 / 255, yuv.y * 224 / 255, yuv.z * 224 / 255}; }},
+            {"full range read as limited",
+             [](Vec3 yuv) { return Vec3{(yuv.x - 16) * 255 / 219, yuv.y * 255 / 224, yuv.z * 255 / 224}; }},
+        }};
+        // And this one RGB.
+        static constexpr std::array<Change, 7> swaps{{
+            {"the red and blue channels swapped", [](Vec3 c) { return Vec3{c.z, c.y, c.x}; }},
+            {"the red and green channels swapped", [](Vec3 c) { return Vec3{c.y, c.x, c.z}; }},
+            {"the green and blue channels swapped", [](Vec3 c) { return Vec3{c.x, c.z, c.y}; }},
+            {"the channels swapped to GBR", [](Vec3 c) { return Vec3{c.y, c.z, c.x}; }},
+            {"the channels swapped to BRG", [](Vec3 c) { return Vec3{c.z, c.x, c.y}; }},
+            {"the U and V channels swapped",
+             [](Vec3 c) { return bt709.to_rgb({bt709.to_yuv(c).x, bt709.to_yuv(c).z, bt709.to_yuv(c).y}); }},
+            {"the chroma lost", [](Vec3 c) { return bt709.to_rgb({bt709.to_yuv(c).x, 0, 0}); }},
+        }};
+        const auto add_shift = [&](Words names, const Conversion& change) {
+            std::erase(names, "");
+            if (!names.empty()) {
+                add(FaultKind::color, "shifted in colour, probably by " + joined(names, " and "),
+                    [&](Vec3 color) { return change(convert(color)); });
+            }
+        };
+        for (const Change& matrix : matrices) {
+            for (const Change& range : ranges) {
+                add_shift({matrix.first, range.first}, [&](Vec3 color) {
+                    return bt709.to_rgb(range.second(matrix.second(bt709.to_yuv(color))));
+                });
+            }
+        }
+        for (const Change& swap : swaps) {
+            add_shift({swap.first}, swap.second);
+        }
+    }
+
+    ColorTags tags_;
+};
+
+} // namespace
+
+Vec3 within_gamut(Vec3 signal) {
+    return {std::clamp(signal.x, 0.0, 255.0), std::clamp(signal.y, 0.0, 255.0),
+            std::clamp(signal.z, 0.0, 255.0)};
+}
+
+std::vector<ColorTheory> color_theories(ColorTags tags) { return Theories(tags).all; }
+
+} // namespace seedreel
