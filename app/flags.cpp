@@ -29,6 +29,7 @@ Options scene_flags() {
                {"--fps", "RATE", "Frames a second, such as 30, 29.97 or 30000/1001"},
                {"--duration", "TIME", "The length, such as 10s, 500ms, 2m or 1:30"},
                {"--loop", "", "Makes the scene return to its start after the duration"},
+               {"--repeat", "N", "Plays a loop this many times; or audio, for as long as the sound"},
                {"--transparent", "", "Makes the background transparent"},
                {"--stamp", "", "Draws each frame's number and test colours over it, for `seedreel verify`"},
                {"--audio", "FILE", "The sound track"}} +
@@ -68,7 +69,7 @@ std::vector<Edit> edits_from(const Arguments& arguments) {
     for (const std::string& assignment : arguments.all("--set")) {
         edits.push_back(parse_edit(assignment, "--set"));
     }
-    for (const std::string key : {"seed", "size", "fps", "duration", "audio"}) {
+    for (const std::string key : {"seed", "size", "fps", "duration", "audio", "repeat"}) {
         if (const std::string flag = "--" + key; arguments.has(flag)) {
             edits.push_back(make_edit(key, arguments.text(flag), flag));
         }

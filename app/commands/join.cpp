@@ -16,7 +16,9 @@ Status run_join(const Arguments& arguments) {
     Path video = Path(arguments.text("OUT") + "/").lexically_normal().parent_path();
     video = video.extension() == ".parts" ? video.parent_path() / video.stem() : Path(arguments.text("OUT"));
     Inputs parts;
-    parts.add(kept_sound_path(video));
+    for (const Path& track : kept_sounds(video)) {
+        parts.add(track);
+    }
     for (const auto& [index, path] : find_segments(video)) {
         parts.add(path);
     }

@@ -62,7 +62,8 @@ std::vector<Variant> variants_from(const Source& source, const Arguments& argume
         Words names = arguments.all("--out");
         std::ranges::copy(arguments.all("--pass"), std::back_inserter(names));
         TableVariants table = read_table_variants(arguments.text("--table"), arguments.text("--encoding"),
-                                                  flattened(blank.keys(blank.settings)), names, warnings);
+                                                  flattened(blank.keys(blank.settings)), names, warnings,
+                                                  blank.settings.columns);
         say(arguments,
             fmt::format("{}: {}; {}", arguments.text("--table"), counted(table.rows.size(), "row"),
                         table.keys.empty() ? "no column sets a key"

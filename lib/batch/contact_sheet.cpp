@@ -52,9 +52,7 @@ void add_number(const std::string& digits, int left, int top, int width, Image& 
 Fonts label_fonts(const Scene& scene) {
     Fonts fonts{default_font(Weight::semibold)};
     for (const auto& [name, layer] : scene.settings.layers) {
-        if (layer.shaped) {
-            std::ranges::copy(layer.shaped->fonts(), std::back_inserter(fonts));
-        }
+        std::ranges::copy(layer.loaded_fonts, std::back_inserter(fonts));
     }
     return fonts;
 }

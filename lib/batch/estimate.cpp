@@ -49,8 +49,10 @@ double sound_bytes(const Settings& settings, const Output& output) {
         return 0;
     }
     // A stamp's tones are nearly all silence.
-    return encoded_sound_bytes(settings.sound.value_or(SoundFacts()),
-                               (*first + output.range.first) / settings.fps,
+    SoundFacts sound = settings.sound.value_or(SoundFacts());
+    sound.length = settings.sound && settings.sound_edit.loop ? settings.length()
+                                                              : sound.length - settings.sound_edit.start;
+    return encoded_sound_bytes(sound, (*first + output.range.first) / settings.fps,
                                output.range.count() / settings.fps, output.encoding);
 }
 

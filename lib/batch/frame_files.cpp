@@ -116,8 +116,8 @@ private:
         const auto found = recipe_differences(parse_recipe(metadata->recipe, path.string()),
                                               recipe_at(position), plan_.options.kinds);
         // Only a loop and a stamp show the length, so other runs can be made longer or shorter.
-        const bool shows_length =
-            scene_.settings.loop || (scene_.settings.stamp && output_.encoding.pass == Pass::color);
+        const bool shows_length = scene_.settings.loop || scene_.is_edit() ||
+                                  (scene_.settings.stamp && output_.encoding.pass == Pass::color);
         if (!shows_length && found.size() == 1 && found.front().key == "duration") {
             if (!plan_.options.update) {
                 return Kept::all;

@@ -83,7 +83,7 @@ Path segment_path(const Path& video, std::int64_t index) {
 }
 
 bool is_part_name(const std::string& name) {
-    return name == kept_sound_path("").filename() || name.ends_with(".segment") || is_scratch_name(name);
+    return is_kept_sound_name(name) || name.ends_with(".segment") || is_scratch_name(name);
 }
 
 std::map<std::int64_t, Path> find_segments(const Path& video) {
@@ -160,7 +160,7 @@ std::int64_t join_segments(const Path& video, Kinds kinds) {
     throw_if_any(errors);
 
     VideoWriter writer(video, record.encoding, first.summary.header, survey.delay, record.metadata(),
-                       soundtrack_for(record, video));
+                       soundtrack_for(record, video, kinds));
     for (const auto& [index, path] : paths) {
         read_segment(path, [&, start = index * record.segment_frames](Packet packet) {
             packet.shown_at += start;
@@ -181,7 +181,7 @@ void remove_parts(const Path& video, std::int64_t first) {
             }
         }
         if (first == 0) {
-            fs::remove(kept_sound_path(video), error);
+            std::ranges::for_each(kept_sounds(video), remove_output);
             // No other run is at work here now, so even another machine's scratch files are leftovers.
             for (const fs::directory_entry& entry : fs::directory_iterator(parts_folder(video), error)) {
                 if (is_scratch_name(entry.path().filename())) {

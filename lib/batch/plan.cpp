@@ -32,6 +32,9 @@ std::pair<const OutputType*, NameTemplate> read_name(const RunOptions& options, 
     const OutputType* named = find_output_type(extension_of(argument));
     if (pass != Pass::color) {
         const std::string_view name = pass_names[static_cast<std::size_t>(pass)];
+        if (scene.is_edit()) {
+            throw InputError("an edit has no passes; render them from each shot's own scene");
+        }
         if (pass != Pass::id && scene.kind->depth != Depth::solid) {
             throw InputError(
                 fmt::format("a scene of {} is flat, so it has no {} pass", scene.kind->name, name));
@@ -149,7 +152,7 @@ void check_output(const Plan& plan, const Output& output, std::int64_t seeds) {
     }
     if (const Settings& settings = plan.variant.scene.settings;
         !output.type().has_pictures() &&
-        ((!settings.audio && !settings.stamp) || !output.selection.unbroken_from())) {
+        ((settings.audio.empty() && !settings.stamp) || !output.selection.unbroken_from())) {
         throw InputError(
             "there is no sound to write; it needs --audio or --stamp, and one unbroken range of frames");
     }
@@ -172,11 +175,12 @@ std::string doubt_about_sound(const Settings& settings, const Output& output) {
     if (!first) {
         return "this video gets no sound, since its frames are not one unbroken range";
     }
-    const Fraction silence = (*first + output.selection.count()) / settings.fps - settings.sound->length;
-    return silence > Fraction(1, 2)
+    const Fraction heard = settings.sound->length - settings.sound_edit.start;
+    const Fraction silence = (*first + output.selection.count()) / settings.fps - heard;
+    return silence > Fraction(1, 2) && !settings.sound_edit.loop
                ? fmt::format("the sound ends after {:.1f} s, and is followed by {:.1f} s of silence; "
-                             "--duration audio ends the video with it",
-                             settings.sound->length.real(), silence.real())
+                             "--duration audio ends the video with it, and sound.loop plays it again",
+                             heard.real(), silence.real())
                : "";
 }
 

@@ -113,8 +113,8 @@ public:
             require_writable(video_);
             make_folder(parts_folder(video_));
         }
-        if (scene_.settings.audio && !is_finished_) {
-            keep_sound(*scene_.settings.audio, video_);
+        for (std::size_t i = 0; i < scene_.settings.audio.size() && !is_finished_; ++i) {
+            keep_sound(scene_.settings.audio[i], kept_sound_path(video_, i));
         }
     }
 
@@ -133,7 +133,7 @@ public:
     /// Finished segments stay, for --resume.
     void abandon() override {
         if (plan_.owns_outputs && find_segments(video_).empty()) {
-            unlink(kept_sound_path(video_).c_str());
+            std::ranges::for_each(kept_sounds(video_), remove_output);
             rmdir(parts_folder(video_).c_str());
         }
     }

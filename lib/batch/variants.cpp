@@ -1,6 +1,7 @@
 #include "batch/variants.hpp"
 
 #include "base/embedded.hpp"
+#include "batch/column_templates.hpp"
 #include "layers/layer.hpp"
 
 #include <fmt/format.h>
@@ -13,7 +14,13 @@ namespace {
 /// Says what the names of a table's columns mean.
 class ColumnNames {
 public:
-    ColumnNames(const Keys& keys, const Words& outputs) : keys_(keys), layer_keys_(layer_.keys()) {
+    ColumnNames(const Keys& keys, const Words& outputs, std::span<const Edit> templates)
+        : keys_(keys), layer_keys_(layer_.keys()) {
+        for (const Edit& edit : templates) {
+            std::ranges::copy(columns_in(located(edit.value.where(), [&] { return read_text(edit.value); })),
+                              std::back_inserter(in_templates_));
+        }
+        placeholders_ = in_templates_;
         for (const std::string& output : outputs) {
             std::ranges::copy(placeholders_in(output), std::back_inserter(placeholders_));
         }
@@ -21,6 +28,11 @@ public:
 
     [[nodiscard]] bool is_placeholder(const std::string& name) const {
         return std::ranges::count(placeholders_, lowered(name)) > 0;
+    }
+
+    /// The key that a column of this name sets, if any.
+    [[nodiscard]] std::optional<Key> set_by(const std::string& name) const {
+        return is_plain(name) ? std::nullopt : key_of(name);
     }
 
     /// Under its own name. A column can also begin a new layer, unless it looks like a slip for an old one.
@@ -42,6 +54,9 @@ public:
 
     /// For a column that sets no key: a warning if it seems meant to, or else nothing.
     [[nodiscard]] std::string doubt_about(const std::string& name, const Words& header) const {
+        if (is_plain(name)) {
+            return {};
+        }
         const std::string plain = lowered(name);
         // Short names such as "name" and "date" are a slip away from too many keys.
         auto meant = plain.size() > 2 ? nearest_word(plain, key_names(keys_)) : std::nullopt;
@@ -67,6 +82,15 @@ public:
     }
 
 private:
+    /// A column that [columns] uses sets nothing by itself. Nor does one with the name of a key that is newer
+    /// than tables are, since it was a plain column then.
+    [[nodiscard]] bool is_plain(const std::string& name) const {
+        const Words newer_keys{"repeat", "shots", "columns", "sound", "video"};
+        return std::ranges::count(in_templates_, lowered(name)) +
+                   std::ranges::count(newer_keys, lowered(name)) >
+               0;
+    }
+
     [[nodiscard]] Words layer_names() const {
         Words names;
         for (const Key& key : keys_) {
@@ -80,6 +104,7 @@ private:
     const Keys& keys_;
     Layer layer_;
     Keys layer_keys_;
+    Words in_templates_;
     Words placeholders_;
 };
 
@@ -136,7 +161,7 @@ std::vector<std::optional<Key>> read_header(const Table& table, const ColumnName
     Words used;
     Diagnostics doubts;
     for (const std::string& name : table.header.cells) {
-        const bool sets_key = columns.emplace_back(names.key_of(name)).has_value();
+        const bool sets_key = columns.emplace_back(names.set_by(name)).has_value();
         if (const std::string doubt = sets_key ? "" : names.doubt_about(name, table.header.cells);
             !doubt.empty()) {
             doubts.push_back({where, doubt});
@@ -162,6 +187,34 @@ std::vector<std::optional<Key>> read_header(const Table& table, const ColumnName
     return columns;
 }
 
+/// Adds an edit to each row in which any of the template's cells is filled, and returns the key's name.
+std::string fill_from_template(const Edit& entry, const ColumnNames& names, const Table& table,
+                               const Path& folder, std::vector<Variant>& rows) {
+    const auto key = names.key_of(entry.key);
+    if (!key) {
+        throw InputError(entry.value.where(),
+                         fmt::format("{} is no key of this scene", in_quotes(entry.key)));
+    }
+    const std::string text = read_text(entry.value);
+    const Words used = columns_in(text);
+    Diagnostics errors;
+    for (std::size_t index = 0; index < rows.size(); ++index) {
+        Variant& row = rows[index];
+        row.placeholders.try_emplace("row", std::to_string(index + 1));
+        const std::string filled =
+            located(entry.value.where(), [&] { return filled_from(text, row.placeholders); });
+        if (used.empty() || std::ranges::any_of(used, [&row](const std::string& name) {
+                return !row.placeholders.at(name).empty();
+            })) {
+            attempt(errors, row.where, [&] {
+                row.edits.emplace_back(edit_for(*key, filled, table, row.where)).value.set_origin({folder});
+            });
+        }
+    }
+    throw_if_any(errors);
+    return key->name;
+}
+
 /// A file comes before the built-in table of the same name.
 std::string table_bytes(const Path& path) {
     if (std::error_code error; path == "awkward" && !std::filesystem::is_regular_file(path, error)) {
@@ -175,18 +228,24 @@ bool is_word_for_total(const std::string& cell) {
     return cell.size() < 16 && std::regex_match(cell, words);
 }
 
+/// Gives `start` itself for a quote that is never closed, or that is an apostrophe.
+std::size_t closing_quote(std::string_view list, std::size_t start) {
+    const char opener = list[start];
+    std::size_t end = start + 1;
+    for (; end < list.size() && list[end] != opener; ++end) {
+        end += opener == '"' && list[end] == '\\' ? 1U : 0U;
+    }
+    const bool begins_word =
+        end + 1 < list.size() && std::isalnum(static_cast<unsigned char>(list[end + 1])) != 0;
+    return end < list.size() && !begins_word ? end : start;
+}
+
 /// Where the quote or the bracket at `start` is closed. One that never is, as in "'80s" or ":-[", is plain
 /// text, and gives `start`.
 std::size_t closing_of(std::string_view list, std::size_t start) {
     const char opener = list[start];
     if (opener == '"' || opener == '\'') {
-        std::size_t end = start + 1;
-        for (; end < list.size() && list[end] != opener; ++end) {
-            end += opener == '"' && list[end] == '\\' ? 1U : 0U;
-        }
-        const bool begins_word =
-            end + 1 < list.size() && std::isalnum(static_cast<unsigned char>(list[end + 1])) != 0;
-        return end < list.size() && !begins_word ? end : start;
+        return closing_quote(list, start);
     }
     int depth = 0;
     for (std::size_t at = start; at < list.size() && (opener == '[' || opener == '{'); ++at) {
@@ -219,11 +278,12 @@ Words split_values(std::string_view list) {
 } // namespace
 
 TableVariants read_table_variants(const Path& path, const std::string& encoding, const Keys& keys,
-                                  const Words& outputs, Diagnostics& warnings) {
-    const ColumnNames names(keys, outputs);
+                                  const Words& outputs, Diagnostics& warnings,
+                                  std::span<const Edit> templates) {
+    const ColumnNames names(keys, outputs, templates);
     const Table table = Table::parse(
         table_bytes(path), path == "-" ? "<stdin>" : path.string(), encoding,
-        [&](const std::string& name) { return names.is_placeholder(name) || names.key_of(name); });
+        [&](const std::string& name) { return names.is_placeholder(name) || names.set_by(name); });
     const auto columns = read_header(table, names, warnings);
     if (table.rows.empty()) {
         throw InputError(table.name, "the table has a header but no rows");
@@ -256,6 +316,9 @@ TableVariants read_table_variants(const Path& path, const std::string& encoding,
         }
     }
     throw_if_any(errors);
+    for (const Edit& edit : templates) {
+        result.keys.push_back(fill_from_template(edit, names, table, path.parent_path(), result.rows));
+    }
     return result;
 }
 

@@ -56,7 +56,7 @@ std::pair<VideoRecord, std::int64_t> VideoRecord::read(std::string_view text, co
         read_table(*format, record.encoding.format.keys(), "video.", errors);
     }
     if (!errors.empty() || root["video"].as<Value::Table>()->size() != keys.size() ||
-        record.recipe.find("kind") == nullptr) {
+        record.recipe.find("format") == nullptr) {
         throw InputError(name, "this segment's record cannot be read");
     }
     return located(name, [&] {

@@ -43,6 +43,6 @@ using CaseResults = std::vector<CaseResult>;
 
 Report report_of(const CaseResults& cases, const std::string& title);
 /// It has the fields for orphans too, empty, since `compare` prints what `check` does.
-Value json_report(const CaseResults& cases);
+Value json_report(const CaseResults& results);
 
 } // namespace seedreel

@@ -11,7 +11,7 @@ Compositor::Compositor(const Scene& scene, Size size)
       back_layers_(scene.settings, LayerStack::Side::behind, size),
       front_layers_(scene.settings, LayerStack::Side::front, size) {
     if (const Settings& own = scene.settings; own.stamp) {
-        stamp_.emplace(StampSource{own.frame_count(), own.fps, size, !own.audio});
+        stamp_.emplace(StampSource{own.frame_count(), own.fps, size, own.audio.empty()});
     }
 }
 
@@ -22,18 +22,25 @@ Plate<Color> Compositor::progressive_frame(const Fraction& offset, const Draw& d
     std::optional<Plate<Color>> exposed;
     for (const Fraction& delay : delays) {
         const Fraction time = scene_.time_at(offset + delay);
-        const Drawing drawing = draw(time);
+        const LayerClock clock = scene_.settings.clock_at(offset + delay);
+        const Input input = draw(time);
         const Stopwatch stopwatch(Phase::compose);
         lens_animator_.apply(time);
 
-        const Plate<Premultiplied> faded = fade_(drawing.picture, drawing.fade, drawing.background);
-        const auto behind = drawing.sky ? std::optional(back_layers_(*drawing.sky, time)) : std::nullopt;
-        Plate<Color> picture = underlay_(faded, behind, !scene_.is_transparent());
-        picture = depth_of_field_(picture, drawing.nearness, lens_.aperture,
-                                  lens_.focus_distance(drawing.subject_distance));
+        Plate<Color> picture;
+        if (const auto* drawing = std::get_if<Drawing>(&input)) {
+            const Plate<Premultiplied> faded = fade_(drawing->picture, drawing->fade, drawing->background);
+            const auto behind =
+                drawing->sky ? std::optional(back_layers_(*drawing->sky, time, clock)) : std::nullopt;
+            picture = underlay_(faded, behind, !scene_.is_transparent());
+            picture = depth_of_field_(picture, drawing->nearness, lens_.aperture,
+                                      lens_.focus_distance(drawing->subject_distance));
+        } else {
+            picture = std::get<Plate<Color>>(input);
+        }
         picture = bloom_(picture, lens_.bloom);
         picture = film_(picture, lens_.vignette, lens_.dither);
-        picture = front_layers_(picture, time);
+        picture = front_layers_(picture, time, clock);
         exposed = shutter_(picture, delays.size());
     }
     const Stopwatch stopwatch(Phase::compose);

@@ -32,8 +32,9 @@ struct Drawing {
 /// to its input, so one plate can go to several stages.
 class Compositor {
 public:
-    /// Gives the drawing of a scene time.
-    using Draw = std::function<Drawing(const Fraction& time)>;
+    /// The drawing of a scene time; or for an edit, its shots' finished picture.
+    using Input = std::variant<Drawing, Plate<Color>>;
+    using Draw = std::function<Input(const Fraction& time)>;
 
     Compositor(const Scene& scene, Size size);
     Compositor(const Compositor&) = delete;

@@ -24,29 +24,40 @@ LayerStack::Entry::Entry(const std::string& name, Layer own, const Settings& set
       paint_watch(settings.animation, layer.keys(), layer_prefix(name)),
       painter(layer, frame, settings.size) {}
 
-void LayerStack::Entry::seek(const Fraction& time, Side side, std::vector<Rect>& changed) {
+void LayerStack::Entry::seek(const Fraction& time, const LayerClock& clock, std::optional<Side> side,
+                             std::vector<Rect>& changed) {
     animator.apply(time);
-    const double opacity = side_at(layer.z) == side ? std::max(layer.opacity, 0.0) : 0;
-    const bool needs_paint = opacity > 0 && paint_watch.has_changed(time);
+    const double opacity =
+        !side || side_at(layer.z) == side ? std::max(layer.opacity, 0.0) * visibility_at(layer, clock) : 0;
+    bool needs_paint = false;
+    if (opacity > 0) {
+        const LayerContent before = std::exchange(content, content_at(layer, clock));
+        needs_paint = paint_watch.has_changed(time) || content != before;
+    }
     if (std::exchange(shown_opacity, opacity) != opacity || needs_paint) {
         changed.push_back(painted.area());
     }
     if (needs_paint) {
-        painted = painter.paint(layer, height_track ? height_track->number_at(time.real()) : first_height);
+        painted =
+            painter.paint(layer, content, height_track ? height_track->number_at(time.real()) : first_height);
         changed.push_back(painted.area());
     }
 }
 
-LayerStack::LayerStack(const Settings& settings, Side side, Size frame) : side_(side) {
+LayerStack::LayerStack(const Settings& settings, Side side, Size frame)
+    : side_(settings.shots.empty() ? std::optional(side) : std::nullopt) {
     for (const auto& [name, layer] : settings.layers) {
         const auto z = settings.animation.find(layer_prefix(name) + "z");
-        if (z ? side_at(z->least()) == side || side_at(z->greatest()) == side : side_at(layer.z) == side) {
+        const bool is_ever_there =
+            z ? side_at(z->least()) == side || side_at(z->greatest()) == side : side_at(layer.z) == side;
+        if (side_ ? is_ever_there : side == Side::front) {
             entries_.emplace_back(name, layer, settings, frame);
         }
     }
 }
 
-Plate<Color> LayerStack::operator()(const Plate<Color>& picture, const Fraction& time) {
+Plate<Color> LayerStack::operator()(const Plate<Color>& picture, const Fraction& time,
+                                    const LayerClock& clock) {
     if (entries_.empty()) {
         return picture;
     }
@@ -54,7 +65,7 @@ Plate<Color> LayerStack::operator()(const Plate<Color>& picture, const Fraction&
     std::vector<Rect> glass;
     std::vector<const Entry*> shown;
     for (Entry& entry : entries_) {
-        entry.seek(time, side_, changed);
+        entry.seek(time, clock, side_, changed);
         if (entry.shown_opacity > 0) {
             shown.push_back(&entry);
             glass.push_back(entry.painted.glass.area().empty() ? Rect() : entry.painted.area());

@@ -22,14 +22,15 @@ public:
     /// `frame` is the size that they are painted for.
     LayerStack(const Settings& settings, Side side, Size frame);
 
-    Plate<Color> operator()(const Plate<Color>& picture, const Fraction& time);
+    Plate<Color> operator()(const Plate<Color>& picture, const Fraction& time, const LayerClock& clock);
 
 private:
     struct Entry {
         Entry(const std::string& name, Layer own, const Settings& settings, Size frame);
 
         /// Moves to a time. Adds where it was and where it is, if it looks any different.
-        void seek(const Fraction& time, Side side, std::vector<Rect>& changed);
+        void seek(const Fraction& time, const LayerClock& clock, std::optional<Side> side,
+                  std::vector<Rect>& changed);
 
         Layer layer;
         /// A text is wrapped for its height without reactions: that of its keyframes, or else its own.
@@ -38,12 +39,14 @@ private:
         Animator animator;
         ChangeWatch paint_watch;
         LayerPainter painter;
+        LayerContent content;
         PaintedLayer painted;
         /// 0 while it is hidden, or on the other side.
         double shown_opacity = 0;
     };
 
-    Side side_;
+    /// Nothing for an edit, where all layers lie in front of the shots.
+    std::optional<Side> side_;
     /// In the order of the file. Each animator refers to its layer, so they must not move.
     std::list<Entry> entries_;
     StageOutput<Color> output_;

@@ -147,7 +147,7 @@ void add_pipe(const Pipe& pipe, Color color, const Space& space, const Mesher& m
         mesh(elbow);
         end = Mesher::ring_of(elbow, fraction).centre;
     }
-    if (pipe.is_remnant || fraction < 1) {
+    if ((pipe.is_remnant || fraction < 1) && pipe.end_radius > 0) {
         mesh(Ball{end, pipe.end_radius, color});
     }
 }

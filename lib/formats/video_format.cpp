@@ -105,9 +105,8 @@ Keys VideoFormat::keys() {
 }
 
 Field VideoFormat::field() {
-    Field table = field::table("video", [this] { return keys(); });
-    table.write = [this, write = table.write] { return *this == VideoFormat() ? std::nullopt : write(); };
-    return table;
+    return field::omitted_when(field::table("video", [this] { return keys(); }),
+                               [this] { return *this == VideoFormat(); });
 }
 
 Orientation VideoFormat::storing_turn() const {

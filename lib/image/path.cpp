@@ -84,4 +84,21 @@ Raster<float> fill_path(std::span<const Curve> curves, Rect clip) {
     return coverage;
 }
 
+void add_rounded_rectangle(Bounds box, double radius, std::vector<Curve>& curves) {
+    // How far from a corner a Bézier curve's control points lie, to follow a quarter circle.
+    const double handle = 0.4477 * radius;
+    const auto [left, top] = box.corner;
+    const auto [right, bottom] = box.corner + box.size;
+    const std::array<Vec2, 4> corners{{{left, top}, {right, top}, {right, bottom}, {left, bottom}}};
+    Vec2 along{1, 0};
+    for (std::size_t i = 0; i < corners.size(); ++i, along = perpendicular(along)) {
+        const Vec2 next = corners[(i + 1) % corners.size()];
+        const Vec2 from = corners[i] + along * radius;
+        const Vec2 to = next - along * radius;
+        const Vec2 onward = perpendicular(along);
+        curves.push_back({from, from, to, to});
+        curves.push_back({to, next - along * handle, next + onward * handle, next + onward * radius});
+    }
+}
+
 } // namespace seedreel

@@ -133,4 +133,11 @@ void lay_over(const Sprite& sprite, double opacity, MutableImageView image, Rect
     }
 }
 
+void lay_over(const Sprite& top, Sprite& bottom) {
+    const Rect area = top.area().within(bottom.area());
+    for (int y = area.top; y < area.bottom && !area.empty(); ++y) {
+        lay_over({top.at(area.left, y), top.at(area.right, y)}, 256, bottom.at(area.left, y));
+    }
+}
+
 } // namespace seedreel

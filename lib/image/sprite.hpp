@@ -21,4 +21,7 @@ void lay_over(std::span<const Color> top, int opacity, Color* bottom);
 void lay_over(const Sprite& sprite, double opacity, MutableImageView image,
               Rect clip = {0, 0, max_side, max_side});
 
+/// Lays the part of one sprite that is inside another over it.
+void lay_over(const Sprite& top, Sprite& bottom);
+
 } // namespace seedreel

@@ -1,5 +1,7 @@
 #include "layers/layer.hpp"
 
+#include "image/oklab.hpp"
+#include "layers/timing.hpp"
 #include "params/fields.hpp"
 #include "params/units.hpp"
 
@@ -29,6 +31,49 @@ Field title_field(std::string& text) {
                 }
             },
             [&text] { return text; }};
+}
+
+/// Keyframes change it in steps.
+Field stepped_text_field(std::optional<std::string>& text) {
+    Field field = field::literal(field::optional(text, title_field));
+    field.mix = [read = field.read](const Value& from, const Value& to, double t) {
+        read(t < 1 ? from : to);
+    };
+    return field::keyed(field);
+}
+
+Field color_field(Between<std::vector<Color>>& color) {
+    Field field =
+        field::between(color, [](std::vector<Color>& colors) { return field::colors(colors, 1, 8); });
+    field.range = R"("#rgb", "#rrggbb" or a CSS name; for a spectrum, up to 8 of them)";
+    field.write = [&color, write = field.write] {
+        return color.from.size() == 1 ? Value(color_text(color.from.front())) : write();
+    };
+    return field;
+}
+
+Field show_field(std::pair<Fraction, Fraction>& span) {
+    return {R"([from, until], such as ["2s", "6s"])",
+            Value::Table{{"type", Value::List{"array", "string"}},
+                         {"minItems", 2},
+                         {"maxItems", 2},
+                         {"examples", Value::List(1, Value::List{"2s", "6s"})}},
+            [&span](const Value& value) {
+                Value::List items = read_items(value);
+                if (items.size() != 2) {
+                    throw InputError(fmt::format(R"(expected two times, such as ["2s", "6s"], not {})",
+                                                 in_quotes(to_toml(value))));
+                }
+                for (Value& item : items) {
+                    item.set_beat(value.beat() != nullptr ? std::make_shared<const Fraction>(*value.beat())
+                                                          : nullptr);
+                }
+                span = {read_time(items[0]), read_time(items[1])};
+                if (span.second <= span.first) {
+                    throw InputError("the second time must be after the first");
+                }
+            },
+            [&span] { return Value::List{time_text(span.first), time_text(span.second)}; }};
 }
 
 Field fonts_field(std::vector<Asset>& fonts) {
@@ -87,12 +132,22 @@ void check_layer(const Member& member, const Layer& layer, Diagnostics& errors) 
         errors.push_back(
             {member.where, fmt::format("{} cannot name a layer; use up to 64 letters, digits, - and _",
                                        in_quotes(member.key))});
-    } else if (std::ranges::count(
-                   std::array{layer.text.has_value(), layer.image.has_value(), layer.is_panel()}, true) !=
-               1) {
+    } else if (std::ranges::count(std::array{layer.text || layer.countdown, layer.captions.has_value(),
+                                             layer.image.has_value(), layer.is_panel(),
+                                             layer.spectrum.has_value()},
+                                  true) != 1) {
         errors.push_back(
-            {member.where, fmt::format(R"(the layer {} needs exactly one of "text", "image" and "panel")",
-                                       in_quotes(member.key))});
+            {member.where,
+             fmt::format(
+                 R"(the layer {} needs exactly one of "text", "image" and "panel", or else "captions", "countdown" or "spectrum")",
+                 in_quotes(member.key))});
+    } else if (layer.color.from.size() > 1 && !layer.spectrum) {
+        errors.push_back(
+            {member.value.find("color")->where(), "only a spectrum can have several colours; name one"});
+    } else if (layer.countdown && layer.text &&
+               layer.text->find(countdown_placeholder) == std::string::npos) {
+        errors.push_back({member.value.find("text")->where(),
+                          "this text does not say where the countdown goes; put {countdown} in it"});
     }
 }
 
@@ -100,22 +155,41 @@ void check_layer(const Member& member, const Layer& layer, Diagnostics& errors) 
 
 Keys Layer::keys() {
     using field::keyed;
-    const Condition has_text{"the layer is a text", [this] { return text.has_value(); }};
+    const Condition has_text{"the layer is a text", [this] { return has_letters(); }};
+    const Condition has_bars{"the layer is a spectrum", [this] { return spectrum.has_value(); }};
+    const Condition has_color{"the layer is a text or a spectrum",
+                              [this] { return has_letters() || spectrum; }};
+    const Condition has_corners{"the layer is a panel or a spectrum",
+                                [this] { return is_panel() || spectrum; }};
+    const Condition is_timed{"the layer has show or captions", [this] { return show || captions; }};
     const Condition has_image{"the layer is an image", [this] { return image.has_value(); }};
     const Condition has_panel{"the layer is a panel", [this] { return is_panel(); }};
-    const Condition has_default_font{"the layer is a text in the default font",
-                                     [this] { return text && std::ranges::any_of(fonts, is_default_font); }};
+    const Condition has_default_font{"the layer is a text in the default font", [this] {
+                                         return has_letters() && std::ranges::any_of(fonts, is_default_font);
+                                     }};
     const Condition is_uncropped{R"(fit is not "cover")", [this] { return !image || fit != Fit::cover; }};
     const auto side = [](double& member) { return field::real(member, 0, 20); };
     // An image or a panel has no default for these, but a text has.
     const auto or_for_text = [this](Field field, const Value& usual) {
-        field.write = [this, usual, write = field.write] { return text ? write().value_or(usual) : write(); };
+        field.write = [this, usual, write = field.write] {
+            return has_letters() ? write().value_or(usual) : write();
+        };
         return field;
     };
     return {
-        {"text", field::literal(field::optional(text, title_field)), "The words to show"},
+        {"text", stepped_text_field(text), "The words to show"},
+        {"captions", field::with_example(field::optional(captions, std::mem_fn(&Asset::field)), "song.srt"),
+         "An SRT, WebVTT or LRC file, whose cues are shown as a text"},
+        {"countdown", field::with_example(field::optional(countdown, field::duration), "5m"),
+         "Counts down from this time, where the text has {countdown}"},
+        {"spectrum",
+         field::with_example(
+             field::optional(spectrum, [](int& bars) { return field::integer(bars, 2, 256); }), 48),
+         "Shows the sound as this many bars, from low to high"},
         {"image", field::optional(image, std::mem_fn(&Asset::field)), "A PNG or JPEG file to show"},
         {"panel", keyed(panel_field(panel)), "A rectangle of one colour, or of a gradient through several"},
+        {"show", field::optional(show, show_field), "When it shows, from frame 0"},
+        {"fade", field::short_time(fade), "How long it, or each cue, takes to come and to go", is_timed},
         {"position", keyed(field::vector(position, 100)),
          "Where the anchor lies, as shares of the frame from its top left"},
         {"offset", keyed(field::vector(offset, 100)),
@@ -128,7 +202,8 @@ Keys Layer::keys() {
          "A share of the short side: a text's font size, which defaults to 0.08, or the height of an image "
          "or a panel",
          is_uncropped},
-        {"width", keyed(field::optional(width, side)), "The width, as a share of the short side", has_panel},
+        {"width", keyed(field::optional(width, side)), "The width, as a share of the short side",
+         has_corners},
         {"box",
          keyed(or_for_text(field::optional(box, box_field), Value::List{usual_text_box.x, usual_text_box.y})),
          "Shares of the frame that a text or an image must fit, or that a panel fills; 0.9 of it for a text, "
@@ -139,7 +214,7 @@ Keys Layer::keys() {
         {"font", fonts_field(fonts), "The font's file, or files to fall back through", has_text},
         {"weight", field::choice(weight, {"light", "regular", "semibold", "bold", "extrabold"}),
          "The letters' weight", has_default_font},
-        {"color", keyed(field::opaque_color(color)), "The letters' colour", has_text},
+        {"color", keyed(color_field(color)), "The colour of the letters or the bars", has_color},
         {"align", with_american_centre(field::choice(align, {"auto", "left", "centre", "right"})),
          "How lines line up; auto follows the anchor", has_text},
         {"wrap", field::boolean(wrap), "Breaks lines to fit the box, before shrinking them", has_text},
@@ -156,9 +231,13 @@ Keys Layer::keys() {
         {"angle", keyed(field::real(angle, -100'000, 100'000), Motion::turning),
          "Degrees clockwise from up, towards which a linear gradient runs", has_panel},
         {"corner", keyed(field::real(corner, 0, 10)), "The corners' radius, as a share of the short side",
-         has_panel},
+         has_corners},
         {"blur", keyed(field::real(blur, 0, 0.2)), "Blurs what lies behind it, by a share of the short side",
          has_panel},
+        {"shape", field::choice(shape, {"bars", "mirror", "ring"}),
+         "Stands the bars on a line, centres them on it, or sets them around a circle", has_bars},
+        {"attack", field::short_time(attack), "How slowly a bar rises", has_bars},
+        {"release", field::short_time(release), "How slowly it falls", has_bars},
         {"shadow", keyed(field::real(shadow, 0, 1)), "How dark its shadow is"},
         {"shadow_color", keyed(field::opaque_color(shadow_color)), "The shadow's colour"},
         {"shadow_blur", keyed(field::real(shadow_blur, 0, 0.1)),
@@ -175,8 +254,10 @@ Vec2 Layer::pivot() const {
 
 Vec2 Layer::size_in(Size frame, double pixel) const {
     const double unit = frame.short_side();
-    const Vec2 room{box.value_or(whole_frame).x * frame.width, box.value_or(whole_frame).y * frame.height};
-    if (is_panel()) {
+    const Vec2 shares =
+        box.value_or(spectrum ? Vec2{0.8, shape == BarShape::ring ? 0.8 : 0.25} : whole_frame);
+    const Vec2 room{shares.x * frame.width, shares.y * frame.height};
+    if (is_panel() || spectrum) {
         return {width ? *width * unit : room.x, height ? *height * unit : room.y};
     }
     const Vec2 own = to_vector(image_file->size);
@@ -188,6 +269,11 @@ Vec2 Layer::size_in(Size frame, double pixel) const {
         return own * (box ? std::min(*height * unit / own.y, inside) : *height * unit / own.y);
     }
     return own * (box ? inside : pixel);
+}
+
+Color Layer::plain_color() const {
+    return color.to.empty() ? color.from.front()
+                            : mix_in_oklab(color.from.front(), color.to.front(), color.t);
 }
 
 TextStyle Layer::text_style(Size frame) const {

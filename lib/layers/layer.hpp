@@ -1,7 +1,9 @@
 #pragma once
 
+#include "formats/audio/spectrum.hpp"
 #include "params/asset.hpp"
 #include "params/between.hpp"
+#include "text/captions.hpp"
 #include "text/default_font.hpp"
 #include "text/text_block.hpp"
 
@@ -20,18 +22,26 @@ struct ImageFile {
 
 enum class Align : std::uint8_t { automatic, left, centre, right };
 enum class Fit : std::uint8_t { contain, cover };
+enum class BarShape : std::uint8_t { bars, mirror, ring };
 enum class Gradient : std::uint8_t { linear, radial };
 
-/// One table [layers.NAME]: a text, an image or a panel. Lengths are shares of the frame's short side, except
-/// `position` and `box`, which are shares of its width and height.
+/// One table [layers.NAME]: a text, captions, an image, a panel or a spectrum. Lengths are shares of the
+/// frame's short side, except `position` and `box`, which are shares of its width and height.
 struct Layer {
     static constexpr std::size_t most_characters = 4096;
     static constexpr double usual_text_height = 0.08;
 
-    /// A layer has one of these three.
+    /// A layer has one of these five. A countdown is a text, and needs no other words.
     std::optional<std::string> text;
+    std::optional<Asset> captions;
+    std::optional<int> spectrum;
     std::optional<Asset> image;
     Between<std::vector<Color>> panel;
+
+    /// These count from the output's frame 0.
+    std::optional<Fraction> countdown;
+    std::optional<std::pair<Fraction, Fraction>> show;
+    Fraction fade = 0;
 
     Vec2 position{0.5, 0.5};
     Vec2 offset;
@@ -47,7 +57,8 @@ struct Layer {
 
     std::vector<Asset> fonts{{"default", "", ""}};
     Weight weight = Weight::semibold;
-    Color color = rgb(0xffffff);
+    /// Only a spectrum may have several.
+    Between<std::vector<Color>> color{{rgb(0xffffff)}};
     Align align = Align::automatic;
     bool wrap = true;
     double line_height = 1.2;
@@ -60,25 +71,35 @@ struct Layer {
     double corner = 0;
     double blur = 0;
 
+    BarShape shape = BarShape::bars;
+    Fraction attack{1, 100};
+    Fraction release{3, 20};
+
     double shadow = 0;
     Color shadow_color = rgb(0);
     double shadow_blur = 0.012;
     Vec2 shadow_offset{0, 0.008};
 
-    /// What `text` and `image` come to once the scene's assets are loaded.
-    std::shared_ptr<const TextBlock> shaped;
+    /// What its files come to once the scene's assets are loaded. A spectrum has no heights without a sound.
+    Fonts loaded_fonts;
+    std::shared_ptr<const Captions> cues;
+    std::shared_ptr<const Spectrum> heights;
     std::shared_ptr<const ImageFile> image_file;
 
     Keys keys();
 
     static bool is_default_font(const Asset& font) { return font.path == "default" && font.hash.empty(); }
     [[nodiscard]] bool is_panel() const { return !panel.from.empty(); }
-    [[nodiscard]] bool is_loaded() const { return is_panel() || shaped || image_file; }
+    [[nodiscard]] bool has_letters() const { return text || captions || countdown; }
+    [[nodiscard]] bool is_loaded() const {
+        return is_panel() || spectrum || !loaded_fonts.empty() || image_file;
+    }
     /// The anchor as shares of the layer's own width and height.
     [[nodiscard]] Vec2 pivot() const;
-    /// The pixels that an image or a panel takes before `scale`. `pixel` is the size of one of the scene's
-    /// own pixels in this frame, which may be a thumbnail.
+    /// The pixels that an image, a panel or a spectrum takes before `scale`. `pixel` is the size of one of
+    /// the scene's own pixels in this frame, which may be a thumbnail.
     [[nodiscard]] Vec2 size_in(Size frame, double pixel) const;
+    [[nodiscard]] Color plain_color() const;
     [[nodiscard]] TextStyle text_style(Size frame) const;
 };
 

@@ -2,7 +2,9 @@
 
 #include "formats/picture.hpp"
 #include "image/blur.hpp"
+#include "layers/bars.hpp"
 #include "layers/panel.hpp"
+#include <utility>
 
 namespace seedreel {
 namespace {
@@ -93,7 +95,12 @@ Sprite LayerPainter::paint_image(const Layer& layer, Rect clip) const {
     return sprite;
 }
 
-Sprite LayerPainter::paint_body(const Layer& layer, std::optional<double> steady_height, Rect clip) const {
+Sprite LayerPainter::paint_body(const Layer& layer, const LayerContent& content,
+                                std::optional<double> steady_height, Rect clip) {
+    if (layer.spectrum) {
+        return paint_bars(layer, content.heights, placed(layer, layer.size_in(frame_, pixel_) * layer.scale),
+                          layer.corner * layer.scale * frame_.short_side(), clip);
+    }
     if (layer.image_file) {
         return paint_image(layer, clip);
     }
@@ -109,12 +116,16 @@ Sprite LayerPainter::paint_body(const Layer& layer, std::optional<double> steady
     if (std::min({style.size, style.box.x, style.box.y}) <= 0) {
         return {};
     }
-    TextLayout text = layer.shaped->lay_out(style);
+    if (std::exchange(words_, content.words) != content.words || !shaped_) {
+        shaped_.emplace(words_, layer.loaded_fonts, layer.countdown ? Digits::even : Digits::natural);
+    }
+    TextLayout text = shaped_->lay_out(style);
     text.place(placed(layer, text.size * scale).corner, scale);
-    return tinted(fill_path(text.curves, clip), layer.color);
+    return tinted(fill_path(text.curves, clip), layer.plain_color());
 }
 
-PaintedLayer LayerPainter::paint(const Layer& layer, std::optional<double> steady_height) const {
+PaintedLayer LayerPainter::paint(const Layer& layer, const LayerContent& content,
+                                 std::optional<double> steady_height) {
     const Rect frame = Rect::of(frame_);
     const double unit = frame_.short_side();
     const Vec2 offset = layer.shadow_offset * (unit * layer.scale);
@@ -122,17 +133,14 @@ PaintedLayer LayerPainter::paint(const Layer& layer, std::optional<double> stead
     // What lies just outside the frame still casts its shadow inside.
     const int margin =
         layer.shadow > 0 ? blur_reach(sigma) + ceil_to_int(std::min(length(offset), 0.3 * unit)) : 0;
-    PaintedLayer painted{paint_body(layer, steady_height, frame.grown(margin)), {}, layer.blur * unit};
+    PaintedLayer painted{
+        paint_body(layer, content, steady_height, frame.grown(margin)), {}, layer.blur * unit};
     if (layer.is_panel() && layer.blur > 0) {
         painted.glass = painted.sprite;
     }
     if (layer.shadow > 0 && !painted.sprite.area().empty()) {
         Sprite both = shadow_of(painted.sprite, layer, offset, sigma, frame);
-        const Rect area = painted.sprite.area().within(frame);
-        for (int y = area.top; y < area.bottom && !area.empty(); ++y) {
-            lay_over({painted.sprite.at(area.left, y), painted.sprite.at(area.right, y)}, 256,
-                     both.at(area.left, y));
-        }
+        lay_over(painted.sprite, both);
         painted.sprite = std::move(both);
     }
     return painted;

@@ -3,6 +3,7 @@
 #include "image/change_map.hpp"
 #include "image/sprite.hpp"
 #include "layers/layer.hpp"
+#include "layers/timing.hpp"
 
 namespace seedreel {
 
@@ -28,10 +29,12 @@ public:
     LayerPainter(const Layer& layer, Size frame, Size scene_size);
 
     /// A text is wrapped as if it had `steady_height`, so that its lines do not jump as it pulses to a sound.
-    [[nodiscard]] PaintedLayer paint(const Layer& layer, std::optional<double> steady_height) const;
+    [[nodiscard]] PaintedLayer paint(const Layer& layer, const LayerContent& content,
+                                     std::optional<double> steady_height);
 
     /// The part in `clip` of the layer alone, without its shadow.
-    [[nodiscard]] Sprite paint_body(const Layer& layer, std::optional<double> steady_height, Rect clip) const;
+    [[nodiscard]] Sprite paint_body(const Layer& layer, const LayerContent& content,
+                                    std::optional<double> steady_height, Rect clip);
 
 private:
     [[nodiscard]] Bounds placed(const Layer& layer, Vec2 size) const;
@@ -40,6 +43,9 @@ private:
     Size frame_;
     double pixel_;
     Image image_;
+    /// The last words that were painted.
+    std::string words_;
+    std::optional<TextBlock> shaped_;
 };
 
 } // namespace seedreel

@@ -15,6 +15,7 @@ public:
     /// The same from another scene time on. The two share their samples.
     [[nodiscard]] Envelope starting_at(double start) const;
 
+    [[nodiscard]] double start() const { return start_; }
     [[nodiscard]] double at(double time) const { return read(time).level; }
     /// The area under it from scene time 0.
     [[nodiscard]] double integral(double time) const { return read(time).area - read(0).area; }

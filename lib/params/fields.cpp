@@ -106,6 +106,19 @@ Field duration(Fraction& member) {
     return field;
 }
 
+Field short_time(Fraction& member) {
+    Field field = time(member);
+    field.range = "a time up to 60 seconds";
+    field.schema["maximum"] = 60;
+    field.read = [&member](const Value& value) {
+        member = read_time(value);
+        if (member > 60) {
+            throw InputError(fmt::format("{} is past the limit of 60 seconds", shown(value)));
+        }
+    };
+    return field;
+}
+
 Field rate(Fraction& member) {
     Field field{R"(0.001 to 240, or a fraction such as "30000/1001")",
                 number_schema("number", 0.001, max_fps),
@@ -175,6 +188,13 @@ Field literal(Field field) {
     return field;
 }
 
+Field omitted_when(Field field, std::function<bool()> is_idle) {
+    field.write = [is_idle = std::move(is_idle), write = field.write] {
+        return is_idle() ? std::nullopt : write();
+    };
+    return field;
+}
+
 Field with_example(Field field, const Value& example) {
     field.schema["examples"] = Value::List(1, example);
     return field;
@@ -194,6 +214,17 @@ Field table(const std::string& name, const std::function<Keys()>& keys, const Mi
                 throw_if_any(errors);
             },
             [keys] { return write_table(keys()); }, keys};
+}
+
+const Value::List& list_of_tables(const Value& value, const std::string& name, std::size_t most) {
+    const auto* list = value.as<Value::List>();
+    if (list == nullptr) {
+        throw InputError(fmt::format("write each under [[{}]], with two pairs of brackets", name));
+    }
+    if (list->size() > most) {
+        throw InputError(fmt::format("{} [[{}]] tables are past the limit of {}", list->size(), name, most));
+    }
+    return *list;
 }
 
 Field with_auto(Field field, std::function<void()> reset) {

@@ -20,6 +20,8 @@ Field text(std::string& member);
 Field time(Fraction& member);
 /// A time above 0.
 Field duration(Fraction& member);
+/// A time up to a minute.
+Field short_time(Fraction& member);
 Field rate(Fraction& member);
 Field size(Size& member);
 Field color(Color& member);
@@ -28,6 +30,8 @@ Field opaque_color(Color& member);
 Field colors(std::vector<Color>& member, std::size_t fewest, std::size_t most);
 /// Has a table's cell for this field taken letter for letter.
 Field literal(Field field);
+/// Leaves a key out of recipes while it has no effect, so that scenes which do not use it keep their files.
+Field omitted_when(Field field, std::function<bool()> is_idle);
 /// Gives `init` and editors a value to show for a key that has no default.
 Field with_example(Field field, const Value& example);
 
@@ -69,8 +73,36 @@ Field named_tables(const std::string& name, std::vector<std::pair<std::string, I
     return field;
 }
 
+/// Throws an InputError unless the value is a list of at most `most` items, as [[name]] tables make.
+const Value::List& list_of_tables(const Value& value, const std::string& name, std::size_t most);
+
+/// A list of tables, such as [[shots]]. `Item` has `keys()`. `finish(table, item)` follows each one that was
+/// read without a mistake, and may throw an InputError.
+template <class Item, class Finish>
+Field table_list(const std::string& name, std::vector<Item>& items, std::size_t most, Finish finish) {
+    return {"a list of tables", Value::Table{{"type", "array"}, {"items", table_schema(Item().keys())}},
+            [=, &items](const Value& value) {
+                items.clear();
+                Diagnostics errors;
+                for (const Value& table : list_of_tables(value, name, most)) {
+                    const std::size_t known = errors.size();
+                    read_table(table, items.emplace_back().keys(), name + '.', errors);
+                    if (errors.size() == known) {
+                        attempt(errors, table.where(), [&] { finish(table, items.back()); });
+                    }
+                }
+                throw_if_any(errors);
+            },
+            [&items] {
+                Value::List tables;
+                std::ranges::transform(items, std::back_inserter(tables),
+                                       [](Item& item) { return write_table(item.keys()); });
+                return tables.empty() ? std::nullopt : std::optional<Value>(tables);
+            }};
+}
+
 /// A member that files may leave out. `bind` makes the field for its value.
-template <class T, class Bind> Field optional(std::optional<T>& member, Bind bind) {
+template <class T, class Bind> Field optional(std::optional<T>& member, const Bind& bind) {
     auto held = std::make_shared<T>();
     Field field = bind(*held);
     field.read = [&member, held, read = field.read](const Value& value) {
@@ -104,13 +136,13 @@ Field defaulted(std::optional<T>& member, Bind bind, Default usual) {
 Field with_auto(Field field, std::function<void()> reset);
 
 /// A member that follows other keys until it is given a value. Files spell that "auto".
-template <class T, class Bind> Field automatic(std::optional<T>& member, Bind bind) {
+template <class T, class Bind> Field automatic(std::optional<T>& member, const Bind& bind) {
     return with_auto(optional(member, bind), [&member] { member.reset(); });
 }
 
 /// A member that keyframes can leave between two values which cannot be mixed until they are used, such as
 /// two palettes, or "auto" and a number. `bind` makes the field for one value.
-template <class T, class Bind> Field between(Between<T>& member, Bind bind) {
+template <class T, class Bind> Field between(Between<T>& member, const Bind& bind) {
     Field field = bind(member.from);
     field.mix = [&member, read_from = field.read, read_to = bind(member.to).read](const Value& from,
                                                                                   const Value& to, double t) {
@@ -122,7 +154,7 @@ template <class T, class Bind> Field between(Between<T>& member, Bind bind) {
 }
 
 /// The same for a member that is "auto" until it is given a value.
-template <class T, class Bind> Field automatic(Between<std::optional<T>>& member, Bind bind) {
+template <class T, class Bind> Field automatic(Between<std::optional<T>>& member, const Bind& bind) {
     return between(member, [bind](std::optional<T>& one) { return automatic(one, bind); });
 }
 

@@ -73,6 +73,14 @@ void Track::react(Envelope loudness, Value amount) {
     reactions_.push_back({std::move(loudness), std::move(amount)});
 }
 
+Track Track::hearing_later(double seconds) const {
+    Track later = *this;
+    for (Reaction& reaction : later.reactions_) {
+        reaction.loudness = reaction.loudness.starting_at(reaction.loudness.start() - seconds);
+    }
+    return later;
+}
+
 Track::Blend Track::at(double time) const {
     const std::size_t index = index_at(time);
     const Keyframe& from = keyframes_[index];

@@ -39,6 +39,9 @@ public:
     /// `amount` instead, and must have no other change.
     void react(Envelope loudness, Value amount);
 
+    /// The same, with its reactions hearing the sound this many seconds further on.
+    [[nodiscard]] Track hearing_later(double seconds) const;
+
     [[nodiscard]] std::span<const Keyframe> keyframes() const { return keyframes_; }
 
     /// Two moments with equal blends have the same value.

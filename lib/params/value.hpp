@@ -21,6 +21,8 @@ struct Origin {
     std::string folder;
     /// A recipe may be a stranger's, so it can name only files whose hash it knows.
     bool is_recipe = false;
+    /// A built-in scene names only others like it, whatever files there are.
+    bool is_built_in = false;
 };
 
 /// A TOML or JSON value, with the place that it was read from. Tables keep their order.

@@ -11,6 +11,8 @@ namespace gl {
 struct Device;
 }
 
+class RendererSlot;
+
 /// Which of a scene's pictures is wanted.
 struct FrameType {
     Pass pass = Pass::color;
@@ -45,9 +47,8 @@ public:
     static double memory_for(const Scene& scene);
 
 private:
-    struct State;
     std::unique_ptr<gl::Device> device_;
-    std::unique_ptr<State> state_;
+    std::unique_ptr<RendererSlot> slot_;
 };
 
 } // namespace seedreel

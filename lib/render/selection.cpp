@@ -12,7 +12,7 @@ Selection::Selection(const Scene& scene, NumberList frames)
     if (const std::int64_t count = scene.settings.frame_count(); frames_.last() >= count) {
         throw InputError(fmt::format(
             "frame {} is past the end: {} at {} fps has frames 0 to {}; lengthen the duration, or use --at",
-            frames_.last(), time_text(scene.settings.duration), fps_.text(), count - 1));
+            frames_.last(), time_text(scene.settings.length()), fps_.text(), count - 1));
     }
 }
 

@@ -12,6 +12,14 @@ std::shared_ptr<const Track> Animation::find(const std::string& key) const {
     return found != tracks_.end() ? found->second : nullptr;
 }
 
+Animation Animation::hearing_later(double seconds) const {
+    Animation later;
+    for (const auto& [key, track] : tracks_) {
+        later.add(key, track->hearing_later(seconds));
+    }
+    return later;
+}
+
 Animator::Animator(const Animation& animation, const Keys& keys, const std::string& prefix) {
     for (const Key& key : keys) {
         if (auto track = key.field.motion != Motion::fixed ? animation.find(prefix + key.name) : nullptr) {
@@ -37,6 +45,7 @@ ChangeWatch::ChangeWatch(const Animation& animation, const Keys& keys, const std
 
 bool ChangeWatch::has_changed(const Fraction& time) {
     std::vector<Track::Blend> blends;
+    blends.reserve(tracks_.size());
     for (const auto& track : tracks_) {
         blends.push_back(track->at(time.real()));
     }

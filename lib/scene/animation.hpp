@@ -11,6 +11,8 @@ class Animation {
 public:
     void add(const std::string& key, Track track);
 
+    /// As in Track.
+    [[nodiscard]] Animation hearing_later(double seconds) const;
     /// Null if the key has no keyframes.
     [[nodiscard]] std::shared_ptr<const Track> find(const std::string& key) const;
 

@@ -1,5 +1,6 @@
 #include "scene/asset_store.hpp"
 
+#include "formats/audio/sound_edit.hpp"
 #include "formats/picture.hpp"
 
 #include <fmt/format.h>
@@ -96,44 +97,41 @@ std::shared_ptr<const Font> AssetStore::font(Asset& asset) {
     return remembered(fonts_, asset, [&] { return std::make_shared<const Font>(contents(asset)); });
 }
 
-const SoundFacts& AssetStore::sound(Asset& asset) {
-    locate(asset, "sound", most_sound_bytes);
-    return remembered(sounds_, asset, [&] {
-        const auto sound = open_sound(asset.path);
-        std::int64_t count = 0;
-        for (std::span<const double> samples; !(samples = sound->read()).empty();) {
-            count += std::ssize(samples);
+std::shared_ptr<const Captions> AssetStore::captions(Asset& asset) {
+    locate(asset, "caption file", Captions::most_bytes);
+    return remembered(captions_, asset,
+                      [&] { return std::make_shared<const Captions>(contents(asset), asset.path.string()); });
+}
+
+SoundFacts AssetStore::sound(std::vector<Asset>& tracks) {
+    std::vector<SoundFormat> formats;
+    SoundFacts all;
+    for (Asset& track : tracks) {
+        locate(track, "sound", most_sound_bytes);
+        const SoundFacts& own =
+            remembered(sounds_, track, [&] { return survey_sound(*open_sound(track.path)); });
+        formats.push_back(own.format);
+        all = {common_format(formats), all.length + own.length,
+               all.is_exact && own.is_exact && own.format == formats.front()};
+        // Tracks of many rates would add up to a fraction with a huge denominator.
+        all.length = Fraction((all.length * all.format.rate).round(), all.format.rate);
+        if (all.length > std::int64_t{max_sound_hours} * 3600) {
+            throw InputError(track.where, fmt::format("the tracks are past the limit of {} hours in all",
+                                                      max_sound_hours));
         }
-        const SoundFormat format = sound->format();
-        return SoundFacts{format, Fraction(count / format.channels, format.rate), sound->is_exact()};
-    });
-}
-
-Envelopes& AssetStore::envelopes(Asset& asset) {
-    locate(asset, "sound", most_sound_bytes);
-    return remembered(envelopes_, asset,
-                      [&] { return Envelopes(measure_loudness(*open_sound(asset.path))); });
-}
-
-void load_layers(Layers& layers, const Value& root, AssetStore& store) {
-    Diagnostics errors;
-    for (auto& entry : layers) {
-        Layer& layer = entry.second;
-        const Value* text = root.find("layers")->find(entry.first)->find("text");
-        attempt(errors, text != nullptr ? text->where() : "", [&] {
-            if (layer.image) {
-                layer.image_file = store.image(*layer.image);
-            } else if (layer.text) {
-                Fonts fonts;
-                for (Asset& asset : layer.fonts) {
-                    fonts.push_back(Layer::is_default_font(asset) ? default_font(layer.weight)
-                                                                  : store.font(asset));
-                }
-                layer.shaped = std::make_shared<const TextBlock>(*layer.text, fonts);
-            }
-        });
     }
-    throw_if_any(errors);
+    return all;
+}
+
+Envelopes& AssetStore::envelopes(std::vector<Asset>& tracks) {
+    std::string hashes;
+    std::vector<Path> paths;
+    for (Asset& track : tracks) {
+        locate(track, "sound", most_sound_bytes);
+        hashes += track.hash;
+        paths.push_back(track.path);
+    }
+    return envelopes_.try_emplace(hashes, paths).first->second;
 }
 
 } // namespace seedreel

@@ -18,8 +18,10 @@ public:
 
     std::shared_ptr<const ImageFile> image(Asset& asset);
     std::shared_ptr<const Font> font(Asset& asset);
-    const SoundFacts& sound(Asset& asset);
-    Envelopes& envelopes(Asset& asset);
+    std::shared_ptr<const Captions> captions(Asset& asset);
+    /// These two are of tracks that play one after another.
+    SoundFacts sound(std::vector<Asset>& tracks);
+    Envelopes& envelopes(std::vector<Asset>& tracks);
 
 private:
     void locate(Asset& asset, std::string_view noun, std::uintmax_t most_bytes);
@@ -30,13 +32,10 @@ private:
     /// These are by hash.
     std::map<std::string, std::shared_ptr<const ImageFile>> images_;
     std::map<std::string, std::shared_ptr<const Font>> fonts_;
+    std::map<std::string, std::shared_ptr<const Captions>> captions_;
     std::map<std::string, SoundFacts> sounds_;
     std::map<std::string, Envelopes> envelopes_;
     std::size_t bytes_held_ = 0;
 };
-
-/// Gives each layer its picture or its shaped text. Throws one InputError with all that is wrong. `root` is
-/// the scene's document, for the places.
-void load_layers(Layers& layers, const Value& root, AssetStore& store);
 
 } // namespace seedreel

@@ -10,7 +10,7 @@ namespace seedreel {
 std::vector<BuiltIn> built_in_scenes() {
     std::vector<BuiltIn> scenes;
     for (const EmbeddedFile& file : embedded_files()) {
-        if (file.path.starts_with("scenes/")) {
+        if (file.path.starts_with("scenes/") && file.path.ends_with(".toml")) {
             scenes.push_back(
                 {Path(file.path).stem(), trimmed(file.text.substr(1, file.text.find('\n'))), file.text});
         }

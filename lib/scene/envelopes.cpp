@@ -1,6 +1,7 @@
 #include "scene/envelopes.hpp"
 
 #include "base/math.hpp"
+#include "formats/audio/sound_edit.hpp"
 
 namespace seedreel {
 namespace {
@@ -13,10 +14,12 @@ Envelope smoothed(std::span<const float> band, const Envelopes::Smoothing& how) 
     std::vector<float> samples(static_cast<std::size_t>(std::max(round_to_int(seconds * loudness_rate), 1)));
     const double rise = 1 / (1 + how.attack.times(loudness_rate));
     const double fall = 1 / (1 + how.release.times(loudness_rate));
+    const auto first = static_cast<std::size_t>((how.from * loudness_rate).round());
     double level = 0;
     for (int pass = how.loop ? 0 : 1; pass < 2; ++pass) {
         for (std::size_t i = 0; i < samples.size(); ++i) {
-            const double heard = i < band.size() ? band[i] : 0;
+            const std::size_t slot = how.sound_loops && !band.empty() ? (first + i) % band.size() : first + i;
+            const double heard = slot < band.size() ? band[slot] : 0;
             level = mix(level, heard, heard > level ? rise : fall);
             // Silence must come to exactly 0, so that a picture at rest is not drawn again.
             constexpr double inaudible = 1e-3;
@@ -29,9 +32,33 @@ Envelope smoothed(std::span<const float> band, const Envelopes::Smoothing& how) 
 
 } // namespace
 
+const std::vector<float>& Envelopes::loudness_in(const BandChoice& band) {
+    if (!bands_.contains(band) && !tracks_.empty()) {
+        if (const auto* hertz = std::get_if<1>(&band)) {
+            bands_[band] = measure_band(*open_tracks(tracks_), hertz->first, hertz->second);
+        } else {
+            Loudness named = measure_loudness(*open_tracks(tracks_));
+            for (std::size_t i = 0; i < named.size(); ++i) {
+                bands_[static_cast<SoundBand>(i)] = std::move(named[i]);
+            }
+        }
+    }
+    return bands_[band];
+}
+
+std::shared_ptr<const Spectrum> Envelopes::spectrum(int bars, const Fraction& attack,
+                                                    const Fraction& release) {
+    std::shared_ptr<const Spectrum>& made = spectra_[{bars, attack, release}];
+    if (!made) {
+        made = std::make_shared<const Spectrum>(
+            Spectrum(*open_tracks(tracks_), bars).smoothed(attack.real(), release.real()));
+    }
+    return made;
+}
+
 const Envelope& Envelopes::of(const Smoothing& smoothing) {
     if (!made_.contains(smoothing)) {
-        made_.emplace(smoothing, smoothed(loudness_[static_cast<std::size_t>(smoothing.band)], smoothing));
+        made_.emplace(smoothing, smoothed(loudness_in(smoothing.band), smoothing));
     }
     return made_.at(smoothing);
 }

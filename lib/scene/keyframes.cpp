@@ -9,18 +9,6 @@ namespace {
 
 constexpr std::size_t most_keyframes = 4096;
 
-Field settings_field(std::vector<Edit>& set) {
-    return {"a table of dotted keys and their values", Value::Table{{"type", "object"}, {"minProperties", 1}},
-            [&set](const Value& value) { set = read_edits(value); },
-            [&set] {
-                Value::Table members;
-                for (const Edit& edit : set) {
-                    members.push_back({edit.key, edit.value});
-                }
-                return members.empty() ? std::nullopt : std::optional<Value>(members);
-            }};
-}
-
 void read_keyframes(const Value& value, std::vector<KeyframeTable>& tables) {
     const auto* list = value.as<Value::List>();
     if (list == nullptr) {
@@ -109,6 +97,10 @@ private:
     }
 
     void append(Track::Keyframe keyframe, const std::string& ease_where) {
+        // A text has nothing in between, so it changes at its keyframe.
+        if (key_.field.type == ValueType::literal) {
+            keyframe.ease.field().read("step");
+        }
         const auto from = keyframes_.empty() ? std::nullopt : number_of(keyframes_.back().value);
         const auto to = number_of(keyframe.value);
         if (const auto& bounds = key_.field.bounds; from && to && bounds) {
@@ -167,11 +159,23 @@ Value own_value(const Key& key) {
     throw InputError(fmt::format("{} has no value to start from; give it one in its own table", key.name));
 }
 
+Field edits_field(std::vector<Edit>& set) {
+    return {"a table of dotted keys and their values", Value::Table{{"type", "object"}, {"minProperties", 1}},
+            [&set](const Value& value) { set = read_edits(value); },
+            [&set] {
+                Value::Table members;
+                for (const Edit& edit : set) {
+                    members.push_back({edit.key, edit.value});
+                }
+                return members.empty() ? std::nullopt : std::optional<Value>(members);
+            }};
+}
+
 Keys KeyframeTable::keys() {
     return {
         {"at", field::time(at), "The scene time at which the values are reached"},
         {"ease", ease.field(), "How they arrive from the keyframe before"},
-        {"set", settings_field(set), "The values"},
+        {"set", edits_field(set), "The values"},
     };
 }
 

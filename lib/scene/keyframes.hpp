@@ -18,6 +18,8 @@ struct KeyframeTable {
     Keys keys();
 };
 
+/// A table of dotted keys and their values. It is left out of recipes while it is empty.
+Field edits_field(std::vector<Edit>& set);
 Field keyframes_field(std::vector<KeyframeTable>& tables);
 
 /// What the tracks are made against.

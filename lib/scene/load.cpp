@@ -1,6 +1,7 @@
 #include "scene/load.hpp"
 
 #include "params/fields.hpp"
+#include "scene/layer_assets.hpp"
 
 #include <fmt/format.h>
 
@@ -14,6 +15,13 @@ const Kind* find_kind(const Value& root, Kinds kinds, Diagnostics& errors) {
         names.emplace_back(kind.name);
     }
     const Value* value = root.find("kind");
+    if (const Value* shots = root.find("shots"); shots != nullptr && to_toml(*shots) != "[]") {
+        if (value != nullptr) {
+            throw InputError(shots->where(), "a scene has either a kind or shots; to use this scene in an "
+                                             "edit, name it in a shot of another file");
+        }
+        return &edit_kind();
+    }
     const Kind* found = nullptr;
     if (value != nullptr) {
         Field field = field::choice(names, [&](std::size_t index) { found = &kinds[index]; }, {});
@@ -47,6 +55,9 @@ std::string home_of(const std::string& key, const Scene& scene, Kinds kinds) {
         return fmt::format("it belongs in the table [{0}], or in a flag as {0}.{1}", scene.kind->name, key);
     }
     const bool is_kind = std::ranges::find(kinds, key, &Kind::name) != kinds.end();
+    if (is_kind && scene.kind == &edit_kind()) {
+        return "an edit has no kind of its own; put these keys in a shot's set";
+    }
     return is_kind ? fmt::format("this scene's kind is {0}, so its table is [{0}]", scene.kind->name) : "";
 }
 
@@ -98,35 +109,70 @@ void read_tempo_keys(const Value& root, Settings& settings) {
     settings.stretched_beats = settings.duration != exact ? beats : std::nullopt;
 }
 
-/// Puts the sound's length in the place of `duration = "audio"`. `settings` has its rate already.
-void resolve_audio_duration(Value& root, const Settings& settings, AssetStore* assets) {
-    const Value* duration = root.find("duration");
-    if (duration == nullptr || duration->as<std::string>() == nullptr ||
-        lowered(trimmed(*duration->as<std::string>())) != "audio") {
-        return;
+/// Takes a key out of the document if its value is "audio", and gives its place.
+std::optional<std::string> take_if_audio(Value& root, const char* key) {
+    const Value* value = root.find(key);
+    if (value == nullptr || value->as<std::string>() == nullptr ||
+        lowered(trimmed(*value->as<std::string>())) != "audio") {
+        return std::nullopt;
     }
-    const std::string where = duration->where();
-    const Value* audio = root.find("audio");
-    if (audio == nullptr || assets == nullptr) {
-        throw InputError(where,
-                         R"(duration = "audio" needs a sound; name one with audio = "FILE" or --audio FILE)");
+    const std::string where = value->where();
+    root.erase(key);
+    return where;
+}
+
+/// What "audio" comes to as a length, in whole frames.
+std::int64_t frames_of_sound(const Settings& settings, const char* key, const std::string& where) {
+    if (!settings.sound) {
+        throw InputError(
+            where,
+            fmt::format(R"({} = "audio" needs a sound; name one with audio = "FILE" or --audio FILE)", key));
     }
-    Asset asset = located(audio->where(), [&] { return Asset::read(*audio); });
-    root["duration"] = time_text(
-        std::max<std::int64_t>((assets->sound(asset).length * settings.fps).round(), 1) / settings.fps);
-    root["duration"].place(where);
+    return std::max<std::int64_t>(
+        ((settings.sound->length - settings.sound_edit.start) * settings.fps).round(), 1);
 }
 
 void load_assets(Scene& scene, const Value& root, AssetStore& assets) {
     Settings& settings = scene.settings;
     Diagnostics errors;
-    attempt(errors, {}, [&] { load_layers(settings.layers, root, assets); });
-    if (settings.audio) {
-        attempt(errors, {}, [&] { settings.sound = assets.sound(*settings.audio); });
+    if (!settings.audio.empty()) {
+        attempt(errors, {}, [&] { settings.sound = assets.sound(settings.audio); });
     }
+    if (settings.sound && settings.sound_edit.start >= settings.sound->length) {
+        errors.push_back({place_of(root, "sound.start"),
+                          fmt::format("sound.start is past the end of the sound, at {:.2f} s",
+                                      settings.sound->length.real())});
+    }
+    attempt(errors, {}, [&] { load_layers(settings, root, assets); });
     throw_if_any(errors);
     for (const auto& [key, asset] : settings.assets()) {
         scene.files.push_back(asset.path);
+    }
+}
+
+/// A shot has its edit's sound, and no stamp.
+void drop_keys_of_a_whole_video(Value& root) {
+    if (const Value* shots = root.find("shots")) {
+        throw InputError(shots->where(), "shots do not nest: this scene is itself a shot");
+    }
+    for (const char* key : {"audio", "sound", "stamp", "repeat", "video", "at", "columns"}) {
+        root.erase(key);
+    }
+}
+
+void take_from_edit(Settings& settings, const ShotSetting& shot) {
+    settings.is_shot = true;
+    settings.audio = shot.edit.audio;
+    settings.sound_edit = shot.edit.sound_edit;
+    settings.cue = shot.cue;
+}
+
+/// A loop that is seen for longer than it lasts hears the sound go on, as a repeated one does. How often it
+/// repeats does not matter, since the edit asks for its frames.
+void repeat_while_seen(Settings& settings, const ShotSetting& shot) {
+    const Fraction seen = shot.duration.value_or(settings.duration) + shot.overlap;
+    if (settings.loop && (seen > settings.duration || shot.edit.is_repeated())) {
+        settings.repeat = 2;
     }
 }
 
@@ -153,7 +199,7 @@ Envelopes* envelopes_for_reactions(Settings& settings, AssetStore* assets, Diagn
     if (settings.reactions.empty() || assets == nullptr) {
         return nullptr;
     }
-    if (!settings.audio) {
+    if (settings.audio.empty()) {
         warnings.push_back(
             {settings.reactions.front().where,
              R"(nothing reacts, since there is no sound; name one with audio = "FILE" or --audio FILE)"});
@@ -161,11 +207,11 @@ Envelopes* envelopes_for_reactions(Settings& settings, AssetStore* assets, Diagn
     }
     if (!settings.sound->is_exact) {
         warnings.push_back(
-            {settings.audio->where,
+            {settings.audio.front().where,
              "this sound decodes a little differently on each processor, so the pictures that react "
              "to it may too; use WAV, FLAC, MP3 or AAC, with one rate throughout"});
     }
-    return &assets->envelopes(*settings.audio);
+    return &assets->envelopes(settings.audio);
 }
 
 /// The file or the flag of a place, without its line and column.
@@ -194,15 +240,25 @@ void warn_of_overridden_keys(const Value& root, const Settings& settings, Diagno
     }
 }
 
-/// Only keyframes can make a recipe this long.
+void warn_of_silence(const Value& root, const Settings& settings, Diagnostics& warnings) {
+    for (const auto& [name, layer] : settings.layers) {
+        if (layer.spectrum && settings.audio.empty()) {
+            warnings.push_back(
+                {place_of(root, layer_prefix(name) + "spectrum"),
+                 R"(the bars stay still, since there is no sound; name one with audio = "FILE" or --audio FILE)"});
+        }
+    }
+}
+
+/// Only keyframes and shots can make a recipe this long.
 void require_storable(const Scene& scene, const Value& root) {
     constexpr std::size_t always_fit = 16;
-    if (scene.settings.keyframes.size() > always_fit &&
+    if ((scene.settings.keyframes.size() > always_fit || scene.is_edit()) &&
         to_toml_file(scene.recipe()).size() > max_recipe_bytes) {
         throw InputError(
-            place_of(root, "keyframes"),
+            place_of(root, scene.is_edit() ? "shots" : "keyframes"),
             fmt::format("with every key written out, this scene's recipe is past the limit of {} MiB; use "
-                        "fewer keyframes",
+                        "fewer keyframes or shots",
                         max_recipe_bytes >> 20U));
     }
 }
@@ -245,6 +301,9 @@ void check_format(const Value& root) {
 Scene blank_scene(Value root, std::span<const Edit> edits, Kinds kinds) {
     Diagnostics errors;
     Scene scene = begin_scene(root, edits, kinds, errors);
+    if (const Value* columns = root.find("columns")) {
+        scene.settings.columns = located(columns->where(), [&] { return read_edits(*columns); });
+    }
     if (const auto* layers = root["layers"].as<Value::Table>()) {
         for (const Member& layer : *layers) {
             read_table(layer.value, scene.settings.layers.emplace_back(layer.key, Layer()).second.keys(), "",
@@ -255,27 +314,56 @@ Scene blank_scene(Value root, std::span<const Edit> edits, Kinds kinds) {
 }
 
 Scene load_scene(Value root, std::span<const Edit> edits, Kinds kinds, Diagnostics& warnings,
-                 AssetStore* assets) {
+                 AssetStore* assets, const ShotSetting* as_shot) {
     Diagnostics errors;
     Scene scene = begin_scene(root, edits, kinds, errors);
-    read_tempo_keys(root, scene.settings);
-    resolve_audio_duration(root, scene.settings, assets);
-    root.set_beat(scene.settings.beat());
-    const Keys keys = scene.keys(scene.settings);
+    Settings& settings = scene.settings;
+    if (as_shot != nullptr) {
+        drop_keys_of_a_whole_video(root);
+    }
+    read_tempo_keys(root, settings);
+    const auto duration_of_sound = take_if_audio(root, "duration");
+    const auto repeats_of_sound = take_if_audio(root, "repeat");
+    root.set_beat(settings.beat());
+    const Keys keys = scene.keys(settings);
     read_table(root, keys, "", errors, [&](const std::string& key) { return home_of(key, scene, kinds); });
     throw_if_any(errors);
+
     if (root.find("size") == nullptr) {
-        scene.settings.size = scene.model->defaults().size;
+        settings.size = scene.model->defaults().size;
+    }
+    if (as_shot != nullptr) {
+        take_from_edit(settings, *as_shot);
     }
     if (assets != nullptr) {
         load_assets(scene, root, *assets);
     }
-    if (!scene.settings.keyframes.empty() || !scene.settings.reactions.empty()) {
-        add_animation(scene, assets, warnings);
-        warn_of_overridden_keys(root, scene.settings, warnings);
-        require_storable(scene, root);
+    if (repeats_of_sound) {
+        // How often is known only once the shots are, and they must know that it is more than once.
+        settings.repeat = 2;
     }
-
+    if (scene.is_edit()) {
+        load_shots(scene, kinds, warnings, assets);
+        settings.duration = root.find("duration") != nullptr ? settings.duration : length_of_shots(settings);
+    }
+    if (duration_of_sound) {
+        settings.duration = frames_of_sound(settings, "duration", *duration_of_sound) / settings.fps;
+    }
+    if (repeats_of_sound) {
+        const std::int64_t frames = frames_of_sound(settings, "repeat", *repeats_of_sound);
+        settings.repeat =
+            Fraction(frames, std::max<std::int64_t>((settings.duration * settings.fps).round(), 1));
+    }
+    if (as_shot != nullptr) {
+        repeat_while_seen(settings, *as_shot);
+    }
+    if (!settings.keyframes.empty() || !settings.reactions.empty()) {
+        add_animation(scene, assets, warnings);
+        warn_of_overridden_keys(root, settings, warnings);
+        require_drawable_texts(settings);
+    }
+    require_storable(scene, root);
+    warn_of_silence(root, settings, warnings);
     for (const Conflict& conflict : scene.conflicts(scene.settings.at.value_or(0))) {
         (conflict.is_warning ? warnings : errors).push_back({place_of(root, conflict.key), conflict.message});
     }

@@ -2,6 +2,7 @@
 
 #include "params/document.hpp"
 #include "scene/asset_store.hpp"
+#include "scene/edit.hpp"
 #include "scene/scene.hpp"
 
 namespace seedreel {
@@ -10,10 +11,10 @@ namespace seedreel {
 /// Keys that the scene's other keys make useless are added to `warnings`.
 /// Without `assets` it opens no file, and the scene can be compared but not drawn.
 Scene load_scene(Value root, std::span<const Edit> edits, Kinds kinds, Diagnostics& warnings,
-                 AssetStore* assets = nullptr);
+                 AssetStore* assets = nullptr, const ShotSetting* as_shot = nullptr);
 
-/// A scene with the kind and the layers that the edited document has, and with defaults for all else.
-/// It shows which keys there are. Throws an InputError if there is no kind.
+/// A scene with the kind, the layers and the columns that the edited document has, and with defaults for all
+/// else. It shows which keys there are. Throws an InputError if there is no kind.
 Scene blank_scene(Value root, std::span<const Edit> edits, Kinds kinds);
 
 /// Throws an InputError if the document has a newer format than this program reads.

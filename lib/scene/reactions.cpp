@@ -17,39 +17,44 @@ Field amount_field(Value& amount) {
         [&amount] { return amount.as<Value::Table>() == nullptr ? std::optional(amount) : std::nullopt; }};
 }
 
-Field smoothing_field(Fraction& time) {
-    Field field = field::time(time);
-    field.range = "a time up to 60 seconds";
-    field.schema["maximum"] = 60;
-    field.read = [&time](const Value& value) {
-        time = read_time(value);
-        if (time > 60) {
-            throw InputError(fmt::format("{} is past the limit of 60 seconds", shown(value)));
-        }
-    };
-    return field;
+Field band_field(BandChoice& band) {
+    static const Words names{"bass", "mid", "treble", "level"};
+    return {one_of(names) + ", or [lowest, highest] in hertz",
+            Value::Table{
+                {"anyOf", Value::List{Value::Table{{"enum", list_of(names)}},
+                                      Value::Table{{"type", "array"}, {"minItems", 2}, {"maxItems", 2}}}}},
+            [&band](const Value& value) {
+                const Value::List items = read_items(value);
+                if (items.size() != 2) {
+                    band = static_cast<SoundBand>(read_choice(value, names));
+                    return;
+                }
+                const std::pair hertz{read_real(items[0], 10, 24'000), read_real(items[1], 10, 24'000)};
+                if (hertz.first >= hertz.second) {
+                    throw InputError("the band's lowest pitch must come first, and be below its highest");
+                }
+                band = hertz;
+            },
+            [&band] {
+                const auto* hertz = std::get_if<1>(&band);
+                return hertz != nullptr ? Value(Value::List{hertz->first, hertz->second})
+                                        : Value(names[static_cast<std::size_t>(std::get<SoundBand>(band))]);
+            }};
 }
 
-void read_reactions(const Value& value, std::vector<Reaction>& reactions) {
-    constexpr std::size_t most_reactions = 64;
-    const auto* list = value.as<Value::List>();
-    if (list == nullptr) {
-        throw InputError("write each reaction under [[react]], with two pairs of brackets");
+/// A scene that loops once hears one lap of the sound, again and again. Any other hears it straight through.
+Envelope envelope_for(const Reaction& reaction, const Settings& settings, Envelopes& envelopes) {
+    const SoundEdit& edit = settings.sound_edit;
+    const Fraction from = edit.start + settings.cue;
+    if (settings.loop && !settings.is_repeated()) {
+        return envelopes
+            .of({reaction.to, reaction.attack, reaction.release, settings.duration,
+                 std::max<Fraction>(from, 0), edit.loop})
+            .starting_at(settings.start.real());
     }
-    if (list->size() > most_reactions) {
-        throw InputError(fmt::format("{} reactions are past the limit of {}", list->size(), most_reactions));
-    }
-    reactions.clear();
-    Diagnostics errors;
-    for (const Value& table : *list) {
-        const std::size_t known = errors.size();
-        read_table(table, reactions.emplace_back().keys(), "react.", errors);
-        reactions.back().where = table.where();
-        if (errors.size() == known && (table.find("key") == nullptr || table.find("amount") == nullptr)) {
-            errors.push_back({table.where(), R"(a reaction needs a "key" and an "amount")"});
-        }
-    }
-    throw_if_any(errors);
+    const auto loop = edit.loop && settings.sound ? std::optional(settings.sound->length) : std::nullopt;
+    return envelopes.of({reaction.to, reaction.attack, reaction.release, loop})
+        .starting_at((settings.start - from).real());
 }
 
 /// For a key whose value has `parts` numbers.
@@ -94,30 +99,27 @@ void require_in_range(const Track& track, std::span<const Value> amounts, const 
 Keys Reaction::keys() {
     return {
         {"key", field::text(key), "The dotted name of a key that can be keyframed"},
-        {"to", field::choice(to, {"bass", "mid", "treble", "level"}),
-         "The band that it follows; level is the whole sound"},
+        {"to", band_field(to), "The band that it follows; level is the whole sound"},
         {"amount", amount_field(amount),
          "What is added to the key at the band's loudest, or the colour that it then has"},
-        {"attack", smoothing_field(attack), "How slowly it follows a rise"},
-        {"release", smoothing_field(release), "How slowly it follows a fall"},
+        {"attack", field::short_time(attack), "How slowly it follows a rise"},
+        {"release", field::short_time(release), "How slowly it follows a fall"},
     };
 }
 
 Field reactions_field(std::vector<Reaction>& reactions) {
-    Value item = table_schema(Reaction().keys());
-    item["required"] = Value::List{"key", "amount"};
+    constexpr std::size_t most_reactions = 64;
+    Field field =
+        field::table_list("react", reactions, most_reactions, [](const Value& table, Reaction& reaction) {
+            reaction.where = table.where();
+            if (table.find("key") == nullptr || table.find("amount") == nullptr) {
+                throw InputError(R"(a reaction needs a "key" and an "amount")");
+            }
+        });
+    field.range = "a list of tables with key, to, amount, attack and release";
+    field.schema["items"]["required"] = Value::List{"key", "amount"};
     return field::with_example(
-        {"a list of tables with key, to, amount, attack and release",
-         Value::Table{{"type", "array"}, {"items", item}},
-         [&reactions](const Value& value) { read_reactions(value, reactions); },
-         [&reactions] {
-             Value::List items;
-             for (Reaction& reaction : reactions) {
-                 items.push_back(write_table(reaction.keys()));
-             }
-             return items.empty() ? std::nullopt : std::optional<Value>(items);
-         }},
-        Value::List(1, Value::Table{{"key", "background"}, {"to", "bass"}, {"amount", "#301018"}}));
+        field, Value::List(1, Value::Table{{"key", "background"}, {"to", "bass"}, {"amount", "#301018"}}));
 }
 
 void add_reactions(Settings& settings, const TrackContext& context, Envelopes& envelopes,
@@ -126,6 +128,10 @@ void add_reactions(Settings& settings, const TrackContext& context, Envelopes& e
     const auto add = [&](Reaction& reaction) {
         const std::size_t index = find_movable(reaction.key, context.keys);
         const Key& key = context.keys[index];
+        if (key.field.type == ValueType::literal) {
+            throw InputError(fmt::format(
+                "{} cannot react, since only numbers and colours have values in between", key.name));
+        }
         const auto earlier = settings.animation.find(key.name);
         Track track = earlier ? *earlier : Track({{0, own_value(key), {}}});
         const auto has_numbers = [](const Track::Keyframe& each) { return !numbers_of(each.value).empty(); };
@@ -144,9 +150,7 @@ void add_reactions(Settings& settings, const TrackContext& context, Envelopes& e
             warnings.push_back({reaction.where, ignored_key_text(key.name, *key.used_if)});
             return;
         }
-        const Envelope& loudness =
-            envelopes.of({reaction.to, reaction.attack, reaction.release, settings.loop_length()});
-        track.react(loudness.starting_at(settings.start.real()), reaction.amount);
+        track.react(envelope_for(reaction, settings, envelopes), reaction.amount);
         if (is_numeric) {
             amounts[key.name].push_back(reaction.amount);
             require_in_range(track, amounts[key.name], context.scratch[index]);

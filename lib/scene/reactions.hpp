@@ -12,7 +12,7 @@ struct Settings;
 /// One [[react]] table.
 struct Reaction {
     std::string key;
-    SoundBand to = SoundBand::level;
+    BandChoice to = SoundBand::level;
     /// A number, a vector or a colour, as the key is.
     Value amount;
     Fraction attack{1, 100};

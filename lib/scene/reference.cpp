@@ -25,7 +25,7 @@ Value scene_schema(Kinds kinds) {
                                 {"default", 1}}},
         {"kind", Value::Table{{"enum", names},
                               {"description", "The simulation. Its own keys go in a table of this name "
-                                              "(required, unless the scene extends another)"}}},
+                                              "(required, unless the scene extends another or has shots)"}}},
         {"extends",
          Value::Table{
              {"type", "string"},
@@ -36,7 +36,8 @@ Value scene_schema(Kinds kinds) {
     }
     common["properties"] = properties;
     common["anyOf"] = Value::List{Value::Table{{"required", Value::List{"kind"}}},
-                                  Value::Table{{"required", Value::List{"extends"}}}};
+                                  Value::Table{{"required", Value::List{"extends"}}},
+                                  Value::Table{{"required", Value::List{"shots"}}}};
     common["title"] = "seedreel scene";
     common["$schema"] = "http://json-schema.org/draft-07/schema#";
     return common;

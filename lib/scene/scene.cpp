@@ -1,6 +1,7 @@
 #include "scene/scene.hpp"
 
 #include "params/fields.hpp"
+#include "scene/edit.hpp"
 #include "stamp/layout.hpp"
 
 #include <fmt/format.h>
@@ -32,7 +33,42 @@ Scene Scene::with_seed(std::int64_t seed) const {
     return scene;
 }
 
+Fraction Scene::lap_start(const Fraction& offset) const {
+    const auto hears = [](const Settings& own) {
+        return !own.audio.empty() && (!own.reactions.empty() ||
+                                      (own.is_shot && std::ranges::any_of(own.layers, [](const auto& layer) {
+                                           return layer.second.spectrum.has_value();
+                                       })));
+    };
+    const bool reacts = hears(settings) || std::ranges::any_of(settings.shots, [&](const Shot& shot) {
+                            return hears(shot.scene->settings);
+                        });
+    return settings.is_repeated() && reacts
+               ? settings.duration * ((settings.start + offset) / settings.duration).floor()
+               : 0;
+}
+
+Scene Scene::hearing_later(const Fraction& seconds) const {
+    Scene later = *this;
+    if (seconds != 0) {
+        later.settings.animation = settings.animation.hearing_later(seconds.real());
+        for (Shot& shot : later.settings.shots) {
+            Scene own = shot.scene->hearing_later(seconds);
+            own.settings.cue = own.settings.cue + seconds;
+            shot.scene = std::make_shared<const Scene>(std::move(own));
+        }
+    }
+    return later;
+}
+
 std::vector<Conflict> Scene::conflicts(const Fraction& offset) const {
+    if (settings.repeat != 1 && !settings.loop) {
+        return {{"repeat", "only a loop can repeat; set loop = true, or add --loop"}};
+    }
+    if (settings.loop && !settings.is_shot &&
+        settings.duration.real() * settings.repeat.real() > max_seconds) {
+        return {{"repeat", "the repeats would run past the limit of 24 hours"}};
+    }
     const Fraction latest = settings.start + std::max(offset, settings.duration);
     if (latest > max_seconds) {
         return {{"start", fmt::format("the scene would run to {}, past the limit of 24 hours of scene time",
@@ -51,7 +87,7 @@ std::vector<Conflict> Scene::conflicts(const Fraction& offset) const {
                          settings.layers.size() * settings.size.area(), most)}};
     }
     std::vector<Conflict> found = model->conflicts(settings, settings.loop ? settings.duration : latest);
-    if (kind->depth == Depth::none && settings.strongest_lens().aperture > 0) {
+    if (!is_edit() && kind->depth == Depth::none && settings.strongest_lens().aperture > 0) {
         found.push_back({"lens.aperture",
                          fmt::format("lens.aperture is ignored: all {} are at one distance", kind->name),
                          true});
@@ -68,6 +104,10 @@ std::vector<Conflict> Scene::conflicts(const Fraction& offset) const {
 Keys Scene::keys(Settings& shown) const {
     Keys keys{leading_key("format", scene_format), leading_key("kind", kind->name)};
     std::ranges::move(shown.keys(), std::back_inserter(keys));
+    if (kind == &edit_kind()) {
+        keys[1].field.write = [] { return std::nullopt; };
+        return keys;
+    }
     const auto misplaced = [](const std::string& key) {
         return has_key(Settings().keys(), key) ? "it belongs at the top, above the first table" : "";
     };

@@ -22,6 +22,11 @@ struct Scene {
     /// The scene time that is `offset` after the start.
     [[nodiscard]] Fraction time_at(const Fraction& offset) const;
     [[nodiscard]] Scene with_seed(std::int64_t seed) const;
+    /// A repeated loop hears another part of the sound in each lap. This gives the seconds from its first lap
+    /// to the one that holds `offset`, or 0 if nothing in it reacts; and the scene as it is there.
+    [[nodiscard]] Fraction lap_start(const Fraction& offset) const;
+    [[nodiscard]] Scene hearing_later(const Fraction& seconds) const;
+    [[nodiscard]] bool is_edit() const { return !settings.shots.empty(); }
     /// What keeps this scene from being shown up to `offset` after its start.
     [[nodiscard]] std::vector<Conflict> conflicts(const Fraction& offset) const;
     /// The keys of the whole file, bound to `shown` in place of the settings.

@@ -2,6 +2,8 @@
 
 #include "params/fields.hpp"
 
+#include <fmt/format.h>
+
 namespace seedreel {
 
 namespace {
@@ -14,6 +16,58 @@ Field tempo_field(Fraction& bpm) {
     field.schema["examples"] = Value::List{120};
     field.read = [&bpm](const Value& value) { bpm = read_tempo(value); };
     return field;
+}
+
+Field tracks_field(std::vector<Asset>& tracks) {
+    static constexpr std::size_t most = 256;
+    return field::literal(
+        {fmt::format("a path, or a list of up to {}", most),
+         Value::Table{{"type", Value::List{"string", "array"}},
+                      {"items", Value::Table{{"type", "string"}}},
+                      {"examples", Value::List{"track.flac"}}},
+         [&tracks](const Value& value) {
+             const Value::List items =
+                 value.as<Value::List>() != nullptr ? *value.as<Value::List>() : Value::List(1, value);
+             if (items.size() > most) {
+                 throw InputError(fmt::format("{} tracks are past the limit of {}", items.size(), most));
+             }
+             tracks.clear();
+             std::ranges::transform(items, std::back_inserter(tracks), Asset::read);
+         },
+         [&tracks]() -> std::optional<Value> {
+             Words names;
+             std::ranges::transform(tracks, std::back_inserter(names), &Asset::text);
+             return names.empty() ? std::nullopt
+                                  : std::optional(names.size() > 1 ? list_of(names) : Value(names.front()));
+         }});
+}
+
+/// A recipe holds "audio" as the fraction that it came to.
+Field repeat_field(Fraction& repeat) {
+    static constexpr std::int64_t most = 1'000'000;
+    Field field{fmt::format(R"(1 to {}, or "audio")", most),
+                Value::Table{
+                    {"type", Value::List{"integer", "string"}}, {"minimum", 1}, {"examples", Value::List{1}}},
+                [&repeat](const Value& value) {
+                    const auto* text = value.as<std::string>();
+                    const auto terms =
+                        split(text != nullptr ? std::string_view(*text) : std::string_view(), '/');
+                    repeat = terms.size() == 2 ? Fraction(read_integer(terms[0], 1, max_seconds * max_fps),
+                                                          read_integer(terms[1], 1, max_seconds * max_fps))
+                                               : read_integer(value, 1, most);
+                },
+                [&repeat] {
+                    return repeat.is_whole()
+                               ? Value(repeat.numerator())
+                               : Value(fmt::format("{}/{}", repeat.numerator(), repeat.denominator()));
+                }};
+    return field::omitted_when(field, [&repeat] { return repeat == 1; });
+}
+
+/// A recipe has the keys as its row filled them, and so does not need this.
+Field columns_field(std::vector<Edit>& columns) {
+    const Value example = Value::Table{{"layers.name.text", "Welcome, {First name}!"}};
+    return field::with_example(field::omitted_when(edits_field(columns), [] { return true; }), example);
 }
 
 /// A stretched loop keeps its length in beats, since that is what gives them their own length.
@@ -52,6 +106,8 @@ Keys Settings::keys() {
         {"bpm", timeline(field::optional(bpm, tempo_field)),
          R"(Beats a minute, so that any time may be given as "8 beats")"},
         {"loop", field::boolean(loop), "Makes the simulation return to its first state after the duration"},
+        {"repeat", timeline(repeat_field(repeat)),
+         R"(How many times a loop plays; or "audio", for as long as the sound)"},
         {"travel", field::boolean(travel),
          "Keeps a short loop moving: every layer scrolls, and worms cross the view", looping},
         {"background", field::keyed(field::automatic(background, field::color)),
@@ -61,11 +117,13 @@ Keys Settings::keys() {
          "Draws each frame's number and test colours over it, for `seedreel verify`"},
         {"at", timeline(field::optional(at, field::time)),
          "The time after start that a still shows, unless a flag chooses frames"},
-        {"audio", field::with_example(field::optional(audio, std::mem_fn(&Asset::field)), "track.flac"),
-         "A sound track for the video"},
+        {"audio", tracks_field(audio), "A sound track for the video, or several to play in order"},
+        {"shots", shots_field(shots), "Scenes to show one after another, in place of a kind"},
+        {"columns", columns_field(columns), "With --table, keys to fill from cells, as in {First name}"},
         {"keyframes", keyframes_field(keyframes), "Values that change over time"},
         {"react", reactions_field(reactions), "Values that follow the sound"},
         {"lens", field::table("lens", [this] { return lens.keys(); }), ""},
+        {"sound", sound_edit.field(), ""},
         {"video", video.field(), ""},
         {"layers", layers_field(layers), "Texts, images and panels, each in a table such as [layers.title]"},
     };
@@ -77,23 +135,26 @@ std::shared_ptr<const Fraction> Settings::beat() const {
 }
 
 bool Settings::has_layers_behind() const {
-    return std::ranges::any_of(layers, [this](const auto& entry) {
-        const auto track = animation.find("layers." + entry.first + ".z");
-        return (track ? track->least() : entry.second.z) < 0;
-    });
+    return shots.empty() && std::ranges::any_of(layers, [this](const auto& entry) {
+               const auto track = animation.find("layers." + entry.first + ".z");
+               return (track ? track->least() : entry.second.z) < 0;
+           });
 }
 
 std::vector<std::pair<std::string, Asset>> Settings::assets() const {
     std::vector<std::pair<std::string, Asset>> all;
-    if (audio) {
-        all.emplace_back("audio", *audio);
+    for (const Asset& track : audio) {
+        all.emplace_back("audio", track);
     }
     for (const auto& [name, layer] : layers) {
         if (layer.image) {
             all.emplace_back("layers." + name + ".image", *layer.image);
         }
+        if (layer.captions) {
+            all.emplace_back("layers." + name + ".captions", *layer.captions);
+        }
         for (const Asset& font : layer.fonts) {
-            if (layer.text && !Layer::is_default_font(font)) {
+            if (layer.has_letters() && !Layer::is_default_font(font)) {
                 all.emplace_back("layers." + name + ".font", font);
             }
         }
@@ -101,7 +162,19 @@ std::vector<std::pair<std::string, Asset>> Settings::assets() const {
     return all;
 }
 
-std::int64_t Settings::frame_count() const { return std::max<std::int64_t>((duration * fps).round(), 1); }
+std::int64_t Settings::frame_count() const { return std::max<std::int64_t>((length() * fps).round(), 1); }
+
+LayerClock Settings::clock_at(const Fraction& offset) const {
+    const Fraction in_tracks = offset + cue + sound_edit.start;
+    const Fraction heard = sound && sound_edit.loop ? in_tracks.modulo(sound->length) : in_tracks;
+    return {offset, is_shot ? offset : heard, heard};
+}
+
+std::vector<Path> Settings::track_paths() const {
+    std::vector<Path> paths;
+    std::ranges::transform(audio, std::back_inserter(paths), &Asset::path);
+    return paths;
+}
 
 Vec2 Settings::half_view() const {
     const double unit = size.short_side();

@@ -2,15 +2,18 @@
 
 #include "base/fraction.hpp"
 #include "base/math.hpp"
+#include "formats/audio/sound_edit.hpp"
 #include "formats/video_format.hpp"
 #include "image/color.hpp"
 #include "image/image.hpp"
 #include "layers/layer.hpp"
+#include "layers/timing.hpp"
 #include "lens/lens.hpp"
 #include "params/between.hpp"
 #include "params/keys.hpp"
 #include "scene/keyframes.hpp"
 #include "scene/reactions.hpp"
+#include "scene/shots.hpp"
 
 #include <optional>
 
@@ -27,6 +30,8 @@ struct Settings {
     Fraction duration = 10;
     Fraction start = 0;
     bool loop = false;
+    /// How many times a loop plays; the last may be cut short.
+    Fraction repeat = 1;
     /// In a loop, whether everything must be seen to move.
     bool travel = false;
     /// Where it is "auto", the kind chooses.
@@ -40,13 +45,20 @@ struct Settings {
     std::optional<Fraction> bpm;
     /// For a loop whose beats were stretched to fit whole frames, how many it has.
     std::optional<Fraction> stretched_beats;
-    /// Its first sample goes with frame 0.
-    std::optional<Asset> audio;
-    /// What that comes to, once the scene's assets are loaded.
+    /// Tracks, which play one after another.
+    std::vector<Asset> audio;
+    SoundEdit sound_edit;
+    /// For a shot: the seconds from its edit's frame 0 to its own.
+    Fraction cue = 0;
+    bool is_shot = false;
+    /// What all the tracks come to, once the scene's assets are loaded.
     std::optional<SoundFacts> sound;
     Lens lens;
     VideoFormat video;
     Layers layers;
+    std::vector<Shot> shots;
+    /// Keys, each with a text in which a table's cells take the place of their columns' names.
+    std::vector<Edit> columns;
     std::vector<KeyframeTable> keyframes;
     std::vector<Reaction> reactions;
     /// A track for each key that changes: with the keyframes alone, and with the reactions too.
@@ -63,7 +75,13 @@ struct Settings {
     /// Whether the scene gives its own background at any time.
     [[nodiscard]] bool has_background() const { return background.from || animation.find("background"); }
 
+    [[nodiscard]] bool is_repeated() const { return loop && repeat != 1; }
+    /// The output's, in seconds and in frames.
+    [[nodiscard]] Fraction length() const { return loop ? duration * repeat : duration; }
     [[nodiscard]] std::int64_t frame_count() const;
+    /// `offset` is the time after frame 0.
+    [[nodiscard]] LayerClock clock_at(const Fraction& offset) const;
+    [[nodiscard]] std::vector<Path> track_paths() const;
 
     /// The greatest value that a number ever has. `own` is its value without a track.
     [[nodiscard]] double peak(const std::string& key, double own) const {

@@ -67,7 +67,7 @@ Source base_of(const Lineage& lineage) {
 Value document_of(const Source& source) {
     const bool is_recipe = source.origin == Source::Origin::recipe;
     Value document = (is_recipe ? parse_recipe : parse_document)(source.text, source.label);
-    document.set_origin({source.file.parent_path(), is_recipe});
+    document.set_origin({source.file.parent_path(), is_recipe, source.origin == Source::Origin::built_in});
     return document;
 }
 
@@ -126,12 +126,12 @@ Source Source::built_in(const std::string& name) {
     return {scene->name, scene->name, std::string(scene->text), {}, Origin::built_in};
 }
 
-Scene Source::load(std::span<const Edit> edits, Kinds kinds, Diagnostics& warnings,
-                   AssetStore& assets) const {
+Scene Source::load(std::span<const Edit> edits, Kinds kinds, Diagnostics& warnings, AssetStore& assets,
+                   const ShotSetting* as_shot) const {
     const Lineage lineage = lineage_of(*this);
 
     Diagnostics found;
-    Scene scene = load_scene(merged(lineage), edits, kinds, found, &assets);
+    Scene scene = load_scene(merged(lineage), edits, kinds, found, &assets, as_shot);
     scene.name = name;
     for (const auto& [source, document] : lineage) {
         if (source.origin != Origin::built_in) {

@@ -2,6 +2,7 @@
 
 #include "params/document.hpp"
 #include "scene/asset_store.hpp"
+#include "scene/edit.hpp"
 #include "scene/scene.hpp"
 #include "system/file.hpp"
 
@@ -31,7 +32,7 @@ struct Source {
 
     /// Lays it over any scenes that it extends, and applies the edits. Throws InputError.
     [[nodiscard]] Scene load(std::span<const Edit> edits, Kinds kinds, Diagnostics& warnings,
-                             AssetStore& assets) const;
+                             AssetStore& assets, const ShotSetting* as_shot = nullptr) const;
     [[nodiscard]] Scene load(std::span<const Edit> edits, Kinds kinds, Diagnostics& warnings) const {
         AssetStore assets;
         return load(edits, kinds, warnings, assets);

@@ -13,23 +13,6 @@ namespace {
 constexpr Color stamp_black = rgb(0x000000);
 constexpr Color stamp_white = rgb(0xffffff);
 
-void add_rounded_rectangle(Bounds box, double radius, std::vector<Curve>& curves) {
-    // How far from a corner a Bézier curve's control points lie, to follow a quarter circle.
-    const double handle = 0.4477 * radius;
-    const auto [left, top] = box.corner;
-    const auto [right, bottom] = box.corner + box.size;
-    const std::array<Vec2, 4> corners{{{left, top}, {right, top}, {right, bottom}, {left, bottom}}};
-    Vec2 along{1, 0};
-    for (std::size_t i = 0; i < corners.size(); ++i, along = perpendicular(along)) {
-        const Vec2 next = corners[(i + 1) % corners.size()];
-        const Vec2 from = corners[i] + along * radius;
-        const Vec2 to = next - along * radius;
-        const Vec2 onward = perpendicular(along);
-        curves.push_back({from, from, to, to});
-        curves.push_back({to, next - along * handle, next + onward * handle, next + onward * radius});
-    }
-}
-
 Bounds one_cell(int column, int row) { return {to_vector({column, row}), {1, 1}}; }
 
 } // namespace

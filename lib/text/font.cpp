@@ -139,6 +139,8 @@ std::vector<Curve> Font::outline(unsigned glyph) const {
     return pen.curves;
 }
 
+double Font::advance(unsigned glyph) const { return hb_font_get_glyph_h_advance(handle(), glyph) * unit_; }
+
 double Font::cap_height() const {
     constexpr double usual = 0.7;
     hb_position_t height = 0;

@@ -33,6 +33,7 @@ public:
     /// 0 if there is none.
     [[nodiscard]] unsigned glyph_for(char32_t character) const;
     [[nodiscard]] std::vector<Curve> outline(unsigned glyph) const;
+    [[nodiscard]] double advance(unsigned glyph) const;
     [[nodiscard]] double cap_height() const;
 
     /// HarfBuzz's font, which counts in units of `unit()` ems.

@@ -199,7 +199,9 @@ std::vector<BreakUnit> break_units(std::u32string_view text) {
         const BreakClass type = break_class(text[i]);
         const bool can_attach = i > 0 && !units.back().is(BreakClass::space, BreakClass::zero_width_space);
         const bool is_control = is_invisible(text[i]) && type == BreakClass::letter;
-        if (!can_attach || !(is_control || is_attached(text[i]) || text[i - 1] == zero_width_joiner)) {
+        const bool attaches =
+            can_attach && (is_control || is_attached(text[i]) || text[i - 1] == zero_width_joiner);
+        if (!attaches) {
             units.push_back({i, text[i], type});
         }
     }

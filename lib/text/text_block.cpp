@@ -66,6 +66,25 @@ std::vector<Glyph> shown_glyphs(const TextLine& line) {
     return glyphs;
 }
 
+Paragraph shaped_paragraph(const std::u32string& text, const Fonts& fonts, Ligatures ligatures,
+                           Digits digits) {
+    const auto is_evened = [digits](char32_t character) {
+        return digits == Digits::even && character >= '0' && character <= '9';
+    };
+    std::u32string with_zeros = text;
+    std::ranges::replace_if(with_zeros, is_evened, U'0');
+    Paragraph paragraph(with_zeros, fonts, ligatures);
+    for (Glyph& glyph : paragraph.glyphs) {
+        if (glyph.cluster < text.size() && is_evened(text[glyph.cluster]) &&
+            glyph.id == glyph.font->glyph_for('0')) {
+            const unsigned digit = glyph.font->glyph_for(text[glyph.cluster]);
+            glyph.offset.x += (glyph.font->advance(glyph.id) - glyph.font->advance(digit)) / 2;
+            glyph.id = digit;
+        }
+    }
+    return paragraph;
+}
+
 double widest(const std::vector<TextLine>& lines) {
     return std::ranges::max(lines, {}, &TextLine::width).width;
 }
@@ -80,15 +99,17 @@ void TextLayout::place(Vec2 corner, double scale) {
     }
 }
 
-TextBlock::TextBlock(std::string_view text, Fonts fonts) : fonts_(std::move(fonts)) {
+TextBlock::TextBlock(std::string_view text, Fonts fonts, Digits digits) : fonts_(std::move(fonts)) {
     std::u32string plain = to_utf32(replaced(replaced(text, "\r\n", "\n"), "\t", " "));
     std::ranges::replace_if(plain, is_line_end, U'\n');
     // A multi-line string of TOML ends in a line end.
     plain.erase(plain.find_last_not_of('\n') + 1);
     for (std::size_t start = 0, end = 0; start <= plain.size(); start = end + 1) {
         end = std::min(plain.find('\n', start), plain.size());
-        paragraphs_.emplace_back(plain.substr(start, end - start), fonts_, Ligatures::usual);
-        tracked_paragraphs_.emplace_back(plain.substr(start, end - start), fonts_, Ligatures::only_required);
+        paragraphs_.push_back(
+            shaped_paragraph(plain.substr(start, end - start), fonts_, Ligatures::usual, digits));
+        tracked_paragraphs_.push_back(
+            shaped_paragraph(plain.substr(start, end - start), fonts_, Ligatures::only_required, digits));
     }
 }
 

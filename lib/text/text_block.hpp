@@ -29,11 +29,14 @@ struct TextLayout {
     void place(Vec2 corner, double scale = 1);
 };
 
+/// Even digits each take the room of a zero, so that a number can change and nothing moves.
+enum class Digits : std::uint8_t { natural, even };
+
 /// Shaped text, which can be laid out at any size.
 class TextBlock {
 public:
     /// `text` is UTF-8. Throws an InputError that names a character which none of the fonts has.
-    TextBlock(std::string_view text, Fonts fonts);
+    TextBlock(std::string_view text, Fonts fonts, Digits digits = Digits::natural);
 
     /// Wraps the text into lines of even length, and shrinks it until they fit the box. No word is split.
     [[nodiscard]] TextLayout lay_out(const TextStyle& style) const;

@@ -135,7 +135,8 @@ std::optional<FoundStamp> read_cells(const Luma& luma, const Placement& placemen
         found.is_combed = even && odd && even->number != odd->number;
         code = !found.is_combed ? std::nullopt : (due && odd->number == due->number ? odd : even);
     }
-    if (!found.is_combed && (code = code_in(levels[2], due))) {
+    code = found.is_combed ? code : code_in(levels[2], due);
+    if (!found.is_combed && code) {
         found.blend = std::ranges::max(
             {blend_towards(levels[2], *code, -1), blend_towards(levels[2], *code, 1)}, {}, &Blend::share);
     }

@@ -1,6 +1,7 @@
 #include "workers/hashes.hpp"
 
 #include "base/hash.hpp"
+#include "scene/lap_simulation.hpp"
 #include "system/interrupt.hpp"
 #include "system/stopwatch.hpp"
 #include "workers/frame_source.hpp"
@@ -10,11 +11,10 @@
 namespace seedreel {
 
 void hash_states(const Scene& scene, const Selection& selection, int threads, const HashCallback& report) {
-    const auto simulation = scene.model->simulate(scene.settings);
+    LapSimulation simulation(scene);
     for (std::int64_t position = 0; position < selection.count(); ++position) {
         throw_if_interrupted();
-        simulation->seek(scene.time_at(selection.offset(position)), threads);
-        report({selection.frame(position), simulation->hash()});
+        report({selection.frame(position), simulation.at(selection.offset(position), threads).hash()});
     }
 }
 

@@ -7,8 +7,8 @@ import pytest
 from tools import KINDS, ROOT, SCENES, data, out, refused, run, write
 
 SCHEMA = data("schema")
-# These need layers or sound, and are tested with them.
-ELSEWHERE = ["layers", "audio", "react", "pipes.avoid", "pipes.fill"]
+# These need layers, sound, a video or a table, and are tested with them.
+ELSEWHERE = ["layers", "audio", "react", "pipes.avoid", "pipes.fill", "video", "sound", "shots", "columns", "repeat"]
 TABLES = [*KINDS, "lens"]
 TOP = {name: key for name, key in SCHEMA["properties"].items() if name not in [*TABLES, "format", "kind", "extends"]}
 KEYS = TOP | {f"{kind}.{name}": key for kind in TABLES
@@ -132,12 +132,12 @@ def test_init_prints_the_same_scene_with_every_key(scene):
     text = out(f"init {scene}")
     for document in (text, (ROOT / f"scenes/{scene}.toml").read_text()):
         jsonschema.validate(tomllib.loads(document), SCHEMA)
-    kind = tomllib.loads(text)["kind"]
+    own = SCHEMA["properties"].get(tomllib.loads(text).get("kind"), {}).get("properties", [])
     shown = re.findall(r"^(?:# )?(?:\[\[\w+\.|\[+)?(\w+)(?: = |\])", text, re.M)
-    assert {*TOP, *SCHEMA["properties"][kind]["properties"]} <= set(shown)
+    assert {*TOP, *own} <= set(shown)
     copy = run("hash --size 64x36 --at 3s", write("copy.toml", text))
     assert copy.stdout == run(f"hash {scene} --size 64x36 --at 3s").stdout
-    assert "warning" not in copy.err.replace("warning: nothing reacts", "")
+    assert "warning" not in re.sub("warning: .* since there is no sound", "", copy.err)
 
 
 @pytest.mark.parametrize("document", [{}, {"kind": "worms", "worms": {"cuont": 1}}, {"kind": "pipes", "fps": 999}])

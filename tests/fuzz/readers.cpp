@@ -107,6 +107,14 @@ void title(std::string_view text) {
     require(layout.size.x <= 60.001 && layout.size.y <= 60.001, "a text fits its box");
 }
 
+void captions(std::string_view bytes) {
+    const Captions read(bytes, "captions");
+    for (const Cue& cue : read.cues()) {
+        require(read.at(cue.start) == &cue && !cue.text.empty() && valid_utf8(cue.text) == cue.text,
+                "cues are in order, and each has words");
+    }
+}
+
 void sound(std::string_view bytes) {
     const MemoryFile file(bytes);
     for (const std::vector<float>& band : measure_loudness(*open_sound(file.path()))) {
@@ -166,10 +174,10 @@ void segment(std::string_view bytes) {
 
 const std::map<std::string, Reader>& fuzzed_readers() {
     static const std::map<std::string, Reader> readers{
-        {"scene", scene},     {"suite", suite}, {"time", times},       {"size", size},
-        {"frames", frames},   {"name", name},   {"recipe", recipe},    {"segment", segment},
-        {"picture", picture}, {"font", font},   {"title", title},      {"sound", sound},
-        {"table", table},     {"video", video}, {"playlist", playlist}};
+        {"scene", scene},     {"suite", suite}, {"time", times},        {"size", size},
+        {"frames", frames},   {"name", name},   {"recipe", recipe},     {"segment", segment},
+        {"picture", picture}, {"font", font},   {"title", title},       {"sound", sound},
+        {"table", table},     {"video", video}, {"playlist", playlist}, {"captions", captions}};
     return readers;
 }
 

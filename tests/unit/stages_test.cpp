@@ -85,8 +85,8 @@ TEST(Stages, OnePictureTakesSeveralSetsOfLayersAndAStillLayerIsNoDamage) {
         const Scene scene =
             scene_with("worms", {"layers.a.panel=" + color_text(color), "layers.a.box=0.5,0.5"});
         LayerStack layers(scene.settings, LayerStack::Side::front, stage_size);
-        EXPECT_EQ(*layers(fresh(picture), 0).image.at(160, 90), color);
-        EXPECT_TRUE(layers({picture, {}}, 1).damage.empty());
+        EXPECT_EQ(*layers(fresh(picture), 0, {0}).image.at(160, 90), color);
+        EXPECT_TRUE(layers({picture, {}}, 1, {1}).damage.empty());
     }
     EXPECT_EQ(*picture.at(160, 90), rgb(0));
 }
@@ -103,12 +103,13 @@ TEST(Stages, TheStampIsNewInEveryFrameAndLeavesTheRest) {
 }
 
 TEST(Stages, FollowingDamageThroughThemAllEqualsStartingAnew) {
+    const char* keyframes = "keyframes=[{at=1, set={layers.b.z=1, layers.b.position=[0.2, 0.2]}}, {at=2, "
+                            "set={lens.vignette=0}}, {at=3, set={lens.vignette=1, layers.a.opacity=0}}]";
     const Scene scene = scene_with(
-        "worms", {"stamp=true", "layers.a={panel='red', opacity=0.4, blur=0.02, box=[0.3, 0.4]}",
-                  "layers.b={text='Hello', shadow=1, z=-1}",
-                  "layers.c={panel='white', opacity=0.2, blur=0.01, box=[0.3, 0.2], position=[0.7, 0.4]}",
-                  "keyframes=[{at=1, set={layers.b.z=1, layers.b.position=[0.2, 0.2]}}, {at=2, "
-                  "set={lens.vignette=0}}, {at=3, set={lens.vignette=1, layers.a.opacity=0}}]"});
+        "worms",
+        {"stamp=true", "layers.a={panel='red', opacity=0.4, blur=0.02, box=[0.3, 0.4]}",
+         "layers.b={text='Hello', shadow=1, z=-1}",
+         "layers.c={panel='white', opacity=0.2, blur=0.01, box=[0.3, 0.2], position=[0.7, 0.4]}", keyframes});
     Random random(24);
     ImageOf<Premultiplied> picture(stage_size);
     const Image sky(stage_size, rgb(0x204060));
@@ -116,7 +117,7 @@ TEST(Stages, FollowingDamageThroughThemAllEqualsStartingAnew) {
     for (int step = 0; step < 40; ++step) {
         const Rect area = Rect::of({16, 16}).moved(16 * random.below(20), 16 * random.below(11));
         fill<Premultiplied>(area, {static_cast<std::uint8_t>(random.below(200)), 90, 0, 200}, picture);
-        const auto draw = [&](const Fraction&) {
+        const auto draw = [&](const Fraction&) -> Compositor::Input {
             return Drawing{{picture, {area}}, {}, transparent, Plate<Color>{sky, {}}, std::nullopt};
         };
         const Fraction offset(step, 10);

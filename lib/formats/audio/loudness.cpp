@@ -91,6 +91,12 @@ std::vector<float> amplitudes(const std::vector<float>& energies) {
     return result;
 }
 
+/// Makes a band's loudest moment 1, unless it is always faint beside the whole sound.
+void scale_to_peak(std::vector<float>& band, const std::vector<float>& whole) {
+    const float peak = std::max({std::ranges::max(band), 0.05F * std::ranges::max(whole), 1e-3F});
+    std::ranges::transform(band, band.begin(), [peak](float level) { return level / peak; });
+}
+
 /// The bands are measured in the mean of the channels, where what is in opposite phase cancels out. This puts
 /// such energy back. `sides` measured how each channel differs from that mean.
 void restore_cancelled(Loudness& bands, std::span<const BandMeter> sides, int channels) {
@@ -118,6 +124,33 @@ void restore_cancelled(Loudness& bands, std::span<const BandMeter> sides, int ch
 
 } // namespace
 
+std::vector<float> measure_band(Sound& sound, double lowest, double highest) {
+    const SoundFormat format = sound.format();
+    const double top = 0.49 * format.rate;
+    // Each channel is measured alone, so that none cancels another.
+    std::vector filters(static_cast<std::size_t>(format.channels),
+                        std::pair{Butterworth(Butterworth::high, std::min(lowest, top), format.rate),
+                                  Butterworth(Butterworth::low, std::min(highest, top), format.rate)});
+    std::vector<float> band;
+    std::vector<float> whole;
+    std::size_t count = 0;
+    for (std::span<const double> samples; !(samples = sound.read()).empty();) {
+        for (const double sample : samples) {
+            auto& [above, below] = filters[count % filters.size()];
+            const std::size_t slot =
+                count++ / filters.size() * loudness_rate / static_cast<std::size_t>(format.rate);
+            const double part = below(above(sample));
+            band.resize(slot + 1);
+            whole.resize(slot + 1);
+            band[slot] += static_cast<float>(part * part);
+            whole[slot] += static_cast<float>(sample * sample);
+        }
+    }
+    band = amplitudes(band);
+    scale_to_peak(band, amplitudes(whole));
+    return band;
+}
+
 Loudness measure_loudness(Sound& sound) {
     const SoundFormat format = sound.format();
     BandMeter middle(format.rate);
@@ -138,10 +171,9 @@ Loudness measure_loudness(Sound& sound) {
     Loudness bands = std::move(middle.energies);
     restore_cancelled(bands, sides, format.channels);
     std::ranges::transform(bands, bands.begin(), amplitudes);
-    const float faint = std::max(0.05F * std::ranges::max(bands.back()), 1e-3F);
+    const std::vector<float> whole = bands.back();
     for (std::vector<float>& band : bands) {
-        const float peak = std::max(std::ranges::max(band), faint);
-        std::ranges::transform(band, band.begin(), [peak](float level) { return level / peak; });
+        scale_to_peak(band, whole);
     }
     return bands;
 }

@@ -15,7 +15,9 @@ inline constexpr int loudness_rate = 240;
 /// always faint beside the whole sound. The arithmetic is the same on every machine.
 using Loudness = std::array<std::vector<float>, 4>;
 
-/// Reads the sound to its end.
+/// These read the sound to its end.
 Loudness measure_loudness(Sound& sound);
+/// The same for the band between two pitches, in hertz.
+std::vector<float> measure_band(Sound& sound, double lowest, double highest);
 
 } // namespace seedreel

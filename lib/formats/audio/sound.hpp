@@ -44,6 +44,16 @@ struct SoundFacts {
     bool is_exact = true;
 };
 
+/// Reads a sound to its end.
+inline SoundFacts survey_sound(Sound& sound) {
+    std::int64_t count = 0;
+    for (std::span<const double> samples; !(samples = sound.read()).empty();) {
+        count += std::ssize(samples);
+    }
+    const SoundFormat format = sound.format();
+    return {format, Fraction(count / format.channels, format.rate), sound.is_exact()};
+}
+
 inline constexpr int max_sound_hours = 6;
 
 /// The first sound track of a local file. Opening and reading throw an InputError at the path if it is

@@ -34,7 +34,7 @@ CameraRig::CameraRig(const Options& options, const Settings& settings)
     }
 }
 
-Shot CameraRig::shot(const Fraction& time, Random random, Size size) const {
+Viewpoint CameraRig::viewpoint(const Fraction& time, Random random, Size size) const {
     if (!options_.has_free_camera()) {
         return from_outside(time, random, size);
     }
@@ -46,7 +46,7 @@ double CameraRig::half_depth(Vec3 forward) const {
            fitting_reach * options_.radius;
 }
 
-Shot CameraRig::from_outside(const Fraction& time, Random random, Size size) const {
+Viewpoint CameraRig::from_outside(const Fraction& time, Random random, Size size) const {
     const bool orbits = options_.camera == CameraMode::orbit;
     double yaw = 0;
     double pitch = 0;
@@ -72,7 +72,7 @@ Shot CameraRig::from_outside(const Fraction& time, Random random, Size size) con
     return {camera, std::nullopt, orbits, camera.focal_length / depth, mix(camera.near, camera.far, 0.3)};
 }
 
-Shot CameraRig::free_shot(Camera camera, Size size) const {
+Viewpoint CameraRig::free_viewpoint(Camera camera, Size size) const {
     constexpr double nearest = 0.1;
     const Vec2 half_angle = direction(options_.field_of_view() / 720);
     camera.centre = {size.width / 2.0, size.height / 2.0};
@@ -84,7 +84,7 @@ Shot CameraRig::free_shot(Camera camera, Size size) const {
     return {camera, std::pair{std::max(camera.near, 0.25 * camera.far), camera.far}, false, std::nullopt};
 }
 
-Shot CameraRig::manual(Size size) const {
+Viewpoint CameraRig::manual(Size size) const {
     const auto& distance = options_.distance;
     const auto& target = options_.target;
     const double away = mix_decimals(distance.from.value_or(usual_distance_),
@@ -93,13 +93,13 @@ Shot CameraRig::manual(Size size) const {
     const Vec3 to = target.to.value_or(middle_);
     const Vec3 point{mix_decimals(from.x, to.x, target.t), mix_decimals(from.y, to.y, target.t),
                      mix_decimals(from.z, to.z, target.t)};
-    Shot shot = free_shot(
+    Viewpoint viewpoint = free_viewpoint(
         looking_at(point, options_.yaw / 360, options_.pitch / 360, std::max(away, least_distance)), size);
-    shot.focus = std::max(away, least_distance);
-    return shot;
+    viewpoint.focus = std::max(away, least_distance);
+    return viewpoint;
 }
 
-Shot CameraRig::flying(const Fraction& time, Size size) const {
+Viewpoint CameraRig::flying(const Fraction& time, Size size) const {
     // It looks into the bend, as a driver does.
     constexpr double laps_ahead = 0.1;
     const double laps = laps_.at(time);
@@ -108,13 +108,13 @@ Shot CameraRig::flying(const Fraction& time, Size size) const {
     camera.forward = normalized(path_.at(laps + laps_ahead) - camera.eye);
     camera.right = normalized(cross(camera.forward, {0, 1, 0}));
     camera.up = cross(camera.right, camera.forward);
-    Shot shot = free_shot(camera, size);
-    shot.is_moving = true;
-    shot.focus = 3 * options_.corridor;
+    Viewpoint viewpoint = free_viewpoint(camera, size);
+    viewpoint.is_moving = true;
+    viewpoint.focus = 3 * options_.corridor;
     // The same all the way round, or the fog would breathe as the view turns.
     const double far = 1.4 * std::max(half_.x, half_.z);
-    shot.fog_range = {0.25 * far, far};
-    return shot;
+    viewpoint.fog_range = {0.25 * far, far};
+    return viewpoint;
 }
 
 } // namespace seedreel::pipes

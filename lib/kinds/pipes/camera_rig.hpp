@@ -6,7 +6,7 @@
 namespace seedreel::pipes {
 
 /// A camera, with what else the look must know about it.
-struct Shot {
+struct Viewpoint {
     Camera camera;
     /// The depths between which fog gathers, if they are not the camera's own.
     std::optional<std::pair<double, double>> fog_range;
@@ -24,14 +24,14 @@ public:
     CameraRig(const Options& options, const Settings& settings);
 
     /// `random` is the round's stream for the camera.
-    [[nodiscard]] Shot shot(const Fraction& time, Random random, Size size) const;
+    [[nodiscard]] Viewpoint viewpoint(const Fraction& time, Random random, Size size) const;
 
 private:
-    [[nodiscard]] Shot from_outside(const Fraction& time, Random random, Size size) const;
-    [[nodiscard]] Shot manual(Size size) const;
-    [[nodiscard]] Shot flying(const Fraction& time, Size size) const;
+    [[nodiscard]] Viewpoint from_outside(const Fraction& time, Random random, Size size) const;
+    [[nodiscard]] Viewpoint manual(Size size) const;
+    [[nodiscard]] Viewpoint flying(const Fraction& time, Size size) const;
     /// Gives a camera that is already placed its lens and its depths.
-    [[nodiscard]] Shot free_shot(Camera camera, Size size) const;
+    [[nodiscard]] Viewpoint free_viewpoint(Camera camera, Size size) const;
     /// How far along `forward` the grid and its fittings reach from the grid's middle.
     [[nodiscard]] double half_depth(Vec3 forward) const;
 

@@ -18,6 +18,9 @@ struct Piece {
     Vec3 out;
 };
 
+/// An ornament swells for an eighth of a second. `speed` is in steps a second.
+inline double swelling_steps(double speed) { return std::clamp(speed / 8, 0.2, 8.0); }
+
 /// Which pipes there are at one moment. Its time is counted in steps: each growing pipe takes a cell as a
 /// step begins, and its tip crosses the cell during the step.
 class Growth {

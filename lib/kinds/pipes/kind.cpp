@@ -22,9 +22,9 @@ public:
         : options_(options), animator_(settings.animation, options_.keys(), "pipes."),
           grid_(options.grid_for(settings)), size_(settings.size), growth_(make_growth(options, settings)),
           rig_(options_, settings) {
-        // An ornament swells for an eighth of a second at the first speed.
+        // Ornaments keep to the first speed.
         animator_.apply(0);
-        swell_steps_ = std::clamp(options_.speed / 8, 0.2, 8.0);
+        swell_steps_ = swelling_steps(options_.speed);
     }
 
     void seek(const Fraction& time, int /*threads*/) override {
@@ -36,16 +36,16 @@ public:
     [[nodiscard]] std::uint64_t hash() const override { return growth_->hash(); }
 
     [[nodiscard]] Value state() const override {
-        return exported_state(options_, *growth_, grid_, shot(size_).camera, swell_steps_);
+        return exported_state(options_, *growth_, grid_, viewpoint(size_).camera, swell_steps_);
     }
 
     [[nodiscard]] Geometry describe(const View& view) const override {
-        return describe_pipes(options_, *growth_, shot(view.size), swell_steps_, view);
+        return describe_pipes(options_, *growth_, viewpoint(view.size), swell_steps_, view);
     }
 
 private:
-    [[nodiscard]] Shot shot(Size size) const {
-        return rig_.shot(time_, growth_->stream(Stream::camera), size);
+    [[nodiscard]] Viewpoint viewpoint(Size size) const {
+        return rig_.viewpoint(time_, growth_->stream(Stream::camera), size);
     }
 
     Options options_;

@@ -11,7 +11,7 @@ FadeMask transition_mask(const Options& options, const Growth& growth, Size size
     const auto amount = [](double fraction) {
         return static_cast<std::uint16_t>(round_to_int(256 * smoothstep(fraction)));
     };
-    if (cleared == 0) {
+    if (cleared == 0 || options.transition == Transition::retract) {
         return {};
     }
     if (options.transition == Transition::fade) {
@@ -100,18 +100,18 @@ private:
 
 } // namespace
 
-Geometry describe_pipes(const Options& options, const Growth& growth, const Shot& shot, double swell_steps,
-                        const View& view) {
+Geometry describe_pipes(const Options& options, const Growth& growth, const Viewpoint& viewpoint,
+                        double swell_steps, const View& view) {
     Geometry geometry;
     const PipeDescriber pipes(options, growth, swell_steps);
     geometry.resting = {growth.round_number(), pipes.done(), pipes};
     geometry.moving = pipes.changing();
     geometry.fade = transition_mask(options, growth, view.size);
-    geometry.subject_distance = shot.focus;
-    geometry.space = {shot.camera,
-                      shot.is_moving,
-                      shot.magnification,
-                      {options.finish, options.fog, shot.fog_range},
+    geometry.subject_distance = viewpoint.focus;
+    geometry.space = {viewpoint.camera,
+                      viewpoint.is_moving,
+                      viewpoint.magnification,
+                      {options.finish, options.fog, viewpoint.fog_range},
                       std::nullopt};
     if (options.lighting == Lighting::studio) {
         geometry.space->studio = {normalized(options.light), options.softness, options.roughness,

@@ -21,11 +21,11 @@ LayerMask::Coverage::Coverage(const std::string& name, const Settings& settings,
         return;
     }
     const Layer& layer = entry->second;
-    const Sprite sprite =
-        LayerPainter(layer, size, settings.size).paint_body(layer, std::nullopt, Rect::of(size));
+    const Sprite sprite = LayerPainter(layer, size, settings.size)
+                              .paint_body(layer, content_at(layer, {0}), std::nullopt, Rect::of(size));
     const Rect ink = sprite.area();
     // A title is hard to read with pipes between its words and lines.
-    const bool is_solid = as_block && layer.text;
+    const bool is_solid = as_block && layer.has_letters();
     sums_ = Raster<int>({0, 0, size.width + 1, size.height + 1});
     for (int y = 0; y < size.height; ++y) {
         for (int x = 0, row = 0; x < size.width; ++x) {
@@ -46,7 +46,7 @@ double LayerMask::Coverage::around(Vec2 centre, double reach) const {
 }
 
 LayerMask::LayerMask(const Options& options, const Settings& settings)
-    : size_(mask_size(settings)), camera_(CameraRig(options, settings).shot(0, Random(0), size_).camera),
+    : size_(mask_size(settings)), camera_(CameraRig(options, settings).viewpoint(0, Random(0), size_).camera),
       clearance_(0.2 + std::max(0.5, (options.fittings > 0 ? fitting_reach : 1) * options.radius)),
       avoided_(options.avoid, settings, size_, true), filled_(options.fill, settings, size_, false) {}
 

@@ -35,7 +35,7 @@ Field grid_field(Cell& grid) {
 Keys Options::keys() {
     const Condition fitted{R"(grid is "auto")", [this] { return !grid; }};
     const Condition in_rounds{R"(cycle is "rounds")", [this] { return cycle == Cycle::rounds; }};
-    const Condition gradual{R"(transition is "fade" or "dissolve" and cycle is "rounds")",
+    const Condition gradual{R"(transition is "fade", "dissolve" or "retract" and cycle is "rounds")",
                             [this] { return transition != Transition::cut && cycle == Cycle::rounds; }};
     const Condition orbiting{R"(camera is "orbit")", [this] { return camera == CameraMode::orbit; }};
     const Condition manual{R"(camera is "manual")", [this] { return camera == CameraMode::manual; }};
@@ -94,8 +94,8 @@ Keys Options::keys() {
         {"round_time", timing(field::automatic(round_time, field::duration)),
          "The length of each round, clearing included; auto is as long as it needs", in_rounds},
         {"hold", timing(field::time(hold)), "How long a finished round stays", in_rounds},
-        {"transition", field::choice(transition, {"cut", "fade", "dissolve"}), "How a round is cleared",
-         in_rounds},
+        {"transition", field::choice(transition, {"cut", "fade", "dissolve", "retract"}),
+         "How a round is cleared; retract draws the pipes back in", in_rounds},
         {"transition_time", timing(field::duration(transition_time)), "How long the clearing takes", gradual},
         {"camera", field::choice(camera, {"front", "random", "orbit", "manual", "fly"}),
          "A view from the front, a new one each round, one that circles, your own, or a flight among the "

@@ -14,7 +14,7 @@ namespace seedreel::pipes {
 using Cell = std::array<int, 3>;
 
 enum class Joints : std::uint8_t { elbow, ball, mixed };
-enum class Transition : std::uint8_t { cut, fade, dissolve };
+enum class Transition : std::uint8_t { cut, fade, dissolve, retract };
 enum class CameraMode : std::uint8_t { front, random, orbit, manual, fly };
 enum class Cycle : std::uint8_t { rounds, endless };
 

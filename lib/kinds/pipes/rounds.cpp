@@ -76,6 +76,16 @@ void Rounds::seek(const Fraction& time) {
     }
 }
 
+double Rounds::elapsed() const {
+    if (options_.transition != Transition::retract || cleared() == 0) {
+        return steps_in(start_, now_ - start_);
+    }
+    // Time runs backwards, from when the last ornament had swollen.
+    const double fastest = speed_.greatest();
+    const double at_rest = static_cast<double>(round_.steps()) + 1 + swelling_steps(fastest);
+    return std::min(steps_in(start_, end_ - transition_ - start_), at_rest) * (1 - cleared());
+}
+
 double Rounds::cleared() const { return transition_ > 0 ? saturate(1 - (end_ - now_) / transition_) : 0; }
 
 std::vector<Piece> Rounds::taken_in(std::int64_t step) const {

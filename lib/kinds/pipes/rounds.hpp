@@ -16,7 +16,7 @@ public:
     void seek(const Fraction& time) override;
 
     [[nodiscard]] std::int64_t round_number() const override { return number_; }
-    [[nodiscard]] double elapsed() const override { return steps_in(start_, now_ - start_); }
+    [[nodiscard]] double elapsed() const override;
     [[nodiscard]] std::int64_t end_step() const override { return round_.steps(); }
     [[nodiscard]] std::optional<std::int64_t> lifetime() const override { return std::nullopt; }
     [[nodiscard]] std::vector<Piece> taken_in(std::int64_t step) const override;

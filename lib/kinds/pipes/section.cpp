@@ -12,7 +12,8 @@ Color pipe_color(const Options& options, const Growth& growth, std::int64_t pipe
 Section::Section(const Options& options, const Growth& growth, const Piece& piece)
     : id_(piece.pipe + 1), body_{to_vector(piece.cell), piece.in, piece.out, options.radius},
       random_(growth.stream(Stream::details).fork(piece.pipe).fork(piece.index)),
-      color_(pipe_color(options, growth, piece.pipe)) {
+      color_(pipe_color(options, growth, piece.pipe)),
+      bud_(options.transition == Transition::retract && options.cycle == Cycle::rounds ? 0 : 0.25) {
     const bool is_end = piece.in == Vec3{} || piece.out == Vec3{};
     const bool wants_ball =
         random_.chance(0.3) ? options.joints != Joints::elbow : options.joints == Joints::ball;
@@ -27,8 +28,8 @@ double Section::ball_radius(double swollen) const {
 }
 
 double Section::tip_radius(double fraction) const {
-    // A new pipe buds from a smaller ball.
-    return body_.radius * (body_.in == Vec3{} ? std::min(0.25 + 1.5 * fraction, 1.0) : 1);
+    // A new pipe buds from a smaller ball; or from nothing, where pipes also go back to nothing.
+    return body_.radius * (body_.in == Vec3{} ? std::min(bud_ + (2 - 2 * bud_) * fraction, 1.0) : 1);
 }
 
 double Section::tail_radius(double fraction) const {

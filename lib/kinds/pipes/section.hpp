@@ -39,6 +39,8 @@ private:
     Color color_;
     Trim trim_;
     bool has_fitting_ = false;
+    /// A new pipe's first radius, as a share of its own.
+    double bud_;
 };
 
 } // namespace seedreel::pipes

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "formats/audio/sound.hpp"
+
+#include <vector>
+
+namespace seedreel {
+
+/// A sound's loudness in bands of equal musical width, from 40 Hz to 16 kHz, as the heights of bars from 0 to
+/// 1. The arithmetic is the same on every machine.
+class Spectrum {
+public:
+    /// Reads the sound to its end.
+    Spectrum(Sound& sound, int bars);
+
+    /// The same, with each bar slow to rise and to fall by these many seconds.
+    [[nodiscard]] Spectrum smoothed(double attack, double release) const;
+    /// All 0 outside the sound.
+    [[nodiscard]] std::vector<float> at(double seconds) const;
+
+private:
+    static constexpr int slots_a_second = 60;
+
+    std::size_t bars_;
+    /// Slot by slot.
+    std::vector<float> heights_;
+};
+
+} // namespace seedreel

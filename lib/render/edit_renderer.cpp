@@ -1,0 +1,49 @@
+#include "render/edit_renderer.hpp"
+
+namespace seedreel {
+
+RenderedFrame EditRenderer::frame(std::int64_t seed, const Fraction& offset, Interlace interlace,
+                                  int threads) {
+    std::optional<std::uint64_t> state;
+    const Plate<Color> plate = compositor_.frame(
+        offset, [&](const Fraction& time) { return shots_at(time, seed, threads, state); }, interlace);
+    return {plate, *state};
+}
+
+Plate<Color> EditRenderer::shots_at(const Fraction& time, std::int64_t seed, int threads,
+                                    std::optional<std::uint64_t>& state) {
+    const Settings& settings = edit_.settings;
+    const std::size_t index = shot_at(settings.shots, time);
+    const Shot& shot = settings.shots[index];
+    const Fraction since_cue = time - shot.cue;
+    const auto draw = [&](const Shot& own, std::size_t slot, const Fraction& offset) {
+        return slots_[slot % 2].draw(device_, own.scene_for(seed), offset, size_, {}, threads);
+    };
+
+    const RenderedFrame current = draw(shot, index, since_cue);
+    state = state.value_or(current.state);
+    Plate<Color> picture = std::get<Plate<Color>>(current.plate);
+    if (std::exchange(last_shown_, index) != index) {
+        picture.damage = whole(size_);
+    }
+    if (since_cue >= *shot.transition_time) {
+        return mixer_(picture);
+    }
+    // The shot before runs on. In a loop, the last one is before the first.
+    ImageView before;
+    if (index > 0 || settings.loop) {
+        const Shot& earlier =
+            settings.shots[index > 0 ? index - 1
+                                     : shot_at(settings.shots, settings.duration - 1 / settings.fps / 2)];
+        const Fraction offset = time - earlier.cue + (index > 0 ? 0 : settings.duration);
+        before = std::get<Plate<Color>>(draw(earlier, index + 1, offset).plate).image;
+    } else {
+        if (blank_.size() != size_) {
+            blank_ = Image(size_, edit_.background_at(0));
+        }
+        before = blank_;
+    }
+    return mixer_(before, picture.image, shot, (since_cue / *shot.transition_time).real());
+}
+
+} // namespace seedreel
