@@ -6,9 +6,11 @@ find_package(tomlplusplus REQUIRED)
 # The versions of FFmpeg 5.1.
 pkg_check_modules(LIBAV REQUIRED libavcodec>=59.37 libavformat>=59.27 libavfilter>=8.44 libavutil>=57.28
                   libswresample>=4.7 libswscale>=6.7)
+pkg_check_modules(RSVG REQUIRED librsvg-2.0>=2.52)
 # One at a time: a single call looks for each library in the folders of all, and may pair one copy's headers with
 # another copy's code.
-foreach(module libisal spng>=0.7 libxxhash zlib pugixml libjpeg>=2.1 libexif harfbuzz>=4 fribidi>=1 zimg>=3)
+foreach(module libisal spng>=0.7 libxxhash zlib pugixml libjpeg>=2.1 libexif harfbuzz>=4 fribidi>=1 zimg>=3
+               lcms2 libwebp libwebpdemux)
   string(REGEX MATCH "^[a-z]+" name ${module})
   pkg_check_modules(${name} REQUIRED IMPORTED_TARGET ${module})
   list(APPEND pkg_config_libraries PkgConfig::${name})
@@ -16,7 +18,7 @@ endforeach()
 find_library(NOISE_LIBRARY noise REQUIRED)
 find_library(CSV_LIBRARY csv REQUIRED)
 find_library(EXR_LIBRARY tinyexr REQUIRED)
-# Mesa and libav are opened at run time, so only their headers are needed here.
+# Mesa, libav and librsvg are opened at run time, so only their headers are needed here.
 foreach(header libnoise/noise.h stb/stb_image_write.h utf8.h csv.h tinyexr.h GL/glcorearb.h EGL/egl.h)
   string(MAKE_C_IDENTIFIER "INCLUDE_${header}" folder)
   find_path(${folder} ${header} PATH_SUFFIXES utf8cpp REQUIRED)
@@ -38,7 +40,7 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(seedreel_lib STATIC ${sources} ${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp)
 seedreel_build_by_folder(seedreel_lib ${sources})
 target_include_directories(seedreel_lib PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
-target_include_directories(seedreel_lib SYSTEM PRIVATE ${header_folders} ${LIBAV_INCLUDE_DIRS})
+target_include_directories(seedreel_lib SYSTEM PRIVATE ${header_folders} ${LIBAV_INCLUDE_DIRS} ${RSVG_INCLUDE_DIRS})
 target_compile_definitions(seedreel_lib PRIVATE EGL_NO_X11)
 target_link_libraries(seedreel_lib
   PUBLIC Threads::Threads

@@ -78,7 +78,7 @@ void examine_font(Value& facts, Words& problems) {
     for (const Weight weight :
          {Weight::light, Weight::regular, Weight::semibold, Weight::bold, Weight::extrabold}) {
         hash = hash_items(
-            TextBlock("Waffle \u00e0 l'\u0153uf, 12 \u20ac", {default_font(weight)}).lay_out({}).curves,
+            TextBlock("Waffle \u00e0 l'\u0153uf, 12 \u20ac", {default_font(weight)}).lay_out({}).curves(),
             hash);
     }
     facts["font"] = hash_hex(hash) == known_line ? "Open Sans, exact" : "Open Sans, different";

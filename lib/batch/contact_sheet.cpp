@@ -52,7 +52,7 @@ void add_number(const std::string& digits, int left, int top, int width, Image& 
 Fonts label_fonts(const Scene& scene) {
     Fonts fonts{default_font(Weight::semibold)};
     for (const auto& [name, layer] : scene.settings.layers) {
-        std::ranges::copy(layer.loaded_fonts, std::back_inserter(fonts));
+        std::ranges::copy_if(layer.loaded_fonts, std::back_inserter(fonts), &Font::has_outlines);
     }
     return fonts;
 }
@@ -74,7 +74,7 @@ void add_words(const TextBlock& words, int left, int top, int width, Image& shee
     const Bounds room{{static_cast<double>(left), top - 2.0}, {static_cast<double>(width), label_height}};
     TextLayout layout = words.lay_out({.size = 15, .box = room.size, .wraps = false});
     layout.place(room.corner);
-    lay_over(tinted(fill_path(layout.curves, room.pixels_in(Rect::of(sheet.size()))), ink), 1, sheet);
+    lay_over(tinted(fill_path(layout.curves(), room.pixels_in(Rect::of(sheet.size()))), ink), 1, sheet);
 }
 
 /// Transparency shows as a chequerboard.

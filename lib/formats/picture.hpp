@@ -16,6 +16,10 @@ struct Picture {
     /// each. White is 65,535 in the first, and 1 in the second.
     std::vector<std::uint16_t> deep = {};
     std::vector<float> floats = {};
+    /// Its ICC profile, which has not been applied.
+    std::string profile = {};
+    /// For a file in CMYK, those four in place of RGBA, with 255 for no ink.
+    Image inks = {};
 };
 // NOLINTEND(readability-redundant-member-init)
 

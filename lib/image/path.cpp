@@ -2,6 +2,8 @@
 // along each row then gives the coverage itself.
 
 #include "image/path.hpp"
+#include "base/float_math.hpp"
+#include "base/vector_code.hpp"
 
 namespace seedreel {
 namespace {
@@ -42,7 +44,8 @@ void add_edge(Vec2 from, Vec2 to, Raster<float>& changes) {
     }
 }
 
-void add_curve(const Curve& curve, Raster<float>& changes) {
+/// Calls `add(from, to)` for each of the straight lines that stand for a curve.
+template <class Add> void for_each_chord(const Curve& curve, const Add& add) {
     // Wang's formula, for chords within a fiftieth of a pixel.
     const auto [a, b, c, d] = curve;
     const double bend = std::max(length(a - b * 2 + c), length(b - c * 2 + d));
@@ -52,15 +55,13 @@ void add_curve(const Curve& curve, Raster<float>& changes) {
         const double t = static_cast<double>(chord) / chords;
         const Vec2 middle = mix(b, c, t);
         const Vec2 to = mix(mix(mix(a, b, t), middle, t), mix(middle, mix(c, d, t), t), t);
-        add_edge(from, to, changes);
+        add(from, to);
         from = to;
     }
-    add_edge(from, d, changes);
+    add(from, d);
 }
 
-} // namespace
-
-Raster<float> fill_path(std::span<const Curve> curves, Rect clip) {
+Bounds bounds_of(std::span<const Curve> curves) {
     Vec2 low{1e30, 1e30};
     Vec2 high = low * -1;
     for (const Curve& curve : curves) {
@@ -69,10 +70,55 @@ Raster<float> fill_path(std::span<const Curve> curves, Rect clip) {
             high = {std::max(high.x, point.x), std::max(high.y, point.y)};
         }
     }
-    Raster<float> coverage(Bounds{low, high - low}.pixels_in(clip));
+    return {low, high - low};
+}
+
+/// Lowers a row's squared distances to those from a chord. `first` leads from the chord's start to the first
+/// pixel's centre.
+SEEDREEL_VECTOR_CODE void approach_chord(Vec2 chord, Vec2 first, std::span<float> squares) {
+    const auto [dx, dy] = std::pair{static_cast<float>(chord.x), static_cast<float>(chord.y)};
+    const auto [left, y] = std::pair{static_cast<float>(first.x), static_cast<float>(first.y)};
+    const float inverse = 1 / greatest(dx * dx + dy * dy, 1e-12F);
+    for (std::size_t i = 0; i < squares.size(); ++i) {
+        const float x = left + static_cast<float>(static_cast<int>(i));
+        const float along = unit_clamp((x * dx + y * dy) * inverse);
+        squares[i] =
+            least(squares[i], (x - along * dx) * (x - along * dx) + (y - along * dy) * (y - along * dy));
+    }
+}
+
+SEEDREEL_VECTOR_CODE void cover_within(float reach, std::span<float> squares) {
+    // A line that is thinner than a pixel is fainter too.
+    const float strength = least(2 * reach, 1);
+    for (float& value : squares) {
+        value = unit_clamp(reach + 0.5F - std::sqrt(value)) * strength;
+    }
+}
+
+} // namespace
+
+Raster<float> stroke_path(std::span<const Curve> curves, double reach, Rect clip) {
+    Raster<float> squares(bounds_of(curves).grown(reach + 1).pixels_in(clip));
+    std::ranges::fill(squares.values(), 1e30F);
+    for (const Curve& curve : curves) {
+        for_each_chord(curve, [&](Vec2 from, Vec2 to) {
+            const Curve chord{from, from, to, to};
+            const Rect near = bounds_of({&chord, 1}).grown(reach + 1).pixels_in(squares.area());
+            for (int y = near.top; y < near.bottom && !near.empty(); ++y) {
+                approach_chord(to - from, Vec2{near.left + 0.5, y + 0.5} - from,
+                               {squares.at(near.left, y), squares.at(near.right, y)});
+            }
+        });
+    }
+    cover_within(static_cast<float>(reach), squares.values());
+    return squares;
+}
+
+Raster<float> fill_path(std::span<const Curve> curves, Rect clip) {
+    Raster<float> coverage(bounds_of(curves).pixels_in(clip));
     const Rect area = coverage.area();
     for (const Curve& curve : area.empty() ? curves.first(0) : curves) {
-        add_curve(curve, coverage);
+        for_each_chord(curve, [&coverage](Vec2 from, Vec2 to) { add_edge(from, to, coverage); });
     }
     for (int y = area.top; y < area.bottom; ++y) {
         float sum = 0;

@@ -14,6 +14,9 @@ using Curve = std::array<Vec2, 4>;
 /// exact area, so an outline can move by any fraction of a pixel. The result is no larger than the curves.
 Raster<float> fill_path(std::span<const Curve> curves, Rect clip);
 
+/// How much of each pixel of `clip` lies within `reach` pixels of any of the curves, on either side.
+Raster<float> stroke_path(std::span<const Curve> curves, double reach, Rect clip);
+
 /// Adds one closed loop.
 void add_rounded_rectangle(Bounds box, double radius, std::vector<Curve>& curves);
 

@@ -96,13 +96,19 @@ struct Bounds {
                 ceil_to_int(y(corner.y + size.y))};
     }
 
-    /// How much of a pixel it covers, 0 to 1.
-    [[nodiscard]] double coverage(int x, int y) const {
+    [[nodiscard]] Bounds grown(double by) const {
+        return {corner - Vec2{by, by}, size + Vec2{2 * by, 2 * by}};
+    }
+
+    /// How much it covers of the pixel whose top left corner is there, 0 to 1.
+    [[nodiscard]] double coverage(double x, double y) const {
         const auto overlap = [](double pixel, double start, double length) {
             return std::max(std::min(pixel + 1, start + length) - std::max(pixel, start), 0.0);
         };
         return overlap(x, corner.x, size.x) * overlap(y, corner.y, size.y);
     }
+
+    friend bool operator==(Bounds, Bounds) = default;
 };
 
 inline Vec2 to_vector(Size size) {

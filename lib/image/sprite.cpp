@@ -2,6 +2,7 @@
 
 #include "base/vector_code.hpp"
 
+#include <bit>
 #include <cstring>
 
 namespace seedreel {
@@ -22,10 +23,10 @@ double catmull_rom(double x) {
 }
 
 /// For a source of `count` pixels that is stretched over `length` from `start`.
-Taps taps_for(int pixel, double start, double length, int count) {
+Taps taps_for(int pixel, double start, double length, int count, int oversampling) {
     const double step = count / length;
     const double centre = std::clamp((pixel + 0.5 - start) * step - 0.5, 0.0, count - 1.0);
-    const double width = std::clamp<double>(step, 1, count);
+    const double width = std::clamp<double>(step * oversampling, 1, count);
     Taps taps{std::max(floor_to_int(centre - 2 * width) + 1, 0), {}};
     float sum = 0;
     for (int i = taps.first; i < std::min(ceil_to_int(centre + 2 * width), count); ++i) {
@@ -72,29 +73,37 @@ SEEDREEL_VECTOR_CODE bool is_opaque(const Color* pixels, std::size_t count) {
     return all >> 24U == 255;
 }
 
+SEEDREEL_VECTOR_CODE void tint(std::span<const float> coverage, Color color, Color* __restrict pixels) {
+    const auto opaque = static_cast<float>(color.a);
+    const std::uint32_t clear = std::bit_cast<std::uint32_t>(color) & 0xffffffU;
+    for (std::size_t i = 0; i < coverage.size(); ++i) {
+        const std::uint32_t pixel =
+            clear | static_cast<std::uint32_t>(static_cast<int>(opaque * coverage[i] + 0.5F)) << 24U;
+        std::memcpy(static_cast<void*>(pixels + i), &pixel, sizeof pixel);
+    }
+}
+
 } // namespace
 
 Sprite tinted(const Raster<float>& coverage, Color color) {
     Sprite sprite(coverage.area());
-    std::ranges::transform(coverage.values(), sprite.values().begin(), [color](float covered) {
-        return Color{color.r, color.g, color.b, nearest_level(255 * covered)};
-    });
+    tint(coverage.values(), color, sprite.values().data());
     return sprite;
 }
 
-Sprite resampled(ImageView image, Bounds bounds, Rect clip) {
+Sprite resampled(ImageView image, Bounds bounds, Rect clip, int oversampling) {
     Sprite sprite(bounds.size.x > 0 && bounds.size.y > 0 ? bounds.pixels_in(clip) : Rect{});
     const Rect area = sprite.area();
     std::vector<Taps> columns;
     for (int x = area.left; x < area.right; ++x) {
-        columns.push_back(taps_for(x, bounds.corner.x, bounds.size.x, image.size().width));
+        columns.push_back(taps_for(x, bounds.corner.x, bounds.size.x, image.size().width, oversampling));
     }
     std::vector<Rgba> row;
     for (int y = area.top; y < area.bottom; ++y) {
         const int left = columns.front().first;
         row.assign(static_cast<std::size_t>(columns.back().first - left) + columns.back().weights.size(),
                    Rgba{});
-        const Taps rows = taps_for(y, bounds.corner.y, bounds.size.y, image.size().height);
+        const Taps rows = taps_for(y, bounds.corner.y, bounds.size.y, image.size().height, oversampling);
         for (int source = rows.first; const float weight : rows.weights) {
             add_weighted(image.at(left, source++), weight, row);
         }
@@ -117,7 +126,9 @@ void lay_over(std::span<const Color> top, int opacity, Color* bottom) {
         return;
     }
     for (const Color pixel : top) {
-        if (pixel.a > 0) {
+        if (pixel.a == 255 && opacity == 256) {
+            *bottom = pixel;
+        } else if (pixel.a > 0) {
             const Rgba over = premultiplied(pixel) * (static_cast<float>(opacity) / 256);
             *bottom = straight(over + premultiplied(*bottom) * (1 - over[3]));
         }
@@ -133,11 +144,27 @@ void lay_over(const Sprite& sprite, double opacity, MutableImageView image, Rect
     }
 }
 
-void lay_over(const Sprite& top, Sprite& bottom) {
+void lay_over(const Sprite& top, Sprite& bottom, double opacity) {
     const Rect area = top.area().within(bottom.area());
     for (int y = area.top; y < area.bottom && !area.empty(); ++y) {
-        lay_over({top.at(area.left, y), top.at(area.right, y)}, 256, bottom.at(area.left, y));
+        lay_over({top.at(area.left, y), top.at(area.right, y)}, round_to_int(256 * opacity),
+                 bottom.at(area.left, y));
     }
+}
+
+Sprite stacked(Sprite bottom, Sprite top, double opacity) {
+    if (bottom.area().empty() && opacity == 1) {
+        return top;
+    }
+    if (const Rect own = bottom.area(), both = own.joined(top.area()); both != own) {
+        Sprite larger(both);
+        for (int y = own.top; y < own.bottom; ++y) {
+            std::copy_n(bottom.at(own.left, y), own.width(), larger.at(own.left, y));
+        }
+        bottom = std::move(larger);
+    }
+    lay_over(top, bottom, opacity);
+    return bottom;
 }
 
 } // namespace seedreel

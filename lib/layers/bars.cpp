@@ -47,10 +47,8 @@ std::vector<Curve> bar_outline(BarShape shape, double index, double count, doubl
 
 } // namespace
 
-Sprite paint_bars(const Layer& layer, std::span<const float> heights, Bounds bounds, double radius,
-                  Rect clip) {
-    std::vector<Sprite> bars;
-    Rect area;
+std::vector<Ink> bars_of(const Layer& layer, std::span<const float> heights, Bounds bounds, double radius) {
+    std::vector<Ink> bars;
     const auto count = static_cast<double>(heights.size());
     const auto& stops = layer.color;
     for (const float height : bounds.size.x > 0 && bounds.size.y > 0 ? heights : std::span<const float>()) {
@@ -59,17 +57,9 @@ Sprite paint_bars(const Layer& layer, std::span<const float> heights, Bounds bou
         const Color color =
             mix_in_oklab(color_along(stops.from, along),
                          color_along(stops.to.empty() ? stops.from : stops.to, along), stops.t);
-        area = area.joined(
-            bars
-                .emplace_back(tinted(
-                    fill_path(bar_outline(layer.shape, index, count, height, bounds, radius), clip), color))
-                .area());
+        bars.push_back({bar_outline(layer.shape, index, count, height, bounds, radius), color});
     }
-    Sprite all(area);
-    for (const Sprite& bar : bars) {
-        lay_over(bar, all);
-    }
-    return all;
+    return bars;
 }
 
 } // namespace seedreel

@@ -1,13 +1,10 @@
 #pragma once
 
-#include "image/sprite.hpp"
 #include "layers/layer.hpp"
 
 namespace seedreel {
 
-/// The part in `clip` of a spectrum that fills `bounds`. `heights` run from 0 to 1, and `radius` is the
-/// corners', in pixels.
-Sprite paint_bars(const Layer& layer, std::span<const float> heights, Bounds bounds, double radius,
-                  Rect clip);
+/// A spectrum that fills `bounds`. `heights` run from 0 to 1, and `radius` is the corners', in pixels.
+std::vector<Ink> bars_of(const Layer& layer, std::span<const float> heights, Bounds bounds, double radius);
 
 } // namespace seedreel

@@ -1,274 +1,42 @@
 #include "layers/layer.hpp"
 
 #include "image/oklab.hpp"
-#include "layers/timing.hpp"
-#include "params/fields.hpp"
-#include "params/units.hpp"
-
-#include <fmt/format.h>
 
 namespace seedreel {
-namespace {
-
-constexpr Vec2 usual_text_box{0.9, 0.9};
-constexpr Vec2 whole_frame{1, 1};
-
-Field title_field(std::string& text) {
-    return {fmt::format("up to {} characters", Layer::most_characters),
-            Value::Table{{"type", Value::List{"string", "integer"}}},
-            [&text](const Value& value) {
-                const auto* given = value.as<std::string>();
-                if (given == nullptr && value.as<std::int64_t>() == nullptr) {
-                    throw InputError(fmt::format("expected text in quotes, not {}", shown(value)));
-                }
-                text = given != nullptr ? *given : to_toml(value);
-                if (valid_utf8(text) != text) {
-                    throw InputError("this text is not UTF-8");
-                }
-                if (const std::size_t count = to_utf32(text).size(); count > Layer::most_characters) {
-                    throw InputError(
-                        fmt::format("{} characters are past the limit of {}", count, Layer::most_characters));
-                }
-            },
-            [&text] { return text; }};
-}
-
-/// Keyframes change it in steps.
-Field stepped_text_field(std::optional<std::string>& text) {
-    Field field = field::literal(field::optional(text, title_field));
-    field.mix = [read = field.read](const Value& from, const Value& to, double t) {
-        read(t < 1 ? from : to);
-    };
-    return field::keyed(field);
-}
-
-Field color_field(Between<std::vector<Color>>& color) {
-    Field field =
-        field::between(color, [](std::vector<Color>& colors) { return field::colors(colors, 1, 8); });
-    field.range = R"("#rgb", "#rrggbb" or a CSS name; for a spectrum, up to 8 of them)";
-    field.write = [&color, write = field.write] {
-        return color.from.size() == 1 ? Value(color_text(color.from.front())) : write();
-    };
-    return field;
-}
-
-Field show_field(std::pair<Fraction, Fraction>& span) {
-    return {R"([from, until], such as ["2s", "6s"])",
-            Value::Table{{"type", Value::List{"array", "string"}},
-                         {"minItems", 2},
-                         {"maxItems", 2},
-                         {"examples", Value::List(1, Value::List{"2s", "6s"})}},
-            [&span](const Value& value) {
-                Value::List items = read_items(value);
-                if (items.size() != 2) {
-                    throw InputError(fmt::format(R"(expected two times, such as ["2s", "6s"], not {})",
-                                                 in_quotes(to_toml(value))));
-                }
-                for (Value& item : items) {
-                    item.set_beat(value.beat() != nullptr ? std::make_shared<const Fraction>(*value.beat())
-                                                          : nullptr);
-                }
-                span = {read_time(items[0]), read_time(items[1])};
-                if (span.second <= span.first) {
-                    throw InputError("the second time must be after the first");
-                }
-            },
-            [&span] { return Value::List{time_text(span.first), time_text(span.second)}; }};
-}
-
-Field fonts_field(std::vector<Asset>& fonts) {
-    static constexpr std::size_t most = 8;
-    return {
-        fmt::format(R"("default", a path, or a list of up to {} of them)", most),
-        Value::Table{{"type", Value::List{"string", "array"}}, {"items", Value::Table{{"type", "string"}}}},
-        [&fonts](const Value& value) {
-            const Value::List items =
-                value.as<Value::List>() != nullptr ? *value.as<Value::List>() : Value::List(1, value);
-            if (items.empty() || items.size() > most) {
-                throw InputError(fmt::format("expected 1 to {} fonts, not {}", most, items.size()));
-            }
-            fonts.clear();
-            for (const Value& item : items) {
-                fonts.push_back(read_text(item) == "default" ? Asset{"default", "", ""} : Asset::read(item));
-            }
-        },
-        [&fonts] {
-            Words names;
-            std::ranges::transform(fonts, std::back_inserter(names), &Asset::text);
-            return names.size() > 1 ? list_of(names) : Value(names.front());
-        }};
-}
-
-Field panel_field(Between<std::vector<Color>>& panel) {
-    Field field =
-        field::between(panel, [](std::vector<Color>& colors) { return field::colors(colors, 1, 8); });
-    field.write = [&panel, write = field.write] { return panel.from.empty() ? std::nullopt : write(); };
-    return field;
-}
-
-/// People write either spelling.
-Field with_american_centre(Field field) {
-    field.schema["enum"].as<Value::List>()->emplace_back("center");
-    field.read = [read = field.read](const Value& value) {
-        read(replaced(lowered(read_text(value)), "center", "centre"));
-    };
-    return field;
-}
-
-Field box_field(Vec2& box) {
-    Field field = field::vector(box, 100);
-    field.range = "[width, height], each up to 100";
-    field.read = [&box, read = field.read](const Value& value) {
-        read(value);
-        if (box.x < 0 || box.y < 0) {
-            throw InputError("a box cannot have a negative side");
-        }
-    };
-    return field;
-}
-
-void check_layer(const Member& member, const Layer& layer, Diagnostics& errors) {
-    if (toml_key(member.key) != member.key || member.key.size() > 64) {
-        errors.push_back(
-            {member.where, fmt::format("{} cannot name a layer; use up to 64 letters, digits, - and _",
-                                       in_quotes(member.key))});
-    } else if (std::ranges::count(std::array{layer.text || layer.countdown, layer.captions.has_value(),
-                                             layer.image.has_value(), layer.is_panel(),
-                                             layer.spectrum.has_value()},
-                                  true) != 1) {
-        errors.push_back(
-            {member.where,
-             fmt::format(
-                 R"(the layer {} needs exactly one of "text", "image" and "panel", or else "captions", "countdown" or "spectrum")",
-                 in_quotes(member.key))});
-    } else if (layer.color.from.size() > 1 && !layer.spectrum) {
-        errors.push_back(
-            {member.value.find("color")->where(), "only a spectrum can have several colours; name one"});
-    } else if (layer.countdown && layer.text &&
-               layer.text->find(countdown_placeholder) == std::string::npos) {
-        errors.push_back({member.value.find("text")->where(),
-                          "this text does not say where the countdown goes; put {countdown} in it"});
-    }
-}
-
-} // namespace
-
-Keys Layer::keys() {
-    using field::keyed;
-    const Condition has_text{"the layer is a text", [this] { return has_letters(); }};
-    const Condition has_bars{"the layer is a spectrum", [this] { return spectrum.has_value(); }};
-    const Condition has_color{"the layer is a text or a spectrum",
-                              [this] { return has_letters() || spectrum; }};
-    const Condition has_corners{"the layer is a panel or a spectrum",
-                                [this] { return is_panel() || spectrum; }};
-    const Condition is_timed{"the layer has show or captions", [this] { return show || captions; }};
-    const Condition has_image{"the layer is an image", [this] { return image.has_value(); }};
-    const Condition has_panel{"the layer is a panel", [this] { return is_panel(); }};
-    const Condition has_default_font{"the layer is a text in the default font", [this] {
-                                         return has_letters() && std::ranges::any_of(fonts, is_default_font);
-                                     }};
-    const Condition is_uncropped{R"(fit is not "cover")", [this] { return !image || fit != Fit::cover; }};
-    const auto side = [](double& member) { return field::real(member, 0, 20); };
-    // An image or a panel has no default for these, but a text has.
-    const auto or_for_text = [this](Field field, const Value& usual) {
-        field.write = [this, usual, write = field.write] {
-            return has_letters() ? write().value_or(usual) : write();
-        };
-        return field;
-    };
-    return {
-        {"text", stepped_text_field(text), "The words to show"},
-        {"captions", field::with_example(field::optional(captions, std::mem_fn(&Asset::field)), "song.srt"),
-         "An SRT, WebVTT or LRC file, whose cues are shown as a text"},
-        {"countdown", field::with_example(field::optional(countdown, field::duration), "5m"),
-         "Counts down from this time, where the text has {countdown}"},
-        {"spectrum",
-         field::with_example(
-             field::optional(spectrum, [](int& bars) { return field::integer(bars, 2, 256); }), 48),
-         "Shows the sound as this many bars, from low to high"},
-        {"image", field::optional(image, std::mem_fn(&Asset::field)), "A PNG or JPEG file to show"},
-        {"panel", keyed(panel_field(panel)), "A rectangle of one colour, or of a gradient through several"},
-        {"show", field::optional(show, show_field), "When it shows, from frame 0"},
-        {"fade", field::short_time(fade), "How long it, or each cue, takes to come and to go", is_timed},
-        {"position", keyed(field::vector(position, 100)),
-         "Where the anchor lies, as shares of the frame from its top left"},
-        {"offset", keyed(field::vector(offset, 100)),
-         "Moves it right and down from there, in shares of the short side"},
-        {"anchor",
-         with_american_centre(field::choice(anchor, {"top-left", "top", "top-right", "left", "centre",
-                                                     "right", "bottom-left", "bottom", "bottom-right"})),
-         "The point of the layer that lies at the position"},
-        {"height", keyed(or_for_text(field::optional(height, side), usual_text_height)),
-         "A share of the short side: a text's font size, which defaults to 0.08, or the height of an image "
-         "or a panel",
-         is_uncropped},
-        {"width", keyed(field::optional(width, side)), "The width, as a share of the short side",
-         has_corners},
-        {"box",
-         keyed(or_for_text(field::optional(box, box_field), Value::List{usual_text_box.x, usual_text_box.y})),
-         "Shares of the frame that a text or an image must fit, or that a panel fills; 0.9 of it for a text, "
-         "and all of it for a panel"},
-        {"scale", keyed(field::real(scale, 0, 20)), "Magnifies it about its anchor"},
-        {"opacity", keyed(field::real(opacity, 0, 1), Motion::blending), "0 hides it"},
-        {"z", keyed(field::real(z, -1000, 1000)), "Higher layers lie in front; below 0 is behind the scene"},
-        {"font", fonts_field(fonts), "The font's file, or files to fall back through", has_text},
-        {"weight", field::choice(weight, {"light", "regular", "semibold", "bold", "extrabold"}),
-         "The letters' weight", has_default_font},
-        {"color", keyed(color_field(color)), "The colour of the letters or the bars", has_color},
-        {"align", with_american_centre(field::choice(align, {"auto", "left", "centre", "right"})),
-         "How lines line up; auto follows the anchor", has_text},
-        {"wrap", field::boolean(wrap), "Breaks lines to fit the box, before shrinking them", has_text},
-        {"line_height", keyed(field::real(line_height, 0.5, 5)), "From one line to the next, in font sizes",
-         has_text},
-        {"tracking", keyed(field::real(tracking, -0.2, 2)), "More room between letters, in font sizes",
-         has_text},
-        {"fit", field::choice(fit, {"contain", "cover"}),
-         "Keeps all of the image in the box, or fills the box and crops it; cover's box defaults to the "
-         "frame",
-         has_image},
-        {"gradient", field::choice(gradient, {"linear", "radial"}),
-         "Runs the colours across the panel, or out from its middle", has_panel},
-        {"angle", keyed(field::real(angle, -100'000, 100'000), Motion::turning),
-         "Degrees clockwise from up, towards which a linear gradient runs", has_panel},
-        {"corner", keyed(field::real(corner, 0, 10)), "The corners' radius, as a share of the short side",
-         has_corners},
-        {"blur", keyed(field::real(blur, 0, 0.2)), "Blurs what lies behind it, by a share of the short side",
-         has_panel},
-        {"shape", field::choice(shape, {"bars", "mirror", "ring"}),
-         "Stands the bars on a line, centres them on it, or sets them around a circle", has_bars},
-        {"attack", field::short_time(attack), "How slowly a bar rises", has_bars},
-        {"release", field::short_time(release), "How slowly it falls", has_bars},
-        {"shadow", keyed(field::real(shadow, 0, 1)), "How dark its shadow is"},
-        {"shadow_color", keyed(field::opaque_color(shadow_color)), "The shadow's colour"},
-        {"shadow_blur", keyed(field::real(shadow_blur, 0, 0.1)),
-         "How soft the shadow is, as a share of the short side"},
-        {"shadow_offset", keyed(field::vector(shadow_offset, 0.2)),
-         "Moves the shadow right and down, in shares of the short side"},
-    };
-}
 
 Vec2 Layer::pivot() const {
     const std::size_t row = anchor / 3;
     return Vec2{static_cast<double>(anchor % 3), static_cast<double>(row)} * 0.5;
 }
 
-Vec2 Layer::size_in(Size frame, double pixel) const {
+Vec2 Layer::room_in(Size frame) const {
+    const Vec2 shares = box.value_or(spectrum ? Vec2{0.8, shape == BarShape::ring ? 0.8 : 0.25} : Vec2{1, 1});
     const double unit = frame.short_side();
-    const Vec2 shares =
-        box.value_or(spectrum ? Vec2{0.8, shape == BarShape::ring ? 0.8 : 0.25} : whole_frame);
-    const Vec2 room{shares.x * frame.width, shares.y * frame.height};
-    if (is_panel() || spectrum) {
-        return {width ? *width * unit : room.x, height ? *height * unit : room.y};
+    // A height alone has never changed a crop.
+    const bool takes_height = height && (!image || width);
+    return {width ? *width * unit : shares.x * frame.width,
+            takes_height ? *height * unit : shares.y * frame.height};
+}
+
+Vec2 Layer::size_in(Size frame, double pixel) const {
+    const Vec2 room = room_in(frame);
+    if (!image_file) {
+        return room;
     }
-    const Vec2 own = to_vector(image_file->size);
-    const auto [inside, around] = std::minmax({room.x / own.x, room.y / own.y});
+    const Vec2 own = image_file->size;
     if (fit == Fit::cover) {
-        return own * around;
+        return own * std::max(room.x / own.x, room.y / own.y);
     }
-    if (height) {
-        return own * (box ? std::min(*height * unit / own.y, inside) : *height * unit / own.y);
+    std::vector<double> limits;
+    if (box) {
+        limits = {box->x * frame.width / own.x, box->y * frame.height / own.y};
     }
-    return own * (box ? inside : pixel);
+    for (const auto& [side, own_side] : {std::pair{width, own.x}, {height, own.y}}) {
+        if (side) {
+            limits.push_back(*side * frame.short_side() / own_side);
+        }
+    }
+    return own * (limits.empty() ? pixel : std::ranges::min(limits));
 }
 
 Color Layer::plain_color() const {
@@ -284,28 +52,6 @@ TextStyle Layer::text_style(Size frame) const {
             .align = align == Align::automatic ? pivot().x : (static_cast<int>(align) - 1) / 2.0,
             .line_height = line_height,
             .tracking = tracking};
-}
-
-Field layers_field(Layers& layers) {
-    static constexpr std::size_t most_layers = 64;
-    Field field = field::named_tables("layers", layers);
-    field.read = [&layers, read = field.read](const Value& value) {
-        const auto* members = value.as<Value::Table>();
-        if (members != nullptr && members->size() > most_layers) {
-            throw InputError(fmt::format("{} layers are past the limit of {}", members->size(), most_layers));
-        }
-        if (members == nullptr ||
-            (!members->empty() && members->front().value.as<Value::Table>() == nullptr)) {
-            throw InputError("each layer needs a name of its own, as in [layers.title]");
-        }
-        read(value);
-        Diagnostics errors;
-        for (std::size_t i = 0; i < layers.size(); ++i) {
-            check_layer((*members)[i], layers[i].second, errors);
-        }
-        throw_if_any(errors);
-    };
-    return field;
 }
 
 } // namespace seedreel

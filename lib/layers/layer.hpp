@@ -1,10 +1,11 @@
 #pragma once
 
+#include "formats/artwork/image_file.hpp"
 #include "formats/audio/spectrum.hpp"
+#include "layers/font_weight.hpp"
 #include "params/asset.hpp"
 #include "params/between.hpp"
 #include "text/captions.hpp"
-#include "text/default_font.hpp"
 #include "text/text_block.hpp"
 
 #include <memory>
@@ -13,16 +14,10 @@
 
 namespace seedreel {
 
-/// A PNG or JPEG file that is known to be whole. It is decoded only where it is drawn, since a table may name
-/// thousands.
-struct ImageFile {
-    std::string bytes;
-    Size size;
-};
-
 enum class Align : std::uint8_t { automatic, left, centre, right };
 enum class Fit : std::uint8_t { contain, cover };
 enum class BarShape : std::uint8_t { bars, mirror, ring };
+enum class RevealUnit : std::uint8_t { letter, word };
 enum class Gradient : std::uint8_t { linear, radial };
 
 /// One table [layers.NAME]: a text, captions, an image, a panel or a spectrum. Lengths are shares of the
@@ -30,6 +25,8 @@ enum class Gradient : std::uint8_t { linear, radial };
 struct Layer {
     static constexpr std::size_t most_characters = 4096;
     static constexpr double usual_text_height = 0.08;
+    static constexpr Vec2 usual_text_box{0.9, 0.9};
+    static constexpr double widest_stroke = 0.1;
 
     /// A layer has one of these five. A countdown is a text, and needs no other words.
     std::optional<std::string> text;
@@ -52,19 +49,31 @@ struct Layer {
     std::optional<double> width;
     std::optional<Vec2> box;
     double scale = 1;
+    /// Degrees clockwise.
+    double rotation = 0;
     double opacity = 1;
     double z = 0;
+    double stroke = 0;
+    Color stroke_color = rgb(0);
+    double reveal = 1;
 
     std::vector<Asset> fonts{{"default", "", ""}};
-    Weight weight = Weight::semibold;
+    std::string face;
+    FontWeight weight;
     /// Only a spectrum may have several.
     Between<std::vector<Color>> color{{rgb(0xffffff)}};
     Align align = Align::automatic;
     bool wrap = true;
     double line_height = 1.2;
     double tracking = 0;
+    RevealUnit reveal_by = RevealUnit::letter;
+    std::optional<Color> backing;
+    double backing_opacity = 1;
+    double padding = 0.02;
 
     Fit fit = Fit::contain;
+    std::optional<Vec2> focus;
+    ProfileUse profile = ProfileUse::convert;
 
     Gradient gradient = Gradient::linear;
     double angle = 180;
@@ -99,6 +108,8 @@ struct Layer {
     /// The pixels that an image, a panel or a spectrum takes before `scale`. `pixel` is the size of one of
     /// the scene's own pixels in this frame, which may be a thumbnail.
     [[nodiscard]] Vec2 size_in(Size frame, double pixel) const;
+    /// The pixels that a panel or a spectrum fills, or that a cropped image covers, before `scale`.
+    [[nodiscard]] Vec2 room_in(Size frame) const;
     [[nodiscard]] Color plain_color() const;
     [[nodiscard]] TextStyle text_style(Size frame) const;
 };

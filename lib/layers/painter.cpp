@@ -1,9 +1,10 @@
 #include "layers/painter.hpp"
 
-#include "formats/picture.hpp"
+#include "formats/artwork/svg.hpp"
 #include "image/blur.hpp"
 #include "layers/bars.hpp"
 #include "layers/panel.hpp"
+#include "layers/shapes.hpp"
 #include <utility>
 
 namespace seedreel {
@@ -58,56 +59,77 @@ void PaintedLayer::lay_on(MutableImageView image, double opacity, const Damage& 
 
 LayerPainter::LayerPainter(const Layer& layer, Size frame, Size scene_size)
     : frame_(frame), pixel_(static_cast<double>(frame.short_side()) / scene_size.short_side()),
-      image_(layer.image_file ? decode_picture(layer.image_file->bytes, "").image : Image()) {}
+      image_(layer.image_file && !layer.image_file->is_svg ? layer.image_file->decode(layer.profile)
+                                                           : Image()),
+      is_opaque_(image_.size().area() > 0 &&
+                 std::ranges::all_of(image_.pixels(), [](Color pixel) { return pixel.a == 255; })) {}
+
+Vec2 LayerPainter::anchor_point(const Layer& layer) const {
+    return Vec2{layer.position.x * frame_.width, layer.position.y * frame_.height} +
+           layer.offset * frame_.short_side();
+}
 
 Bounds LayerPainter::placed(const Layer& layer, Vec2 size) const {
     // Snapping keeps 0.95 of 1920 a whole number.
     const auto snapped = [](double pixels) {
         return static_cast<double>(floor_to_long(pixels * 4096 + 0.5)) / 4096;
     };
-    const Vec2 point = Vec2{layer.position.x * frame_.width, layer.position.y * frame_.height} +
-                       layer.offset * frame_.short_side();
+    const Vec2 point = anchor_point(layer);
     return {{snapped(point.x - layer.pivot().x * size.x), snapped(point.y - layer.pivot().y * size.y)}, size};
 }
 
-Sprite LayerPainter::paint_image(const Layer& layer, Rect clip) const {
-    const Vec2 size = layer.size_in(frame_, pixel_);
-    Bounds bounds = placed(layer, size * layer.scale);
-    if (!layer.height && !layer.box && layer.fit == Fit::contain) {
-        // The middle of an odd side would put the image on half pixels, and blur it.
-        const auto excess = [](double pivot, int side) { return pivot == 0.5 ? side % 2 * 0.5 : 0; };
-        bounds.corner = bounds.corner + Vec2{excess(layer.pivot().x, image_.size().width),
-                                             excess(layer.pivot().y, image_.size().height)} *
-                                            pixel_;
-    }
-    if (layer.fit == Fit::contain) {
-        return resampled(image_, bounds, clip);
-    }
-    const Vec2 box = layer.box.value_or(Vec2{1, 1});
-    const Bounds crop = placed(layer, Vec2{box.x * frame_.width, box.y * frame_.height} * layer.scale);
-    Sprite sprite = resampled(image_, bounds, crop.pixels_in(clip));
-    for (int y = sprite.area().top; y < sprite.area().bottom; ++y) {
-        for (int x = sprite.area().left; x < sprite.area().right; ++x) {
-            std::uint8_t& alpha = sprite.at(x, y)->a;
-            alpha = std::min(alpha, nearest_level(static_cast<float>(255 * crop.coverage(x, y))));
+double LayerPainter::in_pixels(const Layer& layer, double share) const {
+    return share * layer.scale * frame_.short_side();
+}
+
+RoundedBox LayerPainter::box_at(const Layer& layer, Bounds bounds) const {
+    return {bounds, in_pixels(layer, layer.corner), {anchor_point(layer), direction(layer.rotation / 360)}};
+}
+
+Stroke LayerPainter::stroke_of(const Layer& layer) const {
+    return {std::min(in_pixels(layer, layer.stroke), Layer::widest_stroke * frame_.short_side()),
+            layer.stroke_color};
+}
+
+std::pair<Bounds, Bounds> LayerPainter::image_bounds(const Layer& layer) const {
+    Bounds whole = placed(layer, layer.size_in(frame_, pixel_) * layer.scale);
+    if (layer.fit == Fit::cover) {
+        const Bounds shown = placed(layer, layer.room_in(frame_) * layer.scale);
+        if (layer.focus) {
+            const Vec2 excess = whole.size - shown.size;
+            whole.corner = shown.corner - Vec2{excess.x * layer.focus->x, excess.y * layer.focus->y};
         }
+        return {whole, shown};
+    }
+    if (!layer.height && !layer.width && !layer.box) {
+        // The middle of an odd side would put the image on half pixels, and blur it.
+        const auto excess = [](double pivot, double side) { return pivot == 0.5 ? wrap(side, 2) * 0.5 : 0; };
+        const Vec2 own = layer.image_file->size;
+        whole.corner =
+            whole.corner + Vec2{excess(layer.pivot().x, own.x), excess(layer.pivot().y, own.y)} * pixel_;
+    }
+    return {whole, whole};
+}
+
+Sprite LayerPainter::paint_image(const Layer& layer, Bounds whole, const RoundedBox& box, Rect clip) {
+    const auto make_upright = [&](Bounds bounds, Rect part, int oversampling) {
+        const std::tuple wanted{bounds, bounds.pixels_in(part), oversampling};
+        if (std::exchange(upright_for_, wanted) != wanted) {
+            upright_ = layer.image_file->is_svg ? render_svg(layer.image_file->bytes, bounds, part)
+                                                : resampled(image_, bounds, part, oversampling);
+        }
+        return upright_;
+    };
+    Sprite sprite =
+        turned_picture(whole, box.turn(), box.pixels_in(clip), layer.image_file->is_svg, make_upright);
+    if (layer.fit == Fit::cover || layer.corner > 0) {
+        crop(sprite, box);
     }
     return sprite;
 }
 
-Sprite LayerPainter::paint_body(const Layer& layer, const LayerContent& content,
+Sprite LayerPainter::paint_text(const Layer& layer, const std::string& words,
                                 std::optional<double> steady_height, Rect clip) {
-    if (layer.spectrum) {
-        return paint_bars(layer, content.heights, placed(layer, layer.size_in(frame_, pixel_) * layer.scale),
-                          layer.corner * layer.scale * frame_.short_side(), clip);
-    }
-    if (layer.image_file) {
-        return paint_image(layer, clip);
-    }
-    if (layer.is_panel()) {
-        return paint_panel(layer, placed(layer, layer.size_in(frame_, pixel_) * layer.scale),
-                           layer.corner * layer.scale * frame_.short_side(), clip);
-    }
     TextStyle style = layer.text_style(frame_);
     double scale = layer.scale;
     if (const double steady = steady_height.value_or(0) * frame_.short_side(); steady > 0) {
@@ -116,12 +138,66 @@ Sprite LayerPainter::paint_body(const Layer& layer, const LayerContent& content,
     if (std::min({style.size, style.box.x, style.box.y}) <= 0) {
         return {};
     }
-    if (std::exchange(words_, content.words) != content.words || !shaped_) {
+    if (std::exchange(words_, words) != words || !shaped_) {
         shaped_.emplace(words_, layer.loaded_fonts, layer.countdown ? Digits::even : Digits::natural);
     }
     TextLayout text = shaped_->lay_out(style);
-    text.place(placed(layer, text.size * scale).corner, scale);
-    return tinted(fill_path(text.curves, clip), layer.plain_color());
+    if (text.inks.empty()) {
+        return {};
+    }
+    const Bounds bounds = placed(layer, text.size * scale);
+    text.place(bounds.corner, scale);
+    const RoundedBox box = box_at(layer, bounds.grown(in_pixels(layer, layer.padding)));
+
+    // Each letter or word fades in while `reveal` passes through its share.
+    const auto unit = layer.reveal_by == RevealUnit::word ? &Ink::word : &Ink::letter;
+    const double shown = layer.reveal * static_cast<double>(std::ranges::max(text.inks, {}, unit).*unit + 1);
+    const auto whole = static_cast<std::size_t>(shown);
+    const auto paint_those = [&](const auto& is_wanted) {
+        std::vector<Ink> inks;
+        std::ranges::copy_if(text.inks, std::back_inserter(inks), is_wanted, unit);
+        return paint_inks(inks, layer.plain_color(), box.turn(), stroke_of(layer), clip);
+    };
+    Sprite sprite;
+    if (std::optional<Color> backing = layer.backing) {
+        backing->a = nearest_level(static_cast<float>(255 * layer.backing_opacity * saturate(shown)));
+        sprite = filled(box, *backing, clip);
+    }
+    sprite = stacked(std::move(sprite), paint_those([whole](std::size_t own) { return own == whole; }),
+                     wrap(shown, 1));
+    return stacked(std::move(sprite), paint_those([whole](std::size_t own) { return own < whole; }));
+}
+
+Sprite LayerPainter::paint_body(const Layer& layer, const LayerContent& content,
+                                std::optional<double> steady_height, Rect clip) {
+    if (layer.reveal <= 0) {
+        return {};
+    }
+    // What lies just outside the clip still has its stroke inside.
+    const Stroke stroke = stroke_of(layer);
+    clip = clip.grown(stroke.width > 0 ? ceil_to_int(stroke.width) + 2 : 0);
+    if (layer.has_letters()) {
+        return paint_text(layer, content.words, steady_height, clip);
+    }
+    const Bounds own = placed(layer, layer.size_in(frame_, pixel_) * layer.scale);
+    const auto [whole, shown] = layer.image_file ? image_bounds(layer) : std::pair{own, own};
+    const RoundedBox box = box_at(layer, shown);
+    Sprite sprite;
+    if (layer.spectrum) {
+        sprite = paint_inks(bars_of(layer, content.heights, shown, in_pixels(layer, layer.corner)), {},
+                            box.turn(), stroke, clip);
+    } else {
+        sprite = layer.image_file ? paint_image(layer, whole, box, clip) : paint_panel(layer, box, clip);
+    }
+    if (stroke.width > 0 && (layer.is_panel() || is_opaque_) && !sprite.area().empty()) {
+        sprite = stacked(filled(box.grown(stroke.width), stroke.color, clip), std::move(sprite));
+    } else if (stroke.width > 0 && layer.image_file) {
+        sprite = stroke.under(sprite, edges_of(sprite), clip);
+    }
+    if (layer.reveal < 1) {
+        wipe(sprite, shown.grown(stroke.width), box.turn(), layer.reveal);
+    }
+    return sprite;
 }
 
 PaintedLayer LayerPainter::paint(const Layer& layer, const LayerContent& content,

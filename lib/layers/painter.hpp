@@ -2,6 +2,7 @@
 
 #include "image/change_map.hpp"
 #include "image/sprite.hpp"
+#include "layers/inks.hpp"
 #include "layers/layer.hpp"
 #include "layers/timing.hpp"
 
@@ -32,17 +33,31 @@ public:
     [[nodiscard]] PaintedLayer paint(const Layer& layer, const LayerContent& content,
                                      std::optional<double> steady_height);
 
-    /// The part in `clip` of the layer alone, without its shadow.
+    /// The part in `clip` of the layer with its stroke and backing, but without its shadow.
     [[nodiscard]] Sprite paint_body(const Layer& layer, const LayerContent& content,
                                     std::optional<double> steady_height, Rect clip);
 
 private:
+    [[nodiscard]] Vec2 anchor_point(const Layer& layer) const;
     [[nodiscard]] Bounds placed(const Layer& layer, Vec2 size) const;
-    [[nodiscard]] Sprite paint_image(const Layer& layer, Rect clip) const;
+    /// For a length that is a share of the short side, and grows with `scale`.
+    [[nodiscard]] double in_pixels(const Layer& layer, double share) const;
+    [[nodiscard]] RoundedBox box_at(const Layer& layer, Bounds bounds) const;
+    [[nodiscard]] Stroke stroke_of(const Layer& layer) const;
+    /// Where all of an image would lie, and the part of that which shows.
+    [[nodiscard]] std::pair<Bounds, Bounds> image_bounds(const Layer& layer) const;
+    Sprite paint_image(const Layer& layer, Bounds whole, const RoundedBox& box, Rect clip);
+    Sprite paint_text(const Layer& layer, const std::string& words, std::optional<double> steady_height,
+                      Rect clip);
 
     Size frame_;
     double pixel_;
+    /// Empty for an SVG file.
     Image image_;
+    bool is_opaque_;
+    /// The image as it was last made upright, with its bounds and area. It serves again while it only turns.
+    Sprite upright_;
+    std::tuple<Bounds, Rect, int> upright_for_;
     /// The last words that were painted.
     std::string words_;
     std::optional<TextBlock> shaped_;

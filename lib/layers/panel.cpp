@@ -36,22 +36,11 @@ private:
     std::array<Vec3, steps + 1> levels_;
 };
 
-double rounded_coverage(const Bounds& bounds, double radius, int x, int y) {
-    const Vec2 half = bounds.size * 0.5;
-    const Vec2 from_middle = Vec2{x + 0.5, y + 0.5} - bounds.corner - half;
-    const Vec2 into_corner{std::abs(from_middle.x) - half.x + radius,
-                           std::abs(from_middle.y) - half.y + radius};
-    const double square = bounds.coverage(x, y);
-    return into_corner.x > 0 && into_corner.y > 0
-               ? std::min(square, saturate(radius + 0.5 - length(into_corner)))
-               : square;
-}
-
 } // namespace
 
-Sprite paint_panel(const Layer& layer, Bounds bounds, double radius, Rect clip) {
-    Sprite sprite(bounds.size.x > 0 && bounds.size.y > 0 ? bounds.pixels_in(clip) : Rect{});
-    radius = std::min({radius, bounds.size.x / 2, bounds.size.y / 2});
+Sprite paint_panel(const Layer& layer, const RoundedBox& box, Rect clip) {
+    Sprite sprite(box.pixels_in(clip));
+    const Bounds bounds = box.upright();
     const auto& stops = layer.panel;
     const bool is_plain = stops.from.size() == 1 && stops.to.size() <= 1;
     const Color plain =
@@ -63,7 +52,7 @@ Sprite paint_panel(const Layer& layer, Bounds bounds, double radius, Rect clip) 
     const Vec2 towards{turn.y, -turn.x};
     const double run = std::abs(towards.x) * bounds.size.x + std::abs(towards.y) * bounds.size.y;
     const auto color_at = [&](int x, int y) {
-        const Vec2 from_middle = Vec2{x + 0.5, y + 0.5} - bounds.corner - bounds.size * 0.5;
+        const Vec2 from_middle = box.from_middle(x, y);
         const Vec3 levels = ramp.at(layer.gradient == Gradient::linear
                                         ? 0.5 + dot(from_middle, towards) / run
                                         : std::sqrt(2.0) * length(Vec2{from_middle.x / bounds.size.x,
@@ -76,7 +65,7 @@ Sprite paint_panel(const Layer& layer, Bounds bounds, double radius, Rect clip) 
     for (int y = sprite.area().top; y < sprite.area().bottom; ++y) {
         for (int x = sprite.area().left; x < sprite.area().right; ++x) {
             Color& pixel = *sprite.at(x, y) = is_plain ? plain : color_at(x, y);
-            pixel.a = nearest_level(static_cast<float>(255 * rounded_coverage(bounds, radius, x, y)));
+            pixel.a = nearest_level(static_cast<float>(255 * box.coverage(x, y)));
         }
     }
     return sprite;

@@ -1,11 +1,12 @@
 #pragma once
 
 #include "image/sprite.hpp"
+#include "image/turn.hpp"
 #include "layers/layer.hpp"
 
 namespace seedreel {
 
-/// The part in `clip` of a panel that fills `bounds`. The corners' `radius` is in pixels.
-Sprite paint_panel(const Layer& layer, Bounds bounds, double radius, Rect clip);
+/// The part in `clip` of a panel that fills `box`.
+Sprite paint_panel(const Layer& layer, const RoundedBox& box, Rect clip);
 
 } // namespace seedreel

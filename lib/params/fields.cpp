@@ -91,6 +91,17 @@ Field text(std::string& member) {
             [&member] { return member.empty() ? std::nullopt : std::optional<Value>(member); }};
 }
 
+Field names(Words& member) {
+    return {
+        "a name, or a list of them",
+        Value::Table{{"type", Value::List{"string", "array"}}, {"items", Value::Table{{"type", "string"}}}},
+        [&member](const Value& value) {
+            member.clear();
+            std::ranges::transform(one_or_many(value), std::back_inserter(member), read_text);
+        },
+        [&member] { return member.empty() ? std::nullopt : std::optional(alone_or_listed(member)); }};
+}
+
 Field time(Fraction& member) {
     Field field{"a time up to 24 hours", number_schema("number", 0, max_seconds),
                 [&member](const Value& value) { member = read_time(value); },

@@ -17,6 +17,8 @@ Field vector(Vec2& member, double most);
 Field vector(Vec3& member, double most);
 Field boolean(bool& member);
 Field text(std::string& member);
+/// One text, or a list of them.
+Field names(Words& member);
 Field time(Fraction& member);
 /// A time above 0.
 Field duration(Fraction& member);

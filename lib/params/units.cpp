@@ -238,6 +238,10 @@ Fraction read_rate(const Value& value) {
     return *rate;
 }
 
+Value::List one_or_many(const Value& value) {
+    return value.as<Value::List>() != nullptr ? *value.as<Value::List>() : Value::List(1, value);
+}
+
 Value::List read_items(const Value& value) {
     if (const auto* text = value.as<std::string>()) {
         const auto parts = split(*text, ',');

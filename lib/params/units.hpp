@@ -39,6 +39,8 @@ Fraction read_rate(const Value& value);
 Size read_size(const Value& value);
 /// A list, or text with commas between the items.
 Value::List read_items(const Value& value);
+/// A list's items, or any other value alone.
+Value::List one_or_many(const Value& value);
 /// A list, or text with "x" between the numbers. Empty unless there are `count` of them.
 Value::List read_extents(const Value& value, std::size_t count);
 

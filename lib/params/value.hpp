@@ -99,6 +99,11 @@ template <std::integral Integer> Value::Value(Integer number) : data_(static_cas
 /// A list of anything that converts to values.
 template <class Items> Value list_of(const Items& items) { return Value::List(items.begin(), items.end()); }
 
+/// One item as itself, and any other number of them as a list.
+template <class Items> Value alone_or_listed(const Items& items) {
+    return items.size() == 1 ? Value(items.front()) : list_of(items);
+}
+
 /// On one line, with tables inline.
 std::string to_toml(const Value& value);
 /// Numbers keep their full precision. Bytes that are not UTF-8 become U+FFFD. Ends with a newline.

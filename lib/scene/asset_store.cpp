@@ -1,7 +1,6 @@
 #include "scene/asset_store.hpp"
 
 #include "formats/audio/sound_edit.hpp"
-#include "formats/picture.hpp"
 
 #include <fmt/format.h>
 
@@ -75,14 +74,10 @@ std::string AssetStore::contents(const Asset& asset) {
 
 std::shared_ptr<const ImageFile> AssetStore::image(Asset& asset) {
     locate(asset, "image", 128 * mebibyte);
-    return remembered(images_, asset, [&] {
-        ImageFile file{contents(asset), {}};
-        file.size = decode_picture(file.bytes, asset.path.string()).image.size();
-        return std::make_shared<const ImageFile>(std::move(file));
-    });
+    return remembered(images_, asset, [&] { return std::make_shared<const ImageFile>(contents(asset)); });
 }
 
-std::shared_ptr<const Font> AssetStore::font(Asset& asset) {
+std::shared_ptr<const Font> AssetStore::font(Asset& asset, unsigned face, std::optional<int> weight) {
     constexpr std::array extensions{"ttf", "otf", "ttc", "otc", "woff", "woff2"};
     if (std::error_code error; asset.hash.empty() && !std::filesystem::exists(asset.path, error) &&
                                std::ranges::count(extensions, extension_of(asset.path)) == 0) {
@@ -94,7 +89,14 @@ std::shared_ptr<const Font> AssetStore::font(Asset& asset) {
                         in_quotes(name), shell_word(name)));
     }
     locate(asset, "font", 64 * mebibyte);
-    return remembered(fonts_, asset, [&] { return std::make_shared<const Font>(contents(asset)); });
+    const auto& file =
+        remembered(fonts_, asset, [&] { return std::make_shared<const Font>(contents(asset)); });
+    auto& variant = font_variants_[{asset.hash, face, weight}];
+    if (!variant) {
+        variant =
+            located(asset.path.string(), [&] { return std::make_shared<const Font>(*file, face, weight); });
+    }
+    return variant;
 }
 
 std::shared_ptr<const Captions> AssetStore::captions(Asset& asset) {

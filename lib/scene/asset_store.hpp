@@ -17,7 +17,8 @@ public:
     explicit AssetStore(std::vector<Path> folders = {}) : folders_(std::move(folders)) {}
 
     std::shared_ptr<const ImageFile> image(Asset& asset);
-    std::shared_ptr<const Font> font(Asset& asset);
+    std::shared_ptr<const Font> font(Asset& asset, unsigned face = 0,
+                                     std::optional<int> weight = std::nullopt);
     std::shared_ptr<const Captions> captions(Asset& asset);
     /// These two are of tracks that play one after another.
     SoundFacts sound(std::vector<Asset>& tracks);
@@ -35,6 +36,9 @@ private:
     std::map<std::string, std::shared_ptr<const Captions>> captions_;
     std::map<std::string, SoundFacts> sounds_;
     std::map<std::string, Envelopes> envelopes_;
+    /// By hash, face and weight.
+    std::map<std::tuple<std::string, unsigned, std::optional<int>>, std::shared_ptr<const Font>>
+        font_variants_;
     std::size_t bytes_held_ = 0;
 };
 

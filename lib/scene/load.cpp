@@ -1,6 +1,7 @@
 #include "scene/load.hpp"
 
 #include "params/fields.hpp"
+#include "scene/false_layers.hpp"
 #include "scene/layer_assets.hpp"
 
 #include <fmt/format.h>
@@ -76,8 +77,10 @@ std::string home_of(const std::string& key, const Scene& scene, Kinds kinds) {
 
 /// Applies the edits to the document, and makes a scene of its kind.
 Scene begin_scene(Value& root, std::span<const Edit> edits, Kinds kinds, Diagnostics& errors) {
+    remove_false_layers(root);
     for (const Edit& edit : edits) {
         attempt(errors, edit.value.where(), [&] { apply(edit, root); });
+        remove_false_layers(root);
     }
     check_format(root);
     Scene scene;

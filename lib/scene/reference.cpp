@@ -28,8 +28,9 @@ Value scene_schema(Kinds kinds) {
                                               "(required, unless the scene extends another or has shots)"}}},
         {"extends",
          Value::Table{
-             {"type", "string"},
-             {"description", "A scene to start from (a built-in name, or a path from this file's folder)"}}}};
+             {"type", Value::List{"string", "array"}},
+             {"description",
+              "Scenes to start from (a built-in name, a path from this file's folder, or a list of them)"}}}};
     std::ranges::copy(*common["properties"].as<Value::Table>(), std::back_inserter(properties));
     for (const Kind& kind : kinds) {
         properties.push_back({std::string(kind.name), table_schema(kind.make_model()->keys())});

@@ -20,26 +20,24 @@ Field tempo_field(Fraction& bpm) {
 
 Field tracks_field(std::vector<Asset>& tracks) {
     static constexpr std::size_t most = 256;
-    return field::literal(
-        {fmt::format("a path, or a list of up to {}", most),
-         Value::Table{{"type", Value::List{"string", "array"}},
-                      {"items", Value::Table{{"type", "string"}}},
-                      {"examples", Value::List{"track.flac"}}},
-         [&tracks](const Value& value) {
-             const Value::List items =
-                 value.as<Value::List>() != nullptr ? *value.as<Value::List>() : Value::List(1, value);
-             if (items.size() > most) {
-                 throw InputError(fmt::format("{} tracks are past the limit of {}", items.size(), most));
-             }
-             tracks.clear();
-             std::ranges::transform(items, std::back_inserter(tracks), Asset::read);
-         },
-         [&tracks]() -> std::optional<Value> {
-             Words names;
-             std::ranges::transform(tracks, std::back_inserter(names), &Asset::text);
-             return names.empty() ? std::nullopt
-                                  : std::optional(names.size() > 1 ? list_of(names) : Value(names.front()));
-         }});
+    return field::literal({fmt::format("a path, or a list of up to {}", most),
+                           Value::Table{{"type", Value::List{"string", "array"}},
+                                        {"items", Value::Table{{"type", "string"}}},
+                                        {"examples", Value::List{"track.flac"}}},
+                           [&tracks](const Value& value) {
+                               const Value::List items = one_or_many(value);
+                               if (items.size() > most) {
+                                   throw InputError(
+                                       fmt::format("{} tracks are past the limit of {}", items.size(), most));
+                               }
+                               tracks.clear();
+                               std::ranges::transform(items, std::back_inserter(tracks), Asset::read);
+                           },
+                           [&tracks]() -> std::optional<Value> {
+                               Words names;
+                               std::ranges::transform(tracks, std::back_inserter(names), &Asset::text);
+                               return names.empty() ? std::nullopt : std::optional(alone_or_listed(names));
+                           }});
 }
 
 /// A recipe holds "audio" as the fraction that it came to.

@@ -4,6 +4,7 @@
 #include "formats/picture.hpp"
 #include "formats/video/video_file.hpp"
 #include "scene/built_in.hpp"
+#include "scene/false_layers.hpp"
 #include "scene/load.hpp"
 
 #include <fmt/format.h>
@@ -36,34 +37,6 @@ Source read_source(const Path& path) {
     return source;
 }
 
-/// A source and the scenes that it extends, nearest first, each with its document.
-using Lineage = std::vector<std::pair<Source, Value>>;
-
-Source base_of(const Lineage& lineage) {
-    constexpr std::size_t longest = 16;
-    const auto& [source, document] = lineage.back();
-    const std::string name = read_text(*document.find("extends"));
-    if (name == "-") {
-        throw InputError("a scene cannot extend standard input");
-    }
-    Source base = source.origin == Source::Origin::built_in ? Source::built_in(name)
-                                                            : Source::open(name, source.file.parent_path());
-    Words labels;
-    bool is_cycle = false;
-    for (const auto& [earlier, unused] : lineage) {
-        labels.push_back(printable(earlier.label));
-        is_cycle = is_cycle || (!base.file.empty() && file_id(base.file) == file_id(earlier.file));
-    }
-    if (is_cycle) {
-        throw InputError(fmt::format("this makes a cycle: {} extends {}", joined(labels, " extends "),
-                                     printable(base.label)));
-    }
-    if (lineage.size() > longest) {
-        throw InputError(fmt::format("scenes extend each other past the limit of {} deep", longest));
-    }
-    return base;
-}
-
 Value document_of(const Source& source) {
     const bool is_recipe = source.origin == Source::Origin::recipe;
     Value document = (is_recipe ? parse_recipe : parse_document)(source.text, source.label);
@@ -71,27 +44,79 @@ Value document_of(const Source& source) {
     return document;
 }
 
-Lineage lineage_of(const Source& source) {
-    Lineage lineage{{source, document_of(source)}};
-    // A recipe may come from a stranger, so it cannot name other files.
-    while (lineage.back().first.origin != Source::Origin::recipe &&
-           lineage.back().second.find("extends") != nullptr) {
-        check_format(lineage.back().second);
-        const Source base =
-            located(lineage.back().second.find("extends")->where(), [&] { return base_of(lineage); });
-        lineage.back().second.erase("extends");
-        lineage.emplace_back(base, document_of(base));
+/// A source and the scenes that it extends, each with its document, from the bottom up.
+using Lineage = std::vector<std::pair<Source, Value>>;
+
+/// `heirs` leads from the scene that was asked for to the one that names this base.
+Source base_of(const std::vector<Source>& heirs, const std::string& name) {
+    constexpr std::size_t longest = 16;
+    const Source& source = heirs.back();
+    if (name == "-") {
+        throw InputError("a scene cannot extend standard input");
     }
-    check_format(lineage.back().second);
+    Source base = source.origin == Source::Origin::built_in ? Source::built_in(name)
+                                                            : Source::open(name, source.file.parent_path());
+    Words labels;
+    bool is_cycle = false;
+    for (const Source& heir : heirs) {
+        labels.push_back(printable(heir.label));
+        is_cycle = is_cycle || (!base.file.empty() && file_id(base.file) == file_id(heir.file));
+    }
+    if (is_cycle) {
+        throw InputError(fmt::format("this makes a cycle: {} extends {}", joined(labels, " extends "),
+                                     printable(base.label)));
+    }
+    if (heirs.size() > longest) {
+        throw InputError(fmt::format("scenes extend each other past the limit of {} deep", longest));
+    }
+    return base;
+}
+
+void add_lineage(const Source& source, std::vector<Source> heirs, Lineage& lineage) {
+    Value document = document_of(source);
+    check_format(document);
+    heirs.push_back(source);
+    // A recipe may come from a stranger, so it cannot name other files.
+    if (const Value* bases = source.origin != Source::Origin::recipe ? document.find("extends") : nullptr) {
+        for (const Value& name : one_or_many(*bases)) {
+            if (constexpr std::size_t most = 64; lineage.size() >= most) {
+                throw InputError(name.where(),
+                                 fmt::format("the scenes that are extended are past the limit of {}", most));
+            }
+            add_lineage(located(name.where(), [&] { return base_of(heirs, read_text(name)); }), heirs,
+                        lineage);
+        }
+        document.erase("extends");
+    }
+    lineage.emplace_back(source, std::move(document));
+}
+
+Lineage lineage_of(const Source& source) {
+    Lineage lineage;
+    add_lineage(source, {}, lineage);
     return lineage;
 }
 
 Value merged(const Lineage& lineage) {
     Value root;
-    for (auto each = lineage.rbegin(); each != lineage.rend(); ++each) {
-        merge_into(root, each->second);
+    for (const auto& [source, document] : lineage) {
+        merge_into(root, document);
+        remove_false_layers(root);
     }
     return root;
+}
+
+/// A file that is not a whole scene, such as a brand's, may have a table for each kind. Only the scene's own
+/// stays.
+void drop_other_kinds(Lineage& lineage, Kinds kinds) {
+    const std::string own = lowered(to_toml(merged(lineage)["kind"]));
+    for (auto& [source, document] : std::span(lineage).first(lineage.size() - 1)) {
+        for (const Kind& kind : document.find("kind") == nullptr ? kinds : Kinds()) {
+            if (to_toml(kind.name) != own) {
+                document.erase(kind.name);
+            }
+        }
+    }
 }
 
 } // namespace
@@ -128,11 +153,12 @@ Source Source::built_in(const std::string& name) {
 
 Scene Source::load(std::span<const Edit> edits, Kinds kinds, Diagnostics& warnings, AssetStore& assets,
                    const ShotSetting* as_shot) const {
-    const Lineage lineage = lineage_of(*this);
-
+    Lineage lineage = lineage_of(*this);
+    drop_other_kinds(lineage, kinds);
     Diagnostics found;
     Scene scene = load_scene(merged(lineage), edits, kinds, found, &assets, as_shot);
     scene.name = name;
+    std::ranges::reverse(lineage);
     for (const auto& [source, document] : lineage) {
         if (source.origin != Origin::built_in) {
             scene.files.push_back(source.file.empty() ? "-" : source.file);

@@ -65,7 +65,7 @@ void StampPainter::write(const std::string& text, double align, MutableImageView
                             .lay_out({.size = 2.1 * stamp_cell(source_.size), .wraps = false});
     const Vec2 spare = line.size - layout.size;
     layout.place(line.corner + Vec2{spare.x * align, spare.y / 2});
-    lay_over(tinted(fill_path(layout.curves, Rect::of(source_.size)), stamp_white), 1, image);
+    lay_over(tinted(fill_path(layout.curves(), Rect::of(source_.size)), stamp_white), 1, image);
 }
 
 Rect StampPainter::field_mark_area() const { return placed(field_mark).pixels_in(Rect::of(source_.size)); }

@@ -27,6 +27,12 @@ bool is_blank(char32_t character) {
     return category_of(character) == HB_UNICODE_GENERAL_CATEGORY_SPACE_SEPARATOR || is_invisible(character);
 }
 
+bool is_emoji(char32_t character) {
+    return is_between(character, 0x1f000, 0x1faff) || is_between(character, 0x2600, 0x27bf) ||
+           is_between(character, 0x231a, 0x23ff) || is_between(character, 0x2b05, 0x2b55) ||
+           character == 0x20e3;
+}
+
 bool is_attached(char32_t character) {
     const hb_unicode_general_category_t category = category_of(character);
     const bool is_skin_tone = is_between(character, 0x1f3fb, 0x1f3ff);

@@ -22,6 +22,9 @@ bool is_invisible(char32_t character);
 /// Those, and spaces.
 bool is_blank(char32_t character);
 
+/// Whether it lies in one of the blocks that emoji come from, or is the keycap.
+bool is_emoji(char32_t character);
+
 /// Accents, vowel signs, selectors and joiners: what is attached to the character before it.
 bool is_attached(char32_t character);
 

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <functional>
 #include <hb-ot.h>
 #include <hb.h>
 
@@ -45,7 +46,7 @@ struct OutlinePen {
 };
 
 /// HarfBuzz takes a table that is cut short for an empty one, and would draw blanks.
-bool has_whole_tables(std::string_view bytes) {
+bool has_whole_tables(std::string_view bytes, std::size_t face) {
     const auto number = [bytes](std::size_t at, std::size_t width) {
         std::size_t value = 0;
         for (const char byte : bytes.substr(std::min(at, bytes.size()), width)) {
@@ -55,7 +56,7 @@ bool has_whole_tables(std::string_view bytes) {
     };
     // A collection begins with the offsets of its fonts. A font has a header of 12 bytes, and 16 for each
     // table.
-    const std::size_t start = bytes.starts_with("ttcf") ? number(12, 4) : 0;
+    const std::size_t start = bytes.starts_with("ttcf") ? number(12 + 4 * face, 4) : 0;
     for (std::size_t table = 0; table < number(start + 4, 2); ++table) {
         const std::size_t record = start + 12 + 16 * table;
         if (std::max(record + 16, number(record + 8, 4) + number(record + 12, 4)) > bytes.size()) {
@@ -65,39 +66,76 @@ bool has_whole_tables(std::string_view bytes) {
     return true;
 }
 
+using Blob = std::unique_ptr<hb_blob_t, decltype(&hb_blob_destroy)>;
+using Face = std::unique_ptr<hb_face_t, decltype(&hb_face_destroy)>;
+
+Blob blob_of(const std::string& bytes) {
+    return {hb_blob_create(bytes.data(), static_cast<unsigned>(bytes.size()), HB_MEMORY_MODE_READONLY,
+                           nullptr, nullptr),
+            hb_blob_destroy};
+}
+
 bool has_table(hb_face_t* face, const char* tag) {
-    const std::unique_ptr<hb_blob_t, decltype(&hb_blob_destroy)> table(
-        hb_face_reference_table(face, hb_tag_from_string(tag, -1)), hb_blob_destroy);
+    const Blob table(hb_face_reference_table(face, hb_tag_from_string(tag, -1)), hb_blob_destroy);
     return hb_blob_get_length(table.get()) > 0;
+}
+
+std::string name_in(hb_face_t* face, hb_ot_name_id_t id) {
+    std::string name(256, ' ');
+    auto size = static_cast<unsigned>(name.size());
+    hb_ot_name_get_utf8(face, id, hb_language_from_string("en", -1), &size, name.data());
+    return name.substr(0, size);
 }
 
 } // namespace
 
-Font::Font(std::string bytes) : bytes_(std::move(bytes)), font_(nullptr, hb_font_destroy) {
-    const std::unique_ptr<hb_blob_t, decltype(&hb_blob_destroy)> blob(
-        hb_blob_create(bytes_.data(), static_cast<unsigned>(bytes_.size()), HB_MEMORY_MODE_READONLY, nullptr,
-                       nullptr),
-        hb_blob_destroy);
-    const std::unique_ptr<hb_face_t, decltype(&hb_face_destroy)> face(hb_face_create(blob.get(), 0),
-                                                                      hb_face_destroy);
+Font::Font(std::shared_ptr<const std::string> bytes, unsigned index, std::optional<int> weight)
+    : bytes_(std::move(bytes)), font_(nullptr, hb_font_destroy) {
+    const Blob blob = blob_of(*bytes_);
+    const Face face(hb_face_create(blob.get(), index), hb_face_destroy);
     if (hb_face_count(blob.get()) == 0) {
-        throw InputError(bytes_.starts_with("wOF")
+        throw InputError(bytes_->starts_with("wOF")
                              ? "this is a web font; use its .ttf or .otf file"
                              : "this is not a TrueType or OpenType font, or it is damaged");
     }
-    if (!has_whole_tables(bytes_) || hb_face_get_glyph_count(face.get()) == 0) {
+    if (!has_whole_tables(*bytes_, index) || hb_face_get_glyph_count(face.get()) == 0) {
         throw InputError("this font is damaged or cut short");
     }
-    if (!has_table(face.get(), "glyf") && !has_table(face.get(), "CFF") && !has_table(face.get(), "CFF2")) {
-        throw InputError("this font has only bitmaps, and text is drawn from outlines");
+    has_outlines_ =
+        has_table(face.get(), "glyf") || has_table(face.get(), "CFF") || has_table(face.get(), "CFF2");
+    if (!has_outlines_ && hb_ot_color_has_png(face.get()) == 0) {
+        throw InputError("this font has neither outlines nor colour bitmaps, so it cannot be drawn");
     }
     font_.reset(hb_font_create(face.get()));
+    if (weight && has_weights()) {
+        const hb_variation_t variation{HB_OT_TAG_VAR_AXIS_WEIGHT, static_cast<float>(*weight)};
+        hb_font_set_variations(handle(), &variation, 1);
+    }
     unit_ = 1.0 / hb_face_get_upem(face.get());
     has_color_ = std::ranges::any_of(std::array{"COLR", "CBDT", "sbix", "SVG"},
                                      [&face](const char* tag) { return has_table(face.get(), tag); });
 }
 
 Font::~Font() = default;
+
+std::vector<Words> Font::face_names() const {
+    constexpr unsigned most_faces = 256;
+    const Blob blob = blob_of(*bytes_);
+    std::vector<Words> all;
+    for (unsigned index = 0; index < std::min(hb_face_count(blob.get()), most_faces); ++index) {
+        const Face face(hb_face_create(blob.get(), index), hb_face_destroy);
+        const auto name = std::bind_front(name_in, face.get());
+        all.push_back({name(HB_OT_NAME_ID_FULL_NAME), name(HB_OT_NAME_ID_POSTSCRIPT_NAME),
+                       name(HB_OT_NAME_ID_FONT_FAMILY) + ' ' + name(HB_OT_NAME_ID_FONT_SUBFAMILY),
+                       name(HB_OT_NAME_ID_FONT_FAMILY)});
+    }
+    return all;
+}
+
+bool Font::has_weights() const {
+    hb_ot_var_axis_info_t axis{};
+    return hb_ot_var_find_axis_info(hb_font_get_face(handle()), HB_OT_TAG_VAR_AXIS_WEIGHT, &axis) != 0;
+}
 
 unsigned Font::glyph_for(char32_t character) const {
     hb_codepoint_t glyph = 0;
@@ -118,10 +156,41 @@ bool Font::can_draw(std::u32string_view cluster) const {
     unsigned count = 0;
     const hb_glyph_info_t* first = hb_buffer_get_glyph_infos(buffer.get(), &count);
     const std::span glyphs(first, count);
-    // A glyph that is only in colour has an empty outline.
-    const auto has_ink = [this](const hb_glyph_info_t& glyph) { return !outline(glyph.codepoint).empty(); };
+    const auto has_ink = [this](const hb_glyph_info_t& glyph) { return !inks(glyph.codepoint).empty(); };
     return std::ranges::count(glyphs, 0U, &hb_glyph_info_t::codepoint) == 0 &&
            (!has_color_ || std::ranges::all_of(cluster, is_blank) || std::ranges::any_of(glyphs, has_ink));
+}
+
+std::vector<Ink> Font::inks(unsigned glyph) const {
+    const Blob png(hb_ot_color_glyph_reference_png(handle(), glyph), hb_blob_destroy);
+    unsigned size = 0;
+    const char* bytes = hb_blob_get_data(png.get(), &size);
+    if (hb_glyph_extents_t box{}; size > 0 && hb_font_get_glyph_extents(handle(), glyph, &box) != 0) {
+        return {
+            {{},
+             std::nullopt,
+             std::string(bytes, size),
+             {{box.x_bearing * unit_, -box.y_bearing * unit_}, {box.width * unit_, -box.height * unit_}}}};
+    }
+    hb_face_t* face = hb_font_get_face(handle());
+    unsigned count = hb_ot_color_glyph_get_layers(face, glyph, 0, nullptr, nullptr);
+    // A plain glyph is one layer, with a colour that no palette has.
+    std::vector<hb_ot_color_layer_t> layers(std::max(count, 1U), {glyph, UINT16_MAX});
+    hb_ot_color_glyph_get_layers(face, glyph, 0, &count, layers.data());
+    std::vector<Ink> found;
+    for (const hb_ot_color_layer_t layer : layers) {
+        hb_color_t own = 0;
+        unsigned colors = 1;
+        const bool is_colored =
+            layer.color_index < hb_ot_color_palette_get_colors(face, 0, layer.color_index, &colors, &own);
+        // It is blue, green, red and alpha, from the highest byte down.
+        const auto byte = [own](unsigned shift) { return static_cast<std::uint8_t>(own >> shift); };
+        const Color color{byte(8), byte(16), byte(24), byte(0)};
+        found.push_back({outline(layer.glyph), is_colored ? std::optional(color) : std::nullopt});
+        found.back().is_layer = count > 0;
+    }
+    std::erase_if(found, [](const Ink& ink) { return ink.curves.empty(); });
+    return found;
 }
 
 std::vector<Curve> Font::outline(unsigned glyph) const {

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "image/path.hpp"
+#include "base/text.hpp"
+#include "text/ink.hpp"
 
 #include <memory>
 #include <string>
@@ -17,14 +18,22 @@ using ShapingBuffer = std::unique_ptr<hb_buffer_t, void (*)(hb_buffer_t*)>;
 /// A TrueType or OpenType font, unhinted. Lengths are in ems, with y down.
 class Font {
 public:
-    /// Throws an InputError if the bytes are no whole font with outlines.
-    explicit Font(std::string bytes);
+    /// Throws an InputError if the bytes are no whole font with outlines or colour bitmaps.
+    explicit Font(std::string bytes)
+        : Font(std::make_shared<const std::string>(std::move(bytes)), 0, std::nullopt) {}
+    /// Another face of the same file, and for a variable font another weight.
+    Font(const Font& file, unsigned face, std::optional<int> weight) : Font(file.bytes_, face, weight) {}
     Font(const Font&) = delete;
     Font& operator=(const Font&) = delete;
     ~Font();
 
-    /// Whether it has a glyph for the character that can be drawn; and whether it has any, be it only in
-    /// colour.
+    /// For each face of its file, all the names that it goes by, with its full name first.
+    [[nodiscard]] std::vector<Words> face_names() const;
+    [[nodiscard]] bool has_weights() const;
+    [[nodiscard]] bool has_color() const { return has_color_; }
+    [[nodiscard]] bool has_outlines() const { return has_outlines_; }
+
+    /// Whether it has a glyph for the character that can be drawn; and whether it has any at all.
     [[nodiscard]] bool has(char32_t character) const { return lists(character) && can_draw({&character, 1}); }
     [[nodiscard]] bool lists(char32_t character) const { return glyph_for(character) != 0; }
     /// Whether shaping these characters leaves no glyph missing. A font can make a letter of a base and an
@@ -32,7 +41,8 @@ public:
     [[nodiscard]] bool can_draw(std::u32string_view cluster) const;
     /// 0 if there is none.
     [[nodiscard]] unsigned glyph_for(char32_t character) const;
-    [[nodiscard]] std::vector<Curve> outline(unsigned glyph) const;
+    /// From the bottom up. It is empty for a blank, and for a form of colour that cannot be drawn.
+    [[nodiscard]] std::vector<Ink> inks(unsigned glyph) const;
     [[nodiscard]] double advance(unsigned glyph) const;
     [[nodiscard]] double cap_height() const;
 
@@ -41,10 +51,14 @@ public:
     [[nodiscard]] double unit() const { return unit_; }
 
 private:
-    std::string bytes_;
+    Font(std::shared_ptr<const std::string> bytes, unsigned index, std::optional<int> weight);
+    [[nodiscard]] std::vector<Curve> outline(unsigned glyph) const;
+
+    std::shared_ptr<const std::string> bytes_;
     std::unique_ptr<hb_font_t, void (*)(hb_font_t*)> font_;
     double unit_ = 0;
     bool has_color_ = false;
+    bool has_outlines_ = false;
 };
 
 /// Each letter is set in the first of them that has it.

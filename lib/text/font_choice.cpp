@@ -18,7 +18,12 @@ template <class Suits> const Font* first_font(const Fonts& fonts, Suits suits) {
 }
 
 const Font* first_with(char32_t character, const Fonts& fonts) {
-    return first_font(fonts, [character](const Font& font) { return font.has(character); });
+    // A font of emoji has digits and a space too, which are meant only for its own sequences.
+    const Font* best = first_font(fonts, [character](const Font& font) {
+        return (font.has_outlines() || character > 0xff) && font.has(character);
+    });
+    return best != nullptr ? best
+                           : first_font(fonts, [character](const Font& font) { return font.has(character); });
 }
 
 /// Word processors write these dashes, and few fonts have them.
@@ -38,15 +43,23 @@ char32_t plainer_dash(char32_t character) {
             fmt::format("no one font can draw all of {}; add a file that can to the list in `font`",
                         in_quotes(to_utf8(cluster))));
     }
-    const bool is_colored =
+    const std::string named = fmt::format("{} (U+{:04X})", in_quotes(to_utf8({&*missing, 1})),
+                                          static_cast<std::uint32_t>(*missing));
+    const bool is_listed =
         first_font(fonts, [&](const Font& font) { return font.lists(*missing); }) != nullptr;
     throw InputError(fmt::format(
-        is_colored
-            ? fmt::runtime("the font has {} (U+{:04X}) only in colour, which cannot be drawn; add a file "
-                           "that has its outline to the list in `font`")
-            : fmt::runtime("the font has no glyph for {} (U+{:04X}); add a file that has it to the list in "
-                           "`font`"),
-        in_quotes(to_utf8({&*missing, 1})), static_cast<std::uint32_t>(*missing)));
+        "the font has {}; {}",
+        is_listed ? named + " only in a form of colour that cannot be drawn" : "no glyph for " + named,
+        is_emoji(*missing)
+            ? R"(for emoji, install fonts-noto-color-emoji and write font = ["default", "/usr/share/fonts/truetype/noto/NotoColorEmoji.ttf"])"
+            : "add a file that has it to the list in `font`"));
+}
+
+/// Whether a cluster is an emoji by its selector, its skin tone or its joiner, even where a plain font has
+/// its first character.
+bool asks_for_color(std::u32string_view cluster) {
+    return cluster.size() > 1 && cluster.find(U'\ufe0e') == std::u32string_view::npos &&
+           (is_emoji(cluster.front()) || cluster.find(U'\ufe0f') != std::u32string_view::npos);
 }
 
 /// Each character alone takes the first font that has it. An accent, and what no font has, stays in the font
@@ -77,7 +90,13 @@ std::vector<const Font*> choose_fonts(std::u32string& text, const Fonts& fonts) 
         const std::u32string_view cluster = std::u32string_view(text).substr(start, end - start);
         const auto can_draw = [cluster](const Font& font) { return font.can_draw(cluster); };
         const std::span own = std::span(chosen).subspan(start, cluster.size());
-        if (const Font* font = can_draw(*own.front()) ? own.front() : first_font(fonts, can_draw)) {
+        const Font* font = first_font(fonts, [&](const Font& each) {
+            return each.has_color() && asks_for_color(cluster) && can_draw(each);
+        });
+        if (font == nullptr) {
+            font = can_draw(*own.front()) ? own.front() : first_font(fonts, can_draw);
+        }
+        if (font != nullptr) {
             std::ranges::fill(own, font);
             continue;
         }

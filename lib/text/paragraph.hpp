@@ -23,6 +23,9 @@ struct Glyph {
     bool takes_tracking = false;
     /// A hyphen that shows only at the end of a line.
     bool is_soft_hyphen = false;
+    /// As in Ink.
+    std::size_t letter = 0;
+    std::size_t word = 0;
 };
 
 /// Spaced letters must not be tied together by optional ligatures, such as "ffi".

@@ -85,6 +85,23 @@ Paragraph shaped_paragraph(const std::u32string& text, const Fonts& fonts, Ligat
     return paragraph;
 }
 
+void number_letters_and_words(std::span<Paragraph> paragraphs) {
+    std::size_t letters = 0;
+    std::size_t words = 0;
+    for (Paragraph& paragraph : paragraphs) {
+        const Glyph* before = nullptr;
+        for (Glyph& glyph : paragraph.glyphs) {
+            if (!glyph.is_space) {
+                letters += before == nullptr || before->cluster != glyph.cluster ? 1 : 0;
+                words += before == nullptr || before->is_space ? 1 : 0;
+                glyph.letter = letters - 1;
+                glyph.word = words - 1;
+            }
+            before = &glyph;
+        }
+    }
+}
+
 double widest(const std::vector<TextLine>& lines) {
     return std::ranges::max(lines, {}, &TextLine::width).width;
 }
@@ -92,11 +109,17 @@ double widest(const std::vector<TextLine>& lines) {
 } // namespace
 
 void TextLayout::place(Vec2 corner, double scale) {
-    for (Curve& curve : curves) {
-        for (Vec2& point : curve) {
-            point = point * scale + corner;
-        }
+    for (Ink& ink : inks) {
+        ink.transform([=](Vec2 point) { return point * scale + corner; });
     }
+}
+
+std::vector<Curve> TextLayout::curves() const {
+    std::vector<Curve> all;
+    for (const Ink& ink : inks) {
+        all.insert(all.end(), ink.curves.begin(), ink.curves.end());
+    }
+    return all;
 }
 
 TextBlock::TextBlock(std::string_view text, Fonts fonts, Digits digits) : fonts_(std::move(fonts)) {
@@ -111,6 +134,8 @@ TextBlock::TextBlock(std::string_view text, Fonts fonts, Digits digits) : fonts_
         tracked_paragraphs_.push_back(
             shaped_paragraph(plain.substr(start, end - start), fonts_, Ligatures::only_required, digits));
     }
+    number_letters_and_words(paragraphs_);
+    number_letters_and_words(tracked_paragraphs_);
 }
 
 TextLayout TextBlock::lay_out(const TextStyle& style) const {
@@ -140,11 +165,11 @@ TextLayout TextBlock::lay_out(const TextStyle& style) const {
         Vec2 pen{(width - line.width) * style.align, baseline};
         const std::vector<Glyph> glyphs = in_visual_order(shown_glyphs(line));
         for (auto glyph = glyphs.begin(); glyph != glyphs.end(); ++glyph) {
-            for (Curve curve : glyph->font->outline(glyph->id)) {
-                for (Vec2& point : curve) {
-                    point = (point + pen + glyph->offset) * size;
-                }
-                layout.curves.push_back(curve);
+            for (Ink& ink : glyph->font->inks(glyph->id)) {
+                ink.transform([&](Vec2 point) { return (point + pen + glyph->offset) * size; });
+                ink.letter = glyph->letter;
+                ink.word = glyph->word;
+                layout.inks.push_back(std::move(ink));
             }
             pen.x += advance_before(glyph + 1, glyphs.end(), style.tracking);
         }

@@ -19,14 +19,16 @@ struct TextStyle {
     double tracking = 0;
 };
 
-/// Lines of text as outlines, in pixels from their top left corner.
+/// Lines of text, in pixels from their top left corner.
 struct TextLayout {
-    std::vector<Curve> curves;
+    std::vector<Ink> inks;
     /// Capital letters lie in the middle of this, with the same margin above and below.
     Vec2 size;
 
-    /// Magnifies the curves, and then moves them.
+    /// Magnifies the inks, and then moves them.
     void place(Vec2 corner, double scale = 1);
+    /// The outlines of them all, for a text in one colour.
+    [[nodiscard]] std::vector<Curve> curves() const;
 };
 
 /// Even digits each take the room of a zero, so that a number can change and nothing moves.

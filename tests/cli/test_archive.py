@@ -82,6 +82,8 @@ def test_it_writes_the_same_files_with_nothing_of_the_hosts(folder, gl):
              f"{flags} --audio {ROOT}/tests/fuzz/corpus/sound/beat.mp3" for flags in
              ("-o out/a.mp4 -o out/a.webm -o out/a.mov -o out/a.gif -o out/f/", "-o out/hevc.mp4 --codec hevc",
               "-o out/av1.mp4 --codec av1", "-o out/hap.mov --codec hap")]
+    lines[0] += "".join(f" --set layers.{path.stem}.image={path} --set layers.{path.stem}.opacity=0.5"
+                        for path in (ROOT / "tests/fuzz/corpus/artwork").iterdir())
     for line in lines:
         run(line)
     expected = files("out")

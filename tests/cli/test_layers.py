@@ -182,24 +182,32 @@ def test_a_frame_alone_equals_the_run_while_layers_move_fade_and_change_sides(sc
 
 OTHER = {"text": '"b"', "image": '"other.png"', "panel": '"red"', "position": "[0.4, 0.4]", "offset": "[0.1, 0]",
          "box": "[0.1, 0.1]", "z": -1, "font": f'"{DEJAVU}"', "wrap": "false", "color": '"red"', "angle": 45,
-         "shadow_color": '"red"', "shadow_offset": "[0.1, 0]", "line_height": 2, "blur": 0.05, "shadow_blur": 0.05}
+         "shadow_color": '"red"', "shadow_offset": "[0.1, 0]", "line_height": 2, "blur": 0.05, "shadow_blur": 0.05,
+         "show": "[2, 3]", "fade": 2, "weight": 300, "stroke": 0.05, "stroke_color": '"red"', "backing": '"red"',
+         "focus": "[0, 0]", "spectrum": 5, "countdown": 9}
+WORDS = 'text="several words here\\nand one", height=0.3, stroke=0.01, backing="blue", reveal=0.7, show=[0, 5]'
+CONTENTS = {name: content for content, names in {
+    'image="logo.png"': "image fit",
+    'image="logo.png", fit="cover", focus=[1, 1]': "focus",
+    'panel=["blue", "white"], opacity=0.7, width=1': "panel width gradient angle corner blur",
+    "spectrum=9": "spectrum shape",
+    "countdown=5": "countdown",
+}.items() for name in names.split()}
+# These need files or a sound, and are tested with them.
+ELSEWHERE = ["captions", "face", "profile", "attack", "release"]
 
 
-@pytest.mark.parametrize("name", LAYER_KEYS)
+@pytest.mark.parametrize("name", [name for name in LAYER_KEYS if name not in ELSEWHERE])
 def test_every_key_of_a_layer_shows_and_a_keyframe_gives_the_same_frame(name):
     key = LAYER_KEYS[name]
     noise("logo.png")
     noise("other.png", (9, 9))
-    content = ('image="logo.png"' if name in ("image", "fit") else
-               'panel=["blue", "white"], opacity=0.7' if name == "panel" or "is a panel" in key["description"] else
-               'text="several words here\\nand one", height=0.3')
-    line = f"hash worms --size 160x90 --at 1s --set 'layers.a={{{content}, shadow=0.8}}'"
+    line = f"hash worms --size 160x90 --at 1s --set 'layers.a={{{CONTENTS.get(name, WORDS)}, shadow=0.8}}'"
     value = OTHER.get(name, f'"{key["enum"][1]}"' if "enum" in key else 0.2)
     changed = out(f"{line} --set", f"layers.a.{name}={value}")
     assert changed != out(line)
     if "x-keyframes" in key:
-        start = f"--set layers.a.{name}=1" * (name == "width")
-        assert changed == out(f"{line} {start} --set", f'keyframes=[{{at=1, set={{"layers.a.{name}"={value}}}}}]')
+        assert changed == out(f"{line} --set", f'keyframes=[{{at=1, set={{"layers.a.{name}"={value}}}}}]')
 
 
 @pytest.mark.parametrize("orientation", range(1, 9))

@@ -65,12 +65,13 @@ def test_a_font_is_chosen_for_each_cluster_and_what_is_invisible_is_never_blamed
     assert "U+20E3" in refused("validate", scene("1\ufe0f\u20e3"))
 
 
-def test_a_glyph_that_is_only_in_colour_falls_through_or_is_refused():
+def test_a_glyph_in_a_colour_format_that_cannot_be_drawn_falls_through_or_is_refused():
     font = TTFont(OPEN_SANS)
     font["glyf"]["A"] = Glyph()
-    font["COLR"], font["CPAL"] = buildCOLR({"A": [("O", 0)]}), buildCPAL([[(1, 0, 0, 1)]])
+    painted = {"Format": 10, "Glyph": "O", "Paint": {"Format": 2, "PaletteIndex": 0, "Alpha": 1}}
+    font["COLR"], font["CPAL"] = buildCOLR({"A": painted}, version=1), buildCPAL([[(1, 0, 0, 1)]])
     font.save("color.ttf")
-    assert "only in colour" in refused("validate", scene("B A", 'font = "color.ttf"'))
+    assert "colour that cannot be drawn" in refused("validate", scene("B A", 'font = "color.ttf"'))
     assert np.array_equal(ink("A", 'font = ["color.ttf", "default"]'), ink("A"))
 
 

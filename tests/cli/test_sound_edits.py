@@ -110,6 +110,12 @@ def test_a_tone_raises_the_bar_of_its_pitch():
     assert heights[1:].argmax(axis=1).tolist() == chosen and heights[0].max() < 20 and heights[3, 14] > 150
 
 
+def test_a_bar_rises_by_its_attack_and_falls_by_its_release():
+    quick, rising, falling = ((bars(keys, [0, 900, 0, 0])[:, :, :, 0] > 128).sum(axis=(1, 2))
+                              for keys in ({}, {"attack": 1}, {"release": 1}))
+    assert rising[1] < quick[1] and quick[3] == quick[0] < falling[3] < falling[2]
+
+
 def test_the_shapes_and_the_gradient_of_a_spectrum():
     standing, mirrored, ring = (bars({"shape": shape, "box": [0.5, 0.5], "color": ["red", "blue"]}, [0, 900])[1, :, :, :3]
                                 for shape in ("bars", "mirror", "ring"))

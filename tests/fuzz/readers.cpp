@@ -6,6 +6,7 @@
 #include "formats/picture.hpp"
 #include "golden/suite.hpp"
 #include "kinds/registry.hpp"
+#include "layers/inks.hpp"
 #include "scene/load.hpp"
 #include "scene/source.hpp"
 #include "verify/playlist.hpp"
@@ -96,9 +97,16 @@ void picture(std::string_view bytes) {
     require(decode_picture(std::string(bytes), "picture").image.size().area() > 0, "a picture has pixels");
 }
 
+void artwork(std::string_view bytes) {
+    const ImageFile file{std::string(bytes)};
+    require(file.is_svg || to_vector(file.decode(ProfileUse::convert).size()) == file.size,
+            "an image keeps its size");
+}
+
 void font(std::string_view bytes) {
-    const TextBlock block("Ab c", {std::make_shared<const Font>(std::string(bytes))});
-    fill_path(block.lay_out({.size = 20, .box = {60, 60}}).curves, {0, 0, 64, 64});
+    const Font file{std::string(bytes)};
+    const TextBlock block("Ab c", {std::make_shared<const Font>(file, file.face_names().size() - 1, 700)});
+    paint_inks(block.lay_out({.size = 20, .box = {60, 60}}).inks, {}, {}, {2, {}}, {0, 0, 64, 64});
 }
 
 void title(std::string_view text) {
@@ -177,7 +185,8 @@ const std::map<std::string, Reader>& fuzzed_readers() {
         {"scene", scene},     {"suite", suite}, {"time", times},        {"size", size},
         {"frames", frames},   {"name", name},   {"recipe", recipe},     {"segment", segment},
         {"picture", picture}, {"font", font},   {"title", title},       {"sound", sound},
-        {"table", table},     {"video", video}, {"playlist", playlist}, {"captions", captions}};
+        {"table", table},     {"video", video}, {"playlist", playlist}, {"captions", captions},
+        {"artwork", artwork}};
     return readers;
 }
 

@@ -1,7 +1,5 @@
 #include "formats/jpeg/jpeg_reader.hpp"
 
-#include "image/orientation.hpp"
-
 #include <fmt/format.h>
 #include <libexif/exif-data.h>
 
@@ -18,24 +16,8 @@
 namespace seedreel {
 namespace {
 
-using namespace std::string_view_literals;
-
 const unsigned char* unsigned_bytes(std::string_view bytes) {
     return reinterpret_cast<const unsigned char*>(bytes.data());
-}
-
-Orientation exif_orientation(std::string_view segment) {
-    const std::unique_ptr<ExifData, decltype(&exif_data_unref)> exif(
-        exif_data_new_from_data(unsigned_bytes(segment), static_cast<unsigned>(segment.size())),
-        exif_data_unref);
-    const ExifEntry* entry =
-        exif ? exif_content_get_entry(exif->ifd[EXIF_IFD_0], EXIF_TAG_ORIENTATION) : nullptr;
-    const int code = entry != nullptr && entry->size >= 2
-                         ? exif_get_short(entry->data, exif_data_get_byte_order(exif.get()))
-                         : 1;
-    // The codes run from 1, which is upright, to 8.
-    return {code == 2 || code == 3 || code == 7 || code == 8,
-            code == 3 || code == 4 || code == 6 || code == 7, code >= 5 && code <= 8};
 }
 
 /// libjpeg, which only warns both of odd headers and of missing data. Here the first are let through, and the
@@ -71,12 +53,10 @@ public:
             jpeg_mem_src(&jpeg_, unsigned_bytes(bytes_), bytes_.size());
             jpeg_save_markers(&jpeg_, JPEG_COM, UINT16_MAX);
             jpeg_save_markers(&jpeg_, JPEG_APP0 + 1, UINT16_MAX);
+            jpeg_save_markers(&jpeg_, JPEG_APP0 + 2, UINT16_MAX);
             jpeg_read_header(&jpeg_, TRUE);
         });
         require_within_size_limits(jpeg_.image_width, jpeg_.image_height, "this JPEG", name_);
-        if (jpeg_.jpeg_color_space == JCS_CMYK || jpeg_.jpeg_color_space == JCS_YCCK) {
-            throw InputError(name_, "this JPEG is in CMYK, for print; save it in RGB");
-        }
         return {static_cast<int>(jpeg_.image_width), static_cast<int>(jpeg_.image_height)};
     }
 
@@ -92,9 +72,23 @@ public:
         return found;
     }
 
+    /// Empty if there is none, or it is not whole.
+    std::string profile() {
+        JOCTET* bytes = nullptr;
+        unsigned size = 0;
+        call([&] { jpeg_read_icc_profile(&jpeg_, &bytes, &size); });
+        const std::unique_ptr<JOCTET, decltype(&std::free)> owner(bytes, std::free);
+        return std::string(as_text(std::span(bytes, size)));
+    }
+
+    [[nodiscard]] bool is_cmyk() const {
+        return jpeg_.jpeg_color_space == JCS_CMYK || jpeg_.jpeg_color_space == JCS_YCCK;
+    }
+
+    /// For a CMYK file, they are its inks.
     void read_pixels(Image& image) {
         call([&] {
-            jpeg_.out_color_space = JCS_EXT_RGBA;
+            jpeg_.out_color_space = is_cmyk() ? JCS_CMYK : JCS_EXT_RGBA;
             // This transform is in integers, and the same on every processor.
             jpeg_.dct_method = JDCT_ISLOW;
             jpeg_start_decompress(&jpeg_);
@@ -139,6 +133,7 @@ private:
         case JWRN_NOT_SEQUENTIAL:
         case JWRN_JFIF_MAJOR:
         case JWRN_ADOBE_XFORM:
+        case JWRN_BOGUS_ICC:
             return true;
         default:
             return false;
@@ -177,7 +172,29 @@ private:
     bool has_run_out_ = false;
 };
 
+/// What untagged inks are taken to look like.
+Color plain_color_of(Color inks) {
+    const auto level = [black = inks.a](std::uint8_t ink) {
+        return static_cast<std::uint8_t>((ink * black + 127) / 255);
+    };
+    return {level(inks.r), level(inks.g), level(inks.b), 255};
+}
+
 } // namespace
+
+Orientation exif_orientation(std::string_view segment) {
+    const std::unique_ptr<ExifData, decltype(&exif_data_unref)> exif(
+        exif_data_new_from_data(unsigned_bytes(segment), static_cast<unsigned>(segment.size())),
+        exif_data_unref);
+    const ExifEntry* entry =
+        exif ? exif_content_get_entry(exif->ifd[EXIF_IFD_0], EXIF_TAG_ORIENTATION) : nullptr;
+    const int code = entry != nullptr && entry->size >= 2
+                         ? exif_get_short(entry->data, exif_data_get_byte_order(exif.get()))
+                         : 1;
+    // The codes run from 1, which is upright, to 8.
+    return {code == 2 || code == 3 || code == 7 || code == 8,
+            code == 3 || code == 4 || code == 6 || code == 7, code >= 5 && code <= 8};
+}
 
 Picture decode_jpeg(std::string_view bytes, const std::string& name) {
     JpegDecoder decoder(bytes, name);
@@ -185,10 +202,15 @@ Picture decode_jpeg(std::string_view bytes, const std::string& name) {
     for (const std::string_view part : decoder.segments(jpeg_recipe_keyword)) {
         picture.metadata.recipe += part.substr(jpeg_recipe_keyword.size());
     }
-    const auto exif = decoder.segments("Exif\0\0"sv);
+    const auto exif = decoder.segments(exif_mark);
     const Orientation orientation = exif.empty() ? Orientation() : exif_orientation(exif.front());
+    picture.profile = decoder.profile();
     decoder.read_pixels(picture.image);
     picture.image = turned(std::move(picture.image), orientation);
+    if (decoder.is_cmyk()) {
+        picture.inks = picture.image;
+        std::ranges::transform(picture.inks.pixels(), picture.image.pixels().begin(), plain_color_of);
+    }
     return picture;
 }
 

@@ -49,7 +49,8 @@ private:
         const std::string_view start = peek(8 + own_keyword.size());
         left_in_chunk_ = big_endian(start.substr(0, 4)) + 12;
         const bool is_ancillary = start.size() > 8 && start[4] >= 'a' && start[4] <= 'z';
-        is_dropped_ = is_ancillary && start.substr(4, 4) != "tRNS" && start.substr(8) != own_keyword;
+        is_dropped_ = is_ancillary && start.substr(4, 4) != "tRNS" && start.substr(4, 4) != "iCCP" &&
+                      start.substr(8) != own_keyword;
     }
 
     bool copy_to(char* target, std::size_t count) {
@@ -158,6 +159,9 @@ Picture read_png(InputFile* file, std::string head, const std::string& name) {
     // libspng forgives a file that ends inside its last chunk.
     check(feed.ran_out ? SPNG_IO_EOF : 0);
     png.metadata = metadata_in(context);
+    if (spng_iccp profile{}; spng_get_iccp(context, &profile) == 0) {
+        png.profile.assign(profile.profile, profile.profile_len);
+    }
     return png;
 }
 

@@ -76,7 +76,12 @@ void check_masks(const Options& options, const Settings& settings, Conflicts& fo
         [&](const char* key) { return settings.keyframed.find(std::string("pipes.") + key) != nullptr; });
     const std::size_t known = found.size();
     const char* last_key = nullptr;
-    for (const auto& [key, name] : {std::pair{"pipes.avoid", options.avoid}, {"pipes.fill", options.fill}}) {
+    std::vector<std::pair<const char*, std::string>> named;
+    for (const std::string& name : options.avoid) {
+        named.emplace_back("pipes.avoid", name);
+    }
+    named.emplace_back("pipes.fill", options.fill);
+    for (const auto& [key, name] : named) {
         if (name.empty()) {
             continue;
         }

@@ -3,6 +3,7 @@
 #include "kinds/pipes/camera_rig.hpp"
 #include "kinds/pipes/fittings.hpp"
 #include "layers/painter.hpp"
+#include <set>
 
 namespace seedreel::pipes {
 namespace {
@@ -20,7 +21,8 @@ LayerMask::Coverage::Coverage(const std::string& name, const Settings& settings,
     if (entry == settings.layers.end()) {
         return;
     }
-    const Layer& layer = entry->second;
+    Layer layer = entry->second;
+    layer.reveal = 1;
     const Sprite sprite = LayerPainter(layer, size, settings.size)
                               .paint_body(layer, content_at(layer, {0}), std::nullopt, Rect::of(size));
     const Rect ink = sprite.area();
@@ -48,7 +50,11 @@ double LayerMask::Coverage::around(Vec2 centre, double reach) const {
 LayerMask::LayerMask(const Options& options, const Settings& settings)
     : size_(mask_size(settings)), camera_(CameraRig(options, settings).viewpoint(0, Random(0), size_).camera),
       clearance_(0.2 + std::max(0.5, (options.fittings > 0 ? fitting_reach : 1) * options.radius)),
-      avoided_(options.avoid, settings, size_, true), filled_(options.fill, settings, size_, false) {}
+      filled_(options.fill, settings, size_, false) {
+    for (const std::string& name : std::set(options.avoid.begin(), options.avoid.end())) {
+        avoided_.emplace_back(name, settings, size_, true);
+    }
+}
 
 bool LayerMask::allows(Cell cell) const {
     const double depth = camera_.depth_of(to_vector(cell));
@@ -58,7 +64,10 @@ bool LayerMask::allows(Cell cell) const {
     }
     const Vec3 seen = camera_.project(to_vector(cell));
     const double cell_pixels = camera_.focal_length / depth;
-    return (avoided_.is_empty() || avoided_.around({seen.x, seen.y}, clearance_ * cell_pixels) == 0) &&
+    const auto is_near = [&](const Coverage& layer) {
+        return layer.around({seen.x, seen.y}, clearance_ * cell_pixels) > 0;
+    };
+    return std::ranges::none_of(avoided_, is_near) &&
            (filled_.is_empty() || filled_.around({seen.x, seen.y}, 0.3 * cell_pixels) > 0.75);
 }
 

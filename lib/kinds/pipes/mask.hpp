@@ -34,7 +34,7 @@ private:
     Camera camera_;
     /// In cells, from a cell's middle.
     double clearance_;
-    Coverage avoided_;
+    std::vector<Coverage> avoided_;
     Coverage filled_;
 };
 

@@ -120,7 +120,7 @@ Keys Options::keys() {
          "Cells a second that the eye travels", flying},
         {"corridor", layout(field::real(corridor, 1, 8)),
          "Cells from the flight path to the middle of the nearest pipe", flying},
-        {"avoid", field::with_example(field::text(avoid), "title"),
+        {"avoid", field::with_example(field::names(avoid), "title"),
          "The name of a layer that the pipes grow around"},
         {"fill", field::with_example(field::text(fill), "logo"),
          "The name of a layer inside whose shape the pipes grow"},

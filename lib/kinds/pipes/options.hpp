@@ -64,7 +64,7 @@ struct Options {
     double fly_speed = 2;
     double corridor = 1.6;
     /// The names of layers, or empty.
-    std::string avoid;
+    Words avoid;
     std::string fill;
 
     Keys keys();
