@@ -10,8 +10,8 @@ pkg_check_modules(RSVG REQUIRED librsvg-2.0>=2.52)
 # One at a time: a single call looks for each library in the folders of all, and may pair one copy's headers with
 # another copy's code.
 foreach(module libisal spng>=0.7 libxxhash zlib pugixml libjpeg>=2.1 libexif harfbuzz>=4 fribidi>=1 zimg>=3
-               lcms2 libwebp libwebpdemux)
-  string(REGEX MATCH "^[a-z]+" name ${module})
+               lcms2 libwebp libwebpdemux OpenEXR>=3)
+  string(REGEX MATCH "^[A-Za-z]+" name ${module})
   pkg_check_modules(${name} REQUIRED IMPORTED_TARGET ${module})
   list(APPEND pkg_config_libraries PkgConfig::${name})
 endforeach()

@@ -23,12 +23,18 @@ SEEDREEL_INLINE Float3 operator-(Float3 a, Float3 b) { return {a.x - b.x, a.y - 
 SEEDREEL_INLINE Float3 operator*(Float3 a, Float3 b) { return {a.x * b.x, a.y * b.y, a.z * b.z}; }
 SEEDREEL_INLINE Float3 operator*(Float3 a, float k) { return {a.x * k, a.y * k, a.z * k}; }
 SEEDREEL_INLINE float dot(Float3 a, Float3 b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
+SEEDREEL_INLINE Float3 cross(Float3 a, Float3 b) {
+    return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+}
 SEEDREEL_INLINE Float3 unit(Float3 v) { return v * (1 / std::sqrt(dot(v, v) + 1e-20F)); }
 SEEDREEL_INLINE Float3 grey(float level) { return {level, level, level}; }
 
 SEEDREEL_INLINE float least(float a, float b) { return a < b ? a : b; }
 SEEDREEL_INLINE float greatest(float a, float b) { return a > b ? a : b; }
 SEEDREEL_INLINE float greatest(Float3 v) { return greatest(greatest(v.x, v.y), v.z); }
+SEEDREEL_INLINE Float3 roots(Float3 v) {
+    return {std::sqrt(greatest(v.x, 0)), std::sqrt(greatest(v.y, 0)), std::sqrt(greatest(v.z, 0))};
+}
 SEEDREEL_INLINE float squared(float x) { return x * x; }
 /// Held from 0 to 1.
 SEEDREEL_INLINE float unit_clamp(float x) { return least(greatest(x, 0), 1); }

@@ -29,6 +29,29 @@ double evaluate(const std::array<double, 9>& c, double z) {
 
 } // namespace
 
+double turns_of(Vec2 vector) {
+    // Adding a vector's length to its x halves its angle. An eighth of a right angle suits Taylor's series.
+    Vec2 part{std::abs(vector.x) + 1e-100, vector.y};
+    for (int halving = 0; halving < 3; ++halving) {
+        part.x += length(part);
+    }
+    const double slope = part.y / part.x;
+    const double z = slope * slope;
+    const double turns = slope *
+                         (1 - z * (1.0 / 3 - z * (1.0 / 5 - z * (1.0 / 7 - z * (1.0 / 9 - z / 11))))) *
+                         (4 / std::numbers::pi);
+    return vector.x >= 0 ? turns : std::copysign(0.5, vector.y) - turns;
+}
+
+double power_of_two(double exponent) {
+    const int whole = floor_to_int(exponent);
+    double sum = 1;
+    for (int term = 16; term > 0; --term) {
+        sum = 1 + sum * (exponent - whole) * std::numbers::ln2 / term;
+    }
+    return std::ldexp(sum, whole);
+}
+
 Vec2 direction(double turns) {
     static constexpr auto cosine = taylor(0);
     static constexpr auto sine = taylor(1);

@@ -82,6 +82,12 @@ template <class Reached> double bisect(double low, double high, Reached reached)
 /// The cosine and sine of an angle in whole turns. Exact at every quarter.
 Vec2 direction(double turns);
 
+/// The reverse of that, from -0.5 to 0.5, for any vector. It is within a billionth of a turn.
+double turns_of(Vec2 vector);
+
+/// Exact for whole exponents.
+double power_of_two(double exponent);
+
 /// Makes a smooth `signal` repeat: over the last `window` of each `period` it becomes the signal
 /// that leads up to 0. A period of 0 leaves the signal as it is.
 template <class Signal> double repeating(double at, double period, double window, Signal signal) {

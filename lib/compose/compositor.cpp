@@ -15,32 +15,58 @@ Compositor::Compositor(const Scene& scene, Size size)
     }
 }
 
+template <class Pixel> Plate<Pixel> Compositor::as(const Plate<Color>& picture) {
+    if constexpr (std::is_same_v<Pixel, Light>) {
+        return light_underlay_(picture);
+    } else {
+        return picture;
+    }
+}
+
+template <class Pixel> Plate<Pixel> Compositor::flattened(const Drawing& drawing, const Fraction& offset) {
+    const auto behind = drawing.sky ? std::optional(back_layers_(*drawing.sky, scene_.time_at(offset),
+                                                                 scene_.settings.clock_at(offset)))
+                                    : std::nullopt;
+    if constexpr (std::is_same_v<Pixel, Light>) {
+        if (const auto* light = std::get_if<Plate<Light>>(&drawing.picture)) {
+            return light_underlay_(*light, drawing.fade, drawing.background, behind);
+        }
+    }
+    const auto faded =
+        fade_(std::get<Plate<Premultiplied>>(drawing.picture), drawing.fade, drawing.background);
+    return as<Pixel>(underlay_(faded, behind, !scene_.is_transparent()));
+}
+
+template <class Pixel> Plate<Pixel> Compositor::through_lens(const Fraction& offset, const Draw& draw) {
+    const Input input = draw(scene_.time_at(offset));
+    const Stopwatch stopwatch(Phase::compose);
+    lens_animator_.apply(scene_.time_at(offset));
+    const auto* drawing = std::get_if<Drawing>(&input);
+    Plate<Pixel> picture =
+        drawing != nullptr ? flattened<Pixel>(*drawing, offset) : as<Pixel>(std::get<Plate<Color>>(input));
+    if (drawing != nullptr) {
+        picture = std::get<DepthOfField<Pixel>>(depth_of_field_)(
+            picture, drawing->nearness, lens_.aperture, lens_.focus_distance(drawing->subject_distance),
+            drawing->plain_beyond);
+    }
+    return std::get<Bloom<Pixel>>(bloom_)(picture, lens_.bloom);
+}
+
 Plate<Color> Compositor::progressive_frame(const Fraction& offset, const Draw& draw) {
     const Fraction& fps = scene_.settings.fps;
     lens_animator_.apply(scene_.time_at(offset));
     const std::vector<Fraction> delays = Shutter::delays(lens_, fps);
+    std::optional<Plate<Light>> light;
+    for (const Fraction& delay : lens_.highlights ? delays : std::vector<Fraction>()) {
+        light = light_shutter_(through_lens<Light>(offset + delay, draw), delays.size());
+    }
     std::optional<Plate<Color>> exposed;
     for (const Fraction& delay : delays) {
-        const Fraction time = scene_.time_at(offset + delay);
-        const LayerClock clock = scene_.settings.clock_at(offset + delay);
-        const Input input = draw(time);
+        const auto plain = light ? Plate<Color>() : through_lens<Color>(offset + delay, draw);
         const Stopwatch stopwatch(Phase::compose);
-        lens_animator_.apply(time);
-
-        Plate<Color> picture;
-        if (const auto* drawing = std::get_if<Drawing>(&input)) {
-            const Plate<Premultiplied> faded = fade_(drawing->picture, drawing->fade, drawing->background);
-            const auto behind =
-                drawing->sky ? std::optional(back_layers_(*drawing->sky, time, clock)) : std::nullopt;
-            picture = underlay_(faded, behind, !scene_.is_transparent());
-            picture = depth_of_field_(picture, drawing->nearness, lens_.aperture,
-                                      lens_.focus_distance(drawing->subject_distance));
-        } else {
-            picture = std::get<Plate<Color>>(input);
-        }
-        picture = bloom_(picture, lens_.bloom);
-        picture = film_(picture, lens_.vignette, lens_.dither);
-        picture = front_layers_(picture, time, clock);
+        Plate<Color> picture = light ? film_(*light, lens_) : film_(plain, lens_);
+        picture =
+            front_layers_(picture, scene_.time_at(offset + delay), scene_.settings.clock_at(offset + delay));
         exposed = shutter_(picture, delays.size());
     }
     const Stopwatch stopwatch(Phase::compose);
@@ -68,9 +94,13 @@ std::size_t Compositor::bytes_per_pixel(const Scene& scene) {
     const auto when = [](bool is_used, std::size_t bytes) { return is_used ? bytes : 0; };
     return Fade::bytes_per_pixel + when(settings.has_layers_behind(), LayerStack::bytes_per_pixel) +
            when(settings.has_layers_behind() || scene.is_transparent(), Underlay::bytes_per_pixel) +
-           when(lens.aperture > 0, DepthOfField::bytes_per_pixel) +
-           when(lens.bloom > 0, Bloom::bytes_per_pixel) +
-           when(lens.vignette > 0 || lens.dither > 0, Film::bytes_per_pixel) +
+           when(lens.highlights, sizeof(Light) + LightUnderlay::bytes_per_pixel +
+                                     when(lens.shutter > 0, LightShutter::bytes_per_pixel)) +
+           when(lens.aperture > 0, lens.highlights ? DepthOfField<Light>::bytes_per_pixel
+                                                   : DepthOfField<Color>::bytes_per_pixel) +
+           when(lens.bloom > 0,
+                lens.highlights ? Bloom<Light>::bytes_per_pixel : Bloom<Color>::bytes_per_pixel) +
+           Film::bytes_per_pixel +
            when(!settings.layers.empty(),
                 LayerStack::bytes_per_pixel + settings.layers.size() * LayerStack::bytes_per_layer_pixel) +
            when(lens.shutter > 0, Shutter::bytes_per_pixel) +

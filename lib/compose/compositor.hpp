@@ -2,6 +2,7 @@
 
 #include "compose/fade.hpp"
 #include "compose/layer_stack.hpp"
+#include "compose/light_underlay.hpp"
 #include "compose/underlay.hpp"
 #include "compose/weave.hpp"
 #include "lens/bloom.hpp"
@@ -15,7 +16,8 @@ namespace seedreel {
 
 /// A scene's world at one moment, as it was drawn and lit: the input of the stages.
 struct Drawing {
-    Plate<Premultiplied> picture;
+    /// It is Light for a studio whose lens keeps highlights.
+    std::variant<Plate<Premultiplied>, Plate<Light>> picture;
     /// How far to fade it, and into what: the background, or for a matte nothing.
     FadeMask fade;
     Color background;
@@ -24,6 +26,8 @@ struct Drawing {
     /// For a scene with depth of field, how near each pixel is, and the distance of its subject.
     std::optional<Plate<Nearness>> nearness;
     double subject_distance = 1;
+    /// If not 0, there is only the plain background beyond this nearness.
+    double plain_beyond = 0;
 };
 
 /// Turns one scene's drawings into finished frames of one size, through all the stages. It needs no Mesa.
@@ -50,6 +54,10 @@ public:
 
 private:
     Plate<Color> progressive_frame(const Fraction& offset, const Draw& draw);
+    /// One moment, with its back layers, as far as the film. `Pixel` is Light if the lens keeps highlights.
+    template <class Pixel> Plate<Pixel> through_lens(const Fraction& offset, const Draw& draw);
+    template <class Pixel> Plate<Pixel> flattened(const Drawing& drawing, const Fraction& offset);
+    template <class Pixel> Plate<Pixel> as(const Plate<Color>& picture);
 
     Scene scene_;
     /// With its keyframes applied.
@@ -59,8 +67,11 @@ private:
     Fade fade_;
     LayerStack back_layers_;
     Underlay underlay_;
-    DepthOfField depth_of_field_;
-    Bloom bloom_;
+    LightUnderlay light_underlay_;
+    /// A scene uses one of each pair.
+    std::tuple<DepthOfField<Color>, DepthOfField<Light>> depth_of_field_;
+    std::tuple<Bloom<Color>, Bloom<Light>> bloom_;
+    LightShutter light_shutter_;
     Film film_;
     LayerStack front_layers_;
     Shutter shutter_;

@@ -11,8 +11,8 @@ void add_chords(const Part& part, const Pipe& pipe, double shrunk, std::vector<O
     for (int chord = 0; chord < chords && pipe.end_radius > 0; ++chord) {
         const double start = std::max(static_cast<double>(chord) / chords, from);
         if (const double end = std::min((chord + 1.0) / chords, to); start < end) {
-            capsules.push_back(
-                {pipe.point_at(start), pipe.point_at(end), pipe.end_radius - shrunk, part.color, part.id});
+            capsules.push_back({pipe.point_at(start), pipe.point_at(end), pipe.end_radius - shrunk,
+                                part.color, part.id, part.material});
         }
     }
 }
@@ -24,11 +24,12 @@ void add_occluders(std::span<const Part> parts, std::vector<Occluder>& capsules)
         if (const auto* pipe = std::get_if<Pipe>(&part.solid)) {
             add_chords(part, *pipe, 0, capsules);
         } else if (const auto* ball = std::get_if<Ball>(&part.solid)) {
-            capsules.push_back({ball->centre, ball->centre, ball->radius, part.color, part.id});
+            capsules.push_back(
+                {ball->centre, ball->centre, ball->radius, part.color, part.id, part.material});
         } else {
             const Assembly assembly = std::get<std::function<Assembly()>>(part.solid)();
             for (const Rod& rod : assembly.outline) {
-                capsules.push_back({rod.from, rod.to, rod.radius, part.color, part.id});
+                capsules.push_back({rod.from, rod.to, rod.radius, part.color, part.id, part.material});
             }
         }
     }

@@ -155,6 +155,7 @@ void add_pipe(const Pipe& pipe, Color color, const Space& space, const Mesher& m
 } // namespace
 
 void add_mesh(const Part& part, const Space& space, Shapes& shapes) {
+    const std::size_t first = shapes.size();
     const Mesher mesh{space.camera, pixels_near(part.centre, space), shapes};
     if (const auto* pipe = std::get_if<Pipe>(&part.solid)) {
         add_pipe(*pipe, part.color, space, mesh);
@@ -165,6 +166,11 @@ void add_mesh(const Part& part, const Space& space, Shapes& shapes) {
         for (const auto& solid : assembly.solids) {
             std::visit(mesh, solid);
         }
+    }
+    for (Shape& shape : std::span(shapes).subspan(space.shading.material ? shapes.size() : first)) {
+        Color& color =
+            std::holds_alternative<Ball>(shape) ? std::get<Ball>(shape).color : std::get<Band>(shape).color;
+        color = marked_with(part.material, color);
     }
 }
 

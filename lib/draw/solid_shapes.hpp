@@ -12,9 +12,20 @@ namespace seedreel {
 /// Metal tints its reflections; plastic does not. The last two need a Studio.
 enum class Material : std::uint8_t { plastic, metal, clay, glow };
 
+/// A sample has no bits to spare. So where materials differ, the lowest bits that it keeps of red and blue
+/// hold one.
+inline Color marked_with(Material material, Color color) {
+    const auto with_bit = [material](std::uint8_t level, unsigned bit) {
+        return static_cast<std::uint8_t>((level & 0xfcU) | (static_cast<unsigned>(material) >> bit & 1U)
+                                                               << 1U);
+    };
+    return {with_bit(color.r, 0), color.g, with_bit(color.b, 1), color.a};
+}
+
 /// How solids are coloured.
 struct Shading {
-    Material material = Material::plastic;
+    /// Nothing where each part has its own, which needs a Studio.
+    std::optional<Material> material = Material::plastic;
     /// How far the solids at the far end of the fog have faded into the background, 0 to 1.
     double fog = 0;
     /// The depths between which the fog gathers. Without them, they are the camera's `near` and `far`.

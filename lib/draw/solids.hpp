@@ -90,6 +90,7 @@ struct Part {
     double reach = 0;
     /// As a resting part, it is gone when the progress reaches this.
     std::int64_t until = INT64_MAX;
+    Material material = Material::plastic;
 };
 
 /// One of the world's axes at right angles to another.

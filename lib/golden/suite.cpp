@@ -56,7 +56,7 @@ struct Entry {
 /// The edit's value as a flag needs it, where paths count from the working directory.
 Value value_for_flag(const Edit& edit, const Scene& scene) {
     Words paths;
-    for (const auto& [key, asset] : scene.settings.assets()) {
+    for (const auto& [key, asset] : scene.assets()) {
         if (key == edit.key) {
             paths.push_back(asset.path);
         }

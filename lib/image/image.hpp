@@ -130,6 +130,15 @@ template <class Pixel> void fill(Rect area, Pixel pixel, ImageSpan<Pixel> image)
     }
 }
 
+/// Sets each pixel of an area to `value(x, y)`.
+template <class Pixel, class Value> void compute(Rect area, ImageSpan<Pixel> image, const Value& value) {
+    for (int y = area.top; y < area.bottom; ++y) {
+        for (int x = area.left; x < area.right; ++x) {
+            *image.at(x, y) = value(x, y);
+        }
+    }
+}
+
 /// `whole` cut into parts of at most this size, row by row.
 inline std::vector<Rect> divided(Rect whole, Size part) {
     std::vector<Rect> parts;

@@ -76,35 +76,56 @@ SEEDREEL_VECTOR_CODE void add_glow(std::array<Enlarger::Row, 3> rows, int y, con
     }
 }
 
+/// Light has no limit, so glow is simply added to it.
+SEEDREEL_VECTOR_CODE void add_glow(std::array<Enlarger::Row, 3> rows, int /*y*/,
+                                   const Light* __restrict pixels, Light* __restrict results,
+                                   std::size_t count) {
+    for (std::size_t i = 0; i < count; ++i) {
+        const Float3 glow{rows[0][i], rows[1][i], rows[2][i]};
+        const float alpha = pixels[i].alpha;
+        const float veil = std::sqrt(least(greatest(glow), 1));
+        results[i].color = pixels[i].color + glow * (alpha + (1 - alpha) / (veil + 1e-6F));
+        results[i].alpha = alpha + (1 - alpha) * veil;
+    }
+}
+
 } // namespace
 
-Plate<Color> Bloom::operator()(const Plate<Color>& picture, double strength) {
+template <class Pixel> Plate<Pixel> Bloom<Pixel>::operator()(const Plate<Pixel>& picture, double strength) {
     if (strength <= 0) {
         return output_.bypassed(picture);
     }
     return output_.repainted(strength, picture.size(),
                              picture.damage.empty() ? Damage() : whole(picture.size()),
-                             [&](Rect, MutableImageView result) { apply(strength, picture.image, result); });
+                             [&](Rect, ImageSpan<Pixel> result) { apply(strength, picture.image, result); });
 }
 
-void Bloom::apply(double strength, ImageView image, MutableImageView result) {
+template <class Pixel>
+void Bloom<Pixel>::apply(double strength, ImageSpan<const Pixel> image, ImageSpan<Pixel> result) {
     const int side = image.size().short_side();
     const int factor = std::max(round_to_int(side / 270.0), 1);
-    reduce(image, factor, 1, Emphasis::only_bright, planes_);
+    if (planes_[0].area().empty()) {
+        planes_.fill(reduced_plane(image.size(), factor, 1));
+    }
+    reduce(image, factor, Emphasis::only_bright, planes_[0].area().grown(-1), planes_);
     for (Raster<float>& plane : std::span(planes_).first(3)) {
+        fill_margin(plane, plane.area().grown(-1), 1);
         spread(plane, narrowest_glow * side / factor, glow_weights);
-        std::ranges::transform(plane.values(), plane.values().begin(),
-                               [gain = static_cast<float>(strength)](float glow) {
-                                   return greatest(gain * glow, 0) / (1 + gain * glow);
-                               });
+        std::ranges::transform(
+            plane.values(), plane.values().begin(), [gain = static_cast<float>(strength)](float glow) {
+                return greatest(gain * glow, 0) / (std::is_same_v<Pixel, Light> ? 2 : 1 + gain * glow);
+            });
     }
     const int width = image.size().width;
-    std::array glow{Enlarger(planes_[0], factor, width), Enlarger(planes_[1], factor, width),
-                    Enlarger(planes_[2], factor, width)};
+    std::array glow{Enlarger(planes_[0], factor, 0, width), Enlarger(planes_[1], factor, 0, width),
+                    Enlarger(planes_[2], factor, 0, width)};
     for (int y = 0; y < image.size().height; ++y) {
         add_glow({glow[0].row(y), glow[1].row(y), glow[2].row(y)}, y, image.at(0, y), result.at(0, y),
                  static_cast<std::size_t>(width));
     }
 }
+
+template class Bloom<Color>;
+template class Bloom<Light>;
 
 } // namespace seedreel

@@ -6,18 +6,18 @@
 namespace seedreel {
 
 /// The stage that spreads the light of what is bright, as glass does: a sum of blurs from very narrow to as
-/// wide as the frame. So any change reaches the whole frame. It serves frames of one size.
-class Bloom {
+/// wide as the frame. So any change reaches the whole frame. It serves frames of one size, in Color or Light.
+template <class Pixel> class Bloom {
 public:
-    static constexpr int bytes_per_pixel = sizeof(Color) + 2;
+    static constexpr int bytes_per_pixel = sizeof(Pixel) + 2;
 
-    Plate<Color> operator()(const Plate<Color>& picture, double strength);
+    Plate<Pixel> operator()(const Plate<Pixel>& picture, double strength);
 
 private:
-    void apply(double strength, ImageView image, MutableImageView result);
+    void apply(double strength, ImageSpan<const Pixel> image, ImageSpan<Pixel> result);
 
     LightPlanes planes_;
-    StageOutput<Color, double> output_;
+    StageOutput<Pixel, double> output_;
 };
 
 } // namespace seedreel

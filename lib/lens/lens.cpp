@@ -44,6 +44,13 @@ Keys Lens::keys() {
         {"vignette", keyed(strength_field(vignette, 1)), "How much the corners darken"},
         {"dither", keyed(strength_field(dither, 8)),
          "Fine, still grain that keeps a video's gradients from banding; 1 is enough"},
+        {"highlights", field::boolean(highlights),
+         "Keeps light that is brighter than white through the blurs, so that glints become discs and "
+         "streaks"},
+        {"exposure", keyed(field::real(exposure, -10, 10)), "Stops by which the picture is brightened"},
+        {"contrast", keyed(field::real(contrast, 0, 2)),
+         "Spreads levels away from middle grey; 1 leaves them"},
+        {"saturation", keyed(field::real(saturation, 0, 2)), "0 is black and white, and 1 leaves colours"},
     };
 }
 

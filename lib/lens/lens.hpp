@@ -16,9 +16,15 @@ struct Lens {
     int shutter_samples = 8;
     double vignette = 0;
     double dither = 0;
+    bool highlights = false;
+    /// In stops.
+    double exposure = 0;
+    double contrast = 1;
+    double saturation = 1;
 
     Keys keys();
 
+    [[nodiscard]] bool is_graded() const { return exposure != 0 || contrast != 1 || saturation != 1; }
     /// `usual` is what "auto" stands for.
     [[nodiscard]] double focus_distance(double usual) const;
 };

@@ -1,23 +1,34 @@
 #include "lens/reduced_image.hpp"
 
-#include <cassert>
 #include <cstring>
 
 namespace seedreel {
 namespace {
 
-SEEDREEL_VECTOR_CODE void add_row(const Color* __restrict pixels, std::size_t count, Emphasis emphasis,
-                                  float* __restrict sums) {
+template <class Pixel>
+SEEDREEL_INLINE void add_pixels(const Pixel* __restrict pixels, std::size_t count, Emphasis emphasis,
+                                float* __restrict sums) {
+    const float expands = emphasis == Emphasis::expanded ? expansion : 0;
     for (std::size_t x = 0; x < count; ++x) {
         const Light light = light_in(pixels[x]);
         const float peak = greatest(light.color);
         const Float3 color = light.color * (emphasis == Emphasis::only_bright ? eased(1.15F * peak - 0.05F)
-                                                                              : 1 / (1 - expansion * peak));
+                                                                              : 1 / (1 - expands * peak));
         sums[x] += color.x;
         sums[count + x] += color.y;
         sums[2 * count + x] += color.z;
         sums[3 * count + x] += light.alpha;
     }
+}
+
+SEEDREEL_VECTOR_CODE void add_row(const Color* __restrict pixels, std::size_t count, Emphasis emphasis,
+                                  float* __restrict sums) {
+    add_pixels(pixels, count, emphasis, sums);
+}
+
+SEEDREEL_VECTOR_CODE void add_row(const Light* __restrict pixels, std::size_t count, Emphasis emphasis,
+                                  float* __restrict sums) {
+    add_pixels(pixels, count, emphasis, sums);
 }
 
 /// The usual factors are spelled out, since only a known stride becomes vector code.
@@ -36,7 +47,9 @@ SEEDREEL_INLINE void sum_groups_of(const float* __restrict values, std::size_t a
 
 SEEDREEL_VECTOR_CODE void sum_groups(const float* __restrict values, std::size_t factor,
                                      std::span<float> sums) {
-    if (factor == 3) {
+    if (factor == 2) {
+        sum_groups_of<2>(values, factor, sums);
+    } else if (factor == 3) {
         sum_groups_of<3>(values, factor, sums);
     } else if (factor == 4) {
         sum_groups_of<4>(values, factor, sums);
@@ -61,7 +74,9 @@ SEEDREEL_INLINE void widen_by(const float* __restrict texels, int any, float* __
 
 SEEDREEL_VECTOR_CODE void widen(const float* texels, int factor, std::span<float> wide) {
     const std::size_t count = wide.size() / static_cast<std::size_t>(factor);
-    if (factor == 3) {
+    if (factor == 2) {
+        widen_by<2>(texels, factor, wide.data(), count);
+    } else if (factor == 3) {
         widen_by<3>(texels, factor, wide.data(), count);
     } else if (factor == 4) {
         widen_by<4>(texels, factor, wide.data(), count);
@@ -77,9 +92,8 @@ Raster<float> reduced_plane(Size frame, int factor, int margin) {
         Rect::of({(frame.width + factor - 1) / factor, (frame.height + factor - 1) / factor}).grown(margin));
 }
 
-void fill_margin(Raster<float>& plane, int margin) {
-    const Rect whole = plane.area();
-    const Rect inner = whole.grown(-margin);
+void fill_margin(Raster<float>& plane, Rect inner, int margin) {
+    const Rect whole = inner.grown(margin);
     for (int y = inner.top; y < inner.bottom; ++y) {
         std::fill_n(plane.at(whole.left, y), margin, *plane.at(inner.left, y));
         std::fill_n(plane.at(inner.right, y), margin, *plane.at(inner.right - 1, y));
@@ -91,35 +105,35 @@ void fill_margin(Raster<float>& plane, int margin) {
     }
 }
 
-void reduce(ImageView image, int factor, int margin, Emphasis emphasis, LightPlanes& planes) {
-    if (planes[0].area().empty()) {
-        planes.fill(reduced_plane(image.size(), factor, margin));
-    }
-    const Rect inner = planes[0].area().grown(-margin);
-    assert(inner.right * factor >= image.size().width && inner.bottom * factor >= image.size().height);
-    const auto width = Size{inner.right, factor}.area();
-    std::vector<Color> row(width);
+template <class Pixel>
+void reduce(ImageSpan<const Pixel> image, int factor, Emphasis emphasis, Rect texels, LightPlanes& planes) {
+    const auto width = Size{texels.width(), factor}.area();
+    const int left = texels.left * factor;
+    // The last texel of a row may reach past the frame, whose edge then counts again.
+    std::vector<Pixel> padded(texels.right * factor > image.size().width ? width : 0);
     std::vector<float> sums(planes.size() * width);
-    for (int y = 0; y < inner.bottom; ++y) {
+    for (int y = texels.top; y < texels.bottom; ++y) {
         std::ranges::fill(sums, 0.0F);
         for (int i = 0; i < factor; ++i) {
-            const Color* pixels = image.at(0, std::min(y * factor + i, image.size().height - 1));
-            std::fill(std::copy_n(pixels, image.size().width, row.begin()), row.end(),
-                      pixels[image.size().width - 1]);
-            add_row(row.data(), width, emphasis, sums.data());
+            const Pixel* pixels = image.at(left, std::min(y * factor + i, image.size().height - 1));
+            if (const int count = image.size().width - left; !padded.empty()) {
+                std::fill(std::copy_n(pixels, count, padded.begin()), padded.end(), pixels[count - 1]);
+            }
+            add_row(padded.empty() ? pixels : padded.data(), width, emphasis, sums.data());
         }
         for (std::size_t channel = 0; channel < planes.size(); ++channel) {
             sum_groups(&sums[channel * width], static_cast<std::size_t>(factor),
-                       {planes[channel].at(0, y), planes[channel].at(inner.right, y)});
+                       {planes[channel].at(texels.left, y), planes[channel].at(texels.right, y)});
         }
-    }
-    for (Raster<float>& plane : planes) {
-        fill_margin(plane, margin);
     }
 }
 
-Enlarger::Enlarger(const Raster<float>& plane, int factor, int frame_width) : plane_(plane), factor_(factor) {
-    wide_.fill(std::vector<float>(Size{(frame_width + factor - 1) / factor, factor}.area()));
+template void reduce(ImageSpan<const Color>, int, Emphasis, Rect, LightPlanes&);
+template void reduce(ImageSpan<const Light>, int, Emphasis, Rect, LightPlanes&);
+
+Enlarger::Enlarger(const Raster<float>& plane, int factor, int left, int right)
+    : plane_(plane), factor_(factor), left_(left) {
+    wide_.fill(std::vector<float>(Size{(right + factor - 1) / factor - left / factor, factor}.area()));
 }
 
 Enlarger::Row Enlarger::row(int y) {
@@ -128,12 +142,13 @@ Enlarger::Row Enlarger::row(int y) {
         if (upper == upper_ + 1) {
             wide_[0].swap(wide_[1]);
         } else {
-            widen(plane_.at(0, upper), factor_, wide_[0]);
+            widen(plane_.at(left_ / factor_, upper), factor_, wide_[0]);
         }
-        widen(plane_.at(0, upper + 1), factor_, wide_[1]);
+        widen(plane_.at(left_ / factor_, upper + 1), factor_, wide_[1]);
         upper_ = upper;
     }
-    return {wide_[0].data(), wide_[1].data(), static_cast<float>(place - upper_)};
+    return {wide_[0].data() + left_ % factor_, wide_[1].data() + left_ % factor_,
+            static_cast<float>(place - upper_)};
 }
 
 } // namespace seedreel

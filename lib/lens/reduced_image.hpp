@@ -2,10 +2,11 @@
 
 // Blurs are worked out on a smaller copy of the frame, and enlarged again.
 //
-// They take a level's square for its light. That is close to sRGB's curve, and unlike it is quick in vector
-// code.
+// For a Color, they take a level's square for its light. That is close to sRGB's curve, and unlike it is
+// quick in vector code.
 
 #include "base/float_math.hpp"
+#include "image/light.hpp"
 #include "image/raster.hpp"
 
 #include <climits>
@@ -13,11 +14,12 @@
 
 namespace seedreel {
 
-/// A pixel's light from 0 to 1, premultiplied.
-struct Light {
-    Float3 color;
-    float alpha = 0;
-};
+SEEDREEL_INLINE Light light_in(const Light& light) { return {light.color, light.alpha}; }
+
+SEEDREEL_INLINE void store_light(Light light, float /*dither*/, Light& target) {
+    target.color = light.color;
+    target.alpha = light.alpha;
+}
 
 SEEDREEL_INLINE Light light_in(const Color& color) {
     std::uint32_t pixel = 0;
@@ -50,11 +52,12 @@ using LightPlanes = std::array<Raster<float>, 4>;
 /// A plane for a frame that is `factor` times smaller, with `margin` more texels on each side.
 Raster<float> reduced_plane(Size frame, int factor, int margin);
 
-/// Repeats the edge of the plane's picture into its margin.
-void fill_margin(Raster<float>& plane, int margin);
+/// Repeats the edge of the plane's picture, which is `inner`, so far into its margin.
+void fill_margin(Raster<float>& plane, Rect inner, int margin);
 
 /// How a pixel's light counts in a reduced plane.
 enum class Emphasis : std::uint8_t {
+    none,
     /// Dim pixels count for little.
     only_bright,
     /// The brightest count for several times as much, as the highlights did that they stand for.
@@ -64,8 +67,9 @@ enum class Emphasis : std::uint8_t {
 /// An expanded colour is the plain one over 1 - this times its brightest channel.
 inline constexpr float expansion = 0.65F;
 
-/// Makes each texel the mean of `factor` by `factor` pixels.
-void reduce(ImageView image, int factor, int margin, Emphasis emphasis, LightPlanes& planes);
+/// Makes each of some texels the mean of `factor` by `factor` pixels, which are Color or Light.
+template <class Pixel>
+void reduce(ImageSpan<const Pixel> image, int factor, Emphasis emphasis, Rect texels, LightPlanes& planes);
 
 /// Reads a reduced plane at the frame's size, by bilinear interpolation, from the top row down.
 class Enlarger {
@@ -81,8 +85,9 @@ public:
         }
     };
 
-    /// The plane needs a margin of one texel.
-    Enlarger(const Raster<float>& plane, int factor, int frame_width);
+    /// For the pixels from `left` up to `right`, which count from 0 in a row. The plane needs a margin of one
+    /// texel.
+    Enlarger(const Raster<float>& plane, int factor, int left, int right);
 
     /// It lasts until the next call.
     Row row(int y);
@@ -90,7 +95,8 @@ public:
 private:
     const Raster<float>& plane_;
     int factor_;
-    /// Two rows of the plane at the frame's width, and the number of the upper one.
+    int left_;
+    /// Two rows of the plane at the frame's size, and the number of the upper one.
     std::array<std::vector<float>, 2> wide_;
     int upper_ = INT_MIN;
 };

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/fraction.hpp"
+#include "image/light.hpp"
 #include "image/plate.hpp"
 #include "lens/lens.hpp"
 
@@ -27,6 +28,18 @@ private:
     std::vector<std::array<std::uint32_t, 4>> sums_;
     std::uint32_t count_ = 0;
     StageOutput<Color> output_;
+};
+
+/// The same for Light, before its tone curve, so that a moving glint draws a bright streak.
+class LightShutter {
+public:
+    static constexpr int bytes_per_pixel = sizeof(Light);
+
+    std::optional<Plate<Light>> operator()(const Plate<Light>& picture, std::size_t count);
+
+private:
+    std::size_t count_ = 0;
+    StageOutput<Light> output_;
 };
 
 } // namespace seedreel

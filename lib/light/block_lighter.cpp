@@ -2,6 +2,7 @@
 
 #include "image/dither.hpp"
 #include "image/srgb.hpp"
+#include "light/panorama_light.hpp"
 
 #include <cstring>
 
@@ -18,7 +19,7 @@ constexpr auto light_of_seven_bits = [] {
 }();
 
 /// Each point comes with its pixel's x and y and its distance as its position, and its normal's x and y in
-/// the view's basis. This takes both to the light's axes.
+/// the view's basis, with their range within the pixel as its z. This takes both to the light's axes.
 SEEDREEL_VECTOR_CODE void unproject(const LitScene& __restrict scene, LitPoints& __restrict points) {
     const float roughness = 0.015F + 0.55F * scene.room.roughness;
     for (std::size_t i = 0, count = points.padded_count(); i < count; ++i) {
@@ -26,8 +27,7 @@ SEEDREEL_VECTOR_CODE void unproject(const LitScene& __restrict scene, LitPoints&
         const Float3 ray = scene.ray_through(pixel.x, pixel.y);
         const Float3 to_eye = unit(ray) * -1;
         const Float3 right = unit(scene.right - to_eye * dot(scene.right, to_eye));
-        const Float3 up{to_eye.y * right.z - to_eye.z * right.y, to_eye.z * right.x - to_eye.x * right.z,
-                        to_eye.x * right.y - to_eye.y * right.x};
+        const Float3 up = cross(to_eye, right);
         const Float3 stored = points.normal[i];
         const float facing = std::sqrt(greatest(1 - stored.x * stored.x - stored.y * stored.y, 0.004F));
         const Float3 normal = right * stored.x + up * stored.y + to_eye * facing;
@@ -36,7 +36,9 @@ SEEDREEL_VECTOR_CODE void unproject(const LitScene& __restrict scene, LitPoints&
         points.to_eye.set(i, to_eye);
         points.reflection.set(i, normal * (2 * facing) - to_eye);
         // A lamp's edge is never sharper than a pixel, or it would crawl.
-        points.spread[i] = roughness + 1.3F * scene.turn_per_pixel * pixel.z / (facing + 0.1F);
+        // On a thin ring or a bolt, the normal turns faster than on a pipe.
+        points.spread[i] =
+            roughness + greatest(1.3F * scene.turn_per_pixel * pixel.z, stored.z) / (facing + 0.1F);
     }
 }
 
@@ -96,6 +98,19 @@ SEEDREEL_VECTOR_CODE void store(const BlockLevels& __restrict pixels, Rect block
     }
 }
 
+/// Here the levels are roots of light, and are premultiplied as such.
+SEEDREEL_VECTOR_CODE void store(const BlockLevels& __restrict pixels, Rect block, ImageSpan<Light> image) {
+    std::array<Light, block_pixels> lights;
+    for (std::size_t i = 0; i < block_pixels; ++i) {
+        lights[i].color = pixels.color[i] * pixels.color[i] * (1 / (255 * greatest(pixels.alpha[i], 0.01F)));
+        lights[i].alpha = least(pixels.alpha[i] / 255, 1);
+    }
+    for (int y = 0; y < block.height(); ++y) {
+        std::copy_n(&lights[static_cast<std::size_t>(y) * block_side], block.width(),
+                    image.at(block.left, block.top + y));
+    }
+}
+
 /// From a square lattice of `side` points a row, `spacing` pixels apart.
 SEEDREEL_VECTOR_CODE void interpolate(const PointValues& __restrict lattice, std::size_t spacing, float base,
                                       std::array<float, block_pixels>& __restrict pixels) {
@@ -129,6 +144,14 @@ SEEDREEL_VECTOR_CODE bool is_covered(const std::array<VisibleSurfaces, 2>& peels
 
 } // namespace
 
+void BlockLighter::find_shadowing(const LitScene& scene, const OccluderIndex& index,
+                                  const PointBounds& bounds) {
+    found_.clear();
+    if (scene.room.key_presence > 0) {
+        index.find_shadowing(bounds, found_);
+    }
+}
+
 /// Light varies slowly over the backdrop, so it is worked out every few pixels.
 PointBounds BlockLighter::light_backdrop(const LitScene& scene, const OccluderIndex& index, Rect block,
                                          int spacing) {
@@ -144,7 +167,7 @@ PointBounds BlockLighter::light_backdrop(const LitScene& scene, const OccluderIn
         }
     }
     const PointBounds bounds = points_.bounds();
-    index.find_shadowing(bounds, found_);
+    find_shadowing(scene, index, bounds);
     const bool is_shadowed = !found_.empty();
     cast_shadows(points_, found_, scene.softness, points_.key_light);
     index.find_near(bounds, found_);
@@ -156,14 +179,15 @@ PointBounds BlockLighter::light_backdrop(const LitScene& scene, const OccluderIn
     // Where the background is clear, a shadow is black, and as opaque as would darken a pale one alike.
     constexpr float pale = 0.7F;
     constexpr float pale_level = 218;
+    const bool glows = scene.material == Material::glow;
     Room room = scene.room;
-    room.background = scene.is_opaque ? room.background : grey(room.material == Material::glow ? 0 : pale);
-    shade_backdrop(room, points_, shaded_);
+    room.background = scene.is_opaque ? room.background : grey(glows ? 0 : pale);
+    shade_backdrop(room, glows, points_, shaded_);
     const auto step = static_cast<std::size_t>(spacing);
     if (!scene.is_opaque) {
         PointValues alpha;
         for (std::size_t i = 0; i < points_.count; ++i) {
-            const bool glows = room.material == Material::glow;
+
             alpha[i] = glows ? greatest(shaded_[i]) : greatest(-shaded_.y[i], 0) * (255 / pale_level);
             shaded_.set(i, glows ? shaded_[i] : Float3{});
         }
@@ -227,8 +251,8 @@ void BlockLighter::block_sky_by_quads(const Cluster& cluster) {
     }
 }
 
-PointBounds BlockLighter::light_cluster(const LitScene& scene, const OccluderIndex& index, Rect block,
-                                        const Cluster& cluster, bool shares_sky) {
+Materials BlockLighter::gather_points(const LitScene& scene, Rect block, const Cluster& cluster) {
+    Materials present;
     points_.count = cluster.count;
     for (std::size_t i = 0; i < points_.padded_count(); ++i) {
         const std::size_t member = cluster.members[std::min(i, cluster.count - 1)];
@@ -236,44 +260,69 @@ PointBounds BlockLighter::light_cluster(const LitScene& scene, const OccluderInd
         const std::size_t pixel = member % block_pixels;
         const int x = block.left + static_cast<int>(pixel % block_side);
         const int y = block.top + static_cast<int>(pixel / block_side);
-        const std::uint32_t color = peel.color[pixel];
+        std::uint32_t color = peel.color[pixel];
+        if (!scene.material) {
+            // The reverse of `marked_with`. The freed bits repeat the highest, so that white stays white.
+            constexpr std::uint32_t marks = 1U | 1U << 14U;
+            materials_[i] = static_cast<Material>((color & 1U) | (color >> 13U & 2U));
+            present.add(materials_[i]);
+            color = (color & ~marks) | (color >> 6U & marks);
+        }
         points_.position.set(
             i, {static_cast<float>(x) + 0.5F, static_cast<float>(y) + 0.5F, peel.distance[pixel]});
-        points_.normal.set(i, {peel.normal_x[pixel], peel.normal_y[pixel], 0});
+        points_.normal.set(i, {peel.normal_x[pixel], peel.normal_y[pixel], normal_ranges_[pixel]});
         points_.albedo.set(i, {light_of_seven_bits[color & 127U], light_of_seven_bits[color >> 7U & 127U],
                                light_of_seven_bits[color >> 14U]});
     }
     unproject(scene, points_);
-    const PointBounds bounds = points_.bounds();
+    present.add(scene.material.value_or(materials_[0]));
+    return present;
+}
 
-    const bool glows = scene.room.material == Material::glow;
-    found_.clear();
-    if (!glows) {
-        index.find_shadowing(bounds, found_);
-    }
-    cast_shadows(points_, found_, scene.softness, points_.key_light);
-    if (!glows) {
+PointBounds BlockLighter::light_cluster(const LitScene& scene, const OccluderIndex& index, Rect block,
+                                        const Cluster& cluster, bool shares_sky) {
+    const Materials present = gather_points(scene, block, cluster);
+    const PointBounds bounds = points_.bounds();
+    const Room& room = scene.room;
+    if (scene.material != Material::glow) {
+        find_shadowing(scene, index, bounds);
+        cast_shadows(points_, found_, scene.softness, points_.key_light);
         index.find_near(bounds, found_);
         shares_sky ? block_sky_by_quads(cluster) : block_sky(points_, found_, points_.sky);
     }
-    if (scene.room.material == Material::metal) {
-        block_rays(points_, points_.reflection, points_.spread, found_, points_.mirrored);
+    if (present.has(Material::metal)) {
+        block_rays(points_, points_.reflection, points_.spread, found_, points_.mirrored,
+                   room.panorama != nullptr ? &points_.second_ray : nullptr);
     }
-    shade_solids(scene.room, points_, shaded_);
-    for (std::size_t i = 0; i < cluster.count; ++i) {
-        solids_[cluster.members[i] / block_pixels].set(cluster.members[i] % block_pixels, shaded_[i]);
+    if (room.panorama != nullptr) {
+        look_up_panorama(room, present, points_);
+    }
+    for (const Material material : {Material::plastic, Material::metal, Material::clay, Material::glow}) {
+        if (!present.has(material)) {
+            continue;
+        }
+        shade_solids(room, material, points_, shaded_);
+        for (std::size_t i = 0; i < cluster.count; ++i) {
+            if (scene.material || materials_[i] == material) {
+                solids_[cluster.members[i] / block_pixels].set(cluster.members[i] % block_pixels, shaded_[i]);
+            }
+        }
     }
     return bounds;
 }
 
+template <class Pixel>
 BlockLighter::Footprint BlockLighter::light(const LitScene& scene, const OccluderIndex& index, Rect block,
-                                            SurfaceSamples* samples, ImageSpan<Premultiplied> image) {
+                                            SurfaceSamples* samples, ImageSpan<Pixel> image) {
     // In a large frame, a few pixels are a small part of any shadow.
     const int spacing = std::clamp(
         static_cast<int>(std::bit_floor(static_cast<unsigned>(image.size().short_side() / 256))), 1, 4);
     Footprint footprint;
     std::span<const Cluster> clusters;
     if (samples != nullptr) {
+        if (scene.room.levels != Levels::muted) {
+            find_normal_ranges(*samples, normal_ranges_);
+        }
         const bool has_second = peel_nearest(*samples, scene.depth_scale, false, peels_[0]);
         if (has_second) {
             peel_nearest(*samples, scene.depth_scale, true, peels_[1]);
@@ -300,5 +349,10 @@ BlockLighter::Footprint BlockLighter::light(const LitScene& scene, const Occlude
     store(behind_, block, image);
     return footprint;
 }
+
+template BlockLighter::Footprint BlockLighter::light(const LitScene&, const OccluderIndex&, Rect,
+                                                     SurfaceSamples*, ImageSpan<Premultiplied>);
+template BlockLighter::Footprint BlockLighter::light(const LitScene&, const OccluderIndex&, Rect,
+                                                     SurfaceSamples*, ImageSpan<Light>);
 
 } // namespace seedreel

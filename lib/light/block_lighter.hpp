@@ -1,5 +1,6 @@
 #pragma once
 
+#include "image/light.hpp"
 #include "light/lit_scene.hpp"
 
 namespace seedreel {
@@ -24,9 +25,11 @@ public:
         std::array<PointBounds, most_clusters + 1> bounds;
     };
 
-    /// `samples` is null where there are no solids, and is used up.
+    /// `samples` is null where there are no solids, and is used up. `Pixel` is Light if the scene keeps
+    /// highlights, and else Premultiplied.
+    template <class Pixel>
     Footprint light(const LitScene& scene, const OccluderIndex& index, Rect block, SurfaceSamples* samples,
-                    ImageSpan<Premultiplied> image);
+                    ImageSpan<Pixel> image);
 
 private:
     /// A pixel may see two surfaces, which are peeled off from the front. These are the ones at about one
@@ -37,6 +40,9 @@ private:
         std::array<std::uint16_t, most_points> members{};
     };
 
+    void find_shadowing(const LitScene& scene, const OccluderIndex& index, const PointBounds& bounds);
+    /// Fills `points_` with a cluster's surfaces, and says what they are made of.
+    Materials gather_points(const LitScene& scene, Rect block, const Cluster& cluster);
     PointBounds light_backdrop(const LitScene& scene, const OccluderIndex& index, Rect block, int spacing);
     std::span<const Cluster> find_clusters(std::size_t peels);
     PointBounds light_cluster(const LitScene& scene, const OccluderIndex& index, Rect block,
@@ -45,7 +51,11 @@ private:
 
     std::array<VisibleSurfaces, 2> peels_{};
     std::array<Cluster, most_clusters> clusters_;
+    /// These stay 0 for muted levels.
+    NormalRanges normal_ranges_{};
     LitPoints points_;
+    /// Each point's, where they differ.
+    std::array<Material, most_points> materials_{};
     OccluderIndex::Found found_;
     PointTriples shaded_{};
     /// For `block_sky_by_quads`.

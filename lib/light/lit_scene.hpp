@@ -9,7 +9,7 @@ namespace seedreel {
 /// A list's camera, studio and fog, in the light's axes and in the form that the loops over points need.
 struct LitScene {
     /// The list must have a studio.
-    explicit LitScene(const DrawList& list);
+    LitScene(const DrawList& list, bool keeps_highlights);
 
     /// From the eye through a point of the frame, as far as a depth of 1.
     [[nodiscard]] SEEDREEL_INLINE Float3 ray_through(float x, float y) const {
@@ -20,6 +20,8 @@ struct LitScene {
     [[nodiscard]] static std::vector<Capsule> capsules_of(const DrawList& list);
 
     Room room;
+    /// As in Shading.
+    std::optional<Material> material;
     float softness;
 
     Float3 eye;
@@ -33,7 +35,7 @@ struct LitScene {
     /// How far the eye is in front of the backdrop; 0 if there is none to see.
     float eye_height = 0;
 
-    /// In levels, with premultiplied alpha.
+    /// In the room's levels, with premultiplied alpha.
     Float3 background;
     bool is_opaque;
     /// The distances between which the fog gathers, and how far it then hides a solid.

@@ -56,11 +56,13 @@ SEEDREEL_VECTOR_CODE void add_form_factor(const SurfacePoints& __restrict points
     }
 }
 
-/// `weights` favour near capsules, which hide those behind them.
-SEEDREEL_VECTOR_CODE void add_hits(const SurfacePoints& __restrict points,
-                                   const PointTriples& __restrict rays, const PointValues& __restrict spread,
-                                   Capsule capsule, Blockage& __restrict sum,
-                                   PointValues& __restrict weights) {
+/// `weights` favour near capsules, which hide those behind them. With `Mirrors`, each adds its plain colour
+/// and its normal where it is hit; otherwise, a colour that is shaded as the studio would.
+template <bool Mirrors>
+SEEDREEL_INLINE void add_hits_as(const SurfacePoints& __restrict points, const PointTriples& __restrict rays,
+                                 const PointValues& __restrict spread, Capsule capsule,
+                                 Blockage& __restrict sum, PointValues& __restrict weights,
+                                 PointTriples& __restrict normals) {
     const Float3 axis = capsule.to - capsule.from;
     const float length2 = dot(axis, axis);
     for (std::size_t i = 0, count = points.padded_count(); i < count; ++i) {
@@ -82,8 +84,62 @@ SEEDREEL_VECTOR_CODE void add_hits(const SurfacePoints& __restrict points,
         const float roundness = greatest(inside, 0) * (0.55F + miss.z * capsule.radius * per_area * 0.9F);
         const float weight = hit * window * window;
         sum.share[i] = greatest(sum.share[i], hit);
-        sum.color.set(i, sum.color[i] + capsule.color * (weight * (0.08F + roundness * roundness * 2.2F)));
+        sum.color.set(i, sum.color[i] +
+                             capsule.color *
+                                 (Mirrors ? weight : weight * (0.08F + roundness * roundness * 2.2F)));
         weights[i] += weight;
+        if constexpr (Mirrors) {
+            const Float3 across = rays[i] - axis * (slant / (length2 + 1e-5F));
+            const Float3 normal = miss * std::sqrt(per_area) -
+                                  across * std::sqrt(greatest(inside, 0) / (dot(across, across) + 1e-3F));
+            normals.set(i, normals[i] + normal * weight);
+        }
+    }
+}
+
+/// A quick test that `add_hits` would add anything, which for most capsules it would not: a ray must pass
+/// near the capsule's axis and its middle, and some of that axis must lie above the ray's surface.
+SEEDREEL_VECTOR_CODE bool any_ray_nears(const SurfacePoints& __restrict points,
+                                        const PointTriples& __restrict rays,
+                                        const PointValues& __restrict spread, Capsule capsule) {
+    constexpr float slack = 1e-3F;
+    const Float3 half = (capsule.to - capsule.from) * 0.5F;
+    const float half_length = std::sqrt(dot(half, half));
+    int near = 0;
+    for (std::size_t i = 0, count = points.padded_count(); i < count; ++i) {
+        const Float3 middle = capsule.from + half - points.position[i];
+        const float ahead = dot(middle, rays[i]);
+        const float farthest = ahead + std::abs(dot(half, rays[i]));
+        const float width = capsule.radius * (capsule.radius + 4 * (0.01F + spread[i] * farthest)) + slack;
+        const Float3 across = cross(rays[i], half);
+        const float above =
+            dot(middle, points.normal[i]) + std::abs(dot(half, points.normal[i])) + 0.5F * capsule.radius;
+        const float from_axis = width * dot(across, across) - squared(dot(middle, across));
+        // The radius stands in for the root of `width`, which it only makes larger.
+        const float from_middle = squared(half_length) + width +
+                                  half_length * (width / capsule.radius + capsule.radius) -
+                                  dot(middle, middle) + ahead * ahead;
+        near += least(least(farthest, above), least(from_axis, from_middle)) > -slack ? 1 : 0;
+    }
+    return near > 0;
+}
+
+/// `normals` may be null.
+SEEDREEL_VECTOR_CODE void add_hits(const SurfacePoints& __restrict points,
+                                   const PointTriples& __restrict rays, const PointValues& __restrict spread,
+                                   Capsule capsule, Blockage& __restrict sum, PointValues& __restrict weights,
+                                   PointTriples* __restrict normals) {
+    PointTriples unused;
+    normals != nullptr ? add_hits_as<true>(points, rays, spread, capsule, sum, weights, *normals)
+                       : add_hits_as<false>(points, rays, spread, capsule, sum, weights, unused);
+}
+
+/// Turns each sum of normals into the ray that leaves it.
+SEEDREEL_VECTOR_CODE void mirror_again(const PointTriples& __restrict rays, std::size_t count,
+                                       PointTriples& __restrict normals) {
+    for (std::size_t i = 0; i < count; ++i) {
+        const Float3 normal = unit(normals[i]);
+        normals.set(i, rays[i] - normal * (2 * dot(rays[i], normal)));
     }
 }
 
@@ -210,17 +266,25 @@ void block_sky(const SurfacePoints& points, const OccluderIndex::Found& capsules
 }
 
 void block_rays(const SurfacePoints& points, const PointTriples& rays, const PointValues& spread,
-                const OccluderIndex::Found& capsules, Blockage& blockage) {
+                const OccluderIndex::Found& capsules, Blockage& blockage, PointTriples* second_rays) {
+    if (second_rays != nullptr) {
+        for (PointValues* values : {&second_rays->x, &second_rays->y, &second_rays->z}) {
+            std::fill_n(values->begin(), points.padded_count(), 0.0F);
+        }
+    }
     PointValues weights;
     std::fill_n(weights.begin(), points.padded_count(), 0.0F);
     clear(blockage, points.padded_count());
     const RayCone cone(points, rays, spread);
     for (const Capsule* capsule : capsules) {
-        if (cone.may_hit(*capsule)) {
-            add_hits(points, rays, spread, *capsule, blockage, weights);
+        if (cone.may_hit(*capsule) && any_ray_nears(points, rays, spread, *capsule)) {
+            add_hits(points, rays, spread, *capsule, blockage, weights, second_rays);
         }
     }
     average_hits(blockage, weights, points.padded_count());
+    if (second_rays != nullptr) {
+        mirror_again(rays, points.padded_count(), *second_rays);
+    }
 }
 
 } // namespace seedreel

@@ -36,8 +36,9 @@ void cast_shadows(const SurfacePoints& points, const OccluderIndex::Found& capsu
 /// Ambient occlusion: for the whole sky above each point.
 void block_sky(const SurfacePoints& points, const OccluderIndex::Found& capsules, Blockage& blockage);
 
-/// For one ray from each point, which spreads by `spread` over a distance of 1.
+/// For one ray from each point, which spreads by `spread` over a distance of 1. With `second_rays`, the
+/// colours are left unlit, and those say where each ray goes on to from what it hit.
 void block_rays(const SurfacePoints& points, const PointTriples& rays, const PointValues& spread,
-                const OccluderIndex::Found& capsules, Blockage& blockage);
+                const OccluderIndex::Found& capsules, Blockage& blockage, PointTriples* second_rays);
 
 } // namespace seedreel

@@ -3,12 +3,12 @@
 
 namespace seedreel {
 
-StudioLighting::StudioLighting(Size size)
-    : size_(size), blocks_(divided(Rect::of(size), {ChangeMap::block, ChangeMap::block})),
-      footprints_(blocks_.size()) {}
+StudioLighting::StudioLighting(Size size, bool keeps_highlights)
+    : size_(size), keeps_highlights_(keeps_highlights),
+      blocks_(divided(Rect::of(size), {ChangeMap::block, ChangeMap::block})), footprints_(blocks_.size()) {}
 
 std::vector<Rect> StudioLighting::begin_frame(const DrawList& list) {
-    scene_.emplace(list);
+    scene_.emplace(list, keeps_highlights_);
     std::vector<Capsule> capsules = LitScene::capsules_of(list);
     // Half the diagonal of a block of pixels at the back of the scene, and a cluster's depth.
     const auto usual_radius =
@@ -42,12 +42,6 @@ std::vector<Rect> StudioLighting::begin_frame(const DrawList& list) {
         }
     }
     return areas;
-}
-
-void StudioLighting::light(Rect block, SurfaceSamples* samples, ImageSpan<Premultiplied> image) {
-    const int columns = (size_.width + ChangeMap::block - 1) / ChangeMap::block;
-    const int index = block.top / ChangeMap::block * columns + block.left / ChangeMap::block;
-    footprints_[static_cast<std::size_t>(index)] = lighter_->light(*scene_, index_, block, samples, image);
 }
 
 } // namespace seedreel

@@ -73,7 +73,27 @@ SEEDREEL_VECTOR_CODE std::uint32_t peel(SurfaceSamples& __restrict samples, Dept
     return left;
 }
 
+SEEDREEL_VECTOR_CODE void measure_ranges(const SurfaceSamples& __restrict samples,
+                                         NormalRanges& __restrict ranges) {
+    for (std::size_t i = 0; i < block_pixels; ++i) {
+        const auto turn = [&](std::size_t a, std::size_t b) {
+            const int between = turn_between(samples.first[a][i], samples.first[b][i]);
+            return std::min(samples.second[a][i], samples.second[b][i]) != 0 ? between : 0;
+        };
+        const auto smooth = [](int between) { return between < crease ? between : 0; };
+        // Across a crease, one side of the samples' square still lies on one surface. On a thin ring, none is
+        // level.
+        const int across = std::max(smooth(turn(0, 3)), smooth(turn(1, 2)));
+        const int least_side = std::min(std::min(turn(0, 1), turn(0, 2)), std::min(turn(1, 3), turn(2, 3)));
+        ranges[i] = static_cast<float>(std::max(across, 3 * least_side)) * (1.0F / 512);
+    }
+}
+
 } // namespace
+
+void find_normal_ranges(const SurfaceSamples& samples, NormalRanges& ranges) {
+    measure_ranges(samples, ranges);
+}
 
 bool peel_nearest(SurfaceSamples& samples, DepthScale scale, bool takes_all, VisibleSurfaces& surfaces) {
     return peel(samples, scale, takes_all ? 1 : 0, surfaces) != 0;

@@ -42,6 +42,10 @@ struct DepthScale {
     float tolerance;
 };
 
+/// For each pixel, by how many radians the normals of its samples differ, where they lie on one surface.
+using NormalRanges = AlignedArray<float, block_pixels>;
+void find_normal_ranges(const SurfaceSamples& samples, NormalRanges& ranges);
+
 /// Finds the nearest surface in each pixel, and removes its samples. With `takes_all` it counts the others as
 /// its own too. Returns whether any are left.
 bool peel_nearest(SurfaceSamples& samples, DepthScale scale, bool takes_all, VisibleSurfaces& surfaces);

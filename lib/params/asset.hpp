@@ -26,4 +26,7 @@ struct Asset {
     std::string where;
 };
 
+/// Each with its dotted key.
+using NamedAssets = std::vector<std::pair<std::string, Asset>>;
+
 } // namespace seedreel

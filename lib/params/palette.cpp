@@ -44,11 +44,18 @@ Words palette_names() {
 
 Palette::Palette(std::string_view name) { read(name); }
 
+std::size_t Palette::place_of(std::size_t index) const {
+    if (colors_.empty()) {
+        return index;
+    }
+    // A named palette starts each deal elsewhere, or evenly placed things would fall into stripes.
+    const std::size_t cut = name_.empty() ? 0 : Random(index / colors_.size()).bits() % colors_.size();
+    return (index + cut) % colors_.size();
+}
+
 Color Palette::pick(std::size_t index, Random random) const {
     if (!colors_.empty()) {
-        // A named palette starts each deal elsewhere, or evenly placed things would fall into stripes.
-        const std::size_t cut = name_.empty() ? 0 : Random(index / colors_.size()).bits() % colors_.size();
-        return colors_[(index + cut) % colors_.size()];
+        return colors_[place_of(index)];
     }
     if (name_ == "rgb") {
         return rgb(static_cast<std::uint32_t>(random.bits()));

@@ -16,6 +16,13 @@ public:
     /// The colour for the `index`th thing. A list is dealt in turn; the random palettes use `random`.
     [[nodiscard]] Color pick(std::size_t index, Random random) const;
 
+    /// Where that colour stands in the palette; for a random one, `index` itself.
+    [[nodiscard]] std::size_t place_of(std::size_t index) const;
+    /// How many colours there are, if the user listed them.
+    [[nodiscard]] std::optional<std::size_t> own_count() const {
+        return name_.empty() ? std::optional(colors_.size()) : std::nullopt;
+    }
+
     /// A name, one colour or a list of colours.
     Field field();
 

@@ -5,15 +5,6 @@
 namespace seedreel {
 namespace {
 
-/// Sets each pixel of an area to `value(x, y)`.
-template <class Pixel, class Value> void compute(Rect area, ImageSpan<Pixel> image, const Value& value) {
-    for (int y = area.top; y < area.bottom; ++y) {
-        for (int x = area.left; x < area.right; ++x) {
-            *image.at(x, y) = value(x, y);
-        }
-    }
-}
-
 /// That of the solid at a pixel, or else of any backdrop.
 double nearness_at(const Space& space, ImageSpan<const Nearness> solids, int x, int y) {
     const float solid = solids.at(x, y)->value;

@@ -29,10 +29,10 @@ SEEDREEL_VECTOR_CODE bool split_pairs(const std::uint32_t* __restrict pairs, std
 
 /// From stored depths to a row of pixels. A pixel has one sample in `first`; or, if there is a `second`, two
 /// in each. It then takes a depth that two of the four reach, so a solid that covers little of it does not
-/// count.
+/// count; or with `takes_nearest`, where a little light can be a lot, the nearest.
 SEEDREEL_VECTOR_CODE void to_nearness(const std::uint32_t* __restrict first,
                                       const std::uint32_t* __restrict second, unsigned shift,
-                                      DepthScale scale, std::span<Nearness> nearness) {
+                                      DepthScale scale, bool takes_nearest, std::span<Nearness> nearness) {
     const auto convert = [&](std::uint32_t word) {
         return word != 0
                    ? scale.far + scale.step * static_cast<float>(static_cast<std::int32_t>(word >> shift))
@@ -46,8 +46,9 @@ SEEDREEL_VECTOR_CODE void to_nearness(const std::uint32_t* __restrict first,
         const std::uint32_t b = first[2 * x + 1];
         const std::uint32_t c = second[2 * x];
         const std::uint32_t d = second[2 * x + 1];
-        nearness[x].value = convert(
-            std::max(std::max(std::min(a, b), std::min(c, d)), std::min(std::max(a, b), std::max(c, d))));
+        const std::uint32_t next =
+            std::max(std::max(std::min(a, b), std::min(c, d)), std::min(std::max(a, b), std::max(c, d)));
+        nearness[x].value = convert(takes_nearest ? std::max(std::max(a, b), std::max(c, d)) : next);
     }
 }
 
@@ -65,7 +66,7 @@ Plate<Pixel> Renderer<Pixel>::draw(Geometry geometry, Color background, bool has
     if (!canvas_) {
         canvas_.emplace(device_, list_);
         if (list_.space && list_.space->studio && list_.style.pass == Pass::color) {
-            lighting_.emplace(list_.style.size);
+            lighting_.emplace(list_.style.size, std::is_same_v<Pixel, Light>);
         }
     }
     const std::vector<Rect> relit = lighting_ ? lighting_->begin_frame(list_) : std::vector<Rect>();
@@ -106,7 +107,7 @@ template <class Pixel> void Renderer<Pixel>::resolve(const gl::Canvas& canvas, R
 template <class Pixel> void Renderer<Pixel>::resolve_background(Rect area) {
     if (lighting_) {
         std::ranges::for_each(divided(area, one_block), [&](Rect block) { light_block(block, nullptr); });
-    } else {
+    } else if constexpr (sizeof(Pixel) == sizeof(Color)) {
         fill<Pixel>(area, std::bit_cast<Pixel>(list_.background()), image_);
     }
     if (list_.style.keeps_depth) {
@@ -115,8 +116,8 @@ template <class Pixel> void Renderer<Pixel>::resolve_background(Rect area) {
 }
 
 template <class Pixel> void Renderer<Pixel>::light_block(Rect block, SurfaceSamples* samples) {
-    if constexpr (std::is_same_v<Pixel, Premultiplied>) {
-        lighting_->light(block, samples, image_);
+    if constexpr (std::is_same_v<Pixel, Premultiplied> || std::is_same_v<Pixel, Light>) {
+        lighting_->light<Pixel>(block, samples, image_);
     }
 }
 
@@ -152,12 +153,13 @@ template <class Pixel> void Renderer<Pixel>::keep_depths(Rect strip, const gl::S
                    std::ptrdiff_t{2} * one_strip.width * (y / sampling.pitch);
         };
         to_nearness(row_of(y % sampling.pitch), sampling == gl::pixel_centres ? nullptr : row_of(1),
-                    lighting_ ? stored_depth_shift : 0, scale,
+                    lighting_ ? stored_depth_shift : 0, scale, std::is_same_v<Pixel, Light>,
                     {nearness_.at(strip.left, strip.top + y), nearness_.at(strip.right, strip.top + y)});
     }
 }
 
 template class Renderer<Premultiplied>;
+template class Renderer<Light>;
 template class Renderer<Id>;
 template class Renderer<ViewNormal>;
 

@@ -16,7 +16,7 @@ struct ViewNormal {
 /// light follows a tile at a time, while the samples are still in the cache. Several can share a device.
 ///
 /// `Pixel` is what Mesa draws for the style's pass: Premultiplied for colours, ViewNormal for normals, and
-/// Id for ids and for depth, which needs only the cheapest shader.
+/// Id for ids and for depth, which needs only the cheapest shader. A studio's colours may be Light instead.
 template <class Pixel> class Renderer {
 public:
     Renderer(gl::Device& device, const DrawStyle& style)
@@ -50,6 +50,7 @@ private:
 };
 
 extern template class Renderer<Premultiplied>;
+extern template class Renderer<Light>;
 extern template class Renderer<Id>;
 extern template class Renderer<ViewNormal>;
 

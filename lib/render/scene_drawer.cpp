@@ -11,11 +11,16 @@ bool is_defocused(const Scene& scene, Depth depth) {
 
 } // namespace
 
-SceneDrawer::SceneDrawer(gl::Device& device, const Scene& scene, Size size)
-    : colors_(device, {.size = size,
-                       .antialias = scene.settings.antialias,
-                       .is_matte = scene.settings.has_layers_behind(),
-                       .keeps_depth = is_defocused(scene, Depth::solid)}) {
+SceneDrawer::SceneDrawer(gl::Device& device, const Scene& scene, Size size) {
+    const DrawStyle style{.size = size,
+                          .antialias = scene.settings.antialias,
+                          .is_matte = scene.settings.has_layers_behind(),
+                          .keeps_depth = is_defocused(scene, Depth::solid)};
+    if (scene.settings.lens.highlights && scene.model->has_studio()) {
+        light_.emplace(device, style);
+    } else {
+        colors_.emplace(device, style);
+    }
     if (scene.settings.has_layers_behind()) {
         sky_.emplace(device, DrawStyle{.size = size, .antialias = scene.settings.antialias});
     }
@@ -30,15 +35,23 @@ Drawing SceneDrawer::draw(Moment moment) {
     drawing.subject_distance = moment.geometry.subject_distance;
     if (sky_) {
         drawing.sky = draw_sky(moment);
+    } else if (const auto& space = moment.geometry.space;
+               space && !(space->studio && space->studio->backdrop)) {
+        drawing.plain_beyond = 1 / space->camera.far;
     }
     if (ids_) {
         drawing.nearness = draw_flat_nearness(moment);
     }
-    drawing.picture = colors_.draw(std::move(moment.geometry), moment.background, moment.has_new_look);
-    drawing.background = colors_.list().background();
-    if (colors_.list().style.keeps_depth) {
-        drawing.nearness = solid_nearness(drawing.picture.damage);
-    }
+    const auto draw_with = [&](auto& renderer) {
+        const auto picture =
+            renderer.draw(std::move(moment.geometry), moment.background, moment.has_new_look);
+        drawing.picture = picture;
+        drawing.background = renderer.list().background();
+        if (renderer.list().style.keeps_depth) {
+            drawing.nearness = solid_nearness(*renderer.list().space, {renderer.nearness(), picture.damage});
+        }
+    };
+    light_ ? draw_with(*light_) : draw_with(*colors_);
     return drawing;
 }
 
@@ -59,14 +72,13 @@ Plate<Nearness> SceneDrawer::draw_flat_nearness(const Moment& moment) {
         [&](Rect, auto result) { find_nearness(ids.image, moment.geometry.nearness_by_id, result); });
 }
 
-Plate<Nearness> SceneDrawer::solid_nearness(const Damage& damage) {
-    const Space& space = *colors_.list().space;
+Plate<Nearness> SceneDrawer::solid_nearness(const Space& space, const Plate<Nearness>& solids) {
     if (!space.studio || !space.studio->backdrop) {
-        return {colors_.nearness(), damage};
+        return solids;
     }
     const Stopwatch stopwatch(Phase::compose);
-    return nearness_.repainted({}, colors_.nearness().size(), damage, [&](Rect area, auto result) {
-        add_backdrop(space, colors_.nearness(), area, result);
+    return nearness_.repainted({}, solids.size(), solids.damage, [&](Rect area, auto result) {
+        add_backdrop(space, solids.image, area, result);
     });
 }
 

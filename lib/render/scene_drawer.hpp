@@ -18,9 +18,11 @@ public:
 private:
     Plate<Color> draw_sky(const Moment& moment);
     Plate<Nearness> draw_flat_nearness(const Moment& moment);
-    Plate<Nearness> solid_nearness(const Damage& damage);
+    Plate<Nearness> solid_nearness(const Space& space, const Plate<Nearness>& solids);
 
-    Renderer<Premultiplied> colors_;
+    /// It has one of these two.
+    std::optional<Renderer<Premultiplied>> colors_;
+    std::optional<Renderer<Light>> light_;
     std::optional<Renderer<Premultiplied>> sky_;
     /// With nothing to put under it, this only gives the sky straight alpha.
     Underlay straightener_;

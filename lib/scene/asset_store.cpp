@@ -1,5 +1,6 @@
 #include "scene/asset_store.hpp"
 
+#include "formats/artwork/panorama_file.hpp"
 #include "formats/audio/sound_edit.hpp"
 
 #include <fmt/format.h>
@@ -97,6 +98,12 @@ std::shared_ptr<const Font> AssetStore::font(Asset& asset, unsigned face, std::o
             located(asset.path.string(), [&] { return std::make_shared<const Font>(*file, face, weight); });
     }
     return variant;
+}
+
+std::shared_ptr<const Panorama> AssetStore::panorama(Asset& asset) {
+    locate(asset, "panorama", most_panorama_bytes);
+    return remembered(panoramas_, asset,
+                      [&] { return std::make_shared<const Panorama>(read_panorama(asset.path)); });
 }
 
 std::shared_ptr<const Captions> AssetStore::captions(Asset& asset) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "layers/layer.hpp"
+#include "panorama/panorama.hpp"
 #include "scene/envelopes.hpp"
 
 #include <map>
@@ -20,6 +21,7 @@ public:
     std::shared_ptr<const Font> font(Asset& asset, unsigned face = 0,
                                      std::optional<int> weight = std::nullopt);
     std::shared_ptr<const Captions> captions(Asset& asset);
+    std::shared_ptr<const Panorama> panorama(Asset& asset);
     /// These two are of tracks that play one after another.
     SoundFacts sound(std::vector<Asset>& tracks);
     Envelopes& envelopes(std::vector<Asset>& tracks);
@@ -34,6 +36,7 @@ private:
     std::map<std::string, std::shared_ptr<const ImageFile>> images_;
     std::map<std::string, std::shared_ptr<const Font>> fonts_;
     std::map<std::string, std::shared_ptr<const Captions>> captions_;
+    std::map<std::string, std::shared_ptr<const Panorama>> panoramas_;
     std::map<std::string, SoundFacts> sounds_;
     std::map<std::string, Envelopes> envelopes_;
     /// By hash, face and weight.

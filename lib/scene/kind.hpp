@@ -8,6 +8,8 @@
 
 namespace seedreel {
 
+class AssetStore;
+
 /// A scene's world at one moment. Its state depends on the scene and the time alone. It follows its kind's
 /// keyframes with an Animator, and with a Speed for each key that is integrated.
 class Simulation {
@@ -53,10 +55,15 @@ public:
     virtual ~Model() = default;
 
     virtual Keys keys() = 0;
+    /// For a kind whose keys name files: reads them, and lists them once they are read.
+    virtual void load_assets(AssetStore& /*store*/) {}
+    [[nodiscard]] virtual NamedAssets assets() const { return {}; }
     /// `latest` is the last scene time that will be shown. A limit must hold for the whole of a key's track.
     [[nodiscard]] virtual std::vector<Conflict> conflicts(const Settings& settings,
                                                           const Fraction& latest) const = 0;
     [[nodiscard]] virtual FrameDefaults defaults() const = 0;
+    /// Whether its geometry has a Studio, which is so always or never.
+    [[nodiscard]] virtual bool has_studio() const { return false; }
     /// The simulation keeps its own copy of what it needs.
     [[nodiscard]] virtual std::unique_ptr<Simulation> simulate(const Settings& settings) const = 0;
 };

@@ -147,8 +147,9 @@ void load_assets(Scene& scene, const Value& root, AssetStore& assets) {
                                       settings.sound->length.real())});
     }
     attempt(errors, {}, [&] { load_layers(settings, root, assets); });
+    attempt(errors, {}, [&] { scene.model->load_assets(assets); });
     throw_if_any(errors);
-    for (const auto& [key, asset] : settings.assets()) {
+    for (const auto& [key, asset] : scene.assets()) {
         scene.files.push_back(asset.path);
     }
 }

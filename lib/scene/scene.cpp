@@ -33,6 +33,12 @@ Scene Scene::with_seed(std::int64_t seed) const {
     return scene;
 }
 
+NamedAssets Scene::assets() const {
+    NamedAssets all = settings.assets();
+    std::ranges::move(model->assets(), std::back_inserter(all));
+    return all;
+}
+
 Fraction Scene::lap_start(const Fraction& offset) const {
     const auto hears = [](const Settings& own) {
         return !own.audio.empty() && (!own.reactions.empty() ||

@@ -139,8 +139,8 @@ bool Settings::has_layers_behind() const {
            });
 }
 
-std::vector<std::pair<std::string, Asset>> Settings::assets() const {
-    std::vector<std::pair<std::string, Asset>> all;
+NamedAssets Settings::assets() const {
+    NamedAssets all;
     for (const Asset& track : audio) {
         all.emplace_back("audio", track);
     }

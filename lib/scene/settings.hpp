@@ -95,8 +95,8 @@ struct Settings {
     /// Whether any layer ever lies behind the scene.
     [[nodiscard]] bool has_layers_behind() const;
 
-    /// The files that it uses, each with its dotted key.
-    [[nodiscard]] std::vector<std::pair<std::string, Asset>> assets() const;
+    /// The files that its own keys name.
+    [[nodiscard]] NamedAssets assets() const;
     /// The frame's half width and half height where its short side spans -1 to 1.
     /// The same for every size with this aspect ratio.
     [[nodiscard]] Vec2 half_view() const;

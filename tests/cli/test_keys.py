@@ -23,6 +23,7 @@ OTHER_VALUES = {
     "platform.jump_height": 1, "bpm": 90, "keyframes": '[{at=1, set={"worms.zoom"=2}}]', "worms.pan": "[1, 0]",
     "pipes.round_time": 3, "pipes.distance": 9, "pipes.target": "[1, 2, 3]", "pipes.yaw": 20, "pipes.pitch": 20,
     "pipes.light": "[1, 1, 1]", "lens.focus": 9, "lens.aperture": 0.05, "lens.shutter": 180,
+    "pipes.environment": "gallery", "pipes.environment_turn": 90, "pipes.roll": 20, "pipes.finish": "metal",
     "pipes.corridor": 3, "platform.pan": "[100, 0]", "platform.colors": '["navy", "gold"]',
 } | {name: "#f0f" for name in KEYS if name.endswith("_color")}
 # What else it takes for a key to show.
@@ -30,7 +31,9 @@ SETTINGS = {
     "worms.rings": "--set worms.scale=8", "bpm": "--set bpm=60 --set 'start=3 beats'", "travel": "--loop",
     "pipes.corridor": "--set pipes.grid_depth=20", "pipes.finish": "--set pipes.lighting=studio",
     "lens.focus": "--set lens.aperture=0.05", "lens.shutter_samples": "--set lens.shutter=180",
-    "stamp": "--size 160x90",
+    "stamp": "--size 160x90", "lens.highlights": "--set lens.aperture=0.05",
+    "pipes.environment_turn": "--set pipes.lighting=studio --set pipes.environment=gallery",
+    "pipes.environment_strength": "--set pipes.lighting=studio --set pipes.environment=gallery",
     "pipes.bolt_color": "--set pipes.fittings=1", "pipes.valve_color": "--set pipes.fittings=1",
 } | {f"platform.{part}_color": "--set platform.length=16 --set platform.tile_size=120"
      for part in ("flag", "check", "pole", "finial")}
@@ -85,7 +88,8 @@ def test_every_key_renders_at_each_end_of_its_range(name):
         run(f"render {scene_for(name)} {few} --set {name}={value} {moment} -o end.png")
 
 
-@pytest.mark.parametrize("name", [name for name in KEYS if "." in name and ", when " in KEYS[name]["description"]])
+@pytest.mark.parametrize("name", [name for name in KEYS if "." in name and re.search(
+    r", when (?!there)", KEYS[name]["description"])])
 def test_a_key_that_would_be_ignored_is_reported(name):
     kind = name.split(".")[0]
     chooser, uses = re.search(r"when (\w+) is (.*?) \(", KEYS[name]["description"]).groups()

@@ -3,6 +3,7 @@
 #include "batch/name_template.hpp"
 #include "batch/parts.hpp"
 #include "batch/variants.hpp"
+#include "formats/artwork/panorama_file.hpp"
 #include "formats/picture.hpp"
 #include "golden/suite.hpp"
 #include "kinds/registry.hpp"
@@ -103,6 +104,11 @@ void artwork(std::string_view bytes) {
             "an image keeps its size");
 }
 
+void panorama(std::string_view bytes) {
+    const Float3 mean = read_panorama(MemoryFile(bytes).path()).mean;
+    require(std::isfinite(mean.x + mean.y + mean.z), "a panorama's light is finite");
+}
+
 void font(std::string_view bytes) {
     const Font file{std::string(bytes)};
     const TextBlock block("Ab c", {std::make_shared<const Font>(file, file.face_names().size() - 1, 700)});
@@ -182,11 +188,11 @@ void segment(std::string_view bytes) {
 
 const std::map<std::string, Reader>& fuzzed_readers() {
     static const std::map<std::string, Reader> readers{
-        {"scene", scene},     {"suite", suite}, {"time", times},        {"size", size},
-        {"frames", frames},   {"name", name},   {"recipe", recipe},     {"segment", segment},
-        {"picture", picture}, {"font", font},   {"title", title},       {"sound", sound},
-        {"table", table},     {"video", video}, {"playlist", playlist}, {"captions", captions},
-        {"artwork", artwork}};
+        {"scene", scene},     {"suite", suite},      {"time", times},        {"size", size},
+        {"frames", frames},   {"name", name},        {"recipe", recipe},     {"segment", segment},
+        {"picture", picture}, {"font", font},        {"title", title},       {"sound", sound},
+        {"table", table},     {"video", video},      {"playlist", playlist}, {"captions", captions},
+        {"artwork", artwork}, {"panorama", panorama}};
     return readers;
 }
 

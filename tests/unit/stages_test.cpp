@@ -45,15 +45,73 @@ TEST(Stages, UnderlayIsPorterAndDuffsOver) {
 TEST(Stages, DepthOfFieldBlursOnlyWhatIsOutOfFocus) {
     const Image picture = with_white_square(rgb(0));
     const ImageOf<Nearness> at_ten(stage_size, {0.1F});
-    DepthOfField blur;
+    DepthOfField<Color> blur;
     EXPECT_EQ(blur(fresh(picture), fresh(at_ten), 0.1, 10).image.at(49, 40)->r, 0);
     EXPECT_GT(blur({picture, {}}, Plate<Nearness>{at_ten, {}}, 0.1, 2).image.at(49, 40)->r, 60);
     EXPECT_TRUE(blur({picture, {}}, Plate<Nearness>{at_ten, {}}, 0.1, 2).damage.empty());
 }
 
+TEST(Stages, AGlintOutOfFocusIsAnEvenDiscWithTheSameEnergy) {
+    constexpr Size size{640, 1080};
+    for (const float nearness : {0.02F, 0.07F, 0.095F, 0.16F}) {
+        // The glint is on a small ball, in front of nothing.
+        ImageOf<Light> picture(size, {{}, 1});
+        ImageOf<Nearness> depths(size);
+        fill<Nearness>({295, 495, 306, 506}, {nearness}, depths);
+        *picture.at(300, 500) = {grey(1000), 1};
+        DepthOfField<Light> blur;
+        const ImageSpan<const Light> disc = blur(fresh(picture), fresh(depths), 0.03, 10).image;
+        double energy = 0;
+        for (const Light pixel : disc.pixels()) {
+            energy += pixel.color.y;
+        }
+        EXPECT_NEAR(energy, 1000, 100) << nearness;
+        if (const double radius = 0.03 * 640 * std::abs(1 - 10.0 * nearness); radius > 10) {
+            const int inside = round_to_int(0.7 * radius);
+            EXPECT_NEAR(disc.at(300 + inside, 500)->color.y / disc.at(300, 500)->color.y, 1, 0.2) << nearness;
+            EXPECT_EQ(disc.at(300 + round_to_int(radius) + 8, 500)->color.y, 0);
+        }
+    }
+}
+
+template <class Pixel> void expect_blur_to_follow_damage(Size size, Pixel dark, Pixel bright) {
+    Random random(29);
+    ImageOf<Pixel> picture(size, dark);
+    ImageOf<Nearness> depths(size, {0.1F});
+    DepthOfField<Pixel> running;
+    ImageOf<Pixel> shown(size);
+    for (int step = 0; step < 12; ++step) {
+        const Rect area = Rect::of({1 + random.below(40), 1 + random.below(40)})
+                              .moved(random.below(size.width) - 20, random.below(size.height) - 20)
+                              .within(Rect::of(size));
+        if (!area.empty()) {
+            fill<Pixel>(area, random.chance(0.7) ? bright : dark, picture);
+            fill<Nearness>(area, {static_cast<float>(random.between(0, 0.2))}, depths);
+        }
+        const Damage damage = joined(size, {&area, 1}, {});
+        const Plate<Pixel> result = running({picture, damage}, Plate<Nearness>{depths, damage}, 0.03, 10);
+        for (const Rect part : result.damage) {
+            copy<Pixel>(part, result.image, shown);
+        }
+        DepthOfField<Pixel> anew;
+        ASSERT_TRUE(
+            std::ranges::equal(std::as_bytes(shown.pixels()),
+                               std::as_bytes(anew(fresh(picture), fresh(depths), 0.03, 10).image.pixels())))
+            << step;
+        EXPECT_EQ(result.damage == whole(size), step == 0);
+    }
+}
+
+TEST(Stages, DepthOfFieldRedoesOnlyWhatAChangeReaches) {
+    for (const Size size : {Size{333, 187}, Size{571, 605}}) {
+        expect_blur_to_follow_damage(size, rgb(0x102030), rgb(0xffe0c0));
+        expect_blur_to_follow_damage(size, Light{grey(0.1F), 1}, Light{grey(30), 1});
+    }
+}
+
 TEST(Stages, BloomFallsOffWithDistanceAndReachesTheWholeFrame) {
     const Image picture = with_white_square(rgb(0));
-    Bloom bloom;
+    Bloom<Color> bloom;
     const ImageView glow = bloom(fresh(picture), 1).image;
     EXPECT_GT(glow.at(50, 40)->r, glow.at(70, 40)->r);
     EXPECT_GT(glow.at(70, 40)->r, glow.at(300, 170)->r);
@@ -63,10 +121,12 @@ TEST(Stages, BloomFallsOffWithDistanceAndReachesTheWholeFrame) {
 TEST(Stages, FilmDarkensCornersAndKeepsDamageInPlace) {
     const Image grey(stage_size, rgb(0xc8c8c8));
     Film film;
-    const ImageView result = film(fresh(grey), 0.5, 0).image;
+    Lens lens;
+    lens.vignette = 0.5;
+    const ImageView result = film(fresh(grey), lens).image;
     EXPECT_NEAR(result.at(160, 90)->g, 200, 1);
     EXPECT_NEAR(result.at(0, 0)->g, 120, 2);
-    EXPECT_EQ(film({grey, {one_square}}, 0.5, 0).damage, Damage{one_square});
+    EXPECT_EQ(film({grey, {one_square}}, lens).damage, Damage{one_square});
 }
 
 TEST(Stages, ShutterAveragesLightAndNotLevels) {
@@ -118,7 +178,8 @@ TEST(Stages, FollowingDamageThroughThemAllEqualsStartingAnew) {
         const Rect area = Rect::of({16, 16}).moved(16 * random.below(20), 16 * random.below(11));
         fill<Premultiplied>(area, {static_cast<std::uint8_t>(random.below(200)), 90, 0, 200}, picture);
         const auto draw = [&](const Fraction&) -> Compositor::Input {
-            return Drawing{{picture, {area}}, {}, transparent, Plate<Color>{sky, {}}, std::nullopt};
+            return Drawing{
+                Plate<Premultiplied>{picture, {area}}, {}, transparent, Plate<Color>{sky, {}}, std::nullopt};
         };
         const Fraction offset(step, 10);
         ASSERT_TRUE(Image(running.frame(offset, draw).image) ==

@@ -15,4 +15,14 @@ inline bool looks_like_exr(std::string_view head) { return head.starts_with("\x7
 /// whole.
 FrameMetadata read_exr_metadata(std::string_view bytes, const std::string& name);
 
+struct ExrLayout {
+    Size size;
+    /// Whether it has one of the two lossy compressions DWAA and DWAB.
+    bool is_dwa = false;
+};
+
+/// For anyone's EXR file. Throws an InputError, with no place, unless it has all its rows or tiles: FFmpeg
+/// would leave the others black.
+ExrLayout examine_exr(std::string_view bytes);
+
 } // namespace seedreel

@@ -93,8 +93,14 @@ Viewpoint CameraRig::manual(Size size) const {
     const Vec3 to = target.to.value_or(middle_);
     const Vec3 point{mix_decimals(from.x, to.x, target.t), mix_decimals(from.y, to.y, target.t),
                      mix_decimals(from.z, to.z, target.t)};
-    Viewpoint viewpoint = free_viewpoint(
-        looking_at(point, options_.yaw / 360, options_.pitch / 360, std::max(away, least_distance)), size);
+    Camera camera =
+        looking_at(point, options_.yaw / 360, options_.pitch / 360, std::max(away, least_distance));
+    if (const Vec2 roll = direction(options_.roll / 360); options_.roll != 0) {
+        const Camera level = camera;
+        camera.up = level.up * roll.x + level.right * roll.y;
+        camera.right = level.right * roll.x - level.up * roll.y;
+    }
+    Viewpoint viewpoint = free_viewpoint(camera, size);
     viewpoint.focus = std::max(away, least_distance);
     return viewpoint;
 }

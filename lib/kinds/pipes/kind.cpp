@@ -62,6 +62,19 @@ class PipesModel final : public Model {
 public:
     Keys keys() override { return options_.keys(); }
 
+    [[nodiscard]] bool has_studio() const override { return options_.lighting == Lighting::studio; }
+
+    void load_assets(AssetStore& store) override {
+        if (has_studio()) {
+            options_.lights.load(store);
+        }
+    }
+
+    [[nodiscard]] NamedAssets assets() const override {
+        const std::optional<Asset>& file = options_.lights.file;
+        return file ? NamedAssets{{"pipes.environment", *file}} : NamedAssets();
+    }
+
     [[nodiscard]] std::vector<Conflict> conflicts(const Settings& settings,
                                                   const Fraction& latest) const override {
         return find_conflicts(options_, settings, latest);

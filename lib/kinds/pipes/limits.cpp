@@ -50,11 +50,24 @@ void check_rounds(const Options& options, const Settings& settings, const Speed&
 }
 
 void check_studio(const Options& options, const Settings& settings, Conflicts& found) {
+    const auto colors = options.colors.from.own_count();
+    if (options.finishes.size() > 1 && colors && colors != options.finishes.size()) {
+        found.push_back(
+            {"pipes.finish",
+             fmt::format("there are {} finishes for {} colours; give one for each, or one for all",
+                         options.finishes.size(), *colors)});
+    }
     if (options.lighting != Lighting::studio) {
-        if (options.finish == Material::clay || options.finish == Material::glow) {
+        if (options.common_finish() != Material::plastic && options.common_finish() != Material::metal) {
             found.push_back({"pipes.finish", R"(this finish needs pipes.lighting = "studio")"});
         }
         return;
+    }
+    if (options.lights.panorama && !options.lights.panorama->is_equirectangular) {
+        found.push_back(
+            {"pipes.environment",
+             "this picture is not twice as wide as it is high, so it may not be an equirectangular panorama",
+             true});
     }
     if (options.backdrop == Backdrop::wall &&
         (options.camera == CameraMode::orbit || options.camera == CameraMode::fly)) {
@@ -62,7 +75,7 @@ void check_studio(const Options& options, const Settings& settings, Conflicts& f
             {"pipes.backdrop",
              R"(a wall is for a camera in front of it; use a "floor" with one that circles or flies)"});
     }
-    if (options.light == Vec3{} && !settings.animation.find("pipes.light")) {
+    if (options.lights.light.from == Vec3{} && !settings.animation.find("pipes.light")) {
         found.push_back({"pipes.light",
                          "[0, 0, 0] points nowhere; try [-0.6, 0.8, 1] for a light above the left shoulder"});
     }
@@ -72,7 +85,7 @@ void check_masks(const Options& options, const Settings& settings, Conflicts& fo
     Words names;
     std::ranges::transform(settings.layers, std::back_inserter(names), &Layers::value_type::first);
     const bool is_steered = std::ranges::any_of(
-        std::array{"zoom", "yaw", "pitch", "distance", "target", "fov"},
+        std::array{"zoom", "yaw", "pitch", "roll", "distance", "target", "fov"},
         [&](const char* key) { return settings.keyframed.find(std::string("pipes.") + key) != nullptr; });
     const std::size_t known = found.size();
     const char* last_key = nullptr;

@@ -111,11 +111,14 @@ Geometry describe_pipes(const Options& options, const Growth& growth, const View
     geometry.space = {viewpoint.camera,
                       viewpoint.is_moving,
                       viewpoint.magnification,
-                      {options.finish, options.fog, viewpoint.fog_range},
+                      {options.common_finish(), options.fog, viewpoint.fog_range},
                       std::nullopt};
     if (options.lighting == Lighting::studio) {
-        geometry.space->studio = {normalized(options.light), options.softness, options.roughness,
-                                  options.radius, options.shadow_catcher()};
+        Studio& studio = geometry.space->studio.emplace(options.lights.studio());
+        studio.softness = options.softness;
+        studio.roughness = options.roughness;
+        studio.radius = options.radius;
+        studio.backdrop = options.shadow_catcher();
     }
     return geometry;
 }

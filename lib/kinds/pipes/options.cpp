@@ -30,6 +30,32 @@ Field grid_field(Cell& grid) {
             [&grid] { return list_of(grid); }};
 }
 
+Field finishes_field(std::vector<Material>& finishes) {
+    const Words names{"plastic", "metal", "clay", "glow"};
+    const Value one = Value::Table{{"enum", list_of(names)}};
+    return {one_of(names) + "; or a list, with one for each colour",
+            Value::Table{
+                {"anyOf", Value::List{one, Value::Table{{"type", "array"}, {"items", one}, {"minItems", 1}}}},
+                {"examples", list_of(names)}},
+            [&finishes, names](const Value& value) {
+                const Value::List items = read_items(value);
+                if (constexpr std::size_t most = 256; items.empty() || items.size() > most) {
+                    throw InputError(fmt::format("expected 1 to {} finishes, not {}", most, items.size()));
+                }
+                finishes.clear();
+                for (const Value& item : items) {
+                    finishes.push_back(static_cast<Material>(read_choice(item, names)));
+                }
+            },
+            [&finishes, names] {
+                Words chosen;
+                for (const Material finish : finishes) {
+                    chosen.push_back(names[static_cast<std::size_t>(finish)]);
+                }
+                return alone_or_listed(chosen);
+            }};
+}
+
 } // namespace
 
 Keys Options::keys() {
@@ -53,7 +79,7 @@ Keys Options::keys() {
     const auto real_from = [](double low, double high) {
         return [low, high](double& member) { return field::real(member, low, high); };
     };
-    return {
+    Keys all{
         {"grid", layout(field::automatic(grid, grid_field)),
          "The world's size in cells; auto follows the aspect ratio"},
         {"grid_side", layout(field::integer(grid_side, 1, max_grid_side)),
@@ -78,11 +104,9 @@ Keys Options::keys() {
          "Flanges, sleeves and the bodies of valves; auto is the pipe's colour"},
         {"bolt_color", keyed(field::opaque_color(bolt_color)), "Bolts and the stems of valves"},
         {"valve_color", keyed(field::opaque_color(valve_color)), "The wheels of valves"},
-        {"finish", field::choice(finish, {"plastic", "metal", "clay", "glow"}),
-         "The material; clay and glow need the studio"},
+        {"finish", finishes_field(finishes), "The material; clay, glow and a list need the studio"},
         {"lighting", field::choice(lighting, {"classic", "studio"}),
          "Lights that move with the eye, or a key light with shadows in a room that is mirrored"},
-        {"light", keyed(field::vector(light, 1000)), "The direction towards the key light", in_studio},
         {"softness", keyed(field::real(softness, 0, 1)),
          "The key light's size: how far a shadow's edge spreads for each cell of distance", in_studio},
         {"roughness", keyed(field::real(roughness, 0, 1)), "How blurred reflections are", in_studio},
@@ -110,6 +134,8 @@ Keys Options::keys() {
         {"yaw", keyed(field::real(yaw, -100'000, 100'000), Motion::turning),
          "Degrees that the eye stands to the right of the front", manual},
         {"pitch", keyed(field::real(pitch, -90, 90)), "Degrees that the eye stands above the target", manual},
+        {"roll", keyed(field::real(roll, -100'000, 100'000), Motion::turning),
+         "Degrees that the camera leans to its right", manual},
         {"distance", keyed(field::automatic(distance, real_from(least_distance, 1000))),
          "Cells from the eye to the target; auto stands back to see the grid", manual},
         {"target", keyed(field::automatic(target, [](Vec3& point) { return field::vector(point, 1000); })),
@@ -125,6 +151,9 @@ Keys Options::keys() {
         {"fill", field::with_example(field::text(fill), "logo"),
          "The name of a layer inside whose shape the pipes grow"},
     };
+    const Keys of_lights = lights.keys(in_studio);
+    all.insert(std::ranges::find(all, "softness", &Key::name), of_lights.begin(), of_lights.end());
+    return all;
 }
 
 std::optional<ShadowCatcher> Options::shadow_catcher() const {

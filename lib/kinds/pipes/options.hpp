@@ -3,6 +3,7 @@
 #include "base/math.hpp"
 #include "draw/solid_shapes.hpp"
 #include "draw/studio.hpp"
+#include "kinds/pipes/studio_keys.hpp"
 #include "params/palette.hpp"
 #include "scene/settings.hpp"
 
@@ -39,10 +40,11 @@ struct Options {
     Color valve_color = rgb(0xf0382e);
     Joints joints = Joints::mixed;
     double fittings = 0.07;
-    Material finish = Material::plastic;
+    /// One for all, or one for each colour.
+    std::vector<Material> finishes{Material::plastic};
     double fog = 0.75;
     Lighting lighting = Lighting::classic;
-    Vec3 light{-0.6, 0.8, 1};
+    StudioLights lights;
     double softness = 0.2;
     double roughness = 0.15;
     Backdrop backdrop = Backdrop::none;
@@ -59,6 +61,7 @@ struct Options {
     /// In degrees.
     double yaw = 0;
     double pitch = 0;
+    double roll = 0;
     Between<std::optional<double>> distance;
     Between<std::optional<Vec3>> target;
     double fly_speed = 2;
@@ -69,6 +72,12 @@ struct Options {
 
     Keys keys();
 
+    /// Nothing if they differ.
+    [[nodiscard]] std::optional<Material> common_finish() const {
+        return std::ranges::count(finishes, finishes.front()) == std::ssize(finishes)
+                   ? std::optional(finishes.front())
+                   : std::nullopt;
+    }
     /// Whether the eye may be among the pipes.
     [[nodiscard]] bool has_free_camera() const {
         return camera == CameraMode::manual || camera == CameraMode::fly;

@@ -2,17 +2,31 @@
 
 namespace seedreel::pipes {
 
+namespace {
+
+/// A pipe's turn in the dealing of colours.
+std::size_t deal_of(Random& colors, std::int64_t pipe) {
+    // Any palette of up to ten colours divides this, so each is as likely to come first.
+    return static_cast<std::size_t>(colors.below(5040) + pipe);
+}
+
+Material pipe_finish(const Options& options, const Growth& growth, std::int64_t pipe) {
+    Random random = growth.stream(Stream::colors);
+    return options.finishes[options.colors.from.place_of(deal_of(random, pipe)) % options.finishes.size()];
+}
+
+} // namespace
+
 Color pipe_color(const Options& options, const Growth& growth, std::int64_t pipe) {
     Random random = growth.stream(Stream::colors);
-    // Any palette of up to ten colours divides this, so each is as likely to come first.
-    const int first = random.below(5040);
-    return pick(options.colors, static_cast<std::size_t>(first + pipe), random.fork(pipe));
+    const std::size_t deal = deal_of(random, pipe);
+    return pick(options.colors, deal, random.fork(pipe));
 }
 
 Section::Section(const Options& options, const Growth& growth, const Piece& piece)
     : id_(piece.pipe + 1), body_{to_vector(piece.cell), piece.in, piece.out, options.radius},
       random_(growth.stream(Stream::details).fork(piece.pipe).fork(piece.index)),
-      color_(pipe_color(options, growth, piece.pipe)),
+      color_(pipe_color(options, growth, piece.pipe)), finish_(pipe_finish(options, growth, piece.pipe)),
       bud_(options.transition == Transition::retract && options.cycle == Cycle::rounds ? 0 : 0.25) {
     const bool is_end = piece.in == Vec3{} || piece.out == Vec3{};
     const bool wants_ball =
@@ -38,8 +52,13 @@ double Section::tail_radius(double fraction) const {
 }
 
 Part Section::part_of(decltype(Part::solid) solid) const {
-    return {std::move(solid), id_, color_, body_.centre,
-            std::max(0.6 + body_.radius, fitting_reach * body_.radius)};
+    return {std::move(solid),
+            id_,
+            color_,
+            body_.centre,
+            std::max(0.6 + body_.radius, fitting_reach * body_.radius),
+            INT64_MAX,
+            finish_};
 }
 
 Part Section::grown(double fraction) const {

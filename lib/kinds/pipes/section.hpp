@@ -37,6 +37,7 @@ private:
     Pipe body_;
     Random random_;
     Color color_;
+    Material finish_;
     Trim trim_;
     bool has_fitting_ = false;
     /// A new pipe's first radius, as a share of its own.

@@ -78,7 +78,7 @@ Value exported_state(const Options& options, const Growth& growth, Cell grid, co
                                    {"forward", triple(camera.forward)},
                                    {"focal_length", camera.focal_length}};
     if (options.lighting == Lighting::studio) {
-        state["light"] = triple(normalized(options.light));
+        state["light"] = triple(normalized(options.lights.light_direction()));
     }
     if (const auto backdrop = options.shadow_catcher()) {
         state["backdrop"] =
