@@ -57,6 +57,15 @@ Value::List outputs_value(const Batch& batch) {
     return outputs;
 }
 
+std::string work_text(const ProgressCounts& counts) {
+    std::string text = counted(static_cast<std::size_t>(counts.drawn), "frame") + " drawn";
+    text += counts.pictures < counts.drawn
+                ? " from " + counted(static_cast<std::size_t>(counts.pictures), "picture")
+                : "";
+    text += counts.copied > 0 ? fmt::format(", {} copied", counts.copied.load()) : "";
+    return text + (counts.kept > 0 ? fmt::format(", {} kept", counts.kept.load()) : "");
+}
+
 } // namespace
 
 void print_estimate(const Batch& batch, WorkerPool& workers, bool json) {
@@ -71,6 +80,8 @@ void print_estimate(const Batch& batch, WorkerPool& workers, bool json) {
                                    {"seed_text", std::to_string(scene.settings.seed)},
                                    {"frames", batch.frame_count()},
                                    {"kept", guess.kept},
+                                   {"copied", guess.copied},
+                                   {"pictures", guess.pictures},
                                    {"seeds", batch.jobs.size()},
                                    {"rows", batch.plans.size()},
                                    {"outputs", outputs},
@@ -83,6 +94,11 @@ void print_estimate(const Batch& batch, WorkerPool& workers, bool json) {
     if (batch.options.resume) {
         text += fmt::format("# kept: {} of them, which leaves {} to draw\n", guess.kept,
                             batch.frame_count() - guess.kept);
+    }
+    if (guess.pictures < batch.frame_count() - guess.kept && !batch.plans.front().outputs.empty()) {
+        text += fmt::format("# shared: {} to draw; {} to copy\n",
+                            counted(static_cast<std::size_t>(guess.pictures), "picture"),
+                            counted(static_cast<std::size_t>(guess.copied), "frame"));
     }
     for (auto bytes = guess.bytes.begin(); const Files& files : files_of(batch)) {
         text += fmt::format("# output: {}, about {}\n", printable(files.text()), bytes_text(*bytes++));
@@ -103,8 +119,10 @@ void print_outcome(const Batch& batch, const WorkerPool& workers, const Progress
         }
     }
     if (arguments.has("--json")) {
-        print(to_json(Value::Table{{"frames", counts.drawn.load()},
+        print(to_json(Value::Table{{"frames", counts.drawn + counts.copied},
                                    {"kept", counts.kept.load()},
+                                   {"copied", counts.copied.load()},
+                                   {"pictures", counts.pictures.load()},
                                    {"redone", redone_items},
                                    {"seeds", batch.jobs.size()},
                                    {"rows", batch.plans.size()},
@@ -113,14 +131,12 @@ void print_outcome(const Batch& batch, const WorkerPool& workers, const Progress
     }
     Words names;
     std::ranges::transform(files_of(batch), std::back_inserter(names), &Files::text);
-    const std::string drew =
-        names.empty() ? ""
-                      : fmt::format("{} drawn{}, ", counted(static_cast<std::size_t>(counts.drawn), "frame"),
-                                    counts.kept > 0 ? fmt::format(", {} kept", counts.kept.load()) : "");
+    const std::string drew = names.empty() ? "" : work_text(counts) + ", ";
     std::ranges::copy(batch.options.summaries(), std::back_inserter(names));
     say(arguments,
         fmt::format("{} {}: {}{}",
-                    counts.kept == 0 ? "wrote" : (counts.drawn == 0 ? "kept" : "brought up to date"),
+                    counts.kept == 0 ? "wrote"
+                                     : (counts.drawn + counts.copied == 0 ? "kept" : "brought up to date"),
                     joined(names, ", "), drew, seconds_text(seconds_so_far())));
 }
 

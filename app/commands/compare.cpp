@@ -147,7 +147,7 @@ void draw_scene(const Scene& scene, const Arguments& arguments,
     const Selection selection = frames_from(arguments).of(scene).value_or(Selection(scene));
     WorkerPool workers({scene}, resources_from(arguments), selection.count());
     FrameSource(workers).draw({0, scene.settings.seed, selection, {0, selection.count()}},
-                              [&](const std::shared_ptr<const Frame>& frame) {
+                              [&](const std::shared_ptr<const Frame>& frame, std::size_t) {
                                   FootageFrame own;
                                   own.picture.emplace(frame->image());
                                   own.time = selection.offset(frame->position).real();

@@ -61,7 +61,7 @@ bool Destination::is_current(const Path& path, const std::string& difference) co
 
 std::optional<Redone> Destination::redone() const {
     for (std::int64_t position = output_.range.first; position < output_.range.end; ++position) {
-        if (wants(position)) {
+        if (wants(position) || copies(position)) {
             const Path name = output_.name.has_frame() ? output_.name.pattern(seed()) : output_.path(seed());
             return Redone{name, outdated_ ? outdated_->cause : ""};
         }

@@ -47,6 +47,9 @@ public:
     virtual void survey(FrameRange /*range*/, int /*threads*/) {}
     [[nodiscard]] virtual bool wants(std::int64_t /*position*/) const { return true; }
 
+    /// Whether it makes that frame by copying an earlier one's packets, and so does not want it.
+    [[nodiscard]] virtual bool copies(std::int64_t /*position*/) const { return false; }
+
     /// After `survey`; nothing if all is kept.
     [[nodiscard]] std::optional<Redone> redone() const;
 

@@ -56,69 +56,97 @@ double sound_bytes(const Settings& settings, const Output& output) {
                                output.range.count() / settings.fps, output.encoding);
 }
 
+/// Draws and encodes a few runs of one job's frames.
+class Sampler {
+public:
+    Sampler(const Plan& plan, WorkerPool& pool)
+        : plan_(plan), pool_(pool), source_(pool), trials_(plan.outputs.size()) {
+        // Another seed compiles the shaders, and leaves nothing that makes this one's first frame cheaper.
+        draw(seed() ^ 1, plan.range.first, plan.outputs.front().series().second);
+        std::set<FrameType> types;
+        for (auto trial = trials_.begin(); const Output& output : plan.outputs) {
+            trial->destination = Destination::of(plan, output, seed());
+            if (output.type().has_pictures()) {
+                trial->encoder = trial->destination->make_encoder(
+                    source_, pool.cores(), [trial](const Packet& packet) { trial->sizes.add(packet); });
+                types.insert(output.series().second);
+            }
+            ++trial;
+        }
+        start_up = processor_seconds() + pool.seconds();
+
+        const std::int64_t count = plan.range.count();
+        const std::int64_t length = std::min<std::int64_t>(count, 16);
+        const std::int64_t runs = std::min<std::int64_t>(count / length, 3);
+        for (const FrameType type : types) {
+            for (std::int64_t run = 0; run < runs; ++run) {
+                const std::int64_t first = plan.range.first + (count - length) * (2 * run + 1) / (2 * runs);
+                try_run({first, first + length}, type, static_cast<double>(runs * length));
+            }
+        }
+    }
+
+    [[nodiscard]] const PacketSizes& sizes(std::size_t output) const { return trials_[output].sizes; }
+
+    /// In seconds of processor time: before the first frame; and for each frame, in the worker and in the
+    /// encoders.
+    double start_up = 0;
+    double drawing = 0;
+    double encoding = 0;
+
+private:
+    [[nodiscard]] std::int64_t seed() const { return plan_.seeds.front(); }
+
+    std::shared_ptr<const Frame> draw(std::int64_t own_seed, std::int64_t position, FrameType type) {
+        return source_.draw({plan_.variant.index, own_seed, plan_.selection.offset(position),
+                             plan_.variant.scene.settings.size, type});
+    }
+
+    void try_run(FrameRange run, FrameType type, double all_frames) {
+        if (plan_.range.count() > run.count()) {
+            // Getting here is no part of a frame's cost.
+            draw(seed(), run.first, type);
+        }
+        drawing -= pool_.seconds() / all_frames;
+        encoding -= processor_seconds() / all_frames;
+        for (std::int64_t position = run.first; position < run.end; ++position) {
+            const auto frame = draw(seed(), position, type);
+            for (Trial& trial : trials_) {
+                const Output& output = trial.destination->output();
+                if (trial.encoder && output.series().second == type &&
+                    (!output.is_poster || position == run.first)) {
+                    trial.encoder->write(*frame);
+                }
+            }
+        }
+        for (Trial& trial : trials_) {
+            if (trial.encoder) {
+                trial.encoder->flush();
+            }
+        }
+        drawing += pool_.seconds() / all_frames;
+        encoding += processor_seconds() / all_frames;
+    }
+
+    const Plan& plan_;
+    WorkerPool& pool_;
+    FrameSource source_;
+    std::vector<Trial> trials_;
+};
+
 } // namespace
 
 Estimate estimate(const Batch& batch, WorkerPool& pool) {
     const Plan& plan = batch.jobs.empty() ? batch.plans.front() : *batch.jobs.front().plan;
-    Estimate result{count_kept(batch), 0, std::vector<double>(plan.outputs.size())};
+    ProgressCounts work;
+    count_work(batch, work);
+    Estimate result{work.kept, work.copied, work.pictures, 0, std::vector<double>(plan.outputs.size())};
     const std::int64_t count = plan.range.count();
     pool.require_mesa();
     if (plan.seeds.empty() || count == 0 || plan.outputs.empty()) {
         return result;
     }
-    const auto seconds_used = [&pool] { return processor_seconds() + pool.seconds(); };
-    const std::int64_t seed = plan.seeds.front();
-    FrameSource source(pool);
-    const auto draw = [&](std::int64_t own_seed, std::int64_t position, FrameType type) {
-        return source.draw({plan.variant.index, own_seed, plan.selection.offset(position),
-                            plan.variant.scene.settings.size, type});
-    };
-    // Another seed compiles the shaders, and leaves nothing that makes this one's first frame cheaper.
-    draw(seed ^ 1, plan.range.first, plan.outputs.front().series().second);
-    std::set<FrameType> types;
-    std::vector<Trial> trials(plan.outputs.size());
-    for (std::size_t i = 0; i < trials.size(); ++i) {
-        Trial& trial = trials[i];
-        trial.destination = Destination::of(plan, plan.outputs[i], seed);
-        if (plan.outputs[i].type().has_pictures()) {
-            trial.encoder = trial.destination->make_encoder(
-                source, pool.cores(), [&trial](const Packet& packet) { trial.sizes.add(packet); });
-            types.insert(plan.outputs[i].series().second);
-        }
-    }
-    const double start_up = seconds_used();
-
-    const std::int64_t length = std::min<std::int64_t>(count, 16);
-    const std::int64_t runs = std::min<std::int64_t>(count / length, 3);
-    double spent = 0;
-    const auto try_run = [&](std::int64_t first, FrameType type) {
-        if (count > length) {
-            // Getting here is no part of a frame's cost.
-            draw(seed, first, type);
-        }
-        const double before = seconds_used();
-        for (std::int64_t position = first; position < first + length; ++position) {
-            const auto frame = draw(seed, position, type);
-            for (Trial& trial : trials) {
-                const Output& output = trial.destination->output();
-                if (trial.encoder && output.series().second == type &&
-                    (!output.is_poster || position == first)) {
-                    trial.encoder->write(*frame);
-                }
-            }
-        }
-        for (Trial& trial : trials) {
-            if (trial.encoder) {
-                trial.encoder->flush();
-            }
-        }
-        spent += seconds_used() - before;
-    };
-    for (const FrameType type : types) {
-        for (std::int64_t run = 0; run < runs; ++run) {
-            try_run(plan.range.first + (count - length) * (2 * run + 1) / (2 * runs), type);
-        }
-    }
+    const Sampler sample(plan, pool);
 
     // The other jobs count by their pixels.
     double seeds = 0;
@@ -131,15 +159,21 @@ Estimate estimate(const Batch& batch, WorkerPool& pool) {
     }
     const double frames = static_cast<double>(count) * seeds;
     const double cores = std::min(static_cast<double>(std::min(pool.cores(), available_cores())), frames);
-    const double share_left = 1 - static_cast<double>(result.kept) /
-                                      static_cast<double>(std::max<std::int64_t>(batch.frame_count(), 1));
-    result.seconds = start_up + share_left * spent * frames / static_cast<double>(runs * length) / cores;
+    const auto share = [all = std::max<std::int64_t>(batch.frame_count(), 1)](std::int64_t part) {
+        return static_cast<double>(part) / static_cast<double>(all);
+    };
+    result.seconds =
+        sample.start_up +
+        (sample.drawing * share(work.pictures) + sample.encoding * share(work.total)) * frames / cores;
     constexpr std::int64_t key_frame_interval = 250;
     const double key_fraction =
         1 / static_cast<double>(std::min({count, plan.segment_frames, key_frame_interval}));
-    for (std::size_t i = 0; i < trials.size(); ++i) {
+    for (std::size_t i = 0; i < plan.outputs.size(); ++i) {
         result.bytes[i] =
-            static_cast<double>(plan.outputs[i].range.count()) * seeds * trials[i].sizes.mean(key_fraction);
+            static_cast<double>(plan.outputs[i].range.count()) * seeds * sample.sizes(i).mean(key_fraction);
+        // Copying packets costs nothing but the writing of them.
+        constexpr double bytes_a_second = 4e8;
+        result.seconds += result.bytes[i] * share(work.copied) / bytes_a_second;
         for (const Job& job : batch.jobs) {
             result.bytes[i] += sound_bytes(job.plan->variant.scene.settings, job.plan->outputs[i]);
         }

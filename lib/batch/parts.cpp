@@ -22,8 +22,17 @@ struct Survey {
     /// By their metadata and stream header.
     std::map<std::string, Group> groups;
     int delay = 0;
+    /// For each segment, the one that has its packets, and that one's header. Add them in order.
+    std::map<std::int64_t, std::pair<std::int64_t, StreamHeader>> originals;
 
     void add(std::int64_t index, Segment segment, Kinds kinds) {
+        const auto copy_of = segment.summary.copy_of;
+        if (copy_of && !originals.contains(*copy_of)) {
+            // That one is named, as missing or damaged.
+            return;
+        }
+        originals[index] = copy_of ? originals[*copy_of] : std::pair{index, segment.summary.header};
+        segment.summary.header = originals[index].second;
         segment.record.recipe = upgraded_recipe(segment.record.recipe, kinds);
         delay = std::max(delay, segment.summary.delay);
         const std::string key = segment.record.text(0) + segment.summary.header.parameter_sets;
@@ -107,7 +116,12 @@ Segment Segment::read(const Path& path, std::int64_t index) {
             path.string(),
             fmt::format("this segment is foreign: it is number {} under another name", own_index));
     }
-    if (record.encoding.format.timing == Timing::variable && summary.frames > 0) {
+    if (summary.copy_of) {
+        if (*summary.copy_of < 0 || *summary.copy_of >= index ||
+            record.frames_in(*summary.copy_of) != record.frames_in(index)) {
+            throw InputError(path.string(), "this segment is damaged");
+        }
+    } else if (record.encoding.format.timing == Timing::variable && summary.frames > 0) {
         // Its packets' times have gaps, which say nothing of their order.
         summary.delay = record.encoding.most_delay();
     } else if (summary.frames != record.frames_in(index)) {
@@ -139,7 +153,10 @@ std::int64_t join_segments(const Path& video, Kinds kinds) {
                 [&] { survey.add(entry.first, Segment::read(entry.second, entry.first), kinds); });
     }
     if (survey.groups.empty()) {
-        throw InputError(errors);
+        throw InputError(errors.empty()
+                             ? Diagnostics{{segment_path(video, 0).string(),
+                                            "this segment is missing; run its shard again with --resume"}}
+                             : errors);
     }
     name_foreign(video, survey, kinds, errors);
     const Segment& first = survey.majority().first;
@@ -161,8 +178,8 @@ std::int64_t join_segments(const Path& video, Kinds kinds) {
 
     VideoWriter writer(video, record.encoding, first.summary.header, survey.delay, record.metadata(),
                        soundtrack_for(record, video, kinds));
-    for (const auto& [index, path] : paths) {
-        read_segment(path, [&, start = index * record.segment_frames](Packet packet) {
+    for (const auto& [index, original] : survey.originals) {
+        read_segment(paths.at(original.first), [&, start = index * record.segment_frames](Packet packet) {
             packet.shown_at += start;
             writer.write(packet);
         });

@@ -119,11 +119,33 @@ Selection choose_frames(const RunOptions& options, const LoadedVariant& variant,
         shows_only_stills(options, outputs) ? Selection::still_or(variant.scene, timeline) : timeline);
 }
 
-/// In frames.
-std::int64_t segment_length(const RunOptions& options, const Scene& scene) {
+std::optional<std::int64_t> lap_length(const Settings& settings, const Selection& selection) {
+    return settings.is_repeated() && selection.unbroken_from()
+               ? std::optional((settings.duration * settings.fps).round())
+               : std::nullopt;
+}
+
+/// In frames. Each lap of a repeated loop is cut alike, so that its segments can be shared and copied. That
+/// takes an even part of the lap, as near the length that was asked for as may be; or for a very short lap,
+/// several.
+std::int64_t segment_length(const RunOptions& options, const Scene& scene, std::optional<std::int64_t> lap) {
     const Fraction seconds =
         located("--segment", [&] { return read_duration(in_beats_of(scene, options.segment.value_or(10))); });
-    return std::max<std::int64_t>((seconds * scene.settings.fps).round(), 1);
+    const std::int64_t asked = std::max<std::int64_t>((seconds * scene.settings.fps).round(), 1);
+    if (!lap) {
+        return asked;
+    }
+    if (const std::int64_t shortest = std::min(asked, (scene.settings.fps * 2).round()); *lap <= shortest) {
+        return shortest / *lap * *lap;
+    }
+    const auto misfit = [asked](std::int64_t own) {
+        return Fraction(std::max(own, asked), std::min(own, asked));
+    };
+    std::int64_t best = *lap;
+    for (std::int64_t part = 1; part * part <= *lap; ++part) {
+        best = *lap % part == 0 ? std::ranges::min({best, part, *lap / part}, {}, misfit) : best;
+    }
+    return best;
 }
 
 void check_output(const Plan& plan, const Output& output, std::int64_t seeds) {
@@ -241,7 +263,8 @@ Shard Shard::read(std::string_view text) {
 Plan::Plan(const RunOptions& run_options, LoadedVariant loaded, Diagnostics& warnings)
     : options(run_options), variant(std::move(loaded)), outputs(read_outputs(options, variant)),
       selection(choose_frames(options, variant, outputs)), range{0, selection.count()},
-      segment_frames(segment_length(options, variant.scene)) {
+      lap_frames(lap_length(variant.scene.settings, selection)),
+      segment_frames(segment_length(options, variant.scene, lap_frames)) {
     const NumberList every_seed = all_seeds();
     if (every_seed.size() > max_seeds) {
         throw InputError("--seeds", fmt::format("{} seeds are past the limit of {} in a run",

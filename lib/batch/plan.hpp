@@ -98,12 +98,16 @@ struct Plan {
 
     const RunOptions& options;
     LoadedVariant variant;
+    /// The index of the run's first variant that has the same pictures.
+    std::size_t picture_scene = variant.index;
     std::vector<Output> outputs;
     /// What all outputs but posters show, and this run's part of that.
     Selection selection;
     FrameRange range;
     /// This run's.
     std::vector<std::int64_t> seeds;
+    /// For a repeated loop whose frames follow each other, how many are in a lap.
+    std::optional<std::int64_t> lap_frames;
     std::int64_t segment_frames;
     /// False when other shards make other parts of the same seed's outputs.
     bool owns_outputs = true;

@@ -1,9 +1,10 @@
 #include "batch/run.hpp"
 
 #include "batch/contact_sheet.hpp"
+#include "batch/job_groups.hpp"
 #include "batch/manifest.hpp"
 #include "batch/names.hpp"
-#include "batch/seed_job.hpp"
+#include "batch/sweep.hpp"
 #include "formats/video/video_encoder.hpp"
 #include "system/parallel.hpp"
 #include "system/pending_file.hpp"
@@ -12,71 +13,51 @@
 namespace seedreel {
 namespace {
 
-/// The bytes that the encoders of one seed's outputs hold.
-double encoder_memory(const Plan& plan) {
-    constexpr int without_a_codec = 12;
-    double bytes = 0;
-    for (const Output& output : plan.outputs) {
-        const Encoding& encoding = output.encoding;
-        bytes += static_cast<double>(encoding.size.area()) *
-                 (encoding.has_codec() ? traits_of(encoding.codec).memory_per_pixel : without_a_codec);
+/// The jobs of one group.
+struct OpenJobs {
+    OpenJobs(const Batch& batch, const std::vector<std::size_t>& group) {
+        for (const std::size_t index : group) {
+            pointers.push_back(&jobs.emplace_back(*batch.jobs[index].plan, batch.jobs[index].seed));
+        }
     }
-    return bytes;
-}
 
-/// The plan whose frames take the most memory.
-const Plan& largest_plan(const Batch& batch) {
-    return *std::ranges::max_element(
-        batch.plans, {}, [](const Plan& each) { return each.variant.scene.settings.size.area(); });
-}
-
-/// Whether the lanes divide one job's segments, and not the jobs.
-bool divides_segments(const Batch& batch) {
-    const Plan& plan = batch.plans.front();
-    return batch.jobs.size() == 1 && plan.count(Storage::segments) > 0 &&
-           std::ranges::all_of(plan.outputs, [](const Output& each) { return each.type().is_divisible(); });
-}
-
-/// How many jobs or segments are under way at once. Each such lane has its own encoders and at least one
-/// worker.
-int lane_count(const Batch& batch) {
-    const Plan& plan = largest_plan(batch);
-    const int cores = plan.options.resources.cores;
-    // One segment's encoder and drawing keep about three cores busy.
-    const std::int64_t wanted =
-        divides_segments(batch)
-            ? std::min<std::int64_t>((cores + 2) / 3,
-                                     plan.segments_in(batch.jobs.front().plan->range.count()))
-            : std::min<std::int64_t>(cores, std::ssize(batch.jobs));
-    const double each = WorkerPool::memory_per_worker(plan.variant.scene) + encoder_memory(plan);
-    return floor_to_int(
-        std::max(std::min(static_cast<double>(wanted), WorkerPool::memory_budget() / each), 1.0));
-}
+    std::deque<SeedJob> jobs;
+    std::vector<const SeedJob*> pointers;
+};
 
 /// Runs all the jobs.
 class OutputMaker {
 public:
     OutputMaker(const Batch& batch, WorkerPool& pool, ProgressCounts& counts)
-        : batch_(batch), pool_(pool), counts_(counts), lanes_(lane_count(batch)), kept_(batch.jobs.size()),
+        : batch_(batch), pool_(pool), counts_(counts), division_(batch), spared_(batch.jobs.size()),
           redone_(batch.jobs.size()) {}
 
     void run() {
         const std::vector<Job>& jobs = batch_.jobs;
         counts_.total = batch_.frame_count();
-        if (batch_.options.resume && !batch_.options.update && jobs.size() > 1) {
-            // Each job is surveyed under its lock too. This is so that a refusal comes before any drawing.
-            parallel_for(jobs.size(), pool_.cores(), [&](std::size_t index) {
+        // Each job is surveyed under its lock too. This is so that a refusal comes before any drawing, and so
+        // that the progress knows from the start what will be copied.
+        const bool surveys_first = batch_.options.resume && !batch_.options.update;
+        parallel_for(jobs.size() > 1 ? jobs.size() : 0, pool_.cores(), [&](std::size_t index) {
+            if (surveys_first || jobs[index].plan->lap_frames) {
                 SeedJob job(*jobs[index].plan, jobs[index].seed);
-                survey(job, index, 1);
+                count_spared(job, index, surveys_first ? job.survey(1) : 0);
+            }
+        });
+        const int lanes = division_.lanes;
+        const int cores_each = std::max(pool_.cores() / lanes, 1);
+        if (division_.divides_segments) {
+            make(division_.groups.front(), pool_.cores(), [&](const std::vector<Sweep>& sweeps) {
+                pool_.for_each(sweeps.size(), lanes, [&](std::size_t item, FrameSource& source) {
+                    sweeps[item].run(source, cores_each, counts_);
+                });
             });
-        }
-        if (lanes_ > 1 && divides_segments(batch_)) {
-            make(0, pool_.cores(), [&](const SeedJob& job) { draw_segments(*jobs.front().plan, job); });
             return;
         }
-        pool_.for_each(jobs.size(), lanes_, [&](std::size_t index, FrameSource& source) {
-            make(index, cores_each(), [&](const SeedJob& job) {
-                job.draw(source, jobs[index].plan->range, cores_each(), counts_);
+        pool_.for_each(division_.groups.size(), lanes, [&](std::size_t item, FrameSource& source) {
+            make(division_.groups[item], cores_each, [&](const std::vector<Sweep>& sweeps) {
+                std::ranges::for_each(sweeps,
+                                      [&](const Sweep& sweep) { sweep.run(source, cores_each, counts_); });
             });
         });
     }
@@ -90,43 +71,41 @@ public:
     }
 
 private:
-    [[nodiscard]] int cores_each() const { return std::max(pool_.cores() / lanes_, 1); }
-
-    void survey(SeedJob& job, std::size_t index, int threads) {
-        const std::int64_t kept = job.survey(threads);
-        const std::int64_t more = kept - std::exchange(kept_[index], kept);
-        counts_.kept += more;
-        counts_.total -= more;
+    void count_spared(const SeedJob& job, std::size_t index, std::int64_t kept) {
+        const std::int64_t copied = job.copied();
+        const auto [kept_before, copied_before] = std::exchange(spared_[index], {kept, copied});
+        counts_.kept += kept - kept_before;
+        counts_.copied += copied - copied_before;
+        counts_.total -= kept - kept_before + copied - copied_before;
     }
 
-    void make(std::size_t index, int threads, const std::function<void(const SeedJob&)>& draw) {
-        SeedJob job(*batch_.jobs[index].plan, batch_.jobs[index].seed);
-        const std::vector<OutputLock> locks = job.lock();
-        if (batch_.options.resume) {
-            survey(job, index, threads);
-        }
-        if (batch_.options.update) {
-            redone_[index] = job.redone();
+    void make(const std::vector<std::size_t>& group, int threads,
+              const std::function<void(const std::vector<Sweep>&)>& draw) {
+        OpenJobs open(batch_, group);
+        std::vector<OutputLock> locks;
+        for (auto index = group.begin(); SeedJob & job : open.jobs) {
+            std::ranges::move(job.lock(), std::back_inserter(locks));
+            count_spared(job, *index, batch_.options.resume ? job.survey(threads) : 0);
+            redone_[*index++] = batch_.options.update ? job.redone() : std::vector<Redone>();
         }
         // From here on, an earlier manifest could describe files that have been replaced.
         std::call_once(manifest_withdrawn_, withdraw_manifest, batch_.options.manifest);
-        job.make([&] { draw(job); });
-    }
-
-    void draw_segments(const Plan& plan, const SeedJob& job) {
-        const std::int64_t first = plan.range.first / plan.segment_frames;
-        const auto count = static_cast<std::size_t>(plan.segments_in(plan.range.count()));
-        pool_.for_each(count, lanes_, [&](std::size_t item, FrameSource& source) {
-            job.draw(source, plan.segment(first + static_cast<std::int64_t>(item)), cores_each(), counts_);
-        });
+        try {
+            std::ranges::for_each(open.jobs, &SeedJob::begin);
+            draw(Sweep::plan(open.pointers, division_.capacity, division_.divides_segments));
+            std::ranges::for_each(open.jobs, &SeedJob::finish);
+        } catch (...) {
+            std::ranges::for_each(open.jobs, &SeedJob::abandon);
+            throw;
+        }
     }
 
     const Batch& batch_;
     WorkerPool& pool_;
     ProgressCounts& counts_;
-    int lanes_;
-    /// For each job, how many frames its latest survey kept.
-    std::vector<std::int64_t> kept_;
+    JobGroups division_;
+    /// For each job, how many frames its latest survey kept, and how many it then copies.
+    std::vector<std::pair<std::int64_t, std::int64_t>> spared_;
     std::vector<std::vector<Redone>> redone_;
     std::once_flag manifest_withdrawn_;
 };
@@ -140,8 +119,7 @@ WorkerPool workers_for(const Batch& batch) {
         scenes.push_back(plan.variant.scene);
         frames += std::max<std::int64_t>(plan.range.count(), 1) * std::ssize(plan.seeds);
     }
-    return {std::move(scenes), batch.options.resources, frames,
-            lane_count(batch) * encoder_memory(largest_plan(batch))};
+    return {std::move(scenes), batch.options.resources, frames, JobGroups(batch).memory};
 }
 
 void try_encoders(const Batch& batch) {
@@ -170,14 +148,20 @@ void try_resuming(const Batch& batch) {
     }
 }
 
-std::int64_t count_kept(const Batch& batch) {
-    std::atomic<std::int64_t> kept = 0;
+void count_work(const Batch& batch, ProgressCounts& counts) {
+    const JobGroups division(batch);
     const int cores = batch.options.resources.cores;
-    parallel_for(batch.options.resume ? batch.jobs.size() : 0, cores, [&](std::size_t index) {
-        kept += SeedJob(*batch.jobs[index].plan, batch.jobs[index].seed)
-                    .survey(batch.jobs.size() > 1 ? 1 : cores);
+    parallel_for(division.groups.size(), cores, [&](std::size_t item) {
+        OpenJobs open(batch, division.groups[item]);
+        for (SeedJob& job : open.jobs) {
+            counts.kept += batch.options.resume ? job.survey(division.groups.size() > 1 ? 1 : cores) : 0;
+            counts.copied += job.copied();
+        }
+        for (const Sweep& sweep : Sweep::plan(open.pointers, division.capacity, division.divides_segments)) {
+            counts.pictures += sweep.picture_count();
+        }
     });
-    return kept;
+    counts.total = batch.frame_count() - counts.kept - counts.copied;
 }
 
 std::vector<Redone> run_batch(const Batch& batch, WorkerPool& pool, ProgressCounts& counts,

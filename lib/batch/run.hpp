@@ -14,8 +14,8 @@ void try_encoders(const Batch& batch);
 /// With --resume, throws what this run or any other shard of it would on finding another recipe's files.
 void try_resuming(const Batch& batch);
 
-/// How many frames `--resume` or `--update` would keep.
-std::int64_t count_kept(const Batch& batch);
+/// Counts what a run would keep, copy and draw.
+void count_work(const Batch& batch, ProgressCounts& counts);
 
 /// Makes the outputs, then the contact sheet and manifest. With `--update`, returns what it could not keep.
 std::vector<Redone> run_batch(const Batch& batch, WorkerPool& pool, ProgressCounts& counts,

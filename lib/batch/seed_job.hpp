@@ -1,9 +1,10 @@
 #pragma once
 
 #include "batch/destination.hpp"
-#include "workers/progress_counts.hpp"
 
 namespace seedreel {
+
+bool any_wants(std::span<const Destination* const> destinations, std::int64_t position);
 
 /// The making of one seed's outputs.
 class SeedJob {
@@ -15,27 +16,32 @@ public:
     /// The same for all shards' parts, only to throw what any of them would.
     void survey_all_shards(int threads);
 
+    /// After any `survey`: how many frames need no drawing, since they are copied.
+    [[nodiscard]] std::int64_t copied() const { return plan_.lap_frames ? count_undrawn(true) : 0; }
     /// After `survey`.
     [[nodiscard]] std::vector<Redone> redone() const;
 
     /// Throws a MachineError if another run holds any of the outputs.
     [[nodiscard]] std::vector<OutputLock> lock() const;
-    /// Prepares the destinations, calls `draw_all`, which must draw every frame, and finishes the
-    /// destinations.
-    void make(const std::function<void()>& draw_all);
-    /// Draws the frames in `range` that an output wants, and feeds each to those that want it. Posters are
-    /// drawn with the range that ends this run's part. Several threads may draw different segments at once.
-    void draw(FrameSource& source, FrameRange range, int cores, ProgressCounts& counts) const;
+    /// Prepares the destinations; and once every frame has been drawn, finishes them. After a failure,
+    /// abandons them.
+    void begin() { std::ranges::for_each(destinations_, &Destination::begin); }
+    void finish() { std::ranges::for_each(destinations_, &Destination::finish); }
+    void abandon() { std::ranges::for_each(destinations_, &Destination::abandon); }
+
+    [[nodiscard]] const Plan& plan() const { return plan_; }
+    [[nodiscard]] std::int64_t seed() const { return seed_; }
+    /// The destinations that one series of frames feeds, by `Output::series`.
+    [[nodiscard]] const auto& series() const { return series_; }
 
 private:
-    void feed(std::span<const Destination* const> group, FrameSource& source, FrameRange range, int cores,
-              ProgressCounts& counts) const;
+    /// The frames that no destination wants, and that one copies or none does.
+    [[nodiscard]] std::int64_t count_undrawn(bool copied) const;
 
     const Plan& plan_;
     std::int64_t seed_;
     std::vector<std::unique_ptr<Destination>> destinations_;
-    /// Each group is fed by one series of frames.
-    std::map<std::pair<bool, FrameType>, std::vector<const Destination*>> groups_;
+    std::map<std::pair<bool, FrameType>, std::vector<const Destination*>> series_;
 };
 
 } // namespace seedreel

@@ -4,6 +4,7 @@
 #include "batch/parts.hpp"
 #include "batch/soundtrack.hpp"
 #include "formats/video/video_encoder.hpp"
+#include "scene/sameness.hpp"
 #include "system/scratch.hpp"
 
 #include <unistd.h>
@@ -80,7 +81,8 @@ public:
             }
             if (const auto segment = if_readable(path, [&] { return Segment::read(path, index); })) {
                 if (is_current(path,
-                               own.difference_from(segment->record.metadata(), plan_.options.kinds, path))) {
+                               own.difference_from(segment->record.metadata(), plan_.options.kinds, path)) &&
+                    !originals_.contains(index) && !segment->summary.copy_of) {
                     found[index] = segment->summary.header;
                 }
             }
@@ -101,7 +103,11 @@ public:
     }
 
     [[nodiscard]] bool wants(std::int64_t position) const override {
-        return !is_finished_ && !kept_.contains(position / plan_.segment_frames);
+        return !is_finished_ && !kept_.contains(position / plan_.segment_frames) && !copies(position);
+    }
+
+    [[nodiscard]] bool copies(std::int64_t position) const override {
+        return !is_finished_ && originals_.contains(position / plan_.segment_frames);
     }
 
     void begin() override {
@@ -125,7 +131,17 @@ public:
     void finish() override {
         if (is_finished_) {
             remove_parts(video_);
-        } else if (plan_.owns_outputs) {
+            return;
+        }
+        const VideoRecord own = record();
+        for (const auto& [index, original] : originals_) {
+            if (output_.range.holds(plan_.segment(index).first)) {
+                SegmentWriter file(segment_path(video_, index), own.text(index), {});
+                file.write_copy_of(original);
+                file.finish();
+            }
+        }
+        if (plan_.owns_outputs) {
             join_segments(video_, plan_.options.kinds);
         }
     }
@@ -142,6 +158,31 @@ private:
     static bool is_uniform(const std::map<std::int64_t, StreamHeader>& headers) {
         return std::ranges::all_of(headers,
                                    [&](const auto& each) { return each.second == headers.begin()->second; });
+    }
+
+    [[nodiscard]] std::map<std::int64_t, std::int64_t> find_repeats() const {
+        std::map<std::int64_t, std::int64_t> repeats;
+        if (!plan_.lap_frames || output_.encoding.format.timing == Timing::variable) {
+            return repeats;
+        }
+        // By their place in the lap, their length, and what the layers show.
+        std::map<std::tuple<std::int64_t, std::int64_t, std::string>, std::int64_t> firsts;
+        const Fraction& fps = scene_.settings.fps;
+        // The shutter of a second field may still be open half a frame after the frame's end.
+        const Fraction overhang =
+            output_.encoding.format.interlace != Interlace::progressive ? Fraction(1, 2) / fps : 0;
+        for (std::int64_t index = 0; index < plan_.segments_in(output_.selection.count()); ++index) {
+            const FrameRange frames = plan_.segment(index);
+            const Fraction start = output_.selection.offset(frames.first);
+            if (const auto key = stretch_key(scene_, start, start + frames.count() / fps + overhang)) {
+                if (const auto [first, is_new] =
+                        firsts.try_emplace({frames.first % *plan_.lap_frames, frames.count(), *key}, index);
+                    !is_new) {
+                    repeats[index] = first->second;
+                }
+            }
+        }
+        return repeats;
     }
 
     [[nodiscard]] VideoRecord record() const {
@@ -163,6 +204,8 @@ private:
     }
 
     Path video_ = output_.path(seed());
+    /// For each segment that has the same frames as an earlier one, the first such.
+    std::map<std::int64_t, std::int64_t> originals_ = find_repeats();
     bool is_finished_ = false;
     /// The indices of the segments that need not be made again.
     std::set<std::int64_t> kept_;

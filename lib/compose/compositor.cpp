@@ -1,6 +1,5 @@
 #include "compose/compositor.hpp"
 
-#include "stamp/layout.hpp"
 #include "system/stopwatch.hpp"
 
 namespace seedreel {
@@ -8,12 +7,7 @@ namespace seedreel {
 Compositor::Compositor(const Scene& scene, Size size)
     : scene_(scene), lens_(scene.settings.lens),
       lens_animator_(scene.settings.animation, lens_.keys(), "lens."),
-      back_layers_(scene.settings, LayerStack::Side::behind, size),
-      front_layers_(scene.settings, LayerStack::Side::front, size) {
-    if (const Settings& own = scene.settings; own.stamp) {
-        stamp_.emplace(StampSource{own.frame_count(), own.fps, size, own.audio.empty()});
-    }
-}
+      back_layers_(scene.settings, LayerStack::Side::behind, size) {}
 
 template <class Pixel> Plate<Pixel> Compositor::as(const Plate<Color>& picture) {
     if constexpr (std::is_same_v<Pixel, Light>) {
@@ -52,40 +46,32 @@ template <class Pixel> Plate<Pixel> Compositor::through_lens(const Fraction& off
     return std::get<Bloom<Pixel>>(bloom_)(picture, lens_.bloom);
 }
 
-Plate<Color> Compositor::progressive_frame(const Fraction& offset, const Draw& draw) {
-    const Fraction& fps = scene_.settings.fps;
+void Compositor::expose_field(int field, const Fraction& offset, const Draw& draw, const TakeExposure& take) {
     lens_animator_.apply(scene_.time_at(offset));
-    const std::vector<Fraction> delays = Shutter::delays(lens_, fps);
+    const std::vector<Fraction> delays = Shutter::delays(lens_, scene_.settings.fps);
+    const auto developed = [this](const auto& picture) {
+        const Stopwatch stopwatch(Phase::compose);
+        return film_(picture, lens_);
+    };
+    // Light is averaged before the film. Each moment then has that one picture, under its own front layers.
     std::optional<Plate<Light>> light;
     for (const Fraction& delay : lens_.highlights ? delays : std::vector<Fraction>()) {
         light = light_shutter_(through_lens<Light>(offset + delay, draw), delays.size());
     }
-    std::optional<Plate<Color>> exposed;
     for (const Fraction& delay : delays) {
-        const auto plain = light ? Plate<Color>() : through_lens<Color>(offset + delay, draw);
-        const Stopwatch stopwatch(Phase::compose);
-        Plate<Color> picture = light ? film_(*light, lens_) : film_(plain, lens_);
-        picture =
-            front_layers_(picture, scene_.time_at(offset + delay), scene_.settings.clock_at(offset + delay));
-        exposed = shutter_(picture, delays.size());
+        take({light ? developed(*light) : developed(through_lens<Color>(offset + delay, draw)), field, delay,
+              delays.size()});
+        if (light) {
+            light->damage.clear();
+        }
     }
-    const Stopwatch stopwatch(Phase::compose);
-    return stamp_ ? (*stamp_)(*exposed, (offset * fps).floor()) : *exposed;
 }
 
-Plate<Color> Compositor::frame(const Fraction& offset, const Draw& draw, Interlace interlace) {
-    if (interlace == Interlace::progressive) {
-        return weave_(progressive_frame(offset, draw));
+void Compositor::expose(const Fraction& offset, Interlace interlace, const Draw& draw,
+                        const TakeExposure& take) {
+    for (int field = 0; field < (interlace == Interlace::progressive ? 1 : 2); ++field) {
+        expose_field(field, offset + Fraction(field, 2) / scene_.settings.fps, draw, take);
     }
-    const Fraction& fps = scene_.settings.fps;
-    Plate<Color> woven;
-    for (const int field : {0, 1}) {
-        const bool is_marked = stamp_ && (offset * fps).floor() % 2 == field;
-        woven = weave_(progressive_frame(offset + Fraction(field, 2) / fps, draw),
-                       interlace == Interlace::top_first ? field : 1 - field,
-                       is_marked ? stamp_->field_mark_area() : Rect(), field_mark_color);
-    }
-    return woven;
 }
 
 std::size_t Compositor::bytes_per_pixel(const Scene& scene) {
@@ -100,12 +86,7 @@ std::size_t Compositor::bytes_per_pixel(const Scene& scene) {
                                                    : DepthOfField<Color>::bytes_per_pixel) +
            when(lens.bloom > 0,
                 lens.highlights ? Bloom<Light>::bytes_per_pixel : Bloom<Color>::bytes_per_pixel) +
-           Film::bytes_per_pixel +
-           when(!settings.layers.empty(),
-                LayerStack::bytes_per_pixel + settings.layers.size() * LayerStack::bytes_per_layer_pixel) +
-           when(lens.shutter > 0, Shutter::bytes_per_pixel) +
-           when(settings.stamp, StampPainter::bytes_per_pixel) +
-           when(settings.video.interlace != Interlace::progressive, Weave::bytes_per_pixel);
+           Film::bytes_per_pixel;
 }
 
 } // namespace seedreel

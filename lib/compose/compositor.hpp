@@ -1,16 +1,12 @@
 #pragma once
 
 #include "compose/fade.hpp"
-#include "compose/layer_stack.hpp"
+#include "compose/finisher.hpp"
 #include "compose/light_underlay.hpp"
 #include "compose/underlay.hpp"
-#include "compose/weave.hpp"
 #include "lens/bloom.hpp"
 #include "lens/depth_of_field.hpp"
 #include "lens/film.hpp"
-#include "lens/shutter.hpp"
-#include "scene/scene.hpp"
-#include "stamp/painter.hpp"
 
 namespace seedreel {
 
@@ -30,7 +26,10 @@ struct Drawing {
     double plain_beyond = 0;
 };
 
-/// Turns one scene's drawings into finished frames of one size, through all the stages. It needs no Mesa.
+using TakeExposure = std::function<void(const Exposure&)>;
+
+/// Takes one scene's drawings of one size through the stages up to the end of the lens. A Finisher has the
+/// rest. It needs no Mesa.
 ///
 /// A stage is a class with an `operator()` from plates to a plate, and a `bytes_per_pixel`. It never writes
 /// to its input, so one plate can go to several stages.
@@ -44,16 +43,16 @@ public:
     Compositor(const Compositor&) = delete;
     Compositor& operator=(const Compositor&) = delete;
 
-    /// The frame `offset` after the scene's start. It draws the frame's own time first, and any later moments
-    /// for motion blur and for a second field.
-    Plate<Color> frame(const Fraction& offset, const Draw& draw,
-                       Interlace interlace = Interlace::progressive);
+    /// Hands on each moment of the frame `offset` after the scene's start: the frame's own time first, and
+    /// then any
+    /// later ones for motion blur and for a second field.
+    void expose(const Fraction& offset, Interlace interlace, const Draw& draw, const TakeExposure& take);
 
     /// What the stages that a scene uses may hold, for each pixel of its frame.
     static std::size_t bytes_per_pixel(const Scene& scene);
 
 private:
-    Plate<Color> progressive_frame(const Fraction& offset, const Draw& draw);
+    void expose_field(int field, const Fraction& offset, const Draw& draw, const TakeExposure& take);
     /// One moment, with its back layers, as far as the film. `Pixel` is Light if the lens keeps highlights.
     template <class Pixel> Plate<Pixel> through_lens(const Fraction& offset, const Draw& draw);
     template <class Pixel> Plate<Pixel> flattened(const Drawing& drawing, const Fraction& offset);
@@ -73,10 +72,6 @@ private:
     std::tuple<Bloom<Color>, Bloom<Light>> bloom_;
     LightShutter light_shutter_;
     Film film_;
-    LayerStack front_layers_;
-    Shutter shutter_;
-    std::optional<StampPainter> stamp_;
-    Weave weave_;
 };
 
 } // namespace seedreel

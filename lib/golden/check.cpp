@@ -124,7 +124,7 @@ CaseResults check_suite(const Suite& suite, const CheckOptions& options, WorkerP
         results[index].name = own.name;
         PngWriter writer(own.scene.is_transparent(), own.scene.kind->artwork);
         source.draw({index, own.scene.settings.seed, own.frames, {0, own.frames.count()}},
-                    [&](const std::shared_ptr<const Frame>& frame) {
+                    [&](const std::shared_ptr<const Frame>& frame, std::size_t) {
                         results[index].outcomes.push_back(check_frame(suite, index, *frame, options, writer));
                     });
     });

@@ -23,6 +23,27 @@ double faded_within(const Fraction& start, const Fraction& end, const Fraction& 
 
 } // namespace
 
+bool is_steady(const Layer& layer, const LayerClock& from, const LayerClock& to) {
+    if (layer.show && (to.output <= layer.show->first || from.output >= layer.show->second)) {
+        return true;
+    }
+    const auto is_full = [&layer](const Fraction& start, const Fraction& end, const Fraction& first,
+                                  const Fraction& last) {
+        return first >= start + layer.fade && last <= end - layer.fade;
+    };
+    if (layer.heights ||
+        (layer.show && !is_full(layer.show->first, layer.show->second, from.output, to.output))) {
+        return false;
+    }
+    if (!layer.cues) {
+        return !layer.countdown || from.output >= *layer.countdown;
+    }
+    const auto cue = std::ranges::upper_bound(layer.cues->cues(), from.captions, {}, &Cue::end);
+    const bool sound_starts_again = to.captions - from.captions != to.output - from.output;
+    return !sound_starts_again && (cue == layer.cues->cues().end() || to.captions <= cue->start ||
+                                   is_full(cue->start, cue->end, from.captions, to.captions));
+}
+
 LayerContent content_at(const Layer& layer, const LayerClock& clock) {
     if (layer.spectrum) {
         return {"", layer.heights ? layer.heights->at(clock.sound.real())

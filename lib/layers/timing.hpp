@@ -25,6 +25,13 @@ struct LayerContent {
     friend bool operator==(const LayerContent&, const LayerContent&) = default;
 };
 
+inline bool is_timed(const Layer& layer) {
+    return layer.show || layer.countdown || layer.captions || layer.spectrum;
+}
+
+/// Whether the clock leaves the layer as it is from one time up to another, which itself does not count.
+bool is_steady(const Layer& layer, const LayerClock& from, const LayerClock& to);
+
 LayerContent content_at(const Layer& layer, const LayerClock& clock);
 
 /// By how much `show`, `fade` and the cues multiply the layer's opacity.

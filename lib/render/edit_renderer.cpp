@@ -2,12 +2,12 @@
 
 namespace seedreel {
 
-RenderedFrame EditRenderer::frame(std::int64_t seed, const Fraction& offset, Interlace interlace,
-                                  int threads) {
+RenderedFrame EditRenderer::frame(std::int64_t seed, const Fraction& offset, Interlace interlace, int threads,
+                                  const TakeExposure& take) {
     std::optional<std::uint64_t> state;
-    const Plate<Color> plate = compositor_.frame(
-        offset, [&](const Fraction& time) { return shots_at(time, seed, threads, state); }, interlace);
-    return {plate, *state};
+    compositor_.expose(
+        offset, interlace, [&](const Fraction& time) { return shots_at(time, seed, threads, state); }, take);
+    return {{}, *state};
 }
 
 Plate<Color> EditRenderer::shots_at(const Fraction& time, std::int64_t seed, int threads,

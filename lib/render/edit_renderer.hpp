@@ -13,7 +13,8 @@ public:
     EditRenderer(gl::Device& device, const Scene& edit, Size size)
         : device_(device), edit_(edit), size_(size), compositor_(edit, size) {}
 
-    RenderedFrame frame(std::int64_t seed, const Fraction& offset, Interlace interlace, int threads) override;
+    RenderedFrame frame(std::int64_t seed, const Fraction& offset, Interlace interlace, int threads,
+                        const TakeExposure& take) override;
 
 private:
     /// `state` is set if it is empty.

@@ -15,7 +15,7 @@ std::size_t drawing_bytes_per_pixel(const Scene& scene) {
         shots.push_back(drawing_bytes_per_pixel(*shot.scene));
     }
     std::ranges::sort(shots, std::greater());
-    return Compositor::bytes_per_pixel(scene) +
+    return Compositor::bytes_per_pixel(scene) + Finisher::bytes_per_pixel(scene) +
            (scene.is_edit() ? shots[0] + shots[1] + TransitionMixer::bytes_per_pixel : canvases);
 }
 
@@ -29,6 +29,16 @@ FrameRenderer::~FrameRenderer() = default;
 RenderedFrame FrameRenderer::draw(const Scene& scene, const Fraction& offset, Size size, FrameType type,
                                   int threads) {
     return slot_->draw(*device_, scene, offset, size, type, threads);
+}
+
+std::vector<RenderedFrame> FrameRenderer::draw(const Scene& scene, const Fraction& offset, Size size,
+                                               FrameType type, int threads,
+                                               std::span<const Finishing> finishings) {
+    return slot_->draw(*device_, scene, offset, size, type, threads, finishings);
+}
+
+double FrameRenderer::memory_to_finish(const Scene& scene) {
+    return static_cast<double>(Finisher::bytes_per_pixel(scene) * scene.settings.size.area());
 }
 
 double FrameRenderer::memory_for(const Scene& scene) {

@@ -21,8 +21,17 @@ struct FrameType {
     friend auto operator<=>(FrameType, FrameType) = default;
 };
 
+/// One of the frames that are made from a shared picture.
+struct Finishing {
+    /// Its front layers and its stamp are used.
+    const Scene* scene = nullptr;
+    Fraction offset;
+    /// A series of frames keeps one slot, a small number, so that only what changed in it is redone.
+    std::size_t slot = 0;
+};
+
 struct RenderedFrame {
-    /// Its damage is against the renderer's last frame, of whatever scene and pass.
+    /// Its damage is against the last frame in its slot, of whatever scene and pass.
     ForAnyPass<Plate> plate;
     /// The hash of the simulation.
     std::uint64_t state = 0;
@@ -43,8 +52,14 @@ public:
     RenderedFrame draw(const Scene& scene, const Fraction& offset, Size size, FrameType type = {},
                        int threads = 1);
 
+    /// Draws that frame's picture once, and finishes it in several ways.
+    std::vector<RenderedFrame> draw(const Scene& scene, const Fraction& offset, Size size, FrameType type,
+                                    int threads, std::span<const Finishing> finishings);
+
     /// About how many bytes a process needs to draw a scene, Mesa included.
     static double memory_for(const Scene& scene);
+    /// And how many more for each further finishing.
+    static double memory_to_finish(const Scene& scene);
 
 private:
     std::unique_ptr<gl::Device> device_;

@@ -62,6 +62,8 @@ public:
     [[nodiscard]] virtual std::vector<Conflict> conflicts(const Settings& settings,
                                                           const Fraction& latest) const = 0;
     [[nodiscard]] virtual FrameDefaults defaults() const = 0;
+    /// The names of the layers whose shapes steer the simulation.
+    [[nodiscard]] virtual Words shaping_layers() const { return {}; }
     /// Whether its geometry has a Studio, which is so always or never.
     [[nodiscard]] virtual bool has_studio() const { return false; }
     /// The simulation keeps its own copy of what it needs.

@@ -39,17 +39,12 @@ NamedAssets Scene::assets() const {
     return all;
 }
 
+bool Scene::has_hearing_shots() const {
+    return std::ranges::any_of(settings.shots, [](const Shot& shot) { return shot.scene->settings.hears(); });
+}
+
 Fraction Scene::lap_start(const Fraction& offset) const {
-    const auto hears = [](const Settings& own) {
-        return !own.audio.empty() && (!own.reactions.empty() ||
-                                      (own.is_shot && std::ranges::any_of(own.layers, [](const auto& layer) {
-                                           return layer.second.spectrum.has_value();
-                                       })));
-    };
-    const bool reacts = hears(settings) || std::ranges::any_of(settings.shots, [&](const Shot& shot) {
-                            return hears(shot.scene->settings);
-                        });
-    return settings.is_repeated() && reacts
+    return settings.is_repeated() && (settings.hears() || has_hearing_shots())
                ? settings.duration * ((settings.start + offset) / settings.duration).floor()
                : 0;
 }

@@ -26,6 +26,7 @@ struct Scene {
     /// to the one that holds `offset`, or 0 if nothing in it reacts; and the scene as it is there.
     [[nodiscard]] Fraction lap_start(const Fraction& offset) const;
     [[nodiscard]] Scene hearing_later(const Fraction& seconds) const;
+    [[nodiscard]] bool has_hearing_shots() const;
     /// The files that its keys name, the kind's included.
     [[nodiscard]] NamedAssets assets() const;
     [[nodiscard]] bool is_edit() const { return !settings.shots.empty(); }

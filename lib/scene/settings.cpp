@@ -132,11 +132,20 @@ std::shared_ptr<const Fraction> Settings::beat() const {
                : nullptr;
 }
 
+bool Settings::is_ever_behind(const std::string& layer) const {
+    const auto track = animation.find(layer_prefix(layer) + "z");
+    return shots.empty() &&
+           (track ? track->least() : std::ranges::find(layers, layer, &Layers::value_type::first)->second.z) <
+               0;
+}
+
 bool Settings::has_layers_behind() const {
-    return shots.empty() && std::ranges::any_of(layers, [this](const auto& entry) {
-               const auto track = animation.find("layers." + entry.first + ".z");
-               return (track ? track->least() : entry.second.z) < 0;
-           });
+    return std::ranges::any_of(layers, [this](const auto& entry) { return is_ever_behind(entry.first); });
+}
+
+bool Settings::hears() const {
+    const auto is_spectrum = [](const auto& entry) { return entry.second.spectrum.has_value(); };
+    return !audio.empty() && (!reactions.empty() || (is_shot && std::ranges::any_of(layers, is_spectrum)));
 }
 
 NamedAssets Settings::assets() const {

@@ -92,7 +92,11 @@ struct Settings {
     /// The lens with each number at the greatest value that it ever has, which tells what effects are used.
     [[nodiscard]] Lens strongest_lens() const;
 
-    /// Whether any layer ever lies behind the scene.
+    /// Whether something that goes by the scene's own time follows the sound, and so differs from lap to lap.
+    [[nodiscard]] bool hears() const;
+
+    /// Whether the layer of this name ever lies behind the scene; and whether any does.
+    [[nodiscard]] bool is_ever_behind(const std::string& layer) const;
     [[nodiscard]] bool has_layers_behind() const;
 
     /// The files that its own keys name.

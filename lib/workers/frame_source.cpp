@@ -11,7 +11,7 @@ namespace {
 /// Measures a series' FrameCosts as it runs.
 class CostMeter {
 public:
-    /// `delivered` counts the frames of all sources, since the main process's time is spent on them all.
+    /// `delivered` counts the pictures of all sources, since the main process's time is spent on them all.
     explicit CostMeter(const std::atomic<std::int64_t>& delivered)
         : delivered_(delivered), delivered_before_(delivered) {}
 
@@ -45,6 +45,23 @@ private:
     /// The seconds that the latest frames took to draw.
     std::deque<double> recent_;
 };
+
+/// Returns the indices of the sharers that want it.
+std::deque<std::size_t> order_picture(const FrameSeries& series, std::int64_t position, Size size,
+                                      Worker& worker, int threads) {
+    std::deque<std::size_t> slots;
+    std::vector<std::pair<FinishRequest, std::int64_t>> finishes;
+    for (std::size_t slot = 0; slot < series.sharers.size(); ++slot) {
+        if (const Sharer& sharer = series.sharers[slot]; sharer.wants_picture(position)) {
+            const std::int64_t own = position + sharer.shift;
+            finishes.emplace_back(FinishRequest{sharer.scene, series.selection.offset(own), slot}, own);
+            slots.push_back(slot);
+        }
+    }
+    worker.order({series.scene, series.seed, series.selection.offset(position), size, series.type}, finishes,
+                 threads);
+    return slots;
+}
 
 } // namespace
 
@@ -81,7 +98,8 @@ std::shared_ptr<const Frame> FrameSource::draw(const FrameRequest& request) {
     while (!own.has_room()) {
         wait();
     }
-    own.order(request, 0, pool_.cores_each());
+    own.order(request, std::array{std::pair{FinishRequest{request.scene, request.offset}, std::int64_t{0}}},
+              pool_.cores_each());
     while (true) {
         if (auto drawn = own.collect()) {
             return std::move(drawn->frame);
@@ -91,33 +109,42 @@ std::shared_ptr<const Frame> FrameSource::draw(const FrameRequest& request) {
 }
 
 void FrameSource::draw(const FrameSeries& series,
-                       const std::function<void(std::shared_ptr<const Frame>)>& deliver) {
+                       const std::function<void(std::shared_ptr<const Frame>, std::size_t)>& deliver) {
     const auto wanted_from = [&series](std::int64_t position) {
-        while (position < series.range.end && series.wants && !series.wants(position)) {
+        while (position < series.range.end && !series.wants(position)) {
             ++position;
         }
         return position;
     };
     const Size size = pool_.scenes_[series.scene].settings.size;
-    Workload work{0, size.area(), pool_.cores(), series.consumer_cores, series.encodes_video};
+    Workload work{0, size.area() * series.sharers.size(), pool_.cores(), series.consumer_cores,
+                  series.encodes_video};
     CostMeter meter(pool_.delivered_);
     std::size_t team = 1;
-    // The worker that has each frame on order, in the order of the frames.
-    std::deque<Worker*> awaited;
+    // Each picture that is on order, with its worker and the sharers whose frames have yet to come.
+    struct Awaited {
+        Worker* worker;
+        std::deque<std::size_t> sharers;
+        double seconds = 0;
+    };
+    std::deque<Awaited> awaited;
 
     for (std::int64_t next = wanted_from(series.range.first); next < series.range.end || !awaited.empty();) {
         work.frames_left = series.range.end - next + std::ssize(awaited);
         team = workers_wanted(work, meter.costs(), team);
         if (Worker* worker = next < series.range.end ? worker_with_room(team) : nullptr) {
-            worker->order({series.scene, series.seed, series.selection.offset(next), size, series.type}, next,
-                          pool_.cores_each());
-            awaited.push_back(worker);
+            awaited.push_back({worker, order_picture(series, next, size, *worker, pool_.cores_each())});
             next = wanted_from(next + 1);
-        } else if (auto drawn = awaited.empty() ? std::nullopt : awaited.front()->collect()) {
-            meter.add(*awaited.front(), drawn->seconds);
-            awaited.pop_front();
-            ++pool_.delivered_;
-            deliver(std::move(drawn->frame));
+        } else if (auto drawn = awaited.empty() ? std::nullopt : awaited.front().worker->collect()) {
+            Awaited& oldest = awaited.front();
+            deliver(std::move(drawn->frame), oldest.sharers.front());
+            oldest.sharers.pop_front();
+            oldest.seconds += drawn->seconds;
+            if (oldest.sharers.empty()) {
+                ++pool_.delivered_;
+                meter.add(*oldest.worker, oldest.seconds);
+                awaited.pop_front();
+            }
         } else {
             wait();
         }

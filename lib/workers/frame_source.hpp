@@ -5,15 +5,34 @@
 
 namespace seedreel {
 
-/// Frames of one scene and seed, to be handed on in order.
+/// One of those that make their frames from a series' pictures.
+struct Sharer {
+    /// The scene that finishes them, by its index among the pool's.
+    std::size_t scene;
+    /// Added to a picture's position, it gives the frame's: whole laps of a repeated loop.
+    std::int64_t shift = 0;
+    /// Is given a frame's position. Without it, all are wanted.
+    std::function<bool(std::int64_t)> wants = nullptr;
+
+    [[nodiscard]] bool wants_picture(std::int64_t position) const {
+        return !wants || wants(position + shift);
+    }
+};
+
+/// Pictures of one scene and seed, whose frames are to be handed on in order.
 struct FrameSeries {
     /// Its index among the pool's scenes.
     std::size_t scene;
     std::int64_t seed;
     const Selection& selection;
     FrameRange range;
-    /// Without it, every position in the range is drawn.
-    std::function<bool(std::int64_t)> wants = nullptr;
+    /// Up to `most_sharers`.
+    std::vector<Sharer> sharers = {{scene}};
+
+    [[nodiscard]] bool wants(std::int64_t position) const {
+        return std::ranges::any_of(sharers,
+                                   [position](const Sharer& each) { return each.wants_picture(position); });
+    }
 
     /// How many cores the work on the finished frames can use, and whether that includes encoding video.
     int consumer_cores = 1;
@@ -33,8 +52,9 @@ public:
 
     /// Waits for one frame. Let go of it before asking for many more: a worker has few buffers.
     std::shared_ptr<const Frame> draw(const FrameRequest& request);
-    /// Calls `deliver` with each frame in turn, while later ones are being drawn.
-    void draw(const FrameSeries& series, const std::function<void(std::shared_ptr<const Frame>)>& deliver);
+    /// Calls `deliver` with each frame and the index of its sharer in turn, while later ones are being drawn.
+    void draw(const FrameSeries& series,
+              const std::function<void(std::shared_ptr<const Frame>, std::size_t)>& deliver);
 
 private:
     /// The least busy of the first `wanted` workers that can take an order, if any can. It borrows up to that

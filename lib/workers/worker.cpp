@@ -16,23 +16,38 @@ Worker::Worker(std::size_t number, const WorkerSetup& setup)
 
 void Worker::start() { send({}); }
 
-bool Worker::has_room() const {
-    return backlog() < 2 && std::ranges::any_of(buffers_, [](const Buffer& each) { return !each.is_taken; });
+bool Worker::can_send() const {
+    return ordered_.size() < 2 &&
+           std::ranges::any_of(buffers_, [](const Buffer& each) { return !each.is_taken; });
 }
 
-void Worker::order(const FrameRequest& request, std::int64_t position, int threads) {
-    // The free buffer with the latest frame has the least to catch up on.
-    std::size_t best = 0;
-    std::int64_t latest = -1;
-    for (std::size_t i = 0; i < buffers_.size(); ++i) {
-        if (!buffers_[i].is_taken && buffers_[i].frame.id.serial > latest) {
-            best = i;
-            latest = buffers_[i].frame.id.serial;
-        }
+bool Worker::has_room() const { return waiting_.empty() && can_send(); }
+
+void Worker::order(const FrameRequest& request,
+                   std::span<const std::pair<FinishRequest, std::int64_t>> finishes, int threads) {
+    WorkerOrder order{.frame = request, .count = finishes.size(), .threads = threads};
+    std::ranges::transform(finishes, order.finishes.begin(), [](const auto& each) { return each.first; });
+    for (; order.index < order.count; ++order.index) {
+        waiting_.emplace_back(order, finishes[order.index].second);
     }
-    buffers_[best].is_taken = true;
-    buffers_[best].frame.position = position;
-    send({request, best, threads});
+    send_waiting();
+}
+
+void Worker::send_waiting() {
+    for (; !waiting_.empty() && can_send(); waiting_.pop_front()) {
+        auto& [order, position] = waiting_.front();
+        // The free buffer with the latest frame has the least to catch up on.
+        std::int64_t latest = -1;
+        for (std::size_t i = 0; i < buffers_.size(); ++i) {
+            if (!buffers_[i].is_taken && buffers_[i].frame.id.serial > latest) {
+                order.buffer = i;
+                latest = buffers_[i].frame.id.serial;
+            }
+        }
+        buffers_[order.buffer].is_taken = true;
+        buffers_[order.buffer].frame.position = position;
+        send(order);
+    }
 }
 
 void Worker::send(const WorkerOrder& order) {
@@ -99,6 +114,7 @@ void Worker::wait_for_any(std::span<Worker* const> workers) {
         if (eventfd_t count = 0; events[2 * i + 1].revents != 0) {
             eventfd_read(events[2 * i + 1].fd, &count);
         }
+        workers[i]->send_waiting();
     }
 }
 

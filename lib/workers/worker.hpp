@@ -23,8 +23,10 @@ public:
     /// Whether it has a free buffer, and is not already one frame behind.
     [[nodiscard]] bool has_room() const;
     /// How many orders it has yet to answer.
-    [[nodiscard]] std::size_t backlog() const { return ordered_.size(); }
-    void order(const FrameRequest& request, std::int64_t position, int threads);
+    [[nodiscard]] std::size_t backlog() const { return waiting_.size() + ordered_.size(); }
+    /// Orders the frames of one picture, each with its position. They are sent for as buffers come free.
+    void order(const FrameRequest& request, std::span<const std::pair<FinishRequest, std::int64_t>> finishes,
+               int threads);
 
     /// Waits a short time for any of these workers to answer or to get a buffer back, and takes in the
     /// answers.
@@ -50,6 +52,8 @@ private:
         std::atomic<bool> is_taken = false;
     };
 
+    [[nodiscard]] bool can_send() const;
+    void send_waiting();
     void send(const WorkerOrder& order);
     void receive();
     [[noreturn]] void report_death();
@@ -60,6 +64,8 @@ private:
     /// An eventfd that is signalled when a buffer comes back.
     Descriptor buffer_returned_;
     ChildProcess process_;
+    /// Those that have no buffer yet, with their positions; and those that have been sent.
+    std::deque<std::pair<WorkerOrder, std::int64_t>> waiting_;
     std::deque<WorkerOrder> ordered_;
     std::deque<Drawn> drawn_;
     double seconds_ = 0;

@@ -60,7 +60,7 @@ private:
     std::mutex mutex_;
     /// The last is lent first.
     std::vector<Worker*> idle_;
-    /// How many frames all sources have handed on.
+    /// How many pictures all sources have handed on.
     std::atomic<std::int64_t> delivered_ = 0;
     std::atomic<bool> has_failed_ = false;
 };

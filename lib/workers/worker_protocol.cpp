@@ -24,37 +24,48 @@ public:
 
     void draw(const WorkerOrder& order, WorkerReply& reply) {
         const FrameRequest& frame = order.frame;
-        const RenderedFrame drawn = renderer_.draw(scenes_[frame.scene].with_seed(frame.seed), frame.offset,
-                                                   frame.size, frame.type, order.threads);
-        std::visit([&](const auto& plate) { share(plate, order.buffer); }, drawn.plate);
+        if (order.index == 0) {
+            std::vector<Finishing> finishings;
+            for (const FinishRequest& finish : std::span(order.finishes).first(order.count)) {
+                finishings.push_back({&scenes_[finish.scene], finish.offset, finish.slot});
+            }
+            drawn_ = renderer_.draw(scenes_[frame.scene].with_seed(frame.seed), frame.offset, frame.size,
+                                    frame.type, order.threads, finishings);
+        }
+        const RenderedFrame& drawn = drawn_[order.index];
+        std::visit([&](const auto& plate) { share(plate, order.finishes[order.index].slot, order.buffer); },
+                   drawn.plate);
         reply.serial = serial_;
         reply.state = drawn.state;
     }
 
 private:
     /// Copies what has changed since the buffer's last frame.
-    template <class Pixel> void share(const Plate<Pixel>& plate, std::size_t buffer) {
+    template <class Pixel> void share(const Plate<Pixel>& plate, std::size_t slot, std::size_t buffer) {
         const Stopwatch stopwatch(Phase::read);
-        if (std::exchange(size_, plate.size()) != plate.size()) {
-            changes_ = ChangeMap(size_);
+        auto& [size, changes] = slots_[slot];
+        if (std::exchange(size, plate.size()) != plate.size()) {
+            changes = ChangeMap(size);
         }
-        changes_.mark(plate.damage, ++serial_);
-        for (const Rect area : changes_.since(std::exchange(held_[buffer], serial_))) {
-            copy(area, plate.image, buffers_.image<Pixel>(buffer, size_));
+        changes.mark(plate.damage, ++serial_);
+        const auto [last_slot, last_serial] = std::exchange(held_[buffer], {slot, serial_});
+        for (const Rect area : changes.since(last_slot == slot ? last_serial : 0)) {
+            copy(area, plate.image, buffers_.image<Pixel>(buffer, size));
         }
-        std::ranges::copy(changes_.serials(), buffers_.serials(buffer));
+        std::ranges::copy(changes.serials(), buffers_.serials(buffer));
     }
 
     std::span<const Scene> scenes_;
     const FrameBuffers& buffers_;
     Mesa mesa_;
     FrameRenderer renderer_;
-    /// Of the latest frame.
-    Size size_;
+    /// The frames of the latest picture, and the serial of the last one that was handed over.
+    std::vector<RenderedFrame> drawn_;
     Serial serial_ = 0;
-    ChangeMap changes_;
-    /// The serial of the frame in each buffer.
-    std::array<Serial, FrameBuffers::count> held_{};
+    /// For each slot, the size of its frames and what has changed in them.
+    std::array<std::pair<Size, ChangeMap>, most_sharers> slots_;
+    /// The slot and the serial of the frame in each buffer.
+    std::array<std::pair<std::size_t, Serial>, FrameBuffers::count> held_{};
 };
 
 } // namespace

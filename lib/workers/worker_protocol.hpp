@@ -22,9 +22,24 @@ struct FrameRequest {
     FrameType type = {}; // NOLINT(readability-redundant-member-init): may be left out of literals
 };
 
+/// A Finishing, whose scene is an index among the pool's.
+struct FinishRequest {
+    std::size_t scene = 0;
+    Fraction offset;
+    std::size_t slot = 0;
+};
+
+/// How many frames can be made of one picture.
+inline constexpr std::size_t most_sharers = 32;
+
+/// A picture that several frames share takes one order for each, one after another. The first has it drawn.
 struct WorkerOrder {
     /// With no area, it asks only for Mesa to be started.
     FrameRequest frame;
+    std::array<FinishRequest, most_sharers> finishes{};
+    /// How many of those there are, and which one is wanted now.
+    std::size_t count = 0;
+    std::size_t index = 0;
     std::size_t buffer = 0;
     /// How many the simulation may use to reach a distant time.
     int threads = 1;

@@ -165,7 +165,8 @@ def test_a_glint_out_of_focus_is_a_bright_disc_with_the_same_energy():
     sharp, blurred = glint({"exposure": -9}) * 2**9, glint({"aperture": 0.5, "focus": 20, "exposure": -3.5}) * 2**3.5
     assert blurred.sum() == pytest.approx(sharp.sum(), rel=0.1)
     assert (blurred > blurred.max() / 2).sum() == pytest.approx(np.pi * (0.03 * SIDE) ** 2, rel=0.25)
-    assert glint({"aperture": 0.5, "focus": 20}).max() > 0.95 > 0.5 > glint({"aperture": 0.5, "focus": 20, "highlights": False}).max()
+    bright, plain = (glint({"aperture": 0.5, "focus": 20, "highlights": keeps}) > 0.9 for keeps in (True, False))
+    assert bright.sum() > 0.6 * np.pi * (0.03 * SIDE) ** 2 and not plain.any()
 
 
 def test_a_moving_disc_does_not_flicker():

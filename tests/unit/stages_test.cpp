@@ -162,6 +162,22 @@ TEST(Stages, TheStampIsNewInEveryFrameAndLeavesTheRest) {
                 Image(StampPainter({100, 25, stage_size, true})(fresh(picture), 1).image));
 }
 
+/// All the stages of a scene.
+struct AllStages {
+    explicit AllStages(const Scene& scene) : compositor(scene, stage_size), finisher(scene, stage_size) {}
+
+    Plate<Color> frame(const Fraction& offset, const Compositor::Draw& draw) {
+        Plate<Color> result;
+        compositor.expose(offset, Interlace::progressive, draw, [&](const Exposure& own) {
+            result = finisher(own, offset, Interlace::progressive);
+        });
+        return result;
+    }
+
+    Compositor compositor;
+    Finisher finisher;
+};
+
 TEST(Stages, FollowingDamageThroughThemAllEqualsStartingAnew) {
     const char* keyframes = "keyframes=[{at=1, set={layers.b.z=1, layers.b.position=[0.2, 0.2]}}, {at=2, "
                             "set={lens.vignette=0}}, {at=3, set={lens.vignette=1, layers.a.opacity=0}}]";
@@ -173,7 +189,7 @@ TEST(Stages, FollowingDamageThroughThemAllEqualsStartingAnew) {
     Random random(24);
     ImageOf<Premultiplied> picture(stage_size);
     const Image sky(stage_size, rgb(0x204060));
-    Compositor running(scene, stage_size);
+    AllStages running(scene);
     for (int step = 0; step < 40; ++step) {
         const Rect area = Rect::of({16, 16}).moved(16 * random.below(20), 16 * random.below(11));
         fill<Premultiplied>(area, {static_cast<std::uint8_t>(random.below(200)), 90, 0, 200}, picture);
@@ -183,7 +199,7 @@ TEST(Stages, FollowingDamageThroughThemAllEqualsStartingAnew) {
         };
         const Fraction offset(step, 10);
         ASSERT_TRUE(Image(running.frame(offset, draw).image) ==
-                    Image(Compositor(scene, stage_size).frame(offset, draw).image))
+                    Image(AllStages(scene).frame(offset, draw).image))
             << step;
     }
 }

@@ -99,6 +99,8 @@ void SegmentWriter::write(const Packet& packet) {
     write_chunk('P', bytes.append(packet.alpha).append(packet.data));
 }
 
+void SegmentWriter::write_copy_of(std::int64_t index) { write_chunk('C', packed(index)); }
+
 void SegmentWriter::finish() {
     write_chunk('E', packed(hash_));
     file_.sync();
@@ -124,6 +126,10 @@ SegmentSummary read_segment(const Path& path, const PacketCallback& take) {
         if (take) {
             take(packet);
         }
+    }
+    if (letter == 'C') {
+        summary.copy_of = reader.take<std::int64_t>();
+        letter = reader.next();
     }
     reader.expect(letter == 'E' && reader.take<std::uint64_t>() == reader.hash() && reader.at_end());
     return summary;

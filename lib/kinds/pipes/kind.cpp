@@ -62,6 +62,12 @@ class PipesModel final : public Model {
 public:
     Keys keys() override { return options_.keys(); }
 
+    [[nodiscard]] Words shaping_layers() const override {
+        Words names = options_.avoid;
+        names.push_back(options_.fill);
+        return names;
+    }
+
     [[nodiscard]] bool has_studio() const override { return options_.lighting == Lighting::studio; }
 
     void load_assets(AssetStore& store) override {

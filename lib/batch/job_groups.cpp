@@ -1,0 +1,79 @@
+#include "batch/job_groups.hpp"
+
+#include "scene/sameness.hpp"
+
+namespace seedreel {
+namespace {
+
+/// The bytes that the encoders of one seed's outputs hold.
+double encoder_memory(const Plan& plan) {
+    constexpr int without_a_codec = 12;
+    double bytes = 0;
+    for (const Output& output : plan.outputs) {
+        const Encoding& encoding = output.encoding;
+        bytes += static_cast<double>(encoding.size.area()) *
+                 (encoding.has_codec() ? traits_of(encoding.codec).memory_per_pixel : without_a_codec);
+    }
+    return bytes;
+}
+
+/// In the order of their first jobs.
+std::vector<std::vector<std::size_t>> jobs_by_picture(const Batch& batch) {
+    std::vector<std::vector<std::size_t>> sets;
+    std::map<std::pair<std::size_t, std::int64_t>, std::size_t> places;
+    for (std::size_t i = 0; i < batch.jobs.size(); ++i) {
+        const auto [place, is_new] =
+            places.try_emplace({batch.jobs[i].plan->picture_scene, batch.jobs[i].seed}, sets.size());
+        (is_new ? sets.emplace_back() : sets[place->second]).push_back(i);
+    }
+    return sets;
+}
+
+/// How many times a job shows each of its pictures.
+std::size_t laps_sharing(const Plan& plan) {
+    const bool repeats = plan.lap_frames && has_repeating_pictures(plan.variant.scene);
+    return repeats ? static_cast<std::size_t>(plan.range.count() / *plan.lap_frames + 1) : 1;
+}
+
+} // namespace
+
+JobGroups::JobGroups(const Batch& batch) {
+    const Plan& plan = *std::ranges::max_element(
+        batch.plans, {}, [](const Plan& each) { return each.variant.scene.settings.size.area(); });
+    const int cores = plan.options.resources.cores;
+    const double budget = WorkerPool::memory_budget();
+    const double worker = WorkerPool::memory_per_worker(plan.variant.scene);
+    const double workers = std::clamp<double>(floor_to_int(budget / 2 / worker), 1, cores);
+    const double sharer =
+        encoder_memory(plan) + workers * FrameRenderer::memory_to_finish(plan.variant.scene) + 1;
+
+    // Sharing saves more than lanes gain, so it has the first claim. Each output also holds a lock and a file
+    // open.
+    const double most_open = 128.0 / static_cast<double>(std::max<std::size_t>(plan.outputs.size(), 1));
+    const double room = std::max(std::min((budget - workers * worker) / sharer, most_open), 1.0);
+    const auto sets = jobs_by_picture(batch);
+    for (const std::vector<std::size_t>& set : sets) {
+        capacity = std::max(capacity, set.size() * laps_sharing(*batch.jobs[set.front()].plan));
+    }
+    capacity = std::min({capacity, most_sharers, static_cast<std::size_t>(room)});
+    for (const std::vector<std::size_t>& set : sets) {
+        for (const auto part : even_parts(std::span(set), capacity)) {
+            groups.emplace_back(part.begin(), part.end());
+        }
+    }
+
+    divides_segments =
+        groups.size() == 1 && plan.count(Storage::segments) > 0 &&
+        std::ranges::all_of(plan.outputs, [](const Output& each) { return each.type().is_divisible(); });
+    // One segment's encoder and drawing keep about three cores busy.
+    const std::int64_t wanted =
+        divides_segments ? std::min<std::int64_t>((cores + 2) / 3, plan.segments_in(plan.range.count()))
+                         : std::min<std::int64_t>(cores, std::ssize(groups));
+    const double lane = encoder_memory(plan) + static_cast<double>(capacity - 1) * sharer;
+    const double fitting = capacity > 1 ? room / static_cast<double>(capacity) : budget / (worker + lane);
+    lanes = floor_to_int(std::max(std::min(static_cast<double>(wanted), fitting), 1.0));
+    divides_segments = divides_segments && lanes > 1;
+    memory = lanes * lane;
+}
+
+} // namespace seedreel
