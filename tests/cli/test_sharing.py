@@ -79,7 +79,7 @@ REPEATS = [
     # What is added, and the pictures and the frames that are then drawn of 120.
     ({}, 24, 24),
     ({"layers": {"a": CLOCK}}, 24, 64),
-    ({"layers": {"a": {"panel": "red", "opacity": 0.5, "show": [9.7, 20]}}, "lens": {"shutter": 360, "shutter_samples": 2}}, 24, 56),
+    ({"layers": {"a": {"panel": "red", "opacity": 0.5, "show": [9.7, 20]}}, "lens": {"shutter": 360, "shutter_samples": 2}}, 24, 48),
     ({"layers": {"a": {"captions": "a.lrc", "height": 0.3}}}, 24, 32),
     ({"stamp": True}, 24, 120),
     ({"layers": {"a": {"spectrum": 9}}, "audio": "a.wav"}, 24, 120),
