@@ -60,7 +60,7 @@ Value::List outputs_value(const Batch& batch) {
 std::string work_text(const ProgressCounts& counts) {
     std::string text = counted(static_cast<std::size_t>(counts.drawn), "frame") + " drawn";
     text += counts.pictures < counts.drawn
-                ? " from " + counted(static_cast<std::size_t>(counts.pictures), "picture")
+                ? ", sharing " + counted(static_cast<std::size_t>(counts.pictures), "picture")
                 : "";
     text += counts.copied > 0 ? fmt::format(", {} copied", counts.copied.load()) : "";
     return text + (counts.kept > 0 ? fmt::format(", {} kept", counts.kept.load()) : "");

@@ -187,9 +187,10 @@ std::vector<std::optional<Key>> read_header(const Table& table, const ColumnName
     return columns;
 }
 
-/// Adds an edit to each row in which any of the template's cells is filled, and returns the key's name.
+/// Adds an edit to each row, and returns the key's name. Where all of the template's cells are empty, a text
+/// is too; any other key keeps the scene's value, with a warning.
 std::string fill_from_template(const Edit& entry, const ColumnNames& names, const Table& table,
-                               const Path& folder, std::vector<Variant>& rows) {
+                               const Path& folder, std::vector<Variant>& rows, Diagnostics& warnings) {
     const auto key = names.key_of(entry.key);
     if (!key) {
         throw InputError(entry.value.where(),
@@ -198,20 +199,32 @@ std::string fill_from_template(const Edit& entry, const ColumnNames& names, cons
     const std::string text = read_text(entry.value);
     const Words used = columns_in(text);
     Diagnostics errors;
-    for (std::size_t index = 0; index < rows.size(); ++index) {
-        Variant& row = rows[index];
-        row.placeholders.try_emplace("row", std::to_string(index + 1));
-        const std::string filled =
+    Words empty_rows;
+    for (std::size_t number = 0; Variant & row : rows) {
+        row.placeholders.try_emplace("row", std::to_string(++number));
+        std::string filled =
             located(entry.value.where(), [&] { return filled_from(text, row.placeholders); });
-        if (used.empty() || std::ranges::any_of(used, [&row](const std::string& name) {
-                return !row.placeholders.at(name).empty();
+        if (!used.empty() && std::ranges::all_of(used, [&row](const std::string& name) {
+                return row.placeholders[name].empty();
             })) {
-            attempt(errors, row.where, [&] {
-                row.edits.emplace_back(edit_for(*key, filled, table, row.where)).value.set_origin({folder});
-            });
+            empty_rows.push_back(row.where);
+            if (!key->name.ends_with(".text")) {
+                continue;
+            }
+            filled.clear();
         }
+        attempt(errors, row.where, [&] {
+            row.edits.emplace_back(edit_for(*key, filled, table, row.where)).value.set_origin({folder});
+        });
     }
     throw_if_any(errors);
+    if (!empty_rows.empty()) {
+        warnings.push_back(
+            {empty_rows.front(),
+             fmt::format("the cell {} is empty in {}, from this one on, so {} {}", in_quotes(used.front()),
+                         counted(empty_rows.size(), "row"), key->name,
+                         key->name.ends_with(".text") ? "is blank" : "keeps the scene's own value")});
+    }
     return key->name;
 }
 
@@ -226,53 +239,6 @@ std::string table_bytes(const Path& path) {
 bool is_word_for_total(const std::string& cell) {
     static const std::regex words("(grand |sub)?totals?:?|sum|summe|gesamt", std::regex::icase);
     return cell.size() < 16 && std::regex_match(cell, words);
-}
-
-/// Gives `start` itself for a quote that is never closed, or that is an apostrophe.
-std::size_t closing_quote(std::string_view list, std::size_t start) {
-    const char opener = list[start];
-    std::size_t end = start + 1;
-    for (; end < list.size() && list[end] != opener; ++end) {
-        end += opener == '"' && list[end] == '\\' ? 1U : 0U;
-    }
-    const bool begins_word =
-        end + 1 < list.size() && std::isalnum(static_cast<unsigned char>(list[end + 1])) != 0;
-    return end < list.size() && !begins_word ? end : start;
-}
-
-/// Where the quote or the bracket at `start` is closed. One that never is, as in "'80s" or ":-[", is plain
-/// text, and gives `start`.
-std::size_t closing_of(std::string_view list, std::size_t start) {
-    const char opener = list[start];
-    if (opener == '"' || opener == '\'') {
-        return closing_quote(list, start);
-    }
-    int depth = 0;
-    for (std::size_t at = start; at < list.size() && (opener == '[' || opener == '{'); ++at) {
-        const char c = list[at];
-        depth += (c == '[' || c == '{' ? 1 : 0) - (c == ']' || c == '}' ? 1 : 0);
-        if (depth == 0) {
-            return c == (opener == '[' ? ']' : '}') ? at : start;
-        }
-        at = c == '"' || c == '\'' ? closing_of(list, at) : at;
-    }
-    return start;
-}
-
-/// Commas inside brackets, or inside quotes that begin a value, belong to their value.
-Words split_values(std::string_view list) {
-    Words values(1);
-    for (std::size_t at = 0; at < list.size(); ++at) {
-        if (list[at] == ',') {
-            values.emplace_back();
-            continue;
-        }
-        const bool may_group = list[at] == '[' || list[at] == '{' || trimmed(values.back()).empty();
-        const std::size_t end = may_group ? closing_of(list, at) : at;
-        values.back() += list.substr(at, end + 1 - at);
-        at = end;
-    }
-    return values;
 }
 
 } // namespace
@@ -294,9 +260,16 @@ TableVariants read_table_variants(const Path& path, const std::string& encoding,
              "this row looks like a total, yet makes a job like any other; remove it if it is one"});
     }
     TableVariants result;
-    for (const auto& key : columns) {
-        if (key) {
-            result.keys.push_back(key->name);
+    for (std::size_t i = 0; i < columns.size(); ++i) {
+        if (columns[i]) {
+            result.keys.push_back(columns[i]->name);
+        }
+        // Among headers in plain words, one such as "Duration" is a key by chance.
+        if (const std::string& name = table.header.cells[i];
+            columns[i] && !templates.empty() && name != columns[i]->name) {
+            warnings.push_back({table.place_of(table.header.number),
+                                fmt::format("the column {} sets the key {}; if it is not meant to, rename it",
+                                            in_quotes(name), columns[i]->name)});
         }
     }
     Diagnostics errors;
@@ -317,39 +290,8 @@ TableVariants read_table_variants(const Path& path, const std::string& encoding,
     }
     throw_if_any(errors);
     for (const Edit& edit : templates) {
-        result.keys.push_back(fill_from_template(edit, names, table, path.parent_path(), result.rows));
-    }
-    return result;
-}
-
-std::vector<Variant> varied(const std::vector<Variant>& variants, std::string_view assignment) {
-    const std::size_t equals = assignment.find('=');
-    const std::string key(trimmed(assignment.substr(0, equals)));
-    if (equals == std::string_view::npos) {
-        throw InputError(fmt::format("expected KEY=A,B,C, such as pipes.radius=0.1,0.2,0.3, not {}",
-                                     in_quotes(assignment)));
-    }
-    const Words values = split_values(assignment.substr(equals + 1));
-    if (variants.size() * values.size() > max_rows) {
-        throw InputError(fmt::format("the combinations are past the limit of {}", max_rows));
-    }
-    std::vector<Variant> result;
-    for (const Variant& variant : variants) {
-        if (variant.placeholders.contains(lowered(key))) {
-            throw InputError(
-                fmt::format("{} is varied twice, or is also a column of the table", printable(key)));
-        }
-        for (const std::string& value : values) {
-            Variant& each = result.emplace_back(variant);
-            const std::string setting = fmt::format("{}={}", key, trimmed(value));
-            each.where += (each.where.empty() ? "--vary " : ", ") + setting;
-            const Value& read = each.edits.emplace_back(parse_edit(setting, each.where)).value;
-            const std::string shown =
-                read.as<std::string>() != nullptr ? *read.as<std::string>() : to_toml(read);
-            each.label +=
-                fmt::format("{}{} = {}", each.label.empty() ? "" : ",  ", split(key, '.').back(), shown);
-            each.placeholders[lowered(key)] = shown;
-        }
+        result.keys.push_back(
+            fill_from_template(edit, names, table, path.parent_path(), result.rows, warnings));
     }
     return result;
 }

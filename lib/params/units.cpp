@@ -199,7 +199,7 @@ Fraction read_time(const Value& value) {
         time = storable(*beats * *value.beat());
     }
     if (!time) {
-        refuse(value, R"(a time from 0 to 24 hours, such as "10s", "500ms", "2m" or "1:30")");
+        refuse(value, R"(a time from 0 to 24 hours, such as "10s", "500ms", "2m", "1h" or "1:30")");
     }
     if (*time > max_seconds) {
         throw InputError(fmt::format("{} is past the limit of 24 hours", shown(value)));

@@ -28,7 +28,8 @@ bool is_blank(char32_t character) {
 }
 
 bool is_emoji(char32_t character) {
-    return is_between(character, 0x1f000, 0x1faff) || is_between(character, 0x2600, 0x27bf) ||
+    const bool is_music = is_between(character, 0x2669, 0x266f);
+    return is_between(character, 0x1f000, 0x1faff) || (is_between(character, 0x2600, 0x27bf) && !is_music) ||
            is_between(character, 0x231a, 0x23ff) || is_between(character, 0x2b05, 0x2b55) ||
            character == 0x20e3;
 }

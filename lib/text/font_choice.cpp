@@ -50,9 +50,10 @@ char32_t plainer_dash(char32_t character) {
     throw InputError(fmt::format(
         "the font has {}; {}",
         is_listed ? named + " only in a form of colour that cannot be drawn" : "no glyph for " + named,
-        is_emoji(*missing)
+        is_emoji(*missing) && std::ranges::none_of(fonts, &Font::has_color)
             ? R"(for emoji, install fonts-noto-color-emoji and write font = ["default", "/usr/share/fonts/truetype/noto/NotoColorEmoji.ttf"])"
-            : "add a file that has it to the list in `font`"));
+            : "add a file that has it to the list in `font`, such as DejaVuSans.ttf for notes and other "
+              "signs"));
 }
 
 /// Whether a cluster is an emoji by its selector, its skin tone or its joiner, even where a plain font has

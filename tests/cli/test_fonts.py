@@ -16,11 +16,23 @@ INTER = "/usr/share/fonts/truetype/inter-vf/Inter-roman.var.ttf"
 
 def cropped(picture):
     left, top, right, bottom = extent(picture)
-    return np.array(Image.fromarray(on_grey(picture[top:bottom, left:right]).astype(np.uint8)).resize((24, 24))).astype(int)
+    return np.array(Image.fromarray(on_grey(picture[top:bottom, left:right]).astype(np.uint8)).resize((24, 24))).astype(
+        int
+    )
 
 
-@pytest.mark.parametrize("text", ["\U0001f389", "\U0001f1e7\U0001f1f7", "\U0001f44b\U0001f3ff", "\u2764\ufe0f", "1\ufe0f\u20e3",
-                                  "\U0001f469\U0001f3fd\u200d\U0001f4bb"], ids=ascii)
+@pytest.mark.parametrize(
+    "text",
+    [
+        "\U0001f389",
+        "\U0001f1e7\U0001f1f7",
+        "\U0001f44b\U0001f3ff",
+        "\u2764\ufe0f",
+        "1\ufe0f\u20e3",
+        "\U0001f469\U0001f3fd\u200d\U0001f4bb",
+    ],
+    ids=ascii,
+)
 def test_an_emoji_is_the_one_that_pillow_draws(text):
     theirs = Image.new("RGBA", (400, 200))
     ImageDraw.Draw(theirs).text((50, 20), text, font=ImageFont.truetype(EMOJI, 109), embedded_color=True)
@@ -30,7 +42,9 @@ def test_an_emoji_is_the_one_that_pillow_draws(text):
 
 
 def test_a_font_of_emoji_leaves_digits_and_spaces_to_the_next():
-    assert area(drawn({"text": "1 2", "font": [EMOJI, "default"]})) == pytest.approx(area(drawn({"text": "1 2"})), rel=0.01)
+    assert area(drawn({"text": "1 2", "font": [EMOJI, "default"]})) == pytest.approx(
+        area(drawn({"text": "1 2"})), rel=0.01
+    )
 
 
 def test_a_missing_emoji_says_what_to_install_and_what_to_write():
@@ -38,9 +52,15 @@ def test_a_missing_emoji_says_what_to_install_and_what_to_write():
     assert "fonts-noto-color-emoji" in error and f'font = ["default", "{EMOJI}"]' in error
 
 
+def test_a_sign_that_is_no_emoji_gets_other_advice():
+    for layer in ({"text": "\u266a"}, {"text": "\u2603\u2670", "font": ["default", EMOJI]}):
+        assert "DejaVuSans.ttf" in refused("validate", scene_of(layer))
+    assert area(drawn({"text": "\u266a", "font": ["default", DEJAVU]})) > 0
+
+
 def test_colr_layers_have_their_own_colours_or_the_texts():
     font = TTFont(OPEN_SANS.format("Semibold"))
-    font["COLR"], font["CPAL"] = buildCOLR({"A": [("O", 0xffff), ("hyphen", 0)]}), buildCPAL([[(1, 0.2, 0, 1)]])
+    font["COLR"], font["CPAL"] = buildCOLR({"A": [("O", 0xFFFF), ("hyphen", 0)]}), buildCPAL([[(1, 0.2, 0, 1)]])
     font.save("color.ttf")
     picture = drawn({"text": "A", "font": "color.ttf", "color": "blue", "height": 0.5})
     assert {tuple(pixel) for pixel in picture[picture[:, :, 3] == 255]} >= {(255, 51, 0, 255), (0, 0, 255, 255)}
@@ -61,7 +81,11 @@ def test_a_recipe_keeps_a_named_weight_and_an_old_one_leaves_the_font_alone():
     text = {"text": "Weight", "font": INTER}
     run("render --at 0 -o named.png", scene_of(text | {"weight": "semibold"}))
     run("render --at 0 -o plain.png", scene_of(text))
-    assert out(f"hash named.png {assets}") == out("hash --at 0", scene_of(text | {"weight": 600})) != out(f"hash plain.png {assets}")
+    assert (
+        out(f"hash named.png {assets}")
+        == out("hash --at 0", scene_of(text | {"weight": 600}))
+        != out(f"hash plain.png {assets}")
+    )
 
     picture, notes = Image.open("plain.png"), PngImagePlugin.PngInfo()
     for key, value in picture.text.items():
@@ -78,6 +102,8 @@ def test_a_face_is_chosen_from_a_collection_by_name():
     collection.fonts = [TTFont(OPEN_SANS.format("Bold")), TTFont(OPEN_SANS.format("Light")), TTFont(DEJAVU)]
     collection.save("all.ttc")
     for face, file in (("open sans light", OPEN_SANS.format("Light")), ("DejaVuSans", DEJAVU)):
-        assert np.array_equal(drawn({"text": "Face", "font": "all.ttc", "face": face}), drawn({"text": "Face", "font": file}))
+        assert np.array_equal(
+            drawn({"text": "Face", "font": "all.ttc", "face": face}), drawn({"text": "Face", "font": file})
+        )
     error = refused("validate", scene_of({"text": "Face", "font": "all.ttc", "face": "Arial"}))
     assert 'no face is named "Arial"' in error and '"Open Sans Bold"' in error

@@ -10,8 +10,20 @@ from tools import ROOT, data, ffmpeg, frames, out, refused, run, saved, write
 
 SIDE = 200
 # With one cell to grow in, a pipe is a ball.
-BALL = {"grid": [1, 1, 1], "radius": 0.4, "colors": "white", "fog": 0, "lighting": "studio", "light_strength": 0,
-        "camera": "manual", "distance": 40, "fov": 5, "zoom": 3, "hold": 9, "roughness": 0}
+BALL = {
+    "grid": [1, 1, 1],
+    "radius": 0.4,
+    "colors": "white",
+    "fog": 0,
+    "lighting": "studio",
+    "light_strength": 0,
+    "camera": "manual",
+    "distance": 40,
+    "fov": 5,
+    "zoom": 3,
+    "hold": 9,
+    "roughness": 0,
+}
 
 
 def radiance_file(name, picture):
@@ -57,10 +69,17 @@ def normals():
 @pytest.mark.parametrize("finish", ["clay", "plastic", "metal"])
 @pytest.mark.parametrize("highlights", [False, True])
 def test_under_an_even_panorama_a_lone_white_pipe_is_evenly_lit(finish, highlights):
-    keys = {"environment": radiance_file("even.hdr", even(0.5)), "finish": finish, "grid": [4, 1, 1], "radius": 0.3, "zoom": 0.6,
-            "pipes_per_round": 1, "fittings": 0}
+    keys = {
+        "environment": radiance_file("even.hdr", even(0.5)),
+        "finish": finish,
+        "grid": [4, 1, 1],
+        "radius": 0.3,
+        "zoom": 0.6,
+        "pipes_per_round": 1,
+        "fittings": 0,
+    }
     picture = ball(keys, {"highlights": highlights})
-    lit = linear(picture[SIDE // 2 - 8:SIDE // 2 + 8, :, 1])
+    lit = linear(picture[SIDE // 2 - 8 : SIDE // 2 + 8, :, 1])
     inner = lit[:, (lit > 0.2).all(axis=0)][:, 3:-3]
     assert inner.size > 500 and np.median(inner) == pytest.approx(0.5, rel=0.05) and inner.std() < 0.03
 
@@ -70,7 +89,11 @@ def test_under_an_even_panorama_a_lone_white_pipe_is_evenly_lit(finish, highligh
 def test_a_mirror_ball_shows_a_painted_panorama_where_geometry_says(save, name, turn, swap):
     inside, normal = normals()
     mirrored = 2 * normal[:, 2:] * normal - [0, 0, 1]
-    keys = {"environment": save(name, panorama(lambda ray: 0.3 + 0.3 * ray)), "finish": "metal", "environment_turn": turn}
+    keys = {
+        "environment": save(name, panorama(lambda ray: 0.3 + 0.3 * ray)),
+        "finish": "metal",
+        "environment_turn": turn,
+    }
     assert abs(linear(ball(keys)[inside]) - (0.3 + 0.3 * swap(mirrored))).max() < 0.03
 
 
@@ -94,13 +117,22 @@ def test_roughness_widens_a_reflection():
 
 def test_the_automatic_light_follows_the_brightest_source_as_it_turns():
     keys = BALL | {"environment": exr_file("a.exr", spot([0.6, 0.8, 0]) + spot([-1, 0, 0], 200))}
-    for more, light in (({}, [0.6, 0.8, 0]), ({"light": "auto", "environment_turn": 90}, [0, 0.8, 0.6]), ({"light": [0, 0, 2]}, [0, 0, 1])):
+    for more, light in (
+        ({}, [0.6, 0.8, 0]),
+        ({"light": "auto", "environment_turn": 90}, [0, 0.8, 0.6]),
+        ({"light": [0, 0, 2]}, [0, 0, 1]),
+    ):
         assert data("export", saved({"kind": "pipes", "pipes": keys | more}))["light"] == pytest.approx(light, abs=0.02)
 
 
 def test_the_key_light_has_a_colour_and_a_strength():
     inside, normal = normals()
-    keys = {"environment": radiance_file("dark.hdr", even(0)), "finish": "clay", "light": [0, 0, 1], "light_color": "red"}
+    keys = {
+        "environment": radiance_file("dark.hdr", even(0)),
+        "finish": "clay",
+        "light": [0, 0, 1],
+        "light_color": "red",
+    }
     weak, strong = (linear(ball(keys | {"light_strength": strength})[inside]) for strength in (0.3, 0.6))
     assert abs(strong[:, 0] - 2 * weak[:, 0]).max() < 0.02 and strong[:, 1:].max() == 0 and ball(keys).max() == 0
     assert abs(strong[:, 0] / strong[:, 0].max() - normal[:, 2]).max() < 0.04
@@ -122,21 +154,34 @@ def test_each_form_of_exr_gives_the_same_light(options):
 def test_tiled_files_that_openexr_compressed_give_the_same_light(compression):
     plain = exr_file("a.exr", panorama(lambda ray: 0.3 + 0.25 * ray))
     subprocess.run(["exrmaketiled", "-z", compression, plain, "tiled.exr"], check=True)
-    assert abs(ball({"environment": "tiled.exr", "finish": "metal"}) - ball({"environment": plain, "finish": "metal"})).max() <= 2
+    assert (
+        abs(
+            ball({"environment": "tiled.exr", "finish": "metal"}) - ball({"environment": plain, "finish": "metal"})
+        ).max()
+        <= 2
+    )
 
 
 def test_values_that_are_no_light_do_no_harm():
     picture = even(0.5)
     picture[5, 5], picture[60, 9] = np.nan, -3
-    assert abs(ball({"environment": exr_file("a.exr", picture)}) - ball({"environment": exr_file("b.exr", even(0.5))})).max() <= 2
+    assert (
+        abs(
+            ball({"environment": exr_file("a.exr", picture)}) - ball({"environment": exr_file("b.exr", even(0.5))})
+        ).max()
+        <= 2
+    )
 
 
 def test_a_panorama_that_cannot_be_used_is_refused_by_name():
-    whole = {name: Path(save(name, even(1))).read_bytes() for save, name in ((radiance_file, "a.hdr"), (exr_file, "a.exr"))}
+    whole = {
+        name: Path(save(name, even(1))).read_bytes() for save, name in ((radiance_file, "a.hdr"), (exr_file, "a.exr"))
+    }
     for name, content, message in (
-            *((name, content[:length], "cut short") for name, content in whole.items() for length in (-200, 500)),
-            ("a.hdr", whole["a.hdr"].replace(b"-Y 128 +X 256", b"-Y 8192 +X 16384"), "limit of 8192x4096"),
-            ("a.png", (ROOT / "tests/fuzz/corpus/picture/a.png").read_bytes(), "neither an EXR nor")):
+        *((name, content[:length], "cut short") for name, content in whole.items() for length in (-200, 500)),
+        ("a.hdr", whole["a.hdr"].replace(b"-Y 128 +X 256", b"-Y 8192 +X 16384"), "limit of 8192x4096"),
+        ("a.png", (ROOT / "tests/fuzz/corpus/picture/a.png").read_bytes(), "neither an EXR nor"),
+    ):
         error = refused(f"validate pipes-studio --set pipes.environment={write(name, content)}")
         assert error.startswith(f"{name}: error:") and message in error
     assert '"workshop"' in refused("validate pipes-studio --set pipes.environment=workshp")
@@ -162,7 +207,10 @@ def glint(lens, **keys):
 
 def test_a_glint_out_of_focus_is_a_bright_disc_with_the_same_energy():
     # At these exposures nothing reaches the tone curve's knee.
-    sharp, blurred = glint({"exposure": -9}) * 2**9, glint({"aperture": 0.5, "focus": 20, "exposure": -3.5}) * 2**3.5
+    sharp, blurred = (
+        glint({"exposure": -9}) * 2**9,
+        glint({"aperture": 0.5, "focus": 20, "exposure": -3.5}) * 2**3.5,
+    )
     assert blurred.sum() == pytest.approx(sharp.sum(), rel=0.1)
     assert (blurred > blurred.max() / 2).sum() == pytest.approx(np.pi * (0.03 * SIDE) ** 2, rel=0.25)
     bright, plain = (glint({"aperture": 0.5, "focus": 20, "highlights": keeps}) > 0.9 for keeps in (True, False))
@@ -170,42 +218,72 @@ def test_a_glint_out_of_focus_is_a_bright_disc_with_the_same_energy():
 
 
 def test_a_moving_disc_does_not_flicker():
-    totals = [glint({"aperture": 0.5, "focus": 20, "exposure": -3.5}, target=[0.011 * step, 0.004 * step, 0]).sum() for step in range(8)]
+    totals = [
+        glint({"aperture": 0.5, "focus": 20, "exposure": -3.5}, target=[0.011 * step, 0.004 * step, 0]).sum()
+        for step in range(8)
+    ]
     assert np.ptp(totals) < 0.12 * np.mean(totals)
 
 
 def test_with_highlights_the_background_and_layers_keep_their_colours():
-    for scene in ("pipes-studio --set pipes.backdrop=none --set pipes.cycle=rounds --set lens.vignette=0", "worms --set worms.count=1"):
+    for scene in (
+        "pipes-studio --set pipes.backdrop=none --set pipes.cycle=rounds --set lens.vignette=0",
+        "worms --set worms.count=1",
+    ):
         for color in ("#ffffff", "#fe8001"):
             line = f"{scene} --at 0 --set lens.highlights=true --set lens.shutter=180 --set background={color}"
             for more in ("", f"--set 'layers.a={{panel=\"{color}\", z=-1}}' --set background=navy"):
                 assert frames(f"{line} {more}")[0, 0, 0, :3].tolist() == list(bytes.fromhex(color[1:]))
     line = "pipes-workshop --at 1s --set lens={highlights=true,shutter=360,shutter_samples=2,exposure=2,saturation=0}"
-    assert frames(f"{line} --set layers.a.panel=#c83214 --set layers.a.box=0.5,0.5")[0, 45, 80].tolist() == [200, 50, 20, 255]
+    assert frames(f"{line} --set layers.a.panel=#c83214 --set layers.a.box=0.5,0.5")[0, 45, 80].tolist() == [
+        200,
+        50,
+        20,
+        255,
+    ]
 
 
 def test_with_highlights_a_picture_on_nothing_lies_over_a_colour_as_if_drawn_on_it():
     line = "pipes-chrome --at 3s --set lens.aperture=0 --set lens.vignette=0 --set pipes.fog=0"
     clear, solid = frames(f"{line} --transparent")[0], frames(line)[0]
     alpha = clear[:, :, 3:] / 255
-    assert 0 < alpha.mean() < 0.8 and abs(clear[:, :, :3] * alpha + [0xc9, 0xce, 0xd6] * (1 - alpha) - solid[:, :, :3]).mean() < 12
+    assert (
+        0 < alpha.mean() < 0.8
+        and abs(clear[:, :, :3] * alpha + [0xC9, 0xCE, 0xD6] * (1 - alpha) - solid[:, :, :3]).mean() < 12
+    )
 
 
 @pytest.mark.parametrize("highlights", ["false", "true"])
-@pytest.mark.parametrize("grade, expected", [
-    ("exposure=1", [176, 90, 47]), ("exposure=-1", [92, 44, 20]), ("contrast=0.5", [128, 96, 80]), ("contrast=2", [128, 0, 0]),
-    ("saturation=0", [75, 75, 75]), ("saturation=1.5", [154, 58, 10])])
+@pytest.mark.parametrize(
+    "grade, expected",
+    [
+        ("exposure=1", [176, 90, 47]),
+        ("exposure=-1", [92, 44, 20]),
+        ("contrast=0.5", [128, 96, 80]),
+        ("contrast=2", [128, 0, 0]),
+        ("saturation=0", [75, 75, 75]),
+        ("saturation=1.5", [154, 58, 10]),
+    ],
+)
 def test_the_grade(grade, expected, highlights):
-    line = f"worms --at 0 --set worms.count=1 --set background=#804020 --set lens.highlights={highlights} --set lens.{grade}"
+    line = (
+        f"worms --at 0 --set worms.count=1 --set background=#804020 --set lens.highlights={highlights} --set"
+        f" lens.{grade}"
+    )
     assert abs(np.median(frames(line)[0, :, :, :3], axis=(0, 1)) - expected).max() <= 1
 
 
 def test_each_colour_has_its_own_finish():
-    line = "pipes-maze --at 5s --set pipes.lighting=studio --set pipes.colors=red,blue --set pipes.fog=0 --set pipes.fittings=0 --set pipes.finish="
+    line = (
+        "pipes-maze --at 5s --set pipes.lighting=studio --set pipes.colors=red,blue --set pipes.fog=0 --set"
+        " pipes.fittings=0 --set pipes.finish="
+    )
     mixed, glowing, clay = (frames(line + finish, "320x180")[0, :, :, :3] for finish in ("glow,clay", "glow", "clay"))
     red, blue = ((glowing[:, :, own] > 200) & (glowing[:, :, 2 - own] < 30) for own in (0, 2))
     assert red.sum() > 300 and blue.sum() > 300
-    assert np.median(abs(mixed - glowing)[red]) <= 1 and np.median(abs(mixed - clay)[blue][:, 2]) <= 3 < np.median(abs(glowing - clay)[blue][:, 2])
+    assert np.median(abs(mixed - glowing)[red]) <= 1 and np.median(abs(mixed - clay)[blue][:, 2]) <= 3 < np.median(
+        abs(glowing - clay)[blue][:, 2]
+    )
     assert "3 finishes for 2 colours" in refused(f"render {line}clay,clay,metal -o a.png")
     assert "needs pipes.lighting" in refused("validate pipes --set pipes.finish=plastic,metal")
 

@@ -11,22 +11,37 @@ from tools import data, decode, ffmpeg, frames, pixels, probe, refused, run, sav
 
 SMALL = {"size": "96x56", "fps": 4, "duration": 2}
 SCENES = [
-    {"extends": "pipes-studio"}, {"extends": "worms"}, {"extends": "platform-dusk"},
-    {"extends": "pipes-maze", "pipes": {"avoid": "words"}}, {"extends": "pipes-maze", "pipes": {"fill": "box"}},
+    {"extends": "pipes-studio"},
+    {"extends": "worms"},
+    {"extends": "platform-dusk"},
+    {"extends": "pipes-maze", "pipes": {"avoid": "words"}},
+    {"extends": "pipes-maze", "pipes": {"fill": "box"}},
     {"extends": "pipes-backlit", "lens": {"shutter": 180, "shutter_samples": 2}},
     {"shots": [{"scene": "worms-spectrum", "duration": 1}, {"scene": "pipes", "duration": 1, "transition": "fade"}]},
 ]
 EXTRAS = [
-    {}, {"lens": {"shutter": 300, "shutter_samples": 3, "bloom": 1}}, {"background": "transparent"},
-    {"react": [{"key": "layers.words.height", "amount": 0.1}]}, {"react": [{"key": "lens.vignette", "amount": 0.5}]},
+    {},
+    {"lens": {"shutter": 300, "shutter_samples": 3, "bloom": 1}},
+    {"background": "transparent"},
+    {"react": [{"key": "layers.words.height", "amount": 0.1}]},
+    {"react": [{"key": "lens.vignette", "amount": 0.5}]},
     {"keyframes": [{"at": 1, "set": {"layers.words.z": -1}}]},
 ]
 COLUMNS = {
-    "layers.words.text": ["Ann", "Bo and Cy", "D"], "layers.box.width": [0.9, 1.4], "layers.box.z": [0, 1, -1],
-    "audio": ["a.wav", "b.wav"], "stamp": ["true", "false"], "video.interlace": ["none", "tff"], "seed": [1, 2],
-    "at": [0.5, 1], "lens.exposure": [0, 1],
+    "layers.words.text": ["Ann", "Bo and Cy", "D"],
+    "layers.box.width": [0.9, 1.4],
+    "layers.box.z": [0, 1, -1],
+    "audio": ["a.wav", "b.wav"],
+    "stamp": ["true", "false"],
+    "video.interlace": ["none", "tff"],
+    "seed": [1, 2],
+    "at": [0.5, 1],
+    "lens.exposure": [0, 1],
 }
-LAYERS = {"box": {"panel": "navy", "opacity": 0.4, "blur": 0.02, "width": 1, "height": 0.8}, "words": {"text": "x", "height": 0.2}}
+LAYERS = {
+    "box": {"panel": "navy", "opacity": 0.4, "blur": 0.02, "width": 1, "height": 0.8},
+    "words": {"text": "x", "height": 0.2},
+}
 
 
 @pytest.fixture
@@ -51,8 +66,10 @@ def test_a_tables_rows_are_what_they_would_be_alone(seed, sounds):
 
     def render(folder, some, flags=""):
         write("rows.csv", "\n".join([",".join(["name", *columns]), *some]))
-        run(f"render {saved(keys)} --table rows.csv --segment 1s {flags} -o '{folder}/{{name}}.{video}' "
-            f"-o '{folder}/{{name}}/' -o '{folder}/{{name}}.png'")
+        run(
+            f"render {saved(keys)} --table rows.csv --segment 1s {flags} -o '{folder}/{{name}}.{video}' "
+            f"-o '{folder}/{{name}}/' -o '{folder}/{{name}}.png'"
+        )
 
     for row in rows:
         render("alone", [row])
@@ -64,12 +81,22 @@ def test_a_tables_rows_are_what_they_would_be_alone(seed, sounds):
     assert contents("shared") == contents("alone")
 
 
-@pytest.mark.parametrize("flags, pictures", [
-    ("", 8), ("--set pipes.avoid=t", 24), ("--set layers.t.z=-1", 24), ("--seeds 1,2", 16),
-    ("--vary audio=a.wav,b.wav", 8), ("--vary audio=a.wav,b.wav --set 'react=[{key=\"pipes.radius\", amount=0.1}]'", 16)])
+@pytest.mark.parametrize(
+    "flags, pictures",
+    [
+        ("", 8),
+        ("--set pipes.avoid=t", 24),
+        ("--set layers.t.z=-1", 24),
+        ("--seeds 1,2", 16),
+        ("--vary audio=a.wav,b.wav", 8),
+        ("--vary audio=a.wav,b.wav --set 'react=[{key=\"pipes.radius\", amount=0.1}]'", 16),
+    ],
+)
 def test_the_dry_run_and_the_report_know_what_is_shared(flags, pictures, sounds):
-    line = (f"render pipes-maze --size 96x54 --fps 4 --duration 2 --set layers.t.text=x --vary layers.t.text=a,b,c {flags} "
-            "-o '{row}-{seed}.mp4' --json")
+    line = (
+        f"render pipes-maze --size 96x54 --fps 4 --duration 2 --set layers.t.text=x --vary layers.t.text=a,b,c {flags} "
+        "-o '{row}-{seed}.mp4' --json"
+    )
     assert data(f"{line} --dry-run")["pictures"] == data(line)["pictures"] == pictures
 
 
@@ -79,7 +106,14 @@ REPEATS = [
     # What is added, and the pictures and the frames that are then drawn of 120.
     ({}, 24, 24),
     ({"layers": {"a": CLOCK}}, 24, 64),
-    ({"layers": {"a": {"panel": "red", "opacity": 0.5, "show": [9.7, 20]}}, "lens": {"shutter": 360, "shutter_samples": 2}}, 24, 48),
+    (
+        {
+            "layers": {"a": {"panel": "red", "opacity": 0.5, "show": [9.7, 20]}},
+            "lens": {"shutter": 360, "shutter_samples": 2},
+        },
+        24,
+        48,
+    ),
     ({"layers": {"a": {"captions": "a.lrc", "height": 0.3}}}, 24, 32),
     ({"stamp": True}, 24, 120),
     ({"layers": {"a": {"spectrum": 9}}, "audio": "a.wav"}, 24, 120),

@@ -16,10 +16,16 @@ def pictures(line):
     return [row.split()[2] for row in out(f"hash {line}").splitlines()]
 
 
-THREE = {"size": "96x54", "fps": 8, "bpm": 120, "shots": [
-    {"scene": "pipes-clay", "duration": "2 beats", "set": {"start": "3s"}},
-    {"scene": "worms-card", "duration": "3 beats", "transition": "fade", "transition_time": "1 beat"},
-    {"scene": "platform-dusk", "duration": "2 beats", "transition": "wipe", "transition_time": "1 beat"}]}
+THREE = {
+    "size": "96x54",
+    "fps": 8,
+    "bpm": 120,
+    "shots": [
+        {"scene": "pipes-clay", "duration": "2 beats", "set": {"start": "3s"}},
+        {"scene": "worms-card", "duration": "3 beats", "transition": "fade", "transition_time": "1 beat"},
+        {"scene": "platform-dusk", "duration": "2 beats", "transition": "wipe", "transition_time": "1 beat"},
+    ],
+}
 
 
 def test_away_from_a_transition_a_frame_is_that_of_the_shots_own_scene():
@@ -35,8 +41,15 @@ def test_away_from_a_transition_a_frame_is_that_of_the_shots_own_scene():
 
 def test_a_shot_repeats_if_it_loops_and_else_runs_on():
     scene = {"kind": "worms", "duration": 1}
-    edit = pictures(saved({"size": "64x36", "fps": 4, "shots": [
-        {"scene": scene | {"loop": True}, "duration": 2}, {"scene": scene, "duration": 2}]}))
+    edit = pictures(
+        saved(
+            {
+                "size": "64x36",
+                "fps": 4,
+                "shots": [{"scene": scene | {"loop": True}, "duration": 2}, {"scene": scene, "duration": 2}],
+            }
+        )
+    )
     assert edit[:4] == edit[4:8]
     assert edit[8:] == pictures(saved(scene | {"size": "64x36", "fps": 4, "duration": 2}))
 
@@ -51,7 +64,9 @@ def test_a_fade_mixes_evenly():
     assert shown[4:, 0, 0].tolist() == [[200 - 50 * n, 0, 50 * n, 255] for n in range(4)]
 
 
-@pytest.mark.parametrize("angle, new, old", [(90, (45, 0), (45, -1)), (180, (0, 80), (-1, 80)), (-90, (45, -1), (45, 0))])
+@pytest.mark.parametrize(
+    "angle, new, old", [(90, (45, 0), (45, -1)), (180, (0, 80), (-1, 80)), (-90, (45, -1), (45, 0))]
+)
 def test_a_wipe_runs_towards_its_angle(angle, new, old):
     shots = [flat("black"), flat("white", transition="wipe", transition_time=1, angle=angle)]
     halfway = frames(saved({"shots": shots}) + " --at 1.5s")[0, :, :, 0]
@@ -59,16 +74,22 @@ def test_a_wipe_runs_towards_its_angle(angle, new, old):
 
 
 def test_clear_shots_fade_without_a_dark_fringe():
-    clear = {"scene": {"kind": "worms", "layers": {"all": {"panel": "red", "opacity": 0}}, "worms": {"count": 1}},
-             "duration": 1}
+    clear = {
+        "scene": {"kind": "worms", "layers": {"all": {"panel": "red", "opacity": 0}}, "worms": {"count": 1}},
+        "duration": 1,
+    }
     edit = saved({"background": "transparent", "shots": [clear, flat("#ff8000", transition="fade", transition_time=1)]})
     assert frames(f"{edit} --at 1.5s")[0, 0, 0].tolist() == [255, 128, 0, 128]
 
 
 def test_the_outer_layers_lens_keyframes_and_stamp_lie_over_all_shots():
-    edit = {"fps": 2, "shots": [flat("#808080"), flat("#808080")], "lens": {"vignette": 1},
-            "layers": {"dot": {"panel": "red", "box": [0.1, 0.1]}},
-            "keyframes": [{"at": 1.5, "set": {"layers.dot.position": [0.25, 0.5]}}]}
+    edit = {
+        "fps": 2,
+        "shots": [flat("#808080"), flat("#808080")],
+        "lens": {"vignette": 1},
+        "layers": {"dot": {"panel": "red", "box": [0.1, 0.1]}},
+        "keyframes": [{"at": 1.5, "set": {"layers.dot.position": [0.25, 0.5]}}],
+    }
     shown = frames(saved(edit))
     assert shown[0, 45, 80].tolist() == shown[3, 45, 40].tolist() == [255, 0, 0, 255]
     assert (shown[:, 0, 0, 0] < 100).all()
@@ -87,8 +108,13 @@ def test_any_frame_alone_and_any_workers_give_the_same():
 def test_the_recipe_holds_each_shot_and_update_sees_a_change_in_one():
     write("parts/own.toml", 'extends = "worms"\nstamp = true\n')
     run("render pipes --size 32x18 --seed 4 --at 1s -o parts/still.png")
-    edit = write("parts/edit.toml", 'size = "64x36"\nfps = 4\n[[shots]]\nscene = "own.toml"\nduration = 1\n'
-                                    '[[shots]]\nscene = "still.png"\nduration = 1\ntransition = "fade"\n')
+    edit = write(
+        "parts/edit.toml",
+        (
+            'size = "64x36"\nfps = 4\n[[shots]]\nscene = "own.toml"\nduration = 1\n'
+            '[[shots]]\nscene = "still.png"\nduration = 1\ntransition = "fade"\n'
+        ),
+    )
     expected = pictures(edit)
     assert expected[:4] == pictures("worms --size 64x36 --fps 4 --frames 0-3")
     run(f"render {edit} -o a.mp4")
@@ -120,23 +146,32 @@ def test_shards_and_check_work_with_an_edit_and_its_sound():
 
 def test_a_shot_reacts_to_the_outer_sound_at_its_own_cue():
     ffmpeg("-f lavfi -i 'aevalsrc=sin(2000*t)*between(t\\,1.4\\,1.8):d=2' beep.wav")
-    shot = {"duration": 1, "scene": {"kind": "worms", "layers": {"all": {"panel": "black"}}, "react": [
-        {"key": "layers.all.panel", "amount": "white", "release": 0}]}}
+    shot = {
+        "duration": 1,
+        "scene": {
+            "kind": "worms",
+            "layers": {"all": {"panel": "black"}},
+            "react": [{"key": "layers.all.panel", "amount": "white", "release": 0}],
+        },
+    }
     shown = frames(saved({"fps": 4, "audio": "beep.wav", "shots": [shot, shot]}))[:, 0, 0, 0]
     assert (shown > 128).tolist() == [False] * 6 + [True] * 2
 
 
-@pytest.mark.parametrize("scene, message", [
-    ({"shots": [{"scene": "shots-intro"}]}, "shots do not nest"),
-    ({"shots": [{"duration": 1}]}, 'a shot needs a "scene"'),
-    ({"shots": [{"scene": "wroms"}]}, "wroms"),
-    ({"shots": [{"scene": "worms", "set": {"worms.cuont": 1}}]}, 'did you mean "count"'),
-    ({"shots": [flat("red", transition="fade", transition_time=2)]}, "longer than its shot"),
-    ({"shots": [flat("red")], "lens": {"aperture": 0.01}}, "no depth to blur by"),
-    ({"shots": [flat("red")], "kind": "worms"}, "either a kind or shots"),
-    ({"shots": [{"scene": "worms"}] * 1001}, "limit of 1000"),
-    ({"shots": [{"scene": "pipes", "duration": "13h"}] * 2}, "24 hours"),
-])
+@pytest.mark.parametrize(
+    "scene, message",
+    [
+        ({"shots": [{"scene": "shots-intro"}]}, "shots do not nest"),
+        ({"shots": [{"duration": 1}]}, 'a shot needs a "scene"'),
+        ({"shots": [{"scene": "wroms"}]}, "wroms"),
+        ({"shots": [{"scene": "worms", "set": {"worms.cuont": 1}}]}, 'did you mean "count"'),
+        ({"shots": [flat("red", transition="fade", transition_time=2)]}, "longer than its shot"),
+        ({"shots": [flat("red")], "lens": {"aperture": 0.01}}, "no depth to blur by"),
+        ({"shots": [flat("red")], "kind": "worms"}, "either a kind or shots"),
+        ({"shots": [{"scene": "worms"}] * 1001}, "limit of 1000"),
+        ({"shots": [{"scene": "pipes", "duration": "13h"}] * 2}, "24 hours"),
+    ],
+)
 def test_a_wrong_edit_gets_a_located_message(scene, message):
     error = refused("render -o a.mp4", saved(scene))
     assert message in error and re.match(r"[\w.-]+:\d+:\d+: error", error)
@@ -145,8 +180,15 @@ def test_a_wrong_edit_gets_a_located_message(scene, message):
 @measures_memory
 def test_memory_does_not_grow_with_the_shots():
     def peak(count):
-        edit = saved({"size": "720p", "fps": 4, "shots": [
-            {"scene": "pipes", "duration": 0.5, "transition": "fade", "set": {"seed": n}} for n in range(count)]})
+        edit = saved(
+            {
+                "size": "720p",
+                "fps": 4,
+                "shots": [
+                    {"scene": "pipes", "duration": 0.5, "transition": "fade", "set": {"seed": n}} for n in range(count)
+                ],
+            }
+        )
         return peak_memory(f"hash {edit} --jobs 1 --json")
 
     assert peak(24) < 1.2 * peak(3)
@@ -158,7 +200,7 @@ def test_export_gives_the_state_of_the_shot_that_shows():
 
 def test_a_retracting_round_starts_and_ends_empty_and_the_manuals_stinger_covers_the_frame():
     page = (Path(__file__).parents[2] / "app/manual/edits.md").read_text()
-    write("stinger.toml", page[page.index("# stinger.toml"):].split("```")[0])
+    write("stinger.toml", page[page.index("# stinger.toml") :].split("```")[0])
     alpha = frames("stinger.toml")[:, :, :, 3]
     assert alpha[0].max() == 0 and alpha[25].min() == 255 and alpha[-1].max() == 0
     bare = frames("stinger.toml --set layers.cover.height=0")[:, :, :, 3].mean(axis=(1, 2))

@@ -28,10 +28,15 @@ def heard(scene, flags=""):
 
 def test_start_volume_and_fades():
     source = tone(441, 4)
-    sound = heard({"audio": track("a.wav", source), "duration": 2,
-                   "sound": {"start": 1, "volume": 0.5, "fade_in": 0.5, "fade_out": 1}})
+    sound = heard(
+        {
+            "audio": track("a.wav", source),
+            "duration": 2,
+            "sound": {"start": 1, "volume": 0.5, "fade_in": 0.5, "fade_out": 1},
+        }
+    )
     time = np.arange(2 * RATE) / RATE
-    assert abs(sound - source[RATE:3 * RATE] * 0.5 * np.minimum(time / 0.5, 1) * np.minimum(2 - time, 1)).max() < 1e-3
+    assert abs(sound - source[RATE : 3 * RATE] * 0.5 * np.minimum(time / 0.5, 1) * np.minimum(2 - time, 1)).max() < 1e-3
 
 
 def test_a_length_of_audio_is_the_sound_less_start_played_once():
@@ -55,8 +60,10 @@ def test_joins_make_no_click_and_no_gap(second_rate, edit):
 
 
 def lit_by(reaction):
-    return {"layers": {"all": {"panel": "black"}},
-            "react": [{"key": "layers.all.panel", "amount": "white", "attack": 0, "release": 0} | reaction]}
+    return {
+        "layers": {"all": {"panel": "black"}},
+        "react": [{"key": "layers.all.panel", "amount": "white", "attack": 0, "release": 0} | reaction],
+    }
 
 
 def lit(scene):
@@ -65,7 +72,9 @@ def lit(scene):
 
 def beeps(*pitches):
     """A quarter of a second of each, around the time of a frame."""
-    return track("beeps.wav", np.concatenate([tone(hertz, 0.25) for hertz in pitches])[RATE // 8:].tolist() + [0] * 6000)
+    return track(
+        "beeps.wav", np.concatenate([tone(hertz, 0.25) for hertz in pitches])[RATE // 8 :].tolist() + [0] * 6000
+    )
 
 
 def test_reactions_follow_start_and_loop():
@@ -82,10 +91,19 @@ def test_a_repeated_loop_repeats_while_sound_and_timed_layers_run_on():
     once = [line.split()[1:] for line in out("hash", saved(loop)).splitlines()]
     assert [line.split()[1:] for line in out("hash --repeat 3", saved(loop)).splitlines()] == once * 3
     assert out("hash --repeat 3 --frames 10", saved(loop)).split() == ["10", *once[2]]
-    scene = lit_by({}) | {"audio": beeps(0, 0, 0, 0, 0, 500, 0, 0, 0, 0), "loop": True, "duration": 1, "repeat": "audio"}
+    scene = lit_by({}) | {
+        "audio": beeps(0, 0, 0, 0, 0, 500, 0, 0, 0, 0),
+        "loop": True,
+        "duration": 1,
+        "repeat": "audio",
+    }
     assert lit(scene) == [0, 0, 0, 0, 0, 1, 0, 0, 0, 0]
-    timed = {"loop": True, "duration": 0.5, "repeat": 3,
-             "layers": {"all": {"panel": "black"}, "flash": {"panel": "white", "show": [1, 1.25]}}}
+    timed = {
+        "loop": True,
+        "duration": 0.5,
+        "repeat": 3,
+        "layers": {"all": {"panel": "black"}, "flash": {"panel": "white", "show": [1, 1.25]}},
+    }
     assert lit(timed) == [0, 0, 0, 0, 1, 0]
 
 
@@ -97,8 +115,11 @@ def test_a_repeats_stamp_and_recipe_cover_the_whole():
 
 
 def bars(layer, pitches):
-    scene = {"audio": beeps(*pitches), "duration": len(pitches) / 4,
-             "layers": {"all": {"panel": "black"}, "bars": {"spectrum": 16, "attack": 0, "release": 0} | layer}}
+    scene = {
+        "audio": beeps(*pitches),
+        "duration": len(pitches) / 4,
+        "layers": {"all": {"panel": "black"}, "bars": {"spectrum": 16, "attack": 0, "release": 0} | layer},
+    }
     return frames(saved(TINY | scene), "320x180")
 
 
@@ -111,14 +132,17 @@ def test_a_tone_raises_the_bar_of_its_pitch():
 
 
 def test_a_bar_rises_by_its_attack_and_falls_by_its_release():
-    quick, rising, falling = ((bars(keys, [0, 900, 0, 0])[:, :, :, 0] > 128).sum(axis=(1, 2))
-                              for keys in ({}, {"attack": 1}, {"release": 1}))
+    quick, rising, falling = (
+        (bars(keys, [0, 900, 0, 0])[:, :, :, 0] > 128).sum(axis=(1, 2)) for keys in ({}, {"attack": 1}, {"release": 1})
+    )
     assert rising[1] < quick[1] and quick[3] == quick[0] < falling[3] < falling[2]
 
 
 def test_the_shapes_and_the_gradient_of_a_spectrum():
-    standing, mirrored, ring = (bars({"shape": shape, "box": [0.5, 0.5], "color": ["red", "blue"]}, [0, 900])[1, :, :, :3]
-                                for shape in ("bars", "mirror", "ring"))
+    standing, mirrored, ring = (
+        bars({"shape": shape, "box": [0.5, 0.5], "color": ["red", "blue"]}, [0, 900])[1, :, :, :3]
+        for shape in ("bars", "mirror", "ring")
+    )
     assert standing[134, 85].tolist() == [255, 0, 0] and standing[134, 235].tolist() == [0, 0, 255]
     assert abs(mirrored - mirrored[::-1]).max() <= 1 and abs(standing - standing[::-1]).max() > 100
     rows, columns = np.nonzero(ring.any(axis=2))
@@ -126,15 +150,18 @@ def test_the_shapes_and_the_gradient_of_a_spectrum():
     assert radii.min() > 25 and radii.max() < 47
 
 
-@pytest.mark.parametrize("scene, message", [
-    ({"repeat": 2}, "only a loop can repeat"),
-    ({"loop": True, "repeat": 10_000}, "24 hours"),
-    ({"loop": True, "repeat": "audio"}, "needs a sound"),
-    ({"audio": "a.wav", "sound": {"start": 5}}, "past the end of the sound"),
-    ({"audio": ["a.wav", "lost.wav"]}, '"lost.wav" does not exist'),
-    ({"audio": ["a.wav"] * 257}, "limit of 256"),
-    (lit_by({"to": [400, 200]}), "lowest pitch must come first"),
-])
+@pytest.mark.parametrize(
+    "scene, message",
+    [
+        ({"repeat": 2}, "only a loop can repeat"),
+        ({"loop": True, "repeat": 10_000}, "24 hours"),
+        ({"loop": True, "repeat": "audio"}, "needs a sound"),
+        ({"audio": "a.wav", "sound": {"start": 5}}, "past the end of the sound"),
+        ({"audio": ["a.wav", "lost.wav"]}, '"lost.wav" does not exist'),
+        ({"audio": ["a.wav"] * 257}, "limit of 256"),
+        (lit_by({"to": [400, 200]}), "lowest pitch must come first"),
+    ],
+)
 def test_wrong_sound_keys_get_a_located_message(scene, message):
     track("a.wav", tone(440, 1))
     error = refused("render -o a.mp4", saved(TINY | scene))

@@ -35,9 +35,14 @@ FILES = {
     "no blank lines": SRT.replace("\n\n", "\n"),
     "styled": SRT.replace("Café", '{\\an8}<font color="red"><i>Café</i></font>').replace("&", "&amp;"),
     "overlapping": SRT.replace("\nbelow", "\n\n3\n00:00:03,000 --> 00:00:04,000\nbelow"),
-    "vtt": "WEBVTT\nKind: captions\n\nSTYLE\n::cue { color: red }\n\nNOTE not\nshown\n\nfirst\n00:01.000 --> 00:02.000 line:0\n"
-           "<v Ann><c.loud>Caf&#233;</c> <00:01.500>one\n\n00:00:03.000 --> 00:00:04.000\nA &amp; B\nbelow\n",
-    "lrc": "[ar:A band]\n[offset:+500]\n[00:01.50]Café <00:02.00>one\n[00:02.50][00:04.50]\n[00:03.50]A & B\n[00:03.50]below\n",
+    "vtt": (
+        "WEBVTT\nKind: captions\n\nSTYLE\n::cue { color: red }\n\nNOTE not\nshown\n\nfirst\n00:01.000 --> 00:02.000"
+        " line:0\n<v Ann><c.loud>Caf&#233;</c> <00:01.500>one\n\n00:00:03.000 --> 00:00:04.000\nA &amp; B\nbelow\n"
+    ),
+    "lrc": (
+        "[ar:A band]\n[offset:+500]\n[00:01.50]Café <00:02.00>one\n[00:02.50][00:04.50]\n[00:03.50]A &"
+        " B\n[00:03.50]below\n"
+    ),
 }
 
 
@@ -54,16 +59,20 @@ def test_captions_count_from_frame_0_and_move_with_the_sound():
     assert each_second(layer, 2, audio="tone.wav", sound={"start": 2}) == expected[::2]
 
 
-@pytest.mark.parametrize("text, message", [
-    (SRT.replace("00:00:03,000", "00:00:0x,000"), "a.srt:6: error: expected two times"),
-    (SRT.replace("00:00:04", "00:00:02"), "a.srt:6: error: this cue ends before it begins"),
-    (SRT.encode("latin-1"), "a.srt:3: error: this is not UTF-8"),
-    (SRT.encode("utf-16"), "a.srt:1: error: this is not UTF-8"),
-    (SRT.replace("below", "\u4e2d"), "a.srt:6: error:"),
-    ("[00:01.00]one\ntwo\n", "a.srt:2: error: expected a time"),
-    ("WEBVTT\n", "no cue"),
-    ("".join(f"[{n // 60}:{n % 60}]a\n" for n in range(100_001)), "limit of 100000"),
-], ids=range(8))
+@pytest.mark.parametrize(
+    "text, message",
+    [
+        (SRT.replace("00:00:03,000", "00:00:0x,000"), "a.srt:6: error: expected two times"),
+        (SRT.replace("00:00:04", "00:00:02"), "a.srt:6: error: this cue ends before it begins"),
+        (SRT.encode("latin-1"), "a.srt:3: error: this is not UTF-8"),
+        (SRT.encode("utf-16"), "a.srt:1: error: this is not UTF-8"),
+        (SRT.replace("below", "\u4e2d"), "a.srt:6: error:"),
+        ("[00:01.00]one\ntwo\n", "a.srt:2: error: expected a time"),
+        ("WEBVTT\n", "no cue"),
+        ("".join(f"[{n // 60}:{n % 60}]a\n" for n in range(100_001)), "limit of 100000"),
+    ],
+    ids=range(8),
+)
 def test_all_cues_are_checked_before_drawing(text, message):
     assert message in refused("render --frames 0 -o a.png", with_layer({"captions": write("a.srt", text)}))
 
@@ -97,19 +106,35 @@ def test_each_cue_fades():
     assert shown[4:, :, :, 0].max(axis=(1, 2)).tolist() == [0, 128, 255, 128]
 
 
-@pytest.mark.parametrize("length, at, text", [("5m", 0, "5:00"), ("5m", 0.9, "5:00"), ("5m", 1, "4:59"), ("1h", 0, "1:00:00"),
-                                              ("1h", 1, "59:59"), ("5s", 4.5, "0:01"), ("5s", 5, "0:00"), ("5s", 99, "0:00")])
+@pytest.mark.parametrize(
+    "length, at, text",
+    [
+        ("5m", 0, "5:00"),
+        ("5m", 0.9, "5:00"),
+        ("5m", 1, "4:59"),
+        ("1h", 0, "1:00:00"),
+        ("1h", 1, "59:59"),
+        ("5s", 4.5, "0:01"),
+        ("5s", 5, "0:00"),
+        ("5s", 99, "0:00"),
+    ],
+)
 def test_a_countdown_rounds_up_and_stays_at_zero(length, at, text):
     expected = plain(f"Back in {text}")
-    assert pictures(with_layer({"countdown": length, "text": "Back in {countdown}"}, start=3) + f" --at {at}") == [expected]
+    assert pictures(with_layer({"countdown": length, "text": "Back in {countdown}"}, start=3) + f" --at {at}") == [
+        expected
+    ]
 
 
 def test_a_countdowns_digits_do_not_jiggle_in_a_font_whose_own_differ_in_width():
     from fontTools.ttLib import TTFont
+
     font = TTFont("/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf")
     font["hmtx"]["one"] = (700, 0)
     font.save("narrow.ttf")
-    shown = frames(with_layer({"countdown": "12s", "text": "HHH {countdown} HHH", "font": "narrow.ttf"}, fps=1, duration=12))
+    shown = frames(
+        with_layer({"countdown": "12s", "text": "HHH {countdown} HHH", "font": "narrow.ttf"}, fps=1, duration=12)
+    )
     assert all(np.array_equal(frame[:, :50], shown[0, :, :50]) for frame in shown) and shown[0, :, :50, 0].any()
 
 
@@ -126,9 +151,25 @@ def test_a_text_is_keyframed_in_steps():
 def test_columns_fill_any_key_from_plain_headers():
     expected = [plain("Welcome, Ann! {x}"), plain("Welcome, {Bo}! {x}")]
     write("guests.csv", "First name,Lucky number,repeat,sound\nAnn,7,no,loud\n{Bo},8,yes,soft\n")
-    scene = with_layer({"text": "x"}, columns={"layers.words.text": "Welcome, {First name}! {{x}}", "seed": "{lucky number}"})
+    scene = with_layer(
+        {"text": "x"}, columns={"layers.words.text": "Welcome, {First name}! {{x}}", "seed": "{lucky number}"}
+    )
     run(f"render {scene} --table guests.csv --at 0 -o '{{repeat}}-{{sound}}.png'")
     assert pictures("no-loud.png") + pictures("yes-soft.png") == expected
     assert data("info --json yes-soft.png")["seed"] == 8
     write("guests.csv", "Frist name,Lucky number\nAnn,7\n")
     assert 'no column "first name"' in refused(f"render {scene} --table guests.csv --at 0 -o '{{row}}.png'")
+
+
+def test_empty_cells_and_headers_that_are_keys_by_chance_get_a_warning():
+    blank = plain("")
+    scene = with_layer({"text": "x"}, columns={"layers.words.text": "Hi, {Name}!", "layers.back.panel": "{Colour}"})
+    write("guests.csv", "Name,Colour,Duration\n,,30 min\n")
+    warnings = run(f"render {scene} --table guests.csv --at 0 -o a.png").err
+    assert pictures("a.png") == [blank]
+    for words in (
+        "layers.words.text is blank",
+        "panel keeps the scene's own value",
+        '"Duration" sets the key duration',
+    ):
+        assert words in warnings

@@ -29,8 +29,9 @@ void expect_the_plain_paths_pixels(const Scene& scene, const std::function<bool(
 
 TEST(Shortcuts, KeepingSettledShapes) {
     for (const char* name : {"pipes", "pipes-clay"}) {
-        expect_the_plain_paths_pixels(scene_with(name, {"size=320x180", "pipes.cycle=endless", "pipes.camera=front"}),
-                                      [](const DrawList& list) { return !list.settled.empty(); });
+        expect_the_plain_paths_pixels(
+            scene_with(name, {"size=320x180", "pipes.cycle=endless", "pipes.camera=front"}),
+            [](const DrawList& list) { return !list.settled.empty(); });
     }
 }
 
