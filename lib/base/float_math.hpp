@@ -38,6 +38,11 @@ SEEDREEL_INLINE Float3 roots(Float3 v) {
 SEEDREEL_INLINE float squared(float x) { return x * x; }
 /// Held from 0 to 1.
 SEEDREEL_INLINE float unit_clamp(float x) { return least(greatest(x, 0), 1); }
+/// The nearest byte to a value from 0 to 255, in a word of its own.
+SEEDREEL_INLINE std::uint32_t nearest_byte(float value) {
+    const float raised = value + 0.5F;
+    return static_cast<std::uint32_t>(static_cast<int>(raised));
+}
 /// Smoothstep.
 SEEDREEL_INLINE float eased(float x) {
     x = unit_clamp(x);

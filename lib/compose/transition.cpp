@@ -21,9 +21,7 @@ SEEDREEL_VECTOR_CODE void mix_row(const Color* __restrict from, const Color* __r
         const auto level = [](std::uint32_t pixel, unsigned shift) {
             return static_cast<float>(static_cast<std::int32_t>(pixel >> shift & 255U));
         };
-        const auto byte = [](float own, unsigned shift) {
-            return static_cast<std::uint32_t>(static_cast<int>(own + 0.5F)) << shift;
-        };
+        const auto byte = [](float own, unsigned shift) { return nearest_byte(own) << shift; };
         const float share = unit_clamp(first + step * static_cast<float>(static_cast<int>(x)));
         const float alpha = mixed(level(a, 24), level(b, 24), share);
         const float weight = share * level(b, 24) / greatest(alpha, 1e-3F);

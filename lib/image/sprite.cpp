@@ -1,5 +1,6 @@
 #include "image/sprite.hpp"
 
+#include "base/float_math.hpp"
 #include "base/vector_code.hpp"
 
 #include <bit>
@@ -77,8 +78,7 @@ SEEDREEL_VECTOR_CODE void tint(std::span<const float> coverage, Color color, Col
     const auto opaque = static_cast<float>(color.a);
     const std::uint32_t clear = std::bit_cast<std::uint32_t>(color) & 0xffffffU;
     for (std::size_t i = 0; i < coverage.size(); ++i) {
-        const std::uint32_t pixel =
-            clear | static_cast<std::uint32_t>(static_cast<int>(opaque * coverage[i] + 0.5F)) << 24U;
+        const std::uint32_t pixel = clear | nearest_byte(opaque * coverage[i]) << 24U;
         std::memcpy(static_cast<void*>(pixels + i), &pixel, sizeof pixel);
     }
 }

@@ -66,7 +66,7 @@ SEEDREEL_VECTOR_CODE void expose(std::span<const Light> pixels, Film::Stock stoc
         levels.color.set(i,
                          srgb_levels(tone_curve(pixels[i].color *
                                                 (255 * alpha >= 0.5F ? gain / greatest(alpha, 1e-4F) : 0))));
-        levels.alpha[i] = static_cast<std::uint32_t>(static_cast<int>(255 * alpha + 0.5F));
+        levels.alpha[i] = nearest_byte(255 * alpha);
     }
 }
 

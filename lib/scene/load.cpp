@@ -119,7 +119,7 @@ std::optional<std::string> take_if_audio(Value& root, const char* key) {
         lowered(trimmed(*value->as<std::string>())) != "audio") {
         return std::nullopt;
     }
-    const std::string where = value->where();
+    std::string where = value->where();
     root.erase(key);
     return where;
 }

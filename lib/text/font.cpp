@@ -133,7 +133,7 @@ std::vector<Words> Font::face_names() const {
 }
 
 bool Font::has_weights() const {
-    hb_ot_var_axis_info_t axis{};
+    hb_ot_var_axis_info_t axis;
     return hb_ot_var_find_axis_info(hb_font_get_face(handle()), HB_OT_TAG_VAR_AXIS_WEIGHT, &axis) != 0;
 }
 

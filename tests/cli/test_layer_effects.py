@@ -124,4 +124,4 @@ def test_pipes_avoid_each_layer_of_a_list():
     line = f"pipes --set pipes.camera=front --transparent --at 6s {boxes} --set"
     for avoid, clear in (('["a", "b"]', [True, True]), ("a", [True, False])):
         alpha = frames(f"{line} 'pipes.avoid={avoid}'")[0, 27:63, :, 3]
-        assert [not alpha[:, x - 16 : x + 16].any() for x in (40, 120)] == clear
+        assert [not alpha[:, x - 16:x + 16].any() for x in (40, 120)] == clear

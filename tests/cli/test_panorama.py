@@ -79,7 +79,7 @@ def test_under_an_even_panorama_a_lone_white_pipe_is_evenly_lit(finish, highligh
         "fittings": 0,
     }
     picture = ball(keys, {"highlights": highlights})
-    lit = linear(picture[SIDE // 2 - 8 : SIDE // 2 + 8, :, 1])
+    lit = linear(picture[SIDE // 2 - 8:SIDE // 2 + 8, :, 1])
     inner = lit[:, (lit > 0.2).all(axis=0)][:, 3:-3]
     assert inner.size > 500 and np.median(inner) == pytest.approx(0.5, rel=0.05) and inner.std() < 0.03
 

@@ -200,7 +200,7 @@ def test_export_gives_the_state_of_the_shot_that_shows():
 
 def test_a_retracting_round_starts_and_ends_empty_and_the_manuals_stinger_covers_the_frame():
     page = (Path(__file__).parents[2] / "app/manual/edits.md").read_text()
-    write("stinger.toml", page[page.index("# stinger.toml") :].split("```")[0])
+    write("stinger.toml", page[page.index("# stinger.toml"):].split("```")[0])
     alpha = frames("stinger.toml")[:, :, :, 3]
     assert alpha[0].max() == 0 and alpha[25].min() == 255 and alpha[-1].max() == 0
     bare = frames("stinger.toml --set layers.cover.height=0")[:, :, :, 3].mean(axis=(1, 2))

@@ -36,7 +36,7 @@ def test_start_volume_and_fades():
         }
     )
     time = np.arange(2 * RATE) / RATE
-    assert abs(sound - source[RATE : 3 * RATE] * 0.5 * np.minimum(time / 0.5, 1) * np.minimum(2 - time, 1)).max() < 1e-3
+    assert abs(sound - source[RATE:3 * RATE] * 0.5 * np.minimum(time / 0.5, 1) * np.minimum(2 - time, 1)).max() < 1e-3
 
 
 def test_a_length_of_audio_is_the_sound_less_start_played_once():
@@ -73,7 +73,7 @@ def lit(scene):
 def beeps(*pitches):
     """A quarter of a second of each, around the time of a frame."""
     return track(
-        "beeps.wav", np.concatenate([tone(hertz, 0.25) for hertz in pitches])[RATE // 8 :].tolist() + [0] * 6000
+        "beeps.wav", np.concatenate([tone(hertz, 0.25) for hertz in pitches])[RATE // 8:].tolist() + [0] * 6000
     )
 
 

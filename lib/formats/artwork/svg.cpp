@@ -126,8 +126,8 @@ Vec2 examine_svg(std::string_view bytes) {
     constexpr Size trial_size{256, 256};
     Sprite trial(Rect::of(trial_size));
     const Vec2 size = draw_apart(bytes, {{}, to_vector(trial_size)}, 3, trial);
-    if (constexpr double most = 1e6;
-        !(std::min(size.x, size.y) >= 1 / most && std::max(size.x, size.y) <= most)) {
+    if (constexpr double most = 1e6; std::isnan(size.x + size.y) || std::min(size.x, size.y) < 1 / most ||
+                                     std::max(size.x, size.y) > most) {
         throw InputError("this SVG needs a viewBox, or a width and a height, above 0 and up to 1000000");
     }
     return size;

@@ -2,8 +2,8 @@
 
 #include "base/error.hpp"
 
-#include <cstring>
 #include <map>
+#include <utility>
 
 namespace seedreel {
 namespace {
@@ -20,7 +20,7 @@ struct ExrCursor {
     }
     template <class Number> Number number() {
         Number value = 0;
-        std::memcpy(&value, take(sizeof value).data(), sizeof value);
+        take(sizeof value).copy(reinterpret_cast<char*>(&value), sizeof value);
         return value;
     }
     std::string_view name() {
