@@ -35,7 +35,8 @@ def test_installing_and_packaging():
 
 
 @pytest.mark.parametrize("words, expected", [
-    ("ren", "render"), ("render pipes-b", "pipes-boiler pipes-blue.toml"), ("check suite.toml --pr", "--prune"),
+    ("ren", "render"), ("render pipes-b", "pipes-backlit pipes-boiler pipes-blue.toml"),
+    ("check suite.toml --pr", "--prune"),
 ])
 def test_bash_completes(words, expected):
     write("pipes-blue.toml", "")
