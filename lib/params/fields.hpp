@@ -157,7 +157,7 @@ template <class T, class Bind> Field between(Between<T>& member, const Bind& bin
 
 /// The same for a member that is "auto" until it is given a value.
 template <class T, class Bind> Field automatic(Between<std::optional<T>>& member, const Bind& bind) {
-    return between(member, [bind](std::optional<T>& one) { return automatic(one, bind); });
+    return between(member, [&bind](std::optional<T>& one) { return automatic(one, bind); });
 }
 
 // These say what keyframes may do with a field; see Motion.
