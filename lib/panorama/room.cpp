@@ -7,26 +7,26 @@
 namespace seedreel {
 namespace {
 
-/// Nothing where the paint does not cover the point.
-std::optional<Float3> paint_at(const Paint& paint, Float3 point) {
+/// Nothing where the coat does not cover the point.
+std::optional<Float3> paint_at(const Coat& coat, Float3 point) {
     std::uint64_t pane = 0;
     for (const auto axis : {&Float3::x, &Float3::y, &Float3::z}) {
         constexpr float slack = 1e-3F;
-        if (point.*axis < paint.low.*axis - slack || point.*axis > paint.high.*axis + slack) {
+        if (point.*axis < coat.low.*axis - slack || point.*axis > coat.high.*axis + slack) {
             return std::nullopt;
         }
-        if (paint.pitch.*axis > 0) {
-            const float place = greatest(point.*axis - paint.low.*axis, 0) / paint.pitch.*axis;
+        if (coat.pitch.*axis > 0) {
+            const float place = greatest(point.*axis - coat.low.*axis, 0) / coat.pitch.*axis;
             const int index = static_cast<int>(place);
-            if (place - static_cast<float>(index) > paint.fill) {
+            if (place - static_cast<float>(index) > coat.fill) {
                 return std::nullopt;
             }
             pane = pane * 1000 + static_cast<std::uint64_t>(index);
         }
     }
-    const float height = unit_clamp((point.y - paint.low.y) / (paint.high.y - paint.low.y + 1e-6F));
-    return mixed(paint.bottom, paint.top, height) *
-           (1 - paint.variety * static_cast<float>(Random(pane).unit()));
+    const float height = unit_clamp((point.y - coat.low.y) / (coat.high.y - coat.low.y + 1e-6F));
+    return mixed(coat.bottom, coat.top, height) *
+           (1 - coat.variety * static_cast<float>(Random(pane).unit()));
 }
 
 } // namespace
@@ -39,8 +39,8 @@ Float3 RoomPlan::radiance(Float3 ray) const {
                                               inverse_reach(ray.y, room_low.y, room_high.y),
                                               inverse_reach(ray.z, room_low.z, room_high.z)}));
     std::optional<Float3> color;
-    for (auto paint = paints.rbegin(); paint != paints.rend() && !color; ++paint) {
-        color = paint_at(*paint, point);
+    for (auto coat = coats.rbegin(); coat != coats.rend() && !color; ++coat) {
+        color = paint_at(*coat, point);
     }
     Float3 lit = grey(1);
     Float3 lamps;

@@ -11,8 +11,8 @@ inline constexpr Float3 room_low{-4, -2, -4};
 inline constexpr Float3 room_high{4, 2.5F, 4};
 
 // NOLINTBEGIN(readability-redundant-member-init): literals may leave the later members out
-/// Paint on those parts of the walls, the floor and the ceiling that lie within a box.
-struct Paint {
+/// A coat of paint on those parts of the walls, the floor and the ceiling that lie within a box.
+struct Coat {
     Float3 low;
     Float3 high;
     /// The colour goes from the first at the box's bottom to the second at its top.
@@ -35,8 +35,8 @@ struct Bulb {
 };
 
 struct RoomPlan {
-    /// Later paint covers earlier.
-    std::vector<Paint> paints;
+    /// Later coats cover earlier ones.
+    std::vector<Coat> coats;
     std::vector<Bulb> bulbs;
 
     /// What the eye sees along a unit vector.

@@ -52,6 +52,17 @@ def test_a_kind_knows_nothing_of_how_it_is_drawn():
         assert not re.search(r"\b(Pass|DrawList|Lens|Damage|Band|Occluder)\b", (ROOT / path).read_text()), path
 
 
+def test_no_two_types_have_one_name():
+    """The linker would silently give both the same copy of each template, such as std::vector."""
+    homes = {}
+    for path in SOURCES:
+        text = re.sub(r"^namespace \{$.*?^\} // namespace$", "", (ROOT / path).read_text(), flags=re.M | re.S)
+        for space, body in re.findall(r"^namespace (\S+) \{$(.*?)^\} // namespace \1$", text, re.M | re.S):
+            for name in re.findall(r"^(?:template <.*> )?(?:struct|class|enum class) (\w+) [^;]*?\{", body, re.M):
+                assert homes.setdefault(f"{space}::{name}", path) == path, f"{space}::{name} is in two files"
+    assert "seedreel::Paint" in homes and "seedreel::gl::Polygons" in homes
+
+
 def test_the_table_has_every_folder():
     assert {layer(path) for path in SOURCES} == set(TABLE)
 
