@@ -1,5 +1,7 @@
 """Colour emoji, variable fonts and collections."""
 
+from pathlib import Path
+
 import numpy as np
 import pytest
 from fontTools.colorLib.builder import buildCOLR, buildCPAL
@@ -11,7 +13,9 @@ from tools import data, out, pixels, refused, run
 
 OPEN_SANS = "/usr/share/fonts/truetype/open-sans/OpenSans-{}.ttf"
 DEJAVU = "/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf"
-INTER = "/usr/share/fonts/truetype/inter-vf/Inter-roman.var.ttf"
+INTER_FOLDER = Path("/usr/share/fonts/truetype/inter-vf")
+# Its names in Debian 12 and 13.
+(INTER,) = (str(path) for name in ("Inter-roman.var.ttf", "InterVariable.ttf") for path in INTER_FOLDER.glob(name))
 
 
 def cropped(picture):
@@ -77,7 +81,7 @@ def test_a_weight_draws_the_instance_that_fonttools_makes():
 
 
 def test_a_recipe_keeps_a_named_weight_and_an_old_one_leaves_the_font_alone():
-    assets = "--assets /usr/share/fonts/truetype/inter-vf"
+    assets = f"--assets {INTER_FOLDER}"
     text = {"text": "Weight", "font": INTER}
     run("render --at 0 -o named.png", scene_of(text | {"weight": "semibold"}))
     run("render --at 0 -o plain.png", scene_of(text))
