@@ -2,8 +2,10 @@
 
 import http.server
 import json
+import math
 import re
 import shutil
+import struct
 import subprocess
 import threading
 from pathlib import Path
@@ -43,11 +45,14 @@ def right_filters(row):
 
 
 def usual_mistakes(row):
-    """The flags before and after the input, and the fault's kind."""
+    """The flags before and after the input, and the fault's kind.
+
+    FFmpeg 7 would undo a mistake that it could see: it follows the frames' tags, and keeps a rotation in Matroska.
+    """
     color = row["video.color"]
     right = right_filters(row)
     if row["video.rotate"]:
-        yield "-noautorotate", f"-vf {right} -f matroska", "flipped"
+        yield "-noautorotate", f"-vf {right} -f mpegts", "flipped"
     if row["video.timing"]:
         yield "", f"-vf {right},{RENUMBER} -an", "drift"
     if row["video.range"]:
@@ -55,7 +60,7 @@ def usual_mistakes(row):
     if color in ("pq", "hlg"):
         yield "", f"-vf {UNTAG}", "hdr"
     if color in ("display-p3", "bt2020"):
-        yield "", "-vf zscale=m=bt709:r=tv,format=yuv420p", "primaries"
+        yield "", f"-vf zscale=m=bt709:r=tv,format=yuv420p,{UNTAG}", "primaries"
     if color.startswith("bt601") and not row["video.range"] and not row["video.interlace"]:
         yield "", f"-vf {UNTAG}", "color"
     if row["video.pixel_aspect"]:
@@ -69,7 +74,7 @@ def usual_mistakes(row):
         yield "", "-af 'pan=stereo|c0=c0|c1=c1'", "channels"
         yield "", "-af 'pan=5.1|c0=c0|c1=c2|c2=c1|c3=c4|c4=c5|c5=c3'", "channels"
     if row["name"] in ("plain", "422-10bit", "444"):
-        yield "", "-vf scale=out_color_matrix=bt601", "color"
+        yield "", f"-vf scale=out_color_matrix=bt601,{UNTAG}", "color"
 
 
 @pytest.mark.parametrize("name", AWKWARD)
@@ -119,8 +124,8 @@ def test_faithful_copies_raise_no_alarm(scene):
 
 
 @pytest.mark.parametrize("flags, more, expected", [
-    ("-color_trc smpte2084 -color_primaries bt2020", "", "hdr"),
-    ("-color_primaries bt2020", "", "primaries"),
+    ("-vf setparams=color_trc=smpte2084:color_primaries=bt2020", "", "hdr"),
+    ("-vf setparams=color_primaries=bt2020", "", "primaries"),
     ("-t 1 -af volume=0", "--require-sound --allow trim", "sound_missing"),
     ("""-af "volume=0:enable='lt(t,0.95)',atrim=0:3.15" """, "", "sound_missing sound_length"),
     ("-af 'pan=stereo|c0=c0|c1=0*c0'", "", "channels"),
@@ -131,7 +136,7 @@ def test_faithful_copies_raise_no_alarm(scene):
     ("-vf tmix=2", "", "blended"),
     ("-vf pad=640:368:0:0:green", "", "bars"),
     ("-vf pad=640:368:0:0:green", "--allow bars", ""),
-    ("-c copy -metadata:s:v rotate=3", "", "flipped"),
+    ("-c copy -bsf:v h264_metadata=display_orientation=insert:rotate=3", "", "flipped"),
     ("-vf phase=t", "", "combed"),
     ("""-vf "fps=25,select='not(eq(n,50))'" -fps_mode passthrough""", "--fps 25", "dropped"),
     ("-vf colorspace=all=bt601-6-525", "", ""),
@@ -144,6 +149,15 @@ def test_faithful_copies_raise_no_alarm(scene):
 def test_a_fault_has_its_own_name(source, flags, more, expected):
     ffmpeg(f"-i {source} {QUICK} {flags} x.mp4")
     assert kinds(f"x.mp4 {more}") == set(expected.split())
+
+
+def test_a_slight_turn_in_the_container_is_named(source):
+    # No one flag sets this in every FFmpeg. A track header's matrix starts at its 40th byte, in 16.16 fixed point.
+    movie = bytearray(source.read_bytes())
+    cos, sin = (round(65536 * part(math.radians(3))) for part in (math.cos, math.sin))
+    struct.pack_into(">5i", movie, movie.index(b"tkhd") + 4 + 40, cos, sin, 0, -sin, cos)
+    Path("x.mp4").write_bytes(movie)
+    assert kinds("x.mp4") == {"flipped"}
 
 
 @pytest.mark.parametrize("flags, name, more, words", [
