@@ -143,7 +143,7 @@ def test_a_dry_run_counts_the_sound(video):
 
 def test_silence_after_the_sound_is_announced():
     noise("n.flac")
-    line = "render worms --size 64x36 --audio n.flac -o a.mp4 --print-joins"
+    line = "render worms --size 64x36 --audio n.flac -o a.mp4 --print-joins --progress none"
     assert "3596.0 s of silence" in run(f"{line} --loop --duration 1h").err
     assert run(f"{line} --duration audio").err == run(f"{line} --frames 0-99").err == ""
 

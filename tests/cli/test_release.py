@@ -49,7 +49,7 @@ def holds(new, old):
 
 @each("hashes")
 def test_stored_scenes_and_recipes_draw_the_same_pixels(release, line):
-    result = run(line)
+    result = run(f"{line} --progress none")
     assert result.stdout.decode() == RECORDS[release]["hashes"][line] and result.err == ""
 
 

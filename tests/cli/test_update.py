@@ -171,4 +171,7 @@ def test_a_low_limit_on_processes_is_named():
     Path().chmod(0o777)
     launcher = ["setpriv", "--reuid=54321", "--inh-caps=+dac_override", "--ambient-caps=+dac_override",
                 "prlimit", "--nproc=6"]
-    assert "ulimit -u" in run("render worms --size 640x360 -o a.mp4", launcher=launcher, status=3).err
+    # x264 never frees an encoder that failed to start.
+    no_leak_check = {"ASAN_OPTIONS": "detect_leaks=0"}
+    result = run("render worms --size 640x360 -o a.mp4", launcher=launcher, env=no_leak_check, status=3)
+    assert "ulimit -u" in result.err
