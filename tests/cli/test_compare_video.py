@@ -1,16 +1,14 @@
 """FFmpeg's psnr and ssim filters give the known answers."""
 
-import math
 import os
 import re
 import shutil
-import struct
 import subprocess
 import xml.etree.ElementTree as ET
 from pathlib import Path
 
 import pytest
-from tools import CHROMIUM, data, ffmpeg, out, refused, run, write
+from tools import CHROMIUM, data, ffmpeg, out, refused, run, write, write_turned
 
 SCENE = "worms --size 322x182 --duration 0.5s"
 
@@ -162,14 +160,6 @@ def test_a_turned_video_is_compared_as_a_player_shows_it(degrees, layout):
     ffmpeg("-i turned.mp4 -c:v ffv1 upright.mkv")
     in_either_order("plain.mp4", "turned.mp4", "--min-psnr 30", status=1)
     in_either_order("turned.mp4", "upright.mkv", "" if layout == "yuv420p" else "--min-psnr 38")
-
-
-def write_turned(source, degrees, name):
-    """Sets the track's matrix, for which FFmpeg's flags differ by version."""
-    whole = Path(source).read_bytes()
-    cosine, sine = (round(65536 * part(math.radians(degrees))) for part in (math.cos, math.sin))
-    at = whole.index(b"tkhd") + 44
-    write(name, whole[:at] + struct.pack(">5i", cosine, sine, 0, -sine, cosine) + whole[at + 20:])
 
 
 def test_a_slant_fails_and_other_tags_or_rates_get_a_warning():

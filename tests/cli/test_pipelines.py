@@ -2,16 +2,14 @@
 
 import http.server
 import json
-import math
 import re
 import shutil
-import struct
 import subprocess
 import threading
 from pathlib import Path
 
 import pytest
-from tools import AWKWARD, CHROMIUM, ROOT, TO_SDR, awkward, data, ffmpeg, refused, run, write
+from tools import AWKWARD, CHROMIUM, ROOT, TO_SDR, awkward, data, ffmpeg, refused, run, write, write_turned
 
 QUICK = "-preset superfast"
 TAG_709 = "-colorspace bt709 -color_primaries bt709 -color_trc bt709 -color_range tv"
@@ -152,11 +150,7 @@ def test_a_fault_has_its_own_name(source, flags, more, expected):
 
 
 def test_a_slight_turn_in_the_container_is_named(source):
-    # No one flag sets this in every FFmpeg. A track header's matrix starts at its 40th byte, in 16.16 fixed point.
-    movie = bytearray(source.read_bytes())
-    cos, sin = (round(65536 * part(math.radians(3))) for part in (math.cos, math.sin))
-    struct.pack_into(">5i", movie, movie.index(b"tkhd") + 4 + 40, cos, sin, 0, -sin, cos)
-    Path("x.mp4").write_bytes(movie)
+    write_turned(source, 3, "x.mp4")
     assert kinds("x.mp4") == {"flipped"}
 
 

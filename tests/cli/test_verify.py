@@ -6,7 +6,6 @@ import os
 import random
 import re
 import shutil
-import struct
 import subprocess
 import threading
 import xml.etree.ElementTree as ET
@@ -14,7 +13,8 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from tools import CHROMIUM, SCENES, data, ffmpeg, frames, measures_memory, out, peak_memory, refused, run, write
+from tools import (CHROMIUM, SCENES, data, ffmpeg, frames, measures_memory, out, peak_memory, refused, run, write,
+                   write_turned)
 
 FAST = "-preset ultrafast"
 RENUMBER = "setpts=N/FRAME_RATE/TB"
@@ -159,10 +159,7 @@ def test_a_fault_in_part_of_a_video_is_placed(source):
 
 def test_a_players_turn_counts(source):
     ffmpeg(f"-i {source} -t 1 -vf transpose=clock {FAST} turned.mp4")
-    whole = Path("turned.mp4").read_bytes()
-    # The track's matrix lies 44 bytes after the type of its header. This one turns a quarter anticlockwise.
-    at = whole.index(b"tkhd") + 44
-    write("upright.mp4", whole[:at] + struct.pack(">5i", 0, -65536, 0, 65536, 0) + whole[at + 20:])
+    write_turned("turned.mp4", -90, "upright.mp4")
     assert faults_in("upright.mp4", "--allow trim") == [] == faults("upright.mp4", "", "--allow trim")
 
 

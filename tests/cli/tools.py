@@ -2,8 +2,10 @@
 
 import csv
 import json
+import math
 import os
 import shlex
+import struct
 import subprocess
 import time
 from pathlib import Path
@@ -133,6 +135,15 @@ def has_osmesa():
 def ffmpeg(line):
     return subprocess.run(["ffmpeg", "-v", "error", "-y", *shlex.split(line)], check=True,
                           stdout=subprocess.PIPE).stdout
+
+
+def write_turned(source, degrees, name):
+    """Turns a track clockwise by its matrix, for which FFmpeg's flags differ by version."""
+    whole = Path(source).read_bytes()
+    cosine, sine = (round(65536 * part(math.radians(degrees))) for part in (math.cos, math.sin))
+    # The matrix lies 44 bytes after the type of the track's header, in 16.16 fixed point.
+    at = whole.index(b"tkhd") + 44
+    write(name, whole[:at] + struct.pack(">5i", cosine, sine, 0, -sine, cosine) + whole[at + 20:])
 
 
 AWKWARD = {row["name"]: row for row in csv.DictReader((ROOT / "scenes/awkward.csv").read_text().splitlines())}
