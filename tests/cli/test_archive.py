@@ -72,7 +72,8 @@ def test_it_says_what_it_holds(folder):
     for name in ("doc/seedreel/install.md", "man/man1/seedreel.1", "bash-completion/completions/seedreel",
                  "doc/debian/common-licenses/GPL-2"):
         assert (folder / "share" / name).exists()
-    assert str(ROOT).encode() not in (folder / "libexec/seedreel").read_bytes()
+    # The help names the manual's folder, whose end would pass for a checkout at /seedreel.
+    assert str(ROOT).encode() not in (folder / "libexec/seedreel").read_bytes().replace(b"share/doc/seedreel", b"")
 
 
 @pytest.mark.parametrize("gl", ["osmesa", "egl"])
