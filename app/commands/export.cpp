@@ -3,7 +3,7 @@
 #include "flags.hpp"
 #include "formats/tiled/tiled_map.hpp"
 #include "kinds/platform/kind.hpp"
-#include "scene/lap_simulation.hpp"
+#include "scene/simulator.hpp"
 #include "system/inputs.hpp"
 #include "system/interrupt.hpp"
 #include "system/pending_file.hpp"
@@ -23,15 +23,16 @@ void export_level(const Scene& scene, const Path& path, int padding) {
 /// Calls `use` with each frame's position and its state, as a line of JSON.
 void each_state(const Scene& scene, const Selection& frames, const Arguments& arguments,
                 const std::function<void(std::int64_t, const std::string&)>& use) {
-    LapSimulation simulation(scene);
+    Simulator simulator(scene);
     const int threads = jobs_from(arguments);
     for (std::int64_t position = 0; position < frames.count(); ++position) {
         throw_if_interrupted();
-        const Fraction time = scene.time_at(frames.offset(position));
-        Value state = simulation.at(frames.offset(position), threads).state();
+        const FrameTime time = scene.settings.time_at(frames.offset(position));
+        simulator.seek(time, threads);
+        Value state = simulator.simulation().state();
         if (arguments.has("--frames")) {
             auto& fields = *state.as<Value::Table>();
-            fields.insert(fields.begin(), {{"frame", frames.frame(position)}, {"time", time.real()}});
+            fields.insert(fields.begin(), {{"frame", frames.frame(position)}, {"time", time.scene.real()}});
         }
         use(position, to_json(state));
     }

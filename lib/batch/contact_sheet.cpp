@@ -100,7 +100,8 @@ Image thumbnail(const Plan& plan, std::int64_t seed, Size room, FrameSource& sou
     const auto picture_at = [&](std::int64_t position) {
         Image image(source.draw({plan.variant.index, seed, plan.selection.offset(position), size})->image());
         return std::pair{
-            contrast_with(scene.background_at(scene.time_at(plan.selection.offset(position))), image),
+            contrast_with(scene.background_at(scene.settings.time_at(plan.selection.offset(position))),
+                          image),
             std::move(image)};
     };
     std::int64_t position = plan.selection.count() / 2;

@@ -17,10 +17,8 @@ template <class Pixel> Plate<Pixel> Compositor::as(const Plate<Color>& picture) 
     }
 }
 
-template <class Pixel> Plate<Pixel> Compositor::flattened(const Drawing& drawing, const Fraction& offset) {
-    const auto behind = drawing.sky ? std::optional(back_layers_(*drawing.sky, scene_.time_at(offset),
-                                                                 scene_.settings.clock_at(offset)))
-                                    : std::nullopt;
+template <class Pixel> Plate<Pixel> Compositor::flattened(const Drawing& drawing, const FrameTime& time) {
+    const auto behind = drawing.sky ? std::optional(back_layers_(*drawing.sky, time)) : std::nullopt;
     if constexpr (std::is_same_v<Pixel, Light>) {
         if (const auto* light = std::get_if<Plate<Light>>(&drawing.picture)) {
             return light_underlay_(*light, drawing.fade, drawing.background, behind);
@@ -31,13 +29,13 @@ template <class Pixel> Plate<Pixel> Compositor::flattened(const Drawing& drawing
     return as<Pixel>(underlay_(faded, behind, !scene_.is_transparent()));
 }
 
-template <class Pixel> Plate<Pixel> Compositor::through_lens(const Fraction& offset, const Draw& draw) {
-    const Input input = draw(scene_.time_at(offset));
+template <class Pixel> Plate<Pixel> Compositor::through_lens(const FrameTime& time, const Draw& draw) {
+    const Input input = draw(time);
     const Stopwatch stopwatch(Phase::compose);
-    lens_animator_.apply(scene_.time_at(offset));
+    lens_animator_.apply(time);
     const auto* drawing = std::get_if<Drawing>(&input);
     Plate<Pixel> picture =
-        drawing != nullptr ? flattened<Pixel>(*drawing, offset) : as<Pixel>(std::get<Plate<Color>>(input));
+        drawing != nullptr ? flattened<Pixel>(*drawing, time) : as<Pixel>(std::get<Plate<Color>>(input));
     if (drawing != nullptr) {
         picture = std::get<DepthOfField<Pixel>>(depth_of_field_)(
             picture, drawing->nearness, lens_.aperture, lens_.focus_distance(drawing->subject_distance),
@@ -46,8 +44,8 @@ template <class Pixel> Plate<Pixel> Compositor::through_lens(const Fraction& off
     return std::get<Bloom<Pixel>>(bloom_)(picture, lens_.bloom);
 }
 
-void Compositor::expose_field(int field, const Fraction& offset, const Draw& draw, const TakeExposure& take) {
-    lens_animator_.apply(scene_.time_at(offset));
+void Compositor::expose_field(int field, const FrameTime& time, const Draw& draw, const TakeExposure& take) {
+    lens_animator_.apply(time);
     const std::vector<Fraction> delays = Shutter::delays(lens_, scene_.settings.fps);
     const auto developed = [this](const auto& picture) {
         const Stopwatch stopwatch(Phase::compose);
@@ -56,21 +54,24 @@ void Compositor::expose_field(int field, const Fraction& offset, const Draw& dra
     // Light is averaged before the film. Each moment then has that one picture, under its own front layers.
     std::optional<Plate<Light>> light;
     for (const Fraction& delay : lens_.highlights ? delays : std::vector<Fraction>()) {
-        light = light_shutter_(through_lens<Light>(offset + delay, draw), delays.size());
+        light =
+            light_shutter_(through_lens<Light>(scene_.settings.time_after(time, delay), draw), delays.size());
     }
     for (const Fraction& delay : delays) {
-        take({light ? developed(*light) : developed(through_lens<Color>(offset + delay, draw)), field, delay,
-              delays.size()});
+        take({light ? developed(*light)
+                    : developed(through_lens<Color>(scene_.settings.time_after(time, delay), draw)),
+              field, delay, delays.size()});
         if (light) {
             light->damage.clear();
         }
     }
 }
 
-void Compositor::expose(const Fraction& offset, Interlace interlace, const Draw& draw,
+void Compositor::expose(const FrameTime& time, Interlace interlace, const Draw& draw,
                         const TakeExposure& take) {
     for (int field = 0; field < (interlace == Interlace::progressive ? 1 : 2); ++field) {
-        expose_field(field, offset + Fraction(field, 2) / scene_.settings.fps, draw, take);
+        expose_field(field, scene_.settings.time_after(time, Fraction(field, 2) / scene_.settings.fps), draw,
+                     take);
     }
 }
 

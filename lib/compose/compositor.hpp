@@ -35,27 +35,26 @@ using TakeExposure = std::function<void(const Exposure&)>;
 /// to its input, so one plate can go to several stages.
 class Compositor {
 public:
-    /// The drawing of a scene time; or for an edit, its shots' finished picture.
+    /// The drawing of a moment; or for an edit, its shots' finished picture.
     using Input = std::variant<Drawing, Plate<Color>>;
-    using Draw = std::function<Input(const Fraction& time)>;
+    using Draw = std::function<Input(const FrameTime& time)>;
 
     Compositor(const Scene& scene, Size size);
     Compositor(const Compositor&) = delete;
     Compositor& operator=(const Compositor&) = delete;
 
-    /// Hands on each moment of the frame `offset` after the scene's start: the frame's own time first, and
-    /// then any
-    /// later ones for motion blur and for a second field.
-    void expose(const Fraction& offset, Interlace interlace, const Draw& draw, const TakeExposure& take);
+    /// Hands on each moment of a frame: the frame's own time first, and then any later ones for motion blur
+    /// and for a second field.
+    void expose(const FrameTime& time, Interlace interlace, const Draw& draw, const TakeExposure& take);
 
     /// What the stages that a scene uses may hold, for each pixel of its frame.
     static std::size_t bytes_per_pixel(const Scene& scene);
 
 private:
-    void expose_field(int field, const Fraction& offset, const Draw& draw, const TakeExposure& take);
+    void expose_field(int field, const FrameTime& time, const Draw& draw, const TakeExposure& take);
     /// One moment, with its back layers, as far as the film. `Pixel` is Light if the lens keeps highlights.
-    template <class Pixel> Plate<Pixel> through_lens(const Fraction& offset, const Draw& draw);
-    template <class Pixel> Plate<Pixel> flattened(const Drawing& drawing, const Fraction& offset);
+    template <class Pixel> Plate<Pixel> through_lens(const FrameTime& time, const Draw& draw);
+    template <class Pixel> Plate<Pixel> flattened(const Drawing& drawing, const FrameTime& time);
     template <class Pixel> Plate<Pixel> as(const Plate<Color>& picture);
 
     Scene scene_;

@@ -12,23 +12,24 @@ Finisher::Finisher(const Scene& scene, Size size)
     }
 }
 
-Plate<Color> Finisher::operator()(const Exposure& exposure, const Fraction& offset, Interlace interlace) {
+Plate<Color> Finisher::operator()(const Exposure& exposure, const FrameTime& time, Interlace interlace) {
     const Stopwatch stopwatch(Phase::compose);
     const Fraction& fps = scene_.settings.fps;
-    const Fraction field_offset = offset + Fraction(exposure.field, 2) / fps;
-    const Fraction moment = field_offset + exposure.delay;
+    const Fraction field_delay = Fraction(exposure.field, 2) / fps;
+    const std::int64_t frame_number = (time.output * fps).floor();
 
     const Plate<Color> layered =
-        front_layers_(exposure.picture, scene_.time_at(moment), scene_.settings.clock_at(moment));
+        front_layers_(exposure.picture, scene_.settings.time_after(time, field_delay + exposure.delay));
     const auto blurred = shutter_(layered, exposure.count);
     if (!blurred) {
         return {};
     }
-    const Plate<Color> stamped = stamp_ ? (*stamp_)(*blurred, (field_offset * fps).floor()) : *blurred;
+    const Plate<Color> stamped =
+        stamp_ ? (*stamp_)(*blurred, ((time.output + field_delay) * fps).floor()) : *blurred;
     if (interlace == Interlace::progressive) {
         return weave_(stamped);
     }
-    const bool is_marked = stamp_ && (offset * fps).floor() % 2 == exposure.field;
+    const bool is_marked = stamp_ && frame_number % 2 == exposure.field;
     return weave_(stamped, interlace == Interlace::top_first ? exposure.field : 1 - exposure.field,
                   is_marked ? stamp_->field_mark_area() : Rect(), field_mark_color);
 }

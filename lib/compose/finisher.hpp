@@ -23,8 +23,8 @@ class Finisher {
 public:
     Finisher(const Scene& scene, Size size);
 
-    /// Takes the next exposure of the frame at `offset`. After the last, the result is that frame.
-    Plate<Color> operator()(const Exposure& exposure, const Fraction& offset, Interlace interlace);
+    /// Takes the next exposure of the frame at `time`. After the last, the result is that frame.
+    Plate<Color> operator()(const Exposure& exposure, const FrameTime& time, Interlace interlace);
 
     /// What it may hold, for each pixel of its frame.
     static std::size_t bytes_per_pixel(const Scene& scene);

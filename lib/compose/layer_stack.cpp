@@ -24,7 +24,7 @@ LayerStack::Entry::Entry(const std::string& name, Layer own, const Settings& set
       paint_watch(settings.animation, layer.keys(), layer_prefix(name)),
       painter(layer, frame, settings.size) {}
 
-void LayerStack::Entry::seek(const Fraction& time, const LayerClock& clock, std::optional<Side> side,
+void LayerStack::Entry::seek(const FrameTime& time, const FrameTime& clock, std::optional<Side> side,
                              std::vector<Rect>& changed) {
     animator.apply(time);
     const double opacity =
@@ -38,14 +38,15 @@ void LayerStack::Entry::seek(const Fraction& time, const LayerClock& clock, std:
         changed.push_back(painted.area());
     }
     if (needs_paint) {
-        painted =
-            painter.paint(layer, content, height_track ? height_track->number_at(time.real()) : first_height);
+        painted = painter.paint(layer, content,
+                                height_track ? height_track->number_at(time.scene.real()) : first_height);
         changed.push_back(painted.area());
     }
 }
 
 LayerStack::LayerStack(const Settings& settings, Side side, Size frame)
-    : side_(settings.shots.empty() ? std::optional(side) : std::nullopt) {
+    : side_(settings.shots.empty() ? std::optional(side) : std::nullopt),
+      sound_period_(settings.sound_period()) {
     for (const auto& [name, layer] : settings.layers) {
         const auto z = settings.animation.find(layer_prefix(name) + "z");
         const bool is_ever_there =
@@ -56,8 +57,7 @@ LayerStack::LayerStack(const Settings& settings, Side side, Size frame)
     }
 }
 
-Plate<Color> LayerStack::operator()(const Plate<Color>& picture, const Fraction& time,
-                                    const LayerClock& clock) {
+Plate<Color> LayerStack::operator()(const Plate<Color>& picture, const FrameTime& time) {
     if (entries_.empty()) {
         return picture;
     }
@@ -65,7 +65,7 @@ Plate<Color> LayerStack::operator()(const Plate<Color>& picture, const Fraction&
     std::vector<Rect> glass;
     std::vector<const Entry*> shown;
     for (Entry& entry : entries_) {
-        entry.seek(time, clock, side_, changed);
+        entry.seek(time, time.with_audio_wrapped(sound_period_), side_, changed);
         if (entry.shown_opacity > 0) {
             shown.push_back(&entry);
             glass.push_back(entry.painted.glass.area().empty() ? Rect() : entry.painted.area());

@@ -22,14 +22,15 @@ public:
     /// `frame` is the size that they are painted for.
     LayerStack(const Settings& settings, Side side, Size frame);
 
-    Plate<Color> operator()(const Plate<Color>& picture, const Fraction& time, const LayerClock& clock);
+    Plate<Color> operator()(const Plate<Color>& picture, const FrameTime& time);
 
 private:
     struct Entry {
         Entry(const std::string& name, Layer own, const Settings& settings, Size frame);
 
-        /// Moves to a time. Adds where it was and where it is, if it looks any different.
-        void seek(const Fraction& time, const LayerClock& clock, std::optional<Side> side,
+        /// Moves to a time. `clock` is the same time, wrapped into a sound that loops. If the layer then
+        /// looks any different, this adds its old area and its new area to `changed`.
+        void seek(const FrameTime& time, const FrameTime& clock, std::optional<Side> side,
                   std::vector<Rect>& changed);
 
         Layer layer;
@@ -47,6 +48,7 @@ private:
 
     /// Nothing for an edit, where all layers lie in front of the shots.
     std::optional<Side> side_;
+    std::optional<Fraction> sound_period_;
     /// In the order of the file. Each animator refers to its layer, so they must not move.
     std::list<Entry> entries_;
     StageOutput<Color> output_;

@@ -73,7 +73,7 @@ Outcome check_frame(const Suite& suite, std::size_t index, const Frame& frame, c
     Outcome outcome;
     outcome.frame = own.frames.frame(position);
     outcome.golden = suite.golden_path(own, *outcome.frame);
-    if (is_all_but_empty(own.scene.background_at(own.scene.time_at(offset)), frame.image())) {
+    if (is_all_but_empty(own.scene.background_at(own.scene.settings.time_at(offset)), frame.image())) {
         outcome.warning = "this golden is all but empty, so it tests little; choose a later frame";
     }
     if (is_up_to_date(outcome.golden, frame.image(), metadata, writer)) {

@@ -23,7 +23,7 @@ double faded_within(const Fraction& start, const Fraction& end, const Fraction& 
 
 } // namespace
 
-bool is_steady(const Layer& layer, const LayerClock& from, const LayerClock& to) {
+bool is_steady(const Layer& layer, const FrameTime& from, const FrameTime& to) {
     if (layer.show && (to.output <= layer.show->first || from.output >= layer.show->second)) {
         return true;
     }
@@ -38,15 +38,15 @@ bool is_steady(const Layer& layer, const LayerClock& from, const LayerClock& to)
     if (!layer.cues) {
         return !layer.countdown || from.output >= *layer.countdown;
     }
-    const auto cue = std::ranges::upper_bound(layer.cues->cues(), from.captions, {}, &Cue::end);
-    const bool sound_starts_again = to.captions - from.captions != to.output - from.output;
-    return !sound_starts_again && (cue == layer.cues->cues().end() || to.captions <= cue->start ||
-                                   is_full(cue->start, cue->end, from.captions, to.captions));
+    const auto cue = std::ranges::upper_bound(layer.cues->cues(), from.audio, {}, &Cue::end);
+    const bool sound_starts_again = to.audio - from.audio != to.output - from.output;
+    return !sound_starts_again && (cue == layer.cues->cues().end() || to.audio <= cue->start ||
+                                   is_full(cue->start, cue->end, from.audio, to.audio));
 }
 
-LayerContent content_at(const Layer& layer, const LayerClock& clock) {
+LayerContent content_at(const Layer& layer, const FrameTime& clock) {
     if (layer.spectrum) {
-        return {"", layer.heights ? layer.heights->at(clock.sound.real())
+        return {"", layer.heights ? layer.heights->at(clock.audio.real())
                                   : std::vector<float>(static_cast<std::size_t>(*layer.spectrum))};
     }
     if (layer.countdown) {
@@ -54,19 +54,18 @@ LayerContent content_at(const Layer& layer, const LayerClock& clock) {
                          countdown_text(*layer.countdown - clock.output)),
                 {}};
     }
-    const Cue* cue = layer.cues ? layer.cues->at(clock.captions) : nullptr;
+    const Cue* cue = layer.cues ? layer.cues->at(clock.audio) : nullptr;
     return {cue != nullptr ? cue->text : layer.text.value_or(""), {}};
 }
 
-double visibility_at(const Layer& layer, const LayerClock& clock) {
+double visibility_at(const Layer& layer, const FrameTime& clock) {
     const double shown =
         layer.show ? faded_within(layer.show->first, layer.show->second, layer.fade, clock.output) : 1;
     if (!layer.cues) {
         return shown;
     }
-    const Cue* cue = layer.cues->at(clock.captions);
-    return cue != nullptr ? std::min(shown, faded_within(cue->start, cue->end, layer.fade, clock.captions))
-                          : 0;
+    const Cue* cue = layer.cues->at(clock.audio);
+    return cue != nullptr ? std::min(shown, faded_within(cue->start, cue->end, layer.fade, clock.audio)) : 0;
 }
 
 } // namespace seedreel

@@ -1,21 +1,14 @@
 #pragma once
 
-// What a layer shows by the output's own clock, which knows nothing of `start`, loops or keyframes.
+// What a layer shows by the output time and the audio time. Keyframes play no part here. If the sound loops,
+// the caller wraps the audio time.
 
+#include "base/frame_time.hpp"
 #include "layers/layer.hpp"
 
 namespace seedreel {
 
 inline constexpr std::string_view countdown_placeholder = "{countdown}";
-
-/// In seconds.
-struct LayerClock {
-    /// Since the output's frame 0.
-    Fraction output;
-    /// The same moment for captions, and in the sound.
-    Fraction captions = 0;
-    Fraction sound = 0;
-};
 
 struct LayerContent {
     /// A text's words, or a spectrum's heights.
@@ -30,11 +23,11 @@ inline bool is_timed(const Layer& layer) {
 }
 
 /// Whether the clock leaves the layer as it is from one time up to another, which itself does not count.
-bool is_steady(const Layer& layer, const LayerClock& from, const LayerClock& to);
+bool is_steady(const Layer& layer, const FrameTime& from, const FrameTime& to);
 
-LayerContent content_at(const Layer& layer, const LayerClock& clock);
+LayerContent content_at(const Layer& layer, const FrameTime& clock);
 
 /// By how much `show`, `fade` and the cues multiply the layer's opacity.
-double visibility_at(const Layer& layer, const LayerClock& clock);
+double visibility_at(const Layer& layer, const FrameTime& clock);
 
 } // namespace seedreel

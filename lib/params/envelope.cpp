@@ -20,10 +20,10 @@ Envelope Envelope::starting_at(double start) const {
     return later;
 }
 
-Envelope::Reading Envelope::read(double time) const {
+Envelope::Reading Envelope::read(double time, double start) const {
     const auto& [samples, areas] = *curve_;
     const auto count = static_cast<double>(samples.size() - 1);
-    const double position = (time - start_) / spacing_;
+    const double position = (time - start) / spacing_;
     const auto rounds = static_cast<double>(floor_to_long(position / count));
     if (!repeats_ && rounds != 0) {
         return {0, rounds > 0 ? areas.back() : 0};

@@ -16,9 +16,14 @@ public:
     [[nodiscard]] Envelope starting_at(double start) const;
 
     [[nodiscard]] double start() const { return start_; }
-    [[nodiscard]] double at(double time) const { return read(time).level; }
+    /// The loudness at a scene time, when the sound has moved `audio_shift` seconds ahead of the scene.
+    [[nodiscard]] double at(double time, double audio_shift) const {
+        return read(time, start_ - audio_shift).level;
+    }
     /// The area under it from scene time 0.
-    [[nodiscard]] double integral(double time) const { return read(time).area - read(0).area; }
+    [[nodiscard]] double integral(double time) const {
+        return read(time, start_).area - read(0, start_).area;
+    }
 
 private:
     struct Reading {
@@ -26,7 +31,7 @@ private:
         /// From `start`.
         double area;
     };
-    [[nodiscard]] Reading read(double time) const;
+    [[nodiscard]] Reading read(double time, double start) const;
 
     /// These have one more at the end.
     struct Curve {

@@ -73,7 +73,7 @@ void Track::react(Envelope loudness, Value amount) {
     reactions_.push_back({std::move(loudness), std::move(amount)});
 }
 
-Track Track::hearing_later(double seconds) const {
+Track Track::with_audio_shift(double seconds) const {
     Track later = *this;
     for (Reaction& reaction : later.reactions_) {
         reaction.loudness = reaction.loudness.starting_at(reaction.loudness.start() - seconds);
@@ -81,7 +81,7 @@ Track Track::hearing_later(double seconds) const {
     return later;
 }
 
-Track::Blend Track::at(double time) const {
+Track::Blend Track::at(double time, double audio_shift) const {
     const std::size_t index = index_at(time);
     const Keyframe& from = keyframes_[index];
     Blend blend{&from.value, &from.value, 0};
@@ -92,10 +92,10 @@ Track::Blend Track::at(double time) const {
     for (const auto& [loudness, amount] : reactions_) {
         const std::vector<double> parts = numbers_of(amount);
         if (parts.empty()) {
-            return {&from.value, &amount, loudness.at(time)};
+            return {&from.value, &amount, loudness.at(time, audio_shift)};
         }
         for (std::size_t i = 0; i < parts.size(); ++i) {
-            blend.added[i] += parts[i] * loudness.at(time);
+            blend.added[i] += parts[i] * loudness.at(time, audio_shift);
         }
     }
     return blend;

@@ -39,13 +39,14 @@ public:
     /// `amount` instead, and must have no other change.
     void react(Envelope loudness, Value amount);
 
-    /// The same, with its reactions hearing the sound this many seconds further on.
-    [[nodiscard]] Track hearing_later(double seconds) const;
+    /// Returns a copy whose reactions follow the sound this many seconds further on.
+    [[nodiscard]] Track with_audio_shift(double seconds) const;
 
     [[nodiscard]] std::span<const Keyframe> keyframes() const { return keyframes_; }
 
-    /// Two moments with equal blends have the same value.
-    [[nodiscard]] Blend at(double time) const;
+    /// Two moments with equal blends have the same value. Reactions follow the sound `audio_shift` seconds
+    /// further on.
+    [[nodiscard]] Blend at(double time, double audio_shift = 0) const;
 
     // The rest are for a track of single numbers.
 

@@ -1,23 +1,27 @@
 #include "render/edit_renderer.hpp"
 
+#include "scene/edit.hpp"
+
 namespace seedreel {
 
-RenderedFrame EditRenderer::frame(std::int64_t seed, const Fraction& offset, Interlace interlace, int threads,
+RenderedFrame EditRenderer::frame(std::int64_t seed, const FrameTime& time, Interlace interlace, int threads,
                                   const TakeExposure& take) {
     std::optional<std::uint64_t> state;
     compositor_.expose(
-        offset, interlace, [&](const Fraction& time) { return shots_at(time, seed, threads, state); }, take);
+        time, interlace, [&](const FrameTime& moment) { return shots_at(moment, seed, threads, state); },
+        take);
     return {{}, *state};
 }
 
-Plate<Color> EditRenderer::shots_at(const Fraction& time, std::int64_t seed, int threads,
+Plate<Color> EditRenderer::shots_at(const FrameTime& time, std::int64_t seed, int threads,
                                     std::optional<std::uint64_t>& state) {
     const Settings& settings = edit_.settings;
-    const std::size_t index = shot_at(settings.shots, time);
+    const std::size_t index = shot_at(settings.shots, time.scene);
     const Shot& shot = settings.shots[index];
-    const Fraction since_cue = time - shot.cue;
-    const auto draw = [&](const Shot& own, std::size_t slot, const Fraction& offset) {
-        return slots_[slot % 2].draw(device_, own.scene_for(seed), offset, size_, {}, threads);
+    const Fraction since_cue = time.scene - shot.cue;
+    const auto draw = [&](const Shot& own, std::size_t slot, const Fraction& elapsed) {
+        return slots_[slot % 2].draw(device_, own.scene_for(seed), own.time_at(time, elapsed), size_, {},
+                                     threads);
     };
 
     const RenderedFrame current = draw(shot, index, since_cue);
@@ -32,14 +36,12 @@ Plate<Color> EditRenderer::shots_at(const Fraction& time, std::int64_t seed, int
     // The shot before runs on. In a loop, the last one is before the first.
     ImageView before;
     if (index > 0 || settings.loop) {
-        const Shot& earlier =
-            settings.shots[index > 0 ? index - 1
-                                     : shot_at(settings.shots, settings.duration - 1 / settings.fps / 2)];
-        const Fraction offset = time - earlier.cue + (index > 0 ? 0 : settings.duration);
-        before = std::get<Plate<Color>>(draw(earlier, index + 1, offset).plate).image;
+        const Shot& earlier = settings.shots[index > 0 ? index - 1 : last_shot_shown(settings)];
+        const Fraction elapsed = time.scene - earlier.cue + (index > 0 ? 0 : settings.duration);
+        before = std::get<Plate<Color>>(draw(earlier, index + 1, elapsed).plate).image;
     } else {
         if (blank_.size() != size_) {
-            blank_ = Image(size_, edit_.background_at(0));
+            blank_ = Image(size_, edit_.background_at(time));
         }
         before = blank_;
     }

@@ -13,12 +13,12 @@ public:
     EditRenderer(gl::Device& device, const Scene& edit, Size size)
         : device_(device), edit_(edit), size_(size), compositor_(edit, size) {}
 
-    RenderedFrame frame(std::int64_t seed, const Fraction& offset, Interlace interlace, int threads,
+    RenderedFrame frame(std::int64_t seed, const FrameTime& time, Interlace interlace, int threads,
                         const TakeExposure& take) override;
 
 private:
     /// `state` is set if it is empty.
-    Plate<Color> shots_at(const Fraction& time, std::int64_t seed, int threads,
+    Plate<Color> shots_at(const FrameTime& time, std::int64_t seed, int threads,
                           std::optional<std::uint64_t>& state);
 
     gl::Device& device_;

@@ -28,13 +28,13 @@ FrameRenderer::~FrameRenderer() = default;
 
 RenderedFrame FrameRenderer::draw(const Scene& scene, const Fraction& offset, Size size, FrameType type,
                                   int threads) {
-    return slot_->draw(*device_, scene, offset, size, type, threads);
+    return slot_->draw(*device_, scene, scene.settings.time_at(offset), size, type, threads);
 }
 
 std::vector<RenderedFrame> FrameRenderer::draw(const Scene& scene, const Fraction& offset, Size size,
                                                FrameType type, int threads,
                                                std::span<const Finishing> finishings) {
-    return slot_->draw(*device_, scene, offset, size, type, threads, finishings);
+    return slot_->draw(*device_, scene, scene.settings.time_at(offset), size, type, threads, finishings);
 }
 
 double FrameRenderer::memory_to_finish(const Scene& scene) {

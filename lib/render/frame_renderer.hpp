@@ -25,7 +25,7 @@ struct FrameType {
 struct Finishing {
     /// Its front layers and its stamp are used.
     const Scene* scene = nullptr;
-    Fraction offset;
+    FrameTime time;
     /// A series of frames keeps one slot, a small number, so that only what changed in it is redone.
     std::size_t slot = 0;
 };

@@ -12,25 +12,24 @@ class WorldRenderer : public SceneRenderer {
 public:
     WorldRenderer(const Scene& scene, Size size) : world_(scene), size_(size) {}
 
-    RenderedFrame frame(std::int64_t seed, const Fraction& offset, Interlace interlace, int threads,
+    RenderedFrame frame(std::int64_t seed, const FrameTime& time, Interlace interlace, int threads,
                         const TakeExposure& take) final {
         if (seed != scene().settings.seed) {
             world_ = World(scene().with_seed(seed));
         }
         threads_ = threads;
         first_state_.reset();
-        const ForAnyPass<Plate> drawn = plate(offset, interlace, take);
+        const ForAnyPass<Plate> drawn = plate(time, interlace, take);
         return {drawn, *first_state_};
     }
 
 protected:
-    virtual ForAnyPass<Plate> plate(const Fraction& offset, Interlace interlace,
-                                    const TakeExposure& take) = 0;
+    virtual ForAnyPass<Plate> plate(const FrameTime& time, Interlace interlace, const TakeExposure& take) = 0;
 
     [[nodiscard]] const Scene& scene() const { return world_.scene(); }
 
-    /// Moves the world to a scene time.
-    Moment seek(const Fraction& time) {
+    /// Moves the world to a moment.
+    Moment seek(const FrameTime& time) {
         Moment moment = world_.at(time, {size_}, threads_);
         first_state_ = first_state_ ? *first_state_ : world_.state();
         return moment;
@@ -50,9 +49,9 @@ public:
         : WorldRenderer(scene, size), drawer_(device, scene, size), compositor_(scene, size) {}
 
 private:
-    ForAnyPass<Plate> plate(const Fraction& offset, Interlace interlace, const TakeExposure& take) override {
+    ForAnyPass<Plate> plate(const FrameTime& time, Interlace interlace, const TakeExposure& take) override {
         compositor_.expose(
-            offset, interlace, [&](const Fraction& time) { return drawer_.draw(seek(time)); }, take);
+            time, interlace, [&](const FrameTime& moment) { return drawer_.draw(seek(moment)); }, take);
         return {};
     }
 
@@ -68,9 +67,9 @@ public:
           renderer_(device, {.size = size, .pass = pass, .is_matte = true, .keeps_depth = pass != Pass::id}) {
     }
 
-    ForAnyPass<Plate> plate(const Fraction& offset, Interlace /*interlace*/,
+    ForAnyPass<Plate> plate(const FrameTime& time, Interlace /*interlace*/,
                             const TakeExposure& /*take*/) override {
-        Moment moment = seek(scene().time_at(offset));
+        Moment moment = seek(time);
         auto drawn = renderer_.draw(std::move(moment.geometry), moment.background, moment.has_new_look);
         if constexpr (std::is_same_v<Pixel, Id>) {
             return drawn;
@@ -112,34 +111,31 @@ std::unique_ptr<SceneRenderer> renderer_for(gl::Device& device, const Scene& sce
 
 } // namespace
 
-RenderedFrame RendererSlot::draw(gl::Device& device, const Scene& scene, const Fraction& offset, Size size,
+RenderedFrame RendererSlot::draw(gl::Device& device, const Scene& scene, const FrameTime& time, Size size,
                                  FrameType type, int threads) {
-    const Finishing own{&scene, offset};
-    return draw(device, scene, offset, size, type, threads, {&own, 1}).front();
+    const Finishing own{&scene, time};
+    return draw(device, scene, time, size, type, threads, {&own, 1}).front();
 }
 
 bool RendererSlot::prepare(const Finishing& finishing, Size size) {
     Series& series = series_[finishing.slot];
-    const SceneAndLap purpose{finishing.scene->model, finishing.scene->lap_start(finishing.offset)};
-    if (std::exchange(series.purpose, purpose) != purpose) {
-        series.finisher.emplace(finishing.scene->hearing_later(purpose.second), size);
+    if (std::exchange(series.model, finishing.scene->model) != finishing.scene->model) {
+        series.finisher.emplace(*finishing.scene, size);
         series.picture = -1;
     }
     return std::exchange(series.picture, pictures_ + 1) == pictures_;
 }
 
-std::vector<RenderedFrame> RendererSlot::draw(gl::Device& device, const Scene& scene, const Fraction& offset,
+std::vector<RenderedFrame> RendererSlot::draw(gl::Device& device, const Scene& scene, const FrameTime& time,
                                               Size size, FrameType type, int threads,
                                               std::span<const Finishing> finishings) {
     std::vector<bool> is_up_to_date;
     {
         const Stopwatch stopwatch(Phase::setup);
-        const Fraction lap_start = scene.lap_start(offset);
-        if (const std::tuple purpose{SceneAndLap{scene.model, lap_start}, size, type.pass};
-            purpose != purpose_ || !renderer_) {
+        if (const std::tuple purpose{scene.model, size, type.pass}; purpose != purpose_ || !renderer_) {
             renderer_.reset();
             series_.clear();
-            renderer_ = renderer_for(device, scene.hearing_later(lap_start), size, type.pass);
+            renderer_ = renderer_for(device, scene, size, type.pass);
             purpose_ = purpose;
         }
         std::ranges::transform(finishings, std::back_inserter(is_up_to_date),
@@ -152,11 +148,11 @@ std::vector<RenderedFrame> RendererSlot::draw(gl::Device& device, const Scene& s
             Exposure own = exposure;
             own.picture.damage = is_up_to_date[i] ? own.picture.damage : whole(size);
             frames[i].plate =
-                (*series_[finishings[i].slot].finisher)(own, finishings[i].offset, type.interlace);
+                (*series_[finishings[i].slot].finisher)(own, finishings[i].time, type.interlace);
         }
     };
     const RenderedFrame drawn =
-        renderer_->frame(scene.settings.seed, offset, type.interlace, threads, finish_all);
+        renderer_->frame(scene.settings.seed, time, type.interlace, threads, finish_all);
     for (std::size_t i = 0; i < frames.size(); ++i) {
         frames[i] = {type.pass == Pass::color ? frames[i].plate : drawn.plate, drawn.state};
         if (!is_up_to_date[i]) {

@@ -16,7 +16,7 @@ public:
 
     /// The seed may differ from one call to the next. Colours go to `take`, and only the other passes are in
     /// the result.
-    virtual RenderedFrame frame(std::int64_t seed, const Fraction& offset, Interlace interlace, int threads,
+    virtual RenderedFrame frame(std::int64_t seed, const FrameTime& time, Interlace interlace, int threads,
                                 const TakeExposure& take) = 0;
 };
 
@@ -24,18 +24,16 @@ public:
 /// others when those change.
 class RendererSlot {
 public:
-    /// The arguments are those of FrameRenderer::draw.
-    RenderedFrame draw(gl::Device& device, const Scene& scene, const Fraction& offset, Size size,
+    /// These work as FrameRenderer::draw does.
+    RenderedFrame draw(gl::Device& device, const Scene& scene, const FrameTime& time, Size size,
                        FrameType type, int threads);
-    std::vector<RenderedFrame> draw(gl::Device& device, const Scene& scene, const Fraction& offset, Size size,
+    std::vector<RenderedFrame> draw(gl::Device& device, const Scene& scene, const FrameTime& time, Size size,
                                     FrameType type, int threads, std::span<const Finishing> finishings);
 
 private:
-    /// The model stands for its scene, and the time for the lap of a repeated loop.
-    using SceneAndLap = std::pair<std::shared_ptr<Model>, Fraction>;
-
     struct Series {
-        SceneAndLap purpose;
+        /// The model stands for the scene that the finisher was made for.
+        std::shared_ptr<Model> model;
         std::optional<Finisher> finisher;
         /// The number of the last picture that it saw.
         std::int64_t picture = -1;
@@ -44,7 +42,7 @@ private:
     /// Makes a finishing's series ready for the next picture. Returns whether it saw the last.
     bool prepare(const Finishing& finishing, Size size);
 
-    std::tuple<SceneAndLap, Size, Pass> purpose_;
+    std::tuple<std::shared_ptr<Model>, Size, Pass> purpose_;
     std::unique_ptr<SceneRenderer> renderer_;
     std::int64_t pictures_ = 0;
     /// By slot.

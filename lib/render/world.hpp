@@ -1,6 +1,6 @@
 #pragma once
 
-#include "scene/scene.hpp"
+#include "scene/simulator.hpp"
 #include "system/stopwatch.hpp"
 
 namespace seedreel {
@@ -17,26 +17,26 @@ struct Moment {
 class World {
 public:
     explicit World(const Scene& scene)
-        : scene_(scene), simulation_(scene.model->simulate(scene.settings)),
+        : simulator_(scene),
           look_(scene.settings.animation, scene.model->keys(), std::string(scene.kind->name) + '.') {}
 
-    [[nodiscard]] const Scene& scene() const { return scene_; }
+    [[nodiscard]] const Scene& scene() const { return simulator_.scene(); }
     /// The simulation's hash at the last moment.
-    [[nodiscard]] std::uint64_t state() const { return simulation_->hash(); }
+    [[nodiscard]] std::uint64_t state() const { return simulator_.simulation().hash(); }
 
     /// The result holds until the next call. `threads` may be used to reach a distant time.
-    Moment at(const Fraction& time, const View& view, int threads) {
-        {
+    Moment at(const FrameTime& time, const View& view, int threads) {
+        const bool is_new = [&] {
             const Stopwatch stopwatch(Phase::simulate);
-            simulation_->seek(time, threads);
-        }
+            return simulator_.seek(time, threads);
+        }();
         const Stopwatch stopwatch(Phase::describe);
-        return {simulation_->describe(view), scene_.background_at(time), look_.has_changed(time)};
+        return {simulator_.simulation().describe(view), scene().background_at(time),
+                look_.has_changed(time) || is_new};
     }
 
 private:
-    Scene scene_;
-    std::unique_ptr<Simulation> simulation_;
+    Simulator simulator_;
     ChangeWatch look_;
 };
 

@@ -3,6 +3,11 @@
 
 namespace seedreel {
 
+double AudioSync::shift_at(const FrameTime& time) const {
+    const Fraction shift = lead ? time.audio - time.scene - *lead : 0;
+    return (period ? shift.modulo(*period) : shift).real();
+}
+
 void Animation::add(const std::string& key, Track track) {
     tracks_[key] = std::make_shared<const Track>(std::move(track));
 }
@@ -12,15 +17,16 @@ std::shared_ptr<const Track> Animation::find(const std::string& key) const {
     return found != tracks_.end() ? found->second : nullptr;
 }
 
-Animation Animation::hearing_later(double seconds) const {
+Animation Animation::with_audio_shift(double seconds) const {
     Animation later;
     for (const auto& [key, track] : tracks_) {
-        later.add(key, track->hearing_later(seconds));
+        later.add(key, track->with_audio_shift(seconds));
     }
     return later;
 }
 
-Animator::Animator(const Animation& animation, const Keys& keys, const std::string& prefix) {
+Animator::Animator(const Animation& animation, const Keys& keys, const std::string& prefix)
+    : sync_(animation.sync) {
     for (const Key& key : keys) {
         if (auto track = key.field.motion != Motion::fixed ? animation.find(prefix + key.name) : nullptr) {
             bound_.emplace_back(std::move(track), key.field);
@@ -28,13 +34,14 @@ Animator::Animator(const Animation& animation, const Keys& keys, const std::stri
     }
 }
 
-void Animator::apply(const Fraction& time) const {
+void Animator::apply(const Fraction& time, double audio_shift) const {
     for (const auto& [track, field] : bound_) {
-        track->at(time.real()).apply(field);
+        track->at(time.real(), audio_shift).apply(field);
     }
 }
 
-ChangeWatch::ChangeWatch(const Animation& animation, const Keys& keys, const std::string& prefix) {
+ChangeWatch::ChangeWatch(const Animation& animation, const Keys& keys, const std::string& prefix)
+    : sync_(animation.sync) {
     for (const Key& key : keys) {
         const bool is_look = key.field.motion == Motion::keyed || key.field.motion == Motion::turning;
         if (auto track = is_look ? animation.find(prefix + key.name) : nullptr) {
@@ -43,11 +50,11 @@ ChangeWatch::ChangeWatch(const Animation& animation, const Keys& keys, const std
     }
 }
 
-bool ChangeWatch::has_changed(const Fraction& time) {
+bool ChangeWatch::has_changed(const FrameTime& time) {
     std::vector<Track::Blend> blends;
     blends.reserve(tracks_.size());
     for (const auto& track : tracks_) {
-        blends.push_back(track->at(time.real()));
+        blends.push_back(track->at(time.scene.real(), sync_.shift_at(time)));
     }
     return std::exchange(last_, blends) != blends;
 }

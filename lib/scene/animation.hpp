@@ -1,20 +1,37 @@
 #pragma once
 
+#include "base/frame_time.hpp"
 #include "params/track.hpp"
 
 #include <map>
 
 namespace seedreel {
 
+/// How a scene's time lines up with the sound that it reacts to. Reactions are stored against scene time, as
+/// they sound when the scene first plays. A loop that plays again is at the same scene time while the sound
+/// has moved on, so its reactions are read with a shift.
+struct AudioSync {
+    /// The audio time minus the scene time, when the scene first plays. It is empty if nothing reacts.
+    std::optional<Fraction> lead;
+    /// The length after which the reactions repeat, if the output is a loop that plays once.
+    std::optional<Fraction> period;
+
+    /// How many seconds further on the sound is at this moment than when the scene first played.
+    [[nodiscard]] double shift_at(const FrameTime& time) const;
+};
+
 /// A scene's tracks, by the dotted names of their keys. Copies share them.
 class Animation {
 public:
     void add(const std::string& key, Track track);
 
-    /// As in Track.
-    [[nodiscard]] Animation hearing_later(double seconds) const;
+    /// Returns a copy whose reactions follow the sound this many seconds further on. A simulation needs
+    /// that, since it sums its speeds over all of the scene's time.
+    [[nodiscard]] Animation with_audio_shift(double seconds) const;
     /// Null if the key has no keyframes.
     [[nodiscard]] std::shared_ptr<const Track> find(const std::string& key) const;
+
+    AudioSync sync;
 
 private:
     std::map<std::string, std::shared_ptr<const Track>> tracks_;
@@ -27,9 +44,12 @@ public:
     /// `keys` are the struct's, which must outlive this, and `prefix` is the name of their table with a dot.
     Animator(const Animation& animation, const Keys& keys, const std::string& prefix);
 
-    void apply(const Fraction& time) const;
+    void apply(const FrameTime& time) const { apply(time.scene, sync_.shift_at(time)); }
+    /// A simulation knows only the scene time, and its Animation already has the audio shift.
+    void apply(const Fraction& time, double audio_shift = 0) const;
 
 private:
+    AudioSync sync_;
     std::vector<std::pair<std::shared_ptr<const Track>, Field>> bound_;
 };
 
@@ -41,9 +61,10 @@ public:
     ChangeWatch(const Animation& animation, const Keys& keys, const std::string& prefix);
 
     /// Since the last call. The first call says yes.
-    bool has_changed(const Fraction& time);
+    bool has_changed(const FrameTime& time);
 
 private:
+    AudioSync sync_;
     std::vector<std::shared_ptr<const Track>> tracks_;
     std::optional<std::vector<Track::Blend>> last_;
 };

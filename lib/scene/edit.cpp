@@ -10,33 +10,6 @@
 namespace seedreel {
 namespace {
 
-class EditSimulation final : public Simulation {
-public:
-    explicit EditSimulation(const Settings& settings) : shots_(settings.shots), seed_(settings.seed) {}
-
-    void seek(const Fraction& time, int threads) override {
-        const std::size_t index = shot_at(shots_, time);
-        const Scene whole = shots_[index].scene_for(seed_);
-        const Fraction offset = time - shots_[index].cue;
-        if (const std::pair wanted{index, whole.lap_start(offset)};
-            std::exchange(current_, wanted) != wanted) {
-            own_ = whole.model->simulate(whole.hearing_later(wanted.second).settings);
-        }
-        own_->seek(whole.time_at(offset), threads);
-    }
-
-    [[nodiscard]] std::uint64_t hash() const override { return own_->hash(); }
-    [[nodiscard]] Value state() const override { return own_->state(); }
-    [[nodiscard]] Geometry describe(const View& view) const override { return own_->describe(view); }
-
-private:
-    std::vector<Shot> shots_;
-    std::int64_t seed_;
-    /// The shot that `own_` is of, and the start of its lap.
-    std::optional<std::pair<std::size_t, Fraction>> current_;
-    std::unique_ptr<Simulation> own_;
-};
-
 class EditModel final : public Model {
 public:
     Keys keys() override { return {}; }
@@ -70,8 +43,8 @@ public:
 
     [[nodiscard]] FrameDefaults defaults() const override { return {rgb(0)}; }
 
-    [[nodiscard]] std::unique_ptr<Simulation> simulate(const Settings& settings) const override {
-        return std::make_unique<EditSimulation>(settings);
+    [[nodiscard]] std::unique_ptr<Simulation> simulate(const Settings& /*settings*/) const override {
+        throw std::logic_error("an edit has no simulation but those of its shots");
     }
 };
 
@@ -136,6 +109,37 @@ const Kind& edit_kind() {
 
 Fraction length_of_shots(const Settings& edit) { return edit.shots.back().cue + *edit.shots.back().duration; }
 
+std::size_t last_shot_shown(const Settings& edit) {
+    return shot_at(edit.shots, edit.duration - 1 / edit.fps / 2);
+}
+
+bool is_shown_across_loop_point(const Settings& edit, std::size_t shot) {
+    const bool runs_into_first = shot == last_shot_shown(edit) && *edit.shots.front().transition_time > 0;
+    return edit.loop && (runs_into_first || edit.start != 0);
+}
+
+Fraction time_shown(const Settings& edit, std::size_t shot) {
+    const std::vector<Shot>& shots = edit.shots;
+    const Fraction until_end = (edit.loop ? 0 : edit.start) + edit.duration - shots[shot].cue;
+    const bool is_last = shot + 1 == shots.size();
+    return (is_last ? std::max(until_end, *shots[shot].duration) : *shots[shot].duration) +
+           *shots[(shot + 1) % shots.size()].transition_time;
+}
+
+std::optional<AudioLoop> audio_loop_of_shot(const Settings& edit, std::size_t shot) {
+    const Settings& own = edit.shots[shot].scene->settings;
+    if (edit.is_repeated()) {
+        return std::nullopt;
+    }
+    if (is_shown_across_loop_point(edit, shot)) {
+        return AudioLoop{edit.audio_start(), edit.duration};
+    }
+    if (own.loop && time_shown(edit, shot) <= own.duration && own.audio_start() >= 0) {
+        return AudioLoop{own.audio_start(), own.duration};
+    }
+    return std::nullopt;
+}
+
 void load_shots(Scene& edit, Kinds kinds, Diagnostics& warnings, AssetStore* assets) {
     Settings& settings = edit.settings;
     std::vector<Shot>& shots = settings.shots;
@@ -146,11 +150,8 @@ void load_shots(Scene& edit, Kinds kinds, Diagnostics& warnings, AssetStore* ass
             throw_if_interrupted();
             Shot& shot = shots[i];
             attempt(errors, shot.where, [&] {
-                const Shot& next = shots[(i + 1) % shots.size()];
-                const Fraction overlap =
-                    next.transition == ShotTransition::cut ? 0 : next.transition_time.value_or(1);
-                const Scene scene = load_shot(shot, {settings, cue - settings.start, shot.duration, overlap},
-                                              background_of(shot), kinds, warnings, assets);
+                const Scene scene = load_shot(shot, {settings, cue - settings.start}, background_of(shot),
+                                              kinds, warnings, assets);
                 shot.scene = std::make_shared<const Scene>(scene);
                 shot.duration = shot.duration.value_or(scene.settings.duration);
                 shot.transition_time = transition_time_of(shot);

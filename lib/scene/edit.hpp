@@ -5,17 +5,13 @@
 
 namespace seedreel {
 
-/// Stands in for the kind of a scene that has shots. Its state is that of the shot which has last begun.
+/// Stands in for the kind of a scene that has shots.
 const Kind& edit_kind();
 
 /// What a shot takes from its edit.
 struct ShotSetting {
     const Settings& edit;
     Fraction cue;
-    /// How long it is seen, with the next one's transition; nothing if that is its own duration and
-    /// `overlap`.
-    std::optional<Fraction> duration;
-    Fraction overlap;
 };
 
 /// Loads each shot's scene, and works out the cues. Without `assets` it opens no file, so each shot must hold
@@ -24,5 +20,18 @@ void load_shots(Scene& edit, Kinds kinds, Diagnostics& warnings, AssetStore* ass
 
 /// The sum of the shots' durations.
 Fraction length_of_shots(const Settings& edit);
+
+/// The index of the shot that the edit's last frame shows. In a loop, it runs on under the first transition.
+std::size_t last_shot_shown(const Settings& edit);
+
+/// Whether the edit is a loop whose last frame may lead on to its first in the middle of this shot.
+bool is_shown_across_loop_point(const Settings& edit, std::size_t shot);
+
+/// How long a shot is shown, including the next shot's transition.
+Fraction time_shown(const Settings& edit, std::size_t shot);
+
+/// The stretch of sound that a shot's reactions treat as a loop, if any. That is the edit's whole length for
+/// a shot that crosses the edit's loop point, and the shot's own length for a loop that is shown only once.
+std::optional<AudioLoop> audio_loop_of_shot(const Settings& edit, std::size_t shot);
 
 } // namespace seedreel

@@ -165,18 +165,10 @@ void drop_keys_of_a_whole_video(Value& root) {
 }
 
 void take_from_edit(Settings& settings, const ShotSetting& shot) {
-    settings.is_shot = true;
-    settings.audio = shot.edit.audio;
-    settings.sound_edit = shot.edit.sound_edit;
-    settings.cue = shot.cue;
-}
-
-/// A loop that is seen for longer than it lasts hears the sound go on, as a repeated one does. How often it
-/// repeats does not matter, since the edit asks for its frames.
-void repeat_while_seen(Settings& settings, const ShotSetting& shot) {
-    const Fraction seen = shot.duration.value_or(settings.duration) + shot.overlap;
-    if (settings.loop && (seen > settings.duration || shot.edit.is_repeated())) {
-        settings.repeat = 2;
+    if (!shot.edit.audio.empty()) {
+        settings.audio = shot.edit.audio;
+        settings.sound_edit = shot.edit.sound_edit;
+        settings.cue = shot.cue;
     }
 }
 
@@ -287,6 +279,21 @@ void add_animation(Scene& scene, AssetStore* assets, Diagnostics& warnings) {
     throw_if_any(errors);
 }
 
+/// Binds the reactions of some shots to a loop of the sound. Which shots need that depends on the length of
+/// the whole edit, which is known only after they are all loaded.
+void loop_audio_of_shots(Settings& edit, AssetStore* assets) {
+    for (std::size_t i = 0; i < edit.shots.size(); ++i) {
+        const auto loop = edit.shots[i].scene->settings.reacts() ? audio_loop_of_shot(edit, i) : std::nullopt;
+        if (loop) {
+            Scene scene = *edit.shots[i].scene;
+            scene.settings.audio_loop = loop;
+            Diagnostics already_given;
+            add_animation(scene, assets, already_given);
+            edit.shots[i].scene = std::make_shared<const Scene>(std::move(scene));
+        }
+    }
+}
+
 } // namespace
 
 void check_format(const Value& root) {
@@ -342,10 +349,6 @@ Scene load_scene(Value root, std::span<const Edit> edits, Kinds kinds, Diagnosti
     if (assets != nullptr) {
         load_assets(scene, root, *assets);
     }
-    if (repeats_of_sound) {
-        // How often is known only once the shots are, and they must know that it is more than once.
-        settings.repeat = 2;
-    }
     if (scene.is_edit()) {
         load_shots(scene, kinds, warnings, assets);
         settings.duration = root.find("duration") != nullptr ? settings.duration : length_of_shots(settings);
@@ -358,9 +361,10 @@ Scene load_scene(Value root, std::span<const Edit> edits, Kinds kinds, Diagnosti
         settings.repeat =
             Fraction(frames, std::max<std::int64_t>((settings.duration * settings.fps).round(), 1));
     }
-    if (as_shot != nullptr) {
-        repeat_while_seen(settings, *as_shot);
+    if (as_shot == nullptr && settings.loop && !settings.is_repeated()) {
+        settings.audio_loop = {settings.audio_start(), settings.duration};
     }
+    loop_audio_of_shots(settings, assets);
     if (!settings.keyframes.empty() || !settings.reactions.empty()) {
         add_animation(scene, assets, warnings);
         warn_of_overridden_keys(root, settings, warnings);

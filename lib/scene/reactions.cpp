@@ -42,19 +42,17 @@ Field band_field(BandChoice& band) {
             }};
 }
 
-/// A scene that loops once hears one lap of the sound, again and again. Any other hears it straight through.
+/// The loudness that a reaction follows, against scene time.
 Envelope envelope_for(const Reaction& reaction, const Settings& settings, Envelopes& envelopes) {
-    const SoundEdit& edit = settings.sound_edit;
-    const Fraction from = edit.start + settings.cue;
-    if (settings.loop && !settings.is_repeated()) {
+    const Fraction lead = settings.audio_start() - settings.start;
+    if (const std::optional<AudioLoop>& loop = settings.audio_loop) {
         return envelopes
-            .of({reaction.to, reaction.attack, reaction.release, settings.duration,
-                 std::max<Fraction>(from, 0), edit.loop})
-            .starting_at(settings.start.real());
+            .of({reaction.to, reaction.attack, reaction.release, loop->length, loop->start,
+                 settings.sound_edit.loop})
+            .starting_at((loop->start - lead).real());
     }
-    const auto loop = edit.loop && settings.sound ? std::optional(settings.sound->length) : std::nullopt;
-    return envelopes.of({reaction.to, reaction.attack, reaction.release, loop})
-        .starting_at((settings.start - from).real());
+    return envelopes.of({reaction.to, reaction.attack, reaction.release, settings.sound_period()})
+        .starting_at((0 - lead).real());
 }
 
 /// For a key whose value has `parts` numbers.
@@ -124,6 +122,11 @@ Field reactions_field(std::vector<Reaction>& reactions) {
 
 void add_reactions(Settings& settings, const TrackContext& context, Envelopes& envelopes,
                    Diagnostics& warnings) {
+    if (!settings.reactions.empty() && !settings.audio.empty()) {
+        settings.animation.sync = {settings.audio_start() - settings.start,
+                                   settings.audio_loop ? std::optional(settings.audio_loop->length)
+                                                       : std::nullopt};
+    }
     std::map<std::string, Value::List> amounts;
     const auto add = [&](Reaction& reaction) {
         const std::size_t index = find_movable(reaction.key, context.keys);

@@ -13,7 +13,8 @@ bool picture_runs_on(const Scene& scene) {
         return path.front() != "layers" || settings.is_ever_behind(std::string(path[1]));
     };
     return (!settings.audio.empty() && std::ranges::any_of(settings.reactions, is_of_picture)) ||
-           scene.has_hearing_shots() || std::ranges::any_of(settings.layers, [&settings](const auto& entry) {
+           scene.has_shots_following_audio() ||
+           std::ranges::any_of(settings.layers, [&settings](const auto& entry) {
                return is_timed(entry.second) && settings.is_ever_behind(entry.first);
            });
 }
@@ -48,7 +49,7 @@ bool has_repeating_pictures(const Scene& scene) {
 
 std::optional<std::string> stretch_key(const Scene& scene, const Fraction& from, const Fraction& to) {
     const Settings& settings = scene.settings;
-    if (!settings.is_repeated() || settings.stamp || settings.hears() || scene.has_hearing_shots()) {
+    if (!settings.is_repeated() || settings.stamp || settings.reacts() || scene.has_shots_following_audio()) {
         return std::nullopt;
     }
     std::string key;
@@ -56,8 +57,8 @@ std::optional<std::string> stretch_key(const Scene& scene, const Fraction& from,
         if (!is_timed(layer)) {
             continue;
         }
-        const LayerClock first = settings.clock_at(from);
-        if (!is_steady(layer, first, settings.clock_at(to))) {
+        const FrameTime first = settings.time_at(from).with_audio_wrapped(settings.sound_period());
+        if (!is_steady(layer, first, settings.time_at(to).with_audio_wrapped(settings.sound_period()))) {
             return std::nullopt;
         }
         key += visibility_at(layer, first) > 0 ? to_toml(content_at(layer, first).words) : "-";

@@ -14,17 +14,13 @@ Key leading_key(std::string name, const Value& value) {
     return {std::move(name), {"", {}, [](const Value&) {}, [value] { return value; }}, ""};
 }
 
-Color Scene::background_at(const Fraction& time) const {
+Color Scene::background_at(const FrameTime& time) const {
     AutoColor color = settings.background;
     if (const auto track = settings.animation.find("background")) {
-        track->at(time.real()).apply(field::automatic(color, field::color));
+        track->at(time.scene.real(), settings.animation.sync.shift_at(time))
+            .apply(field::automatic(color, field::color));
     }
     return resolve(color, model->defaults().background);
-}
-
-Fraction Scene::time_at(const Fraction& offset) const {
-    const Fraction time = settings.start + offset;
-    return settings.loop ? time.modulo(settings.duration) : time;
 }
 
 Scene Scene::with_seed(std::int64_t seed) const {
@@ -39,35 +35,16 @@ NamedAssets Scene::assets() const {
     return all;
 }
 
-bool Scene::has_hearing_shots() const {
-    return std::ranges::any_of(settings.shots, [](const Shot& shot) { return shot.scene->settings.hears(); });
-}
-
-Fraction Scene::lap_start(const Fraction& offset) const {
-    return settings.is_repeated() && (settings.hears() || has_hearing_shots())
-               ? settings.duration * ((settings.start + offset) / settings.duration).floor()
-               : 0;
-}
-
-Scene Scene::hearing_later(const Fraction& seconds) const {
-    Scene later = *this;
-    if (seconds != 0) {
-        later.settings.animation = settings.animation.hearing_later(seconds.real());
-        for (Shot& shot : later.settings.shots) {
-            Scene own = shot.scene->hearing_later(seconds);
-            own.settings.cue = own.settings.cue + seconds;
-            shot.scene = std::make_shared<const Scene>(std::move(own));
-        }
-    }
-    return later;
+bool Scene::has_shots_following_audio() const {
+    return std::ranges::any_of(settings.shots,
+                               [](const Shot& shot) { return shot.scene->settings.follows_audio(); });
 }
 
 std::vector<Conflict> Scene::conflicts(const Fraction& offset) const {
     if (settings.repeat != 1 && !settings.loop) {
         return {{"repeat", "only a loop can repeat; set loop = true, or add --loop"}};
     }
-    if (settings.loop && !settings.is_shot &&
-        settings.duration.real() * settings.repeat.real() > max_seconds) {
+    if (settings.loop && settings.duration.real() * settings.repeat.real() > max_seconds) {
         return {{"repeat", "the repeats would run past the limit of 24 hours"}};
     }
     const Fraction latest = settings.start + std::max(offset, settings.duration);

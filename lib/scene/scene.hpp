@@ -18,15 +18,10 @@ struct Scene {
 
     /// A scene is transparent either always or never.
     [[nodiscard]] bool is_transparent() const { return settings.background.from == transparent; }
-    [[nodiscard]] Color background_at(const Fraction& time) const;
-    /// The scene time that is `offset` after the start.
-    [[nodiscard]] Fraction time_at(const Fraction& offset) const;
+    [[nodiscard]] Color background_at(const FrameTime& time) const;
     [[nodiscard]] Scene with_seed(std::int64_t seed) const;
-    /// A repeated loop hears another part of the sound in each lap. This gives the seconds from its first lap
-    /// to the one that holds `offset`, or 0 if nothing in it reacts; and the scene as it is there.
-    [[nodiscard]] Fraction lap_start(const Fraction& offset) const;
-    [[nodiscard]] Scene hearing_later(const Fraction& seconds) const;
-    [[nodiscard]] bool has_hearing_shots() const;
+    /// Whether any of its shots has a reaction, a spectrum or captions that follow the sound.
+    [[nodiscard]] bool has_shots_following_audio() const;
     /// The files that its keys name, the kind's included.
     [[nodiscard]] NamedAssets assets() const;
     [[nodiscard]] bool is_edit() const { return !settings.shots.empty(); }

@@ -143,9 +143,9 @@ bool Settings::has_layers_behind() const {
     return std::ranges::any_of(layers, [this](const auto& entry) { return is_ever_behind(entry.first); });
 }
 
-bool Settings::hears() const {
-    const auto is_spectrum = [](const auto& entry) { return entry.second.spectrum.has_value(); };
-    return !audio.empty() && (!reactions.empty() || (is_shot && std::ranges::any_of(layers, is_spectrum)));
+bool Settings::follows_audio() const {
+    const auto follows = [](const auto& entry) { return entry.second.spectrum || entry.second.captions; };
+    return reacts() || (!audio.empty() && std::ranges::any_of(layers, follows));
 }
 
 NamedAssets Settings::assets() const {
@@ -171,10 +171,15 @@ NamedAssets Settings::assets() const {
 
 std::int64_t Settings::frame_count() const { return std::max<std::int64_t>((length() * fps).round(), 1); }
 
-LayerClock Settings::clock_at(const Fraction& offset) const {
-    const Fraction in_tracks = offset + cue + sound_edit.start;
-    const Fraction heard = sound && sound_edit.loop ? in_tracks.modulo(sound->length) : in_tracks;
-    return {offset, is_shot ? offset : heard, heard};
+FrameTime Settings::time_at(const Fraction& offset) const {
+    const Fraction scene_time = start + offset;
+    return {offset, loop ? scene_time.modulo(duration) : scene_time, audio_start() + offset};
+}
+
+FrameTime Settings::time_after(const FrameTime& time, const Fraction& delay) const {
+    FrameTime later = time_at(time.output + delay);
+    later.audio = time.audio + delay;
+    return later;
 }
 
 std::vector<Path> Settings::track_paths() const {

@@ -22,6 +22,12 @@ namespace seedreel {
 /// The newest scene format that this program reads.
 inline constexpr std::int64_t scene_format = 1;
 
+/// A stretch of the sound, in seconds, that reactions treat as a loop: its start follows on from its end.
+struct AudioLoop {
+    Fraction start;
+    Fraction length;
+};
+
 /// The top-level keys that every kind has.
 struct Settings {
     std::int64_t seed = 0;
@@ -48,9 +54,10 @@ struct Settings {
     /// Tracks, which play one after another.
     std::vector<Asset> audio;
     SoundEdit sound_edit;
-    /// For a shot: the seconds from its edit's frame 0 to its own.
+    /// For a shot of an edit that has sound, the seconds from the edit's frame 0 to the shot's first frame.
     Fraction cue = 0;
-    bool is_shot = false;
+    /// This is set for a loop that plays once, so that its reactions have no seam when a player repeats it.
+    std::optional<AudioLoop> audio_loop;
     /// What all the tracks come to, once the scene's assets are loaded.
     std::optional<SoundFacts> sound;
     Lens lens;
@@ -79,8 +86,16 @@ struct Settings {
     /// The output's, in seconds and in frames.
     [[nodiscard]] Fraction length() const { return loop ? duration * repeat : duration; }
     [[nodiscard]] std::int64_t frame_count() const;
-    /// `offset` is the time after frame 0.
-    [[nodiscard]] LayerClock clock_at(const Fraction& offset) const;
+    /// The moment that is `offset` seconds after frame 0.
+    [[nodiscard]] FrameTime time_at(const Fraction& offset) const;
+    /// The moment that is `delay` seconds after another, as for a second field or a shutter sample.
+    [[nodiscard]] FrameTime time_after(const FrameTime& time, const Fraction& delay) const;
+    /// The place in the sound that plays at frame 0.
+    [[nodiscard]] Fraction audio_start() const { return sound_edit.start + cue; }
+    /// The length of the sound, if it plays again whenever it ends.
+    [[nodiscard]] std::optional<Fraction> sound_period() const {
+        return sound && sound_edit.loop ? std::optional(sound->length) : std::nullopt;
+    }
     [[nodiscard]] std::vector<Path> track_paths() const;
 
     /// The greatest value that a number ever has. `own` is its value without a track.
@@ -92,8 +107,10 @@ struct Settings {
     /// The lens with each number at the greatest value that it ever has, which tells what effects are used.
     [[nodiscard]] Lens strongest_lens() const;
 
-    /// Whether something that goes by the scene's own time follows the sound, and so differs from lap to lap.
-    [[nodiscard]] bool hears() const;
+    /// Whether there is a sound, and a key reacts to it.
+    [[nodiscard]] bool reacts() const { return !audio.empty() && !reactions.empty(); }
+    /// Whether there is a sound, and a reaction, a spectrum or captions follow it.
+    [[nodiscard]] bool follows_audio() const;
 
     /// Whether the layer of this name ever lies behind the scene; and whether any does.
     [[nodiscard]] bool is_ever_behind(const std::string& layer) const;

@@ -42,6 +42,12 @@ Scene Shot::scene_for(std::int64_t seed) const {
     return scene->with_seed(static_cast<std::int64_t>(sum & INT64_MAX));
 }
 
+FrameTime Shot::time_at(const FrameTime& edit_time, const Fraction& elapsed) const {
+    FrameTime time = scene->settings.time_at(elapsed);
+    time.audio = scene->settings.audio.empty() ? time.audio : edit_time.audio;
+    return time;
+}
+
 Field shots_field(std::vector<Shot>& shots) {
     Field field = field::table_list("shots", shots, Shot::most, [](const Value& table, Shot& shot) {
         shot.where = table.where();

@@ -2,6 +2,7 @@
 
 // An edit is a scene with [[shots]] in place of a kind. Each shot is a whole scene of its own.
 
+#include "base/frame_time.hpp"
 #include "params/document.hpp"
 #include "params/keys.hpp"
 
@@ -36,6 +37,10 @@ struct Shot {
     Keys keys();
     /// Its scene with the edit's seed added to its own.
     [[nodiscard]] Scene scene_for(std::int64_t seed) const;
+    /// Maps a moment of the edit to this shot, which has then been running for `elapsed` seconds. The shot
+    /// follows the sound that the edit plays at that moment. If the edit is silent, captions count from the
+    /// start of the shot.
+    [[nodiscard]] FrameTime time_at(const FrameTime& edit_time, const Fraction& elapsed) const;
 };
 
 Field shots_field(std::vector<Shot>& shots);

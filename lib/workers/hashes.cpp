@@ -1,7 +1,7 @@
 #include "workers/hashes.hpp"
 
 #include "base/hash.hpp"
-#include "scene/lap_simulation.hpp"
+#include "scene/simulator.hpp"
 #include "system/interrupt.hpp"
 #include "system/stopwatch.hpp"
 #include "workers/frame_source.hpp"
@@ -11,10 +11,11 @@
 namespace seedreel {
 
 void hash_states(const Scene& scene, const Selection& selection, int threads, const HashCallback& report) {
-    LapSimulation simulation(scene);
+    Simulator simulator(scene);
     for (std::int64_t position = 0; position < selection.count(); ++position) {
         throw_if_interrupted();
-        report({selection.frame(position), simulation.at(selection.offset(position), threads).hash()});
+        simulator.seek(scene.settings.time_at(selection.offset(position)), threads);
+        report({selection.frame(position), simulator.simulation().hash()});
     }
 }
 

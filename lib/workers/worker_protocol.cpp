@@ -27,7 +27,8 @@ public:
         if (order.index == 0) {
             std::vector<Finishing> finishings;
             for (const FinishRequest& finish : std::span(order.finishes).first(order.count)) {
-                finishings.push_back({&scenes_[finish.scene], finish.offset, finish.slot});
+                const Scene& scene = scenes_[finish.scene];
+                finishings.push_back({&scene, scene.settings.time_at(finish.offset), finish.slot});
             }
             drawn_ = renderer_.draw(scenes_[frame.scene].with_seed(frame.seed), frame.offset, frame.size,
                                     frame.type, order.threads, finishings);

@@ -145,8 +145,8 @@ TEST(Stages, OnePictureTakesSeveralSetsOfLayersAndAStillLayerIsNoDamage) {
         const Scene scene =
             scene_with("worms", {"layers.a.panel=" + color_text(color), "layers.a.box=0.5,0.5"});
         LayerStack layers(scene.settings, LayerStack::Side::front, stage_size);
-        EXPECT_EQ(*layers(fresh(picture), 0, {0}).image.at(160, 90), color);
-        EXPECT_TRUE(layers({picture, {}}, 1, {1}).damage.empty());
+        EXPECT_EQ(*layers(fresh(picture), {}).image.at(160, 90), color);
+        EXPECT_TRUE(layers({picture, {}}, {1, 1, 1}).damage.empty());
     }
     EXPECT_EQ(*picture.at(160, 90), rgb(0));
 }
@@ -166,11 +166,10 @@ TEST(Stages, TheStampIsNewInEveryFrameAndLeavesTheRest) {
 struct AllStages {
     explicit AllStages(const Scene& scene) : compositor(scene, stage_size), finisher(scene, stage_size) {}
 
-    Plate<Color> frame(const Fraction& offset, const Compositor::Draw& draw) {
+    Plate<Color> frame(const FrameTime& time, const Compositor::Draw& draw) {
         Plate<Color> result;
-        compositor.expose(offset, Interlace::progressive, draw, [&](const Exposure& own) {
-            result = finisher(own, offset, Interlace::progressive);
-        });
+        compositor.expose(time, Interlace::progressive, draw,
+                          [&](const Exposure& own) { result = finisher(own, time, Interlace::progressive); });
         return result;
     }
 
@@ -193,13 +192,12 @@ TEST(Stages, FollowingDamageThroughThemAllEqualsStartingAnew) {
     for (int step = 0; step < 40; ++step) {
         const Rect area = Rect::of({16, 16}).moved(16 * random.below(20), 16 * random.below(11));
         fill<Premultiplied>(area, {static_cast<std::uint8_t>(random.below(200)), 90, 0, 200}, picture);
-        const auto draw = [&](const Fraction&) -> Compositor::Input {
+        const auto draw = [&](const FrameTime&) -> Compositor::Input {
             return Drawing{
                 Plate<Premultiplied>{picture, {area}}, {}, transparent, Plate<Color>{sky, {}}, std::nullopt};
         };
-        const Fraction offset(step, 10);
-        ASSERT_TRUE(Image(running.frame(offset, draw).image) ==
-                    Image(AllStages(scene).frame(offset, draw).image))
+        const FrameTime time = scene.settings.time_at({step, 10});
+        ASSERT_TRUE(Image(running.frame(time, draw).image) == Image(AllStages(scene).frame(time, draw).image))
             << step;
     }
 }
