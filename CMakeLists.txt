@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(seedreel VERSION 1.1.0 LANGUAGES CXX
+project(seedreel VERSION 1.2.0 LANGUAGES CXX
         DESCRIPTION "Headless renderer of seeded worms, pipes and platform scenes")
 
 option(SEEDREEL_TESTS "Build the tests" OFF)
