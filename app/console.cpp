@@ -34,15 +34,6 @@ void flush_warnings(Diagnostics& warnings) {
     warnings.clear();
 }
 
-std::string seconds_text(double seconds) {
-    const std::int64_t whole = floor_to_long(seconds + 0.5);
-    if (whole < 60) {
-        return fmt::format("{:.{}f} s", seconds, whole < 10 ? 1 : 0);
-    }
-    return whole < 3600 ? fmt::format("{} min {:02} s", whole / 60, whole % 60)
-                        : fmt::format("{} h {:02} min", whole / 3600, whole / 60 % 60);
-}
-
 std::string bytes_text(double bytes) {
     for (const char* unit : {"kB", "MB", "GB"}) {
         bytes /= 1000;

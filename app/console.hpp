@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/error.hpp"
+#include "base/text.hpp"
 
 namespace seedreel::app {
 
@@ -15,8 +16,6 @@ void print_diagnostics(const Diagnostics& diagnostics, std::string_view severity
 /// Prints them and empties the list.
 void flush_warnings(Diagnostics& warnings);
 
-/// "0.4 s", "42 s", "3 min 05 s", "2 h 10 min".
-std::string seconds_text(double seconds);
 /// "740 kB", "1.2 GB".
 std::string bytes_text(double bytes);
 

@@ -62,23 +62,27 @@ void Progress::show() const {
     const std::int64_t total = counts_.total;
     const double seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
     const double rate = static_cast<double>(drawn) / seconds;
-    const double left = drawn > 0 ? static_cast<double>(total - drawn) / rate : 0;
+    const double drawing_left = drawn > 0 ? static_cast<double>(total - drawn) / rate : 0;
+    const double left = std::max(drawing_left + counts_.join.seconds_left(), counts_.sound.seconds_left());
     if (style_ == ProgressStyle::json) {
         print_message(
             to_json(Value::Table{{"done", drawn}, {"total", total}, {"fps", rate}, {"seconds_left", left}}));
         return;
     }
-    if (drawn == 0) {
+    std::string line = drawn > 0 ? fmt::format("{}/{} frames, {:.1f} fps, ", drawn, total, rate) : "";
+    line += counts_.sound.is_under_way() ? fmt::format("sound {}%, ", counts_.sound.percent()) : "";
+    line += counts_.join.is_under_way() ? fmt::format("joining {}%, ", counts_.join.percent()) : "";
+    if (line.empty()) {
         return;
     }
-    std::string line =
-        fmt::format("{}/{} frames, {:.1f} fps, {} left", drawn, total, rate, seconds_text(left));
+    line += seconds_text(left) + " left";
     if (style_ == ProgressStyle::plain) {
         print_message(line + '\n');
         return;
     }
     constexpr std::int64_t cells = 28;
-    line = fmt::format("[{:<{}}] {}", std::string(static_cast<std::size_t>(cells * drawn / total), '#'),
+    line = fmt::format("[{:<{}}] {}",
+                       std::string(static_cast<std::size_t>(total > 0 ? cells * drawn / total : cells), '#'),
                        cells, line);
     print_terminal_codes(fmt::format("{}{}", clear_line, line.substr(0, terminal_width() - 1)));
 }

@@ -109,13 +109,20 @@ void print_estimate(const Batch& batch, WorkerPool& workers, bool json) {
 void print_outcome(const Batch& batch, const WorkerPool& workers, const ProgressCounts& counts,
                    std::span<const Redone> redone, const Arguments& arguments) {
     Value::List redone_items;
-    for (const auto& [path, cause] : redone) {
-        redone_items.emplace_back(Value::Table{{"path", path.string()}, {"cause", cause}});
-        // On a first run, everything is new.
-        if (!cause.empty() || counts.kept > 0) {
-            say(arguments, cause.empty()
-                               ? "made " + path.string()
-                               : fmt::format("redid {}, whose recipe changed: {}", path.string(), cause));
+    for (const auto& [path, cause, is_correction, is_new] : redone) {
+        // --resume is meant to finish what is missing, so it names only what a correction made it redo.
+        if (!batch.options.update && !is_correction) {
+            continue;
+        }
+        if (!is_new) {
+            redone_items.emplace_back(Value::Table{{"path", path.string()}, {"cause", cause}});
+        }
+        if (!cause.empty()) {
+            say(arguments, fmt::format("redid {}, {} {}", path.string(),
+                                       is_correction ? "since" : "whose recipe changed:", cause));
+        } else if (counts.kept > 0) {
+            // On a first run everything is new, which needs no list.
+            say(arguments, "made " + path.string());
         }
     }
     if (arguments.has("--json")) {

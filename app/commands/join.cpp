@@ -1,5 +1,4 @@
 #include "batch/parts.hpp"
-#include "batch/soundtrack.hpp"
 #include "console.hpp"
 #include "flags.hpp"
 #include "kinds/registry.hpp"
@@ -16,8 +15,8 @@ Status run_join(const Arguments& arguments) {
     Path video = Path(arguments.text("OUT") + "/").lexically_normal().parent_path();
     video = video.extension() == ".parts" ? video.parent_path() / video.stem() : Path(arguments.text("OUT"));
     Inputs parts;
-    for (const Path& track : kept_sounds(video)) {
-        parts.add(track);
+    for (const Path& file : side_files(video)) {
+        parts.add(file);
     }
     for (const auto& [index, path] : find_segments(video)) {
         parts.add(path);
@@ -27,7 +26,8 @@ Status run_join(const Arguments& arguments) {
     if (std::error_code error; std::filesystem::is_directory(parts_folder(video), error)) {
         lock.emplace(video, 0);
     }
-    const std::int64_t frames = join_segments(video, all_kinds());
+    ProgressCounts counts;
+    const std::int64_t frames = join_segments(video, all_kinds(), counts);
     if (arguments.has("--json")) {
         print(to_json(Value::Table{{"output", video.string()}, {"frames", frames}}));
     }

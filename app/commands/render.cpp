@@ -58,12 +58,13 @@ RunOptions options_from(const Arguments& arguments) {
 std::vector<Variant> variants_from(const Source& source, const Arguments& arguments, Diagnostics& warnings) {
     std::vector<Variant> variants(1);
     if (arguments.has("--table")) {
-        Scene blank = blank_scene(source.document(), edits_from(arguments), all_kinds());
+        Value document = source.document();
+        Scene blank = blank_scene(document, edits_from(arguments), all_kinds());
         Words names = arguments.all("--out");
         std::ranges::copy(arguments.all("--pass"), std::back_inserter(names));
         TableVariants table = read_table_variants(arguments.text("--table"), arguments.text("--encoding"),
                                                   flattened(blank.keys(blank.settings)), names, warnings,
-                                                  blank.settings.columns);
+                                                  blank.settings.columns, document);
         say(arguments,
             fmt::format("{}: {}; {}", arguments.text("--table"), counted(table.rows.size(), "row"),
                         table.keys.empty() ? "no column sets a key"

@@ -1,5 +1,7 @@
 #include "base/text.hpp"
 
+#include "base/math.hpp"
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -176,6 +178,15 @@ std::string one_of(const Words& words) {
         result += in_quotes(words[i]);
     }
     return result;
+}
+
+std::string seconds_text(double seconds) {
+    const std::int64_t whole = floor_to_long(seconds + 0.5);
+    if (whole < 60) {
+        return fmt::format("{:.{}f} s", seconds, whole < 10 ? 1 : 0);
+    }
+    return whole < 3600 ? fmt::format("{} min {:02} s", whole / 60, whole % 60)
+                        : fmt::format("{} h {:02} min", whole / 3600, whole / 60 % 60);
 }
 
 std::string counted(std::size_t count, std::string_view noun) {

@@ -37,6 +37,8 @@ std::string in_quotes(std::string_view text);
 std::string shell_word(std::string_view text);
 /// `"a", "b" or "c"`.
 std::string one_of(const Words& words);
+/// A length of time for a person to read: "0.4 s", "42 s", "3 min 05 s", "2 h 10 min".
+std::string seconds_text(double seconds);
 /// "1 frame", "2 frames".
 std::string counted(std::size_t count, std::string_view noun);
 

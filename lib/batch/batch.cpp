@@ -61,31 +61,57 @@ void check_summaries(const Batch& batch) {
     }
 }
 
-/// Gathers what each variant has to say. What many say alike, such as a mistake in the scene's own file, is
-/// said once, for the first of them.
+/// Gathers what each variant has to say. A message that several give is reported once, for the first of them.
+/// A message that all of several variants give is about the scene or the flags, so it names no variant.
 class Messages {
 public:
+    explicit Messages(std::size_t variants) : variants_(variants) {}
+
     void add(const Diagnostics& found, const Variant& variant) {
         constexpr std::size_t most = 200;
-        for (const auto& [where, message] : found) {
-            if (all_.size() < most && seen_.emplace(where, message).second) {
-                const bool names_variant =
-                    variant.where.empty() || variant.where.starts_with(where.empty() ? "\n" : where);
-                all_.push_back(names_variant
-                                   ? Diagnostic{where, message}
-                                   : Diagnostic{variant.where, where.empty()
-                                                                   ? message
-                                                                   : fmt::format("{}: {}", where, message)});
+        for (const Diagnostic& diagnostic : found) {
+            std::set<const Variant*>& givers = givers_[{diagnostic.where, diagnostic.message}];
+            if (givers.empty() && firsts_.size() < most) {
+                firsts_.emplace_back(diagnostic, variant.where);
             }
+            givers.insert(&variant);
         }
     }
 
-    [[nodiscard]] const Diagnostics& all() const { return all_; }
+    [[nodiscard]] Diagnostics all() const {
+        Diagnostics all;
+        for (const auto& [diagnostic, variant] : firsts_) {
+            const auto& [where, message] = diagnostic;
+            const bool is_common = variants_ > 1 && givers_.at({where, message}).size() == variants_;
+            if (is_common || variant.empty() || (!where.empty() && variant.starts_with(where))) {
+                all.push_back(diagnostic);
+            } else {
+                all.push_back({variant, where.empty() ? message : fmt::format("{}: {}", where, message)});
+            }
+        }
+        return all;
+    }
 
 private:
-    Diagnostics all_;
-    std::set<std::pair<std::string, std::string>> seen_;
+    std::size_t variants_;
+    /// Each message, with the place of the first variant that gave it.
+    std::vector<std::pair<Diagnostic, std::string>> firsts_;
+    std::map<std::pair<std::string, std::string>, std::set<const Variant*>> givers_;
 };
+
+/// Warns of each flag that has no effect, because every row or value of --vary sets the same key.
+void warn_of_overridden_flags(const RunOptions& options, const std::vector<Variant>& variants,
+                              Diagnostics& warnings) {
+    for (const Edit& flag : options.edits) {
+        if (std::ranges::all_of(variants, [&flag](const Variant& variant) {
+                return std::ranges::count(variant.edits, flag.key, &Edit::key) > 0;
+            })) {
+            warnings.push_back(
+                {flag.value.where(),
+                 fmt::format("this is ignored, since the table or --vary sets {} for every job", flag.key)});
+        }
+    }
+}
 
 LoadedVariant load_variant(const Variant& variant, const RunOptions& options, const Source& source,
                            AssetStore& assets, Diagnostics& warnings) {
@@ -108,8 +134,12 @@ Batch::Batch(RunOptions run_options, const Source& source, AssetStore assets, st
         variants.size() > 1 && seeds * std::ssize(variants) > max_seeds) {
         throw InputError("--seeds", fmt::format("seeds x rows are past the limit of {} in a run", max_seeds));
     }
-    Messages errors;
-    Messages cautions;
+    if (options.outputs.empty() && options.sheet.empty() && options.strip.empty()) {
+        throw InputError("say where to write, such as -o video.mp4, -o frames/ or -o still.png --at 5s");
+    }
+    warn_of_overridden_flags(options, variants, warnings);
+    Messages errors(variants.size());
+    Messages cautions(variants.size());
     for (std::size_t index = 0; index < variants.size(); ++index) {
         throw_if_interrupted();
         Variant& variant = variants[index];
@@ -130,7 +160,7 @@ Batch::Batch(RunOptions run_options, const Source& source, AssetStore assets, st
     if (!errors.all().empty()) {
         throw InputError(errors.all());
     }
-    warnings.insert(warnings.end(), cautions.all().begin(), cautions.all().end());
+    std::ranges::copy(cautions.all(), std::back_inserter(warnings));
     std::map<std::string, std::size_t> pictures;
     for (Plan& plan : plans) {
         plan.picture_scene =

@@ -53,20 +53,44 @@ bool Destination::is_current(const Path& path, const std::string& difference) co
                         "--resume to replace it, or choose another output",
                         difference));
     }
-    if (const std::scoped_lock lock(mutex_); !difference.empty() && (!outdated_ || path < outdated_->path)) {
-        outdated_ = {path, difference};
-    }
+    note_outdated({path, difference});
     return difference.empty();
 }
 
+bool Destination::is_correct(const Path& path, int revision, bool has_sound) const {
+    const std::string reason =
+        revision < current_revision ? corrections().reason_against(revision, has_sound) : "";
+    note_outdated({path, reason, true});
+    return reason.empty();
+}
+
+const Corrections& Destination::corrections() const {
+    const std::scoped_lock lock(mutex_);
+    return corrections_ ? *corrections_ : corrections_.emplace(scene_, output_.encoding);
+}
+
+void Destination::note_outdated(const Redone& file) const {
+    if (const std::scoped_lock lock(mutex_);
+        !file.cause.empty() && (!outdated_ || file.path < outdated_->path)) {
+        outdated_ = file;
+    }
+}
+
 std::optional<Redone> Destination::redone() const {
+    Redone result = outdated_.value_or(Redone{.path = {}, .cause = {}, .is_new = true});
+    result.path = output_.name.has_frame() ? output_.name.pattern(seed()) : output_.path(seed());
+    bool makes_any = false;
     for (std::int64_t position = output_.range.first; position < output_.range.end; ++position) {
         if (wants(position) || copies(position)) {
-            const Path name = output_.name.has_frame() ? output_.name.pattern(seed()) : output_.path(seed());
-            return Redone{name, outdated_ ? outdated_->cause : ""};
+            std::error_code error;
+            makes_any = true;
+            result.is_new = result.is_new && !std::filesystem::exists(output_.path(seed(), position), error);
+            if (!result.is_new || !output_.name.has_frame()) {
+                break;
+            }
         }
     }
-    return std::nullopt;
+    return makes_any ? std::optional(result) : std::nullopt;
 }
 
 } // namespace seedreel

@@ -2,19 +2,25 @@
 
 #include "batch/plan.hpp"
 #include "formats/encoder.hpp"
+#include "scene/corrections.hpp"
 #include "system/output_lock.hpp"
 #include "workers/frame_source.hpp"
+#include "workers/progress_counts.hpp"
 #include "workers/sink.hpp"
 
 #include <mutex>
 
 namespace seedreel {
 
-/// An output that an update could not keep whole.
+/// An output that --update or --resume could not keep whole.
 struct Redone {
     Path path;
-    /// How its recipe differed; empty if it was only missing or unfinished.
+    /// How its recipe differed, or what a correction mends. It is empty for an output that was only missing,
+    /// damaged or unfinished.
     std::string cause;
+    bool is_correction = false;
+    /// Whether none of the files to be made existed before.
+    bool is_new = false;
 };
 
 /// Where one seed's frames of one output go: the files, what earlier runs left in them, and the sink that
@@ -53,13 +59,13 @@ public:
     /// After `survey`; nothing if all is kept.
     [[nodiscard]] std::optional<Redone> redone() const;
 
-    virtual void begin() {}
+    virtual void begin(ProgressCounts& /*counts*/) {}
     /// `source` draws any frames that the encoder must preview, and `cores` is the encoder's part of the
     /// machine.
     [[nodiscard]] virtual std::unique_ptr<Sink> make_sink(FrameSource& source, int cores) const = 0;
     /// Whether several sinks may divide the frames among them.
     [[nodiscard]] virtual bool takes_any_order() const { return false; }
-    virtual void finish() {}
+    virtual void finish(ProgressCounts& /*counts*/) {}
     virtual void abandon() {}
 
     /// The output's encoder, ready for its first frame.
@@ -73,6 +79,10 @@ protected:
     /// Whether `difference` is empty. If it is not, and the run does not update, this throws `survey`'s
     /// InputError.
     [[nodiscard]] bool is_current(const Path& path, const std::string& difference) const;
+    /// Whether a file that was made at `revision` has every correction that changes this output.
+    [[nodiscard]] bool is_correct(const Path& path, int revision, bool has_sound = true) const;
+    /// The corrections that change this output. They are found when they are first asked for.
+    [[nodiscard]] const Corrections& corrections() const;
 
     /// What `read` gives, or nothing if the file is missing or damaged.
     template <class Read>
@@ -90,8 +100,11 @@ protected:
     const Scene scene_;
 
 private:
-    /// The first file that `is_current` found outdated. Several threads may survey.
+    void note_outdated(const Redone& file) const;
+
+    /// The first file that was found outdated. Several threads may survey, so the mutex guards both of these.
     mutable std::optional<Redone> outdated_;
+    mutable std::optional<Corrections> corrections_;
     mutable std::mutex mutex_;
 };
 

@@ -167,7 +167,7 @@ Estimate estimate(const Batch& batch, WorkerPool& pool) {
         (sample.drawing * share(work.pictures) + sample.encoding * share(work.total)) * frames / cores;
     constexpr std::int64_t key_frame_interval = 250;
     const double key_fraction =
-        1 / static_cast<double>(std::min({count, plan.segment_frames, key_frame_interval}));
+        1 / static_cast<double>(std::min({count, plan.segments.length, key_frame_interval}));
     for (std::size_t i = 0; i < plan.outputs.size(); ++i) {
         result.bytes[i] =
             static_cast<double>(plan.outputs[i].range.count()) * seeds * sample.sizes(i).mean(key_fraction);

@@ -64,7 +64,7 @@ public:
         return kept_.empty() || kept_[static_cast<std::size_t>(position)] == Kept::nothing;
     }
 
-    void begin() override {
+    void begin(ProgressCounts& /*counts*/) override {
         for (std::int64_t position = 0; position < std::ssize(kept_); ++position) {
             if (kept_[static_cast<std::size_t>(position)] == Kept::pixels) {
                 const Path path = output_.path(seed(), position);

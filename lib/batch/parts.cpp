@@ -1,5 +1,6 @@
 #include "batch/parts.hpp"
 #include "batch/soundtrack.hpp"
+#include "scene/load.hpp"
 #include "scene/recipe.hpp"
 #include "system/scratch.hpp"
 
@@ -12,31 +13,39 @@ namespace fs = std::filesystem;
 
 constexpr std::size_t most_named = 50;
 
-/// A video's segments, without their records, which are mostly the same.
+/// The segments of a video, in groups that could be joined.
 struct Survey {
     struct Group {
-        Segment first;
+        /// Its recipe is upgraded to this version's keys.
+        VideoRecord record;
+        StreamHeader header;
         std::vector<std::int64_t> members;
     };
 
-    /// By their metadata and stream header.
-    std::map<std::string, Group> groups;
+    /// The groups, by a number for their recipe and encoding, and by their stream header.
+    std::map<std::pair<std::size_t, std::string>, Group> groups;
     int delay = 0;
     /// For each segment, the one that has its packets, and that one's header. Add them in order.
     std::map<std::int64_t, std::pair<std::int64_t, StreamHeader>> originals;
+    /// For each segment, the record that it stores.
+    std::map<std::int64_t, const VideoRecord*> records;
 
-    void add(std::int64_t index, Segment segment, Kinds kinds) {
+    void add(std::int64_t index, const Segment& segment, Kinds kinds) {
         const auto copy_of = segment.summary.copy_of;
         if (copy_of && !originals.contains(*copy_of)) {
             // That one is named, as missing or damaged.
             return;
         }
         originals[index] = copy_of ? originals[*copy_of] : std::pair{index, segment.summary.header};
-        segment.summary.header = originals[index].second;
-        segment.record.recipe = upgraded_recipe(segment.record.recipe, kinds);
+        records[index] = segment.record;
         delay = std::max(delay, segment.summary.delay);
-        const std::string key = segment.record.text(0) + segment.summary.header.parameter_sets;
-        groups.try_emplace(key, Group{std::move(segment), {}}).first->second.members.push_back(index);
+        const StreamHeader& header = originals[index].second;
+        const auto& [number, record] = upgraded(*segment.record, kinds);
+        const std::pair key{number, header.parameter_sets};
+        if (!groups.contains(key)) {
+            groups.emplace(key, Group{record, header, {}});
+        }
+        groups.at(key).members.push_back(index);
     }
 
     /// The video is whatever most segments say it is; on a tie, what the earliest says.
@@ -48,7 +57,45 @@ struct Survey {
                                         })
             ->second;
     }
+
+private:
+    /// Upgrades a record's recipe, once for each record. Records that then describe one video get one number.
+    const std::pair<std::size_t, VideoRecord>& upgraded(const VideoRecord& stored, Kinds kinds) {
+        if (!upgraded_.contains(&stored)) {
+            VideoRecord record = stored;
+            record.recipe = upgraded_recipe(stored.recipe, kinds);
+            const VideoMetadata metadata = record.metadata();
+            const auto number =
+                numbers_.try_emplace(metadata.recipe + metadata.encoding, numbers_.size()).first;
+            upgraded_.try_emplace(&stored, number->second, std::move(record));
+        }
+        return upgraded_.at(&stored);
+    }
+
+    std::map<const VideoRecord*, std::pair<std::size_t, VideoRecord>> upgraded_;
+    std::map<std::string, std::size_t> numbers_;
 };
+
+/// Names each segment that an earlier version drew wrongly, if there are corrected ones too. Returns the
+/// revision of the joined video. Segments that are all old make a video that is old too, which --update can
+/// then redo.
+int name_outdated(const Path& video, const Survey& survey, Diagnostics& errors) {
+    int newest = 0;
+    int needed = 0;
+    for (const auto& [index, record] : survey.records) {
+        newest = std::max(newest, record->revision);
+        needed = std::max(needed, record->oldest_equal_revision);
+    }
+    for (const auto& [index, record] : survey.records) {
+        if (record->revision < needed && errors.size() < most_named) {
+            errors.push_back(
+                {segment_path(video, index).string(),
+                 "an earlier version made this segment wrongly, and others are corrected; run its "
+                 "shard again with --resume"});
+        }
+    }
+    return newest;
+}
 
 void name_foreign(const Path& video, const Survey& survey, Kinds kinds, Diagnostics& errors) {
     const Survey::Group& own = survey.majority();
@@ -56,8 +103,7 @@ void name_foreign(const Path& video, const Survey& survey, Kinds kinds, Diagnost
         if (&group == &own) {
             continue;
         }
-        const std::string difference =
-            own.first.record.difference_from(group.first.record.metadata(), kinds, video);
+        const std::string difference = own.record.difference_from(group.record.metadata(), kinds, video);
         for (const std::int64_t index : group.members) {
             errors.push_back(
                 {segment_path(video, index).string(),
@@ -92,7 +138,20 @@ Path segment_path(const Path& video, std::int64_t index) {
 }
 
 bool is_part_name(const std::string& name) {
-    return is_kept_sound_name(name) || name.ends_with(".segment") || is_scratch_name(name);
+    return is_kept_sound_name(name) || VideoRecord::is_recipe_name(name) || name.ends_with(".segment") ||
+           is_scratch_name(name);
+}
+
+std::vector<Path> side_files(const Path& video) {
+    std::vector<Path> found;
+    std::error_code error;
+    for (const auto& entry : fs::directory_iterator(parts_folder(video), error)) {
+        if (const std::string name = entry.path().filename();
+            is_kept_sound_name(name) || VideoRecord::is_recipe_name(name)) {
+            found.push_back(entry.path());
+        }
+    }
+    return found;
 }
 
 std::map<std::int64_t, Path> find_segments(const Path& video) {
@@ -108,29 +167,8 @@ std::map<std::int64_t, Path> find_segments(const Path& video) {
     return found;
 }
 
-Segment Segment::read(const Path& path, std::int64_t index) {
-    SegmentSummary summary = read_segment(path);
-    auto [record, own_index] = VideoRecord::read(summary.record, path.string());
-    if (own_index != index) {
-        throw InputError(
-            path.string(),
-            fmt::format("this segment is foreign: it is number {} under another name", own_index));
-    }
-    if (summary.copy_of) {
-        if (*summary.copy_of < 0 || *summary.copy_of >= index ||
-            record.frames_in(*summary.copy_of) != record.frames_in(index)) {
-            throw InputError(path.string(), "this segment is damaged");
-        }
-    } else if (record.encoding.format.timing == Timing::variable && summary.frames > 0) {
-        // Its packets' times have gaps, which say nothing of their order.
-        summary.delay = record.encoding.most_delay();
-    } else if (summary.frames != record.frames_in(index)) {
-        throw InputError(path.string(), "this segment is cut short");
-    }
-    return {std::move(record), std::move(summary)};
-}
-
-std::int64_t join_segments(const Path& video, Kinds kinds) {
+std::int64_t join_segments(const Path& video, Kinds kinds, ProgressCounts& counts,
+                           std::shared_ptr<SoundEncoder> sound) {
     const auto paths = find_segments(video);
     if (paths.empty()) {
         std::error_code error;
@@ -146,11 +184,11 @@ std::int64_t join_segments(const Path& video, Kinds kinds) {
                 ? "there are no segments here; the video exists, so they may have been joined already"
                 : "there are no segments here; `render --shard K/N` with the same output makes them");
     }
+    SegmentReader reader;
     Survey survey;
     Diagnostics errors;
     for (const auto& entry : paths) {
-        attempt(errors, {},
-                [&] { survey.add(entry.first, Segment::read(entry.second, entry.first), kinds); });
+        attempt(errors, {}, [&] { survey.add(entry.first, reader.read(entry.second, entry.first), kinds); });
     }
     if (survey.groups.empty()) {
         throw InputError(errors.empty()
@@ -159,34 +197,42 @@ std::int64_t join_segments(const Path& video, Kinds kinds) {
                              : errors);
     }
     name_foreign(video, survey, kinds, errors);
-    const Segment& first = survey.majority().first;
-    const VideoRecord& record = first.record;
-    if (errors.empty() && std::ssize(paths) < record.segment_count() &&
+    VideoRecord record = survey.majority().record;
+    record.revision = name_outdated(video, survey, errors);
+    if (errors.empty() && std::ssize(paths) < record.layout.count() &&
         frames_if_joined(video, &record, kinds)) {
         remove_parts(video);
-        return record.frame_count;
+        return record.layout.frame_count;
     }
-    for (std::int64_t index = 0; index < record.segment_count() && errors.size() < most_named; ++index) {
+    for (std::int64_t index = 0; index < record.layout.count() && errors.size() < most_named; ++index) {
         if (!paths.contains(index)) {
             errors.push_back(
                 {segment_path(video, index).string(),
                  fmt::format("this segment is missing, of {} in all; run its shard again with --resume",
-                             record.segment_count())});
+                             record.layout.count())});
         }
     }
     throw_if_any(errors);
 
-    VideoWriter writer(video, record.encoding, first.summary.header, survey.delay, record.metadata(),
-                       soundtrack_for(record, video, kinds));
+    if (Diagnostics warnings; !sound) {
+        sound = start_kept_soundtrack(load_scene(record.recipe, {}, kinds, warnings).settings, record, video,
+                                      counts.sound);
+    }
+    VideoWriter writer(video, record.encoding, survey.majority().header, survey.delay, record.metadata(),
+                       std::move(sound));
+    counts.join.expect(record.layout.frame_count);
     for (const auto& [index, original] : survey.originals) {
-        read_segment(paths.at(original.first), [&, start = index * record.segment_frames](Packet packet) {
-            packet.shown_at += start;
+        const auto start = WorkMeter::Clock::now();
+        const FrameRange frames = record.layout.frames_of(index);
+        read_segment(paths.at(original.first), [&](Packet packet) {
+            packet.shown_at += frames.first;
             writer.write(packet);
         });
+        counts.join.record(frames.count(), start);
     }
     writer.finish();
     remove_parts(video);
-    return record.frame_count;
+    return record.layout.frame_count;
 }
 
 void remove_parts(const Path& video, std::int64_t first) {
@@ -198,7 +244,7 @@ void remove_parts(const Path& video, std::int64_t first) {
             }
         }
         if (first == 0) {
-            std::ranges::for_each(kept_sounds(video), remove_output);
+            std::ranges::for_each(side_files(video), remove_output);
             // No other run is at work here now, so even another machine's scratch files are leftovers.
             for (const fs::directory_entry& entry : fs::directory_iterator(parts_folder(video), error)) {
                 if (is_scratch_name(entry.path().filename())) {

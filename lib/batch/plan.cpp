@@ -6,7 +6,15 @@
 namespace seedreel {
 namespace {
 
-std::string place_of(const std::string& argument) { return argument == "-" ? "-o -" : argument; }
+/// The start of the flag that names an output of this pass, for messages.
+std::string flag_of(Pass pass) {
+    return pass == Pass::color ? "-o "
+                               : fmt::format("--pass {}=", pass_names[static_cast<std::size_t>(pass)]);
+}
+
+std::string place_of(Pass pass, const std::string& argument) {
+    return argument == "-" ? flag_of(pass) + argument : argument;
+}
 
 [[noreturn]] void refuse_extension(const std::string& extension) {
     Words known;
@@ -88,14 +96,11 @@ Encoding encoding_for(const RunOptions& options, const Scene& scene, const Outpu
 }
 
 std::vector<Output> read_outputs(const RunOptions& options, const LoadedVariant& variant) {
-    if (options.outputs.empty() && options.sheet.empty() && options.strip.empty()) {
-        throw InputError("say where to write, such as -o video.mp4, -o frames/ or -o still.png --at 5s");
-    }
     std::vector<Output> outputs;
     Diagnostics errors;
     for (const auto& entry : options.outputs) {
         const std::string& argument = entry.second;
-        attempt(errors, place_of(argument), [&] {
+        attempt(errors, place_of(entry.first, argument), [&] {
             const auto [type, name] = read_name(options, variant, entry.first, argument);
             outputs.push_back({argument,
                                name,
@@ -125,27 +130,13 @@ std::optional<std::int64_t> lap_length(const Settings& settings, const Selection
                : std::nullopt;
 }
 
-/// In frames. Each lap of a repeated loop is cut alike, so that its segments can be shared and copied. That
-/// takes an even part of the lap, as near the length that was asked for as may be; or for a very short lap,
-/// several.
-std::int64_t segment_length(const RunOptions& options, const Scene& scene, std::optional<std::int64_t> lap) {
+SegmentLayout segments_for(const RunOptions& options, const Scene& scene, std::int64_t frame_count,
+                           std::optional<std::int64_t> lap) {
     const Fraction seconds =
         located("--segment", [&] { return read_duration(in_beats_of(scene, options.segment.value_or(10))); });
-    const std::int64_t asked = std::max<std::int64_t>((seconds * scene.settings.fps).round(), 1);
-    if (!lap) {
-        return asked;
-    }
-    if (const std::int64_t shortest = std::min(asked, (scene.settings.fps * 2).round()); *lap <= shortest) {
-        return shortest / *lap * *lap;
-    }
-    const auto misfit = [asked](std::int64_t own) {
-        return Fraction(std::max(own, asked), std::min(own, asked));
-    };
-    std::int64_t best = *lap;
-    for (std::int64_t part = 1; part * part <= *lap; ++part) {
-        best = *lap % part == 0 ? std::ranges::min({best, part, *lap / part}, {}, misfit) : best;
-    }
-    return best;
+    const Fraction& fps = scene.settings.fps;
+    return SegmentLayout::choose(frame_count, std::max<std::int64_t>((seconds * fps).round(), 1), lap,
+                                 (fps * 2).round());
 }
 
 void check_output(const Plan& plan, const Output& output, std::int64_t seeds) {
@@ -159,8 +150,8 @@ void check_output(const Plan& plan, const Output& output, std::int64_t seeds) {
     if (output.is_still() && output.selection.count() > 1) {
         throw InputError(fmt::format(
             "this names one picture, but there are {} frames; choose one with --at 5s or "
-            "--frames 0, or number them with -o {}",
-            output.selection.count(),
+            "--frames 0, or number them with {}{}",
+            output.selection.count(), flag_of(output.encoding.pass),
             shell_word((path.parent_path() / path.stem()).string() + "_{frame:04}." + output.type().name)));
     }
     if (!output.type().is_file() && (seeds > 1 || plan.variant.siblings > 1 || plan.options.resume ||
@@ -169,8 +160,8 @@ void check_output(const Plan& plan, const Output& output, std::int64_t seeds) {
     }
     if (seeds > 1 && !output.name.has_seed()) {
         throw InputError(fmt::format(
-            "all {} seeds would collide on this name; put {{seed}} in it, as in -o 'art/{{seed:03}}.png'",
-            seeds));
+            "all {} seeds would collide on this name; put {{seed}} in it, as in {}'art/{{seed:03}}.{}'",
+            seeds, flag_of(output.encoding.pass), output.type().name));
     }
     if (const Settings& settings = plan.variant.scene.settings;
         !output.type().has_pictures() &&
@@ -225,7 +216,7 @@ void add_warnings(const Plan& plan, Diagnostics& warnings) {
             plan.count(Storage::sound_file) > 0 && output.type().sound_encoder.empty();
         if (const std::string doubt = doubt_about_sound(plan.variant.scene.settings, output);
             !doubt.empty() && !has_sound_file) {
-            warnings.push_back({place_of(output.argument), doubt});
+            warnings.push_back({place_of(output.encoding.pass, output.argument), doubt});
         }
         if (output.encoding.has_codec() && plan.variant.chosen_frames && output.selection.count() == 1 &&
             any_output(std::mem_fn(&Output::is_still))) {
@@ -264,7 +255,7 @@ Plan::Plan(const RunOptions& run_options, LoadedVariant loaded, Diagnostics& war
     : options(run_options), variant(std::move(loaded)), outputs(read_outputs(options, variant)),
       selection(choose_frames(options, variant, outputs)), range{0, selection.count()},
       lap_frames(lap_length(variant.scene.settings, selection)),
-      segment_frames(segment_length(options, variant.scene, lap_frames)) {
+      segments(segments_for(options, variant.scene, selection.count(), lap_frames)) {
     const NumberList every_seed = all_seeds();
     if (every_seed.size() > max_seeds) {
         throw InputError("--seeds", fmt::format("{} seeds are past the limit of {} in a run",
@@ -284,11 +275,10 @@ Plan::Plan(const RunOptions& run_options, LoadedVariant loaded, Diagnostics& war
         seeds.push_back(every_seed[i]);
     }
     if (!owns_outputs) {
-        const FrameRange segments = shard.part_of(segments_in(selection.count()));
-        range = count(Storage::segments) > 0
-                    ? FrameRange{segment(segments.first).first,
-                                 std::min(segments.end * segment_frames, selection.count())}
-                    : shard.part_of(selection.count());
+        const FrameRange indices = shard.part_of(segments.count());
+        range = count(Storage::segments) > 0 ? FrameRange{segments.frames_of(indices.first).first,
+                                                          segments.frames_of(indices.end).first}
+                                             : shard.part_of(selection.count());
     }
 
     const bool has_timeline = !shows_only_stills(options, outputs);
@@ -297,7 +287,8 @@ Plan::Plan(const RunOptions& run_options, LoadedVariant loaded, Diagnostics& war
             output.is_still() && has_timeline && !variant.chosen_frames && variant.scene.settings.at;
         output.selection = output.is_poster ? Selection::still_or(variant.scene, selection) : selection;
         output.range = output.is_poster ? (owns_outputs ? Shard{} : shard).part_of(1) : range;
-        located(place_of(output.argument), [&] { check_output(*this, output, every_seed.size()); });
+        located(place_of(output.encoding.pass, output.argument),
+                [&] { check_output(*this, output, every_seed.size()); });
     }
     if (options.raw && count(Storage::standard_output) == 0) {
         throw InputError("--raw is the format of standard output; add -o -");

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "batch/name_template.hpp"
+#include "batch/segment_layout.hpp"
 #include "batch/variants.hpp"
 #include "formats/encoding.hpp"
 #include "render/selection.hpp"
@@ -108,7 +109,7 @@ struct Plan {
     std::vector<std::int64_t> seeds;
     /// For a repeated loop whose frames follow each other, how many are in a lap.
     std::optional<std::int64_t> lap_frames;
-    std::int64_t segment_frames;
+    SegmentLayout segments;
     /// False when other shards make other parts of the same seed's outputs.
     bool owns_outputs = true;
 
@@ -120,12 +121,6 @@ struct Plan {
     [[nodiscard]] int count(Storage storage) const;
     /// How many frames one seed's outputs need, in all passes.
     [[nodiscard]] std::int64_t frames_per_seed() const;
-    [[nodiscard]] std::int64_t segments_in(std::int64_t frames) const {
-        return (frames + segment_frames - 1) / segment_frames;
-    }
-    [[nodiscard]] FrameRange segment(std::int64_t index) const {
-        return {index * segment_frames, std::min((index + 1) * segment_frames, selection.count())};
-    }
 };
 
 } // namespace seedreel

@@ -86,14 +86,18 @@ private:
         for (auto index = group.begin(); SeedJob & job : open.jobs) {
             std::ranges::move(job.lock(), std::back_inserter(locks));
             count_spared(job, *index, batch_.options.resume ? job.survey(threads) : 0);
-            redone_[*index++] = batch_.options.update ? job.redone() : std::vector<Redone>();
+            redone_[*index++] = batch_.options.resume ? job.redone() : std::vector<Redone>();
         }
         // From here on, an earlier manifest could describe files that have been replaced.
         std::call_once(manifest_withdrawn_, withdraw_manifest, batch_.options.manifest);
         try {
-            std::ranges::for_each(open.jobs, &SeedJob::begin);
+            for (SeedJob& job : open.jobs) {
+                job.begin(counts_);
+            }
             draw(Sweep::plan(open.pointers, division_.capacity, division_.divides_segments));
-            std::ranges::for_each(open.jobs, &SeedJob::finish);
+            for (SeedJob& job : open.jobs) {
+                job.finish(counts_);
+            }
         } catch (...) {
             std::ranges::for_each(open.jobs, &SeedJob::abandon);
             throw;

@@ -17,7 +17,8 @@ void try_resuming(const Batch& batch);
 /// Counts what a run would keep, copy and draw.
 void count_work(const Batch& batch, ProgressCounts& counts);
 
-/// Makes the outputs, then the contact sheet and manifest. With `--update`, returns what it could not keep.
+/// Makes the outputs, then the contact sheet and manifest. With `--update` or `--resume`, it returns what it
+/// could not keep.
 std::vector<Redone> run_batch(const Batch& batch, WorkerPool& pool, ProgressCounts& counts,
                               Diagnostics& warnings);
 

@@ -25,8 +25,16 @@ public:
     [[nodiscard]] std::vector<OutputLock> lock() const;
     /// Prepares the destinations; and once every frame has been drawn, finishes them. After a failure,
     /// abandons them.
-    void begin() { std::ranges::for_each(destinations_, &Destination::begin); }
-    void finish() { std::ranges::for_each(destinations_, &Destination::finish); }
+    void begin(ProgressCounts& counts) {
+        for (const auto& destination : destinations_) {
+            destination->begin(counts);
+        }
+    }
+    void finish(ProgressCounts& counts) {
+        for (const auto& destination : destinations_) {
+            destination->finish(counts);
+        }
+    }
     void abandon() { std::ranges::for_each(destinations_, &Destination::abandon); }
 
     [[nodiscard]] const Plan& plan() const { return plan_; }

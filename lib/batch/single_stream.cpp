@@ -14,7 +14,8 @@ namespace {
 /// For a type that libav has a container for.
 class ContainerSink final : public Sink {
 public:
-    ContainerSink(const Destination& destination, FrameSource& source, int cores, Soundtrack soundtrack)
+    ContainerSink(const Destination& destination, FrameSource& source, int cores,
+                  std::shared_ptr<SoundEncoder> soundtrack)
         : destination_(destination), soundtrack_(std::move(soundtrack)),
           encoder_(destination.make_encoder(source, cores, [this](const Packet& packet) { store(packet); })) {
     }
@@ -36,7 +37,7 @@ private:
     }
 
     const Destination& destination_;
-    Soundtrack soundtrack_;
+    std::shared_ptr<SoundEncoder> soundtrack_;
     std::unique_ptr<Encoder> encoder_;
     std::optional<VideoWriter> file_;
 };
@@ -67,27 +68,30 @@ class SingleFile : public Destination {
 public:
     using Destination::Destination;
 
-    void begin() override { require_writable(file(0)); }
+    void begin(ProgressCounts& counts) override {
+        require_writable(file(0));
+        soundtrack_ = start_soundtrack(scene_.settings, output_.encoding, output_.selection.unbroken_from(),
+                                       output_.selection.count(), counts.sound);
+    }
 
     [[nodiscard]] std::unique_ptr<Sink> make_sink(FrameSource& source, int cores) const override {
         if (output_.type().muxer.empty()) {
             return std::make_unique<BareFileSink>(*this, source, cores);
         }
-        return std::make_unique<ContainerSink>(*this, source, cores, soundtrack());
+        return std::make_unique<ContainerSink>(*this, source, cores, soundtrack_);
     }
 
 protected:
-    [[nodiscard]] Soundtrack soundtrack() const {
-        return soundtrack_of(scene_.settings, output_.encoding, output_.selection.unbroken_from(),
-                             output_.selection.count());
-    }
+    std::shared_ptr<SoundEncoder> soundtrack_;
 };
 
 class SoundOnlyFile final : public SingleFile {
 public:
     using SingleFile::SingleFile;
 
-    void finish() override { VideoWriter(file(0), output_.encoding, {}, 0, {}, soundtrack()).finish(); }
+    void finish(ProgressCounts& /*counts*/) override {
+        VideoWriter(file(0), output_.encoding, {}, 0, {}, soundtrack_).finish();
+    }
 };
 
 class StandardOutputSink final : public Sink {

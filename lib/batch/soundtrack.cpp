@@ -2,7 +2,6 @@
 
 #include "batch/parts.hpp"
 #include "params/units.hpp"
-#include "scene/load.hpp"
 #include "stamp/tones.hpp"
 #include "system/pending_file.hpp"
 
@@ -16,6 +15,15 @@ bool is_copy_of(const Asset& audio, const Path& copy) {
     return std::filesystem::is_regular_file(copy, error) && file_hash(copy) == audio.hash;
 }
 
+[[noreturn]] void refuse_changed_sound(const Asset& audio) {
+    std::error_code error;
+    throw MachineError(
+        fmt::format("the sound {} {} during the run; put it back and use --resume, or use --update "
+                    "to go on with another",
+                    in_quotes(audio.path.string()),
+                    std::filesystem::exists(audio.path, error) ? "changed" : "was taken away"));
+}
+
 } // namespace
 
 Path kept_sound_path(const Path& video, std::size_t track) {
@@ -26,17 +34,6 @@ bool is_kept_sound_name(const std::string& name) {
     return name == "sound" || (name.starts_with("sound") && is_digits(name.substr(5)));
 }
 
-std::vector<Path> kept_sounds(const Path& video) {
-    std::vector<Path> found;
-    std::error_code error;
-    for (const auto& entry : std::filesystem::directory_iterator(parts_folder(video), error)) {
-        if (is_kept_sound_name(entry.path().filename())) {
-            found.push_back(entry.path());
-        }
-    }
-    return found;
-}
-
 void keep_sound(const Asset& audio, const Path& copy) {
     if (is_copy_of(audio, copy)) {
         return;
@@ -44,30 +41,41 @@ void keep_sound(const Asset& audio, const Path& copy) {
     Diagnostics unreadable;
     if (!attempt(unreadable, {}, [&] { copy_whole_file(audio.path, copy); }) || !is_copy_of(audio, copy)) {
         remove_output(copy);
-        throw MachineError(
-            fmt::format("the sound {} {} during the run; put it back and use --resume, or use --update "
-                        "to go on with another",
-                        in_quotes(audio.path.string()), unreadable.empty() ? "changed" : "was taken away"));
+        refuse_changed_sound(audio);
     }
 }
 
-Soundtrack soundtrack_of(const Settings& settings, const Encoding& encoding,
-                         std::optional<std::int64_t> first, std::int64_t count) {
+std::shared_ptr<SoundEncoder> start_soundtrack(const Settings& settings, const Encoding& encoding,
+                                               std::optional<std::int64_t> first, std::int64_t count,
+                                               WorkMeter& meter) {
     if (!first || encoding.type->sound_encoder.empty() || (settings.audio.empty() && !settings.stamp)) {
-        return {};
+        return nullptr;
     }
     const Fraction start = *first / encoding.rate;
     const Fraction length = count / encoding.rate;
     if (settings.audio.empty()) {
-        return {stamp_tones(start, encoding.format.channels), 0, length};
+        return start_encoding({stamp_tones(start, encoding.format.channels), 0, length}, encoding, meter);
     }
-    return {open_edited(settings.track_paths(), settings.sound_edit, settings.frame_count() / settings.fps),
-            start, length};
+    const auto require_unchanged = [tracks = settings.audio] {
+        for (const Asset& track : tracks) {
+            if (!is_copy_of(track, track.path)) {
+                refuse_changed_sound(track);
+            }
+        }
+    };
+    try {
+        return start_encoding({open_edited(settings.track_paths(), settings.sound_edit,
+                                           settings.frame_count() / settings.fps, encoding.format.channels),
+                               start, length, require_unchanged},
+                              encoding, meter);
+    } catch (const InputError&) {
+        require_unchanged();
+        throw;
+    }
 }
 
-Soundtrack soundtrack_for(const VideoRecord& record, const Path& video, Kinds kinds) {
-    Diagnostics warnings;
-    Settings settings = load_scene(record.recipe, {}, kinds, warnings).settings;
+std::shared_ptr<SoundEncoder> start_kept_soundtrack(Settings settings, const VideoRecord& record,
+                                                    const Path& video, WorkMeter& meter) {
     for (std::size_t i = 0; i < settings.audio.size() && record.unbroken_from(); ++i) {
         Asset& track = settings.audio[i];
         if (!is_copy_of(track, kept_sound_path(video, i))) {
@@ -79,7 +87,8 @@ Soundtrack soundtrack_for(const VideoRecord& record, const Path& video, Kinds ki
         }
         track.path = kept_sound_path(video, i);
     }
-    return soundtrack_of(settings, record.encoding, record.unbroken_from(), record.frame_count);
+    return start_soundtrack(settings, record.encoding, record.unbroken_from(), record.layout.frame_count,
+                            meter);
 }
 
 } // namespace seedreel

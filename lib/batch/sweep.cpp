@@ -18,13 +18,15 @@ std::vector<Sweep::Stretch> Sweep::stretches_of(const SeedJob& job, bool by_segm
         const bool can_cut = !series.first && std::ranges::all_of(destinations, [](const Destination* each) {
             return each->output().type().is_divisible();
         });
-        const std::int64_t length =
-            can_cut && (repeats || by_segment) ? plan.segment_frames : std::max<std::int64_t>(range.end, 1);
-        for (std::int64_t first = range.first / length * length; first < range.end; first += length) {
+        for (std::int64_t next = range.first; next < range.end;) {
+            const FrameRange part = can_cut && (repeats || by_segment)
+                                        ? plan.segments.frames_of(plan.segments.index_of(next))
+                                        : FrameRange{0, range.end};
             const Stretch stretch{&job,
                                   destinations,
-                                  {std::max(first, range.first), std::min(first + length, range.end)},
-                                  repeats ? first - first % *plan.lap_frames : 0};
+                                  {next, std::min(part.end, range.end)},
+                                  repeats ? part.first - part.first % *plan.lap_frames : 0};
+            next = part.end;
             std::int64_t position = stretch.range.first;
             while (position < stretch.range.end && !stretch.wants(position)) {
                 ++position;
@@ -42,7 +44,7 @@ std::vector<Sweep> Sweep::plan(std::span<const SeedJob* const> jobs, std::size_t
     std::map<std::tuple<std::pair<bool, FrameType>, std::string, std::int64_t>, std::vector<Stretch>> alike;
     for (const SeedJob* job : jobs) {
         for (const Stretch& stretch : stretches_of(*job, by_segment)) {
-            const std::int64_t segment = (stretch.range.first - stretch.shift) / job->plan().segment_frames;
+            const std::int64_t segment = job->plan().segments.index_of(stretch.range.first - stretch.shift);
             alike[{stretch.output().series(), stretch.output().selection.text(), segment}].push_back(stretch);
         }
     }

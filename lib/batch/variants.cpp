@@ -54,10 +54,16 @@ public:
 
     /// For a column that sets no key: a warning if it seems meant to, or else nothing.
     [[nodiscard]] std::string doubt_about(const std::string& name, const Words& header) const {
+        const std::string plain = lowered(name);
+        if (plain == "repeat" && std::ranges::count(in_templates_, plain) == 0) {
+            return fmt::format(
+                R"(the column {} sets no key; to repeat each row's loop, add repeat = "{{repeat}}" )"
+                "to the scene's [columns]",
+                in_quotes(name));
+        }
         if (is_plain(name)) {
             return {};
         }
-        const std::string plain = lowered(name);
         // Short names such as "name" and "date" are a slip away from too many keys.
         auto meant = plain.size() > 2 ? nearest_word(plain, key_names(keys_)) : std::nullopt;
         const auto in_table = std::ranges::find_if(keys_, [&](const Key& key) {
@@ -149,8 +155,12 @@ Edit edit_for(const Key& key, const std::string& cell, const Table& table, const
     if (holds_a_number(key.field)) {
         return make_edit(key.name, plain_number(cell, key.field, table.separator), where);
     }
-    return key.field.type == ValueType::literal ? make_edit(key.name, cell, where)
-                                                : parse_edit(key.name + '=' + cell, where);
+    // A path such as "[live] song.mp3" stays a path, but ["a.wav", "b.wav"] is a list where the key takes
+    // one.
+    const bool is_list = key.field.schema.find("items") != nullptr && cell.starts_with('[') &&
+                         cell.ends_with(']') && trimmed(cell.substr(1)).find_first_of("\"'") == 0;
+    return key.field.type == ValueType::literal && !is_list ? make_edit(key.name, cell, where)
+                                                            : parse_edit(key.name + '=' + cell, where);
 }
 
 /// The key that each column sets, if any.
@@ -187,6 +197,40 @@ std::vector<std::optional<Key>> read_header(const Table& table, const ColumnName
     return columns;
 }
 
+/// Lists the numbers of some rows, as in "row 2" or "rows 2, 5 and 9".
+std::string rows_text(const std::vector<std::size_t>& numbers) {
+    constexpr std::size_t most_listed = 20;
+    Words parts;
+    for (const std::size_t number : std::span(numbers).first(std::min(numbers.size(), most_listed))) {
+        parts.push_back(std::to_string(number));
+    }
+    if (numbers.size() > most_listed) {
+        parts.push_back(fmt::format("{} more", numbers.size() - most_listed));
+    }
+    const std::string last = parts.back();
+    parts.pop_back();
+    return parts.empty() ? "row " + last : fmt::format("rows {} and {}", joined(parts, ", "), last);
+}
+
+/// Warns where an empty cell leaves the sample text of a built-in scene, such as "Your name", in the video.
+void warn_of_sample_text(const Table& table, std::size_t column, const std::string& key, const Value& scene,
+                         Diagnostics& warnings) {
+    const Value* text = key.ends_with(".text") ? find_dotted(scene, key) : nullptr;
+    std::vector<std::size_t> empty_rows;
+    for (const Table::Row& row : table.rows) {
+        if (row.cells[column].empty()) {
+            empty_rows.push_back(row.number);
+        }
+    }
+    if (text != nullptr && text->origin().is_built_in && !empty_rows.empty()) {
+        warnings.push_back(
+            {table.place_of(empty_rows.front()),
+             fmt::format("the cell {} is empty in {}, so the built-in scene's text {} will show "
+                         "there; to leave it blank, add --set {}=",
+                         in_quotes(table.header.cells[column]), rows_text(empty_rows), to_toml(*text), key)});
+    }
+}
+
 /// Adds an edit to each row, and returns the key's name. Where all of the template's cells are empty, a text
 /// is too; any other key keeps the scene's value, with a warning.
 std::string fill_from_template(const Edit& entry, const ColumnNames& names, const Table& table,
@@ -199,7 +243,7 @@ std::string fill_from_template(const Edit& entry, const ColumnNames& names, cons
     const std::string text = read_text(entry.value);
     const Words used = columns_in(text);
     Diagnostics errors;
-    Words empty_rows;
+    std::vector<std::size_t> empty_rows;
     for (std::size_t number = 0; Variant & row : rows) {
         row.placeholders.try_emplace("row", std::to_string(++number));
         std::string filled =
@@ -207,7 +251,7 @@ std::string fill_from_template(const Edit& entry, const ColumnNames& names, cons
         if (!used.empty() && std::ranges::all_of(used, [&row](const std::string& name) {
                 return row.placeholders[name].empty();
             })) {
-            empty_rows.push_back(row.where);
+            empty_rows.push_back(table.rows[number - 1].number);
             if (!key->name.ends_with(".text")) {
                 continue;
             }
@@ -220,9 +264,9 @@ std::string fill_from_template(const Edit& entry, const ColumnNames& names, cons
     throw_if_any(errors);
     if (!empty_rows.empty()) {
         warnings.push_back(
-            {empty_rows.front(),
-             fmt::format("the cell {} is empty in {}, from this one on, so {} {}", in_quotes(used.front()),
-                         counted(empty_rows.size(), "row"), key->name,
+            {table.place_of(empty_rows.front()),
+             fmt::format("the cell {} is empty in {}, so {} {}", in_quotes(used.front()),
+                         rows_text(empty_rows), key->name,
                          key->name.ends_with(".text") ? "is blank" : "keeps the scene's own value")});
     }
     return key->name;
@@ -245,7 +289,7 @@ bool is_word_for_total(const std::string& cell) {
 
 TableVariants read_table_variants(const Path& path, const std::string& encoding, const Keys& keys,
                                   const Words& outputs, Diagnostics& warnings,
-                                  std::span<const Edit> templates) {
+                                  std::span<const Edit> templates, const Value& scene) {
     const ColumnNames names(keys, outputs, templates);
     const Table table = Table::parse(
         table_bytes(path), path == "-" ? "<stdin>" : path.string(), encoding,
@@ -263,6 +307,7 @@ TableVariants read_table_variants(const Path& path, const std::string& encoding,
     for (std::size_t i = 0; i < columns.size(); ++i) {
         if (columns[i]) {
             result.keys.push_back(columns[i]->name);
+            warn_of_sample_text(table, i, columns[i]->name, scene, warnings);
         }
         // Among headers in plain words, one such as "Duration" is a key by chance.
         if (const std::string& name = table.header.cells[i];

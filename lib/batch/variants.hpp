@@ -26,10 +26,11 @@ struct TableVariants {
 
 /// Reads a CSV file. `keys` are the scene's under their dotted names, and values are tried out on them.
 /// `outputs` are the names in which columns may be placeholders, and `templates` the scene's [columns].
+/// `scene` is the document whose values empty cells keep.
 /// Throws one InputError with all that is wrong.
 TableVariants read_table_variants(const Path& path, const std::string& encoding, const Keys& keys,
                                   const Words& outputs, Diagnostics& warnings,
-                                  std::span<const Edit> templates = {});
+                                  std::span<const Edit> templates = {}, const Value& scene = {});
 
 /// Combines each variant with each value of "KEY=a,b,c". Throws InputError.
 std::vector<Variant> varied(const std::vector<Variant>& variants, std::string_view assignment);

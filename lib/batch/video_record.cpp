@@ -1,5 +1,6 @@
 #include "batch/video_record.hpp"
 
+#include "base/hash.hpp"
 #include "params/fields.hpp"
 #include "params/number_list.hpp"
 #include "scene/recipe.hpp"
@@ -36,38 +37,81 @@ Keys encoding_keys(VideoRecord& record) {
         {"fps", field::rate(encoding.rate), ""},
         {"alpha", field::boolean(encoding.alpha), ""},
         {"frames", field::text(record.frames), ""},
-        {"frame_count", field::integer(record.frame_count, 1, most_frames), ""},
-        {"segment_frames", field::integer(record.segment_frames, 1, most_frames), ""},
+        {"frame_count", field::integer(record.layout.frame_count, 1, most_frames), ""},
+        {"segment_frames", field::integer(record.layout.length, 1, most_frames), ""},
+        {"segment_period",
+         field::omitted_when(field::integer(record.layout.period, 0, most_frames),
+                             [&record] { return record.layout.period == 0; }),
+         ""},
     };
 }
 
-Value encoding_of(VideoRecord record) { return write_table(encoding_keys(record)); }
+Value encoding_of(const VideoRecord& record) {
+    VideoRecord fields{{}, record.encoding, record.frames, record.layout};
+    return write_table(encoding_keys(fields));
+}
+
+std::string recipe_name_for(std::string_view text) {
+    return fmt::format("recipe-{}.toml", hash_hex(hash_text(text)));
+}
+
+/// Reads the long recipe that the segment at `path` names.
+Value read_long_recipe(const Value& name, const Path& path) {
+    const std::string wanted = located(path.string(), [&] { return read_text(name); });
+    const std::string text =
+        VideoRecord::is_recipe_name(wanted) ? start_of_file(folder_of(path) / wanted, max_recipe_bytes) : "";
+    if (recipe_name_for(text) != wanted) {
+        throw InputError(
+            path.string(),
+            fmt::format("this segment's recipe, {}, is missing or damaged; run any shard again with "
+                        "--resume",
+                        in_quotes(wanted)));
+    }
+    return parse_recipe(text, path.string());
+}
 
 } // namespace
 
-std::pair<VideoRecord, std::int64_t> VideoRecord::read(std::string_view text, const std::string& name) {
-    Value root = parse_recipe(text, name);
+bool VideoRecord::is_recipe_name(const std::string& name) {
+    return name.starts_with("recipe-") && name.ends_with(".toml") &&
+           name.size() == recipe_name_for("").size() && name.find('/') == std::string::npos;
+}
+
+VideoRecord::Stored VideoRecord::stored() const {
+    constexpr std::size_t longest_inline_recipe = 16 << 10;
+    const std::string head = fmt::format("video = {}\nrevision = {}\noldest_equal_revision = {}\n",
+                                         to_toml(encoding_of(*this)), revision, oldest_equal_revision);
+    const std::string text = to_toml_file(recipe);
+    if (text.size() <= longest_inline_recipe) {
+        return {fmt::format("{}scene = {}\n", head, to_toml(recipe)), "", ""};
+    }
+    const std::string name = recipe_name_for(text);
+    return {fmt::format("{}scene_file = {}\n", head, to_toml(name)), name, text};
+}
+
+VideoRecord VideoRecord::read(std::string_view text, const Path& path) {
+    Value root = parse_recipe(text, path.string());
     VideoRecord record;
-    record.recipe = root["scene"];
-    const Keys keys = encoding_keys(record);
+    const Value* recipe_name = root.find("scene_file");
+    record.recipe = recipe_name != nullptr ? read_long_recipe(*recipe_name, path) : root["scene"];
     Diagnostics errors;
-    read_table(root["video"], keys, "video.", errors);
+    read_table(root["video"], encoding_keys(record), "video.", errors);
     if (const Value* format = record.recipe.find("video")) {
         read_table(*format, record.encoding.format.keys(), "video.", errors);
     }
-    if (!errors.empty() || root["video"].as<Value::Table>()->size() != keys.size() ||
-        record.recipe.find("format") == nullptr) {
-        throw InputError(name, "this segment's record cannot be read");
+    if (!errors.empty() || record.encoding.type == nullptr || record.recipe.find("format") == nullptr ||
+        root["video"].as<Value::Table>()->size() != encoding_of(record).as<Value::Table>()->size()) {
+        throw InputError(path.string(), "this segment's record cannot be read");
     }
-    return located(name, [&] {
+    located(path.string(), [&] {
         record.encoding.check();
-        return std::pair{record, read_integer(root["index"], 0, record.segment_count() - 1)};
+        const auto revision_at = [&root](const char* key) {
+            return root.find(key) != nullptr ? static_cast<int>(read_integer(root[key], 0, INT32_MAX)) : 0;
+        };
+        record.revision = revision_at("revision");
+        record.oldest_equal_revision = revision_at("oldest_equal_revision");
     });
-}
-
-std::string VideoRecord::text(std::int64_t index) const {
-    return fmt::format("index = {}\nvideo = {}\nscene = {}\n", index, to_toml(encoding_of(*this)),
-                       to_toml(recipe));
+    return record;
 }
 
 std::optional<std::int64_t> VideoRecord::unbroken_from() const {
@@ -76,7 +120,7 @@ std::optional<std::int64_t> VideoRecord::unbroken_from() const {
 }
 
 VideoMetadata VideoRecord::metadata() const {
-    return {to_toml_file(recipe), to_toml_file(encoding_of(*this))};
+    return {to_toml_file(recipe), to_toml_file(encoding_of(*this)), revision};
 }
 
 std::string VideoRecord::difference_from(const VideoMetadata& stored, Kinds kinds, const Path& path) const {
@@ -85,9 +129,17 @@ std::string VideoRecord::difference_from(const VideoMetadata& stored, Kinds kind
     }
     const auto in_scene = recipe_differences(parse_recipe(stored.recipe, path.string()), recipe, kinds);
     // The encoding repeats the scene's size, rate and length, so it is named only where the scenes agree.
-    return differences_text(in_scene.empty() ? differences(parse_recipe(stored.encoding, path.string()),
-                                                           parse_recipe(metadata().encoding, ""))
-                                             : in_scene);
+    if (!in_scene.empty()) {
+        return differences_text(in_scene);
+    }
+    Value theirs = parse_recipe(stored.encoding, path.string());
+    Value ours = parse_recipe(to_toml_file(encoding_of(*this)), "");
+    // Version 1.1 divided every repeated loop evenly, however far that was from --segment.
+    if (layout.period > 0 && theirs.find("segment_period") == nullptr) {
+        ours.erase("segment_period");
+        ours["segment_frames"] = theirs["segment_frames"];
+    }
+    return differences_text(differences(theirs, ours));
 }
 
 } // namespace seedreel

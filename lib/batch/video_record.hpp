@@ -1,37 +1,47 @@
 #pragma once
 
+#include "batch/segment_layout.hpp"
 #include "formats/video/video_file.hpp"
 #include "scene/kind.hpp"
 
 namespace seedreel {
 
-/// What all the segments of one video have in common. Each stores it with its own index, as TOML.
+/// What all the segments of one video have in common. Each segment stores it as TOML, after its own index.
 struct VideoRecord {
     Value recipe;
     Encoding encoding;
-    /// As `Selection::text` gives them.
+    /// The video's frames, as `Selection::text` gives them.
     std::string frames;
-    std::int64_t frame_count = 1;
-    std::int64_t segment_frames = 1;
+    SegmentLayout layout;
+    /// The revision of the program that made the segment, and the oldest revision that makes the same frames.
+    /// The second lets `join` refuse a wrong old segment without opening the scene's assets.
+    int revision = 0;
+    int oldest_equal_revision = 0;
 
-    /// Returns the record and the segment's index. Throws InputError.
-    static std::pair<VideoRecord, std::int64_t> read(std::string_view text, const std::string& name);
-    [[nodiscard]] std::string text(std::int64_t index) const;
+    /// The record as segments store it.
+    struct Stored {
+        std::string text;
+        /// A long recipe is not repeated in every segment, since an edit of many shots also has many
+        /// segments. It is kept in one file beside them, which has this name and this text. Both are empty
+        /// otherwise.
+        std::string recipe_name;
+        std::string recipe_text;
+    };
+    [[nodiscard]] Stored stored() const;
+    /// Reads the text of the segment at `path`. Throws InputError.
+    static VideoRecord read(std::string_view text, const Path& path);
+    /// Whether a file of this name, among segments, holds a long recipe.
+    static bool is_recipe_name(const std::string& name);
+
     /// The same facts, as the joined video stores them.
     [[nodiscard]] VideoMetadata metadata() const;
-    /// In words, how the metadata of the file at `path` differs from this; empty if it does not.
+    /// Says in words how the metadata of the file at `path` differs from this; empty if it does not.
     /// Throws an InputError if the metadata is not TOML.
     [[nodiscard]] std::string difference_from(const VideoMetadata& stored, Kinds kinds,
                                               const Path& path) const;
 
-    /// As in Selection.
+    /// The first frame, if the frames are one unbroken range.
     [[nodiscard]] std::optional<std::int64_t> unbroken_from() const;
-    [[nodiscard]] std::int64_t segment_count() const {
-        return (frame_count + segment_frames - 1) / segment_frames;
-    }
-    [[nodiscard]] std::int64_t frames_in(std::int64_t index) const {
-        return std::min(segment_frames, frame_count - index * segment_frames);
-    }
 };
 
 } // namespace seedreel

@@ -1,5 +1,7 @@
 #include "compare/case_results.hpp"
 
+#include "base/text.hpp"
+
 #include <fmt/format.h>
 
 namespace seedreel {
@@ -9,9 +11,18 @@ std::string_view Outcome::status_name() const {
     return names[static_cast<std::size_t>(status)];
 }
 
+std::string linked_goldens_message(const Path& other) {
+    return fmt::format("a link makes this golden the same file as {}, so updating one would spoil the other; "
+                       "replace the link with a copy",
+                       in_quotes(other.string()));
+}
+
 Report report_of(const CaseResults& cases, const std::string& title) {
     const auto failures = std::ranges::count_if(cases, &CaseResult::failed);
-    Report report{title, fmt::format("{} passed, {} failed", std::ssize(cases) - failures, failures)};
+    const auto passes = std::ranges::count_if(cases, &CaseResult::passed);
+    const auto left = std::ssize(cases) - passes - failures;
+    Report report{title, fmt::format("{} passed, {} failed{}", passes, failures,
+                                     left > 0 ? fmt::format(", {} left", left) : "")};
     for (const CaseResult& result : cases) {
         TestResult& test = report.tests.emplace_back(TestResult{result.name});
         for (const Outcome& outcome : result.outcomes) {
@@ -46,10 +57,10 @@ Value json_report(const CaseResults& results) {
             }
         }
         cases.emplace_back(
-            Value::Table{{"name", result.name}, {"passed", !result.failed()}, {"frames", frames}});
+            Value::Table{{"name", result.name}, {"passed", result.passed()}, {"frames", frames}});
     }
     const auto failures = std::ranges::count_if(results, &CaseResult::failed);
-    return Value::Table{{"passed", std::ssize(results) - failures},
+    return Value::Table{{"passed", std::ranges::count_if(results, &CaseResult::passed)},
                         {"failed", failures},
                         {"cases", cases},
                         {"orphans", Value::List()},

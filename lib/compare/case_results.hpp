@@ -37,9 +37,16 @@ struct CaseResult {
     std::vector<Outcome> outcomes;
 
     [[nodiscard]] bool failed() const { return std::ranges::any_of(outcomes, &Outcome::failed); }
+    /// A case whose golden an update had to leave has neither passed nor failed.
+    [[nodiscard]] bool passed() const {
+        return !failed() && std::ranges::count(outcomes, Outcome::Status::left, &Outcome::status) == 0;
+    }
 };
 
 using CaseResults = std::vector<CaseResult>;
+
+/// Says why a golden cannot be updated when a link makes it the same file as `other`.
+std::string linked_goldens_message(const Path& other);
 
 Report report_of(const CaseResults& cases, const std::string& title);
 /// It has the fields for orphans too, empty, since `compare` prints what `check` does.

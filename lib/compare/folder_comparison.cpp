@@ -8,6 +8,7 @@
 #include "system/pending_file.hpp"
 
 #include <fmt/format.h>
+#include <map>
 #include <set>
 
 namespace seedreel {
@@ -101,9 +102,18 @@ void update_expected(const Path& expected, const Path& actual, CaseResults& resu
     const auto is_due = [](const CaseResult& each) {
         return each.failed() && each.outcomes.front().has_actual;
     };
+    // Goldens that are links to one file can be updated only if that file is to get the same bytes for each.
+    std::map<Path, const CaseResult*> first_users;
     for (const CaseResult& each : result) {
         if (is_due(each)) {
             sources.require_apart(expected / each.name);
+        }
+        const CaseResult& first =
+            *first_users.try_emplace(resolved(expected / each.name), &each).first->second;
+        if (&first != &each && (is_due(first) || is_due(each)) &&
+            !(is_due(first) && is_due(each) &&
+              file_hash(actual / first.name) == file_hash(actual / each.name))) {
+            throw InputError((expected / each.name).string(), linked_goldens_message(expected / first.name));
         }
     }
     for (CaseResult& each : result) {

@@ -63,8 +63,35 @@ bool is_up_to_date(const Path& golden, ImageView image, const FrameMetadata& met
     return start_of_file(golden, file.size() + 1) == file;
 }
 
+/// The goldens of a suite, listed under the file that each leads to. Links can give a file several.
+using GoldensByFile = std::map<Path, std::vector<Path>>;
+
+GoldensByFile goldens_by_file(const Suite& suite) {
+    GoldensByFile files;
+    for (const Case& each : suite.cases) {
+        for (std::int64_t position = 0; position < each.frames.count(); ++position) {
+            const Path golden = suite.golden_path(each, each.frames.frame(position));
+            files[resolved(golden)].push_back(golden);
+        }
+    }
+    return files;
+}
+
+/// Replaces a golden that has failed, unless another golden is the same file.
+void update_golden(Outcome& outcome, std::string_view png, const GoldensByFile& files) {
+    for (const Path& other : files.at(resolved(outcome.golden))) {
+        if (other != outcome.golden) {
+            outcome.message += "; " + linked_goldens_message(other);
+            return;
+        }
+    }
+    write_file(outcome.golden, png);
+    outcome.message = outcome.status == Status::missing ? "the golden is new" : outcome.message;
+    outcome.status = Status::updated;
+}
+
 Outcome check_frame(const Suite& suite, std::size_t index, const Frame& frame, const CheckOptions& options,
-                    PngWriter& writer) {
+                    const GoldensByFile& files, PngWriter& writer) {
     const std::int64_t position = frame.position;
     const Case& own = suite.cases[index];
     const Fraction offset = own.frames.offset(position);
@@ -98,9 +125,7 @@ Outcome check_frame(const Suite& suite, std::size_t index, const Frame& frame, c
     outcome.pictures = illustrate(options.pictures, index, outcome.frame, actual, golden ? &*golden : nullptr,
                                   own.tolerance);
     if (options.update) {
-        write_file(outcome.golden, writer.encode(actual.image, actual.metadata));
-        outcome.message = outcome.status == Status::missing ? "the golden is new" : outcome.message;
-        outcome.status = Status::updated;
+        update_golden(outcome, writer.encode(actual.image, actual.metadata), files);
     }
     return outcome;
 }
@@ -119,13 +144,15 @@ WorkerPool workers_for(const Suite& suite, Resources resources) {
 
 CaseResults check_suite(const Suite& suite, const CheckOptions& options, WorkerPool& pool) {
     CaseResults results(suite.cases.size());
+    const GoldensByFile files = options.update ? goldens_by_file(suite) : GoldensByFile();
     pool.for_each(results.size(), pool.cores(), [&](std::size_t index, FrameSource& source) {
         const Case& own = suite.cases[index];
         results[index].name = own.name;
         PngWriter writer(own.scene.is_transparent(), own.scene.kind->artwork);
         source.draw({index, own.scene.settings.seed, own.frames, {0, own.frames.count()}},
                     [&](const std::shared_ptr<const Frame>& frame, std::size_t) {
-                        results[index].outcomes.push_back(check_frame(suite, index, *frame, options, writer));
+                        results[index].outcomes.push_back(
+                            check_frame(suite, index, *frame, options, files, writer));
                     });
     });
     return results;

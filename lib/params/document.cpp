@@ -192,6 +192,22 @@ std::vector<Edit> read_edits(const Value& table) {
     return edits;
 }
 
+const Value* find_dotted(const Value& root, std::string_view dotted_key) {
+    const Value* value = &root;
+    for (const std::string_view key : split(dotted_key, '.')) {
+        value = value != nullptr ? value->find(key) : nullptr;
+    }
+    return value;
+}
+
+std::string place_of(const Value& root, const std::string& dotted_key) {
+    const Value* value = &root;
+    for (const std::string_view key : split(dotted_key, '.')) {
+        value = value->find(key) != nullptr ? value->find(key) : value;
+    }
+    return value->where();
+}
+
 void merge_into(Value& base, const Value& top) {
     if (base.as<Value::Table>() == nullptr || top.as<Value::Table>() == nullptr) {
         base = top;

@@ -32,6 +32,11 @@ void apply(const Edit& edit, Value& root);
 /// the same. Throws InputError.
 std::vector<Edit> read_edits(const Value& table);
 
+/// The value at a dotted key; null if the document has none.
+const Value* find_dotted(const Value& root, std::string_view dotted_key);
+/// The place of a dotted key. For a key that the document lacks, it is the place of the nearest table.
+std::string place_of(const Value& root, const std::string& dotted_key);
+
 /// Lays `top` over `base`: tables merge, and any other value replaces.
 void merge_into(Value& base, const Value& top);
 

@@ -121,7 +121,8 @@ SoundFacts AssetStore::sound(std::vector<Asset>& tracks) {
             remembered(sounds_, track, [&] { return survey_sound(*open_sound(track.path)); });
         formats.push_back(own.format);
         all = {common_format(formats), all.length + own.length,
-               all.is_exact && own.is_exact && own.format == formats.front()};
+               all.is_exact && own.is_exact && own.format == formats.front(),
+               all.has_mixed_channels || own.format.channels != formats.front().channels};
         // Tracks of many rates would add up to a fraction with a huge denominator.
         all.length = Fraction((all.length * all.format.rate).round(), all.format.rate);
         if (all.length > std::int64_t{max_sound_hours} * 3600) {

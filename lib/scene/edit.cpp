@@ -2,6 +2,7 @@
 
 #include "scene/load.hpp"
 #include "scene/source.hpp"
+#include "scene/warnings.hpp"
 #include "system/interrupt.hpp"
 
 #include <fmt/format.h>
@@ -60,6 +61,25 @@ Fraction transition_time_of(const Shot& shot) {
     return shot.transition_time.value_or(std::min(Fraction(1, 2), shot.duration.value_or(1)));
 }
 
+/// Opens the scene that a shot names. A user who names a photo is told how to show one.
+Source open_shot_source(const std::string& name, const Path& folder) {
+    const Words photo_extensions{"png", "jpg", "jpeg", "webp", "gif", "heic", "heif", "avif", "svg"};
+    if (std::error_code error; std::ranges::count(photo_extensions, extension_of(name)) == 0 ||
+                               !std::filesystem::exists(folder / name, error)) {
+        return Source::open(name, folder);
+    }
+    std::optional<Source> source;
+    Diagnostics no_recipe;
+    attempt(no_recipe, {}, [&] { source = Source::open(name, folder); });
+    if (!source || source->origin != Source::Origin::recipe) {
+        throw InputError(fmt::format(
+            R"({} holds no recipe, so it is not a scene; to show a photo in a shot, make it an image layer: )"
+            R"(scene = "worms" with set = {{ "layers.photo.image" = {}, "layers.photo.fit" = "cover" }})",
+            in_quotes(name), to_toml(name)));
+    }
+    return *source;
+}
+
 Scene load_shot(const Shot& shot, const ShotSetting& setting, const std::optional<Color>& background,
                 Kinds kinds, Diagnostics& warnings, AssetStore* assets) {
     const Settings& edit = setting.edit;
@@ -83,7 +103,7 @@ Scene load_shot(const Shot& shot, const ShotSetting& setting, const std::optiona
                                       : "a recipe holds each shot's scene, and cannot name another file");
     }
     const Source source = located(shot.source.where(), [&] {
-        return origin.is_built_in ? Source::built_in(*name) : Source::open(*name, origin.folder);
+        return origin.is_built_in ? Source::built_in(*name) : open_shot_source(*name, origin.folder);
     });
     return source.load(edits, kinds, warnings, *assets, &setting);
 }
@@ -143,6 +163,9 @@ std::optional<AudioLoop> audio_loop_of_shot(const Settings& edit, std::size_t sh
 void load_shots(Scene& edit, Kinds kinds, Diagnostics& warnings, AssetStore* assets) {
     Settings& settings = edit.settings;
     std::vector<Shot>& shots = settings.shots;
+    for (const Shot& shot : shots) {
+        warn_of_ignored_shot_keys(shot, settings, warnings);
+    }
     const auto load_all = [&](const std::function<std::optional<Color>(const Shot&)>& background_of) {
         Diagnostics errors;
         Fraction cue = 0;

@@ -8,6 +8,10 @@ namespace seedreel {
 /// Stands in for the kind of a scene that has shots.
 const Kind& edit_kind();
 
+/// The keys that describe a whole video. A scene loses them when it becomes a shot.
+inline constexpr std::array keys_of_a_whole_video{"audio", "sound", "stamp",  "repeat",
+                                                  "video", "at",    "columns"};
+
 /// What a shot takes from its edit.
 struct ShotSetting {
     const Settings& edit;

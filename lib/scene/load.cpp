@@ -3,6 +3,7 @@
 #include "params/fields.hpp"
 #include "scene/false_layers.hpp"
 #include "scene/layer_assets.hpp"
+#include "scene/warnings.hpp"
 
 #include <fmt/format.h>
 
@@ -37,14 +38,6 @@ const Kind* find_kind(const Value& root, Kinds kinds, Diagnostics& errors) {
                        one_of(names))});
     }
     return found;
-}
-
-std::string place_of(const Value& root, const std::string& dotted_key) {
-    const Value* value = &root;
-    for (const std::string_view key : split(dotted_key, '.')) {
-        value = value->find(key) != nullptr ? value->find(key) : value;
-    }
-    return value->where();
 }
 
 /// Says where a key belongs that stands at the top level by mistake.
@@ -159,7 +152,7 @@ void drop_keys_of_a_whole_video(Value& root) {
     if (const Value* shots = root.find("shots")) {
         throw InputError(shots->where(), "shots do not nest: this scene is itself a shot");
     }
-    for (const char* key : {"audio", "sound", "stamp", "repeat", "video", "at", "columns"}) {
+    for (const char* key : keys_of_a_whole_video) {
         root.erase(key);
     }
 }
@@ -208,42 +201,6 @@ Envelopes* envelopes_for_reactions(Settings& settings, AssetStore* assets, Diagn
              "to it may too; use WAV, FLAC, MP3 or AAC, with one rate throughout"});
     }
     return &assets->envelopes(settings.audio);
-}
-
-/// The file or the flag of a place, without its line and column.
-std::string_view file_of(std::string_view where) {
-    for (int numbers = 0; numbers < 2 && is_digits(where.substr(where.rfind(':') + 1)); ++numbers) {
-        where = where.substr(0, where.rfind(':'));
-    }
-    return where;
-}
-
-/// Warns where a flag, a column or a file gives a key a value that keyframes from elsewhere replace at once.
-void warn_of_overridden_keys(const Value& root, const Settings& settings, Diagnostics& warnings) {
-    for (const KeyframeTable& table : settings.keyframes) {
-        for (const Edit& edit : table.at == 0 ? std::span(table.set) : std::span<const Edit>()) {
-            const Value* own = &root;
-            for (const std::string_view key : split(edit.key, '.')) {
-                own = own != nullptr ? own->find(key) : nullptr;
-            }
-            if (own != nullptr && file_of(own->where()) != file_of(table.at_where)) {
-                warnings.push_back(
-                    {own->where(), fmt::format("{} is never shown with this value: the keyframe at {} sets "
-                                               "it from time 0; change that keyframe",
-                                               edit.key, printable(table.at_where))});
-            }
-        }
-    }
-}
-
-void warn_of_silence(const Value& root, const Settings& settings, Diagnostics& warnings) {
-    for (const auto& [name, layer] : settings.layers) {
-        if (layer.spectrum && settings.audio.empty()) {
-            warnings.push_back(
-                {place_of(root, layer_prefix(name) + "spectrum"),
-                 R"(the bars stay still, since there is no sound; name one with audio = "FILE" or --audio FILE)"});
-        }
-    }
 }
 
 /// Only keyframes and shots can make a recipe this long.
@@ -309,7 +266,7 @@ void check_format(const Value& root) {
     }
 }
 
-Scene blank_scene(Value root, std::span<const Edit> edits, Kinds kinds) {
+Scene blank_scene(Value& root, std::span<const Edit> edits, Kinds kinds) {
     Diagnostics errors;
     Scene scene = begin_scene(root, edits, kinds, errors);
     if (const Value* columns = root.find("columns")) {
@@ -367,11 +324,13 @@ Scene load_scene(Value root, std::span<const Edit> edits, Kinds kinds, Diagnosti
     loop_audio_of_shots(settings, assets);
     if (!settings.keyframes.empty() || !settings.reactions.empty()) {
         add_animation(scene, assets, warnings);
-        warn_of_overridden_keys(root, settings, warnings);
         require_drawable_texts(settings);
     }
     require_storable(scene, root);
-    warn_of_silence(root, settings, warnings);
+    warn_of_surprises(root, edits, settings, warnings);
+    if (as_shot == nullptr) {
+        warn_of_countdowns(root, settings, warnings);
+    }
     for (const Conflict& conflict : scene.conflicts(scene.settings.at.value_or(0))) {
         (conflict.is_warning ? warnings : errors).push_back({place_of(root, conflict.key), conflict.message});
     }

@@ -14,8 +14,9 @@ Scene load_scene(Value root, std::span<const Edit> edits, Kinds kinds, Diagnosti
                  AssetStore* assets = nullptr, const ShotSetting* as_shot = nullptr);
 
 /// A scene with the kind, the layers and the columns that the edited document has, and with defaults for all
-/// else. It shows which keys there are. Throws an InputError if there is no kind.
-Scene blank_scene(Value root, std::span<const Edit> edits, Kinds kinds);
+/// else. It shows which keys there are. The edits are applied to `root`. Throws an InputError if there is no
+/// kind.
+Scene blank_scene(Value& root, std::span<const Edit> edits, Kinds kinds);
 
 /// Throws an InputError if the document has a newer format than this program reads.
 void check_format(const Value& root);

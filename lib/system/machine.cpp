@@ -80,6 +80,16 @@ double available_memory() {
                     own_limits().memory);
 }
 
+double address_space_limit() {
+    double least = unlimited;
+    for (const auto resource : {RLIMIT_AS, RLIMIT_DATA}) {
+        if (rlimit limit{}; getrlimit(resource, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY) {
+            least = std::min(least, static_cast<double>(limit.rlim_cur));
+        }
+    }
+    return least;
+}
+
 double processor_seconds() { return static_cast<double>(std::clock()) / CLOCKS_PER_SEC; }
 
 std::string address_limit_advice() {

@@ -8,6 +8,8 @@ namespace seedreel {
 int available_cores();
 /// The bytes of memory that it may use.
 double available_memory();
+/// The bytes of address space that `ulimit -v` or `ulimit -d` allows a process; infinite if neither is set.
+double address_space_limit();
 /// The most that it has held so far, in bytes.
 std::int64_t peak_memory();
 

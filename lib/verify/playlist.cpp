@@ -30,8 +30,11 @@ std::string path_in(std::string_view uri) {
 Path PlaylistFolder::find(const Path& from, std::string_view uri) const {
     // Packagers also write names just as they are, with no escapes.
     std::error_code error;
-    const Path plain = folder_of(from) / uri;
-    const Path path = std::filesystem::exists(plain, error) ? plain : folder_of(from) / path_in(uri);
+    // As in any URI, ".." cancels the name before it, even if that is a link. It does so before the check, so
+    // that the path which is checked is the one that is opened.
+    const Path plain = (folder_of(from) / uri).lexically_normal();
+    const Path path =
+        std::filesystem::exists(plain, error) ? plain : (folder_of(from) / path_in(uri)).lexically_normal();
     if (uri.find("://") != std::string_view::npos || !lies_in(path, top_)) {
         refuse(fmt::format("it names {}, which is not in or under its own folder; copy the whole stream "
                            "there, with relative names",
@@ -40,7 +43,7 @@ Path PlaylistFolder::find(const Path& from, std::string_view uri) const {
     if (std::filesystem::exists(path, error) && !std::filesystem::is_regular_file(path, error)) {
         refuse(fmt::format("it names {}, which is not a plain file", in_quotes(uri)));
     }
-    return path.lexically_normal();
+    return path;
 }
 
 void PlaylistFolder::add(const Path& file, std::uint64_t start, std::optional<std::uint64_t> length,

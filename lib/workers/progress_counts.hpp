@@ -1,5 +1,7 @@
 #pragma once
 
+#include "system/work_meter.hpp"
+
 #include <atomic>
 #include <cstdint>
 
@@ -14,6 +16,10 @@ struct ProgressCounts {
     /// Frames that need no drawing, since they were kept from earlier runs, or repeat earlier segments.
     std::atomic<std::int64_t> kept = 0;
     std::atomic<std::int64_t> copied = 0;
+    /// The encoding of sound, which runs beside the drawing, in samples.
+    WorkMeter sound;
+    /// The joining of segments, which follows the drawing, in frames.
+    WorkMeter join;
 };
 
 } // namespace seedreel

@@ -10,6 +10,7 @@ from tools import PROGRAM, mock  # noqa: E402 (its asserts are rewritten only if
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "no_shader_cache: each run compiles its own shaders, as a user's does")
+    config.addinivalue_line("markers", "slow: takes many seconds")
 
 
 @pytest.fixture(autouse=True)

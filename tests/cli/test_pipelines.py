@@ -253,7 +253,8 @@ def test_each_rung_of_a_playlist_is_judged(source, form):
     assert [rung["passed"] for rung in data(f"verify {top} --json", status=1)["files"]] == [False, True]
 
 
-@pytest.mark.parametrize("uri", ["../s.ts", "%2e%2e/s.ts", "link.ts", "{here}/s.ts", "file://{here}/s.ts", "folder"])
+@pytest.mark.parametrize("uri", ["../s.ts", "%2e%2e/s.ts", "link.ts", "{here}/s.ts", "file://{here}/s.ts", "folder",
+                                 "deep/../../s.ts"])
 def test_a_playlist_opens_only_plain_files_under_its_own_folder(source, uri):
     ffmpeg(f"-i {source} -c copy s.ts")
     uri = uri.format(here=Path.cwd())
@@ -261,7 +262,8 @@ def test_a_playlist_opens_only_plain_files_under_its_own_folder(source, uri):
     write("p/a.mpd", '<MPD><Period><AdaptationSet mimeType="video/mp2t"><Representation id="0">'
           f"<BaseURL>{uri}</BaseURL></Representation></AdaptationSet></Period></MPD>")
     Path("p/link.ts").symlink_to("../s.ts")
-    Path("p/folder").mkdir()
+    Path("p/folder/inner").mkdir(parents=True)
+    Path("p/deep").symlink_to("folder/inner")
     for name in ("p/a.m3u8", "p/a.mpd"):
         assert re.search("not in or under its own folder|not a plain file", refused(f"verify {name}"))
 

@@ -7,18 +7,10 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from releases import RECORDS, each
 from tools import ROOT, data, decode, ffmpeg, files, out, pixels, run
 
 pytestmark = pytest.mark.no_shader_cache
-
-RECORDS = {path.parent.name: json.loads(path.read_text()) for path in (ROOT / "tests/releases").glob("*/record.json")}
-
-
-def each(part):
-    """Earlier records lack some parts."""
-    return pytest.mark.parametrize("release, line", [(name, line) for name, record in RECORDS.items()
-                                                     for line in record.get(part, [])])
-
 
 each_release = pytest.mark.parametrize("release", RECORDS)
 
@@ -130,3 +122,9 @@ def test_a_level_keeps_its_fields_and_its_tiles(release):
     old, tiles = json.loads(Path("level.tmj").read_text()), pixels("level-tiles.png")
     run("export platform --seed 3 --set platform.length=16 -o level.tmj")
     assert holds(json.loads(Path("level.tmj").read_text()), old) and np.array_equal(pixels("level-tiles.png"), tiles)
+
+
+@pytest.mark.parametrize("release", ["1.1.0"])
+def test_copied_segments_are_joined(release):
+    run("join repeated.mp4")
+    assert np.array_equal(decode("repeated.mp4"), decode("videos/repeated.mp4"))

@@ -1,10 +1,14 @@
 """[sound], lists of tracks, `repeat`, and what shows or follows a sound's pitch."""
 
+import json
+import signal
+import struct
 import wave
+from pathlib import Path
 
 import numpy as np
 import pytest
-from tools import ffmpeg, frames, out, probe, refused, run, saved
+from tools import ffmpeg, frames, out, probe, refused, run, saved, start, wait_until, write
 
 RATE = 48000
 TINY = {"kind": "worms", "size": "32x18", "fps": 4}
@@ -166,3 +170,60 @@ def test_wrong_sound_keys_get_a_located_message(scene, message):
     track("a.wav", tone(440, 1))
     error = refused("render -o a.mp4", saved(TINY | scene))
     assert message in error and "scene.toml:" in error
+
+
+@pytest.mark.parametrize("layouts, channels", [("mono stereo", "auto"), ("stereo 5.1", "auto"), ("5.1 mono", "auto"),
+                                               ("mono 5.1", "2"), ("stereo 5.1", "6")])
+def test_a_track_is_as_loud_in_a_list_as_alone(layouts, channels):
+    names = [f"{layout}.wav" for layout in layouts.split()]
+    ffmpeg(" ".join(f"-f lavfi -i aevalsrc=0.5*sin(2000*t):c={name[:-4]}:d=0.25:s={RATE} -map {index} {name}"
+                    for index, name in enumerate(names)))
+
+    def peaks(audio):
+        """The highest sample of the first speaker, in the middle of each track."""
+        run(f"render {saved(TINY | {'audio': audio, 'duration': 'audio'})} --set video.channels={channels} -o out.wav")
+        left = np.frombuffer(ffmpeg("-i out.wav -af pan=mono|c0=c0 -f f32le -"), np.float32)
+        return left.reshape(len(audio), -1)[:, 1000:-1000].max(axis=1).tolist()
+
+    assert peaks(names) == pytest.approx(peaks(names[:1]) + peaks(names[1:]), abs=1e-3)
+
+
+def test_a_cell_may_hold_a_list_of_tracks_or_a_name_in_brackets():
+    track("[live] a.wav", tone(441, 0.25))
+    write("rows.csv", 'audio\n[live] a.wav\n"[""[live] a.wav"", ""[live] a.wav""]"\n')
+    run(f"render {saved(TINY)} --duration audio --table rows.csv -o {{row}}.wav")
+    assert [wave.open(name).getnframes() for name in ("1.wav", "2.wav")] == [RATE // 4, RATE // 2]
+
+
+@pytest.mark.parametrize("output, change", [("a.wav", "replace"), ("a.wav", "remove"), ("a.ts", "replace")])
+def test_a_track_that_changes_during_a_run_ends_it_or_goes_unheard(output, change):
+    track("t.wav", tone(441, 30))
+    line = f"render {saved(TINY)} --audio t.wav --duration 30 --seeds 1-2 --jobs 1 -o {{seed}}{output}"
+    process = start(f"{line} -o {{seed}}/")
+    wait_until(lambda: Path("1/00000.png").exists(), process)
+    process.send_signal(signal.SIGSTOP)
+    assert not Path("2/00000.png").exists()
+    Path(track("other.wav", tone(900, 30))).replace("t.wav") if change == "replace" else Path("t.wav").unlink()
+    process.send_signal(signal.SIGCONT)
+    assert b"during the run" in process.communicate()[1] and process.returncode == 3
+    assert not Path(f"2{output}").exists()
+
+
+@pytest.mark.slow
+def test_a_wav_past_four_gibibytes_is_rf64():
+    track("t.wav", tone(441, 1, 384000), 384000)
+    run(f"render {saved(TINY)} --audio t.wav --set video.channels=6 --duration 940 -o big.wav")
+    with open("big.wav", "rb") as file:
+        head = file.read(44)
+    Path("big.wav").unlink()
+    assert head[:4] == b"RF64" and struct.unpack("<2Q", head[28:44]) == (940 * 384000 * 12, 940 * 384000)
+
+
+def test_progress_covers_the_sound():
+    track("t.wav", tone(441, 1))
+    process = start(f"render {saved(TINY)} --fps 1 --audio t.wav --set sound.loop=true --loop --duration 2 "
+                    "--repeat 20000 --segment 1h --progress json -o long.mp4")
+    after_drawing = next(report for report in map(json.loads, process.stderr) if 0 < report["done"] == report["total"])
+    process.kill()
+    process.wait()
+    assert after_drawing["seconds_left"] > 5

@@ -7,6 +7,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from PIL import Image
 from tools import (ROOT, data, ffmpeg, files, measures_memory, peak_memory, refused, run, saved, start, wait_until,
                    write)
 
@@ -175,3 +176,38 @@ def test_a_low_limit_on_processes_is_named():
     no_leak_check = {"ASAN_OPTIONS": "detect_leaks=0"}
     result = run("render worms --size 640x360 -o a.mp4", launcher=launcher, env=no_leak_check, status=3)
     assert "ulimit -u" in result.err
+
+
+def test_only_a_file_that_was_there_is_listed_as_redone():
+    line = "render worms --size 32x18 --at 1s -o a.png --update --json"
+    assert data(line)["redone"] == []
+    assert data(f"{line} -o b.png --seed 2")["redone"] == [{"path": "a.png", "cause": "seed is 0 there and 2 here"}]
+
+
+@pytest.mark.parametrize("link, target", [("one", "two"), ("two", "one")])
+def test_compare_refuses_to_update_a_golden_that_is_linked_to_one_that_passes(link, target):
+    for name, colour in {f"expected/{target}": "blue", "actual/one": "blue", "actual/two": "green"}.items():
+        Path(name).parent.mkdir(exist_ok=True)
+        Image.new("RGB", (4, 4), colour).save(f"{name}.png")
+    Path(f"expected/{link}.png").symlink_to(f"{target}.png")
+    assert "replace the link with a copy" in refused("compare expected actual --update")
+    shutil.copy("actual/two.png", "actual/one.png")
+    run("compare expected actual --update")
+    run("compare expected actual")
+
+
+def test_check_does_not_update_through_a_link_to_another_golden():
+    write("suite.toml", "".join(f'[[case]]\nname = "{seed}"\nscene = "worms"\nsize = "32x18"\nseed = {seed}\n'
+                                for seed in (1, 2)))
+    run("check suite.toml --update")
+    shutil.rmtree("golden/2")
+    Path("golden/2").symlink_to("1")
+    before = files()
+    assert "replace the link with a copy" in run("check suite.toml --update", status=1).err and files() == before
+
+
+def test_a_golden_that_an_update_must_leave_does_not_count_as_passed():
+    for name in ("expected/a.png", "expected/gone.png", "actual/a.png"):
+        write(name, (ROOT / "tests/fuzz/corpus/picture/a.png").read_bytes())
+    assert "1 passed, 0 failed, 1 left" in run("compare expected actual --update").err
+    assert data("compare expected actual --update --json")["passed"] == 1

@@ -178,9 +178,9 @@ void recipe(std::string_view bytes) {
 void segment(std::string_view bytes) {
     // The checksum would keep nearly every change from reaching the record, so that is also read alone.
     if (bytes.starts_with("seedreel")) {
-        Segment::read(MemoryFile(bytes).path(), 0);
+        SegmentReader().read(MemoryFile(bytes).path(), 0);
     } else {
-        require(VideoRecord::read(bytes, "record").first.segment_count() > 0, "a video has segments");
+        require(VideoRecord::read(bytes, "record").layout.count() > 0, "a video has segments");
     }
 }
 

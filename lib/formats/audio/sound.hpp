@@ -42,6 +42,8 @@ struct SoundFacts {
     /// In seconds.
     Fraction length;
     bool is_exact = true;
+    /// Whether it is a list of tracks that differ in their number of channels.
+    bool has_mixed_channels = false;
 };
 
 /// Reads a sound to its end.

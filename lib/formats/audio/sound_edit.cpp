@@ -61,11 +61,22 @@ private:
     std::vector<double> jumps_;
 };
 
+/// Turns mono samples into stereo ones of the same level.
+void play_on_both_sides(std::vector<double>& samples) {
+    const std::size_t count = samples.size();
+    samples.resize(2 * count);
+    for (std::size_t i = count; i-- > 0;) {
+        samples[2 * i] = samples[2 * i + 1] = samples[i];
+    }
+}
+
+/// Plays tracks one after another, in one format.
 class TrackList final : public Sound {
 public:
-    /// It leaves out the first `skipped` seconds.
-    TrackList(std::vector<Path> tracks, const Fraction& skipped, bool loops)
-        : tracks_(std::move(tracks)), loops_(loops), format_(format_of(tracks_)),
+    /// It leaves out the first `skipped` seconds. `channels` is the count that the scene asks for, if any.
+    TrackList(std::vector<Path> tracks, const Fraction& skipped, bool loops, std::optional<int> channels)
+        : tracks_(std::move(tracks)), loops_(loops), asks_for_channels_(channels.has_value()),
+          format_(format_of(tracks_, channels)),
           to_skip_((skipped * format_.rate).round() * format_.channels), declicker_(format_) {
         if (to_skip_ > 0) {
             declicker_.cut();
@@ -80,7 +91,10 @@ public:
             const std::span<const double> own = track_->read();
             const auto* input = reinterpret_cast<const std::uint8_t*>(own.data());
             resample(*converter_, own.empty() ? nullptr : &input,
-                     static_cast<int>(own.size()) / track_->format().channels, format_.channels, samples_);
+                     static_cast<int>(own.size()) / track_->format().channels, converted_channels_, samples_);
+            if (converted_channels_ < format_.channels) {
+                play_on_both_sides(samples_);
+            }
             const std::int64_t skipped = std::min(to_skip_, std::ssize(samples_));
             samples_.erase(samples_.begin(), samples_.begin() + skipped);
             to_skip_ -= skipped;
@@ -94,11 +108,11 @@ public:
     }
 
 private:
-    static SoundFormat format_of(const std::vector<Path>& tracks) {
+    static SoundFormat format_of(const std::vector<Path>& tracks, std::optional<int> channels) {
         std::vector<SoundFormat> formats;
         std::ranges::transform(tracks, std::back_inserter(formats),
                                [](const Path& track) { return open_sound(track)->format(); });
-        return common_format(formats);
+        return common_format(formats, channels);
     }
 
     bool open_next() {
@@ -106,18 +120,25 @@ private:
             return false;
         }
         track_ = open_sound(tracks_[opened_++ % tracks_.size()]);
-        converter_ = make_resampler(track_->format(), AV_SAMPLE_FMT_DBL, format_, AV_SAMPLE_FMT_DBL);
+        // Alone, a mono track stays mono, and players give it to both speakers at its full level. The
+        // resampler's own upmix would be 3 dB quieter than that.
+        const bool stays_mono = track_->format().channels == 1 && !asks_for_channels_;
+        const SoundFormat converted = stays_mono ? SoundFormat{format_.rate, 1} : format_;
+        converted_channels_ = converted.channels;
+        converter_ = make_resampler(track_->format(), AV_SAMPLE_FMT_DBL, converted, AV_SAMPLE_FMT_DBL);
         return true;
     }
 
     std::vector<Path> tracks_;
     bool loops_;
+    bool asks_for_channels_;
     SoundFormat format_;
     std::int64_t to_skip_;
     Declicker declicker_;
     std::size_t opened_ = 0;
     std::unique_ptr<Sound> track_;
     av::ResamplerPointer converter_;
+    int converted_channels_ = 0;
     std::vector<double> samples_;
 };
 
@@ -174,28 +195,32 @@ Field SoundEdit::field() {
                                [this] { return *this == SoundEdit(); });
 }
 
-SoundFormat common_format(std::span<const SoundFormat> formats) {
-    SoundFormat common = std::ranges::max(formats, {}, &SoundFormat::channels);
-    common.rate = std::ranges::max(formats, {}, &SoundFormat::rate).rate;
-    return common;
+SoundFormat common_format(std::span<const SoundFormat> formats, std::optional<int> channels) {
+    const int rate = std::ranges::max(formats, {}, &SoundFormat::rate).rate;
+    const SoundFormat& first = formats.front();
+    const bool are_alike =
+        std::ranges::count(formats, first.channels, &SoundFormat::channels) == std::ssize(formats);
+    return are_alike ? SoundFormat{rate, first.channels, first.speakers}
+                     : SoundFormat{rate, channels.value_or(2)};
 }
 
-std::unique_ptr<Sound> open_tracks(const std::vector<Path>& tracks) {
-    return tracks.size() == 1 ? open_sound(tracks.front()) : std::make_unique<TrackList>(tracks, 0, false);
+std::unique_ptr<Sound> open_tracks(const std::vector<Path>& tracks, std::optional<int> channels) {
+    return tracks.size() == 1 ? open_sound(tracks.front())
+                              : std::make_unique<TrackList>(tracks, 0, false, channels);
 }
 
 std::unique_ptr<Sound> open_edited(const std::vector<Path>& tracks, const SoundEdit& edit,
-                                   const Fraction& length) {
+                                   const Fraction& length, std::optional<int> channels) {
     if (edit == SoundEdit()) {
-        return open_tracks(tracks);
+        return open_tracks(tracks, channels);
     }
     // A sound that ends before the video does fades out at its own end.
     Fraction end = length;
     if (!edit.loop && edit.fade_out > 0) {
         end = std::min(length, survey_sound(*open_tracks(tracks)).length - edit.start);
     }
-    return std::make_unique<FadedSound>(std::make_unique<TrackList>(tracks, edit.start, edit.loop), edit,
-                                        end);
+    return std::make_unique<FadedSound>(std::make_unique<TrackList>(tracks, edit.start, edit.loop, channels),
+                                        edit, end);
 }
 
 } // namespace seedreel

@@ -21,14 +21,17 @@ struct SoundEdit {
     friend bool operator==(const SoundEdit&, const SoundEdit&) = default;
 };
 
-/// The format in which tracks of these formats are played one after another.
-SoundFormat common_format(std::span<const SoundFormat> formats);
+/// The format in which tracks of these formats are played one after another. Tracks that differ in their
+/// number of channels are each mixed straight to `channels`, or else to stereo, so that each is as loud as it
+/// would be alone.
+SoundFormat common_format(std::span<const SoundFormat> formats, std::optional<int> channels = std::nullopt);
 
-/// Tracks in order with no gap, once. Throws as `open_sound` does.
-std::unique_ptr<Sound> open_tracks(const std::vector<Path>& tracks);
+/// Plays tracks once, in order and with no gap. It throws as `open_sound` does.
+std::unique_ptr<Sound> open_tracks(const std::vector<Path>& tracks,
+                                   std::optional<int> channels = std::nullopt);
 
-/// The same as an output of `length` seconds plays them, from its frame 0.
+/// Plays tracks as an output of `length` seconds does, from its frame 0.
 std::unique_ptr<Sound> open_edited(const std::vector<Path>& tracks, const SoundEdit& edit,
-                                   const Fraction& length);
+                                   const Fraction& length, std::optional<int> channels);
 
 } // namespace seedreel

@@ -18,7 +18,7 @@ template <auto& Free> struct Freer {
 using FramePointer = std::unique_ptr<AVFrame, Freer<av_frame_free>>;
 using PacketPointer = std::unique_ptr<AVPacket, Freer<av_packet_free>>;
 using CodecPointer = std::unique_ptr<AVCodecContext, Freer<avcodec_free_context>>;
-
+using ParametersPointer = std::unique_ptr<AVCodecParameters, Freer<avcodec_parameters_free>>;
 using ReaderPointer = std::unique_ptr<AVFormatContext, Freer<avformat_close_input>>;
 using ResamplerPointer = std::unique_ptr<SwrContext, Freer<swr_free>>;
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "formats/audio/sound.hpp"
+#include "formats/audio/soundtrack.hpp"
 #include "formats/encoder.hpp"
 #include "system/file.hpp"
 
@@ -14,22 +14,17 @@ struct VideoMetadata {
     std::string recipe;
     /// Which frames it holds and how they were encoded.
     std::string encoding;
-};
-
-/// The stretch of a sound that goes with a video's frames, in seconds.
-struct Soundtrack {
-    /// Null for a silent video.
-    std::unique_ptr<Sound> sound;
-    Fraction start;
-    Fraction length;
+    /// The revision of the program that made it, which tells which corrections it has.
+    int revision = 0;
 };
 
 /// Puts packets and sound in a container. The file takes its name at `finish`. Failures are MachineErrors.
 class VideoWriter {
 public:
-    /// `delay` is the most frames by which a packet comes after its place in the showing order.
+    /// `delay` is the most frames by which a packet comes after its place in the showing order. A video with
+    /// no `sound` is silent.
     VideoWriter(const Path& path, const Encoding& encoding, const StreamHeader& header, int delay,
-                const VideoMetadata& metadata, Soundtrack soundtrack = {});
+                const VideoMetadata& metadata, std::shared_ptr<SoundEncoder> sound = nullptr);
     VideoWriter(const VideoWriter&) = delete;
     VideoWriter& operator=(const VideoWriter&) = delete;
     ~VideoWriter();

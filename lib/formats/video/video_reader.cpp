@@ -1,4 +1,5 @@
 #include "base/error.hpp"
+#include "formats/revision.hpp"
 #include "formats/video/checksum.hpp"
 #include "formats/video/libav.hpp"
 #include "formats/video/release_1.hpp"
@@ -24,7 +25,8 @@ bool looks_like_video(std::string_view head) {
 
 VideoMetadata read_video_metadata(const Path& path) {
     const Input input = open_video(path);
-    return {tag_of(input, "seedreel_recipe"), tag_of(input, "seedreel_encoding")};
+    return {tag_of(input, "seedreel_recipe"), tag_of(input, "seedreel_encoding"),
+            read_revision(tag_of(input, "seedreel_revision"))};
 }
 
 bool is_whole_video(const Path& path, std::int64_t frames) {

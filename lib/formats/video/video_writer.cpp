@@ -82,8 +82,7 @@ struct VideoWriter::State {
     std::string failure;
     av::WriterPointer format;
     av::PacketPointer packet{av::allocated(av::av_packet_alloc())};
-    std::unique_ptr<Sound> sound;
-    std::optional<SoundEncoder> sound_encoder;
+    std::shared_ptr<SoundEncoder> sound_encoder;
     std::int64_t written = 0;
     /// The frames that have been written and whose times have not yet served as times of decoding.
     std::set<std::int64_t> unused_times;
@@ -91,7 +90,7 @@ struct VideoWriter::State {
 };
 
 VideoWriter::VideoWriter(const Path& path, const Encoding& encoding, const StreamHeader& header, int delay,
-                         const VideoMetadata& metadata, Soundtrack soundtrack)
+                         const VideoMetadata& metadata, std::shared_ptr<SoundEncoder> sound)
     : state_(std::make_unique<State>(path, encoding, delay)) {
     const std::string& container = encoding.type->muxer;
     const std::string url = av::url_of(state_->file.scratch_path());
@@ -103,17 +102,26 @@ VideoWriter::VideoWriter(const Path& path, const Encoding& encoding, const Strea
     if (encoding.type->has_pictures()) {
         describe_stream(encoding, header, delay, *av::allocated(av::avformat_new_stream(format, nullptr)));
     }
-    state_->sound = std::move(soundtrack.sound);
-    if (state_->sound) {
-        state_->sound_encoder.emplace(*state_->sound, soundtrack.start, soundtrack.length, encoding, *format);
+    state_->sound_encoder = std::move(sound);
+    if (state_->sound_encoder) {
+        state_->sound_encoder->add_stream(*format);
     }
     av::av_dict_set(&format->metadata, checksum_key, blank_checksum, 0);
     av::av_dict_set(&format->metadata, "seedreel_recipe", metadata.recipe.c_str(), 0);
     av::av_dict_set(&format->metadata, "seedreel_encoding", metadata.encoding.c_str(), 0);
+    if (metadata.revision > 0) {
+        av::av_dict_set(&format->metadata, "seedreel_revision", std::to_string(metadata.revision).c_str(), 0);
+    }
 
     av::Options options;
     for (const auto& [key, value] : encoding.type->muxer_options) {
         options.set(key, value);
+    }
+    // A WAV file's sizes have 32 bits, so a longer one is written as RF64. A shorter one keeps the plain
+    // header.
+    constexpr std::int64_t most_wav_bytes = (std::int64_t{1} << 32U) - 1024;
+    if (container == "wav" && state_->sound_encoder->bytes_as_pcm16() > most_wav_bytes) {
+        options.set("rf64", "always");
     }
     if (av::av_opt_find(format->priv_data, "movie_timescale", nullptr, 0, 0) != nullptr) {
         // With the default of milliseconds, the length at 29.97 would be rounded.
@@ -170,7 +178,7 @@ void VideoWriter::write(const Packet& packet) {
 void VideoWriter::finish() {
     AVFormatContext* format = state_->format.get();
     if (state_->sound_encoder) {
-        state_->sound_encoder->finish();
+        state_->sound_encoder->write_until(std::nullopt);
     }
     state_->ended = true;
     av::check(av::av_write_trailer(format), state_->failure);

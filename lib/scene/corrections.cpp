@@ -1,0 +1,134 @@
+#include "scene/corrections.hpp"
+
+#include "scene/edit.hpp"
+
+namespace seedreel {
+namespace {
+
+/// Whether a test holds for the scene, or for the scene of any of its shots.
+bool in_any_scene(const Scene& scene, const std::function<bool(const Scene&)>& holds) {
+    return holds(scene) || std::ranges::any_of(scene.settings.shots,
+                                               [&holds](const Shot& shot) { return holds(*shot.scene); });
+}
+
+/// Whether a test holds for any layer that shows in this pass. A layer that shapes the simulation shows in
+/// all.
+bool in_any_layer(const Scene& scene, Pass pass,
+                  const std::function<bool(const Settings&, const std::string&, const Layer&)>& holds) {
+    return in_any_scene(scene, [&](const Scene& each) {
+        const Words shaping = each.model->shaping_layers();
+        return std::ranges::any_of(each.settings.layers, [&](const auto& entry) {
+            return (pass == Pass::color || std::ranges::count(shaping, entry.first) > 0) &&
+                   holds(each.settings, entry.first, entry.second);
+        });
+    });
+}
+
+/// Revision 0 guessed how long a looping shot is shown, and chose from that whether its reactions loop.
+bool misjudged_looping_shot(const Settings& edit, std::size_t index) {
+    const Shot& shot = edit.shots[index];
+    const Shot& next = edit.shots[(index + 1) % edit.shots.size()];
+    const Settings& own = shot.scene->settings;
+    if (!own.reacts() || !own.loop || edit.is_repeated()) {
+        return false;
+    }
+    if (!own.audio_loop) {
+        return *shot.duration + *next.transition_time <= own.duration;
+    }
+    // A recipe does not show whether these two values were defaults, which is when they were misjudged.
+    const bool has_default_transition = *next.transition_time == std::min(Fraction(1, 2), *next.duration);
+    const bool repeats_for_sound =
+        edit.loop && ((edit.sound->length - edit.sound_edit.start) * edit.fps).round() == edit.frame_count();
+    return (has_default_transition && *shot.duration + 1 > own.duration) || repeats_for_sound;
+}
+
+bool has_shot_out_of_sync(const Scene& scene, const Encoding& /*encoding*/) {
+    const Settings& edit = scene.settings;
+    for (std::size_t i = 0; i < edit.shots.size() && edit.sound; ++i) {
+        const Settings& own = edit.shots[i].scene->settings;
+        const bool has_captions = std::ranges::any_of(
+            own.layers, [](const auto& entry) { return entry.second.captions.has_value(); });
+        const bool begins_with_sound = own.audio_start() == 0 && !edit.is_repeated() && !edit.sound_edit.loop;
+        if ((has_captions && !begins_with_sound) || misjudged_looping_shot(edit, i) ||
+            (own.follows_audio() && is_shown_across_loop_point(edit, i))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/// A frame's later shutter samples, or its second field, may lie in the next repetition of a loop.
+bool has_frame_across_repetitions(const Scene& scene, const Encoding& encoding) {
+    const Settings& settings = scene.settings;
+    const double shutter = settings.strongest_lens().shutter;
+    const bool has_fields = encoding.format.interlace != Interlace::progressive;
+    const bool crosses =
+        (settings.start * settings.fps).is_whole() ? has_fields && shutter > 180 : has_fields || shutter > 0;
+    if (settings.is_repeated() && crosses && (settings.reacts() || scene.has_shots_following_audio())) {
+        return true;
+    }
+    return std::ranges::any_of(settings.shots, [&](const Shot& shot) {
+        const Settings& own = shot.scene->settings;
+        const bool is_aligned =
+            ((own.start + settings.start - shot.cue) * own.fps).is_whole() && shutter == 0 && !has_fields;
+        return own.loop && own.reacts() && !own.audio_loop && own.strongest_lens().shutter > 0 && !is_aligned;
+    });
+}
+
+bool has_mixed_tracks(const Scene& scene) {
+    return scene.settings.sound && scene.settings.sound->has_mixed_channels;
+}
+
+bool plays_mixed_tracks(const Scene& scene, const Encoding& encoding) {
+    return has_mixed_tracks(scene) && encoding.type != nullptr && !encoding.type->sound_encoder.empty();
+}
+
+bool follows_mixed_tracks(const Scene& scene, const Encoding& encoding) {
+    return has_mixed_tracks(scene) &&
+           (in_any_scene(scene, [](const Scene& each) { return each.settings.reacts(); }) ||
+            in_any_layer(scene, encoding.pass, [](const Settings&, const std::string&, const Layer& layer) {
+                return layer.spectrum.has_value();
+            }));
+}
+
+/// The table of corrections. To add one, raise `current_revision` if the last one has been released, add a
+/// row here, and name it in the changelog.
+constexpr std::array corrections{
+    Correction{1, Correction::Part::frames, "made a shot follow the wrong part of the sound",
+               has_shot_out_of_sync},
+    Correction{1, Correction::Part::frames,
+               "followed the wrong part of the sound at the end of each repetition",
+               has_frame_across_repetitions},
+    Correction{1, Correction::Part::sound, "played a track too quietly in a list", plays_mixed_tracks},
+    Correction{1, Correction::Part::frames, "measured a track as too quiet in a list", follows_mixed_tracks},
+};
+
+} // namespace
+
+Corrections::Corrections(const Scene& scene, const Encoding& encoding) {
+    for (const Correction& row : corrections) {
+        if (row.changes(scene, encoding)) {
+            rows_.push_back(&row);
+        }
+    }
+}
+
+std::string Corrections::reason_against(int revision, bool has_sound) const {
+    Words reasons;
+    for (const Correction* row : rows_) {
+        if (row->revision > revision && (has_sound || row->part == Correction::Part::frames)) {
+            reasons.emplace_back(row->reason);
+        }
+    }
+    return reasons.empty() ? "" : "an earlier version " + joined(reasons, ", and ");
+}
+
+int Corrections::oldest_equal_revision() const {
+    int oldest = 0;
+    for (const Correction* row : rows_) {
+        oldest = row->part == Correction::Part::frames ? std::max(oldest, row->revision) : oldest;
+    }
+    return oldest;
+}
+
+} // namespace seedreel

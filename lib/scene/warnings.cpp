@@ -1,0 +1,159 @@
+#include "scene/warnings.hpp"
+
+#include "params/units.hpp"
+#include "scene/edit.hpp"
+
+#include <fmt/format.h>
+
+namespace seedreel {
+namespace {
+
+/// The file or the flag of a place, without its line and column.
+std::string_view file_of(std::string_view where) {
+    for (int numbers = 0; numbers < 2 && is_digits(where.substr(where.rfind(':') + 1)); ++numbers) {
+        where = where.substr(0, where.rfind(':'));
+    }
+    return where;
+}
+
+/// Warns where a flag, a column or a file gives a key a value that keyframes from elsewhere replace at once.
+void warn_of_overridden_keys(const Value& root, const Settings& settings, Diagnostics& warnings) {
+    for (const KeyframeTable& table : settings.keyframes) {
+        for (const Edit& edit : table.at == 0 ? std::span(table.set) : std::span<const Edit>()) {
+            const Value* own = find_dotted(root, edit.key);
+            if (own != nullptr && file_of(own->where()) != file_of(table.at_where)) {
+                warnings.push_back(
+                    {own->where(), fmt::format("{} is never shown with this value: the keyframe at {} sets "
+                                               "it from time 0; change that keyframe",
+                                               edit.key, printable(table.at_where))});
+            }
+        }
+    }
+}
+
+void warn_of_silence(const Value& root, const Settings& settings, Diagnostics& warnings) {
+    for (const auto& [name, layer] : settings.layers) {
+        if (layer.spectrum && settings.audio.empty()) {
+            warnings.push_back(
+                {place_of(root, layer_prefix(name) + "spectrum"),
+                 R"(the bars stay still, since there is no sound; name one with audio = "FILE" or --audio FILE)"});
+        }
+    }
+}
+
+/// Whether the user wrote a value, as opposed to a built-in scene or a recipe.
+bool is_users(const Value* value) {
+    return value != nullptr && !value->origin().is_built_in && !value->origin().is_recipe;
+}
+
+/// Warns where `duration` is changed on a scene that already repeats, since `repeat` then multiplies it.
+void warn_of_multiplied_duration(const Value& root, std::span<const Edit> edits, const Settings& settings,
+                                 Diagnostics& warnings) {
+    const Value* duration = root.find("duration");
+    const Value* repeat = root.find("repeat");
+    const auto is_overridden = [edits](const char* key) {
+        return std::ranges::count(edits, key, &Edit::key) > 0;
+    };
+    if (settings.is_repeated() && repeat != nullptr && is_users(duration) && !is_overridden("repeat") &&
+        (!is_users(repeat) || is_overridden("duration"))) {
+        warnings.push_back(
+            {duration->where(),
+             fmt::format(
+                 "duration is the length of one loop, and this scene has repeat = {}, so the video will "
+                 "last {}; set repeat too, as in --repeat 1",
+                 to_toml(*repeat), seconds_text(settings.length().real()))});
+    }
+}
+
+/// Warns of an edit's own keys that only a scene with a kind can use.
+void warn_of_ignored_edit_keys(const Value& root, const Settings& edit, Diagnostics& warnings) {
+    for (const auto& [key, is_changed] : {std::pair{"antialias", !edit.antialias}, {"travel", edit.travel}}) {
+        if (is_changed) {
+            warnings.push_back(
+                {place_of(root, key),
+                 fmt::format("{} is ignored on a scene with shots; put it in each shot's set", key)});
+        }
+    }
+    for (const auto& [name, layer] : edit.layers) {
+        const std::string key = layer_prefix(name) + "z";
+        if (const auto track = edit.animation.find(key); (track ? track->least() : layer.z) < 0) {
+            warnings.push_back(
+                {place_of(root, key),
+                 fmt::format(
+                     "the layer {} will lie in front of the shots although its z is below 0; to put it "
+                     "behind, add it to each shot's set",
+                     in_quotes(name))});
+        }
+    }
+}
+
+} // namespace
+
+void warn_of_surprises(const Value& root, std::span<const Edit> edits, const Settings& settings,
+                       Diagnostics& warnings) {
+    warn_of_overridden_keys(root, settings, warnings);
+    warn_of_silence(root, settings, warnings);
+    warn_of_multiplied_duration(root, edits, settings, warnings);
+    if (!settings.shots.empty()) {
+        warn_of_ignored_edit_keys(root, settings, warnings);
+    }
+}
+
+void warn_of_countdowns(const Value& root, const Settings& settings, Diagnostics& warnings) {
+    const auto check = [&warnings](const Layers& layers, const Fraction& shown, const char* noun,
+                                   const auto& place) {
+        for (const auto& [name, layer] : layers) {
+            // A countdown that `show` takes away in time is cut off on purpose.
+            if (layer.countdown && *layer.countdown > shown && !(layer.show && layer.show->second <= shown)) {
+                warnings.push_back(
+                    {place(layer_prefix(name) + "countdown"),
+                     fmt::format("the countdown {} starts at {}, but the {} ends after {}, so it "
+                                 "will not reach zero",
+                                 in_quotes(name), seconds_text(layer.countdown->real()), noun,
+                                 seconds_text(shown.real()))});
+            }
+        }
+    };
+    // The countdown may be a built-in scene's, and then the user has changed the length.
+    check(settings.layers, settings.length(), "video", [&root](const std::string& key) {
+        const Words suspects{key, "repeat", "duration"};
+        const auto users = std::ranges::find_if(
+            suspects, [&root](const std::string& each) { return is_users(find_dotted(root, each)); });
+        return place_of(root, users != suspects.end() ? *users : key);
+    });
+    for (std::size_t i = 0; i < settings.shots.size(); ++i) {
+        const Shot& shot = settings.shots[i];
+        check(shot.scene->settings.layers, time_shown(settings, i), "shot",
+              [&shot](const std::string& /*key*/) { return shot.where; });
+    }
+}
+
+void warn_of_ignored_shot_keys(const Shot& shot, const Settings& edit, Diagnostics& warnings) {
+    Words edits_keys(keys_of_a_whole_video.begin(), keys_of_a_whole_video.end());
+    edits_keys.insert(edits_keys.end(),
+                      {"size", "fps", edit.bpm ? "bpm" : "", edit.background.from ? "background" : ""});
+    const auto check = [&](std::string_view dotted_key, const Value& value) {
+        const std::string key(split(dotted_key, '.').front());
+        if (std::ranges::count(edits_keys, key) > 0) {
+            warnings.push_back(
+                {value.where(),
+                 fmt::format("{} is ignored in a shot; the scene that has the shots decides {} "
+                             "for all of them",
+                             dotted_key, key)});
+        }
+    };
+    for (const Edit& each : shot.set) {
+        check(each.key, each.value);
+    }
+    // A scene from another file may well have these keys, for when it is rendered alone. A scene that `info`
+    // or `init` wrote out has the edit's background, which does no harm.
+    if (const auto* table = shot.source.as<Value::Table>()) {
+        for (const Member& member : *table) {
+            if (member.key != "background") {
+                check(member.key, member.value);
+            }
+        }
+    }
+}
+
+} // namespace seedreel
