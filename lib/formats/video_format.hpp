@@ -22,9 +22,6 @@ struct ColorTags {
     friend bool operator==(ColorTags, ColorTags) = default;
 };
 
-/// In cd/m², where ITU-R BT.2408 puts SDR's white in HDR.
-inline constexpr double hdr_reference_white = 203;
-
 enum class ColorSystem : std::uint8_t { bt709, bt601_525, bt601_625, display_p3, bt2020, pq, hlg };
 const Words& color_system_names();
 ColorTags tags_of(ColorSystem system);

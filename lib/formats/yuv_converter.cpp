@@ -1,5 +1,6 @@
 #include "formats/yuv_converter.hpp"
 
+#include "image/color_space.hpp"
 #include "system/stopwatch.hpp"
 
 #include <utility>
@@ -129,7 +130,8 @@ private:
         zimg_graph_builder_params_default(&choices, ZIMG_API_VERSION);
         choices.resample_filter_uv = ZIMG_RESIZE_BICUBIC;
         choices.nominal_peak_luminance = hdr_reference_white;
-        choices.allow_approximate_gamma = 1;
+        // For HLG, zimg's approximation applies a gamma to each channel in place of BT.2100's OOTF.
+        choices.allow_approximate_gamma = tags.transfer == ColorTags::hlg ? 0 : 1;
         graphs_.emplace_back(zimg_filter_graph_build(&from, &to, &choices), zimg_filter_graph_free);
         std::size_t bytes = 0;
         require_zimg(graphs_.back() &&

@@ -20,19 +20,41 @@ double distance_between(const Patches& a, const Patches& b, double cell) {
     return std::sqrt(sum / static_cast<double>(a.size()));
 }
 
-/// The patches under the tone curve that the grey ones show, if that only compresses highlights. A tone
-/// mapper scales each colour by what it does to the brightest channel, which is the same in all of them.
+/// The `plain` patches under the tone curve that the grey ones show, if that only compresses highlights. A
+/// tone mapper scales each colour by what it does to the brightest channel.
 std::optional<Patches> under_own_tone_curve(const Patches& seen, const Patches& plain) {
     constexpr std::size_t first_grey = 6;
     const auto gain = [&](std::size_t patch) { return bt709.to_yuv(seen[patch]).x / plain[patch].x; };
     Patches expected;
-    for (std::size_t i = 0; i < seen.size(); ++i) {
-        expected[i] = plain[i] * gain(i < first_grey ? seen.size() - 1 : i);
+    for (std::size_t i = first_grey; i < seen.size(); ++i) {
+        expected[i] = plain[i] * gain(i);
         if (i > first_grey && (gain(i) > 1.15 * gain(i - 1) || expected[i].x < expected[i - 1].x + 10)) {
             return std::nullopt;
         }
     }
+    // A colour's brightest channel is usually as bright as the last grey, and then it has that grey's gain.
+    // If it is not, the curve there is known only to lie between level and proportional.
+    const double grey_gain = gain(seen.size() - 1);
+    for (std::size_t i = 0; i < first_grey; ++i) {
+        const double level_gain = expected.back().x / std::max({plain[i].x, plain[i].y, plain[i].z});
+        const double best_gain = dot(seen[i], plain[i]) / dot(plain[i], plain[i]);
+        expected[i] = within_gamut(plain[i] * std::clamp(best_gain, std::min(level_gain, grey_gain),
+                                                         std::max(level_gain, grey_gain)));
+    }
     return expected;
+}
+
+/// How far the patches are from the nearest tone mapping of an HDR video.
+double distance_from_tone_mapping(const Patches& seen, const Patches& plain, double cell) {
+    std::vector<Patches> readings = patches_with_mismatched_ootf();
+    readings.push_back(plain);
+    double nearest = HUGE_VAL;
+    for (const Patches& reading : readings) {
+        if (const auto toned = under_own_tone_curve(seen, reading)) {
+            nearest = std::min(nearest, distance_between(*toned, seen, cell));
+        }
+    }
+    return nearest;
 }
 
 std::string worst_patch_text(const Patches& expected, const Patches& seen) {
@@ -77,10 +99,10 @@ std::optional<PictureFault> ColorJudge::fault_in(const FootageFrame& frame, cons
             color_around(*frame.picture, stamp.placement, patch.corner + patch.size * 0.5, patch.size.x / 4));
     }
     const double cell = std::abs(stamp.placement.cell.x);
-    const auto toned =
-        was_hdr_ && !tags_->is_hdr() ? under_own_tone_curve(seen, theories_.front().patches) : std::nullopt;
     // How far the patches are from the nearest right theory, and from the nearest mistake.
-    double error = toned ? distance_between(*toned, seen, cell) : HUGE_VAL;
+    double error = was_hdr_ && !tags_->is_hdr()
+                       ? distance_from_tone_mapping(seen, theories_.front().patches, cell)
+                       : HUGE_VAL;
     double misfit = HUGE_VAL;
     const ColorTheory* mistake = nullptr;
     for (const ColorTheory& theory : theories_) {

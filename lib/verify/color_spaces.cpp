@@ -1,6 +1,7 @@
 #include "verify/color_spaces.hpp"
 
 #include "formats/video_format.hpp"
+#include "image/color_space.hpp"
 
 #include <cmath>
 
@@ -12,31 +13,11 @@ template <class Function> Vec3 each_channel(Vec3 color, Function function) {
             function(std::max(color.z, 0.0))};
 }
 
-/// The shares of three vectors that add up to `sum`, by Cramer's rule.
-Vec3 shares_of(const std::array<Vec3, 3>& axes, Vec3 sum) {
-    const auto& [a, b, c] = axes;
-    return Vec3{dot(sum, cross(b, c)), dot(sum, cross(c, a)), dot(sum, cross(a, b))} *
-           (1 / dot(a, cross(b, c)));
-}
+ColorMatrix xyz_matrix_of(int tag) { return xyz_matrix(chromaticities_of(tag).value_or(Chromaticities{})); }
 
-/// Full red, green and blue in CIE XYZ, with D65 as white.
-std::array<Vec3, 3> primaries_of(int tag) {
-    using Points = std::array<Vec2, 3>;
-    Points points{{{0.64, 0.33}, {0.30, 0.60}, {0.15, 0.06}}};
-    if (tag == 5) {
-        points[1].x = 0.29;
-    } else if (tag == 6 || tag == 7) {
-        points = {{{0.63, 0.34}, {0.31, 0.595}, {0.155, 0.07}}};
-    } else if (tag == 9) {
-        points = {{{0.708, 0.292}, {0.17, 0.797}, {0.131, 0.046}}};
-    } else if (tag == 11 || tag == 12) {
-        points = {{{0.68, 0.32}, {0.265, 0.69}, {0.15, 0.06}}};
-    }
-    const auto xyz = [](Vec2 point) { return Vec3{point.x, point.y, 1 - point.x - point.y}; };
-    const std::array axes{xyz(points[0]), xyz(points[1]), xyz(points[2])};
-    const Vec3 shares = shares_of(axes, xyz({0.3127, 0.329}));
-    return {axes[0] * shares.x, axes[1] * shares.y, axes[2] * shares.z};
-}
+constexpr double hlg_gamma = 1.2;
+
+double bt2020_luminance(Vec3 light) { return std::max(dot(light, {0.2627, 0.678, 0.0593}), 1e-9); }
 
 } // namespace
 
@@ -71,25 +52,41 @@ Vec3 sdr_signal(Vec3 light, int transfer, Curve709 curve) {
            255;
 }
 
-Vec3 hdr_signal(Vec3 light, int transfer, double white) {
+Vec3 hdr_signal(Vec3 light, HdrCurve curve, double white) {
     // The constants are ITU-R BT.2100's, for a display of 1000 cd/m² in HLG.
-    return each_channel(
-               light * white,
-               [transfer](double luminance) {
-                   if (transfer == ColorTags::pq) {
-                       const double power = std::pow(luminance / 10'000, 0.1593017578125);
-                       return std::pow((0.8359375 + 18.8515625 * power) / (1 + 18.6875 * power), 78.84375);
-                   }
-                   const double scene = std::pow(luminance / 1000, 1 / 1.2);
-                   return scene <= 1.0 / 12 ? std::sqrt(3 * scene)
-                                            : 0.17883277 * std::log(12 * scene - 0.28466892) + 0.55991073;
-               }) *
-           255;
+    if (curve == HdrCurve::pq) {
+        return each_channel(light * (white / 10'000), [](double share) {
+            const double power = std::pow(share, 0.1593017578125);
+            return 255 * std::pow((0.8359375 + 18.8515625 * power) / (1 + 18.6875 * power), 78.84375);
+        });
+    }
+    const Vec3 display = light * (white / 1000);
+    const Vec3 scene =
+        curve == HdrCurve::hlg
+            ? display * std::pow(bt2020_luminance(display), 1 / hlg_gamma - 1)
+            : each_channel(display, [](double share) { return std::pow(share, 1 / hlg_gamma); });
+    return each_channel(scene, [](double share) {
+        return 255 * (share <= 1.0 / 12 ? std::sqrt(3 * share)
+                                        : 0.17883277 * std::log(12 * share - 0.28466892) + 0.55991073);
+    });
+}
+
+Vec3 through_other_ootf(Vec3 light, HdrCurve written) {
+    constexpr int bt2020_primaries = 9;
+    const Vec3 wide = in_primaries(light, ColorTags::bt709, bt2020_primaries);
+    Vec3 read;
+    if (written == HdrCurve::hlg) {
+        read = each_channel(wide, [](double level) { return std::pow(level, hlg_gamma); }) *
+               std::pow(bt2020_luminance(wide), 1 - hlg_gamma);
+    } else {
+        const Vec3 scene = each_channel(wide, [](double level) { return std::pow(level, 1 / hlg_gamma); });
+        read = scene * std::pow(bt2020_luminance(scene), hlg_gamma - 1);
+    }
+    return in_primaries(read, bt2020_primaries, ColorTags::bt709);
 }
 
 Vec3 in_primaries(Vec3 light, int from, int to) {
-    const auto [red, green, blue] = primaries_of(from);
-    return shares_of(primaries_of(to), red * light.x + green * light.y + blue * light.z);
+    return xyz_matrix_of(to).inverse() * (xyz_matrix_of(from) * light);
 }
 
 std::array<Vec3, 3> tone_mapped(Vec3 light) {

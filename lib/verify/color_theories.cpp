@@ -1,6 +1,7 @@
 #include "verify/color_theories.hpp"
 
 #include "formats/decode/decoded_frame.hpp"
+#include "image/color_space.hpp"
 #include "verify/color_spaces.hpp"
 
 #include <fmt/format.h>
@@ -23,10 +24,56 @@ Conversion to_sdr(int primaries, int transfer, Curve709 curve) {
     };
 }
 
-Conversion to_hdr(int primaries, int transfer, double white) {
+/// The ways in which a transfer function's tag is followed, with the standard way first.
+std::vector<HdrCurve> hdr_curves(int transfer) {
+    return transfer == ColorTags::pq ? std::vector{HdrCurve::pq}
+                                     : std::vector{HdrCurve::hlg, HdrCurve::hlg_per_channel};
+}
+
+/// The light that a converter reads from an HDR video of an SDR colour. `mismatched` is the HLG curve that
+/// the video was written with, if the converter uses the other one.
+Vec3 light_from_hdr(Vec3 color, std::optional<HdrCurve> mismatched) {
+    const Vec3 light = light_of_sdr(color, Curve709::display);
+    return mismatched ? through_other_ootf(light, *mismatched) : light;
+}
+constexpr std::array<std::optional<HdrCurve>, 3> ootf_mismatches{std::nullopt, HdrCurve::hlg,
+                                                                 HdrCurve::hlg_per_channel};
+
+/// What each of FFmpeg's tone mappers makes of an HDR video.
+std::vector<Conversion> tone_mappings() {
+    std::vector<Conversion> conversions;
+    for (const auto mismatched : ootf_mismatches) {
+        for (const double white : hdr_whites) {
+            for (std::size_t method = 0; method < 3; ++method) {
+                conversions.emplace_back([=](Vec3 color) {
+                    const Vec3 light = light_from_hdr(color, mismatched) * (hdr_reference_white / white);
+                    return sdr_signal(tone_mapped(light)[method], ColorTags::bt709, Curve709::display);
+                });
+            }
+        }
+    }
+    return conversions;
+}
+
+Conversion from_hdr(std::optional<HdrCurve> mismatched) {
+    return [=](Vec3 color) {
+        return sdr_signal(light_from_hdr(color, mismatched), ColorTags::bt709, Curve709::display);
+    };
+}
+
+Patches converted_patches(const Conversion& convert) {
+    Patches patches;
+    std::ranges::transform(patch_colors, patches.begin(), [&](Color patch) {
+        return convert(
+            {static_cast<double>(patch.r), static_cast<double>(patch.g), static_cast<double>(patch.b)});
+    });
+    return patches;
+}
+
+Conversion to_hdr(int primaries, HdrCurve curve, double white) {
     return [=](Vec3 color) {
         return hdr_signal(in_primaries(light_of_sdr(color, Curve709::display), ColorTags::bt709, primaries),
-                          transfer, white);
+                          curve, white);
     };
 }
 
@@ -49,11 +96,8 @@ public:
 
 private:
     void add(std::optional<FaultKind> fault, const std::string& state, const Conversion& convert) {
-        ColorTheory& theory = all.emplace_back(ColorTheory{fault, state, {}});
-        std::ranges::transform(patch_colors, theory.patches.begin(), [&](Color own) {
-            return within_gamut(convert(
-                {static_cast<double>(own.r), static_cast<double>(own.g), static_cast<double>(own.b)}));
-        });
+        all.push_back(
+            {fault, state, converted_patches([&](Vec3 color) { return within_gamut(convert(color)); })});
     }
 
     void add_right(const Conversion& convert) { add(std::nullopt, "", convert); }
@@ -91,8 +135,10 @@ private:
             for (const double white : hdr_whites) {
                 const auto state =
                     fmt::format("HDR in {}, shown as SDR", transfer == ColorTags::pq ? "PQ" : "HLG");
-                add_mistagged(FaultKind::hdr, state, to_hdr(bt2020_primaries, transfer, white));
-                add(FaultKind::hdr, state, to_hdr(ColorTags::bt709, transfer, white));
+                for (const HdrCurve curve : hdr_curves(transfer)) {
+                    add_mistagged(FaultKind::hdr, state, to_hdr(bt2020_primaries, curve, white));
+                    add(FaultKind::hdr, state, to_hdr(ColorTags::bt709, curve, white));
+                }
             }
         }
     }
@@ -115,13 +161,11 @@ private:
                 });
             }
         }
-        for (const double white : hdr_whites) {
-            for (std::size_t method = 0; method < 3; ++method) {
-                add_right([=](Vec3 color) {
-                    const Vec3 light = light_of_sdr(color, Curve709::display) * (hdr_reference_white / white);
-                    return sdr_signal(tone_mapped(light)[method], ColorTags::bt709, Curve709::display);
-                });
-            }
+        for (const auto mismatched : ootf_mismatches) {
+            add_right(from_hdr(mismatched));
+        }
+        for (const Conversion& convert : tone_mappings()) {
+            add_right(convert);
         }
     }
 
@@ -129,23 +173,25 @@ private:
         const int other_transfer = tags_.transfer == ColorTags::pq ? ColorTags::hlg : ColorTags::pq;
         const int other_primaries = tags_.primaries == bt2020_primaries ? ColorTags::bt709 : bt2020_primaries;
         for (const double white : hdr_whites) {
-            add_right(to_hdr(tags_.primaries, tags_.transfer, white));
-            add_mistagged(FaultKind::primaries, in_other_primaries(other_primaries),
-                          to_hdr(other_primaries, tags_.transfer, white));
-            add(FaultKind::hdr, "HDR, with PQ and HLG confused",
-                to_hdr(tags_.primaries, other_transfer, white));
-            for (std::size_t method = 0; method < 3; ++method) {
-                add_mistagged(FaultKind::hdr, "tone-mapped to SDR, and still tagged as HDR", [=](Vec3 color) {
-                    const Vec3 light = light_of_sdr(color, Curve709::display) * (hdr_reference_white / white);
-                    return sdr_signal(tone_mapped(light)[method], ColorTags::bt709, Curve709::display);
-                });
+            for (const HdrCurve curve : hdr_curves(tags_.transfer)) {
+                add_right(to_hdr(tags_.primaries, curve, white));
+                add_mistagged(FaultKind::primaries, in_other_primaries(other_primaries),
+                              to_hdr(other_primaries, curve, white));
             }
+            for (const HdrCurve curve : hdr_curves(other_transfer)) {
+                add(FaultKind::hdr, "HDR, with PQ and HLG confused", to_hdr(tags_.primaries, curve, white));
+            }
+        }
+        for (const Conversion& convert : tone_mappings()) {
+            add_mistagged(FaultKind::hdr, "tone-mapped to SDR, and still tagged as HDR", convert);
         }
         for (const int content : {ColorTags::bt709, bt2020_primaries}) {
             add_mistagged(FaultKind::hdr, "SDR, tagged as HDR",
                           to_sdr(content, ColorTags::bt709, Curve709::display));
         }
-        add_shifts(to_hdr(tags_.primaries, tags_.transfer, hdr_reference_white));
+        for (const HdrCurve curve : hdr_curves(tags_.transfer)) {
+            add_shifts(to_hdr(tags_.primaries, curve, hdr_reference_white));
+        }
     }
 
     /// Mistakes of matrix, range and channels, after a right conversion.
@@ -205,5 +251,10 @@ Vec3 within_gamut(Vec3 signal) {
 }
 
 std::vector<ColorTheory> color_theories(ColorTags tags) { return Theories(tags).all; }
+
+std::vector<Patches> patches_with_mismatched_ootf() {
+    return {converted_patches(from_hdr(HdrCurve::hlg)),
+            converted_patches(from_hdr(HdrCurve::hlg_per_channel))};
+}
 
 } // namespace seedreel

@@ -22,6 +22,10 @@ struct ColorTheory {
 /// plain right one.
 std::vector<ColorTheory> color_theories(ColorTags tags);
 
+/// The patches in BT.709, before any tone curve or clipping, after HLG was written with one of its two OOTFs
+/// and read with the other.
+std::vector<Patches> patches_with_mismatched_ootf();
+
 Vec3 within_gamut(Vec3 signal);
 
 } // namespace seedreel

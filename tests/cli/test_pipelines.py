@@ -101,6 +101,19 @@ def test_each_of_ffmpegs_tone_mappers_passes(color):
     assert kinds("sdr.mp4 --source hdr.mp4") == set()
 
 
+@pytest.mark.parametrize("per_channel", ["true", "false"])
+def test_hlg_passes_with_either_ootf_and_is_tone_mapped_with_either(per_channel):
+    """Version 1.1 wrote HLG as zscale does by default, with a gamma on each channel."""
+    run("render pipes --stamp --size 640x360 --duration 0.2s -o plain.mp4")
+    ffmpeg(f"-i plain.mp4 -vf zscale=p=bt2020:t=arib-std-b67:m=bt2020nc:npl=203:agamma={per_channel},"
+           f"format=yuv420p10le {QUICK} -colorspace bt2020nc -color_primaries bt2020 -color_trc arib-std-b67 hdr.mp4")
+    assert kinds("hdr.mp4") == set()
+    for reading in ("true", "false"):
+        filters = tone_map("hable").replace("t=linear", f"t=linear:agamma={reading}")
+        ffmpeg(f"-i hdr.mp4 -vf {filters} {QUICK} {TAG_709} sdr.mp4")
+        assert kinds("sdr.mp4") == set()
+
+
 COPIES = {"144.mp4": "-vf scale=256:144 -b:v 90k", "240.mp4": "-vf scale=426:240 -b:v 145k",
           "360.ts": "-b:v 365k -maxrate 400k -bufsize 700k -c:v libx264",
           "h265.mp4": "-vf scale=426:240 -c:v libx265 -b:v 145k -preset veryfast -x265-params log-level=none",

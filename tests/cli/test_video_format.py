@@ -6,7 +6,8 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from tools import AWKWARD, TO_SDR, awkward, data, ffmpeg, frames, out, probe, refused, run, write
+from one_layer import scene_of
+from tools import AWKWARD, TO_SDR, awkward, data, decode, ffmpeg, frames, out, probe, refused, run, write
 
 TAGS = {"": ("bt709", "bt709", "bt709"), "bt601-525": ("smpte170m", "smpte170m", "smpte170m"),
         "bt601-625": ("bt470bg", "smpte170m", "bt470bg"), "display-p3": ("smpte432", "bt709", "bt709"),
@@ -50,7 +51,7 @@ def test_a_row_is_tagged_as_its_keys_say_and_turns_back_into_the_plain_render(na
     if row["video.interlace"]:
         second = int(row["video.interlace"] == "tff")
         plain[:, second::2] = frames(f"{scene} --fps {2 * rate}", row["size"])[1::2, second::2, :, :3]
-    back = shown(f"{name}.mp4", row["size"], f"{TO_SDR}:npl=203:m=gbr:r=pc,format=gbrp")
+    back = shown(f"{name}.mp4", row["size"], f"{TO_SDR}:npl=203:agamma=false:m=gbr:r=pc,format=gbrp")
     assert min(psnr(ours, plain[round(number)]) for ours, number in zip(back, numbers)) > 30
 
 
@@ -150,3 +151,32 @@ def test_a_sound_file_alone_draws_nothing():
     ("a.mp4", "pixel_aspect='4/0'", "a ratio"), ("a.mp4", "interlace='tff'", "multiple of 4")])
 def test_what_cannot_be_held_is_refused(name, keys, cause):
     assert cause in refused(f'render worms --size 64x34 --set "video={{{keys}}}" -o {name}')
+
+
+def test_every_frame_of_bottom_first_h264_says_so():
+    run("render worms --size 32x32 --duration 0.2s --set video.interlace=bff -o a.mp4")
+    trace = "ffmpeg -i a.mp4 -c copy -bsf:v trace_headers -f null -"
+    log = subprocess.run(trace.split(), capture_output=True, text=True)
+    # In table D-1 of H.264, a pic_struct of 4 is the bottom field and then the top one.
+    assert [line.split()[-1] for line in log.stderr.splitlines() if " pic_struct " in line] == ["4"] * 6
+
+
+def test_hlg_scales_a_colour_by_its_luminance_as_bt_2100_says():
+    run("render pipes --size 32x32 --frames 0 --set background=blue --set video.color=hlg --crf 1 -o a.mp4")
+    samples = np.frombuffer(ffmpeg("-i a.mp4 -f rawvideo -"), np.uint16)
+    # BT.709's blue at 203 cd/m², worked through the formulas of BT.2100 for a display of 1000 cd/m².
+    assert list(samples[[0, 1024, 1280]]) == pytest.approx([230, 809, 537], abs=2)
+
+
+@pytest.mark.parametrize("flags", ["-o a.webm", "--codec vp9 --crf 63 --preset slow --segment 0.2 -o a.mkv"])
+def test_wholly_clear_and_wholly_opaque_frames_stay_so_in_vp9(flags):
+    words = {"text": "Wow", "height": 0.6}
+    layers = {"first": words | {"show": ["0.1s", "0.3s"]}, "cover": {"panel": "navy", "show": ["0.3s", "0.5s"]},
+              "second": words | {"show": ["0.5s", "0.7s"], "position": [0.4, 0.6]}}
+    scene = scene_of(None, layers=layers, fps=10, duration="0.9s")
+    run(f"render {scene} --size 64x36 {flags}")
+    drawn, decoded = frames(scene, "64x36")[..., 3], decode(flags.split()[-1])[..., 3]
+    is_flat = drawn.min(axis=(1, 2)) == drawn.max(axis=(1, 2))
+    assert list(is_flat) == [1, 0, 0, 1, 1, 0, 0, 1, 1]
+    assert np.array_equal(decoded[is_flat], drawn[is_flat])
+    assert min(psnr(a, b) for a, b in zip(decoded[~is_flat], drawn[~is_flat])) > 20

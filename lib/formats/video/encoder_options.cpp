@@ -35,7 +35,10 @@ void choose_options(const Encoding& encoding, const std::string& encoder, int co
         // The same bytes on every CPU, and the same headers in every segment. The slow presets would keep
         // over four reference frames, which raises the level past what players accept.
         const bool is_slow = preset.find("slow") != std::string::npos;
-        options.set("x264-params", fmt::format("cpu-independent=1:stitchable=1{}", is_slow ? ":ref=4" : ""));
+        // libav tells x264 the field order only with the frames, which is too late for the first of them.
+        const bool is_bottom_first = encoding.format.interlace == Interlace::bottom_first;
+        options.set("x264-params", fmt::format("cpu-independent=1:stitchable=1{}{}", is_slow ? ":ref=4" : "",
+                                               is_bottom_first ? ":bff=1" : ""));
     } else if (encoder == "libx265") {
         options.set("preset", preset);
         options.set("x265-params", fmt::format("log-level={}:info=0:open-gop=0:frame-threads=2:pools={}",
@@ -49,6 +52,9 @@ void choose_options(const Encoding& encoding, const std::string& encoder, int co
         options.set("deadline", slowness < 3 ? "realtime" : "good");
         options.set("cpu-used", std::to_string(8 - slowness));
         options.set("row-mt", "1");
+        if (encoding.crf == lossless_crf) {
+            options.set("lossless", "1");
+        }
     } else if (encoder == "prores_ks") {
         options.set("profile", encoding.chroma() == Chroma::c444 ? "4444" : "hq");
         options.set("alpha_bits", encoding.alpha ? "8" : "0");
@@ -145,6 +151,13 @@ void prepare_to_close(AVCodecContext& codec, const Encoding& encoding, bool is_e
 StreamHeader header_of(const AVCodecContext& codec) {
     return {codec.profile, codec.level,
             std::string(as_text(std::span(codec.extradata, static_cast<std::size_t>(codec.extradata_size))))};
+}
+
+std::string_view alpha_of(const AVPacket& packet) {
+    std::size_t size = 0;
+    const std::uint8_t* alpha =
+        av::av_packet_get_side_data(&packet, AV_PKT_DATA_MATROSKA_BLOCKADDITIONAL, &size);
+    return as_text(std::span(alpha, size));
 }
 
 } // namespace seedreel

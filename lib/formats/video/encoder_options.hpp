@@ -6,6 +6,9 @@
 
 namespace seedreel {
 
+/// This CRF asks VP9 for lossless coding. Users cannot give it.
+inline constexpr int lossless_crf = 0;
+
 /// Throws a MachineError if this FFmpeg has no encoder for it, or the encoder will not start.
 /// With `verbose`, the encoder says why not on standard error.
 av::CodecPointer open_codec(const Encoding& encoding, int cores, bool verbose = false);
@@ -13,6 +16,8 @@ av::CodecPointer open_codec(const Encoding& encoding, int cores, bool verbose = 
 /// `is_empty` says that it was sent no frame.
 void prepare_to_close(AVCodecContext& codec, const Encoding& encoding, bool is_empty);
 StreamHeader header_of(const AVCodecContext& codec);
+/// The alpha that VP9 keeps beside a packet. It is empty for other codecs.
+std::string_view alpha_of(const AVPacket& packet);
 
 template <class Tagged> void tag_colors(Tagged& tagged, const VideoFormat& format) {
     const ColorTags tags = tags_of(format.color);

@@ -1,6 +1,7 @@
 #include "formats/video/video_encoder.hpp"
 
 #include "formats/video/encoder_options.hpp"
+#include "formats/video/flat_alpha.hpp"
 #include "formats/video/gif_palette.hpp"
 #include "formats/yuv_converter.hpp"
 #include "image/yuv.hpp"
@@ -36,6 +37,9 @@ public:
             tag_colors(*picture_, setup_.encoding.format);
             tag_fields(*picture_, setup_.encoding.format.interlace);
         }
+        if (setup_.encoding.codec == Codec::vp9 && setup_.encoding.alpha) {
+            flat_alpha_.emplace(setup_.encoding);
+        }
     }
     VideoEncoder(const VideoEncoder&) = delete;
     VideoEncoder& operator=(const VideoEncoder&) = delete;
@@ -62,6 +66,10 @@ public:
         }
         AVFrame* picture = converted(frame);
         picture->pts = frames_++;
+        if (flat_alpha_) {
+            const bool needs_key_frame = flat_alpha_->add_frame(frame.image(), picture->pts);
+            picture->pict_type = needs_key_frame ? AV_PICTURE_TYPE_I : AV_PICTURE_TYPE_NONE;
+        }
         send(picture);
     }
 
@@ -103,12 +111,13 @@ private:
                 return;
             }
             av::check(status, failure_);
-            std::size_t alpha_size = 0;
-            const std::uint8_t* alpha =
-                av::av_packet_get_side_data(packet_.get(), AV_PKT_DATA_MATROSKA_BLOCKADDITIONAL, &alpha_size);
-            setup_.deliver({packet_->pts, (packet_->flags & AV_PKT_FLAG_KEY) != 0,
-                            as_text(std::span(packet_->data, static_cast<std::size_t>(packet_->size))),
-                            as_text(std::span(alpha, alpha_size))});
+            Packet packet{packet_->pts, (packet_->flags & AV_PKT_FLAG_KEY) != 0,
+                          as_text(std::span(packet_->data, static_cast<std::size_t>(packet_->size))),
+                          alpha_of(*packet_)};
+            if (flat_alpha_) {
+                flat_alpha_->correct(packet);
+            }
+            setup_.deliver(packet);
         }
     }
 
@@ -118,6 +127,8 @@ private:
     std::optional<GifPalette> palette_;
     av::FramePointer picture_;
     YuvConverter converter_{setup_.encoding};
+    /// Only VP9 with alpha has this.
+    std::optional<FlatAlpha> flat_alpha_;
 
     /// Null between streams.
     av::CodecPointer codec_;
