@@ -17,9 +17,10 @@ foreach(module libisal spng>=0.7 libxxhash zlib pugixml libjpeg>=2.1 libexif har
 endforeach()
 find_library(NOISE_LIBRARY noise REQUIRED)
 find_library(CSV_LIBRARY csv REQUIRED)
-find_library(EXR_LIBRARY tinyexr REQUIRED)
-# Mesa, libav and librsvg are opened at run time, so only their headers are needed here.
-foreach(header libnoise/noise.h stb/stb_image_write.h utf8.h csv.h tinyexr.h GL/glcorearb.h EGL/egl.h)
+find_library(GIF_LIBRARY gif REQUIRED)
+# Mesa, libav, librsvg and libheif are opened at run time, so only their headers are needed here.
+foreach(header libnoise/noise.h stb/stb_image_write.h utf8.h csv.h gif_lib.h libheif/heif.h GL/glcorearb.h
+               EGL/egl.h)
   string(MAKE_C_IDENTIFIER "INCLUDE_${header}" folder)
   find_path(${folder} ${header} PATH_SUFFIXES utf8cpp REQUIRED)
   list(APPEND header_folders ${${folder}})
@@ -44,12 +45,19 @@ target_include_directories(seedreel_lib SYSTEM PRIVATE ${header_folders} ${LIBAV
 target_compile_definitions(seedreel_lib PRIVATE EGL_NO_X11)
 target_link_libraries(seedreel_lib
   PUBLIC Threads::Threads
-  PRIVATE nlohmann_json::nlohmann_json ${pkg_config_libraries} ${NOISE_LIBRARY} ${CSV_LIBRARY} ${EXR_LIBRARY}
+  PRIVATE nlohmann_json::nlohmann_json ${pkg_config_libraries} ${NOISE_LIBRARY} ${CSV_LIBRARY} ${GIF_LIBRARY}
           ${CMAKE_DL_LIBS})
 if(SEEDREEL_HEADER_ONLY)
   target_link_libraries(seedreel_lib PUBLIC fmt::fmt-header-only)
 else()
   target_link_libraries(seedreel_lib PUBLIC fmt::fmt PRIVATE tomlplusplus::tomlplusplus)
+endif()
+
+# OpenEXR's interface is C++, and Debian builds it with libstdc++. The one file that uses it must be built so too.
+if(CMAKE_CXX_FLAGS MATCHES "-stdlib=libc\\+\\+")
+  set_source_files_properties(formats/exr/openexr.cpp PROPERTIES COMPILE_OPTIONS -stdlib=libstdc++
+                              SKIP_UNITY_BUILD_INCLUSION ON)
+  target_link_libraries(seedreel_lib PRIVATE -l:libstdc++.so.6)
 endif()
 
 # This puts an FFmpeg outside the system, such as conda-forge's, on the run path. It brings a newer C++ library

@@ -42,7 +42,7 @@ Rect read_area(const Value& value) {
         throw InputError(fmt::format("expected X,Y,W,H in pixels, such as 0,0,200,40, not {}", shown(value)));
     }
     const auto number = [&parts](std::size_t index, int least) {
-        return static_cast<int>(read_integer(trimmed(parts[index]), least, max_side));
+        return static_cast<int>(read_integer(trimmed(parts[index]), least, max_compared_side));
     };
     return Rect::of({number(2, 1), number(3, 1)}).moved(number(0, 0), number(1, 0));
 }
@@ -74,12 +74,6 @@ Tolerance tolerance_from(const Arguments& arguments) {
     return tolerance;
 }
 
-/// Only PNG and JPEG can come through a pipe.
-Picture read_still(const Path& path) {
-    return is_picture_name(path) && !start_of_file(path, 1).empty() ? read_any_picture(path)
-                                                                    : read_picture(path);
-}
-
 Status compare_two_pictures(const Sides& paths, const Tolerance& tolerance, const Arguments& arguments) {
     const bool updates = arguments.has("--update");
     Picture expected;
@@ -87,8 +81,8 @@ Status compare_two_pictures(const Sides& paths, const Tolerance& tolerance, cons
     Diagnostics errors;
     Diagnostics mended;
     const bool has_expected =
-        attempt(updates ? mended : errors, {}, [&] { expected = read_still(paths[0]); });
-    attempt(errors, {}, [&] { actual = read_still(paths[1]); });
+        attempt(updates ? mended : errors, {}, [&] { expected = read_image(paths[0]); });
+    attempt(errors, {}, [&] { actual = read_image(paths[1]); });
     throw_if_any(errors);
     const Comparison comparison = Comparison::measured(expected, actual, tolerance);
     if (arguments.has("--diff")) {
@@ -249,10 +243,10 @@ Status run_compare(const Arguments& arguments) {
         types.fill(type_to_update(paths));
     }
     const auto count = [&types](InputType type) { return std::ranges::count(types, type); };
-    // Two stills that only libav reads are videos of one frame, unless a flag needs them to be pictures.
-    const bool is_still = count(InputType::scene) == 0 &&
-                          (count(InputType::picture) > 0 ||
-                           (arguments.has("--diff") && std::ranges::all_of(paths, is_picture_name)));
+    const bool are_files = count(InputType::folder) == 0;
+    const bool is_still =
+        count(InputType::scene) == 0 &&
+        (count(InputType::picture) > 0 || (are_files && std::ranges::all_of(paths, is_picture_name)));
     if (count(InputType::scene) == 2) {
         throw InputError("both are scenes; render one of them, or compare their hashes");
     }

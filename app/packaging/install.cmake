@@ -44,13 +44,13 @@ set(CPACK_PACKAGE_DESCRIPTION
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-# Mesa, libav and librsvg are opened at run time, where dpkg-shlibdeps cannot see them.
+# Mesa, libav, librsvg and libheif are opened at run time, where dpkg-shlibdeps cannot see them.
 # Mesa 25.1 and later have only EGL, which is three packages.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "libosmesa6 | libegl1, libosmesa6 | libegl-mesa0, libosmesa6 | libgl1-mesa-dri")
 foreach(library libavcodec libavformat libavfilter libavutil libswresample libswscale)
   string(REGEX MATCH "^[0-9]+" major ${LIBAV_${library}_VERSION})
   string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", ${library}${major}")
 endforeach()
-string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", librsvg2-2, fonts-open-sans")
+string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", librsvg2-2, libheif1, fonts-open-sans")
 set(CPACK_OUTPUT_CONFIG_FILE ${PROJECT_BINARY_DIR}/CPackConfig.cmake)
 include(CPack)

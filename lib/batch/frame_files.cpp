@@ -37,7 +37,7 @@ public:
                     {"hash", file_hash(file(index))},
                     {"recipe", metadata.recipe}};
         }
-        const Picture picture = read_picture(file(index));
+        const Picture picture = read_image(file(index));
         return {{"frame", frame}, {"hash", pixel_hash(picture.image)}, {"recipe", picture.metadata.recipe}};
     }
 

@@ -45,7 +45,7 @@ void list_pictures(const Path& folder, std::set<Path>& names, Diagnostics& warni
 std::optional<Picture> read_side(const Path& path, Outcome::Status if_absent, Outcome& outcome) {
     try {
         if (std::error_code error; std::filesystem::exists(path, error)) {
-            return read_any_picture(path);
+            return read_image(path);
         }
         outcome.status = if_absent;
         outcome.message = fmt::format("it is unmatched: there is no {}", printable(path.string()));

@@ -1,5 +1,9 @@
 #include "formats/picture.hpp"
 
+#include "formats/artwork/gif.hpp"
+#include "formats/artwork/heif.hpp"
+#include "formats/artwork/webp.hpp"
+#include "formats/decode/footage.hpp"
 #include "formats/exr/exr.hpp"
 #include "formats/jpeg/jpeg_reader.hpp"
 #include "formats/png/png_reader.hpp"
@@ -7,33 +11,84 @@
 #include <fmt/format.h>
 
 namespace seedreel {
+namespace {
+
+/// This many bytes are enough to tell the formats apart.
+constexpr std::size_t signature_bytes = 64;
+/// The largest image fits in this many bytes as four floats a pixel, with room for headers.
+constexpr std::size_t most_image_bytes = 17 * max_pixels;
+
+using ImageDecoder = Picture (*)(std::string_view bytes, int longest_side);
+
+/// The decoder for a file that starts so. It is null for a PNG, which is decoded while it is read.
+ImageDecoder find_decoder(std::string_view head) {
+    constexpr std::array<std::pair<bool (*)(std::string_view), ImageDecoder>, 5> decoders{{
+        {looks_like_jpeg, decode_jpeg},
+        {looks_like_webp, decode_webp},
+        {looks_like_gif, decode_gif},
+        {looks_like_heif, decode_heif},
+        {looks_like_exr, decode_exr},
+    }};
+    const auto* found = std::ranges::find_if(decoders, [head](const auto& row) { return row.first(head); });
+    return found != decoders.end() ? found->second : nullptr;
+}
+
+/// `head` is what has been taken from `file`, which is null if that is all of it. A file of no known format
+/// goes to the PNG reader, which explains the usual ways in which a PNG gets spoilt.
+Picture decode_stream(InputFile* file, std::string head, int longest_side) {
+    const ImageDecoder decoder = find_decoder(head);
+    if (decoder == nullptr) {
+        return read_png(file, std::move(head), longest_side);
+    }
+    head += file != nullptr ? file->read(most_image_bytes) : "";
+    return decoder(head, longest_side);
+}
+
+} // namespace
+
+void Picture::turn(Orientation by) {
+    if (by == Orientation()) {
+        return;
+    }
+    if (!deep.empty()) {
+        using DeepPixel = std::array<std::uint16_t, 4>;
+        std::vector<std::uint16_t> stored = deep;
+        const ImageSpan upright(reinterpret_cast<DeepPixel*>(deep.data()), by.of(image.size()));
+        by.turn(ImageSpan(reinterpret_cast<DeepPixel*>(stored.data()), image.size()), image.size(), upright);
+    }
+    image = turned(std::move(image), by);
+    inks = turned(std::move(inks), by);
+    orientation = orientation.then(by);
+}
 
 bool looks_like_picture(std::string_view head) { return looks_like_png(head) || looks_like_jpeg(head); }
 
-Picture read_picture(InputFile& file, std::string head, const std::string& name) {
-    constexpr std::size_t longest_jpeg = 4 * max_pixels;
-    head += file.read(4);
-    return looks_like_jpeg(head) ? decode_jpeg(head + file.read(longest_jpeg), name)
-                                 : read_png(&file, std::move(head), name);
+bool looks_like_image(std::string_view head) { return looks_like_png(head) || find_decoder(head) != nullptr; }
+
+Picture read_image(const Path& path) {
+    return located(path.string(), [&] {
+        InputFile file(path);
+        std::string head = file.read(signature_bytes);
+        const bool needs_libav =
+            !head.empty() && !looks_like_image(head) && is_picture_name(path) && extension_of(path) != "png";
+        return needs_libav ? read_still_with_libav(path)
+                           : decode_stream(&file, std::move(head), max_compared_side);
+    });
 }
 
-Picture read_picture(const Path& path) {
-    InputFile file(path);
-    return read_picture(file, {}, path.string());
-}
-
-Picture decode_picture(std::string bytes, const std::string& name) {
-    if (!looks_like_picture(bytes)) {
-        throw InputError(name, bytes.empty() ? "this file is empty" : "this is neither a PNG nor a JPEG");
+Picture decode_image(std::string bytes, int longest_side) {
+    if (bytes.empty()) {
+        throw InputError("this file is empty");
     }
-    return looks_like_jpeg(bytes) ? decode_jpeg(bytes, name) : read_png(nullptr, std::move(bytes), name);
+    return decode_stream(nullptr, std::move(bytes), longest_side);
 }
 
 FrameMetadata read_frame_metadata(InputFile& file, std::string head, const std::string& name) {
-    constexpr std::size_t longest_exr = 13 * max_pixels;
-    head += file.read(4);
-    return looks_like_exr(head) ? read_exr_metadata(head + file.read(longest_exr), name)
-                                : read_picture(file, std::move(head), name).metadata;
+    return located(name, [&] {
+        head += file.read(signature_bytes);
+        return looks_like_exr(head) ? read_exr_metadata(head + file.read(most_image_bytes))
+                                    : decode_stream(&file, std::move(head), max_side).metadata;
+    });
 }
 
 FrameMetadata read_frame_metadata(const Path& path) {
@@ -42,10 +97,10 @@ FrameMetadata read_frame_metadata(const Path& path) {
 }
 
 void require_within_size_limits(std::int64_t width, std::int64_t height, std::string_view what,
-                                const std::string& name) {
-    if (std::max(width, height) > max_side || width * height > std::int64_t{max_pixels}) {
-        throw InputError(name, fmt::format("{} is {}x{}, past the limit of {} pixels a side and {} in all",
-                                           what, width, height, max_side, max_pixels));
+                                int longest_side) {
+    if (std::max(width, height) > longest_side || width * height > std::int64_t{max_pixels}) {
+        throw InputError(fmt::format("{} is {}x{}, past the limit of {} pixels a side and {} in all", what,
+                                     width, height, longest_side, max_pixels));
     }
 }
 

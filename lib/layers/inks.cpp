@@ -20,7 +20,7 @@ Sprite paint_inks(std::span<const Ink> inks, Color plain, const Turn& turn, cons
             std::ranges::transform(curve, curve.begin(), [&turn](Vec2 point) { return turn.apply(point); });
         }
         if (!ink.png.empty() && !turn.pixels_of(ink.png_bounds, clip).empty()) {
-            const Image image = decode_picture(ink.png, "").image;
+            const Image image = decode_image(ink.png).image;
             colored.push_back(turned_picture(ink.png_bounds, turn, clip, false,
                                              std::bind_front(resampled, ImageView(image))));
             curves = stroke.width > 0 ? edges_of(colored.back()) : curves;

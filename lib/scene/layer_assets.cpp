@@ -13,7 +13,7 @@ void require_drawable(const std::string& words, const Layer& layer) {
     if (std::ranges::any_of(layer.loaded_fonts, &Font::has_color)) {
         for (const Ink& ink : block.lay_out({}).inks) {
             Diagnostics damage;
-            if (!ink.png.empty() && !attempt(damage, {}, [&] { decode_picture(ink.png, ""); })) {
+            if (!ink.png.empty() && !attempt(damage, {}, [&] { decode_image(ink.png); })) {
                 throw InputError("the font's picture of an emoji in this text is damaged");
             }
         }

@@ -95,7 +95,7 @@ void name(std::string_view text) {
 }
 
 void picture(std::string_view bytes) {
-    require(decode_picture(std::string(bytes), "picture").image.size().area() > 0, "a picture has pixels");
+    require(decode_image(std::string(bytes)).image.size().area() > 0, "a picture has pixels");
 }
 
 void artwork(std::string_view bytes) {

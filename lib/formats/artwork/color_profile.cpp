@@ -14,10 +14,10 @@ using IccProfile = std::unique_ptr<void, decltype(&cmsCloseProfile)>;
 /// From one layout of pixels in a profile's colours to sRGB. It leaves the result's alpha alone.
 class IccTransform {
 public:
-    IccTransform(const IccProfile& from, cmsUInt32Number layout)
+    IccTransform(const IccProfile& from, cmsUInt32Number layout, cmsUInt32Number flags = 0)
         : transform_(cmsCreateTransform(from.get(), layout,
                                         IccProfile(cmsCreate_sRGBProfile(), cmsCloseProfile).get(),
-                                        TYPE_RGBA_8, INTENT_RELATIVE_COLORIMETRIC, 0),
+                                        TYPE_RGBA_8, INTENT_RELATIVE_COLORIMETRIC, flags),
                      cmsDeleteTransform) {}
 
     void apply(const void* source, std::span<Color> result) const {
@@ -51,9 +51,9 @@ bool is_srgb(const IccProfile& profile, cmsUInt32Number layout, bool is_grey) {
     });
 }
 
-} // namespace
-
-void convert_to_srgb(Picture& picture) {
+/// Little CMS speeds a transform up by sampling it on a coarse grid, which loses the shadows of a linear
+/// profile. `grid_flags` is given to each grey or RGB transform for which it would do that.
+void apply_profile(Picture& picture, cmsUInt32Number grid_flags) {
     const IccProfile profile(
         cmsOpenProfileFromMem(picture.profile.data(), static_cast<cmsUInt32Number>(picture.profile.size())),
         cmsCloseProfile);
@@ -74,10 +74,29 @@ void convert_to_srgb(Picture& picture) {
     const bool fits =
         !is_grey || std::ranges::all_of(pixels, [](Color own) { return own.r == own.g && own.g == own.b; });
     if (fits && !is_srgb(profile, layout(1), is_grey)) {
-        IccTransform(profile, layout(picture.deep.empty() ? 1 : 2))
+        // Only 8-bit RGB with a matrix and curves has a fast path that needs no grid.
+        const bool uses_grid = is_grey || !picture.deep.empty() || cmsIsMatrixShaper(profile.get()) == 0;
+        IccTransform(profile, layout(picture.deep.empty() ? 1 : 2), uses_grid ? grid_flags : 0)
             .apply(picture.deep.empty() ? static_cast<const void*>(pixels.data()) : picture.deep.data(),
                    pixels);
     }
+}
+
+} // namespace
+
+void convert_to_srgb(Picture& picture) {
+    if (picture.color_space) {
+        picture.color_space->convert_to_srgb(picture.image.pixels(), picture.deep);
+    } else {
+        apply_profile(picture, cmsFLAGS_NOOPTIMIZE);
+    }
+}
+
+bool conversion_changed_since_1_1(Picture picture) {
+    Picture approximated = picture;
+    apply_profile(approximated, 0);
+    convert_to_srgb(picture);
+    return picture.image != approximated.image;
 }
 
 } // namespace seedreel

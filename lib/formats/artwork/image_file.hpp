@@ -9,8 +9,8 @@ namespace seedreel {
 
 enum class ProfileUse : std::uint8_t { convert, ignore };
 
-/// A PNG, JPEG, WebP or SVG file that is known to be whole. It is decoded only where it is drawn, since a
-/// table may name thousands.
+/// A PNG, JPEG, WebP, HEIC, AVIF, GIF or SVG file that is known to be whole. It is decoded only where it is
+/// drawn, since a table may name thousands.
 struct ImageFile {
     /// Throws an InputError, with no place, for a file that is damaged or past a limit.
     explicit ImageFile(std::string contents);
@@ -23,5 +23,10 @@ struct ImageFile {
     /// In pixels, which for an SVG file need not be whole.
     Vec2 size;
 };
+
+/// Whether version 1.1 decoded a raster image to other pixels: it ignored a PNG's orientation and colour
+/// tags, and approximated some ICC profiles. `ImageFile` must have accepted the bytes. This is false for an
+/// SVG file.
+bool image_changed_since_1_1(const std::string& bytes, ProfileUse use);
 
 } // namespace seedreel

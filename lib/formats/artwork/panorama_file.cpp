@@ -1,11 +1,12 @@
 #include "formats/artwork/panorama_file.hpp"
 
 #include "base/error.hpp"
+#include "base/text.hpp"
 #include "formats/exr/exr.hpp"
-#include "formats/video/libav.hpp"
 
-#include <ImfCRgbaFile.h>
 #include <fmt/format.h>
+
+#include <sstream>
 
 #define STB_IMAGE_IMPLEMENTATION
 #define STB_IMAGE_STATIC
@@ -45,6 +46,47 @@ struct RadianceFeed {
     }
 };
 
+/// `to_srgb` is the matrix that gives linear sRGB, if the stored values are anything else.
+Panorama panorama_of(Size size, const float* values, const std::optional<ColorMatrix>& to_srgb) {
+    const ImageSpan pixels(reinterpret_cast<const Float3*>(values), size);
+    // An infinite sun would otherwise meet the matrix's negative entries, and give no number.
+    const auto finite = [](float value) {
+        return std::isnan(value) ? 0 : std::clamp(double{value}, -1e9, 1e9);
+    };
+    return {size, [&](int x, int y) {
+                const Float3 color = *pixels.at(x, y);
+                return to_srgb ? to_floats(*to_srgb * Vec3{finite(color.x), finite(color.y), finite(color.z)})
+                               : color;
+            }};
+}
+
+/// Reads the matrix that gives linear sRGB from a Radiance header. EXPOSURE and COLORCORR are factors by
+/// which the pixels have been multiplied, and each may occur many times. There is no matrix if the header
+/// changes nothing.
+std::optional<ColorMatrix> radiance_matrix(std::string_view bytes) {
+    // Some programs write a factor of 0 for one that they do not know.
+    const auto factor = [](double value) { return value > 0 ? value : 1; };
+    Vec3 gain{1, 1, 1};
+    std::optional<ColorMatrix> primaries;
+    for (const std::string_view line : split(bytes.substr(0, bytes.find("\n\n")), '\n')) {
+        std::istringstream values(std::string(line.substr(line.find('=') + 1)));
+        if (Vec3 color; line.starts_with("EXPOSURE=") && values >> color.x) {
+            gain = gain * factor(color.x);
+        } else if (line.starts_with("COLORCORR=") && values >> color.x >> color.y >> color.z) {
+            gain = {gain.x * factor(color.x), gain.y * factor(color.y), gain.z * factor(color.z)};
+        } else if (Chromaticities xy; line.starts_with("PRIMARIES=") &&
+                                      values >> xy.red.x >> xy.red.y >> xy.green.x >> xy.green.y >>
+                                          xy.blue.x >> xy.blue.y >> xy.white.x >> xy.white.y) {
+            primaries = srgb_matrix(xy);
+        }
+    }
+    if (gain == Vec3{1, 1, 1}) {
+        return primaries;
+    }
+    const ColorMatrix undo_gain = ColorMatrix::diagonal({1 / gain.x, 1 / gain.y, 1 / gain.z});
+    return primaries ? *primaries * undo_gain : undo_gain;
+}
+
 Panorama decode_radiance(std::string_view bytes) {
     constexpr stbi_io_callbacks callbacks{RadianceFeed::read, [](void*, int) {}, [](void*) { return 0; }};
     Size size;
@@ -60,68 +102,22 @@ Panorama decode_radiance(std::string_view bytes) {
     if (!values || feed.has_run_out) {
         throw InputError("this Radiance file is damaged or cut short");
     }
-    const ImageSpan pixels(reinterpret_cast<const Float3*>(values.get()), size);
-    return {size, [pixels](int x, int y) { return *pixels.at(x, y); }};
+    return panorama_of(size, values.get(), radiance_matrix(bytes));
 }
 
-float from_half(std::uint32_t bits) {
-    const float size = std::bit_cast<float>((bits & 0x7fffU) << 13U) * 0x1p112F;
-    return (bits & 0x8000U) != 0 ? -size : size;
+std::optional<ColorMatrix> exr_matrix(const ExrLayout& layout) {
+    return layout.model == ExrLayout::Model::grey ? std::nullopt : srgb_matrix(layout.primaries);
 }
 
-/// FFmpeg 5.1 gets DWA's values wrong, so OpenEXR's own library reads that. Its C interface gives half
-/// floats, which is all that DWA keeps, but would clip the sun in any other file.
-Panorama read_dwa(const Path& path) {
-    const std::unique_ptr<ImfInputFile, decltype(&ImfCloseInputFile)> file(ImfOpenInputFile(path.c_str()),
-                                                                           ImfCloseInputFile);
-    const auto require = [](bool holds) {
-        if (!holds) {
-            throw InputError("this EXR file is damaged, or is cropped");
-        }
-    };
-    require(file != nullptr);
-    Rect window;
-    ImfHeaderDataWindow(ImfInputHeader(file.get()), &window.left, &window.top, &window.right, &window.bottom);
-    require(window.left == 0 && window.top == 0);
-    const Size size{window.right + 1, window.bottom + 1};
-    require_at_most_8k(size.width, size.height);
-    ImageOf<ImfRgba> pixels(size);
-    require(ImfInputSetFrameBuffer(file.get(), pixels.at(0, 0), 1, static_cast<std::size_t>(size.width)) !=
-                0 &&
-            ImfInputReadPixels(file.get(), 0, window.bottom) != 0);
-    return {size, [&pixels](int x, int y) {
-                const ImfRgba own = *pixels.at(x, y);
-                return Float3{from_half(own.r), from_half(own.g), from_half(own.b)};
-            }};
-}
-
-Panorama decode_openexr(std::string_view bytes) {
-    const AVCodec* codec = av::avcodec_find_decoder(AV_CODEC_ID_EXR);
-    const av::CodecPointer decoder(av::allocated(av::avcodec_alloc_context3(codec)));
-    decoder->max_pixels = 2 * static_cast<std::int64_t>(largest_panorama.area());
-    av::check(av::avcodec_open2(decoder.get(), codec, nullptr), "FFmpeg cannot read EXR files");
-    const av::PacketPointer packet(av::allocated(av::av_packet_alloc()));
-    av::check(av::av_new_packet(packet.get(), static_cast<int>(bytes.size())), "cannot read the panorama");
-    std::ranges::copy(bytes, packet->data);
-    const av::FramePointer frame(av::allocated(av::av_frame_alloc()));
-    if (av::avcodec_send_packet(decoder.get(), packet.get()) < 0 ||
-        av::avcodec_receive_frame(decoder.get(), frame.get()) < 0) {
-        throw InputError("this EXR file is damaged or cut short, or has no R, G and B channels");
-    }
-    const AVPixFmtDescriptor& format = *av::av_pix_fmt_desc_get(static_cast<AVPixelFormat>(frame->format));
-    if ((format.flags & AV_PIX_FMT_FLAG_FLOAT) == 0) {
+Panorama decode_exr_panorama(std::string_view bytes) {
+    const ExrLayout layout = examine_exr(bytes);
+    require_at_most_8k(layout.size.width, layout.size.height);
+    require_within_size_limits(layout.data_size.width, layout.data_size.height, "this EXR file's data",
+                               max_side);
+    if (layout.holds_integers) {
         throw InputError("this EXR file holds integers, and not light; save it with half or full floats");
     }
-    const auto value = [&](int channel, int x, int y) {
-        const AVComponentDescriptor& own = format.comp[format.nb_components >= 3 ? channel : 0];
-        const std::uint8_t* place = frame->data[own.plane] + std::ptrdiff_t{y} * frame->linesize[own.plane] +
-                                    own.offset + std::ptrdiff_t{x} * own.step;
-        // Later versions of FFmpeg leave half floats as they are.
-        return own.depth == 16 ? from_half(*reinterpret_cast<const std::uint16_t*>(place))
-                               : *reinterpret_cast<const float*>(place);
-    };
-    return {{frame->width, frame->height},
-            [&](int x, int y) { return Float3{value(0, x, y), value(1, x, y), value(2, x, y)}; }};
+    return panorama_of(layout.size, read_exr_pixels(bytes, 3).data(), exr_matrix(layout));
 }
 
 } // namespace
@@ -135,9 +131,18 @@ Panorama read_panorama(const Path& path) {
         throw InputError(
             "this is neither an EXR nor a Radiance HDR file; a panorama must hold light above white");
     }
+    return decode_exr_panorama(bytes);
+}
+
+bool panorama_changed_since_1_1(std::string_view bytes) {
+    if (!looks_like_exr(bytes)) {
+        return radiance_matrix(bytes).has_value();
+    }
+    // Version 1.1 took every display window to begin at (0, 0). With DWA compression, it also read a layer as
+    // black, and took the data window for the whole image.
     const ExrLayout layout = examine_exr(bytes);
-    require_at_most_8k(layout.size.width, layout.size.height);
-    return layout.is_dwa ? read_dwa(path) : decode_openexr(bytes);
+    return exr_matrix(layout) || layout.is_offset ||
+           (layout.is_dwa && (layout.is_in_layer || layout.is_cropped));
 }
 
 } // namespace seedreel

@@ -21,7 +21,7 @@ std::string webp_chunk(const WebPDemuxer* file, const char* name) {
 
 } // namespace
 
-Picture decode_webp(std::string_view bytes) {
+Picture decode_webp(std::string_view bytes, int longest_side) {
     const auto require = [](bool is_whole) {
         if (!is_whole) {
             throw InputError("this WebP is damaged or cut short");
@@ -30,7 +30,7 @@ Picture decode_webp(std::string_view bytes) {
     const WebPData data{reinterpret_cast<const std::uint8_t*>(bytes.data()), bytes.size()};
     Size size;
     require(WebPGetInfo(data.bytes, data.size, &size.width, &size.height) != 0);
-    require_within_size_limits(size.width, size.height, "this WebP", "");
+    require_within_size_limits(size.width, size.height, "this WebP", longest_side);
 
     // To this decoder, a still is an animation of one frame.
     const std::unique_ptr<WebPAnimDecoder, decltype(&WebPAnimDecoderDelete)> decoder(
@@ -42,12 +42,10 @@ Picture decode_webp(std::string_view bytes) {
             std::size_t{canvas.canvas_width} * canvas.canvas_height == size.area() &&
             WebPAnimDecoderGetNext(decoder.get(), &pixels, &time) != 0);
     const WebPDemuxer* file = WebPAnimDecoderGetDemuxer(decoder.get());
-    // Some programs write the mark that Exif has in a JPEG, and some leave it out.
-    const std::string exif = webp_chunk(file, "EXIF");
-    const Orientation orientation =
-        exif_orientation(exif.starts_with(exif_mark) ? exif : std::string(exif_mark) + exif);
-    return {.image = turned(Image(ImageView(reinterpret_cast<const Color*>(pixels), size)), orientation),
-            .profile = webp_chunk(file, "ICCP")};
+    Picture picture{.image = Image(ImageView(reinterpret_cast<const Color*>(pixels), size)),
+                    .profile = webp_chunk(file, "ICCP")};
+    picture.turn(exif_orientation(webp_chunk(file, "EXIF")));
+    return picture;
 }
 
 } // namespace seedreel

@@ -9,6 +9,6 @@ inline bool looks_like_webp(std::string_view head) {
 }
 
 /// Upright; and of an animation, its first frame. Throws an InputError with no place.
-Picture decode_webp(std::string_view bytes);
+Picture decode_webp(std::string_view bytes, int longest_side);
 
 } // namespace seedreel

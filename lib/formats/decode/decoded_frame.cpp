@@ -77,17 +77,8 @@ av::FramePointer with_plain_samples(const AVFrame& frame) {
 }
 
 bool has_floats(const AVFrame& frame) {
-    return (av::av_pix_fmt_desc_get(format_of(frame))->flags & AV_PIX_FMT_FLAG_FLOAT) != 0;
-}
-
-/// From IEEE 754's 16 bits, as which later FFmpegs decode most EXR files.
-float half_float(std::uint32_t bits) {
-    const int exponent = static_cast<int>(bits >> 10U & 31U);
-    const auto fraction = static_cast<float>(bits & 1023U);
-    const float size =
-        exponent == 31 ? (fraction == 0 ? INFINITY : NAN)
-                       : std::ldexp(fraction + (exponent > 0 ? 1024.0F : 0.0F), std::max(exponent, 1) - 25);
-    return (bits & 0x8000U) != 0 ? -size : size;
+    const AVPixFmtDescriptor& layout = *av::av_pix_fmt_desc_get(format_of(frame));
+    return (layout.flags & AV_PIX_FMT_FLAG_FLOAT) != 0 && layout.comp[0].depth == 32;
 }
 
 void read_float_row(const AVFrame& frame, int component, int y, float* samples) {
@@ -96,9 +87,7 @@ void read_float_row(const AVFrame& frame, int component, int y, float* samples) 
     std::vector<std::uint32_t> row(static_cast<std::size_t>(frame.width));
     av::av_read_image_line2(row.data(), planes.data(), frame.linesize, layout, 0, y, component, frame.width,
                             0, sizeof(std::uint32_t));
-    std::ranges::transform(row, samples, [is_half = layout->comp[0].depth == 16](std::uint32_t bits) {
-        return is_half ? half_float(bits) : std::bit_cast<float>(bits);
-    });
+    std::ranges::transform(row, samples, [](std::uint32_t bits) { return std::bit_cast<float>(bits); });
 }
 
 SampleFormat sample_format_of(const AVFrame& frame) {
@@ -124,6 +113,24 @@ av::FramePointer frame_of(ImageView image) {
     return frame;
 }
 
+av::FramePointer float_frame_of(const Picture& picture) {
+    const Size size = picture.image.size();
+    const bool is_opaque =
+        std::ranges::all_of(picture.image.pixels(), [](Color pixel) { return pixel.a == 255; });
+    av::FramePointer frame = av::make_frame(size, is_opaque ? AV_PIX_FMT_GBRPF32 : AV_PIX_FMT_GBRAPF32);
+    const AVPixFmtDescriptor& layout = *av::av_pix_fmt_desc_get(format_of(*frame));
+    for (int channel = 0; channel < layout.nb_components; ++channel) {
+        const int plane = layout.comp[channel].plane;
+        for (std::ptrdiff_t y = 0; y < size.height; ++y) {
+            auto* row = reinterpret_cast<float*>(frame->data[plane] + y * frame->linesize[plane]);
+            for (std::ptrdiff_t x = 0; x < size.width; ++x) {
+                row[x] = picture.floats[static_cast<std::size_t>(4 * (y * size.width + x) + channel)];
+            }
+        }
+    }
+    return frame;
+}
+
 } // namespace
 
 std::pair<double, double> SampleFormat::scale_of(std::size_t plane) const {
@@ -140,6 +147,9 @@ DecodedFrame::DecodedFrame(const AVFrame& frame)
       frame_(with_plain_samples(frame)), layout_(av::av_pix_fmt_desc_get(format_of(*frame_))) {}
 
 DecodedFrame::DecodedFrame(ImageView image) : DecodedFrame(*frame_of(image)) {}
+
+DecodedFrame::DecodedFrame(const Picture& picture)
+    : DecodedFrame(*(picture.floats.empty() ? frame_of(picture.image) : float_frame_of(picture))) {}
 
 Size DecodedFrame::size() const { return {frame_->width, frame_->height}; }
 
@@ -272,7 +282,7 @@ Image DecodedFrame::to_image(int longest) const {
 }
 
 Picture DecodedFrame::to_picture() const {
-    Picture picture{to_image(max_side)};
+    Picture picture{to_image(max_compared_side)};
     const SampleFormat own = sample_format();
     if (own.bits == 8 || own.model == SampleFormat::Model::yuv) {
         return picture;

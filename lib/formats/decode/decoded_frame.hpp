@@ -60,6 +60,8 @@ public:
     /// Shares the frame's samples.
     explicit DecodedFrame(const AVFrame& frame);
     explicit DecodedFrame(ImageView image);
+    /// Keeps the picture's floats, if it has them, and otherwise takes its 8-bit pixels.
+    explicit DecodedFrame(const Picture& picture);
 
     [[nodiscard]] Size size() const;
     [[nodiscard]] bool is_rgb() const;

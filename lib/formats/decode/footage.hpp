@@ -51,6 +51,8 @@ struct FootageOptions {
     ColorSystem assumed = ColorSystem::bt709;
     /// The sound is decoded only for a listener.
     SoundListener listener = nullptr;
+    /// A frame with a longer side than this is refused.
+    int longest_side = max_side;
 };
 
 /// Anyone's video or folder of frames, read once in the order of showing. It reads on past damage.
@@ -93,9 +95,9 @@ std::unique_ptr<Footage> open_video_file(const FootagePlace& place, const Footag
 /// The same, or a folder's pictures in the order of the numbers in their names.
 std::unique_ptr<Footage> open_footage(const FootagePlace& place, const FootageOptions& options);
 
-/// A still picture in any format that libav or seedreel reads, at its own depth. Throws an InputError if it
-/// is not whole.
-Picture read_any_picture(const Path& path);
+/// The decoder that `read_image` uses for BMP, TIFF, Netpbm and DPX. Throws an InputError if the file is not
+/// whole.
+Picture read_still_with_libav(const Path& path);
 
 /// Whether the name is that of a still picture, and not hidden.
 bool is_picture_name(const Path& path);

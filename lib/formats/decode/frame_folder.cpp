@@ -1,11 +1,40 @@
 #include "base/error.hpp"
 #include "base/text.hpp"
+#include "formats/artwork/webp.hpp"
 #include "formats/decode/footage.hpp"
+#include "formats/exr/exr.hpp"
+#include "formats/picture.hpp"
 
 #include <fmt/format.h>
 
+#include <utility>
+
 namespace seedreel {
 namespace {
+
+/// A still image as a video of one frame.
+class StillFootage final : public Footage {
+public:
+    explicit StillFootage(const Path& path) {
+        const Picture picture = read_image(path);
+        const Size size = picture.image.size();
+        located(path.string(),
+                [size] { require_within_size_limits(size.width, size.height, "this frame", max_side); });
+        frame_.emplace().picture.emplace(picture);
+    }
+
+    std::optional<FootageFrame> next() override { return std::exchange(frame_, std::nullopt); }
+
+private:
+    std::optional<FootageFrame> frame_;
+};
+
+/// libav decodes only some EXR and WebP files, and not always to the same pixels as their own libraries do.
+std::unique_ptr<Footage> open_file(const FootagePlace& place, const FootageOptions& options) {
+    const std::string head = start_of_file(place.path, 12);
+    return looks_like_exr(head) || looks_like_webp(head) ? std::make_unique<StillFootage>(place.path)
+                                                         : open_video_file(place, options);
+}
 
 class FrameFolder final : public Footage {
 public:
@@ -32,7 +61,7 @@ public:
         FootageFrame frame;
         std::string fault;
         try {
-            const auto file = open_video_file({folder_ / name}, {});
+            const auto file = open_file({folder_ / name}, {});
             frame = file->next().value_or(FootageFrame{});
             frame.time.reset();
             frame.tick = 0;
@@ -72,13 +101,8 @@ private:
 
 } // namespace
 
-Picture read_any_picture(const Path& path) {
-    std::error_code error;
-    if (std::filesystem::is_regular_file(path, error) &&
-        (extension_of(path) == "png" || looks_like_picture(start_of_file(path, 64)))) {
-        return read_picture(path);
-    }
-    const auto file = open_video_file({path}, {});
+Picture read_still_with_libav(const Path& path) {
+    const auto file = open_video_file({path}, {.longest_side = max_compared_side});
     const auto frame = file->next();
     if (!frame || !file->damage().empty()) {
         throw InputError(path.string(), "this picture is damaged or cut short");
@@ -98,7 +122,7 @@ std::unique_ptr<Footage> open_footage(const FootagePlace& place, const FootageOp
     if (std::error_code error; std::filesystem::is_directory(path, error)) {
         return std::make_unique<FrameFolder>(path);
     }
-    return open_video_file(place, options);
+    return open_file(place, options);
 }
 
 } // namespace seedreel

@@ -128,6 +128,11 @@ private:
         return {path, 0, FileBytes(path).size()};
     }
 
+    void check_size(int width, int height) const {
+        located(name_,
+                [&] { require_within_size_limits(width, height, "this video", options_.longest_side); });
+    }
+
     void feed() {
         av::av_packet_unref(packet_.get());
         const int status = input_ ? av::av_read_frame(input_.get(), packet_.get()) : AVERROR_EOF;
@@ -149,7 +154,7 @@ private:
         // A bare stream gives its size only in its packets.
         if (const AVCodecParserContext* parser = av::av_stream_get_parser(&stream);
             parser != nullptr && &stream == video_.stream) {
-            require_within_size_limits(parser->width, parser->height, "this video", name_);
+            check_size(parser->width, parser->height);
         }
         // MPEG-TS also says this wherever whole segments were put end to end. Its decoders find real losses.
         if ((packet_->flags & AV_PKT_FLAG_CORRUPT) != 0 &&
@@ -173,7 +178,7 @@ private:
             options_.track >= std::ssize(tracks)) {
             return;
         }
-        require_within_size_limits(stream.codecpar->width, stream.codecpar->height, "this video", name_);
+        check_size(stream.codecpar->width, stream.codecpar->height);
         video_.open(stream, options_.threads);
         if (!video_.codec) {
             throw InputError(name_, "this FFmpeg has no decoder for this video, or its header is damaged");
@@ -181,7 +186,7 @@ private:
     }
 
     FootageFrame taken_frame() {
-        require_within_size_limits(frame_->width, frame_->height, "this video", name_);
+        check_size(frame_->width, frame_->height);
         if (frame_->decode_error_flags != 0 || (frame_->flags & AV_FRAME_FLAG_CORRUPT) != 0) {
             note_undecodable();
         }
@@ -238,8 +243,7 @@ private:
 
     void note_undecodable() {
         // Some formats give their size only in the stream, where the decoder has just refused it.
-        require_within_size_limits(video_.codec->coded_width, video_.codec->coded_height, "this video",
-                                   name_);
+        check_size(video_.codec->coded_width, video_.codec->coded_height);
         note_damage("this file is damaged: a frame cannot be decoded");
     }
 

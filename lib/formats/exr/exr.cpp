@@ -2,47 +2,46 @@
 
 #include "base/hash.hpp"
 #include "base/text.hpp"
+#include "image/raster.hpp"
 #include "system/stopwatch.hpp"
 
-#include <tinyexr.h>
-
-#include <cstdlib>
+#include <fmt/format.h>
 
 namespace seedreel {
 namespace {
 
 /// The format has no checksum, so this attribute holds the hash of the whole file, taken with its own digits
 /// set to 0.
-constexpr std::string_view checksum_attribute = "seedreel:checksum";
-constexpr std::string_view blank_digits = "0000000000000000";
+constexpr const char* checksum_attribute = "seedreel:checksum";
+constexpr const char* blank_digits = "0000000000000000";
 
 /// FFmpeg 5.1 misreads a file with a longer attribute, so a recipe is stored in numbered parts.
 constexpr std::size_t longest_attribute = 255;
 
 std::string recipe_attribute(std::size_t part) { return "seedreel:recipe:" + std::to_string(part + 1); }
 
-/// An attribute is its name, its type, the length of its value in 32 bits, and the value. This finds a
-/// string's value.
-std::string_view string_attribute(std::string_view file, std::string_view name) {
-    const std::string start = std::string(name) + '\0' + "string" + '\0';
-    const std::size_t at = file.find(start);
-    std::uint32_t length = 0;
-    if (at == std::string_view::npos ||
-        file.copy(reinterpret_cast<char*>(&length), sizeof length, at + start.size()) < sizeof length) {
-        return {};
+/// Runs `read`, and turns the errors of OpenEXR into an InputError.
+template <class Read> auto reading_exr(std::string_view bytes, const Read& read) {
+    try {
+        return read(ExrReader(bytes.data(), bytes.size()));
+    } catch (const InputError&) {
+        throw;
+    } catch (const std::bad_alloc&) {
+        throw;
+    } catch (const std::exception& error) {
+        throw InputError(fmt::format("this EXR file is damaged or cut short: {}",
+                                     printable(replaced(error.what(), " \"memory\"", ""))));
     }
-    return file.substr(at + start.size() + sizeof length, length);
 }
 
-/// In the order of their names, as the format asks.
-std::vector<std::pair<char, std::vector<float>>> channels_of(const Frame& frame, Pass pass) {
+std::vector<std::pair<const char*, std::vector<float>>> channels_of(const Frame& frame, Pass pass) {
     if (pass == Pass::depth) {
         std::vector<float> depths;
         std::ranges::transform(frame.image<Distance>().pixels(), std::back_inserter(depths),
                                &Distance::value);
-        return {{'Y', std::move(depths)}};
+        return {{"Y", std::move(depths)}};
     }
-    std::vector<std::pair<char, std::vector<float>>> channels{{'B', {}}, {'G', {}}, {'R', {}}};
+    std::vector<std::pair<const char*, std::vector<float>>> channels{{"B", {}}, {"G", {}}, {"R", {}}};
     for (const Normal pixel : frame.image<Normal>().pixels()) {
         const Vec3 normal = pixel.vector();
         channels[0].second.push_back(static_cast<float>(normal.z));
@@ -54,57 +53,23 @@ std::vector<std::pair<char, std::vector<float>>> channels_of(const Frame& frame,
 
 std::string exr_file(const Frame& frame, Size size, Pass pass, const FrameMetadata& metadata) {
     const Stopwatch stopwatch(Phase::compress);
-    auto channels = channels_of(frame, pass);
-    std::vector<EXRChannelInfo> names(channels.size());
-    std::vector<unsigned char*> planes;
-    for (auto& [letter, values] : channels) {
-        names[planes.size()].name[0] = letter;
-        planes.push_back(reinterpret_cast<unsigned char*>(values.data()));
+    ExrWriter writer(size);
+    const auto channels = channels_of(frame, pass);
+    for (const auto& [name, values] : channels) {
+        writer.add_channel(name, values.data());
     }
-    std::vector<int> types(channels.size(), TINYEXR_PIXELTYPE_FLOAT);
-
-    std::vector<std::pair<std::string, std::string>> texts{
-        {std::string(checksum_attribute), std::string(blank_digits)},
-        {"seedreel:state", metadata.state},
-        {"seedreel:pass", metadata.pass}};
+    writer.add_text(checksum_attribute, blank_digits);
+    writer.add_text("seedreel:state", metadata.state.c_str());
+    writer.add_text("seedreel:pass", metadata.pass.c_str());
     for (std::size_t part = 0;
          const std::string_view piece : utf8_pieces(metadata.recipe, longest_attribute)) {
-        texts.emplace_back(recipe_attribute(part++), piece);
+        writer.add_text(recipe_attribute(part++).c_str(), std::string(piece).c_str());
     }
-    std::vector<EXRAttribute> attributes;
-    for (auto& [name, text] : texts) {
-        EXRAttribute& attribute = attributes.emplace_back();
-        std::ranges::copy(name, std::begin(attribute.name));
-        std::ranges::copy(std::string_view("string"), std::begin(attribute.type));
-        attribute.value = reinterpret_cast<unsigned char*>(text.data());
-        attribute.size = static_cast<int>(text.size());
-    }
-
-    EXRHeader header;
-    InitEXRHeader(&header);
-    header.num_channels = static_cast<int>(channels.size());
-    header.channels = names.data();
-    header.pixel_types = header.requested_pixel_types = types.data();
-    header.compression_type = TINYEXR_COMPRESSIONTYPE_ZIP;
-    header.num_custom_attributes = static_cast<int>(attributes.size());
-    header.custom_attributes = attributes.data();
-    EXRImage image;
-    InitEXRImage(&image);
-    image.num_channels = header.num_channels;
-    image.images = planes.data();
-    image.width = size.width;
-    image.height = size.height;
-
-    unsigned char* bytes = nullptr;
-    const std::size_t length = SaveEXRImageToMemory(&image, &header, &bytes, nullptr);
-    const std::unique_ptr<unsigned char, decltype(&std::free)> owner(bytes, std::free);
-    if (bytes == nullptr) {
-        throw std::bad_alloc();
-    }
-    std::string file(as_text(std::span(bytes, length)));
-    const auto digits_at =
-        static_cast<std::size_t>(string_attribute(file, checksum_attribute).data() - file.data());
-    return file.replace(digits_at, blank_digits.size(), hash_hex(hash_text(file)));
+    const std::size_t length = writer.encode();
+    std::string file(writer.bytes(), length);
+    // Attributes are stored in the order of their names, so the checksum comes before any other text.
+    const std::string digits = hash_hex(hash_text(file));
+    return file.replace(file.find(blank_digits), digits.size(), digits);
 }
 
 class ExrEncoder final : public Encoder {
@@ -126,24 +91,53 @@ std::unique_ptr<Encoder> make_exr_encoder(EncoderSetup setup) {
     return std::make_unique<ExrEncoder>(std::move(setup));
 }
 
-FrameMetadata read_exr_metadata(std::string_view bytes, const std::string& name) {
-    const std::string_view digits = string_attribute(bytes, checksum_attribute);
-    if (digits.empty()) {
-        return {};
+FrameMetadata read_exr_metadata(std::string_view bytes) {
+    return reading_exr(bytes, [bytes](const ExrReader& file) -> FrameMetadata {
+        const std::string_view digits = file.text(checksum_attribute);
+        if (digits.empty()) {
+            return {};
+        }
+        std::string blanked(bytes);
+        blanked.replace(bytes.find(digits), digits.size(), blank_digits);
+        if (hash_hex(hash_text(blanked)) != digits) {
+            throw InputError("this EXR file is damaged, cut short, or rewritten by another program");
+        }
+        FrameMetadata metadata{"", file.text("seedreel:state"), file.text("seedreel:pass")};
+        std::size_t count = 0;
+        for (std::string_view part; !(part = file.text(recipe_attribute(count++).c_str())).empty();) {
+            metadata.recipe += part;
+        }
+        return metadata;
+    });
+}
+
+ExrLayout examine_exr(std::string_view bytes) {
+    const ExrLayout layout = reading_exr(bytes, [](const ExrReader& file) { return file.layout(); });
+    if (layout.model == ExrLayout::Model::none) {
+        throw InputError(
+            "this EXR file has no main image: it is deep, has no R, G and B channels, or has several "
+            "layers and none named Combined; save it as one plain picture");
     }
-    std::string blanked(bytes);
-    blanked.replace(static_cast<std::size_t>(digits.data() - bytes.data()), digits.size(), blank_digits);
-    if (hash_hex(hash_text(blanked)) != digits) {
-        throw InputError(name, "this EXR file is damaged, cut short, or rewritten by another program");
+    return layout;
+}
+
+std::vector<float> read_exr_pixels(std::string_view bytes, std::size_t channels) {
+    return reading_exr(bytes, [channels](const ExrReader& file) {
+        std::vector<float> values(channels * file.layout().size.area());
+        file.read(values.data(), channels);
+        return values;
+    });
+}
+
+Picture decode_exr(std::string_view bytes, int longest_side) {
+    const ExrLayout layout = examine_exr(bytes);
+    for (const Size size : {layout.size, layout.data_size}) {
+        require_within_size_limits(size.width, size.height, "this EXR file", longest_side);
     }
-    const auto text = [bytes](std::string_view key) { return std::string(string_attribute(bytes, key)); };
-    FrameMetadata metadata{"", text("seedreel:state"), text("seedreel:pass")};
-    std::size_t count = 0;
-    for (std::string_view part; !(part = string_attribute(bytes, recipe_attribute(count++))).empty();) {
-        metadata.recipe += part;
-        bytes.remove_prefix(static_cast<std::size_t>(part.data() - bytes.data()));
-    }
-    return metadata;
+    Picture picture{.image = Image(layout.size), .floats = read_exr_pixels(bytes, 4)};
+    std::ranges::transform(picture.floats, reinterpret_cast<std::uint8_t*>(picture.image.pixels().data()),
+                           [](float value) { return nearest_level(value > 0 ? 255 * value : 0); });
+    return picture;
 }
 
 } // namespace seedreel

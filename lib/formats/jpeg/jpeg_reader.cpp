@@ -16,6 +16,8 @@
 namespace seedreel {
 namespace {
 
+constexpr std::string_view exif_mark{"Exif\0\0", 6};
+
 const unsigned char* unsigned_bytes(std::string_view bytes) {
     return reinterpret_cast<const unsigned char*>(bytes.data());
 }
@@ -24,7 +26,7 @@ const unsigned char* unsigned_bytes(std::string_view bytes) {
 /// second are errors.
 class JpegDecoder {
 public:
-    JpegDecoder(std::string_view bytes, std::string name) : bytes_(bytes), name_(std::move(name)) {
+    explicit JpegDecoder(std::string_view bytes) : bytes_(bytes) {
         jpeg_.err = jpeg_std_error(&errors_);
         jpeg_.client_data = this;
         errors_.error_exit = [](j_common_ptr jpeg) { of(jpeg).give_up(); };
@@ -46,7 +48,7 @@ public:
     JpegDecoder& operator=(const JpegDecoder&) = delete;
     ~JpegDecoder() { jpeg_destroy_decompress(&jpeg_); }
 
-    Size read_header() {
+    Size read_header(int longest_side) {
         call([this] {
             jpeg_create_decompress(&jpeg_);
             jpeg_.progress = &progress_;
@@ -56,7 +58,7 @@ public:
             jpeg_save_markers(&jpeg_, JPEG_APP0 + 2, UINT16_MAX);
             jpeg_read_header(&jpeg_, TRUE);
         });
-        require_within_size_limits(jpeg_.image_width, jpeg_.image_height, "this JPEG", name_);
+        require_within_size_limits(jpeg_.image_width, jpeg_.image_height, "this JPEG", longest_side);
         return {static_cast<int>(jpeg_.image_width), static_cast<int>(jpeg_.image_height)};
     }
 
@@ -100,7 +102,7 @@ public:
         const bool had_every_scan = has_every_scan();
         call([this] { jpeg_finish_decompress(&jpeg_); });
         if (has_run_out_ && !had_every_scan) {
-            throw InputError(name_, "this JPEG is damaged: it is cut short");
+            throw InputError("this JPEG is damaged: it is cut short");
         }
     }
 
@@ -112,8 +114,8 @@ private:
         if (setjmp(escape_) != 0) {
             std::array<char, JMSG_LENGTH_MAX> reason{};
             errors_.format_message(reinterpret_cast<j_common_ptr>(&jpeg_), reason.data());
-            throw InputError(name_, fmt::format("this JPEG is damaged: {}",
-                                                has_run_out_ ? "it is cut short" : reason.data()));
+            throw InputError(
+                fmt::format("this JPEG is damaged: {}", has_run_out_ ? "it is cut short" : reason.data()));
         }
         work();
     }
@@ -164,7 +166,6 @@ private:
     }
 
     std::string_view bytes_;
-    std::string name_;
     jpeg_decompress_struct jpeg_{};
     jpeg_error_mgr errors_{};
     jpeg_progress_mgr progress_{};
@@ -182,7 +183,8 @@ Color plain_color_of(Color inks) {
 
 } // namespace
 
-Orientation exif_orientation(std::string_view segment) {
+Orientation exif_orientation(std::string_view data) {
+    const std::string segment = std::string(data.starts_with(exif_mark) ? "" : exif_mark).append(data);
     const std::unique_ptr<ExifData, decltype(&exif_data_unref)> exif(
         exif_data_new_from_data(unsigned_bytes(segment), static_cast<unsigned>(segment.size())),
         exif_data_unref);
@@ -196,9 +198,9 @@ Orientation exif_orientation(std::string_view segment) {
             code == 3 || code == 4 || code == 6 || code == 7, code >= 5 && code <= 8};
 }
 
-Picture decode_jpeg(std::string_view bytes, const std::string& name) {
-    JpegDecoder decoder(bytes, name);
-    Picture picture{Image(decoder.read_header())};
+Picture decode_jpeg(std::string_view bytes, int longest_side) {
+    JpegDecoder decoder(bytes);
+    Picture picture{Image(decoder.read_header(longest_side))};
     for (const std::string_view part : decoder.segments(jpeg_recipe_keyword)) {
         picture.metadata.recipe += part.substr(jpeg_recipe_keyword.size());
     }
@@ -206,7 +208,7 @@ Picture decode_jpeg(std::string_view bytes, const std::string& name) {
     const Orientation orientation = exif.empty() ? Orientation() : exif_orientation(exif.front());
     picture.profile = decoder.profile();
     decoder.read_pixels(picture.image);
-    picture.image = turned(std::move(picture.image), orientation);
+    picture.turn(orientation);
     if (decoder.is_cmyk()) {
         picture.inks = picture.image;
         std::ranges::transform(picture.inks.pixels(), picture.image.pixels().begin(), plain_color_of);

@@ -3,6 +3,7 @@
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "formats/png/keywords.hpp"
+#include "formats/png/png_tags.hpp"
 
 #include <fmt/format.h>
 #include <spng.h>
@@ -12,8 +13,11 @@
 namespace seedreel {
 namespace {
 
+constexpr std::size_t most_chunk_bytes = std::size_t{64} << 20U;
+
 /// Feeds libspng only the chunks that matter here. It refuses a file with over 1,000 others, and version 0.7
-/// cannot be told a higher limit.
+/// cannot be told a higher limit. The filter collects the colour and orientation tags itself, because libspng
+/// does not know cICP.
 class ChunkFilter {
 public:
     ChunkFilter(InputFile* file, std::string head) : file_(file), buffer_(std::move(head)) {}
@@ -30,6 +34,7 @@ public:
         }
     }
 
+    PngTags tags;
     bool ran_out = false;
     std::exception_ptr failure;
 
@@ -51,6 +56,12 @@ private:
         const bool is_ancillary = start.size() > 8 && start[4] >= 'a' && start[4] <= 'z';
         is_dropped_ = is_ancillary && start.substr(4, 4) != "tRNS" && start.substr(4, 4) != "iCCP" &&
                       start.substr(8) != own_keyword;
+        // Tags count only before the pixels, as the specification says and as browsers read them.
+        const std::string_view type = start.substr(std::min<std::size_t>(start.size(), 4), 4);
+        has_seen_pixels_ = has_seen_pixels_ || type == "IDAT";
+        if (!has_seen_pixels_ && PngTags::is_tag(type) && left_in_chunk_ <= most_chunk_bytes) {
+            tags.add(peek(left_in_chunk_));
+        }
     }
 
     bool copy_to(char* target, std::size_t count) {
@@ -79,6 +90,7 @@ private:
     std::size_t used_ = 0;
     std::size_t left_in_chunk_ = png_signature.size();
     bool is_dropped_ = false;
+    bool has_seen_pixels_ = false;
 };
 
 FrameMetadata metadata_in(spng_ctx* context) {
@@ -118,10 +130,10 @@ std::string explain_signature(std::string_view head) {
 
 } // namespace
 
-Picture read_png(InputFile* file, std::string head, const std::string& name) {
+Picture read_png(InputFile* file, std::string head, int longest_side) {
     head += file != nullptr ? file->read(64) : "";
     if (!head.starts_with(png_signature) && !png_signature.starts_with(head)) {
-        throw InputError(name, explain_signature(head));
+        throw InputError(explain_signature(head));
     }
     ChunkFilter feed(file, std::move(head));
     const auto check = [&](int status) {
@@ -129,19 +141,17 @@ Picture read_png(InputFile* file, std::string head, const std::string& name) {
             std::rethrow_exception(feed.failure);
         }
         if (status != 0) {
-            throw InputError(name,
-                             fmt::format("this PNG is damaged: {}",
+            throw InputError(fmt::format("this PNG is damaged: {}",
                                          status == SPNG_IO_EOF ? "it is cut short" : spng_strerror(status)));
         }
     };
     const std::unique_ptr<spng_ctx, decltype(&spng_ctx_free)> owner(spng_ctx_new(0), spng_ctx_free);
     spng_ctx* context = owner.get();
-    constexpr std::size_t most_chunk_bytes = std::size_t{64} << 20U;
     check(spng_set_chunk_limits(context, most_chunk_bytes, most_chunk_bytes));
     check(spng_set_png_stream(context, ChunkFilter::read, &feed));
     spng_ihdr header{};
     check(spng_get_ihdr(context, &header));
-    require_within_size_limits(header.width, header.height, "this PNG", name);
+    require_within_size_limits(header.width, header.height, "this PNG", longest_side);
 
     Picture png{Image({static_cast<int>(header.width), static_cast<int>(header.height)})};
     const std::span<Color> pixels = png.image.pixels();
@@ -162,12 +172,13 @@ Picture read_png(InputFile* file, std::string head, const std::string& name) {
     if (spng_iccp profile{}; spng_get_iccp(context, &profile) == 0) {
         png.profile.assign(profile.profile, profile.profile_len);
     }
+    feed.tags.apply(png);
     return png;
 }
 
 Picture read_png(const Path& path) {
     InputFile file(path);
-    return read_png(&file, {}, path.string());
+    return located(path.string(), [&file] { return read_png(&file, {}, max_side); });
 }
 
 } // namespace seedreel

@@ -15,8 +15,9 @@ inline bool looks_like_png(std::string_view head) {
 }
 
 /// Reads any valid PNG to its end. `head` is what the caller has already taken from `file`, which is null if
-/// that is all of it. A damaged or oversized file is an InputError at `name`.
-Picture read_png(InputFile* file, std::string head, const std::string& name);
+/// that is all of it. A damaged or oversized file is an InputError with no place.
+Picture read_png(InputFile* file, std::string head, int longest_side);
+/// Reads a file that must be a PNG of a frame. Its errors are at its name.
 Picture read_png(const Path& path);
 
 } // namespace seedreel

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "formats/picture.hpp"
+
+namespace seedreel {
+
+inline bool looks_like_gif(std::string_view head) {
+    return head.starts_with("GIF87a") || head.starts_with("GIF89a");
+}
+
+/// Decodes the first frame. As in a browser, the canvas is clear where that frame does not cover it. Throws
+/// an InputError with no place.
+Picture decode_gif(std::string_view bytes, int longest_side);
+
+} // namespace seedreel
