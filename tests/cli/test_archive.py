@@ -54,7 +54,7 @@ def portable(folder, line):
 
 
 def test_it_is_small_and_a_second_build_has_the_same_bytes(archive):
-    assert archive.stat().st_size <= 170e6
+    assert archive.stat().st_size <= 175e6
     line = bundle("seedreel.tar.gz", umask=0o077, env=os.environ | {"TZ": "Asia/Tokyo"})
     assert line == f"{hashlib.sha256(archive.read_bytes()).hexdigest()}  seedreel.tar.gz\n"
 
@@ -70,7 +70,7 @@ def test_it_says_what_it_holds(folder):
         owners.setdefault(Path(line).name, set()).add(line.split(":")[0])
     assert len(owners) > 100 and [name for name in owners if not owners[name] & set(listed)] == []
     for name in ("doc/seedreel/install.md", "man/man1/seedreel.1", "bash-completion/completions/seedreel",
-                 "doc/debian/common-licenses/GPL-2"):
+                 "doc/debian/common-licenses/GPL-2", "fonts/DejaVuSans.ttf"):
         assert (folder / "share" / name).exists()
     # The help names the manual's folder, whose end would pass for a checkout at /seedreel.
     assert str(ROOT).encode() not in (folder / "libexec/seedreel").read_bytes().replace(b"share/doc/seedreel", b"")
