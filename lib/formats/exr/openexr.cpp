@@ -120,7 +120,7 @@ Size window_size(const Imath::Box2i& window) { return {window.size().x + 1, wind
 ExrLayout describe_layout(const Imf::Header& header, const ExrLayer& layer) {
     ExrLayout layout{layer.model, window_size(header.displayWindow()), window_size(header.dataWindow()), {}};
     if (Imf::hasChromaticities(header)) {
-        const auto point = [](Imath::V2f xy) { return Vec2{xy.x, xy.y}; };
+        const auto point = [](const Imath::V2f& xy) { return Vec2{xy.x, xy.y}; };
         const Imf::Chromaticities& points = Imf::chromaticities(header);
         layout.primaries = {point(points.red), point(points.green), point(points.blue), point(points.white)};
     }
