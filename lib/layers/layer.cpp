@@ -9,6 +9,10 @@ Vec2 Layer::pivot() const {
     return Vec2{static_cast<double>(anchor % 3), static_cast<double>(row)} * 0.5;
 }
 
+Vec2 Layer::anchor_point(Size frame) const {
+    return Vec2{position.x * frame.width, position.y * frame.height} + offset * frame.short_side();
+}
+
 Vec2 Layer::room_in(Size frame) const {
     const Vec2 shares = box.value_or(spectrum ? Vec2{0.8, shape == BarShape::ring ? 0.8 : 0.25} : Vec2{1, 1});
     const double unit = frame.short_side();

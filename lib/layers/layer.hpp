@@ -40,6 +40,11 @@ struct Layer {
     std::optional<std::pair<Fraction, Fraction>> show;
     Fraction fade = 0;
 
+    /// The seconds that are added to the times in the caption file.
+    Fraction captions_offset = 0;
+    /// The caption file's encoding, by iconv's name for it. Without one, the file is UTF-8.
+    std::optional<std::string> encoding;
+
     Vec2 position{0.5, 0.5};
     Vec2 offset;
     /// Row by row from the top left, so 4 is the centre.
@@ -94,6 +99,8 @@ struct Layer {
     std::shared_ptr<const Captions> cues;
     std::shared_ptr<const Spectrum> heights;
     std::shared_ptr<const ImageFile> image_file;
+    /// Whether keyframes or reactions move, turn or scale the layer, or change its box.
+    bool is_place_animated = false;
 
     Keys keys();
 
@@ -105,6 +112,8 @@ struct Layer {
     }
     /// The anchor as shares of the layer's own width and height.
     [[nodiscard]] Vec2 pivot() const;
+    /// Where the anchor lies in a frame, in pixels.
+    [[nodiscard]] Vec2 anchor_point(Size frame) const;
     /// The pixels that an image, a panel or a spectrum takes before `scale`. `pixel` is the size of one of
     /// the scene's own pixels in this frame, which may be a thumbnail.
     [[nodiscard]] Vec2 size_in(Size frame, double pixel) const;

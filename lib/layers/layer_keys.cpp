@@ -1,6 +1,7 @@
 #include "layers/layer.hpp"
 
 #include "layers/timing.hpp"
+#include "params/decode_text.hpp"
 #include "params/fields.hpp"
 #include "params/units.hpp"
 
@@ -70,6 +71,38 @@ Field show_field(std::pair<Fraction, Fraction>& span) {
                 }
             },
             [&span] { return Value::List{time_text(span.first), time_text(span.second)}; }};
+}
+
+Field captions_offset_field(Fraction& offset) {
+    Field field = field::time(offset);
+    field.range = R"(a time up to 24 hours, or a negative one such as "-1h")";
+    field.schema["minimum"] = -max_seconds;
+    field.read = [&offset](const Value& value) {
+        const std::string text(
+            trimmed(value.as<std::string>() != nullptr ? read_text(value) : to_toml(value)));
+        if (!text.starts_with('-') && !text.starts_with('+')) {
+            offset = read_time(value);
+            return;
+        }
+        Value magnitude = text.substr(1);
+        magnitude.set_beat(value.beat() != nullptr ? std::make_shared<const Fraction>(*value.beat())
+                                                   : nullptr);
+        offset = read_time(magnitude) * (text.starts_with('-') ? -1 : 1);
+    };
+    field.write = [&offset] { return offset < 0 ? '-' + time_text(offset * -1) : time_text(offset); };
+    return field::omitted_when(field, [&offset] { return offset == 0; });
+}
+
+Field encoding_field(std::string& encoding) {
+    Field field = field::text(encoding);
+    field.read = [&encoding](const Value& value) {
+        encoding = read_text(value);
+        if (!decode_text("", encoding)) {
+            throw InputError(
+                fmt::format("no encoding is named {}; `iconv --list` shows them", in_quotes(encoding)));
+        }
+    };
+    return field::with_example(field, "windows-1252");
 }
 
 Field fonts_field(std::vector<Asset>& fonts) {
@@ -173,6 +206,7 @@ Keys Layer::keys() {
                                 [this] { return has_letters() && backing; }};
     const Condition is_cropped{R"(fit is "cover")", [this] { return image && fit == Fit::cover; }};
     const Condition is_timed{"the layer has show or captions", [this] { return show || captions; }};
+    const Condition has_captions{"the layer has captions", [this] { return captions.has_value(); }};
     const Condition has_image{"the layer is an image", [this] { return image.has_value(); }};
     const Condition has_panel{"the layer is a panel", [this] { return is_panel(); }};
     const auto is_varied = [this] { return std::ranges::any_of(loaded_fonts, &Font::has_weights); };
@@ -201,6 +235,10 @@ Keys Layer::keys() {
         {"text", stepped_text_field(text), "The words to show"},
         {"captions", field::with_example(field::optional(captions, std::mem_fn(&Asset::field)), "song.srt"),
          "An SRT, WebVTT or LRC file, whose cues are shown as a text"},
+        {"captions_offset", field::with_example(captions_offset_field(captions_offset), "-1h"),
+         "Is added to the time of every cue", has_captions},
+        {"encoding", field::optional(encoding, encoding_field),
+         "The caption file's encoding, if it is not UTF-8", has_captions},
         {"countdown", field::with_example(field::optional(countdown, field::duration), "5m"),
          "Counts down from this time, where the text has {countdown}"},
         {"spectrum",

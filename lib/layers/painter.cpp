@@ -5,6 +5,8 @@
 #include "layers/bars.hpp"
 #include "layers/panel.hpp"
 #include "layers/shapes.hpp"
+#include "layers/text_fit.hpp"
+
 #include <utility>
 
 namespace seedreel {
@@ -64,17 +66,12 @@ LayerPainter::LayerPainter(const Layer& layer, Size frame, Size scene_size)
       is_opaque_(image_.size().area() > 0 &&
                  std::ranges::all_of(image_.pixels(), [](Color pixel) { return pixel.a == 255; })) {}
 
-Vec2 LayerPainter::anchor_point(const Layer& layer) const {
-    return Vec2{layer.position.x * frame_.width, layer.position.y * frame_.height} +
-           layer.offset * frame_.short_side();
-}
-
 Bounds LayerPainter::placed(const Layer& layer, Vec2 size) const {
     // Snapping keeps 0.95 of 1920 a whole number.
     const auto snapped = [](double pixels) {
         return static_cast<double>(floor_to_long(pixels * 4096 + 0.5)) / 4096;
     };
-    const Vec2 point = anchor_point(layer);
+    const Vec2 point = layer.anchor_point(frame_);
     return {{snapped(point.x - layer.pivot().x * size.x), snapped(point.y - layer.pivot().y * size.y)}, size};
 }
 
@@ -83,7 +80,9 @@ double LayerPainter::in_pixels(const Layer& layer, double share) const {
 }
 
 RoundedBox LayerPainter::box_at(const Layer& layer, Bounds bounds) const {
-    return {bounds, in_pixels(layer, layer.corner), {anchor_point(layer), direction(layer.rotation / 360)}};
+    return {bounds,
+            in_pixels(layer, layer.corner),
+            {layer.anchor_point(frame_), direction(layer.rotation / 360)}};
 }
 
 Stroke LayerPainter::stroke_of(const Layer& layer) const {
@@ -141,7 +140,7 @@ Sprite LayerPainter::paint_text(const Layer& layer, const std::string& words,
     if (std::exchange(words_, words) != words || !shaped_) {
         shaped_.emplace(words_, layer.loaded_fonts, layer.countdown ? Digits::even : Digits::natural);
     }
-    TextLayout text = shaped_->lay_out(style);
+    TextLayout text = lay_out_in_frame(*shaped_, style, layer, frame_);
     if (text.inks.empty()) {
         return {};
     }

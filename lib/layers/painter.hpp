@@ -38,7 +38,6 @@ public:
                                     std::optional<double> steady_height, Rect clip);
 
 private:
-    [[nodiscard]] Vec2 anchor_point(const Layer& layer) const;
     [[nodiscard]] Bounds placed(const Layer& layer, Vec2 size) const;
     /// For a length that is a share of the short side, and grows with `scale`.
     [[nodiscard]] double in_pixels(const Layer& layer, double share) const;

@@ -2,6 +2,7 @@
 
 #include "formats/artwork/panorama_file.hpp"
 #include "formats/audio/sound_edit.hpp"
+#include "params/decode_text.hpp"
 
 #include <fmt/format.h>
 
@@ -106,10 +107,21 @@ std::shared_ptr<const Panorama> AssetStore::panorama(Asset& asset) {
                       [&] { return std::make_shared<const Panorama>(read_panorama(asset.path)); });
 }
 
-std::shared_ptr<const Captions> AssetStore::captions(Asset& asset) {
+std::shared_ptr<const Captions> AssetStore::captions(Asset& asset, const std::optional<std::string>& encoding,
+                                                     const Fraction& offset) {
     locate(asset, "caption file", Captions::most_bytes);
-    return remembered(captions_, asset,
-                      [&] { return std::make_shared<const Captions>(contents(asset), asset.path.string()); });
+    auto& captions = captions_[{asset.hash, encoding, offset}];
+    if (!captions) {
+        const std::string name = asset.path.string();
+        const std::string bytes = located(name, [&] { return contents(asset); });
+        const auto text = encoding ? decode_text(bytes, *encoding) : bytes;
+        if (!text) {
+            throw InputError(name, fmt::format("this file is not in {}; correct the layer's `encoding`",
+                                               printable(*encoding)));
+        }
+        captions = std::make_shared<const Captions>(*text, name, offset);
+    }
+    return captions;
 }
 
 SoundFacts AssetStore::sound(std::vector<Asset>& tracks) {

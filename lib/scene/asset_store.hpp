@@ -20,7 +20,9 @@ public:
     std::shared_ptr<const ImageFile> image(Asset& asset);
     std::shared_ptr<const Font> font(Asset& asset, unsigned face = 0,
                                      std::optional<int> weight = std::nullopt);
-    std::shared_ptr<const Captions> captions(Asset& asset);
+    /// `offset` is added to the times of the cues.
+    std::shared_ptr<const Captions> captions(Asset& asset, const std::optional<std::string>& encoding,
+                                             const Fraction& offset);
     std::shared_ptr<const Panorama> panorama(Asset& asset);
     /// These two are of tracks that play one after another.
     SoundFacts sound(std::vector<Asset>& tracks);
@@ -35,13 +37,15 @@ private:
     /// These are by hash.
     std::map<std::string, std::shared_ptr<const ImageFile>> images_;
     std::map<std::string, std::shared_ptr<const Font>> fonts_;
-    std::map<std::string, std::shared_ptr<const Captions>> captions_;
     std::map<std::string, std::shared_ptr<const Panorama>> panoramas_;
     std::map<std::string, SoundFacts> sounds_;
     std::map<std::string, Envelopes> envelopes_;
     /// By hash, face and weight.
     std::map<std::tuple<std::string, unsigned, std::optional<int>>, std::shared_ptr<const Font>>
         font_variants_;
+    /// By hash, encoding and offset.
+    std::map<std::tuple<std::string, std::optional<std::string>, Fraction>, std::shared_ptr<const Captions>>
+        captions_;
     std::size_t bytes_held_ = 0;
 };
 

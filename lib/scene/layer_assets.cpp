@@ -1,14 +1,31 @@
 #include "scene/layer_assets.hpp"
 
 #include "formats/picture.hpp"
+#include "layers/text_fit.hpp"
 #include "system/interrupt.hpp"
+#include "text/installed_fonts.hpp"
 
 #include <fmt/format.h>
 
 namespace seedreel {
 namespace {
 
-void require_drawable(const std::string& words, const Layer& layer) {
+/// The end of a message about a missing glyph: which fonts would draw all of the words.
+std::string font_advice(const std::string& words, const Layer& layer) {
+    const FontSearch found = find_installed_fonts(words, layer.loaded_fonts);
+    if (!found.missing_package.empty()) {
+        return fmt::format("; add a font that has it to the list in `font`, such as one from the package {}",
+                           found.missing_package);
+    }
+    Words names;
+    for (const Asset& font : layer.fonts) {
+        names.push_back(Layer::is_default_font(font) ? "default" : std::filesystem::absolute(font.path));
+    }
+    names.insert(names.end(), found.files.begin(), found.files.end());
+    return found.files.empty() ? "" : "; to use installed fonts, write font = " + to_toml(list_of(names));
+}
+
+void require_glyphs(const std::string& words, const Layer& layer) {
     const TextBlock block(words, layer.loaded_fonts);
     if (std::ranges::any_of(layer.loaded_fonts, &Font::has_color)) {
         for (const Ink& ink : block.lay_out({}).inks) {
@@ -17,6 +34,14 @@ void require_drawable(const std::string& words, const Layer& layer) {
                 throw InputError("the font's picture of an emoji in this text is damaged");
             }
         }
+    }
+}
+
+void require_drawable(const std::string& words, const Layer& layer) {
+    try {
+        require_glyphs(words, layer);
+    } catch (const InputError& error) {
+        throw InputError(error.what() + font_advice(words, layer));
     }
 }
 
@@ -63,15 +88,42 @@ void load_words(Layer& layer, AssetStore& store, Diagnostics& errors) {
         require_drawable(content_at(layer, {0}).words + (layer.countdown ? "\n0123456789" : ""), layer);
         return;
     }
-    layer.cues = store.captions(*layer.captions);
+    layer.cues = store.captions(*layer.captions, layer.encoding, layer.captions_offset);
     constexpr std::size_t most_errors = 20;
+    const std::size_t earlier_errors = errors.size();
+    std::string all_words;
     for (const Cue& cue : layer.cues->cues()) {
         throw_if_interrupted();
+        all_words += cue.text + '\n';
         if (errors.size() < most_errors) {
             attempt(errors, fmt::format("{}:{}", layer.captions->path.string(), cue.line),
-                    [&] { require_drawable(cue.text, layer); });
+                    [&] { require_glyphs(cue.text, layer); });
         }
     }
+    if (errors.size() > earlier_errors) {
+        errors.back().message += font_advice(all_words, layer);
+    }
+}
+
+bool has_cue_between(const Captions& captions, const Fraction& from, const Fraction& to) {
+    const auto cue = std::ranges::upper_bound(captions.cues(), from, {}, &Cue::end);
+    return cue != captions.cues().end() && cue->start < to;
+}
+
+/// `from` and `to` are the times in the caption file that the video covers.
+void warn_if_never_shown(const Layer& layer, const Fraction& from, const Fraction& to,
+                         Diagnostics& warnings) {
+    if (!layer.cues || has_cue_between(*layer.cues, from, to)) {
+        return;
+    }
+    const Fraction first = layer.cues->cues().front().start;
+    const std::int64_t hours = ((first - layer.captions_offset) / 3600).floor();
+    warnings.push_back(
+        {layer.captions->where,
+         fmt::format(
+             "no cue falls inside the video: the first begins at {:g} s, and the video covers {:g} s to "
+             "{:g} s; move the cues with captions_offset{}",
+             first.real(), from.real(), to.real(), hours > 0 ? fmt::format(R"( = "-{}h")", hours) : "")});
 }
 
 } // namespace
@@ -97,6 +149,60 @@ void load_layers(Settings& settings, const Value& root, AssetStore& store) {
         });
     }
     throw_if_any(errors);
+}
+
+void warn_of_captions(const Settings& settings, bool is_shot, Diagnostics& warnings) {
+    for (const auto& [name, layer] : settings.layers) {
+        if (layer.cues) {
+            std::ranges::copy(layer.cues->warnings(), std::back_inserter(warnings));
+        }
+    }
+    // One shot may rightly fall between two cues, so its captions are held against the whole video.
+    if (is_shot) {
+        return;
+    }
+    Fraction from = settings.sound_edit.start;
+    Fraction to = from + std::max(settings.length(), settings.at.value_or(0) + 1 / settings.fps);
+    if (settings.sound && settings.sound_edit.loop && to > settings.sound->length) {
+        from = 0;
+        to = settings.sound->length;
+    }
+    for (const auto& [name, layer] : settings.layers) {
+        warn_if_never_shown(layer, from, to, warnings);
+    }
+    for (const Shot& shot : settings.shots) {
+        for (const auto& [name, layer] : shot.scene->settings.layers) {
+            warn_if_never_shown(layer, 0, to, warnings);
+        }
+    }
+}
+
+void mark_animated_places(Settings& settings) {
+    for (auto& entry : settings.layers) {
+        entry.second.is_place_animated = std::ranges::any_of(
+            std::array{"position", "offset", "scale", "rotation", "box"}, [&](const char* key) {
+                return settings.animation.find(layer_prefix(entry.first) + key) != nullptr;
+            });
+    }
+}
+
+bool texts_changed_since_1_1(const Settings& settings) {
+    for (const auto& [name, unanimated] : settings.layers) {
+        Layer layer = unanimated;
+        const Animator animator(settings.keyframed, layer.keys(), layer_prefix(name));
+        animator.apply(0);
+        if (text_changed_since_1_1(layer, settings.size)) {
+            return true;
+        }
+        // A text that changes is at its largest at one of its keyframes.
+        for (const KeyframeTable& table : settings.keyframes) {
+            animator.apply(table.at);
+            if (text_changed_since_1_1(layer, settings.size)) {
+                return true;
+            }
+        }
+    }
+    return false;
 }
 
 void require_drawable_texts(const Settings& settings) {

@@ -12,4 +12,15 @@ void load_layers(Settings& settings, const Value& root, AssetStore& store);
 /// The same check for the words that keyframes give to layers which have their fonts.
 void require_drawable_texts(const Settings& settings);
 
+/// Adds a warning for each bad line of a caption file, and for captions that never show. The scene's length
+/// and its shots must be known.
+void warn_of_captions(const Settings& settings, bool is_shot, Diagnostics& warnings);
+
+/// Sets `is_place_animated` in each layer, once the scene has its animation.
+void mark_animated_places(Settings& settings);
+
+/// Whether `text_changed_since_1_1` holds for any of the scene's layers, at the start or at a keyframe. It
+/// does not look into shots.
+bool texts_changed_since_1_1(const Settings& settings);
+
 } // namespace seedreel

@@ -325,12 +325,14 @@ Scene load_scene(Value root, std::span<const Edit> edits, Kinds kinds, Diagnosti
     if (!settings.keyframes.empty() || !settings.reactions.empty()) {
         add_animation(scene, assets, warnings);
         require_drawable_texts(settings);
+        mark_animated_places(settings);
     }
     require_storable(scene, root);
     warn_of_surprises(root, edits, settings, warnings);
     if (as_shot == nullptr) {
         warn_of_countdowns(root, settings, warnings);
     }
+    warn_of_captions(settings, as_shot != nullptr, warnings);
     for (const Conflict& conflict : scene.conflicts(scene.settings.at.value_or(0))) {
         (conflict.is_warning ? warnings : errors).push_back({place_of(root, conflict.key), conflict.message});
     }

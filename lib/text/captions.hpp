@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/error.hpp"
 #include "base/fraction.hpp"
 
 #include <string>
@@ -23,10 +24,12 @@ public:
     static constexpr std::size_t most_bytes = std::size_t{16} << 20U;
     static constexpr std::size_t most_cues = 100'000;
 
-    /// The format is known by the text, which is UTF-8. Throws one InputError with all that is wrong, each at
-    /// `name` and its line.
-    Captions(std::string_view bytes, const std::string& name);
+    /// Reads UTF-8 text in any of the formats, and adds `offset` to its times. A bad cue is skipped or
+    /// clamped, with a warning. A file with no usable cue is an InputError. Messages are placed at `name` and
+    /// a line.
+    Captions(std::string_view bytes, const std::string& name, const Fraction& offset = 0);
 
+    [[nodiscard]] const Diagnostics& warnings() const { return warnings_; }
     /// In order of time. None overlaps another: where the file's do, these have the lines of both.
     [[nodiscard]] const std::vector<Cue>& cues() const { return cues_; }
     /// Null between cues.
@@ -34,6 +37,11 @@ public:
 
 private:
     std::vector<Cue> cues_;
+    Diagnostics warnings_;
 };
+
+/// Whether version 1.1.0 showed other words or times for this caption file. The answer means nothing for a
+/// file that 1.1.0 refused.
+bool captions_changed_since_1_1(std::string_view bytes);
 
 } // namespace seedreel

@@ -34,6 +34,16 @@ bool is_emoji(char32_t character) {
            character == 0x20e3;
 }
 
+bool has_emoji_presentation(char32_t character) {
+    constexpr std::u32string_view others =
+        U"\u231a\u231b\u23e9\u23ea\u23eb\u23ec\u23f0\u23f3\u25fd\u25fe\u2614\u2615\u267f\u2693\u26a1\u26aa"
+        U"\u26ab\u26bd\u26be\u26c4\u26c5\u26ce\u26d4\u26ea\u26f2\u26f3\u26f5\u26fa\u26fd\u2705\u270a\u270b"
+        U"\u2728\u274c\u274e\u2753\u2754\u2755\u2757\u2795\u2796\u2797\u27b0\u27bf\u2b1b\u2b1c\u2b50\u2b55"
+        U"\U0001f004\U0001f0cf";
+    const bool is_zodiac = is_between(character, 0x2648, 0x2653);
+    return is_between(character, 0x1f18e, 0x1faff) || is_zodiac || is_one_of(character, others);
+}
+
 bool is_attached(char32_t character) {
     const hb_unicode_general_category_t category = category_of(character);
     const bool is_skin_tone = is_between(character, 0x1f3fb, 0x1f3ff);

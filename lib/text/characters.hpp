@@ -25,6 +25,10 @@ bool is_blank(char32_t character);
 /// Whether it lies in one of the blocks that emoji come from, or is the keycap.
 bool is_emoji(char32_t character);
 
+/// Whether it is drawn as a colour emoji even without a selector, as a star or a tick mark is not. This is
+/// Unicode's property Emoji_Presentation.
+bool has_emoji_presentation(char32_t character);
+
 /// Accents, vowel signs, selectors and joiners: what is attached to the character before it.
 bool is_attached(char32_t character);
 

@@ -12,4 +12,7 @@ enum class Weight : std::uint8_t { light, regular, semibold, bold, extrabold };
 /// missing, or is another version, which would give other pixels.
 std::shared_ptr<const Font> default_font(Weight weight);
 
+/// DejaVu Sans 2.37, which draws what a text's own fonts lack. It is found and checked in the same way.
+const Font& fallback_font();
+
 } // namespace seedreel

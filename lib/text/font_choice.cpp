@@ -3,6 +3,7 @@
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "text/characters.hpp"
+#include "text/default_font.hpp"
 
 #include <fmt/format.h>
 #include <hb.h>
@@ -39,21 +40,17 @@ char32_t plainer_dash(char32_t character) {
         return !is_invisible(each) && first_with(each, fonts) == nullptr;
     });
     if (missing == cluster.end()) {
-        throw InputError(
-            fmt::format("no one font can draw all of {}; add a file that can to the list in `font`",
-                        in_quotes(to_utf8(cluster))));
+        throw InputError(fmt::format("no one font can draw all of {}", in_quotes(to_utf8(cluster))));
     }
     const std::string named = fmt::format("{} (U+{:04X})", in_quotes(to_utf8({&*missing, 1})),
                                           static_cast<std::uint32_t>(*missing));
-    const bool is_listed =
-        first_font(fonts, [&](const Font& font) { return font.lists(*missing); }) != nullptr;
-    throw InputError(fmt::format(
-        "the font has {}; {}",
-        is_listed ? named + " only in a form of colour that cannot be drawn" : "no glyph for " + named,
-        is_emoji(*missing) && std::ranges::none_of(fonts, &Font::has_color)
-            ? R"(for emoji, install fonts-noto-color-emoji and write font = ["default", "/usr/share/fonts/truetype/noto/NotoColorEmoji.ttf"])"
-            : "add a file that has it to the list in `font`, such as DejaVuSans.ttf for notes and other "
-              "signs"));
+    if (first_font(fonts, [&](const Font& font) { return font.lists(*missing); }) != nullptr) {
+        throw InputError(fmt::format("the font has {} only in a form of colour that cannot be drawn", named));
+    }
+    const bool needs_color = is_color_emoji(cluster) && std::ranges::none_of(fonts, &Font::has_color);
+    throw InputError(
+        fmt::format("the font has no glyph for {}{}", named,
+                    needs_color ? ", which needs a colour font such as fonts-noto-color-emoji" : ""));
 }
 
 /// Whether a cluster is an emoji by its selector, its skin tone or its joiner, even where a plain font has
@@ -80,9 +77,28 @@ std::vector<const Font*> fonts_by_character(std::u32string& text, const Fonts& f
     return chosen;
 }
 
-} // namespace
+/// Whether the parts of a cluster can be drawn side by side, each in the font that is given for it.
+bool can_draw_apart(std::u32string_view cluster, std::span<const Font* const> fonts) {
+    for (std::size_t i = 0; i < cluster.size(); ++i) {
+        if (!fonts[i]->can_draw(cluster.substr(i, 1))) {
+            return false;
+        }
+    }
+    return std::ranges::count(fonts, fonts.front()) < std::ssize(fonts);
+}
 
-std::vector<const Font*> choose_fonts(std::u32string& text, const Fonts& fonts) {
+/// The fallback font has no colour, so it stands in neither for an emoji nor for a colour font's glyph.
+bool suits_fallback_font(std::u32string_view cluster, const Fonts& fonts) {
+    const auto has_undrawable_glyph = [cluster](const Font& font) {
+        return font.has_color() && font.lists(cluster.front()) && !font.has(cluster.front());
+    };
+    return !is_color_emoji(cluster) && first_font(fonts, has_undrawable_glyph) == nullptr &&
+           fallback_font().can_draw(cluster);
+}
+
+/// Calls `on_missing(cluster)` for each cluster that cannot be drawn.
+template <class OnMissing>
+std::vector<const Font*> fonts_by_cluster(std::u32string& text, const Fonts& fonts, OnMissing on_missing) {
     std::vector<const Font*> chosen = fonts_by_character(text, fonts);
     for (std::size_t start = 0, end = 1; start < text.size(); start = end++) {
         while (end < text.size() && continues_cluster(text[end - 1], text[end])) {
@@ -99,17 +115,33 @@ std::vector<const Font*> choose_fonts(std::u32string& text, const Fonts& fonts) 
         }
         if (font != nullptr) {
             std::ranges::fill(own, font);
+        } else if (can_draw_apart(cluster, own)) {
             continue;
-        }
-        // Its parts may still be drawn side by side, each from its own font.
-        for (std::size_t i = 0; i < cluster.size(); ++i) {
-            if (!own[i]->can_draw(cluster.substr(i, 1)) ||
-                std::ranges::count(own, own[i]) == std::ssize(own)) {
-                refuse_cluster(cluster, fonts);
-            }
+        } else if (suits_fallback_font(cluster, fonts)) {
+            std::ranges::fill(own, &fallback_font());
+        } else {
+            on_missing(cluster);
         }
     }
     return chosen;
+}
+
+} // namespace
+
+bool is_color_emoji(std::u32string_view cluster) {
+    return asks_for_color(cluster) ||
+           (has_emoji_presentation(cluster.front()) && cluster.find(U'\ufe0e') == std::u32string_view::npos);
+}
+
+std::vector<const Font*> choose_fonts(std::u32string& text, const Fonts& fonts) {
+    return fonts_by_cluster(text, fonts,
+                            [&fonts](std::u32string_view cluster) { refuse_cluster(cluster, fonts); });
+}
+
+std::set<std::u32string> missing_clusters(std::u32string text, const Fonts& fonts) {
+    std::set<std::u32string> missing;
+    fonts_by_cluster(text, fonts, [&missing](std::u32string_view cluster) { missing.emplace(cluster); });
+    return missing;
 }
 
 } // namespace seedreel

@@ -2,12 +2,20 @@
 
 #include "text/font.hpp"
 
+#include <set>
 #include <string_view>
 
 namespace seedreel {
 
-/// The font for each character: the first that can draw its whole cluster. A dash that no font has is
-/// replaced in `text` by one that looks the same. Throws an InputError that names what cannot be drawn.
+/// The font for each character: the first that can draw its whole cluster, or else the fallback font. A dash
+/// that no font has is replaced in `text` by one that looks the same. Throws an InputError that names what
+/// cannot be drawn.
 std::vector<const Font*> choose_fonts(std::u32string& text, const Fonts& fonts);
+
+/// The grapheme clusters that `choose_fonts` would refuse.
+std::set<std::u32string> missing_clusters(std::u32string text, const Fonts& fonts);
+
+/// Whether a grapheme cluster is meant to be drawn in colour.
+bool is_color_emoji(std::u32string_view cluster);
 
 } // namespace seedreel

@@ -1,5 +1,6 @@
 """Colour emoji, variable fonts and collections."""
 
+import json
 from pathlib import Path
 
 import numpy as np
@@ -9,7 +10,7 @@ from fontTools.ttLib import TTCollection, TTFont
 from fontTools.varLib.instancer import instantiateVariableFont
 from one_layer import EMOJI, area, drawn, extent, on_grey, scene_of
 from PIL import Image, ImageDraw, ImageFont, PngImagePlugin
-from tools import data, out, pixels, refused, run
+from tools import data, out, pixels, refused, run, write
 
 OPEN_SANS = "/usr/share/fonts/truetype/open-sans/OpenSans-{}.ttf"
 DEJAVU = "/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf"
@@ -56,10 +57,25 @@ def test_a_missing_emoji_says_what_to_install_and_what_to_write():
     assert "fonts-noto-color-emoji" in error and f'font = ["default", "{EMOJI}"]' in error
 
 
-def test_a_sign_that_is_no_emoji_gets_other_advice():
-    for layer in ({"text": "\u266a"}, {"text": "\u2603\u2670", "font": ["default", EMOJI]}):
-        assert "DejaVuSans.ttf" in refused("validate", scene_of(layer))
-    assert area(drawn({"text": "\u266a", "font": ["default", DEJAVU]})) > 0
+def test_dejavu_draws_what_the_other_fonts_lack():
+    text = {"text": "a \u266a \u2192 \u2103 \u2605"}
+    assert np.array_equal(drawn(text), drawn(text | {"font": ["default", DEJAVU]}))
+
+
+@pytest.mark.parametrize("emoji", ["\U0001f600", "\u26a1", "\u2764\ufe0f"], ids=ascii)
+def test_dejavu_does_not_stand_in_for_colour_emoji(emoji):
+    assert f'font = ["default", "{EMOJI}"]' in refused("validate", scene_of({"text": emoji}))
+
+
+def test_the_advice_for_missing_glyphs_is_a_line_that_draws_all_of_the_text():
+    text = {"text": "\u0e44\u0e17\u0e22 \u0915 \U0001f389", "font": OPEN_SANS.format("Bold")}
+    fonts = json.loads(refused("validate", scene_of(text)).split("font = ")[1].splitlines()[0])
+    assert fonts[0] == text["font"] and area(drawn(text | {"font": fonts})) > 0
+
+
+def test_without_an_installed_font_the_advice_names_a_package():
+    no_fonts = {"FONTCONFIG_FILE": str(Path(write("fonts.conf", "<fontconfig/>")).resolve())}
+    assert "fonts-noto-cjk" in refused("validate", scene_of({"text": "\u4e2d"}), env=no_fonts)
 
 
 def test_colr_layers_have_their_own_colours_or_the_texts():

@@ -123,7 +123,7 @@ def test_lines_line_up(align, shift):
 
 
 def test_a_missing_glyph_is_named_and_fonts_fall_back():
-    assert '"\u05d0" (U+05D0)' in refused("validate worms --set", "layers.t.text=a \u05d0")
+    assert '"\u4e2d" (U+4E2D)' in refused("validate worms --set", "layers.t.text=a \u4e2d")
     fonts = f'font = ["default", "{DEJAVU}"]'
     assert (still(f'[layers.t]\ntext = "abc"\n{fonts}') == still('[layers.t]\ntext = "abc"')).all()
     assert ink(still(f'[layers.t]\ntext = "a \u05d0"\n{fonts}'))

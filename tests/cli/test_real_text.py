@@ -61,7 +61,7 @@ def test_a_font_is_chosen_for_each_cluster_and_what_is_invisible_is_never_blamed
     both, second = (ink("x\u0304", f"font = {fonts}") for fonts in (f'["default", "{DEJAVU}"]', f'"{DEJAVU}"'))
     # The first font's capitals place the line, so the two may differ in height alone.
     assert np.abs(both.sum(0) - second.sum(0)).max() < 20 < both.sum(0).max()
-    assert "U+0304" in refused("validate", scene("x\u0304"))
+    assert "U+1DC0" in refused("validate", scene("x\u1dc0"))
     assert "U+20E3" in refused("validate", scene("1\ufe0f\u20e3"))
 
 

@@ -62,19 +62,73 @@ def test_captions_count_from_frame_0_and_move_with_the_sound():
 @pytest.mark.parametrize(
     "text, message",
     [
-        (SRT.replace("00:00:03,000", "00:00:0x,000"), "a.srt:6: error: expected two times"),
-        (SRT.replace("00:00:04", "00:00:02"), "a.srt:6: error: this cue ends before it begins"),
         (SRT.encode("latin-1"), "a.srt:3: error: this is not UTF-8"),
         (SRT.encode("utf-16"), "a.srt:1: error: this is not UTF-8"),
         (SRT.replace("below", "\u4e2d"), "a.srt:6: error:"),
-        ("[00:01.00]one\ntwo\n", "a.srt:2: error: expected a time"),
+        ("1\n00:00:0x,000 --> 00:00:02,000\nOne\n", "a.srt:2: error: expected two times"),
         ("WEBVTT\n", "no cue"),
         ("".join(f"[{n // 60}:{n % 60}]a\n" for n in range(100_001)), "limit of 100000"),
     ],
-    ids=range(8),
+    ids=range(6),
 )
 def test_all_cues_are_checked_before_drawing(text, message):
     assert message in refused("render --frames 0 -o a.png", with_layer({"captions": write("a.srt", text)}))
+
+
+VTT = "WEBVTT\n\n00:01.000 --> 00:02.000\n"
+
+
+@pytest.mark.parametrize(
+    "text, shown",
+    [
+        (VTT + "Caf&eacute; &frac12; &#150; &copy 1", "Café ½ – © 1"),
+        (VTT + "<foo>Hi</foo> <c.a\n>C:\\New {\\a}", "Hi C:\\New {\\a}"),
+        (VTT + "<ruby>A<rt>b</ruby> <ruby>C<rt>d</rt></ruby>", "A C"),
+        (VTT + " \nAfter a line of spaces", "After a line of spaces"),
+        ("1\n00:00:01,000 --> 00:00:02,000\n&Eacute; Q&notes; <3 <sigh> <x>a</x>\\Nb", "É Q&notes; <3 <sigh> a\nb"),
+        ("1\n00:00:00,1000 --> 00:00:01,1000\nCarried", "Carried"),
+        ("1\n00:00:00,9000 --> 00:00:01,1000\nDecimals", "Decimals"),
+        ("[00:01.00][00:01.00]One [00:01.50]two [x2][00:01.90]\n[00:02.00]", "One two [x2]"),
+    ],
+    ids=range(8),
+)
+def test_a_cue_has_the_words_and_times_that_a_player_shows(text, shown):
+    assert each_second({"captions": write("a.txt", text)}, 3) == [plain(""), plain(shown), plain("")]
+
+
+@pytest.mark.parametrize(
+    "text, first, warning",
+    [
+        ("1\n-00:00:00,500 --> 00:00:02,000\nCafé one\n", "Café one", "a.txt:2: warning: this cue begins before 0"),
+        (SRT.replace("00:00:03,000", "00:00:0x,000"), "", "a.txt:6: warning: expected two times"),
+        (SRT.replace("00:00:04", "00:00:02"), "", "a.txt:6: warning: this cue ends before it begins"),
+        ("A title\n\n" + SRT, "", "a.txt:1: warning: this text comes before"),
+        (VTT + "Café one\n\nLost its times\n", "", "a.txt:6: warning: expected two times"),
+        (VTT + "Café one <3 you", "", "a.txt:3: warning: in WebVTT"),
+        ("By a lyrics site\n[00:01.00]Café one\n", "", "a.txt:1: warning: expected a time"),
+    ],
+    ids=range(7),
+)
+def test_a_bad_line_is_skipped_or_clamped_with_a_warning(text, first, warning):
+    assert each_second({"captions": write("a.txt", text)}, 2) == [plain(first), plain("Café one")]
+    assert warning in run("validate scene.toml").err
+
+
+def test_captions_that_never_show_get_a_warning_with_the_offset_that_mends_them():
+    layer = {"captions": write("a.srt", SRT.replace("00:00:", "01:00:"))}
+    assert 'captions_offset = "-1h"' in run("validate", with_layer(layer)).err
+    assert each_second(layer | {"captions_offset": "-1h"}, 2) == [plain(""), plain("Café one")]
+    assert "warning" not in run("render scene.toml --at 1 -o a.png").err
+    assert pictures("a.png") == [plain("Café one")]
+    assert each_second({"captions": write("a.srt", SRT), "captions_offset": -1}, 1) == [plain("Café one")]
+
+
+@pytest.mark.parametrize("encoding", ["windows-1252", "utf-16"])
+def test_captions_are_read_in_the_encoding_that_the_layer_names(encoding):
+    layer = {"captions": write("a.srt", SRT.encode(encoding))}
+    assert each_second(layer | {"encoding": encoding}, 2) == [plain(""), plain("Café one")]
+    assert "this file is not in ascii" in refused("validate", with_layer(layer | {"encoding": "ascii"}))
+    assert 'no encoding is named "x"' in refused("validate", with_layer(layer | {"encoding": "x"}))
 
 
 @measures_memory
