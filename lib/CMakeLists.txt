@@ -6,7 +6,7 @@ find_package(tomlplusplus REQUIRED)
 # The versions of FFmpeg 5.1.
 pkg_check_modules(LIBAV REQUIRED libavcodec>=59.37 libavformat>=59.27 libavfilter>=8.44 libavutil>=57.28
                   libswresample>=4.7 libswscale>=6.7)
-pkg_check_modules(RSVG REQUIRED librsvg-2.0>=2.52 fontconfig)
+pkg_check_modules(RSVG REQUIRED librsvg-2.0>=2.54 fontconfig)
 # One at a time: a single call looks for each library in the folders of all, and may pair one copy's headers with
 # another copy's code.
 foreach(module libisal spng>=0.7 libxxhash zlib pugixml libjpeg>=2.1 libexif harfbuzz>=4 fribidi>=1 gumbo zimg>=3

@@ -114,7 +114,7 @@ Sprite LayerPainter::paint_image(const Layer& layer, Bounds whole, const Rounded
     const auto make_upright = [&](Bounds bounds, Rect part, int oversampling) {
         const std::tuple wanted{bounds, bounds.pixels_in(part), oversampling};
         if (std::exchange(upright_for_, wanted) != wanted) {
-            upright_ = layer.image_file->is_svg ? render_svg(layer.image_file->bytes, bounds, part)
+            upright_ = layer.image_file->is_svg ? render_svg(layer.image_file->svg, bounds, part)
                                                 : resampled(image_, bounds, part, oversampling);
         }
         return upright_;

@@ -19,8 +19,8 @@ Picture decode_raster(const std::string& bytes) {
 } // namespace
 
 ImageFile::ImageFile(std::string contents)
-    : bytes(std::move(contents)), is_svg(looks_like_svg(bytes)),
-      size(is_svg ? examine_svg(bytes) : to_vector(decode_raster(bytes).image.size())) {}
+    : bytes(std::move(contents)), is_svg(looks_like_svg(bytes)), svg(is_svg ? read_svg(bytes) : SvgDrawing()),
+      size(is_svg ? svg.size : to_vector(decode_raster(bytes).image.size())) {}
 
 Image ImageFile::decode(ProfileUse use) const {
     Picture picture = decode_raster(bytes);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/math.hpp"
+#include "formats/artwork/svg.hpp"
 #include "image/image.hpp"
 
 #include <string>
@@ -20,6 +21,8 @@ struct ImageFile {
 
     std::string bytes;
     bool is_svg;
+    /// Empty for any other file.
+    SvgDrawing svg;
     /// In pixels, which for an SVG file need not be whole.
     Vec2 size;
 };

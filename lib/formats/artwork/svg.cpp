@@ -5,13 +5,14 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
-#include "formats/artwork/svg_rules.hpp"
+#include "formats/artwork/svg/rewriter.hpp"
 #include "system/child_process.hpp"
 #include "system/library.hpp"
 #include "system/shared_memory.hpp"
 
 #include <fmt/format.h>
 #include <librsvg/rsvg.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -52,18 +53,34 @@ Vec2 size_of(RsvgHandle* handle) {
     return {view.width, view.height};
 }
 
+/// The first line of librsvg's log that tells of an element which it left out, or else an empty one.
+std::string dropped_element_in(int log) {
+    std::string text(std::size_t{1} << 20U, '\0');
+    text.resize(static_cast<std::size_t>(std::max<ssize_t>(pread(log, text.data(), text.size(), 0), 0)));
+    for (const std::string_view line : split(text, '\n')) {
+        if (line.find("is in error") != std::string_view::npos) {
+            return "librsvg finds an invalid attribute " + replaced(line, " id=None", "");
+        }
+    }
+    return "";
+}
+
 /// The child's work. It frees nothing, since it ends at once.
 SvgAnswer draw_svg(std::string_view bytes, Bounds viewport, Size size, std::uint8_t* pixels) {
     // None of the machine's plug-ins is wanted, and librsvg's own complaints come back as a failure.
     setenv("GDK_PIXBUF_MODULE_FILE", "/dev/null", 1);
     setenv("GIO_MODULE_DIR", "/dev/null", 1);
     setenv("GIO_EXTRA_MODULES", "", 1);
+    setenv("RSVG_LOG", "1", 1);
+    dup2(memfd_create("log", 0), STDOUT_FILENO);
     close(STDERR_FILENO);
     SvgAnswer answer;
     GError* error = nullptr;
-    // With no base address, it follows no link.
-    if (RsvgHandle* handle = SEEDREEL_RSVG(rsvg_handle_new_from_data)(
-            reinterpret_cast<const guint8*>(bytes.data()), bytes.size(), &error)) {
+    // With no base address, it follows no link. The flag lifts libxml2's limit of 10 MB on an embedded image.
+    GInputStream* stream =
+        SEEDREEL_RSVG(g_memory_input_stream_new_from_data)(bytes.data(), std::ssize(bytes), nullptr);
+    if (RsvgHandle* handle = SEEDREEL_RSVG(rsvg_handle_new_from_stream_sync)(
+            stream, nullptr, RSVG_HANDLE_FLAG_UNLIMITED, nullptr, &error)) {
         SEEDREEL_RSVG(rsvg_handle_set_dpi)(handle, 96);
         answer.size = size_of(handle);
         cairo_surface_t* surface = SEEDREEL_RSVG(cairo_image_surface_create_for_data)(
@@ -73,9 +90,8 @@ SvgAnswer draw_svg(std::string_view bytes, Bounds viewport, Size size, std::uint
                                                    &error);
         SEEDREEL_RSVG(cairo_surface_flush)(surface);
     }
-    if (error != nullptr) {
-        std::string_view(error->message).copy(answer.failure.data(), answer.failure.size() - 1);
-    }
+    const std::string failure = error != nullptr ? error->message : dropped_element_in(STDOUT_FILENO);
+    failure.copy(answer.failure.data(), answer.failure.size() - 1);
     return answer;
 }
 
@@ -113,6 +129,35 @@ Vec2 draw_apart(std::string_view bytes, Bounds bounds, rlim_t most_seconds, Spri
 
 #undef SEEDREEL_RSVG
 
+/// An SVG drawn on a square, to find out about it.
+struct TrialDrawing {
+    TrialDrawing(std::string_view markup, int side, rlim_t most_seconds)
+        : sprite(Rect::of({side, side})),
+          size(draw_apart(markup, {{}, to_vector(Size{side, side})}, most_seconds, sprite)) {}
+
+    Sprite sprite;
+    /// The file's own size.
+    Vec2 size;
+};
+
+/// Whether two pictures of one size differ throughout some block of 3x3 pixels, and so not only along edges.
+bool differ_in_an_area(const Sprite& first, const Sprite& second) {
+    const auto differs = [&](int x, int y) {
+        const Rgba change = premultiplied(*first.at(x, y)) - premultiplied(*second.at(x, y));
+        return std::max({std::abs(change[0]), std::abs(change[1]), std::abs(change[2]),
+                         255 * std::abs(change[3])}) > 4;
+    };
+    for (int y = 0; y + 2 < first.area().bottom; ++y) {
+        for (int x = 0, columns = 0; x < first.area().right; ++x) {
+            columns = differs(x, y) && differs(x, y + 1) && differs(x, y + 2) ? columns + 1 : 0;
+            if (columns == 3) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
 } // namespace
 
 bool looks_like_svg(std::string_view bytes) {
@@ -121,19 +166,28 @@ bool looks_like_svg(std::string_view bytes) {
     return first != std::string_view::npos && bytes[first] == '<';
 }
 
-Vec2 examine_svg(std::string_view bytes) {
-    require_self_contained_svg(bytes);
-    constexpr Size trial_size{256, 256};
-    Sprite trial(Rect::of(trial_size));
-    const Vec2 size = draw_apart(bytes, {{}, to_vector(trial_size)}, 3, trial);
+SvgDrawing read_svg(std::string_view bytes) {
+    constexpr int trial_side = 256;
+    constexpr rlim_t most_seconds = 3;
+    const svg::Document document(bytes);
+    svg::Rewritten rewritten = svg::rewrite(document, svg::CompoundClips::as_paths);
+    const TrialDrawing trial(rewritten.markup, trial_side, most_seconds);
+    const Vec2 size = trial.size;
     if (constexpr double most = 1e6; std::isnan(size.x + size.y) || std::min(size.x, size.y) < 1 / most ||
                                      std::max(size.x, size.y) > most) {
         throw InputError("this SVG needs a viewBox, or a width and a height, above 0 and up to 1000000");
     }
-    return size;
+    if (rewritten.has_compound_clips) {
+        svg::Rewritten masked = svg::rewrite(document, svg::CompoundClips::as_masks);
+        if (differ_in_an_area(trial.sprite,
+                              TrialDrawing(masked.markup, trial_side, 10 * most_seconds).sprite)) {
+            rewritten = std::move(masked);
+        }
+    }
+    return {std::move(rewritten.markup), size};
 }
 
-Sprite render_svg(std::string_view bytes, Bounds bounds, Rect clip) {
+Sprite render_svg(const SvgDrawing& drawing, Bounds bounds, Rect clip) {
     Sprite sprite(bounds.size.x > 0 && bounds.size.y > 0 ? bounds.pixels_in(clip) : Rect{});
     if (sprite.area().empty()) {
         return sprite;
@@ -143,11 +197,30 @@ Sprite render_svg(std::string_view bytes, Bounds bounds, Rect clip) {
                                    std::sqrt(bounds.size.x * bounds.size.y / max_pixels));
     if (excess > 1) {
         const Size size{ceil_to_int(bounds.size.x / excess / 2), ceil_to_int(bounds.size.y / excess / 2)};
-        const Sprite smaller = render_svg(bytes, {{}, to_vector(size)}, Rect::of(size));
+        const Sprite smaller = render_svg(drawing, {{}, to_vector(size)}, Rect::of(size));
         return resampled({smaller.at(0, 0), size}, bounds, clip);
     }
-    draw_apart(bytes, bounds, 600, sprite);
+    draw_apart(drawing.markup, bounds, 600, sprite);
     return sprite;
+}
+
+bool svg_changed_since_1_1(std::string_view bytes, bool uses_own_size) {
+    // What librsvg made of this attribute depended on the locale of that run.
+    if (bytes.find("systemLanguage") != std::string_view::npos) {
+        return true;
+    }
+    constexpr int side = 512;
+    constexpr rlim_t most_seconds = 60;
+    const TrialDrawing now(read_svg(bytes).markup, side, most_seconds);
+    try {
+        const TrialDrawing before(bytes, side, most_seconds);
+        const bool has_same_shape = std::abs(cross(normalized(before.size), normalized(now.size))) < 1e-6;
+        return !(uses_own_size ? before.size == now.size : has_same_shape) ||
+               !std::ranges::equal(before.sprite.values(), now.sprite.values());
+    } catch (const InputError&) {
+        // librsvg left an element out, or could not draw the file at every size.
+        return true;
+    }
 }
 
 } // namespace seedreel

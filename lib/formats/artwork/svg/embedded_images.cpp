@@ -1,0 +1,100 @@
+#include "formats/artwork/svg/embedded_images.hpp"
+
+#include "base/error.hpp"
+#include "base/text.hpp"
+#include "formats/artwork/image_file.hpp"
+#include "formats/artwork/svg.hpp"
+#include "formats/artwork/svg/css_syntax.hpp"
+#include "formats/artwork/svg/document.hpp"
+#include "formats/jpeg/jpeg_reader.hpp"
+#include "formats/png/png_reader.hpp"
+#include "formats/png/png_writer.hpp"
+
+#include <fmt/format.h>
+
+namespace seedreel::svg {
+namespace {
+
+constexpr std::string_view base64_digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+
+/// White space and padding are skipped.
+std::string from_base64(std::string_view text) {
+    std::string bytes;
+    std::size_t bits = 0;
+    unsigned count = 0;
+    for (const char digit : text) {
+        if (const std::size_t value = base64_digits.find(digit); value != std::string_view::npos) {
+            bits = bits << 6U | value;
+            count += 6;
+        }
+        if (count >= 8) {
+            count -= 8;
+            bytes += static_cast<char>(bits >> count);
+        }
+    }
+    return bytes;
+}
+
+std::string to_base64(std::string_view bytes) {
+    std::string text;
+    for (std::size_t at = 0; at < bytes.size(); at += 3) {
+        const std::string_view group = bytes.substr(at, 3);
+        const std::uint64_t bits = big_endian(group) << (8 * (3 - group.size()));
+        for (std::size_t i = 0; i < 4; ++i) {
+            text += i <= group.size() ? base64_digits[(bits >> (18 - 6 * i)) % 64] : '=';
+        }
+    }
+    return text;
+}
+
+/// librsvg heeds neither colour profiles nor Exif.
+bool librsvg_can_read(const ImageFile& file, const Image& converted) {
+    const std::string_view bytes = file.bytes;
+    if (!looks_like_picture(bytes)) {
+        return false;
+    }
+    if (const std::size_t exif = looks_like_jpeg(bytes) ? bytes.find(exif_mark) : std::string_view::npos;
+        exif != std::string_view::npos) {
+        const Orientation turn = exif_orientation(bytes.substr(exif, UINT16_MAX));
+        if (turn.mirrors_x || turn.mirrors_y || turn.is_transposed) {
+            return false;
+        }
+    }
+    const Image stored = file.decode(ProfileUse::ignore);
+    return std::ranges::equal(stored.pixels(), converted.pixels());
+}
+
+EmbeddedImage converted_image(std::string bytes) {
+    try {
+        const ImageFile file(std::move(bytes));
+        const Image image = file.decode(ProfileUse::convert);
+        const std::string usable = librsvg_can_read(file, image) ? file.bytes : PngWriter(true).encode(image);
+        return {fmt::format("data:image/{};base64,{}", looks_like_png(usable) ? "png" : "jpeg",
+                            to_base64(usable)),
+                file.size};
+    } catch (const InputError& error) {
+        throw InputError(fmt::format("an <image> embedded in this SVG cannot be read: {}", error.what()));
+    }
+}
+
+} // namespace
+
+const EmbeddedImage& EmbeddedImages::read(std::string_view link) {
+    link = trimmed(link);
+    if (const auto known = images_.find(link); known != images_.end()) {
+        return known->second;
+    }
+    const std::size_t comma = link.find(',');
+    const std::string header = lowered(trimmed(link.substr(0, comma)));
+    if (!header.starts_with("data:") || comma == std::string_view::npos) {
+        refuse_link(link);
+    }
+    const std::string data = percent_decoded(link.substr(comma + 1));
+    std::string bytes = header.ends_with("base64") ? from_base64(data) : data;
+    if (looks_like_svg(bytes)) {
+        refuse_feature("another SVG embedded as an <image>");
+    }
+    return images_.emplace(link, converted_image(std::move(bytes))).first->second;
+}
+
+} // namespace seedreel::svg
