@@ -2,11 +2,10 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
-#include "formats/artwork/image_file.hpp"
+#include "formats/artwork/color_profile.hpp"
 #include "formats/artwork/svg.hpp"
 #include "formats/artwork/svg/css_syntax.hpp"
 #include "formats/artwork/svg/document.hpp"
-#include "formats/jpeg/jpeg_reader.hpp"
 #include "formats/png/png_reader.hpp"
 #include "formats/png/png_writer.hpp"
 
@@ -47,31 +46,19 @@ std::string to_base64(std::string_view bytes) {
     return text;
 }
 
-/// librsvg heeds neither colour profiles nor Exif.
-bool librsvg_can_read(const ImageFile& file, const Image& converted) {
-    const std::string_view bytes = file.bytes;
-    if (!looks_like_picture(bytes)) {
-        return false;
-    }
-    if (const std::size_t exif = looks_like_jpeg(bytes) ? bytes.find(exif_mark) : std::string_view::npos;
-        exif != std::string_view::npos) {
-        const Orientation turn = exif_orientation(bytes.substr(exif, UINT16_MAX));
-        if (turn.mirrors_x || turn.mirrors_y || turn.is_transposed) {
-            return false;
-        }
-    }
-    const Image stored = file.decode(ProfileUse::ignore);
-    return std::ranges::equal(stored.pixels(), converted.pixels());
-}
-
-EmbeddedImage converted_image(std::string bytes) {
+EmbeddedImage converted_image(const std::string& bytes) {
     try {
-        const ImageFile file(std::move(bytes));
-        const Image image = file.decode(ProfileUse::convert);
-        const std::string usable = librsvg_can_read(file, image) ? file.bytes : PngWriter(true).encode(image);
-        return {fmt::format("data:image/{};base64,{}", looks_like_png(usable) ? "png" : "jpeg",
-                            to_base64(usable)),
-                file.size};
+        Picture picture = decode_image(bytes);
+        const Image stored = picture.image;
+        const bool is_upright = picture.orientation == Orientation();
+        convert_to_srgb(picture);
+        // librsvg reads only PNG and JPEG, and heeds neither their orientation nor their colour profiles.
+        const bool is_usable = looks_like_picture(bytes) && is_upright &&
+                               std::ranges::equal(stored.pixels(), picture.image.pixels());
+        const std::string file = is_usable ? bytes : PngWriter(true).encode(picture.image);
+        return {
+            fmt::format("data:image/{};base64,{}", looks_like_png(file) ? "png" : "jpeg", to_base64(file)),
+            to_vector(stored.size())};
     } catch (const InputError& error) {
         throw InputError(fmt::format("an <image> embedded in this SVG cannot be read: {}", error.what()));
     }
@@ -90,11 +77,11 @@ const EmbeddedImage& EmbeddedImages::read(std::string_view link) {
         refuse_link(link);
     }
     const std::string data = percent_decoded(link.substr(comma + 1));
-    std::string bytes = header.ends_with("base64") ? from_base64(data) : data;
+    const std::string bytes = header.ends_with("base64") ? from_base64(data) : data;
     if (looks_like_svg(bytes)) {
         refuse_feature("another SVG embedded as an <image>");
     }
-    return images_.emplace(link, converted_image(std::move(bytes))).first->second;
+    return images_.emplace(link, converted_image(bytes)).first->second;
 }
 
 } // namespace seedreel::svg
