@@ -81,6 +81,12 @@ LIKE_CHROMIUM = {color: '<g fill="orange">' + rect(f'fill="{color}"') + "</g>" f
     "an extreme radial gradient": gradient("radial", 'gradientTransform="translate(0 -400000) skewY(90)"'),
     "an extreme linear gradient": gradient("linear", 'gradientTransform="translate(400000)"'),
     "a gradient of no length": gradient("linear", 'x2="0"'),
+    "a gradient in Oklab": gradient("linear", "").replace("red", "color(display-p3 0 1 0)"),
+    "a pattern's view box": '<pattern id="p" patternUnits="userSpaceOnUse" width="16" height="8" viewBox="1 1 2 2">'
+    '<rect x="1" y="1" width="2" height="1"/></pattern>' + rect('fill="url(#p)"'),
+    "a blend in a clipped group": '<clipPath id="c"><path d="M0 0H32V32H0"/></clipPath>' + rect('fill="teal"')
+    + '<g clip-path="url(#c)">' + rect('fill="red" style="mix-blend-mode:multiply"') + "</g>",
+    "drop-shadow()": rect('fill="#f008" color="blue" style="filter:drop-shadow(.25em 6px)"'),
     "a wrong label": image("img/jpeg", encoded("PNG")),
     "a WebP with no size": image("", encoded("WEBP", lossless=True), ""),
     "Exif": image("image/jpeg", turned_by_exif()),
@@ -121,9 +127,10 @@ def test_each_feature_is_drawn_as_chromium_draws_it():
         ("<style>@media (min-width: 9px){rect{fill:red}}</style>" + rect(), "@media (min-width: 9px)"),
         ("<style>svg:has(rect){fill:red}</style>" + rect(), "the selector :has"),
         (filtered('<feColorMatrix values="1 0"/>'), "feColorMatrix"),
+        (filtered("<feFlood/>", 'transform="rotate(9)"'), "on a rotated element"),
         (image("image/png", encoded("PNG")[:-30]), "an <image> embedded in this SVG cannot be read"),
     ],
-    ids=range(11),
+    ids=range(12),
 )
 def test_a_feature_that_cannot_be_drawn_is_refused_by_name(body, feature):
     assert feature in refused("validate", scene_of({"image": svg(body)}))

@@ -256,12 +256,33 @@ private:
     std::string_view current_;
 };
 
-} // namespace
-
-std::optional<std::string> hex_color(std::string_view text, std::string_view current) {
+std::optional<UnclippedColor> read_color(std::string_view text, std::string_view current) {
     const std::string lower = lowered(text);
     const Tokens tokens = tokens_of(lower);
-    const auto color = tokens.size() == 1 ? ColorReader(current).read(tokens[0]) : std::nullopt;
+    return tokens.size() == 1 ? ColorReader(current).read(tokens[0]) : std::nullopt;
+}
+
+} // namespace
+
+std::optional<std::string> unclipped_color(std::string_view text, std::string_view current) {
+    const auto color = read_color(text, current);
+    if (!color) {
+        return std::nullopt;
+    }
+    return fmt::format("color(srgb {} {} {} / {})", color->rgb.x, color->rgb.y, color->rgb.z, color->alpha);
+}
+
+bool is_legacy_color(std::string_view text) {
+    const FunctionCall call = function_in(text);
+    if (call.name == "light-dark") {
+        return is_legacy_color(split_unnested(call.arguments, ',').front());
+    }
+    return call.name.empty() ||
+           (is_among(call.name, "rgb rgba hsl hsla hwb") && !lowered(call.arguments).starts_with("from"));
+}
+
+std::optional<std::string> hex_color(std::string_view text, std::string_view current) {
+    const auto color = read_color(text, current);
     if (!color) {
         return std::nullopt;
     }

@@ -96,7 +96,7 @@ void Document::scan(Element element, int depth) {
         ids_.emplace(id, element);
     }
     const std::string_view tag = tag_of(element);
-    if (tag == "style") {
+    if (without_prefix(element.name()) == "style") {
         styles_.push_back(element);
     } else if (is_among(tag, "animate set animateTransform animateMotion") && starts_by_itself(element)) {
         refuse_feature(fmt::format("animation with <{}>", tag));

@@ -88,6 +88,54 @@ void add_sepia(double amount, Element filter) {
     set_attribute(filter.append_child("feColorMatrix"), "values", values + "0 0 0 1 0");
 }
 
+void add_blur_or_shadow(const FunctionCall& call, const Style& style, Element filter) {
+    std::string color = style["color"];
+    std::vector<std::string> lengths;
+    for (const std::string_view token : tokens_of(call.arguments)) {
+        if (token.starts_with('#')) {
+            color = token;
+        } else {
+            lengths.push_back(fmt::format("{}", read_length(token, 0, style.font_size()).value_or(0)));
+        }
+    }
+    lengths.resize(3, "0");
+    if (call.name == "blur") {
+        set_attribute(filter.append_child("feGaussianBlur"), "stdDeviation", lengths[0]);
+        return;
+    }
+    const Element shadow = filter.append_child("feDropShadow");
+    set_attribute(shadow, "dx", lengths[0]);
+    set_attribute(shadow, "dy", lengths[1]);
+    set_attribute(shadow, "stdDeviation", lengths[2]);
+    set_attribute(shadow, "style", "flood-color:" + color);
+    expand_drop_shadow(shadow, "");
+}
+
+/// Whether a written filter paints all of its region, as a flood does, and not only near the element.
+bool fills_its_region(Element filter) {
+    std::map<std::string, bool> fills{{"", false}};
+    for (const Element primitive : filter.children()) {
+        const std::string_view tag = primitive.name();
+        const std::string_view mode = primitive.attribute("operator").value();
+        const bool first = fills[primitive.attribute("in").value()];
+        const bool second = !primitive.attribute("in2").empty() && fills[primitive.attribute("in2").value()];
+        bool result = first || second;
+        if (is_among(tag, "feFlood feTurbulence feDiffuseLighting")) {
+            result = std::string_view(primitive.attribute("style").value()).find("flood-opacity:0;") ==
+                     std::string_view::npos;
+        } else if (tag == "feMerge") {
+            result = !primitive.find_child([&](Element node) { return fills[node.attribute("in").value()]; })
+                          .empty();
+        } else if (is_among(mode, "in atop arithmetic")) {
+            result = second && (first || mode == "atop");
+        } else if (mode == "out" || tag == "feDisplacementMap") {
+            result = first;
+        }
+        fills[""] = fills[primitive.attribute("result").value()] = result;
+    }
+    return fills[""];
+}
+
 class FilterWriter {
 public:
     FilterWriter(const StyleLookup& style_of, EmbeddedImages& images)
@@ -156,6 +204,10 @@ void write_filter(Element filter, const StyleLookup& style_of, EmbeddedImages& i
             writer.add(primitive, output);
         }
     }
+    // librsvg makes a filter's region upright in the frame, where a browser turns it with the element.
+    if (placement.transform.is_slanted() && fills_its_region(output)) {
+        refuse_feature("a filter that fills its region, as <feFlood> does, on a rotated element");
+    }
     const Vec2 axis = normalized(placement.transform.x_axis);
     const bool is_in_user_space =
         output.attribute("primitiveUnits").value() != std::string_view("objectBoundingBox");
@@ -169,15 +221,13 @@ void write_filter(Element filter, const StyleLookup& style_of, EmbeddedImages& i
     }
 }
 
-void write_filter_function(const FunctionCall& call, double font_size, const Placement& placement,
+void write_filter_function(const FunctionCall& call, const Style& style, const Placement& placement,
                            Element output) {
     cover_picture(output, "filterUnits", placement);
     set_attribute(output, "color-interpolation-filters", "sRGB");
-    if (call.name == "blur") {
-        const Element blur = output.append_child("feGaussianBlur");
-        set_attribute(blur, "stdDeviation",
-                      fmt::format("{}", read_length(call.arguments, 0, font_size).value_or(0)));
-        correct_for_rotation(blur, "stdDeviation", placement);
+    if (is_among(call.name, "blur drop-shadow")) {
+        add_blur_or_shadow(call, style, output);
+        correct_for_rotation(output.child("feGaussianBlur"), "stdDeviation", placement);
         return;
     }
     const auto given = evaluate(call.arguments, [](double number, const std::string& unit) {

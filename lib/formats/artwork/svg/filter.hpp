@@ -9,9 +9,9 @@ namespace seedreel::svg {
 void write_filter(Element filter, const StyleLookup& style_of, EmbeddedImages& images,
                   const Placement& placement, Element output);
 
-/// Writes a <filter> for a CSS filter function other than drop-shadow() and opacity(). librsvg has these
-/// functions, but applies them in linear light, where a browser uses sRGB.
-void write_filter_function(const FunctionCall& call, double font_size, const Placement& placement,
+/// Writes a <filter> for a CSS filter function other than opacity(). librsvg has these functions, but applies
+/// them in linear light, where a browser uses sRGB.
+void write_filter_function(const FunctionCall& call, const Style& style, const Placement& placement,
                            Element output);
 
 } // namespace seedreel::svg

@@ -39,6 +39,11 @@ struct Transform {
 
     [[nodiscard]] Vec2 of_vector(Vec2 vector) const { return x_axis * vector.x + y_axis * vector.y; }
     [[nodiscard]] Vec2 of_point(Vec2 point) const { return of_vector(point) + origin; }
+    /// Whether it takes an upright rectangle to one that is not.
+    [[nodiscard]] bool is_slanted() const {
+        const auto slant = [](Vec2 axis) { return std::abs(normalized(axis).x * normalized(axis).y); };
+        return std::max(slant(x_axis), slant(y_axis)) > 0.01;
+    }
     /// The upright rectangle around the transformed one.
     [[nodiscard]] Bounds of_bounds(Bounds bounds) const;
     [[nodiscard]] std::optional<Transform> inverse() const;

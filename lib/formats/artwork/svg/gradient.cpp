@@ -1,5 +1,7 @@
 #include "formats/artwork/svg/gradient.hpp"
 
+#include "formats/artwork/svg/css_color.hpp"
+
 #include <fmt/format.h>
 
 namespace seedreel::svg {
@@ -45,27 +47,76 @@ void keep_one_stop(Element gradient, Element stop) {
     }
 }
 
+struct GradientStop {
+    double offset = 0;
+    /// As `Style` has it.
+    std::string color;
+    std::string opacity;
+};
+
+void add_stop(const GradientStop& stop, Element gradient) {
+    const Element output = gradient.append_child("stop");
+    set_attribute(output, "offset", fmt::format("{}", stop.offset));
+    set_attribute(output, "stop-color", hex_color(stop.color, "").value_or(""));
+    set_attribute(output, "stop-opacity", stop.opacity);
+}
+
+/// librsvg mixes only in sRGB, so this adds stops that follow the way through Oklab. Alpha is mixed apart.
+void add_stops_between(const GradientStop& from, const GradientStop& to, Element gradient) {
+    const auto alpha_of = [](const GradientStop& stop) {
+        const std::string hex = hex_color(stop.color, "").value_or("00");
+        return std::stoi(hex.substr(hex.size() - 2), nullptr, 16) / 255.0 *
+               read_length(stop.opacity, 1).value_or(1);
+    };
+    constexpr int steps = 32;
+    for (int step = 1; step < steps && from.offset < to.offset; ++step) {
+        const double t = static_cast<double>(step) / steps;
+        add_stop({mix(from.offset, to.offset, t),
+                  fmt::format("color-mix(in oklab, rgb(from {} r g b / 1), rgb(from {} r g b / 1) {}%)",
+                              from.color, to.color, 100 * t),
+                  fmt::format("{}", mix(alpha_of(from), alpha_of(to), t))},
+                 gradient);
+    }
+}
+
+std::vector<GradientStop> stops_of(Element gradient, const StyleLookup& style_of) {
+    std::vector<GradientStop> stops;
+    for (const Element stop : gradient.children()) {
+        if (tag_of(stop) == "stop") {
+            const Style& style = style_of(stop);
+            style.require_supported();
+            const double least = stops.empty() ? 0 : stops.back().offset;
+            stops.push_back({std::clamp(length_of(stop, "offset", 1), least, 1.0), style.color("stop-color"),
+                             style["stop-opacity"]});
+        }
+    }
+    return stops;
+}
+
 } // namespace
 
 void write_gradient(std::span<const Element> chain, const StyleLookup& style_of, Element output) {
+    const Style& style = style_of(chain.front());
+    if (style["color-interpolation"] == "linearrgb" || !style.is_initial("transform")) {
+        refuse_feature(style.is_initial("transform") ? "color-interpolation: linearRGB"
+                                                     : "a CSS transform on a gradient");
+    }
+    std::vector<GradientStop> stops;
     for (const Element gradient : chain) {
-        const Style& style = style_of(gradient);
-        if (gradient == chain.front() &&
-            (style["color-interpolation"] == "linearrgb" || !style.is_initial("transform"))) {
-            refuse_feature(style.is_initial("transform") ? "color-interpolation: linearRGB"
-                                                         : "a CSS transform on a gradient");
+        copy_attributes(gradient, style_of(gradient), output);
+        if (stops.empty()) {
+            stops = stops_of(gradient, style_of);
         }
-        copy_attributes(gradient, style, output);
-        const bool has_stops = !output.first_child().empty();
-        for (const Element stop : gradient.children()) {
-            if (!has_stops && tag_of(stop) == "stop") {
-                const Style& stop_style = style_of(stop);
-                stop_style.require_supported();
-                const Element copy = output.append_child("stop");
-                set_attribute(copy, "offset", fmt::format("{}", saturate(length_of(stop, "offset", 1))));
-                set_attribute(copy, "style", stop_style.declarations("stop-color stop-opacity"));
-            }
+    }
+    const bool mixes_in_oklab = !std::ranges::all_of(stops, is_legacy_color, &GradientStop::color);
+    if (constexpr std::size_t most = 1000; mixes_in_oklab && stops.size() > most) {
+        refuse_feature(fmt::format("a gradient in Oklab with over {} stops", most));
+    }
+    for (std::size_t i = 0; i < stops.size(); ++i) {
+        if (mixes_in_oklab && i > 0) {
+            add_stops_between(stops[i - 1], stops[i], output);
         }
+        add_stop(stops[i], output);
     }
 }
 

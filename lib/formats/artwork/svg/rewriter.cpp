@@ -67,6 +67,33 @@ void complete_size(Element element, Vec2 shape, std::optional<double> width, std
     }
 }
 
+/// The element that is to hold a written pattern's content. librsvg misplaces the content unless the corner
+/// of the view box lies on the corner of the tile, so any other view box moves to an inner element.
+Element tile_content(Element pattern, Vec2 viewport) {
+    const auto view = view_box_of(pattern);
+    if (!view) {
+        return pattern;
+    }
+    const std::string_view alignment = pattern.attribute("preserveAspectRatio").value();
+    const bool is_in_corner = alignment.starts_with("none") || alignment.starts_with("xMinYMin");
+    const Vec2 tile{length_of(pattern, "width", viewport.x), length_of(pattern, "height", viewport.y)};
+    const bool is_in_user_space =
+        pattern.attribute("patternUnits").value() == std::string_view("userSpaceOnUse");
+    if (view->corner == Vec2() && (is_in_corner || (is_in_user_space && cross(tile, view->size) == 0))) {
+        return pattern;
+    }
+    if (!is_in_user_space) {
+        refuse_feature("a <pattern> with a viewBox and patternUnits=objectBoundingBox");
+    }
+    Element inner = pattern.append_child("svg");
+    for (const char* name : {"width", "height", "viewBox", "preserveAspectRatio"}) {
+        inner.append_copy(pattern.attribute(name));
+    }
+    pattern.remove_attribute("viewBox");
+    pattern.remove_attribute("patternContentUnits");
+    return inner;
+}
+
 class Rewriter {
 public:
     Rewriter(const Document& document, CompoundClips clips)
@@ -95,6 +122,8 @@ public:
             const Element background = output.append_child("rect");
             cover_picture(background, "units", context.placement);
             set_attribute(background, "fill", style.color("background-color"));
+            // The root's opacity and filter do not apply to its background.
+            output = output.append_child("g");
         }
         active_.insert(root);
         set_attribute(output, "style", effects(context));
@@ -153,10 +182,14 @@ private:
         if (!is_among(tag_of(target), tags) || active_.contains(target)) {
             return {};
         }
-        const Style& style = style_in_place(target);
-        style.require_supported();
-        return style["display"] == "none" && is_among(tag_of(target), "clipPath mask filter") ? Element()
-                                                                                              : target;
+        style_in_place(target).require_supported();
+        // Chromium finds a definition inside a hidden <g>, but inside no other hidden element.
+        for (Element each = target; each != document_.root(); each = each.parent()) {
+            if (style_in_place(each)["display"] == "none" && !is_among(tag_of(each), "g marker")) {
+                return {};
+            }
+        }
+        return target;
     }
 
     void draw_children(Element source, const Context& context, Element output) {
@@ -191,7 +224,7 @@ private:
         const std::string_view tag = tag_of(source);
         const Style style(source, context.instance_root, *context.style, sheet_);
         const bool is_in_clip = context.purpose != Purpose::painting;
-        if ((style["display"] == "none" && tag != "symbol") ||
+        if (style["display"] == "none" ||
             (is_in_clip && !is_among(tag, shape_tags) && !is_among(tag, "use text"))) {
             return;
         }
@@ -208,6 +241,7 @@ private:
         const Element output = start_element(source, context, parent, use);
         const bool is_outermost = active_.insert(source).second;
         std::string declarations = effects(context);
+        const std::size_t earlier_blends = blend_count_;
         if (is_among(tag, shape_tags)) {
             declarations += is_in_clip ? clip_shape_style(context) : shape_style(source, context);
         } else if (tag == "image") {
@@ -220,7 +254,10 @@ private:
                                                             : context.placement;
             draw_children(source, context, output);
         }
-        set_attribute(output, "style", declarations);
+        // In a browser, what lies inside a clipped group blends only with the rest of that group.
+        const bool isolates = blend_count_ > earlier_blends && !style.is_initial("clip-path");
+        set_attribute(output, "style", declarations + (isolates ? "isolation:isolate" : ""));
+        blend_count_ += style.is_initial("mix-blend-mode") ? 0U : 1U;
         if (is_outermost) {
             active_.erase(source);
         }
@@ -268,6 +305,8 @@ private:
         context.instance_root = target;
         const Element holder = define("g");
         draw(target, context, holder, output);
+        output.remove_attribute("width");
+        output.remove_attribute("height");
         if (const Element instance = holder.first_child()) {
             const std::string id = fmt::format("d{}", ++definition_count_);
             set_attribute(instance, "id", id);
@@ -310,11 +349,11 @@ private:
                 const Element output = define("filter");
                 write_filter(filter, style_lookup(), images_, context.placement, output);
                 steps += url_of(output) + ' ';
-            } else if (is_among(call.name, "drop-shadow opacity")) {
+            } else if (call.name == "opacity") {
                 steps.append(step) += ' ';
             } else if (!call.name.empty() && call.name != "url") {
                 const Element output = define("filter");
-                write_filter_function(call, context.style->font_size(), context.placement, output);
+                write_filter_function(call, *context.style, context.placement, output);
                 steps += url_of(output) + ' ';
             }
         }
@@ -346,6 +385,9 @@ private:
         const Element clip = referenced((*context.style)["clip-path"], "clipPath");
         if (clip.empty()) {
             return masking;
+        }
+        if (uses_box_units(clip, "clipPathUnits") && context.placement.transform.is_slanted()) {
+            refuse_feature("clipPathUnits=objectBoundingBox on a rotated element");
         }
         const bool is_compound = context.purpose != Purpose::painting || is_compound_clip(clip);
         has_compound_clips_ = has_compound_clips_ || is_compound;
@@ -486,7 +528,7 @@ private:
         const Bounds tile{{}, uses_box_units(output, "patternContentUnits") ? Vec2{1, 1} : whole};
         context.placement = placement_within(view_box_of(output).value_or(tile), whole);
         context.is_transparent = false;
-        draw_content(content, context, output);
+        draw_content(content, context, tile_content(output, whole));
         return output;
     }
 
@@ -520,6 +562,7 @@ private:
     /// The elements that are being drawn. A reference to one of them is a cycle, and is ignored.
     std::set<Element> active_;
     std::size_t definition_count_ = 0;
+    std::size_t blend_count_ = 0;
     std::size_t elements_ = 0;
     std::size_t bytes_ = 0;
     bool has_compound_clips_ = false;

@@ -51,6 +51,10 @@ SimpleSelector take_pseudo_class(std::string_view& text) {
         text.remove_prefix(1);
         simple.argument = take_bracketed(text, ")");
     }
+    // Another browser's prefix makes the whole rule invalid.
+    if (simple.name.find("-moz-") != std::string::npos || simple.name.find("-ms-") != std::string::npos) {
+        simple.name.clear();
+    }
     if (is_among(simple.name, "not is where")) {
         simple.alternatives = read_selectors(simple.argument).value_or(std::vector<Selector>());
     }

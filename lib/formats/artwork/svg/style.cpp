@@ -16,6 +16,7 @@ enum class Syntax : std::uint8_t {
     keyword,
     paint,
     color,
+    stop_color,
     opacity,
     number,
     length,
@@ -71,7 +72,7 @@ constexpr auto properties = std::to_array<Property>({
     {"mask", Syntax::link, false, "none"},
     {"mask-type", Syntax::keyword, false, "luminance", "luminance alpha"},
     {"filter", Syntax::filter, false, "none"},
-    {"stop-color", Syntax::color, false, "#000000ff"},
+    {"stop-color", Syntax::stop_color, false, "#000000ff"},
     {"stop-opacity", Syntax::opacity, false, "1"},
     {"flood-color", Syntax::color, false, "#000000ff"},
     {"flood-opacity", Syntax::opacity, false, "1"},
@@ -119,7 +120,8 @@ bool changes_picture(const std::string& name, const std::string& value, bool is_
                "all animation animation-name rotate scale translate offset offset-path mask-image mask-mode "
                "backdrop-filter box-reflect outline outline-style") ||
            (name == "zoom" && value != "1") ||
-           (is_root && (family == "padding" || is_among(name, "background-image border border-style")));
+           (is_root &&
+            (is_among(family, "padding margin") || is_among(name, "background-image border border-style")));
 }
 
 /// Replaces shorthands by their longhands, and drops the prefix of properties that browsers still accept with
@@ -384,6 +386,8 @@ std::optional<std::string> Style::computed(std::size_t property, const std::stri
         return if_valid(is_among(lower, wanted.keywords), lower);
     case Syntax::paint:
         return computed_paint(value, current);
+    case Syntax::stop_color:
+        return is_legacy_color(value) ? computed_color(value, current) : unclipped_color(value, current);
     case Syntax::color:
         return computed_color(value, current);
     case Syntax::opacity:

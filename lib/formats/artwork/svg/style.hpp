@@ -10,6 +10,7 @@ namespace seedreel::svg {
 /// An element's computed style: what the cascade, inheritance and var() come to. Colours are "#rrggbbaa" or
 /// "currentcolor", links are "url(#id)", keywords are in lower case, and lengths are as `plain_length` gives
 /// them.
+/// The colour of a stop may also be as `unclipped_color` gives it.
 class Style {
 public:
     /// The style that the root element inherits from.
