@@ -86,7 +86,7 @@ def test_it_writes_the_same_files_with_nothing_of_the_hosts(folder, gl):
     lines[0] += "".join(f" --set layers.{path.stem}.image={path} --set layers.{path.stem}.opacity=0.5"
                         for path in (ROOT / "tests/fuzz/corpus/artwork").iterdir())
     lines.append(f"render pipes-chrome --set pipes.environment={ROOT}/tests/fuzz/corpus/panorama/sky.exr "
-                 f"--size 128x72 --at 1s --gl {gl} -o out/lit.png")
+                 f"--size 128x72 --frames 30 --gl {gl} -o out/lit.png -o out/lit.mp4 --pass depth=out/z.exr")
     for line in lines:
         run(line)
     expected = files("out")
