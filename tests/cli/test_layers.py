@@ -194,7 +194,7 @@ CONTENTS = {name: content for content, names in {
     "countdown=5": "countdown",
 }.items() for name in names.split()}
 # These need files or a sound, and are tested with them.
-ELSEWHERE = ["captions", "face", "profile", "attack", "release"]
+ELSEWHERE = ["captions", "captions_offset", "encoding", "face", "profile", "attack", "release"]
 
 
 @pytest.mark.parametrize("name", [name for name in LAYER_KEYS if name not in ELSEWHERE])

@@ -376,7 +376,7 @@ std::optional<std::string> Style::computed(std::size_t property, const std::stri
     const std::string& current = (*this)["color"];
     const Property& wanted = properties[property];
     if (lower == "none" && wanted.initial == "none") {
-        return lower;
+        return "none";
     }
     const auto if_valid = [](bool is_valid, const std::string& text) {
         return is_valid ? std::optional(text) : std::nullopt;
