@@ -51,6 +51,6 @@ foreach(library libavcodec libavformat libavfilter libavutil libswresample libsw
   string(REGEX MATCH "^[0-9]+" major ${LIBAV_${library}_VERSION})
   string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", ${library}${major}")
 endforeach()
-string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", librsvg2-2, libheif1, fonts-open-sans")
+string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", librsvg2-2, libheif1, fonts-open-sans, fonts-dejavu-core")
 set(CPACK_OUTPUT_CONFIG_FILE ${PROJECT_BINARY_DIR}/CPackConfig.cmake)
 include(CPack)
