@@ -38,16 +38,35 @@ if(SEEDREEL_SANITIZE)
   add_link_options(-fsanitize=${SEEDREEL_SANITIZE})
 endif()
 
-# Compiles each folder as one unit. Reading the headers once makes the build and clang-tidy several times
-# faster; in return, names in anonymous namespaces must differ within a folder.
-function(seedreel_build_by_folder target)
+# Sets a target up to compile quickly.
+# - Each folder is one unit, so the headers are read once for it. In return, names in anonymous namespaces must differ
+#   within a folder.
+# - The standard headers and fmt are precompiled.
+# - Code that is not HOT is compiled with -O1 in an optimised build. It runs once for a scene or a frame and never for a
+#   pixel or a sample, and -O3 would take half as long again to compile it.
+function(seedreel_compile_quickly target)
+  cmake_parse_arguments(PARSE_ARGV 1 the HOT "" SOURCES)
   set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
-  foreach(source IN LISTS ARGN)
+  foreach(source IN LISTS the_SOURCES)
     cmake_path(GET source PARENT_PATH folder)
-    cmake_path(GET folder FILENAME group)
+    string(MAKE_C_IDENTIFIER "${target}/${folder}" group)
     set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
   endforeach()
+  target_precompile_headers(${target} PRIVATE
+    <algorithm> <array> <atomic> <chrono> <cmath> <condition_variable> <deque> <filesystem> <functional> <map> <memory>
+    <mutex> <numeric> <optional> <set> <span> <string> <thread> <variant> <vector> <fmt/format.h>)
+  if(NOT the_HOT)
+    target_compile_options(${target} PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1>)
+  endif()
 endfunction()
+
+# ccache can cache a unit that uses a precompiled header only with these settings.
+find_program(SEEDREEL_CCACHE ccache)
+if(SEEDREEL_CCACHE AND PROJECT_IS_TOP_LEVEL AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
+  set(CMAKE_CXX_COMPILER_LAUNCHER env CCACHE_SLOPPINESS=pch_defines,time_macros ${SEEDREEL_CCACHE})
+  add_compile_options("$<$<CXX_COMPILER_ID:GNU>:-fpch-preprocess>"
+                      "$<$<CXX_COMPILER_ID:Clang>:SHELL:-Xclang -fno-pch-timestamp>")
+endif()
 
 add_subdirectory(lib)
 add_subdirectory(app)

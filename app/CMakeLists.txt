@@ -1,8 +1,8 @@
 find_package(CLI11 REQUIRED)
 
-file(GLOB sources CONFIGURE_DEPENDS *.cpp commands/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp commands/*.cpp)
 add_executable(seedreel ${sources})
-seedreel_build_by_folder(seedreel ${sources})
+seedreel_compile_quickly(seedreel SOURCES ${sources})
 add_executable(seedreel::seedreel ALIAS seedreel)
 set_target_properties(seedreel PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}
                                           INSTALL_RPATH_USE_LINK_PATH ON)

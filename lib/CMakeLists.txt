@@ -37,21 +37,43 @@ foreach(path IN LISTS embedded)
 endforeach()
 configure_file(base/embedded.cpp.in embedded.cpp @ONLY)
 
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-add_library(seedreel_lib STATIC ${sources} ${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp)
-seedreel_build_by_folder(seedreel_lib ${sources})
-target_include_directories(seedreel_lib PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
-target_include_directories(seedreel_lib SYSTEM PRIVATE ${header_folders} ${LIBAV_INCLUDE_DIRS} ${RSVG_INCLUDE_DIRS})
-target_compile_definitions(seedreel_lib PRIVATE EGL_NO_X11)
-target_link_libraries(seedreel_lib
-  PUBLIC Threads::Threads
-  PRIVATE nlohmann_json::nlohmann_json ${pkg_config_libraries} ${NOISE_LIBRARY} ${CSV_LIBRARY} ${GIF_LIBRARY}
-          ${CMAKE_DL_LIBS})
+# What all of the library's sources need to compile.
+add_library(seedreel_dependencies INTERFACE)
+target_include_directories(seedreel_dependencies INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})
+target_include_directories(seedreel_dependencies SYSTEM INTERFACE
+                           ${header_folders} ${LIBAV_INCLUDE_DIRS} ${RSVG_INCLUDE_DIRS})
+target_compile_definitions(seedreel_dependencies INTERFACE EGL_NO_X11)
 if(SEEDREEL_HEADER_ONLY)
-  target_link_libraries(seedreel_lib PUBLIC fmt::fmt-header-only)
+  set(fmt_library fmt::fmt-header-only)
 else()
-  target_link_libraries(seedreel_lib PUBLIC fmt::fmt PRIVATE tomlplusplus::tomlplusplus)
+  set(fmt_library fmt::fmt)
+  target_link_libraries(seedreel_dependencies INTERFACE tomlplusplus::tomlplusplus)
 endif()
+target_link_libraries(seedreel_dependencies INTERFACE ${fmt_library} nlohmann_json::nlohmann_json
+                      ${pkg_config_libraries} ${NOISE_LIBRARY} ${CSV_LIBRARY} ${GIF_LIBRARY} ${CMAKE_DL_LIBS})
+
+# These sources read scenes, plan work and write reports, so their speed does not matter. All others are hot.
+set(cold_patterns
+    "(params|scene|batch|workers|report|golden|system|text)/.*"
+    "formats/(artwork/svg/.*|tiled/.*|video/.*|codecs|encoding|output_types|video_format)"
+    "kinds/(registry|.*/(events|kind|limits|options|state|studio_keys|traits))"
+    "layers/(font_weight|layer_keys)" "lens/lens" "render/selection"
+    "compare/(case_results|folder_comparison|tolerance|video_comparison)"
+    "verify/(dash|faults|frame_order|hls|inputs|playlist|sound_sync|timestamps|verdict_report|verify)")
+list(JOIN cold_patterns "|" is_cold)
+file(GLOB_RECURSE hot_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
+set(cold_sources ${hot_sources})
+list(FILTER hot_sources EXCLUDE REGEX "^(${is_cold})\\.cpp$")
+list(FILTER cold_sources INCLUDE REGEX "^(${is_cold})\\.cpp$")
+
+add_library(seedreel_hot OBJECT ${hot_sources})
+seedreel_compile_quickly(seedreel_hot HOT SOURCES ${hot_sources})
+target_link_libraries(seedreel_hot PRIVATE seedreel_dependencies)
+
+add_library(seedreel_lib STATIC $<TARGET_OBJECTS:seedreel_hot> ${cold_sources} ${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp)
+seedreel_compile_quickly(seedreel_lib SOURCES ${cold_sources})
+target_include_directories(seedreel_lib PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(seedreel_lib PUBLIC Threads::Threads ${fmt_library} PRIVATE seedreel_dependencies)
 
 # OpenEXR's interface is C++, and Debian builds it with libstdc++. The one file that uses it must be built so too.
 if(CMAKE_CXX_FLAGS MATCHES "-stdlib=libc\\+\\+")

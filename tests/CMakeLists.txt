@@ -2,12 +2,13 @@ find_package(GTest REQUIRED)
 # The system's own Python comes first, since that is the one its packages are installed for.
 find_program(SEEDREEL_PYTHON python3 HINTS /usr/bin REQUIRED)
 
-file(GLOB sources CONFIGURE_DEPENDS unit/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} unit/*.cpp)
 add_library(readers OBJECT fuzz/readers.cpp)
 target_link_libraries(readers PUBLIC seedreel_lib)
+target_compile_options(readers PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1>)
 target_include_directories(readers PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 add_executable(unit_tests ${sources})
-seedreel_build_by_folder(unit_tests ${sources})
+seedreel_compile_quickly(unit_tests SOURCES ${sources})
 target_link_libraries(unit_tests PRIVATE readers GTest::gtest_main)
 target_compile_definitions(unit_tests PRIVATE SEEDREEL_TESTS="${CMAKE_CURRENT_SOURCE_DIR}")
 
@@ -30,16 +31,15 @@ endforeach()
 add_test(NAME unit COMMAND unit_tests --gtest_brief=1)
 add_test(NAME goldens COMMAND seedreel check ${CMAKE_CURRENT_SOURCE_DIR}/goldens/suite.toml
                               --report ${PROJECT_BINARY_DIR}/report)
-file(GLOB scripts CONFIGURE_DEPENDS cli/test_*.py)
-foreach(script IN LISTS scripts)
-  string(REGEX REPLACE ".*/test_(.*)\\.py" "\\1" name ${script})
-  add_test(NAME ${name} COMMAND ${SEEDREEL_PYTHON} -B -m pytest -q -rs -n auto -p no:cacheprovider ${script})
-endforeach()
+add_test(NAME cli COMMAND ${SEEDREEL_PYTHON} -m pytest -q -rfEs -n auto -p no:cacheprovider
+                          ${CMAKE_CURRENT_SOURCE_DIR}/cli)
 
 get_property(names DIRECTORY PROPERTY TESTS)
 set(environment
     SEEDREEL=$<TARGET_FILE:seedreel>
+    PYTHONPYCACHEPREFIX=${CMAKE_CURRENT_BINARY_DIR}/python-cache
+    OPENBLAS_NUM_THREADS=1
     SEEDREEL_SANITIZE=${SEEDREEL_SANITIZE}
     LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/leaks.supp:print_suppressions=0
     TSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/threads.supp:ignore_noninstrumented_modules=1)
-set_tests_properties(${names} PROPERTIES ENVIRONMENT "${environment}")
+set_tests_properties(${names} PROPERTIES ENVIRONMENT "${environment}" TIMEOUT 10800)

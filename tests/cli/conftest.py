@@ -10,7 +10,19 @@ from tools import PROGRAM, mock  # noqa: E402 (its asserts are rewritten only if
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "no_shader_cache: each run compiles its own shaders, as a user's does")
-    config.addinivalue_line("markers", "slow: takes many seconds")
+    config.addinivalue_line("markers", "slow: runs only with scripts/test --slow")
+
+
+def pytest_ignore_collect(collection_path):
+    areas = os.environ.get("SEEDREEL_TEST_AREAS", "").split()
+    is_test_file = collection_path.name.startswith("test_")
+    return True if areas and is_test_file and collection_path.stem.removeprefix("test_") not in areas else None
+
+
+def pytest_collection_modifyitems(config, items):
+    if os.environ.get("SEEDREEL_SLOW_TESTS") == "no":
+        config.hook.pytest_deselected(items=[item for item in items if item.get_closest_marker("slow")])
+        items[:] = [item for item in items if not item.get_closest_marker("slow")]
 
 
 @pytest.fixture(autouse=True)
