@@ -58,15 +58,9 @@ bool Destination::is_current(const Path& path, const std::string& difference) co
 }
 
 bool Destination::is_correct(const Path& path, int revision, bool has_sound) const {
-    const std::string reason =
-        revision < current_revision ? corrections().reason_against(revision, has_sound) : "";
+    const std::string reason = output_.corrections.reason_against(revision, has_sound);
     note_outdated({path, reason, true});
     return reason.empty();
-}
-
-const Corrections& Destination::corrections() const {
-    const std::scoped_lock lock(mutex_);
-    return corrections_ ? *corrections_ : corrections_.emplace(scene_, output_.encoding);
 }
 
 void Destination::note_outdated(const Redone& file) const {

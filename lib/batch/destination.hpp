@@ -2,7 +2,6 @@
 
 #include "batch/plan.hpp"
 #include "formats/encoder.hpp"
-#include "scene/corrections.hpp"
 #include "system/output_lock.hpp"
 #include "workers/frame_source.hpp"
 #include "workers/progress_counts.hpp"
@@ -81,8 +80,6 @@ protected:
     [[nodiscard]] bool is_current(const Path& path, const std::string& difference) const;
     /// Whether a file that was made at `revision` has every correction that changes this output.
     [[nodiscard]] bool is_correct(const Path& path, int revision, bool has_sound = true) const;
-    /// The corrections that change this output. They are found when they are first asked for.
-    [[nodiscard]] const Corrections& corrections() const;
 
     /// What `read` gives, or nothing if the file is missing or damaged.
     template <class Read>
@@ -102,9 +99,8 @@ protected:
 private:
     void note_outdated(const Redone& file) const;
 
-    /// The first file that was found outdated. Several threads may survey, so the mutex guards both of these.
+    /// The first file that was found outdated. Several threads may survey.
     mutable std::optional<Redone> outdated_;
-    mutable std::optional<Corrections> corrections_;
     mutable std::mutex mutex_;
 };
 

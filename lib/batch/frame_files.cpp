@@ -105,7 +105,8 @@ private:
             return Kept::nothing;
         }
         const auto unless = [&](const std::string& difference) {
-            return is_current(path, difference) ? Kept::all : Kept::nothing;
+            return is_current(path, difference) && is_correct(path, metadata->revision) ? Kept::all
+                                                                                        : Kept::nothing;
         };
         if (metadata->recipe.empty()) {
             return unless("it holds no recipe");
@@ -120,9 +121,9 @@ private:
                                   (scene_.settings.stamp && output_.encoding.pass == Pass::color);
         if (!shows_length && found.size() == 1 && found.front().key == "duration") {
             if (!plan_.options.update) {
-                return Kept::all;
+                return unless("");
             }
-            if (with_current_recipe(position, metadata->recipe)) {
+            if (is_correct(path, metadata->revision) && with_current_recipe(position, metadata->recipe)) {
                 return Kept::pixels;
             }
         }

@@ -289,6 +289,9 @@ Plan::Plan(const RunOptions& run_options, LoadedVariant loaded, Diagnostics& war
         output.range = output.is_poster ? (owns_outputs ? Shard{} : shard).part_of(1) : range;
         located(place_of(output.encoding.pass, output.argument),
                 [&] { check_output(*this, output, every_seed.size()); });
+        if (options.resume || (!owns_outputs && output.type().storage == Storage::segments)) {
+            output.corrections = Corrections(variant.scene, output.encoding);
+        }
     }
     if (options.raw && count(Storage::standard_output) == 0) {
         throw InputError("--raw is the format of standard output; add -o -");

@@ -5,6 +5,7 @@
 #include "batch/variants.hpp"
 #include "formats/encoding.hpp"
 #include "render/selection.hpp"
+#include "scene/corrections.hpp"
 #include "workers/worker_pool.hpp"
 
 namespace seedreel {
@@ -77,6 +78,8 @@ struct Output {
     FrameRange range;
     /// A still at the scene's `at`, beside outputs that show the timeline. It is drawn by itself.
     bool is_poster = false;
+    /// The corrections that change this output. They are looked for only in a run that may meet older files.
+    Corrections corrections = {}; // NOLINT(readability-redundant-member-init): may be left out of literals
 
     [[nodiscard]] const OutputType& type() const { return *encoding.type; }
     /// Outputs that have the same are fed by one series of frames.

@@ -210,7 +210,7 @@ private:
 
     [[nodiscard]] VideoRecord record() const {
         return {scene_.recipe(), output_.encoding, output_.selection.text(),
-                layout_,         current_revision, corrections().oldest_equal_revision()};
+                layout_,         current_revision, output_.corrections.oldest_equal_revision()};
     }
 
     [[nodiscard]] bool keeps_video() const {

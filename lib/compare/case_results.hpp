@@ -17,6 +17,8 @@ struct Outcome {
     Path golden;
     Status status = Status::passed;
     bool has_actual = true;
+    /// The revision of the program that drew a golden which differs.
+    int golden_revision = 0;
     /// Unless the golden was missing or damaged.
     std::optional<Comparison> comparison;
     /// These are empty for a pass. `changed` is "recipe", "motion", "drawing" or "unknown", where there was a

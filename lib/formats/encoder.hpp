@@ -36,6 +36,8 @@ struct FrameMetadata {
     std::string state;
     /// One of `pass_names`, or empty for the colours.
     std::string pass = {}; // NOLINT(readability-redundant-member-init): may be left out of literals
+    /// The revision of the program that made it, which tells which corrections it has.
+    int revision = 0;
 };
 
 struct EncoderSetup {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <charconv>
-#include <string_view>
+#include <string>
 
 namespace seedreel {
 
@@ -12,5 +12,8 @@ inline int read_revision(std::string_view text) {
     std::from_chars(text.data(), text.data() + text.size(), revision);
     return revision;
 }
+
+/// The text that an output stores for a revision. It is empty for revision 0, which is not stored.
+inline std::string revision_text(int revision) { return revision > 0 ? std::to_string(revision) : ""; }
 
 } // namespace seedreel

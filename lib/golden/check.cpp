@@ -118,6 +118,7 @@ Outcome check_frame(const Suite& suite, std::size_t index, const Frame& frame, c
         const auto [changed, cause] = diagnose(golden->metadata, actual.metadata, options.kinds);
         outcome.status = Status::different;
         outcome.changed = changed;
+        outcome.golden_revision = golden->metadata.revision;
         outcome.message = fmt::format("{}; {}", comparison.text(), cause);
     }
     outcome.command = fmt::format("{} {} -o actual.png", own.command, own.frames.flag_for(position));
@@ -128,6 +129,22 @@ Outcome check_frame(const Suite& suite, std::size_t index, const Frame& frame, c
         update_golden(outcome, writer.encode(actual.image, actual.metadata), files);
     }
     return outcome;
+}
+
+/// Adds the reason to each failure of a golden that an earlier version drew wrongly.
+void blame_corrections(const Scene& scene, std::vector<Outcome>& outcomes) {
+    std::optional<Corrections> corrections;
+    for (Outcome& outcome : outcomes) {
+        if ((outcome.changed == "motion" || outcome.changed == "drawing") &&
+            outcome.golden_revision < current_revision) {
+            const std::string reason = (corrections ? *corrections : corrections.emplace(scene, Encoding()))
+                                           .reason_against(outcome.golden_revision);
+            outcome.message +=
+                reason.empty()
+                    ? ""
+                    : fmt::format("; the golden is out of date: {}, which is now corrected", reason);
+        }
+    }
 }
 
 } // namespace
@@ -155,6 +172,9 @@ CaseResults check_suite(const Suite& suite, const CheckOptions& options, WorkerP
                             check_frame(suite, index, *frame, options, files, writer));
                     });
     });
+    for (std::size_t i = 0; i < results.size(); ++i) {
+        blame_corrections(suite.cases[i].scene, results[i].outcomes);
+    }
     return results;
 }
 

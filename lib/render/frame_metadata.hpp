@@ -2,7 +2,7 @@
 
 #include "base/hash.hpp"
 #include "formats/encoder.hpp"
-#include "scene/scene.hpp"
+#include "scene/corrections.hpp"
 
 namespace seedreel {
 
@@ -13,7 +13,7 @@ inline std::string stored_name(Pass pass) {
 /// What a picture of the moment `offset` stores about itself.
 inline FrameMetadata metadata_of(const Scene& scene, const Fraction& offset, const Frame& frame,
                                  Pass pass = Pass::color) {
-    return {to_toml_file(scene.recipe(offset)), hash_hex(frame.state), stored_name(pass)};
+    return {to_toml_file(scene.recipe(offset)), hash_hex(frame.state), stored_name(pass), current_revision};
 }
 
 } // namespace seedreel

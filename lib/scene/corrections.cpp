@@ -1,6 +1,10 @@
 #include "scene/corrections.hpp"
 
+#include "formats/artwork/panorama_file.hpp"
 #include "scene/edit.hpp"
+#include "scene/layer_assets.hpp"
+
+#include <map>
 
 namespace seedreel {
 namespace {
@@ -13,13 +17,12 @@ bool in_any_scene(const Scene& scene, const std::function<bool(const Scene&)>& h
 
 /// Whether a test holds for any layer that shows in this pass. A layer that shapes the simulation shows in
 /// all.
-bool in_any_layer(const Scene& scene, Pass pass,
-                  const std::function<bool(const Settings&, const std::string&, const Layer&)>& holds) {
+bool in_any_layer(const Scene& scene, Pass pass, const std::function<bool(const Layer&)>& holds) {
     return in_any_scene(scene, [&](const Scene& each) {
         const Words shaping = each.model->shaping_layers();
         return std::ranges::any_of(each.settings.layers, [&](const auto& entry) {
             return (pass == Pass::color || std::ranges::count(shaping, entry.first) > 0) &&
-                   holds(each.settings, entry.first, entry.second);
+                   holds(entry.second);
         });
     });
 }
@@ -86,9 +89,77 @@ bool plays_mixed_tracks(const Scene& scene, const Encoding& encoding) {
 bool follows_mixed_tracks(const Scene& scene, const Encoding& encoding) {
     return has_mixed_tracks(scene) &&
            (in_any_scene(scene, [](const Scene& each) { return each.settings.reacts(); }) ||
-            in_any_layer(scene, encoding.pass, [](const Settings&, const std::string&, const Layer& layer) {
-                return layer.spectrum.has_value();
-            }));
+            in_any_layer(scene, encoding.pass,
+                         [](const Layer& layer) { return layer.spectrum.has_value(); }));
+}
+
+/// Examines an asset only once, however many rows of a table name it. `question` tells the tests of one file
+/// apart.
+bool remembered_for(const Asset& asset, const std::string& question, const std::function<bool()>& examine) {
+    static std::map<std::pair<std::string, std::string>, bool> answers;
+    const auto known = answers.find({asset.hash, question});
+    return known != answers.end() ? known->second : answers[{asset.hash, question}] = examine();
+}
+
+bool has_misread_image(const Scene& scene, const Encoding& encoding) {
+    return in_any_layer(scene, encoding.pass, [](const Layer& layer) {
+        return layer.image_file &&
+               remembered_for(*layer.image, layer.profile == ProfileUse::convert ? "converted" : "raw", [&] {
+                   return image_changed_since_1_1(layer.image_file->bytes, layer.profile);
+               });
+    });
+}
+
+bool has_misdrawn_svg(const Scene& scene, const Encoding& encoding) {
+    return in_any_layer(scene, encoding.pass, [](const Layer& layer) {
+        const bool has_file_size = !layer.width && !layer.height && !layer.box;
+        return layer.image_file && layer.image_file->is_svg &&
+               remembered_for(*layer.image, has_file_size ? "size" : "shape",
+                              [&] { return svg_changed_since_1_1(layer.image_file->bytes, has_file_size); });
+    });
+}
+
+bool has_misread_captions(const Scene& scene, const Encoding& encoding) {
+    return in_any_layer(scene, encoding.pass, [](const Layer& layer) {
+        return layer.cues && remembered_for(*layer.captions, "captions", [&] {
+                   return captions_changed_since_1_1(
+                       start_of_file(layer.captions->path, Captions::most_bytes));
+               });
+    });
+}
+
+bool has_text_cut_off(const Scene& scene, const Encoding& encoding) {
+    return in_any_scene(scene, [&encoding](const Scene& each) {
+        const bool shows_layers =
+            encoding.pass == Pass::color || in_any_layer(each, encoding.pass, &Layer::has_letters);
+        return shows_layers && texts_changed_since_1_1(each.settings);
+    });
+}
+
+bool has_misread_panorama(const Scene& scene, const Encoding& encoding) {
+    return encoding.pass == Pass::color && in_any_scene(scene, [](const Scene& each) {
+               // The only files that a kind names are panoramas.
+               return std::ranges::any_of(each.model->assets(), [](const auto& entry) {
+                   const Asset& file = entry.second;
+                   return remembered_for(file, "panorama", [&] {
+                       return panorama_changed_since_1_1(start_of_file(file.path, most_panorama_bytes));
+                   });
+               });
+           });
+}
+
+bool is_bottom_first_h264(const Scene& /*scene*/, const Encoding& encoding) {
+    return encoding.format.interlace == Interlace::bottom_first && encoding.is(Codec::h264);
+}
+
+bool is_hlg(const Scene& /*scene*/, const Encoding& encoding) {
+    return encoding.format.color == ColorSystem::hlg;
+}
+
+/// Only rendering could tell whether a video has a wholly clear or opaque frame, so every one with alpha
+/// counts.
+bool is_vp9_with_alpha(const Scene& /*scene*/, const Encoding& encoding) {
+    return encoding.alpha && encoding.is(Codec::vp9);
 }
 
 /// The table of corrections. To add one, raise `current_revision` if the last one has been released, add a
@@ -101,6 +172,17 @@ constexpr std::array corrections{
                has_frame_across_repetitions},
     Correction{1, Correction::Part::sound, "played a track too quietly in a list", plays_mixed_tracks},
     Correction{1, Correction::Part::frames, "measured a track as too quiet in a list", follows_mixed_tracks},
+    Correction{1, Correction::Part::frames, "misread an image's colours or orientation", has_misread_image},
+    Correction{1, Correction::Part::frames, "drew an SVG differently than a browser does", has_misdrawn_svg},
+    Correction{1, Correction::Part::frames, "misread the words or the times of captions",
+               has_misread_captions},
+    Correction{1, Correction::Part::frames, "let a text run off the frame", has_text_cut_off},
+    Correction{1, Correction::Part::frames, "ignored a panorama's primaries or exposure, or misread it",
+               has_misread_panorama},
+    Correction{1, Correction::Part::frames, "marked some frames as top field first", is_bottom_first_h264},
+    Correction{1, Correction::Part::frames, "did not follow BT.2100 for HLG", is_hlg},
+    Correction{1, Correction::Part::frames, "could leave traces in a wholly clear or opaque VP9 frame",
+               is_vp9_with_alpha},
 };
 
 } // namespace

@@ -29,6 +29,8 @@ struct Correction {
 /// The corrections that change one output.
 class Corrections {
 public:
+    Corrections() = default;
+    /// Call this only while no other thread runs, since examining an SVG forks a process.
     Corrections(const Scene& scene, const Encoding& encoding);
 
     /// Says why an output that was made at `revision` is wrong. The text is empty if the output is right.

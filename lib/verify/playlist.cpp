@@ -1,5 +1,6 @@
 #include "verify/playlist.hpp"
 
+#include "system/inputs.hpp"
 #include "system/interrupt.hpp"
 
 #include <fmt/format.h>

@@ -2,6 +2,7 @@
 
 #include "base/hash.hpp"
 #include "base/text.hpp"
+#include "formats/revision.hpp"
 #include "image/raster.hpp"
 #include "system/stopwatch.hpp"
 
@@ -61,6 +62,7 @@ std::string exr_file(const Frame& frame, Size size, Pass pass, const FrameMetada
     writer.add_text(checksum_attribute, blank_digits);
     writer.add_text("seedreel:state", metadata.state.c_str());
     writer.add_text("seedreel:pass", metadata.pass.c_str());
+    writer.add_text("seedreel:revision", revision_text(metadata.revision).c_str());
     for (std::size_t part = 0;
          const std::string_view piece : utf8_pieces(metadata.recipe, longest_attribute)) {
         writer.add_text(recipe_attribute(part++).c_str(), std::string(piece).c_str());
@@ -102,7 +104,8 @@ FrameMetadata read_exr_metadata(std::string_view bytes) {
         if (hash_hex(hash_text(blanked)) != digits) {
             throw InputError("this EXR file is damaged, cut short, or rewritten by another program");
         }
-        FrameMetadata metadata{"", file.text("seedreel:state"), file.text("seedreel:pass")};
+        FrameMetadata metadata{"", file.text("seedreel:state"), file.text("seedreel:pass"),
+                               read_revision(file.text("seedreel:revision"))};
         std::size_t count = 0;
         for (std::string_view part; !(part = file.text(recipe_attribute(count++).c_str())).empty();) {
             metadata.recipe += part;

@@ -1,5 +1,7 @@
 #include "formats/jpeg/jpeg_reader.hpp"
 
+#include "formats/revision.hpp"
+
 #include <fmt/format.h>
 #include <libexif/exif-data.h>
 
@@ -56,6 +58,7 @@ public:
             jpeg_save_markers(&jpeg_, JPEG_COM, UINT16_MAX);
             jpeg_save_markers(&jpeg_, JPEG_APP0 + 1, UINT16_MAX);
             jpeg_save_markers(&jpeg_, JPEG_APP0 + 2, UINT16_MAX);
+            jpeg_save_markers(&jpeg_, JPEG_APP0 + 15, UINT16_MAX);
             jpeg_read_header(&jpeg_, TRUE);
         });
         require_within_size_limits(jpeg_.image_width, jpeg_.image_height, "this JPEG", longest_side);
@@ -203,6 +206,9 @@ Picture decode_jpeg(std::string_view bytes, int longest_side) {
     Picture picture{Image(decoder.read_header(longest_side))};
     for (const std::string_view part : decoder.segments(jpeg_recipe_keyword)) {
         picture.metadata.recipe += part.substr(jpeg_recipe_keyword.size());
+    }
+    for (const std::string_view part : decoder.segments(jpeg_revision_keyword)) {
+        picture.metadata.revision = read_revision(part.substr(jpeg_revision_keyword.size()));
     }
     const auto exif = decoder.segments(exif_mark);
     const Orientation orientation = exif.empty() ? Orientation() : exif_orientation(exif.front());

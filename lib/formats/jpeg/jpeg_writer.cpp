@@ -2,6 +2,7 @@
 
 #include "base/text.hpp"
 #include "formats/jpeg/jpeg_reader.hpp"
+#include "formats/revision.hpp"
 #include "system/stopwatch.hpp"
 
 #define STB_IMAGE_WRITE_IMPLEMENTATION
@@ -14,14 +15,18 @@ namespace {
 
 constexpr std::size_t end_of_jfif_header = 20;
 
+std::string jpeg_segment(char marker, std::string_view keyword, std::string_view text) {
+    const std::size_t length = 2 + keyword.size() + text.size();
+    return std::string{'\xff', marker, static_cast<char>(length >> 8U), static_cast<char>(length)}
+        .append(keyword)
+        .append(text);
+}
+
 std::string comment_segments(std::string_view recipe) {
     constexpr std::size_t longest_part = 65'000;
     std::string segments;
     for (const std::string_view part : utf8_pieces(recipe, longest_part)) {
-        const std::size_t length = 2 + jpeg_recipe_keyword.size() + part.size();
-        segments.append({'\xff', '\xfe', static_cast<char>(length >> 8U), static_cast<char>(length)})
-            .append(jpeg_recipe_keyword)
-            .append(part);
+        segments += jpeg_segment('\xfe', jpeg_recipe_keyword, part);
     }
     return segments;
 }
@@ -43,7 +48,10 @@ public:
             const Size size = frame.image().size();
             stbi_write_jpg_to_func(keep, &file, size.width, size.height, 4, frame.image().at(0, 0), quality);
         }
-        file.insert(end_of_jfif_header, comment_segments(setup_.metadata(frame).recipe));
+        const FrameMetadata metadata = setup_.metadata(frame);
+        file.insert(end_of_jfif_header,
+                    comment_segments(metadata.recipe) +
+                        jpeg_segment('\xef', jpeg_revision_keyword, revision_text(metadata.revision)));
         setup_.deliver({frame.position, true, file});
     }
 

@@ -6,5 +6,6 @@ namespace seedreel {
 inline constexpr const char* png_recipe_keyword = "seedreel:recipe";
 inline constexpr const char* png_state_keyword = "seedreel:state";
 inline constexpr const char* png_pass_keyword = "seedreel:pass";
+inline constexpr const char* png_revision_keyword = "seedreel:revision";
 
 } // namespace seedreel

@@ -4,6 +4,7 @@
 #include "base/text.hpp"
 #include "formats/png/keywords.hpp"
 #include "formats/png/png_tags.hpp"
+#include "formats/revision.hpp"
 
 #include <fmt/format.h>
 #include <spng.h>
@@ -107,6 +108,8 @@ FrameMetadata metadata_in(spng_ctx* context) {
                 metadata.state = text.text;
             } else if (keyword == png_pass_keyword && text.text != nullptr) {
                 metadata.pass = text.text;
+            } else if (keyword == png_revision_keyword && text.text != nullptr) {
+                metadata.revision = read_revision(text.text);
             }
         }
     }

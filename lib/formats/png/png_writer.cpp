@@ -3,6 +3,7 @@
 #include "base/vector_code.hpp"
 #include "formats/png/keywords.hpp"
 #include "formats/png/stb_png.hpp"
+#include "formats/revision.hpp"
 #include "system/stopwatch.hpp"
 
 #include <array>
@@ -48,7 +49,8 @@ constexpr std::size_t end_of_header = 33;
 std::string with_metadata(std::string file, const FrameMetadata& metadata) {
     return file.insert(end_of_header, text_chunk(png_recipe_keyword, metadata.recipe) +
                                           text_chunk(png_state_keyword, metadata.state) +
-                                          text_chunk(png_pass_keyword, metadata.pass));
+                                          text_chunk(png_pass_keyword, metadata.pass) +
+                                          text_chunk(png_revision_keyword, revision_text(metadata.revision)));
 }
 
 } // namespace

@@ -1,4 +1,5 @@
 #include "formats/audio/sound_encoder.hpp"
+#include "formats/revision.hpp"
 #include "formats/video/checksum.hpp"
 #include "formats/video/encoder_options.hpp"
 #include "formats/video/libav.hpp"
@@ -110,7 +111,7 @@ VideoWriter::VideoWriter(const Path& path, const Encoding& encoding, const Strea
     av::av_dict_set(&format->metadata, "seedreel_recipe", metadata.recipe.c_str(), 0);
     av::av_dict_set(&format->metadata, "seedreel_encoding", metadata.encoding.c_str(), 0);
     if (metadata.revision > 0) {
-        av::av_dict_set(&format->metadata, "seedreel_revision", std::to_string(metadata.revision).c_str(), 0);
+        av::av_dict_set(&format->metadata, "seedreel_revision", revision_text(metadata.revision).c_str(), 0);
     }
 
     av::Options options;
