@@ -140,13 +140,13 @@ void draw_scene(const Scene& scene, const Arguments& arguments,
                 const std::function<void(const FootageFrame&)>& use) {
     const Selection selection = frames_from(arguments).of(scene).value_or(Selection(scene));
     WorkerPool workers({scene}, resources_from(arguments), selection.count());
-    FrameSource(workers).draw({0, scene.settings.seed, selection, {0, selection.count()}},
-                              [&](const std::shared_ptr<const Frame>& frame, std::size_t) {
-                                  FootageFrame own;
-                                  own.picture.emplace(frame->image());
-                                  own.time = selection.offset(frame->position).real();
-                                  use(own);
-                              });
+    FrameSource(workers).run(RenderTask::for_all(0, scene.settings.seed, selection),
+                             [&](const std::shared_ptr<const Frame>& frame, std::size_t) {
+                                 FootageFrame own;
+                                 own.picture.emplace(frame->image());
+                                 own.time = selection.offset(frame->position).real();
+                                 use(own);
+                             });
 }
 
 /// `leader` is the side that is the scene, if there is one. Each of its frames is paired with the other

@@ -39,17 +39,23 @@ void examine_drawing(const Arguments& arguments, Value& facts, Words& problems) 
     facts["backend"] = mesa.backend();
     facts["gl_version"] = mesa.version();
     facts["gl_renderer"] = mesa.renderer();
-    FrameRenderer renderer(mesa);
-    Words wrong_states;
-    Words wrong_pixels;
+    std::vector<Scene> scenes;
     for (const KnownFrame& known : known_frames) {
         Diagnostics warnings;
-        const Scene scene =
-            Source::built_in(known.scene).load(std::array{Edit{"size", "160x90"}}, all_kinds(), warnings);
-        const RenderedFrame frame = renderer.draw(scene, 5, scene.settings.size);
-        if (hash_hex(frame.state) != known.state) {
+        scenes.push_back(
+            Source::built_in(known.scene).load(std::array{Edit{"size", "160x90"}}, all_kinds(), warnings));
+    }
+    FrameRenderer renderer(mesa, scenes);
+    Words wrong_states;
+    Words wrong_pixels;
+    for (std::size_t i = 0; i < scenes.size(); ++i) {
+        const KnownFrame& known = known_frames[i];
+        const Settings& settings = scenes[i].settings;
+        const auto [frames, state] =
+            renderer.render({i, settings.seed, 5, settings.size}, std::array{OutputRequest{i, 5}});
+        if (hash_hex(state) != known.state) {
             wrong_states.emplace_back(known.scene);
-        } else if (pixel_hash(std::get<Plate<Color>>(frame.plate).image) != known.pixels) {
+        } else if (pixel_hash(std::get<Plate<Color>>(frames.front()).image) != known.pixels) {
             wrong_pixels.emplace_back(known.scene);
         }
     }

@@ -12,7 +12,7 @@ namespace seedreel::app {
 namespace {
 
 void export_level(const Scene& scene, const Path& path, int padding) {
-    const auto map = platform::level_of(*scene.model, scene.settings);
+    const auto map = scene.model ? platform::level_of(*scene.model, scene.settings) : std::nullopt;
     if (!map) {
         throw InputError(path.string(), R"(only a platform scene with style "tiles" has a level to export)");
     }

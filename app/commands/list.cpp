@@ -14,10 +14,10 @@ Status run_list(const Arguments& arguments) {
     Diagnostics warnings;
     for (const BuiltIn& scene : built_in_scenes()) {
         lines += fmt::format("{:<18} {}\n", scene.name, scene.summary);
-        items.emplace_back(
-            Value::Table{{"name", scene.name},
-                         {"kind", Source::built_in(scene.name).load({}, all_kinds(), warnings).kind->name},
-                         {"summary", scene.summary}});
+        const Kind* kind = Source::built_in(scene.name).load({}, all_kinds(), warnings).kind;
+        items.emplace_back(Value::Table{{"name", scene.name},
+                                        {"kind", kind != nullptr ? kind->name : "shots"},
+                                        {"summary", scene.summary}});
     }
     print(arguments.has("--json") ? to_json(Value::Table{{"scenes", items}}) : lines);
     return done;

@@ -2,7 +2,7 @@
 
 #include "batch/contact_sheet.hpp"
 #include "batch/names.hpp"
-#include "scene/sameness.hpp"
+#include "scene/effects.hpp"
 #include "system/interrupt.hpp"
 
 #include <fmt/format.h>
@@ -164,7 +164,7 @@ Batch::Batch(RunOptions run_options, const Source& source, AssetStore assets, st
     std::map<std::string, std::size_t> pictures;
     for (Plan& plan : plans) {
         plan.picture_scene =
-            pictures.try_emplace(picture_key(plan.variant.scene), plan.variant.index).first->second;
+            pictures.try_emplace(image_key(plan.variant.scene), plan.variant.index).first->second;
         for (const std::int64_t seed : plan.seeds) {
             jobs.push_back({&plan, seed});
         }

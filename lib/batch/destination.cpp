@@ -31,7 +31,7 @@ std::unique_ptr<Encoder> Destination::make_encoder(FrameSource& source, int core
                is_left_out(position, selection.count(), seed());
     };
     auto encoder = output_.type().make_encoder(
-        {output_.encoding, std::move(deliver), scene_.kind->artwork, metadata, cores, leaves_out});
+        {output_.encoding, std::move(deliver), scene_.artwork(), metadata, cores, leaves_out});
     const std::int64_t previews = std::min<std::int64_t>(selection.count(), output_.type().preview_frames);
     for (std::int64_t i = 1; i <= previews; ++i) {
         encoder->preview(

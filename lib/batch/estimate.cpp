@@ -62,14 +62,14 @@ public:
     Sampler(const Plan& plan, WorkerPool& pool)
         : plan_(plan), pool_(pool), source_(pool), trials_(plan.outputs.size()) {
         // Another seed compiles the shaders, and leaves nothing that makes this one's first frame cheaper.
-        draw(seed() ^ 1, plan.range.first, plan.outputs.front().series().second);
+        draw(seed() ^ 1, plan.range.first, plan.outputs.front().series().type);
         std::set<FrameType> types;
         for (auto trial = trials_.begin(); const Output& output : plan.outputs) {
             trial->destination = Destination::of(plan, output, seed());
             if (output.type().has_pictures()) {
                 trial->encoder = trial->destination->make_encoder(
                     source_, pool.cores(), [trial](const Packet& packet) { trial->sizes.add(packet); });
-                types.insert(output.series().second);
+                types.insert(output.series().type);
             }
             ++trial;
         }
@@ -113,7 +113,7 @@ private:
             const auto frame = draw(seed(), position, type);
             for (Trial& trial : trials_) {
                 const Output& output = trial.destination->output();
-                if (trial.encoder && output.series().second == type &&
+                if (trial.encoder && output.series().type == type &&
                     (!output.is_poster || position == run.first)) {
                     trial.encoder->write(*frame);
                 }

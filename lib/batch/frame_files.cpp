@@ -3,6 +3,7 @@
 #include "formats/picture.hpp"
 #include "image/metrics.hpp"
 #include "render/frame_metadata.hpp"
+#include "scene/effects.hpp"
 #include "scene/recipe.hpp"
 #include "system/parallel.hpp"
 #include "system/pending_file.hpp"
@@ -116,10 +117,17 @@ private:
         }
         const auto found = recipe_differences(parse_recipe(metadata->recipe, path.string()),
                                               recipe_at(position), plan_.options.kinds);
-        // Only a loop and a stamp show the length, so other runs can be made longer or shorter.
-        const bool shows_length = scene_.settings.loop || scene_.is_edit() ||
-                                  (scene_.settings.stamp && output_.encoding.pass == Pass::color);
-        if (!shows_length && found.size() == 1 && found.front().key == "duration") {
+        // A frame whose recipe differs only in keys that it does not show has the right pixels. --update
+        // gives it the new recipe. --resume leaves it as it is, and only where a run was made longer or
+        // shorter.
+        const Affects last_shown =
+            output_.encoding.pass == Pass::color ? Affects::front_layers : Affects::image;
+        const auto is_unseen = [&](const Difference& each) {
+            const Affects declared = declared_effect(scene_, each.key);
+            return (declared == Affects::length || (declared > Affects::length && plan_.options.update)) &&
+                   effect_of(scene_, each.key) > last_shown;
+        };
+        if (!found.empty() && std::ranges::all_of(found, is_unseen)) {
             if (!plan_.options.update) {
                 return unless("");
             }

@@ -1,7 +1,7 @@
 #include "batch/job_groups.hpp"
 
 #include "formats/audio/soundtrack.hpp"
-#include "scene/sameness.hpp"
+#include "scene/effects.hpp"
 #include "system/machine.hpp"
 
 namespace seedreel {
@@ -50,7 +50,7 @@ std::vector<std::vector<std::size_t>> jobs_by_picture(const Batch& batch) {
 
 /// How many times a job shows each of its pictures.
 std::size_t laps_sharing(const Plan& plan) {
-    const bool repeats = plan.lap_frames && has_repeating_pictures(plan.variant.scene);
+    const bool repeats = plan.lap_frames && has_repeating_images(plan.variant.scene);
     return repeats ? static_cast<std::size_t>(plan.range.count() / *plan.lap_frames + 1) : 1;
 }
 
@@ -64,7 +64,7 @@ JobGroups::JobGroups(const Batch& batch) {
     const double worker = WorkerPool::memory_per_worker(plan.variant.scene);
     const double workers = std::clamp<double>(floor_to_int(budget / 2 / worker), 1, cores);
     const double sharer =
-        encoder_memory(plan) + workers * FrameRenderer::memory_to_finish(plan.variant.scene) + 1;
+        encoder_memory(plan) + workers * FrameRenderer::memory_per_output(plan.variant.scene) + 1;
 
     // Sharing saves more than lanes gain, so it has the first claim. Each output also holds a lock and a file
     // open.
@@ -76,7 +76,7 @@ JobGroups::JobGroups(const Batch& batch) {
     for (const std::vector<std::size_t>& set : sets) {
         capacity = std::max(capacity, set.size() * laps_sharing(*batch.jobs[set.front()].plan));
     }
-    capacity = std::min({capacity, most_sharers, static_cast<std::size_t>(room)});
+    capacity = std::min({capacity, most_outputs_per_image, static_cast<std::size_t>(room)});
     for (const std::vector<std::size_t>& set : sets) {
         for (const auto part : even_parts(std::span(set), capacity)) {
             groups.emplace_back(part.begin(), part.end());

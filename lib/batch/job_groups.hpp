@@ -21,7 +21,7 @@ struct JobGroups {
 
     /// The indices of jobs that have the same pictures, and are made together.
     std::vector<std::vector<std::size_t>> groups;
-    /// How many sets of encoders one Sweep may have.
+    /// How many sets of encoders one task may have.
     std::size_t capacity = 1;
     /// How many threads work at once, each with at least one worker: on groups; or, if there is only one,
     /// perhaps on its segments.

@@ -40,7 +40,7 @@ std::pair<const OutputType*, NameTemplate> read_name(const RunOptions& options, 
     const OutputType* named = find_output_type(extension_of(argument));
     if (pass != Pass::color) {
         const std::string_view name = pass_names[static_cast<std::size_t>(pass)];
-        if (scene.is_edit()) {
+        if (scene.sequence) {
             throw InputError("an edit has no passes; render them from each shot's own scene");
         }
         if (pass != Pass::id && scene.kind->depth != Depth::solid) {
@@ -305,7 +305,7 @@ int Plan::count(Storage storage) const {
 }
 
 std::int64_t Plan::frames_per_seed() const {
-    std::map<std::pair<bool, FrameType>, std::int64_t> counts;
+    std::map<FrameSeries, std::int64_t> counts;
     for (const Output& output : outputs) {
         std::int64_t& frames = counts[output.series()];
         frames = output.type().has_pictures() ? output.range.count() : frames;

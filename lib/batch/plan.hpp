@@ -67,6 +67,14 @@ struct LoadedVariant : Variant {
     std::optional<Selection> chosen_frames;
 };
 
+/// Grouping key: the outputs of one job that have equal keys are fed the same frames.
+struct FrameSeries {
+    bool is_poster = false;
+    FrameType type;
+
+    friend auto operator<=>(const FrameSeries&, const FrameSeries&) = default;
+};
+
 /// One `-o`, for all the seeds.
 struct Output {
     /// As it was typed.
@@ -82,8 +90,7 @@ struct Output {
     Corrections corrections = {}; // NOLINT(readability-redundant-member-init): may be left out of literals
 
     [[nodiscard]] const OutputType& type() const { return *encoding.type; }
-    /// Outputs that have the same are fed by one series of frames.
-    [[nodiscard]] std::pair<bool, FrameType> series() const {
+    [[nodiscard]] FrameSeries series() const {
         return {is_poster, {encoding.pass, encoding.format.interlace}};
     }
     [[nodiscard]] bool is_still() const {

@@ -1,105 +1,139 @@
 #include "batch/run.hpp"
 
 #include "batch/contact_sheet.hpp"
+#include "batch/group_plan.hpp"
 #include "batch/job_groups.hpp"
 #include "batch/manifest.hpp"
 #include "batch/names.hpp"
-#include "batch/sweep.hpp"
 #include "formats/video/video_encoder.hpp"
 #include "system/parallel.hpp"
 #include "system/pending_file.hpp"
+#include "workers/sink_queue.hpp"
 #include <set>
 
 namespace seedreel {
 namespace {
 
-/// The jobs of one group.
-struct OpenJobs {
-    OpenJobs(const Batch& batch, const std::vector<std::size_t>& group) {
-        for (const std::size_t index : group) {
-            pointers.push_back(&jobs.emplace_back(*batch.jobs[index].plan, batch.jobs[index].seed));
+/// Renders a task's frames, and feeds each to the encoders of the destinations that want it.
+void run_task(const RenderTask& task, FrameSource& source, int cores, ProgressCounts& counts) {
+    const int cores_each = std::max(cores / static_cast<int>(task.outputs.size()), 1);
+    ConsumerLoad load{.cores = 0};
+    // Each output has a queue for each of its destinations.
+    std::vector<std::deque<SinkQueue>> queues(task.outputs.size());
+    for (std::size_t i = 0; i < task.outputs.size(); ++i) {
+        const std::vector<FrameRange>& frames = task.outputs[i].frames;
+        for (const Destination* destination : task.outputs[i].destinations) {
+            const std::int64_t sink_count =
+                destination->takes_any_order()
+                    ? std::min<std::int64_t>(cores_each, frames.back().end - frames.front().first)
+                    : 1;
+            std::vector<std::unique_ptr<Sink>> sinks;
+            while (std::ssize(sinks) < sink_count) {
+                sinks.push_back(destination->make_sink(source, cores_each));
+            }
+            const bool is_video = destination->output().encoding.has_codec();
+            load.encodes_video = load.encodes_video || is_video;
+            load.cores += is_video ? encoder_threads : static_cast<int>(sink_count);
+            queues[i].emplace_back(std::move(sinks));
         }
     }
 
-    std::deque<SeedJob> jobs;
-    std::vector<const SeedJob*> pointers;
-};
+    const auto deliver = [&](const std::shared_ptr<const Frame>& frame, std::size_t output) {
+        const auto destinations = task.outputs[output].destinations;
+        for (std::size_t i = 0; i < destinations.size(); ++i) {
+            if (destinations[i]->wants(frame->position)) {
+                queues[output][i].push(frame);
+            }
+        }
+        ++counts.drawn;
+    };
+    counts.pictures += source.run(task, deliver, load);
+    for (std::deque<SinkQueue>& of_output : queues) {
+        std::ranges::for_each(of_output, &SinkQueue::finish);
+    }
+}
 
-/// Runs all the jobs.
+/// Plans each group of jobs, and runs its tasks.
 class OutputMaker {
 public:
     OutputMaker(const Batch& batch, WorkerPool& pool, ProgressCounts& counts)
-        : batch_(batch), pool_(pool), counts_(counts), division_(batch), spared_(batch.jobs.size()),
+        : batch_(batch), pool_(pool), counts_(counts), groups_(batch), expected_(groups_.groups.size()),
           redone_(batch.jobs.size()) {}
 
     void run() {
-        const std::vector<Job>& jobs = batch_.jobs;
-        counts_.total = batch_.frame_count();
-        // Each job is surveyed under its lock too. This is so that a refusal comes before any drawing, and so
-        // that the progress knows from the start what will be copied.
-        const bool surveys_first = batch_.options.resume && !batch_.options.update;
-        parallel_for(jobs.size() > 1 ? jobs.size() : 0, pool_.cores(), [&](std::size_t index) {
-            if (surveys_first || jobs[index].plan->lap_frames) {
-                SeedJob job(*jobs[index].plan, jobs[index].seed);
-                count_spared(job, index, surveys_first ? job.survey(1) : 0);
-            }
-        });
-        const int lanes = division_.lanes;
+        look_ahead();
+        const int lanes = groups_.lanes;
         const int cores_each = std::max(pool_.cores() / lanes, 1);
-        if (division_.divides_segments) {
-            make(division_.groups.front(), pool_.cores(), [&](const std::vector<Sweep>& sweeps) {
-                pool_.for_each(sweeps.size(), lanes, [&](std::size_t item, FrameSource& source) {
-                    sweeps[item].run(source, cores_each, counts_);
+        if (groups_.divides_segments) {
+            make(0, pool_.cores(), [&](const std::vector<RenderTask>& tasks) {
+                pool_.for_each(tasks.size(), lanes, [&](std::size_t task, FrameSource& source) {
+                    run_task(tasks[task], source, cores_each, counts_);
                 });
             });
             return;
         }
-        pool_.for_each(division_.groups.size(), lanes, [&](std::size_t item, FrameSource& source) {
-            make(division_.groups[item], cores_each, [&](const std::vector<Sweep>& sweeps) {
-                std::ranges::for_each(sweeps,
-                                      [&](const Sweep& sweep) { sweep.run(source, cores_each, counts_); });
+        pool_.for_each(groups_.groups.size(), lanes, [&](std::size_t group, FrameSource& source) {
+            make(group, cores_each, [&](const std::vector<RenderTask>& tasks) {
+                for (const RenderTask& task : tasks) {
+                    run_task(task, source, cores_each, counts_);
+                }
             });
         });
     }
 
     [[nodiscard]] std::vector<Redone> redone() const {
         std::vector<Redone> all;
-        for (const std::vector<Redone>& own : redone_) {
-            std::ranges::copy(own, std::back_inserter(all));
+        for (const std::vector<Redone>& of_job : redone_) {
+            std::ranges::copy(of_job, std::back_inserter(all));
         }
         return all;
     }
 
 private:
-    void count_spared(const SeedJob& job, std::size_t index, std::int64_t kept) {
-        const std::int64_t copied = job.copied();
-        const auto [kept_before, copied_before] = std::exchange(spared_[index], {kept, copied});
-        counts_.kept += kept - kept_before;
-        counts_.copied += copied - copied_before;
-        counts_.total -= kept - kept_before + copied - copied_before;
+    /// Gives the progress its first total. Groups that may need less than all their frames are planned once
+    /// before their turn, which also lets --resume refuse another recipe's files before anything is rendered.
+    void look_ahead() {
+        const bool scans = batch_.options.resume && !batch_.options.update;
+        parallel_for(groups_.groups.size(), pool_.cores(), [&](std::size_t group) {
+            Work work;
+            bool repeats = false;
+            for (const std::size_t job : groups_.groups[group]) {
+                work.frames += batch_.jobs[job].plan->frames_per_seed();
+                repeats = repeats || batch_.jobs[job].plan->lap_frames;
+            }
+            const bool plans_now = groups_.groups.size() > 1 && (scans || repeats);
+            expect(group, plans_now ? GroupPlan(batch_, groups_, group, {.scans = scans}).work() : work);
+        });
     }
 
-    void make(const std::vector<std::size_t>& group, int threads,
-              const std::function<void(const std::vector<Sweep>&)>& draw) {
-        OpenJobs open(batch_, group);
-        std::vector<OutputLock> locks;
-        for (auto index = group.begin(); SeedJob & job : open.jobs) {
-            std::ranges::move(job.lock(), std::back_inserter(locks));
-            count_spared(job, *index, batch_.options.resume ? job.survey(threads) : 0);
-            redone_[*index++] = batch_.options.resume ? job.redone() : std::vector<Redone>();
+    /// Replaces what the progress expects of a group.
+    void expect(std::size_t group, const Work& work) {
+        const Work before = std::exchange(expected_[group], work);
+        counts_.total += work.frames - before.frames;
+        counts_.kept += work.kept - before.kept;
+        counts_.copied += work.copied - before.copied;
+    }
+
+    void make(std::size_t group, int threads,
+              const std::function<void(const std::vector<RenderTask>&)>& run_tasks) {
+        GroupPlan plan(batch_, groups_, group,
+                       {.locks = true, .scans = batch_.options.resume, .threads = threads});
+        expect(group, plan.work());
+        for (std::size_t i = 0; i < plan.jobs().size() && batch_.options.resume; ++i) {
+            redone_[groups_.groups[group][i]] = plan.jobs()[i].redone();
         }
         // From here on, an earlier manifest could describe files that have been replaced.
         std::call_once(manifest_withdrawn_, withdraw_manifest, batch_.options.manifest);
         try {
-            for (SeedJob& job : open.jobs) {
+            for (SeedJob& job : plan.jobs()) {
                 job.begin(counts_);
             }
-            draw(Sweep::plan(open.pointers, division_.capacity, division_.divides_segments));
-            for (SeedJob& job : open.jobs) {
+            run_tasks(plan.tasks());
+            for (SeedJob& job : plan.jobs()) {
                 job.finish(counts_);
             }
         } catch (...) {
-            std::ranges::for_each(open.jobs, &SeedJob::abandon);
+            std::ranges::for_each(plan.jobs(), &SeedJob::abandon);
             throw;
         }
     }
@@ -107,9 +141,10 @@ private:
     const Batch& batch_;
     WorkerPool& pool_;
     ProgressCounts& counts_;
-    JobGroups division_;
-    /// For each job, how many frames its latest survey kept, and how many it then copies.
-    std::vector<std::pair<std::int64_t, std::int64_t>> spared_;
+    JobGroups groups_;
+    /// For each group, the work that the progress has been told to expect.
+    std::vector<Work> expected_;
+    /// For each job, the outputs that could not be kept.
     std::vector<std::vector<Redone>> redone_;
     std::once_flag manifest_withdrawn_;
 };
@@ -153,19 +188,17 @@ void try_resuming(const Batch& batch) {
 }
 
 void count_work(const Batch& batch, ProgressCounts& counts) {
-    const JobGroups division(batch);
+    const JobGroups groups(batch);
     const int cores = batch.options.resources.cores;
-    parallel_for(division.groups.size(), cores, [&](std::size_t item) {
-        OpenJobs open(batch, division.groups[item]);
-        for (SeedJob& job : open.jobs) {
-            counts.kept += batch.options.resume ? job.survey(division.groups.size() > 1 ? 1 : cores) : 0;
-            counts.copied += job.copied();
-        }
-        for (const Sweep& sweep : Sweep::plan(open.pointers, division.capacity, division.divides_segments)) {
-            counts.pictures += sweep.picture_count();
-        }
+    parallel_for(groups.groups.size(), cores, [&](std::size_t group) {
+        const int threads = groups.groups.size() > 1 ? 1 : cores;
+        const Work work =
+            GroupPlan(batch, groups, group, {.scans = batch.options.resume, .threads = threads}).work();
+        counts.total += work.frames;
+        counts.pictures += work.images;
+        counts.kept += work.kept;
+        counts.copied += work.copied;
     });
-    counts.total = batch.frame_count() - counts.kept - counts.copied;
 }
 
 std::vector<Redone> run_batch(const Batch& batch, WorkerPool& pool, ProgressCounts& counts,

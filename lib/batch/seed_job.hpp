@@ -49,7 +49,7 @@ private:
     const Plan& plan_;
     std::int64_t seed_;
     std::vector<std::unique_ptr<Destination>> destinations_;
-    std::map<std::pair<bool, FrameType>, std::vector<const Destination*>> series_;
+    std::map<FrameSeries, std::vector<const Destination*>> series_;
 };
 
 } // namespace seedreel

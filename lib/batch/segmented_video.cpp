@@ -4,7 +4,7 @@
 #include "batch/parts.hpp"
 #include "batch/soundtrack.hpp"
 #include "formats/video/video_encoder.hpp"
-#include "scene/sameness.hpp"
+#include "scene/effects.hpp"
 #include "system/pending_file.hpp"
 #include "system/scratch.hpp"
 
@@ -197,7 +197,7 @@ private:
         for (std::int64_t index = 0; index < layout_.count(); ++index) {
             const FrameRange frames = layout_.frames_of(index);
             const Fraction start = output_.selection.offset(frames.first);
-            if (const auto key = stretch_key(scene_, start, start + frames.count() / fps + overhang)) {
+            if (const auto key = repetition_key(scene_, start, start + frames.count() / fps + overhang)) {
                 if (const auto [first, is_new] =
                         firsts.try_emplace({frames.first % *plan_.lap_frames, frames.count(), *key}, index);
                     !is_new) {

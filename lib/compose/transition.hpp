@@ -1,7 +1,7 @@
 #pragma once
 
 #include "image/plate.hpp"
-#include "scene/shots.hpp"
+#include "scene/sequence.hpp"
 
 namespace seedreel {
 

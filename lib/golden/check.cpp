@@ -165,12 +165,12 @@ CaseResults check_suite(const Suite& suite, const CheckOptions& options, WorkerP
     pool.for_each(results.size(), pool.cores(), [&](std::size_t index, FrameSource& source) {
         const Case& own = suite.cases[index];
         results[index].name = own.name;
-        PngWriter writer(own.scene.is_transparent(), own.scene.kind->artwork);
-        source.draw({index, own.scene.settings.seed, own.frames, {0, own.frames.count()}},
-                    [&](const std::shared_ptr<const Frame>& frame, std::size_t) {
-                        results[index].outcomes.push_back(
-                            check_frame(suite, index, *frame, options, files, writer));
-                    });
+        PngWriter writer(own.scene.is_transparent(), own.scene.artwork());
+        source.run(RenderTask::for_all(index, own.scene.settings.seed, own.frames),
+                   [&](const std::shared_ptr<const Frame>& frame, std::size_t) {
+                       results[index].outcomes.push_back(
+                           check_frame(suite, index, *frame, options, files, writer));
+                   });
     });
     for (std::size_t i = 0; i < results.size(); ++i) {
         blame_corrections(suite.cases[i].scene, results[i].outcomes);

@@ -20,6 +20,9 @@ template <class Pixel> struct Plate {
     [[nodiscard]] Size size() const { return image.size(); }
 };
 
+/// Counts a stage's memory only if the scene uses that stage.
+inline std::size_t bytes_if(bool is_used, std::size_t bytes) { return is_used ? bytes : 0; }
+
 /// The picture that a stage keeps from frame to frame. `Settings` is all that the stage depends on besides
 /// its input; when that changes, the whole picture is made again.
 template <class Pixel, class Settings = std::monostate> class StageOutput {

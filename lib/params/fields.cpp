@@ -260,6 +260,12 @@ Field keyed(Field field, Motion motion) {
     return field;
 }
 
+Field affects(Affects part, Field field, Scope scope) {
+    field.affects = part;
+    field.scope = scope;
+    return field;
+}
+
 Field fixed(Field field, std::string why) {
     field.why_fixed = std::move(why);
     return field;

@@ -160,6 +160,11 @@ template <class T, class Bind> Field automatic(Between<std::optional<T>>& member
     return between(member, [&bind](std::optional<T>& one) { return automatic(one, bind); });
 }
 
+/// Declares the earliest part of the work that a key can change, and who decides the key in a shot.
+Field affects(Affects part, Field field, Scope scope = Scope::scene);
+/// Declares a key of a kind that changes how the scene looks, and never how it moves.
+inline Field look(Field field) { return affects(Affects::image, std::move(field)); }
+
 // These say what keyframes may do with a field; see Motion.
 Field keyed(Field field, Motion motion = Motion::keyed);
 inline Field integrated(Field field) { return keyed(std::move(field), Motion::integrated); }

@@ -168,7 +168,10 @@ Keys flattened(const Keys& keys, const std::string& prefix) {
     for (Key key : keys) {
         key.name.insert(0, prefix);
         if (key.field.keys) {
-            std::ranges::move(flattened(key.field.keys(), key.name + '.'), std::back_inserter(all));
+            for (Key& inner : flattened(key.field.keys(), key.name + '.')) {
+                inner.field.affects = std::max(inner.field.affects, key.field.affects);
+                all.push_back(std::move(inner));
+            }
         } else {
             all.push_back(std::move(key));
         }

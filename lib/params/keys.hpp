@@ -27,6 +27,34 @@ enum class Motion : std::uint8_t {
     integrated,
 };
 
+/// The earliest part of the work that a key's value can change. A key never changes the parts that are listed
+/// before its own. `scene/effects` derives from this which outputs share an image and what `--update` can
+/// keep, and `tests/unit/effects_test.cpp` checks every declaration. The default is always safe.
+enum class Affects : std::uint8_t {
+    /// The simulation, and so the STATE hash.
+    motion,
+    /// The rendered image, up to the end of the lens.
+    image,
+    /// What is drawn over the image for each output: the front layers and the stamp.
+    front_layers,
+    /// Which frames the output has. In a loop, a sequence or a stamp, the frames themselves show that too.
+    length,
+    /// The sound. Reactions, spectra, captions and the stamp carry that into the frames.
+    sound,
+    /// How a video stores its frames.
+    encoding,
+};
+
+/// Who decides a key's value when a scene is used as a shot.
+enum class Scope : std::uint8_t {
+    /// The shot keeps the value that its scene gives.
+    scene,
+    /// The shot takes the value of its sequence.
+    sequence,
+    /// The key describes a whole video, so a shot drops it.
+    video,
+};
+
 /// What a key holds, where that decides how a table's cell is read.
 enum class ValueType : std::uint8_t {
     other,
@@ -58,6 +86,9 @@ struct Field {
     std::function<void(const Value& from, const Value& to, double t)> mix = nullptr;
     Motion motion = Motion::fixed;
     ValueType type = ValueType::other;
+    /// A table's declaration also holds for all the keys in it.
+    Affects affects = Affects::motion;
+    Scope scope = Scope::scene;
     /// For a member that is always one number.
     std::optional<NumberBounds> bounds = std::nullopt;
     /// For a fixed key, what to tell someone who keyframes it.

@@ -1,49 +1,96 @@
 #include "render/frame_renderer.hpp"
 
-#include "compose/compositor.hpp"
 #include "compose/transition.hpp"
-#include "render/scene_renderer.hpp"
+#include "gl/device.hpp"
+#include "render/pass_renderer.hpp"
 
 namespace seedreel {
 namespace {
 
-std::size_t drawing_bytes_per_pixel(const Scene& scene) {
-    // As measured for the canvases of solids, which need the most.
+std::size_t rendering_bytes_per_pixel(const Scene& scene) {
+    // This figure was measured for the canvases of solids, which need the most.
     constexpr std::size_t canvases = 88;
+    // A sequence renders at most two shots at once, so its two largest count.
     std::vector<std::size_t> shots{0, 0};
-    for (const Shot& shot : scene.settings.shots) {
-        shots.push_back(drawing_bytes_per_pixel(*shot.scene));
+    for (const Shot& shot : scene.shots()) {
+        shots.push_back(rendering_bytes_per_pixel(shot.scene));
     }
     std::ranges::sort(shots, std::greater());
-    return Compositor::bytes_per_pixel(scene) + Finisher::bytes_per_pixel(scene) +
-           (scene.is_edit() ? shots[0] + shots[1] + TransitionMixer::bytes_per_pixel : canvases);
+    return SceneRenderer::bytes_per_pixel(scene) + OutputStages::bytes_per_pixel(scene) +
+           (scene.sequence ? shots[0] + shots[1] + TransitionMixer::bytes_per_pixel : canvases);
 }
 
 } // namespace
 
-FrameRenderer::FrameRenderer(const Mesa& mesa)
-    : device_(std::make_unique<gl::Device>(mesa)), slot_(std::make_unique<RendererSlot>()) {}
+FrameRenderer::FrameRenderer(const Mesa& mesa, std::span<const Scene> scenes)
+    : scenes_(scenes), device_(std::make_unique<gl::Device>(mesa)) {}
 
 FrameRenderer::~FrameRenderer() = default;
 
-RenderedFrame FrameRenderer::draw(const Scene& scene, const Fraction& offset, Size size, FrameType type,
-                                  int threads) {
-    return slot_->draw(*device_, scene, scene.settings.time_at(offset), size, type, threads);
+RenderedFrames<ForAnyPass<Plate>> FrameRenderer::render(const ImageRequest& image,
+                                                        std::span<const OutputRequest> outputs, int threads) {
+    prepare(image);
+    ++image_count_;
+    const FrameTime time = scenes_[image.scene].settings.time_at(image.offset);
+    if (colors_) {
+        std::vector<OutputStages*> stages;
+        for (const OutputRequest& output : outputs) {
+            const bool has_missed_image = prepare(output, image.size);
+            stages.push_back(&*slots_[output.slot].stages);
+            stages.back()->begin_frame(scenes_[output.scene].settings.time_at(output.offset),
+                                       has_missed_image);
+        }
+        const auto [frames, state] =
+            colors_->render_frame(image.seed, time, image.type.interlace, stages, threads);
+        return {{frames.begin(), frames.end()}, state};
+    }
+    std::vector<ForAnyPass<Plate>> frames(outputs.size(), pass_->render_pass(image.seed, time, threads));
+    for (std::size_t i = 0; i < outputs.size(); ++i) {
+        if (prepare(outputs[i], image.size)) {
+            std::visit([](auto& plate) { plate.damage = whole(plate.size()); }, frames[i]);
+        }
+    }
+    return {std::move(frames), pass_->state()};
 }
 
-std::vector<RenderedFrame> FrameRenderer::draw(const Scene& scene, const Fraction& offset, Size size,
-                                               FrameType type, int threads,
-                                               std::span<const Finishing> finishings) {
-    return slot_->draw(*device_, scene, scene.settings.time_at(offset), size, type, threads, finishings);
+void FrameRenderer::prepare(const ImageRequest& image) {
+    const std::tuple wanted{image.scene, image.size, image.type.pass};
+    if (prepared_for_ == wanted) {
+        return;
+    }
+    const Stopwatch stopwatch(Phase::setup);
+    prepared_for_.reset();
+    colors_.reset();
+    pass_.reset();
+    slots_.clear();
+    const Scene& scene = scenes_[image.scene];
+    if (image.type.pass != Pass::color) {
+        pass_ = std::make_unique<PassRenderer>(*device_, scene, image.size, image.type.pass);
+    } else {
+        const auto make_source = scene.sequence ? make_sequence_source : make_simulation_source;
+        colors_.emplace(scene, image.size, make_source(*device_, scene, image.size));
+    }
+    prepared_for_ = wanted;
 }
 
-double FrameRenderer::memory_to_finish(const Scene& scene) {
-    return static_cast<double>(Finisher::bytes_per_pixel(scene) * scene.settings.size.area());
+bool FrameRenderer::prepare(const OutputRequest& output, Size size) {
+    Slot& slot = slots_[output.slot];
+    if (colors_ && (!slot.stages || slot.scene != output.scene)) {
+        const Stopwatch stopwatch(Phase::setup);
+        slot.stages.emplace(scenes_[output.scene], size);
+        slot.scene = output.scene;
+        slot.last_image = -1;
+    }
+    return std::exchange(slot.last_image, image_count_) != image_count_ - 1;
 }
 
 double FrameRenderer::memory_for(const Scene& scene) {
     constexpr double mesa_bytes = 130e6;
-    return mesa_bytes + static_cast<double>(drawing_bytes_per_pixel(scene) * scene.settings.size.area());
+    return mesa_bytes + static_cast<double>(rendering_bytes_per_pixel(scene) * scene.settings.size.area());
+}
+
+double FrameRenderer::memory_per_output(const Scene& scene) {
+    return static_cast<double>(OutputStages::bytes_per_pixel(scene) * scene.settings.size.area());
 }
 
 } // namespace seedreel

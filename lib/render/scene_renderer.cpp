@@ -1,165 +1,120 @@
+// How a frame is made. `render_frame` shows the order of the stages, and `render_through_lens` the part of
+// that order which all outputs share.
+//
+// A stage is a class whose `operator()` takes plates and returns a plate. It never writes to its input, so
+// one plate can go to several stages.
+
 #include "render/scene_renderer.hpp"
 
-#include "render/edit_renderer.hpp"
-#include "render/passes.hpp"
-#include "render/scene_drawer.hpp"
+#include "lens/bloom.hpp"
+#include "lens/depth_of_field.hpp"
+#include "lens/film.hpp"
+#include "system/stopwatch.hpp"
 
 namespace seedreel {
-namespace {
 
-/// For a scene that has a kind.
-class WorldRenderer : public SceneRenderer {
-public:
-    WorldRenderer(const Scene& scene, Size size) : world_(scene), size_(size) {}
+/// The stages that all outputs share.
+struct SceneRenderer::Stages {
+    Stages(const Scene& scene, Size size) : background(scene, size) {}
 
-    RenderedFrame frame(std::int64_t seed, const FrameTime& time, Interlace interlace, int threads,
-                        const TakeExposure& take) final {
-        if (seed != scene().settings.seed) {
-            world_ = World(scene().with_seed(seed));
-        }
-        threads_ = threads;
-        first_state_.reset();
-        const ForAnyPass<Plate> drawn = plate(time, interlace, take);
-        return {drawn, *first_state_};
-    }
-
-protected:
-    virtual ForAnyPass<Plate> plate(const FrameTime& time, Interlace interlace, const TakeExposure& take) = 0;
-
-    [[nodiscard]] const Scene& scene() const { return world_.scene(); }
-
-    /// Moves the world to a moment.
-    Moment seek(const FrameTime& time) {
-        Moment moment = world_.at(time, {size_}, threads_);
-        first_state_ = first_state_ ? *first_state_ : world_.state();
-        return moment;
-    }
-
-private:
-    World world_;
-    Size size_;
-    int threads_ = 1;
-    /// A frame has the state of its first moment.
-    std::optional<std::uint64_t> first_state_;
+    BackgroundStages background;
+    /// A scene uses one of each pair: the second if its lens keeps highlights, and otherwise the first.
+    std::tuple<DepthOfField<Color>, DepthOfField<Light>> depth_of_field;
+    std::tuple<Bloom<Color>, Bloom<Light>> bloom;
+    LightShutter light_shutter;
+    Film film;
 };
 
-class ColorRenderer final : public WorldRenderer {
-public:
-    ColorRenderer(gl::Device& device, const Scene& scene, Size size)
-        : WorldRenderer(scene, size), drawer_(device, scene, size), compositor_(scene, size) {}
+RenderedFrames<Plate<Color>> SceneRenderer::render_frame(std::int64_t seed, const FrameTime& time,
+                                                         Interlace interlace,
+                                                         std::span<OutputStages* const> outputs,
+                                                         int threads) {
+    seed_ = seed;
+    threads_ = threads;
+    state_.reset();
+    std::vector<Plate<Color>> frames(outputs.size());
 
-private:
-    ForAnyPass<Plate> plate(const FrameTime& time, Interlace interlace, const TakeExposure& take) override {
-        compositor_.expose(
-            time, interlace, [&](const FrameTime& moment) { return drawer_.draw(seek(moment)); }, take);
-        return {};
-    }
+    for (int field = 0; field < (interlace == Interlace::progressive ? 1 : 2); ++field) {
+        const Fraction field_delay = Fraction(field, 2) / settings_.fps;
+        const std::vector<Fraction> delays = shutter_delays(time, field_delay);
 
-    SceneDrawer drawer_;
-    Compositor compositor_;
-};
+        // Highlights streak only if motion is blurred before the tone curve, so then one image serves all
+        // samples.
+        Plate<Color> image = lens_.highlights ? develop(render_highlights(time, delays)) : Plate<Color>();
+        for (const Fraction& delay : delays) {
+            if (!lens_.highlights) {
+                image = develop(render_through_lens<Color>(settings_.time_after(time, delay)));
+            }
+            for (OutputStages* output : outputs) {
+                output->add_to_shutter(output->draw_front_layers(image, delay), delays.size());
+            }
+            image.damage.clear();
+        }
 
-/// The other passes show the world alone, and go through no stage.
-template <class Pixel> class DataRenderer final : public WorldRenderer {
-public:
-    DataRenderer(gl::Device& device, const Scene& scene, Size size, Pass pass)
-        : WorldRenderer(scene, size),
-          renderer_(device, {.size = size, .pass = pass, .is_matte = true, .keeps_depth = pass != Pass::id}) {
-    }
-
-    ForAnyPass<Plate> plate(const FrameTime& time, Interlace /*interlace*/,
-                            const TakeExposure& /*take*/) override {
-        Moment moment = seek(time);
-        auto drawn = renderer_.draw(std::move(moment.geometry), moment.background, moment.has_new_look);
-        if constexpr (std::is_same_v<Pixel, Id>) {
-            return drawn;
-        } else {
-            const Stopwatch stopwatch(Phase::compose);
-            // The backdrop is no shape, so it leaves no damage when the camera moves.
-            return output_.repainted(
-                {}, drawn.size(), whole(drawn.size()), [&](Rect area, ImageSpan<Pixel> result) {
-                    if constexpr (std::is_same_v<Pixel, Normal>) {
-                        find_normals(*renderer_.list().space, renderer_.nearness(), drawn.image, area,
-                                     result);
-                    } else {
-                        find_distances(*renderer_.list().space, renderer_.nearness(), area, result);
-                    }
-                });
+        for (std::size_t i = 0; i < outputs.size(); ++i) {
+            const Plate<Color> stamped = outputs[i]->stamp(outputs[i]->exposed(), field_delay);
+            frames[i] = outputs[i]->weave(stamped, field, interlace);
         }
     }
-
-private:
-    Renderer<std::conditional_t<std::is_same_v<Pixel, Normal>, ViewNormal, Id>> renderer_;
-    StageOutput<Pixel> output_;
-};
-
-std::unique_ptr<SceneRenderer> renderer_for(gl::Device& device, const Scene& scene, Size size, Pass pass) {
-    if (scene.is_edit()) {
-        return std::make_unique<EditRenderer>(device, scene, size);
-    }
-    switch (pass) {
-    case Pass::id:
-        return std::make_unique<DataRenderer<Id>>(device, scene, size, pass);
-    case Pass::depth:
-        return std::make_unique<DataRenderer<Distance>>(device, scene, size, pass);
-    case Pass::normal:
-        return std::make_unique<DataRenderer<Normal>>(device, scene, size, pass);
-    default:
-        return std::make_unique<ColorRenderer>(device, scene, size);
-    }
+    return {std::move(frames), *state_};
 }
 
-} // namespace
+/// Draws one moment, puts it over its background and back layers, and applies the lens's blurs.
+template <class Pixel> Plate<Pixel> SceneRenderer::render_through_lens(const FrameTime& time) {
+    const Drawing drawing = source_->draw(seed_, time, threads_);
+    state_ = state_ ? *state_ : source_->state();
 
-RenderedFrame RendererSlot::draw(gl::Device& device, const Scene& scene, const FrameTime& time, Size size,
-                                 FrameType type, int threads) {
-    const Finishing own{&scene, time};
-    return draw(device, scene, time, size, type, threads, {&own, 1}).front();
+    const Stopwatch stopwatch(Phase::compose);
+    lens_animator_.apply(time);
+    Plate<Pixel> image = stages_->background.composite<Pixel>(drawing, time);
+    image = std::get<DepthOfField<Pixel>>(stages_->depth_of_field)(
+        image, drawing.nearness, lens_.aperture, lens_.focus_distance(drawing.subject_distance),
+        drawing.plain_beyond);
+    return std::get<Bloom<Pixel>>(stages_->bloom)(image, lens_.bloom);
 }
 
-bool RendererSlot::prepare(const Finishing& finishing, Size size) {
-    Series& series = series_[finishing.slot];
-    if (std::exchange(series.model, finishing.scene->model) != finishing.scene->model) {
-        series.finisher.emplace(*finishing.scene, size);
-        series.picture = -1;
+/// Renders every shutter sample in linear light, and returns their mean.
+Plate<Light> SceneRenderer::render_highlights(const FrameTime& time, std::span<const Fraction> delays) {
+    std::optional<Plate<Light>> mean;
+    for (const Fraction& delay : delays) {
+        mean = stages_->light_shutter(render_through_lens<Light>(settings_.time_after(time, delay)),
+                                      delays.size());
     }
-    return std::exchange(series.picture, pictures_ + 1) == pictures_;
+    return *mean;
 }
 
-std::vector<RenderedFrame> RendererSlot::draw(gl::Device& device, const Scene& scene, const FrameTime& time,
-                                              Size size, FrameType type, int threads,
-                                              std::span<const Finishing> finishings) {
-    std::vector<bool> is_up_to_date;
-    {
-        const Stopwatch stopwatch(Phase::setup);
-        if (const std::tuple purpose{scene.model, size, type.pass}; purpose != purpose_ || !renderer_) {
-            renderer_.reset();
-            series_.clear();
-            renderer_ = renderer_for(device, scene, size, type.pass);
-            purpose_ = purpose;
-        }
-        std::ranges::transform(finishings, std::back_inserter(is_up_to_date),
-                               [&](const Finishing& each) { return prepare(each, size); });
-        ++pictures_;
+/// Applies the last part of the lens: the tone curve, the grade, the vignette and the grain.
+template <class Pixel> Plate<Color> SceneRenderer::develop(const Plate<Pixel>& image) {
+    const Stopwatch stopwatch(Phase::compose);
+    return stages_->film(image, lens_);
+}
+
+/// The times at which one field's shutter samples are taken, in seconds after the frame's time.
+std::vector<Fraction> SceneRenderer::shutter_delays(const FrameTime& time, const Fraction& field_delay) {
+    lens_animator_.apply(settings_.time_after(time, field_delay));
+    std::vector<Fraction> delays = Shutter::delays(lens_, settings_.fps);
+    for (Fraction& delay : delays) {
+        delay = delay + field_delay;
     }
-    std::vector<RenderedFrame> frames(finishings.size());
-    const auto finish_all = [&](const Exposure& exposure) {
-        for (std::size_t i = 0; i < frames.size(); ++i) {
-            Exposure own = exposure;
-            own.picture.damage = is_up_to_date[i] ? own.picture.damage : whole(size);
-            frames[i].plate =
-                (*series_[finishings[i].slot].finisher)(own, finishings[i].time, type.interlace);
-        }
-    };
-    const RenderedFrame drawn =
-        renderer_->frame(scene.settings.seed, time, type.interlace, threads, finish_all);
-    for (std::size_t i = 0; i < frames.size(); ++i) {
-        frames[i] = {type.pass == Pass::color ? frames[i].plate : drawn.plate, drawn.state};
-        if (!is_up_to_date[i]) {
-            std::visit([size](auto& plate) { plate.damage = whole(size); }, frames[i].plate);
-        }
-    }
-    return frames;
+    return delays;
+}
+
+SceneRenderer::SceneRenderer(const Scene& scene, Size size, std::unique_ptr<ImageSource> source)
+    : settings_(scene.settings), source_(std::move(source)), lens_(settings_.lens),
+      lens_animator_(settings_.animation, lens_.keys(), "lens."),
+      stages_(std::make_unique<Stages>(scene, size)) {}
+
+SceneRenderer::~SceneRenderer() = default;
+
+std::size_t SceneRenderer::bytes_per_pixel(const Scene& scene) {
+    const Lens lens = scene.settings.strongest_lens();
+    return BackgroundStages::bytes_per_pixel(scene) +
+           bytes_if(lens.aperture > 0, lens.highlights ? DepthOfField<Light>::bytes_per_pixel
+                                                       : DepthOfField<Color>::bytes_per_pixel) +
+           bytes_if(lens.bloom > 0,
+                    lens.highlights ? Bloom<Light>::bytes_per_pixel : Bloom<Color>::bytes_per_pixel) +
+           bytes_if(lens.highlights && lens.shutter > 0, LightShutter::bytes_per_pixel) +
+           Film::bytes_per_pixel;
 }
 
 } // namespace seedreel

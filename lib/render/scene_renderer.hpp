@@ -1,52 +1,54 @@
 #pragma once
 
-#include "compose/compositor.hpp"
-#include "gl/device.hpp"
-#include "render/frame_renderer.hpp"
+#include "compose/output_stages.hpp"
+#include "render/image_source.hpp"
 
 namespace seedreel {
 
-/// Makes one pass's pictures of one scene at one size.
-class SceneRenderer {
-public:
-    SceneRenderer() = default;
-    SceneRenderer(const SceneRenderer&) = delete;
-    SceneRenderer& operator=(const SceneRenderer&) = delete;
-    virtual ~SceneRenderer() = default;
-
-    /// The seed may differ from one call to the next. Colours go to `take`, and only the other passes are in
-    /// the result.
-    virtual RenderedFrame frame(std::int64_t seed, const FrameTime& time, Interlace interlace, int threads,
-                                const TakeExposure& take) = 0;
+/// The frames that one rendered image has made, one for each output. They are valid until the next frame is
+/// rendered, and each one's dirty region is against the last frame of its output.
+template <class Frame> struct RenderedFrames {
+    std::vector<Frame> frames;
+    /// The hash of the simulation, at the frame's first moment.
+    std::uint64_t state = 0;
 };
 
-/// Keeps the renderer of the last scene, size and pass that were asked for, with its finishers, and makes
-/// others when those change.
-class RendererSlot {
+/// Renders the colour frames of one scene at one size. It keeps each stage's last result, so a frame that is
+/// near the last one costs only what changed.
+class SceneRenderer {
 public:
-    /// These work as FrameRenderer::draw does.
-    RenderedFrame draw(gl::Device& device, const Scene& scene, const FrameTime& time, Size size,
-                       FrameType type, int threads);
-    std::vector<RenderedFrame> draw(gl::Device& device, const Scene& scene, const FrameTime& time, Size size,
-                                    FrameType type, int threads, std::span<const Finishing> finishings);
+    /// The scene must outlive the renderer.
+    SceneRenderer(const Scene& scene, Size size, std::unique_ptr<ImageSource> source);
+    SceneRenderer(const SceneRenderer&) = delete;
+    SceneRenderer& operator=(const SceneRenderer&) = delete;
+    ~SceneRenderer();
+
+    /// Renders the frame at `time` once, and finishes it for each output. Call `begin_frame` on each output
+    /// first.
+    RenderedFrames<Plate<Color>> render_frame(std::int64_t seed, const FrameTime& time, Interlace interlace,
+                                              std::span<OutputStages* const> outputs, int threads);
+
+    /// The memory that the stages up to the end of the lens may hold for each pixel of a scene's frame.
+    static std::size_t bytes_per_pixel(const Scene& scene);
 
 private:
-    struct Series {
-        /// The model stands for the scene that the finisher was made for.
-        std::shared_ptr<Model> model;
-        std::optional<Finisher> finisher;
-        /// The number of the last picture that it saw.
-        std::int64_t picture = -1;
-    };
+    struct Stages;
 
-    /// Makes a finishing's series ready for the next picture. Returns whether it saw the last.
-    bool prepare(const Finishing& finishing, Size size);
+    template <class Pixel> Plate<Pixel> render_through_lens(const FrameTime& time);
+    Plate<Light> render_highlights(const FrameTime& time, std::span<const Fraction> delays);
+    template <class Pixel> Plate<Color> develop(const Plate<Pixel>& image);
+    std::vector<Fraction> shutter_delays(const FrameTime& time, const Fraction& field_delay);
 
-    std::tuple<std::shared_ptr<Model>, Size, Pass> purpose_;
-    std::unique_ptr<SceneRenderer> renderer_;
-    std::int64_t pictures_ = 0;
-    /// By slot.
-    std::map<std::size_t, Series> series_;
+    const Settings& settings_;
+    std::unique_ptr<ImageSource> source_;
+    /// The lens with its keyframes and reactions applied for the moment that is being rendered.
+    Lens lens_;
+    Animator lens_animator_;
+    std::unique_ptr<Stages> stages_;
+    /// These three belong to the frame that is being rendered.
+    std::int64_t seed_ = 0;
+    int threads_ = 1;
+    std::optional<std::uint64_t> state_;
 };
 
 } // namespace seedreel

@@ -13,30 +13,35 @@ struct Moment {
     bool has_new_look = false;
 };
 
-/// The simulation of one scene and seed, which goes from moment to moment.
+/// Runs a scene's simulation, and describes it as geometry.
 class World {
 public:
-    explicit World(const Scene& scene)
-        : simulator_(scene),
+    /// The scene must outlive it.
+    World(const Scene& scene, Size size)
+        : scene_(scene), view_{size},
           look_(scene.settings.animation, scene.model->keys(), std::string(scene.kind->name) + '.') {}
 
-    [[nodiscard]] const Scene& scene() const { return simulator_.scene(); }
     /// The simulation's hash at the last moment.
-    [[nodiscard]] std::uint64_t state() const { return simulator_.simulation().hash(); }
+    [[nodiscard]] std::uint64_t state() const { return simulator_->simulation().hash(); }
 
-    /// The result holds until the next call. `threads` may be used to reach a distant time.
-    Moment at(const FrameTime& time, const View& view, int threads) {
+    /// The result is valid until the next call. `threads` may be used to reach a distant time.
+    Moment at(std::int64_t seed, const FrameTime& time, int threads) {
         const bool is_new = [&] {
             const Stopwatch stopwatch(Phase::simulate);
-            return simulator_.seek(time, threads);
+            if (!simulator_ || simulator_->scene().settings.seed != seed) {
+                simulator_.emplace(scene_.with_seed(seed));
+            }
+            return simulator_->seek(time, threads);
         }();
         const Stopwatch stopwatch(Phase::describe);
-        return {simulator_.simulation().describe(view), scene().background_at(time),
+        return {simulator_->simulation().describe(view_), scene_.background_at(time),
                 look_.has_changed(time) || is_new};
     }
 
 private:
-    Simulator simulator_;
+    const Scene& scene_;
+    View view_;
+    std::optional<Simulator> simulator_;
     ChangeWatch look_;
 };
 

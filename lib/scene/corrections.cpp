@@ -1,7 +1,7 @@
 #include "scene/corrections.hpp"
 
 #include "formats/artwork/panorama_file.hpp"
-#include "scene/edit.hpp"
+#include "scene/sequence.hpp"
 #include "scene/layer_assets.hpp"
 
 #include <map>
@@ -11,49 +11,49 @@ namespace {
 
 /// Whether a test holds for the scene, or for the scene of any of its shots.
 bool in_any_scene(const Scene& scene, const std::function<bool(const Scene&)>& holds) {
-    return holds(scene) || std::ranges::any_of(scene.settings.shots,
-                                               [&holds](const Shot& shot) { return holds(*shot.scene); });
+    return holds(scene) ||
+           std::ranges::any_of(scene.shots(), [&holds](const Shot& shot) { return holds(shot.scene); });
 }
 
 /// Whether a test holds for any layer that shows in this pass. A layer that shapes the simulation shows in
 /// all.
 bool in_any_layer(const Scene& scene, Pass pass, const std::function<bool(const Layer&)>& holds) {
     return in_any_scene(scene, [&](const Scene& each) {
-        const Words shaping = each.model->shaping_layers();
         return std::ranges::any_of(each.settings.layers, [&](const auto& entry) {
-            return (pass == Pass::color || std::ranges::count(shaping, entry.first) > 0) &&
+            return (pass == Pass::color || each.is_shaped_by(entry.first)) &&
                    holds(entry.second);
         });
     });
 }
 
 /// Revision 0 guessed how long a looping shot is shown, and chose from that whether its reactions loop.
-bool misjudged_looping_shot(const Settings& edit, std::size_t index) {
-    const Shot& shot = edit.shots[index];
-    const Shot& next = edit.shots[(index + 1) % edit.shots.size()];
-    const Settings& own = shot.scene->settings;
+bool misjudged_looping_shot(const Scene& scene, std::size_t index) {
+    const Settings& edit = scene.settings;
+    const Shot& shot = scene.shots()[index];
+    const Shot& next = scene.sequence->after(index);
+    const Settings& own = shot.scene.settings;
     if (!own.reacts() || !own.loop || edit.is_repeated()) {
         return false;
     }
     if (!own.audio_loop) {
-        return *shot.duration + *next.transition_time <= own.duration;
+        return shot.duration + next.transition_time <= own.duration;
     }
     // A recipe does not show whether these two values were defaults, which is when they were misjudged.
-    const bool has_default_transition = *next.transition_time == std::min(Fraction(1, 2), *next.duration);
+    const bool has_default_transition = next.transition_time == std::min(Fraction(1, 2), next.duration);
     const bool repeats_for_sound =
         edit.loop && ((edit.sound->length - edit.sound_edit.start) * edit.fps).round() == edit.frame_count();
-    return (has_default_transition && *shot.duration + 1 > own.duration) || repeats_for_sound;
+    return (has_default_transition && shot.duration + 1 > own.duration) || repeats_for_sound;
 }
 
 bool has_shot_out_of_sync(const Scene& scene, const Encoding& /*encoding*/) {
     const Settings& edit = scene.settings;
     for (std::size_t i = 0; i < edit.shots.size() && edit.sound; ++i) {
-        const Settings& own = edit.shots[i].scene->settings;
+        const Settings& own = scene.shots()[i].scene.settings;
         const bool has_captions = std::ranges::any_of(
             own.layers, [](const auto& entry) { return entry.second.captions.has_value(); });
         const bool begins_with_sound = own.audio_start() == 0 && !edit.is_repeated() && !edit.sound_edit.loop;
-        if ((has_captions && !begins_with_sound) || misjudged_looping_shot(edit, i) ||
-            (own.follows_audio() && is_shown_across_loop_point(edit, i))) {
+        if ((has_captions && !begins_with_sound) || misjudged_looping_shot(scene, i) ||
+            (own.follows_audio() && scene.sequence->crosses_loop_point(edit, i))) {
             return true;
         }
     }
@@ -70,10 +70,10 @@ bool has_frame_across_repetitions(const Scene& scene, const Encoding& encoding) 
     if (settings.is_repeated() && crosses && (settings.reacts() || scene.has_shots_following_audio())) {
         return true;
     }
-    return std::ranges::any_of(settings.shots, [&](const Shot& shot) {
-        const Settings& own = shot.scene->settings;
+    return std::ranges::any_of(scene.shots(), [&](const Shot& shot) {
+        const Settings& own = shot.scene.settings;
         const bool is_aligned =
-            ((own.start + settings.start - shot.cue) * own.fps).is_whole() && shutter == 0 && !has_fields;
+            ((own.start + settings.start - shot.start) * own.fps).is_whole() && shutter == 0 && !has_fields;
         return own.loop && own.reacts() && !own.audio_loop && own.strongest_lens().shutter > 0 && !is_aligned;
     });
 }
@@ -139,7 +139,7 @@ bool has_text_cut_off(const Scene& scene, const Encoding& encoding) {
 bool has_misread_panorama(const Scene& scene, const Encoding& encoding) {
     return encoding.pass == Pass::color && in_any_scene(scene, [](const Scene& each) {
                // The only files that a kind names are panoramas.
-               return std::ranges::any_of(each.model->assets(), [](const auto& entry) {
+               return std::ranges::any_of(each.model ? each.model->assets() : NamedAssets(), [](const auto& entry) {
                    const Asset& file = entry.second;
                    return remembered_for(file, "panorama", [&] {
                        return panorama_changed_since_1_1(start_of_file(file.path, most_panorama_bytes));

@@ -4,6 +4,7 @@
 #include "layers/text_fit.hpp"
 #include "system/interrupt.hpp"
 #include "text/installed_fonts.hpp"
+#include "scene/sequence.hpp"
 
 #include <fmt/format.h>
 
@@ -151,7 +152,8 @@ void load_layers(Settings& settings, const Value& root, AssetStore& store) {
     throw_if_any(errors);
 }
 
-void warn_of_captions(const Settings& settings, bool is_shot, Diagnostics& warnings) {
+void warn_of_captions(const Scene& scene, bool is_shot, Diagnostics& warnings) {
+ const Settings& settings = scene.settings;
     for (const auto& [name, layer] : settings.layers) {
         if (layer.cues) {
             std::ranges::copy(layer.cues->warnings(), std::back_inserter(warnings));
@@ -170,8 +172,8 @@ void warn_of_captions(const Settings& settings, bool is_shot, Diagnostics& warni
     for (const auto& [name, layer] : settings.layers) {
         warn_if_never_shown(layer, from, to, warnings);
     }
-    for (const Shot& shot : settings.shots) {
-        for (const auto& [name, layer] : shot.scene->settings.layers) {
+    for (const Shot& shot : scene.shots()) {
+        for (const auto& [name, layer] : shot.scene.settings.layers) {
             warn_if_never_shown(layer, 0, to, warnings);
         }
     }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "scene/asset_store.hpp"
-#include "scene/settings.hpp"
+#include "scene/scene.hpp"
 
 namespace seedreel {
 
@@ -14,7 +14,7 @@ void require_drawable_texts(const Settings& settings);
 
 /// Adds a warning for each bad line of a caption file, and for captions that never show. The scene's length
 /// and its shots must be known.
-void warn_of_captions(const Settings& settings, bool is_shot, Diagnostics& warnings);
+void warn_of_captions(const Scene& scene, bool is_shot, Diagnostics& warnings);
 
 /// Sets `is_place_animated` in each layer, once the scene has its animation.
 void mark_animated_places(Settings& settings);

@@ -10,20 +10,25 @@
 namespace seedreel {
 namespace {
 
-/// Null after adding an error.
+/// Whether the document has shots. Throws an InputError if it has a kind too.
+bool has_shots(const Value& root) {
+    if (const Value* shots = root.find("shots"); shots != nullptr && to_toml(*shots) != "[]") {
+        if (root.find("kind") != nullptr) {
+            throw InputError(shots->where(), "a scene has either a kind or shots; to use this scene in an "
+                                             "edit, name it in a shot of another file");
+        }
+        return true;
+    }
+    return false;
+}
+
+/// Finds the kind that the document names. It returns null after adding an error.
 const Kind* find_kind(const Value& root, Kinds kinds, Diagnostics& errors) {
     Words names;
     for (const Kind& kind : kinds) {
         names.emplace_back(kind.name);
     }
     const Value* value = root.find("kind");
-    if (const Value* shots = root.find("shots"); shots != nullptr && to_toml(*shots) != "[]") {
-        if (value != nullptr) {
-            throw InputError(shots->where(), "a scene has either a kind or shots; to use this scene in an "
-                                             "edit, name it in a shot of another file");
-        }
-        return &edit_kind();
-    }
     const Kind* found = nullptr;
     if (value != nullptr) {
         Field field = field::choice(names, [&](std::size_t index) { found = &kinds[index]; }, {});
@@ -45,11 +50,11 @@ std::string home_of(const std::string& key, const Scene& scene, Kinds kinds) {
     if (key == "extends") {
         return "it can stand only in a scene file, and not in a flag or a recipe";
     }
-    if (has_key(scene.model->keys(), key)) {
+    if (scene.model && has_key(scene.model->keys(), key)) {
         return fmt::format("it belongs in the table [{0}], or in a flag as {0}.{1}", scene.kind->name, key);
     }
     const bool is_kind = std::ranges::find(kinds, key, &Kind::name) != kinds.end();
-    if (is_kind && scene.kind == &edit_kind()) {
+    if (is_kind && scene.kind == nullptr) {
         return "an edit has no kind of its own; put these keys in a shot's set";
     }
     return is_kind ? fmt::format("this scene's kind is {0}, so its table is [{0}]", scene.kind->name) : "";
@@ -77,6 +82,9 @@ Scene begin_scene(Value& root, std::span<const Edit> edits, Kinds kinds, Diagnos
     }
     check_format(root);
     Scene scene;
+    if (has_shots(root)) {
+        return scene;
+    }
     scene.kind = find_kind(root, kinds, errors);
     if (scene.kind == nullptr) {
         refuse_kindless(root, kinds, errors);
@@ -140,7 +148,9 @@ void load_assets(Scene& scene, const Value& root, AssetStore& assets) {
                                       settings.sound->length.real())});
     }
     attempt(errors, {}, [&] { load_layers(settings, root, assets); });
-    attempt(errors, {}, [&] { scene.model->load_assets(assets); });
+    if (scene.model) {
+        attempt(errors, {}, [&] { scene.model->load_assets(assets); });
+    }
     throw_if_any(errors);
     for (const auto& [key, asset] : scene.assets()) {
         scene.files.push_back(asset.path);
@@ -152,15 +162,17 @@ void drop_keys_of_a_whole_video(Value& root) {
     if (const Value* shots = root.find("shots")) {
         throw InputError(shots->where(), "shots do not nest: this scene is itself a shot");
     }
-    for (const char* key : keys_of_a_whole_video) {
-        root.erase(key);
+    for (const Key& key : Settings().keys()) {
+        if (key.field.scope == Scope::video) {
+            root.erase(key.name);
+        }
     }
 }
 
 void take_from_edit(Settings& settings, const ShotSetting& shot) {
-    if (!shot.edit.audio.empty()) {
-        settings.audio = shot.edit.audio;
-        settings.sound_edit = shot.edit.sound_edit;
+    if (!shot.sequence.audio.empty()) {
+        settings.audio = shot.sequence.audio;
+        settings.sound_edit = shot.sequence.sound_edit;
         settings.cue = shot.cue;
     }
 }
@@ -206,10 +218,10 @@ Envelopes* envelopes_for_reactions(Settings& settings, AssetStore* assets, Diagn
 /// Only keyframes and shots can make a recipe this long.
 void require_storable(const Scene& scene, const Value& root) {
     constexpr std::size_t always_fit = 16;
-    if ((scene.settings.keyframes.size() > always_fit || scene.is_edit()) &&
+    if ((scene.settings.keyframes.size() > always_fit || scene.sequence) &&
         to_toml_file(scene.recipe()).size() > max_recipe_bytes) {
         throw InputError(
-            place_of(root, scene.is_edit() ? "shots" : "keyframes"),
+            place_of(root, scene.sequence ? "shots" : "keyframes"),
             fmt::format("with every key written out, this scene's recipe is past the limit of {} MiB; use "
                         "fewer keyframes or shots",
                         max_recipe_bytes >> 20U));
@@ -220,7 +232,7 @@ void add_animation(Scene& scene, AssetStore* assets, Diagnostics& warnings) {
     Settings& settings = scene.settings;
     Scene scratch;
     scratch.kind = scene.kind;
-    scratch.model = scene.kind->make_model();
+    scratch.model = scene.kind != nullptr ? scene.kind->make_model() : nullptr;
     scratch.settings.layers = settings.layers;
     const TrackContext context{flattened(scene.keys(settings)), flattened(scratch.keys(scratch.settings)),
                                settings.loop_length()};
@@ -238,15 +250,13 @@ void add_animation(Scene& scene, AssetStore* assets, Diagnostics& warnings) {
 
 /// Binds the reactions of some shots to a loop of the sound. Which shots need that depends on the length of
 /// the whole edit, which is known only after they are all loaded.
-void loop_audio_of_shots(Settings& edit, AssetStore* assets) {
-    for (std::size_t i = 0; i < edit.shots.size(); ++i) {
-        const auto loop = edit.shots[i].scene->settings.reacts() ? audio_loop_of_shot(edit, i) : std::nullopt;
-        if (loop) {
-            Scene scene = *edit.shots[i].scene;
-            scene.settings.audio_loop = loop;
-            Diagnostics already_given;
-            add_animation(scene, assets, already_given);
-            edit.shots[i].scene = std::make_shared<const Scene>(std::move(scene));
+void loop_audio_of_shots(Scene& scene, AssetStore* assets) {
+    for (std::size_t i = 0; i < scene.shots().size(); ++i) {
+        Scene& shot = scene.sequence->shots[i].scene;
+        shot.settings.audio_loop =
+            shot.settings.reacts() ? scene.sequence->audio_loop(scene.settings, i) : std::nullopt;
+        if (Diagnostics already_given; shot.settings.audio_loop) {
+            add_animation(shot, assets, already_given);
         }
     }
 }
@@ -298,7 +308,7 @@ Scene load_scene(Value root, std::span<const Edit> edits, Kinds kinds, Diagnosti
     throw_if_any(errors);
 
     if (root.find("size") == nullptr) {
-        settings.size = scene.model->defaults().size;
+        settings.size = scene.defaults().size;
     }
     if (as_shot != nullptr) {
         take_from_edit(settings, *as_shot);
@@ -306,9 +316,9 @@ Scene load_scene(Value root, std::span<const Edit> edits, Kinds kinds, Diagnosti
     if (assets != nullptr) {
         load_assets(scene, root, *assets);
     }
-    if (scene.is_edit()) {
+    if (scene.kind == nullptr) {
         load_shots(scene, kinds, warnings, assets);
-        settings.duration = root.find("duration") != nullptr ? settings.duration : length_of_shots(settings);
+        settings.duration = root.find("duration") != nullptr ? settings.duration : scene.sequence->length();
     }
     if (duration_of_sound) {
         settings.duration = frames_of_sound(settings, "duration", *duration_of_sound) / settings.fps;
@@ -321,7 +331,7 @@ Scene load_scene(Value root, std::span<const Edit> edits, Kinds kinds, Diagnosti
     if (as_shot == nullptr && settings.loop && !settings.is_repeated()) {
         settings.audio_loop = {settings.audio_start(), settings.duration};
     }
-    loop_audio_of_shots(settings, assets);
+    loop_audio_of_shots(scene, assets);
     if (!settings.keyframes.empty() || !settings.reactions.empty()) {
         add_animation(scene, assets, warnings);
         require_drawable_texts(settings);
@@ -330,9 +340,9 @@ Scene load_scene(Value root, std::span<const Edit> edits, Kinds kinds, Diagnosti
     require_storable(scene, root);
     warn_of_surprises(root, edits, settings, warnings);
     if (as_shot == nullptr) {
-        warn_of_countdowns(root, settings, warnings);
+        warn_of_countdowns(root, scene, warnings);
     }
-    warn_of_captions(settings, as_shot != nullptr, warnings);
+    warn_of_captions(scene, as_shot != nullptr, warnings);
     for (const Conflict& conflict : scene.conflicts(scene.settings.at.value_or(0))) {
         (conflict.is_warning ? warnings : errors).push_back({place_of(root, conflict.key), conflict.message});
     }

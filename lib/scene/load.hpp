@@ -2,7 +2,7 @@
 
 #include "params/document.hpp"
 #include "scene/asset_store.hpp"
-#include "scene/edit.hpp"
+#include "scene/load_shots.hpp"
 #include "scene/scene.hpp"
 
 namespace seedreel {

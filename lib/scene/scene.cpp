@@ -1,7 +1,7 @@
 #include "scene/scene.hpp"
 
 #include "params/fields.hpp"
-#include "scene/edit.hpp"
+#include "scene/sequence.hpp"
 #include "stamp/layout.hpp"
 
 #include <fmt/format.h>
@@ -20,7 +20,7 @@ Color Scene::background_at(const FrameTime& time) const {
         track->at(time.scene.real(), settings.animation.sync.shift_at(time))
             .apply(field::automatic(color, field::color));
     }
-    return resolve(color, model->defaults().background);
+    return resolve(color, defaults().background);
 }
 
 Scene Scene::with_seed(std::int64_t seed) const {
@@ -31,13 +31,14 @@ Scene Scene::with_seed(std::int64_t seed) const {
 
 NamedAssets Scene::assets() const {
     NamedAssets all = settings.assets();
-    std::ranges::move(model->assets(), std::back_inserter(all));
+    std::ranges::move(model ? model->assets() : NamedAssets(), std::back_inserter(all));
     return all;
 }
 
+std::span<const Shot> Scene::shots() const { return sequence ? sequence->shots : std::span<const Shot>(); }
+
 bool Scene::has_shots_following_audio() const {
-    return std::ranges::any_of(settings.shots,
-                               [](const Shot& shot) { return shot.scene->settings.follows_audio(); });
+    return std::ranges::any_of(shots(), [](const Shot& shot) { return shot.scene.settings.follows_audio(); });
 }
 
 std::vector<Conflict> Scene::conflicts(const Fraction& offset) const {
@@ -64,8 +65,10 @@ std::vector<Conflict> Scene::conflicts(const Fraction& offset) const {
              fmt::format("layers x pixels is {}, past the limit of {}; use fewer layers or a smaller size",
                          settings.layers.size() * settings.size.area(), most)}};
     }
-    std::vector<Conflict> found = model->conflicts(settings, settings.loop ? settings.duration : latest);
-    if (!is_edit() && kind->depth == Depth::none && settings.strongest_lens().aperture > 0) {
+    const Fraction end = settings.loop ? settings.duration : latest;
+    std::vector<Conflict> found =
+        sequence ? sequence->conflicts(settings, end) : model->conflicts(settings, end);
+    if (kind != nullptr && kind->depth == Depth::none && settings.strongest_lens().aperture > 0) {
         found.push_back({"lens.aperture",
                          fmt::format("lens.aperture is ignored: all {} are at one distance", kind->name),
                          true});
@@ -80,9 +83,9 @@ std::vector<Conflict> Scene::conflicts(const Fraction& offset) const {
 }
 
 Keys Scene::keys(Settings& shown) const {
-    Keys keys{leading_key("format", scene_format), leading_key("kind", kind->name)};
+    Keys keys{leading_key("format", scene_format), leading_key("kind", kind != nullptr ? kind->name : "")};
     std::ranges::move(shown.keys(), std::back_inserter(keys));
-    if (kind == &edit_kind()) {
+    if (kind == nullptr) {
         keys[1].field.write = [] { return std::nullopt; };
         return keys;
     }

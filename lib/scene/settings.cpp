@@ -90,40 +90,46 @@ Lens Settings::strongest_lens() const {
 }
 
 Keys Settings::keys() {
+    using field::affects;
     const auto timeline = [](Field field) {
         return field::fixed(std::move(field), "it is one value for the whole video");
     };
     const Condition looping{"loop is true", [this] { return loop; }};
     return {
         {"seed", timeline(field::integer(seed, 0, INT64_MAX)), "Chooses everything that is random"},
-        {"size", timeline(field::size(size)), "The frame's size in pixels"},
-        {"fps", timeline(field::rate(fps)), "Frames a second; 23.976, 29.97 and 59.94 mean the x/1001 rates"},
-        {"duration", timeline(duration_field(*this)),
+        {"size", affects(Affects::motion, timeline(field::size(size)), Scope::sequence),
+         "The frame's size in pixels"},
+        {"fps", affects(Affects::motion, timeline(field::rate(fps)), Scope::sequence),
+         "Frames a second; 23.976, 29.97 and 59.94 mean the x/1001 rates"},
+        {"duration", affects(Affects::length, timeline(duration_field(*this))),
          R"(The length, such as "10s", "500ms", "2m" or "1:30"; or "audio", for the sound's)"},
         {"start", timeline(field::time(start)), "The scene time of frame 0"},
         {"bpm", timeline(field::optional(bpm, tempo_field)),
          R"(Beats a minute, so that any time may be given as "8 beats")"},
         {"loop", field::boolean(loop), "Makes the simulation return to its first state after the duration"},
-        {"repeat", timeline(repeat_field(repeat)),
+        {"repeat", affects(Affects::length, timeline(repeat_field(repeat)), Scope::video),
          R"(How many times a loop plays; or "audio", for as long as the sound)"},
         {"travel", field::boolean(travel),
          "Keeps a short loop moving: every layer scrolls, and worms cross the view", looping},
-        {"background", field::keyed(field::automatic(background, field::color)),
+        {"background", affects(Affects::image, field::keyed(field::automatic(background, field::color))),
          "What lies behind everything"},
-        {"antialias", field::boolean(antialias), "Smooths edges"},
-        {"stamp", field::boolean(stamp),
+        {"antialias", affects(Affects::image, field::boolean(antialias)), "Smooths edges"},
+        {"stamp", affects(Affects::front_layers, field::boolean(stamp), Scope::video),
          "Draws each frame's number and test colours over it, for `seedreel verify`"},
-        {"at", timeline(field::optional(at, field::time)),
+        {"at", affects(Affects::motion, timeline(field::optional(at, field::time)), Scope::video),
          "The time after start that a still shows, unless a flag chooses frames"},
-        {"audio", tracks_field(audio), "A sound track for the video, or several to play in order"},
+        {"audio", affects(Affects::sound, tracks_field(audio), Scope::video),
+         "A sound track for the video, or several to play in order"},
         {"shots", shots_field(shots), "Scenes to show one after another, in place of a kind"},
-        {"columns", columns_field(columns), "With --table, keys to fill from cells, as in {First name}"},
+        {"columns", affects(Affects::motion, columns_field(columns), Scope::video),
+         "With --table, keys to fill from cells, as in {First name}"},
         {"keyframes", keyframes_field(keyframes), "Values that change over time"},
         {"react", reactions_field(reactions), "Values that follow the sound"},
-        {"lens", field::table("lens", [this] { return lens.keys(); }), ""},
-        {"sound", sound_edit.field(), ""},
-        {"video", video.field(), ""},
-        {"layers", layers_field(layers), "Texts, images and panels, each in a table such as [layers.title]"},
+        {"lens", affects(Affects::image, field::table("lens", [this] { return lens.keys(); })), ""},
+        {"sound", affects(Affects::sound, sound_edit.field(), Scope::video), ""},
+        {"video", affects(Affects::encoding, video.field(), Scope::video), ""},
+        {"layers", affects(Affects::front_layers, layers_field(layers)),
+         "Texts, images and panels, each in a table such as [layers.title]"},
     };
 }
 

@@ -13,7 +13,7 @@
 #include "params/keys.hpp"
 #include "scene/keyframes.hpp"
 #include "scene/reactions.hpp"
-#include "scene/shots.hpp"
+#include "scene/shot_keys.hpp"
 
 #include <optional>
 
@@ -63,7 +63,7 @@ struct Settings {
     Lens lens;
     VideoFormat video;
     Layers layers;
-    std::vector<Shot> shots;
+    std::vector<ShotKeys> shots;
     /// Keys, each with a text in which a table's cells take the place of their columns' names.
     std::vector<Edit> columns;
     std::vector<KeyframeTable> keyframes;
@@ -90,6 +90,8 @@ struct Settings {
     [[nodiscard]] FrameTime time_at(const Fraction& offset) const;
     /// The moment that is `delay` seconds after another, as for a second field or a shutter sample.
     [[nodiscard]] FrameTime time_after(const FrameTime& time, const Fraction& delay) const;
+    /// The scene time at which the output ends, or at which a loop wraps.
+    [[nodiscard]] Fraction end_time() const { return loop ? duration : start + duration; }
     /// The place in the sound that plays at frame 0.
     [[nodiscard]] Fraction audio_start() const { return sound_edit.start + cue; }
     /// The length of the sound, if it plays again whenever it ends.

@@ -1,17 +1,18 @@
 #include "scene/simulator.hpp"
 
+#include "scene/sequence.hpp"
+
 namespace seedreel {
 
 bool Simulator::seek(const FrameTime& time, int threads) {
-    const std::vector<Shot>& shots = scene_.settings.shots;
-    const Shot* shot = shots.empty() ? nullptr : &shots[shot_at(shots, time.scene)];
-    const FrameTime shown_time = shot != nullptr ? shot->time_at(time, time.scene - shot->cue) : time;
+    const Shot* shot = scene_.sequence ? &scene_.shots()[scene_.sequence->index_at(time.scene)] : nullptr;
+    const FrameTime shown_time = shot != nullptr ? shot->time_at(time, time.scene - shot->start) : time;
     const double audio_shift =
-        (shot != nullptr ? *shot->scene : scene_).settings.animation.sync.shift_at(shown_time);
+        (shot != nullptr ? shot->scene : scene_).settings.animation.sync.shift_at(shown_time);
 
     const bool is_new = !simulation_ || shot != shot_ || audio_shift != audio_shift_;
     if (is_new) {
-        Scene shown = shot != nullptr ? shot->scene_for(scene_.settings.seed) : scene_;
+        Scene shown = shot != nullptr ? shot->scene.with_seed(shot->seed_in(scene_.settings.seed)) : scene_;
         shown.settings.animation = shown.settings.animation.with_audio_shift(audio_shift);
         simulation_ = shown.model->simulate(shown.settings);
         shot_ = shot;

@@ -1,7 +1,7 @@
 #include "scene/warnings.hpp"
 
 #include "params/units.hpp"
-#include "scene/edit.hpp"
+#include "scene/sequence.hpp"
 
 #include <fmt/format.h>
 
@@ -99,7 +99,8 @@ void warn_of_surprises(const Value& root, std::span<const Edit> edits, const Set
     }
 }
 
-void warn_of_countdowns(const Value& root, const Settings& settings, Diagnostics& warnings) {
+void warn_of_countdowns(const Value& root, const Scene& scene, Diagnostics& warnings) {
+    const Settings& settings = scene.settings;
     const auto check = [&warnings](const Layers& layers, const Fraction& shown, const char* noun,
                                    const auto& place) {
         for (const auto& [name, layer] : layers) {
@@ -122,16 +123,19 @@ void warn_of_countdowns(const Value& root, const Settings& settings, Diagnostics
         return place_of(root, users != suspects.end() ? *users : key);
     });
     for (std::size_t i = 0; i < settings.shots.size(); ++i) {
-        const Shot& shot = settings.shots[i];
-        check(shot.scene->settings.layers, time_shown(settings, i), "shot",
+        const Shot& shot = scene.shots()[i];
+        check(shot.scene.settings.layers, scene.sequence->time_shown(i, settings.end_time()), "shot",
               [&shot](const std::string& /*key*/) { return shot.where; });
     }
 }
 
-void warn_of_ignored_shot_keys(const Shot& shot, const Settings& edit, Diagnostics& warnings) {
-    Words edits_keys(keys_of_a_whole_video.begin(), keys_of_a_whole_video.end());
-    edits_keys.insert(edits_keys.end(),
-                      {"size", "fps", edit.bpm ? "bpm" : "", edit.background.from ? "background" : ""});
+void warn_of_ignored_shot_keys(const ShotKeys& shot, const Settings& edit, Diagnostics& warnings) {
+    Words edits_keys{edit.bpm ? "bpm" : "", edit.background.from ? "background" : ""};
+    for (const Key& key : Settings().keys()) {
+        if (key.field.scope != Scope::scene) {
+            edits_keys.push_back(key.name);
+        }
+    }
     const auto check = [&](std::string_view dotted_key, const Value& value) {
         const std::string key(split(dotted_key, '.').front());
         if (std::ranges::count(edits_keys, key) > 0) {

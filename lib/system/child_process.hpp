@@ -24,6 +24,15 @@ public:
         return receive_bytes(&message, sizeof message);
     }
 
+    /// These two do the same for several structs in one message. The receiver must know how many there are.
+    template <class Message> [[nodiscard]] bool send_all(std::span<const Message> messages) const {
+        static_assert(std::is_trivially_copyable_v<Message>);
+        return send_bytes(messages.data(), messages.size_bytes());
+    }
+    template <class Message> [[nodiscard]] bool receive_all(std::span<Message> messages) const {
+        return receive_bytes(messages.data(), messages.size_bytes());
+    }
+
     /// For poll.
     [[nodiscard]] int descriptor() const { return socket_.number(); }
 

@@ -2,6 +2,7 @@
 
 #include "system/inputs.hpp"
 #include "system/interrupt.hpp"
+#include "system/inputs.hpp"
 
 #include <fmt/format.h>
 

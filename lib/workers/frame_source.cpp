@@ -46,20 +46,21 @@ private:
     std::deque<double> recent_;
 };
 
-/// Returns the indices of the sharers that want it.
-std::deque<std::size_t> order_picture(const FrameSeries& series, std::int64_t position, Size size,
-                                      Worker& worker, int threads) {
+/// Orders one image of a task from a worker. Returns the indices of the outputs that get a frame from it.
+std::deque<std::size_t> order_image(const RenderTask& task, std::int64_t position, Size size, Worker& worker,
+                                    int threads) {
     std::deque<std::size_t> slots;
-    std::vector<std::pair<FinishRequest, std::int64_t>> finishes;
-    for (std::size_t slot = 0; slot < series.sharers.size(); ++slot) {
-        if (const Sharer& sharer = series.sharers[slot]; sharer.wants_picture(position)) {
-            const std::int64_t own = position + sharer.shift;
-            finishes.emplace_back(FinishRequest{sharer.scene, series.selection.offset(own), slot}, own);
+    std::vector<OutputRequest> requests;
+    std::vector<std::int64_t> positions;
+    for (std::size_t slot = 0; slot < task.outputs.size(); ++slot) {
+        if (const TaskOutput& output = task.outputs[slot]; output.next_image(position) == position) {
             slots.push_back(slot);
+            positions.push_back(position + output.shift);
+            requests.push_back({output.scene, task.frames->offset(positions.back()), slot});
         }
     }
-    worker.order({series.scene, series.seed, series.selection.offset(position), size, series.type}, finishes,
-                 threads);
+    worker.order({task.scene, task.seed, task.frames->offset(position), size, task.type}, std::move(requests),
+                 positions, threads);
     return slots;
 }
 
@@ -93,13 +94,12 @@ Worker* FrameSource::worker_with_room(std::size_t wanted) {
     return best;
 }
 
-std::shared_ptr<const Frame> FrameSource::draw(const FrameRequest& request) {
+std::shared_ptr<const Frame> FrameSource::draw(const ImageRequest& request) {
     Worker& own = *workers_.front();
     while (!own.has_room()) {
         wait();
     }
-    own.order(request, std::array{std::pair{FinishRequest{request.scene, request.offset}, std::int64_t{0}}},
-              pool_.cores_each());
+    own.order(request, {{request.scene, request.offset}}, std::array{std::int64_t{0}}, pool_.cores_each());
     while (true) {
         if (auto drawn = own.collect()) {
             return std::move(drawn->frame);
@@ -108,40 +108,37 @@ std::shared_ptr<const Frame> FrameSource::draw(const FrameRequest& request) {
     }
 }
 
-void FrameSource::draw(const FrameSeries& series,
-                       const std::function<void(std::shared_ptr<const Frame>, std::size_t)>& deliver) {
-    const auto wanted_from = [&series](std::int64_t position) {
-        while (position < series.range.end && !series.wants(position)) {
-            ++position;
-        }
-        return position;
-    };
-    const Size size = pool_.scenes_[series.scene].settings.size;
-    Workload work{0, size.area() * series.sharers.size(), pool_.cores(), series.consumer_cores,
-                  series.encodes_video};
+std::int64_t FrameSource::run(const RenderTask& task,
+                              const std::function<void(std::shared_ptr<const Frame>, std::size_t)>& deliver,
+                              ConsumerLoad load) {
+    const Size size = pool_.scenes_[task.scene].settings.size;
+    Workload work{task.image_count(), size.area() * task.outputs.size(), pool_.cores(), load.cores,
+                  load.encodes_video};
     CostMeter meter(pool_.delivered_);
     std::size_t team = 1;
-    // Each picture that is on order, with its worker and the sharers whose frames have yet to come.
+    std::int64_t images_rendered = 0;
+    // Each image that is on order, with its worker and the outputs whose frames have yet to come.
     struct Awaited {
         Worker* worker;
-        std::deque<std::size_t> sharers;
+        std::deque<std::size_t> outputs;
         double seconds = 0;
     };
     std::deque<Awaited> awaited;
 
-    for (std::int64_t next = wanted_from(series.range.first); next < series.range.end || !awaited.empty();) {
-        work.frames_left = series.range.end - next + std::ssize(awaited);
+    for (std::int64_t next = task.next_image(0); work.frames_left > 0;) {
         team = workers_wanted(work, meter.costs(), team);
-        if (Worker* worker = next < series.range.end ? worker_with_room(team) : nullptr) {
-            awaited.push_back({worker, order_picture(series, next, size, *worker, pool_.cores_each())});
-            next = wanted_from(next + 1);
+        if (Worker* worker = next != INT64_MAX ? worker_with_room(team) : nullptr) {
+            awaited.push_back({worker, order_image(task, next, size, *worker, pool_.cores_each())});
+            next = task.next_image(next + 1);
         } else if (auto drawn = awaited.empty() ? std::nullopt : awaited.front().worker->collect()) {
             Awaited& oldest = awaited.front();
-            deliver(std::move(drawn->frame), oldest.sharers.front());
-            oldest.sharers.pop_front();
+            deliver(std::move(drawn->frame), oldest.outputs.front());
+            oldest.outputs.pop_front();
             oldest.seconds += drawn->seconds;
-            if (oldest.sharers.empty()) {
+            images_rendered += drawn->images_rendered;
+            if (oldest.outputs.empty()) {
                 ++pool_.delivered_;
+                --work.frames_left;
                 meter.add(*oldest.worker, oldest.seconds);
                 awaited.pop_front();
             }
@@ -150,6 +147,7 @@ void FrameSource::draw(const FrameSeries& series,
         }
     }
     give_back_all_but(1);
+    return images_rendered;
 }
 
 } // namespace seedreel

@@ -23,15 +23,15 @@ void hash_frames(WorkerPool& pool, std::int64_t seed, const Selection& selection
                  const HashCallback& report) {
     // Each worker's latest frame and its hash, which also serves the next frame if nothing changed.
     std::map<std::size_t, std::pair<FrameId, std::uint64_t>> latest;
-    FrameSource(pool).draw({0, seed, selection, {0, selection.count()}},
-                           [&](const std::shared_ptr<const Frame>& frame, std::size_t) {
-                               auto& [id, pixels] = latest[frame->id.worker];
-                               if (!frame->changed_since(std::exchange(id, frame->id)).empty()) {
-                                   const Stopwatch stopwatch(Phase::hash);
-                                   pixels = hash_items(frame->image().pixels());
-                               }
-                               report({selection.frame(frame->position), frame->state, pixels});
-                           });
+    FrameSource(pool).run(RenderTask::for_all(0, seed, selection),
+                          [&](const std::shared_ptr<const Frame>& frame, std::size_t) {
+                              auto& [id, pixels] = latest[frame->id.worker];
+                              if (!frame->changed_since(std::exchange(id, frame->id)).empty()) {
+                                  const Stopwatch stopwatch(Phase::hash);
+                                  pixels = hash_items(frame->image().pixels());
+                              }
+                              report({selection.frame(frame->position), frame->state, pixels});
+                          });
 }
 
 } // namespace seedreel

@@ -23,12 +23,11 @@ bool Worker::can_send() const {
 
 bool Worker::has_room() const { return waiting_.empty() && can_send(); }
 
-void Worker::order(const FrameRequest& request,
-                   std::span<const std::pair<FinishRequest, std::int64_t>> finishes, int threads) {
-    WorkerOrder order{.frame = request, .count = finishes.size(), .threads = threads};
-    std::ranges::transform(finishes, order.finishes.begin(), [](const auto& each) { return each.first; });
-    for (; order.index < order.count; ++order.index) {
-        waiting_.emplace_back(order, finishes[order.index].second);
+void Worker::order(const ImageRequest& image, std::vector<OutputRequest> outputs,
+                   std::span<const std::int64_t> positions, int threads) {
+    outputs_ = std::move(outputs);
+    for (std::size_t i = 0; i < outputs_.size(); ++i) {
+        waiting_.emplace_back(WorkerOrder{image, outputs_.size(), i, 0, threads}, positions[i]);
     }
     send_waiting();
 }
@@ -52,7 +51,9 @@ void Worker::send_waiting() {
 
 void Worker::send(const WorkerOrder& order) {
     ordered_.push_back(order);
-    if (!process_.channel().send(order)) {
+    const Channel& channel = process_.channel();
+    const bool begins_image = order.output == 0 && order.output_count > 0;
+    if (!channel.send(order) || (begins_image && !channel.send_all<OutputRequest>(outputs_))) {
         report_death();
     }
 }
@@ -69,14 +70,14 @@ void Worker::receive() {
     peak_memory_ = std::max(peak_memory_, reply.peak_memory);
     const WorkerOrder order = ordered_.front();
     ordered_.pop_front();
-    const Size size = order.frame.size;
+    const Size size = order.image.size;
     if (size.area() == 0) {
         return;
     }
 
     Buffer& buffer = buffers_[order.buffer];
     Frame& frame = buffer.frame;
-    frame.pixels = shared_.pixels(order.buffer, size, order.frame.type.pass);
+    frame.pixels = shared_.pixels(order.buffer, size, order.image.type.pass);
     frame.changes = ChangeMap(size);
     std::copy_n(shared_.serials(order.buffer), frame.changes.serials().size(),
                 frame.changes.serials().begin());
@@ -86,7 +87,7 @@ void Worker::receive() {
         buffer.is_taken = false;
         eventfd_write(buffer_returned_.number(), 1);
     };
-    drawn_.push_back({{&frame, give_back}, reply.seconds});
+    drawn_.push_back({{&frame, give_back}, reply.seconds, reply.images_rendered});
 }
 
 void Worker::report_death() {

@@ -24,9 +24,9 @@ public:
     [[nodiscard]] bool has_room() const;
     /// How many orders it has yet to answer.
     [[nodiscard]] std::size_t backlog() const { return waiting_.size() + ordered_.size(); }
-    /// Orders the frames of one picture, each with its position. They are sent for as buffers come free.
-    void order(const FrameRequest& request, std::span<const std::pair<FinishRequest, std::int64_t>> finishes,
-               int threads);
+    /// Orders one image, and a frame from it for each output. `positions` has each frame's position.
+    void order(const ImageRequest& image, std::vector<OutputRequest> outputs,
+               std::span<const std::int64_t> positions, int threads);
 
     /// Waits a short time for any of these workers to answer or to get a buffer back, and takes in the
     /// answers.
@@ -37,6 +37,7 @@ public:
         std::shared_ptr<const Frame> frame;
         /// The processor time that it took.
         double seconds = 0;
+        std::int64_t images_rendered = 0;
     };
     /// The oldest frame that has been answered and not yet collected, if there is one.
     std::optional<Drawn> collect();
@@ -67,6 +68,8 @@ private:
     /// Those that have no buffer yet, with their positions; and those that have been sent.
     std::deque<std::pair<WorkerOrder, std::int64_t>> waiting_;
     std::deque<WorkerOrder> ordered_;
+    /// The outputs of the image that was ordered last.
+    std::vector<OutputRequest> outputs_;
     std::deque<Drawn> drawn_;
     double seconds_ = 0;
     std::int64_t peak_memory_ = 0;

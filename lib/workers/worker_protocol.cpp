@@ -20,24 +20,18 @@ template <class Bytes> std::size_t room_for(std::span<const Scene> scenes, Bytes
 class OrderServer {
 public:
     OrderServer(const WorkerSetup& setup, const FrameBuffers& buffers)
-        : scenes_(setup.scenes), buffers_(buffers), mesa_(setup.gl, setup.raster_threads), renderer_(mesa_) {}
+        : buffers_(buffers), mesa_(setup.gl, setup.raster_threads), renderer_(mesa_, setup.scenes) {}
 
-    void draw(const WorkerOrder& order, WorkerReply& reply) {
-        const FrameRequest& frame = order.frame;
-        if (order.index == 0) {
-            std::vector<Finishing> finishings;
-            for (const FinishRequest& finish : std::span(order.finishes).first(order.count)) {
-                const Scene& scene = scenes_[finish.scene];
-                finishings.push_back({&scene, scene.settings.time_at(finish.offset), finish.slot});
-            }
-            drawn_ = renderer_.draw(scenes_[frame.scene].with_seed(frame.seed), frame.offset, frame.size,
-                                    frame.type, order.threads, finishings);
+    void draw(const WorkerOrder& order, std::span<const OutputRequest> outputs, WorkerReply& reply) {
+        const std::int64_t images_before = renderer_.image_count();
+        if (order.output == 0) {
+            rendered_ = renderer_.render(order.image, outputs, order.threads);
         }
-        const RenderedFrame& drawn = drawn_[order.index];
-        std::visit([&](const auto& plate) { share(plate, order.finishes[order.index].slot, order.buffer); },
-                   drawn.plate);
+        std::visit([&](const auto& plate) { share(plate, outputs[order.output].slot, order.buffer); },
+                   rendered_.frames[order.output]);
         reply.serial = serial_;
-        reply.state = drawn.state;
+        reply.state = rendered_.state;
+        reply.images_rendered = renderer_.image_count() - images_before;
     }
 
 private:
@@ -56,15 +50,14 @@ private:
         std::ranges::copy(changes.serials(), buffers_.serials(buffer));
     }
 
-    std::span<const Scene> scenes_;
     const FrameBuffers& buffers_;
     Mesa mesa_;
     FrameRenderer renderer_;
     /// The frames of the latest picture, and the serial of the last one that was handed over.
-    std::vector<RenderedFrame> drawn_;
+    RenderedFrames<ForAnyPass<Plate>> rendered_;
     Serial serial_ = 0;
     /// For each slot, the size of its frames and what has changed in them.
-    std::array<std::pair<Size, ChangeMap>, most_sharers> slots_;
+    std::array<std::pair<Size, ChangeMap>, most_outputs_per_image> slots_;
     /// The slot and the serial of the frame in each buffer.
     std::array<std::pair<std::size_t, Serial>, FrameBuffers::count> held_{};
 };
@@ -91,15 +84,20 @@ Serial* FrameBuffers::serials(std::size_t buffer) const {
 void serve_orders(const WorkerSetup& setup, const FrameBuffers& buffers, const Channel& channel) {
     std::optional<OrderServer> server;
     double measured_at = -1;
+    std::vector<OutputRequest> outputs;
     for (WorkerOrder order; channel.receive(order);) {
+        outputs.resize(order.output_count);
+        if (order.output == 0 && !outputs.empty() && !channel.receive_all(std::span(outputs))) {
+            return;
+        }
         WorkerReply reply;
         const double start = processor_seconds();
         try {
             if (!server) {
                 server.emplace(setup, buffers);
             }
-            if (order.frame.size.area() > 0) {
-                server->draw(order, reply);
+            if (order.image.size.area() > 0) {
+                server->draw(order, outputs, reply);
             }
         } catch (const std::exception& error) {
             failure_text(error).copy(reply.failure.data(), reply.failure.size() - 1);

@@ -11,43 +11,29 @@
 
 namespace seedreel {
 
-/// One frame to draw.
-struct FrameRequest {
-    /// Its index among the pool's scenes.
-    std::size_t scene = 0;
-    std::int64_t seed = 0;
-    /// After the scene's start.
-    Fraction offset;
-    Size size;
-    FrameType type = {}; // NOLINT(readability-redundant-member-init): may be left out of literals
-};
+/// How many outputs can make a frame from one rendered image.
+inline constexpr std::size_t most_outputs_per_image = 32;
 
-/// A Finishing, whose scene is an index among the pool's.
-struct FinishRequest {
-    std::size_t scene = 0;
-    Fraction offset;
-    std::size_t slot = 0;
-};
-
-/// How many frames can be made of one picture.
-inline constexpr std::size_t most_sharers = 32;
-
-/// A picture that several frames share takes one order for each, one after another. The first has it drawn.
+/// Asks a worker for one output's frame. The frames of one image are ordered one after another, as buffers
+/// come free. The order for the first has the image rendered, and is followed by a message with the
+/// OutputRequests.
 struct WorkerOrder {
-    /// With no area, it asks only for Mesa to be started.
-    FrameRequest frame;
-    std::array<FinishRequest, most_sharers> finishes{};
-    /// How many of those there are, and which one is wanted now.
-    std::size_t count = 0;
-    std::size_t index = 0;
+    /// An image with no area asks only for Mesa to be started.
+    ImageRequest image;
+    /// How many outputs the image has, and the index of the one whose frame is wanted now.
+    std::size_t output_count = 0;
+    std::size_t output = 0;
+    /// The index of the shared buffer that gets the frame.
     std::size_t buffer = 0;
-    /// How many the simulation may use to reach a distant time.
+    /// How many threads the simulation may use to reach a distant time.
     int threads = 1;
 };
 
 struct WorkerReply {
     Serial serial = 0;
     std::uint64_t state = 0;
+    /// How many images the worker rendered for this order.
+    std::int64_t images_rendered = 0;
     /// The processor time that the order took, and the most memory that the worker has held, in bytes.
     double seconds = 0;
     std::int64_t peak_memory = 0;

@@ -15,9 +15,9 @@ void expect_the_plain_paths_pixels(const Scene& scene, const std::function<bool(
     gl::Device device(test_mesa());
     Renderer<Premultiplied> quick(device, {.size = size, .antialias = true});
     Renderer<Premultiplied> plain(device, {.size = size, .antialias = true, .takes_shortcuts = false});
-    World world(scene);
+    World world(scene, size);
     for (const int tenths : {50, 51, 60}) {
-        const Moment moment = world.at(Fraction(tenths, 10), {size}, 1);
+        const Moment moment = world.at(scene.settings.seed, scene.settings.time_at({tenths, 10}), 1);
         const auto pixels_of = [&moment](Renderer<Premultiplied>& renderer) {
             return renderer.draw(moment.geometry, moment.background, moment.has_new_look).image.pixels();
         };

@@ -1,7 +1,10 @@
 // The stages of a frame, on pictures made by hand. None of this needs Mesa.
 
 #include "base/random.hpp"
-#include "compose/compositor.hpp"
+#include "lens/bloom.hpp"
+#include "lens/depth_of_field.hpp"
+#include "lens/film.hpp"
+#include "render/scene_renderer.hpp"
 #include "unit/test_scenes.hpp"
 
 #include <gtest/gtest.h>
@@ -162,19 +165,29 @@ TEST(Stages, TheStampIsNewInEveryFrameAndLeavesTheRest) {
                 Image(StampPainter({100, 25, stage_size, true})(fresh(picture), 1).image));
 }
 
-/// All the stages of a scene.
+/// All the stages of a scene, which get whatever the test has put in a drawing.
 struct AllStages {
-    explicit AllStages(const Scene& scene) : compositor(scene, stage_size), finisher(scene, stage_size) {}
+    struct Source final : ImageSource {
+        explicit Source(const Drawing& shown) : drawing(shown) {}
+        Drawing draw(std::int64_t /*seed*/, const FrameTime& /*time*/, int /*threads*/) override {
+            return drawing;
+        }
+        [[nodiscard]] std::uint64_t state() const override { return 0; }
+        const Drawing& drawing;
+    };
 
-    Plate<Color> frame(const FrameTime& time, const Compositor::Draw& draw) {
-        Plate<Color> result;
-        compositor.expose(time, Interlace::progressive, draw,
-                          [&](const Exposure& own) { result = finisher(own, time, Interlace::progressive); });
-        return result;
+    AllStages(const Scene& scene, const Drawing& drawing)
+        : renderer(scene, stage_size, std::make_unique<Source>(drawing)), output(scene, stage_size) {}
+
+    Image frame(const FrameTime& time) {
+        output.begin_frame(time);
+        return Image(renderer.render_frame(0, time, Interlace::progressive, std::array{&output}, 1)
+                         .frames.front()
+                         .image);
     }
 
-    Compositor compositor;
-    Finisher finisher;
+    SceneRenderer renderer;
+    OutputStages output;
 };
 
 TEST(Stages, FollowingDamageThroughThemAllEqualsStartingAnew) {
@@ -188,17 +201,16 @@ TEST(Stages, FollowingDamageThroughThemAllEqualsStartingAnew) {
     Random random(24);
     ImageOf<Premultiplied> picture(stage_size);
     const Image sky(stage_size, rgb(0x204060));
-    AllStages running(scene);
+    Drawing drawing;
+    drawing.sky = Plate<Color>{sky, {}};
+    drawing.background = transparent;
+    AllStages running(scene, drawing);
     for (int step = 0; step < 40; ++step) {
         const Rect area = Rect::of({16, 16}).moved(16 * random.below(20), 16 * random.below(11));
         fill<Premultiplied>(area, {static_cast<std::uint8_t>(random.below(200)), 90, 0, 200}, picture);
-        const auto draw = [&](const FrameTime&) -> Compositor::Input {
-            return Drawing{
-                Plate<Premultiplied>{picture, {area}}, {}, transparent, Plate<Color>{sky, {}}, std::nullopt};
-        };
+        drawing.picture = Plate<Premultiplied>{picture, {area}};
         const FrameTime time = scene.settings.time_at({step, 10});
-        ASSERT_TRUE(Image(running.frame(time, draw).image) == Image(AllStages(scene).frame(time, draw).image))
-            << step;
+        ASSERT_TRUE(running.frame(time) == AllStages(scene, drawing).frame(time)) << step;
     }
 }
 

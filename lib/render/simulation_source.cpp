@@ -1,6 +1,6 @@
-#include "render/scene_drawer.hpp"
-
+#include "render/image_source.hpp"
 #include "render/passes.hpp"
+#include "render/world.hpp"
 
 namespace seedreel {
 namespace {
@@ -9,9 +9,32 @@ bool is_defocused(const Scene& scene, Depth depth) {
     return scene.kind->depth == depth && scene.settings.strongest_lens().aperture > 0;
 }
 
-} // namespace
+/// Draws a simulation's colours, and also its sky and its depth if later stages need them. Each of those has
+/// a renderer of its own, so each is redone only where it changed.
+class SimulationSource final : public ImageSource {
+public:
+    SimulationSource(gl::Device& device, const Scene& scene, Size size);
 
-SceneDrawer::SceneDrawer(gl::Device& device, const Scene& scene, Size size) {
+    Drawing draw(std::int64_t seed, const FrameTime& time, int threads) override;
+    [[nodiscard]] std::uint64_t state() const override { return world_.state(); }
+
+private:
+    Plate<Color> draw_sky(const Moment& moment);
+    Plate<Nearness> draw_flat_nearness(const Moment& moment);
+    Plate<Nearness> solid_nearness(const Space& space, const Plate<Nearness>& solids);
+
+    World world_;
+    /// A scene has exactly one of these two renderers.
+    std::optional<Renderer<Premultiplied>> colors_;
+    std::optional<Renderer<Light>> light_;
+    std::optional<Renderer<Premultiplied>> sky_;
+    /// This stage has nothing to put under the sky, so it only converts it to straight alpha.
+    Underlay straightener_;
+    std::optional<Renderer<Id>> ids_;
+    StageOutput<Nearness, std::vector<float>> nearness_;
+};
+
+SimulationSource::SimulationSource(gl::Device& device, const Scene& scene, Size size) : world_(scene, size) {
     const DrawStyle style{.size = size,
                           .antialias = scene.settings.antialias,
                           .is_matte = scene.settings.has_layers_behind(),
@@ -29,7 +52,8 @@ SceneDrawer::SceneDrawer(gl::Device& device, const Scene& scene, Size size) {
     }
 }
 
-Drawing SceneDrawer::draw(Moment moment) {
+Drawing SimulationSource::draw(std::int64_t seed, const FrameTime& time, int threads) {
+    Moment moment = world_.at(seed, time, threads);
     Drawing drawing;
     drawing.fade = moment.geometry.fade;
     drawing.subject_distance = moment.geometry.subject_distance;
@@ -55,7 +79,7 @@ Drawing SceneDrawer::draw(Moment moment) {
     return drawing;
 }
 
-Plate<Color> SceneDrawer::draw_sky(const Moment& moment) {
+Plate<Color> SimulationSource::draw_sky(const Moment& moment) {
     Geometry sky;
     sky.sky = moment.geometry.sky;
     // Without a sky, only the background can change this. A kind has one always or never.
@@ -64,7 +88,7 @@ Plate<Color> SceneDrawer::draw_sky(const Moment& moment) {
                          moment.background != transparent);
 }
 
-Plate<Nearness> SceneDrawer::draw_flat_nearness(const Moment& moment) {
+Plate<Nearness> SimulationSource::draw_flat_nearness(const Moment& moment) {
     const Plate<Id> ids = ids_->draw(moment.geometry, moment.background, moment.has_new_look);
     const Stopwatch stopwatch(Phase::compose);
     return nearness_.repainted(
@@ -72,7 +96,7 @@ Plate<Nearness> SceneDrawer::draw_flat_nearness(const Moment& moment) {
         [&](Rect, auto result) { find_nearness(ids.image, moment.geometry.nearness_by_id, result); });
 }
 
-Plate<Nearness> SceneDrawer::solid_nearness(const Space& space, const Plate<Nearness>& solids) {
+Plate<Nearness> SimulationSource::solid_nearness(const Space& space, const Plate<Nearness>& solids) {
     if (!space.studio || !space.studio->backdrop) {
         return solids;
     }
@@ -80,6 +104,12 @@ Plate<Nearness> SceneDrawer::solid_nearness(const Space& space, const Plate<Near
     return nearness_.repainted({}, solids.size(), solids.damage, [&](Rect area, auto result) {
         add_backdrop(space, solids.image, area, result);
     });
+}
+
+} // namespace
+
+std::unique_ptr<ImageSource> make_simulation_source(gl::Device& device, const Scene& scene, Size size) {
+    return std::make_unique<SimulationSource>(device, scene, size);
 }
 
 } // namespace seedreel

@@ -1,7 +1,6 @@
-#include "scene/shots.hpp"
+#include "scene/shot_keys.hpp"
 
 #include "params/fields.hpp"
-#include "scene/scene.hpp"
 
 namespace seedreel {
 namespace {
@@ -20,7 +19,7 @@ Field shot_scene_field(Value& source) {
 
 } // namespace
 
-Keys Shot::keys() {
+Keys ShotKeys::keys() {
     return {
         {"scene", shot_scene_field(source), "What it shows"},
         {"duration", field::optional(duration, field::duration),
@@ -36,20 +35,8 @@ Keys Shot::keys() {
     };
 }
 
-Scene Shot::scene_for(std::int64_t seed) const {
-    const std::uint64_t sum =
-        static_cast<std::uint64_t>(scene->settings.seed) + static_cast<std::uint64_t>(seed);
-    return scene->with_seed(static_cast<std::int64_t>(sum & INT64_MAX));
-}
-
-FrameTime Shot::time_at(const FrameTime& edit_time, const Fraction& elapsed) const {
-    FrameTime time = scene->settings.time_at(elapsed);
-    time.audio = scene->settings.audio.empty() ? time.audio : edit_time.audio;
-    return time;
-}
-
-Field shots_field(std::vector<Shot>& shots) {
-    Field field = field::table_list("shots", shots, Shot::most, [](const Value& table, Shot& shot) {
+Field shots_field(std::vector<ShotKeys>& shots) {
+    Field field = field::table_list("shots", shots, ShotKeys::most, [](const Value& table, ShotKeys& shot) {
         shot.where = table.where();
         if (table.find("scene") == nullptr) {
             throw InputError(table.where(), R"(a shot needs a "scene", such as scene = "pipes-clay")");
@@ -58,11 +45,6 @@ Field shots_field(std::vector<Shot>& shots) {
     field.schema["items"]["required"] = Value::List{"scene"};
     return field::with_example(field,
                                Value::List(1, Value::Table{{"scene", "pipes-clay"}, {"duration", "4s"}}));
-}
-
-std::size_t shot_at(std::span<const Shot> shots, const Fraction& time) {
-    return static_cast<std::size_t>(std::ranges::upper_bound(shots, time, {}, &Shot::cue) - shots.begin()) -
-           1;
 }
 
 } // namespace seedreel

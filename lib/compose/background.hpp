@@ -1,0 +1,50 @@
+#pragma once
+
+#include "compose/fade.hpp"
+#include "compose/layer_stack.hpp"
+#include "compose/light_underlay.hpp"
+#include "compose/underlay.hpp"
+#include "scene/scene.hpp"
+#include "image/pass.hpp"
+
+namespace seedreel {
+
+/// What an image source has drawn for one moment, before the lens.
+struct Drawing {
+    /// A simulation gives premultiplied colours, or linear light if it has a studio and the lens keeps
+    /// highlights. A sequence gives the finished colours of its shots.
+    std::variant<Plate<Premultiplied>, Plate<Light>, Plate<Color>> picture;
+    /// The mask says how far to fade the picture into `background`, which is transparent for a matte.
+    FadeMask fade;
+    Color background;
+    /// The background colour and any sky, if the scene has layers behind it. The picture is then a matte.
+    std::optional<Plate<Color>> sky;
+    /// The inverse depth of each pixel, if the scene has depth of field.
+    std::optional<Plate<Nearness>> nearness;
+    /// The distance that `lens.focus = "auto"` stands for.
+    double subject_distance = 1;
+    /// If this is not 0, everything whose inverse depth is below it is the plain background.
+    double plain_beyond = 0;
+};
+
+/// The stages that turn a drawing into a whole image: they fade it, and put it over the sky and the back
+/// layers.
+class BackgroundStages {
+public:
+    BackgroundStages(const Scene& scene, Size size);
+
+    /// `Pixel` is Color, or Light for a lens that keeps highlights.
+    template <class Pixel> Plate<Pixel> composite(const Drawing& drawing, const FrameTime& time);
+
+    /// The memory that these stages may hold for each pixel of a scene's frame.
+    static std::size_t bytes_per_pixel(const Scene& scene);
+
+private:
+    bool is_opaque_;
+    Fade fade_;
+    LayerStack back_layers_;
+    Underlay underlay_;
+    LightUnderlay light_underlay_;
+};
+
+} // namespace seedreel

@@ -1,0 +1,132 @@
+#include "scene/load_shots.hpp"
+
+#include "scene/load.hpp"
+#include "scene/source.hpp"
+#include "scene/warnings.hpp"
+#include "system/interrupt.hpp"
+
+#include <fmt/format.h>
+#include <utility>
+
+namespace seedreel {
+namespace {
+
+/// Half a second unless it says otherwise, and never longer than the shot.
+Fraction transition_time_of(const ShotKeys& shot) {
+    if (shot.transition == ShotTransition::cut) {
+        return 0;
+    }
+    if (shot.transition_time && shot.duration && *shot.transition_time > *shot.duration) {
+        throw InputError(fmt::format("this transition takes {}, which is longer than its shot's {}",
+                                     time_text(*shot.transition_time), time_text(*shot.duration)));
+    }
+    return shot.transition_time.value_or(std::min(Fraction(1, 2), shot.duration.value_or(1)));
+}
+
+/// Opens the scene that a shot names. A user who names a photo is told how to show one.
+Source open_shot_source(const std::string& name, const Path& folder) {
+    const Words photo_extensions{"png", "jpg", "jpeg", "webp", "gif", "heic", "heif", "avif", "svg"};
+    if (std::error_code error; std::ranges::count(photo_extensions, extension_of(name)) == 0 ||
+                               !std::filesystem::exists(folder / name, error)) {
+        return Source::open(name, folder);
+    }
+    std::optional<Source> source;
+    Diagnostics no_recipe;
+    attempt(no_recipe, {}, [&] { source = Source::open(name, folder); });
+    if (!source || source->origin != Source::Origin::recipe) {
+        throw InputError(fmt::format(
+            R"({} holds no recipe, so it is not a scene; to show a photo in a shot, make it an image layer: )"
+            R"(scene = "worms" with set = {{ "layers.photo.image" = {}, "layers.photo.fit" = "cover" }})",
+            in_quotes(name), to_toml(name)));
+    }
+    return *source;
+}
+
+Scene load_shot(const ShotKeys& shot, const ShotSetting& setting, const std::optional<Color>& background,
+                Kinds kinds, Diagnostics& warnings, AssetStore* assets) {
+    const Settings& edit = setting.sequence;
+    std::vector<Edit> edits = shot.set;
+    edits.push_back(make_edit("size", size_text(edit.size), shot.where));
+    edits.push_back(make_edit("fps", edit.fps.text(), shot.where));
+    if (edit.bpm) {
+        edits.push_back(make_edit("bpm", edit.bpm->text(), shot.where));
+    }
+    if (background) {
+        edits.push_back(make_edit("background", color_text(*background), shot.where));
+    }
+    const auto* name = shot.source.as<std::string>();
+    if (name == nullptr) {
+        return load_scene(shot.source, edits, kinds, warnings, assets, &setting);
+    }
+    const Origin origin = shot.source.origin();
+    if (origin.is_recipe || assets == nullptr || *name == "-") {
+        throw InputError(shot.source.where(),
+                         *name == "-" ? "a shot cannot be standard input"
+                                      : "a recipe holds each shot's scene, and cannot name another file");
+    }
+    const Source source = located(shot.source.where(), [&] {
+        return origin.is_built_in ? Source::built_in(*name) : open_shot_source(*name, origin.folder);
+    });
+    return source.load(edits, kinds, warnings, *assets, &setting);
+}
+
+/// The part of a shot's recipe that the sequence's recipe stores: all but the keys that the sequence decides.
+Value recipe_of_shot(const Scene& scene, const Settings& sequence) {
+    Value recipe = scene.recipe();
+    recipe.erase("format");
+    for (const Key& key : Settings().keys()) {
+        if (key.field.scope != Scope::scene || (key.name == "bpm" && sequence.bpm)) {
+            recipe.erase(key.name);
+        }
+    }
+    return recipe;
+}
+
+} // namespace
+
+void load_shots(Scene& scene, Kinds kinds, Diagnostics& warnings, AssetStore* assets) {
+    Settings& settings = scene.settings;
+    for (const ShotKeys& keys : settings.shots) {
+        warn_of_ignored_shot_keys(keys, settings, warnings);
+    }
+    const auto load_all = [&](const std::function<std::optional<Color>(std::size_t)>& background_of) {
+        std::vector<Shot> shots;
+        Diagnostics errors;
+        Fraction start = 0;
+        for (std::size_t i = 0; i < settings.shots.size(); ++i) {
+            throw_if_interrupted();
+            ShotKeys& keys = settings.shots[i];
+            attempt(errors, keys.where, [&] {
+                Scene shown = load_shot(keys, {settings, start - settings.start}, background_of(i), kinds,
+                                        warnings, assets);
+                keys.duration = keys.duration.value_or(shown.settings.duration);
+                keys.transition_time = transition_time_of(keys);
+                shots.push_back({std::move(shown), start, *keys.duration, keys.transition,
+                                 *keys.transition_time, keys.angle, keys.where});
+                start = start + *keys.duration;
+                if (start > max_seconds) {
+                    throw InputError("the shots would run past the limit of 24 hours");
+                }
+            });
+        }
+        throw_if_any(errors);
+        return shots;
+    };
+    std::vector<Shot> shots = load_all([&](std::size_t) { return settings.background.from; });
+    // A video has alpha either always or never, so a transparent shot among opaque ones is shown on black.
+    const auto is_clear = [](const Shot& shot) { return shot.scene.is_transparent(); };
+    if (std::ranges::all_of(shots, is_clear)) {
+        settings.background.from = transparent;
+    } else if (std::ranges::any_of(shots, is_clear)) {
+        shots = load_all(
+            [&](std::size_t i) { return is_clear(shots[i]) ? std::optional(rgb(0)) : std::nullopt; });
+    }
+    for (std::size_t i = 0; i < shots.size(); ++i) {
+        settings.shots[i].source = recipe_of_shot(shots[i].scene, settings);
+        settings.shots[i].set.clear();
+        std::ranges::copy(shots[i].scene.files, std::back_inserter(scene.files));
+    }
+    scene.sequence = std::make_shared<Sequence>(Sequence{std::move(shots)});
+}
+
+} // namespace seedreel
