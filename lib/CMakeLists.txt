@@ -78,7 +78,7 @@ target_link_libraries(seedreel_lib PUBLIC Threads::Threads ${fmt_library} PRIVAT
 # OpenEXR's interface is C++, and Debian builds it with libstdc++. The one file that uses it must be built so too.
 if(CMAKE_CXX_FLAGS MATCHES "-stdlib=libc\\+\\+")
   set_source_files_properties(formats/exr/openexr.cpp PROPERTIES COMPILE_OPTIONS -stdlib=libstdc++
-                              SKIP_UNITY_BUILD_INCLUSION ON)
+                              SKIP_UNITY_BUILD_INCLUSION ON SKIP_PRECOMPILE_HEADERS ON)
   target_link_libraries(seedreel_lib PRIVATE -l:libstdc++.so.6)
 endif()
 

@@ -235,6 +235,13 @@ InputType type_to_update(const Sides& paths) {
     return type;
 }
 
+bool is_too_long_for_a_video(const Path& still) {
+    Size size;
+    Diagnostics reported_later;
+    attempt(reported_later, {}, [&] { size = read_image(still).image.size(); });
+    return std::max(size.width, size.height) > max_side;
+}
+
 Status run_compare(const Arguments& arguments) {
     const Tolerance tolerance = tolerance_from(arguments);
     const Sides paths{arguments.text("EXPECTED"), arguments.text("ACTUAL")};
@@ -243,10 +250,13 @@ Status run_compare(const Arguments& arguments) {
         types.fill(type_to_update(paths));
     }
     const auto count = [&types](InputType type) { return std::ranges::count(types, type); };
-    const bool are_files = count(InputType::folder) == 0;
+    // Two stills that are neither PNG nor JPEG get the report of two videos of one frame, unless a flag or
+    // their size needs them to be pictures.
+    const bool are_stills = count(InputType::folder) == 0 && std::ranges::all_of(paths, is_picture_name);
     const bool is_still =
         count(InputType::scene) == 0 &&
-        (count(InputType::picture) > 0 || (are_files && std::ranges::all_of(paths, is_picture_name)));
+        (count(InputType::picture) > 0 ||
+         (are_stills && (arguments.has("--diff") || std::ranges::any_of(paths, is_too_long_for_a_video))));
     if (count(InputType::scene) == 2) {
         throw InputError("both are scenes; render one of them, or compare their hashes");
     }

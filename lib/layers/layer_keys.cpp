@@ -246,7 +246,7 @@ Keys Layer::keys() {
              field::optional(spectrum, [](int& bars) { return field::integer(bars, 2, 256); }), 48),
          "Shows the sound as this many bars, from low to high"},
         {"image", field::optional(image, std::mem_fn(&Asset::field)),
-         "A PNG, JPEG, WebP or SVG file to show"},
+         "A PNG, JPEG, WebP, HEIC, AVIF, GIF or SVG file to show"},
         {"panel", keyed(panel_field(panel)), "A rectangle of one colour, or of a gradient through several"},
         {"show", field::optional(show, show_field), "When it shows, from frame 0"},
         {"fade", field::short_time(fade), "How long it, or each cue, takes to come and to go", is_timed},
