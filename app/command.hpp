@@ -3,7 +3,7 @@
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "params/value.hpp"
-#include "system/inputs.hpp"
+#include "system/file_guards.hpp"
 
 #include <map>
 

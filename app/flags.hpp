@@ -3,8 +3,8 @@
 // Flags that several commands share, and what they mean.
 
 #include "command.hpp"
-#include "progress.hpp"
 #include "render/selection.hpp"
+#include "render_report.hpp"
 #include "scene/source.hpp"
 #include "workers/worker_pool.hpp"
 

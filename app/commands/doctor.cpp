@@ -7,7 +7,7 @@
 #include "noise/perlin.hpp"
 #include "render/frame_renderer.hpp"
 #include "system/machine.hpp"
-#include "text/default_font.hpp"
+#include "text/font.hpp"
 #include "text/text_block.hpp"
 
 #include <fmt/format.h>

@@ -4,7 +4,7 @@
 #include "formats/tiled/tiled_map.hpp"
 #include "kinds/platform/kind.hpp"
 #include "scene/simulator.hpp"
-#include "system/inputs.hpp"
+#include "system/file_guards.hpp"
 #include "system/interrupt.hpp"
 #include "system/pending_file.hpp"
 

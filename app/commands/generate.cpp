@@ -1,7 +1,7 @@
 #include "command.hpp"
 #include "console.hpp"
 #include "params/units.hpp"
-#include "scene/built_in.hpp"
+#include "scene/source.hpp"
 
 #include <fmt/format.h>
 

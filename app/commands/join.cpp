@@ -2,8 +2,7 @@
 #include "console.hpp"
 #include "flags.hpp"
 #include "kinds/registry.hpp"
-#include "system/inputs.hpp"
-#include "system/output_lock.hpp"
+#include "system/file_guards.hpp"
 
 #include <fmt/format.h>
 

@@ -1,7 +1,7 @@
+#include "verify/verify.hpp"
 #include "console.hpp"
 #include "flags.hpp"
 #include "test_reports.hpp"
-#include "verify/inputs.hpp"
 #include "verify/playlist.hpp"
 #include "verify/verdict_report.hpp"
 

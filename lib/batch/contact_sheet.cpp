@@ -5,7 +5,7 @@
 #include "image/sprite.hpp"
 #include "system/pending_file.hpp"
 #include "text/characters.hpp"
-#include "text/default_font.hpp"
+#include "text/font.hpp"
 #include "text/text_block.hpp"
 #include "workers/frame_source.hpp"
 

@@ -2,7 +2,7 @@
 
 #include "batch/plan.hpp"
 #include "formats/encoder.hpp"
-#include "system/output_lock.hpp"
+#include "system/file_guards.hpp"
 #include "workers/frame_source.hpp"
 #include "workers/progress_counts.hpp"
 #include "workers/sink.hpp"

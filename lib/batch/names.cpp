@@ -2,7 +2,7 @@
 
 #include "base/hash.hpp"
 #include "batch/parts.hpp"
-#include "system/inputs.hpp"
+#include "system/file_guards.hpp"
 
 #include <fmt/format.h>
 

@@ -2,7 +2,7 @@
 #include "batch/soundtrack.hpp"
 #include "scene/load.hpp"
 #include "scene/recipe.hpp"
-#include "system/scratch.hpp"
+#include "system/pending_file.hpp"
 
 #include <fmt/format.h>
 

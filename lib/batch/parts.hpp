@@ -2,7 +2,7 @@
 
 // The folder OUT.parts/, where a video's finished segments wait to be joined.
 
-#include "batch/segment_reader.hpp"
+#include "batch/video_record.hpp"
 #include "workers/progress_counts.hpp"
 
 #include <map>

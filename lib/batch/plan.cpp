@@ -1,5 +1,5 @@
 #include "batch/plan.hpp"
-#include "formats/video/release_1.hpp"
+#include "formats/video/video_file.hpp"
 
 #include <fmt/format.h>
 

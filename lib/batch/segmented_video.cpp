@@ -6,7 +6,6 @@
 #include "formats/video/video_encoder.hpp"
 #include "scene/effects.hpp"
 #include "system/pending_file.hpp"
-#include "system/scratch.hpp"
 
 #include <unistd.h>
 

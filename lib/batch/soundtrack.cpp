@@ -2,7 +2,7 @@
 
 #include "batch/parts.hpp"
 #include "params/units.hpp"
-#include "stamp/tones.hpp"
+#include "stamp/code.hpp"
 #include "system/pending_file.hpp"
 
 #include <fmt/format.h>

@@ -1,13 +1,13 @@
 #pragma once
 
-// The rows of `--table` and the combinations of `--vary`: each changes the scene, and makes a job of its own.
-
 #include "batch/name_template.hpp"
 #include "batch/table.hpp"
 #include "params/document.hpp"
 #include "params/keys.hpp"
 
 namespace seedreel {
+
+// The rows of `--table` and the combinations of `--vary`: each changes the scene, and makes a job of its own.
 
 struct Variant {
     /// Its place, for messages, and its label on a contact sheet. A run with no variants has one with

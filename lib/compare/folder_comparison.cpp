@@ -1,8 +1,8 @@
 #include "compare/folder_comparison.hpp"
 
-#include "compare/difference.hpp"
+#include "compare/comparison.hpp"
 #include "formats/decode/footage.hpp"
-#include "system/inputs.hpp"
+#include "system/file_guards.hpp"
 #include "system/interrupt.hpp"
 #include "system/parallel.hpp"
 #include "system/pending_file.hpp"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "image/similarity.hpp"
+#include "image/metrics.hpp"
 #include "params/value.hpp"
 
 #include <array>

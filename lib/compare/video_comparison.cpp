@@ -1,6 +1,6 @@
 #include "compare/video_comparison.hpp"
 
-#include "compare/difference.hpp"
+#include "compare/comparison.hpp"
 #include "params/units.hpp"
 
 #include <fmt/format.h>

@@ -1,13 +1,55 @@
 #pragma once
 
-#include "compose/fade.hpp"
 #include "compose/layer_stack.hpp"
-#include "compose/light_underlay.hpp"
-#include "compose/underlay.hpp"
+#include "draw/geometry.hpp"
+#include "image/pixel_types.hpp"
+#include "image/plate.hpp"
 #include "scene/scene.hpp"
-#include "image/pass.hpp"
 
 namespace seedreel {
+
+/// The stage that fades a drawn picture into its background, as between two rounds of pipes. A change reaches
+/// only its own pixels.
+class Fade {
+public:
+    static constexpr int bytes_per_pixel = sizeof(Premultiplied);
+
+    /// The background is opaque or transparent.
+    Plate<Premultiplied> operator()(const Plate<Premultiplied>& picture, const FadeMask& mask,
+                                    Color background);
+
+private:
+    StageOutput<Premultiplied, std::pair<FadeMask, Color>> output_;
+};
+
+/// The stage that puts any underlay behind a drawn picture, and gives the result straight alpha. A change
+/// reaches only its own pixels.
+class Underlay {
+public:
+    static constexpr int bytes_per_pixel = sizeof(Color);
+
+    /// `is_opaque` says that the result will have no see-through pixel.
+    Plate<Color> operator()(const Plate<Premultiplied>& picture, const std::optional<Plate<Color>>& underlay,
+                            bool is_opaque);
+
+private:
+    StageOutput<Color, std::pair<bool, bool>> output_;
+};
+
+/// The stage that gives the lens a whole picture in Light. A change reaches only its own pixels.
+class LightUnderlay {
+public:
+    static constexpr int bytes_per_pixel = sizeof(Light);
+
+    /// Does for a studio's light what Fade and Underlay do for colours.
+    Plate<Light> operator()(const Plate<Light>& picture, const FadeMask& mask, Color background,
+                            const std::optional<Plate<Color>>& underlay);
+    /// For any other picture: the light that the tone curve takes back to it.
+    Plate<Light> operator()(const Plate<Color>& picture);
+
+private:
+    StageOutput<Light, std::pair<FadeMask, Color>> output_;
+};
 
 /// What an image source has drawn for one moment, before the lens.
 struct Drawing {

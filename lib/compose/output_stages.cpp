@@ -1,6 +1,6 @@
 #include "compose/output_stages.hpp"
 
-#include "stamp/layout.hpp"
+#include "stamp/code.hpp"
 #include "system/stopwatch.hpp"
 
 namespace seedreel {

@@ -1,7 +1,7 @@
 #include "compose/transition.hpp"
 
 #include "base/float_math.hpp"
-#include "image/raster.hpp"
+#include "image/image.hpp"
 #include "system/stopwatch.hpp"
 
 #include <cstring>

@@ -1,6 +1,5 @@
 #include "draw/draw_list.hpp"
 
-#include "draw/capsules.hpp"
 #include "draw/mesher.hpp"
 
 #include <algorithm>

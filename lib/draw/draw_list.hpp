@@ -1,7 +1,7 @@
 #pragma once
 
 #include "draw/geometry.hpp"
-#include "image/pass.hpp"
+#include "image/pixel_types.hpp"
 
 namespace seedreel {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "draw/camera.hpp"
-#include "draw/solid_shapes.hpp"
+#include "draw/solids.hpp"
 #include "image/color.hpp"
 #include "panorama/panorama.hpp"
 

@@ -4,7 +4,7 @@
 #include "formats/output_types.hpp"
 #include "formats/video_format.hpp"
 #include "image/image.hpp"
-#include "image/pass.hpp"
+#include "image/pixel_types.hpp"
 
 namespace seedreel {
 

@@ -1,8 +1,7 @@
 #include "formats/output_types.hpp"
 
 #include "formats/exr/exr.hpp"
-#include "formats/jpeg/jpeg_writer.hpp"
-#include "formats/png/png_sequence.hpp"
+#include "formats/jpeg/jpeg.hpp"
 #include "formats/png/png_writer.hpp"
 #include "formats/raw/raw_encoders.hpp"
 #include "formats/video/video_encoder.hpp"

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "formats/codecs.hpp"
-#include "image/pass.hpp"
+#include "formats/video_format.hpp"
+#include "image/pixel_types.hpp"
 
 #include <functional>
 #include <memory>

@@ -1,11 +1,10 @@
 #include "formats/picture.hpp"
 
-#include "formats/artwork/gif.hpp"
+#include "formats/artwork/gif_and_webp.hpp"
 #include "formats/artwork/heif.hpp"
-#include "formats/artwork/webp.hpp"
 #include "formats/decode/footage.hpp"
 #include "formats/exr/exr.hpp"
-#include "formats/jpeg/jpeg_reader.hpp"
+#include "formats/jpeg/jpeg.hpp"
 #include "formats/png/png_reader.hpp"
 
 #include <fmt/format.h>

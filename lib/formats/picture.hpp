@@ -5,7 +5,7 @@
 #include "base/error.hpp"
 #include "formats/encoder.hpp"
 #include "image/color_space.hpp"
-#include "image/orientation.hpp"
+#include "image/image.hpp"
 #include "system/file.hpp"
 
 namespace seedreel {

@@ -1,6 +1,6 @@
 #include "golden/check.hpp"
 
-#include "compare/difference.hpp"
+#include "compare/comparison.hpp"
 #include "formats/png/png_writer.hpp"
 #include "image/metrics.hpp"
 #include "render/frame_metadata.hpp"

@@ -3,7 +3,6 @@
 #include "base/error.hpp"
 #include "base/math.hpp"
 #include "base/text.hpp"
-#include "image/css_colors.hpp"
 
 #include <fmt/format.h>
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "image/change_map.hpp"
-#include "image/pass.hpp"
+#include "image/pixel_types.hpp"
+#include "image/plate.hpp"
 
 #include <cstdint>
 

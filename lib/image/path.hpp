@@ -1,6 +1,6 @@
 #pragma once
 
-#include "image/raster.hpp"
+#include "image/image.hpp"
 
 #include <array>
 #include <vector>

@@ -1,12 +1,15 @@
 #pragma once
 
-// Between sRGB's levels and linear light, with no call to the C library, whose results differ by machine.
+#include "base/math.hpp"
+#include "image/color.hpp"
 
 #include <algorithm>
 #include <array>
 #include <cstdint>
 
 namespace seedreel {
+
+// Between sRGB's levels and linear light, with no call to the C library, whose results differ by machine.
 
 /// The `n`th root of `x`, from 0 to about 1, by Newton's method.
 constexpr double nth_root(double x, int n) {
@@ -50,6 +53,40 @@ inline double exact_level_of(double light) {
     const auto* above = std::lower_bound(half_level_light.begin() + 1, half_level_light.end(), light);
     return (static_cast<double>(above - half_level_light.begin()) - (*above - light) / (*above - above[-1])) /
            2;
+}
+
+// Björn Ottosson's Oklab, a colour space in which equal steps look equal. It uses only exact arithmetic.
+
+struct Oklab {
+    /// 0 for black and 1 for white.
+    double lightness = 0;
+    /// Towards red and towards yellow. Its length is the chroma, and its direction the hue.
+    Vec2 tint;
+};
+
+inline Oklab mix(Oklab from, Oklab to, double t) {
+    return {mix(from.lightness, to.lightness, t), mix(from.tint, to.tint, t)};
+}
+
+/// Ignores alpha.
+Oklab to_oklab(Color color);
+/// An opaque colour. Each channel is held within sRGB.
+Color from_oklab(Oklab lab);
+/// The same as red, green and blue from 0 to 255, before they are rounded.
+Vec3 srgb_levels(Oklab lab);
+
+/// Like `from_oklab`, but a colour outside sRGB gives up chroma, and keeps its lightness and hue.
+Color from_oklab_keeping_hue(Oklab lab);
+
+/// Opaque colours. `t` may lie outside 0 to 1.
+Color mix_in_oklab(Color from, Color to, double t);
+
+/// From -0.5 to 0.5, to add to a level before it is rounded. It is the R2 sequence over the pixels, whose
+/// neighbouring values differ as much as they can, so it shows no grain.
+inline float dither_at(int x, int y) {
+    const std::uint32_t phase =
+        static_cast<std::uint32_t>(x) * 0xc13fa9a9U + static_cast<std::uint32_t>(y) * 0x91e10da5U;
+    return static_cast<float>(static_cast<std::int32_t>(phase >> 8U)) * 0x1p-24F - 0.5F;
 }
 
 } // namespace seedreel

@@ -1,8 +1,49 @@
 #include "layers/layer.hpp"
 
-#include "image/oklab.hpp"
+#include "image/srgb.hpp"
+#include "params/fields.hpp"
+
+#include <fmt/format.h>
 
 namespace seedreel {
+namespace {
+
+/// In the order of Weight.
+constexpr std::array named_weights{300, 400, 600, 700, 800};
+
+} // namespace
+
+Weight FontWeight::of_default_font() const {
+    const auto distance = [wanted = number_.value_or(600)](int own) { return std::abs(own - wanted); };
+    return static_cast<Weight>(std::ranges::min_element(named_weights, {}, distance) - named_weights.begin());
+}
+
+Field FontWeight::field(std::function<bool()> is_varied) {
+    const Words names{"light", "regular", "semibold", "bold", "extrabold", "auto"};
+    const Value number = Value::Table{{"type", "integer"}, {"minimum", 1}, {"maximum", 1000}};
+    return {"1 to 1000, " + one_of(names),
+            Value::Table{{"anyOf", Value::List{Value::Table{{"enum", list_of(names)}}, number}}},
+            [this, names](const Value& value) {
+                const auto* text = value.as<std::string>();
+                is_name_ = text != nullptr && !is_digits(trimmed(*text));
+                spares_files_ = is_name_ && (value.origin().is_recipe || value.origin().is_built_in);
+                if (!is_name_) {
+                    number_ = read_integer(value, 1, 1000);
+                } else if (const std::size_t index = read_choice(value, names);
+                           index < named_weights.size()) {
+                    number_ = named_weights[index];
+                } else {
+                    number_.reset();
+                }
+            },
+            [this, names, is_varied = std::move(is_varied)] {
+                if (is_number() || (of_variable_font() && is_varied())) {
+                    return Value(*number_);
+                }
+                const Weight weight = of_default_font();
+                return Value(weight == Weight::semibold ? "auto" : names[static_cast<std::size_t>(weight)]);
+            }};
+}
 
 Vec2 Layer::pivot() const {
     const std::size_t row = anchor / 3;
@@ -56,6 +97,71 @@ TextStyle Layer::text_style(Size frame) const {
             .align = align == Align::automatic ? pivot().x : (static_cast<int>(align) - 1) / 2.0,
             .line_height = line_height,
             .tracking = tracking};
+}
+
+namespace {
+
+/// M:SS or H:MM:SS, rounded up.
+std::string countdown_text(const Fraction& left) {
+    const std::int64_t seconds = std::max<std::int64_t>(-(Fraction(0) - left).floor(), 0);
+    return seconds < 3600 ? fmt::format("{}:{:02}", seconds / 60, seconds % 60)
+                          : fmt::format("{}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60);
+}
+
+/// Both fades lie inside the span, and are shortened to half of it each if they must be.
+double faded_within(const Fraction& start, const Fraction& end, const Fraction& fade, const Fraction& time) {
+    if (time < start || time >= end) {
+        return 0;
+    }
+    const double length = std::min(fade.real(), (end - start).real() / 2);
+    return length > 0 ? saturate(std::min(time - start, end - time).real() / length) : 1;
+}
+
+} // namespace
+
+bool is_steady(const Layer& layer, const FrameTime& from, const FrameTime& to) {
+    if (layer.show && (to.output <= layer.show->first || from.output >= layer.show->second)) {
+        return true;
+    }
+    const auto is_full = [&layer](const Fraction& start, const Fraction& end, const Fraction& first,
+                                  const Fraction& last) {
+        return first >= start + layer.fade && last <= end - layer.fade;
+    };
+    if (layer.heights ||
+        (layer.show && !is_full(layer.show->first, layer.show->second, from.output, to.output))) {
+        return false;
+    }
+    if (!layer.cues) {
+        return !layer.countdown || from.output >= *layer.countdown;
+    }
+    const auto cue = std::ranges::upper_bound(layer.cues->cues(), from.audio, {}, &Cue::end);
+    const bool sound_starts_again = to.audio - from.audio != to.output - from.output;
+    return !sound_starts_again && (cue == layer.cues->cues().end() || to.audio <= cue->start ||
+                                   is_full(cue->start, cue->end, from.audio, to.audio));
+}
+
+LayerContent content_at(const Layer& layer, const FrameTime& clock) {
+    if (layer.spectrum) {
+        return {"", layer.heights ? layer.heights->at(clock.audio.real())
+                                  : std::vector<float>(static_cast<std::size_t>(*layer.spectrum))};
+    }
+    if (layer.countdown) {
+        return {replaced(layer.text.value_or(std::string(countdown_placeholder)), countdown_placeholder,
+                         countdown_text(*layer.countdown - clock.output)),
+                {}};
+    }
+    const Cue* cue = layer.cues ? layer.cues->at(clock.audio) : nullptr;
+    return {cue != nullptr ? cue->text : layer.text.value_or(""), {}};
+}
+
+double visibility_at(const Layer& layer, const FrameTime& clock) {
+    const double shown =
+        layer.show ? faded_within(layer.show->first, layer.show->second, layer.fade, clock.output) : 1;
+    if (!layer.cues) {
+        return shown;
+    }
+    const Cue* cue = layer.cues->at(clock.audio);
+    return cue != nullptr ? std::min(shown, faded_within(cue->start, cue->end, layer.fade, clock.audio)) : 0;
 }
 
 } // namespace seedreel

@@ -1,11 +1,13 @@
 #pragma once
 
+#include "base/frame_time.hpp"
 #include "formats/artwork/image_file.hpp"
-#include "formats/audio/spectrum.hpp"
-#include "layers/font_weight.hpp"
+#include "formats/audio/analysis.hpp"
 #include "params/asset.hpp"
-#include "params/between.hpp"
+#include "params/fields.hpp"
+#include "params/keys.hpp"
 #include "text/captions.hpp"
+#include "text/font.hpp"
 #include "text/text_block.hpp"
 
 #include <memory>
@@ -13,6 +15,29 @@
 #include <vector>
 
 namespace seedreel {
+
+/// The key `weight`: "auto", a name, or a number on CSS's scale, where 400 is regular.
+///
+/// Version 1.0 wrote a name in every recipe, and applied it to the default font alone. So a name in a recipe
+/// or a built-in scene still means that, and where one is meant for a variable font, a recipe holds its
+/// number.
+class FontWeight {
+public:
+    /// `is_varied` tells whether the layer has loaded a variable font.
+    Field field(std::function<bool()> is_varied);
+
+    [[nodiscard]] bool is_number() const { return number_ && !is_name_; }
+    [[nodiscard]] Weight of_default_font() const;
+    /// Nothing leaves a variable font as it comes.
+    [[nodiscard]] std::optional<int> of_variable_font() const {
+        return spares_files_ ? std::nullopt : number_;
+    }
+
+private:
+    std::optional<int> number_;
+    bool is_name_ = false;
+    bool spares_files_ = false;
+};
 
 enum class Align : std::uint8_t { automatic, left, centre, right };
 enum class Fit : std::uint8_t { contain, cover };
@@ -130,5 +155,30 @@ using Layers = std::vector<std::pair<std::string, Layer>>;
 inline std::string layer_prefix(const std::string& name) { return "layers." + name + '.'; }
 
 Field layers_field(Layers& layers);
+
+// What a layer shows by the output time and the audio time. Keyframes play no part here. If the sound loops,
+// the caller wraps the audio time.
+
+inline constexpr std::string_view countdown_placeholder = "{countdown}";
+
+struct LayerContent {
+    /// A text's words, or a spectrum's heights.
+    std::string words;
+    std::vector<float> heights;
+
+    friend bool operator==(const LayerContent&, const LayerContent&) = default;
+};
+
+inline bool is_timed(const Layer& layer) {
+    return layer.show || layer.countdown || layer.captions || layer.spectrum;
+}
+
+/// Whether the clock leaves the layer as it is from one time up to another, which itself does not count.
+bool is_steady(const Layer& layer, const FrameTime& from, const FrameTime& to);
+
+LayerContent content_at(const Layer& layer, const FrameTime& clock);
+
+/// By how much `show`, `fade` and the cues multiply the layer's opacity.
+double visibility_at(const Layer& layer, const FrameTime& clock);
 
 } // namespace seedreel

@@ -1,6 +1,5 @@
 #include "layers/layer.hpp"
 
-#include "layers/timing.hpp"
 #include "params/decode_text.hpp"
 #include "params/fields.hpp"
 #include "params/units.hpp"

@@ -2,8 +2,6 @@
 
 #include "formats/artwork/svg.hpp"
 #include "image/blur.hpp"
-#include "layers/bars.hpp"
-#include "layers/panel.hpp"
 #include "layers/shapes.hpp"
 #include "layers/text_fit.hpp"
 

@@ -1,10 +1,9 @@
 #pragma once
 
-#include "image/change_map.hpp"
+#include "image/plate.hpp"
 #include "image/sprite.hpp"
-#include "layers/inks.hpp"
 #include "layers/layer.hpp"
-#include "layers/timing.hpp"
+#include "layers/shapes.hpp"
 
 namespace seedreel {
 

@@ -1,4 +1,10 @@
 #include "layers/shapes.hpp"
+
+#include "formats/picture.hpp"
+#include "image/path.hpp"
+#include "image/srgb.hpp"
+
+#include <numbers>
 #include <optional>
 
 namespace seedreel {
@@ -112,6 +118,167 @@ Sprite turned_picture(Bounds upright, const Turn& turn, Rect clip, bool is_vecto
         back.pixels_of(denser({corner_of(clip), to_vector(clip.size())}).grown(2), {-far, -far, far, far});
     return turned(make(denser(upright), denser(upright).pixels_in(needed), turning_density), shift, turn,
                   clip);
+}
+
+namespace {
+
+/// Of a ring's radius, the share that is inside its bars.
+constexpr double ring_hole = 0.66;
+
+Color color_along(const std::vector<Color>& stops, double along) {
+    const double position = along * static_cast<double>(stops.size() - 1);
+    const auto index = static_cast<std::size_t>(position);
+    return mix_in_oklab(stops[index], stops[std::min(index + 1, stops.size() - 1)],
+                        position - static_cast<double>(index));
+}
+
+/// One of `count` bars. Even a silent one is as tall as it is wide, so the row is always there to see.
+std::vector<Curve> bar_outline(BarShape shape, double index, double count, double height, Bounds bounds,
+                               double radius) {
+    constexpr double fullness = 0.62;
+    const double outer = std::min(bounds.size.x, bounds.size.y) / 2;
+    const bool is_ring = shape == BarShape::ring;
+    const double longest = is_ring ? outer * (1 - ring_hole) : bounds.size.y;
+    const double width =
+        fullness * (is_ring ? 2 * std::numbers::pi * outer * ring_hole : bounds.size.x) / count;
+    const double length = mix(std::min(width, 0.1 * longest), longest, height);
+    // It is made standing on the origin, and then put in its place.
+    std::vector<Curve> curves;
+    add_rounded_rectangle({{-width / 2, shape == BarShape::mirror ? -length / 2 : -length}, {width, length}},
+                          std::min({radius, width / 2, length / 2}), curves);
+    const Vec2 right = is_ring ? direction((index + 0.5) / count) : Vec2{1, 0};
+    const Vec2 down = perpendicular(right);
+    const Vec2 foot = is_ring ? bounds.size * 0.5 - down * (outer * ring_hole)
+                              : Vec2{bounds.size.x * (index + 0.5) / count,
+                                     bounds.size.y * (shape == BarShape::mirror ? 0.5 : 1)};
+    for (Curve& curve : curves) {
+        for (Vec2& point : curve) {
+            point = bounds.corner + foot + right * point.x + down * point.y;
+        }
+    }
+    return curves;
+}
+
+} // namespace
+
+std::vector<Ink> bars_of(const Layer& layer, std::span<const float> heights, Bounds bounds, double radius) {
+    std::vector<Ink> bars;
+    const auto count = static_cast<double>(heights.size());
+    const auto& stops = layer.color;
+    for (const float height : bounds.size.x > 0 && bounds.size.y > 0 ? heights : std::span<const float>()) {
+        const auto index = static_cast<double>(bars.size());
+        const double along = index / (count - 1);
+        const Color color =
+            mix_in_oklab(color_along(stops.from, along),
+                         color_along(stops.to.empty() ? stops.from : stops.to, along), stops.t);
+        bars.push_back({bar_outline(layer.shape, index, count, height, bounds, radius), color});
+    }
+    return bars;
+}
+
+namespace {
+
+/// A gradient's colours at many even steps, as sRGB levels that are not yet rounded.
+class ColorRamp {
+public:
+    explicit ColorRamp(const Between<std::vector<Color>>& stops) {
+        const std::vector<Color>& later = stops.to.empty() ? stops.from : stops.to;
+        for (std::size_t i = 0; i < levels_.size(); ++i) {
+            const double along = static_cast<double>(i) / steps;
+            const Oklab lab = mix(along_stops(stops.from, along), along_stops(later, along), stops.t);
+            levels_[i] = srgb_levels(lab);
+        }
+    }
+
+    [[nodiscard]] Vec3 at(double along) const {
+        const double position = saturate(along) * steps;
+        const auto index = std::min(static_cast<std::size_t>(position), steps - 1);
+        return mix(levels_[index], levels_[index + 1], position - static_cast<double>(index));
+    }
+
+private:
+    static Oklab along_stops(const std::vector<Color>& stops, double along) {
+        const double position = along * static_cast<double>(stops.size() - 1);
+        const auto index = static_cast<std::size_t>(position);
+        return mix(to_oklab(stops[index]), to_oklab(stops[std::min(index + 1, stops.size() - 1)]),
+                   position - static_cast<double>(index));
+    }
+
+    /// Any number of stops up to eight divides this evenly.
+    static constexpr std::size_t steps = 420;
+    std::array<Vec3, steps + 1> levels_;
+};
+
+} // namespace
+
+Sprite paint_panel(const Layer& layer, const RoundedBox& box, Rect clip) {
+    Sprite sprite(box.pixels_in(clip));
+    const Bounds bounds = box.upright();
+    const auto& stops = layer.panel;
+    const bool is_plain = stops.from.size() == 1 && stops.to.size() <= 1;
+    const Color plain =
+        mix_in_oklab(stops.from.front(), (stops.to.empty() ? stops.from : stops.to).front(), stops.t);
+    const ColorRamp ramp(stops);
+
+    // As in CSS, the first and last colours fall on the corners.
+    const Vec2 turn = direction(layer.angle / 360);
+    const Vec2 towards{turn.y, -turn.x};
+    const double run = std::abs(towards.x) * bounds.size.x + std::abs(towards.y) * bounds.size.y;
+    const auto color_at = [&](int x, int y) {
+        const Vec2 from_middle = box.from_middle(x, y);
+        const Vec3 levels = ramp.at(layer.gradient == Gradient::linear
+                                        ? 0.5 + dot(from_middle, towards) / run
+                                        : std::sqrt(2.0) * length(Vec2{from_middle.x / bounds.size.x,
+                                                                       from_middle.y / bounds.size.y}));
+        const auto level = [noise = dither_at(x, y)](double exact) {
+            return nearest_level(static_cast<float>(exact) + 0.98F * noise);
+        };
+        return Color{level(levels.x), level(levels.y), level(levels.z), 255};
+    };
+    for (int y = sprite.area().top; y < sprite.area().bottom; ++y) {
+        for (int x = sprite.area().left; x < sprite.area().right; ++x) {
+            Color& pixel = *sprite.at(x, y) = is_plain ? plain : color_at(x, y);
+            pixel.a = nearest_level(static_cast<float>(255 * box.coverage(x, y)));
+        }
+    }
+    return sprite;
+}
+
+Sprite Stroke::under(Sprite shape, std::span<const Curve> edges, Rect clip) const {
+    return width > 0 ? stacked(tinted(stroke_path(edges, width, clip), color), std::move(shape)) : shape;
+}
+
+Sprite paint_inks(std::span<const Ink> inks, Color plain, const Turn& turn, const Stroke& stroke, Rect clip) {
+    // Letters that touch must be filled as one path, or a seam would show between them.
+    std::vector<Curve> letters;
+    std::vector<Curve> edges;
+    std::vector<Sprite> colored;
+    for (const Ink& ink : inks) {
+        std::vector<Curve> curves = ink.curves;
+        for (Curve& curve : curves) {
+            std::ranges::transform(curve, curve.begin(), [&turn](Vec2 point) { return turn.apply(point); });
+        }
+        if (!ink.png.empty() && !turn.pixels_of(ink.png_bounds, clip).empty()) {
+            const Image image = decode_image(ink.png).image;
+            colored.push_back(turned_picture(ink.png_bounds, turn, clip, false,
+                                             std::bind_front(resampled, ImageView(image))));
+            curves = stroke.width > 0 ? edges_of(colored.back()) : curves;
+        } else if (ink.color || ink.is_layer) {
+            colored.push_back(tinted(fill_path(curves, clip), ink.color.value_or(plain)));
+        } else {
+            letters.insert(letters.end(), curves.begin(), curves.end());
+        }
+        edges.insert(edges.end(), curves.begin(), curves.end());
+    }
+    Rect area;
+    for (const Sprite& part : colored) {
+        area = area.joined(part.area());
+    }
+    Sprite parts(area);
+    for (const Sprite& part : colored) {
+        lay_over(part, parts);
+    }
+    return stroke.under(stacked(std::move(parts), tinted(fill_path(letters, clip), plain)), edges, clip);
 }
 
 } // namespace seedreel

@@ -1,7 +1,7 @@
 #include "layers/text_fit.hpp"
 
 #include "image/turn.hpp"
-#include "layers/timing.hpp"
+#include "layers/layer.hpp"
 
 namespace seedreel {
 namespace {

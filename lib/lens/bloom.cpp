@@ -1,7 +1,7 @@
 #include "lens/bloom.hpp"
 
 #include "image/blur.hpp"
-#include "image/dither.hpp"
+#include "image/srgb.hpp"
 
 namespace seedreel {
 namespace {

@@ -1,6 +1,6 @@
 #include "lens/depth_of_field.hpp"
 
-#include "image/dither.hpp"
+#include "image/srgb.hpp"
 
 #include <numbers>
 #include <numeric>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "image/pass.hpp"
+#include "image/pixel_types.hpp"
 #include "image/plate.hpp"
 #include "lens/disc_blur.hpp"
 

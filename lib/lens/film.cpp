@@ -1,7 +1,7 @@
 #include "lens/film.hpp"
 
 #include "base/float_math.hpp"
-#include "image/dither.hpp"
+#include "image/srgb.hpp"
 
 #include <cstring>
 

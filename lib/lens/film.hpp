@@ -1,6 +1,6 @@
 #pragma once
 
-#include "image/light.hpp"
+#include "image/pixel_types.hpp"
 #include "image/plate.hpp"
 #include "lens/lens.hpp"
 

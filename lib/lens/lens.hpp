@@ -1,6 +1,6 @@
 #pragma once
 
-#include "params/between.hpp"
+#include "params/fields.hpp"
 #include "params/keys.hpp"
 
 namespace seedreel {

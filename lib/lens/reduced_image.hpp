@@ -6,8 +6,8 @@
 // quick in vector code.
 
 #include "base/float_math.hpp"
-#include "image/light.hpp"
-#include "image/raster.hpp"
+#include "image/image.hpp"
+#include "image/pixel_types.hpp"
 
 #include <climits>
 #include <cstring>

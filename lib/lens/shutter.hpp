@@ -1,7 +1,7 @@
 #pragma once
 
 #include "base/fraction.hpp"
-#include "image/light.hpp"
+#include "image/pixel_types.hpp"
 #include "image/plate.hpp"
 #include "lens/lens.hpp"
 

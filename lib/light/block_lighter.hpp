@@ -1,6 +1,6 @@
 #pragma once
 
-#include "image/light.hpp"
+#include "image/pixel_types.hpp"
 #include "light/lit_scene.hpp"
 
 namespace seedreel {

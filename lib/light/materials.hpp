@@ -1,13 +1,13 @@
 #pragma once
 
-// How each material answers the studio's light. Directions are in the light's axes, and colours are linear
-// until they are encoded as sRGB levels from 0 to 255.
-
-#include "draw/solid_shapes.hpp"
+#include "draw/solids.hpp"
 #include "light/occlusion.hpp"
 #include "panorama/panorama.hpp"
 
 namespace seedreel {
+
+// How each material answers the studio's light. Directions are in the light's axes, and colours are linear
+// until they are encoded as sRGB levels from 0 to 255.
 
 /// What a material's light is turned into. All three run from 0 to 255 for black to white.
 enum class Levels : std::uint8_t {

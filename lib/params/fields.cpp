@@ -1,4 +1,5 @@
 #include "params/fields.hpp"
+
 #include "params/track.hpp"
 
 #include <cassert>

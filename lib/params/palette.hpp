@@ -2,7 +2,7 @@
 
 #include "base/random.hpp"
 #include "image/color.hpp"
-#include "params/between.hpp"
+#include "params/fields.hpp"
 #include "params/keys.hpp"
 
 namespace seedreel {

@@ -1,12 +1,81 @@
 #pragma once
 
-#include "params/ease.hpp"
-#include "params/envelope.hpp"
+#include "base/math.hpp"
+#include "params/keys.hpp"
+
 #include <array>
 #include <memory>
 #include <span>
+#include <vector>
 
 namespace seedreel {
+
+/// How a value arrives at a keyframe: a cubic Bézier curve from (0, 0) to (1, 1), as in CSS, or a step at the
+/// end. x is the time and y the value, each as a fraction of the way from the keyframe before.
+class Ease {
+public:
+    /// A name, or four numbers.
+    Field field();
+
+    /// y at an x from 0 to 1.
+    [[nodiscard]] double at(double x) const;
+    /// The area under the curve from 0 to x.
+    [[nodiscard]] double integral(double x) const;
+    /// The least and the greatest y. They lie outside 0 to 1 if the curve overshoots.
+    [[nodiscard]] std::pair<double, double> extremes() const;
+
+private:
+    void read(const Value& value);
+    /// The curve's parameter where it reaches x.
+    [[nodiscard]] double parameter_at(double x) const;
+
+    /// Empty for four numbers.
+    std::string name_ = "linear";
+    /// The two inner control points.
+    Vec2 first_{0, 0};
+    Vec2 second_{1, 1};
+};
+
+/// A sound's loudness over scene time, from 0 to 1, as evenly spaced samples with straight lines between
+/// them.
+class Envelope {
+public:
+    /// The samples span `length` seconds from scene time 0. Outside that it repeats, or else is 0.
+    Envelope(std::vector<float> samples, double length, bool repeats);
+
+    /// The same from another scene time on. The two share their samples.
+    [[nodiscard]] Envelope starting_at(double start) const;
+
+    [[nodiscard]] double start() const { return start_; }
+    /// The loudness at a scene time, when the sound has moved `audio_shift` seconds ahead of the scene.
+    [[nodiscard]] double at(double time, double audio_shift) const {
+        return read(time, start_ - audio_shift).level;
+    }
+    /// The area under it from scene time 0.
+    [[nodiscard]] double integral(double time) const {
+        return read(time, start_).area - read(0, start_).area;
+    }
+
+private:
+    struct Reading {
+        double level;
+        /// From `start`.
+        double area;
+    };
+    [[nodiscard]] Reading read(double time, double start) const;
+
+    /// These have one more at the end.
+    struct Curve {
+        std::vector<float> samples;
+        std::vector<double> areas;
+    };
+
+    std::shared_ptr<const Curve> curve_;
+    double start_ = 0;
+    /// In seconds.
+    double spacing_;
+    bool repeats_;
+};
 
 /// One key's values over scene time, which is in seconds here. The last value holds.
 class Track {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "gl/context/mesa.hpp"
-#include "image/pass.hpp"
+#include "image/pixel_types.hpp"
 #include "render/scene_renderer.hpp"
 
 namespace seedreel {

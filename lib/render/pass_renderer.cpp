@@ -1,6 +1,73 @@
 #include "render/pass_renderer.hpp"
 
+#include "base/float_math.hpp"
+
 namespace seedreel {
+namespace {
+
+/// That of the solid at a pixel, or else of any backdrop.
+double nearness_at(const Space& space, ImageSpan<const Nearness> solids, int x, int y) {
+    const float solid = solids.at(x, y)->value;
+    const bool has_backdrop = space.studio && space.studio->backdrop;
+    return solid == 0 && has_backdrop ? space.studio->backdrop->nearness_at(space.camera, {x + 0.5, y + 0.5})
+                                      : solid;
+}
+
+Vec3 world_normal(ViewNormal stored, const Camera& camera, Vec2 place) {
+    const Vec2 flat{(stored.right - 32768) / 16384.0, (stored.up - 32768) / 16384.0};
+    const ViewBasis basis(camera, camera.eye + camera.ray_through(place));
+    return basis.right * flat.x + basis.up * flat.y +
+           basis.to_eye * std::sqrt(std::max(1 - dot(flat, flat), 0.0));
+}
+
+} // namespace
+
+void add_backdrop(const Space& space, ImageSpan<const Nearness> solids, Rect area,
+                  ImageSpan<Nearness> result) {
+    compute(area, result,
+            [&](int x, int y) { return Nearness{static_cast<float>(nearness_at(space, solids, x, y))}; });
+}
+
+void find_nearness(ImageSpan<const Id> ids, std::span<const float> nearness_by_id,
+                   ImageSpan<Nearness> result) {
+    const auto width = static_cast<std::size_t>(ids.size().width);
+    // The three rows around this one, each with a pixel more at either end.
+    std::array<std::vector<float>, 3> rows;
+    rows.fill(std::vector<float>(width + 2));
+    const auto look_up = [&](int y) {
+        std::ranges::rotate(rows, rows.begin() + 1);
+        const Id* pixels = ids.at(0, std::min(y, ids.size().height - 1));
+        std::transform(pixels, pixels + width, rows[2].begin() + 1,
+                       [&](Id id) { return nearness_by_id[id.number]; });
+    };
+    look_up(0);
+    for (int y = 0; y < ids.size().height; ++y) {
+        look_up(y + 1);
+        Nearness* row = result.at(0, y);
+        for (std::size_t x = 0; x < width; ++x) {
+            row[x].value = greatest(greatest({rows[1][x], rows[1][x + 1], rows[1][x + 2]}),
+                                    greatest(rows[0][x + 1], rows[2][x + 1]));
+        }
+    }
+}
+
+void find_distances(const Space& space, ImageSpan<const Nearness> solids, Rect area,
+                    ImageSpan<Distance> result) {
+    compute(area, result, [&](int x, int y) {
+        const double nearness = nearness_at(space, solids, x, y);
+        return Distance{nearness == 0 ? 0 : static_cast<float>(1 / nearness)};
+    });
+}
+
+void find_normals(const Space& space, ImageSpan<const Nearness> solids, ImageSpan<const ViewNormal> stored,
+                  Rect area, ImageSpan<Normal> result) {
+    compute(area, result, [&](int x, int y) {
+        if (solids.at(x, y)->value > 0) {
+            return Normal(world_normal(*stored.at(x, y), space.camera, {x + 0.5, y + 0.5}));
+        }
+        return nearness_at(space, solids, x, y) == 0 ? Normal() : Normal(space.studio->backdrop->normal);
+    });
+}
 
 PassRenderer::PassRenderer(gl::Device& device, const Scene& scene, Size size, Pass pass)
     : pass_(pass), world_(scene, size) {

@@ -1,9 +1,26 @@
 #pragma once
 
-#include "render/passes.hpp"
+#include "render/renderer.hpp"
 #include "render/world.hpp"
 
 namespace seedreel {
+
+// From what a Renderer leaves to distances and normals. Each function writes its last argument.
+
+/// The solids' nearness, and where there is none that of the studio's backdrop.
+void add_backdrop(const Space& space, ImageSpan<const Nearness> solids, Rect area,
+                  ImageSpan<Nearness> result);
+
+/// For a flat world, where each id stands for a distance. A shape's soft edge reaches a pixel beyond its id,
+/// so the nearness does too. It fills the whole image.
+void find_nearness(ImageSpan<const Id> ids, std::span<const float> nearness_by_id,
+                   ImageSpan<Nearness> result);
+
+void find_distances(const Space& space, ImageSpan<const Nearness> solids, Rect area,
+                    ImageSpan<Distance> result);
+
+void find_normals(const Space& space, ImageSpan<const Nearness> solids, ImageSpan<const ViewNormal> stored,
+                  Rect area, ImageSpan<Normal> result);
 
 /// Renders the id, depth or normal pass of a scene. These passes show the simulation alone, so they go
 /// through no lens and get no layers.

@@ -1,7 +1,7 @@
 #include "render/renderer.hpp"
 
 #include "base/error.hpp"
-#include "gl/raster/resolve.hpp"
+#include "gl/raster/canvas.hpp"
 #include "system/stopwatch.hpp"
 
 #include <fmt/format.h>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "params/number_list.hpp"
+#include "params/units.hpp"
 #include "scene/scene.hpp"
 
 namespace seedreel {

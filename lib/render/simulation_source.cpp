@@ -1,5 +1,5 @@
 #include "render/image_source.hpp"
-#include "render/passes.hpp"
+#include "render/pass_renderer.hpp"
 #include "render/world.hpp"
 
 namespace seedreel {

@@ -1,7 +1,7 @@
 #include "report/plot.hpp"
 
 #include "base/math.hpp"
-#include "report/markup.hpp"
+#include "report/report.hpp"
 
 #include <fmt/format.h>
 

@@ -1,13 +1,29 @@
 #pragma once
 
-// The results of `check`, `compare` or `verify`, for people and for CI.
-
 #include "base/text.hpp"
 #include "report/pictures.hpp"
 #include "report/plot.hpp"
-#include "system/inputs.hpp"
+#include "system/file_guards.hpp"
+
+#include <pugixml.hpp>
+#include <string>
+#include <string_view>
+#include <vector>
 
 namespace seedreel {
+
+// Building XML and HTML with pugixml, which does the escaping.
+
+using Attributes = std::vector<std::pair<const char*, std::string>>;
+
+/// Adds an element. The values and the text may be any bytes: what XML cannot hold becomes U+FFFD.
+pugi::xml_node add_element(pugi::xml_node parent, const char* name, const Attributes& attributes = {},
+                           std::string_view text = {});
+
+/// `flags` are pugixml's.
+std::string markup_text(const pugi::xml_document& document, unsigned flags);
+
+// The results of `check`, `compare` or `verify`, for people and for CI.
 
 // NOLINTBEGIN(readability-redundant-member-init): literals may leave the later members out
 

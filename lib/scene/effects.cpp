@@ -1,6 +1,6 @@
 #include "scene/effects.hpp"
 
-#include "scene/false_layers.hpp"
+#include "scene/load.hpp"
 #include "scene/sequence.hpp"
 
 namespace seedreel {

@@ -1,8 +1,7 @@
 #pragma once
 
-#include "formats/audio/loudness.hpp"
-#include "formats/audio/spectrum.hpp"
-#include "params/envelope.hpp"
+#include "formats/audio/analysis.hpp"
+#include "params/track.hpp"
 
 #include <map>
 #include <optional>

@@ -2,9 +2,9 @@
 
 #include "formats/picture.hpp"
 #include "layers/text_fit.hpp"
-#include "system/interrupt.hpp"
-#include "text/installed_fonts.hpp"
 #include "scene/sequence.hpp"
+#include "system/interrupt.hpp"
+#include "text/font_choice.hpp"
 
 #include <fmt/format.h>
 
@@ -153,7 +153,7 @@ void load_layers(Settings& settings, const Value& root, AssetStore& store) {
 }
 
 void warn_of_captions(const Scene& scene, bool is_shot, Diagnostics& warnings) {
- const Settings& settings = scene.settings;
+    const Settings& settings = scene.settings;
     for (const auto& [name, layer] : settings.layers) {
         if (layer.cues) {
             std::ranges::copy(layer.cues->warnings(), std::back_inserter(warnings));

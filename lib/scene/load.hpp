@@ -1,11 +1,16 @@
 #pragma once
 
 #include "params/document.hpp"
+#include "params/value.hpp"
 #include "scene/asset_store.hpp"
 #include "scene/load_shots.hpp"
 #include "scene/scene.hpp"
 
 namespace seedreel {
+
+/// Takes each layer that is set to false out of a scene's document, with all that refers to it: its
+/// keyframes, reactions and columns, and its name where pipes avoid or fill it.
+void remove_false_layers(Value& root);
 
 /// Reads a document after applying `edits` to it. Throws one InputError with all that is wrong.
 /// Keys that the scene's other keys make useless are added to `warnings`.

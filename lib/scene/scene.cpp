@@ -2,7 +2,7 @@
 
 #include "params/fields.hpp"
 #include "scene/sequence.hpp"
-#include "stamp/layout.hpp"
+#include "stamp/code.hpp"
 
 #include <fmt/format.h>
 

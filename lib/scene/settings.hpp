@@ -7,17 +7,40 @@
 #include "image/color.hpp"
 #include "image/image.hpp"
 #include "layers/layer.hpp"
-#include "layers/timing.hpp"
 #include "lens/lens.hpp"
-#include "params/between.hpp"
+#include "params/document.hpp"
+#include "params/fields.hpp"
 #include "params/keys.hpp"
 #include "scene/keyframes.hpp"
 #include "scene/reactions.hpp"
-#include "scene/shot_keys.hpp"
 
+#include <memory>
 #include <optional>
 
 namespace seedreel {
+
+enum class ShotTransition : std::uint8_t { cut, fade, wipe };
+
+/// One [[shots]] table, as a scene file gives it. Times are in seconds.
+struct ShotKeys {
+    static constexpr std::size_t most = 1000;
+
+    /// A name or a path; or, as in a recipe, the scene's own table.
+    Value source;
+    std::vector<Edit> set;
+    /// Without it, the scene's own.
+    std::optional<Fraction> duration;
+    ShotTransition transition = ShotTransition::cut;
+    std::optional<Fraction> transition_time;
+    /// Degrees clockwise from up, towards which a wipe runs.
+    double angle = 90;
+    /// The table's place in the file.
+    std::string where;
+
+    Keys keys();
+};
+
+Field shots_field(std::vector<ShotKeys>& shots);
 
 /// The newest scene format that this program reads.
 inline constexpr std::int64_t scene_format = 1;

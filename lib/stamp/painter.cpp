@@ -1,8 +1,8 @@
 #include "stamp/painter.hpp"
 
 #include "image/path.hpp"
-#include "stamp/layout.hpp"
-#include "text/default_font.hpp"
+#include "stamp/code.hpp"
+#include "text/font.hpp"
 #include "text/text_block.hpp"
 
 #include <fmt/format.h>

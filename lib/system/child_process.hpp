@@ -2,12 +2,31 @@
 
 #include "system/file.hpp"
 
-#include <sys/types.h>
-
+#include <cstddef>
 #include <functional>
+#include <span>
+#include <sys/types.h>
 #include <type_traits>
 
 namespace seedreel {
+
+/// Zeroed memory that this process shares with the children that it forks later. A page costs nothing until
+/// it is touched.
+class SharedMemory {
+public:
+    /// Throws std::bad_alloc.
+    explicit SharedMemory(std::size_t size);
+    SharedMemory(const SharedMemory&) = delete;
+    SharedMemory& operator=(const SharedMemory&) = delete;
+    ~SharedMemory();
+
+    [[nodiscard]] std::byte* data() const { return bytes_.data(); }
+    /// Children that are forked from now on will not have it.
+    void stop_sharing() const;
+
+private:
+    std::span<std::byte> bytes_;
+};
 
 /// One end of a connection between two processes. A message is a plain struct, and arrives whole.
 class Channel {

@@ -5,15 +5,14 @@
 #include "base/text.hpp"
 #include "system/interrupt.hpp"
 
-#include <fcntl.h>
-#include <fmt/format.h>
-#include <unistd.h>
-
 #include <climits>
 #include <csignal>
+#include <fcntl.h>
+#include <fmt/format.h>
 #include <poll.h>
 #include <sys/ioctl.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 namespace seedreel {
 namespace {

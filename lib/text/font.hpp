@@ -1,9 +1,11 @@
 #pragma once
 
 #include "base/text.hpp"
-#include "text/ink.hpp"
+#include "image/path.hpp"
 
+#include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -12,6 +14,32 @@ struct hb_buffer_t;
 struct hb_font_t;
 
 namespace seedreel {
+
+// NOLINTBEGIN(readability-redundant-member-init): literals may leave the later members out
+/// A glyph, or one colour of it, as it is to be painted.
+struct Ink {
+    /// Closed loops. Without a colour, they take the text's.
+    std::vector<Curve> curves;
+    std::optional<Color> color = std::nullopt;
+    /// For a bitmap glyph, a PNG file and where it lies.
+    std::string png = {};
+    Bounds png_bounds = {};
+    /// Whether it is one of a stack, whose order matters.
+    bool is_layer = false;
+    /// Which of its text's letters and words it is part of, in the order of reading.
+    std::size_t letter = 0;
+    std::size_t word = 0;
+
+    /// Gives each point the place `move(point)`, which must keep upright what is upright.
+    template <class Move> void transform(const Move& move) {
+        for (Curve& curve : curves) {
+            std::ranges::transform(curve, curve.begin(), move);
+        }
+        png_bounds = {move(png_bounds.corner),
+                      move(png_bounds.corner + png_bounds.size) - move(png_bounds.corner)};
+    }
+};
+// NOLINTEND(readability-redundant-member-init)
 
 using ShapingBuffer = std::unique_ptr<hb_buffer_t, void (*)(hb_buffer_t*)>;
 
@@ -63,5 +91,14 @@ private:
 
 /// Each letter is set in the first of them that has it.
 using Fonts = std::vector<std::shared_ptr<const Font>>;
+
+enum class Weight : std::uint8_t { light, regular, semibold, bold, extrabold };
+
+/// Open Sans 1.10, from the folder SEEDREEL_FONT_DIR or else Debian's. Throws a MachineError if the file is
+/// missing, or is another version, which would give other pixels.
+std::shared_ptr<const Font> default_font(Weight weight);
+
+/// DejaVu Sans 2.37, which draws what a text's own fonts lack. It is found and checked in the same way.
+const Font& fallback_font();
 
 } // namespace seedreel

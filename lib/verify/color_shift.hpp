@@ -1,7 +1,7 @@
 #pragma once
 
 #include "verify/color_theories.hpp"
-#include "verify/picture_faults.hpp"
+#include "verify/faults.hpp"
 
 namespace seedreel {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "formats/video_format.hpp"
-#include "stamp/layout.hpp"
+#include "stamp/code.hpp"
 #include "verify/faults.hpp"
 
 namespace seedreel {

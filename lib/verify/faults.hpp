@@ -3,8 +3,10 @@
 #include "base/fraction.hpp"
 #include "base/text.hpp"
 #include "render/selection.hpp"
+#include "verify/stamp_reader.hpp"
 
 #include <array>
+#include <fmt/format.h>
 #include <optional>
 
 namespace seedreel {
@@ -152,5 +154,79 @@ private:
 
 /// "source frame 5 is", or "source frames 5 to 9 are".
 std::string source_frames_are(FrameRange frames);
+
+// What is wrong with one frame, as against its place among the others.
+
+struct PictureFault {
+    FaultKind kind;
+    /// What the frames are, such as "mirrored left to right".
+    std::string state;
+    /// Whether it is too large to be an encoder's noise, even in one frame alone.
+    bool is_certain = true;
+    /// As in Fault.
+    std::string way = {}; // NOLINT(readability-redundant-member-init): may be left out of literals
+};
+
+/// Whether a frame mixes two moments, in its rows or in its levels. `was_interlaced` is of the pipeline's
+/// input.
+std::vector<PictureFault> mixing_faults(const FootageFrame& frame, const FoundStamp& stamp,
+                                        bool was_interlaced);
+
+/// Whether the picture is flipped, cropped, stretched or framed by coloured bars, as a player would show it.
+std::vector<PictureFault> geometry_faults(const FootageFrame& frame, const FoundStamp& stamp);
+
+/// From levels of 0 to 255.
+inline Color nearest_color(Vec3 levels) {
+    const auto level = [](double own) { return nearest_level(static_cast<float>(own)); };
+    return {level(levels.x), level(levels.y), level(levels.z), 255};
+}
+
+/// The mean colour within `reach` cells of a point of the stamp.
+inline Vec3 color_around(const DecodedFrame& frame, const Placement& placement, Vec2 middle, double reach) {
+    return frame.mean_color(
+        placement.turned(placement.around(middle, {reach, reach}, placement.turned(Rect::of(frame.size())))));
+}
+
+/// Gathers the frames in a row that have one kind of PictureFault.
+class FaultSpan {
+public:
+    /// Returns whether the span has just become long or plain enough to report.
+    bool add(const PictureFault& fault, std::int64_t number, Place place) {
+        const bool counted_before = counts();
+        if (length_++ == 0) {
+            place_ = place;
+            frames_ = {number, number + 1};
+        }
+        // The first frames of a change may be coded worse than the rest.
+        if (length_ <= least_length) {
+            fault_ = fault;
+        }
+        is_certain_ = is_certain_ || fault.is_certain;
+        frames_ = {std::min(frames_.first, number), std::max(frames_.end, number + 1)};
+        return counts() && !counted_before;
+    }
+
+    /// `frames_read` is how many the file has shown.
+    void end(std::int64_t frames_read, FaultLog& log) {
+        if (counts() || (length_ > 0 && length_ == frames_read)) {
+            log.add({fault_.kind, place_, frames_,
+                     fmt::format("{} {}", source_frames_are(frames_), fault_.state), std::nullopt,
+                     fault_.way});
+        }
+        length_ = 0;
+        is_certain_ = false;
+    }
+
+private:
+    static constexpr std::int64_t least_length = 5;
+
+    [[nodiscard]] bool counts() const { return is_certain_ || length_ >= least_length; }
+
+    PictureFault fault_{};
+    Place place_;
+    FrameRange frames_;
+    std::int64_t length_ = 0;
+    bool is_certain_ = false;
+};
 
 } // namespace seedreel

@@ -1,4 +1,4 @@
-#include "verify/picture_faults.hpp"
+#include "verify/faults.hpp"
 
 #include <fmt/format.h>
 

@@ -1,6 +1,6 @@
 #include "verify/likeness.hpp"
 
-#include "stamp/layout.hpp"
+#include "stamp/code.hpp"
 
 #include <numeric>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "verify/picture_faults.hpp"
+#include "verify/faults.hpp"
 
 namespace seedreel {
 

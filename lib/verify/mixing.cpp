@@ -1,5 +1,5 @@
-#include "stamp/layout.hpp"
-#include "verify/picture_faults.hpp"
+#include "stamp/code.hpp"
+#include "verify/faults.hpp"
 
 #include <fmt/format.h>
 

@@ -1,8 +1,7 @@
 #include "verify/playlist.hpp"
 
-#include "system/inputs.hpp"
+#include "system/file_guards.hpp"
 #include "system/interrupt.hpp"
-#include "system/inputs.hpp"
 
 #include <fmt/format.h>
 

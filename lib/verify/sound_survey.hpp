@@ -1,7 +1,7 @@
 #pragma once
 
 #include "formats/audio/sound.hpp"
-#include "stamp/tones.hpp"
+#include "stamp/code.hpp"
 #include "verify/faults.hpp"
 
 namespace seedreel {

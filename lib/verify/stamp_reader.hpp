@@ -1,7 +1,7 @@
 #pragma once
 
 #include "formats/decode/footage.hpp"
-#include "stamp/layout.hpp"
+#include "stamp/code.hpp"
 
 namespace seedreel {
 

@@ -4,13 +4,70 @@
 #include "stamp/code.hpp"
 #include "system/file.hpp"
 #include "verify/faults.hpp"
-#include "verify/frame_sources.hpp"
 #include "verify/likeness.hpp"
 #include "verify/sound_survey.hpp"
 
+#include <cstdint>
 #include <map>
+#include <optional>
+#include <vector>
 
 namespace seedreel {
+
+/// What went into a pipeline: one file for all its outputs, or a folder with one for each.
+class PipelineInputs {
+public:
+    /// With `is_folder`, an output's input is the file in it that has the same name but for its extension.
+    /// For a playlist, that may also be the name of the playlist's folder.
+    PipelineInputs(Path path, bool is_folder, int threads)
+        : path_(std::move(path)), is_folder_(is_folder), threads_(threads) {}
+
+    /// Throws an InputError if there is none, or several.
+    [[nodiscard]] Path file_for(const Path& output) const;
+    /// It holds until the next call. Throws an InputError if the input has no stamp.
+    const Verdict& verdict_for(const Path& output);
+
+private:
+    Path path_;
+    bool is_folder_;
+    int threads_;
+    /// The last that was read.
+    Path read_;
+    Verdict verdict_;
+};
+
+/// The source's number for each frame of a file, or nothing where it could not be read. It is kept as runs,
+/// so a faithful file of any length takes one.
+class FrameSources {
+public:
+    void add(std::optional<std::int64_t> number) {
+        if (!runs_.empty() && runs_.back().at(runs_.back().length) == number) {
+            ++runs_.back().length;
+        } else {
+            runs_.push_back({number, 1});
+        }
+    }
+
+    template <class Use> void for_each(const Use& use) const {
+        for (const Run& run : runs_) {
+            for (std::int64_t i = 0; i < run.length; ++i) {
+                use(run.at(i));
+            }
+        }
+    }
+
+private:
+    struct Run {
+        std::optional<std::int64_t> first;
+        std::int64_t length;
+
+        [[nodiscard]] std::optional<std::int64_t> at(std::int64_t index) const {
+            return first ? std::optional(*first + index) : std::nullopt;
+        }
+    };
+
+    std::vector<Run> runs_;
+};
 
 struct Verdict {
     /// Nothing if the file showed no stamp.

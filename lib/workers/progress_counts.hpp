@@ -1,6 +1,6 @@
 #pragma once
 
-#include "system/work_meter.hpp"
+#include "system/stopwatch.hpp"
 
 #include <atomic>
 #include <cstdint>

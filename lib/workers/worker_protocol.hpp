@@ -7,7 +7,6 @@
 #include "render/frame_renderer.hpp"
 #include "scene/scene.hpp"
 #include "system/child_process.hpp"
-#include "system/shared_memory.hpp"
 
 namespace seedreel {
 

@@ -7,7 +7,7 @@
 #include "formats/picture.hpp"
 #include "golden/suite.hpp"
 #include "kinds/registry.hpp"
-#include "layers/inks.hpp"
+#include "layers/shapes.hpp"
 #include "scene/load.hpp"
 #include "scene/source.hpp"
 #include "verify/playlist.hpp"

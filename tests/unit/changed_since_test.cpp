@@ -2,7 +2,7 @@
 
 #include "formats/artwork/svg.hpp"
 #include "layers/text_fit.hpp"
-#include "text/default_font.hpp"
+#include "text/font.hpp"
 
 #include <gtest/gtest.h>
 

@@ -1,6 +1,6 @@
 #include "base/fraction.hpp"
 #include "base/random.hpp"
-#include "image/change_map.hpp"
+#include "image/plate.hpp"
 #include "noise/flash_noise.hpp"
 #include "noise/perlin.hpp"
 

@@ -1,4 +1,4 @@
-#include "image/oklab.hpp"
+#include "image/srgb.hpp"
 #include "params/track.hpp"
 
 #include <gtest/gtest.h>

@@ -1,4 +1,4 @@
-#include "workers/load_balance.hpp"
+#include "workers/frame_source.hpp"
 
 #include <gtest/gtest.h>
 

@@ -1,7 +1,7 @@
 #include "base/hash.hpp"
 #include "base/random.hpp"
 #include "batch/name_template.hpp"
-#include "formats/png/banded_deflate.hpp"
+#include "formats/png/png_compressor.hpp"
 #include "image/yuv.hpp"
 #include "system/machine.hpp"
 

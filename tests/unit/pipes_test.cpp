@@ -1,5 +1,5 @@
+#include "kinds/pipes/camera_rig.hpp"
 #include "kinds/pipes/endless.hpp"
-#include "kinds/pipes/flight.hpp"
 #include "kinds/pipes/rounds.hpp"
 
 #include <gtest/gtest.h>

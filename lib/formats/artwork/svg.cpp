@@ -8,7 +8,6 @@
 #include "formats/artwork/svg/rewriter.hpp"
 #include "system/child_process.hpp"
 #include "system/library.hpp"
-#include "system/shared_memory.hpp"
 
 #include <fmt/format.h>
 #include <librsvg/rsvg.h>

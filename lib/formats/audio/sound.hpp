@@ -3,7 +3,9 @@
 #include "base/error.hpp"
 #include "base/fraction.hpp"
 #include "system/file.hpp"
+#include "system/stopwatch.hpp"
 
+#include <functional>
 #include <memory>
 #include <span>
 
@@ -65,5 +67,25 @@ std::unique_ptr<Sound> open_sound(const Path& path);
 /// About what a stretch of a sound adds to a video.
 double encoded_sound_bytes(const SoundFacts& sound, const Fraction& start, const Fraction& length,
                            const Encoding& encoding);
+
+/// The stretch of a sound that goes with a video's frames, in seconds.
+struct Soundtrack {
+    std::unique_ptr<Sound> sound;
+    Fraction start;
+    Fraction length;
+    /// Throws a MachineError if the sound's files are no longer those that the run began with. It is called
+    /// when the sound has been read, and when reading fails.
+    std::function<void()> require_unchanged = [] {};
+};
+
+/// An encoder holds at most this many bytes of packets, and then waits for the video's writer.
+inline constexpr std::size_t most_queued_sound_bytes = std::size_t{256} << 20U;
+
+class SoundEncoder;
+
+/// Starts to encode a soundtrack in the background, for a VideoWriter to take. The meter must outlive the
+/// result.
+std::shared_ptr<SoundEncoder> start_encoding(Soundtrack soundtrack, const Encoding& encoding,
+                                             WorkMeter& meter);
 
 } // namespace seedreel

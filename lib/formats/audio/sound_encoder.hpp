@@ -1,6 +1,6 @@
 #pragma once
 
-#include "formats/audio/soundtrack.hpp"
+#include "formats/audio/sound.hpp"
 #include "formats/video/libav.hpp"
 
 #include <condition_variable>

@@ -3,7 +3,7 @@
 #include "base/text.hpp"
 #include "formats/picture.hpp"
 #include "formats/video_format.hpp"
-#include "image/raster.hpp"
+#include "image/image.hpp"
 
 #include <memory>
 #include <optional>

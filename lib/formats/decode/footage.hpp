@@ -2,7 +2,7 @@
 
 #include "formats/audio/sound.hpp"
 #include "formats/decode/decoded_frame.hpp"
-#include "image/orientation.hpp"
+#include "image/image.hpp"
 #include "system/file.hpp"
 
 #include <functional>

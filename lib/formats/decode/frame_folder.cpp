@@ -1,6 +1,6 @@
 #include "base/error.hpp"
 #include "base/text.hpp"
-#include "formats/artwork/webp.hpp"
+#include "formats/artwork/gif_and_webp.hpp"
 #include "formats/decode/footage.hpp"
 #include "formats/exr/exr.hpp"
 #include "formats/picture.hpp"

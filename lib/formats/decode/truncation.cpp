@@ -1,6 +1,6 @@
 #include "formats/decode/truncation.hpp"
 
-#include "system/file_bytes.hpp"
+#include "system/file.hpp"
 
 #include <bit>
 

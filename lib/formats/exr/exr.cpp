@@ -2,8 +2,8 @@
 
 #include "base/hash.hpp"
 #include "base/text.hpp"
-#include "formats/revision.hpp"
-#include "image/raster.hpp"
+#include "formats/encoder.hpp"
+#include "image/image.hpp"
 #include "system/stopwatch.hpp"
 
 #include <fmt/format.h>

@@ -7,6 +7,12 @@
 
 namespace seedreel {
 
+/// The keywords of the text chunks that hold a FrameMetadata.
+inline constexpr const char* png_recipe_keyword = "seedreel:recipe";
+inline constexpr const char* png_state_keyword = "seedreel:state";
+inline constexpr const char* png_pass_keyword = "seedreel:pass";
+inline constexpr const char* png_revision_keyword = "seedreel:revision";
+
 inline constexpr std::string_view png_signature = "\x89PNG\r\n\x1a\n";
 
 /// Whether a file that starts so is a PNG, or was one until Git changed it.

@@ -1,13 +1,14 @@
 #include "formats/png/png_writer.hpp"
 
 #include "base/vector_code.hpp"
-#include "formats/png/keywords.hpp"
-#include "formats/png/stb_png.hpp"
-#include "formats/revision.hpp"
+#include "formats/encoder.hpp"
+#include "formats/png/png_compressor.hpp"
+#include "formats/png/png_reader.hpp"
 #include "system/stopwatch.hpp"
 
 #include <array>
 #include <isa-l/crc.h>
+#include <utility>
 
 namespace seedreel {
 namespace {
@@ -114,6 +115,35 @@ std::string id_png(ImageSpan<const Id> ids, const FrameMetadata& metadata) {
     constexpr std::string_view sixteen_bits_of_grey{"\x10\0\0\0\0", 5};
     file.replace(8, end_of_header - 8, chunk(file.substr(12, 12).append(sixteen_bits_of_grey)));
     return with_metadata(std::move(file), metadata);
+}
+
+namespace {
+
+class PngEncoder final : public Encoder {
+public:
+    explicit PngEncoder(EncoderSetup setup)
+        : setup_(std::move(setup)), writer_(setup_.encoding.alpha, setup_.artwork) {}
+
+    void write(const Frame& frame) override {
+        if (setup_.encoding.pass == Pass::id) {
+            setup_.deliver({frame.position, true, id_png(frame.image<Id>(), setup_.metadata(frame))});
+            return;
+        }
+        const std::vector<Rect> changes = frame.changed_since(std::exchange(last_, frame.id));
+        setup_.deliver(
+            {frame.position, true, writer_.encode(frame.image(), changes, setup_.metadata(frame))});
+    }
+
+private:
+    EncoderSetup setup_;
+    PngWriter writer_;
+    FrameId last_;
+};
+
+} // namespace
+
+std::unique_ptr<Encoder> make_png_encoder(EncoderSetup setup) {
+    return std::make_unique<PngEncoder>(std::move(setup));
 }
 
 } // namespace seedreel

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "formats/encoder.hpp"
-#include "formats/png/banded_deflate.hpp"
-#include "image/pass.hpp"
+#include "formats/png/png_compressor.hpp"
+#include "image/pixel_types.hpp"
 
 namespace seedreel {
 
@@ -31,5 +31,8 @@ std::string id_png(ImageSpan<const Id> ids, const FrameMetadata& metadata);
 /// A file of seedreel's, with `recipe` in place of `old`. Nothing if another program has rearranged it.
 std::optional<std::string> png_with_recipe(std::string file, const std::string& old,
                                            const std::string& recipe);
+
+/// Each packet is a whole PNG file, and is shown at its frame's position.
+std::unique_ptr<Encoder> make_png_encoder(EncoderSetup setup);
 
 } // namespace seedreel

@@ -1,9 +1,26 @@
 #pragma once
 
-#include "draw/tile_map.hpp"
+#include "base/math.hpp"
+#include "image/image.hpp"
 #include "system/file.hpp"
 
+#include <string>
+#include <vector>
+
 namespace seedreel {
+
+/// A finished level in the terms of a map editor. Cells run row by row from the top.
+struct TileMap {
+    Size cells;
+    int tile_size = 0;
+    /// 0 is empty; tile n is the nth square of `tileset`, from the left. Every tile is solid.
+    std::vector<int> tiles;
+    Image tileset;
+    /// In pixels.
+    std::vector<std::pair<std::string, Vec2>> markers;
+    std::vector<std::pair<std::string, int>> properties;
+    std::int64_t seed = 0;
+};
 
 /// The tileset's image lies beside the map: level.tmj has level-tiles.png.
 Path tileset_path(const Path& map);

@@ -1,10 +1,11 @@
-// Which of libav's encoders serves an Encoding, and how it is set up.
 #pragma once
 
 #include "formats/encoder.hpp"
 #include "formats/video/libav.hpp"
 
 namespace seedreel {
+
+// Which of libav's encoders serves an Encoding, and how it is set up.
 
 /// This CRF asks VP9 for lossless coding. Users cannot give it.
 inline constexpr int lossless_crf = 0;

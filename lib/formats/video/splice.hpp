@@ -1,7 +1,7 @@
 #pragma once
 
 #include "formats/video/libav.hpp"
-#include "system/file_bytes.hpp"
+#include "system/file.hpp"
 
 #include <map>
 

@@ -1,7 +1,7 @@
 #include "formats/video/video_encoder.hpp"
 
+#include "formats/encoder.hpp"
 #include "formats/video/encoder_options.hpp"
-#include "formats/video/flat_alpha.hpp"
 #include "formats/video/gif_palette.hpp"
 #include "formats/yuv_converter.hpp"
 #include "image/yuv.hpp"
@@ -9,8 +9,77 @@
 #include "system/stopwatch.hpp"
 
 #include <fmt/format.h>
+#include <map>
+#include <utility>
 
 namespace seedreel {
+
+/// Keeps wholly clear and wholly opaque frames exact in VP9. Its alpha is a second lossy stream, in which
+/// such a frame would otherwise show traces of the frames before it. This class replaces the alpha packet of
+/// each such frame with a lossless key frame, which is tiny because the plane is flat.
+class FlatAlpha {
+public:
+    explicit FlatAlpha(const Encoding& encoding) : encoding_(encoding) {}
+
+    /// Is given each frame before it is encoded. Returns true if the frame must be encoded as a key frame,
+    /// which is so after a replaced packet: the decoder no longer has the frames that the encoder refers to.
+    bool add_frame(ImageView image, std::int64_t shown_at);
+    /// Replaces the packet's alpha if its frame was wholly clear or wholly opaque.
+    void correct(Packet& packet);
+
+private:
+    Encoding encoding_;
+    /// The alpha of each flat frame that the encoder still holds, by the frame's time.
+    std::map<std::int64_t, std::uint8_t> pending_;
+    /// The lossless packet for each of the two alpha values, encoded when it is first needed.
+    std::map<std::uint8_t, std::string> packets_;
+    bool last_was_flat_ = false;
+};
+
+namespace {
+
+std::string lossless_alpha_packet(Encoding encoding, std::uint8_t alpha) {
+    encoding.crf = lossless_crf;
+    encoding.preset = 0;
+    const av::CodecPointer codec = open_codec(encoding, 1);
+    const av::FramePointer frame = av::make_frame(encoding.stored_size(), codec->pix_fmt);
+    frame->pts = 0;
+    // Only the alpha plane is kept, so the colour planes are given the same value.
+    for (int plane = 0; plane < 4; ++plane) {
+        const int rows = plane == 1 || plane == 2 ? frame->height / 2 : frame->height;
+        std::fill_n(frame->data[plane], std::ptrdiff_t{rows} * frame->linesize[plane], alpha);
+    }
+    constexpr std::string_view failure = "the VP9 encoder failed";
+    const av::PacketPointer packet(av::allocated(av::av_packet_alloc()));
+    av::check(av::avcodec_send_frame(codec.get(), frame.get()), failure);
+    av::check(av::avcodec_send_frame(codec.get(), nullptr), failure);
+    av::check(av::avcodec_receive_packet(codec.get(), packet.get()), failure);
+    return std::string(alpha_of(*packet));
+}
+
+} // namespace
+
+bool FlatAlpha::add_frame(ImageView image, std::int64_t shown_at) {
+    const std::uint8_t alpha = image.at(0, 0)->a;
+    const bool is_flat =
+        (alpha == 0 || alpha == 255) &&
+        std::ranges::all_of(image.pixels(), [alpha](Color pixel) { return pixel.a == alpha; });
+    if (is_flat) {
+        pending_[shown_at] = alpha;
+    }
+    return std::exchange(last_was_flat_, is_flat) && !is_flat;
+}
+
+void FlatAlpha::correct(Packet& packet) {
+    if (const auto flat = pending_.extract(packet.shown_at)) {
+        std::string& lossless = packets_[flat.mapped()];
+        if (lossless.empty()) {
+            lossless = lossless_alpha_packet(encoding_, flat.mapped());
+        }
+        packet.alpha = lossless;
+    }
+}
+
 namespace {
 
 void tag_fields(AVFrame& frame, Interlace interlace) {

@@ -1,10 +1,39 @@
 #pragma once
 
-#include "formats/audio/soundtrack.hpp"
+#include "formats/audio/sound.hpp"
 #include "formats/encoder.hpp"
 #include "system/file.hpp"
+#include "system/pending_file.hpp"
 
 #include <memory>
+
+namespace seedreel {
+
+// No container can tell a whole file from a damaged one, so a video's tag `seedreel_checksum` does. It is
+// "xxh3:" and the hash of the whole file, taken with the tag's own sixteen digits set to 0.
+
+inline constexpr const char* checksum_key = "seedreel_checksum";
+inline constexpr const char* blank_checksum = "xxh3:0000000000000000";
+
+/// Fills in the blank checksum of a finished file.
+void fill_checksum(PendingFile& file);
+/// Whether a file is as it was when it got this tag. Throws InputError.
+bool matches_checksum(const Path& path, const std::string& tag);
+
+} // namespace seedreel
+
+namespace seedreel::release_1 {
+
+// All that exists only so that the first release's videos and segments can still be resumed.
+
+/// It stored this CRF even for ProRes, GIF and HAP, and `--resume` compares it.
+inline constexpr int crf_of_codecs_without_one = 26;
+
+/// It wrote no checksum, so its videos are decoded instead. Gives the number of frames before the first sign
+/// of damage. Throws InputError.
+std::int64_t count_clean_frames(const Path& video);
+
+} // namespace seedreel::release_1
 
 namespace seedreel {
 

@@ -2,7 +2,7 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
-#include "gl/context/api.hpp"
+#include "gl/context/backend.hpp"
 #include "system/library.hpp"
 #include "system/stopwatch.hpp"
 

@@ -1,8 +1,104 @@
 #include "gl/raster/rasterizer.hpp"
 
+#include "base/embedded.hpp"
+#include "base/error.hpp"
+
+#include <fmt/format.h>
 #include <utility>
 
 namespace seedreel::gl {
+namespace {
+
+std::string defines_for(Shader shader, const Sampling& sampling) {
+    const Shader::Layout& layout = shader.layout();
+    return fmt::format("#define VECTORS {}\n"
+                       "#define STYLE {}\n#define HARD_EDGES {}\n"
+                       "#define OPAQUE {}\n#define MATTE {}\n#define STEPS {}\n"
+                       "#define RIGHT ivec2({}, {})\n#define DOWN ivec2({}, {})\n{}",
+                       layout.vectors(), shader.style, shader.hard_edges, shader.opaque, shader.matte,
+                       16 * sampling.pitch / sampling.step, sampling.right[0], sampling.right[1],
+                       sampling.down[0], sampling.down[1], layout.unpacking);
+}
+
+template <class Item> void upload(GLenum target, const Handle& buffer, std::span<const Item> items) {
+    BindBuffer(target, buffer.name());
+    BufferData(target, static_cast<GLsizeiptr>(items.size_bytes()), items.data(), GL_STREAM_DRAW);
+}
+
+std::string_view shader_file(std::string_view name) {
+    return embedded(fmt::format("lib/gl/shaders/{}.glsl", name));
+}
+
+std::string_view shared_part(Shader shader) {
+    if (shader.file == Shader::outline) {
+        return "";
+    }
+    return shader_file(shader.file == Shader::ribbon || shader.file == Shader::silk ? "strip" : "depth");
+}
+
+/// Returns the compiler's log.
+std::string attach(GLuint program, GLenum stage, const std::string& body) {
+    const std::string source = "#version 330 core\n" + body;
+    const char* text = source.c_str();
+    const GLuint shader = CreateShader(stage);
+    ShaderSource(shader, 1, &text, nullptr);
+    CompileShader(shader);
+    std::array<char, 2048> log{};
+    GetShaderInfoLog(shader, log.size(), nullptr, log.data());
+    AttachShader(program, shader);
+    DeleteShader(shader);
+    return log.data();
+}
+
+} // namespace
+
+Program::Program(Shader shader, const Sampling& sampling)
+    : program_([](GLsizei, GLuint* name) { *name = CreateProgram(); },
+               [](GLsizei, const GLuint* name) { DeleteProgram(*name); }),
+      layout_(GenVertexArrays, DeleteVertexArrays), positions_(GenBuffers, DeleteBuffers),
+      attributes_(GenBuffers, DeleteBuffers), indices_(GenBuffers, DeleteBuffers) {
+    const Shader::Layout& source = shader.layout();
+    const GLuint program = program_.name();
+    const std::string defines = defines_for(shader, sampling);
+    std::string log = attach(program, GL_VERTEX_SHADER, fmt::format("{}{}", defines, shader_file("vertex")));
+    log += attach(program, GL_FRAGMENT_SHADER,
+                  fmt::format("#extension GL_EXT_shader_framebuffer_fetch : require\n"
+                              "#extension GL_EXT_shader_integer_mix : require\n{}{}{}{}{}",
+                              defines, shader_file("inputs"), shader_file("common"), shared_part(shader),
+                              shader_file(source.name)));
+    LinkProgram(program);
+    GLint linked = GL_FALSE;
+    GetProgramiv(program, GL_LINK_STATUS, &linked);
+    if (linked == GL_FALSE) {
+        std::array<char, 2048> link_log{};
+        GetProgramInfoLog(program, link_log.size(), nullptr, link_log.data());
+        throw MachineError(
+            fmt::format("Mesa refused the {} shader: {}{}", source.name, log, link_log.data()));
+    }
+
+    BindVertexArray(layout_.name());
+    BindBuffer(GL_ARRAY_BUFFER, positions_.name());
+    EnableVertexAttribArray(0);
+    VertexAttribIPointer(0, 2, GL_INT, 0, nullptr);
+    BindBuffer(GL_ARRAY_BUFFER, attributes_.name());
+    for (GLuint vector = 0; vector < static_cast<GLuint>(source.vectors()); ++vector) {
+        EnableVertexAttribArray(vector + 1);
+        // NOLINTNEXTLINE(performance-no-int-to-ptr): GL takes the offset as a pointer
+        const auto* start = reinterpret_cast<const void*>(std::uintptr_t{16} * vector);
+        VertexAttribIPointer(vector + 1, 4, GL_INT, static_cast<GLsizei>(4 * TriangleBatch::stride(source)),
+                             start);
+    }
+}
+
+void Program::draw(const TriangleBatch& batch) const {
+    UseProgram(program_.name());
+    BindVertexArray(layout_.name());
+    upload(GL_ARRAY_BUFFER, positions_, batch.positions());
+    upload(GL_ARRAY_BUFFER, attributes_, batch.attributes());
+    upload(GL_ELEMENT_ARRAY_BUFFER, indices_, batch.indices());
+    DrawElements(GL_TRIANGLES, static_cast<GLsizei>(batch.indices().size()), GL_UNSIGNED_SHORT, nullptr);
+}
+
 namespace {
 
 constexpr int fill_strip_width = 128;

@@ -1,12 +1,30 @@
 #pragma once
 
+#include "gl/context/backend.hpp"
 #include "gl/raster/canvas.hpp"
-#include "gl/raster/program.hpp"
+#include "gl/raster/triangle_batch.hpp"
 #include "gl/tessellate/polygons.hpp"
 
 #include <map>
 
 namespace seedreel::gl {
+
+/// A compiled shader and its buffers.
+class Program {
+public:
+    /// Throws MachineError if Mesa refuses the source.
+    Program(Shader shader, const Sampling& sampling);
+
+    /// Draws on the bound canvas.
+    void draw(const TriangleBatch& batch) const;
+
+private:
+    Handle program_;
+    Handle layout_;
+    Handle positions_;
+    Handle attributes_;
+    Handle indices_;
+};
 
 /// Has Mesa draw polygons on a canvas, in order. It batches them, and keeps the compiled shaders.
 class Rasterizer {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "gl/raster/sampling.hpp"
-#include "gl/tessellate/attributes.hpp"
+#include "gl/raster/canvas.hpp"
+#include "gl/tessellate/polygons.hpp"
 #include "gl/tessellate/shader.hpp"
 
 #include <span>

@@ -2,7 +2,7 @@
 
 #include "base/vector_code.hpp"
 #include "gl/tessellate/ribbons.hpp"
-#include "image/raster.hpp"
+#include "image/image.hpp"
 #include <utility>
 
 namespace seedreel::gl {

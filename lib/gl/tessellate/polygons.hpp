@@ -1,15 +1,67 @@
 #pragma once
 
+#include "base/math.hpp"
 #include "draw/draw_list.hpp"
-#include "gl/tessellate/attributes.hpp"
-#include "gl/tessellate/occlusion_buffer.hpp"
 #include "gl/tessellate/shader.hpp"
-#include "image/change_map.hpp"
+#include "image/color.hpp"
+#include "image/image.hpp"
+#include "image/plate.hpp"
 
+#include <bit>
 #include <span>
 #include <vector>
 
 namespace seedreel::gl {
+
+// Real numbers to the words that shaders take.
+
+using Word = std::int32_t;
+
+/// Rounds, and keeps the low 32 bits.
+inline Word word(double value) { return static_cast<Word>(floor_to_long(value + 0.5)); }
+
+inline Word word(Color color) { return std::bit_cast<Word>(color); }
+
+/// The nearest point of the sixteenth-pixel grid that corners are put on.
+inline Vec2 snapped(Vec2 point) {
+    return Vec2{static_cast<double>(floor_to_long(point.x * 16 + 0.5)),
+                static_cast<double>(floor_to_long(point.y * 16 + 0.5))} *
+           (1.0 / 16);
+}
+
+/// The plane that has `value` at `point`. It is most exact near there.
+inline Plane plane(Vec2 point, double value, Vec2 gradient) {
+    const int x = floor_to_int(point.x);
+    const int y = floor_to_int(point.y);
+    const Word dx = word(gradient.x);
+    const Word dy = word(gradient.y);
+    const Word anchored = word(value + dot(gradient, Vec2{x - point.x, y - point.y}));
+    return {static_cast<Word>(anchored - std::int64_t{dx} * x - std::int64_t{dy} * y), dx, dy};
+}
+
+/// For flat shapes, which are sampled at pixel centres: `scale` times the distance from `point` along
+/// `normal`.
+inline Plane distance_plane(Vec2 point, Vec2 normal, double scale) {
+    return plane(point - Vec2{0.5, 0.5}, 0, normal * scale);
+}
+
+/// A coarse depth buffer of a list's interiors, for leaving out the faces that they hide. It errs only
+/// towards drawing, so it changes no pixel.
+class OcclusionBuffer {
+public:
+    void fill(const DrawList& list);
+    void clear() { is_filled_ = false; }
+
+    /// Whether a strip between two short sides is surely hidden. Points and depths are as the camera projects
+    /// them, so a greater depth is nearer.
+    [[nodiscard]] bool hides(Vec3 start_a, Vec3 start_b, Vec3 end_a, Vec3 end_b) const;
+    [[nodiscard]] bool hides(Bounds area, double depth) const;
+
+private:
+    /// For each 2x2 pixels, a projected depth behind which nothing shows.
+    Raster<float> depths_;
+    bool is_filled_ = false;
+};
 
 /// The most pixels a side that are drawn from one set of polygons. A larger frame has several such regions.
 inline constexpr int max_region_side = 4096;

@@ -1,7 +1,7 @@
 #include "kinds/pipes/limits.hpp"
 
+#include "kinds/pipes/camera_rig.hpp"
 #include "kinds/pipes/endless.hpp"
-#include "kinds/pipes/flight.hpp"
 
 #include <fmt/format.h>
 

@@ -1,7 +1,6 @@
 #include "kinds/pipes/look.hpp"
 
 #include "kinds/pipes/section.hpp"
-#include "kinds/pipes/step_progress.hpp"
 
 namespace seedreel::pipes {
 namespace {

@@ -1,15 +1,43 @@
 #pragma once
 
 #include "base/math.hpp"
-#include "draw/solid_shapes.hpp"
+#include "draw/solids.hpp"
 #include "draw/studio.hpp"
-#include "kinds/pipes/studio_keys.hpp"
+#include "params/fields.hpp"
 #include "params/palette.hpp"
+#include "scene/asset_store.hpp"
 #include "scene/settings.hpp"
 
 #include <array>
 
 namespace seedreel::pipes {
+
+/// The keys that say where a studio's light comes from.
+struct StudioLights {
+    /// A room's name, or else a file; or neither.
+    std::string room;
+    std::optional<Asset> file;
+    std::shared_ptr<const Panorama> panorama;
+    /// In degrees.
+    double turn = 0;
+    double environment_strength = 1;
+
+    /// Without a panorama, an automatic light stands above the left shoulder.
+    Between<std::optional<Vec3>> light;
+    bool is_light_given = false;
+    AutoColor color;
+    double strength = 1;
+
+    /// They are used when the condition holds.
+    Keys keys(const Condition& in_studio);
+    void load(AssetStore& store);
+
+    [[nodiscard]] bool has_environment() const { return file || !room.empty(); }
+    /// Towards the key light, at any length.
+    [[nodiscard]] Vec3 light_direction() const;
+    /// A studio with these lights.
+    [[nodiscard]] Studio studio() const;
+};
 
 /// x to the right, y up and z towards the front.
 using Cell = std::array<int, 3>;

@@ -1,10 +1,10 @@
 // The line style: one stepped line, y down.
 
 #include "base/hash.hpp"
-#include "kinds/platform/framing.hpp"
 #include "kinds/platform/parts.hpp"
 #include "kinds/platform/styles.hpp"
 #include "kinds/platform/terrain.hpp"
+#include "kinds/platform/viewport.hpp"
 
 namespace seedreel::platform {
 namespace {

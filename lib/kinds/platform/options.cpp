@@ -1,6 +1,6 @@
 #include "kinds/platform/options.hpp"
 
-#include "kinds/platform/recolor.hpp"
+#include "kinds/platform/theme.hpp"
 #include "params/fields.hpp"
 
 #include <fmt/format.h>

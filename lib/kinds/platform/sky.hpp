@@ -1,8 +1,9 @@
 #pragma once
 
-#include "kinds/platform/framing.hpp"
 #include "kinds/platform/parallax.hpp"
+#include "kinds/platform/ridges.hpp"
 #include "kinds/platform/theme.hpp"
+#include "kinds/platform/viewport.hpp"
 
 namespace seedreel::platform {
 
@@ -23,6 +24,23 @@ struct Sky {
 private:
     /// One frame's worth of stars, with its top left corner at `corner`.
     void add_stars(Vec2 corner, double horizon, Random own, Shapes& shapes) const;
+};
+
+/// The hills and far trees behind a level.
+class FarHills {
+public:
+    /// The speeds of its ridges, from the front, as fractions of the ground's.
+    static constexpr std::array speed_ratios{0.55, 0.32, 0.16};
+
+    explicit FarHills(Random random);
+
+    /// `scale` is a design pixel's size in the frame.
+    void add(const Viewport& viewport, const Theme& theme, double scale, const Scroll& scroll,
+             Ridges& ridges) const;
+
+private:
+    Random random_;
+    Perlin noise_;
 };
 
 } // namespace seedreel::platform

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "draw/tile_map.hpp"
+#include "formats/tiled/tiled_map.hpp"
 #include "kinds/platform/options.hpp"
 #include "scene/kind.hpp"
 

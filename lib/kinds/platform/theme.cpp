@@ -1,6 +1,10 @@
 #include "kinds/platform/theme.hpp"
 
+#include "image/srgb.hpp"
+
 #include <array>
+#include <tuple>
+#include <vector>
 
 namespace seedreel::platform {
 
@@ -30,6 +34,95 @@ std::span<const Theme> themes() {
     };
     // clang-format on
     return all;
+}
+
+// A gradient map, as in a duotone print. The colours make a ramp from dark to light, and each part of the
+// picture takes the ramp's colour at a lightness that keeps it clear of its neighbours.
+
+namespace {
+
+double chroma_of(Color color) { return length(to_oklab(color).tint); }
+double lightness_of(Color color) { return to_oklab(color).lightness; }
+
+class Ramp {
+public:
+    /// From dark to light. The ramp goes on to black and white in the hues of its ends.
+    explicit Ramp(std::span<const Color> colors) {
+        stops_.push_back({-0.001, to_oklab(colors.front()).tint * 0.3});
+        std::ranges::transform(colors, std::back_inserter(stops_), to_oklab);
+        stops_.push_back({1.001, stops_.back().tint * 0.1});
+    }
+
+    [[nodiscard]] Color at(double lightness) const {
+        const auto above = std::ranges::upper_bound(stops_, lightness, {}, &Oklab::lightness);
+        const Oklab below = *std::prev(above);
+        const double t = (lightness - below.lightness) / (above->lightness - below.lightness);
+        // The straight line between two hues passes near grey, so most of the lost chroma is put back.
+        // Opposite hues have nothing handsome between them, so there the darker one holds until the lighter
+        // is near.
+        const bool is_opposite = dot(normalized(below.tint), normalized(above->tint)) < -0.8;
+        const Vec2 tint = mix(below.tint, above->tint, is_opposite ? std::floor(t + 0.15) : t);
+        const double chroma = mix(length(tint), mix(length(below.tint), length(above->tint), t), 0.6);
+        return from_oklab_keeping_hue({lightness, normalized(tint) * chroma});
+    }
+
+private:
+    std::vector<Oklab> stops_;
+};
+
+struct Tone {
+    Color Theme::* part;
+    /// Its lightness by day and by night.
+    double day;
+    double night;
+    /// Each of the user's colours goes unchanged to the part nearest in lightness. This counts as more
+    /// distance, for parts that are small or that need their own lightness.
+    double reluctance = 0;
+};
+
+constexpr std::array tones{
+    Tone{&Theme::zenith, 0.62, 0.17},       Tone{&Theme::horizon, 0.91, 0.48, 0.06},
+    Tone{&Theme::far_hill, 0.76, 0.39},     Tone{&Theme::near_hill, 0.44, 0.24},
+    Tone{&Theme::earth, 0.33, 0.36},        Tone{&Theme::deep_earth, 0.2, 0.19},
+    Tone{&Theme::sun, 0.98, 0.95},          Tone{&Theme::leaves, 0.66, 0.6},
+    Tone{&Theme::grass, 0.82, 0.76},        Tone{&Theme::cloud, 0.95, 0.38, 0.08},
+    Tone{&Theme::flower, 0.9, 0.9, 0.1},    Tone{&Theme::scarf, 0.86, 0.86, 0.1},
+    Tone{&Theme::trousers, 0.22, 0.7, 0.3}, Tone{&Theme::checks, 0.2, 0.2, 1},
+    Tone{&Theme::finial, 0.8, 0.8, 1},
+};
+
+} // namespace
+
+Theme recolored(const Theme& base, std::span<const Color> colors) {
+    std::vector<Color> sorted(colors.begin(), colors.end());
+    std::ranges::sort(sorted, {},
+                      [](Color color) { return std::tuple(lightness_of(color), color.r, color.g, color.b); });
+    const Ramp ramp(sorted);
+    const auto lightness = [&base](const Tone& tone) { return base.stars ? tone.night : tone.day; };
+
+    Theme theme = base;
+    for (const Tone& tone : tones) {
+        theme.*tone.part = ramp.at(lightness(tone));
+    }
+    if (!base.stars) {
+        // Haze is pale, whatever its hue.
+        Oklab haze = to_oklab(theme.horizon);
+        haze.tint = normalized(haze.tint) * std::min(length(haze.tint), 0.065);
+        theme.horizon = from_oklab(haze);
+    }
+    std::vector<Tone> untaken(tones.begin(), tones.end());
+    for (const Color color : sorted) {
+        const auto nearest = std::ranges::min_element(untaken, {}, [&](const Tone& tone) {
+            return std::abs(lightness(tone) - lightness_of(color)) + tone.reluctance;
+        });
+        theme.*nearest->part = color;
+        untaken.erase(nearest);
+    }
+    // The runner wears the strongest colour, made light enough to stand out from the nearest ridge.
+    Oklab coat = to_oklab(std::ranges::max(sorted, {}, chroma_of));
+    coat.lightness = std::max(coat.lightness, 0.66);
+    theme.coat = from_oklab_keeping_hue(coat);
+    return theme;
 }
 
 } // namespace seedreel::platform

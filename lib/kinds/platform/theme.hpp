@@ -85,4 +85,8 @@ inline constexpr std::array theme_parts{
     ThemePart{"finial_color", &Theme::finial, "The ball on the pole"},
 };
 
+/// A theme with the plants and the time of day of `base`, in a few colours of the user's, whose order does
+/// not matter. Each of them appears exactly.
+Theme recolored(const Theme& base, std::span<const Color> colors);
+
 } // namespace seedreel::platform

@@ -21,4 +21,15 @@ std::string transform_of(Element source, const Style& style, Element output, Vec
 /// Whether the element's conditions hold, for a browser whose language is English.
 bool meets_conditions(Element element);
 
+// The features of shapes, images and the root element that librsvg would draw wrongly and that cannot be
+// rewritten. Each function throws an InputError that names the feature.
+
+void check_root(Element root, const Style& style);
+void check_stroke(Element shape, const Style& style);
+void check_image(const Style& style);
+void check_foreign_object(Element object);
+
+/// Text passes only if none of it shows. In a clip path, text counts even without a fill or a stroke.
+void check_text(Element text, const Style& style, Element instance_root, bool is_in_clip, StyleSheet& sheet);
+
 } // namespace seedreel::svg

@@ -2,7 +2,7 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
-#include "formats/artwork/color_profile.hpp"
+#include "formats/artwork/image_file.hpp"
 #include "formats/artwork/svg.hpp"
 #include "formats/artwork/svg/css_syntax.hpp"
 #include "formats/artwork/svg/document.hpp"

@@ -3,7 +3,7 @@
 // Lengths, view boxes and transforms.
 
 #include "formats/artwork/svg/document.hpp"
-#include "image/raster.hpp"
+#include "image/image.hpp"
 
 #include <optional>
 

@@ -2,9 +2,9 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
+#include "formats/artwork/svg/attributes.hpp"
 #include "formats/artwork/svg/filter.hpp"
 #include "formats/artwork/svg/gradient.hpp"
-#include "formats/artwork/svg/refusals.hpp"
 
 #include <fmt/format.h>
 
