@@ -1,9 +1,9 @@
 #pragma once
 
-#include "base/error.hpp"
-#include "base/text.hpp"
-#include "params/value.hpp"
-#include "system/file_guards.hpp"
+#include "core/base/error.hpp"
+#include "core/base/text.hpp"
+#include "core/params/value.hpp"
+#include "core/system/file_guards.hpp"
 
 #include <map>
 

@@ -1,8 +1,8 @@
 #include "console.hpp"
 
-#include "base/math.hpp"
-#include "base/text.hpp"
-#include "system/file.hpp"
+#include "core/base/math.hpp"
+#include "core/base/text.hpp"
+#include "core/system/file.hpp"
 
 #include <fmt/format.h>
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "base/error.hpp"
-#include "base/text.hpp"
+#include "core/base/error.hpp"
+#include "core/base/text.hpp"
 
 namespace seedreel::app {
 

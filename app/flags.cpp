@@ -1,9 +1,9 @@
 #include "flags.hpp"
 
 #include "console.hpp"
+#include "core/system/machine.hpp"
+#include "core/system/stopwatch.hpp"
 #include "kinds/registry.hpp"
-#include "system/machine.hpp"
-#include "system/stopwatch.hpp"
 
 #include <chrono>
 

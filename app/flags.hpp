@@ -5,8 +5,8 @@
 #include "command.hpp"
 #include "render/selection.hpp"
 #include "render_report.hpp"
+#include "run/workers/worker_pool.hpp"
 #include "scene/source.hpp"
-#include "workers/worker_pool.hpp"
 
 namespace seedreel::app {
 

@@ -1,7 +1,7 @@
 #include "command.hpp"
 #include "console.hpp"
-#include "system/interrupt.hpp"
-#include "system/machine.hpp"
+#include "core/system/interrupt.hpp"
+#include "core/system/machine.hpp"
 
 #include <fcntl.h>
 #include <unistd.h>

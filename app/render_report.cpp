@@ -1,10 +1,10 @@
 #include "render_report.hpp"
 
-#include "batch/destination.hpp"
-#include "batch/estimate.hpp"
 #include "console.hpp"
+#include "core/params/value.hpp"
 #include "flags.hpp"
-#include "params/value.hpp"
+#include "run/batch/destination.hpp"
+#include "run/batch/estimate.hpp"
 
 #include <array>
 #include <fmt/format.h>

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "batch/run.hpp"
 #include "command.hpp"
-#include "workers/progress_counts.hpp"
+#include "run/batch/run.hpp"
+#include "run/workers/progress_counts.hpp"
 
 #include <chrono>
 #include <condition_variable>

@@ -1,9 +1,9 @@
 #include "test_reports.hpp"
 
 #include "console.hpp"
+#include "core/system/pending_file.hpp"
 #include "flags.hpp"
-#include "formats/decode/footage.hpp"
-#include "system/pending_file.hpp"
+#include "io/decode/video_reader.hpp"
 
 #include <fmt/format.h>
 

@@ -2,8 +2,8 @@
 
 // `--report` and `--junit`, which `check`, `compare` and `verify` share.
 
+#include "check/report/report.hpp"
 #include "command.hpp"
-#include "report/report.hpp"
 
 namespace seedreel::app {
 

@@ -28,14 +28,15 @@ endforeach()
 
 # Built-in scenes, shaders and the report's page become string literals.
 file(GLOB embedded CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
-     ${PROJECT_SOURCE_DIR}/scenes/*.toml ${PROJECT_SOURCE_DIR}/scenes/*.csv gl/shaders/*.glsl report/*.html)
+     ${PROJECT_SOURCE_DIR}/scenes/*.toml ${PROJECT_SOURCE_DIR}/scenes/*.csv draw/gl/shaders/*.glsl
+     check/report/*.html)
 set(EMBEDDED_FILES "")
 foreach(path IN LISTS embedded)
   file(READ ${PROJECT_SOURCE_DIR}/${path} text)
   string(APPEND EMBEDDED_FILES "        {\"${path}\", R\"embedded(${text})embedded\"},\n")
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${path})
 endforeach()
-configure_file(base/embedded.cpp.in embedded.cpp @ONLY)
+configure_file(core/base/embedded.cpp.in embedded.cpp @ONLY)
 
 # What all of the library's sources need to compile.
 add_library(seedreel_dependencies INTERFACE)
@@ -54,12 +55,11 @@ target_link_libraries(seedreel_dependencies INTERFACE ${fmt_library} nlohmann_js
 
 # These sources read scenes, plan work and write reports, so their speed does not matter. All others are hot.
 set(cold_patterns
-    "(params|scene|batch|workers|report|golden|system|text)/.*"
-    "formats/(artwork/svg/.*|tiled/.*|video/.*|codecs|encoding|output_types|video_format)"
-    "kinds/(registry|.*/(events|kind|limits|options|state|studio_keys|traits))"
-    "layers/(font_weight|layer_keys)" "lens/lens" "render/selection"
-    "compare/(case_results|folder_comparison|tolerance|video_comparison)"
-    "verify/(dash|faults|frame_order|hls|inputs|playlist|sound_sync|timestamps|verdict_report|verify)")
+    "(core/params|core/system|scene|run|post/text|io/image/svg|check/report|check/golden|kinds/tiled)/.*"
+    "io/([a-z_]+|image/(svg|picture|exr)|video/(encoder_options|libav|segment_file|splice|video_.*))"
+    "kinds/(registry|.*/(events|kind|limits|options))" "post/layers/layer_keys" "post/lens/lens" "render/selection"
+    "check/compare/(case_results|folder_comparison|tolerance|video_comparison)"
+    "check/verify/(dash|faults|frame_order|hls|playlist|timestamps|verdict_report|verify)")
 list(JOIN cold_patterns "|" is_cold)
 file(GLOB_RECURSE hot_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
 set(cold_sources ${hot_sources})
@@ -77,7 +77,7 @@ target_link_libraries(seedreel_lib PUBLIC Threads::Threads ${fmt_library} PRIVAT
 
 # OpenEXR's interface is C++, and Debian builds it with libstdc++. The one file that uses it must be built so too.
 if(CMAKE_CXX_FLAGS MATCHES "-stdlib=libc\\+\\+")
-  set_source_files_properties(formats/exr/openexr.cpp PROPERTIES COMPILE_OPTIONS -stdlib=libstdc++
+  set_source_files_properties(io/image/openexr.cpp PROPERTIES COMPILE_OPTIONS -stdlib=libstdc++
                               SKIP_UNITY_BUILD_INCLUSION ON SKIP_PRECOMPILE_HEADERS ON)
   target_link_libraries(seedreel_lib PRIVATE -l:libstdc++.so.6)
 endif()

@@ -1,7 +1,7 @@
-#include "golden/check.hpp"
+#include "check/golden/check.hpp"
+#include "check/golden/orphans.hpp"
 #include "console.hpp"
 #include "flags.hpp"
-#include "golden/orphans.hpp"
 #include "kinds/registry.hpp"
 #include "test_reports.hpp"
 

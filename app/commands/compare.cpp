@@ -1,14 +1,14 @@
-#include "compare/comparison.hpp"
-#include "compare/folder_comparison.hpp"
-#include "compare/video_comparison.hpp"
+#include "check/compare/comparison.hpp"
+#include "check/compare/folder_comparison.hpp"
+#include "check/compare/video_comparison.hpp"
+#include "check/verify/alignment.hpp"
 #include "console.hpp"
+#include "core/system/pending_file.hpp"
 #include "flags.hpp"
-#include "formats/png/png_writer.hpp"
+#include "io/image/png_writer.hpp"
+#include "run/workers/frame_source.hpp"
 #include "scene/source.hpp"
-#include "system/pending_file.hpp"
 #include "test_reports.hpp"
-#include "verify/alignment.hpp"
-#include "workers/frame_source.hpp"
 
 #include <fmt/format.h>
 

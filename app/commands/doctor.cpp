@@ -1,14 +1,14 @@
-#include "base/hash.hpp"
 #include "console.hpp"
+#include "core/base/hash.hpp"
+#include "core/image/metrics.hpp"
+#include "core/system/machine.hpp"
 #include "flags.hpp"
-#include "formats/video/video_encoder.hpp"
-#include "image/metrics.hpp"
+#include "io/video/video_encoder.hpp"
+#include "kinds/noise/perlin.hpp"
 #include "kinds/registry.hpp"
-#include "noise/perlin.hpp"
+#include "post/text/font.hpp"
+#include "post/text/text_block.hpp"
 #include "render/frame_renderer.hpp"
-#include "system/machine.hpp"
-#include "text/font.hpp"
-#include "text/text_block.hpp"
 
 #include <fmt/format.h>
 #include <sys/utsname.h>

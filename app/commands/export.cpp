@@ -1,12 +1,12 @@
-#include "batch/name_template.hpp"
 #include "console.hpp"
+#include "core/system/file_guards.hpp"
+#include "core/system/interrupt.hpp"
+#include "core/system/pending_file.hpp"
 #include "flags.hpp"
-#include "formats/tiled/tiled_map.hpp"
 #include "kinds/platform/kind.hpp"
+#include "kinds/tiled/tiled_map.hpp"
+#include "run/batch/name_template.hpp"
 #include "scene/simulator.hpp"
-#include "system/file_guards.hpp"
-#include "system/interrupt.hpp"
-#include "system/pending_file.hpp"
 
 namespace seedreel::app {
 namespace {

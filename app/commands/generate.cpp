@@ -1,6 +1,6 @@
 #include "command.hpp"
 #include "console.hpp"
-#include "params/units.hpp"
+#include "core/params/units.hpp"
 #include "scene/source.hpp"
 
 #include <fmt/format.h>

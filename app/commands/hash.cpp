@@ -1,7 +1,7 @@
-#include "base/hash.hpp"
+#include "core/base/hash.hpp"
 #include "console.hpp"
 #include "flags.hpp"
-#include "workers/hashes.hpp"
+#include "run/workers/hashes.hpp"
 
 #include <fmt/format.h>
 #include <unistd.h>

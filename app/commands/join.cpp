@@ -1,8 +1,8 @@
-#include "batch/parts.hpp"
 #include "console.hpp"
+#include "core/system/file_guards.hpp"
 #include "flags.hpp"
 #include "kinds/registry.hpp"
-#include "system/file_guards.hpp"
+#include "run/batch/parts.hpp"
 
 #include <fmt/format.h>
 

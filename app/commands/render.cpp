@@ -1,8 +1,8 @@
-#include "batch/run.hpp"
 #include "console.hpp"
 #include "flags.hpp"
 #include "kinds/registry.hpp"
 #include "render_report.hpp"
+#include "run/batch/run.hpp"
 #include "scene/load.hpp"
 
 #include <fmt/format.h>

@@ -1,9 +1,9 @@
-#include "verify/verify.hpp"
+#include "check/verify/verify.hpp"
+#include "check/verify/playlist.hpp"
+#include "check/verify/verdict_report.hpp"
 #include "console.hpp"
 #include "flags.hpp"
 #include "test_reports.hpp"
-#include "verify/playlist.hpp"
-#include "verify/verdict_report.hpp"
 
 #include <fmt/format.h>
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "base/hash.hpp"
-#include "formats/encoder.hpp"
+#include "core/base/hash.hpp"
+#include "io/encoder.hpp"
 #include "scene/corrections.hpp"
 
 namespace seedreel {

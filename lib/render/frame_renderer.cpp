@@ -1,8 +1,8 @@
 #include "render/frame_renderer.hpp"
 
-#include "compose/transition.hpp"
-#include "gl/device.hpp"
+#include "draw/gl/device.hpp"
 #include "render/pass_renderer.hpp"
+#include "render/stages/transition.hpp"
 
 namespace seedreel {
 namespace {

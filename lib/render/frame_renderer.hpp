@@ -1,7 +1,7 @@
 #pragma once
 
-#include "gl/context/mesa.hpp"
-#include "image/pixel_types.hpp"
+#include "core/image/pixel_types.hpp"
+#include "draw/gl/context/mesa.hpp"
 #include "render/scene_renderer.hpp"
 
 namespace seedreel {

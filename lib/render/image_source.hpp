@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compose/background.hpp"
+#include "render/stages/background.hpp"
 
 namespace seedreel {
 

@@ -1,6 +1,6 @@
 #include "render/pass_renderer.hpp"
 
-#include "base/float_math.hpp"
+#include "core/base/float_math.hpp"
 
 namespace seedreel {
 namespace {

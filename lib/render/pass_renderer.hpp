@@ -1,6 +1,6 @@
 #pragma once
 
-#include "render/renderer.hpp"
+#include "render/geometry_renderer.hpp"
 #include "render/world.hpp"
 
 namespace seedreel {

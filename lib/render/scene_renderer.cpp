@@ -6,10 +6,10 @@
 
 #include "render/scene_renderer.hpp"
 
-#include "lens/bloom.hpp"
-#include "lens/depth_of_field.hpp"
-#include "lens/film.hpp"
-#include "system/stopwatch.hpp"
+#include "core/system/stopwatch.hpp"
+#include "post/lens/bloom.hpp"
+#include "post/lens/depth_of_field.hpp"
+#include "post/lens/film.hpp"
 
 namespace seedreel {
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "compose/output_stages.hpp"
 #include "render/image_source.hpp"
+#include "render/stages/output_stages.hpp"
 
 namespace seedreel {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "params/units.hpp"
+#include "core/params/units.hpp"
 #include "scene/scene.hpp"
 
 namespace seedreel {

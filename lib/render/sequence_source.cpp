@@ -1,7 +1,7 @@
-#include "compose/transition.hpp"
+#include "core/system/stopwatch.hpp"
 #include "render/scene_renderer.hpp"
+#include "render/stages/transition.hpp"
 #include "scene/sequence.hpp"
-#include "system/stopwatch.hpp"
 
 namespace seedreel {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/system/stopwatch.hpp"
 #include "scene/simulator.hpp"
-#include "system/stopwatch.hpp"
 
 namespace seedreel {
 

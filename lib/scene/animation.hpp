@@ -1,7 +1,7 @@
 #pragma once
 
-#include "base/frame_time.hpp"
-#include "params/track.hpp"
+#include "core/base/frame_time.hpp"
+#include "core/params/track.hpp"
 
 #include <map>
 

@@ -1,8 +1,8 @@
 #include "scene/asset_store.hpp"
 
-#include "formats/artwork/panorama_file.hpp"
-#include "formats/audio/sound_edit.hpp"
-#include "params/decode_text.hpp"
+#include "core/params/decode_text.hpp"
+#include "io/audio/sound_edit.hpp"
+#include "io/image/panorama_file.hpp"
 
 #include <fmt/format.h>
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "layers/layer.hpp"
-#include "panorama/panorama.hpp"
+#include "draw/panorama/panorama.hpp"
+#include "post/layers/layer.hpp"
 #include "scene/envelopes.hpp"
 
 #include <map>

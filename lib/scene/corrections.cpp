@@ -1,8 +1,8 @@
 #include "scene/corrections.hpp"
 
-#include "formats/artwork/panorama_file.hpp"
-#include "scene/sequence.hpp"
+#include "io/image/panorama_file.hpp"
 #include "scene/layer_assets.hpp"
+#include "scene/sequence.hpp"
 
 #include <map>
 
@@ -20,8 +20,7 @@ bool in_any_scene(const Scene& scene, const std::function<bool(const Scene&)>& h
 bool in_any_layer(const Scene& scene, Pass pass, const std::function<bool(const Layer&)>& holds) {
     return in_any_scene(scene, [&](const Scene& each) {
         return std::ranges::any_of(each.settings.layers, [&](const auto& entry) {
-            return (pass == Pass::color || each.is_shaped_by(entry.first)) &&
-                   holds(entry.second);
+            return (pass == Pass::color || each.is_shaped_by(entry.first)) && holds(entry.second);
         });
     });
 }
@@ -139,12 +138,13 @@ bool has_text_cut_off(const Scene& scene, const Encoding& encoding) {
 bool has_misread_panorama(const Scene& scene, const Encoding& encoding) {
     return encoding.pass == Pass::color && in_any_scene(scene, [](const Scene& each) {
                // The only files that a kind names are panoramas.
-               return std::ranges::any_of(each.model ? each.model->assets() : NamedAssets(), [](const auto& entry) {
-                   const Asset& file = entry.second;
-                   return remembered_for(file, "panorama", [&] {
-                       return panorama_changed_since_1_1(start_of_file(file.path, most_panorama_bytes));
+               return std::ranges::any_of(
+                   each.model ? each.model->assets() : NamedAssets(), [](const auto& entry) {
+                       const Asset& file = entry.second;
+                       return remembered_for(file, "panorama", [&] {
+                           return panorama_changed_since_1_1(start_of_file(file.path, most_panorama_bytes));
+                       });
                    });
-               });
            });
 }
 

@@ -4,7 +4,7 @@
 // program that made it, so that a later run can tell whether the output needs to be made again although its
 // recipe is the same.
 
-#include "formats/encoding.hpp"
+#include "io/encoding.hpp"
 #include "scene/scene.hpp"
 
 namespace seedreel {

@@ -1,7 +1,7 @@
 #include "scene/envelopes.hpp"
 
-#include "base/math.hpp"
-#include "formats/audio/sound_edit.hpp"
+#include "core/base/math.hpp"
+#include "io/audio/sound_edit.hpp"
 
 namespace seedreel {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "formats/audio/analysis.hpp"
-#include "params/track.hpp"
+#include "core/params/track.hpp"
+#include "io/audio/analysis.hpp"
 
 #include <map>
 #include <optional>

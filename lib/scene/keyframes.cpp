@@ -1,6 +1,6 @@
 #include "scene/keyframes.hpp"
 
-#include "params/fields.hpp"
+#include "core/params/fields.hpp"
 
 #include <fmt/format.h>
 

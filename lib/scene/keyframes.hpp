@@ -1,7 +1,7 @@
 // The [[keyframes]] of a scene file, and how they become a track for each key.
 #pragma once
 
-#include "params/document.hpp"
+#include "core/params/document.hpp"
 #include "scene/animation.hpp"
 
 namespace seedreel {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "draw/geometry.hpp"
+#include "draw/geometry/geometry.hpp"
 #include "scene/settings.hpp"
 
 #include <memory>

@@ -1,10 +1,10 @@
 #include "scene/layer_assets.hpp"
 
-#include "formats/picture.hpp"
-#include "layers/text_fit.hpp"
+#include "core/system/interrupt.hpp"
+#include "io/image/picture.hpp"
+#include "post/layers/text_fit.hpp"
+#include "post/text/font_choice.hpp"
 #include "scene/sequence.hpp"
-#include "system/interrupt.hpp"
-#include "text/font_choice.hpp"
 
 #include <fmt/format.h>
 

@@ -1,8 +1,8 @@
 #include "scene/load.hpp"
 
-#include "layers/layer.hpp"
-#include "params/document.hpp"
-#include "params/fields.hpp"
+#include "core/params/document.hpp"
+#include "core/params/fields.hpp"
+#include "post/layers/layer.hpp"
 #include "scene/layer_assets.hpp"
 #include "scene/warnings.hpp"
 

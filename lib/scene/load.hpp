@@ -1,7 +1,7 @@
 #pragma once
 
-#include "params/document.hpp"
-#include "params/value.hpp"
+#include "core/params/document.hpp"
+#include "core/params/value.hpp"
 #include "scene/asset_store.hpp"
 #include "scene/load_shots.hpp"
 #include "scene/scene.hpp"

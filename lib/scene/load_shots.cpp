@@ -1,9 +1,9 @@
 #include "scene/load_shots.hpp"
 
+#include "core/system/interrupt.hpp"
 #include "scene/load.hpp"
 #include "scene/source.hpp"
 #include "scene/warnings.hpp"
-#include "system/interrupt.hpp"
 
 #include <fmt/format.h>
 #include <utility>

@@ -1,7 +1,7 @@
 #include "scene/reactions.hpp"
 
-#include "params/fields.hpp"
-#include "params/units.hpp"
+#include "core/params/fields.hpp"
+#include "core/params/units.hpp"
 #include "scene/settings.hpp"
 
 #include <fmt/format.h>

@@ -1,8 +1,8 @@
 #include "scene/scene.hpp"
 
-#include "params/fields.hpp"
+#include "core/params/fields.hpp"
+#include "post/stamp/code.hpp"
 #include "scene/sequence.hpp"
-#include "stamp/code.hpp"
 
 #include <fmt/format.h>
 

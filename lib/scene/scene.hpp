@@ -1,8 +1,8 @@
 #pragma once
 
-#include "params/document.hpp"
+#include "core/params/document.hpp"
+#include "core/system/file.hpp"
 #include "scene/kind.hpp"
-#include "system/file.hpp"
 
 namespace seedreel {
 

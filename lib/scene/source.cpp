@@ -1,11 +1,11 @@
 #include "scene/source.hpp"
 
-#include "base/embedded.hpp"
-#include "formats/exr/exr.hpp"
-#include "formats/picture.hpp"
-#include "formats/video/video_file.hpp"
+#include "core/base/embedded.hpp"
+#include "core/system/file.hpp"
+#include "io/image/exr.hpp"
+#include "io/image/picture.hpp"
+#include "io/video/video_file.hpp"
 #include "scene/load.hpp"
-#include "system/file.hpp"
 
 #include <algorithm>
 #include <fmt/format.h>

@@ -1,11 +1,11 @@
 #pragma once
 
-#include "base/text.hpp"
-#include "params/document.hpp"
+#include "core/base/text.hpp"
+#include "core/params/document.hpp"
+#include "core/system/file.hpp"
 #include "scene/asset_store.hpp"
 #include "scene/load_shots.hpp"
 #include "scene/scene.hpp"
-#include "system/file.hpp"
 
 #include <optional>
 

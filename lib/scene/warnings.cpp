@@ -1,6 +1,6 @@
 #include "scene/warnings.hpp"
 
-#include "params/units.hpp"
+#include "core/params/units.hpp"
 #include "scene/sequence.hpp"
 
 #include <fmt/format.h>

@@ -1,6 +1,6 @@
-#include "base/error.hpp"
+#include "core/base/error.hpp"
+#include "core/system/file.hpp"
 #include "fuzz/readers.hpp"
-#include "system/file.hpp"
 
 /// libFuzzer's entry. The variable READER names the reader.
 // NOLINTNEXTLINE(readability-identifier-naming)

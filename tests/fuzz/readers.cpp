@@ -1,17 +1,17 @@
 #include "fuzz/readers.hpp"
 
-#include "batch/name_template.hpp"
-#include "batch/parts.hpp"
-#include "batch/variants.hpp"
-#include "formats/artwork/panorama_file.hpp"
-#include "formats/picture.hpp"
-#include "golden/suite.hpp"
+#include "check/golden/suite.hpp"
+#include "check/verify/playlist.hpp"
+#include "check/verify/verify.hpp"
+#include "io/image/panorama_file.hpp"
+#include "io/image/picture.hpp"
 #include "kinds/registry.hpp"
-#include "layers/shapes.hpp"
+#include "post/layers/shapes.hpp"
+#include "run/batch/name_template.hpp"
+#include "run/batch/parts.hpp"
+#include "run/batch/variants.hpp"
 #include "scene/load.hpp"
 #include "scene/source.hpp"
-#include "verify/playlist.hpp"
-#include "verify/verify.hpp"
 
 #include <sys/mman.h>
 

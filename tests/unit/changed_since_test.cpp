@@ -1,8 +1,8 @@
 // The predicates that say whether version 1.1.0 drew an SVG, captions or a text differently.
 
-#include "formats/artwork/svg.hpp"
-#include "layers/text_fit.hpp"
-#include "text/font.hpp"
+#include "io/image/svg.hpp"
+#include "post/layers/text_fit.hpp"
+#include "post/text/font.hpp"
 
 #include <gtest/gtest.h>
 

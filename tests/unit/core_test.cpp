@@ -1,8 +1,8 @@
-#include "base/fraction.hpp"
-#include "base/random.hpp"
-#include "image/plate.hpp"
-#include "noise/flash_noise.hpp"
-#include "noise/perlin.hpp"
+#include "core/base/fraction.hpp"
+#include "core/base/random.hpp"
+#include "core/image/plate.hpp"
+#include "kinds/noise/flash_noise.hpp"
+#include "kinds/noise/perlin.hpp"
 
 #include <gtest/gtest.h>
 

@@ -1,6 +1,6 @@
-#include "formats/artwork/image_file.hpp"
-#include "formats/artwork/panorama_file.hpp"
-#include "formats/png/png_writer.hpp"
+#include "io/image/image_file.hpp"
+#include "io/image/panorama_file.hpp"
+#include "io/image/png_writer.hpp"
 
 #include <gtest/gtest.h>
 #include <zlib.h>

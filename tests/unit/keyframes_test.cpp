@@ -1,5 +1,5 @@
-#include "image/srgb.hpp"
-#include "params/track.hpp"
+#include "core/image/srgb.hpp"
+#include "core/params/track.hpp"
 
 #include <gtest/gtest.h>
 

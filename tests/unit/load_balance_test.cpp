@@ -1,4 +1,4 @@
-#include "workers/frame_source.hpp"
+#include "run/workers/frame_source.hpp"
 
 #include <gtest/gtest.h>
 

@@ -1,9 +1,9 @@
-#include "base/hash.hpp"
-#include "base/random.hpp"
-#include "batch/name_template.hpp"
-#include "formats/png/png_compressor.hpp"
-#include "image/yuv.hpp"
-#include "system/machine.hpp"
+#include "core/base/hash.hpp"
+#include "core/base/random.hpp"
+#include "core/image/yuv.hpp"
+#include "core/system/machine.hpp"
+#include "io/image/png_compressor.hpp"
+#include "run/batch/name_template.hpp"
 
 #include <gtest/gtest.h>
 

@@ -1,5 +1,5 @@
-#include "params/document.hpp"
-#include "params/fields.hpp"
+#include "core/params/document.hpp"
+#include "core/params/fields.hpp"
 
 #include <gtest/gtest.h>
 

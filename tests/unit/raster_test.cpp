@@ -1,5 +1,5 @@
-#include "base/random.hpp"
-#include "gl/raster/triangle_batch.hpp"
+#include "core/base/random.hpp"
+#include "draw/gl/raster/triangle_batch.hpp"
 
 #include <gtest/gtest.h>
 

@@ -1,4 +1,4 @@
-#include "render/renderer.hpp"
+#include "render/geometry_renderer.hpp"
 #include "unit/test_scenes.hpp"
 
 #include <gtest/gtest.h>

@@ -1,6 +1,6 @@
 // Each shortcut in drawing gives the pixels of the plain path, which draws every shape in every frame.
 
-#include "render/renderer.hpp"
+#include "render/geometry_renderer.hpp"
 #include "render/world.hpp"
 #include "unit/test_scenes.hpp"
 

@@ -1,9 +1,9 @@
 // The stages of a frame, on pictures made by hand. None of this needs Mesa.
 
-#include "base/random.hpp"
-#include "lens/bloom.hpp"
-#include "lens/depth_of_field.hpp"
-#include "lens/film.hpp"
+#include "core/base/random.hpp"
+#include "post/lens/bloom.hpp"
+#include "post/lens/depth_of_field.hpp"
+#include "post/lens/film.hpp"
 #include "render/scene_renderer.hpp"
 #include "unit/test_scenes.hpp"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gl/context/mesa.hpp"
+#include "draw/gl/context/mesa.hpp"
 #include "kinds/registry.hpp"
 #include "scene/source.hpp"
 

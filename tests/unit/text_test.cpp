@@ -1,5 +1,5 @@
-#include "base/text.hpp"
-#include "text/line_breaks.hpp"
+#include "core/base/text.hpp"
+#include "post/text/line_breaks.hpp"
 
 #include <gtest/gtest.h>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "draw/camera.hpp"
+#include "draw/geometry/camera.hpp"
 #include "kinds/pipes/options.hpp"
 
 namespace seedreel::pipes {

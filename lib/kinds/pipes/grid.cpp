@@ -1,11 +1,11 @@
 #include "kinds/pipes/grid.hpp"
 
-#include "draw/camera.hpp"
-#include "image/image.hpp"
+#include "core/image/image.hpp"
+#include "draw/geometry/camera.hpp"
 #include "kinds/pipes/camera_rig.hpp"
 #include "kinds/pipes/options.hpp"
 #include "kinds/pipes/section.hpp"
-#include "layers/painter.hpp"
+#include "post/layers/painter.hpp"
 
 #include <set>
 

@@ -1,6 +1,6 @@
 #include "kinds/pipes/kind.hpp"
 
-#include "image/pixel_types.hpp"
+#include "core/image/pixel_types.hpp"
 #include "kinds/pipes/camera_rig.hpp"
 #include "kinds/pipes/endless.hpp"
 #include "kinds/pipes/growth.hpp"

@@ -1,9 +1,9 @@
 #include "kinds/pipes/options.hpp"
 
-#include "image/srgb.hpp"
-#include "panorama/rooms.hpp"
-#include "params/fields.hpp"
-#include "params/track.hpp"
+#include "core/image/srgb.hpp"
+#include "core/params/fields.hpp"
+#include "core/params/track.hpp"
+#include "draw/panorama/rooms.hpp"
 
 #include <fmt/format.h>
 

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "base/math.hpp"
-#include "draw/solids.hpp"
-#include "draw/studio.hpp"
-#include "params/fields.hpp"
-#include "params/palette.hpp"
+#include "core/base/math.hpp"
+#include "core/params/fields.hpp"
+#include "core/params/palette.hpp"
+#include "draw/geometry/solids.hpp"
+#include "draw/geometry/studio.hpp"
 #include "scene/asset_store.hpp"
 #include "scene/settings.hpp"
 

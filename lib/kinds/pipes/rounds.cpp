@@ -1,7 +1,7 @@
 #include "kinds/pipes/rounds.hpp"
 
-#include "base/hash.hpp"
-#include "system/interrupt.hpp"
+#include "core/base/hash.hpp"
+#include "core/system/interrupt.hpp"
 
 namespace seedreel::pipes {
 

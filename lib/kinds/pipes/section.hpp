@@ -1,7 +1,7 @@
 #pragma once
 
-#include "base/random.hpp"
-#include "draw/solids.hpp"
+#include "core/base/random.hpp"
+#include "draw/geometry/solids.hpp"
 #include "kinds/pipes/growth.hpp"
 
 namespace seedreel::pipes {

@@ -1,6 +1,6 @@
 // The hills style: smooth ridges, one behind another.
 
-#include "base/hash.hpp"
+#include "core/base/hash.hpp"
 #include "kinds/platform/ridges.hpp"
 #include "kinds/platform/sky.hpp"
 #include "kinds/platform/styles.hpp"

@@ -1,8 +1,8 @@
 #include "kinds/platform/kind.hpp"
 
+#include "kinds/noise/flash_noise.hpp"
 #include "kinds/platform/parallax.hpp"
 #include "kinds/platform/styles.hpp"
-#include "noise/flash_noise.hpp"
 
 #include <fmt/format.h>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "formats/tiled/tiled_map.hpp"
+#include "kinds/tiled/tiled_map.hpp"
 #include "scene/kind.hpp"
 
 namespace seedreel::platform {

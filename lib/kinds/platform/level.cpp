@@ -1,8 +1,8 @@
 #include "kinds/platform/level.hpp"
 
+#include "core/system/interrupt.hpp"
 #include "kinds/platform/styles.hpp"
 #include "kinds/platform/theme.hpp"
-#include "system/interrupt.hpp"
 
 namespace seedreel::platform {
 namespace {

@@ -1,6 +1,6 @@
 // The line style: one stepped line, y down.
 
-#include "base/hash.hpp"
+#include "core/base/hash.hpp"
 #include "kinds/platform/parts.hpp"
 #include "kinds/platform/styles.hpp"
 #include "kinds/platform/terrain.hpp"

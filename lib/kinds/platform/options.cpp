@@ -1,7 +1,7 @@
 #include "kinds/platform/options.hpp"
 
+#include "core/params/fields.hpp"
 #include "kinds/platform/theme.hpp"
-#include "params/fields.hpp"
 
 #include <fmt/format.h>
 

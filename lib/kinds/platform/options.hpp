@@ -1,8 +1,8 @@
 #pragma once
 
-#include "base/math.hpp"
+#include "core/base/math.hpp"
+#include "core/params/keys.hpp"
 #include "kinds/platform/theme.hpp"
-#include "params/keys.hpp"
 #include "scene/settings.hpp"
 
 namespace seedreel::platform {

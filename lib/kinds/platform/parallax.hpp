@@ -1,7 +1,7 @@
 #pragma once
 
-#include "base/math.hpp"
-#include "base/random.hpp"
+#include "core/base/math.hpp"
+#include "core/base/random.hpp"
 
 namespace seedreel::platform {
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "formats/tiled/tiled_map.hpp"
 #include "kinds/platform/options.hpp"
+#include "kinds/tiled/tiled_map.hpp"
 #include "scene/kind.hpp"
 
 namespace seedreel::platform {

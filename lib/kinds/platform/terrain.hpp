@@ -1,9 +1,9 @@
 #pragma once
 
-#include "base/random.hpp"
+#include "core/base/random.hpp"
+#include "kinds/noise/flash_noise.hpp"
+#include "kinds/noise/perlin.hpp"
 #include "kinds/platform/options.hpp"
-#include "noise/flash_noise.hpp"
-#include "noise/perlin.hpp"
 
 namespace seedreel::platform {
 

@@ -1,6 +1,6 @@
 #include "kinds/platform/theme.hpp"
 
-#include "image/srgb.hpp"
+#include "core/image/srgb.hpp"
 
 #include <array>
 #include <tuple>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "image/color.hpp"
+#include "core/image/color.hpp"
 
 #include <array>
 #include <span>

@@ -1,6 +1,6 @@
 // The tiles style: a runner crossing a level.
 
-#include "base/hash.hpp"
+#include "core/base/hash.hpp"
 #include "kinds/platform/ground.hpp"
 #include "kinds/platform/props.hpp"
 #include "kinds/platform/sky.hpp"

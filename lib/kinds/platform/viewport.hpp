@@ -1,7 +1,7 @@
 #pragma once
 
-#include "draw/geometry.hpp"
-#include "image/image.hpp"
+#include "core/image/image.hpp"
+#include "draw/geometry/geometry.hpp"
 #include "kinds/platform/level.hpp"
 #include "kinds/platform/options.hpp"
 #include "kinds/platform/theme.hpp"

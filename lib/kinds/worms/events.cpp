@@ -1,8 +1,8 @@
 #include "kinds/worms/events.hpp"
 
-#include "base/math.hpp"
-#include "params/fields.hpp"
-#include "params/track.hpp"
+#include "core/base/math.hpp"
+#include "core/params/fields.hpp"
+#include "core/params/track.hpp"
 
 #include <fmt/format.h>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "params/keys.hpp"
+#include "core/params/keys.hpp"
 
 #include <array>
 

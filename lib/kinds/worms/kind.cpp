@@ -1,6 +1,6 @@
 #include "kinds/worms/kind.hpp"
 
-#include "base/hash.hpp"
+#include "core/base/hash.hpp"
 #include "kinds/worms/look.hpp"
 
 #include <fmt/format.h>

@@ -1,5 +1,5 @@
 #include "kinds/worms/look.hpp"
-#include "image/srgb.hpp"
+#include "core/image/srgb.hpp"
 
 namespace seedreel::worms {
 namespace {

@@ -1,6 +1,6 @@
 #include "kinds/worms/options.hpp"
 
-#include "params/fields.hpp"
+#include "core/params/fields.hpp"
 
 namespace seedreel::worms {
 

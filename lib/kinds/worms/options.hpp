@@ -1,8 +1,8 @@
 #pragma once
 
-#include "draw/flat_shapes.hpp"
+#include "core/params/palette.hpp"
+#include "draw/geometry/flat_shapes.hpp"
 #include "kinds/worms/events.hpp"
-#include "params/palette.hpp"
 
 namespace seedreel::worms {
 

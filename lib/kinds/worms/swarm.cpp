@@ -1,7 +1,7 @@
 #include "kinds/worms/swarm.hpp"
 
-#include "system/interrupt.hpp"
-#include "system/parallel.hpp"
+#include "core/system/interrupt.hpp"
+#include "core/system/parallel.hpp"
 
 namespace seedreel::worms {
 namespace {

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "kinds/noise/perlin.hpp"
 #include "kinds/worms/events.hpp"
 #include "kinds/worms/options.hpp"
-#include "noise/perlin.hpp"
 #include "scene/animation.hpp"
 #include "scene/settings.hpp"
 

@@ -1,0 +1,283 @@
+#include "check/compare/comparison.hpp"
+
+#include "core/base/math.hpp"
+#include "core/params/units.hpp"
+
+#include <cstring>
+#include <fmt/format.h>
+
+namespace seedreel {
+namespace {
+
+/// The middles of circles that together hold every pixel past the tolerance. If that takes many, the
+/// differences are easy to see, and there are none.
+std::vector<Vec2> small_spots(const Picture& expected, const Picture& actual, const Tolerance& tolerance,
+                              double radius) {
+    constexpr std::size_t most = 16;
+    const Rect shared = Rect::of(expected.image.size()).within(Rect::of(actual.image.size()));
+    std::vector<Vec2> spots;
+    for (int y = 0; y < shared.bottom && spots.size() <= most; ++y) {
+        for (int x = 0; x < shared.right; ++x) {
+            const Vec2 point = to_vector({x, y});
+            if (!tolerance.ignores(x, y) && levels_apart(expected, actual, x, y) > tolerance.levels &&
+                std::ranges::none_of(spots, [&](Vec2 spot) { return length(spot - point) < radius; })) {
+                spots.push_back(point);
+            }
+        }
+    }
+    return spots.size() <= most ? spots : std::vector<Vec2>();
+}
+
+/// The rings grow with the picture, since a page shows every picture at one width.
+void ring_small_spots(const Picture& expected, const Picture& actual, const Tolerance& tolerance,
+                      Image& image) {
+    const double radius = std::max(image.size().width / 36.0, 3.0);
+    const double thickness = std::max(image.size().width / 240.0, 1.0);
+    const std::vector<Vec2> spots = small_spots(expected, actual, tolerance, radius);
+    for (const Vec2 spot : spots) {
+        const Rect area =
+            Bounds{spot, {1, 1}}.pixels_in(Rect::of(image.size())).grown(ceil_to_int(radius + thickness));
+        const Rect shown = area.within(Rect::of(image.size()));
+        for (int y = shown.top; y < shown.bottom; ++y) {
+            for (int x = shown.left; x < shown.right; ++x) {
+                const auto distance = [point = to_vector({x, y})](Vec2 each) { return length(each - point); };
+                // Rings that overlap merge into one outline.
+                const double beyond = distance(std::ranges::min(spots, {}, distance)) - radius;
+                if (beyond >= 0 && beyond < thickness) {
+                    *image.at(x, y) = rgb(0x35e0ff);
+                }
+            }
+        }
+    }
+}
+
+} // namespace
+
+Image difference_image(const Picture& expected, const Picture& actual, const Tolerance& tolerance) {
+    const Size a = expected.image.size();
+    const Size b = actual.image.size();
+    const Rect shared = Rect::of(a).within(Rect::of(b));
+    Image image(a.area() > b.area() ? a : b, rgb(0xff00ff));
+    for (int y = 0; y < shared.bottom; ++y) {
+        for (int x = 0; x < shared.right; ++x) {
+            const std::int64_t levels = levels_apart(expected, actual, x, y);
+            const Color pixel = *expected.image.at(x, y);
+            const auto grey =
+                static_cast<std::uint8_t>((pixel.r + 2 * pixel.g + pixel.b) * pixel.a / (255 * 12));
+            if (tolerance.ignores(x, y)) {
+                *image.at(x, y) = (x + y) / 6 % 2 == 0 ? rgb(0x303030) : rgb(0x484848);
+            } else if (levels > tolerance.levels) {
+                *image.at(x, y) =
+                    blend(rgb(0xffe600), rgb(0xff1a1a), saturate(static_cast<double>(levels) / 64));
+            } else {
+                *image.at(x, y) = levels > 0 ? rgb(0x2a6fdb) : Color{grey, grey, grey, 255};
+            }
+        }
+    }
+    return image;
+}
+
+std::optional<Illustration> illustrate(const ReportPictures& report, std::size_t case_number,
+                                       std::optional<std::int64_t> frame, const Picture& actual,
+                                       const Picture* expected, Tolerance tolerance) {
+    if (!report.are_wanted()) {
+        return std::nullopt;
+    }
+    if (expected == nullptr) {
+        return report.add(case_number, frame, actual);
+    }
+    // Where noise is allowed, it would colour every pixel.
+    tolerance.levels = tolerance.is_by_similarity() ? usual_noise : tolerance.levels;
+    Image difference = difference_image(*expected, actual, tolerance);
+    ring_small_spots(*expected, actual, tolerance, difference);
+    return report.add(case_number, frame, actual, expected, &difference);
+}
+
+namespace {
+
+/// Every depth is compared on the scale of 16 bits, where one of 255 levels is 257 steps.
+constexpr double deep_white = 65'535;
+constexpr double deep_level = 257;
+
+using Channels = std::array<double, 4>;
+
+bool is_deep(const Picture& picture) { return !picture.deep.empty() || !picture.floats.empty(); }
+
+Channels channels(const Picture& picture, int x, int y) {
+    const Color* pixel = picture.image.at(x, y);
+    const std::ptrdiff_t first = (pixel - picture.image.at(0, 0)) * 4;
+    const auto scaled = [](const auto* values, double by) {
+        return Channels{values[0] * by, values[1] * by, values[2] * by, values[3] * by};
+    };
+    if (!picture.floats.empty()) {
+        return scaled(picture.floats.data() + first, deep_white);
+    }
+    return picture.deep.empty() ? scaled(reinterpret_cast<const std::uint8_t*>(pixel), deep_level)
+                                : scaled(picture.deep.data() + first, 1);
+}
+
+std::string rgba_text(const Channels& values, const Picture& expected, const Picture& actual) {
+    if (!expected.floats.empty() || !actual.floats.empty()) {
+        const auto own = [&values](std::size_t i) { return static_cast<float>(values[i] / deep_white); };
+        return fmt::format("[{}, {}, {}, {}]", own(0), own(1), own(2), own(3));
+    }
+    std::string text = "#";
+    for (const double value : values) {
+        text += is_deep(expected) || is_deep(actual)
+                    ? fmt::format("{:04x}", round_to_int(value))
+                    : fmt::format("{:02x}", round_to_int(value / deep_level));
+    }
+    return text;
+}
+
+/// With white at 1. A wholly clear pixel is black, and an ignored one is 0 in every plane.
+Raster<float> plane_of(const Picture& picture, std::size_t channel, const Tolerance& tolerance) {
+    Raster<float> plane(Rect::of(picture.image.size()));
+    for (int y = 0; y < plane.area().bottom; ++y) {
+        for (int x = 0; x < plane.area().right; ++x) {
+            const Channels own = channels(picture, x, y);
+            *plane.at(x, y) =
+                own[3] == 0 || tolerance.ignores(x, y) ? 0 : static_cast<float>(own[channel] / deep_white);
+        }
+    }
+    return plane;
+}
+
+/// Says what one picture has lost, and whether any pixel that is compared is not opaque.
+std::pair<std::string, bool> survey_planes(const Picture& expected, const Picture& actual,
+                                           const Tolerance& tolerance) {
+    const auto color_of = [](const Channels& own) {
+        const auto [least, most] = std::minmax({own[0], own[1], own[2]});
+        return own[3] == 0 ? 0 : (most - least) / 2 / deep_level;
+    };
+    PlaneWatch watch;
+    bool has_alpha = false;
+    for (int y = 0; y < actual.image.size().height; ++y) {
+        for (int x = 0; x < actual.image.size().width; ++x) {
+            if (!tolerance.ignores(x, y)) {
+                const Channels a = channels(expected, x, y);
+                const Channels b = channels(actual, x, y);
+                watch.add(PlaneWatch::Part::color, color_of(a), color_of(b));
+                watch.add(PlaneWatch::Part::alpha, (deep_white - a[3]) / deep_level,
+                          (deep_white - b[3]) / deep_level);
+                has_alpha = has_alpha || a[3] != deep_white || b[3] != deep_white;
+            }
+        }
+    }
+    return {watch.loss(), has_alpha};
+}
+
+} // namespace
+
+std::int64_t levels_apart(const Picture& expected, const Picture& actual, int x, int y) {
+    const Channels a = channels(expected, x, y);
+    const Channels b = channels(actual, x, y);
+    double most = 0;
+    for (std::size_t i = 0; i < a.size() && (a[3] != 0 || b[3] != 0); ++i) {
+        most = std::max(most, samples_apart(a[i], b[i]));
+    }
+    constexpr double beyond_measure = 1e15;
+    return static_cast<std::int64_t>(std::ceil(std::min(most / deep_level, beyond_measure)));
+}
+
+Comparison Comparison::of_sizes(Size expected, Size actual, const Tolerance& tolerance) {
+    Comparison result;
+    result.expected_size = expected;
+    result.actual_size = actual;
+    result.tolerance = tolerance;
+    return result;
+}
+
+Comparison Comparison::of(const Picture& expected, const Picture& actual, const Tolerance& tolerance) {
+    Comparison result = of_sizes(expected.image.size(), actual.image.size(), tolerance);
+    if (result.expected_size != result.actual_size) {
+        return result;
+    }
+    const auto [width, height] = result.actual_size;
+    const bool is_plain = !is_deep(expected) && !is_deep(actual) && tolerance.ignored.empty();
+    for (int y = 0; y < height; ++y) {
+        const std::size_t row_bytes = sizeof(Color) * static_cast<std::size_t>(width);
+        if (is_plain && std::memcmp(expected.image.at(0, y), actual.image.at(0, y), row_bytes) == 0) {
+            result.measures.compared += width;
+            continue;
+        }
+        for (int x = 0; x < width; ++x) {
+            if (tolerance.ignores(x, y)) {
+                continue;
+            }
+            const std::int64_t levels = levels_apart(expected, actual, x, y);
+            ++result.measures.compared;
+            result.measures.differing += levels > tolerance.levels ? 1 : 0;
+            if (levels > result.worst_levels) {
+                result.worst_levels = levels;
+                result.worst_x = x;
+                result.worst_y = y;
+            }
+        }
+    }
+    require_something_compared(result.measures);
+    result.worst_expected = rgba_text(channels(expected, result.worst_x, result.worst_y), expected, actual);
+    result.worst_actual = rgba_text(channels(actual, result.worst_x, result.worst_y), expected, actual);
+    return result;
+}
+
+Comparison Comparison::measured(const Picture& expected, const Picture& actual, const Tolerance& tolerance) {
+    Comparison result = of(expected, actual, tolerance);
+    if (result.expected_size != result.actual_size) {
+        return result;
+    }
+    const auto [loss, has_alpha] = survey_planes(expected, actual, tolerance);
+    result.measures.loss = loss;
+    const std::int64_t ignored =
+        static_cast<std::int64_t>(result.actual_size.area()) - result.measures.compared;
+    for (std::size_t channel = 0; channel < (has_alpha ? 4U : 3U); ++channel) {
+        result.measures.similarity += Similarity(plane_of(expected, channel, tolerance),
+                                                 plane_of(actual, channel, tolerance), 1, ignored);
+    }
+    return result;
+}
+
+std::string Comparison::text() const {
+    if (expected_size != actual_size) {
+        return fmt::format("the sizes differ: expected {}, got {}", size_text(expected_size),
+                           size_text(actual_size));
+    }
+    if (worst_levels == 0) {
+        return "the pixels are the same";
+    }
+    if (tolerance.is_by_similarity()) {
+        return tolerance.text_of(measures);
+    }
+    return fmt::format("{} of {} pixels {}{}; the worst is at ({}, {}), by {}: expected {}, got {}",
+                       measures.differing, measures.compared, measures.differing == 1 ? "differs" : "differ",
+                       tolerance.levels > 0 ? fmt::format(" by more than {}", tolerance.levels) : "", worst_x,
+                       worst_y, counted(static_cast<std::size_t>(worst_levels), "level"), worst_expected,
+                       worst_actual) +
+           (measures.similarity.is_measured() ? "; " + tolerance.text_of(measures) : "");
+}
+
+Value Comparison::value() const {
+    Value result = Value::Table{{"passed", passes()},
+                                {"expected_size", size_text(expected_size)},
+                                {"actual_size", size_text(actual_size)}};
+    if (expected_size == actual_size) {
+        result["differing_pixels"] = measures.differing;
+    }
+    if (measures.similarity.is_measured()) {
+        std::ranges::move(similarity_fields(measures.similarity),
+                          std::back_inserter(*result.as<Value::Table>()));
+    }
+    if (!measures.loss.empty()) {
+        result["loss"] = measures.loss;
+    }
+    if (worst_levels > 0) {
+        result["worst"] = Value::Table{{"x", worst_x},
+                                       {"y", worst_y},
+                                       {"levels", worst_levels},
+                                       {"expected", worst_expected},
+                                       {"actual", worst_actual}};
+    }
+    return result;
+}
+
+} // namespace seedreel

@@ -1,0 +1,163 @@
+#include "check/golden/suite.hpp"
+
+#include "core/params/fields.hpp"
+#include "scene/source.hpp"
+
+#include <fmt/format.h>
+#include <set>
+
+namespace seedreel {
+namespace {
+
+constexpr std::int64_t suite_format = 1;
+
+/// A name is a folder inside the golden folder, and nothing else.
+void check_name(const std::string& name) {
+    constexpr std::size_t longest = 200;
+    const auto is_forbidden = [](char c) {
+        return c == '/' || c == '\\' || static_cast<unsigned char>(c) < 0x20 || c == 0x7f;
+    };
+    if (name == "." || name == ".." || name.size() > longest || std::ranges::any_of(name, is_forbidden)) {
+        throw InputError(fmt::format(
+            R"({} cannot name a folder inside golden/; use up to {} bytes, with no /, \ or control character)",
+            in_quotes(name), longest));
+    }
+}
+
+Key reading(const char* name, std::function<void(const Value&)> read) {
+    return {name, {"", {}, std::move(read), {}}, ""};
+}
+
+/// One [[case]], before its scene is loaded.
+struct Entry {
+    std::string name;
+    std::string scene;
+    NumberList frames{0, 0};
+    Tolerance tolerance;
+    std::vector<Edit> edits;
+
+    Keys keys() {
+        return {
+            reading("name", [this](const Value& value) { check_name(name = read_text(value)); }),
+            {"scene", field::text(scene), ""},
+            reading("seed", [this](const Value& value) { edits.push_back({"seed", value}); }),
+            reading("size", [this](const Value& value) { edits.push_back({"size", value}); }),
+            reading("frames", [this](const Value& value) { frames = NumberList::read(value); }),
+            reading("set",
+                    [this](const Value& value) {
+                        std::ranges::move(read_edits(value), std::back_inserter(edits));
+                    }),
+            {"tolerance", field::integer(tolerance.levels, 0, 255), ""},
+            {"max_pixels", field::integer(tolerance.max_pixels, 0, max_pixels), ""},
+        };
+    }
+};
+
+/// The edit's value as a flag needs it, where paths count from the working directory.
+Value value_for_flag(const Edit& edit, const Scene& scene) {
+    Words paths;
+    for (const auto& [key, asset] : scene.assets()) {
+        if (key == edit.key) {
+            paths.push_back(asset.path);
+        }
+    }
+    const auto* items = edit.value.as<Value::List>();
+    if (items == nullptr || paths.empty()) {
+        return paths.empty() ? edit.value : Value(paths.front());
+    }
+    Value::List fonts = *items;
+    for (auto path = paths.begin(); Value & font : fonts) {
+        font = read_text(font) == "default" || path == paths.end() ? font : Value(*path++);
+    }
+    return fonts;
+}
+
+std::string render_command(const Source& source, const std::vector<Edit>& edits, const Scene& loaded) {
+    const std::string scene = source.label.starts_with('-') ? "./" + source.label : source.label;
+    std::string command = "seedreel render " + shell_word(scene);
+    for (const Edit& edit : edits) {
+        const Value value = value_for_flag(edit, loaded);
+        const auto* text = value.as<std::string>();
+        command +=
+            " --set " + shell_word(fmt::format("{}={}", edit.key, text != nullptr ? *text : to_toml(value)));
+    }
+    return command;
+}
+
+void add_case(const Value& table, Kinds kinds, AssetStore& assets, Suite& suite, Diagnostics& warnings) {
+    Entry entry;
+    Diagnostics errors;
+    read_table(table, entry.keys(), "case.", errors, [](const std::string& key) {
+        const Words scene_keys = key_names(Settings().keys());
+        return std::ranges::count(scene_keys, key) > 0 ? fmt::format("write it as set = {{ {} = ... }}", key)
+                                                       : "";
+    });
+    throw_if_any(errors);
+    if (entry.name.empty() || entry.scene.empty() || entry.scene == "-") {
+        throw InputError(R"(a case needs a "name", and a "scene" that is a file or a built-in name)");
+    }
+    const Source source = located(table.find("scene")->where(),
+                                  [&] { return Source::open(entry.scene, suite.path.parent_path()); });
+    const Scene scene = source.load(entry.edits, kinds, warnings, assets);
+    const Value* frames = table.find("frames");
+    const Selection selection = located((frames != nullptr ? *frames : table).where(), [&] {
+        return frames == nullptr ? Selection::still_or(scene, {scene, entry.frames})
+                                 : Selection(scene, entry.frames);
+    });
+    suite.inputs.insert(suite.inputs.end(), scene.files.begin(), scene.files.end());
+    suite.cases.push_back(
+        {entry.name, scene, selection, entry.tolerance, render_command(source, entry.edits, scene)});
+}
+
+} // namespace
+
+Suite Suite::load(const Path& path, Kinds kinds, Diagnostics& warnings, AssetStore assets) {
+    return parse(InputFile(path).read(max_document_bytes + 1), path, kinds, warnings, std::move(assets));
+}
+
+Suite Suite::parse(std::string_view text, const Path& path, Kinds kinds, Diagnostics& warnings,
+                   AssetStore assets) {
+    Value root = parse_document(text, path == "-" ? "<stdin>" : path.string());
+    root.set_origin({path.parent_path()});
+    if (root.find("kind") != nullptr) {
+        throw InputError(path.string(),
+                         "this is a scene, not a suite; a suite has [[case]] tables that name scenes");
+    }
+    Value::List tables;
+    const Keys keys{reading("format",
+                            [](const Value& value) {
+                                if (read_integer(value, 1, INT32_MAX) > suite_format) {
+                                    throw InputError("this suite has a newer format; upgrade seedreel");
+                                }
+                            }),
+                    reading("case", [&tables](const Value& value) {
+                        if (value.as<Value::List>() == nullptr) {
+                            throw InputError("write each case under [[case]], with two pairs of brackets");
+                        }
+                        tables = *value.as<Value::List>();
+                    })};
+    Diagnostics errors;
+    read_table(root, keys, "", errors);
+
+    Suite suite{path, {}, {path}};
+    // Some file systems ignore letter case.
+    std::set<std::string> names;
+    for (const Value& table : tables) {
+        if (attempt(errors, table.where(), [&] { add_case(table, kinds, assets, suite, warnings); }) &&
+            !names.insert(lowered(suite.cases.back().name)).second) {
+            errors.push_back({table.find("name")->where(), fmt::format("another case is already named {}",
+                                                                       in_quotes(suite.cases.back().name))});
+        }
+    }
+    throw_if_any(errors);
+    if (suite.cases.empty()) {
+        throw InputError(path.string(), "the suite has no cases; add a [[case]] with a name and a scene");
+    }
+    return suite;
+}
+
+Path Suite::golden_path(const Case& owner, std::int64_t frame) const {
+    return golden_folder() / owner.name / fmt::format("{:05}.png", frame);
+}
+
+} // namespace seedreel

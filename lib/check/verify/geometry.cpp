@@ -1,0 +1,146 @@
+#include "check/verify/faults.hpp"
+
+#include <fmt/format.h>
+
+namespace seedreel {
+namespace {
+
+/// Empty for an upright picture.
+std::string flip_text(Orientation shown) {
+    constexpr std::array names{"",
+                               "flipped left to right",
+                               "flipped top to bottom",
+                               "turned upside down, or flipped both ways",
+                               "flipped about its diagonal",
+                               "turned a quarter anticlockwise",
+                               "turned a quarter clockwise",
+                               "flipped about its other diagonal"};
+    return names[(shown.mirrors_x ? 1U : 0U) + (shown.mirrors_y ? 2U : 0U) + (shown.is_transposed ? 4U : 0U)];
+}
+
+struct FrameSide {
+    const char* name;
+    Vec2 outward;
+};
+constexpr std::array<FrameSide, 4> frame_sides{
+    {{"left", {-1, 0}}, {"right", {1, 0}}, {"top", {0, -1}}, {"bottom", {0, 1}}}};
+
+/// `corner` is -1 or 1 along each axis.
+bool shows_corner_mark(const DecodedFrame& frame, const FoundStamp& stamp, Vec2 corner) {
+    const Vec2 half = half_frame_in_cells(stamp.code.source.size);
+    const auto level = [&](Vec2 inward) {
+        const Vec2 point =
+            stamp_middle + Vec2{corner.x * (half.x - inward.x), corner.y * (half.y - inward.y)};
+        return bt709.to_yuv(color_around(frame, stamp.placement, point, 0.15)).x;
+    };
+    constexpr double least_contrast = 50;
+    return level({0.5, 0.5}) - std::max(level({1.5, 0.5}), level({0.5, 1.5})) > least_contrast;
+}
+
+Rect shown_area(const FootageFrame& frame) {
+    const Size size = frame.picture->size();
+    return {frame.crop.left, frame.crop.top, size.width - frame.crop.right, size.height - frame.crop.bottom};
+}
+
+/// Whatever lies around the source's picture should be black.
+std::optional<PictureFault> bars_fault(const FootageFrame& frame, const FoundStamp& stamp) {
+    const Placement& placement = stamp.placement;
+    const Rect shown =
+        placement.turned(shown_area(frame)).within(placement.turned(Rect::of(frame.picture->size())));
+    if (shown.empty()) {
+        return std::nullopt;
+    }
+    // An encoder smears the picture's edge a little, and the tracks do not place it exactly.
+    const Vec2 half = half_frame_in_cells(stamp.code.source.size);
+    const Vec2 margin{(3 + 0.05 * half.x) / std::abs(placement.cell.x),
+                      (3 + 0.05 * half.y) / std::abs(placement.cell.y)};
+    const Rect own = placement.around(stamp_middle, half + margin, shown);
+    for (Rect bar : {Rect{shown.left, shown.top, own.left, shown.bottom},
+                     Rect{own.right, shown.top, shown.right, shown.bottom},
+                     Rect{shown.left, shown.top, shown.right, own.top},
+                     Rect{shown.left, own.bottom, shown.right, shown.bottom}}) {
+        // A strip through its middle is enough.
+        bar = bar.within(
+            bar.width() < bar.height()
+                ? Rect{(bar.left + bar.right) / 2 - 4, bar.top, (bar.left + bar.right) / 2 + 4, bar.bottom}
+                : Rect{bar.left, (bar.top + bar.bottom) / 2 - 4, bar.right, (bar.top + bar.bottom) / 2 + 4});
+        const Vec3 color = bar.empty() ? Vec3{} : frame.picture->mean_color(placement.turned(bar));
+        if (constexpr double blackish = 28; std::max({color.x, color.y, color.z}) > blackish) {
+            return PictureFault{
+                FaultKind::bars,
+                "padded with a bar that is not black, but " + color_text(nearest_color(color)), false};
+        }
+    }
+    return std::nullopt;
+}
+
+/// The stamp says how large the source was, and so where its edges should be.
+std::optional<PictureFault> crop_fault(const FootageFrame& footage, const FoundStamp& stamp) {
+    const DecodedFrame& frame = *footage.picture;
+    const Placement& placement = stamp.placement;
+    const Rect shown = placement.turned(shown_area(footage));
+    const Vec2 start{static_cast<double>(shown.left), static_cast<double>(shown.top)};
+    const Vec2 size = to_vector(shown.size());
+    const Vec2 half = half_frame_in_cells(stamp.code.source.size);
+    Words cut;
+    Words hidden;
+    double deepest = 0;
+    for (const FrameSide& side : frame_sides) {
+        const Vec2 axis{std::abs(side.outward.x), std::abs(side.outward.y)};
+        const double edge = dot(placement.at(stamp_middle + side.outward * dot(half, axis)) - start, axis);
+        const double cell = dot(placement.cell, axis);
+        const double beyond = cell * dot(side.outward, axis) < 0 ? -edge : edge - dot(size, axis);
+        // The further an edge is from the tracks, the less exactly they place it.
+        if (const double tolerance = 0.5 + 0.05 * dot(half, axis); beyond > tolerance) {
+            cut.push_back(
+                fmt::format("{:.1f}% at the {}", 50 * beyond / std::abs(cell) / dot(half, axis), side.name));
+            deepest = std::max(deepest, beyond / tolerance);
+        } else if (!shows_corner_mark(frame, stamp, side.outward + perpendicular(axis)) &&
+                   !shows_corner_mark(frame, stamp, side.outward - perpendicular(axis))) {
+            hidden.emplace_back(side.name);
+        }
+    }
+    if (!cut.empty()) {
+        return PictureFault{FaultKind::cropped, "cropped, by " + joined(cut, " and "), deepest > 3};
+    }
+    return hidden.empty()
+               ? std::nullopt
+               : std::optional(PictureFault{
+                     FaultKind::cropped,
+                     "cropped and padded again, or covered, at the " +
+                         (hidden.size() == frame_sides.size() ? "corners" : joined(hidden, " and ")),
+                     false});
+}
+
+} // namespace
+
+std::vector<PictureFault> geometry_faults(const FootageFrame& frame, const FoundStamp& stamp) {
+    const Placement& placement = stamp.placement;
+    std::vector<PictureFault> faults;
+    if (const std::string flip = flip_text(placement.orientation().then(frame.display)); !flip.empty()) {
+        faults.push_back({FaultKind::flipped, flip, true, flip});
+    } else if (constexpr double half_a_degree = 0.0087; std::abs(frame.tilt) > half_a_degree) {
+        faults.push_back({FaultKind::flipped, "turned by an angle that is no multiple of 90 degrees"});
+    }
+    if (const auto bars = bars_fault(frame, stamp)) {
+        faults.push_back(*bars);
+    }
+    if (const auto crop = crop_fault(frame, stamp)) {
+        faults.push_back(*crop);
+    }
+    const double stretch = std::abs(placement.cell.x / placement.cell.y) *
+                           (placement.is_transposed ? 1 / frame.pixel_aspect : frame.pixel_aspect);
+    // Rounding a side to an even number of pixels stretches a small picture a little.
+    const Vec2 half = half_frame_in_cells(stamp.code.source.size);
+    const double tolerance =
+        0.005 + 1.25 / std::min(std::abs(half.x * placement.cell.x), std::abs(half.y * placement.cell.y));
+    if (const double excess = std::max(stretch, 1 / stretch) - 1; excess > tolerance) {
+        faults.push_back(
+            {FaultKind::stretched,
+             fmt::format("stretched, {:.1f}% too {}", 100 * excess, stretch > 1 ? "wide" : "tall"),
+             excess > 3 * tolerance});
+    }
+    return faults;
+}
+
+} // namespace seedreel

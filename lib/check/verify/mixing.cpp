@@ -1,0 +1,53 @@
+#include "check/verify/faults.hpp"
+#include "post/stamp/code.hpp"
+
+#include <fmt/format.h>
+
+namespace seedreel {
+namespace {
+
+/// What the mark of an interlaced source says has become of its fields; empty if they are well.
+std::string state_of_fields(const FootageFrame& frame, const FoundStamp& stamp, bool was_interlaced) {
+    const double full = field_mark_color.g / 255.0;
+    const auto [even, odd] = stamp.field_mark;
+    const bool has_both_fields = std::abs(even - odd) > 0.6 * full;
+    if (frame.interlace == Interlace::progressive) {
+        if (has_both_fields) {
+            return "combed: they have two fields, and are flagged as progressive";
+        }
+        return was_interlaced && std::abs((even + odd) / 2 / full - 0.5) < 0.2
+                   ? "combed: their two fields were mixed, as by scaling without deinterlacing"
+                   : "";
+    }
+    const bool is_top_first = (even > odd) == (stamp.code.number % 2 == 0);
+    if (has_both_fields) {
+        return is_top_first == (frame.interlace == Interlace::top_first)
+                   ? ""
+                   : "combed: their fields are flagged in the wrong order";
+    }
+    return was_interlaced && std::abs((even + odd) / 2 / full - 0.5) < 0.1 &&
+                   std::abs(even - odd) < 0.2 * full
+               ? "combed: their two fields were mixed, as by scaling them as one picture"
+               : "";
+}
+
+} // namespace
+
+std::vector<PictureFault> mixing_faults(const FootageFrame& frame, const FoundStamp& stamp,
+                                        bool was_interlaced) {
+    std::vector<PictureFault> faults;
+    if (stamp.is_combed && frame.interlace == Interlace::progressive) {
+        faults.push_back({FaultKind::combed, "combed: their even and odd rows are from different frames"});
+    } else if (const std::string state = state_of_fields(frame, stamp, was_interlaced); !state.empty()) {
+        faults.push_back({FaultKind::combed, state, false});
+    }
+    // A starved encoder also leaves some of the last frame in this one, but unevenly.
+    if (const Blend blend = stamp.blend; blend.share > 0.15 && blend.spread < 0.06) {
+        faults.push_back({FaultKind::blended,
+                          fmt::format("blended with a neighbour, by about {:.0f}%", 100 * blend.share),
+                          blend.share > 0.25 && blend.spread < 0.03});
+    }
+    return faults;
+}
+
+} // namespace seedreel

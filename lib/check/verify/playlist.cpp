@@ -1,0 +1,90 @@
+#include "check/verify/playlist.hpp"
+
+#include "core/system/file_guards.hpp"
+#include "core/system/interrupt.hpp"
+
+#include <fmt/format.h>
+
+#include <charconv>
+
+namespace seedreel {
+namespace {
+
+/// The path in a URI, with each %XX as its byte.
+std::string path_in(std::string_view uri) {
+    uri = uri.substr(0, uri.find_first_of("?#"));
+    std::string path;
+    for (std::size_t at = 0; at < uri.size(); ++at) {
+        const std::string_view digits = uri.substr(at + 1, 2);
+        unsigned char byte = 0;
+        const bool is_escape = uri[at] == '%' && digits.size() == 2 &&
+                               std::from_chars(digits.begin(), digits.end(), byte, 16).ptr == digits.end() &&
+                               byte != 0;
+        path += is_escape ? static_cast<char>(byte) : uri[at];
+        at += is_escape ? 2 : 0;
+    }
+    return path;
+}
+
+} // namespace
+
+Path PlaylistFolder::find(const Path& from, std::string_view uri) const {
+    // Packagers also write names just as they are, with no escapes.
+    std::error_code error;
+    // As in any URI, ".." cancels the name before it, even if that is a link. It does so before the check, so
+    // that the path which is checked is the one that is opened.
+    const Path plain = (folder_of(from) / uri).lexically_normal();
+    const Path path =
+        std::filesystem::exists(plain, error) ? plain : (folder_of(from) / path_in(uri)).lexically_normal();
+    if (uri.find("://") != std::string_view::npos || !lies_in(path, top_)) {
+        refuse(fmt::format("it names {}, which is not in or under its own folder; copy the whole stream "
+                           "there, with relative names",
+                           in_quotes(uri)));
+    }
+    if (std::filesystem::exists(path, error) && !std::filesystem::is_regular_file(path, error)) {
+        refuse(fmt::format("it names {}, which is not a plain file", in_quotes(uri)));
+    }
+    return path;
+}
+
+void PlaylistFolder::add(const Path& file, std::uint64_t start, std::optional<std::uint64_t> length,
+                         std::vector<FileStretch>& segments, FootagePlace& rung) {
+    throw_if_interrupted();
+    if (constexpr std::size_t most = 200'000; ++segments_ > most) {
+        refuse(fmt::format("its segments are past the limit of {}", most));
+    }
+    std::error_code error;
+    const std::uint64_t size = std::filesystem::file_size(file, error);
+    if (error || start >= size || length.value_or(0) > size - start) {
+        rung.missing.push_back(file);
+    } else {
+        segments.push_back({file, start, length ? start + *length : size});
+    }
+}
+
+std::string read_playlist(const Path& path) {
+    constexpr std::size_t most_bytes = std::size_t{16} << 20U;
+    const std::string bytes = InputFile(path).read(most_bytes + 1);
+    if (bytes.size() > most_bytes) {
+        throw InputError(path.string(), "this playlist is past the limit of 16 MiB");
+    }
+    return bytes.starts_with("\xef\xbb\xbf") ? bytes.substr(3) : bytes;
+}
+
+std::vector<FootagePlace> videos_at(const Path& path) {
+    const std::string extension = extension_of(path);
+    if (std::error_code error;
+        (extension != "m3u8" && extension != "mpd") || !std::filesystem::is_regular_file(path, error)) {
+        return {{path}};
+    }
+    PlaylistFolder folder(path);
+    std::vector<FootagePlace> rungs = extension == "mpd" ? dash_rungs(folder) : hls_rungs(folder);
+    if (rungs.empty() || std::ranges::any_of(rungs, [](const FootagePlace& rung) {
+            return rung.segments.empty() && rung.missing.empty();
+        })) {
+        folder.refuse("this playlist, or one of its rungs, names no video");
+    }
+    return rungs;
+}
+
+} // namespace seedreel

@@ -1,0 +1,65 @@
+// Three passes of an extended box filter (Gwosdek and others, 2011): a box whose two end taps have a
+// fractional weight, so that a blur can grow smoothly from frame to frame.
+
+#include "core/image/blur.hpp"
+#include "core/base/vector_code.hpp"
+
+#include <utility>
+
+namespace seedreel {
+namespace {
+
+struct ExtendedBox {
+    explicit ExtendedBox(double variance) : radius(floor_to_int((std::sqrt(12 * variance + 1) - 1) / 2)) {
+        const double r = radius;
+        const double end = (2 * r + 1) * (variance - r * (r + 1) / 3) / (2 * ((r + 1) * (r + 1) - variance));
+        inner_weight = static_cast<float>(1 / (2 * r + 1 + 2 * end));
+        end_weight = static_cast<float>(end) * inner_weight;
+    }
+
+    int radius;
+    float inner_weight;
+    float end_weight;
+};
+
+/// Works a row at a time, which the compiler vectorises.
+template <class T>
+SEEDREEL_VECTOR_CODE void filter_columns(const Raster<T>& from, ExtendedBox box, Raster<T>& to) {
+    const Rect area = from.area();
+    const auto row = [&](int y) { return from.at(area.left, std::clamp(y, area.top, area.bottom - 1)); };
+    std::vector<T> sums(static_cast<std::size_t>(area.width()));
+    for (int y = area.top - box.radius; y <= area.top + box.radius; ++y) {
+        std::transform(sums.begin(), sums.end(), row(y), sums.begin(), std::plus());
+    }
+    for (int y = area.top; y < area.bottom; ++y) {
+        const T* before = row(y - box.radius - 1);
+        const T* first = row(y - box.radius);
+        const T* after = row(y + box.radius + 1);
+        T* __restrict result = to.at(area.left, y);
+        for (std::size_t x = 0; x < sums.size(); ++x) {
+            result[x] = sums[x] * box.inner_weight + (before[x] + after[x]) * box.end_weight;
+            sums[x] += after[x] - first[x];
+        }
+    }
+}
+
+} // namespace
+
+template <class T> void blur(Raster<T>& raster, double sigma) {
+    if (sigma <= 0 || raster.area().empty()) {
+        return;
+    }
+    const ExtendedBox box(sigma * sigma / 3);
+    for (int axis = 0; axis < 2; ++axis) {
+        Raster<T> other(raster.area());
+        filter_columns(raster, box, other);
+        filter_columns(other, box, raster);
+        filter_columns(raster, box, other);
+        raster = transposed(other);
+    }
+}
+
+template void blur(Raster<float>&, double);
+template void blur(Raster<Rgba>&, double);
+
+} // namespace seedreel

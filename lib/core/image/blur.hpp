@@ -1,0 +1,47 @@
+#pragma once
+
+#include "core/image/image.hpp"
+
+namespace seedreel {
+
+/// How many pixels away a blur of this standard deviation can carry a value.
+inline int blur_reach(double sigma) { return ceil_to_int(3 * sigma) + 3; }
+
+/// Close to a Gaussian blur, at the same cost for any `sigma`, which is in pixels and need not be whole. The
+/// edge pixels count as repeated outwards. T is float or Rgba.
+template <class T> void blur(Raster<T>& raster, double sigma);
+
+/// A blurred copy of part of a picture. It is kept at a lower resolution where the blur hides that.
+class BlurredImage {
+public:
+    /// `value` gives a pixel of `source`, which must not be empty.
+    template <class Source>
+    BlurredImage(Rect source, double sigma, Source value)
+        : factor_(std::clamp(floor_to_int(sigma / 2.5), 1, 64)),
+          corner_{source.left + (factor_ - 1) / 2.0, source.top + (factor_ - 1) / 2.0},
+          reduced_(Rect::of(
+              {(source.width() + factor_ - 1) / factor_, (source.height() + factor_ - 1) / factor_})) {
+        const float share = 1 / static_cast<float>(factor_ * factor_);
+        for (int y = 0; y < reduced_.area().bottom * factor_; ++y) {
+            const int row = std::min(source.top + y, source.bottom - 1);
+            for (int x = 0; x < reduced_.area().right; ++x) {
+                Rgba sum{};
+                for (int i = 0; i < factor_; ++i) {
+                    sum += value(std::min(source.left + x * factor_ + i, source.right - 1), row);
+                }
+                *reduced_.at(x, y / factor_) += sum * share;
+            }
+        }
+        blur(reduced_, sigma / factor_);
+    }
+
+    [[nodiscard]] Rgba at(Vec2 pixel) const { return reduced_.bilinear((pixel - corner_) * (1.0 / factor_)); }
+
+private:
+    int factor_;
+    /// The middle of the first reduced pixel.
+    Vec2 corner_;
+    Raster<Rgba> reduced_;
+};
+
+} // namespace seedreel

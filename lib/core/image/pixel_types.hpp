@@ -1,0 +1,130 @@
+#pragma once
+
+#include "core/base/float_math.hpp"
+#include "core/base/math.hpp"
+#include "core/image/color.hpp"
+#include "core/image/image.hpp"
+#include "core/image/srgb.hpp"
+
+#include <array>
+#include <bit>
+#include <string_view>
+#include <variant>
+
+namespace seedreel {
+
+// Linear light, which may be far above white, and the tone curve that takes it to a screen's range.
+
+/// A pixel's light, premultiplied.
+struct Light {
+    Float3 color;
+    float alpha = 0;
+};
+
+/// The curve leaves each channel alone up to the knee, and then eases it to 1, which it reaches at white.
+inline constexpr float tone_knee = 0.7F;
+inline constexpr float tone_white = tone_knee + 3 * (1 - tone_knee);
+
+/// From any light to 0 to 1. What is past white in one channel spills into the others, as it does on film.
+SEEDREEL_INLINE Float3 tone_curve(Float3 light) {
+    const float spill = 0.035F * greatest(greatest(light) - tone_white, 0);
+    const auto shown = [spill](float own) {
+        const float left = unit_clamp((tone_white - own - spill) * (1 / (tone_white - tone_knee)));
+        return least(own + spill, 1 - (1 - tone_knee) * left * left * left);
+    };
+    return {shown(light.x), shown(light.y), shown(light.z)};
+}
+
+/// The light that the curve takes to each of sRGB's levels.
+inline constexpr auto light_for_level = [] {
+    std::array<float, 256> table{};
+    for (std::size_t level = 0; level < table.size(); ++level) {
+        const double shown = light_of(static_cast<std::uint8_t>(level));
+        const double left = level < 255 ? nth_root((1 - shown) / (1 - double{tone_knee}), 3) : 0;
+        table[level] =
+            static_cast<float>(shown <= tone_knee ? shown : tone_white - left * (tone_white - tone_knee));
+    }
+    return table;
+}();
+
+SEEDREEL_INLINE Float3 light_for(Color color) {
+    return {light_for_level[color.r], light_for_level[color.g], light_for_level[color.b]};
+}
+
+/// sRGB's level for light from 0 to 1, before it is rounded. The polynomial is within 0.005 of a level.
+SEEDREEL_INLINE float srgb_level(float light) {
+    const float q = std::sqrt(std::sqrt(unit_clamp(light)));
+    const float curved =
+        -15.733253F +
+        q * (42.160645F + q * (317.217F + q * (-142.53232F + q * (70.194145F - 16.309036F * q))));
+    return light < 0.0031308F ? greatest(light, 0) * (255 * 12.92F) : curved;
+}
+
+SEEDREEL_INLINE Float3 srgb_levels(Float3 light) {
+    return {srgb_level(light.x), srgb_level(light.y), srgb_level(light.z)};
+}
+
+// A pass is a picture of something other than colour, for compositing and for training data. Each has a type
+// of pixel of its own.
+
+enum class Pass : std::uint8_t { color, id, depth, normal };
+
+inline constexpr std::array<std::string_view, 4> pass_names{"color", "id", "depth", "normal"};
+
+/// Which object a pixel shows. Mesa draws it as an opaque colour, so it has a colour's four bytes.
+struct Id {
+    /// 0 for none.
+    std::uint16_t number = 0;
+    std::uint16_t blue_and_alpha = 0;
+
+    /// Objects count from 1, and their numbers begin again after 65,535.
+    static Id of(std::int64_t object) {
+        return {static_cast<std::uint16_t>((object - 1) % 65535 + 1), 0xff00};
+    }
+    [[nodiscard]] Color as_paint() const { return std::bit_cast<Color>(*this); }
+};
+
+/// Along the camera's forward axis; 0 where there is nothing.
+struct Distance {
+    float value = 0;
+};
+
+/// One over a Distance, and again 0 where there is nothing. A lens blurs in proportion to it.
+struct Nearness {
+    float value = 0;
+};
+
+/// A unit vector in the world, as a point of a flattened octahedron. Two zeros stand for none.
+class Normal {
+public:
+    Normal() = default;
+    explicit Normal(Vec3 unit) {
+        const Vec2 flat =
+            Vec2{unit.x, unit.y} * (1 / (std::abs(unit.x) + std::abs(unit.y) + std::abs(unit.z)));
+        const Vec2 point = unit.z < 0 ? folded(flat) : flat;
+        x_ = static_cast<std::uint16_t>(round_to_int(point.x * 32767) + 32768);
+        y_ = static_cast<std::uint16_t>(round_to_int(point.y * 32767) + 32768);
+    }
+
+    [[nodiscard]] Vec3 vector() const {
+        const Vec2 point{(x_ - 32768) / 32767.0, (y_ - 32768) / 32767.0};
+        const double z = 1 - std::abs(point.x) - std::abs(point.y);
+        const Vec2 flat = z < 0 ? folded(point) : point;
+        return x_ == 0 ? Vec3{} : normalized(Vec3{flat.x, flat.y, z});
+    }
+
+private:
+    /// Folds the octahedron's lower half over its upper half, or back.
+    static Vec2 folded(Vec2 point) {
+        return {std::copysign(1 - std::abs(point.y), point.x), std::copysign(1 - std::abs(point.x), point.y)};
+    }
+
+    std::uint16_t x_ = 0;
+    std::uint16_t y_ = 0;
+};
+
+/// A `Holder` of any one pass's pixels, in the order of Pass.
+template <template <class> class Holder>
+using ForAnyPass = std::variant<Holder<Color>, Holder<Id>, Holder<Distance>, Holder<Normal>>;
+
+} // namespace seedreel

@@ -1,0 +1,64 @@
+#include "core/image/plate.hpp"
+
+namespace seedreel {
+namespace {
+
+int blocks(int pixels) { return (pixels + ChangeMap::block - 1) / ChangeMap::block; }
+
+} // namespace
+
+ChangeMap::ChangeMap(Size size) : size_(size), columns_(blocks(size.width)), serials_(blocks_in(size)) {}
+
+std::size_t ChangeMap::blocks_in(Size size) { return Size{blocks(size.width), blocks(size.height)}.area(); }
+
+void ChangeMap::mark(Rect area, Serial serial) {
+    area = area.within(Rect::of(size_));
+    if (area.empty()) {
+        return;
+    }
+    for (int row = area.top / block; row < blocks(area.bottom); ++row) {
+        const auto start = serials_.begin() + std::ptrdiff_t{row} * columns_;
+        std::fill(start + area.left / block, start + blocks(area.right), serial);
+    }
+}
+
+void ChangeMap::mark(std::span<const Rect> areas, Serial serial) {
+    for (const Rect area : areas) {
+        mark(area, serial);
+    }
+}
+
+Damage joined(Size frame, std::span<const Rect> some, std::span<const Rect> others) {
+    ChangeMap both(frame);
+    both.mark(some, 1);
+    both.mark(others, 1);
+    return both.since(0);
+}
+
+Damage ChangeMap::since(Serial serial) const {
+    Damage rects;
+    // For each column, the rectangle that last began there: a run of the same width extends it down.
+    std::vector<std::size_t> begun(static_cast<std::size_t>(columns_), SIZE_MAX);
+    const auto changed = [serial](Serial own) { return own > serial; };
+    for (int row = 0; row < blocks(size_.height); ++row) {
+        const auto start = serials_.begin() + std::ptrdiff_t{row} * columns_;
+        const auto end = start + columns_;
+        for (auto run = std::find_if(start, end, changed); run != end;) {
+            const auto stop = std::find_if_not(run, end, changed);
+            const Rect rect = Rect{static_cast<int>(run - start) * block, row * block,
+                                   static_cast<int>(stop - start) * block, (row + 1) * block}
+                                  .within(Rect::of(size_));
+            std::size_t& above = begun[static_cast<std::size_t>(run - start)];
+            if (above < rects.size() && rects[above].right == rect.right && rects[above].bottom == rect.top) {
+                rects[above].bottom = rect.bottom;
+            } else {
+                above = rects.size();
+                rects.push_back(rect);
+            }
+            run = std::find_if(stop, end, changed);
+        }
+    }
+    return rects;
+}
+
+} // namespace seedreel

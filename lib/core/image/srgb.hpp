@@ -1,0 +1,92 @@
+#pragma once
+
+#include "core/base/math.hpp"
+#include "core/image/color.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+
+namespace seedreel {
+
+// Between sRGB's levels and linear light, with no call to the C library, whose results differ by machine.
+
+/// The `n`th root of `x`, from 0 to about 1, by Newton's method.
+constexpr double nth_root(double x, int n) {
+    double root = 1.125;
+    for (int step = 0; x > 0 && step < 200; ++step) {
+        double power = 1;
+        for (int i = 1; i < n; ++i) {
+            power *= root;
+        }
+        const double next = ((n - 1) * root + x / power) / n;
+        if (next >= root) {
+            break;
+        }
+        root = next;
+    }
+    return x > 0 ? root : 0;
+}
+
+/// The light of each half level: the levels, and the thresholds between them.
+inline constexpr auto half_level_light = [] {
+    std::array<double, 511> table{};
+    for (std::size_t i = 0; i < table.size(); ++i) {
+        const double encoded = static_cast<double>(i) / 510;
+        const double base = (encoded + 0.055) / 1.055;
+        table[i] = encoded <= 0.04045 ? encoded / 12.92 : base * base * nth_root(base * base, 5);
+    }
+    return table;
+}();
+
+constexpr double light_of(std::uint8_t level) { return half_level_light[std::size_t{2} * level]; }
+
+/// The nearest level.
+inline std::uint8_t level_of(double light) {
+    return static_cast<std::uint8_t>(
+        (std::ranges::upper_bound(half_level_light, light) - half_level_light.begin()) / 2);
+}
+
+/// The level from 0 to 255 before it is rounded.
+inline double exact_level_of(double light) {
+    light = std::clamp(light, 0.0, half_level_light.back());
+    const auto* above = std::lower_bound(half_level_light.begin() + 1, half_level_light.end(), light);
+    return (static_cast<double>(above - half_level_light.begin()) - (*above - light) / (*above - above[-1])) /
+           2;
+}
+
+// Björn Ottosson's Oklab, a colour space in which equal steps look equal. It uses only exact arithmetic.
+
+struct Oklab {
+    /// 0 for black and 1 for white.
+    double lightness = 0;
+    /// Towards red and towards yellow. Its length is the chroma, and its direction the hue.
+    Vec2 tint;
+};
+
+inline Oklab mix(Oklab from, Oklab to, double t) {
+    return {mix(from.lightness, to.lightness, t), mix(from.tint, to.tint, t)};
+}
+
+/// Ignores alpha.
+Oklab to_oklab(Color color);
+/// An opaque colour. Each channel is held within sRGB.
+Color from_oklab(Oklab lab);
+/// The same as red, green and blue from 0 to 255, before they are rounded.
+Vec3 srgb_levels(Oklab lab);
+
+/// Like `from_oklab`, but a colour outside sRGB gives up chroma, and keeps its lightness and hue.
+Color from_oklab_keeping_hue(Oklab lab);
+
+/// Opaque colours. `t` may lie outside 0 to 1.
+Color mix_in_oklab(Color from, Color to, double t);
+
+/// From -0.5 to 0.5, to add to a level before it is rounded. It is the R2 sequence over the pixels, whose
+/// neighbouring values differ as much as they can, so it shows no grain.
+inline float dither_at(int x, int y) {
+    const std::uint32_t phase =
+        static_cast<std::uint32_t>(x) * 0xc13fa9a9U + static_cast<std::uint32_t>(y) * 0x91e10da5U;
+    return static_cast<float>(static_cast<std::int32_t>(phase >> 8U)) * 0x1p-24F - 0.5F;
+}
+
+} // namespace seedreel

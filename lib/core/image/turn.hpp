@@ -1,0 +1,75 @@
+#pragma once
+
+#include "core/image/image.hpp"
+
+namespace seedreel {
+
+/// A rotation of the picture's plane about a point. With no angle, it changes no bit of any coordinate.
+struct Turn {
+    Vec2 pivot;
+    /// Where the x axis points afterwards.
+    Vec2 axis{1, 0};
+
+    [[nodiscard]] bool is_none() const { return axis == Vec2{1, 0}; }
+
+    [[nodiscard]] Vec2 apply(Vec2 point) const {
+        return is_none() ? point
+                         : pivot + axis * (point.x - pivot.x) + perpendicular(axis) * (point.y - pivot.y);
+    }
+    [[nodiscard]] Vec2 undo(Vec2 point) const { return Turn{pivot, {axis.x, -axis.y}}.apply(point); }
+
+    /// The pixels of `clip` that a rectangle may touch once it is turned.
+    [[nodiscard]] Rect pixels_of(Bounds upright, Rect clip) const {
+        if (upright.size.x <= 0 || upright.size.y <= 0) {
+            return {};
+        }
+        if (is_none()) {
+            return upright.pixels_in(clip);
+        }
+        const Vec2 size{std::abs(axis.x) * upright.size.x + std::abs(axis.y) * upright.size.y + 2,
+                        std::abs(axis.y) * upright.size.x + std::abs(axis.x) * upright.size.y + 2};
+        return Bounds{apply(upright.corner + upright.size * 0.5) - size * 0.5, size}.pixels_in(clip);
+    }
+};
+
+/// A rectangle that may have round corners, and may be turned. Lengths are in pixels.
+class RoundedBox {
+public:
+    /// The radius goes no further than to make the short sides half circles.
+    RoundedBox(Bounds upright, double radius, Turn turn)
+        : upright_(upright), radius_(std::min({radius, upright.size.x / 2, upright.size.y / 2})),
+          turn_(turn) {}
+
+    [[nodiscard]] Bounds upright() const { return upright_; }
+    [[nodiscard]] const Turn& turn() const { return turn_; }
+    [[nodiscard]] Rect pixels_in(Rect clip) const { return turn_.pixels_of(upright_, clip); }
+
+    /// Square corners stay square, as those of a border in CSS do.
+    [[nodiscard]] RoundedBox grown(double by) const {
+        return {upright_.grown(by), radius_ + std::min(by, 4 * radius_), turn_};
+    }
+
+    /// A pixel's centre, from the box's middle along the box's own axes.
+    [[nodiscard]] Vec2 from_middle(int x, int y) const {
+        return turn_.undo({x + 0.5, y + 0.5}) - upright_.corner - upright_.size * 0.5;
+    }
+
+    /// How much of a pixel it covers, 0 to 1.
+    [[nodiscard]] double coverage(int x, int y) const {
+        const Vec2 centre = turn_.undo({x + 0.5, y + 0.5});
+        const double square = upright_.coverage(centre.x - 0.5, centre.y - 0.5);
+        const Vec2 half = upright_.size * 0.5;
+        const Vec2 own = centre - upright_.corner - half;
+        const Vec2 into_corner{std::abs(own.x) - half.x + radius_, std::abs(own.y) - half.y + radius_};
+        return into_corner.x > 0 && into_corner.y > 0
+                   ? std::min(square, saturate(radius_ + 0.5 - length(into_corner)))
+                   : square;
+    }
+
+private:
+    Bounds upright_;
+    double radius_;
+    Turn turn_;
+};
+
+} // namespace seedreel

@@ -1,0 +1,149 @@
+#include "draw/geometry/draw_list.hpp"
+
+#include "draw/geometry/mesher.hpp"
+
+#include <algorithm>
+#include <memory>
+#include <utility>
+
+namespace seedreel {
+namespace {
+
+/// Makes a shape draw its id. Returns false for one that is mostly see-through, and so has none.
+bool paint_as_id(Shape& shape, std::int64_t id) {
+    const Color color = Id::of(id).as_paint();
+    const auto repaint = [&]<class Type>(Type& typed) {
+        if constexpr (requires { typed.paint; }) {
+            return std::exchange(typed.paint, color).top.a >= 128;
+        } else if constexpr (std::is_same_v<Type, Ribbon>) {
+            typed = {std::move(typed.sections), color, Ribbon::Style::flat};
+        } else if constexpr (std::is_same_v<Type, ShapeGroup>) {
+            typed.make = [make = std::move(typed.make), id](Shapes& made) {
+                Shapes all;
+                make(all);
+                for (Shape& each : all) {
+                    if (paint_as_id(each, id)) {
+                        made.push_back(std::move(each));
+                    }
+                }
+            };
+        } else {
+            typed.color = color;
+        }
+        return true;
+    };
+    return std::visit(repaint, shape);
+}
+
+} // namespace
+
+void DrawList::update(Geometry geometry, Color scene_background) {
+    const RestingObjects& resting = geometry.resting;
+    // A camera that keyframes have moved since the last frame is likely to move again.
+    const bool is_all_live =
+        !style.takes_shortcuts ||
+        (geometry.space && (geometry.space->is_moving || (space && space->camera != geometry.space->camera)));
+    const std::int64_t progress = is_all_live ? 0 : resting.progress;
+    const bool has_new_background = std::exchange(surroundings, scene_background) != scene_background;
+    if (std::exchange(epoch_, resting.epoch) != resting.epoch || progress < progress_ || has_new_background) {
+        clear_settled();
+    }
+    space = geometry.space;
+    retire_up_to(progress);
+    if (!progress_ && geometry.sky && !style.is_matte) {
+        geometry.sky(settled);
+    }
+
+    live.clear();
+    std::vector<Part> live_parts;
+    Objects rested;
+    if (const std::int64_t shown = std::exchange(progress_, progress).value_or(0); shown < resting.progress) {
+        resting.add(shown, rested);
+    }
+    add(std::move(rested), is_all_live ? live : settled, is_all_live ? live_parts : settled_parts_);
+    add(std::move(geometry.moving), live, live_parts);
+    find_capsules(live_parts, is_all_live);
+}
+
+void DrawList::clear_settled() {
+    settled.clear();
+    settled_parts_.clear();
+    progress_.reset();
+    ++generation;
+}
+
+void DrawList::retire_up_to(std::int64_t progress) {
+    const auto has_expired = [progress](const Shape& shape) {
+        const auto* group = std::get_if<ShapeGroup>(&shape);
+        return group != nullptr && group->until <= progress;
+    };
+    retired.clear();
+    if (progress == progress_) {
+        return;
+    }
+    for (std::size_t i = 0; i < settled.size(); ++i) {
+        if (has_expired(settled[i])) {
+            retired.push_back(i);
+        }
+    }
+    std::erase_if(settled, has_expired);
+    std::erase_if(settled_parts_, [progress](const Part& part) { return part.until <= progress; });
+}
+
+void DrawList::add(Objects objects, Shapes& shapes, std::vector<Part>& parts) const {
+    const auto add_shape = [&](Shape shape, std::int64_t id) {
+        if (style.pass != Pass::id || paint_as_id(shape, id)) {
+            shapes.push_back(std::move(shape));
+        }
+    };
+    for (Shape& shape : objects.shapes) {
+        const std::int64_t id = shape.id;
+        add_shape(std::move(shape), id);
+    }
+    if (objects.parts.empty()) {
+        return;
+    }
+    // Only capsules need the parts again, and a scene may have a great many.
+    if (space->studio || &shapes == &live) {
+        parts.insert(parts.end(), objects.parts.begin(), objects.parts.end());
+    }
+    const auto shared =
+        std::make_shared<const std::pair<Space, std::vector<Part>>>(*space, std::move(objects.parts));
+    for (const Part& part : shared->second) {
+        if (!space->camera.clips || space->camera.may_see(part.centre, part.reach)) {
+            const auto mesh = [shared, &part](Shapes& made) { add_mesh(part, shared->first, made); };
+            add_shape(ShapeGroup{mesh, part.until}, part.id);
+        }
+    }
+}
+
+void DrawList::find_capsules(std::span<const Part> live_parts, bool is_all_live) {
+    occluders.clear();
+    interiors.clear();
+    if (space && space->studio && style.pass == Pass::color) {
+        add_occluders(settled_parts_, occluders);
+        add_occluders(live_parts, occluders);
+    }
+    if (is_all_live && style.takes_shortcuts) {
+        add_interiors(live_parts, interiors);
+    }
+}
+
+const Shape* ShapeCursor::next() {
+    while (used_ == group_.size()) {
+        if (rest_.empty()) {
+            return nullptr;
+        }
+        const Shape& shape = std::exchange(rest_, rest_.subspan(1)).front();
+        const auto* group = std::get_if<ShapeGroup>(&shape);
+        if (group == nullptr) {
+            return &shape;
+        }
+        group_.clear();
+        used_ = 0;
+        group->make(group_);
+    }
+    return &group_[used_++];
+}
+
+} // namespace seedreel

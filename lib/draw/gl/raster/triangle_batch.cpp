@@ -1,0 +1,235 @@
+#include "draw/gl/raster/triangle_batch.hpp"
+
+#include "core/base/math.hpp"
+#include "draw/gl/raster/canvas.hpp"
+
+#include <bit>
+#include <span>
+
+namespace seedreel::gl {
+
+/// A fan that holds the centre of every texel with a sample in a convex polygon, and few others. The polygon
+/// has three or four corners, in sixteenths of a pixel and turning from x towards y. The result is in `room`.
+std::span<const Vec2> conservative_outline(std::span<const Vec2> corners, const Sampling& sampling,
+                                           std::array<Vec2, 4>& room);
+
+namespace {
+
+/// How far a texel's samples lie from its centre along `normal`, with room for the rounding of corners.
+double support(Vec2 normal, const Sampling& sampling) {
+    const Vec2 spoke{sampling.first[0] - 8.0 * sampling.pitch, sampling.first[1] - 8.0 * sampling.pitch};
+    return std::max(std::abs(dot(spoke, normal)), std::abs(cross(spoke, normal))) +
+           (std::abs(normal.x) + std::abs(normal.y)) / 8;
+}
+
+/// A rectangle around the polygon and along its longest side, which holds the centre of every texel that
+/// has a sample in the polygon.
+std::array<Vec2, 4> enclosed(std::span<const Vec2> corners, const Sampling& sampling) {
+    Vec2 along;
+    for (std::size_t i = 0; i < corners.size(); ++i) {
+        const Vec2 side = corners[(i + 1) % corners.size()] - corners[i];
+        along = dot(side, side) > dot(along, along) ? side : along;
+    }
+    along = normalized(along);
+    const auto extent = [&](Vec2 axis) {
+        const auto [low, high] = std::ranges::minmax(corners, {}, [axis](Vec2 at) { return dot(at, axis); });
+        return std::array{axis * (dot(low, axis) - support(axis, sampling)),
+                          axis * (dot(high, axis) + support(axis, sampling))};
+    };
+    const auto x = extent(along);
+    const auto y = extent(perpendicular(along));
+    return {x[0] + y[0], x[1] + y[0], x[1] + y[1], x[0] + y[1]};
+}
+
+/// Moves each side out until the polygon holds the centre of every texel that has a sample in it.
+/// Returns false if a corner is so sharp that it would move far.
+bool widen(std::span<const Vec2> corners, const Sampling& sampling, std::span<Vec2> wider) {
+    // Up to these moves, a needle costs less than a rectangle would, and stays in the viewport.
+    constexpr double short_move = 8 * 16;
+    constexpr double long_move = 1024 * 16;
+    Vec2 before = corners.front() - corners.back();
+    double push_before = support(perpendicular(before), sampling);
+    for (std::size_t i = 0; i < corners.size(); ++i) {
+        const Vec2 after = corners[i + 1 == corners.size() ? 0 : i + 1] - corners[i];
+        const double push_after = support(perpendicular(after), sampling);
+        const Vec2 move = (before * push_after - after * push_before) * (1 / cross(before, after));
+        const double limit = std::clamp(dot(after, after), short_move * short_move, long_move * long_move);
+        if (!std::islessequal(dot(move, move), limit)) {
+            return false;
+        }
+        wider[i] = corners[i] + move;
+        before = after;
+        push_before = push_after;
+    }
+    return true;
+}
+
+/// llvmpipe shades four texels by two at a time, and does so twice where two triangles meet.
+double seam_cost(Vec2 from, Vec2 to) { return std::abs(to.x - from.x) + 2 * std::abs(to.y - from.y); }
+
+} // namespace
+
+std::span<const Vec2> conservative_outline(std::span<const Vec2> corners, const Sampling& sampling,
+                                           std::array<Vec2, 4>& room) {
+    if (!widen(corners, sampling, room)) {
+        room = enclosed(corners, sampling);
+    } else if (corners.size() == 3) {
+        return std::span(room).first(3);
+    }
+    if (seam_cost(room[1], room[3]) < seam_cost(room[0], room[2])) {
+        room = {room[1], room[2], room[3], room[0]};
+    }
+    return room;
+}
+
+namespace {
+
+/// Few enough to stay in the processor's cache between being written and being drawn.
+constexpr std::size_t most_vertices = 4096;
+
+/// An octagon that is clipped on four sides.
+constexpr std::size_t most_corners = 12;
+using Corners = std::array<Vec2, most_corners>;
+
+Vec2 corner_of(Rect tile) { return {static_cast<double>(tile.left), static_cast<double>(tile.top)}; }
+
+double turn_at(Vec2 a, Vec2 b, Vec2 c) { return cross(b - a, c - b); }
+
+} // namespace
+
+std::size_t TriangleBatch::stride(const Shader::Layout& layout) {
+    return static_cast<std::size_t>((4 * layout.vectors() + layout.edges - 1) / layout.edges);
+}
+
+void TriangleBatch::start(const Shader::Layout& layout, const Sampling& sampling, Rect tile) {
+    layout_ = &layout;
+    sampling_ = sampling;
+    tile_ = tile;
+    words_ = 4 * static_cast<std::size_t>(layout.vectors());
+    stride_ = stride(layout);
+    // The polygon that fills it may come as a rectangle for each corner.
+    constexpr std::size_t room = most_vertices + 4 * most_corners;
+    positions_.resize(2 * room);
+    attributes_.resize(room * stride_ + words_);
+    indices_.resize(3 * room);
+}
+
+void TriangleBatch::clear() { count_ = index_count_ = 0; }
+
+bool TriangleBatch::is_full() const { return count_ > most_vertices; }
+
+void TriangleBatch::add_exact(std::span<const Vec2> corners, const Word* attributes) {
+    Corners at;
+    std::ranges::transform(corners, at.begin(),
+                           [this](Vec2 corner) { return (snapped(corner) - corner_of(tile_)) * 16; });
+    if (corners.size() == 4 && layout_->edges == 4) {
+        add_quadrilateral({at[0], at[1], at[2], at[3]}, attributes);
+        return;
+    }
+    for (std::size_t i = 2; i < corners.size(); ++i) {
+        add_triangle({at[0], at[i - 1], at[i]}, attributes);
+    }
+}
+
+void TriangleBatch::add_triangle(std::array<Vec2, 3> corners, const Word* attributes) {
+    const double turn = turn_at(corners[0], corners[1], corners[2]);
+    if (turn < 0) {
+        std::swap(corners[0], corners[2]);
+    }
+    if (turn != 0) {
+        add_covered(corners, sides_of(corners), attributes);
+    }
+}
+
+void TriangleBatch::add_quadrilateral(std::array<Vec2, 4> at, const Word* attributes) {
+    if (cross(at[2] - at[0], at[3] - at[1]) < 0) {
+        std::swap(at[0], at[2]);
+    }
+    std::array<double, 4> turns{};
+    for (std::size_t i = 0; i < 4; ++i) {
+        turns[i] = turn_at(at[(i + 3) % 4], at[i], at[(i + 1) % 4]);
+    }
+    if (std::ranges::min(turns) > 0) {
+        add_covered(at, sides_of(at), attributes);
+        return;
+    }
+    for (std::size_t i = 0; i < 4; ++i) {
+        const auto [a, b, c, d] = std::array{at[i], at[(i + 1) % 4], at[(i + 2) % 4], at[(i + 3) % 4]};
+        // The diagonal from a to c lies inside.
+        if (turns[(i + 1) % 4] >= 0 && turns[(i + 3) % 4] >= 0) {
+            add_triangle({a, b, c}, attributes);
+            add_triangle({a, c, d}, attributes);
+            return;
+        }
+        if (turns[(i + 1) % 4] > 0 && turns[(i + 2) % 4] > 0 && turns[i] < 0 && turns[(i + 3) % 4] < 0) {
+            // Two sides cross. They keep their true ends, so that no crack opens towards a neighbour.
+            const Vec2 crossing = mix(a, b, cross(d - a, c - d) / cross(b - a, c - d));
+            add_covered(std::array{crossing, b, c}, {side(a, b), side(b, c), side(c, d)}, attributes);
+            return;
+        }
+    }
+}
+
+void TriangleBatch::add_loose(std::span<const Vec2> corners, const Word* attributes) {
+    Corners at;
+    std::ranges::transform(corners, at.begin(),
+                           [this](Vec2 corner) { return (corner - corner_of(tile_)) * 16; });
+    add_fan(std::span(at).first(corners.size()), attributes, {});
+}
+
+/// At least 0 inside a polygon that has this side, and turns from x towards y.
+Plane TriangleBatch::side(Vec2 from, Vec2 to) const {
+    const int step_bits = std::countr_zero(static_cast<unsigned>(sampling_.step));
+    const Vec2 first{static_cast<double>(sampling_.first[0]), static_cast<double>(sampling_.first[1])};
+    const Vec2 inward = perpendicular(to - from);
+    // A sample right on an edge belongs to the polygon on its right, or below it.
+    const bool owns_edge = (inward.x != 0 ? inward.x : inward.y) > 0;
+    const auto inside = static_cast<std::int64_t>(dot(inward, first - from)) - (owns_edge ? 0 : 1);
+    return {static_cast<Word>(inside >> step_bits), static_cast<Word>(inward.x), static_cast<Word>(inward.y)};
+}
+
+std::array<Plane, 4> TriangleBatch::sides_of(std::span<const Vec2> corners) const {
+    std::array<Plane, 4> edges{};
+    for (std::size_t i = 0; i < corners.size(); ++i) {
+        edges[i] = side(corners[i], corners[i + 1 == corners.size() ? 0 : i + 1]);
+    }
+    return edges;
+}
+
+void TriangleBatch::add_covered(std::span<const Vec2> corners, const std::array<Plane, 4>& edges,
+                                const Word* attributes) {
+    std::array<Vec2, 4> room;
+    add_fan(conservative_outline(corners, sampling_, room), attributes, edges);
+}
+
+void TriangleBatch::add_fan(std::span<const Vec2> corners, const Word* attributes,
+                            const std::array<Plane, 4>& edges) {
+    Word* words = attributes_.data() + count_ * stride_;
+    std::copy_n(std::bit_cast<std::array<Word, 12>>(edges).begin(), 3 * layout_->edges,
+                std::copy_n(attributes, layout_->words, words));
+
+    // The inputs' planes are over the frame. The shader counts in steps of the samples' lattice, from the
+    // canvas's first sample.
+    const std::int64_t x = (16 * tile_.left + sampling_.first[0]) * layout_->steps / 16;
+    const std::int64_t y = (16 * tile_.top + sampling_.first[1]) * layout_->steps / 16;
+    const std::int64_t step = sampling_.step * layout_->steps / 16;
+    for (int plane = 0; plane < layout_->planes; ++plane, words += 3, attributes += 3) {
+        words[0] = static_cast<Word>(attributes[0] + attributes[1] * x + attributes[2] * y);
+        words[1] = static_cast<Word>(attributes[1] * step);
+        words[2] = static_cast<Word>(attributes[2] * step);
+    }
+
+    const double scale = sampling_.pitch == 1 ? 16 : 8;
+    for (std::size_t i = 0; i < corners.size(); ++i) {
+        positions_[2 * (count_ + i)] = word(corners[i].x * scale);
+        positions_[2 * (count_ + i) + 1] = word(corners[i].y * scale);
+    }
+    for (std::size_t last = count_ + 2; last < count_ + corners.size(); ++last) {
+        for (const std::size_t index : {count_, last - 1, last}) {
+            indices_[index_count_++] = static_cast<std::uint16_t>(index);
+        }
+    }
+    count_ += std::max(corners.size(), static_cast<std::size_t>(layout_->edges));
+}
+
+} // namespace seedreel::gl

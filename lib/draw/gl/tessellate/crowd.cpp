@@ -1,0 +1,226 @@
+// Tessellates a crowd of ribbons from front to back, and leaves out the pieces that those in front cover.
+
+#include "core/base/vector_code.hpp"
+#include "core/image/image.hpp"
+#include "draw/gl/tessellate/ribbons.hpp"
+#include <utility>
+
+namespace seedreel::gl {
+namespace {
+
+/// Where `dot(normal, point)` is above `limit`.
+struct HalfPlane {
+    Vec2 normal;
+    double limit = 0;
+};
+
+/// Settles whether a centre that is right on an edge is inside.
+constexpr double hair = 1e-4;
+
+constexpr int rows_at_once = 16;
+
+/// For each of some rows, the first pixel and the one after the last.
+struct Spans {
+    std::array<int, rows_at_once> left;
+    std::array<int, rows_at_once> right;
+};
+
+/// The pixels whose centres are `margin` inside all the sides, from the top row of `pixels` on.
+SEEDREEL_VECTOR_CODE Spans spans_inside(Rect pixels, std::span<const HalfPlane> sides, double margin) {
+    std::array<double, rows_at_once> left;
+    std::array<double, rows_at_once> right;
+    left.fill(pixels.left);
+    right.fill(pixels.right);
+    for (const HalfPlane& side : sides) {
+        // Where it crosses the middle of a row, counted along its normal.
+        const double per_x = 1 / std::max(std::abs(side.normal.x), 1e-9);
+        const double first = (side.limit + margin - side.normal.y * (pixels.top + 0.5)) * per_x;
+        const double slope = side.normal.y * per_x;
+        const bool bounds_left = side.normal.x >= 0;
+#pragma GCC unroll 1
+        for (std::size_t row = 0; row < rows_at_once; ++row) {
+            const double crossing = first - slope * static_cast<int>(row);
+            left[row] = bounds_left && crossing > left[row] ? crossing : left[row];
+            right[row] = !bounds_left && -crossing < right[row] ? -crossing : right[row];
+        }
+    }
+    Spans spans;
+    for (std::size_t row = 0; row < rows_at_once; ++row) {
+        const bool is_empty = left[row] >= right[row];
+        spans.left[row] = static_cast<int>(is_empty ? 0 : left[row] + 0.5);
+        spans.right[row] = static_cast<int>(is_empty ? 0 : right[row] + 0.5);
+    }
+    return spans;
+}
+
+/// Calls `use(left, right, y)` with each row of the pixels whose centres are `margin` inside all the sides,
+/// for as long as it returns true.
+template <class Use> bool all_rows(Rect pixels, std::span<const HalfPlane> sides, double margin, Use use) {
+    for (; pixels.top < pixels.bottom; pixels.top += rows_at_once) {
+        const Spans spans = spans_inside(pixels, sides, margin);
+        for (std::size_t row = 0; std::cmp_less(row, std::min(pixels.height(), rows_at_once)); ++row) {
+            if (!use(spans.left[row], spans.right[row], pixels.top + static_cast<int>(row))) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+/// A bit for each pixel of the frame.
+class PixelMask {
+public:
+    explicit PixelMask(Size size)
+        : frame_(Rect::of(size)), words_(Rect::of({size.height + 1, size.width / 64 + 1})) {}
+
+    /// Whether it has every pixel that the area touches.
+    [[nodiscard]] bool holds(Bounds area) {
+        const Rect pixels = area.pixels_in(frame_);
+        std::uint64_t missing = 0;
+        each_word(pixels.left, pixels.right, pixels.top, [&](const std::uint64_t& top, std::uint64_t bits) {
+            for (const std::uint64_t word : std::span(&top, static_cast<std::size_t>(pixels.height()))) {
+                missing |= ~word & bits;
+            }
+        });
+        return missing == 0;
+    }
+
+    [[nodiscard]] bool holds_row(int left, int right, int y) {
+        std::uint64_t missing = 0;
+        each_word(left, right, y, [&](std::uint64_t word, std::uint64_t bits) { missing |= ~word & bits; });
+        return missing == 0;
+    }
+
+    void add_row(int left, int right, int y) {
+        each_word(left, right, y, [](std::uint64_t& word, std::uint64_t bits) { word |= bits; });
+    }
+
+    [[nodiscard]] Rect frame() const { return frame_; }
+
+private:
+    template <class Use> void each_word(int left, int right, int y, Use use) {
+        while (left < right) {
+            const int count = std::min(right - left, 64 - left % 64);
+            use(*words_.at(y, left / 64), UINT64_MAX >> (64 - count) << (left % 64));
+            left += count;
+        }
+    }
+
+    Rect frame_;
+    /// Transposed, so that the rows of a small area lie together.
+    Raster<std::uint64_t> words_;
+};
+
+using PieceCorners = std::array<Vec2, 4>;
+
+Bounds bounds_of(const PieceCorners& at) {
+    const auto [left, right] = std::minmax({at[0].x, at[1].x, at[2].x, at[3].x});
+    const auto [top, bottom] = std::minmax({at[0].y, at[1].y, at[2].y, at[3].y});
+    return {{left, top}, {right - left, bottom - top}};
+}
+
+/// Nothing for a polygon that is not convex, and so is drawn only in part, or that is so large as to be
+/// clipped.
+std::optional<std::array<HalfPlane, 4>> edges_of(const PieceCorners& corners) {
+    std::array<HalfPlane, 4> edges;
+    for (std::size_t i = 0; i < corners.size(); ++i) {
+        const Vec2 edge = corners[(i + 1) % 4] - corners[i];
+        if (cross(edge, corners[(i + 2) % 4] - corners[(i + 1) % 4]) >= 0 || dot(edge, edge) > 1e6) {
+            return std::nullopt;
+        }
+        const Vec2 inward = perpendicular(edge) * -1;
+        edges[i] = {inward, dot(inward, corners[i])};
+    }
+    return edges;
+}
+
+/// Adds the pixels to which strip.glsl gives full cover: those inside the polygon, and near enough to its
+/// chord.
+void add_opaque_middle(const Ribbon& ribbon, std::size_t index, const RibbonInputs& piece,
+                       const PieceCorners& corners, const std::array<HalfPlane, 4>& edges, PixelMask& mask) {
+    const CrossSection& a = ribbon.sections[index - 1];
+    const CrossSection& b = ribbon.sections[index];
+    double longest = 0;
+    for (const Vec2 corner : corners) {
+        longest = std::max(longest, dot(corner - a.centre, a.tangent) + dot(b.centre - corner, b.tangent));
+    }
+
+    // From the shader's lengths to pixels.
+    const double unit = 16384 / length(Vec2{static_cast<double>(piece.past_start.dx),
+                                            static_cast<double>(piece.past_start.dy)});
+    const double arc = longest / 4 * piece.curvature / 4096;
+    const double soft_edge = (128.0 * 4096 / piece.length_to_pixel + 8) * unit;
+    const double half_width = std::min(a.half_width, b.half_width) - soft_edge;
+    const Vec2 across =
+        Vec2{static_cast<double>(piece.beside_chord.dx), static_cast<double>(piece.beside_chord.dy)} *
+        (unit / 16384);
+    const HalfPlane first{across, dot(across, a.centre) - half_width - std::min(arc, 0.0)};
+    const HalfPlane second{across * -1, -dot(across, a.centre) - half_width + std::max(arc, 0.0)};
+    all_rows(bounds_of(corners).pixels_in(mask.frame()),
+             std::array{edges[0], edges[1], edges[2], edges[3], first, second}, hair,
+             [&mask](int left, int right, int y) {
+                 mask.add_row(left, right, y);
+                 return true;
+             });
+}
+
+PieceCorners snapped_corners(PieceCorners corners) {
+    std::ranges::transform(corners, corners.begin(), snapped);
+    return corners;
+}
+
+/// From the last piece to the first.
+void add_uncovered_pieces(Polygons& polygons, const Ribbon& ribbon, PixelMask& mask) {
+    const RibbonCutter cutter(ribbon);
+    SectionEnds rough = cutter.uncreased_ends(ribbon.sections.size() - 1);
+    std::optional<SectionEnds> exact;
+    for (std::size_t i = ribbon.sections.size() - 1; i > 0; --i) {
+        const SectionEnds rough_end = std::exchange(rough, cutter.uncreased_ends(i - 1));
+        const auto known_end = std::exchange(exact, std::nullopt);
+        if (mask.holds(bounds_of(corners_between(rough, rough_end)))) {
+            continue;
+        }
+        exact = cutter.ends(i - 1);
+        const PieceCorners corners = corners_between(*exact, known_end ? *known_end : cutter.ends(i));
+        const PieceCorners drawn = snapped_corners(corners);
+        const auto edges = edges_of(drawn);
+        if (edges && all_rows(bounds_of(drawn).pixels_in(mask.frame()), *edges, -hair,
+                              std::bind_front(&PixelMask::holds_row, &mask))) {
+            continue;
+        }
+        const RibbonInputs piece = cutter.add_piece(polygons, i, corners);
+        if (edges && ribbon.style != Ribbon::Style::silk) {
+            add_opaque_middle(ribbon, i, piece, drawn, *edges, mask);
+        }
+    }
+}
+
+} // namespace
+
+bool Polygons::tessellate_crowd(const Shapes& shapes) {
+    // The most polygons to keep: about 50 MB.
+    constexpr std::size_t most = std::size_t{1} << 18U;
+    PixelMask mask(region_.size());
+    Shapes made;
+    for (auto shape = shapes.rbegin(); shape != shapes.rend(); ++shape) {
+        const auto* group = std::get_if<ShapeGroup>(&*shape);
+        if (group == nullptr) {
+            return false;
+        }
+        made.clear();
+        group->make(made);
+        for (auto each = made.rbegin(); each != made.rend(); ++each) {
+            const auto* ribbon = std::get_if<Ribbon>(&*each);
+            if (ribbon == nullptr || polygons_.size() > most) {
+                return false;
+            }
+            if (!ribbon->sections.empty()) {
+                add_uncovered_pieces(*this, *ribbon, mask);
+            }
+        }
+    }
+    std::reverse(polygons_.begin(), polygons_.end());
+    return true;
+}
+
+} // namespace seedreel::gl

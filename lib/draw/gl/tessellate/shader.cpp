@@ -1,0 +1,60 @@
+#include "draw/gl/tessellate/shader.hpp"
+
+#include "core/base/embedded.hpp"
+#include "core/base/text.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+
+namespace seedreel::gl {
+namespace {
+
+/// The types of a struct's members, as inputs.glsl declares them.
+Words member_types(std::string_view type) {
+    std::string_view text = embedded("lib/draw/gl/shaders/inputs.glsl");
+    text.remove_prefix(text.find('\n', text.find(fmt::format("struct {} {{", type))) + 1);
+    Words types;
+    for (const std::string_view line : split(text.substr(0, text.find("\n};")), '\n')) {
+        types.emplace_back(split(trimmed(line), ' ').front());
+    }
+    return types;
+}
+
+/// A GLSL expression that builds a value of this type from the attribute words at `word`, which it moves on.
+std::string unpacked(const std::string& type, int& word) {
+    if (type == "int") {
+        const int own = word++;
+        return fmt::format("data[{}][{}]", own / 4, own % 4);
+    }
+    Words members;
+    for (const std::string& member : member_types(type)) {
+        members.push_back(unpacked(member, word));
+    }
+    return fmt::format("{}({})", type, joined(members, ", "));
+}
+
+Shader::Layout layout_of(const char* name, const std::string& inputs, int steps, int edges) {
+    int word = 0;
+    std::string unpacking =
+        fmt::format("#define PIECE {}\n#define INPUTS {}\n", inputs, unpacked(inputs, word));
+    const int words = word;
+    for (int edge = 0; edge < edges; ++edge) {
+        unpacking += fmt::format("#define EDGE_{} {}\n", edge, unpacked("Plane", word));
+    }
+    const auto planes = static_cast<int>(std::ranges::count(member_types(inputs), "Plane"));
+    return {name, steps, edges, words, planes, unpacking};
+}
+
+} // namespace
+
+const Shader::Layout& Shader::layout() const {
+    static const std::array layouts{
+        layout_of("outline", "OutlineInputs", 1, 4), layout_of("ribbon", "RibbonInputs", 1, 4),
+        layout_of("silk", "SilkInputs", 1, 4), layout_of("solid", "SolidInputs", 8, 3),
+        layout_of("surface", "SurfaceInputs", 8, 3)};
+    return layouts[file];
+}
+
+} // namespace seedreel::gl

@@ -1,0 +1,401 @@
+#include "draw/light/block_lighter.hpp"
+
+#include "core/image/srgb.hpp"
+#include "draw/light/materials.hpp"
+
+#include <cstring>
+
+namespace seedreel {
+
+/// Looks up what the points' materials need of the room's panorama. Their rays and spreads must be known, and
+/// for metal what they mirror.
+void look_up_panorama(const Room& room, Materials present, LitPoints& points);
+
+namespace {
+
+/// Each ray's place in the panorama as x and y, and as z the level for its spread and `more_blur`.
+SEEDREEL_VECTOR_CODE void find_places(const Room& __restrict room, const PointTriples& __restrict rays,
+                                      const PointValues& __restrict spread, float more_blur,
+                                      std::size_t count, PointTriples& __restrict places) {
+    const auto& [x, y, z] = room.panorama_axes;
+    for (std::size_t i = 0; i < count; ++i) {
+        const auto [u, v] = unfolded({dot(rays[i], x), dot(rays[i], y), dot(rays[i], z)});
+        places.set(i, {u, v, Panorama::level_for(blur_of(spread[i]) + more_blur)});
+    }
+}
+
+} // namespace
+
+void look_up_panorama(const Room& room, Materials present, LitPoints& points) {
+    const Panorama& panorama = *room.panorama;
+    PointTriples places;
+    const auto look_up = [&](const PointTriples& rays, float more_blur, PointTriples& light, const auto& at) {
+        find_places(room, rays, points.spread, more_blur, points.padded_count(), places);
+        for (std::size_t i = 0; i < points.count; ++i) {
+            light.set(i, color_of(at(i) * room.panorama_strength));
+        }
+    };
+    const auto radiance = [&](std::size_t i) {
+        return panorama.radiance(places.x[i], places.y[i], places.z[i]);
+    };
+    if (present.has(Material::plastic) || present.has(Material::clay)) {
+        look_up(points.normal, 0, points.irradiance,
+                [&](std::size_t i) { return panorama.irradiance(places.x[i], places.y[i]); });
+    }
+    look_up(points.reflection, 0, points.radiance, radiance);
+    if (present.has(Material::metal)) {
+        // A mirrored pipe is small, so it squeezes the room still further.
+        look_up(points.second_ray, 0.16F, points.second_radiance,
+                [&](std::size_t i) { return points.mirrored.share[i] > 0 ? radiance(i) : Rgba{}; });
+    }
+}
+
+namespace {
+
+/// The light of each level of a channel of 7 bits.
+constexpr auto light_of_seven_bits = [] {
+    std::array<float, 128> table{};
+    for (std::size_t i = 0; i < table.size(); ++i) {
+        table[i] = static_cast<float>(light_of(static_cast<std::uint8_t>(2 * i + i / 64)));
+    }
+    return table;
+}();
+
+/// Each point comes with its pixel's x and y and its distance as its position, and its normal's x and y in
+/// the view's basis, with their range within the pixel as its z. This takes both to the light's axes.
+SEEDREEL_VECTOR_CODE void unproject(const LitScene& __restrict scene, LitPoints& __restrict points) {
+    const float roughness = 0.015F + 0.55F * scene.room.roughness;
+    for (std::size_t i = 0, count = points.padded_count(); i < count; ++i) {
+        const Float3 pixel = points.position[i];
+        const Float3 ray = scene.ray_through(pixel.x, pixel.y);
+        const Float3 to_eye = unit(ray) * -1;
+        const Float3 right = unit(scene.right - to_eye * dot(scene.right, to_eye));
+        const Float3 up = cross(to_eye, right);
+        const Float3 stored = points.normal[i];
+        const float facing = std::sqrt(greatest(1 - stored.x * stored.x - stored.y * stored.y, 0.004F));
+        const Float3 normal = right * stored.x + up * stored.y + to_eye * facing;
+        points.position.set(i, scene.eye + ray * pixel.z);
+        points.normal.set(i, normal);
+        points.to_eye.set(i, to_eye);
+        points.reflection.set(i, normal * (2 * facing) - to_eye);
+        // A lamp's edge is never sharper than a pixel, or it would crawl.
+        // On a thin ring or a bolt, the normal turns faster than on a pipe.
+        points.spread[i] =
+            roughness + greatest(1.3F * scene.turn_per_pixel * pixel.z, stored.z) / (facing + 0.1F);
+    }
+}
+
+/// Fog begins a quarter of the way back, and thickens as a square.
+SEEDREEL_INLINE float fog_at(const LitScene& scene, float distance) {
+    const float way = (1 - scene.fog_near / distance) * (scene.fog_far / (scene.fog_far - scene.fog_near));
+    return scene.fog * squared(unit_clamp((4 * way - 1) * (1.0F / 3)));
+}
+
+/// An opaque pixel's parts are averaged as squares, which is close to averaging their light.
+template <bool IsOpaque>
+SEEDREEL_INLINE void resolve_as(const LitScene& scene, const std::array<VisibleSurfaces, 2>& peels,
+                                const std::array<Float3Array<block_pixels>, 2>& solids,
+                                BlockLevels& __restrict pixels) {
+    for (std::size_t i = 0; i < block_pixels; ++i) {
+        const float uncovered = 1 - peels[0].coverage[i] - peels[1].coverage[i];
+        Float3 sum = (IsOpaque ? pixels.color[i] * pixels.color[i] : pixels.color[i]) * uncovered;
+        float alpha = pixels.alpha[i] * uncovered;
+#pragma GCC unroll 2
+        for (std::size_t peel = 0; peel < 2; ++peel) {
+            const float fog = fog_at(scene, peels[peel].distance[i]);
+            const Float3 color = mixed(solids[peel][i], scene.background, fog);
+            sum = sum + (IsOpaque ? color * color : color) * peels[peel].coverage[i];
+            alpha += 255 * (1 - fog) * peels[peel].coverage[i];
+        }
+        pixels.color.set(i, IsOpaque ? Float3{std::sqrt(sum.x), std::sqrt(sum.y), std::sqrt(sum.z)} : sum);
+        pixels.alpha[i] = IsOpaque ? 255 : alpha;
+    }
+}
+
+SEEDREEL_VECTOR_CODE void lay_solids_over(const LitScene& __restrict scene,
+                                          const std::array<VisibleSurfaces, 2>& __restrict peels,
+                                          const std::array<Float3Array<block_pixels>, 2>& __restrict solids,
+                                          BlockLevels& __restrict pixels) {
+    scene.is_opaque ? resolve_as<true>(scene, peels, solids, pixels)
+                    : resolve_as<false>(scene, peels, solids, pixels);
+}
+
+/// Dithers, since a soft shadow spans few levels.
+SEEDREEL_VECTOR_CODE void store(const BlockLevels& __restrict pixels, Rect block,
+                                ImageSpan<Premultiplied> image) {
+    std::array<std::uint32_t, block_pixels> words;
+    for (int i = 0; i < int{block_pixels}; ++i) {
+        const auto own = static_cast<std::size_t>(i);
+        const float rounding =
+            0.5F + 0.98F * dither_at(block.left + i % int{block_side}, block.top + i / int{block_side});
+        const auto byte = [rounding](float level) {
+            return static_cast<std::uint32_t>(static_cast<int>(least(greatest(level + rounding, 0), 255)));
+        };
+        words[own] = byte(pixels.color.x[own]) | byte(pixels.color.y[own]) << 8U |
+                     byte(pixels.color.z[own]) << 16U | byte(pixels.alpha[own]) << 24U;
+    }
+    for (int y = 0; y < block.height(); ++y) {
+        std::memcpy(static_cast<void*>(image.at(block.left, block.top + y)),
+                    &words[static_cast<std::size_t>(y) * block_side],
+                    sizeof(Premultiplied) * static_cast<std::size_t>(block.width()));
+    }
+}
+
+/// Here the levels are roots of light, and are premultiplied as such.
+SEEDREEL_VECTOR_CODE void store(const BlockLevels& __restrict pixels, Rect block, ImageSpan<Light> image) {
+    std::array<Light, block_pixels> lights;
+    for (std::size_t i = 0; i < block_pixels; ++i) {
+        lights[i].color = pixels.color[i] * pixels.color[i] * (1 / (255 * greatest(pixels.alpha[i], 0.01F)));
+        lights[i].alpha = least(pixels.alpha[i] / 255, 1);
+    }
+    for (int y = 0; y < block.height(); ++y) {
+        std::copy_n(&lights[static_cast<std::size_t>(y) * block_side], block.width(),
+                    image.at(block.left, block.top + y));
+    }
+}
+
+/// From a square lattice of `side` points a row, `spacing` pixels apart.
+SEEDREEL_VECTOR_CODE void interpolate(const PointValues& __restrict lattice, std::size_t spacing, float base,
+                                      std::array<float, block_pixels>& __restrict pixels) {
+    const std::size_t side = block_side / spacing + 1;
+    const float step = 1 / static_cast<float>(spacing);
+    std::array<std::array<float, block_side>, block_side + 1> rows;
+    for (std::size_t row = 0; row < side; ++row) {
+        for (std::size_t column = 0, x = 0; column + 1 < side; ++column) {
+            for (float t = 0; t < 1; t += step) {
+                rows[row][x++] =
+                    base + mixed(lattice[row * side + column], lattice[row * side + column + 1], t);
+            }
+        }
+    }
+    for (std::size_t row = 0, y = 0; row + 1 < side; ++row) {
+        for (float t = 0; t < 1; t += step, ++y) {
+            for (std::size_t x = 0; x < block_side; ++x) {
+                pixels[y * block_side + x] = mixed(rows[row][x], rows[row + 1][x], t);
+            }
+        }
+    }
+}
+
+SEEDREEL_VECTOR_CODE bool is_covered(const std::array<VisibleSurfaces, 2>& peels) {
+    int gaps = 0;
+    for (std::size_t i = 0; i < block_pixels; ++i) {
+        gaps += peels[0].coverage[i] + peels[1].coverage[i] < 1 ? 1 : 0;
+    }
+    return gaps == 0;
+}
+
+} // namespace
+
+void BlockLighter::find_shadowing(const LitScene& scene, const OccluderIndex& index,
+                                  const PointBounds& bounds) {
+    found_.clear();
+    if (scene.room.key_presence > 0) {
+        index.find_shadowing(bounds, found_);
+    }
+}
+
+/// Light varies slowly over the backdrop, so it is worked out every few pixels.
+PointBounds BlockLighter::light_backdrop(const LitScene& scene, const OccluderIndex& index, Rect block,
+                                         int spacing) {
+    // Towards the horizon, the floor is taken to end here.
+    constexpr float farthest = 4000;
+    points_.count = 0;
+    for (int y = block.top; y <= block.top + int{block_side}; y += spacing) {
+        for (int x = block.left; x <= block.left + int{block_side}; x += spacing) {
+            const Float3 ray = scene.ray_through(static_cast<float>(x) + 0.5F, static_cast<float>(y) + 0.5F);
+            const float descent = greatest(-dot(ray, scene.room.backdrop), scene.eye_height / farthest);
+            points_.position.set(points_.count, scene.eye + ray * (scene.eye_height / descent));
+            points_.normal.set(points_.count++, scene.room.backdrop);
+        }
+    }
+    const PointBounds bounds = points_.bounds();
+    find_shadowing(scene, index, bounds);
+    const bool is_shadowed = !found_.empty();
+    cast_shadows(points_, found_, scene.softness, points_.key_light);
+    index.find_near(bounds, found_);
+    if (!is_shadowed && found_.empty()) {
+        return bounds;
+    }
+    block_sky(points_, found_, points_.sky);
+
+    // Where the background is clear, a shadow is black, and as opaque as would darken a pale one alike.
+    constexpr float pale = 0.7F;
+    constexpr float pale_level = 218;
+    const bool glows = scene.material == Material::glow;
+    Room room = scene.room;
+    room.background = scene.is_opaque ? room.background : grey(glows ? 0 : pale);
+    shade_backdrop(room, glows, points_, shaded_);
+    const auto step = static_cast<std::size_t>(spacing);
+    if (!scene.is_opaque) {
+        PointValues alpha;
+        for (std::size_t i = 0; i < points_.count; ++i) {
+
+            alpha[i] = glows ? greatest(shaded_[i]) : greatest(-shaded_.y[i], 0) * (255 / pale_level);
+            shaded_.set(i, glows ? shaded_[i] : Float3{});
+        }
+        interpolate(alpha, step, 0, behind_.alpha);
+    }
+    interpolate(shaded_.x, step, scene.background.x, behind_.color.x);
+    interpolate(shaded_.y, step, scene.background.y, behind_.color.y);
+    interpolate(shaded_.z, step, scene.background.z, behind_.color.z);
+    return bounds;
+}
+
+std::span<const BlockLighter::Cluster> BlockLighter::find_clusters(std::size_t peels) {
+    constexpr float depth_of_a_cluster = 0.4F;
+    std::size_t count = 0;
+    for (std::size_t peel = 0; peel < peels; ++peel) {
+        for (std::size_t pixel = 0; pixel < block_pixels; ++pixel) {
+            if (peels_[peel].coverage[pixel] == 0) {
+                continue;
+            }
+            const float distance = peels_[peel].distance[pixel];
+            std::size_t own = 0;
+            while (own < count && own + 1 < most_clusters &&
+                   std::abs(clusters_[own].distance - distance) > depth_of_a_cluster) {
+                ++own;
+            }
+            Cluster& cluster = clusters_[own];
+            if (own == count) {
+                ++count;
+                cluster.distance = distance;
+                cluster.count = 0;
+            }
+            cluster.members[cluster.count++] = static_cast<std::uint16_t>(peel * block_pixels + pixel);
+        }
+    }
+    return std::span(clusters_).first(count);
+}
+
+/// Ambient occlusion is the dearest part of the light and the smoothest, so two by two pixels share it
+/// wherever they see one surface.
+void BlockLighter::block_sky_by_quads(const Cluster& cluster) {
+    constexpr std::uint16_t none = UINT16_MAX;
+    constexpr float alike = 0.97F;
+    std::array<std::uint16_t, block_pixels / 4> latest;
+    latest.fill(none);
+    std::array<std::uint16_t, most_points> shared;
+    quads_.count = 0;
+    for (std::size_t i = 0; i < points_.count; ++i) {
+        const std::size_t pixel = cluster.members[i] % block_pixels;
+        std::uint16_t& quad = latest[pixel / (2 * block_side) * (block_side / 2) + pixel % block_side / 2];
+        if (quad == none || dot(quads_.normal[quad], points_.normal[i]) < alike) {
+            quad = static_cast<std::uint16_t>(quads_.count++);
+            quads_.position.set(quad, points_.position[i]);
+            quads_.normal.set(quad, points_.normal[i]);
+        }
+        shared[i] = quad;
+    }
+    block_sky(quads_, found_, quad_sky_);
+    for (std::size_t i = 0; i < points_.count; ++i) {
+        points_.sky.share[i] = quad_sky_.share[shared[i]];
+        points_.sky.color.set(i, quad_sky_.color[shared[i]]);
+    }
+}
+
+Materials BlockLighter::gather_points(const LitScene& scene, Rect block, const Cluster& cluster) {
+    Materials present;
+    points_.count = cluster.count;
+    for (std::size_t i = 0; i < points_.padded_count(); ++i) {
+        const std::size_t member = cluster.members[std::min(i, cluster.count - 1)];
+        const VisibleSurfaces& peel = peels_[member / block_pixels];
+        const std::size_t pixel = member % block_pixels;
+        const int x = block.left + static_cast<int>(pixel % block_side);
+        const int y = block.top + static_cast<int>(pixel / block_side);
+        std::uint32_t color = peel.color[pixel];
+        if (!scene.material) {
+            // The reverse of `marked_with`. The freed bits repeat the highest, so that white stays white.
+            constexpr std::uint32_t marks = 1U | 1U << 14U;
+            materials_[i] = static_cast<Material>((color & 1U) | (color >> 13U & 2U));
+            present.add(materials_[i]);
+            color = (color & ~marks) | (color >> 6U & marks);
+        }
+        points_.position.set(
+            i, {static_cast<float>(x) + 0.5F, static_cast<float>(y) + 0.5F, peel.distance[pixel]});
+        points_.normal.set(i, {peel.normal_x[pixel], peel.normal_y[pixel], normal_ranges_[pixel]});
+        points_.albedo.set(i, {light_of_seven_bits[color & 127U], light_of_seven_bits[color >> 7U & 127U],
+                               light_of_seven_bits[color >> 14U]});
+    }
+    unproject(scene, points_);
+    present.add(scene.material.value_or(materials_[0]));
+    return present;
+}
+
+PointBounds BlockLighter::light_cluster(const LitScene& scene, const OccluderIndex& index, Rect block,
+                                        const Cluster& cluster, bool shares_sky) {
+    const Materials present = gather_points(scene, block, cluster);
+    const PointBounds bounds = points_.bounds();
+    const Room& room = scene.room;
+    if (scene.material != Material::glow) {
+        find_shadowing(scene, index, bounds);
+        cast_shadows(points_, found_, scene.softness, points_.key_light);
+        index.find_near(bounds, found_);
+        shares_sky ? block_sky_by_quads(cluster) : block_sky(points_, found_, points_.sky);
+    }
+    if (present.has(Material::metal)) {
+        block_rays(points_, points_.reflection, points_.spread, found_, points_.mirrored,
+                   room.panorama != nullptr ? &points_.second_ray : nullptr);
+    }
+    if (room.panorama != nullptr) {
+        look_up_panorama(room, present, points_);
+    }
+    for (const Material material : {Material::plastic, Material::metal, Material::clay, Material::glow}) {
+        if (!present.has(material)) {
+            continue;
+        }
+        shade_solids(room, material, points_, shaded_);
+        for (std::size_t i = 0; i < cluster.count; ++i) {
+            if (scene.material || materials_[i] == material) {
+                solids_[cluster.members[i] / block_pixels].set(cluster.members[i] % block_pixels, shaded_[i]);
+            }
+        }
+    }
+    return bounds;
+}
+
+template <class Pixel>
+BlockLighter::Footprint BlockLighter::light(const LitScene& scene, const OccluderIndex& index, Rect block,
+                                            SurfaceSamples* samples, ImageSpan<Pixel> image) {
+    // In a large frame, a few pixels are a small part of any shadow.
+    const int spacing = std::clamp(
+        static_cast<int>(std::bit_floor(static_cast<unsigned>(image.size().short_side() / 256))), 1, 4);
+    Footprint footprint;
+    std::span<const Cluster> clusters;
+    if (samples != nullptr) {
+        if (scene.room.levels != Levels::muted) {
+            find_normal_ranges(*samples, normal_ranges_);
+        }
+        const bool has_second = peel_nearest(*samples, scene.depth_scale, false, peels_[0]);
+        if (has_second) {
+            peel_nearest(*samples, scene.depth_scale, true, peels_[1]);
+        } else {
+            peels_[1].coverage.fill(0);
+            peels_[1].distance.fill(1);
+        }
+        clusters = find_clusters(has_second ? 2 : 1);
+    }
+    for (const Cluster& cluster : clusters) {
+        footprint.bounds[footprint.count++] = light_cluster(scene, index, block, cluster, spacing == 4);
+    }
+
+    behind_.color.x.fill(scene.background.x);
+    behind_.color.y.fill(scene.background.y);
+    behind_.color.z.fill(scene.background.z);
+    behind_.alpha.fill(scene.is_opaque ? 255 : 0);
+    if (scene.eye_height > 0 && (clusters.empty() || !is_covered(peels_))) {
+        footprint.bounds[footprint.count++] = light_backdrop(scene, index, block, spacing);
+    }
+    if (!clusters.empty()) {
+        lay_solids_over(scene, peels_, solids_, behind_);
+    }
+    store(behind_, block, image);
+    return footprint;
+}
+
+template BlockLighter::Footprint BlockLighter::light(const LitScene&, const OccluderIndex&, Rect,
+                                                     SurfaceSamples*, ImageSpan<Premultiplied>);
+template BlockLighter::Footprint BlockLighter::light(const LitScene&, const OccluderIndex&, Rect,
+                                                     SurfaceSamples*, ImageSpan<Light>);
+
+} // namespace seedreel

@@ -1,0 +1,290 @@
+#include "draw/light/occlusion.hpp"
+
+#include <cstring>
+
+namespace seedreel {
+namespace {
+
+/// 1 at a capsule's middle, and 0 from `occlusion_range` on.
+SEEDREEL_INLINE float range_window(Float3 to_middle) {
+    return squared(greatest(1 - dot(to_middle, to_middle) * (1 / squared(occlusion_range)), 0));
+}
+
+/// The share of a soft disc of light that a strip hides. `apart` is from the strip's middle to the disc's.
+SEEDREEL_INLINE float strip_coverage(float apart, float strip_radius, float disc_radius) {
+    const float scale = 0.5F / disc_radius;
+    return eased(0.5F + (strip_radius - apart) * scale) - eased(0.5F - (strip_radius + apart) * scale);
+}
+
+SEEDREEL_VECTOR_CODE void deepen_shadow(const SurfacePoints& __restrict points, Capsule capsule,
+                                        float softness, PointValues& __restrict shadow) {
+    const Float3 axis = capsule.to - capsule.from;
+    const float per_length = 1 / (axis.x * axis.x + axis.y * axis.y + 1e-9F);
+    const float per_radius = 1 / capsule.radius;
+    for (std::size_t i = 0, count = points.padded_count(); i < count; ++i) {
+        // To the point of the axis that, seen from the light, is nearest.
+        const Float3 start = capsule.from - points.position[i];
+        const Float3 gap = start + axis * unit_clamp(-(start.x * axis.x + start.y * axis.y) * per_length);
+        const float hidden = strip_coverage(std::sqrt(gap.x * gap.x + gap.y * gap.y), capsule.radius,
+                                            penumbra(gap.z, softness));
+        // What lies under the surface casts nothing on it. That keeps a pipe from shading itself.
+        const float above = least(gap.z, dot(gap, points.normal[i]) + 0.85F * capsule.radius);
+        shadow[i] = greatest(shadow[i], hidden * unit_clamp(above * per_radius * 1.5F));
+    }
+}
+
+/// The form factor of a thin rod is the field of a charged line, which has a closed form and adds up exactly
+/// along a pipe.
+SEEDREEL_VECTOR_CODE void add_form_factor(const SurfacePoints& __restrict points, Capsule capsule,
+                                          Blockage& __restrict sum) {
+    const Float3 axis = capsule.to - capsule.from;
+    const float length2 = dot(axis, axis);
+    // A ball counts as a short rod.
+    const float strength =
+        (capsule.from == capsule.to ? 0.8F * capsule.radius : std::sqrt(length2)) * capsule.radius;
+    const float core = squared(capsule.radius);
+    for (std::size_t i = 0, count = points.padded_count(); i < count; ++i) {
+        const Float3 a = capsule.from - points.position[i];
+        const Float3 b = capsule.to - points.position[i];
+        const float to_a = std::sqrt(dot(a, a) + 1e-6F);
+        const float to_b = std::sqrt(dot(b, b) + 1e-6F);
+        const float facing = greatest(dot(a * to_b + b * to_a, points.normal[i]), 0);
+        const float share = strength * facing * range_window((a + b) * 0.5F) /
+                            (to_a * to_b * greatest(squared(to_a + to_b) - length2, core));
+        sum.share[i] += share;
+        sum.color.set(i, sum.color[i] + capsule.color * share);
+    }
+}
+
+/// `weights` favour near capsules, which hide those behind them. With `Mirrors`, each adds its plain colour
+/// and its normal where it is hit; otherwise, a colour that is shaded as the studio would.
+template <bool Mirrors>
+SEEDREEL_INLINE void add_hits_as(const SurfacePoints& __restrict points, const PointTriples& __restrict rays,
+                                 const PointValues& __restrict spread, Capsule capsule,
+                                 Blockage& __restrict sum, PointValues& __restrict weights,
+                                 PointTriples& __restrict normals) {
+    const Float3 axis = capsule.to - capsule.from;
+    const float length2 = dot(axis, axis);
+    for (std::size_t i = 0, count = points.padded_count(); i < count; ++i) {
+        // The closest approach of the ray and the axis.
+        const Float3 start = capsule.from - points.position[i];
+        const float slant = dot(axis, rays[i]);
+        const float ahead = dot(start, rays[i]);
+        const Float3 nearest =
+            start + axis * unit_clamp((ahead * slant - dot(start, axis)) / (length2 - slant * slant + 1e-5F));
+        const float distance = dot(nearest, rays[i]);
+        const Float3 miss = rays[i] * distance - nearest;
+        const float edge = 0.01F + spread[i] * greatest(distance, 0);
+        const float per_area = 1 / (capsule.radius * (capsule.radius + 4 * edge));
+        const float inside = 1 - dot(miss, miss) * per_area;
+        const float above = least(distance, dot(nearest, points.normal[i]) + 0.5F * capsule.radius);
+        const float window = range_window(start + axis * 0.5F);
+        const float hit = eased(inside * 2.5F) * unit_clamp(above * 8) * unit_clamp(window * 6);
+        // A mirrored pipe is round too: bright towards the light, and dark at its rim.
+        const float roundness = greatest(inside, 0) * (0.55F + miss.z * capsule.radius * per_area * 0.9F);
+        const float weight = hit * window * window;
+        sum.share[i] = greatest(sum.share[i], hit);
+        sum.color.set(i, sum.color[i] +
+                             capsule.color *
+                                 (Mirrors ? weight : weight * (0.08F + roundness * roundness * 2.2F)));
+        weights[i] += weight;
+        if constexpr (Mirrors) {
+            const Float3 across = rays[i] - axis * (slant / (length2 + 1e-5F));
+            const Float3 normal = miss * std::sqrt(per_area) -
+                                  across * std::sqrt(greatest(inside, 0) / (dot(across, across) + 1e-3F));
+            normals.set(i, normals[i] + normal * weight);
+        }
+    }
+}
+
+/// A quick test that `add_hits` would add anything, which for most capsules it would not: a ray must pass
+/// near the capsule's axis and its middle, and some of that axis must lie above the ray's surface.
+SEEDREEL_VECTOR_CODE bool any_ray_nears(const SurfacePoints& __restrict points,
+                                        const PointTriples& __restrict rays,
+                                        const PointValues& __restrict spread, Capsule capsule) {
+    constexpr float slack = 1e-3F;
+    const Float3 half = (capsule.to - capsule.from) * 0.5F;
+    const float half_length = std::sqrt(dot(half, half));
+    int near = 0;
+    for (std::size_t i = 0, count = points.padded_count(); i < count; ++i) {
+        const Float3 middle = capsule.from + half - points.position[i];
+        const float ahead = dot(middle, rays[i]);
+        const float farthest = ahead + std::abs(dot(half, rays[i]));
+        const float width = capsule.radius * (capsule.radius + 4 * (0.01F + spread[i] * farthest)) + slack;
+        const Float3 across = cross(rays[i], half);
+        const float above =
+            dot(middle, points.normal[i]) + std::abs(dot(half, points.normal[i])) + 0.5F * capsule.radius;
+        const float from_axis = width * dot(across, across) - squared(dot(middle, across));
+        // The radius stands in for the root of `width`, which it only makes larger.
+        const float from_middle = squared(half_length) + width +
+                                  half_length * (width / capsule.radius + capsule.radius) -
+                                  dot(middle, middle) + ahead * ahead;
+        near += least(least(farthest, above), least(from_axis, from_middle)) > -slack ? 1 : 0;
+    }
+    return near > 0;
+}
+
+/// `normals` may be null.
+SEEDREEL_VECTOR_CODE void add_hits(const SurfacePoints& __restrict points,
+                                   const PointTriples& __restrict rays, const PointValues& __restrict spread,
+                                   Capsule capsule, Blockage& __restrict sum, PointValues& __restrict weights,
+                                   PointTriples* __restrict normals) {
+    PointTriples unused;
+    normals != nullptr ? add_hits_as<true>(points, rays, spread, capsule, sum, weights, *normals)
+                       : add_hits_as<false>(points, rays, spread, capsule, sum, weights, unused);
+}
+
+/// Turns each sum of normals into the ray that leaves it.
+SEEDREEL_VECTOR_CODE void mirror_again(const PointTriples& __restrict rays, std::size_t count,
+                                       PointTriples& __restrict normals) {
+    for (std::size_t i = 0; i < count; ++i) {
+        const Float3 normal = unit(normals[i]);
+        normals.set(i, rays[i] - normal * (2 * dot(rays[i], normal)));
+    }
+}
+
+/// A cone that holds the rays of some points, most of which miss most capsules.
+class RayCone {
+public:
+    RayCone(const SurfacePoints& points, const PointTriples& rays, const PointValues& spread)
+        : bounds_(points.bounds()), axis_(unit(rays[0] + rays[points.count / 2] + rays[points.count - 1])) {
+        for (std::size_t i = 0; i < points.count; ++i) {
+            cosine_ = least(cosine_, dot(rays[i], axis_));
+            spread_ = greatest(spread_, spread[i]);
+        }
+        sine_ = std::sqrt(greatest(1 - squared(cosine_), 0));
+    }
+
+    [[nodiscard]] bool may_hit(const Capsule& capsule) const {
+        const Float3 half = (capsule.to - capsule.from) * 0.5F;
+        const Float3 offset = capsule.from + half - bounds_.centre;
+        const float along = dot(offset, axis_);
+        const float beside = std::sqrt(greatest(dot(offset, offset) - along * along, 0));
+        const float reach = std::sqrt(dot(half, half)) + bounds_.radius;
+        const float edge = 0.01F + spread_ * (std::sqrt(dot(offset, offset)) + reach);
+        return beside * cosine_ - along * sine_ <
+               reach + std::sqrt(capsule.radius * (capsule.radius + 4 * edge));
+    }
+
+private:
+    PointBounds bounds_;
+    Float3 axis_;
+    /// Of the angle from the axis to its side.
+    float cosine_ = 1;
+    float sine_ = 0;
+    float spread_ = 0;
+};
+
+/// The least and the greatest of the first `count` values.
+SEEDREEL_VECTOR_CODE std::pair<float, float> extent(const PointValues& values, std::size_t count) {
+    // In whole vectors, of which the last overlaps the one before. The compiler would not reorder a plain
+    // loop.
+    using Floats = float __attribute__((vector_size(32)));
+    constexpr std::size_t width = sizeof(Floats) / sizeof(float);
+    if (count < width) {
+        const auto [low, high] = std::ranges::minmax(std::span(values).first(count));
+        return {low, high};
+    }
+    Floats low;
+    std::memcpy(&low, &values[count - width], sizeof low);
+    Floats high = low;
+    for (std::size_t start = 0; start + width < count; start += width) {
+        Floats next;
+        std::memcpy(&next, &values[start], sizeof next);
+        low = next < low ? next : low;
+        high = next > high ? next : high;
+    }
+    std::pair result{values[0], values[0]};
+    for (std::size_t slot = 0; slot < width; ++slot) {
+        result = {least(result.first, low[slot]), greatest(result.second, high[slot])};
+    }
+    return result;
+}
+
+void clear(Blockage& blockage, std::size_t count) {
+    for (PointValues* values : {&blockage.share, &blockage.color.x, &blockage.color.y, &blockage.color.z}) {
+        std::fill_n(values->begin(), count, 0.0F);
+    }
+}
+
+SEEDREEL_VECTOR_CODE void dim(PointValues& __restrict lit, PointValues& __restrict shadow,
+                              std::size_t count) {
+    for (std::size_t i = 0; i < count; ++i) {
+        lit[i] *= 1 - shadow[i];
+        shadow[i] = 0;
+    }
+}
+
+/// Rods hide each other, so a sum of form factors only approaches 1.
+SEEDREEL_VECTOR_CODE void saturate_sum(Blockage& sum, std::size_t count) {
+    for (std::size_t i = 0; i < count; ++i) {
+        // Makes up for what the range leaves out.
+        constexpr float gain = 3.1F;
+        const float total = gain * sum.share[i];
+        const float scale = gain * (1 + 0.5F * total) / (1 + total * (1 + 0.5F * total));
+        sum.share[i] *= scale;
+        sum.color.set(i, sum.color[i] * scale);
+    }
+}
+
+SEEDREEL_VECTOR_CODE void average_hits(Blockage& __restrict sum, const PointValues& __restrict weights,
+                                       std::size_t count) {
+    for (std::size_t i = 0; i < count; ++i) {
+        sum.color.set(i, sum.color[i] * (sum.share[i] / (weights[i] + 1e-12F)));
+    }
+}
+
+} // namespace
+
+PointBounds SurfacePoints::bounds() const {
+    const auto x = extent(position.x, count);
+    const auto y = extent(position.y, count);
+    const auto z = extent(position.z, count);
+    const Float3 half = Float3{x.second - x.first, y.second - y.first, z.second - z.first} * 0.5F;
+    return {Float3{x.first, y.first, z.first} + half, std::sqrt(dot(half, half))};
+}
+
+void cast_shadows(const SurfacePoints& points, const OccluderIndex::Found& capsules, float softness,
+                  PointValues& lit) {
+    PointValues shadow;
+    std::fill_n(shadow.begin(), points.padded_count(), 0.0F);
+    std::fill_n(lit.begin(), points.padded_count(), 1.0F);
+    for (std::size_t i = 0; i < capsules.size(); ++i) {
+        deepen_shadow(points, *capsules[i], softness, shadow);
+        if (i + 1 == capsules.size() || capsules[i + 1]->body != capsules[i]->body) {
+            dim(lit, shadow, points.padded_count());
+        }
+    }
+}
+
+void block_sky(const SurfacePoints& points, const OccluderIndex::Found& capsules, Blockage& blockage) {
+    clear(blockage, points.padded_count());
+    for (const Capsule* capsule : capsules) {
+        add_form_factor(points, *capsule, blockage);
+    }
+    saturate_sum(blockage, points.padded_count());
+}
+
+void block_rays(const SurfacePoints& points, const PointTriples& rays, const PointValues& spread,
+                const OccluderIndex::Found& capsules, Blockage& blockage, PointTriples* second_rays) {
+    if (second_rays != nullptr) {
+        for (PointValues* values : {&second_rays->x, &second_rays->y, &second_rays->z}) {
+            std::fill_n(values->begin(), points.padded_count(), 0.0F);
+        }
+    }
+    PointValues weights;
+    std::fill_n(weights.begin(), points.padded_count(), 0.0F);
+    clear(blockage, points.padded_count());
+    const RayCone cone(points, rays, spread);
+    for (const Capsule* capsule : capsules) {
+        if (cone.may_hit(*capsule) && any_ray_nears(points, rays, spread, *capsule)) {
+            add_hits(points, rays, spread, *capsule, blockage, weights, second_rays);
+        }
+    }
+    average_hits(blockage, weights, points.padded_count());
+    if (second_rays != nullptr) {
+        mirror_again(rays, points.padded_count(), *second_rays);
+    }
+}
+
+} // namespace seedreel

@@ -1,0 +1,172 @@
+#include "io/audio/sound.hpp"
+
+#include "io/audio/resampler.hpp"
+#include "io/audio/sound_packets.hpp"
+
+#include <cmath>
+#include <fmt/format.h>
+
+namespace seedreel {
+namespace {
+
+/// FFmpeg's usual decoders for MP3 and AAC work in floating point, and round differently on each processor.
+const AVCodec* exact_decoder(AVCodecID codec) {
+    if (codec == AV_CODEC_ID_MP3 || codec == AV_CODEC_ID_AAC) {
+        return av::avcodec_find_decoder_by_name(codec == AV_CODEC_ID_MP3 ? "mp3" : "aac_fixed");
+    }
+    const bool is_pcm = codec >= AV_CODEC_ID_PCM_S16LE && codec < AV_CODEC_ID_ADPCM_IMA_QT;
+    return is_pcm || codec == AV_CODEC_ID_FLAC || codec == AV_CODEC_ID_ALAC ? av::avcodec_find_decoder(codec)
+                                                                            : nullptr;
+}
+
+/// FFmpeg 6 was the first to decode these.
+bool is_32_bit_flac(const AVCodecParameters& codec) {
+    // The five bits after the header's first 103 hold the depth, less one.
+    return codec.codec_id == AV_CODEC_ID_FLAC && codec.extradata_size > 13 &&
+           (codec.extradata[12] & 1U) == 1 && codec.extradata[13] >> 4U == 15;
+}
+
+/// All its samples come in the format of the first. Recordings that were put end to end may have others.
+class SoundFile final : public Sound {
+public:
+    explicit SoundFile(const Path& path) : name_(path.string()), packets_(path) {
+        open_decoder();
+        if (!decode()) {
+            expect(!has_failed_);
+            throw InputError(name_, "this file holds no sound");
+        }
+        format_ = sound_format_of(*frame_);
+        require_within_limit(packets_.declared_length());
+        end_ = packets_.end_before_padding(format_.rate);
+    }
+
+    [[nodiscard]] SoundFormat format() const override { return format_; }
+    [[nodiscard]] bool is_exact() const override { return is_exact_; }
+
+    std::span<const double> read() override {
+        samples_.clear();
+        while (samples_.empty() && (std::exchange(has_first_frame_, false) || decode())) {
+            convert_frame();
+        }
+        if (samples_.empty() && packets_.lacks_sound(seconds(), format_.rate, has_failed_)) {
+            expect(!has_failed_);
+            throw InputError(
+                name_,
+                packets_.declared_length() > 0
+                    ? fmt::format("this sound file is cut short or damaged: it has {:.2f} s of {:.2f} s",
+                                  seconds(), packets_.declared_length())
+                    : "this sound file is damaged: part of its middle is not sound");
+        }
+        return samples_;
+    }
+
+private:
+    void open_decoder() {
+        const AVCodecParameters& own = *packets_.stream().codecpar;
+        const AVCodec* decoder = exact_decoder(own.codec_id);
+        is_exact_ = decoder != nullptr;
+        decoder = decoder != nullptr ? decoder : av::avcodec_find_decoder(own.codec_id);
+        if (decoder == nullptr) {
+            throw InputError(name_, "this FFmpeg cannot decode this sound; convert it to WAV or FLAC");
+        }
+        if (LIBAVCODEC_VERSION_MAJOR < 60 && is_32_bit_flac(own)) {
+            throw InputError(
+                name_, "this FFmpeg cannot decode FLAC with 32 bits a sample; save it with 24, or as WAV");
+        }
+        codec_.reset(av::allocated(av::avcodec_alloc_context3(decoder)));
+        codec_->pkt_timebase = packets_.stream().time_base;
+        codec_->err_recognition = AV_EF_EXPLODE | (decoder->id == AV_CODEC_ID_FLAC ? AV_EF_CRCCHECK : 0);
+        expect(av::avcodec_parameters_to_context(codec_.get(), &own) >= 0 &&
+               av::avcodec_open2(codec_.get(), decoder, nullptr) >= 0);
+    }
+
+    [[nodiscard]] double seconds() const { return static_cast<double>(count_) / format_.rate; }
+
+    void require_within_limit(double length) const {
+        if (length > max_sound_hours * 3600.0) {
+            throw InputError(name_, fmt::format("this sound is past the limit of {} hours", max_sound_hours));
+        }
+    }
+
+    void expect(bool holds) const {
+        if (!holds) {
+            throw InputError(name_,
+                             fmt::format("this sound file is damaged or cut short, at {:.2f} s", seconds()));
+        }
+    }
+
+    /// Returns false at the end. What cannot be decoded is damage if sound follows it, and may else be a tag.
+    bool decode() {
+        for (int failures = 0; failures < most_failures;) {
+            int status = av::avcodec_receive_frame(codec_.get(), frame_.get());
+            if (status >= 0 || status == AVERROR_EOF) {
+                expect(status < 0 || !has_failed_);
+                return status >= 0;
+            }
+            if (status == AVERROR(EAGAIN)) {
+                const int read = packets_.read(*packet_);
+                status = av::avcodec_send_packet(codec_.get(), read < 0 ? nullptr : packet_.get());
+                status = read < 0 && read != AVERROR_EOF ? read : status;
+            }
+            failures += status < 0 ? 1 : 0;
+            has_failed_ = has_failed_ || status < 0;
+        }
+        expect(false);
+        return false;
+    }
+
+    void convert_frame() {
+        const std::pair kind{sound_format_of(*frame_), static_cast<AVSampleFormat>(frame_->format)};
+        if (std::exchange(frame_kind_, kind) != kind) {
+            const SoundFormat own = kind.first;
+            if (own.rate < 8000 || own.rate > 384'000 || own.channels > 8) {
+                throw InputError(
+                    name_,
+                    fmt::format(
+                        "{} channels at {} Hz are outside the limits of 8 channels, and 8000 to 384000 Hz",
+                        own.channels, own.rate));
+            }
+            is_exact_ = is_exact_ && own == format_;
+            converter_ = make_resampler(own, kind.second, format_, AV_SAMPLE_FMT_DBL);
+        }
+        // NOLINTNEXTLINE(*-const-cast): it only adds const
+        resample(*converter_, const_cast<const std::uint8_t**>(frame_->extended_data), frame_->nb_samples,
+                 format_.channels, samples_);
+        // Floating-point files can hold anything.
+        for (double& sample : samples_) {
+            sample = std::isnan(sample) ? 0 : std::clamp(sample, -16.0, 16.0);
+        }
+        const std::int64_t count =
+            std::min(std::ssize(samples_) / format_.channels, end_.value_or(INT64_MAX) - count_);
+        samples_.resize(static_cast<std::size_t>(count * format_.channels));
+        count_ += count;
+        require_within_limit(seconds());
+    }
+
+    /// No tag makes more packets than this.
+    static constexpr int most_failures = 10'000;
+
+    std::string name_;
+    SoundPackets packets_;
+    av::CodecPointer codec_;
+    av::PacketPointer packet_{av::allocated(av::av_packet_alloc())};
+    av::FramePointer frame_{av::allocated(av::av_frame_alloc())};
+    /// The constructor decodes a frame to learn the format.
+    bool has_first_frame_ = true;
+    bool has_failed_ = false;
+    bool is_exact_ = true;
+    SoundFormat format_;
+    /// What `converter_` takes.
+    std::pair<SoundFormat, AVSampleFormat> frame_kind_{{}, AV_SAMPLE_FMT_NONE};
+    av::ResamplerPointer converter_;
+    std::vector<double> samples_;
+    /// In samples of one channel: how many have been given, and how many there are to give.
+    std::int64_t count_ = 0;
+    std::optional<std::int64_t> end_;
+};
+
+} // namespace
+
+std::unique_ptr<Sound> open_sound(const Path& path) { return std::make_unique<SoundFile>(path); }
+
+} // namespace seedreel

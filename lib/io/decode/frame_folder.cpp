@@ -1,0 +1,128 @@
+#include "core/base/error.hpp"
+#include "core/base/text.hpp"
+#include "io/decode/video_reader.hpp"
+#include "io/image/exr.hpp"
+#include "io/image/gif_and_webp.hpp"
+#include "io/image/picture.hpp"
+
+#include <fmt/format.h>
+
+#include <utility>
+
+namespace seedreel {
+namespace {
+
+/// A still image as a video of one frame.
+class StillFootage final : public Footage {
+public:
+    explicit StillFootage(const Path& path) {
+        const Picture picture = read_image(path);
+        const Size size = picture.image.size();
+        located(path.string(),
+                [size] { require_within_size_limits(size.width, size.height, "this frame", max_side); });
+        frame_.emplace().picture.emplace(picture);
+    }
+
+    std::optional<FootageFrame> next() override { return std::exchange(frame_, std::nullopt); }
+
+private:
+    std::optional<FootageFrame> frame_;
+};
+
+/// libav decodes only some EXR and WebP files, and not always to the same pixels as their own libraries do.
+std::unique_ptr<Footage> open_file(const FootagePlace& place, const FootageOptions& options) {
+    const std::string head = start_of_file(place.path, 12);
+    return looks_like_exr(head) || looks_like_webp(head) ? std::make_unique<StillFootage>(place.path)
+                                                         : open_video_file(place, options);
+}
+
+class FrameFolder final : public Footage {
+public:
+    explicit FrameFolder(Path folder) : folder_(std::move(folder)) {
+        std::error_code error;
+        for (std::filesystem::directory_iterator entry(folder_, error), end; !error && entry != end;
+             entry.increment(error)) {
+            if (is_picture_name(entry->path())) {
+                const std::string name = entry->path().filename();
+                names_.emplace_back(padded(name), name);
+            }
+        }
+        if (error || names_.empty()) {
+            throw InputError(folder_.string(), error ? error.message() : "this folder holds no pictures");
+        }
+        std::ranges::sort(names_);
+    }
+
+    std::optional<FootageFrame> next() override {
+        if (position_ == names_.size()) {
+            return std::nullopt;
+        }
+        const std::string& name = names_[position_].second;
+        FootageFrame frame;
+        std::string fault;
+        try {
+            const auto file = open_file({folder_ / name}, {});
+            frame = file->next().value_or(FootageFrame{});
+            frame.time.reset();
+            frame.tick = 0;
+            frame.pixel_aspect = 1;
+            fault = file->damage().empty() ? "" : "this picture is damaged or cut short";
+        } catch (const InputError& error) {
+            fault = error.what();
+        }
+        if (!fault.empty()) {
+            note(
+                {static_cast<std::int64_t>(position_), false, fmt::format("{}: {}", printable(name), fault)});
+        }
+        ++position_;
+        return frame;
+    }
+
+private:
+    /// A key to sort by, in which numbers count by their value: so 9.png comes before 10.png and 010.png
+    /// alike.
+    static std::string padded(std::string_view name) {
+        constexpr std::string_view digits = "0123456789";
+        std::string text;
+        while (!name.empty()) {
+            const std::size_t length = std::min(name.find_first_not_of(digits), name.size());
+            text +=
+                length > 0 ? fmt::format("{:0>24}", name.substr(0, length)) : std::string(1, name.front());
+            name.remove_prefix(std::max<std::size_t>(length, 1));
+        }
+        return text;
+    }
+
+    Path folder_;
+    /// Each after its padded form.
+    std::vector<std::pair<std::string, std::string>> names_;
+    std::size_t position_ = 0;
+};
+
+} // namespace
+
+Picture read_still_with_libav(const Path& path) {
+    const auto file = open_video_file({path}, {.longest_side = max_compared_side});
+    const auto frame = file->next();
+    if (!frame || !file->damage().empty()) {
+        throw InputError(path.string(), "this picture is damaged or cut short");
+    }
+    return frame->picture->to_picture();
+}
+
+bool is_picture_name(const Path& path) {
+    constexpr std::array extensions{"png",  "jpg", "jpeg", "bmp", "tif", "tiff",
+                                    "webp", "ppm", "pgm",  "pam", "dpx", "exr"};
+    return std::ranges::count(extensions, extension_of(path)) > 0 &&
+           !path.filename().native().starts_with('.');
+}
+
+std::unique_ptr<Footage> open_footage(const FootagePlace& place, const FootageOptions& options) {
+    const Path& path = place.path;
+    if (std::error_code error; std::filesystem::is_directory(path, error)) {
+        return std::make_unique<FrameFolder>(path);
+    }
+    return open_file(place, options);
+}
+
+} // namespace seedreel

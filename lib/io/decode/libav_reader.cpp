@@ -1,0 +1,344 @@
+#include "core/image/image.hpp"
+#include "core/system/file.hpp"
+#include "core/system/interrupt.hpp"
+#include "io/decode/stream_decoder.hpp"
+#include "io/decode/truncation.hpp"
+#include "io/decode/video_reader.hpp"
+#include "io/image/picture.hpp"
+#include "io/video/libav.hpp"
+#include "io/video/splice.hpp"
+
+#include <bit>
+#include <cstring>
+#include <fmt/format.h>
+
+namespace seedreel {
+
+/// How many pixels a Matroska file asks a player to hide at each side of its first video, which FFmpeg 5.1
+/// does not tell. All are 0 for any other file.
+Rect matroska_crop(const Path& path);
+
+Rect matroska_crop(const Path& path) {
+    // Each element is an id, a length and its contents. The first byte of the first two tells their own
+    // lengths.
+    constexpr std::uint64_t video = 0xe0;
+    constexpr std::array<std::uint64_t, 4> way_in{0x18538067, 0x1654ae6b, 0xae, video};
+    constexpr std::uint64_t cluster = 0x1f43b675;
+    constexpr std::array<std::pair<std::uint64_t, int Rect::*>, 4> sides{
+        {{0x54aa, &Rect::bottom}, {0x54bb, &Rect::top}, {0x54cc, &Rect::left}, {0x54dd, &Rect::right}}};
+    FileBytes file(path);
+    std::uint64_t at = 0;
+    const auto next_number = [&] {
+        const auto first = static_cast<std::uint8_t>(file.big_number(at, 1) | 1U);
+        const auto bytes = static_cast<std::size_t>(std::countl_zero(first)) + 1;
+        return file.big_number((at += bytes) - bytes, bytes);
+    };
+    Rect crop;
+    std::uint64_t end = file.text(0, 4) == "\x1a\x45\xdf\xa3" ? file.size() : 0;
+    for (int elements_left = 1000; at < end && elements_left > 0; --elements_left) {
+        const std::uint64_t id = next_number();
+        const std::uint64_t marked = next_number();
+        const std::uint64_t length = marked - std::bit_floor(marked);
+        end = id == video ? at + length : (id == cluster ? 0 : end);
+        for (const auto& [side_id, side] : sides) {
+            if (id == side_id && length <= 8) {
+                crop.*side = static_cast<int>(std::min<std::uint64_t>(file.big_number(at, length), max_side));
+            }
+        }
+        at += std::ranges::count(way_in, id) > 0 ? 0 : length;
+    }
+    return crop;
+}
+
+namespace {
+
+/// How a player should turn a picture: nine numbers, of which four are 65,536 times sines and cosines.
+using DisplayMatrix = std::array<std::int32_t, 9>;
+
+template <class SideData> std::optional<DisplayMatrix> matrix_in(const SideData* data) {
+    DisplayMatrix matrix{};
+    if (data == nullptr || data->size < sizeof matrix) {
+        return std::nullopt;
+    }
+    std::memcpy(matrix.data(), data->data, sizeof matrix);
+    return matrix;
+}
+
+/// Sets the nearest quarter turn, and the tilt from there.
+void orient(FootageFrame& frame, const DisplayMatrix& matrix) {
+    const Vec2 row{static_cast<double>(matrix[0]), static_cast<double>(matrix[1])};
+    const bool is_transposed = std::abs(row.y) > std::abs(row.x);
+    frame.display = is_transposed ? Orientation{matrix[1] < 0, matrix[3] < 0, true}
+                                  : Orientation{matrix[0] < 0, matrix[4] < 0, false};
+    frame.tilt = (is_transposed ? row.x : row.y) / std::max(length(row), 1.0);
+}
+
+std::optional<DisplayMatrix> display_matrix(const AVStream& stream) {
+#if LIBAVCODEC_VERSION_INT >= AV_VERSION_INT(60, 31, 0)
+    const std::span all(stream.codecpar->coded_side_data,
+                        static_cast<std::size_t>(stream.codecpar->nb_coded_side_data));
+#else
+    const std::span all(stream.side_data, static_cast<std::size_t>(stream.nb_side_data));
+#endif
+    const auto found = std::ranges::find(all, AV_PKT_DATA_DISPLAYMATRIX, &AVPacketSideData::type);
+    return matrix_in(found != all.end() ? &*found : nullptr);
+}
+
+Interlace interlace_of(const AVFrame& frame) {
+#ifdef AV_FRAME_FLAG_INTERLACED
+    const bool has_fields = (frame.flags & AV_FRAME_FLAG_INTERLACED) != 0;
+    const bool is_top_first = (frame.flags & AV_FRAME_FLAG_TOP_FIELD_FIRST) != 0;
+#else
+    const bool has_fields = frame.interlaced_frame != 0;
+    const bool is_top_first = frame.top_field_first != 0;
+#endif
+    return !has_fields ? Interlace::progressive
+                       : (is_top_first ? Interlace::top_first : Interlace::bottom_first);
+}
+
+void fill_missing_tags(AVFrame& frame, ColorTags assumed) {
+    if (frame.colorspace == AVCOL_SPC_UNSPECIFIED) {
+        frame.colorspace = static_cast<AVColorSpace>(assumed.matrix);
+    }
+    if (frame.color_primaries == AVCOL_PRI_UNSPECIFIED) {
+        frame.color_primaries = static_cast<AVColorPrimaries>(assumed.primaries);
+    }
+    if (frame.color_trc == AVCOL_TRC_UNSPECIFIED) {
+        frame.color_trc = static_cast<AVColorTransferCharacteristic>(assumed.transfer);
+    }
+}
+
+class VideoFile final : public Footage {
+public:
+    VideoFile(const FootagePlace& place, const FootageOptions& options)
+        : name_(place.path.string()), options_(options), sound_segments_(place.sound_segments),
+          sound_(options.listener) {
+        // As FFmpeg's own tools choose. Each thread holds a frame.
+        constexpr int most_threads = 16;
+        options_.threads = options.threads > 1 ? std::min(options.threads + 1, most_threads) : 1;
+        for (const std::string& segment : place.missing) {
+            note({0, false, fmt::format("the segment {} is missing", in_quotes(segment))});
+        }
+        const bool is_rung = !place.segments.empty() || !place.missing.empty();
+        bytes_.emplace(is_rung ? place.segments : std::vector{whole_file(place.path)});
+        input_ = open_demuxer(bytes_->bytes());
+        if (!input_ && !is_cut_ && damage().empty()) {
+            throw InputError(name_, "this is not a video that FFmpeg reads, or it is damaged, or it is a "
+                                    "playlist that names other files");
+        }
+    }
+
+    [[nodiscard]] int video_tracks() const override {
+        return input_ ? static_cast<int>(streams_of(*input_, AVMEDIA_TYPE_VIDEO).size()) : 0;
+    }
+
+    std::optional<FootageFrame> next() override {
+        while (!has_ended_) {
+            throw_if_interrupted();
+            const int status =
+                video_.codec ? av::avcodec_receive_frame(video_.codec.get(), frame_.get()) : AVERROR(EAGAIN);
+            if (status >= 0) {
+                return taken_frame();
+            }
+            if (status != AVERROR(EAGAIN) && status != AVERROR_EOF) {
+                note_undecodable();
+            }
+            // A decoder that is being drained may give one error for each of its threads.
+            if (status == AVERROR_EOF || (is_draining_ && errors_in_draining_++ > options_.threads)) {
+                end();
+            } else if (!is_draining_) {
+                feed();
+            }
+        }
+        return std::nullopt;
+    }
+
+private:
+    FileStretch whole_file(const Path& path) {
+        std::error_code error;
+        if (std::filesystem::exists(path, error) && !std::filesystem::is_regular_file(path, error)) {
+            throw InputError(name_, "this is not a plain file; save the video first");
+        }
+        if (InputFile(path).read(1).empty()) {
+            throw InputError(name_, "this file is empty");
+        }
+        is_cut_ = is_cut_short(path);
+        crop_ = options_.track == 0 ? matroska_crop(path) : Rect();
+        return {path, 0, FileBytes(path).size()};
+    }
+
+    void check_size(int width, int height) const {
+        located(name_,
+                [&] { require_within_size_limits(width, height, "this video", options_.longest_side); });
+    }
+
+    void feed() {
+        av::av_packet_unref(packet_.get());
+        const int status = input_ ? av::av_read_frame(input_.get(), packet_.get()) : AVERROR_EOF;
+        if (status < 0) {
+            if (status != AVERROR_EOF) {
+                note_damage("this file is damaged, and cannot be read past here");
+            }
+            is_draining_ = true;
+            if (video_.codec) {
+                av::avcodec_send_packet(video_.codec.get(), nullptr);
+                sound_segments_.empty() ? hear(*input_, nullptr) : hear_sound_segments();
+            }
+            return;
+        }
+        const AVStream& stream = *input_->streams[packet_->stream_index];
+        if (video_.stream == nullptr) {
+            choose(stream);
+        }
+        // A bare stream gives its size only in its packets.
+        if (const AVCodecParserContext* parser = av::av_stream_get_parser(&stream);
+            parser != nullptr && &stream == video_.stream) {
+            check_size(parser->width, parser->height);
+        }
+        // MPEG-TS also says this wherever whole segments were put end to end. Its decoders find real losses.
+        if ((packet_->flags & AV_PKT_FLAG_CORRUPT) != 0 &&
+            std::string_view(input_->iformat->name) != "mpegts") {
+            note_damage("this file is damaged: a packet is incomplete");
+        }
+        if (sound_segments_.empty()) {
+            hear(*input_, packet_.get());
+        }
+        // An empty packet would end the stream.
+        if (&stream == video_.stream && packet_->size > 0 &&
+            av::avcodec_send_packet(video_.codec.get(), packet_.get()) < 0) {
+            note_undecodable();
+        }
+    }
+
+    /// Some formats tell of a stream only with its first packet.
+    void choose(const AVStream& stream) {
+        const auto tracks = streams_of(*input_, AVMEDIA_TYPE_VIDEO);
+        if (std::ranges::find(tracks, &stream) - tracks.begin() != options_.track ||
+            options_.track >= std::ssize(tracks)) {
+            return;
+        }
+        check_size(stream.codecpar->width, stream.codecpar->height);
+        video_.open(stream, options_.threads);
+        if (!video_.codec) {
+            throw InputError(name_, "this FFmpeg has no decoder for this video, or its header is damaged");
+        }
+    }
+
+    FootageFrame taken_frame() {
+        check_size(frame_->width, frame_->height);
+        if (frame_->decode_error_flags != 0 || (frame_->flags & AV_FRAME_FLAG_CORRUPT) != 0) {
+            note_undecodable();
+        }
+        const AVStream& stream = *video_.stream;
+        const AVRational aspect =
+            stream.sample_aspect_ratio.num > 0 ? stream.sample_aspect_ratio : frame_->sample_aspect_ratio;
+        // The times that libav makes up for the last frames of an MPEG file can be wrong.
+        const bool has_time = (input_->iformat->flags & AVFMT_NOTIMESTAMPS) == 0 &&
+                              (!is_draining_ || frame_->best_effort_timestamp > last_stamp_);
+        last_stamp_ = frame_->best_effort_timestamp;
+        ++position_;
+        if (options_.assumed != ColorSystem::bt709) {
+            fill_missing_tags(*frame_, tags_of(options_.assumed));
+        }
+        FootageFrame frame{DecodedFrame(*frame_),
+                           has_time ? video_.time_of(*frame_) : std::nullopt,
+                           av_q2d(stream.time_base),
+                           aspect.num > 0 && aspect.den > 0 ? av_q2d(aspect) : 1,
+                           {}};
+        frame.crop = crop_;
+        frame.interlace = interlace_of(*frame_);
+        frame.containers_matrix = stream.codecpar->color_space;
+        // A turn in the codec's own headers comes with one frame, and holds from there on.
+        if (const auto own =
+                matrix_in(av::av_frame_get_side_data(frame_.get(), AV_FRAME_DATA_DISPLAYMATRIX))) {
+            codecs_matrix_ = own;
+        }
+        if (const auto matrix = codecs_matrix_ ? codecs_matrix_ : display_matrix(stream)) {
+            orient(frame, *matrix);
+        }
+        return frame;
+    }
+
+    void hear(const AVFormatContext& input, const AVPacket* packet) {
+        if (!sound_.hear(input, packet)) {
+            note_damage("this file is damaged: its sound cannot be decoded");
+        }
+    }
+
+    void hear_sound_segments() {
+        const Splice bytes(sound_segments_);
+        const av::ReaderPointer input = open_demuxer(bytes.bytes());
+        if (!input) {
+            note_damage("the segments of its sound cannot be read");
+            return;
+        }
+        for (av::av_packet_unref(packet_.get()); av::av_read_frame(input.get(), packet_.get()) >= 0;
+             av::av_packet_unref(packet_.get())) {
+            throw_if_interrupted();
+            hear(*input, packet_.get());
+        }
+        hear(*input, nullptr);
+    }
+
+    void note_undecodable() {
+        // Some formats give their size only in the stream, where the decoder has just refused it.
+        check_size(video_.codec->coded_width, video_.codec->coded_height);
+        note_damage("this file is damaged: a frame cannot be decoded");
+    }
+
+    /// One fault upsets the frames that follow it.
+    void note_damage(const char* message) {
+        constexpr int aftermath = 30;
+        if (damage().empty() || position_ > damage().back().position + aftermath) {
+            note({position_, false, message});
+        }
+    }
+
+    void end() {
+        has_ended_ = true;
+        if (is_cut_) {
+            note({position_, true, "this file is cut short"});
+        } else if (options_.track > 0 && options_.track >= video_tracks()) {
+            throw InputError(
+                name_, fmt::format("there is no track {}: this file has {}, counted from 0", options_.track,
+                                   counted(static_cast<std::size_t>(video_tracks()), "video track")));
+        } else if (position_ == 0 && damage().empty()) {
+            throw InputError(
+                name_,
+                video_.stream == nullptr
+                    ? "this file holds no video"
+                    : fmt::format(
+                          "no frame can be decoded: this video is damaged, or past the limit of {} pixels",
+                          max_pixels));
+        }
+    }
+
+    std::string name_;
+    FootageOptions options_;
+    Rect crop_;
+    bool is_cut_ = false;
+    std::optional<Splice> bytes_;
+    /// Null if the file is cut before its index.
+    av::ReaderPointer input_;
+    av::PacketPointer packet_{av::allocated(av::av_packet_alloc())};
+    av::FramePointer frame_{av::allocated(av::av_frame_alloc())};
+
+    StreamDecoder video_;
+    std::optional<DisplayMatrix> codecs_matrix_;
+    std::int64_t position_ = 0;
+    std::int64_t last_stamp_ = INT64_MIN;
+    bool is_draining_ = false;
+    int errors_in_draining_ = 0;
+    bool has_ended_ = false;
+
+    std::vector<FileStretch> sound_segments_;
+    FootageSound sound_;
+};
+
+} // namespace
+
+std::unique_ptr<Footage> open_video_file(const FootagePlace& place, const FootageOptions& options) {
+    return std::make_unique<VideoFile>(place, options);
+}
+
+} // namespace seedreel

@@ -1,0 +1,125 @@
+#include "io/video/video_file.hpp"
+
+#include "core/base/error.hpp"
+#include "core/base/hash.hpp"
+#include "core/system/interrupt.hpp"
+#include "io/encoder.hpp"
+#include "io/video/libav.hpp"
+
+namespace seedreel {
+namespace {
+
+struct Scan {
+    /// Of the tag's first occurrence in the file; -1 if it has none.
+    std::int64_t offset = -1;
+    std::string checksum;
+};
+
+Scan scan(const Path& path, std::string_view tag) {
+    constexpr std::size_t chunk = std::size_t{1} << 18U;
+    InputFile file(path);
+    Scan found;
+    std::int64_t hashed = 0;
+    // The end of each chunk is held back, in case the tag begins there.
+    std::string held;
+    const std::string hash = hash_stream([&] {
+        std::string bytes = held + file.read(chunk);
+        const std::size_t ready = bytes.size() - (bytes.size() < held.size() + chunk ? 0 : tag.size());
+        if (const std::size_t at = found.offset < 0 ? bytes.find(tag) : std::string::npos;
+            at != std::string::npos) {
+            found.offset = hashed + static_cast<std::int64_t>(at);
+            bytes.replace(at, tag.size(), blank_checksum);
+        }
+        held = bytes.substr(ready);
+        bytes.resize(ready);
+        hashed += std::ssize(bytes);
+        return bytes;
+    });
+    found.checksum = "xxh3:" + hash;
+    return found;
+}
+
+} // namespace
+
+void fill_checksum(PendingFile& file) {
+    if (const Scan found = scan(file.scratch_path(), blank_checksum); found.offset >= 0) {
+        file.overwrite(found.offset, found.checksum);
+    }
+}
+
+bool matches_checksum(const Path& path, const std::string& tag) {
+    return tag.size() == std::string_view(blank_checksum).size() && scan(path, tag).checksum == tag;
+}
+
+} // namespace seedreel
+
+namespace seedreel::release_1 {
+
+std::int64_t count_clean_frames(const Path& video) {
+    const av::ReaderPointer input = av::open_local_file(video, "mov,matroska", "video");
+    const AVCodec* decoder =
+        input->nb_streams == 1 ? av::avcodec_find_decoder(input->streams[0]->codecpar->codec_id) : nullptr;
+    if (decoder == nullptr) {
+        return 0;
+    }
+    const av::CodecPointer codec(av::allocated(av::avcodec_alloc_context3(decoder)));
+    codec->err_recognition =
+        AV_EF_EXPLODE | AV_EF_CRCCHECK | AV_EF_BITSTREAM | AV_EF_BUFFER | AV_EF_AGGRESSIVE;
+    codec->max_pixels = max_pixels;
+    if (av::avcodec_parameters_to_context(codec.get(), input->streams[0]->codecpar) < 0 ||
+        av::avcodec_open2(codec.get(), decoder, nullptr) < 0) {
+        return 0;
+    }
+    const av::PacketPointer packet(av::allocated(av::av_packet_alloc()));
+    const av::FramePointer frame(av::allocated(av::av_frame_alloc()));
+    std::int64_t count = 0;
+    for (int status = AVERROR(EAGAIN); status == AVERROR(EAGAIN);) {
+        throw_if_interrupted();
+        av::av_packet_unref(packet.get());
+        const bool has_ended = av::av_read_frame(input.get(), packet.get()) < 0;
+        if ((packet->flags & AV_PKT_FLAG_CORRUPT) != 0 ||
+            av::avcodec_send_packet(codec.get(), has_ended ? nullptr : packet.get()) < 0) {
+            break;
+        }
+        while ((status = av::avcodec_receive_frame(codec.get(), frame.get())) >= 0 &&
+               frame->decode_error_flags == 0) {
+            ++count;
+        }
+    }
+    return count;
+}
+
+} // namespace seedreel::release_1
+
+namespace seedreel {
+namespace {
+
+using Input = av::ReaderPointer;
+
+Input open_video(const Path& path) { return av::open_local_file(path, "mov,matroska", "video"); }
+
+std::string tag_of(const Input& input, const char* key) {
+    const AVDictionaryEntry* entry = av::av_dict_get(input->metadata, key, nullptr, 0);
+    return entry != nullptr ? entry->value : "";
+}
+
+} // namespace
+
+bool looks_like_video(std::string_view head) {
+    return head.starts_with("\x1a\x45\xdf\xa3") || (head.starts_with('\0') && head.find("ftyp") == 4);
+}
+
+VideoMetadata read_video_metadata(const Path& path) {
+    const Input input = open_video(path);
+    return {tag_of(input, "seedreel_recipe"), tag_of(input, "seedreel_encoding"),
+            read_revision(tag_of(input, "seedreel_revision"))};
+}
+
+bool is_whole_video(const Path& path, std::int64_t frames) {
+    const Input input = open_video(path);
+    const std::string checksum = tag_of(input, checksum_key);
+    return checksum.empty() ? release_1::count_clean_frames(path) == frames
+                            : matches_checksum(path, checksum);
+}
+
+} // namespace seedreel

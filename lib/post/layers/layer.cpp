@@ -1,0 +1,167 @@
+#include "post/layers/layer.hpp"
+
+#include "core/image/srgb.hpp"
+#include "core/params/fields.hpp"
+
+#include <fmt/format.h>
+
+namespace seedreel {
+namespace {
+
+/// In the order of Weight.
+constexpr std::array named_weights{300, 400, 600, 700, 800};
+
+} // namespace
+
+Weight FontWeight::of_default_font() const {
+    const auto distance = [wanted = number_.value_or(600)](int own) { return std::abs(own - wanted); };
+    return static_cast<Weight>(std::ranges::min_element(named_weights, {}, distance) - named_weights.begin());
+}
+
+Field FontWeight::field(std::function<bool()> is_varied) {
+    const Words names{"light", "regular", "semibold", "bold", "extrabold", "auto"};
+    const Value number = Value::Table{{"type", "integer"}, {"minimum", 1}, {"maximum", 1000}};
+    return {"1 to 1000, " + one_of(names),
+            Value::Table{{"anyOf", Value::List{Value::Table{{"enum", list_of(names)}}, number}}},
+            [this, names](const Value& value) {
+                const auto* text = value.as<std::string>();
+                is_name_ = text != nullptr && !is_digits(trimmed(*text));
+                spares_files_ = is_name_ && (value.origin().is_recipe || value.origin().is_built_in);
+                if (!is_name_) {
+                    number_ = read_integer(value, 1, 1000);
+                } else if (const std::size_t index = read_choice(value, names);
+                           index < named_weights.size()) {
+                    number_ = named_weights[index];
+                } else {
+                    number_.reset();
+                }
+            },
+            [this, names, is_varied = std::move(is_varied)] {
+                if (is_number() || (of_variable_font() && is_varied())) {
+                    return Value(*number_);
+                }
+                const Weight weight = of_default_font();
+                return Value(weight == Weight::semibold ? "auto" : names[static_cast<std::size_t>(weight)]);
+            }};
+}
+
+Vec2 Layer::pivot() const {
+    const std::size_t row = anchor / 3;
+    return Vec2{static_cast<double>(anchor % 3), static_cast<double>(row)} * 0.5;
+}
+
+Vec2 Layer::anchor_point(Size frame) const {
+    return Vec2{position.x * frame.width, position.y * frame.height} + offset * frame.short_side();
+}
+
+Vec2 Layer::room_in(Size frame) const {
+    const Vec2 shares = box.value_or(spectrum ? Vec2{0.8, shape == BarShape::ring ? 0.8 : 0.25} : Vec2{1, 1});
+    const double unit = frame.short_side();
+    // A height alone has never changed a crop.
+    const bool takes_height = height && (!image || width);
+    return {width ? *width * unit : shares.x * frame.width,
+            takes_height ? *height * unit : shares.y * frame.height};
+}
+
+Vec2 Layer::size_in(Size frame, double pixel) const {
+    const Vec2 room = room_in(frame);
+    if (!image_file) {
+        return room;
+    }
+    const Vec2 own = image_file->size;
+    if (fit == Fit::cover) {
+        return own * std::max(room.x / own.x, room.y / own.y);
+    }
+    std::vector<double> limits;
+    if (box) {
+        limits = {box->x * frame.width / own.x, box->y * frame.height / own.y};
+    }
+    for (const auto& [side, own_side] : {std::pair{width, own.x}, {height, own.y}}) {
+        if (side) {
+            limits.push_back(*side * frame.short_side() / own_side);
+        }
+    }
+    return own * (limits.empty() ? pixel : std::ranges::min(limits));
+}
+
+Color Layer::plain_color() const {
+    return color.to.empty() ? color.from.front()
+                            : mix_in_oklab(color.from.front(), color.to.front(), color.t);
+}
+
+TextStyle Layer::text_style(Size frame) const {
+    const Vec2 room = box.value_or(usual_text_box);
+    return {.size = height.value_or(usual_text_height) * frame.short_side(),
+            .box = {room.x * frame.width, room.y * frame.height},
+            .wraps = wrap,
+            .align = align == Align::automatic ? pivot().x : (static_cast<int>(align) - 1) / 2.0,
+            .line_height = line_height,
+            .tracking = tracking};
+}
+
+namespace {
+
+/// M:SS or H:MM:SS, rounded up.
+std::string countdown_text(const Fraction& left) {
+    const std::int64_t seconds = std::max<std::int64_t>(-(Fraction(0) - left).floor(), 0);
+    return seconds < 3600 ? fmt::format("{}:{:02}", seconds / 60, seconds % 60)
+                          : fmt::format("{}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60);
+}
+
+/// Both fades lie inside the span, and are shortened to half of it each if they must be.
+double faded_within(const Fraction& start, const Fraction& end, const Fraction& fade, const Fraction& time) {
+    if (time < start || time >= end) {
+        return 0;
+    }
+    const double length = std::min(fade.real(), (end - start).real() / 2);
+    return length > 0 ? saturate(std::min(time - start, end - time).real() / length) : 1;
+}
+
+} // namespace
+
+bool is_steady(const Layer& layer, const FrameTime& from, const FrameTime& to) {
+    if (layer.show && (to.output <= layer.show->first || from.output >= layer.show->second)) {
+        return true;
+    }
+    const auto is_full = [&layer](const Fraction& start, const Fraction& end, const Fraction& first,
+                                  const Fraction& last) {
+        return first >= start + layer.fade && last <= end - layer.fade;
+    };
+    if (layer.heights ||
+        (layer.show && !is_full(layer.show->first, layer.show->second, from.output, to.output))) {
+        return false;
+    }
+    if (!layer.cues) {
+        return !layer.countdown || from.output >= *layer.countdown;
+    }
+    const auto cue = std::ranges::upper_bound(layer.cues->cues(), from.audio, {}, &Cue::end);
+    const bool sound_starts_again = to.audio - from.audio != to.output - from.output;
+    return !sound_starts_again && (cue == layer.cues->cues().end() || to.audio <= cue->start ||
+                                   is_full(cue->start, cue->end, from.audio, to.audio));
+}
+
+LayerContent content_at(const Layer& layer, const FrameTime& clock) {
+    if (layer.spectrum) {
+        return {"", layer.heights ? layer.heights->at(clock.audio.real())
+                                  : std::vector<float>(static_cast<std::size_t>(*layer.spectrum))};
+    }
+    if (layer.countdown) {
+        return {replaced(layer.text.value_or(std::string(countdown_placeholder)), countdown_placeholder,
+                         countdown_text(*layer.countdown - clock.output)),
+                {}};
+    }
+    const Cue* cue = layer.cues ? layer.cues->at(clock.audio) : nullptr;
+    return {cue != nullptr ? cue->text : layer.text.value_or(""), {}};
+}
+
+double visibility_at(const Layer& layer, const FrameTime& clock) {
+    const double shown =
+        layer.show ? faded_within(layer.show->first, layer.show->second, layer.fade, clock.output) : 1;
+    if (!layer.cues) {
+        return shown;
+    }
+    const Cue* cue = layer.cues->at(clock.audio);
+    return cue != nullptr ? std::min(shown, faded_within(cue->start, cue->end, layer.fade, clock.audio)) : 0;
+}
+
+} // namespace seedreel

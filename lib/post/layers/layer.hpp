@@ -1,0 +1,184 @@
+#pragma once
+
+#include "core/base/frame_time.hpp"
+#include "core/params/asset.hpp"
+#include "core/params/fields.hpp"
+#include "core/params/keys.hpp"
+#include "io/audio/analysis.hpp"
+#include "io/image/image_file.hpp"
+#include "post/text/captions.hpp"
+#include "post/text/font.hpp"
+#include "post/text/text_block.hpp"
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+namespace seedreel {
+
+/// The key `weight`: "auto", a name, or a number on CSS's scale, where 400 is regular.
+///
+/// Version 1.0 wrote a name in every recipe, and applied it to the default font alone. So a name in a recipe
+/// or a built-in scene still means that, and where one is meant for a variable font, a recipe holds its
+/// number.
+class FontWeight {
+public:
+    /// `is_varied` tells whether the layer has loaded a variable font.
+    Field field(std::function<bool()> is_varied);
+
+    [[nodiscard]] bool is_number() const { return number_ && !is_name_; }
+    [[nodiscard]] Weight of_default_font() const;
+    /// Nothing leaves a variable font as it comes.
+    [[nodiscard]] std::optional<int> of_variable_font() const {
+        return spares_files_ ? std::nullopt : number_;
+    }
+
+private:
+    std::optional<int> number_;
+    bool is_name_ = false;
+    bool spares_files_ = false;
+};
+
+enum class Align : std::uint8_t { automatic, left, centre, right };
+enum class Fit : std::uint8_t { contain, cover };
+enum class BarShape : std::uint8_t { bars, mirror, ring };
+enum class RevealUnit : std::uint8_t { letter, word };
+enum class Gradient : std::uint8_t { linear, radial };
+
+/// One table [layers.NAME]: a text, captions, an image, a panel or a spectrum. Lengths are shares of the
+/// frame's short side, except `position` and `box`, which are shares of its width and height.
+struct Layer {
+    static constexpr std::size_t most_characters = 4096;
+    static constexpr double usual_text_height = 0.08;
+    static constexpr Vec2 usual_text_box{0.9, 0.9};
+    static constexpr double widest_stroke = 0.1;
+
+    /// A layer has one of these five. A countdown is a text, and needs no other words.
+    std::optional<std::string> text;
+    std::optional<Asset> captions;
+    std::optional<int> spectrum;
+    std::optional<Asset> image;
+    Between<std::vector<Color>> panel;
+
+    /// These count from the output's frame 0.
+    std::optional<Fraction> countdown;
+    std::optional<std::pair<Fraction, Fraction>> show;
+    Fraction fade = 0;
+
+    /// The seconds that are added to the times in the caption file.
+    Fraction captions_offset = 0;
+    /// The caption file's encoding, by iconv's name for it. Without one, the file is UTF-8.
+    std::optional<std::string> encoding;
+
+    Vec2 position{0.5, 0.5};
+    Vec2 offset;
+    /// Row by row from the top left, so 4 is the centre.
+    std::size_t anchor = 4;
+    /// Read these through `size_in` or `text_style`, since their defaults depend on what the layer is.
+    std::optional<double> height;
+    std::optional<double> width;
+    std::optional<Vec2> box;
+    double scale = 1;
+    /// Degrees clockwise.
+    double rotation = 0;
+    double opacity = 1;
+    double z = 0;
+    double stroke = 0;
+    Color stroke_color = rgb(0);
+    double reveal = 1;
+
+    std::vector<Asset> fonts{{"default", "", ""}};
+    std::string face;
+    FontWeight weight;
+    /// Only a spectrum may have several.
+    Between<std::vector<Color>> color{{rgb(0xffffff)}};
+    Align align = Align::automatic;
+    bool wrap = true;
+    double line_height = 1.2;
+    double tracking = 0;
+    RevealUnit reveal_by = RevealUnit::letter;
+    std::optional<Color> backing;
+    double backing_opacity = 1;
+    double padding = 0.02;
+
+    Fit fit = Fit::contain;
+    std::optional<Vec2> focus;
+    ProfileUse profile = ProfileUse::convert;
+
+    Gradient gradient = Gradient::linear;
+    double angle = 180;
+    double corner = 0;
+    double blur = 0;
+
+    BarShape shape = BarShape::bars;
+    Fraction attack{1, 100};
+    Fraction release{3, 20};
+
+    double shadow = 0;
+    Color shadow_color = rgb(0);
+    double shadow_blur = 0.012;
+    Vec2 shadow_offset{0, 0.008};
+
+    /// What its files come to once the scene's assets are loaded. A spectrum has no heights without a sound.
+    Fonts loaded_fonts;
+    std::shared_ptr<const Captions> cues;
+    std::shared_ptr<const Spectrum> heights;
+    std::shared_ptr<const ImageFile> image_file;
+    /// Whether keyframes or reactions move, turn or scale the layer, or change its box.
+    bool is_place_animated = false;
+
+    Keys keys();
+
+    static bool is_default_font(const Asset& font) { return font.path == "default" && font.hash.empty(); }
+    [[nodiscard]] bool is_panel() const { return !panel.from.empty(); }
+    [[nodiscard]] bool has_letters() const { return text || captions || countdown; }
+    [[nodiscard]] bool is_loaded() const {
+        return is_panel() || spectrum || !loaded_fonts.empty() || image_file;
+    }
+    /// The anchor as shares of the layer's own width and height.
+    [[nodiscard]] Vec2 pivot() const;
+    /// Where the anchor lies in a frame, in pixels.
+    [[nodiscard]] Vec2 anchor_point(Size frame) const;
+    /// The pixels that an image, a panel or a spectrum takes before `scale`. `pixel` is the size of one of
+    /// the scene's own pixels in this frame, which may be a thumbnail.
+    [[nodiscard]] Vec2 size_in(Size frame, double pixel) const;
+    /// The pixels that a panel or a spectrum fills, or that a cropped image covers, before `scale`.
+    [[nodiscard]] Vec2 room_in(Size frame) const;
+    [[nodiscard]] Color plain_color() const;
+    [[nodiscard]] TextStyle text_style(Size frame) const;
+};
+
+/// By name, in the order of the file.
+using Layers = std::vector<std::pair<std::string, Layer>>;
+
+/// What the dotted names of a layer's keys begin with.
+inline std::string layer_prefix(const std::string& name) { return "layers." + name + '.'; }
+
+Field layers_field(Layers& layers);
+
+// What a layer shows by the output time and the audio time. Keyframes play no part here. If the sound loops,
+// the caller wraps the audio time.
+
+inline constexpr std::string_view countdown_placeholder = "{countdown}";
+
+struct LayerContent {
+    /// A text's words, or a spectrum's heights.
+    std::string words;
+    std::vector<float> heights;
+
+    friend bool operator==(const LayerContent&, const LayerContent&) = default;
+};
+
+inline bool is_timed(const Layer& layer) {
+    return layer.show || layer.countdown || layer.captions || layer.spectrum;
+}
+
+/// Whether the clock leaves the layer as it is from one time up to another, which itself does not count.
+bool is_steady(const Layer& layer, const FrameTime& from, const FrameTime& to);
+
+LayerContent content_at(const Layer& layer, const FrameTime& clock);
+
+/// By how much `show`, `fade` and the cues multiply the layer's opacity.
+double visibility_at(const Layer& layer, const FrameTime& clock);
+
+} // namespace seedreel

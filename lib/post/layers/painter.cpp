@@ -1,0 +1,222 @@
+#include "post/layers/painter.hpp"
+
+#include "core/image/blur.hpp"
+#include "io/image/svg.hpp"
+#include "post/layers/shapes.hpp"
+#include "post/layers/text_fit.hpp"
+
+#include <utility>
+
+namespace seedreel {
+namespace {
+
+/// `offset` and `sigma` are in pixels.
+Sprite shadow_of(const Sprite& body, const Layer& layer, Vec2 offset, double sigma, Rect frame) {
+    const Rect own = body.area();
+    const BlurredImage blurred(own.grown(blur_reach(sigma)), sigma, [&](int x, int y) {
+        const bool is_inside = x >= own.left && x < own.right && y >= own.top && y < own.bottom;
+        return Rgba{0, 0, 0, is_inside ? static_cast<float>(body.at(x, y)->a) : 0};
+    });
+    Sprite shadow(
+        own.joined(own.moved(round_to_int(offset.x), round_to_int(offset.y)).grown(blur_reach(sigma)))
+            .within(frame));
+    for (int y = shadow.area().top; y < shadow.area().bottom; ++y) {
+        for (int x = shadow.area().left; x < shadow.area().right; ++x) {
+            Color& pixel = *shadow.at(x, y) = layer.shadow_color;
+            pixel.a =
+                nearest_level(blurred.at({x - offset.x, y - offset.y})[3] * static_cast<float>(layer.shadow));
+        }
+    }
+    return shadow;
+}
+
+} // namespace
+
+Rect PaintedLayer::area() const {
+    return glass.area().empty() ? sprite.area() : sprite.area().joined(glass.area().grown(blur_reach(blur)));
+}
+
+void PaintedLayer::lay_on(MutableImageView image, double opacity, const Damage& damage) const {
+    const Rect frame = Rect::of(image.size());
+    if (const Rect shape = glass.area().within(frame); touches(damage, shape)) {
+        const BlurredImage behind(shape.grown(blur_reach(blur)).within(frame), blur,
+                                  [&](int x, int y) { return premultiplied(*image.at(x, y)); });
+        // The blur comes in quickly as the panel fades in, since frosted glass is mostly see-through.
+        const auto strength = static_cast<float>(saturate(opacity * 10) / 255);
+        for (int y = shape.top; y < shape.bottom; ++y) {
+            for (int x = shape.left; x < shape.right; ++x) {
+                const Rgba sharp = premultiplied(*image.at(x, y));
+                const Rgba blurred = behind.at({static_cast<double>(x), static_cast<double>(y)});
+                *image.at(x, y) =
+                    straight(sharp + (blurred - sharp) * (strength * static_cast<float>(glass.at(x, y)->a)));
+            }
+        }
+    }
+    for (const Rect part : damage) {
+        lay_over(sprite, opacity, image, part);
+    }
+}
+
+LayerPainter::LayerPainter(const Layer& layer, Size frame, Size scene_size)
+    : frame_(frame), pixel_(static_cast<double>(frame.short_side()) / scene_size.short_side()),
+      image_(layer.image_file && !layer.image_file->is_svg ? layer.image_file->decode(layer.profile)
+                                                           : Image()),
+      is_opaque_(image_.size().area() > 0 &&
+                 std::ranges::all_of(image_.pixels(), [](Color pixel) { return pixel.a == 255; })) {}
+
+Bounds LayerPainter::placed(const Layer& layer, Vec2 size) const {
+    // Snapping keeps 0.95 of 1920 a whole number.
+    const auto snapped = [](double pixels) {
+        return static_cast<double>(floor_to_long(pixels * 4096 + 0.5)) / 4096;
+    };
+    const Vec2 point = layer.anchor_point(frame_);
+    return {{snapped(point.x - layer.pivot().x * size.x), snapped(point.y - layer.pivot().y * size.y)}, size};
+}
+
+double LayerPainter::in_pixels(const Layer& layer, double share) const {
+    return share * layer.scale * frame_.short_side();
+}
+
+RoundedBox LayerPainter::box_at(const Layer& layer, Bounds bounds) const {
+    return {bounds,
+            in_pixels(layer, layer.corner),
+            {layer.anchor_point(frame_), direction(layer.rotation / 360)}};
+}
+
+Stroke LayerPainter::stroke_of(const Layer& layer) const {
+    return {std::min(in_pixels(layer, layer.stroke), Layer::widest_stroke * frame_.short_side()),
+            layer.stroke_color};
+}
+
+std::pair<Bounds, Bounds> LayerPainter::image_bounds(const Layer& layer) const {
+    Bounds whole = placed(layer, layer.size_in(frame_, pixel_) * layer.scale);
+    if (layer.fit == Fit::cover) {
+        const Bounds shown = placed(layer, layer.room_in(frame_) * layer.scale);
+        if (layer.focus) {
+            const Vec2 excess = whole.size - shown.size;
+            whole.corner = shown.corner - Vec2{excess.x * layer.focus->x, excess.y * layer.focus->y};
+        }
+        return {whole, shown};
+    }
+    if (!layer.height && !layer.width && !layer.box) {
+        // The middle of an odd side would put the image on half pixels, and blur it.
+        const auto excess = [](double pivot, double side) { return pivot == 0.5 ? wrap(side, 2) * 0.5 : 0; };
+        const Vec2 own = layer.image_file->size;
+        whole.corner =
+            whole.corner + Vec2{excess(layer.pivot().x, own.x), excess(layer.pivot().y, own.y)} * pixel_;
+    }
+    return {whole, whole};
+}
+
+Sprite LayerPainter::paint_image(const Layer& layer, Bounds whole, const RoundedBox& box, Rect clip) {
+    const auto make_upright = [&](Bounds bounds, Rect part, int oversampling) {
+        const std::tuple wanted{bounds, bounds.pixels_in(part), oversampling};
+        if (std::exchange(upright_for_, wanted) != wanted) {
+            upright_ = layer.image_file->is_svg ? render_svg(layer.image_file->svg, bounds, part)
+                                                : resampled(image_, bounds, part, oversampling);
+        }
+        return upright_;
+    };
+    Sprite sprite =
+        turned_picture(whole, box.turn(), box.pixels_in(clip), layer.image_file->is_svg, make_upright);
+    if (layer.fit == Fit::cover || layer.corner > 0) {
+        crop(sprite, box);
+    }
+    return sprite;
+}
+
+Sprite LayerPainter::paint_text(const Layer& layer, const std::string& words,
+                                std::optional<double> steady_height, Rect clip) {
+    TextStyle style = layer.text_style(frame_);
+    double scale = layer.scale;
+    if (const double steady = steady_height.value_or(0) * frame_.short_side(); steady > 0) {
+        scale *= std::exchange(style.size, steady) / steady;
+    }
+    if (std::min({style.size, style.box.x, style.box.y}) <= 0) {
+        return {};
+    }
+    if (std::exchange(words_, words) != words || !shaped_) {
+        shaped_.emplace(words_, layer.loaded_fonts, layer.countdown ? Digits::even : Digits::natural);
+    }
+    TextLayout text = lay_out_in_frame(*shaped_, style, layer, frame_);
+    if (text.inks.empty()) {
+        return {};
+    }
+    const Bounds bounds = placed(layer, text.size * scale);
+    text.place(bounds.corner, scale);
+    const RoundedBox box = box_at(layer, bounds.grown(in_pixels(layer, layer.padding)));
+
+    // Each letter or word fades in while `reveal` passes through its share.
+    const auto unit = layer.reveal_by == RevealUnit::word ? &Ink::word : &Ink::letter;
+    const double shown = layer.reveal * static_cast<double>(std::ranges::max(text.inks, {}, unit).*unit + 1);
+    const auto whole = static_cast<std::size_t>(shown);
+    const auto paint_those = [&](const auto& is_wanted) {
+        std::vector<Ink> inks;
+        std::ranges::copy_if(text.inks, std::back_inserter(inks), is_wanted, unit);
+        return paint_inks(inks, layer.plain_color(), box.turn(), stroke_of(layer), clip);
+    };
+    Sprite sprite;
+    if (std::optional<Color> backing = layer.backing) {
+        backing->a = nearest_level(static_cast<float>(255 * layer.backing_opacity * saturate(shown)));
+        sprite = filled(box, *backing, clip);
+    }
+    sprite = stacked(std::move(sprite), paint_those([whole](std::size_t own) { return own == whole; }),
+                     wrap(shown, 1));
+    return stacked(std::move(sprite), paint_those([whole](std::size_t own) { return own < whole; }));
+}
+
+Sprite LayerPainter::paint_body(const Layer& layer, const LayerContent& content,
+                                std::optional<double> steady_height, Rect clip) {
+    if (layer.reveal <= 0) {
+        return {};
+    }
+    // What lies just outside the clip still has its stroke inside.
+    const Stroke stroke = stroke_of(layer);
+    clip = clip.grown(stroke.width > 0 ? ceil_to_int(stroke.width) + 2 : 0);
+    if (layer.has_letters()) {
+        return paint_text(layer, content.words, steady_height, clip);
+    }
+    const Bounds own = placed(layer, layer.size_in(frame_, pixel_) * layer.scale);
+    const auto [whole, shown] = layer.image_file ? image_bounds(layer) : std::pair{own, own};
+    const RoundedBox box = box_at(layer, shown);
+    Sprite sprite;
+    if (layer.spectrum) {
+        sprite = paint_inks(bars_of(layer, content.heights, shown, in_pixels(layer, layer.corner)), {},
+                            box.turn(), stroke, clip);
+    } else {
+        sprite = layer.image_file ? paint_image(layer, whole, box, clip) : paint_panel(layer, box, clip);
+    }
+    if (stroke.width > 0 && (layer.is_panel() || is_opaque_) && !sprite.area().empty()) {
+        sprite = stacked(filled(box.grown(stroke.width), stroke.color, clip), std::move(sprite));
+    } else if (stroke.width > 0 && layer.image_file) {
+        sprite = stroke.under(sprite, edges_of(sprite), clip);
+    }
+    if (layer.reveal < 1) {
+        wipe(sprite, shown.grown(stroke.width), box.turn(), layer.reveal);
+    }
+    return sprite;
+}
+
+PaintedLayer LayerPainter::paint(const Layer& layer, const LayerContent& content,
+                                 std::optional<double> steady_height) {
+    const Rect frame = Rect::of(frame_);
+    const double unit = frame_.short_side();
+    const Vec2 offset = layer.shadow_offset * (unit * layer.scale);
+    const double sigma = std::min(layer.shadow_blur * layer.scale, 0.1) * unit;
+    // What lies just outside the frame still casts its shadow inside.
+    const int margin =
+        layer.shadow > 0 ? blur_reach(sigma) + ceil_to_int(std::min(length(offset), 0.3 * unit)) : 0;
+    PaintedLayer painted{
+        paint_body(layer, content, steady_height, frame.grown(margin)), {}, layer.blur * unit};
+    if (layer.is_panel() && layer.blur > 0) {
+        painted.glass = painted.sprite;
+    }
+    if (layer.shadow > 0 && !painted.sprite.area().empty()) {
+        Sprite both = shadow_of(painted.sprite, layer, offset, sigma, frame);
+        lay_over(painted.sprite, both);
+        painted.sprite = std::move(both);
+    }
+    return painted;
+}
+
+} // namespace seedreel

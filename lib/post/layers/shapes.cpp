@@ -1,0 +1,284 @@
+#include "post/layers/shapes.hpp"
+
+#include "core/image/path.hpp"
+#include "core/image/srgb.hpp"
+#include "io/image/picture.hpp"
+
+#include <numbers>
+#include <optional>
+
+namespace seedreel {
+namespace {
+
+/// Calls `visit(pixel, x, y)` for each.
+template <class Visit> void for_each_pixel(Sprite& sprite, const Visit& visit) {
+    const Rect area = sprite.area();
+    for (int y = area.top; y < area.bottom; ++y) {
+        for (int x = area.left; x < area.right; ++x) {
+            visit(*sprite.at(x, y), x, y);
+        }
+    }
+}
+
+Color pixel_or_clear(const Sprite& sprite, int x, int y) {
+    return sprite.area().holds(x, y) ? *sprite.at(x, y) : transparent;
+}
+
+Vec2 corner_of(Rect area) { return {static_cast<double>(area.left), static_cast<double>(area.top)}; }
+
+constexpr int turning_density = 2;
+
+/// The dense picture was moved right and down by `shift` of its own pixels.
+Sprite turned(const Sprite& dense, Vec2 shift, const Turn& turn, Rect clip) {
+    const Rect own = dense.area();
+    constexpr double shrink = 1.0 / turning_density;
+    Sprite sprite(turn.pixels_of({corner_of(own) * shrink, to_vector(own.size()) * shrink}, clip));
+    for_each_pixel(sprite, [&](Color& pixel, int x, int y) {
+        const Vec2 point = turn.undo({x + 0.5, y + 0.5}) * turning_density + shift - Vec2{0.5, 0.5};
+        const int left = floor_to_int(point.x);
+        const int top = floor_to_int(point.y);
+        if (!own.grown(1).holds(left, top)) {
+            return;
+        }
+        const auto row = [&](int at) {
+            const Rgba first = premultiplied(pixel_or_clear(dense, left, at));
+            return first + (premultiplied(pixel_or_clear(dense, left + 1, at)) - first) *
+                               static_cast<float>(point.x - left);
+        };
+        const Rgba upper = row(top);
+        pixel = straight(upper + (row(top + 1) - upper) * static_cast<float>(point.y - top));
+    });
+    return sprite;
+}
+
+} // namespace
+
+Sprite filled(const RoundedBox& box, Color color, Rect clip) {
+    Sprite sprite(box.pixels_in(clip));
+    for_each_pixel(sprite, [&](Color& pixel, int x, int y) {
+        pixel = {color.r, color.g, color.b, nearest_level(static_cast<float>(color.a * box.coverage(x, y)))};
+    });
+    return sprite;
+}
+
+void crop(Sprite& sprite, const RoundedBox& box) {
+    for_each_pixel(sprite, [&box](Color& pixel, int x, int y) {
+        pixel.a = std::min(pixel.a, nearest_level(static_cast<float>(255 * box.coverage(x, y))));
+    });
+}
+
+void wipe(Sprite& sprite, Bounds upright, const Turn& turn, double share) {
+    const double edge = upright.corner.x + share * upright.size.x;
+    for_each_pixel(sprite, [&](Color& pixel, int x, int y) {
+        const double kept = saturate(edge - turn.undo({x + 0.5, y + 0.5}).x + 0.5);
+        pixel.a = std::min(pixel.a, nearest_level(static_cast<float>(255 * kept)));
+    });
+}
+
+std::vector<Curve> edges_of(const Sprite& sprite) {
+    // Marching squares, between the centres of each four pixels.
+    constexpr std::array<std::array<int, 2>, 5> around{{{0, 0}, {1, 0}, {1, 1}, {0, 1}, {0, 0}}};
+    std::vector<Curve> edges;
+    std::optional<Vec2> start;
+    for (int y = sprite.area().top - 1; y < sprite.area().bottom; ++y) {
+        for (int x = sprite.area().left - 1; x < sprite.area().right; ++x) {
+            for (std::size_t side = 0; side < 4; ++side) {
+                const auto [x0, y0] = around[side];
+                const auto [x1, y1] = around[side + 1];
+                const double from = pixel_or_clear(sprite, x + x0, y + y0).a - 127.5;
+                const double to = pixel_or_clear(sprite, x + x1, y + y1).a - 127.5;
+                if (from * to > 0) {
+                    continue;
+                }
+                const Vec2 crossing = mix(Vec2{x + x0 + 0.5, y + y0 + 0.5}, Vec2{x + x1 + 0.5, y + y1 + 0.5},
+                                          from / (from - to));
+                if (start) {
+                    edges.push_back({*start, *start, crossing, crossing});
+                }
+                start = start ? std::nullopt : std::optional(crossing);
+            }
+        }
+    }
+    return edges;
+}
+
+Sprite turned_picture(Bounds upright, const Turn& turn, Rect clip, bool is_vector, const MakePicture& make) {
+    if (turn.is_none()) {
+        return make(upright, clip, 1);
+    }
+    // As the angle nears 0, the result must near the upright picture. So a pixel then falls on one filtered
+    // sample; or for vector art, whose samples are small areas, between the four that it holds.
+    const Vec2 shift = is_vector ? Vec2{} : Vec2{0.5, 0.5};
+    const auto denser = [shift](Bounds own) {
+        return Bounds{own.corner * turning_density + shift, own.size * turning_density};
+    };
+    constexpr int far = 1 << 28;
+    const Turn back{turn.pivot * turning_density, {turn.axis.x, -turn.axis.y}};
+    const Rect needed =
+        back.pixels_of(denser({corner_of(clip), to_vector(clip.size())}).grown(2), {-far, -far, far, far});
+    return turned(make(denser(upright), denser(upright).pixels_in(needed), turning_density), shift, turn,
+                  clip);
+}
+
+namespace {
+
+/// Of a ring's radius, the share that is inside its bars.
+constexpr double ring_hole = 0.66;
+
+Color color_along(const std::vector<Color>& stops, double along) {
+    const double position = along * static_cast<double>(stops.size() - 1);
+    const auto index = static_cast<std::size_t>(position);
+    return mix_in_oklab(stops[index], stops[std::min(index + 1, stops.size() - 1)],
+                        position - static_cast<double>(index));
+}
+
+/// One of `count` bars. Even a silent one is as tall as it is wide, so the row is always there to see.
+std::vector<Curve> bar_outline(BarShape shape, double index, double count, double height, Bounds bounds,
+                               double radius) {
+    constexpr double fullness = 0.62;
+    const double outer = std::min(bounds.size.x, bounds.size.y) / 2;
+    const bool is_ring = shape == BarShape::ring;
+    const double longest = is_ring ? outer * (1 - ring_hole) : bounds.size.y;
+    const double width =
+        fullness * (is_ring ? 2 * std::numbers::pi * outer * ring_hole : bounds.size.x) / count;
+    const double length = mix(std::min(width, 0.1 * longest), longest, height);
+    // It is made standing on the origin, and then put in its place.
+    std::vector<Curve> curves;
+    add_rounded_rectangle({{-width / 2, shape == BarShape::mirror ? -length / 2 : -length}, {width, length}},
+                          std::min({radius, width / 2, length / 2}), curves);
+    const Vec2 right = is_ring ? direction((index + 0.5) / count) : Vec2{1, 0};
+    const Vec2 down = perpendicular(right);
+    const Vec2 foot = is_ring ? bounds.size * 0.5 - down * (outer * ring_hole)
+                              : Vec2{bounds.size.x * (index + 0.5) / count,
+                                     bounds.size.y * (shape == BarShape::mirror ? 0.5 : 1)};
+    for (Curve& curve : curves) {
+        for (Vec2& point : curve) {
+            point = bounds.corner + foot + right * point.x + down * point.y;
+        }
+    }
+    return curves;
+}
+
+} // namespace
+
+std::vector<Ink> bars_of(const Layer& layer, std::span<const float> heights, Bounds bounds, double radius) {
+    std::vector<Ink> bars;
+    const auto count = static_cast<double>(heights.size());
+    const auto& stops = layer.color;
+    for (const float height : bounds.size.x > 0 && bounds.size.y > 0 ? heights : std::span<const float>()) {
+        const auto index = static_cast<double>(bars.size());
+        const double along = index / (count - 1);
+        const Color color =
+            mix_in_oklab(color_along(stops.from, along),
+                         color_along(stops.to.empty() ? stops.from : stops.to, along), stops.t);
+        bars.push_back({bar_outline(layer.shape, index, count, height, bounds, radius), color});
+    }
+    return bars;
+}
+
+namespace {
+
+/// A gradient's colours at many even steps, as sRGB levels that are not yet rounded.
+class ColorRamp {
+public:
+    explicit ColorRamp(const Between<std::vector<Color>>& stops) {
+        const std::vector<Color>& later = stops.to.empty() ? stops.from : stops.to;
+        for (std::size_t i = 0; i < levels_.size(); ++i) {
+            const double along = static_cast<double>(i) / steps;
+            const Oklab lab = mix(along_stops(stops.from, along), along_stops(later, along), stops.t);
+            levels_[i] = srgb_levels(lab);
+        }
+    }
+
+    [[nodiscard]] Vec3 at(double along) const {
+        const double position = saturate(along) * steps;
+        const auto index = std::min(static_cast<std::size_t>(position), steps - 1);
+        return mix(levels_[index], levels_[index + 1], position - static_cast<double>(index));
+    }
+
+private:
+    static Oklab along_stops(const std::vector<Color>& stops, double along) {
+        const double position = along * static_cast<double>(stops.size() - 1);
+        const auto index = static_cast<std::size_t>(position);
+        return mix(to_oklab(stops[index]), to_oklab(stops[std::min(index + 1, stops.size() - 1)]),
+                   position - static_cast<double>(index));
+    }
+
+    /// Any number of stops up to eight divides this evenly.
+    static constexpr std::size_t steps = 420;
+    std::array<Vec3, steps + 1> levels_;
+};
+
+} // namespace
+
+Sprite paint_panel(const Layer& layer, const RoundedBox& box, Rect clip) {
+    Sprite sprite(box.pixels_in(clip));
+    const Bounds bounds = box.upright();
+    const auto& stops = layer.panel;
+    const bool is_plain = stops.from.size() == 1 && stops.to.size() <= 1;
+    const Color plain =
+        mix_in_oklab(stops.from.front(), (stops.to.empty() ? stops.from : stops.to).front(), stops.t);
+    const ColorRamp ramp(stops);
+
+    // As in CSS, the first and last colours fall on the corners.
+    const Vec2 turn = direction(layer.angle / 360);
+    const Vec2 towards{turn.y, -turn.x};
+    const double run = std::abs(towards.x) * bounds.size.x + std::abs(towards.y) * bounds.size.y;
+    const auto color_at = [&](int x, int y) {
+        const Vec2 from_middle = box.from_middle(x, y);
+        const Vec3 levels = ramp.at(layer.gradient == Gradient::linear
+                                        ? 0.5 + dot(from_middle, towards) / run
+                                        : std::sqrt(2.0) * length(Vec2{from_middle.x / bounds.size.x,
+                                                                       from_middle.y / bounds.size.y}));
+        const auto level = [noise = dither_at(x, y)](double exact) {
+            return nearest_level(static_cast<float>(exact) + 0.98F * noise);
+        };
+        return Color{level(levels.x), level(levels.y), level(levels.z), 255};
+    };
+    for (int y = sprite.area().top; y < sprite.area().bottom; ++y) {
+        for (int x = sprite.area().left; x < sprite.area().right; ++x) {
+            Color& pixel = *sprite.at(x, y) = is_plain ? plain : color_at(x, y);
+            pixel.a = nearest_level(static_cast<float>(255 * box.coverage(x, y)));
+        }
+    }
+    return sprite;
+}
+
+Sprite Stroke::under(Sprite shape, std::span<const Curve> edges, Rect clip) const {
+    return width > 0 ? stacked(tinted(stroke_path(edges, width, clip), color), std::move(shape)) : shape;
+}
+
+Sprite paint_inks(std::span<const Ink> inks, Color plain, const Turn& turn, const Stroke& stroke, Rect clip) {
+    // Letters that touch must be filled as one path, or a seam would show between them.
+    std::vector<Curve> letters;
+    std::vector<Curve> edges;
+    std::vector<Sprite> colored;
+    for (const Ink& ink : inks) {
+        std::vector<Curve> curves = ink.curves;
+        for (Curve& curve : curves) {
+            std::ranges::transform(curve, curve.begin(), [&turn](Vec2 point) { return turn.apply(point); });
+        }
+        if (!ink.png.empty() && !turn.pixels_of(ink.png_bounds, clip).empty()) {
+            const Image image = decode_image(ink.png).image;
+            colored.push_back(turned_picture(ink.png_bounds, turn, clip, false,
+                                             std::bind_front(resampled, ImageView(image))));
+            curves = stroke.width > 0 ? edges_of(colored.back()) : curves;
+        } else if (ink.color || ink.is_layer) {
+            colored.push_back(tinted(fill_path(curves, clip), ink.color.value_or(plain)));
+        } else {
+            letters.insert(letters.end(), curves.begin(), curves.end());
+        }
+        edges.insert(edges.end(), curves.begin(), curves.end());
+    }
+    Rect area;
+    for (const Sprite& part : colored) {
+        area = area.joined(part.area());
+    }
+    Sprite parts(area);
+    for (const Sprite& part : colored) {
+        lay_over(part, parts);
+    }
+    return stroke.under(stacked(std::move(parts), tinted(fill_path(letters, clip), plain)), edges, clip);
+}
+
+} // namespace seedreel

@@ -1,0 +1,166 @@
+#include "render/geometry_renderer.hpp"
+
+#include "core/base/error.hpp"
+#include "core/system/stopwatch.hpp"
+#include "draw/gl/raster/canvas.hpp"
+
+#include <fmt/format.h>
+
+namespace seedreel {
+namespace {
+
+constexpr Size one_block{ChangeMap::block, ChangeMap::block};
+/// The samples of this many pixels stay in the processor's cache.
+constexpr Size one_strip{30 * ChangeMap::block, ChangeMap::block};
+
+/// Parts the pairs of samples in one block of a strip. Returns whether any word is not 0.
+SEEDREEL_VECTOR_CODE bool split_pairs(const std::uint32_t* __restrict pairs, std::uint32_t* __restrict even,
+                                      std::uint32_t* __restrict odd) {
+    std::uint32_t any = 0;
+    for (std::size_t y = 0; y < block_side; ++y, pairs += 2 * std::size_t{one_strip.width}) {
+        for (std::size_t x = 0; x < block_side; ++x) {
+            *even++ = pairs[2 * x];
+            *odd++ = pairs[2 * x + 1];
+            any |= pairs[2 * x] | pairs[2 * x + 1];
+        }
+    }
+    return any != 0;
+}
+
+/// From stored depths to a row of pixels. A pixel has one sample in `first`; or, if there is a `second`, two
+/// in each. It then takes a depth that two of the four reach, so a solid that covers little of it does not
+/// count; or with `takes_nearest`, where a little light can be a lot, the nearest.
+SEEDREEL_VECTOR_CODE void to_nearness(const std::uint32_t* __restrict first,
+                                      const std::uint32_t* __restrict second, unsigned shift,
+                                      DepthScale scale, bool takes_nearest, std::span<Nearness> nearness) {
+    const auto convert = [&](std::uint32_t word) {
+        return word != 0
+                   ? scale.far + scale.step * static_cast<float>(static_cast<std::int32_t>(word >> shift))
+                   : 0;
+    };
+    for (std::size_t x = 0; x < nearness.size() && second == nullptr; ++x) {
+        nearness[x].value = convert(first[x]);
+    }
+    for (std::size_t x = 0; x < nearness.size() && second != nullptr; ++x) {
+        const std::uint32_t a = first[2 * x];
+        const std::uint32_t b = first[2 * x + 1];
+        const std::uint32_t c = second[2 * x];
+        const std::uint32_t d = second[2 * x + 1];
+        const std::uint32_t next =
+            std::max(std::max(std::min(a, b), std::min(c, d)), std::min(std::max(a, b), std::max(c, d)));
+        nearness[x].value = convert(takes_nearest ? std::max(std::max(a, b), std::max(c, d)) : next);
+    }
+}
+
+} // namespace
+
+template <class Pixel>
+Plate<Pixel> Renderer<Pixel>::draw(Geometry geometry, Color background, bool has_new_look) {
+    {
+        const Stopwatch stopwatch(Phase::describe);
+        if (has_new_look) {
+            list_.clear_settled();
+        }
+        list_.update(std::move(geometry), background);
+    }
+    if (!canvas_) {
+        canvas_.emplace(device_, list_);
+        if (list_.space && list_.space->studio && list_.style.pass == Pass::color) {
+            lighting_.emplace(list_.style.size, std::is_same_v<Pixel, Light>);
+        }
+    }
+    const std::vector<Rect> relit = lighting_ ? lighting_->begin_frame(list_) : std::vector<Rect>();
+    Damage damage = canvas_->draw(relit, [this](const gl::Canvas* canvas, Rect tile, Rect area) {
+        canvas != nullptr ? resolve(*canvas, tile, area) : resolve_background(area);
+    });
+    if (const GLenum error = gl::GetError(); error != GL_NO_ERROR) {
+        throw MachineError(fmt::format("Mesa failed to draw a frame, with GL error {:#x}", error));
+    }
+    return {image_, std::move(damage)};
+}
+
+template <class Pixel> void Renderer<Pixel>::resolve(const gl::Canvas& canvas, Rect tile, Rect area) {
+    if (!lighting_) {
+        gl::resolve(canvas, tile, area, image_.at(area.left, area.top), image_.size().width);
+    }
+    const gl::Sampling& sampling = canvas.format().sampling;
+    const bool keeps_depth = list_.style.keeps_depth;
+    for (const Rect strip : lighting_ || keeps_depth ? divided(area, one_strip) : std::vector<Rect>()) {
+        for (std::size_t texture = lighting_ ? 0 : 2; texture < strips_.size(); ++texture) {
+            // Beyond the frame's edge there must be nothing.
+            if (strip.width() % one_block.width != 0 || strip.height() < one_block.height) {
+                strips_[texture].clear();
+            }
+            strips_[texture].resize(2 * one_strip.area());
+            canvas.read(static_cast<int>(texture), sampling.texels(strip.moved(-tile.left, -tile.top)),
+                        strips_[texture].data(), one_strip.width);
+        }
+        if (lighting_) {
+            light(strip);
+        }
+        if (keeps_depth) {
+            keep_depths(strip, sampling);
+        }
+    }
+}
+
+template <class Pixel> void Renderer<Pixel>::resolve_background(Rect area) {
+    if (lighting_) {
+        std::ranges::for_each(divided(area, one_block), [&](Rect block) { light_block(block, nullptr); });
+    } else if constexpr (sizeof(Pixel) == sizeof(Color)) {
+        fill<Pixel>(area, std::bit_cast<Pixel>(list_.background()), image_);
+    }
+    if (list_.style.keeps_depth) {
+        fill<Nearness>(area, {}, nearness_);
+    }
+}
+
+template <class Pixel> void Renderer<Pixel>::light_block(Rect block, SurfaceSamples* samples) {
+    if constexpr (std::is_same_v<Pixel, Premultiplied> || std::is_same_v<Pixel, Light>) {
+        lighting_->light<Pixel>(block, samples, image_);
+    }
+}
+
+template <class Pixel> void Renderer<Pixel>::light(Rect strip) {
+    SurfaceSamples samples;
+    for (const Rect block : divided(strip, one_block)) {
+        const auto split = [&](std::size_t texture, SurfaceSamples::Words& words) {
+            const std::size_t sample = texture % 2 * 2;
+            return split_pairs(&strips_[texture][2 * static_cast<std::size_t>(block.left - strip.left)],
+                               words[sample].data(), words[sample + 1].data());
+        };
+        const bool has_solids = std::ranges::max({split(2, samples.second), split(3, samples.second)});
+        if (has_solids) {
+            split(0, samples.first);
+            split(1, samples.first);
+        }
+        for (std::size_t sample = 1; sample < 4 && has_solids && !list_.style.antialias; ++sample) {
+            samples.first[sample] = samples.first[0];
+            samples.second[sample] = samples.second[0];
+        }
+        light_block(block, has_solids ? &samples : nullptr);
+    }
+}
+
+template <class Pixel> void Renderer<Pixel>::keep_depths(Rect strip, const gl::Sampling& sampling) {
+    const Camera& camera = list_.space->camera;
+    const DepthScale scale{static_cast<float>(1 / camera.far),
+                           static_cast<float>(camera.nearness_span() * 0x1p-23), 0};
+    for (int y = 0; y < strip.height(); ++y) {
+        // With one sample to a pixel, the halves are the even and the odd rows.
+        const auto row_of = [&](int half) {
+            return strips_[half == 0 ? 2 : 3].data() +
+                   std::ptrdiff_t{2} * one_strip.width * (y / sampling.pitch);
+        };
+        to_nearness(row_of(y % sampling.pitch), sampling == gl::pixel_centres ? nullptr : row_of(1),
+                    lighting_ ? stored_depth_shift : 0, scale, std::is_same_v<Pixel, Light>,
+                    {nearness_.at(strip.left, strip.top + y), nearness_.at(strip.right, strip.top + y)});
+    }
+}
+
+template class Renderer<Premultiplied>;
+template class Renderer<Light>;
+template class Renderer<Id>;
+template class Renderer<ViewNormal>;
+
+} // namespace seedreel

@@ -1,0 +1,185 @@
+#include "run/batch/batch.hpp"
+
+#include "core/system/interrupt.hpp"
+#include "run/batch/contact_sheet.hpp"
+#include "run/batch/names.hpp"
+#include "scene/effects.hpp"
+
+#include <fmt/format.h>
+
+#include <set>
+
+namespace seedreel {
+namespace {
+
+/// Expands the names of the sheet, the strip and the manifest, of which a run has one each.
+void name_summaries(RunOptions& options, const Plan& first) {
+    const NumberList all_seeds = first.all_seeds();
+    const Shard shard = options.shard.value_or(Shard{});
+    const std::string manifest = options.manifest;
+    if (manifest == "-") {
+        throw InputError("--manifest", "name a file; --json prints a run's result");
+    }
+    if (!manifest.empty() && shard.count > 1 && manifest.find("{shard}") == std::string::npos) {
+        throw InputError(
+            "--manifest",
+            "each shard lists its own outputs, so they would collide on this name; put {shard} in it");
+    }
+    for (Path* path : {&options.sheet, &options.strip, &options.manifest}) {
+        const NameTemplate name(replaced(path->string(), "{shard}", std::to_string(shard.number)),
+                                first.variant.scene.name, false);
+        if (name.has_frame() || (name.has_seed() && (all_seeds.size() > 1 || first.variant.siblings > 1))) {
+            throw InputError(path->string(),
+                             fmt::format("this one file is for the whole run, so its name cannot hold {}",
+                                         name.has_frame() ? "{frame}" : "{seed}"));
+        }
+        *path = name.path(all_seeds[0], 0);
+    }
+}
+
+void check_summaries(const Batch& batch) {
+    const RunOptions& options = batch.options;
+    if (!options.strip.empty()) {
+        if (extension_of(options.strip) != "png" || options.shard || batch.jobs.size() > 1) {
+            throw InputError("--strip", extension_of(options.strip) != "png"
+                                            ? "a strip's name must end in .png"
+                                            : "a strip shows the frames of one seed; make it without "
+                                              "--seeds, --table, --vary and --shard");
+        }
+        located("--strip", [&] {
+            return strip_layout(batch.plans.front().selection.count(), batch.scene().settings.size);
+        });
+    }
+    if (!options.sheet.empty()) {
+        if (extension_of(options.sheet) != "png" || options.shard) {
+            throw InputError("--sheet",
+                             options.shard
+                                 ? "a shard has only some of the seeds; make the sheet in a run of its own"
+                                 : "a contact sheet's name must end in .png");
+        }
+        located("--sheet", [&] { return sheet_layout(std::ssize(batch.jobs), batch.scene().settings.size); });
+    }
+}
+
+/// Gathers what each variant has to say. A message that several give is reported once, for the first of them.
+/// A message that all of several variants give is about the scene or the flags, so it names no variant.
+class Messages {
+public:
+    explicit Messages(std::size_t variants) : variants_(variants) {}
+
+    void add(const Diagnostics& found, const Variant& variant) {
+        constexpr std::size_t most = 200;
+        for (const Diagnostic& diagnostic : found) {
+            std::set<const Variant*>& givers = givers_[{diagnostic.where, diagnostic.message}];
+            if (givers.empty() && firsts_.size() < most) {
+                firsts_.emplace_back(diagnostic, variant.where);
+            }
+            givers.insert(&variant);
+        }
+    }
+
+    [[nodiscard]] Diagnostics all() const {
+        Diagnostics all;
+        for (const auto& [diagnostic, variant] : firsts_) {
+            const auto& [where, message] = diagnostic;
+            const bool is_common = variants_ > 1 && givers_.at({where, message}).size() == variants_;
+            if (is_common || variant.empty() || (!where.empty() && variant.starts_with(where))) {
+                all.push_back(diagnostic);
+            } else {
+                all.push_back({variant, where.empty() ? message : fmt::format("{}: {}", where, message)});
+            }
+        }
+        return all;
+    }
+
+private:
+    std::size_t variants_;
+    /// Each message, with the place of the first variant that gave it.
+    std::vector<std::pair<Diagnostic, std::string>> firsts_;
+    std::map<std::pair<std::string, std::string>, std::set<const Variant*>> givers_;
+};
+
+/// Warns of each flag that has no effect, because every row or value of --vary sets the same key.
+void warn_of_overridden_flags(const RunOptions& options, const std::vector<Variant>& variants,
+                              Diagnostics& warnings) {
+    for (const Edit& flag : options.edits) {
+        if (std::ranges::all_of(variants, [&flag](const Variant& variant) {
+                return std::ranges::count(variant.edits, flag.key, &Edit::key) > 0;
+            })) {
+            warnings.push_back(
+                {flag.value.where(),
+                 fmt::format("this is ignored, since the table or --vary sets {} for every job", flag.key)});
+        }
+    }
+}
+
+LoadedVariant load_variant(const Variant& variant, const RunOptions& options, const Source& source,
+                           AssetStore& assets, Diagnostics& warnings) {
+    if (options.seeds && std::ranges::count(variant.edits, "seed", &Edit::key) > 0) {
+        throw InputError("--seeds and a column or --vary both choose seeds; give one of them");
+    }
+    std::vector<Edit> edits = options.edits;
+    edits.insert(edits.end(), variant.edits.begin(), variant.edits.end());
+    LoadedVariant loaded{variant, source.load(edits, options.kinds, warnings, assets), 0, 1, std::nullopt};
+    loaded.chosen_frames = options.frames.of(loaded.scene);
+    return loaded;
+}
+
+} // namespace
+
+Batch::Batch(RunOptions run_options, const Source& source, AssetStore assets, std::vector<Variant> variants,
+             Diagnostics& warnings)
+    : options(std::move(run_options)) {
+    if (const auto seeds = options.seeds ? std::min(options.seeds->size(), max_seeds + 1) : 1;
+        variants.size() > 1 && seeds * std::ssize(variants) > max_seeds) {
+        throw InputError("--seeds", fmt::format("seeds x rows are past the limit of {} in a run", max_seeds));
+    }
+    if (options.outputs.empty() && options.sheet.empty() && options.strip.empty()) {
+        throw InputError("say where to write, such as -o video.mp4, -o frames/ or -o still.png --at 5s");
+    }
+    warn_of_overridden_flags(options, variants, warnings);
+    Messages errors(variants.size());
+    Messages cautions(variants.size());
+    for (std::size_t index = 0; index < variants.size(); ++index) {
+        throw_if_interrupted();
+        Variant& variant = variants[index];
+        if (!variant.placeholders.empty()) {
+            variant.placeholders.try_emplace("row", std::to_string(index + 1));
+        }
+        Diagnostics own_errors;
+        Diagnostics own_warnings;
+        attempt(own_errors, {}, [&] {
+            LoadedVariant loaded = load_variant(variant, options, source, assets, own_warnings);
+            loaded.index = index;
+            loaded.siblings = variants.size();
+            plans.emplace_back(options, std::move(loaded), own_warnings);
+        });
+        errors.add(own_errors, variant);
+        cautions.add(own_warnings, variant);
+    }
+    if (!errors.all().empty()) {
+        throw InputError(errors.all());
+    }
+    std::ranges::copy(cautions.all(), std::back_inserter(warnings));
+    std::map<std::string, std::size_t> pictures;
+    for (Plan& plan : plans) {
+        plan.picture_scene =
+            pictures.try_emplace(image_key(plan.variant.scene), plan.variant.index).first->second;
+        for (const std::int64_t seed : plan.seeds) {
+            jobs.push_back({&plan, seed});
+        }
+    }
+    name_summaries(options, plans.front());
+    check_summaries(*this);
+    require_distinct_names(plans);
+}
+
+std::int64_t Batch::frame_count() const {
+    std::int64_t sum = 0;
+    for (const Plan& plan : plans) {
+        sum += plan.frames_per_seed() * std::ssize(plan.seeds);
+    }
+    return sum;
+}
+
+} // namespace seedreel

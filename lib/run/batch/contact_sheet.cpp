@@ -1,0 +1,213 @@
+#include "run/batch/contact_sheet.hpp"
+
+#include "core/image/metrics.hpp"
+#include "core/image/sprite.hpp"
+#include "core/system/pending_file.hpp"
+#include "io/image/png_writer.hpp"
+#include "post/text/characters.hpp"
+#include "post/text/font.hpp"
+#include "post/text/text_block.hpp"
+#include "run/workers/frame_source.hpp"
+
+#include <fmt/format.h>
+
+namespace seedreel {
+namespace {
+
+constexpr int margin = 8;
+constexpr int label_height = 22;
+/// Holds nineteen digits at their smaller size.
+constexpr int narrowest_cell = 128;
+constexpr Color paper = rgb(0x17191f);
+constexpr Color ink = rgb(0xe9ecf2);
+
+/// Seven rows of five dots; the high bit is on the left.
+// clang-format off
+constexpr std::array<std::array<unsigned, 7>, 10> digit_rows{{
+    {14, 17, 17, 17, 17, 17, 14}, {4, 12, 20, 4, 4, 4, 31},   {14, 17, 1, 2, 4, 8, 31},
+    {30, 1, 1, 14, 1, 1, 30},     {17, 17, 17, 31, 1, 1, 1},  {31, 16, 16, 30, 1, 1, 30},
+    {14, 16, 16, 30, 17, 17, 14}, {31, 1, 1, 2, 4, 4, 4},     {14, 17, 17, 14, 17, 17, 14},
+    {14, 17, 17, 15, 1, 1, 14},
+}};
+// clang-format on
+
+/// Sheets of seeds and frames were released with these digits, and need no font.
+void add_number(const std::string& digits, int left, int top, int width, Image& sheet) {
+    const int dot = std::ssize(digits) * 12 <= width ? 2 : 1;
+    for (const char digit : digits) {
+        for (int y = 0; y < 7 * dot; ++y) {
+            const unsigned row =
+                digit_rows[static_cast<std::size_t>(digit - '0')][static_cast<std::size_t>(y / dot)];
+            for (int x = 0; x < 5 * dot; ++x) {
+                if ((row & (16U >> (x / dot))) != 0) {
+                    *sheet.at(left + x, top + y) = ink;
+                }
+            }
+        }
+        left += 6 * dot;
+    }
+}
+
+/// The default font, and then those of the scene's texts.
+Fonts label_fonts(const Scene& scene) {
+    Fonts fonts{default_font(Weight::semibold)};
+    for (const auto& [name, layer] : scene.settings.layers) {
+        std::ranges::copy_if(layer.loaded_fonts, std::back_inserter(fonts), &Font::has_outlines);
+    }
+    return fonts;
+}
+
+/// On one line, and with a question mark for each character that cannot be drawn.
+TextBlock label_text(const std::string& words, const Fonts& fonts) {
+    constexpr std::size_t longest = 80;
+    std::u32string text;
+    for (const char32_t character : to_utf32(words).substr(0, longest)) {
+        text += is_line_end(character) ? U' ' : character;
+        if (Diagnostics errors; !attempt(errors, {}, [&] { return TextBlock(to_utf8(text), fonts); })) {
+            text.back() = '?';
+        }
+    }
+    return {to_utf8(text), fonts};
+}
+
+void add_words(const TextBlock& words, int left, int top, int width, Image& sheet) {
+    const Bounds room{{static_cast<double>(left), top - 2.0}, {static_cast<double>(width), label_height}};
+    TextLayout layout = words.lay_out({.size = 15, .box = room.size, .wraps = false});
+    layout.place(room.corner);
+    lay_over(tinted(fill_path(layout.curves(), room.pixels_in(Rect::of(sheet.size()))), ink), 1, sheet);
+}
+
+/// Transparency shows as a chequerboard.
+void add_picture(const Image& picture, int left, int top, Image& sheet) {
+    for (int y = 0; y < picture.size().height; ++y) {
+        for (int x = 0; x < picture.size().width; ++x) {
+            const Color pixel = *picture.at(x, y);
+            const Color behind = (x / 8 + y / 8) % 2 == 0 ? rgb(0x585c66) : rgb(0x474a52);
+            *sheet.at(left + x, top + y) =
+                pixel.a == 255 ? pixel : blend(behind, with_opacity(pixel, 1), pixel.a / 255.0);
+        }
+    }
+}
+
+/// A variant with another shape is fitted into `room`.
+Image thumbnail(const Plan& plan, std::int64_t seed, Size room, FrameSource& source) {
+    const Scene& scene = plan.variant.scene;
+    const Size own = sheet_layout(1, scene.settings.size).picture;
+    const double scale = std::min({1.0, (room.width + 0.49) / own.width, (room.height + 0.49) / own.height});
+    const Size size = plan.variant.index == 0 ? room
+                                              : Size{std::max(floor_to_int(own.width * scale), 1),
+                                                     std::max(floor_to_int(own.height * scale), 1)};
+    const auto picture_at = [&](std::int64_t position) {
+        Image image(source.draw({plan.variant.index, seed, plan.selection.offset(position), size})->image());
+        return std::pair{
+            contrast_with(scene.background_at(scene.settings.time_at(plan.selection.offset(position))),
+                          image),
+            std::move(image)};
+    };
+    std::int64_t position = plan.selection.count() / 2;
+    const auto [middle_contrast, middle] = picture_at(position);
+    if (middle_contrast > all_but_empty) {
+        return middle;
+    }
+    // Goes back a tenth of a second at a time: through the empty pictures, and then up any fade to its top.
+    // A scene that is only sparse, such as one thin line, has no picture that is much fuller.
+    constexpr int most_steps = 150;
+    const std::int64_t step = std::max<std::int64_t>((scene.settings.fps / 10).floor(), 1);
+    std::pair best{4 * middle_contrast, middle};
+    bool is_climbing = false;
+    for (int steps = 0; steps < most_steps && (position -= step) >= 0; ++steps) {
+        if (auto earlier = picture_at(position); earlier.first > best.first) {
+            best = std::move(earlier);
+            is_climbing = best.first > all_but_empty;
+        } else if (is_climbing) {
+            break;
+        }
+    }
+    return best.second;
+}
+
+/// `longest` is the most pixels along a picture's longer side. Pictures shrink if the whole would be too
+/// large.
+SheetLayout lay_out(std::int64_t pictures, Size frame, double longest, std::string_view noun) {
+    const auto count = static_cast<int>(std::min<std::int64_t>(pictures, 1'000'000));
+    for (const double side : {longest, 320.0, 240.0, 160.0, 120.0}) {
+        const double scale = std::min(side / std::max(frame.width, frame.height), 1.0);
+        SheetLayout layout;
+        layout.picture = {std::max(round_to_int(frame.width * scale), 1),
+                          std::max(round_to_int(frame.height * scale), 1)};
+        layout.cell = {std::max(layout.picture.width + margin, narrowest_cell),
+                       layout.picture.height + label_height + margin};
+        layout.columns =
+            std::min(ceil_to_int(std::sqrt(1.4 * count * layout.cell.height / layout.cell.width)), count);
+        layout.whole = {layout.columns * layout.cell.width + margin,
+                        (count + layout.columns - 1) / layout.columns * layout.cell.height + margin};
+        if (std::max(layout.whole.width, layout.whole.height) <= max_side &&
+            layout.whole.area() <= max_pixels) {
+            return layout;
+        }
+    }
+    throw InputError(fmt::format("a picture of {} {} is past the limit of {} pixels; make several", pictures,
+                                 noun, max_pixels));
+}
+
+struct SheetCell {
+    Image picture;
+    std::string label;
+    const Scene& scene;
+};
+
+/// `cell` draws the picture at an index.
+void write_grid(const Path& path, const SheetLayout& layout, std::int64_t count, WorkerPool& pool,
+                const std::function<SheetCell(std::int64_t, FrameSource&)>& cell) {
+    Image sheet(layout.whole, paper);
+    pool.for_each(static_cast<std::size_t>(count), pool.cores(), [&](std::size_t item, FrameSource& source) {
+        const int left = margin + static_cast<int>(item) % layout.columns * layout.cell.width;
+        const int top = margin + static_cast<int>(item) / layout.columns * layout.cell.height;
+        const auto [picture, label, scene] = cell(static_cast<std::int64_t>(item), source);
+        add_picture(picture, left, top, sheet);
+        const int label_top = top + layout.picture.height + 5;
+        if (is_digits(label) && label.size() < 20) {
+            add_number(label, left, label_top, layout.cell.width - margin, sheet);
+        } else {
+            add_words(label_text(label, label_fonts(scene)), left, label_top, layout.cell.width - margin,
+                      sheet);
+        }
+    });
+    write_file(path, PngWriter(false).encode(sheet));
+}
+
+} // namespace
+
+SheetLayout sheet_layout(std::int64_t seeds, Size frame) { return lay_out(seeds, frame, 320, "seeds"); }
+
+SheetLayout strip_layout(std::int64_t frames, Size frame) {
+    return lay_out(frames, frame, frames <= 36 ? 480 : 320, "frames");
+}
+
+void write_sheet(const Batch& batch, WorkerPool& pool) {
+    const SheetLayout layout = sheet_layout(std::ssize(batch.jobs), batch.scene().settings.size);
+    write_grid(batch.options.sheet, layout, std::ssize(batch.jobs), pool,
+               [&](std::int64_t index, FrameSource& source) {
+                   const auto [plan, seed] = batch.jobs[static_cast<std::size_t>(index)];
+                   std::string label = plan->variant.label;
+                   if (label.empty() || plan->seeds.size() > 1) {
+                       label += fmt::format("{}{}", label.empty() ? "" : ",  seed ", seed);
+                   }
+                   return SheetCell{thumbnail(*plan, seed, layout.picture, source), label,
+                                    plan->variant.scene};
+               });
+}
+
+void write_strip(const Batch& batch, WorkerPool& pool) {
+    const Plan& plan = batch.plans.front();
+    const Selection& frames = plan.selection;
+    const SheetLayout layout = strip_layout(frames.count(), plan.variant.scene.settings.size);
+    write_grid(
+        plan.options.strip, layout, frames.count(), pool, [&](std::int64_t position, FrameSource& source) {
+            const auto frame = source.draw({0, plan.seeds.front(), frames.offset(position), layout.picture});
+            return SheetCell{Image(frame->image()), std::to_string(frames.frame(position)),
+                             plan.variant.scene};
+        });
+}
+
+} // namespace seedreel
