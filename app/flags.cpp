@@ -64,25 +64,25 @@ Options jobs_flag() {
              false, "-j"}};
 }
 
-std::vector<Edit> edits_from(const Arguments& arguments) {
-    std::vector<Edit> edits;
+std::vector<Override> overrides_from(const Arguments& arguments) {
+    std::vector<Override> overrides;
     for (const std::string& assignment : arguments.all("--set")) {
-        edits.push_back(parse_edit(assignment, "--set"));
+        overrides.push_back(parse_override(assignment, "--set"));
     }
     for (const std::string key : {"seed", "size", "fps", "duration", "audio", "repeat"}) {
         if (const std::string flag = "--" + key; arguments.has(flag)) {
-            edits.push_back(make_edit(key, arguments.text(flag), flag));
+            overrides.push_back(make_override(key, arguments.text(flag), flag));
         }
     }
     for (const std::string key : {"loop", "stamp"}) {
         if (const std::string flag = "--" + key; arguments.has(flag)) {
-            edits.push_back(make_edit(key, "true", flag));
+            overrides.push_back(make_override(key, "true", flag));
         }
     }
     if (arguments.has("--transparent")) {
-        edits.push_back(make_edit("background", "transparent", "--transparent"));
+        overrides.push_back(make_override("background", "transparent", "--transparent"));
     }
-    return edits;
+    return overrides;
 }
 
 AssetStore assets_from(const Arguments& arguments) {
@@ -98,7 +98,7 @@ AssetStore assets_from(const Arguments& arguments) {
 Scene load(const Source& source, const Arguments& arguments) {
     Diagnostics warnings;
     AssetStore assets = assets_from(arguments);
-    Scene scene = source.load(edits_from(arguments), all_kinds(), warnings, assets);
+    Scene scene = source.load(overrides_from(arguments), all_kinds(), warnings, assets);
     flush_warnings(warnings);
     return scene;
 }

@@ -22,7 +22,7 @@ Options progress_flag();
 Options gl_flag();
 Options jobs_flag();
 
-std::vector<Edit> edits_from(const Arguments& arguments);
+std::vector<Override> overrides_from(const Arguments& arguments);
 AssetStore assets_from(const Arguments& arguments);
 /// Applies the flags, and prints any warnings.
 Scene load(const Source& source, const Arguments& arguments);

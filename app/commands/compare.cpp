@@ -137,12 +137,12 @@ Status compare_two_folders(const Sides& paths, const Tolerance& tolerance, const
 
 /// Calls `use` with each frame of a scene.
 void draw_scene(const Scene& scene, const Arguments& arguments,
-                const std::function<void(const FootageFrame&)>& use) {
+                const std::function<void(const VideoFrame&)>& use) {
     const Selection selection = frames_from(arguments).of(scene).value_or(Selection(scene));
     WorkerPool workers({scene}, resources_from(arguments), selection.count());
     FrameSource(workers).run(RenderTask::for_all(0, scene.settings.seed, selection),
                              [&](const std::shared_ptr<const Frame>& frame, std::size_t) {
-                                 FootageFrame own;
+                                 VideoFrame own;
                                  own.picture.emplace(frame->image());
                                  own.time = selection.offset(frame->position).real();
                                  use(own);
@@ -165,31 +165,31 @@ Status compare_frames(const Sides& paths, std::size_t leader, const std::optiona
     });
 
     // No decoder starts its threads before its first frame, so workers can still be forked after this.
-    const auto follower = open_footage({paths[1 - leader]}, {jobs_from(arguments)});
+    const auto follower = open_video_reader({paths[1 - leader]}, {jobs_from(arguments)});
     std::optional<StampAlignment> alignment;
     if (arguments.has("--align")) {
         alignment.emplace(*follower, comparison, paths);
     }
-    const auto pair_with = [&](const FootageFrame* own) {
+    const auto pair_with = [&](const VideoFrame* own) {
         if (alignment) {
             alignment->add(own);
             return false;
         }
         const auto other = follower->next();
-        std::array<const FootageFrame*, 2> frames{};
+        std::array<const VideoFrame*, 2> frames{};
         frames[leader] = own;
         frames[1 - leader] = other ? &*other : nullptr;
         comparison.add(frames[0], frames[1]);
         return other.has_value();
     };
     if (scene) {
-        draw_scene(*scene, arguments, [&](const FootageFrame& frame) { pair_with(&frame); });
+        draw_scene(*scene, arguments, [&](const VideoFrame& frame) { pair_with(&frame); });
     } else {
-        const auto footage = open_footage({paths[leader]}, {jobs_from(arguments)});
-        while (const auto frame = footage->next()) {
+        const auto reader = open_video_reader({paths[leader]}, {jobs_from(arguments)});
+        while (const auto frame = reader->next()) {
             pair_with(&*frame);
         }
-        comparison.add_damage(paths[leader], *footage);
+        comparison.add_damage(paths[leader], *reader);
     }
     while (pair_with(nullptr)) {
     }

@@ -42,8 +42,8 @@ void examine_drawing(const Arguments& arguments, Value& facts, Words& problems) 
     std::vector<Scene> scenes;
     for (const KnownFrame& known : known_frames) {
         Diagnostics warnings;
-        scenes.push_back(
-            Source::built_in(known.scene).load(std::array{Edit{"size", "160x90"}}, all_kinds(), warnings));
+        scenes.push_back(Source::built_in(known.scene)
+                             .load(std::array{Override{"size", "160x90"}}, all_kinds(), warnings));
     }
     FrameRenderer renderer(mesa, scenes);
     Words wrong_states;

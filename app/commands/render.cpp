@@ -23,7 +23,7 @@ std::pair<Pass, std::string> read_pass(const std::string& assignment) {
 
 RunOptions options_from(const Arguments& arguments) {
     RunOptions options;
-    options.edits = edits_from(arguments);
+    options.overrides = overrides_from(arguments);
     options.frames = frames_from(arguments);
     options.segment = arguments.value("--segment");
     options.kinds = all_kinds();
@@ -59,7 +59,7 @@ std::vector<Variant> variants_from(const Source& source, const Arguments& argume
     std::vector<Variant> variants(1);
     if (arguments.has("--table")) {
         Value document = source.document();
-        Scene blank = blank_scene(document, edits_from(arguments), all_kinds());
+        Scene blank = blank_scene(document, overrides_from(arguments), all_kinds());
         Words names = arguments.all("--out");
         std::ranges::copy(arguments.all("--pass"), std::back_inserter(names));
         TableVariants table = read_table_variants(arguments.text("--table"), arguments.text("--encoding"),

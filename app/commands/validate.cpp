@@ -14,15 +14,16 @@ Value diagnostics_value(const Diagnostics& diagnostics) {
 }
 
 Status run_validate(const Arguments& arguments) {
-    const std::vector<Edit> edits = edits_from(arguments);
+    const std::vector<Override> overrides = overrides_from(arguments);
     AssetStore assets = assets_from(arguments);
     Value::List results;
     Status status = done;
     for (const std::string& argument : arguments.all("SCENE")) {
         Diagnostics errors;
         Diagnostics warnings;
-        const bool valid = attempt(
-            errors, {}, [&] { return Source::open(argument).load(edits, all_kinds(), warnings, assets); });
+        const bool valid = attempt(errors, {}, [&] {
+            return Source::open(argument).load(overrides, all_kinds(), warnings, assets);
+        });
         print_diagnostics(errors, "error");
         print_diagnostics(warnings, "warning");
         results.emplace_back(Value::Table{{"scene", argument},

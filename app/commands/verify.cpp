@@ -88,7 +88,7 @@ public:
             inputs_.emplace(source, is_folder, options_.reading.threads);
         }
         for (const Path file : files) {
-            for (FootagePlace& place : videos_at(file)) {
+            for (VideoSource& place : videos_at(file)) {
                 tested.push_back(place.path);
                 for (const auto* segments : {&place.segments, &place.sound_segments}) {
                     std::ranges::transform(*segments, std::back_inserter(tested), &FileStretch::path);
@@ -113,7 +113,7 @@ private:
         options_.input = inputs_ ? &inputs_->verdict_for(file) : nullptr;
         Verdict verdict;
         try {
-            verdict = verify_footage(place, options_);
+            verdict = verify_video(place, options_);
             if (!verdict.source && verdict.fault_count == 0) {
                 throw InputError(place.path.string(), no_stamp_text);
             }
@@ -178,7 +178,7 @@ private:
     VerifyOptions options_;
     std::optional<PipelineInputs> inputs_;
     /// Each with the argument that named it.
-    std::vector<std::pair<Path, FootagePlace>> videos_;
+    std::vector<std::pair<Path, VideoSource>> videos_;
 };
 
 Status run_verify(const Arguments& arguments) { return VerifyRun(arguments).run(); }
@@ -200,13 +200,13 @@ Command verify_command() {
         {"--allow", "LIST", "Other changes that were meant, of " + joined(allowances(), ", "), true},
         {"--max-offset", "TIME", "How far the sound may lead or lag; the default is 25ms"},
         {"--require-sound", "", "Makes it a fault to have no sound"}};
-    const Options live{
+    const Options dynamic_shapes{
         {"--loop", "", "Accepts a source that repeats, and a recording that begins and ends anywhere"},
         {"--max-dropped", "SHARE", "How many of the frames spanned may be dropped, such as 5%"},
         {"--max-freeze", "TIME", "For how long one frame may be shown, such as 200ms"}};
     return {"verify",
             "Finds what a video pipeline did to a stamped render",
-            own + jobs_flag() + test_report_flags() + grouped("For live capture", live),
+            own + jobs_flag() + test_report_flags() + grouped("For live capture", dynamic_shapes),
             {"seedreel render worms --stamp --size 640x360 --duration 2s -o source.mp4",
              "seedreel verify source.mp4 --junit video.xml",
              "seedreel verify source.mp4 --allow trim,crop --report report"},

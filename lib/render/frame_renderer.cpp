@@ -47,7 +47,7 @@ RenderedFrames<ForAnyPass<Plate>> FrameRenderer::render(const ImageRequest& imag
     std::vector<ForAnyPass<Plate>> frames(outputs.size(), pass_->render_pass(image.seed, time, threads));
     for (std::size_t i = 0; i < outputs.size(); ++i) {
         if (prepare(outputs[i], image.size)) {
-            std::visit([](auto& plate) { plate.damage = whole(plate.size()); }, frames[i]);
+            std::visit([](auto& plate) { plate.dirty = whole(plate.size()); }, frames[i]);
         }
     }
     return {std::move(frames), pass_->state()};

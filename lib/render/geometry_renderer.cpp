@@ -30,56 +30,57 @@ SEEDREEL_VECTOR_CODE bool split_pairs(const std::uint32_t* __restrict pairs, std
 /// From stored depths to a row of pixels. A pixel has one sample in `first`; or, if there is a `second`, two
 /// in each. It then takes a depth that two of the four reach, so a solid that covers little of it does not
 /// count; or with `takes_nearest`, where a little light can be a lot, the nearest.
-SEEDREEL_VECTOR_CODE void to_nearness(const std::uint32_t* __restrict first,
-                                      const std::uint32_t* __restrict second, unsigned shift,
-                                      DepthScale scale, bool takes_nearest, std::span<Nearness> nearness) {
+SEEDREEL_VECTOR_CODE void to_inverse_depth(const std::uint32_t* __restrict first,
+                                           const std::uint32_t* __restrict second, unsigned shift,
+                                           DepthScale scale, bool takes_nearest,
+                                           std::span<InverseDepth> inverse_depth) {
     const auto convert = [&](std::uint32_t word) {
         return word != 0
                    ? scale.far + scale.step * static_cast<float>(static_cast<std::int32_t>(word >> shift))
                    : 0;
     };
-    for (std::size_t x = 0; x < nearness.size() && second == nullptr; ++x) {
-        nearness[x].value = convert(first[x]);
+    for (std::size_t x = 0; x < inverse_depth.size() && second == nullptr; ++x) {
+        inverse_depth[x].value = convert(first[x]);
     }
-    for (std::size_t x = 0; x < nearness.size() && second != nullptr; ++x) {
+    for (std::size_t x = 0; x < inverse_depth.size() && second != nullptr; ++x) {
         const std::uint32_t a = first[2 * x];
         const std::uint32_t b = first[2 * x + 1];
         const std::uint32_t c = second[2 * x];
         const std::uint32_t d = second[2 * x + 1];
         const std::uint32_t next =
             std::max(std::max(std::min(a, b), std::min(c, d)), std::min(std::max(a, b), std::max(c, d)));
-        nearness[x].value = convert(takes_nearest ? std::max(std::max(a, b), std::max(c, d)) : next);
+        inverse_depth[x].value = convert(takes_nearest ? std::max(std::max(a, b), std::max(c, d)) : next);
     }
 }
 
 } // namespace
 
 template <class Pixel>
-Plate<Pixel> Renderer<Pixel>::draw(Geometry geometry, Color background, bool has_new_look) {
+Plate<Pixel> GeometryRenderer<Pixel>::draw(Geometry geometry, Color background, bool has_new_look) {
     {
         const Stopwatch stopwatch(Phase::describe);
         if (has_new_look) {
-            list_.clear_settled();
+            list_.clear_static();
         }
         list_.update(std::move(geometry), background);
     }
     if (!canvas_) {
         canvas_.emplace(device_, list_);
         if (list_.space && list_.space->studio && list_.style.pass == Pass::color) {
-            lighting_.emplace(list_.style.size, std::is_same_v<Pixel, Light>);
+            lighting_.emplace(list_.style.size, std::is_same_v<Pixel, LinearRgba>);
         }
     }
     const std::vector<Rect> relit = lighting_ ? lighting_->begin_frame(list_) : std::vector<Rect>();
-    Damage damage = canvas_->draw(relit, [this](const gl::Canvas* canvas, Rect tile, Rect area) {
+    DirtyRegion dirty = canvas_->draw(relit, [this](const gl::Canvas* canvas, Rect tile, Rect area) {
         canvas != nullptr ? resolve(*canvas, tile, area) : resolve_background(area);
     });
     if (const GLenum error = gl::GetError(); error != GL_NO_ERROR) {
         throw MachineError(fmt::format("Mesa failed to draw a frame, with GL error {:#x}", error));
     }
-    return {image_, std::move(damage)};
+    return {image_, std::move(dirty)};
 }
 
-template <class Pixel> void Renderer<Pixel>::resolve(const gl::Canvas& canvas, Rect tile, Rect area) {
+template <class Pixel> void GeometryRenderer<Pixel>::resolve(const gl::Canvas& canvas, Rect tile, Rect area) {
     if (!lighting_) {
         gl::resolve(canvas, tile, area, image_.at(area.left, area.top), image_.size().width);
     }
@@ -104,24 +105,24 @@ template <class Pixel> void Renderer<Pixel>::resolve(const gl::Canvas& canvas, R
     }
 }
 
-template <class Pixel> void Renderer<Pixel>::resolve_background(Rect area) {
+template <class Pixel> void GeometryRenderer<Pixel>::resolve_background(Rect area) {
     if (lighting_) {
         std::ranges::for_each(divided(area, one_block), [&](Rect block) { light_block(block, nullptr); });
     } else if constexpr (sizeof(Pixel) == sizeof(Color)) {
         fill<Pixel>(area, std::bit_cast<Pixel>(list_.background()), image_);
     }
     if (list_.style.keeps_depth) {
-        fill<Nearness>(area, {}, nearness_);
+        fill<InverseDepth>(area, {}, inverse_depth_);
     }
 }
 
-template <class Pixel> void Renderer<Pixel>::light_block(Rect block, SurfaceSamples* samples) {
-    if constexpr (std::is_same_v<Pixel, Premultiplied> || std::is_same_v<Pixel, Light>) {
+template <class Pixel> void GeometryRenderer<Pixel>::light_block(Rect block, SurfaceSamples* samples) {
+    if constexpr (std::is_same_v<Pixel, Premultiplied> || std::is_same_v<Pixel, LinearRgba>) {
         lighting_->light<Pixel>(block, samples, image_);
     }
 }
 
-template <class Pixel> void Renderer<Pixel>::light(Rect strip) {
+template <class Pixel> void GeometryRenderer<Pixel>::light(Rect strip) {
     SurfaceSamples samples;
     for (const Rect block : divided(strip, one_block)) {
         const auto split = [&](std::size_t texture, SurfaceSamples::Words& words) {
@@ -142,25 +143,26 @@ template <class Pixel> void Renderer<Pixel>::light(Rect strip) {
     }
 }
 
-template <class Pixel> void Renderer<Pixel>::keep_depths(Rect strip, const gl::Sampling& sampling) {
+template <class Pixel> void GeometryRenderer<Pixel>::keep_depths(Rect strip, const gl::Sampling& sampling) {
     const Camera& camera = list_.space->camera;
     const DepthScale scale{static_cast<float>(1 / camera.far),
-                           static_cast<float>(camera.nearness_span() * 0x1p-23), 0};
+                           static_cast<float>(camera.inverse_depth_span() * 0x1p-23), 0};
     for (int y = 0; y < strip.height(); ++y) {
         // With one sample to a pixel, the halves are the even and the odd rows.
         const auto row_of = [&](int half) {
             return strips_[half == 0 ? 2 : 3].data() +
                    std::ptrdiff_t{2} * one_strip.width * (y / sampling.pitch);
         };
-        to_nearness(row_of(y % sampling.pitch), sampling == gl::pixel_centres ? nullptr : row_of(1),
-                    lighting_ ? stored_depth_shift : 0, scale, std::is_same_v<Pixel, Light>,
-                    {nearness_.at(strip.left, strip.top + y), nearness_.at(strip.right, strip.top + y)});
+        to_inverse_depth(
+            row_of(y % sampling.pitch), sampling == gl::pixel_centres ? nullptr : row_of(1),
+            lighting_ ? stored_depth_shift : 0, scale, std::is_same_v<Pixel, LinearRgba>,
+            {inverse_depth_.at(strip.left, strip.top + y), inverse_depth_.at(strip.right, strip.top + y)});
     }
 }
 
-template class Renderer<Premultiplied>;
-template class Renderer<Light>;
-template class Renderer<Id>;
-template class Renderer<ViewNormal>;
+template class GeometryRenderer<Premultiplied>;
+template class GeometryRenderer<LinearRgba>;
+template class GeometryRenderer<Id>;
+template class GeometryRenderer<ViewNormal>;
 
 } // namespace seedreel

@@ -17,18 +17,18 @@ struct ViewNormal {
 ///
 /// `Pixel` is what Mesa draws for the style's pass: Premultiplied for colours, ViewNormal for normals, and
 /// Id for ids and for depth, which needs only the cheapest shader. A studio's colours may be Light instead.
-template <class Pixel> class Renderer {
+template <class Pixel> class GeometryRenderer {
 public:
-    Renderer(gl::Device& device, const DrawStyle& style)
+    GeometryRenderer(gl::Device& device, const DrawStyle& style)
         : device_(device), list_(style), image_(style.size) {}
-    Renderer(const Renderer&) = delete;
-    Renderer& operator=(const Renderer&) = delete;
+    GeometryRenderer(const GeometryRenderer&) = delete;
+    GeometryRenderer& operator=(const GeometryRenderer&) = delete;
 
     /// `has_new_look` says that objects at rest, or the sky, may look different than in the last frame.
     Plate<Pixel> draw(Geometry geometry, Color background, bool has_new_look);
 
     /// The solids' nearness in the last frame, if the style keeps depth. It has that frame's damage.
-    [[nodiscard]] ImageSpan<const Nearness> nearness() const { return nearness_; }
+    [[nodiscard]] ImageSpan<const InverseDepth> inverse_depth() const { return inverse_depth_; }
     [[nodiscard]] const DrawList& list() const { return list_; }
 
 private:
@@ -46,12 +46,12 @@ private:
     /// For each of the canvas's textures, a strip of it.
     std::array<std::vector<std::uint32_t>, 4> strips_;
     ImageOf<Pixel> image_;
-    ImageOf<Nearness> nearness_{list_.style.keeps_depth ? list_.style.size : Size()};
+    ImageOf<InverseDepth> inverse_depth_{list_.style.keeps_depth ? list_.style.size : Size()};
 };
 
-extern template class Renderer<Premultiplied>;
-extern template class Renderer<Light>;
-extern template class Renderer<Id>;
-extern template class Renderer<ViewNormal>;
+extern template class GeometryRenderer<Premultiplied>;
+extern template class GeometryRenderer<LinearRgba>;
+extern template class GeometryRenderer<Id>;
+extern template class GeometryRenderer<ViewNormal>;
 
 } // namespace seedreel

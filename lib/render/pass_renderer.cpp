@@ -6,11 +6,12 @@ namespace seedreel {
 namespace {
 
 /// That of the solid at a pixel, or else of any backdrop.
-double nearness_at(const Space& space, ImageSpan<const Nearness> solids, int x, int y) {
+double inverse_depth_at(const Space& space, ImageSpan<const InverseDepth> solids, int x, int y) {
     const float solid = solids.at(x, y)->value;
     const bool has_backdrop = space.studio && space.studio->backdrop;
-    return solid == 0 && has_backdrop ? space.studio->backdrop->nearness_at(space.camera, {x + 0.5, y + 0.5})
-                                      : solid;
+    return solid == 0 && has_backdrop
+               ? space.studio->backdrop->inverse_depth_at(space.camera, {x + 0.5, y + 0.5})
+               : solid;
 }
 
 Vec3 world_normal(ViewNormal stored, const Camera& camera, Vec2 place) {
@@ -22,14 +23,15 @@ Vec3 world_normal(ViewNormal stored, const Camera& camera, Vec2 place) {
 
 } // namespace
 
-void add_backdrop(const Space& space, ImageSpan<const Nearness> solids, Rect area,
-                  ImageSpan<Nearness> result) {
-    compute(area, result,
-            [&](int x, int y) { return Nearness{static_cast<float>(nearness_at(space, solids, x, y))}; });
+void add_backdrop(const Space& space, ImageSpan<const InverseDepth> solids, Rect area,
+                  ImageSpan<InverseDepth> result) {
+    compute(area, result, [&](int x, int y) {
+        return InverseDepth{static_cast<float>(inverse_depth_at(space, solids, x, y))};
+    });
 }
 
-void find_nearness(ImageSpan<const Id> ids, std::span<const float> nearness_by_id,
-                   ImageSpan<Nearness> result) {
+void find_inverse_depth(ImageSpan<const Id> ids, std::span<const float> inverse_depth_by_id,
+                        ImageSpan<InverseDepth> result) {
     const auto width = static_cast<std::size_t>(ids.size().width);
     // The three rows around this one, each with a pixel more at either end.
     std::array<std::vector<float>, 3> rows;
@@ -38,12 +40,12 @@ void find_nearness(ImageSpan<const Id> ids, std::span<const float> nearness_by_i
         std::ranges::rotate(rows, rows.begin() + 1);
         const Id* pixels = ids.at(0, std::min(y, ids.size().height - 1));
         std::transform(pixels, pixels + width, rows[2].begin() + 1,
-                       [&](Id id) { return nearness_by_id[id.number]; });
+                       [&](Id id) { return inverse_depth_by_id[id.number]; });
     };
     look_up(0);
     for (int y = 0; y < ids.size().height; ++y) {
         look_up(y + 1);
-        Nearness* row = result.at(0, y);
+        InverseDepth* row = result.at(0, y);
         for (std::size_t x = 0; x < width; ++x) {
             row[x].value = greatest(greatest({rows[1][x], rows[1][x + 1], rows[1][x + 2]}),
                                     greatest(rows[0][x + 1], rows[2][x + 1]));
@@ -51,21 +53,21 @@ void find_nearness(ImageSpan<const Id> ids, std::span<const float> nearness_by_i
     }
 }
 
-void find_distances(const Space& space, ImageSpan<const Nearness> solids, Rect area,
+void find_distances(const Space& space, ImageSpan<const InverseDepth> solids, Rect area,
                     ImageSpan<Distance> result) {
     compute(area, result, [&](int x, int y) {
-        const double nearness = nearness_at(space, solids, x, y);
-        return Distance{nearness == 0 ? 0 : static_cast<float>(1 / nearness)};
+        const double inverse_depth = inverse_depth_at(space, solids, x, y);
+        return Distance{inverse_depth == 0 ? 0 : static_cast<float>(1 / inverse_depth)};
     });
 }
 
-void find_normals(const Space& space, ImageSpan<const Nearness> solids, ImageSpan<const ViewNormal> stored,
-                  Rect area, ImageSpan<Normal> result) {
+void find_normals(const Space& space, ImageSpan<const InverseDepth> solids,
+                  ImageSpan<const ViewNormal> stored, Rect area, ImageSpan<Normal> result) {
     compute(area, result, [&](int x, int y) {
         if (solids.at(x, y)->value > 0) {
             return Normal(world_normal(*stored.at(x, y), space.camera, {x + 0.5, y + 0.5}));
         }
-        return nearness_at(space, solids, x, y) == 0 ? Normal() : Normal(space.studio->backdrop->normal);
+        return inverse_depth_at(space, solids, x, y) == 0 ? Normal() : Normal(space.studio->backdrop->normal);
     });
 }
 
@@ -87,7 +89,7 @@ ForAnyPass<Plate> PassRenderer::render_pass(std::int64_t seed, const FrameTime& 
         const auto drawn = normals_->draw(std::move(moment.geometry), moment.background, moment.has_new_look);
         const Stopwatch stopwatch(Phase::compose);
         return world_normals_.repainted({}, drawn.size(), whole(drawn.size()), [&](Rect area, auto result) {
-            find_normals(*normals_->list().space, normals_->nearness(), drawn.image, area, result);
+            find_normals(*normals_->list().space, normals_->inverse_depth(), drawn.image, area, result);
         });
     }
     const Plate<Id> ids = ids_->draw(std::move(moment.geometry), moment.background, moment.has_new_look);
@@ -96,7 +98,7 @@ ForAnyPass<Plate> PassRenderer::render_pass(std::int64_t seed, const FrameTime& 
     }
     const Stopwatch stopwatch(Phase::compose);
     return distances_.repainted({}, ids.size(), whole(ids.size()), [&](Rect area, auto result) {
-        find_distances(*ids_->list().space, ids_->nearness(), area, result);
+        find_distances(*ids_->list().space, ids_->inverse_depth(), area, result);
     });
 }
 

@@ -5,22 +5,22 @@
 
 namespace seedreel {
 
-// From what a Renderer leaves to distances and normals. Each function writes its last argument.
+// From what a GeometryRenderer leaves to distances and normals. Each function writes its last argument.
 
 /// The solids' nearness, and where there is none that of the studio's backdrop.
-void add_backdrop(const Space& space, ImageSpan<const Nearness> solids, Rect area,
-                  ImageSpan<Nearness> result);
+void add_backdrop(const Space& space, ImageSpan<const InverseDepth> solids, Rect area,
+                  ImageSpan<InverseDepth> result);
 
 /// For a flat world, where each id stands for a distance. A shape's soft edge reaches a pixel beyond its id,
 /// so the nearness does too. It fills the whole image.
-void find_nearness(ImageSpan<const Id> ids, std::span<const float> nearness_by_id,
-                   ImageSpan<Nearness> result);
+void find_inverse_depth(ImageSpan<const Id> ids, std::span<const float> inverse_depth_by_id,
+                        ImageSpan<InverseDepth> result);
 
-void find_distances(const Space& space, ImageSpan<const Nearness> solids, Rect area,
+void find_distances(const Space& space, ImageSpan<const InverseDepth> solids, Rect area,
                     ImageSpan<Distance> result);
 
-void find_normals(const Space& space, ImageSpan<const Nearness> solids, ImageSpan<const ViewNormal> stored,
-                  Rect area, ImageSpan<Normal> result);
+void find_normals(const Space& space, ImageSpan<const InverseDepth> solids,
+                  ImageSpan<const ViewNormal> stored, Rect area, ImageSpan<Normal> result);
 
 /// Renders the id, depth or normal pass of a scene. These passes show the simulation alone, so they go
 /// through no lens and get no layers.
@@ -39,8 +39,8 @@ private:
     World world_;
     /// The normal pass draws normals. The depth pass needs only the depth buffer, so it draws ids, which are
     /// the cheapest to shade.
-    std::optional<Renderer<ViewNormal>> normals_;
-    std::optional<Renderer<Id>> ids_;
+    std::optional<GeometryRenderer<ViewNormal>> normals_;
+    std::optional<GeometryRenderer<Id>> ids_;
     StageOutput<Normal> world_normals_;
     StageOutput<Distance> distances_;
 };

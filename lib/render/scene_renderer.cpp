@@ -19,9 +19,9 @@ struct SceneRenderer::Stages {
 
     BackgroundStages background;
     /// A scene uses one of each pair: the second if its lens keeps highlights, and otherwise the first.
-    std::tuple<DepthOfField<Color>, DepthOfField<Light>> depth_of_field;
-    std::tuple<Bloom<Color>, Bloom<Light>> bloom;
-    LightShutter light_shutter;
+    std::tuple<DepthOfField<Color>, DepthOfField<LinearRgba>> depth_of_field;
+    std::tuple<Bloom<Color>, Bloom<LinearRgba>> bloom;
+    LinearShutter linear_shutter;
     Film film;
 };
 
@@ -48,7 +48,7 @@ RenderedFrames<Plate<Color>> SceneRenderer::render_frame(std::int64_t seed, cons
             for (OutputStages* output : outputs) {
                 output->add_to_shutter(output->draw_front_layers(image, delay), delays.size());
             }
-            image.damage.clear();
+            image.dirty.clear();
         }
 
         for (std::size_t i = 0; i < outputs.size(); ++i) {
@@ -68,17 +68,17 @@ template <class Pixel> Plate<Pixel> SceneRenderer::render_through_lens(const Fra
     lens_animator_.apply(time);
     Plate<Pixel> image = stages_->background.composite<Pixel>(drawing, time);
     image = std::get<DepthOfField<Pixel>>(stages_->depth_of_field)(
-        image, drawing.nearness, lens_.aperture, lens_.focus_distance(drawing.subject_distance),
+        image, drawing.inverse_depth, lens_.aperture, lens_.focus_distance(drawing.subject_distance),
         drawing.plain_beyond);
     return std::get<Bloom<Pixel>>(stages_->bloom)(image, lens_.bloom);
 }
 
 /// Renders every shutter sample in linear light, and returns their mean.
-Plate<Light> SceneRenderer::render_highlights(const FrameTime& time, std::span<const Fraction> delays) {
-    std::optional<Plate<Light>> mean;
+Plate<LinearRgba> SceneRenderer::render_highlights(const FrameTime& time, std::span<const Fraction> delays) {
+    std::optional<Plate<LinearRgba>> mean;
     for (const Fraction& delay : delays) {
-        mean = stages_->light_shutter(render_through_lens<Light>(settings_.time_after(time, delay)),
-                                      delays.size());
+        mean = stages_->linear_shutter(render_through_lens<LinearRgba>(settings_.time_after(time, delay)),
+                                       delays.size());
     }
     return *mean;
 }
@@ -109,11 +109,11 @@ SceneRenderer::~SceneRenderer() = default;
 std::size_t SceneRenderer::bytes_per_pixel(const Scene& scene) {
     const Lens lens = scene.settings.strongest_lens();
     return BackgroundStages::bytes_per_pixel(scene) +
-           bytes_if(lens.aperture > 0, lens.highlights ? DepthOfField<Light>::bytes_per_pixel
+           bytes_if(lens.aperture > 0, lens.highlights ? DepthOfField<LinearRgba>::bytes_per_pixel
                                                        : DepthOfField<Color>::bytes_per_pixel) +
            bytes_if(lens.bloom > 0,
-                    lens.highlights ? Bloom<Light>::bytes_per_pixel : Bloom<Color>::bytes_per_pixel) +
-           bytes_if(lens.highlights && lens.shutter > 0, LightShutter::bytes_per_pixel) +
+                    lens.highlights ? Bloom<LinearRgba>::bytes_per_pixel : Bloom<Color>::bytes_per_pixel) +
+           bytes_if(lens.highlights && lens.shutter > 0, LinearShutter::bytes_per_pixel) +
            Film::bytes_per_pixel;
 }
 

@@ -35,7 +35,7 @@ private:
     struct Stages;
 
     template <class Pixel> Plate<Pixel> render_through_lens(const FrameTime& time);
-    Plate<Light> render_highlights(const FrameTime& time, std::span<const Fraction> delays);
+    Plate<LinearRgba> render_highlights(const FrameTime& time, std::span<const Fraction> delays);
     template <class Pixel> Plate<Color> develop(const Plate<Pixel>& image);
     std::vector<Fraction> shutter_delays(const FrameTime& time, const Fraction& field_delay);
 

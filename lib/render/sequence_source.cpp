@@ -36,7 +36,7 @@ public:
         state_ = current.state;
         Plate<Color> image = current.frames.front();
         if (std::exchange(last_shown_, &shot) != &shot) {
-            image.damage = whole(size_);
+            image.dirty = whole(size_);
         }
 
         Drawing drawing;

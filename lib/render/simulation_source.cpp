@@ -20,18 +20,18 @@ public:
 
 private:
     Plate<Color> draw_sky(const Moment& moment);
-    Plate<Nearness> draw_flat_nearness(const Moment& moment);
-    Plate<Nearness> solid_nearness(const Space& space, const Plate<Nearness>& solids);
+    Plate<InverseDepth> draw_flat_inverse_depth(const Moment& moment);
+    Plate<InverseDepth> solid_inverse_depth(const Space& space, const Plate<InverseDepth>& solids);
 
     World world_;
     /// A scene has exactly one of these two renderers.
-    std::optional<Renderer<Premultiplied>> colors_;
-    std::optional<Renderer<Light>> light_;
-    std::optional<Renderer<Premultiplied>> sky_;
+    std::optional<GeometryRenderer<Premultiplied>> colors_;
+    std::optional<GeometryRenderer<LinearRgba>> light_;
+    std::optional<GeometryRenderer<Premultiplied>> sky_;
     /// This stage has nothing to put under the sky, so it only converts it to straight alpha.
     Underlay straightener_;
-    std::optional<Renderer<Id>> ids_;
-    StageOutput<Nearness, std::vector<float>> nearness_;
+    std::optional<GeometryRenderer<Id>> ids_;
+    StageOutput<InverseDepth, std::vector<float>> inverse_depth_;
 };
 
 SimulationSource::SimulationSource(gl::Device& device, const Scene& scene, Size size) : world_(scene, size) {
@@ -64,7 +64,7 @@ Drawing SimulationSource::draw(std::int64_t seed, const FrameTime& time, int thr
         drawing.plain_beyond = 1 / space->camera.far;
     }
     if (ids_) {
-        drawing.nearness = draw_flat_nearness(moment);
+        drawing.inverse_depth = draw_flat_inverse_depth(moment);
     }
     const auto draw_with = [&](auto& renderer) {
         const auto picture =
@@ -72,7 +72,8 @@ Drawing SimulationSource::draw(std::int64_t seed, const FrameTime& time, int thr
         drawing.picture = picture;
         drawing.background = renderer.list().background();
         if (renderer.list().style.keeps_depth) {
-            drawing.nearness = solid_nearness(*renderer.list().space, {renderer.nearness(), picture.damage});
+            drawing.inverse_depth =
+                solid_inverse_depth(*renderer.list().space, {renderer.inverse_depth(), picture.dirty});
         }
     };
     light_ ? draw_with(*light_) : draw_with(*colors_);
@@ -88,20 +89,23 @@ Plate<Color> SimulationSource::draw_sky(const Moment& moment) {
                          moment.background != transparent);
 }
 
-Plate<Nearness> SimulationSource::draw_flat_nearness(const Moment& moment) {
+Plate<InverseDepth> SimulationSource::draw_flat_inverse_depth(const Moment& moment) {
     const Plate<Id> ids = ids_->draw(moment.geometry, moment.background, moment.has_new_look);
     const Stopwatch stopwatch(Phase::compose);
-    return nearness_.repainted(
-        moment.geometry.nearness_by_id, ids.size(), ids.damage.empty() ? Damage() : whole(ids.size()),
-        [&](Rect, auto result) { find_nearness(ids.image, moment.geometry.nearness_by_id, result); });
+    return inverse_depth_.repainted(
+        moment.geometry.inverse_depth_by_id, ids.size(),
+        ids.dirty.empty() ? DirtyRegion() : whole(ids.size()), [&](Rect, auto result) {
+            find_inverse_depth(ids.image, moment.geometry.inverse_depth_by_id, result);
+        });
 }
 
-Plate<Nearness> SimulationSource::solid_nearness(const Space& space, const Plate<Nearness>& solids) {
+Plate<InverseDepth> SimulationSource::solid_inverse_depth(const Space& space,
+                                                          const Plate<InverseDepth>& solids) {
     if (!space.studio || !space.studio->backdrop) {
         return solids;
     }
     const Stopwatch stopwatch(Phase::compose);
-    return nearness_.repainted({}, solids.size(), solids.damage, [&](Rect area, auto result) {
+    return inverse_depth_.repainted({}, solids.size(), solids.dirty, [&](Rect area, auto result) {
         add_backdrop(space, solids.image, area, result);
     });
 }

@@ -5,7 +5,7 @@
 
 namespace seedreel {
 
-/// A scene's world at one time, with what a Renderer must know about it.
+/// A scene's world at one time, with what a GeometryRenderer must know about it.
 struct Moment {
     Geometry geometry;
     Color background;

@@ -28,7 +28,8 @@ Animation Animation::with_audio_shift(double seconds) const {
 Animator::Animator(const Animation& animation, const Keys& keys, const std::string& prefix)
     : sync_(animation.sync) {
     for (const Key& key : keys) {
-        if (auto track = key.field.motion != Motion::fixed ? animation.find(prefix + key.name) : nullptr) {
+        if (auto track =
+                key.field.motion != Keyframing::fixed ? animation.find(prefix + key.name) : nullptr) {
             bound_.emplace_back(std::move(track), key.field);
         }
     }
@@ -43,7 +44,7 @@ void Animator::apply(const Fraction& time, double audio_shift) const {
 ChangeWatch::ChangeWatch(const Animation& animation, const Keys& keys, const std::string& prefix)
     : sync_(animation.sync) {
     for (const Key& key : keys) {
-        const bool is_look = key.field.motion == Motion::keyed || key.field.motion == Motion::turning;
+        const bool is_look = key.field.motion == Keyframing::keyed || key.field.motion == Keyframing::turning;
         if (auto track = is_look ? animation.find(prefix + key.name) : nullptr) {
             tracks_.push_back(std::move(track));
         }

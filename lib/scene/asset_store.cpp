@@ -130,7 +130,7 @@ SoundFacts AssetStore::sound(std::vector<Asset>& tracks) {
     for (Asset& track : tracks) {
         locate(track, "sound", most_sound_bytes);
         const SoundFacts& own =
-            remembered(sounds_, track, [&] { return survey_sound(*open_sound(track.path)); });
+            remembered(sounds_, track, [&] { return scan_sound(*open_sound(track.path)); });
         formats.push_back(own.format);
         all = {common_format(formats), all.length + own.length,
                all.is_exact && own.is_exact && own.format == formats.front(),

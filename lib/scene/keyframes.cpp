@@ -89,7 +89,7 @@ public:
 private:
     [[nodiscard]] bool closes(const Value& value) const {
         const Value& first = keyframes_.front().value;
-        if (key_.field.motion == Motion::turning) {
+        if (key_.field.motion == Keyframing::turning) {
             const double turns = (*number_of(value) - *number_of(first)) / 360;
             return std::abs(turns - round_to_int(turns)) < 1e-9;
         }
@@ -133,7 +133,7 @@ std::size_t find_movable(const std::string& name, const Keys& keys) {
                                          ? fmt::format("; did you mean {}?", in_quotes(in_table->name))
                                          : suggestion(name, key_names(keys), "")));
     }
-    if (key->field.motion == Motion::fixed) {
+    if (key->field.motion == Keyframing::fixed) {
         const std::string& why = key->field.why_fixed;
         throw InputError(fmt::format("{} cannot be keyframed, since {}", name,
                                      why.empty() ? "only numbers and colours have values in between" : why));
@@ -159,12 +159,12 @@ Value own_value(const Key& key) {
     throw InputError(fmt::format("{} has no value to start from; give it one in its own table", key.name));
 }
 
-Field edits_field(std::vector<Edit>& set) {
+Field overrides_field(std::vector<Override>& set) {
     return {"a table of dotted keys and their values", Value::Table{{"type", "object"}, {"minProperties", 1}},
-            [&set](const Value& value) { set = read_edits(value); },
+            [&set](const Value& value) { set = read_overrides(value); },
             [&set] {
                 Value::Table members;
-                for (const Edit& edit : set) {
+                for (const Override& edit : set) {
                     members.push_back({edit.key, edit.value});
                 }
                 return members.empty() ? std::nullopt : std::optional<Value>(members);
@@ -175,7 +175,7 @@ Keys KeyframeTable::keys() {
     return {
         {"at", field::time(at), "The scene time at which the values are reached"},
         {"ease", ease.field(), "How they arrive from the keyframe before"},
-        {"set", edits_field(set), "The values"},
+        {"set", overrides_field(set), "The values"},
     };
 }
 
@@ -201,7 +201,7 @@ Animation make_tracks(std::vector<KeyframeTable>& tables, const TrackContext& co
     std::map<std::size_t, TrackBuilder> builders;
     Diagnostics errors;
     for (KeyframeTable& table : tables) {
-        for (Edit& edit : table.set) {
+        for (Override& edit : table.set) {
             attempt(errors, edit.value.where(), [&] {
                 const std::size_t index = find_movable(edit.key, context.keys);
                 const Key& key = context.keys[index];

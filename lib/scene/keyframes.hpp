@@ -10,7 +10,7 @@ namespace seedreel {
 struct KeyframeTable {
     Fraction at;
     Ease ease;
-    std::vector<Edit> set;
+    std::vector<Override> set;
     /// The places of `at` and `ease` in the file.
     std::string at_where;
     std::string ease_where;
@@ -19,7 +19,7 @@ struct KeyframeTable {
 };
 
 /// A table of dotted keys and their values. It is left out of recipes while it is empty.
-Field edits_field(std::vector<Edit>& set);
+Field overrides_field(std::vector<Override>& set);
 Field keyframes_field(std::vector<KeyframeTable>& tables);
 
 /// What the tracks are made against.

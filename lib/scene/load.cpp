@@ -21,9 +21,9 @@ bool empties(Value::Table* members, const std::string& prefix) {
     if (members == nullptr || members->empty()) {
         return false;
     }
-    const std::vector<Edit> edits = read_edits(*members);
+    const std::vector<Override> overrides = read_overrides(*members);
     members->clear();
-    for (const Edit& edit : edits) {
+    for (const Override& edit : overrides) {
         if (!edit.key.starts_with(prefix)) {
             members->push_back({edit.key, edit.value, edit.value.where()});
         }
@@ -140,9 +140,9 @@ std::string home_of(const std::string& key, const Scene& scene, Kinds kinds) {
 }
 
 /// Applies the edits to the document, and makes a scene of its kind.
-Scene begin_scene(Value& root, std::span<const Edit> edits, Kinds kinds, Diagnostics& errors) {
+Scene begin_scene(Value& root, std::span<const Override> overrides, Kinds kinds, Diagnostics& errors) {
     remove_false_layers(root);
-    for (const Edit& edit : edits) {
+    for (const Override& edit : overrides) {
         attempt(errors, edit.value.where(), [&] { apply(edit, root); });
         remove_false_layers(root);
     }
@@ -235,7 +235,7 @@ void drop_keys_of_a_whole_video(Value& root) {
     }
 }
 
-void take_from_edit(Settings& settings, const ShotSetting& shot) {
+void take_from_sequence(Settings& settings, const ShotSetting& shot) {
     if (!shot.sequence.audio.empty()) {
         settings.audio = shot.sequence.audio;
         settings.sound_edit = shot.sequence.sound_edit;
@@ -244,7 +244,7 @@ void take_from_edit(Settings& settings, const ShotSetting& shot) {
 }
 
 void require_opaque_background_track(const Scene& scene) {
-    std::vector<Edit> changes;
+    std::vector<Override> changes;
     for (const KeyframeTable& table : scene.settings.keyframes) {
         changes.insert(changes.end(), table.set.begin(), table.set.end());
     }
@@ -342,11 +342,11 @@ void check_format(const Value& root) {
     }
 }
 
-Scene blank_scene(Value& root, std::span<const Edit> edits, Kinds kinds) {
+Scene blank_scene(Value& root, std::span<const Override> overrides, Kinds kinds) {
     Diagnostics errors;
-    Scene scene = begin_scene(root, edits, kinds, errors);
+    Scene scene = begin_scene(root, overrides, kinds, errors);
     if (const Value* columns = root.find("columns")) {
-        scene.settings.columns = located(columns->where(), [&] { return read_edits(*columns); });
+        scene.settings.columns = located(columns->where(), [&] { return read_overrides(*columns); });
     }
     if (const auto* layers = root["layers"].as<Value::Table>()) {
         for (const Member& layer : *layers) {
@@ -357,10 +357,10 @@ Scene blank_scene(Value& root, std::span<const Edit> edits, Kinds kinds) {
     return scene;
 }
 
-Scene load_scene(Value root, std::span<const Edit> edits, Kinds kinds, Diagnostics& warnings,
+Scene load_scene(Value root, std::span<const Override> overrides, Kinds kinds, Diagnostics& warnings,
                  AssetStore* assets, const ShotSetting* as_shot) {
     Diagnostics errors;
-    Scene scene = begin_scene(root, edits, kinds, errors);
+    Scene scene = begin_scene(root, overrides, kinds, errors);
     Settings& settings = scene.settings;
     if (as_shot != nullptr) {
         drop_keys_of_a_whole_video(root);
@@ -377,7 +377,7 @@ Scene load_scene(Value root, std::span<const Edit> edits, Kinds kinds, Diagnosti
         settings.size = scene.defaults().size;
     }
     if (as_shot != nullptr) {
-        take_from_edit(settings, *as_shot);
+        take_from_sequence(settings, *as_shot);
     }
     if (assets != nullptr) {
         load_assets(scene, root, *assets);
@@ -404,7 +404,7 @@ Scene load_scene(Value root, std::span<const Edit> edits, Kinds kinds, Diagnosti
         mark_animated_places(settings);
     }
     require_storable(scene, root);
-    warn_of_surprises(root, edits, settings, warnings);
+    warn_of_surprises(root, overrides, settings, warnings);
     if (as_shot == nullptr) {
         warn_of_countdowns(root, scene, warnings);
     }

@@ -45,18 +45,18 @@ Source open_shot_source(const std::string& name, const Path& folder) {
 Scene load_shot(const ShotKeys& shot, const ShotSetting& setting, const std::optional<Color>& background,
                 Kinds kinds, Diagnostics& warnings, AssetStore* assets) {
     const Settings& edit = setting.sequence;
-    std::vector<Edit> edits = shot.set;
-    edits.push_back(make_edit("size", size_text(edit.size), shot.where));
-    edits.push_back(make_edit("fps", edit.fps.text(), shot.where));
+    std::vector<Override> overrides = shot.set;
+    overrides.push_back(make_override("size", size_text(edit.size), shot.where));
+    overrides.push_back(make_override("fps", edit.fps.text(), shot.where));
     if (edit.bpm) {
-        edits.push_back(make_edit("bpm", edit.bpm->text(), shot.where));
+        overrides.push_back(make_override("bpm", edit.bpm->text(), shot.where));
     }
     if (background) {
-        edits.push_back(make_edit("background", color_text(*background), shot.where));
+        overrides.push_back(make_override("background", color_text(*background), shot.where));
     }
     const auto* name = shot.source.as<std::string>();
     if (name == nullptr) {
-        return load_scene(shot.source, edits, kinds, warnings, assets, &setting);
+        return load_scene(shot.source, overrides, kinds, warnings, assets, &setting);
     }
     const Origin origin = shot.source.origin();
     if (origin.is_recipe || assets == nullptr || *name == "-") {
@@ -67,7 +67,7 @@ Scene load_shot(const ShotKeys& shot, const ShotSetting& setting, const std::opt
     const Source source = located(shot.source.where(), [&] {
         return origin.is_built_in ? Source::built_in(*name) : open_shot_source(*name, origin.folder);
     });
-    return source.load(edits, kinds, warnings, *assets, &setting);
+    return source.load(overrides, kinds, warnings, *assets, &setting);
 }
 
 /// The part of a shot's recipe that the sequence's recipe stores: all but the keys that the sequence decides.

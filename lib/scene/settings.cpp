@@ -33,7 +33,7 @@ Keys ShotKeys::keys() {
          Condition{R"(transition is not "cut")", [this] { return transition != ShotTransition::cut; }}},
         {"angle", field::real(angle, -360, 360), "Degrees clockwise from up, towards which a wipe runs",
          Condition{R"(transition is "wipe")", [this] { return transition == ShotTransition::wipe; }}},
-        {"set", edits_field(set), "Replaces keys of the scene"},
+        {"set", overrides_field(set), "Replaces keys of the scene"},
     };
 }
 
@@ -106,9 +106,9 @@ Field repeat_field(Fraction& repeat) {
 }
 
 /// A recipe has the keys as its row filled them, and so does not need this.
-Field columns_field(std::vector<Edit>& columns) {
+Field columns_field(std::vector<Override>& columns) {
     const Value example = Value::Table{{"layers.name.text", "Welcome, {First name}!"}};
-    return field::with_example(field::omitted_when(edits_field(columns), [] { return true; }), example);
+    return field::with_example(field::omitted_when(overrides_field(columns), [] { return true; }), example);
 }
 
 /// A stretched loop keeps its length in beats, since that is what gives them their own length.

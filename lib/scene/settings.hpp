@@ -27,7 +27,7 @@ struct ShotKeys {
 
     /// A name or a path; or, as in a recipe, the scene's own table.
     Value source;
-    std::vector<Edit> set;
+    std::vector<Override> set;
     /// Without it, the scene's own.
     std::optional<Fraction> duration;
     ShotTransition transition = ShotTransition::cut;
@@ -88,7 +88,7 @@ struct Settings {
     Layers layers;
     std::vector<ShotKeys> shots;
     /// Keys, each with a text in which a table's cells take the place of their columns' names.
-    std::vector<Edit> columns;
+    std::vector<Override> columns;
     std::vector<KeyframeTable> keyframes;
     std::vector<Reaction> reactions;
     /// A track for each key that changes: with the keyframes alone, and with the reactions too.

@@ -177,12 +177,12 @@ Source Source::built_in(const std::string& name) {
     return {scene->name, scene->name, std::string(scene->text), {}, Origin::built_in};
 }
 
-Scene Source::load(std::span<const Edit> edits, Kinds kinds, Diagnostics& warnings, AssetStore& assets,
-                   const ShotSetting* as_shot) const {
+Scene Source::load(std::span<const Override> overrides, Kinds kinds, Diagnostics& warnings,
+                   AssetStore& assets, const ShotSetting* as_shot) const {
     Lineage lineage = lineage_of(*this);
     drop_other_kinds(lineage, kinds);
     Diagnostics found;
-    Scene scene = load_scene(merged(lineage), edits, kinds, found, &assets, as_shot);
+    Scene scene = load_scene(merged(lineage), overrides, kinds, found, &assets, as_shot);
     scene.name = name;
     std::ranges::reverse(lineage);
     for (const auto& [source, document] : lineage) {

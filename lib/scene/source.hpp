@@ -48,11 +48,11 @@ struct Source {
     [[nodiscard]] Value document() const;
 
     /// Lays it over any scenes that it extends, and applies the edits. Throws InputError.
-    [[nodiscard]] Scene load(std::span<const Edit> edits, Kinds kinds, Diagnostics& warnings,
+    [[nodiscard]] Scene load(std::span<const Override> overrides, Kinds kinds, Diagnostics& warnings,
                              AssetStore& assets, const ShotSetting* as_shot = nullptr) const;
-    [[nodiscard]] Scene load(std::span<const Edit> edits, Kinds kinds, Diagnostics& warnings) const {
+    [[nodiscard]] Scene load(std::span<const Override> overrides, Kinds kinds, Diagnostics& warnings) const {
         AssetStore assets;
-        return load(edits, kinds, warnings, assets);
+        return load(overrides, kinds, warnings, assets);
     }
 };
 

@@ -19,7 +19,7 @@ std::string_view file_of(std::string_view where) {
 /// Warns where a flag, a column or a file gives a key a value that keyframes from elsewhere replace at once.
 void warn_of_overridden_keys(const Value& root, const Settings& settings, Diagnostics& warnings) {
     for (const KeyframeTable& table : settings.keyframes) {
-        for (const Edit& edit : table.at == 0 ? std::span(table.set) : std::span<const Edit>()) {
+        for (const Override& edit : table.at == 0 ? std::span(table.set) : std::span<const Override>()) {
             const Value* own = find_dotted(root, edit.key);
             if (own != nullptr && file_of(own->where()) != file_of(table.at_where)) {
                 warnings.push_back(
@@ -47,12 +47,12 @@ bool is_users(const Value* value) {
 }
 
 /// Warns where `duration` is changed on a scene that already repeats, since `repeat` then multiplies it.
-void warn_of_multiplied_duration(const Value& root, std::span<const Edit> edits, const Settings& settings,
-                                 Diagnostics& warnings) {
+void warn_of_multiplied_duration(const Value& root, std::span<const Override> overrides,
+                                 const Settings& settings, Diagnostics& warnings) {
     const Value* duration = root.find("duration");
     const Value* repeat = root.find("repeat");
-    const auto is_overridden = [edits](const char* key) {
-        return std::ranges::count(edits, key, &Edit::key) > 0;
+    const auto is_overridden = [overrides](const char* key) {
+        return std::ranges::count(overrides, key, &Override::key) > 0;
     };
     if (settings.is_repeated() && repeat != nullptr && is_users(duration) && !is_overridden("repeat") &&
         (!is_users(repeat) || is_overridden("duration"))) {
@@ -66,7 +66,7 @@ void warn_of_multiplied_duration(const Value& root, std::span<const Edit> edits,
 }
 
 /// Warns of an edit's own keys that only a scene with a kind can use.
-void warn_of_ignored_edit_keys(const Value& root, const Settings& edit, Diagnostics& warnings) {
+void warn_of_ignored_sequence_keys(const Value& root, const Settings& edit, Diagnostics& warnings) {
     for (const auto& [key, is_changed] : {std::pair{"antialias", !edit.antialias}, {"travel", edit.travel}}) {
         if (is_changed) {
             warnings.push_back(
@@ -89,13 +89,13 @@ void warn_of_ignored_edit_keys(const Value& root, const Settings& edit, Diagnost
 
 } // namespace
 
-void warn_of_surprises(const Value& root, std::span<const Edit> edits, const Settings& settings,
+void warn_of_surprises(const Value& root, std::span<const Override> overrides, const Settings& settings,
                        Diagnostics& warnings) {
     warn_of_overridden_keys(root, settings, warnings);
     warn_of_silence(root, settings, warnings);
-    warn_of_multiplied_duration(root, edits, settings, warnings);
+    warn_of_multiplied_duration(root, overrides, settings, warnings);
     if (!settings.shots.empty()) {
-        warn_of_ignored_edit_keys(root, settings, warnings);
+        warn_of_ignored_sequence_keys(root, settings, warnings);
     }
 }
 
@@ -130,15 +130,15 @@ void warn_of_countdowns(const Value& root, const Scene& scene, Diagnostics& warn
 }
 
 void warn_of_ignored_shot_keys(const ShotKeys& shot, const Settings& edit, Diagnostics& warnings) {
-    Words edits_keys{edit.bpm ? "bpm" : "", edit.background.from ? "background" : ""};
+    Words sequence_keys{edit.bpm ? "bpm" : "", edit.background.from ? "background" : ""};
     for (const Key& key : Settings().keys()) {
         if (key.field.scope != Scope::scene) {
-            edits_keys.push_back(key.name);
+            sequence_keys.push_back(key.name);
         }
     }
     const auto check = [&](std::string_view dotted_key, const Value& value) {
         const std::string key(split(dotted_key, '.').front());
-        if (std::ranges::count(edits_keys, key) > 0) {
+        if (std::ranges::count(sequence_keys, key) > 0) {
             warnings.push_back(
                 {value.where(),
                  fmt::format("{} is ignored in a shot; the scene that has the shots decides {} "
@@ -146,7 +146,7 @@ void warn_of_ignored_shot_keys(const ShotKeys& shot, const Settings& edit, Diagn
                              dotted_key, key)});
         }
     };
-    for (const Edit& each : shot.set) {
+    for (const Override& each : shot.set) {
         check(each.key, each.value);
     }
     // A scene from another file may well have these keys, for when it is rendered alone. A scene that `info`

@@ -7,8 +7,8 @@
 
 namespace seedreel {
 
-/// Checks a loaded scene. `root` is its document, to which `edits` have been applied.
-void warn_of_surprises(const Value& root, std::span<const Edit> edits, const Settings& settings,
+/// Checks a loaded scene. `root` is its document, to which `overrides` have been applied.
+void warn_of_surprises(const Value& root, std::span<const Override> overrides, const Settings& settings,
                        Diagnostics& warnings);
 
 /// Warns of each countdown, in the scene or in its shots, that is cut off before it reaches zero.

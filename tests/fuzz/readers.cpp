@@ -139,7 +139,7 @@ void sound(std::string_view bytes) {
 
 void video(std::string_view bytes) {
     const MemoryFile file(bytes);
-    const Verdict verdict = verify_footage({file.path()}, {});
+    const Verdict verdict = verify_video({file.path()}, {});
     require(verdict.frames_read <= verdict.frames && (verdict.source || verdict.frames_read == 0),
             "only stamped frames are read");
 }
@@ -147,7 +147,7 @@ void video(std::string_view bytes) {
 void playlist(std::string_view bytes) {
     const MemoryFile file(bytes);
     PlaylistFolder folder(file.path());
-    for (const FootagePlace& rung : bytes.starts_with('#') ? hls_rungs(folder) : dash_rungs(folder)) {
+    for (const VideoSource& rung : bytes.starts_with('#') ? hls_rungs(folder) : dash_rungs(folder)) {
         for (const FileStretch& segment : rung.segments) {
             require(segment.start <= segment.end, "a segment has no negative length");
         }

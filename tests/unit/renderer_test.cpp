@@ -16,11 +16,11 @@ using Drawn = ImageOf<Premultiplied>;
 Drawn drawn(Size size, Shapes shapes, std::optional<Camera> camera = std::nullopt) {
     gl::Device device(test_mesa());
     Geometry geometry;
-    geometry.moving.shapes = std::move(shapes);
+    geometry.dynamic_objects.shapes = std::move(shapes);
     if (camera) {
         geometry.space.emplace().camera = *camera;
     }
-    return Drawn(Renderer<Premultiplied>(device, {.size = size, .antialias = true})
+    return Drawn(GeometryRenderer<Premultiplied>(device, {.size = size, .antialias = true})
                      .draw(geometry, transparent, true)
                      .image);
 }
@@ -38,7 +38,7 @@ Camera distant_camera() {
     return {{0, 0, 1000}, {1, 0, 0}, {0, 1, 0}, {0, 0, -1}, 20'000, {64, 64}, 990, 1010};
 }
 
-TEST(Renderer, FlatShapesCoverTheirTrueArea) {
+TEST(GeometryRenderer, FlatShapesCoverTheirTrueArea) {
     const Size size{128, 128};
     EXPECT_NEAR(covered(drawn(size, {disc({63.3, 60.8}, 40, white)})), pi * 40 * 40, 3);
     EXPECT_NEAR(covered(drawn(size, {stroke({20.2, 30}, {100.2, 90}, 5, white)})), 100 * 10 + pi * 25, 3);
@@ -50,7 +50,7 @@ TEST(Renderer, FlatShapesCoverTheirTrueArea) {
     EXPECT_EQ(covered(drawn(size, {FilledRect{{-5, 100, 500, 500}, white}})), 128 * 28);
 }
 
-TEST(Renderer, ARibbonOnACircleIsAWholeRing) {
+TEST(GeometryRenderer, ARibbonOnACircleIsAWholeRing) {
     Ribbon ribbon;
     ribbon.style = Ribbon::Style::flat;
     ribbon.color = white;
@@ -67,7 +67,7 @@ TEST(Renderer, ARibbonOnACircleIsAWholeRing) {
     }
 }
 
-TEST(Renderer, ACoilCastsItsOuterShadowOnce) {
+TEST(GeometryRenderer, ACoilCastsItsOuterShadowOnce) {
     Ribbon ribbon;
     ribbon.color = white;
     ribbon.halo = 0.5;
@@ -89,7 +89,7 @@ TEST(Renderer, ACoilCastsItsOuterShadowOnce) {
     EXPECT_LT(darkest, 180);
 }
 
-TEST(Renderer, SolidsCoverTheirTrueAreaAndHideWhatIsBehind) {
+TEST(GeometryRenderer, SolidsCoverTheirTrueAreaAndHideWhatIsBehind) {
     const Size size{128, 128};
     const Ball ball{{0, 0, 0}, 2, rgb(0xff0000)};
     const Band tube{{{-2.5, 0, -3}, {0, 1, 0}, {0, 0, 1}, 0.5},
@@ -104,7 +104,7 @@ TEST(Renderer, SolidsCoverTheirTrueAreaAndHideWhatIsBehind) {
     EXPECT_LT(image.at(110, 64)->r, image.at(110, 64)->b);
 }
 
-TEST(Renderer, TilesMeetWithoutASeamAndFarShapesAreClipped) {
+TEST(GeometryRenderer, TilesMeetWithoutASeamAndFarShapesAreClipped) {
     const auto shapes = [](double shift) {
         return Shapes{FilledRect{{0, 0, 9000, 20}, {white, 0, rgb(0x204060), 20}},
                       disc({shift + 100.25, 30}, 25, rgb(0x80c020)),

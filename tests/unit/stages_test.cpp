@@ -30,10 +30,10 @@ TEST(Stages, FadeMixesWithTheBackgroundAndCostsNothingAtRest) {
     Fade fade;
     EXPECT_EQ(*fade(fresh(picture), {0, 1, {128}}, rgb(0x000064)).image.at(5, 5),
               (Premultiplied{100, 50, 50, 255}));
-    EXPECT_EQ(fade({picture, {one_square}}, {0, 1, {128}}, rgb(0x000064)).damage, Damage{one_square});
+    EXPECT_EQ(fade({picture, {one_square}}, {0, 1, {128}}, rgb(0x000064)).dirty, DirtyRegion{one_square});
     const auto after = fade({picture, {}}, {}, transparent);
     EXPECT_EQ(after.image.at(0, 0), picture.at(0, 0));
-    EXPECT_EQ(after.damage, whole(stage_size));
+    EXPECT_EQ(after.dirty, whole(stage_size));
 }
 
 TEST(Stages, UnderlayIsPorterAndDuffsOver) {
@@ -42,36 +42,38 @@ TEST(Stages, UnderlayIsPorterAndDuffsOver) {
     EXPECT_EQ(*Underlay()(fresh(half_red), std::nullopt, false).image.at(0, 0), (Color{255, 0, 0, 128}));
     Underlay underlay;
     EXPECT_EQ(*underlay(fresh(half_red), fresh(blue), true).image.at(0, 0), rgb(0x80007f));
-    EXPECT_EQ(underlay({half_red, {}}, Plate<Color>{blue, {one_square}}, true).damage, Damage{one_square});
+    EXPECT_EQ(underlay({half_red, {}}, Plate<Color>{blue, {one_square}}, true).dirty,
+              DirtyRegion{one_square});
 }
 
 TEST(Stages, DepthOfFieldBlursOnlyWhatIsOutOfFocus) {
     const Image picture = with_white_square(rgb(0));
-    const ImageOf<Nearness> at_ten(stage_size, {0.1F});
+    const ImageOf<InverseDepth> at_ten(stage_size, {0.1F});
     DepthOfField<Color> blur;
     EXPECT_EQ(blur(fresh(picture), fresh(at_ten), 0.1, 10).image.at(49, 40)->r, 0);
-    EXPECT_GT(blur({picture, {}}, Plate<Nearness>{at_ten, {}}, 0.1, 2).image.at(49, 40)->r, 60);
-    EXPECT_TRUE(blur({picture, {}}, Plate<Nearness>{at_ten, {}}, 0.1, 2).damage.empty());
+    EXPECT_GT(blur({picture, {}}, Plate<InverseDepth>{at_ten, {}}, 0.1, 2).image.at(49, 40)->r, 60);
+    EXPECT_TRUE(blur({picture, {}}, Plate<InverseDepth>{at_ten, {}}, 0.1, 2).dirty.empty());
 }
 
 TEST(Stages, AGlintOutOfFocusIsAnEvenDiscWithTheSameEnergy) {
     constexpr Size size{640, 1080};
-    for (const float nearness : {0.02F, 0.07F, 0.095F, 0.16F}) {
+    for (const float inverse_depth : {0.02F, 0.07F, 0.095F, 0.16F}) {
         // The glint is on a small ball, in front of nothing.
-        ImageOf<Light> picture(size, {{}, 1});
-        ImageOf<Nearness> depths(size);
-        fill<Nearness>({295, 495, 306, 506}, {nearness}, depths);
+        ImageOf<LinearRgba> picture(size, {{}, 1});
+        ImageOf<InverseDepth> depths(size);
+        fill<InverseDepth>({295, 495, 306, 506}, {inverse_depth}, depths);
         *picture.at(300, 500) = {grey(1000), 1};
-        DepthOfField<Light> blur;
-        const ImageSpan<const Light> disc = blur(fresh(picture), fresh(depths), 0.03, 10).image;
+        DepthOfField<LinearRgba> blur;
+        const ImageSpan<const LinearRgba> disc = blur(fresh(picture), fresh(depths), 0.03, 10).image;
         double energy = 0;
-        for (const Light pixel : disc.pixels()) {
+        for (const LinearRgba pixel : disc.pixels()) {
             energy += pixel.color.y;
         }
-        EXPECT_NEAR(energy, 1000, 100) << nearness;
-        if (const double radius = 0.03 * 640 * std::abs(1 - 10.0 * nearness); radius > 10) {
+        EXPECT_NEAR(energy, 1000, 100) << inverse_depth;
+        if (const double radius = 0.03 * 640 * std::abs(1 - 10.0 * inverse_depth); radius > 10) {
             const int inside = round_to_int(0.7 * radius);
-            EXPECT_NEAR(disc.at(300 + inside, 500)->color.y / disc.at(300, 500)->color.y, 1, 0.2) << nearness;
+            EXPECT_NEAR(disc.at(300 + inside, 500)->color.y / disc.at(300, 500)->color.y, 1, 0.2)
+                << inverse_depth;
             EXPECT_EQ(disc.at(300 + round_to_int(radius) + 8, 500)->color.y, 0);
         }
     }
@@ -80,7 +82,7 @@ TEST(Stages, AGlintOutOfFocusIsAnEvenDiscWithTheSameEnergy) {
 template <class Pixel> void expect_blur_to_follow_damage(Size size, Pixel dark, Pixel bright) {
     Random random(29);
     ImageOf<Pixel> picture(size, dark);
-    ImageOf<Nearness> depths(size, {0.1F});
+    ImageOf<InverseDepth> depths(size, {0.1F});
     DepthOfField<Pixel> running;
     ImageOf<Pixel> shown(size);
     for (int step = 0; step < 12; ++step) {
@@ -89,11 +91,11 @@ template <class Pixel> void expect_blur_to_follow_damage(Size size, Pixel dark, 
                               .within(Rect::of(size));
         if (!area.empty()) {
             fill<Pixel>(area, random.chance(0.7) ? bright : dark, picture);
-            fill<Nearness>(area, {static_cast<float>(random.between(0, 0.2))}, depths);
+            fill<InverseDepth>(area, {static_cast<float>(random.between(0, 0.2))}, depths);
         }
-        const Damage damage = joined(size, {&area, 1}, {});
-        const Plate<Pixel> result = running({picture, damage}, Plate<Nearness>{depths, damage}, 0.03, 10);
-        for (const Rect part : result.damage) {
+        const DirtyRegion dirty = joined(size, {&area, 1}, {});
+        const Plate<Pixel> result = running({picture, dirty}, Plate<InverseDepth>{depths, dirty}, 0.03, 10);
+        for (const Rect part : result.dirty) {
             copy<Pixel>(part, result.image, shown);
         }
         DepthOfField<Pixel> anew;
@@ -101,14 +103,14 @@ template <class Pixel> void expect_blur_to_follow_damage(Size size, Pixel dark, 
             std::ranges::equal(std::as_bytes(shown.pixels()),
                                std::as_bytes(anew(fresh(picture), fresh(depths), 0.03, 10).image.pixels())))
             << step;
-        EXPECT_EQ(result.damage == whole(size), step == 0);
+        EXPECT_EQ(result.dirty == whole(size), step == 0);
     }
 }
 
 TEST(Stages, DepthOfFieldRedoesOnlyWhatAChangeReaches) {
     for (const Size size : {Size{333, 187}, Size{571, 605}}) {
         expect_blur_to_follow_damage(size, rgb(0x102030), rgb(0xffe0c0));
-        expect_blur_to_follow_damage(size, Light{grey(0.1F), 1}, Light{grey(30), 1});
+        expect_blur_to_follow_damage(size, LinearRgba{grey(0.1F), 1}, LinearRgba{grey(30), 1});
     }
 }
 
@@ -118,7 +120,7 @@ TEST(Stages, BloomFallsOffWithDistanceAndReachesTheWholeFrame) {
     const ImageView glow = bloom(fresh(picture), 1).image;
     EXPECT_GT(glow.at(50, 40)->r, glow.at(70, 40)->r);
     EXPECT_GT(glow.at(70, 40)->r, glow.at(300, 170)->r);
-    EXPECT_EQ(bloom({picture, {one_square}}, 1).damage, whole(stage_size));
+    EXPECT_EQ(bloom({picture, {one_square}}, 1).dirty, whole(stage_size));
 }
 
 TEST(Stages, FilmDarkensCornersAndKeepsDamageInPlace) {
@@ -129,7 +131,7 @@ TEST(Stages, FilmDarkensCornersAndKeepsDamageInPlace) {
     const ImageView result = film(fresh(grey), lens).image;
     EXPECT_NEAR(result.at(160, 90)->g, 200, 1);
     EXPECT_NEAR(result.at(0, 0)->g, 120, 2);
-    EXPECT_EQ(film({grey, {one_square}}, lens).damage, Damage{one_square});
+    EXPECT_EQ(film({grey, {one_square}}, lens).dirty, DirtyRegion{one_square});
 }
 
 TEST(Stages, ShutterAveragesLightAndNotLevels) {
@@ -149,7 +151,7 @@ TEST(Stages, OnePictureTakesSeveralSetsOfLayersAndAStillLayerIsNoDamage) {
             scene_with("worms", {"layers.a.panel=" + color_text(color), "layers.a.box=0.5,0.5"});
         LayerStack layers(scene.settings, LayerStack::Side::front, stage_size);
         EXPECT_EQ(*layers(fresh(picture), {}).image.at(160, 90), color);
-        EXPECT_TRUE(layers({picture, {}}, {1, 1, 1}).damage.empty());
+        EXPECT_TRUE(layers({picture, {}}, {1, 1, 1}).dirty.empty());
     }
     EXPECT_EQ(*picture.at(160, 90), rgb(0));
 }
@@ -160,7 +162,7 @@ TEST(Stages, TheStampIsNewInEveryFrameAndLeavesTheRest) {
     const Image first(stamp(fresh(picture), 0).image);
     const Plate<Color> second = stamp({picture, {}}, 1);
     EXPECT_FALSE(first == Image(second.image));
-    EXPECT_NE(second.damage, whole(stage_size));
+    EXPECT_NE(second.dirty, whole(stage_size));
     EXPECT_TRUE(Image(second.image) ==
                 Image(StampPainter({100, 25, stage_size, true})(fresh(picture), 1).image));
 }

@@ -13,12 +13,12 @@ inline const Mesa& test_mesa() {
 
 /// A built-in scene, with assignments as `--set` takes them.
 inline Scene scene_with(const std::string& name, const Words& assignments) {
-    std::vector<Edit> edits;
+    std::vector<Override> overrides;
     for (const std::string& assignment : assignments) {
-        edits.push_back(parse_edit(assignment, "test"));
+        overrides.push_back(parse_override(assignment, "test"));
     }
     Diagnostics warnings;
-    return Source::built_in(name).load(edits, all_kinds(), warnings);
+    return Source::built_in(name).load(overrides, all_kinds(), warnings);
 }
 
 } // namespace seedreel

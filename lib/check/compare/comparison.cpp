@@ -144,8 +144,8 @@ Raster<float> plane_of(const Picture& picture, std::size_t channel, const Tolera
 }
 
 /// Says what one picture has lost, and whether any pixel that is compared is not opaque.
-std::pair<std::string, bool> survey_planes(const Picture& expected, const Picture& actual,
-                                           const Tolerance& tolerance) {
+std::pair<std::string, bool> scan_planes(const Picture& expected, const Picture& actual,
+                                         const Tolerance& tolerance) {
     const auto color_of = [](const Channels& own) {
         const auto [least, most] = std::minmax({own[0], own[1], own[2]});
         return own[3] == 0 ? 0 : (most - least) / 2 / deep_level;
@@ -226,7 +226,7 @@ Comparison Comparison::measured(const Picture& expected, const Picture& actual, 
     if (result.expected_size != result.actual_size) {
         return result;
     }
-    const auto [loss, has_alpha] = survey_planes(expected, actual, tolerance);
+    const auto [loss, has_alpha] = scan_planes(expected, actual, tolerance);
     result.measures.loss = loss;
     const std::int64_t ignored =
         static_cast<std::int64_t>(result.actual_size.area()) - result.measures.compared;

@@ -8,7 +8,7 @@ using ColorModel = SampleFormat::Model;
 std::size_t color_planes(const SampleFormat& format) { return format.model == ColorModel::grey ? 1 : 3; }
 
 /// The frames' colours, in layouts that differ at most in depth and range, or in that one is grey.
-std::array<DecodedFrame, 2> in_matching_layouts(const FootageFrame& expected, const FootageFrame& actual) {
+std::array<DecodedFrame, 2> in_matching_layouts(const VideoFrame& expected, const VideoFrame& actual) {
     std::array frames{*expected.picture, *actual.picture};
     const auto is = [&frames](std::size_t side, ColorModel model) {
         return frames[side].sample_format().model == model;
@@ -62,7 +62,7 @@ float FrameComparer::neutral(std::size_t plane) const {
     return static_cast<float>(plane == alpha ? format_.highest() : format_.scale_of(plane).first);
 }
 
-void FrameComparer::read_planes(const FootageFrame& frame, const DecodedFrame& colors,
+void FrameComparer::read_planes(const VideoFrame& frame, const DecodedFrame& colors,
                                 FramePlanes& planes) const {
     const SampleFormat own = colors.sample_format();
     const Size size = frame.display.of(colors.size());
@@ -154,7 +154,7 @@ std::string FrameComparer::loss() const {
     return watch.loss();
 }
 
-Measures FrameComparer::measure(const FootageFrame& expected, const FootageFrame& actual) {
+Measures FrameComparer::measure(const VideoFrame& expected, const VideoFrame& actual) {
     const auto [expected_colors, actual_colors] = in_matching_layouts(expected, actual);
     const SampleFormat a = expected_colors.sample_format();
     const SampleFormat b = actual_colors.sample_format();

@@ -15,7 +15,7 @@ public:
     explicit FrameComparer(Tolerance tolerance) : tolerance_(std::move(tolerance)) {}
 
     /// Both have a picture, of one size when upright. The measures count samples.
-    Measures measure(const FootageFrame& expected, const FootageFrame& actual);
+    Measures measure(const VideoFrame& expected, const VideoFrame& actual);
 
 private:
     /// Of one frame, in the common format: three of colour, of which grey uses one, and then alpha.
@@ -23,7 +23,7 @@ private:
     static constexpr std::size_t alpha = 3;
 
     /// `colors` has the frame's colours in a layout that suits the common format.
-    void read_planes(const FootageFrame& frame, const DecodedFrame& colors, FramePlanes& planes) const;
+    void read_planes(const VideoFrame& frame, const DecodedFrame& colors, FramePlanes& planes) const;
     [[nodiscard]] Size block_of(std::size_t plane) const;
     /// Makes the actual samples the expected ones where both frames are clear.
     void excuse_clear_samples(std::size_t plane);

@@ -14,7 +14,7 @@ constexpr double highest_plotted_psnr = 100;
 bool goes_by_ssim(const Tolerance& tolerance) { return tolerance.min_ssim && !tolerance.min_psnr; }
 
 /// In words, how the two frames differ in shape as a player shows them; empty if they do not.
-std::string shape_difference(const FootageFrame& expected, const FootageFrame& actual) {
+std::string shape_difference(const VideoFrame& expected, const VideoFrame& actual) {
     const Size wanted = expected.display.of(expected.picture->size());
     const Size found = actual.display.of(actual.picture->size());
     if (wanted != found) {
@@ -26,7 +26,7 @@ std::string shape_difference(const FootageFrame& expected, const FootageFrame& a
                : "";
 }
 
-Picture shown_picture(const FootageFrame& frame) {
+Picture shown_picture(const VideoFrame& frame) {
     return frame.display == Orientation() ? frame.picture->to_picture()
                                           : Picture{turned(frame.picture->to_image(max_side), frame.display)};
 }
@@ -53,7 +53,7 @@ double VideoComparison::score(const FrameMeasure& measure) const {
                                     : std::min(measure.measures.similarity.psnr(), highest_plotted_psnr);
 }
 
-void VideoComparison::add(const FootageFrame* expected, const FootageFrame* actual) {
+void VideoComparison::add(const VideoFrame* expected, const VideoFrame* actual) {
     const std::int64_t position = expected_count_;
     expected_count_ += expected != nullptr ? 1 : 0;
     actual_count_ += actual != nullptr ? 1 : 0;
@@ -83,7 +83,7 @@ void VideoComparison::add_unpaired(Side side, std::int64_t number) {
     }
 }
 
-void VideoComparison::Playing::add(const FootageFrame& frame) {
+void VideoComparison::Playing::add(const VideoFrame& frame) {
     if (color_tags.empty()) {
         color_tags = frame.picture->color_tags();
         pixel_aspect = frame.display.is_transposed ? 1 / frame.pixel_aspect : frame.pixel_aspect;
@@ -124,7 +124,7 @@ Words VideoComparison::warnings() const {
 }
 
 void VideoComparison::measure(Pair pair) {
-    const auto richness = [](const FootageFrame* frame) {
+    const auto richness = [](const VideoFrame* frame) {
         const SampleFormat own = frame->picture->sample_format();
         return std::pair{own.model, own.bits};
     };
@@ -151,8 +151,8 @@ void VideoComparison::measure(Pair pair) {
     }
 }
 
-void VideoComparison::add_damage(const Path& path, const Footage& footage) {
-    for (const Footage::Damage& each : footage.damage()) {
+void VideoComparison::add_damage(const Path& path, const VideoReader& reader) {
+    for (const VideoReader::DirtyRegion& each : reader.damage()) {
         files_.findings.push_back({each.is_cut ? "cut" : "damaged",
                                    fmt::format("at frame {}: {}", each.position, each.message), std::nullopt,
                                    path});

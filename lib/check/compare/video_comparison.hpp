@@ -20,11 +20,11 @@ public:
     VideoComparison(const Tolerance& tolerance, std::function<void(const FrameMeasure&)> report_frame);
 
     /// Either frame is null once its series has ended.
-    void add(const FootageFrame* expected, const FootageFrame* actual);
+    void add(const VideoFrame* expected, const VideoFrame* actual);
     enum class Side : std::uint8_t { expected, actual };
     /// For frames that are paired by their stamps: counts one that has no partner, by its stamp's number.
     void add_unpaired(Side side, std::int64_t number);
-    void add_damage(const Path& path, const Footage& footage);
+    void add_damage(const Path& path, const VideoReader& reader);
 
     /// With pictures of the worst frames.
     [[nodiscard]] Report report(const std::string& title, const ReportPictures& pictures) const;
@@ -36,8 +36,8 @@ public:
 private:
     struct Pair {
         FrameMeasure measure;
-        FootageFrame expected;
-        FootageFrame actual;
+        VideoFrame expected;
+        VideoFrame actual;
     };
 
     /// What one series says of itself, over the frames that have been paired.
@@ -48,7 +48,7 @@ private:
         std::optional<double> last_time;
         double tick = 0;
 
-        void add(const FootageFrame& frame);
+        void add(const VideoFrame& frame);
     };
 
     void measure(Pair pair);

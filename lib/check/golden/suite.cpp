@@ -34,18 +34,18 @@ struct Entry {
     std::string scene;
     NumberList frames{0, 0};
     Tolerance tolerance;
-    std::vector<Edit> edits;
+    std::vector<Override> overrides;
 
     Keys keys() {
         return {
             reading("name", [this](const Value& value) { check_name(name = read_text(value)); }),
             {"scene", field::text(scene), ""},
-            reading("seed", [this](const Value& value) { edits.push_back({"seed", value}); }),
-            reading("size", [this](const Value& value) { edits.push_back({"size", value}); }),
+            reading("seed", [this](const Value& value) { overrides.push_back({"seed", value}); }),
+            reading("size", [this](const Value& value) { overrides.push_back({"size", value}); }),
             reading("frames", [this](const Value& value) { frames = NumberList::read(value); }),
             reading("set",
                     [this](const Value& value) {
-                        std::ranges::move(read_edits(value), std::back_inserter(edits));
+                        std::ranges::move(read_overrides(value), std::back_inserter(overrides));
                     }),
             {"tolerance", field::integer(tolerance.levels, 0, 255), ""},
             {"max_pixels", field::integer(tolerance.max_pixels, 0, max_pixels), ""},
@@ -54,7 +54,7 @@ struct Entry {
 };
 
 /// The edit's value as a flag needs it, where paths count from the working directory.
-Value value_for_flag(const Edit& edit, const Scene& scene) {
+Value value_for_flag(const Override& edit, const Scene& scene) {
     Words paths;
     for (const auto& [key, asset] : scene.assets()) {
         if (key == edit.key) {
@@ -72,10 +72,11 @@ Value value_for_flag(const Edit& edit, const Scene& scene) {
     return fonts;
 }
 
-std::string render_command(const Source& source, const std::vector<Edit>& edits, const Scene& loaded) {
+std::string render_command(const Source& source, const std::vector<Override>& overrides,
+                           const Scene& loaded) {
     const std::string scene = source.label.starts_with('-') ? "./" + source.label : source.label;
     std::string command = "seedreel render " + shell_word(scene);
-    for (const Edit& edit : edits) {
+    for (const Override& edit : overrides) {
         const Value value = value_for_flag(edit, loaded);
         const auto* text = value.as<std::string>();
         command +=
@@ -98,7 +99,7 @@ void add_case(const Value& table, Kinds kinds, AssetStore& assets, Suite& suite,
     }
     const Source source = located(table.find("scene")->where(),
                                   [&] { return Source::open(entry.scene, suite.path.parent_path()); });
-    const Scene scene = source.load(entry.edits, kinds, warnings, assets);
+    const Scene scene = source.load(entry.overrides, kinds, warnings, assets);
     const Value* frames = table.find("frames");
     const Selection selection = located((frames != nullptr ? *frames : table).where(), [&] {
         return frames == nullptr ? Selection::still_or(scene, {scene, entry.frames})
@@ -106,7 +107,7 @@ void add_case(const Value& table, Kinds kinds, AssetStore& assets, Suite& suite,
     });
     suite.inputs.insert(suite.inputs.end(), scene.files.begin(), scene.files.end());
     suite.cases.push_back(
-        {entry.name, scene, selection, entry.tolerance, render_command(source, entry.edits, scene)});
+        {entry.name, scene, selection, entry.tolerance, render_command(source, entry.overrides, scene)});
 }
 
 } // namespace

@@ -3,7 +3,7 @@
 
 namespace seedreel {
 
-std::int64_t StampAlignment::Numbering::of(const FootageFrame& frame) {
+std::int64_t StampAlignment::Numbering::of(const VideoFrame& frame) {
     const auto stamp = frame.picture ? reader.read(*frame.picture) : std::nullopt;
     has_stamp = has_stamp || stamp;
     return last = stamp ? stamp->code.number : last + 1;
@@ -16,7 +16,7 @@ void StampAlignment::read_actual() {
     }
 }
 
-void StampAlignment::add(const FootageFrame* expected) {
+void StampAlignment::add(const VideoFrame* expected) {
     if (!std::exchange(has_begun_, true)) {
         read_actual();
     }

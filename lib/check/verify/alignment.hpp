@@ -10,11 +10,11 @@ namespace seedreel {
 class StampAlignment {
 public:
     /// Both must outlive it. `names` are the two videos', for messages.
-    StampAlignment(Footage& actual, VideoComparison& comparison, std::array<Path, 2> names)
+    StampAlignment(VideoReader& actual, VideoComparison& comparison, std::array<Path, 2> names)
         : actual_(actual), comparison_(comparison), names_(std::move(names)) {}
 
     /// Takes the next expected frame, or null after the last. Throws an InputError if a video has no stamps.
-    void add(const FootageFrame* expected);
+    void add(const VideoFrame* expected);
 
 private:
     /// One video's numbers. A frame that cannot be read is taken to follow the last.
@@ -23,17 +23,17 @@ private:
         std::int64_t last = -1;
         bool has_stamp = false;
 
-        std::int64_t of(const FootageFrame& frame);
+        std::int64_t of(const VideoFrame& frame);
     };
 
     void read_actual();
 
-    Footage& actual_;
+    VideoReader& actual_;
     VideoComparison& comparison_;
     std::array<Path, 2> names_;
     std::array<Numbering, 2> numberings_;
     /// The next actual frame that has no partner yet.
-    std::optional<FootageFrame> waiting_;
+    std::optional<VideoFrame> waiting_;
     bool has_begun_ = false;
 };
 

@@ -67,7 +67,7 @@ std::string worst_patch_text(const Patches& expected, const Patches& seen) {
 }
 
 /// What the file's tags have to do with a mistake of matrix; empty if nothing.
-std::string remark_on_tags(const FootageFrame& frame, const std::string& state) {
+std::string remark_on_tags(const VideoFrame& frame, const std::string& state) {
     const auto is_601 = [](int matrix) { return matrix == 5 || matrix == 6; };
     const int codecs = frame.picture->tags().matrix;
     if (state.find("BT.601") == std::string::npos) {
@@ -88,7 +88,7 @@ std::string remark_on_tags(const FootageFrame& frame, const std::string& state) 
 
 } // namespace
 
-std::optional<PictureFault> ColorJudge::fault_in(const FootageFrame& frame, const FoundStamp& stamp) {
+std::optional<PictureFault> ColorJudge::fault_in(const VideoFrame& frame, const FoundStamp& stamp) {
     if (const ColorTags tags = frame.picture->tags(); std::exchange(tags_, tags) != tags) {
         theories_ = color_theories(tags);
     }

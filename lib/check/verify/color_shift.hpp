@@ -11,7 +11,7 @@ public:
     /// If the pipeline's input was HDR, then any tone curve that keeps the hues is right for SDR.
     explicit ColorJudge(bool was_hdr) : was_hdr_(was_hdr) {}
 
-    std::optional<PictureFault> fault_in(const FootageFrame& frame, const FoundStamp& stamp);
+    std::optional<PictureFault> fault_in(const VideoFrame& frame, const FoundStamp& stamp);
 
 private:
     bool was_hdr_;

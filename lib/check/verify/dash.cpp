@@ -40,7 +40,7 @@ public:
         });
     }
 
-    void add_segments(std::vector<FileStretch>& segments, FootagePlace& rung) const {
+    void add_segments(std::vector<FileStretch>& segments, VideoSource& rung) const {
         const auto add = [&](const std::string& uri, std::string_view range) {
             const auto ends = split(range, '-');
             const auto number = [&](std::size_t index) {
@@ -155,7 +155,7 @@ private:
 
 } // namespace
 
-std::vector<FootagePlace> dash_rungs(PlaylistFolder& folder) {
+std::vector<VideoSource> dash_rungs(PlaylistFolder& folder) {
     pugi::xml_document document;
     const std::string text = read_playlist(folder.playlist());
     if (!document.load_buffer(text.data(), text.size()) || document.child("MPD").empty()) {
@@ -172,12 +172,12 @@ std::vector<FootagePlace> dash_rungs(PlaylistFolder& folder) {
         all.emplace_back(found.node(), folder);
     }
     const auto sound = std::ranges::find_if(all, [](const Representation& each) { return each.is("audio"); });
-    std::vector<FootagePlace> rungs;
+    std::vector<VideoSource> rungs;
     located(folder.playlist().string(), [&] {
         for (const Representation& each : all) {
             if (each.is("video")) {
-                FootagePlace& rung =
-                    rungs.emplace_back(FootagePlace{folder.playlist().string() + '#' + each.id()});
+                VideoSource& rung =
+                    rungs.emplace_back(VideoSource{folder.playlist().string() + '#' + each.id()});
                 each.add_segments(rung.segments, rung);
                 if (sound != all.end()) {
                     sound->add_segments(rung.sound_segments, rung);

@@ -169,11 +169,11 @@ struct PictureFault {
 
 /// Whether a frame mixes two moments, in its rows or in its levels. `was_interlaced` is of the pipeline's
 /// input.
-std::vector<PictureFault> mixing_faults(const FootageFrame& frame, const FoundStamp& stamp,
+std::vector<PictureFault> mixing_faults(const VideoFrame& frame, const FoundStamp& stamp,
                                         bool was_interlaced);
 
 /// Whether the picture is flipped, cropped, stretched or framed by coloured bars, as a player would show it.
-std::vector<PictureFault> geometry_faults(const FootageFrame& frame, const FoundStamp& stamp);
+std::vector<PictureFault> geometry_faults(const VideoFrame& frame, const FoundStamp& stamp);
 
 /// From levels of 0 to 255.
 inline Color nearest_color(Vec3 levels) {

@@ -37,13 +37,13 @@ bool shows_corner_mark(const DecodedFrame& frame, const FoundStamp& stamp, Vec2 
     return level({0.5, 0.5}) - std::max(level({1.5, 0.5}), level({0.5, 1.5})) > least_contrast;
 }
 
-Rect shown_area(const FootageFrame& frame) {
+Rect shown_area(const VideoFrame& frame) {
     const Size size = frame.picture->size();
     return {frame.crop.left, frame.crop.top, size.width - frame.crop.right, size.height - frame.crop.bottom};
 }
 
 /// Whatever lies around the source's picture should be black.
-std::optional<PictureFault> bars_fault(const FootageFrame& frame, const FoundStamp& stamp) {
+std::optional<PictureFault> bars_fault(const VideoFrame& frame, const FoundStamp& stamp) {
     const Placement& placement = stamp.placement;
     const Rect shown =
         placement.turned(shown_area(frame)).within(placement.turned(Rect::of(frame.picture->size())));
@@ -75,10 +75,10 @@ std::optional<PictureFault> bars_fault(const FootageFrame& frame, const FoundSta
 }
 
 /// The stamp says how large the source was, and so where its edges should be.
-std::optional<PictureFault> crop_fault(const FootageFrame& footage, const FoundStamp& stamp) {
-    const DecodedFrame& frame = *footage.picture;
+std::optional<PictureFault> crop_fault(const VideoFrame& reader, const FoundStamp& stamp) {
+    const DecodedFrame& frame = *reader.picture;
     const Placement& placement = stamp.placement;
-    const Rect shown = placement.turned(shown_area(footage));
+    const Rect shown = placement.turned(shown_area(reader));
     const Vec2 start{static_cast<double>(shown.left), static_cast<double>(shown.top)};
     const Vec2 size = to_vector(shown.size());
     const Vec2 half = half_frame_in_cells(stamp.code.source.size);
@@ -114,7 +114,7 @@ std::optional<PictureFault> crop_fault(const FootageFrame& footage, const FoundS
 
 } // namespace
 
-std::vector<PictureFault> geometry_faults(const FootageFrame& frame, const FoundStamp& stamp) {
+std::vector<PictureFault> geometry_faults(const VideoFrame& frame, const FoundStamp& stamp) {
     const Placement& placement = stamp.placement;
     std::vector<PictureFault> faults;
     if (const std::string flip = flip_text(placement.orientation().then(frame.display)); !flip.empty()) {

@@ -47,7 +47,7 @@ Words playlist_lines(const Path& playlist) {
 
 /// Adds the segments of one media playlist.
 void add_media(PlaylistFolder& folder, const Path& playlist, std::vector<FileStretch>& segments,
-               FootagePlace& rung) {
+               VideoSource& rung) {
     if (std::error_code error; !std::filesystem::exists(playlist, error)) {
         rung.missing.push_back(playlist);
         return;
@@ -92,7 +92,7 @@ bool is_sound_alone(HlsAttributes variant) {
 
 } // namespace
 
-std::vector<FootagePlace> hls_rungs(PlaylistFolder& folder) {
+std::vector<VideoSource> hls_rungs(PlaylistFolder& folder) {
     const Path& top = folder.playlist();
     const Words lines = playlist_lines(top);
     // For each group of sound, the playlist of its default rendition, or else of its first.
@@ -103,7 +103,7 @@ std::vector<FootagePlace> hls_rungs(PlaylistFolder& folder) {
             sounds[media["GROUP-ID"]] = media["URI"];
         }
     }
-    std::vector<FootagePlace> rungs;
+    std::vector<VideoSource> rungs;
     std::optional<HlsAttributes> variant;
     bool is_master = false;
     for (const std::string& line : lines) {
@@ -111,7 +111,7 @@ std::vector<FootagePlace> hls_rungs(PlaylistFolder& folder) {
             variant = attributes_in(line);
             is_master = true;
         } else if (variant && !line.starts_with('#') && !is_sound_alone(*variant)) {
-            FootagePlace& rung = rungs.emplace_back(FootagePlace{folder.find(top, line)});
+            VideoSource& rung = rungs.emplace_back(VideoSource{folder.find(top, line)});
             add_media(folder, rung.path, rung.segments, rung);
             if (const std::string& sound = sounds[(*variant)["AUDIO"]]; !sound.empty()) {
                 add_media(folder, folder.find(top, sound), rung.sound_segments, rung);
@@ -119,7 +119,7 @@ std::vector<FootagePlace> hls_rungs(PlaylistFolder& folder) {
         }
     }
     if (!is_master) {
-        FootagePlace& only = rungs.emplace_back(FootagePlace{top});
+        VideoSource& only = rungs.emplace_back(VideoSource{top});
         add_media(folder, top, only.segments, only);
     }
     return rungs;

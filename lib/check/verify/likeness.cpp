@@ -6,7 +6,7 @@
 
 namespace seedreel {
 
-Thumbprint::Thumbprint(const DecodedFrame& frame, const FoundStamp& stamp) {
+Fingerprint::Fingerprint(const DecodedFrame& frame, const FoundStamp& stamp) {
     const Placement& placement = stamp.placement;
     const Rect whole = placement.turned(Rect::of(frame.size()));
     const Vec2 half = half_frame_in_cells(stamp.code.source.size);
@@ -41,7 +41,7 @@ Thumbprint::Thumbprint(const DecodedFrame& frame, const FoundStamp& stamp) {
 
 /// By the correlation of the steps between neighbouring cells, so that a sky that both have counts for
 /// little.
-std::optional<PictureFault> Thumbprint::fault_against(const Thumbprint& input) const {
+std::optional<PictureFault> Fingerprint::fault_against(const Fingerprint& input) const {
     Vec2 energy;
     double product = 0;
     double count = 0;

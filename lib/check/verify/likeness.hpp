@@ -6,12 +6,12 @@ namespace seedreel {
 
 /// A frame's mean levels on a coarse grid over the source's picture, which scaling and a new tone curve leave
 /// much alike. It tells frames of two videos apart, where their stamps are the same.
-class Thumbprint {
+class Fingerprint {
 public:
-    Thumbprint(const DecodedFrame& frame, const FoundStamp& stamp);
+    Fingerprint(const DecodedFrame& frame, const FoundStamp& stamp);
 
     /// Whether this frame shows something other than the input's frame of the same number did.
-    [[nodiscard]] std::optional<PictureFault> fault_against(const Thumbprint& input) const;
+    [[nodiscard]] std::optional<PictureFault> fault_against(const Fingerprint& input) const;
 
 private:
     static constexpr int columns = 32;

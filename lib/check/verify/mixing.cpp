@@ -7,7 +7,7 @@ namespace seedreel {
 namespace {
 
 /// What the mark of an interlaced source says has become of its fields; empty if they are well.
-std::string state_of_fields(const FootageFrame& frame, const FoundStamp& stamp, bool was_interlaced) {
+std::string state_of_fields(const VideoFrame& frame, const FoundStamp& stamp, bool was_interlaced) {
     const double full = field_mark_color.g / 255.0;
     const auto [even, odd] = stamp.field_mark;
     const bool has_both_fields = std::abs(even - odd) > 0.6 * full;
@@ -33,7 +33,7 @@ std::string state_of_fields(const FootageFrame& frame, const FoundStamp& stamp, 
 
 } // namespace
 
-std::vector<PictureFault> mixing_faults(const FootageFrame& frame, const FoundStamp& stamp,
+std::vector<PictureFault> mixing_faults(const VideoFrame& frame, const FoundStamp& stamp,
                                         bool was_interlaced) {
     std::vector<PictureFault> faults;
     if (stamp.is_combed && frame.interlace == Interlace::progressive) {

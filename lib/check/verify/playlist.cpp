@@ -48,7 +48,7 @@ Path PlaylistFolder::find(const Path& from, std::string_view uri) const {
 }
 
 void PlaylistFolder::add(const Path& file, std::uint64_t start, std::optional<std::uint64_t> length,
-                         std::vector<FileStretch>& segments, FootagePlace& rung) {
+                         std::vector<FileStretch>& segments, VideoSource& rung) {
     throw_if_interrupted();
     if (constexpr std::size_t most = 200'000; ++segments_ > most) {
         refuse(fmt::format("its segments are past the limit of {}", most));
@@ -71,15 +71,15 @@ std::string read_playlist(const Path& path) {
     return bytes.starts_with("\xef\xbb\xbf") ? bytes.substr(3) : bytes;
 }
 
-std::vector<FootagePlace> videos_at(const Path& path) {
+std::vector<VideoSource> videos_at(const Path& path) {
     const std::string extension = extension_of(path);
     if (std::error_code error;
         (extension != "m3u8" && extension != "mpd") || !std::filesystem::is_regular_file(path, error)) {
         return {{path}};
     }
     PlaylistFolder folder(path);
-    std::vector<FootagePlace> rungs = extension == "mpd" ? dash_rungs(folder) : hls_rungs(folder);
-    if (rungs.empty() || std::ranges::any_of(rungs, [](const FootagePlace& rung) {
+    std::vector<VideoSource> rungs = extension == "mpd" ? dash_rungs(folder) : hls_rungs(folder);
+    if (rungs.empty() || std::ranges::any_of(rungs, [](const VideoSource& rung) {
             return rung.segments.empty() && rung.missing.empty();
         })) {
         folder.refuse("this playlist, or one of its rungs, names no video");

@@ -7,7 +7,7 @@
 namespace seedreel {
 
 /// The videos that a path stands for: each rung of a playlist, or else just itself. Throws InputError.
-std::vector<FootagePlace> videos_at(const Path& path);
+std::vector<VideoSource> videos_at(const Path& path);
 
 /// Finds the files that a playlist names. They must be plain files in or under its folder.
 class PlaylistFolder {
@@ -21,7 +21,7 @@ public:
     /// Adds a segment to `segments`, or if it is not there to the rung's missing ones. Without a length it is
     /// the whole file.
     void add(const Path& file, std::uint64_t start, std::optional<std::uint64_t> length,
-             std::vector<FileStretch>& segments, FootagePlace& rung);
+             std::vector<FileStretch>& segments, VideoSource& rung);
     [[noreturn]] void refuse(const std::string& reason) const {
         throw InputError(playlist_.string(), reason);
     }
@@ -37,7 +37,7 @@ private:
 /// A playlist's text, which may be at most 16 MiB. Throws InputError.
 std::string read_playlist(const Path& path);
 
-std::vector<FootagePlace> hls_rungs(PlaylistFolder& folder);
-std::vector<FootagePlace> dash_rungs(PlaylistFolder& folder);
+std::vector<VideoSource> hls_rungs(PlaylistFolder& folder);
+std::vector<VideoSource> dash_rungs(PlaylistFolder& folder);
 
 } // namespace seedreel

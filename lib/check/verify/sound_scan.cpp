@@ -16,7 +16,7 @@ constexpr int windows_a_second = 20;
 
 } // namespace
 
-void SoundSurvey::hear(std::span<const double> samples, double time, SoundFormat format) {
+void SoundScan::hear(std::span<const double> samples, double time, SoundFormat format) {
     const auto count = static_cast<std::size_t>(format.channels);
     if (std::exchange(rate_, format.rate) != format.rate || channels_.size() != count) {
         channels_.assign(count, {});
@@ -45,7 +45,7 @@ void SoundSurvey::hear(std::span<const double> samples, double time, SoundFormat
 }
 
 /// By Goertzel's algorithm.
-void SoundSurvey::look_at(Channel& channel) const {
+void SoundScan::look_at(Channel& channel) const {
     const auto length = static_cast<double>(channel.window.size());
     const double energy =
         std::inner_product(channel.window.begin(), channel.window.end(), channel.window.begin(), 0.0);
@@ -68,7 +68,7 @@ void SoundSurvey::look_at(Channel& channel) const {
     }
 }
 
-bool SoundSurvey::carries(std::size_t channel, std::size_t tone) const {
+bool SoundScan::carries(std::size_t channel, std::size_t tone) const {
     double loudest = 0;
     for (const Channel& each : channels_) {
         loudest = std::max(loudest, std::ranges::max(each.own_tones));
@@ -77,7 +77,7 @@ bool SoundSurvey::carries(std::size_t channel, std::size_t tone) const {
     return channels_[channel].own_tones[tone] > 0.15 * loudest;
 }
 
-bool SoundSurvey::has(std::size_t tone) const {
+bool SoundScan::has(std::size_t tone) const {
     for (std::size_t channel = 0; channel < channels_.size(); ++channel) {
         if (carries(channel, tone)) {
             return true;
@@ -86,12 +86,12 @@ bool SoundSurvey::has(std::size_t tone) const {
     return false;
 }
 
-bool SoundSurvey::is_silent(std::size_t channel) const {
+bool SoundScan::is_silent(std::size_t channel) const {
     return channels_[channel].energy <
            1e-4 * std::ranges::max_element(channels_, {}, &Channel::energy)->energy;
 }
 
-std::string SoundSurvey::fate_of(std::size_t tone) const {
+std::string SoundScan::fate_of(std::size_t tone) const {
     const bool is_surround = channels_.size() >= 6;
     if (!has(tone)) {
         // A mix down to stereo leaves the subwoofer out.
@@ -113,10 +113,10 @@ std::string SoundSurvey::fate_of(std::size_t tone) const {
     return fmt::format("in the {} one's place", found < 6 ? channel_names[found] : "side");
 }
 
-void SoundSurvey::check_channels(const SoundSurvey* source, bool has_tones, FaultLog& log) const {
+void SoundScan::check_channels(const SoundScan* source, bool has_tones, FaultLog& log) const {
     Words wrongs;
     // Without the source, the tones that are left say how many there were.
-    const SoundSurvey& known = source != nullptr ? *source : *this;
+    const SoundScan& known = source != nullptr ? *source : *this;
     const bool was_surround = known.has(2) || known.has(subwoofer_channel) || known.has(4) || known.has(5);
     const std::size_t tones =
         !has_tones || !first_sound_ ? 0 : (was_surround ? 6 : (known.has(0) || known.has(1) ? 2 : 0));

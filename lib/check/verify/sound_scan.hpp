@@ -7,7 +7,7 @@
 namespace seedreel {
 
 /// What each channel of a sound holds, and when the sound begins and ends.
-class SoundSurvey {
+class SoundScan {
 public:
     void hear(std::span<const double> samples, double time, SoundFormat format);
 
@@ -17,7 +17,7 @@ public:
 
     /// Logs the channels that are lost or in the wrong place. `source` is of the pipeline's input, if that is
     /// known, and `has_tones` says that the sound is a stamp's.
-    void check_channels(const SoundSurvey* source, bool has_tones, FaultLog& log) const;
+    void check_channels(const SoundScan* source, bool has_tones, FaultLog& log) const;
 
 private:
     struct Channel {

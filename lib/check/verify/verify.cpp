@@ -44,8 +44,8 @@ const Verdict& PipelineInputs::verdict_for(const Path& output) {
     if (const Path file = file_for(output); std::exchange(read_, file) != file) {
         VerifyOptions options;
         options.reading.threads = threads_;
-        options.keeps_thumbprints = true;
-        verdict_ = verify_footage({file}, options);
+        options.keeps_fingerprints = true;
+        verdict_ = verify_video({file}, options);
         if (!verdict_.source) {
             throw InputError(file.string(), no_stamp_text);
         }
@@ -67,7 +67,7 @@ public:
         verdict_.sound.hear(samples, time, format);
     }
 
-    void add(const FootageFrame& frame, const std::vector<Footage::Damage>& damage) {
+    void add(const VideoFrame& frame, const std::vector<VideoReader::DirtyRegion>& damage) {
         start_ = start_ ? start_ : frame.time;
         const Place place{verdict_.frames++,
                           frame.time ? std::optional(*frame.time - *start_) : std::nullopt};
@@ -90,7 +90,7 @@ public:
         }
     }
 
-    Verdict finish(const std::vector<Footage::Damage>& damage) {
+    Verdict finish(const std::vector<VideoReader::DirtyRegion>& damage) {
         add_damage(damage, latest_);
         if (verdict_.source || !damage.empty()) {
             end_strangers();
@@ -116,7 +116,7 @@ public:
     }
 
 private:
-    void begin(const StampSource& source, const FootageFrame& frame) {
+    void begin(const StampSource& source, const VideoFrame& frame) {
         verdict_.source = source;
         verdict_.size = frame.picture->size();
         verdict_.is_hdr = frame.picture->tags().is_hdr();
@@ -152,22 +152,22 @@ private:
         return number;
     }
 
-    std::vector<PictureFault> picture_faults(const FootageFrame& frame, const FoundStamp& stamp) {
+    std::vector<PictureFault> picture_faults(const VideoFrame& frame, const FoundStamp& stamp) {
         std::vector<PictureFault> faults = geometry_faults(frame, stamp);
         std::ranges::copy(mixing_faults(frame, stamp, input_ != nullptr && input_->is_interlaced),
                           std::back_inserter(faults));
         if (const auto shift = colors_.fault_in(frame, stamp)) {
             faults.push_back(*shift);
         }
-        constexpr std::int64_t most_thumbprints = 20'000;
+        constexpr std::int64_t most_fingerprints = 20'000;
         const std::int64_t number = stamp.code.number;
-        if (options_.keeps_thumbprints &&
-            number % (stamp.code.source.frame_count / most_thumbprints + 1) == 0) {
-            verdict_.thumbprints.try_emplace(number, *frame.picture, stamp);
+        if (options_.keeps_fingerprints &&
+            number % (stamp.code.source.frame_count / most_fingerprints + 1) == 0) {
+            verdict_.fingerprints.try_emplace(number, *frame.picture, stamp);
         }
-        if (input_ != nullptr && input_->thumbprints.contains(number)) {
+        if (input_ != nullptr && input_->fingerprints.contains(number)) {
             if (const auto foreign =
-                    Thumbprint(*frame.picture, stamp).fault_against(input_->thumbprints.at(number))) {
+                    Fingerprint(*frame.picture, stamp).fault_against(input_->fingerprints.at(number))) {
                 faults.push_back(*foreign);
             }
         }
@@ -175,7 +175,7 @@ private:
     }
 
     /// These two return whether something begins to go wrong at this frame.
-    bool add_own(const FootageFrame& frame, const FoundStamp& stamp, Place place) {
+    bool add_own(const VideoFrame& frame, const FoundStamp& stamp, Place place) {
         end_strangers();
         verdict_.is_interlaced = verdict_.is_interlaced || frame.interlace != Interlace::progressive;
         const std::int64_t number = counted_on(stamp.code, place);
@@ -221,7 +221,7 @@ private:
         }
     }
 
-    void add_damage(const std::vector<Footage::Damage>& damage, Place place) {
+    void add_damage(const std::vector<VideoReader::DirtyRegion>& damage, Place place) {
         for (; damage_logged_ < damage.size(); ++damage_logged_) {
             log_.add({damage[damage_logged_].is_cut ? FaultKind::cut : FaultKind::damaged, place,
                       std::nullopt, damage[damage_logged_].message});
@@ -310,16 +310,16 @@ private:
 
 } // namespace
 
-Verdict verify_footage(const FootagePlace& place, const VerifyOptions& options) {
+Verdict verify_video(const VideoSource& place, const VerifyOptions& options) {
     Verifier verifier(options);
-    FootageOptions reading = options.reading;
+    VideoReaderOptions reading = options.reading;
     reading.listener = std::bind_front(&Verifier::hear, &verifier);
-    const auto footage = open_footage(place, reading);
-    while (const auto frame = footage->next()) {
-        verifier.add(*frame, footage->damage());
+    const auto reader = open_video_reader(place, reading);
+    while (const auto frame = reader->next()) {
+        verifier.add(*frame, reader->damage());
     }
-    Verdict verdict = verifier.finish(footage->damage());
-    verdict.video_tracks = footage->video_tracks();
+    Verdict verdict = verifier.finish(reader->damage());
+    verdict.video_tracks = reader->video_tracks();
     return verdict;
 }
 

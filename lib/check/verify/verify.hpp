@@ -100,26 +100,26 @@ struct Verdict {
 
     bool is_hdr = false;
     bool is_interlaced = false;
-    SoundSurvey sound;
+    SoundScan sound;
     /// By how many seconds the sound outlasts the picture.
     double sound_overrun = 0;
     /// By the source's numbers. A long video has them only for every few frames.
-    std::map<std::int64_t, Thumbprint> thumbprints;
+    std::map<std::int64_t, Fingerprint> fingerprints;
 };
 
 struct VerifyOptions {
     Intent intent;
-    /// Its listener is set by `verify_footage`.
-    FootageOptions reading;
+    /// Its listener is set by `verify_video`.
+    VideoReaderOptions reading;
     /// The verdict on what went into the pipeline, if that is known. Only new faults then count.
     const Verdict* input = nullptr;
     bool keeps_pictures = false;
     /// For a file that is itself such an input.
-    bool keeps_thumbprints = false;
+    bool keeps_fingerprints = false;
 };
 
 /// Holds a video or a folder of frames against what its stamps say. One that has none has no `source`.
-Verdict verify_footage(const FootagePlace& place, const VerifyOptions& options);
+Verdict verify_video(const VideoSource& place, const VerifyOptions& options);
 
 /// What to say of a file that is whole and has no stamp.
 inline constexpr const char* no_stamp_text =

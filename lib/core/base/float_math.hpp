@@ -36,19 +36,18 @@ SEEDREEL_INLINE Float3 roots(Float3 v) {
     return {std::sqrt(greatest(v.x, 0)), std::sqrt(greatest(v.y, 0)), std::sqrt(greatest(v.z, 0))};
 }
 SEEDREEL_INLINE float squared(float x) { return x * x; }
-/// Held from 0 to 1.
-SEEDREEL_INLINE float unit_clamp(float x) { return least(greatest(x, 0), 1); }
+/// Clamps a value to the range from 0 to 1.
+SEEDREEL_INLINE float saturate(float x) { return least(greatest(x, 0), 1); }
 /// The nearest byte to a value from 0 to 255, in a word of its own.
 SEEDREEL_INLINE std::uint32_t nearest_byte(float value) {
     const float raised = value + 0.5F;
     return static_cast<std::uint32_t>(static_cast<int>(raised));
 }
-/// Smoothstep.
-SEEDREEL_INLINE float eased(float x) {
-    x = unit_clamp(x);
+SEEDREEL_INLINE float smoothstep(float x) {
+    x = saturate(x);
     return x * x * (3 - 2 * x);
 }
-template <class T> SEEDREEL_INLINE T mixed(T from, T to, float t) { return from + (to - from) * t; }
+template <class T> SEEDREEL_INLINE T mix(T from, T to, float t) { return from + (to - from) * t; }
 
 inline Float3 to_floats(Vec3 v) {
     return {static_cast<float>(v.x), static_cast<float>(v.y), static_cast<float>(v.z)};

@@ -34,7 +34,7 @@ struct Frame {
 
     /// The areas in which it may differ from an earlier frame. That is all of it, if another worker drew that
     /// one.
-    [[nodiscard]] Damage changed_since(FrameId earlier) const {
+    [[nodiscard]] DirtyRegion changed_since(FrameId earlier) const {
         return changes.since(earlier.worker == id.worker ? earlier.serial : 0);
     }
 };

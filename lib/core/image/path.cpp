@@ -81,7 +81,7 @@ SEEDREEL_VECTOR_CODE void approach_chord(Vec2 chord, Vec2 first, std::span<float
     const float inverse = 1 / greatest(dx * dx + dy * dy, 1e-12F);
     for (std::size_t i = 0; i < squares.size(); ++i) {
         const float x = left + static_cast<float>(static_cast<int>(i));
-        const float along = unit_clamp((x * dx + y * dy) * inverse);
+        const float along = saturate((x * dx + y * dy) * inverse);
         squares[i] =
             least(squares[i], (x - along * dx) * (x - along * dx) + (y - along * dy) * (y - along * dy));
     }
@@ -91,7 +91,7 @@ SEEDREEL_VECTOR_CODE void cover_within(float reach, std::span<float> squares) {
     // A line that is thinner than a pixel is fainter too.
     const float strength = least(2 * reach, 1);
     for (float& value : squares) {
-        value = unit_clamp(reach + 0.5F - std::sqrt(value)) * strength;
+        value = saturate(reach + 0.5F - std::sqrt(value)) * strength;
     }
 }
 

@@ -16,7 +16,7 @@ namespace seedreel {
 // Linear light, which may be far above white, and the tone curve that takes it to a screen's range.
 
 /// A pixel's light, premultiplied.
-struct Light {
+struct LinearRgba {
     Float3 color;
     float alpha = 0;
 };
@@ -29,7 +29,7 @@ inline constexpr float tone_white = tone_knee + 3 * (1 - tone_knee);
 SEEDREEL_INLINE Float3 tone_curve(Float3 light) {
     const float spill = 0.035F * greatest(greatest(light) - tone_white, 0);
     const auto shown = [spill](float own) {
-        const float left = unit_clamp((tone_white - own - spill) * (1 / (tone_white - tone_knee)));
+        const float left = saturate((tone_white - own - spill) * (1 / (tone_white - tone_knee)));
         return least(own + spill, 1 - (1 - tone_knee) * left * left * left);
     };
     return {shown(light.x), shown(light.y), shown(light.z)};
@@ -53,7 +53,7 @@ SEEDREEL_INLINE Float3 light_for(Color color) {
 
 /// sRGB's level for light from 0 to 1, before it is rounded. The polynomial is within 0.005 of a level.
 SEEDREEL_INLINE float srgb_level(float light) {
-    const float q = std::sqrt(std::sqrt(unit_clamp(light)));
+    const float q = std::sqrt(std::sqrt(saturate(light)));
     const float curved =
         -15.733253F +
         q * (42.160645F + q * (317.217F + q * (-142.53232F + q * (70.194145F - 16.309036F * q))));
@@ -90,7 +90,7 @@ struct Distance {
 };
 
 /// One over a Distance, and again 0 where there is nothing. A lens blurs in proportion to it.
-struct Nearness {
+struct InverseDepth {
     float value = 0;
 };
 

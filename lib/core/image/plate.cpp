@@ -28,15 +28,15 @@ void ChangeMap::mark(std::span<const Rect> areas, Serial serial) {
     }
 }
 
-Damage joined(Size frame, std::span<const Rect> some, std::span<const Rect> others) {
+DirtyRegion joined(Size frame, std::span<const Rect> some, std::span<const Rect> others) {
     ChangeMap both(frame);
     both.mark(some, 1);
     both.mark(others, 1);
     return both.since(0);
 }
 
-Damage ChangeMap::since(Serial serial) const {
-    Damage rects;
+DirtyRegion ChangeMap::since(Serial serial) const {
+    DirtyRegion rects;
     // For each column, the rectangle that last began there: a run of the same width extends it down.
     std::vector<std::size_t> begun(static_cast<std::size_t>(columns_), SIZE_MAX);
     const auto changed = [serial](Serial own) { return own > serial; };

@@ -11,14 +11,14 @@
 namespace seedreel {
 
 /// Where a picture has changed: areas that do not overlap, each made of whole blocks of a ChangeMap.
-using Damage = std::vector<Rect>;
+using DirtyRegion = std::vector<Rect>;
 
-inline Damage whole(Size frame) { return {Rect::of(frame)}; }
-inline bool touches(const Damage& damage, Rect area) {
-    return std::ranges::any_of(damage, [area](Rect part) { return !part.within(area).empty(); });
+inline DirtyRegion whole(Size frame) { return {Rect::of(frame)}; }
+inline bool touches(const DirtyRegion& dirty, Rect area) {
+    return std::ranges::any_of(dirty, [area](Rect part) { return !part.within(area).empty(); });
 }
 /// Covers two sets of any areas, which may overlap and reach outside the frame.
-Damage joined(Size frame, std::span<const Rect> some, std::span<const Rect> others);
+DirtyRegion joined(Size frame, std::span<const Rect> some, std::span<const Rect> others);
 
 /// Counts the frames that one worker has drawn, from 1.
 using Serial = std::uint32_t;
@@ -38,7 +38,7 @@ public:
     void mark(Rect area, Serial serial);
     void mark(std::span<const Rect> areas, Serial serial);
     /// Every block marked later than `serial`.
-    [[nodiscard]] Damage since(Serial serial) const;
+    [[nodiscard]] DirtyRegion since(Serial serial) const;
 
     /// One serial for each block, for copying a map between processes.
     [[nodiscard]] std::span<Serial> serials() { return serials_; }
@@ -50,14 +50,14 @@ private:
     std::vector<Serial> serials_;
 };
 
-// How pictures go from one stage of a frame to the next. Damage flows only forward: a stage is told where
-// its input changed, redoes what that reaches, and says where its own output changed.
+// How pictures go from one stage of a frame to the next. DirtyRegion flows only forward: a stage is told
+// where its input changed, redoes what that reaches, and says where its own output changed.
 
 /// A picture in the memory of whoever made it, valid until that makes the next. Outside its damage, it is the
 /// same as the last.
 template <class Pixel> struct Plate {
     ImageSpan<const Pixel> image;
-    Damage damage;
+    DirtyRegion dirty;
 
     [[nodiscard]] Size size() const { return image.size(); }
 };
@@ -71,33 +71,34 @@ template <class Pixel, class Settings = std::monostate> class StageOutput {
 public:
     /// Calls `paint(area, picture)` for each area that is out of date.
     template <class Paint>
-    Plate<Pixel> repainted(const Settings& settings, Size size, Damage damage, const Paint& paint) {
-        return remade(settings, size, std::move(damage), [&](const Damage& areas, ImageSpan<Pixel> picture) {
-            for (const Rect area : areas) {
-                paint(area, picture);
-            }
-        });
+    Plate<Pixel> repainted(const Settings& settings, Size size, DirtyRegion dirty, const Paint& paint) {
+        return remade(settings, size, std::move(dirty),
+                      [&](const DirtyRegion& areas, ImageSpan<Pixel> picture) {
+                          for (const Rect area : areas) {
+                              paint(area, picture);
+                          }
+                      });
     }
 
     /// The same, with one call of `make(areas, picture)` for them all.
     template <class Make>
-    Plate<Pixel> remade(const Settings& settings, Size size, Damage damage, const Make& make) {
+    Plate<Pixel> remade(const Settings& settings, Size size, DirtyRegion dirty, const Make& make) {
         if (image_.size() != size) {
             image_ = ImageOf<Pixel>(size);
             settings_.reset();
         }
         if (settings_ != settings) {
             settings_ = settings;
-            damage = whole(size);
+            dirty = whole(size);
         }
-        make(damage, ImageSpan<Pixel>(image_));
-        return {image_, std::move(damage)};
+        make(dirty, ImageSpan<Pixel>(image_));
+        return {image_, std::move(dirty)};
     }
 
     /// For a stage that has nothing to do in this frame: hands its input on, at no cost.
     Plate<Pixel> bypassed(Plate<Pixel> input) {
         if (std::exchange(settings_, std::nullopt)) {
-            input.damage = whole(input.size());
+            input.dirty = whole(input.size());
         }
         return input;
     }

@@ -55,11 +55,11 @@ SEEDREEL_VECTOR_CODE void lay_over_opaque(const Color* __restrict top, std::uint
         std::memcpy(&over, top + i, sizeof over);
         std::memcpy(&under, bottom + i, sizeof under);
         const std::uint32_t weight = (((over >> 24U) + (over >> 31U)) * opacity + 128) >> 8U;
-        const auto mixed = [&](unsigned shift) {
+        const auto mix = [&](unsigned shift) {
             return (over >> shift & even_bytes) * weight + (under >> shift & even_bytes) * (256 - weight) +
                    0x00800080;
         };
-        const std::uint32_t result = (mixed(0) >> 8U & even_bytes) | (mixed(8) & ~even_bytes) | 0xff000000;
+        const std::uint32_t result = (mix(0) >> 8U & even_bytes) | (mix(8) & ~even_bytes) | 0xff000000;
         std::memcpy(static_cast<void*>(bottom + i), &result, sizeof result);
     }
 }

@@ -270,20 +270,20 @@ Value parse_recipe(std::string_view bytes, const std::string& name) {
     return parse_within(max_recipe_bytes + margin, bytes, name);
 }
 
-Edit make_edit(std::string key, std::string_view text, const std::string& where) {
-    Edit edit{std::move(key), text};
+Override make_override(std::string key, std::string_view text, const std::string& where) {
+    Override edit{std::move(key), text};
     edit.value.place(where);
     return edit;
 }
 
-Edit parse_edit(std::string_view assignment, const std::string& where) {
+Override parse_override(std::string_view assignment, const std::string& where) {
     const std::size_t equals = assignment.find('=');
     if (equals == std::string_view::npos) {
         throw InputError(
             where, fmt::format("expected KEY=VALUE, such as worms.count=64, not {}", in_quotes(assignment)));
     }
     const std::string_view text = trimmed(assignment.substr(equals + 1));
-    Edit edit = make_edit(std::string(trimmed(assignment.substr(0, equals))), text, where);
+    Override edit = make_override(std::string(trimmed(assignment.substr(0, equals))), text, where);
     // A title may begin with any character, so it is TOML only if it is one whole string.
     const bool is_plain_title =
         edit.key.ends_with(".text") &&
@@ -299,7 +299,7 @@ Edit parse_edit(std::string_view assignment, const std::string& where) {
     return edit;
 }
 
-void apply(const Edit& edit, Value& root) {
+void apply(const Override& edit, Value& root) {
     const std::string& where = edit.value.where();
     const auto path = split(edit.key, '.');
     if (path.size() > max_key_depth) {
@@ -321,22 +321,22 @@ void apply(const Edit& edit, Value& root) {
     *value = edit.value;
 }
 
-std::vector<Edit> read_edits(const Value& table) {
+std::vector<Override> read_overrides(const Value& table) {
     if (table.as<Value::Table>() == nullptr) {
         throw InputError(
             fmt::format(R"(expected a table such as {{ "pipes.zoom" = 2 }}, not {})", shown(table)));
     }
-    std::vector<Edit> edits;
+    std::vector<Override> overrides;
     for (const Member& member : *table.as<Value::Table>()) {
         if (member.value.as<Value::Table>() == nullptr) {
-            edits.push_back({member.key, member.value});
+            overrides.push_back({member.key, member.value});
             continue;
         }
-        for (Edit& inner : read_edits(member.value)) {
-            edits.push_back({member.key + '.' + inner.key, std::move(inner.value)});
+        for (Override& inner : read_overrides(member.value)) {
+            overrides.push_back({member.key + '.' + inner.key, std::move(inner.value)});
         }
     }
-    return edits;
+    return overrides;
 }
 
 const Value* find_dotted(const Value& root, std::string_view dotted_key) {

@@ -18,19 +18,19 @@ Value parse_document(std::string_view bytes, const std::string& name);
 Value parse_recipe(std::string_view bytes, const std::string& name);
 
 /// One `--set`, shorthand flag or suite entry: a dotted key and the value that replaces the file's.
-struct Edit {
+struct Override {
     std::string key;
     Value value;
 };
 
 /// A value that is kept as text, since every reader takes text.
-Edit make_edit(std::string key, std::string_view text, const std::string& where);
+Override make_override(std::string key, std::string_view text, const std::string& where);
 /// "KEY=VALUE". The value is TOML if it starts with a quote or a bracket, and else text.
-Edit parse_edit(std::string_view assignment, const std::string& where);
-void apply(const Edit& edit, Value& root);
+Override parse_override(std::string_view assignment, const std::string& where);
+void apply(const Override& edit, Value& root);
 /// The edits in a table such as `{ "pipes.zoom" = 2 }`. Without the quotes that is nested tables, and means
 /// the same. Throws InputError.
-std::vector<Edit> read_edits(const Value& table);
+std::vector<Override> read_overrides(const Value& table);
 
 /// The value at a dotted key; null if the document has none.
 const Value* find_dotted(const Value& root, std::string_view dotted_key);

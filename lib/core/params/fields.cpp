@@ -255,7 +255,7 @@ Field with_auto(Field field, std::function<void()> reset) {
     return either;
 }
 
-Field keyed(Field field, Motion motion) {
+Field keyed(Field field, Keyframing motion) {
     assert(field.mix);
     field.motion = motion;
     return field;

@@ -186,8 +186,8 @@ Field affects(Affects part, Field field, Scope scope = Scope::scene);
 inline Field look(Field field) { return affects(Affects::image, std::move(field)); }
 
 // These say what keyframes may do with a field; see Motion.
-Field keyed(Field field, Motion motion = Motion::keyed);
-inline Field integrated(Field field) { return keyed(std::move(field), Motion::integrated); }
+Field keyed(Field field, Keyframing motion = Keyframing::keyed);
+inline Field integrated(Field field) { return keyed(std::move(field), Keyframing::integrated); }
 /// `why` completes "it cannot be keyframed, since".
 Field fixed(Field field, std::string why);
 

@@ -119,8 +119,8 @@ Value table_schema(const Keys& keys) {
         }
         const std::string condition = key.used_if ? ", when " + key.used_if->text : "";
         schema["description"] = fmt::format("{}{} ({})", key.help, condition, key.field.range);
-        if (key.field.motion != Motion::fixed) {
-            schema["x-keyframes"] = key.field.motion == Motion::integrated ? "integrated" : "yes";
+        if (key.field.motion != Keyframing::fixed) {
+            schema["x-keyframes"] = key.field.motion == Keyframing::integrated ? "integrated" : "yes";
         }
         if (auto value = key.field.write()) {
             schema["default"] = std::move(*value);
@@ -144,7 +144,7 @@ std::string annotated_table(const Keys& keys, const std::string& prefix) {
         const std::string condition = key.used_if ? fmt::format(" Used when {}.", key.used_if->text) : "";
         const std::string help =
             comment(fmt::format("{}. Takes {}.{}{}", key.help, key.field.range, condition,
-                                key.field.motion != Motion::fixed ? " Can be keyframed." : ""));
+                                key.field.motion != Keyframing::fixed ? " Can be keyframed." : ""));
         if (const auto* items = value ? value->as<Value::List>() : nullptr;
             items != nullptr && !items->empty() && items->front().as<Value::Table>() != nullptr) {
             tables += '\n' + help + table_list(prefix + name, *items);

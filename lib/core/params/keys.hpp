@@ -14,7 +14,7 @@ struct Key;
 using Keys = std::vector<Key>;
 
 /// What keyframes may do with a key.
-enum class Motion : std::uint8_t {
+enum class Keyframing : std::uint8_t {
     fixed,
     /// Its value at a frame's time is used, as if the scene had that value.
     keyed,
@@ -84,7 +84,7 @@ struct Field {
     std::function<Keys()> keys = nullptr;
     /// Sets the member `t` of the way between two values that `write` gave. Only numbers and colours have it.
     std::function<void(const Value& from, const Value& to, double t)> mix = nullptr;
-    Motion motion = Motion::fixed;
+    Keyframing motion = Keyframing::fixed;
     ValueType type = ValueType::other;
     /// A table's declaration also holds for all the keys in it.
     Affects affects = Affects::motion;

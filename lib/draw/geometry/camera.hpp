@@ -28,7 +28,7 @@ struct Camera {
     }
 
     /// One over the depth is `1 / far` where `project` gives a z of 0, and this much more where it gives 1.
-    [[nodiscard]] double nearness_span() const { return 1 / near - 1 / far; }
+    [[nodiscard]] double inverse_depth_span() const { return 1 / near - 1 / far; }
 
     /// Whether any of a sphere may be in a frame of twice `centre`.
     [[nodiscard]] bool may_see(Vec3 middle, double radius) const {
@@ -43,10 +43,10 @@ struct Camera {
     /// x and y in pixels, and z from 0 at `far` to 1 at `near`. All three are linear across a flat face.
     [[nodiscard]] Vec3 project(Vec3 point) const {
         const Vec3 offset = point - eye;
-        const double nearness = 1 / dot(offset, forward);
-        const double scale = focal_length * nearness;
+        const double inverse_depth = 1 / dot(offset, forward);
+        const double scale = focal_length * inverse_depth;
         return {centre.x + dot(offset, right) * scale, centre.y - dot(offset, up) * scale,
-                (nearness * far - 1) * (near / (far - near))};
+                (inverse_depth * far - 1) * (near / (far - near))};
     }
 
     friend bool operator==(const Camera&, const Camera&) = default;

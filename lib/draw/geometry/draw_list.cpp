@@ -38,36 +38,39 @@ bool paint_as_id(Shape& shape, std::int64_t id) {
 } // namespace
 
 void DrawList::update(Geometry geometry, Color scene_background) {
-    const RestingObjects& resting = geometry.resting;
+    const StaticObjects& static_objects = geometry.static_objects;
     // A camera that keyframes have moved since the last frame is likely to move again.
-    const bool is_all_live =
+    const bool is_all_dynamic =
         !style.takes_shortcuts ||
         (geometry.space && (geometry.space->is_moving || (space && space->camera != geometry.space->camera)));
-    const std::int64_t progress = is_all_live ? 0 : resting.progress;
+    const std::int64_t progress = is_all_dynamic ? 0 : static_objects.progress;
     const bool has_new_background = std::exchange(surroundings, scene_background) != scene_background;
-    if (std::exchange(epoch_, resting.epoch) != resting.epoch || progress < progress_ || has_new_background) {
-        clear_settled();
+    if (std::exchange(epoch_, static_objects.epoch) != static_objects.epoch || progress < progress_ ||
+        has_new_background) {
+        clear_static();
     }
     space = geometry.space;
     retire_up_to(progress);
     if (!progress_ && geometry.sky && !style.is_matte) {
-        geometry.sky(settled);
+        geometry.sky(static_shapes);
     }
 
-    live.clear();
-    std::vector<Part> live_parts;
+    dynamic_shapes.clear();
+    std::vector<Part> dynamic_parts;
     Objects rested;
-    if (const std::int64_t shown = std::exchange(progress_, progress).value_or(0); shown < resting.progress) {
-        resting.add(shown, rested);
+    if (const std::int64_t shown = std::exchange(progress_, progress).value_or(0);
+        shown < static_objects.progress) {
+        static_objects.add(shown, rested);
     }
-    add(std::move(rested), is_all_live ? live : settled, is_all_live ? live_parts : settled_parts_);
-    add(std::move(geometry.moving), live, live_parts);
-    find_capsules(live_parts, is_all_live);
+    add(std::move(rested), is_all_dynamic ? dynamic_shapes : static_shapes,
+        is_all_dynamic ? dynamic_parts : static_parts_);
+    add(std::move(geometry.dynamic_objects), dynamic_shapes, dynamic_parts);
+    find_capsules(dynamic_parts, is_all_dynamic);
 }
 
-void DrawList::clear_settled() {
-    settled.clear();
-    settled_parts_.clear();
+void DrawList::clear_static() {
+    static_shapes.clear();
+    static_parts_.clear();
     progress_.reset();
     ++generation;
 }
@@ -81,13 +84,13 @@ void DrawList::retire_up_to(std::int64_t progress) {
     if (progress == progress_) {
         return;
     }
-    for (std::size_t i = 0; i < settled.size(); ++i) {
-        if (has_expired(settled[i])) {
+    for (std::size_t i = 0; i < static_shapes.size(); ++i) {
+        if (has_expired(static_shapes[i])) {
             retired.push_back(i);
         }
     }
-    std::erase_if(settled, has_expired);
-    std::erase_if(settled_parts_, [progress](const Part& part) { return part.until <= progress; });
+    std::erase_if(static_shapes, has_expired);
+    std::erase_if(static_parts_, [progress](const Part& part) { return part.until <= progress; });
 }
 
 void DrawList::add(Objects objects, Shapes& shapes, std::vector<Part>& parts) const {
@@ -104,7 +107,7 @@ void DrawList::add(Objects objects, Shapes& shapes, std::vector<Part>& parts) co
         return;
     }
     // Only capsules need the parts again, and a scene may have a great many.
-    if (space->studio || &shapes == &live) {
+    if (space->studio || &shapes == &dynamic_shapes) {
         parts.insert(parts.end(), objects.parts.begin(), objects.parts.end());
     }
     const auto shared =
@@ -117,15 +120,15 @@ void DrawList::add(Objects objects, Shapes& shapes, std::vector<Part>& parts) co
     }
 }
 
-void DrawList::find_capsules(std::span<const Part> live_parts, bool is_all_live) {
+void DrawList::find_capsules(std::span<const Part> dynamic_parts, bool is_all_dynamic) {
     occluders.clear();
     interiors.clear();
     if (space && space->studio && style.pass == Pass::color) {
-        add_occluders(settled_parts_, occluders);
-        add_occluders(live_parts, occluders);
+        add_occluders(static_parts_, occluders);
+        add_occluders(dynamic_parts, occluders);
     }
-    if (is_all_live && style.takes_shortcuts) {
-        add_interiors(live_parts, interiors);
+    if (is_all_dynamic && style.takes_shortcuts) {
+        add_interiors(dynamic_parts, interiors);
     }
 }
 

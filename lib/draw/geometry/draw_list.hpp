@@ -33,7 +33,7 @@ public:
     void update(Geometry geometry, Color scene_background);
     /// Makes the next update start from nothing. Call it when the resting objects have come to look
     /// different.
-    void clear_settled();
+    void clear_static();
 
     /// What the shapes are drawn on.
     [[nodiscard]] Color background() const { return style.is_matte ? transparent : surroundings; }
@@ -44,8 +44,8 @@ public:
     /// The scene's background, even in a matte.
     Color surroundings;
     std::optional<Space> space;
-    Shapes settled;
-    Shapes live;
+    Shapes static_shapes;
+    Shapes dynamic_shapes;
     /// Rises with each clearing of the settled shapes.
     std::uint64_t generation = 1;
     /// The indices, in rising order, that the settled shapes which the last update retired had before it.
@@ -58,12 +58,12 @@ public:
 private:
     void retire_up_to(std::int64_t progress);
     void add(Objects objects, Shapes& shapes, std::vector<Part>& parts) const;
-    void find_capsules(std::span<const Part> live_parts, bool is_all_live);
+    void find_capsules(std::span<const Part> dynamic_parts, bool is_all_dynamic);
 
     /// What the settled shapes show; no progress if there are none yet.
     std::int64_t epoch_ = 0;
     std::optional<std::int64_t> progress_;
-    std::vector<Part> settled_parts_;
+    std::vector<Part> static_parts_;
 };
 
 /// Goes through shapes in order, making those of each group when it gets there.

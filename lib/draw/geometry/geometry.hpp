@@ -50,7 +50,7 @@ struct Objects {
 
 /// Objects that stay as they are from frame to frame, and so need be drawn only once. More come to rest as
 /// some count, such as the steps of a pipe, goes up.
-struct RestingObjects {
+struct StaticObjects {
     /// When the epoch changes, as with each round of pipes, all are gone. The progress is that count.
     std::int64_t epoch = 0;
     std::int64_t progress = 0;
@@ -90,8 +90,8 @@ struct FadeMask {
 struct Geometry {
     /// Adds flat shapes that belong to no object and stand still. It may be null.
     std::function<void(Shapes&)> sky;
-    RestingObjects resting;
-    Objects moving;
+    StaticObjects static_objects;
+    Objects dynamic_objects;
     FadeMask fade;
 
     /// Nothing for a flat world.
@@ -99,7 +99,7 @@ struct Geometry {
     /// How far away the thing to look at is.
     double subject_distance = 1;
     /// For flat shapes that stand for things at different distances: one over the distance of each id.
-    std::vector<float> nearness_by_id;
+    std::vector<float> inverse_depth_by_id;
 };
 
 } // namespace seedreel

@@ -27,7 +27,7 @@ struct ShadowCatcher {
     Vec3 normal;
 
     /// One over its distance along the camera's `forward`, at a point of the frame; 0 where it is not seen.
-    [[nodiscard]] double nearness_at(const Camera& camera, Vec2 pixel) const {
+    [[nodiscard]] double inverse_depth_at(const Camera& camera, Vec2 pixel) const {
         const double height = dot(camera.eye - point, normal);
         return height > 0 ? std::max(-dot(camera.ray_through(pixel), normal) / height, 0.0) : 0;
     }

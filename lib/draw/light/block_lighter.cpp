@@ -88,24 +88,24 @@ SEEDREEL_VECTOR_CODE void unproject(const LitScene& __restrict scene, LitPoints&
 /// Fog begins a quarter of the way back, and thickens as a square.
 SEEDREEL_INLINE float fog_at(const LitScene& scene, float distance) {
     const float way = (1 - scene.fog_near / distance) * (scene.fog_far / (scene.fog_far - scene.fog_near));
-    return scene.fog * squared(unit_clamp((4 * way - 1) * (1.0F / 3)));
+    return scene.fog * squared(saturate((4 * way - 1) * (1.0F / 3)));
 }
 
 /// An opaque pixel's parts are averaged as squares, which is close to averaging their light.
 template <bool IsOpaque>
-SEEDREEL_INLINE void resolve_as(const LitScene& scene, const std::array<VisibleSurfaces, 2>& peels,
+SEEDREEL_INLINE void resolve_as(const LitScene& scene, const std::array<VisibleSurfaces, 2>& depth_layers,
                                 const std::array<Float3Array<block_pixels>, 2>& solids,
                                 BlockLevels& __restrict pixels) {
     for (std::size_t i = 0; i < block_pixels; ++i) {
-        const float uncovered = 1 - peels[0].coverage[i] - peels[1].coverage[i];
+        const float uncovered = 1 - depth_layers[0].coverage[i] - depth_layers[1].coverage[i];
         Float3 sum = (IsOpaque ? pixels.color[i] * pixels.color[i] : pixels.color[i]) * uncovered;
         float alpha = pixels.alpha[i] * uncovered;
 #pragma GCC unroll 2
-        for (std::size_t peel = 0; peel < 2; ++peel) {
-            const float fog = fog_at(scene, peels[peel].distance[i]);
-            const Float3 color = mixed(solids[peel][i], scene.background, fog);
-            sum = sum + (IsOpaque ? color * color : color) * peels[peel].coverage[i];
-            alpha += 255 * (1 - fog) * peels[peel].coverage[i];
+        for (std::size_t depth_layer = 0; depth_layer < 2; ++depth_layer) {
+            const float fog = fog_at(scene, depth_layers[depth_layer].distance[i]);
+            const Float3 color = mix(solids[depth_layer][i], scene.background, fog);
+            sum = sum + (IsOpaque ? color * color : color) * depth_layers[depth_layer].coverage[i];
+            alpha += 255 * (1 - fog) * depth_layers[depth_layer].coverage[i];
         }
         pixels.color.set(i, IsOpaque ? Float3{std::sqrt(sum.x), std::sqrt(sum.y), std::sqrt(sum.z)} : sum);
         pixels.alpha[i] = IsOpaque ? 255 : alpha;
@@ -113,11 +113,11 @@ SEEDREEL_INLINE void resolve_as(const LitScene& scene, const std::array<VisibleS
 }
 
 SEEDREEL_VECTOR_CODE void lay_solids_over(const LitScene& __restrict scene,
-                                          const std::array<VisibleSurfaces, 2>& __restrict peels,
+                                          const std::array<VisibleSurfaces, 2>& __restrict depth_layers,
                                           const std::array<Float3Array<block_pixels>, 2>& __restrict solids,
                                           BlockLevels& __restrict pixels) {
-    scene.is_opaque ? resolve_as<true>(scene, peels, solids, pixels)
-                    : resolve_as<false>(scene, peels, solids, pixels);
+    scene.is_opaque ? resolve_as<true>(scene, depth_layers, solids, pixels)
+                    : resolve_as<false>(scene, depth_layers, solids, pixels);
 }
 
 /// Dithers, since a soft shadow spans few levels.
@@ -142,8 +142,9 @@ SEEDREEL_VECTOR_CODE void store(const BlockLevels& __restrict pixels, Rect block
 }
 
 /// Here the levels are roots of light, and are premultiplied as such.
-SEEDREEL_VECTOR_CODE void store(const BlockLevels& __restrict pixels, Rect block, ImageSpan<Light> image) {
-    std::array<Light, block_pixels> lights;
+SEEDREEL_VECTOR_CODE void store(const BlockLevels& __restrict pixels, Rect block,
+                                ImageSpan<LinearRgba> image) {
+    std::array<LinearRgba, block_pixels> lights;
     for (std::size_t i = 0; i < block_pixels; ++i) {
         lights[i].color = pixels.color[i] * pixels.color[i] * (1 / (255 * greatest(pixels.alpha[i], 0.01F)));
         lights[i].alpha = least(pixels.alpha[i] / 255, 1);
@@ -164,23 +165,23 @@ SEEDREEL_VECTOR_CODE void interpolate(const PointValues& __restrict lattice, std
         for (std::size_t column = 0, x = 0; column + 1 < side; ++column) {
             for (float t = 0; t < 1; t += step) {
                 rows[row][x++] =
-                    base + mixed(lattice[row * side + column], lattice[row * side + column + 1], t);
+                    base + mix(lattice[row * side + column], lattice[row * side + column + 1], t);
             }
         }
     }
     for (std::size_t row = 0, y = 0; row + 1 < side; ++row) {
         for (float t = 0; t < 1; t += step, ++y) {
             for (std::size_t x = 0; x < block_side; ++x) {
-                pixels[y * block_side + x] = mixed(rows[row][x], rows[row + 1][x], t);
+                pixels[y * block_side + x] = mix(rows[row][x], rows[row + 1][x], t);
             }
         }
     }
 }
 
-SEEDREEL_VECTOR_CODE bool is_covered(const std::array<VisibleSurfaces, 2>& peels) {
+SEEDREEL_VECTOR_CODE bool is_covered(const std::array<VisibleSurfaces, 2>& depth_layers) {
     int gaps = 0;
     for (std::size_t i = 0; i < block_pixels; ++i) {
-        gaps += peels[0].coverage[i] + peels[1].coverage[i] < 1 ? 1 : 0;
+        gaps += depth_layers[0].coverage[i] + depth_layers[1].coverage[i] < 1 ? 1 : 0;
     }
     return gaps == 0;
 }
@@ -242,15 +243,15 @@ PointBounds BlockLighter::light_backdrop(const LitScene& scene, const OccluderIn
     return bounds;
 }
 
-std::span<const BlockLighter::Cluster> BlockLighter::find_clusters(std::size_t peels) {
+std::span<const BlockLighter::Cluster> BlockLighter::find_clusters(std::size_t depth_layers) {
     constexpr float depth_of_a_cluster = 0.4F;
     std::size_t count = 0;
-    for (std::size_t peel = 0; peel < peels; ++peel) {
+    for (std::size_t depth_layer = 0; depth_layer < depth_layers; ++depth_layer) {
         for (std::size_t pixel = 0; pixel < block_pixels; ++pixel) {
-            if (peels_[peel].coverage[pixel] == 0) {
+            if (depth_layers_[depth_layer].coverage[pixel] == 0) {
                 continue;
             }
-            const float distance = peels_[peel].distance[pixel];
+            const float distance = depth_layers_[depth_layer].distance[pixel];
             std::size_t own = 0;
             while (own < count && own + 1 < most_clusters &&
                    std::abs(clusters_[own].distance - distance) > depth_of_a_cluster) {
@@ -262,7 +263,7 @@ std::span<const BlockLighter::Cluster> BlockLighter::find_clusters(std::size_t p
                 cluster.distance = distance;
                 cluster.count = 0;
             }
-            cluster.members[cluster.count++] = static_cast<std::uint16_t>(peel * block_pixels + pixel);
+            cluster.members[cluster.count++] = static_cast<std::uint16_t>(depth_layer * block_pixels + pixel);
         }
     }
     return std::span(clusters_).first(count);
@@ -299,11 +300,11 @@ Materials BlockLighter::gather_points(const LitScene& scene, Rect block, const C
     points_.count = cluster.count;
     for (std::size_t i = 0; i < points_.padded_count(); ++i) {
         const std::size_t member = cluster.members[std::min(i, cluster.count - 1)];
-        const VisibleSurfaces& peel = peels_[member / block_pixels];
+        const VisibleSurfaces& depth_layer = depth_layers_[member / block_pixels];
         const std::size_t pixel = member % block_pixels;
         const int x = block.left + static_cast<int>(pixel % block_side);
         const int y = block.top + static_cast<int>(pixel / block_side);
-        std::uint32_t color = peel.color[pixel];
+        std::uint32_t color = depth_layer.color[pixel];
         if (!scene.material) {
             // The reverse of `marked_with`. The freed bits repeat the highest, so that white stays white.
             constexpr std::uint32_t marks = 1U | 1U << 14U;
@@ -312,8 +313,9 @@ Materials BlockLighter::gather_points(const LitScene& scene, Rect block, const C
             color = (color & ~marks) | (color >> 6U & marks);
         }
         points_.position.set(
-            i, {static_cast<float>(x) + 0.5F, static_cast<float>(y) + 0.5F, peel.distance[pixel]});
-        points_.normal.set(i, {peel.normal_x[pixel], peel.normal_y[pixel], normal_ranges_[pixel]});
+            i, {static_cast<float>(x) + 0.5F, static_cast<float>(y) + 0.5F, depth_layer.distance[pixel]});
+        points_.normal.set(i,
+                           {depth_layer.normal_x[pixel], depth_layer.normal_y[pixel], normal_ranges_[pixel]});
         points_.albedo.set(i, {light_of_seven_bits[color & 127U], light_of_seven_bits[color >> 7U & 127U],
                                light_of_seven_bits[color >> 14U]});
     }
@@ -366,12 +368,12 @@ BlockLighter::Footprint BlockLighter::light(const LitScene& scene, const Occlude
         if (scene.room.levels != Levels::muted) {
             find_normal_ranges(*samples, normal_ranges_);
         }
-        const bool has_second = peel_nearest(*samples, scene.depth_scale, false, peels_[0]);
+        const bool has_second = take_nearest_layer(*samples, scene.depth_scale, false, depth_layers_[0]);
         if (has_second) {
-            peel_nearest(*samples, scene.depth_scale, true, peels_[1]);
+            take_nearest_layer(*samples, scene.depth_scale, true, depth_layers_[1]);
         } else {
-            peels_[1].coverage.fill(0);
-            peels_[1].distance.fill(1);
+            depth_layers_[1].coverage.fill(0);
+            depth_layers_[1].distance.fill(1);
         }
         clusters = find_clusters(has_second ? 2 : 1);
     }
@@ -383,11 +385,11 @@ BlockLighter::Footprint BlockLighter::light(const LitScene& scene, const Occlude
     behind_.color.y.fill(scene.background.y);
     behind_.color.z.fill(scene.background.z);
     behind_.alpha.fill(scene.is_opaque ? 255 : 0);
-    if (scene.eye_height > 0 && (clusters.empty() || !is_covered(peels_))) {
+    if (scene.eye_height > 0 && (clusters.empty() || !is_covered(depth_layers_))) {
         footprint.bounds[footprint.count++] = light_backdrop(scene, index, block, spacing);
     }
     if (!clusters.empty()) {
-        lay_solids_over(scene, peels_, solids_, behind_);
+        lay_solids_over(scene, depth_layers_, solids_, behind_);
     }
     store(behind_, block, image);
     return footprint;
@@ -396,6 +398,6 @@ BlockLighter::Footprint BlockLighter::light(const LitScene& scene, const Occlude
 template BlockLighter::Footprint BlockLighter::light(const LitScene&, const OccluderIndex&, Rect,
                                                      SurfaceSamples*, ImageSpan<Premultiplied>);
 template BlockLighter::Footprint BlockLighter::light(const LitScene&, const OccluderIndex&, Rect,
-                                                     SurfaceSamples*, ImageSpan<Light>);
+                                                     SurfaceSamples*, ImageSpan<LinearRgba>);
 
 } // namespace seedreel

@@ -44,12 +44,12 @@ private:
     /// Fills `points_` with a cluster's surfaces, and says what they are made of.
     Materials gather_points(const LitScene& scene, Rect block, const Cluster& cluster);
     PointBounds light_backdrop(const LitScene& scene, const OccluderIndex& index, Rect block, int spacing);
-    std::span<const Cluster> find_clusters(std::size_t peels);
+    std::span<const Cluster> find_clusters(std::size_t depth_layers);
     PointBounds light_cluster(const LitScene& scene, const OccluderIndex& index, Rect block,
                               const Cluster& cluster, bool shares_sky);
     void block_sky_by_quads(const Cluster& cluster);
 
-    std::array<VisibleSurfaces, 2> peels_{};
+    std::array<VisibleSurfaces, 2> depth_layers_{};
     std::array<Cluster, most_clusters> clusters_;
     /// These stay 0 for muted levels.
     NormalRanges normal_ranges_{};

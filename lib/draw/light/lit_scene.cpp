@@ -24,8 +24,9 @@ SEEDREEL_INLINE int turn_between(std::uint32_t a, std::uint32_t b) {
 /// neither does.
 constexpr int crease = 110;
 
-SEEDREEL_VECTOR_CODE std::uint32_t peel(SurfaceSamples& __restrict samples, DepthScale scale,
-                                        std::uint32_t takes_all, VisibleSurfaces& __restrict surfaces) {
+SEEDREEL_VECTOR_CODE std::uint32_t depth_layer(SurfaceSamples& __restrict samples, DepthScale scale,
+                                               std::uint32_t takes_all,
+                                               VisibleSurfaces& __restrict surfaces) {
     std::uint32_t left = 0;
     for (std::size_t i = 0; i < block_pixels; ++i) {
         std::uint32_t nearest = 0;
@@ -98,8 +99,9 @@ void find_normal_ranges(const SurfaceSamples& samples, NormalRanges& ranges) {
     measure_ranges(samples, ranges);
 }
 
-bool peel_nearest(SurfaceSamples& samples, DepthScale scale, bool takes_all, VisibleSurfaces& surfaces) {
-    return peel(samples, scale, takes_all ? 1 : 0, surfaces) != 0;
+bool take_nearest_layer(SurfaceSamples& samples, DepthScale scale, bool takes_all,
+                        VisibleSurfaces& surfaces) {
+    return depth_layer(samples, scale, takes_all ? 1 : 0, surfaces) != 0;
 }
 
 namespace {
@@ -179,7 +181,8 @@ LitScene::LitScene(const DrawList& list, bool keeps_highlights)
     ray_right = axes(camera.right * (1 / camera.focal_length));
     ray_down = axes(camera.up * (-1 / camera.focal_length));
     constexpr double pixels_of_depth = 5;
-    depth_scale = {static_cast<float>(1 / camera.far), static_cast<float>(camera.nearness_span() * 0x1p-23),
+    depth_scale = {static_cast<float>(1 / camera.far),
+                   static_cast<float>(camera.inverse_depth_span() * 0x1p-23),
                    static_cast<float>(pixels_of_depth / camera.focal_length)};
     turn_per_pixel = static_cast<float>(1 / (camera.focal_length * studio.radius));
     if (studio.backdrop) {

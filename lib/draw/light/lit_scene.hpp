@@ -50,7 +50,7 @@ void find_normal_ranges(const SurfaceSamples& samples, NormalRanges& ranges);
 
 /// Finds the nearest surface in each pixel, and removes its samples. With `takes_all` it counts the others as
 /// its own too. Returns whether any are left.
-bool peel_nearest(SurfaceSamples& samples, DepthScale scale, bool takes_all, VisibleSurfaces& surfaces);
+bool take_nearest_layer(SurfaceSamples& samples, DepthScale scale, bool takes_all, VisibleSurfaces& surfaces);
 
 /// A list's camera, studio and fog, in the light's axes and in the form that the loops over points need.
 struct LitScene {

@@ -9,7 +9,7 @@ namespace seedreel {
 inline constexpr Float3 sky_color{0.40F, 0.44F, 0.52F};
 
 /// The edge of a lamp: 0 outside, and 1 where `inside` is well above 0.
-SEEDREEL_INLINE float lamp(float inside, float per_width) { return eased(0.5F + inside * per_width); }
+SEEDREEL_INLINE float lamp(float inside, float per_width) { return smoothstep(0.5F + inside * per_width); }
 
 /// What a ray sees. A pipe mirrors just one cone of directions, so the lamps are long: a ring for level
 /// pipes, and strips for upright ones.
@@ -39,7 +39,7 @@ SEEDREEL_INLINE Float3 environment(const Room& room, Float3 ray, float spread, f
     const float lamps =
         (upright * (front_strip + side_strips) + 3.8F * ring) * (0.45F + 0.55F * key_light) * focus;
     // Metal reads as polished only between deep darks and hot glints.
-    return mixed(floor, walls, lamp(height, sharp)) * (IsMetal ? 0.7F : 1) +
+    return mix(floor, walls, lamp(height, sharp)) * (IsMetal ? 0.7F : 1) +
            Float3{1, 0.98F, 0.96F} * (lamps * (IsMetal ? 1.35F : 1)) +
            room.key * (20 * key * key_light * focus * focus);
 }
@@ -49,7 +49,7 @@ SEEDREEL_INLINE Float3 environment(const Room& room, Float3 ray, float spread, f
 SEEDREEL_INLINE Float3 diffuse(const Room& room, const LitPoints& points, std::size_t i) {
     const Float3 normal = points.normal[i];
     const Float3 albedo = points.albedo[i];
-    const float lit = eased(normal.z * 4 + 0.35F) * (0.12F + 0.88F * greatest(normal.z, 0)) *
+    const float lit = smoothstep(normal.z * 4 + 0.35F) * (0.12F + 0.88F * greatest(normal.z, 0)) *
                       points.key_light[i] * (1 - 0.3F * squared(points.sky.share[i]));
     const float direct = lit * room.key_presence;
     const float towards_backdrop =
@@ -58,16 +58,16 @@ SEEDREEL_INLINE Float3 diffuse(const Room& room, const LitPoints& points, std::s
     const float fill = squared(greatest(dot(normal, unit(points.to_eye[i] + room.up * 0.7F)), 0));
     const Float3 open = sky_color * (0.5F + 0.22F * dot(normal, room.up)) +
                         room.background * (0.2F * (1 - direct)) + grey(0.36F * fill * (1 - 0.75F * direct));
-    const Float3 ambient = mixed(open, room.background * 0.5F, towards_backdrop) * (1 - points.sky.share[i]) +
+    const Float3 ambient = mix(open, room.background * 0.5F, towards_backdrop) * (1 - points.sky.share[i]) +
                            points.sky.color[i] * bounce;
     const Float3 hue = albedo * (1 / (greatest(albedo) + 1e-4F));
-    return albedo * (room.key * lit + ambient * mixed(grey(1), hue, 0.5F * (1 - direct)) * 1.1F);
+    return albedo * (room.key * lit + ambient * mix(grey(1), hue, 0.5F * (1 - direct)) * 1.1F);
 }
 
 template <Material Finish>
 SEEDREEL_INLINE Float3 studio_radiance(const Room& room, const LitPoints& points, std::size_t i) {
     const Float3 albedo = points.albedo[i];
-    const float facing = unit_clamp(dot(points.normal[i], points.to_eye[i]));
+    const float facing = saturate(dot(points.normal[i], points.to_eye[i]));
     const float open = 1 - points.sky.share[i];
     if constexpr (Finish == Material::clay) {
         // Rough surfaces are flatter than Lambert's, with a pale rim.
@@ -78,12 +78,12 @@ SEEDREEL_INLINE Float3 studio_radiance(const Room& room, const LitPoints& points
     constexpr bool is_metal = Finish == Material::metal;
     const Float3 seen =
         environment<is_metal>(room, points.reflection[i], points.spread[i], points.key_light[i]) *
-        (0.12F + 0.88F * eased(3.2F * facing - 0.3F));
+        (0.12F + 0.88F * smoothstep(3.2F * facing - 0.3F));
     const float glancing = fresnel(facing) * (1 - 0.7F * room.roughness);
     if constexpr (is_metal) {
         const Float3 mirrored =
             seen * ((1 - points.mirrored.share[i]) * (0.4F + 0.6F * open)) + points.mirrored.color[i];
-        return mixed(albedo, grey(1), 0.7F * glancing) * mirrored +
+        return mix(albedo, grey(1), 0.7F * glancing) * mirrored +
                diffuse(room, points, i) * (0.08F + 0.4F * room.roughness);
     }
     if constexpr (Finish == Material::glow) {
@@ -112,7 +112,7 @@ SEEDREEL_INLINE Float3 incident_light(const Room& room, const LitPoints& points,
     const Float3 direct{least(source.x, all.x), least(source.y, all.y), least(source.z, all.z)};
     const float towards_backdrop =
         greatest(0.3F * dot(room.backdrop, room.backdrop) - 0.5F * dot(points.normal[i], room.backdrop), 0);
-    const Float3 open = mixed(all - direct, room.background * room.ambient, towards_backdrop);
+    const Float3 open = mix(all - direct, room.background * room.ambient, towards_backdrop);
     return (room.key * towards_key + direct) * points.key_light[i] +
            open * (1 - 0.85F * points.sky.share[i]) + points.sky.color[i] * room.ambient * 0.75F;
 }
@@ -120,7 +120,7 @@ SEEDREEL_INLINE Float3 incident_light(const Room& room, const LitPoints& points,
 template <Material Finish>
 SEEDREEL_INLINE Float3 panorama_radiance(const Room& room, const LitPoints& points, std::size_t i) {
     const Float3 albedo = points.albedo[i];
-    const float facing = unit_clamp(dot(points.normal[i], points.to_eye[i]));
+    const float facing = saturate(dot(points.normal[i], points.to_eye[i]));
     if constexpr (Finish == Material::glow) {
         return glow_of(albedo, facing);
     }
@@ -131,7 +131,7 @@ SEEDREEL_INLINE Float3 panorama_radiance(const Room& room, const LitPoints& poin
     const float open = 1 - points.sky.share[i];
     // What hides the key light hides the room around it too.
     const float near_key =
-        eased(4 * points.reflection.z[i] - 2.8F) * least(greatest(room.shadowed_source) * 4, 0.85F);
+        smoothstep(4 * points.reflection.z[i] - 2.8F) * least(greatest(room.shadowed_source) * 4, 0.85F);
     const Float3 mirrored =
         points.radiance[i] * (1 - near_key * (1 - points.key_light[i])) + key_glint(room, points, i);
     // At the very rim, a sun would lie in less than a pixel, and break up into beads.
@@ -143,8 +143,7 @@ SEEDREEL_INLINE Float3 panorama_radiance(const Room& room, const LitPoints& poin
         const Float3 beyond = seen * (0.45F + 0.55F * open) + points.sky.color[i] * room.ambient * 0.35F;
         const Float3 neighbour =
             points.mirrored.color[i] * (points.second_radiance[i] * 0.6F + room.ambient * 0.12F);
-        return mixed(albedo, grey(1), 0.6F * glancing) *
-               (beyond * (1 - points.mirrored.share[i]) + neighbour);
+        return mix(albedo, grey(1), 0.6F * glancing) * (beyond * (1 - points.mirrored.share[i]) + neighbour);
     }
     const float mirror = 0.045F + 0.6F * glancing;
     return diffuse * (1 - mirror) + (seen * open + points.sky.color[i] * room.ambient) * mirror;
@@ -161,12 +160,12 @@ SEEDREEL_INLINE Float3 tone_mapped(Float3 light) {
     constexpr float knee = 0.8F;
     const float peak = greatest(greatest(light), knee);
     const float shown = 1 - squared(1 - knee) / (peak + 1 - 2 * knee);
-    return mixed(grey(shown), light * (shown / peak), 1 / (1 + 0.4F * (peak - shown)));
+    return mix(grey(shown), light * (shown / peak), 1 / (1 + 0.4F * (peak - shown)));
 }
 
 /// Within two levels of sRGB's curve.
 SEEDREEL_INLINE float encoded(float light) {
-    light = unit_clamp(light);
+    light = saturate(light);
     const float root = std::sqrt(light);
     return 255 * root * (1.18F - 0.178F * root) * light / (light + 0.0019F);
 }
@@ -224,7 +223,7 @@ SEEDREEL_VECTOR_CODE void shade_as_material(Room room, Material material, const 
 SEEDREEL_VECTOR_CODE void shade_as_backdrop(Room room, bool glows, const LitPoints& __restrict points,
                                             PointTriples& __restrict change) {
     // The key light's share of all that falls on it.
-    const Float3 key = Float3{0.62F, 0.58F, 0.50F} * (eased(room.backdrop.z * 3) * room.shadow_depth);
+    const Float3 key = Float3{0.62F, 0.58F, 0.50F} * (smoothstep(room.backdrop.z * 3) * room.shadow_depth);
     // Even a black wall shows some of a glow.
     const Float3 neighbours =
         glows ? (room.background * 0.5F + grey(0.06F)) * emission : room.background * (0.8F * bounce);

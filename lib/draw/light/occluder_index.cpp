@@ -99,7 +99,7 @@ void OccluderIndex::find_shadowing(const PointBounds& bounds, Found& found) cons
         const float height = greatest(capsule.from.z, capsule.to.z) - bounds.centre.z + bounds.radius;
         const Float3 axis = (capsule.to - capsule.from) * Float3{1, 1, 0};
         const Float3 offset = (bounds.centre - capsule.from) * Float3{1, 1, 0};
-        const Float3 gap = offset - axis * unit_clamp(dot(offset, axis) / (dot(axis, axis) + 1e-9F));
+        const Float3 gap = offset - axis * saturate(dot(offset, axis) / (dot(axis, axis) + 1e-9F));
         return least(height, squared(capsule.radius + bounds.radius + penumbra(height, softness_)) -
                                  dot(gap, gap)) > 0;
     });
@@ -107,7 +107,7 @@ void OccluderIndex::find_shadowing(const PointBounds& bounds, Found& found) cons
 
 void OccluderIndex::find_near(const PointBounds& bounds, Found& found) const {
     keep_if(in_space_.candidates(bounds), found, [&](const Capsule& capsule) {
-        const Float3 gap = mixed(capsule.from, capsule.to, 0.5F) - bounds.centre;
+        const Float3 gap = mix(capsule.from, capsule.to, 0.5F) - bounds.centre;
         return dot(gap, gap) < squared(occlusion_range + bounds.radius);
     });
 }

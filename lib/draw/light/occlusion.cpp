@@ -13,7 +13,8 @@ SEEDREEL_INLINE float range_window(Float3 to_middle) {
 /// The share of a soft disc of light that a strip hides. `apart` is from the strip's middle to the disc's.
 SEEDREEL_INLINE float strip_coverage(float apart, float strip_radius, float disc_radius) {
     const float scale = 0.5F / disc_radius;
-    return eased(0.5F + (strip_radius - apart) * scale) - eased(0.5F - (strip_radius + apart) * scale);
+    return smoothstep(0.5F + (strip_radius - apart) * scale) -
+           smoothstep(0.5F - (strip_radius + apart) * scale);
 }
 
 SEEDREEL_VECTOR_CODE void deepen_shadow(const SurfacePoints& __restrict points, Capsule capsule,
@@ -24,12 +25,12 @@ SEEDREEL_VECTOR_CODE void deepen_shadow(const SurfacePoints& __restrict points, 
     for (std::size_t i = 0, count = points.padded_count(); i < count; ++i) {
         // To the point of the axis that, seen from the light, is nearest.
         const Float3 start = capsule.from - points.position[i];
-        const Float3 gap = start + axis * unit_clamp(-(start.x * axis.x + start.y * axis.y) * per_length);
+        const Float3 gap = start + axis * saturate(-(start.x * axis.x + start.y * axis.y) * per_length);
         const float hidden = strip_coverage(std::sqrt(gap.x * gap.x + gap.y * gap.y), capsule.radius,
                                             penumbra(gap.z, softness));
         // What lies under the surface casts nothing on it. That keeps a pipe from shading itself.
         const float above = least(gap.z, dot(gap, points.normal[i]) + 0.85F * capsule.radius);
-        shadow[i] = greatest(shadow[i], hidden * unit_clamp(above * per_radius * 1.5F));
+        shadow[i] = greatest(shadow[i], hidden * saturate(above * per_radius * 1.5F));
     }
 }
 
@@ -71,7 +72,7 @@ SEEDREEL_INLINE void add_hits_as(const SurfacePoints& __restrict points, const P
         const float slant = dot(axis, rays[i]);
         const float ahead = dot(start, rays[i]);
         const Float3 nearest =
-            start + axis * unit_clamp((ahead * slant - dot(start, axis)) / (length2 - slant * slant + 1e-5F));
+            start + axis * saturate((ahead * slant - dot(start, axis)) / (length2 - slant * slant + 1e-5F));
         const float distance = dot(nearest, rays[i]);
         const Float3 miss = rays[i] * distance - nearest;
         const float edge = 0.01F + spread[i] * greatest(distance, 0);
@@ -79,7 +80,7 @@ SEEDREEL_INLINE void add_hits_as(const SurfacePoints& __restrict points, const P
         const float inside = 1 - dot(miss, miss) * per_area;
         const float above = least(distance, dot(nearest, points.normal[i]) + 0.5F * capsule.radius);
         const float window = range_window(start + axis * 0.5F);
-        const float hit = eased(inside * 2.5F) * unit_clamp(above * 8) * unit_clamp(window * 6);
+        const float hit = smoothstep(inside * 2.5F) * saturate(above * 8) * saturate(window * 6);
         // A mirrored pipe is round too: bright towards the light, and dark at its rim.
         const float roundness = greatest(inside, 0) * (0.55F + miss.z * capsule.radius * per_area * 0.9F);
         const float weight = hit * window * window;

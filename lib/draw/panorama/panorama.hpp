@@ -39,8 +39,8 @@ public:
         const Rgba* upper = texels_.at(right - 1, below - 1);
         const Rgba* lower = texels_.at(right - 1, below);
         const float across = x - static_cast<float>(right);
-        return mixed(mixed(upper[0], upper[1], across), mixed(lower[0], lower[1], across),
-                     y - static_cast<float>(below));
+        return mix(mix(upper[0], upper[1], across), mix(lower[0], lower[1], across),
+                   y - static_cast<float>(below));
     }
 
     [[nodiscard]] Rgba at(Float3 ray) const {
@@ -108,7 +108,7 @@ public:
     [[nodiscard]] SEEDREEL_INLINE Rgba radiance(float u, float v, float level) const {
         const int sharper = static_cast<int>(level);
         const SphereMap* maps = levels_.data() + sharper;
-        return mixed(maps[0].at(u, v), maps[1].at(u, v), level - static_cast<float>(sharper));
+        return mix(maps[0].at(u, v), maps[1].at(u, v), level - static_cast<float>(sharper));
     }
     /// For a surface's normal.
     [[nodiscard]] SEEDREEL_INLINE Rgba irradiance(float u, float v) const { return irradiance_.at(u, v); }

@@ -66,9 +66,8 @@ std::optional<Float3> paint_at(const Coat& coat, Float3 point) {
             pane = pane * 1000 + static_cast<std::uint64_t>(index);
         }
     }
-    const float height = unit_clamp((point.y - coat.low.y) / (coat.high.y - coat.low.y + 1e-6F));
-    return mixed(coat.bottom, coat.top, height) *
-           (1 - coat.variety * static_cast<float>(Random(pane).unit()));
+    const float height = saturate((point.y - coat.low.y) / (coat.high.y - coat.low.y + 1e-6F));
+    return mix(coat.bottom, coat.top, height) * (1 - coat.variety * static_cast<float>(Random(pane).unit()));
 }
 
 } // namespace

@@ -49,7 +49,7 @@ struct SoundFacts {
 };
 
 /// Reads a sound to its end.
-inline SoundFacts survey_sound(Sound& sound) {
+inline SoundFacts scan_sound(Sound& sound) {
     std::int64_t count = 0;
     for (std::span<const double> samples; !(samples = sound.read()).empty();) {
         count += std::ssize(samples);

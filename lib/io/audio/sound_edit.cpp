@@ -217,7 +217,7 @@ std::unique_ptr<Sound> open_edited(const std::vector<Path>& tracks, const SoundE
     // A sound that ends before the video does fades out at its own end.
     Fraction end = length;
     if (!edit.loop && edit.fade_out > 0) {
-        end = std::min(length, survey_sound(*open_tracks(tracks)).length - edit.start);
+        end = std::min(length, scan_sound(*open_tracks(tracks)).length - edit.start);
     }
     return std::make_unique<FadedSound>(std::make_unique<TrackList>(tracks, edit.start, edit.loop, channels),
                                         edit, end);

@@ -13,9 +13,9 @@ namespace seedreel {
 namespace {
 
 /// A still image as a video of one frame.
-class StillFootage final : public Footage {
+class StillReader final : public VideoReader {
 public:
-    explicit StillFootage(const Path& path) {
+    explicit StillReader(const Path& path) {
         const Picture picture = read_image(path);
         const Size size = picture.image.size();
         located(path.string(),
@@ -23,20 +23,20 @@ public:
         frame_.emplace().picture.emplace(picture);
     }
 
-    std::optional<FootageFrame> next() override { return std::exchange(frame_, std::nullopt); }
+    std::optional<VideoFrame> next() override { return std::exchange(frame_, std::nullopt); }
 
 private:
-    std::optional<FootageFrame> frame_;
+    std::optional<VideoFrame> frame_;
 };
 
 /// libav decodes only some EXR and WebP files, and not always to the same pixels as their own libraries do.
-std::unique_ptr<Footage> open_file(const FootagePlace& place, const FootageOptions& options) {
+std::unique_ptr<VideoReader> open_file(const VideoSource& place, const VideoReaderOptions& options) {
     const std::string head = start_of_file(place.path, 12);
-    return looks_like_exr(head) || looks_like_webp(head) ? std::make_unique<StillFootage>(place.path)
+    return looks_like_exr(head) || looks_like_webp(head) ? std::make_unique<StillReader>(place.path)
                                                          : open_video_file(place, options);
 }
 
-class FrameFolder final : public Footage {
+class FrameFolder final : public VideoReader {
 public:
     explicit FrameFolder(Path folder) : folder_(std::move(folder)) {
         std::error_code error;
@@ -53,16 +53,16 @@ public:
         std::ranges::sort(names_);
     }
 
-    std::optional<FootageFrame> next() override {
+    std::optional<VideoFrame> next() override {
         if (position_ == names_.size()) {
             return std::nullopt;
         }
         const std::string& name = names_[position_].second;
-        FootageFrame frame;
+        VideoFrame frame;
         std::string fault;
         try {
             const auto file = open_file({folder_ / name}, {});
-            frame = file->next().value_or(FootageFrame{});
+            frame = file->next().value_or(VideoFrame{});
             frame.time.reset();
             frame.tick = 0;
             frame.pixel_aspect = 1;
@@ -117,7 +117,7 @@ bool is_picture_name(const Path& path) {
            !path.filename().native().starts_with('.');
 }
 
-std::unique_ptr<Footage> open_footage(const FootagePlace& place, const FootageOptions& options) {
+std::unique_ptr<VideoReader> open_video_reader(const VideoSource& place, const VideoReaderOptions& options) {
     const Path& path = place.path;
     if (std::error_code error; std::filesystem::is_directory(path, error)) {
         return std::make_unique<FrameFolder>(path);

@@ -65,7 +65,7 @@ template <class SideData> std::optional<DisplayMatrix> matrix_in(const SideData*
 }
 
 /// Sets the nearest quarter turn, and the tilt from there.
-void orient(FootageFrame& frame, const DisplayMatrix& matrix) {
+void orient(VideoFrame& frame, const DisplayMatrix& matrix) {
     const Vec2 row{static_cast<double>(matrix[0]), static_cast<double>(matrix[1])};
     const bool is_transposed = std::abs(row.y) > std::abs(row.x);
     frame.display = is_transposed ? Orientation{matrix[1] < 0, matrix[3] < 0, true}
@@ -108,9 +108,9 @@ void fill_missing_tags(AVFrame& frame, ColorTags assumed) {
     }
 }
 
-class VideoFile final : public Footage {
+class VideoFile final : public VideoReader {
 public:
-    VideoFile(const FootagePlace& place, const FootageOptions& options)
+    VideoFile(const VideoSource& place, const VideoReaderOptions& options)
         : name_(place.path.string()), options_(options), sound_segments_(place.sound_segments),
           sound_(options.listener) {
         // As FFmpeg's own tools choose. Each thread holds a frame.
@@ -132,7 +132,7 @@ public:
         return input_ ? static_cast<int>(streams_of(*input_, AVMEDIA_TYPE_VIDEO).size()) : 0;
     }
 
-    std::optional<FootageFrame> next() override {
+    std::optional<VideoFrame> next() override {
         while (!has_ended_) {
             throw_if_interrupted();
             const int status =
@@ -224,7 +224,7 @@ private:
         }
     }
 
-    FootageFrame taken_frame() {
+    VideoFrame taken_frame() {
         check_size(frame_->width, frame_->height);
         if (frame_->decode_error_flags != 0 || (frame_->flags & AV_FRAME_FLAG_CORRUPT) != 0) {
             note_undecodable();
@@ -240,11 +240,11 @@ private:
         if (options_.assumed != ColorSystem::bt709) {
             fill_missing_tags(*frame_, tags_of(options_.assumed));
         }
-        FootageFrame frame{DecodedFrame(*frame_),
-                           has_time ? video_.time_of(*frame_) : std::nullopt,
-                           av_q2d(stream.time_base),
-                           aspect.num > 0 && aspect.den > 0 ? av_q2d(aspect) : 1,
-                           {}};
+        VideoFrame frame{DecodedFrame(*frame_),
+                         has_time ? video_.time_of(*frame_) : std::nullopt,
+                         av_q2d(stream.time_base),
+                         aspect.num > 0 && aspect.den > 0 ? av_q2d(aspect) : 1,
+                         {}};
         frame.crop = crop_;
         frame.interlace = interlace_of(*frame_);
         frame.containers_matrix = stream.codecpar->color_space;
@@ -314,7 +314,7 @@ private:
     }
 
     std::string name_;
-    FootageOptions options_;
+    VideoReaderOptions options_;
     Rect crop_;
     bool is_cut_ = false;
     std::optional<Splice> bytes_;
@@ -332,12 +332,12 @@ private:
     bool has_ended_ = false;
 
     std::vector<FileStretch> sound_segments_;
-    FootageSound sound_;
+    SoundTrackDecoder sound_;
 };
 
 } // namespace
 
-std::unique_ptr<Footage> open_video_file(const FootagePlace& place, const FootageOptions& options) {
+std::unique_ptr<VideoReader> open_video_file(const VideoSource& place, const VideoReaderOptions& options) {
     return std::make_unique<VideoFile>(place, options);
 }
 

@@ -4,7 +4,7 @@
 
 namespace seedreel {
 
-bool FootageSound::hear(const AVFormatContext& input, const AVPacket* packet) {
+bool SoundTrackDecoder::hear(const AVFormatContext& input, const AVPacket* packet) {
     const AVStream* stream = packet != nullptr ? input.streams[packet->stream_index] : decoder_.stream;
     if (listener_ && decoder_.stream == nullptr && stream != nullptr &&
         stream->codecpar->codec_type == AVMEDIA_TYPE_AUDIO) {
@@ -26,7 +26,7 @@ bool FootageSound::hear(const AVFormatContext& input, const AVPacket* packet) {
     return is_taken;
 }
 
-void FootageSound::pass_on_frame() {
+void SoundTrackDecoder::pass_on_frame() {
     const std::pair kind{sound_format_of(*frame_), static_cast<AVSampleFormat>(frame_->format)};
     const SoundFormat format = kind.first;
     if (format.rate < 4000 || format.rate > 384'000 || format.channels < 1 || format.channels > 8) {

@@ -83,9 +83,9 @@ inline std::vector<const AVStream*> streams_of(const AVFormatContext& input, AVM
 }
 
 /// Decodes a video's sound for a listener: the default track, or else the first.
-class FootageSound {
+class SoundTrackDecoder {
 public:
-    explicit FootageSound(SoundListener listener) : listener_(std::move(listener)) {}
+    explicit SoundTrackDecoder(SoundListener listener) : listener_(std::move(listener)) {}
 
     /// Takes any of the file's packets, or null at its end. Returns false for sound that cannot be decoded.
     bool hear(const AVFormatContext& input, const AVPacket* packet);

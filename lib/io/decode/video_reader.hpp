@@ -9,7 +9,7 @@
 
 namespace seedreel {
 
-struct FootageFrame {
+struct VideoFrame {
     /// Nothing for a file of a folder that cannot be decoded.
     std::optional<DecodedFrame> picture;
     /// In seconds, where the file says; and the smallest step that its times can take.
@@ -31,7 +31,7 @@ struct FootageFrame {
 using SoundListener = std::function<void(std::span<const double> samples, double time, SoundFormat format)>;
 
 /// A file or a folder; or one rung of a playlist, whose segments are read as if they were one file.
-struct FootagePlace {
+struct VideoSource {
     /// For a rung, only its name.
     Path path;
     // NOLINTBEGIN(readability-redundant-member-init): may be left out of literals
@@ -43,7 +43,7 @@ struct FootagePlace {
     // NOLINTEND(readability-redundant-member-init)
 };
 
-struct FootageOptions {
+struct VideoReaderOptions {
     int threads = 1;
     /// Which video track, from 0.
     int track = 0;
@@ -56,44 +56,44 @@ struct FootageOptions {
 };
 
 /// Anyone's video or folder of frames, read once in the order of showing. It reads on past damage.
-class Footage {
+class VideoReader {
 public:
-    struct Damage {
+    struct DirtyRegion {
         /// How many frames came before it.
         std::int64_t position = 0;
         bool is_cut = false;
         std::string message;
     };
 
-    Footage() = default;
-    Footage(const Footage&) = delete;
-    Footage& operator=(const Footage&) = delete;
-    virtual ~Footage() = default;
+    VideoReader() = default;
+    VideoReader(const VideoReader&) = delete;
+    VideoReader& operator=(const VideoReader&) = delete;
+    virtual ~VideoReader() = default;
 
     /// Nothing at the end. Throws an InputError for a frame that is past the size limit.
-    virtual std::optional<FootageFrame> next() = 0;
+    virtual std::optional<VideoFrame> next() = 0;
     /// How many it has, as far as it has been read.
     [[nodiscard]] virtual int video_tracks() const { return 1; }
     /// The first few places, of those that have been read.
-    [[nodiscard]] const std::vector<Damage>& damage() const { return damage_; }
+    [[nodiscard]] const std::vector<DirtyRegion>& damage() const { return damage_; }
 
 protected:
-    void note(Damage found) {
+    void note(DirtyRegion found) {
         if (constexpr std::size_t most = 100; damage_.size() < most) {
             damage_.push_back(std::move(found));
         }
     }
 
 private:
-    std::vector<Damage> damage_;
+    std::vector<DirtyRegion> damage_;
 };
 
 /// Any local file that libav decodes. It cannot lead to another file or to the network. Throws an InputError
 /// if it is no video, unless that is because it was cut short.
-std::unique_ptr<Footage> open_video_file(const FootagePlace& place, const FootageOptions& options);
+std::unique_ptr<VideoReader> open_video_file(const VideoSource& place, const VideoReaderOptions& options);
 
 /// The same, or a folder's pictures in the order of the numbers in their names.
-std::unique_ptr<Footage> open_footage(const FootagePlace& place, const FootageOptions& options);
+std::unique_ptr<VideoReader> open_video_reader(const VideoSource& place, const VideoReaderOptions& options);
 
 /// The decoder that `read_image` uses for BMP, TIFF, Netpbm and DPX. Throws an InputError if the file is not
 /// whole.

@@ -152,8 +152,8 @@ private:
         }
     }
 
-    /// Whether the bytes that libjpeg has just passed over after a scan are filler. Damage can end a scan
-    /// early, and then they are the rest of its data: many, and varied.
+    /// Whether the bytes that libjpeg has just passed over after a scan are filler. DirtyRegion can end a
+    /// scan early, and then they are the rest of its data: many, and varied.
     [[nodiscard]] bool is_padding(std::size_t count) const {
         constexpr std::size_t few = 64;
         const std::size_t end = bytes_.size() - jpeg_.src->bytes_in_buffer;

@@ -103,8 +103,8 @@ Geometry describe_pipes(const Options& options, const Growth& growth, const View
                         double swell_steps, const View& view) {
     Geometry geometry;
     const PipeDescriber pipes(options, growth, swell_steps);
-    geometry.resting = {growth.round_number(), pipes.done(), pipes};
-    geometry.moving = pipes.changing();
+    geometry.static_objects = {growth.round_number(), pipes.done(), pipes};
+    geometry.dynamic_objects = pipes.changing();
     geometry.fade = transition_mask(options, growth, view.size);
     geometry.subject_distance = viewpoint.focus;
     geometry.space = {viewpoint.camera,

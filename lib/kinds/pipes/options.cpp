@@ -65,7 +65,7 @@ Keys StudioLights::keys(const Condition& in_studio) {
          in_studio},
         {"environment", environment_field(*this), "A panorama that lights the pipes, and that they mirror",
          in_studio},
-        {"environment_turn", keyed(field::real(turn, -100'000, 100'000), Motion::turning),
+        {"environment_turn", keyed(field::real(turn, -100'000, 100'000), Keyframing::turning),
          "Degrees by which it is turned, clockwise from above", in_panorama},
         {"environment_strength", keyed(field::real(environment_strength, 0, 100)), "Multiplies its light",
          in_panorama},
@@ -97,15 +97,15 @@ Studio StudioLights::studio() const {
     constexpr float white = 0.84F;
     Float3 usual{white, 0.80F, 0.73F};
     if (follows > 0 && greatest(panorama->source_light) > 0) {
-        usual = mixed(usual, panorama->source_light * (white / greatest(panorama->source_light)),
-                      static_cast<float>(follows));
+        usual = mix(usual, panorama->source_light * (white / greatest(panorama->source_light)),
+                    static_cast<float>(follows));
     }
     const auto light_with = [usual](const std::optional<Color>& own) {
         return own ? to_floats({light_of(own->r), light_of(own->g), light_of(own->b)}) * white : usual;
     };
     made.light_color = color.from && color.to
                            ? light_with(resolve(color, {}))
-                           : mixed(light_with(color.from), light_with(color.to), static_cast<float>(color.t));
+                           : mix(light_with(color.from), light_with(color.to), static_cast<float>(color.t));
     return made;
 }
 
@@ -239,10 +239,10 @@ Keys Options::keys() {
          field::fixed(field::duration(orbit_time),
                       R"(it is a length of time; keyframe pipes.yaw with camera = "manual")"),
          "The time for one circle", orbiting},
-        {"yaw", keyed(field::real(yaw, -100'000, 100'000), Motion::turning),
+        {"yaw", keyed(field::real(yaw, -100'000, 100'000), Keyframing::turning),
          "Degrees that the eye stands to the right of the front", manual},
         {"pitch", keyed(field::real(pitch, -90, 90)), "Degrees that the eye stands above the target", manual},
-        {"roll", field::look(keyed(field::real(roll, -100'000, 100'000), Motion::turning)),
+        {"roll", field::look(keyed(field::real(roll, -100'000, 100'000), Keyframing::turning)),
          "Degrees that the camera leans to its right", manual},
         {"distance", keyed(field::automatic(distance, real_from(least_distance, 1000))),
          "Cells from the eye to the target; auto stands back to see the grid", manual},

@@ -48,7 +48,7 @@ public:
 
     [[nodiscard]] Geometry describe(const View& view) const override {
         Geometry geometry;
-        Shapes& shapes = geometry.moving.shapes;
+        Shapes& shapes = geometry.dynamic_objects.shapes;
         const Theme theme = options_.colored_theme();
         const double scale = view.size.short_side() / design_side;
         const Framing framing(options_, to_vector(view.size), scale);
@@ -73,7 +73,7 @@ public:
                 framing.framed(Paint{crest, base - 70 * scale, valley, base + 0.2 * view.size.height}));
         }
         ridges.finish(shapes);
-        geometry.nearness_by_id = nearness_by_id(hills_cloud_speed_ratio, speed_ratios);
+        geometry.inverse_depth_by_id = inverse_depth_by_id(hills_cloud_speed_ratio, speed_ratios);
         return geometry;
     }
 

@@ -35,12 +35,12 @@ public:
     [[nodiscard]] Geometry describe(const View& view) const override {
         Geometry geometry;
         if (is_still_) {
-            geometry.resting = {
+            geometry.static_objects = {
                 0, 1, [this, view](std::int64_t, Objects& objects) { objects.shapes = strokes(view); }};
         } else {
-            geometry.moving.shapes = strokes(view);
+            geometry.dynamic_objects.shapes = strokes(view);
         }
-        geometry.nearness_by_id = nearness_by_id(0, {});
+        geometry.inverse_depth_by_id = inverse_depth_by_id(0, {});
         return geometry;
     }
 

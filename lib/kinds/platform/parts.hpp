@@ -9,8 +9,8 @@ enum PartId : std::uint8_t { ground_id = 1, runner_id, plants_id, flag_id, cloud
 
 /// How near each object is, where the ground is at 1. What scrolls at half the speed is twice
 /// as far.
-inline std::vector<float> nearness_by_id(double cloud_speed_ratio,
-                                         std::span<const double> ridge_speed_ratios) {
+inline std::vector<float> inverse_depth_by_id(double cloud_speed_ratio,
+                                              std::span<const double> ridge_speed_ratios) {
     std::vector<float> all(first_ridge_id, 1);
     all[0] = 0;
     all[clouds_id] = static_cast<float>(cloud_speed_ratio);

@@ -58,7 +58,7 @@ public:
 
     [[nodiscard]] Geometry describe(const View& view) const override {
         Geometry geometry;
-        Shapes& shapes = geometry.moving.shapes;
+        Shapes& shapes = geometry.dynamic_objects.shapes;
         const Theme theme = options_.colored_theme();
         const Viewport plain = viewport_for(view.size);
         const double design_tile = design_side / options_.rows();
@@ -93,7 +93,7 @@ public:
             draw_runner({shapes, viewport.pixel(runner_.position), viewport.tile}, theme, runner_, stride());
             label(shapes, runner_id);
         }
-        geometry.nearness_by_id = nearness_by_id(tiles_cloud_speed_ratio, FarHills::speed_ratios);
+        geometry.inverse_depth_by_id = inverse_depth_by_id(tiles_cloud_speed_ratio, FarHills::speed_ratios);
         return geometry;
     }
 

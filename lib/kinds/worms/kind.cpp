@@ -47,13 +47,14 @@ public:
     [[nodiscard]] Geometry describe(const View& view) const override {
         Geometry geometry;
         for (std::size_t i = 0; i < swarm_.bodies().size(); ++i) {
-            geometry.moving.shapes.emplace_back(ShapeGroup{[this, i, size = view.size](Shapes& shapes) {
-                const auto color = [this](std::size_t index) {
-                    return pick(options_.colors, index, colors_.fork(static_cast<std::int64_t>(index)));
-                };
-                describe_body(swarm_.bodies()[i], {color(i), color(i + 1)}, options_, size, shapes);
-            }});
-            label(geometry.moving.shapes, static_cast<std::int64_t>(i) + 1);
+            geometry.dynamic_objects.shapes.emplace_back(
+                ShapeGroup{[this, i, size = view.size](Shapes& shapes) {
+                    const auto color = [this](std::size_t index) {
+                        return pick(options_.colors, index, colors_.fork(static_cast<std::int64_t>(index)));
+                    };
+                    describe_body(swarm_.bodies()[i], {color(i), color(i + 1)}, options_, size, shapes);
+                }});
+            label(geometry.dynamic_objects.shapes, static_cast<std::int64_t>(i) + 1);
         }
         return geometry;
     }

@@ -11,7 +11,8 @@ Keys Options::keys() {
     const Condition silk{R"(style is "silk")", [this] { return style == Ribbon::Style::silk; }};
     Keys keys = traits.keys();
     for (Key& key : keys) {
-        key.field = field::keyed(key.field, key.name.ends_with("speed") ? Motion::integrated : Motion::keyed);
+        key.field =
+            field::keyed(key.field, key.name.ends_with("speed") ? Keyframing::integrated : Keyframing::keyed);
     }
     keys.insert(
         keys.end(),

@@ -220,7 +220,7 @@ Keys Layer::keys() {
     const Condition takes_height{R"(fit is not "cover" or there is a width)",
                                  [this] { return !image || fit != Fit::cover || width; }};
     const auto degrees = [](double& member) {
-        return keyed(field::real(member, -100'000, 100'000), Motion::turning);
+        return keyed(field::real(member, -100'000, 100'000), Keyframing::turning);
     };
     const auto side = [](double& member) { return field::real(member, 0, 20); };
     // An image or a panel has no default for these, but a text has.
@@ -268,7 +268,7 @@ Keys Layer::keys() {
          "and all of it for a panel"},
         {"scale", keyed(field::real(scale, 0, 20)), "Magnifies it about its anchor"},
         {"rotation", degrees(rotation), "Degrees clockwise about its anchor"},
-        {"opacity", keyed(field::real(opacity, 0, 1), Motion::blending), "0 hides it"},
+        {"opacity", keyed(field::real(opacity, 0, 1), Keyframing::blending), "0 hides it"},
         {"z", keyed(field::real(z, -1000, 1000)), "Higher layers lie in front; below 0 is behind the scene"},
         {"stroke", keyed(field::real(stroke, 0, widest_stroke)),
          "The width of a line outside its letters or its edge, as a share of the short side"},

@@ -36,9 +36,9 @@ Rect PaintedLayer::area() const {
     return glass.area().empty() ? sprite.area() : sprite.area().joined(glass.area().grown(blur_reach(blur)));
 }
 
-void PaintedLayer::lay_on(MutableImageView image, double opacity, const Damage& damage) const {
+void PaintedLayer::lay_on(MutableImageView image, double opacity, const DirtyRegion& dirty) const {
     const Rect frame = Rect::of(image.size());
-    if (const Rect shape = glass.area().within(frame); touches(damage, shape)) {
+    if (const Rect shape = glass.area().within(frame); touches(dirty, shape)) {
         const BlurredImage behind(shape.grown(blur_reach(blur)).within(frame), blur,
                                   [&](int x, int y) { return premultiplied(*image.at(x, y)); });
         // The blur comes in quickly as the panel fades in, since frosted glass is mostly see-through.
@@ -52,7 +52,7 @@ void PaintedLayer::lay_on(MutableImageView image, double opacity, const Damage& 
             }
         }
     }
-    for (const Rect part : damage) {
+    for (const Rect part : dirty) {
         lay_over(sprite, opacity, image, part);
     }
 }

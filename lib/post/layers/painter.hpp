@@ -19,7 +19,7 @@ struct PaintedLayer {
     [[nodiscard]] Rect area() const;
     /// Lays it on the damaged parts of an image. Glass blurs what lies around each pixel, so the damage must
     /// hold either all of its area or none.
-    void lay_on(MutableImageView image, double opacity, const Damage& damage) const;
+    void lay_on(MutableImageView image, double opacity, const DirtyRegion& dirty) const;
 };
 
 /// Paints one layer for frames of one size, whatever values its keys have come to.

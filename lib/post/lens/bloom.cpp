@@ -37,13 +37,13 @@ SEEDREEL_VECTOR_CODE void add_enlarged(const Raster<float>& coarse, float weight
         const float* far =
             coarse.at(0, std::clamp(y / 2 + (y % 2 == 0 ? -1 : 1), 0, coarse.area().bottom - 1));
         std::transform(near, near + coarse.area().right, far, row.begin() + 1,
-                       [](float a, float b) { return mixed(a, b, 0.25F); });
+                       [](float a, float b) { return mix(a, b, 0.25F); });
         row.front() = row[1];
         row.back() = row[row.size() - 2];
         float* values = fine.at(area.left, area.top + y);
         for (std::size_t x = 0; x + 2 < row.size(); ++x) {
-            wide[2 * x] = mixed(row[x + 1], row[x], 0.25F);
-            wide[2 * x + 1] = mixed(row[x + 1], row[x + 2], 0.25F);
+            wide[2 * x] = mix(row[x + 1], row[x], 0.25F);
+            wide[2 * x + 1] = mix(row[x + 1], row[x + 2], 0.25F);
         }
         std::transform(values, values + area.width(), wide.begin(), values,
                        [weight](float own, float added) { return own * weight + added; });
@@ -65,20 +65,20 @@ SEEDREEL_VECTOR_CODE void add_glow(std::array<Enlarger::Row, 3> rows, int y, con
                                    Color* __restrict results, std::size_t count) {
     for (std::size_t i = 0; i < count; ++i) {
         const Float3 glow{rows[0][i], rows[1][i], rows[2][i]};
-        const Light own = light_in(pixels[i]);
+        const LinearRgba own = light_in(pixels[i]);
         // Glow is screened, so it never clips. Over nothing, it is a veil of full colour, as opaque as it
         // looks bright.
         const float veil = std::sqrt(greatest(glow));
         const Float3 over_nothing = glow * ((1 - own.alpha) / (veil + 1e-6F));
-        const Light lit{own.color + glow * (grey(own.alpha) - own.color) + over_nothing,
-                        own.alpha + (1 - own.alpha) * veil};
+        const LinearRgba lit{own.color + glow * (grey(own.alpha) - own.color) + over_nothing,
+                             own.alpha + (1 - own.alpha) * veil};
         store_light(lit, dither_at(static_cast<int>(i), y), results[i]);
     }
 }
 
 /// Light has no limit, so glow is simply added to it.
 SEEDREEL_VECTOR_CODE void add_glow(std::array<Enlarger::Row, 3> rows, int /*y*/,
-                                   const Light* __restrict pixels, Light* __restrict results,
+                                   const LinearRgba* __restrict pixels, LinearRgba* __restrict results,
                                    std::size_t count) {
     for (std::size_t i = 0; i < count; ++i) {
         const Float3 glow{rows[0][i], rows[1][i], rows[2][i]};
@@ -96,7 +96,7 @@ template <class Pixel> Plate<Pixel> Bloom<Pixel>::operator()(const Plate<Pixel>&
         return output_.bypassed(picture);
     }
     return output_.repainted(strength, picture.size(),
-                             picture.damage.empty() ? Damage() : whole(picture.size()),
+                             picture.dirty.empty() ? DirtyRegion() : whole(picture.size()),
                              [&](Rect, ImageSpan<Pixel> result) { apply(strength, picture.image, result); });
 }
 
@@ -113,7 +113,7 @@ void Bloom<Pixel>::apply(double strength, ImageSpan<const Pixel> image, ImageSpa
         spread(plane, narrowest_glow * side / factor, glow_weights);
         std::ranges::transform(
             plane.values(), plane.values().begin(), [gain = static_cast<float>(strength)](float glow) {
-                return greatest(gain * glow, 0) / (std::is_same_v<Pixel, Light> ? 2 : 1 + gain * glow);
+                return greatest(gain * glow, 0) / (std::is_same_v<Pixel, LinearRgba> ? 2 : 1 + gain * glow);
             });
     }
     const int width = image.size().width;
@@ -126,6 +126,6 @@ void Bloom<Pixel>::apply(double strength, ImageSpan<const Pixel> image, ImageSpa
 }
 
 template class Bloom<Color>;
-template class Bloom<Light>;
+template class Bloom<LinearRgba>;
 
 } // namespace seedreel

@@ -68,15 +68,15 @@ template <class Pixel> using BlurredRows = std::array<Enlarger::Row, blurred_pla
 /// are.
 template <class Pixel>
 SEEDREEL_INLINE void blend_row(BlurredRows<Pixel> rows, CircleScale scale,
-                               const Nearness* __restrict nearness, Rect row, const Pixel* __restrict pixels,
-                               Pixel* __restrict results) {
+                               const InverseDepth* __restrict inverse_depth, Rect row,
+                               const Pixel* __restrict pixels, Pixel* __restrict results) {
     for (int x = 0; x < row.width(); ++x) {
         const auto i = static_cast<std::size_t>(x);
         const float share = 1 / rows[weight_plane][i];
-        const float softness =
-            eased(greatest(1.15F * std::abs(scale(nearness[i].value)) - 0.05F, 4 * rows[veil_plane][i]));
-        Light own = light_in(pixels[i]);
-        if constexpr (std::is_same_v<Pixel, Light>) {
+        const float softness = smoothstep(
+            greatest(1.15F * std::abs(scale(inverse_depth[i].value)) - 0.05F, 4 * rows[veil_plane][i]));
+        LinearRgba own = light_in(pixels[i]);
+        if constexpr (std::is_same_v<Pixel, LinearRgba>) {
             // Even a thin veil shows, if it is a glint's.
             own.color = own.color * (1 - rows[veil_plane][i]) + Float3{rows[first_front_plane][i],
                                                                        rows[first_front_plane + 1][i],
@@ -84,36 +84,37 @@ SEEDREEL_INLINE void blend_row(BlurredRows<Pixel> rows, CircleScale scale,
         }
         const Float3 blurred = Float3{rows[red_plane][i], rows[green_plane][i], rows[blue_plane][i]} * share;
         store_light(
-            {mixed(own.color, blurred, softness), mixed(own.alpha, rows[alpha_plane][i] * share, softness)},
+            {mix(own.color, blurred, softness), mix(own.alpha, rows[alpha_plane][i] * share, softness)},
             dither_at(row.left + x, row.top), results[i]);
     }
 }
 
 SEEDREEL_VECTOR_CODE void blend_in(BlurredRows<Color> rows, CircleScale scale,
-                                   const Nearness* __restrict nearness, Rect row,
+                                   const InverseDepth* __restrict inverse_depth, Rect row,
                                    const Color* __restrict pixels, Color* __restrict results) {
-    blend_row<Color>(rows, scale, nearness, row, pixels, results);
+    blend_row<Color>(rows, scale, inverse_depth, row, pixels, results);
 }
 
-SEEDREEL_VECTOR_CODE void blend_in(BlurredRows<Light> rows, CircleScale scale,
-                                   const Nearness* __restrict nearness, Rect row,
-                                   const Light* __restrict pixels, Light* __restrict results) {
-    blend_row<Light>(rows, scale, nearness, row, pixels, results);
+SEEDREEL_VECTOR_CODE void blend_in(BlurredRows<LinearRgba> rows, CircleScale scale,
+                                   const InverseDepth* __restrict inverse_depth, Rect row,
+                                   const LinearRgba* __restrict pixels, LinearRgba* __restrict results) {
+    blend_row<LinearRgba>(rows, scale, inverse_depth, row, pixels, results);
 }
 
 /// A texel has the circle of its nearest pixel. Returns the largest.
-SEEDREEL_VECTOR_CODE float reduce_circles(ImageSpan<const Nearness> nearness, int factor, CircleScale scale,
-                                          Rect block, SharpTexels& sharp) {
+SEEDREEL_VECTOR_CODE float reduce_circles(ImageSpan<const InverseDepth> inverse_depth, int factor,
+                                          CircleScale scale, Rect block, SharpTexels& sharp) {
     const Rect pixels =
         Rect{block.left * factor, block.top * factor, block.right * factor, block.bottom * factor}.within(
-            Rect::of(nearness.size()));
+            Rect::of(inverse_depth.size()));
     std::vector<float> nearest(Size{block.width(), factor}.area());
     std::array<float, run_length> largest{};
     for (int y = block.top; y < block.bottom; ++y) {
         std::ranges::fill(nearest, 0.0F);
         for (int row = y * factor; row < std::min((y + 1) * factor, pixels.bottom); ++row) {
-            std::transform(nearness.at(pixels.left, row), nearness.at(pixels.right, row), nearest.begin(),
-                           nearest.begin(), [](Nearness a, float b) { return greatest(a.value, b); });
+            std::transform(inverse_depth.at(pixels.left, row), inverse_depth.at(pixels.right, row),
+                           nearest.begin(), nearest.begin(),
+                           [](InverseDepth a, float b) { return greatest(a.value, b); });
         }
         float* __restrict circles = sharp.circles.at(block.left, y);
         float* __restrict densities = sharp.densities.at(block.left, y);
@@ -136,9 +137,9 @@ SEEDREEL_VECTOR_CODE float reduce_circles(ImageSpan<const Nearness> nearness, in
 
 template <class Pixel>
 Plate<Pixel> DepthOfField<Pixel>::operator()(const Plate<Pixel>& picture,
-                                             const std::optional<Plate<Nearness>>& nearness, double aperture,
-                                             double focus, double plain_beyond) {
-    if (aperture <= 0 || !nearness) {
+                                             const std::optional<Plate<InverseDepth>>& inverse_depth,
+                                             double aperture, double focus, double plain_beyond) {
+    if (aperture <= 0 || !inverse_depth) {
         scale_.reset();
         return output_.bypassed(picture);
     }
@@ -149,23 +150,25 @@ Plate<Pixel> DepthOfField<Pixel>::operator()(const Plate<Pixel>& picture,
     // A disc's soft edge adds half a texel to its radius.
     const double side = static_cast<double>(size.short_side()) / factor_;
     const double largest =
-        std::is_same_v<Pixel, Light> ? std::max(0.03 * side - 0.5, 0.015 * side) : 0.017 * side;
-    const double behind = std::is_same_v<Pixel, Light>
+        std::is_same_v<Pixel, LinearRgba> ? std::max(0.03 * side - 0.5, 0.015 * side) : 0.017 * side;
+    const double behind = std::is_same_v<Pixel, LinearRgba>
                               ? std::clamp(aperture * side * (1 - focus * plain_beyond), 0.0, largest)
                               : largest;
     const CircleScale scale{static_cast<float>(aperture * side), static_cast<float>(focus),
                             static_cast<float>(largest), static_cast<float>(behind)};
     const bool is_all_new = std::exchange(scale_, scale) != scale;
-    const Damage damage = is_all_new ? whole(size) : joined(size, picture.damage, nearness->damage);
+    const DirtyRegion dirty = is_all_new ? whole(size) : joined(size, picture.dirty, inverse_depth->dirty);
     return output_.repainted(
-        scale, size, joined(size, damage, blur(damage, picture.image, nearness->image, is_all_new)),
-        [&](Rect area, ImageSpan<Pixel> result) { enlarge(area, picture.image, nearness->image, result); });
+        scale, size, joined(size, dirty, blur(dirty, picture.image, inverse_depth->image, is_all_new)),
+        [&](Rect area, ImageSpan<Pixel> result) {
+            enlarge(area, picture.image, inverse_depth->image, result);
+        });
 }
 
 template <class Pixel> void DepthOfField<Pixel>::allocate(Size frame) {
     // The rim of a bright disc needs finer texels than a plain blur does.
-    factor_ = std::is_same_v<Pixel, Light> ? ceil_to_int(frame.short_side() / 540.0)
-                                           : std::max(round_to_int(frame.short_side() / 360.0), 1);
+    factor_ = std::is_same_v<Pixel, LinearRgba> ? ceil_to_int(frame.short_side() / 540.0)
+                                                : std::max(round_to_int(frame.short_side() / 360.0), 1);
     sharp_.circles = sharp_.densities = reduced_plane(frame, factor_, texel_margin);
     sharp_.light.fill(sharp_.circles);
     blurred_.fill(sharp_.circles);
@@ -176,7 +179,7 @@ template <class Pixel> void DepthOfField<Pixel>::allocate(Size frame) {
 
 template <class Pixel>
 Rect DepthOfField<Pixel>::reduce_block(Rect block, ImageSpan<const Pixel> image,
-                                       ImageSpan<const Nearness> nearness) {
+                                       ImageSpan<const InverseDepth> inverse_depth) {
     // Much of a picture's damage comes out as it was.
     using Row = std::array<std::array<float, run_length>, 5>;
     const auto row_at = [&](int y) {
@@ -192,10 +195,10 @@ Rect DepthOfField<Pixel>::reduce_block(Rect block, ImageSpan<const Pixel> image,
     for (int y = block.top; y < block.bottom; ++y) {
         before[static_cast<std::size_t>(y - block.top)] = row_at(y);
     }
-    reduce(image, factor_, std::is_same_v<Pixel, Light> ? Emphasis::none : Emphasis::expanded, block,
+    reduce(image, factor_, std::is_same_v<Pixel, LinearRgba> ? Emphasis::none : Emphasis::expanded, block,
            sharp_.light);
     *largest_circles_.at(blocks_of(block).left, blocks_of(block).top) =
-        reduce_circles(nearness, factor_, *scale_, block, sharp_);
+        reduce_circles(inverse_depth, factor_, *scale_, block, sharp_);
     Rect changed;
     for (int y = block.top; y < block.bottom; ++y) {
         const Row now = row_at(y);
@@ -223,10 +226,10 @@ template <class Pixel> float DepthOfField<Pixel>::reach_around(Rect block) const
 }
 
 template <class Pixel>
-std::vector<Rect> DepthOfField<Pixel>::blur(const Damage& damage, ImageSpan<const Pixel> image,
-                                            ImageSpan<const Nearness> nearness, bool is_all_new) {
+std::vector<Rect> DepthOfField<Pixel>::blur(const DirtyRegion& dirty, ImageSpan<const Pixel> image,
+                                            ImageSpan<const InverseDepth> inverse_depth, bool is_all_new) {
     BlockSet damaged(texels_);
-    for (const Rect area : damage) {
+    for (const Rect area : dirty) {
         damaged.add({area.left / factor_, area.top / factor_, (area.right + factor_ - 1) / factor_,
                      (area.bottom + factor_ - 1) / factor_});
     }
@@ -234,7 +237,7 @@ std::vector<Rect> DepthOfField<Pixel>::blur(const Damage& damage, ImageSpan<cons
     std::vector<std::pair<Rect, float>> changes;
     for (const Rect block : damaged.members()) {
         const float old_reach = reach_around(block);
-        if (const Rect changed = reduce_block(block, image, nearness); !changed.empty() || is_all_new) {
+        if (const Rect changed = reduce_block(block, image, inverse_depth); !changed.empty() || is_all_new) {
             changes.emplace_back(is_all_new ? block : changed, old_reach);
         }
     }
@@ -273,7 +276,8 @@ std::vector<Rect> DepthOfField<Pixel>::blur(const Damage& damage, ImageSpan<cons
 }
 
 template <class Pixel>
-void DepthOfField<Pixel>::enlarge(Rect area, ImageSpan<const Pixel> image, ImageSpan<const Nearness> nearness,
+void DepthOfField<Pixel>::enlarge(Rect area, ImageSpan<const Pixel> image,
+                                  ImageSpan<const InverseDepth> inverse_depth,
                                   ImageSpan<Pixel> result) const {
     std::vector<Enlarger> planes;
     planes.reserve(blurred_.size());
@@ -284,12 +288,12 @@ void DepthOfField<Pixel>::enlarge(Rect area, ImageSpan<const Pixel> image, Image
     for (int y = area.top; y < area.bottom; ++y) {
         BlurredRows<Pixel> rows{};
         std::ranges::transform(planes, rows.begin(), [y](Enlarger& plane) { return plane.row(y); });
-        blend_in(rows, *scale_, nearness.at(area.left, y), {area.left, y, area.right, y + 1},
+        blend_in(rows, *scale_, inverse_depth.at(area.left, y), {area.left, y, area.right, y + 1},
                  image.at(area.left, y), result.at(area.left, y));
     }
 }
 
 template class DepthOfField<Color>;
-template class DepthOfField<Light>;
+template class DepthOfField<LinearRgba>;
 
 } // namespace seedreel

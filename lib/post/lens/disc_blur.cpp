@@ -60,18 +60,18 @@ SEEDREEL_INLINE Gathered gather(const SharpTexels& sharp, int x, int y, std::spa
         };
         for (std::size_t i = 0; i < run_length; ++i) {
             const float circle = texel(4, i);
-            const float in_front = unit_clamp(3 * (own[i] - circle) - 0.3F - 0.4F * std::abs(circle));
+            const float in_front = saturate(3 * (own[i] - circle) - 0.3F - 0.4F * std::abs(circle));
             float front = 0;
             float back = 0;
             if constexpr (KeepsEnergy) {
                 const float density = texel(5, i);
-                const float weight = unit_clamp(std::abs(least(circle, own[i])) + (1 - tap.distance)) *
+                const float weight = saturate(std::abs(least(circle, own[i])) + (1 - tap.distance)) *
                                      (circle < own[i] ? density : own_density[i]);
                 front = weight * in_front;
                 back = weight - front;
             } else {
-                front = tap.area * in_front * unit_clamp(std::abs(circle) + 1 - tap.distance) * texel(5, i);
-                back = tap.area * (1 - in_front) * unit_clamp(std::abs(own[i]) + 1 - tap.distance);
+                front = tap.area * in_front * saturate(std::abs(circle) + 1 - tap.distance) * texel(5, i);
+                back = tap.area * (1 - in_front) * saturate(std::abs(own[i]) + 1 - tap.distance);
             }
             const Float3 color{texel(0, i), texel(1, i), texel(2, i)};
             sums.front_color.set(i, sums.front_color[i] + color * front);
@@ -88,7 +88,7 @@ SEEDREEL_INLINE Gathered gather(const SharpTexels& sharp, int x, int y, std::spa
 template <class Pixel>
 SEEDREEL_INLINE void blur_run_of(const SharpTexels& sharp, int x, int y, std::span<const Tap> taps,
                                  std::span<Raster<float>> blurred) {
-    constexpr bool is_light = std::is_same_v<Pixel, Light>;
+    constexpr bool is_light = std::is_same_v<Pixel, LinearRgba>;
     const Gathered sums = gather<is_light>(sharp, x, y, taps);
     const float* circles = sharp.circles.at(x, y);
     std::array<Gathered::Values, blurred_planes<Pixel>> results;
@@ -97,7 +97,7 @@ SEEDREEL_INLINE void blur_run_of(const SharpTexels& sharp, int x, int y, std::sp
         const float veil = sums.front_weight[i] * front;
         const float back = (1 - veil) / sums.back_weight[i];
         const Float3 expanded = sums.front_color[i] * front + sums.back_color[i] * back;
-        const float weight = 0.002F + eased(1.3F * std::abs(circles[i]));
+        const float weight = 0.002F + smoothstep(1.3F * std::abs(circles[i]));
         const Float3 color = expanded * (is_light ? weight : weight / (1 + expansion * greatest(expanded)));
         results[red_plane][i] = color.x;
         results[green_plane][i] = color.y;
@@ -106,9 +106,9 @@ SEEDREEL_INLINE void blur_run_of(const SharpTexels& sharp, int x, int y, std::sp
         results[weight_plane][i] = weight;
         // What is far out of focus needs no veil to be blurred, and must not lend one to a sharp edge in
         // front of it.
-        const float needs_veil = 1 - eased(circles[i] - 0.5F);
+        const float needs_veil = 1 - smoothstep(circles[i] - 0.5F);
         // A blurred texel in front also veils the sharp pixels that it holds.
-        results[veil_plane][i] = greatest(veil * needs_veil, 0.5F * eased(-circles[i]));
+        results[veil_plane][i] = greatest(veil * needs_veil, 0.5F * smoothstep(-circles[i]));
         if constexpr (is_light) {
             results[first_front_plane][i] = sums.front_color.x[i] * (front * needs_veil);
             results[first_front_plane + 1][i] = sums.front_color.y[i] * (front * needs_veil);
@@ -122,7 +122,7 @@ SEEDREEL_INLINE void blur_run_of(const SharpTexels& sharp, int x, int y, std::sp
 
 SEEDREEL_VECTOR_CODE void blur_run(bool is_light, const SharpTexels& sharp, int x, int y,
                                    std::span<const Tap> taps, std::span<Raster<float>> blurred) {
-    is_light ? blur_run_of<Light>(sharp, x, y, taps, blurred)
+    is_light ? blur_run_of<LinearRgba>(sharp, x, y, taps, blurred)
              : blur_run_of<Color>(sharp, x, y, taps, blurred);
 }
 
@@ -130,7 +130,7 @@ SEEDREEL_VECTOR_CODE void blur_run(bool is_light, const SharpTexels& sharp, int 
 
 template <class Pixel>
 void blur_discs(const SharpTexels& sharp, Rect block, float reach, std::span<Raster<float>> blurred) {
-    constexpr bool is_light = std::is_same_v<Pixel, Light>;
+    constexpr bool is_light = std::is_same_v<Pixel, LinearRgba>;
     static const std::vector<Tap> all = disc_taps(!is_light);
     const std::span<const Tap> taps(all.begin(),
                                     std::ranges::lower_bound(all, reach + 1, {}, &Tap::distance));
@@ -140,6 +140,6 @@ void blur_discs(const SharpTexels& sharp, Rect block, float reach, std::span<Ras
 }
 
 template void blur_discs<Color>(const SharpTexels&, Rect, float, std::span<Raster<float>>);
-template void blur_discs<Light>(const SharpTexels&, Rect, float, std::span<Raster<float>>);
+template void blur_discs<LinearRgba>(const SharpTexels&, Rect, float, std::span<Raster<float>>);
 
 } // namespace seedreel

@@ -35,7 +35,7 @@ enum BlurredPlane : std::uint8_t {
     first_front_plane
 };
 template <class Pixel>
-inline constexpr std::size_t blurred_planes = first_front_plane + (std::is_same_v<Pixel, Light> ? 3 : 0);
+inline constexpr std::size_t blurred_planes = first_front_plane + (std::is_same_v<Pixel, LinearRgba> ? 3 : 0);
 
 /// Blurs a block that is one run wide. No circle near it is larger than `reach`. A frame of Color is sampled
 /// sparsely, and its light is expanded. Light takes every texel, since a glint would show each gap.

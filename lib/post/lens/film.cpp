@@ -57,12 +57,12 @@ SEEDREEL_VECTOR_CODE void expose(std::span<const Color> pixels, float gain, Film
 }
 
 /// Light takes its vignette before the tone curve, so that a glint in a corner is still white.
-SEEDREEL_VECTOR_CODE void expose(std::span<const Light> pixels, Film::Stock stock, Size frame, Rect run,
+SEEDREEL_VECTOR_CODE void expose(std::span<const LinearRgba> pixels, Film::Stock stock, Size frame, Rect run,
                                  FilmLevels& __restrict levels) {
     for (std::size_t i = 0; i < pixels.size(); ++i) {
         const float gain = stock.gain * squared(left_by_vignette(stock.vignette, frame,
                                                                  run.left + static_cast<int>(i), run.top));
-        const float alpha = unit_clamp(pixels[i].alpha);
+        const float alpha = saturate(pixels[i].alpha);
         levels.color.set(i,
                          srgb_levels(tone_curve(pixels[i].color *
                                                 (255 * alpha >= 0.5F ? gain / greatest(alpha, 1e-4F) : 0))));
@@ -74,8 +74,8 @@ SEEDREEL_VECTOR_CODE void expose(std::span<const Light> pixels, Film::Stock stoc
 SEEDREEL_VECTOR_CODE void grade(float contrast, float saturation, std::size_t count, FilmLevels& levels) {
     constexpr float middle = 127.5F;
     for (std::size_t i = 0; i < count; ++i) {
-        const Float3 color = mixed(grey(levels.alpha[i] != 0 ? middle : 0), levels.color[i], contrast);
-        levels.color.set(i, mixed(grey(dot(color, {0.2126F, 0.7152F, 0.0722F})), color, saturation));
+        const Float3 color = mix(grey(levels.alpha[i] != 0 ? middle : 0), levels.color[i], contrast);
+        levels.color.set(i, mix(grey(dot(color, {0.2126F, 0.7152F, 0.0722F})), color, saturation));
     }
 }
 
@@ -107,7 +107,7 @@ Plate<Color> Film::operator()(const Plate<Color>& picture, const Lens& lens) {
                                                                     : output_.bypassed(picture);
 }
 
-Plate<Color> Film::operator()(const Plate<Light>& picture, const Lens& lens) {
+Plate<Color> Film::operator()(const Plate<LinearRgba>& picture, const Lens& lens) {
     return develop(picture, lens);
 }
 
@@ -115,11 +115,11 @@ template <class Pixel> Plate<Color> Film::develop(const Plate<Pixel>& picture, c
     const Stock stock{static_cast<float>(power_of_two(lens.exposure)), static_cast<float>(lens.contrast),
                       static_cast<float>(lens.saturation), static_cast<float>(lens.vignette),
                       static_cast<float>(lens.dither)};
-    return output_.repainted(stock, picture.size(), picture.damage, [&](Rect area, MutableImageView result) {
+    return output_.repainted(stock, picture.size(), picture.dirty, [&](Rect area, MutableImageView result) {
         FilmLevels levels;
         for (const Rect run : divided(area, {film_run, 1})) {
             Stock rest = stock;
-            if constexpr (std::is_same_v<Pixel, Light>) {
+            if constexpr (std::is_same_v<Pixel, LinearRgba>) {
                 expose(picture.image.row(run.top, run), stock, picture.size(), run, levels);
                 rest.vignette = 0;
             } else {

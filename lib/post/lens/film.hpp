@@ -14,7 +14,7 @@ public:
     static constexpr int bytes_per_pixel = sizeof(Color);
 
     Plate<Color> operator()(const Plate<Color>& picture, const Lens& lens);
-    Plate<Color> operator()(const Plate<Light>& picture, const Lens& lens);
+    Plate<Color> operator()(const Plate<LinearRgba>& picture, const Lens& lens);
 
     struct Stock {
         float gain;

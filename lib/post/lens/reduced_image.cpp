@@ -10,10 +10,11 @@ SEEDREEL_INLINE void add_pixels(const Pixel* __restrict pixels, std::size_t coun
                                 float* __restrict sums) {
     const float expands = emphasis == Emphasis::expanded ? expansion : 0;
     for (std::size_t x = 0; x < count; ++x) {
-        const Light light = light_in(pixels[x]);
+        const LinearRgba light = light_in(pixels[x]);
         const float peak = greatest(light.color);
-        const Float3 color = light.color * (emphasis == Emphasis::only_bright ? eased(1.15F * peak - 0.05F)
-                                                                              : 1 / (1 - expands * peak));
+        const Float3 color =
+            light.color *
+            (emphasis == Emphasis::only_bright ? smoothstep(1.15F * peak - 0.05F) : 1 / (1 - expands * peak));
         sums[x] += color.x;
         sums[count + x] += color.y;
         sums[2 * count + x] += color.z;
@@ -26,7 +27,7 @@ SEEDREEL_VECTOR_CODE void add_row(const Color* __restrict pixels, std::size_t co
     add_pixels(pixels, count, emphasis, sums);
 }
 
-SEEDREEL_VECTOR_CODE void add_row(const Light* __restrict pixels, std::size_t count, Emphasis emphasis,
+SEEDREEL_VECTOR_CODE void add_row(const LinearRgba* __restrict pixels, std::size_t count, Emphasis emphasis,
                                   float* __restrict sums) {
     add_pixels(pixels, count, emphasis, sums);
 }
@@ -67,7 +68,7 @@ SEEDREEL_INLINE void widen_by(const float* __restrict texels, int any, float* __
         for (int phase = 0; phase < factor; ++phase) {
             const float place = (static_cast<float>(phase) + 0.5F) / static_cast<float>(factor) - 0.5F;
             wide[x * static_cast<std::size_t>(factor) + static_cast<std::size_t>(phase)] =
-                mixed(texels[x], place < 0 ? (texels - 1)[x] : texels[x + 1], std::abs(place));
+                mix(texels[x], place < 0 ? (texels - 1)[x] : texels[x + 1], std::abs(place));
         }
     }
 }
@@ -129,7 +130,7 @@ void reduce(ImageSpan<const Pixel> image, int factor, Emphasis emphasis, Rect te
 }
 
 template void reduce(ImageSpan<const Color>, int, Emphasis, Rect, LightPlanes&);
-template void reduce(ImageSpan<const Light>, int, Emphasis, Rect, LightPlanes&);
+template void reduce(ImageSpan<const LinearRgba>, int, Emphasis, Rect, LightPlanes&);
 
 Enlarger::Enlarger(const Raster<float>& plane, int factor, int left, int right)
     : plane_(plane), factor_(factor), left_(left) {

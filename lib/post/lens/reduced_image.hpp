@@ -14,14 +14,14 @@
 
 namespace seedreel {
 
-SEEDREEL_INLINE Light light_in(const Light& light) { return {light.color, light.alpha}; }
+SEEDREEL_INLINE LinearRgba light_in(const LinearRgba& light) { return {light.color, light.alpha}; }
 
-SEEDREEL_INLINE void store_light(Light light, float /*dither*/, Light& target) {
+SEEDREEL_INLINE void store_light(LinearRgba light, float /*dither*/, LinearRgba& target) {
     target.color = light.color;
     target.alpha = light.alpha;
 }
 
-SEEDREEL_INLINE Light light_in(const Color& color) {
+SEEDREEL_INLINE LinearRgba light_in(const Color& color) {
     std::uint32_t pixel = 0;
     std::memcpy(&pixel, &color, sizeof pixel);
     const auto channel = [pixel](unsigned shift) {
@@ -32,10 +32,10 @@ SEEDREEL_INLINE Light light_in(const Color& color) {
 }
 
 /// `dither` is from -0.5 to 0.5.
-SEEDREEL_INLINE void store_light(Light light, float dither, Color& target) {
+SEEDREEL_INLINE void store_light(LinearRgba light, float dither, Color& target) {
     const float rounding = 0.5F + 0.98F * dither;
     const auto byte = [rounding](float level) {
-        return static_cast<std::uint32_t>(static_cast<int>(255 * unit_clamp(level) + rounding));
+        return static_cast<std::uint32_t>(static_cast<int>(255 * saturate(level) + rounding));
     };
     const Float3 color = light.color * (1 / greatest(light.alpha, 1e-4F));
     const std::uint32_t alpha = byte(light.alpha);
@@ -81,7 +81,7 @@ public:
         float down;
 
         [[nodiscard]] SEEDREEL_INLINE float operator[](std::size_t x) const {
-            return mixed(above[x], below[x], down);
+            return mix(above[x], below[x], down);
         }
     };
 

@@ -51,18 +51,20 @@ std::optional<Plate<Color>> Shutter::operator()(const Plate<Color>& picture, std
                              [this](Rect, MutableImageView result) { take_mean(result); });
 }
 
-std::optional<Plate<Light>> LightShutter::operator()(const Plate<Light>& picture, std::size_t count) {
+std::optional<Plate<LinearRgba>> LinearShutter::operator()(const Plate<LinearRgba>& picture,
+                                                           std::size_t count) {
     if (count == 1) {
         return output_.bypassed(picture);
     }
     const float kept = count_ == 0 ? 0 : 1;
     const float share = 1 / static_cast<float>(count);
-    Plate<Light> mean =
-        output_.repainted({}, picture.size(), whole(picture.size()), [&](Rect, ImageSpan<Light> sums) {
-            std::ranges::transform(
-                sums.pixels(), picture.image.pixels(), sums.pixels().begin(), [=](Light sum, Light own) {
-                    return Light{sum.color * kept + own.color * share, sum.alpha * kept + own.alpha * share};
-                });
+    Plate<LinearRgba> mean =
+        output_.repainted({}, picture.size(), whole(picture.size()), [&](Rect, ImageSpan<LinearRgba> sums) {
+            std::ranges::transform(sums.pixels(), picture.image.pixels(), sums.pixels().begin(),
+                                   [=](LinearRgba sum, LinearRgba own) {
+                                       return LinearRgba{sum.color * kept + own.color * share,
+                                                         sum.alpha * kept + own.alpha * share};
+                                   });
         });
     count_ = (count_ + 1) % count;
     return count_ == 0 ? std::optional(std::move(mean)) : std::nullopt;

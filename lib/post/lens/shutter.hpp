@@ -31,15 +31,15 @@ private:
 };
 
 /// The same for Light, before its tone curve, so that a moving glint draws a bright streak.
-class LightShutter {
+class LinearShutter {
 public:
-    static constexpr int bytes_per_pixel = sizeof(Light);
+    static constexpr int bytes_per_pixel = sizeof(LinearRgba);
 
-    std::optional<Plate<Light>> operator()(const Plate<Light>& picture, std::size_t count);
+    std::optional<Plate<LinearRgba>> operator()(const Plate<LinearRgba>& picture, std::size_t count);
 
 private:
     std::size_t count_ = 0;
-    StageOutput<Light> output_;
+    StageOutput<LinearRgba> output_;
 };
 
 } // namespace seedreel

@@ -50,9 +50,9 @@ Bounds StampPainter::placed(Bounds cells) const {
 Plate<Color> StampPainter::operator()(const Plate<Color>& picture, std::int64_t number) {
     std::vector<Rect> own;
     std::ranges::transform(fixed_, std::back_inserter(own), &Sprite::area);
-    return output_.remade({}, picture.size(), joined(picture.size(), picture.damage, own),
-                          [&](const Damage& damage, MutableImageView result) {
-                              for (const Rect area : damage) {
+    return output_.remade({}, picture.size(), joined(picture.size(), picture.dirty, own),
+                          [&](const DirtyRegion& dirty, MutableImageView result) {
+                              for (const Rect area : dirty) {
                                   copy(area, picture.image, result);
                               }
                               paint(number, result);

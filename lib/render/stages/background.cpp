@@ -45,7 +45,7 @@ Plate<Premultiplied> Fade::operator()(const Plate<Premultiplied>& picture, const
     if (mask.amounts.empty()) {
         return output_.bypassed(picture);
     }
-    return output_.repainted({mask, background}, picture.size(), picture.damage, [&](Rect area, auto result) {
+    return output_.repainted({mask, background}, picture.size(), picture.dirty, [&](Rect area, auto result) {
         copy_faded(mask, background, area, picture.image, result);
     });
 }
@@ -99,13 +99,13 @@ Plate<Color> Underlay::operator()(const Plate<Premultiplied>& picture,
                                   const std::optional<Plate<Color>>& underlay, bool is_opaque) {
     if (is_opaque && !underlay) {
         return output_.bypassed(
-            {{reinterpret_cast<const Color*>(picture.image.at(0, 0)), picture.size()}, picture.damage});
+            {{reinterpret_cast<const Color*>(picture.image.at(0, 0)), picture.size()}, picture.dirty});
     }
-    const Damage damage =
-        underlay ? joined(picture.size(), picture.damage, underlay->damage) : picture.damage;
+    const DirtyRegion dirty =
+        underlay ? joined(picture.size(), picture.dirty, underlay->dirty) : picture.dirty;
     std::vector<Premultiplied> row;
     return output_.repainted(
-        {underlay.has_value(), is_opaque}, picture.size(), damage, [&](Rect area, MutableImageView result) {
+        {underlay.has_value(), is_opaque}, picture.size(), dirty, [&](Rect area, MutableImageView result) {
             for (int y = area.top; y < area.bottom; ++y) {
                 row.assign(picture.image.at(area.left, y), picture.image.at(area.right, y));
                 if (underlay) {
@@ -123,31 +123,33 @@ Plate<Color> Underlay::operator()(const Plate<Premultiplied>& picture,
 
 namespace {
 
-Light as_light(Color color) {
+LinearRgba as_light(Color color) {
     const float alpha = static_cast<float>(color.a) / 255;
     return {light_for(color) * alpha, alpha};
 }
 
 /// Fades, fog and shadows are blended in levels everywhere else. The roots of light are close to those, so
 /// they look the same here. These two go there and back, and keep the colour premultiplied.
-Light to_roots(Light light) { return {roots(light.color * light.alpha), light.alpha}; }
-Light from_roots(Light own) { return {own.color * own.color * (1 / greatest(own.alpha, 1e-6F)), own.alpha}; }
+LinearRgba to_roots(LinearRgba light) { return {roots(light.color * light.alpha), light.alpha}; }
+LinearRgba from_roots(LinearRgba own) {
+    return {own.color * own.color * (1 / greatest(own.alpha, 1e-6F)), own.alpha};
+}
 
-Light weighed_sum(Light a, float of_a, Light b, float of_b) {
+LinearRgba weighed_sum(LinearRgba a, float of_a, LinearRgba b, float of_b) {
     return {a.color * of_a + b.color * of_b, a.alpha * of_a + b.alpha * of_b};
 }
 
 } // namespace
 
-Plate<Light> LightUnderlay::operator()(const Plate<Light>& picture, const FadeMask& mask, Color background,
-                                       const std::optional<Plate<Color>>& underlay) {
+Plate<LinearRgba> LinearUnderlay::operator()(const Plate<LinearRgba>& picture, const FadeMask& mask,
+                                             Color background, const std::optional<Plate<Color>>& underlay) {
     if (mask.amounts.empty() && !underlay) {
         return output_.bypassed(picture);
     }
     const Size size = picture.size();
-    const Light faded_to = to_roots(as_light(background));
+    const LinearRgba faded_to = to_roots(as_light(background));
     const auto pixel_at = [&](int x, int y) {
-        Light own = to_roots(*picture.image.at(x, y));
+        LinearRgba own = to_roots(*picture.image.at(x, y));
         if (!mask.amounts.empty()) {
             const int square = mask.square_at(y, size) * mask.columns + mask.square_at(x, size);
             const float amount = static_cast<float>(mask.amounts[static_cast<std::size_t>(square)]) / 256;
@@ -157,13 +159,13 @@ Plate<Light> LightUnderlay::operator()(const Plate<Light>& picture, const FadeMa
             underlay ? weighed_sum(own, 1, to_roots(as_light(*underlay->image.at(x, y))), 1 - own.alpha)
                      : own);
     };
-    return output_.repainted({mask, background}, size,
-                             underlay ? joined(size, picture.damage, underlay->damage) : picture.damage,
-                             [&](Rect area, ImageSpan<Light> result) { compute(area, result, pixel_at); });
+    return output_.repainted(
+        {mask, background}, size, underlay ? joined(size, picture.dirty, underlay->dirty) : picture.dirty,
+        [&](Rect area, ImageSpan<LinearRgba> result) { compute(area, result, pixel_at); });
 }
 
-Plate<Light> LightUnderlay::operator()(const Plate<Color>& picture) {
-    return output_.repainted({}, picture.size(), picture.damage, [&](Rect area, ImageSpan<Light> result) {
+Plate<LinearRgba> LinearUnderlay::operator()(const Plate<Color>& picture) {
+    return output_.repainted({}, picture.size(), picture.dirty, [&](Rect area, ImageSpan<LinearRgba> result) {
         compute(area, result, [&](int x, int y) { return as_light(*picture.image.at(x, y)); });
     });
 }
@@ -180,23 +182,23 @@ Plate<Pixel> BackgroundStages::composite(const Drawing& drawing, const FrameTime
                    ? underlay_(fade_(*drawn, drawing.fade, drawing.background), behind, is_opaque_)
                    : std::get<Plate<Color>>(drawing.picture);
     };
-    if constexpr (std::is_same_v<Pixel, Light>) {
-        const auto* light = std::get_if<Plate<Light>>(&drawing.picture);
-        return light != nullptr ? light_underlay_(*light, drawing.fade, drawing.background, behind)
-                                : light_underlay_(colors());
+    if constexpr (std::is_same_v<Pixel, LinearRgba>) {
+        const auto* light = std::get_if<Plate<LinearRgba>>(&drawing.picture);
+        return light != nullptr ? linear_underlay_(*light, drawing.fade, drawing.background, behind)
+                                : linear_underlay_(colors());
     } else {
         return colors();
     }
 }
 
 template Plate<Color> BackgroundStages::composite(const Drawing&, const FrameTime&);
-template Plate<Light> BackgroundStages::composite(const Drawing&, const FrameTime&);
+template Plate<LinearRgba> BackgroundStages::composite(const Drawing&, const FrameTime&);
 
 std::size_t BackgroundStages::bytes_per_pixel(const Scene& scene) {
     const Settings& settings = scene.settings;
     return Fade::bytes_per_pixel + bytes_if(settings.has_layers_behind(), LayerStack::bytes_per_pixel) +
            bytes_if(settings.has_layers_behind() || scene.is_transparent(), Underlay::bytes_per_pixel) +
-           bytes_if(settings.lens.highlights, sizeof(Light) + LightUnderlay::bytes_per_pixel);
+           bytes_if(settings.lens.highlights, sizeof(LinearRgba) + LinearUnderlay::bytes_per_pixel);
 }
 
 } // namespace seedreel

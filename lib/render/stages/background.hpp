@@ -37,32 +37,32 @@ private:
 };
 
 /// The stage that gives the lens a whole picture in Light. A change reaches only its own pixels.
-class LightUnderlay {
+class LinearUnderlay {
 public:
-    static constexpr int bytes_per_pixel = sizeof(Light);
+    static constexpr int bytes_per_pixel = sizeof(LinearRgba);
 
     /// Does for a studio's light what Fade and Underlay do for colours.
-    Plate<Light> operator()(const Plate<Light>& picture, const FadeMask& mask, Color background,
-                            const std::optional<Plate<Color>>& underlay);
+    Plate<LinearRgba> operator()(const Plate<LinearRgba>& picture, const FadeMask& mask, Color background,
+                                 const std::optional<Plate<Color>>& underlay);
     /// For any other picture: the light that the tone curve takes back to it.
-    Plate<Light> operator()(const Plate<Color>& picture);
+    Plate<LinearRgba> operator()(const Plate<Color>& picture);
 
 private:
-    StageOutput<Light, std::pair<FadeMask, Color>> output_;
+    StageOutput<LinearRgba, std::pair<FadeMask, Color>> output_;
 };
 
 /// What an image source has drawn for one moment, before the lens.
 struct Drawing {
     /// A simulation gives premultiplied colours, or linear light if it has a studio and the lens keeps
     /// highlights. A sequence gives the finished colours of its shots.
-    std::variant<Plate<Premultiplied>, Plate<Light>, Plate<Color>> picture;
+    std::variant<Plate<Premultiplied>, Plate<LinearRgba>, Plate<Color>> picture;
     /// The mask says how far to fade the picture into `background`, which is transparent for a matte.
     FadeMask fade;
     Color background;
     /// The background colour and any sky, if the scene has layers behind it. The picture is then a matte.
     std::optional<Plate<Color>> sky;
     /// The inverse depth of each pixel, if the scene has depth of field.
-    std::optional<Plate<Nearness>> nearness;
+    std::optional<Plate<InverseDepth>> inverse_depth;
     /// The distance that `lens.focus = "auto"` stands for.
     double subject_distance = 1;
     /// If this is not 0, everything whose inverse depth is below it is the plain background.
@@ -86,7 +86,7 @@ private:
     Fade fade_;
     LayerStack back_layers_;
     Underlay underlay_;
-    LightUnderlay light_underlay_;
+    LinearUnderlay linear_underlay_;
 };
 
 } // namespace seedreel

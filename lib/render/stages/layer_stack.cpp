@@ -6,13 +6,13 @@ namespace {
 LayerStack::Side side_at(double z) { return z < 0 ? LayerStack::Side::behind : LayerStack::Side::front; }
 
 /// Adds each area of glass that the damage touches. That may then touch another.
-Damage spread_through(std::vector<Rect> glass, Damage damage, Size frame) {
-    const auto is_touched = [&damage](Rect area) { return touches(damage, area); };
+DirtyRegion spread_through(std::vector<Rect> glass, DirtyRegion dirty, Size frame) {
+    const auto is_touched = [&dirty](Rect area) { return touches(dirty, area); };
     for (auto next = glass.end(); (next = std::ranges::find_if(glass, is_touched)) != glass.end();
          glass.erase(next)) {
-        damage = joined(frame, damage, {&*next, 1});
+        dirty = joined(frame, dirty, {&*next, 1});
     }
-    return damage;
+    return dirty;
 }
 
 } // namespace
@@ -74,13 +74,13 @@ Plate<Color> LayerStack::operator()(const Plate<Color>& picture, const FrameTime
     std::ranges::stable_sort(shown, {}, [](const Entry* entry) { return entry->layer.z; });
 
     const Size size = picture.size();
-    return output_.remade({}, size, spread_through(glass, joined(size, picture.damage, changed), size),
-                          [&](const Damage& damage, MutableImageView result) {
-                              for (const Rect area : damage) {
+    return output_.remade({}, size, spread_through(glass, joined(size, picture.dirty, changed), size),
+                          [&](const DirtyRegion& dirty, MutableImageView result) {
+                              for (const Rect area : dirty) {
                                   copy(area, picture.image, result);
                               }
                               for (const Entry* entry : shown) {
-                                  entry->painted.lay_on(result, entry->shown_opacity, damage);
+                                  entry->painted.lay_on(result, entry->shown_opacity, dirty);
                               }
                           });
 }

@@ -20,7 +20,7 @@ void OutputStages::begin_frame(const FrameTime& time, bool has_missed_image) {
 Plate<Color> OutputStages::draw_front_layers(Plate<Color> image, const Fraction& delay) {
     const Stopwatch stopwatch(Phase::compose);
     if (std::exchange(has_missed_image_, false)) {
-        image.damage = whole(image.size());
+        image.dirty = whole(image.size());
     }
     return front_layers_(image, settings_.time_after(time_, delay));
 }

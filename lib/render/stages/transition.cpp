@@ -22,11 +22,11 @@ SEEDREEL_VECTOR_CODE void mix_row(const Color* __restrict from, const Color* __r
             return static_cast<float>(static_cast<std::int32_t>(pixel >> shift & 255U));
         };
         const auto byte = [](float own, unsigned shift) { return nearest_byte(own) << shift; };
-        const float share = unit_clamp(first + step * static_cast<float>(static_cast<int>(x)));
-        const float alpha = mixed(level(a, 24), level(b, 24), share);
+        const float share = saturate(first + step * static_cast<float>(static_cast<int>(x)));
+        const float alpha = mix(level(a, 24), level(b, 24), share);
         const float weight = share * level(b, 24) / greatest(alpha, 1e-3F);
         const auto channel = [&](unsigned shift) {
-            return byte(mixed(level(a, shift), level(b, shift), least(weight, 1)), shift);
+            return byte(mix(level(a, shift), level(b, shift), least(weight, 1)), shift);
         };
         const std::uint32_t pixel =
             alpha >= 0.5F ? channel(0) | channel(8) | channel(16) | byte(alpha, 24) : 0;

@@ -102,9 +102,9 @@ private:
 /// Warns of each flag that has no effect, because every row or value of --vary sets the same key.
 void warn_of_overridden_flags(const RunOptions& options, const std::vector<Variant>& variants,
                               Diagnostics& warnings) {
-    for (const Edit& flag : options.edits) {
+    for (const Override& flag : options.overrides) {
         if (std::ranges::all_of(variants, [&flag](const Variant& variant) {
-                return std::ranges::count(variant.edits, flag.key, &Edit::key) > 0;
+                return std::ranges::count(variant.overrides, flag.key, &Override::key) > 0;
             })) {
             warnings.push_back(
                 {flag.value.where(),
@@ -115,12 +115,13 @@ void warn_of_overridden_flags(const RunOptions& options, const std::vector<Varia
 
 LoadedVariant load_variant(const Variant& variant, const RunOptions& options, const Source& source,
                            AssetStore& assets, Diagnostics& warnings) {
-    if (options.seeds && std::ranges::count(variant.edits, "seed", &Edit::key) > 0) {
+    if (options.seeds && std::ranges::count(variant.overrides, "seed", &Override::key) > 0) {
         throw InputError("--seeds and a column or --vary both choose seeds; give one of them");
     }
-    std::vector<Edit> edits = options.edits;
-    edits.insert(edits.end(), variant.edits.begin(), variant.edits.end());
-    LoadedVariant loaded{variant, source.load(edits, options.kinds, warnings, assets), 0, 1, std::nullopt};
+    std::vector<Override> overrides = options.overrides;
+    overrides.insert(overrides.end(), variant.overrides.begin(), variant.overrides.end());
+    LoadedVariant loaded{variant, source.load(overrides, options.kinds, warnings, assets), 0, 1,
+                         std::nullopt};
     loaded.chosen_frames = options.frames.of(loaded.scene);
     return loaded;
 }
@@ -163,7 +164,7 @@ Batch::Batch(RunOptions run_options, const Source& source, AssetStore assets, st
     std::ranges::copy(cautions.all(), std::back_inserter(warnings));
     std::map<std::string, std::size_t> pictures;
     for (Plan& plan : plans) {
-        plan.picture_scene =
+        plan.image_scene =
             pictures.try_emplace(image_key(plan.variant.scene), plan.variant.index).first->second;
         for (const std::int64_t seed : plan.seeds) {
             jobs.push_back({&plan, seed});

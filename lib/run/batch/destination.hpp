@@ -23,7 +23,7 @@ struct Redone {
 };
 
 /// Where one seed's frames of one output go: the files, what earlier runs left in them, and the sink that
-/// fills them. There is one subclass for each Storage. A run calls `lock`, `survey` if it resumes, `begin`,
+/// fills them. There is one subclass for each Storage. A run calls `lock`, `scan` if it resumes, `begin`,
 /// `make_sink` for each range that it draws, and then `finish` or `abandon`.
 class Destination {
 public:
@@ -49,13 +49,13 @@ public:
     /// Reads what earlier runs left in `range`, to find what need not be made again. A file that is damaged
     /// is made again; one that belongs to another recipe is an InputError that names the keys, unless the run
     /// updates.
-    virtual void survey(FrameRange /*range*/, int /*threads*/) {}
+    virtual void scan(FrameRange /*range*/, int /*threads*/) {}
     [[nodiscard]] virtual bool wants(std::int64_t /*position*/) const { return true; }
 
     /// Whether it makes that frame by copying an earlier one's packets, and so does not want it.
     [[nodiscard]] virtual bool copies(std::int64_t /*position*/) const { return false; }
 
-    /// After `survey`; nothing if all is kept.
+    /// After `scan`; nothing if all is kept.
     [[nodiscard]] std::optional<Redone> redone() const;
 
     virtual void begin(ProgressCounts& /*counts*/) {}
@@ -75,7 +75,7 @@ protected:
     [[nodiscard]] std::int64_t seed() const { return scene_.settings.seed; }
     /// For OutputLock: runs of one recipe and pass may write an output together.
     [[nodiscard]] std::uint64_t recipe_group(const std::optional<Fraction>& at = std::nullopt) const;
-    /// Whether `difference` is empty. If it is not, and the run does not update, this throws `survey`'s
+    /// Whether `difference` is empty. If it is not, and the run does not update, this throws `scan`'s
     /// InputError.
     [[nodiscard]] bool is_current(const Path& path, const std::string& difference) const;
     /// Whether a file that was made at `revision` has every correction that changes this output.

@@ -53,7 +53,7 @@ public:
                           recipe_group());
     }
 
-    void survey(FrameRange range, int threads) override {
+    void scan(FrameRange range, int threads) override {
         kept_.assign(static_cast<std::size_t>(range.end), Kept::nothing);
         parallel_for(static_cast<std::size_t>(range.count()), threads, [&](std::size_t item) {
             const std::int64_t position = range.first + static_cast<std::int64_t>(item);

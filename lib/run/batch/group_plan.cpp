@@ -42,16 +42,16 @@ std::vector<std::vector<std::size_t>> jobs_by_picture(const Batch& batch) {
     std::map<std::pair<std::size_t, std::int64_t>, std::size_t> places;
     for (std::size_t i = 0; i < batch.jobs.size(); ++i) {
         const auto [place, is_new] =
-            places.try_emplace({batch.jobs[i].plan->picture_scene, batch.jobs[i].seed}, sets.size());
+            places.try_emplace({batch.jobs[i].plan->image_scene, batch.jobs[i].seed}, sets.size());
         (is_new ? sets.emplace_back() : sets[place->second]).push_back(i);
     }
     return sets;
 }
 
 /// How many times a job shows each of its pictures.
-std::size_t laps_sharing(const Plan& plan) {
-    const bool repeats = plan.lap_frames && has_repeating_images(plan.variant.scene);
-    return repeats ? static_cast<std::size_t>(plan.range.count() / *plan.lap_frames + 1) : 1;
+std::size_t repetitions_sharing(const Plan& plan) {
+    const bool repeats = plan.repetition_frames && has_repeating_images(plan.variant.scene);
+    return repeats ? static_cast<std::size_t>(plan.range.count() / *plan.repetition_frames + 1) : 1;
 }
 
 } // namespace
@@ -63,18 +63,18 @@ JobGroups::JobGroups(const Batch& batch) {
     const double budget = WorkerPool::memory_budget();
     const double worker = WorkerPool::memory_per_worker(plan.variant.scene);
     const double workers = std::clamp<double>(floor_to_int(budget / 2 / worker), 1, cores);
-    const double sharer =
+    const double bytes_per_job =
         encoder_memory(plan) + workers * FrameRenderer::memory_per_output(plan.variant.scene) + 1;
 
     // Sharing saves more than lanes gain, so it has the first claim. Each output also holds a lock and a file
     // open.
     const double most_open = 128.0 / static_cast<double>(std::max<std::size_t>(plan.outputs.size(), 1));
-    const double addressable = jobs_in_address_space(plan, sharer);
+    const double addressable = jobs_in_address_space(plan, bytes_per_job);
     const double room =
-        std::max(std::min({(budget - workers * worker) / sharer, most_open, addressable}), 1.0);
+        std::max(std::min({(budget - workers * worker) / bytes_per_job, most_open, addressable}), 1.0);
     const auto sets = jobs_by_picture(batch);
     for (const std::vector<std::size_t>& set : sets) {
-        capacity = std::max(capacity, set.size() * laps_sharing(*batch.jobs[set.front()].plan));
+        capacity = std::max(capacity, set.size() * repetitions_sharing(*batch.jobs[set.front()].plan));
     }
     capacity = std::min({capacity, most_outputs_per_image, static_cast<std::size_t>(room)});
     for (const std::vector<std::size_t>& set : sets) {
@@ -90,11 +90,12 @@ JobGroups::JobGroups(const Batch& batch) {
     const std::int64_t wanted =
         divides_segments ? std::min<std::int64_t>((cores + 2) / 3, plan.segments.count_in(plan.range))
                          : std::min<std::int64_t>(cores, std::ssize(groups));
-    const double lane = encoder_memory(plan) + static_cast<double>(capacity - 1) * sharer;
-    const double fitting = capacity > 1 ? room / static_cast<double>(capacity) : budget / (worker + lane);
-    lanes = floor_to_int(std::max(std::min({static_cast<double>(wanted), fitting, addressable}), 1.0));
-    divides_segments = divides_segments && lanes > 1;
-    memory = lanes * lane;
+    const double bytes_per_thread = encoder_memory(plan) + static_cast<double>(capacity - 1) * bytes_per_job;
+    const double fitting =
+        capacity > 1 ? room / static_cast<double>(capacity) : budget / (worker + bytes_per_thread);
+    thread_count = floor_to_int(std::max(std::min({static_cast<double>(wanted), fitting, addressable}), 1.0));
+    divides_segments = divides_segments && thread_count > 1;
+    memory = thread_count * bytes_per_thread;
 }
 
 bool any_wants(std::span<const Destination* const> destinations, std::int64_t position) {
@@ -112,9 +113,9 @@ SeedJob::SeedJob(const Plan& plan, std::int64_t seed) : plan_(plan), seed_(seed)
     }
 }
 
-std::int64_t SeedJob::survey(int threads) {
+std::int64_t SeedJob::scan(int threads) {
     for (const auto& destination : destinations_) {
-        destination->survey(destination->output().range, threads);
+        destination->scan(destination->output().range, threads);
     }
     return count_undrawn(false);
 }
@@ -131,9 +132,9 @@ std::int64_t SeedJob::count_undrawn(bool copied) const {
     return count;
 }
 
-void SeedJob::survey_all_shards(int threads) {
+void SeedJob::scan_all_shards(int threads) {
     for (const auto& destination : destinations_) {
-        destination->survey({0, destination->output().selection.count()}, threads);
+        destination->scan({0, destination->output().selection.count()}, threads);
     }
 }
 
@@ -190,7 +191,7 @@ std::vector<FrameRange> wanted_in(FrameRange range, std::span<const Destination*
 void add_outputs(const SeedJob& job, bool by_segment,
                  std::map<SharingKey, std::vector<TaskOutput>>& outputs) {
     const Plan& plan = job.plan();
-    const bool repeats = plan.lap_frames && has_repeating_images(plan.variant.scene);
+    const bool repeats = plan.repetition_frames && has_repeating_images(plan.variant.scene);
     for (const auto& [series, destinations] : job.series()) {
         const Output& output = destinations.front()->output();
         const auto is_divisible = [](const Destination* each) {
@@ -201,7 +202,7 @@ void add_outputs(const SeedJob& job, bool by_segment,
         for (std::int64_t next = output.range.first; next < output.range.end;) {
             const FrameRange part = is_cut ? plan.segments.frames_of(plan.segments.index_of(next))
                                            : FrameRange{0, output.range.end};
-            const std::int64_t shift = repeats ? part.first - part.first % *plan.lap_frames : 0;
+            const std::int64_t shift = repeats ? part.first - part.first % *plan.repetition_frames : 0;
             if (auto wanted = wanted_in({next, std::min(part.end, output.range.end)}, destinations);
                 !wanted.empty()) {
                 outputs[{series, output.selection.text(), plan.segments.index_of(next - shift)}].push_back(
@@ -221,12 +222,12 @@ GroupPlan::GroupPlan(const Batch& batch, const JobGroups& groups, std::size_t gr
         if (options.locks) {
             std::ranges::move(job.lock(), std::back_inserter(locks_));
         }
-        kept_ += options.scans ? job.survey(options.threads) : 0;
+        kept_ += options.scans ? job.scan(options.threads) : 0;
         add_outputs(job, groups.divides_segments, outputs);
     }
     for (const auto& [key, alike] : outputs) {
         for (const std::span<const TaskOutput> part : even_parts(std::span(alike), groups.capacity)) {
-            tasks_.push_back({jobs_.front().plan().picture_scene,
+            tasks_.push_back({jobs_.front().plan().image_scene,
                               jobs_.front().seed(),
                               &part.front().destinations.front()->output().selection,
                               {part.begin(), part.end()},

@@ -28,7 +28,7 @@ struct JobGroups {
     std::size_t capacity = 1;
     /// How many threads work at once, each with at least one worker: on groups; or, if there is only one,
     /// perhaps on its segments.
-    int lanes = 1;
+    int thread_count = 1;
     bool divides_segments = false;
     /// The bytes that all of that takes besides the workers.
     double memory = 0;
@@ -42,13 +42,13 @@ public:
     SeedJob(const Plan& plan, std::int64_t seed);
 
     /// Has each destination find what it can keep of this run's part, and returns how many frames that saves.
-    std::int64_t survey(int threads);
+    std::int64_t scan(int threads);
     /// The same for all shards' parts, only to throw what any of them would.
-    void survey_all_shards(int threads);
+    void scan_all_shards(int threads);
 
-    /// After any `survey`: how many frames need no drawing, since they are copied.
-    [[nodiscard]] std::int64_t copied() const { return plan_.lap_frames ? count_undrawn(true) : 0; }
-    /// After `survey`.
+    /// After any `scan`: how many frames need no drawing, since they are copied.
+    [[nodiscard]] std::int64_t copied() const { return plan_.repetition_frames ? count_undrawn(true) : 0; }
+    /// After `scan`.
     [[nodiscard]] std::vector<Redone> redone() const;
 
     /// Throws a MachineError if another run holds any of the outputs.

@@ -14,7 +14,7 @@ namespace fs = std::filesystem;
 constexpr std::size_t most_named = 50;
 
 /// The segments of a video, in groups that could be joined.
-struct Survey {
+struct SegmentScan {
     struct Group {
         /// Its recipe is upgraded to this version's keys.
         VideoRecord record;
@@ -79,14 +79,14 @@ private:
 /// Names each segment that an earlier version drew wrongly, if there are corrected ones too. Returns the
 /// revision of the joined video. Segments that are all old make a video that is old too, which --update can
 /// then redo.
-int name_outdated(const Path& video, const Survey& survey, Diagnostics& errors) {
+int name_outdated(const Path& video, const SegmentScan& scan, Diagnostics& errors) {
     int newest = 0;
     int needed = 0;
-    for (const auto& [index, record] : survey.records) {
+    for (const auto& [index, record] : scan.records) {
         newest = std::max(newest, record->revision);
         needed = std::max(needed, record->oldest_equal_revision);
     }
-    for (const auto& [index, record] : survey.records) {
+    for (const auto& [index, record] : scan.records) {
         if (record->revision < needed && errors.size() < most_named) {
             errors.push_back(
                 {segment_path(video, index).string(),
@@ -97,9 +97,9 @@ int name_outdated(const Path& video, const Survey& survey, Diagnostics& errors) 
     return newest;
 }
 
-void name_foreign(const Path& video, const Survey& survey, Kinds kinds, Diagnostics& errors) {
-    const Survey::Group& own = survey.majority();
-    for (const auto& [key, group] : survey.groups) {
+void name_foreign(const Path& video, const SegmentScan& scan, Kinds kinds, Diagnostics& errors) {
+    const SegmentScan::Group& own = scan.majority();
+    for (const auto& [key, group] : scan.groups) {
         if (&group == &own) {
             continue;
         }
@@ -185,20 +185,20 @@ std::int64_t join_segments(const Path& video, Kinds kinds, ProgressCounts& count
                 : "there are no segments here; `render --shard K/N` with the same output makes them");
     }
     SegmentReader reader;
-    Survey survey;
+    SegmentScan scan;
     Diagnostics errors;
     for (const auto& entry : paths) {
-        attempt(errors, {}, [&] { survey.add(entry.first, reader.read(entry.second, entry.first), kinds); });
+        attempt(errors, {}, [&] { scan.add(entry.first, reader.read(entry.second, entry.first), kinds); });
     }
-    if (survey.groups.empty()) {
+    if (scan.groups.empty()) {
         throw InputError(errors.empty()
                              ? Diagnostics{{segment_path(video, 0).string(),
                                             "this segment is missing; run its shard again with --resume"}}
                              : errors);
     }
-    name_foreign(video, survey, kinds, errors);
-    VideoRecord record = survey.majority().record;
-    record.revision = name_outdated(video, survey, errors);
+    name_foreign(video, scan, kinds, errors);
+    VideoRecord record = scan.majority().record;
+    record.revision = name_outdated(video, scan, errors);
     if (errors.empty() && std::ssize(paths) < record.layout.count() &&
         frames_if_joined(video, &record, kinds)) {
         remove_parts(video);
@@ -218,10 +218,10 @@ std::int64_t join_segments(const Path& video, Kinds kinds, ProgressCounts& count
         sound = start_kept_soundtrack(load_scene(record.recipe, {}, kinds, warnings).settings, record, video,
                                       counts.sound);
     }
-    VideoWriter writer(video, record.encoding, survey.majority().header, survey.delay, record.metadata(),
+    VideoWriter writer(video, record.encoding, scan.majority().header, scan.delay, record.metadata(),
                        std::move(sound));
     counts.join.expect(record.layout.frame_count);
-    for (const auto& [index, original] : survey.originals) {
+    for (const auto& [index, original] : scan.originals) {
         const auto start = WorkMeter::Clock::now();
         const FrameRange frames = record.layout.frames_of(index);
         read_segment(paths.at(original.first), [&](Packet packet) {

@@ -124,18 +124,18 @@ Selection choose_frames(const RunOptions& options, const LoadedVariant& variant,
         shows_only_stills(options, outputs) ? Selection::still_or(variant.scene, timeline) : timeline);
 }
 
-std::optional<std::int64_t> lap_length(const Settings& settings, const Selection& selection) {
+std::optional<std::int64_t> repetition_length(const Settings& settings, const Selection& selection) {
     return settings.is_repeated() && selection.unbroken_from()
                ? std::optional((settings.duration * settings.fps).round())
                : std::nullopt;
 }
 
 SegmentLayout segments_for(const RunOptions& options, const Scene& scene, std::int64_t frame_count,
-                           std::optional<std::int64_t> lap) {
+                           std::optional<std::int64_t> repetition) {
     const Fraction seconds =
         located("--segment", [&] { return read_duration(in_beats_of(scene, options.segment.value_or(10))); });
     const Fraction& fps = scene.settings.fps;
-    return SegmentLayout::choose(frame_count, std::max<std::int64_t>((seconds * fps).round(), 1), lap,
+    return SegmentLayout::choose(frame_count, std::max<std::int64_t>((seconds * fps).round(), 1), repetition,
                                  (fps * 2).round());
 }
 
@@ -254,8 +254,8 @@ Shard Shard::read(std::string_view text) {
 Plan::Plan(const RunOptions& run_options, LoadedVariant loaded, Diagnostics& warnings)
     : options(run_options), variant(std::move(loaded)), outputs(read_outputs(options, variant)),
       selection(choose_frames(options, variant, outputs)), range{0, selection.count()},
-      lap_frames(lap_length(variant.scene.settings, selection)),
-      segments(segments_for(options, variant.scene, selection.count(), lap_frames)) {
+      repetition_frames(repetition_length(variant.scene.settings, selection)),
+      segments(segments_for(options, variant.scene, selection.count(), repetition_frames)) {
     const NumberList every_seed = all_seeds();
     if (every_seed.size() > max_seeds) {
         throw InputError("--seeds", fmt::format("{} seeds are past the limit of {} in a run",

@@ -30,7 +30,7 @@ struct RunOptions {
     /// For loading scenes, and the recipes of earlier outputs.
     Kinds kinds;
     /// `--set` and its shorthands.
-    std::vector<Edit> edits;
+    std::vector<Override> overrides;
     /// These two may be given in a scene's beats, so each variant reads them.
     FrameChoice frames;
     std::optional<Value> segment;
@@ -110,7 +110,7 @@ struct Plan {
     const RunOptions& options;
     LoadedVariant variant;
     /// The index of the run's first variant that has the same pictures.
-    std::size_t picture_scene = variant.index;
+    std::size_t image_scene = variant.index;
     std::vector<Output> outputs;
     /// What all outputs but posters show, and this run's part of that.
     Selection selection;
@@ -118,7 +118,7 @@ struct Plan {
     /// This run's.
     std::vector<std::int64_t> seeds;
     /// For a repeated loop whose frames follow each other, how many are in a lap.
-    std::optional<std::int64_t> lap_frames;
+    std::optional<std::int64_t> repetition_frames;
     SegmentLayout segments;
     /// False when other shards make other parts of the same seed's outputs.
     bool owns_outputs = true;

@@ -134,17 +134,17 @@ public:
 
     void run() {
         look_ahead();
-        const int lanes = groups_.lanes;
-        const int cores_each = std::max(pool_.cores() / lanes, 1);
+        const int thread_count = groups_.thread_count;
+        const int cores_each = std::max(pool_.cores() / thread_count, 1);
         if (groups_.divides_segments) {
             make(0, pool_.cores(), [&](const std::vector<RenderTask>& tasks) {
-                pool_.for_each(tasks.size(), lanes, [&](std::size_t task, FrameSource& source) {
+                pool_.for_each(tasks.size(), thread_count, [&](std::size_t task, FrameSource& source) {
                     run_task(tasks[task], source, cores_each, counts_);
                 });
             });
             return;
         }
-        pool_.for_each(groups_.groups.size(), lanes, [&](std::size_t group, FrameSource& source) {
+        pool_.for_each(groups_.groups.size(), thread_count, [&](std::size_t group, FrameSource& source) {
             make(group, cores_each, [&](const std::vector<RenderTask>& tasks) {
                 for (const RenderTask& task : tasks) {
                     run_task(task, source, cores_each, counts_);
@@ -171,7 +171,7 @@ private:
             bool repeats = false;
             for (const std::size_t job : groups_.groups[group]) {
                 work.frames += batch_.jobs[job].plan->frames_per_seed();
-                repeats = repeats || batch_.jobs[job].plan->lap_frames;
+                repeats = repeats || batch_.jobs[job].plan->repetition_frames;
             }
             const bool plans_now = groups_.groups.size() > 1 && (scans || repeats);
             expect(group, plans_now ? GroupPlan(batch_, groups_, group, {.scans = scans}).work() : work);
@@ -254,7 +254,7 @@ void try_resuming(const Batch& batch) {
         const RunOptions& options = plan.options;
         const NumberList seeds = plan.all_seeds();
         for (std::int64_t i = 0; options.resume && !options.update && i < seeds.size(); ++i) {
-            SeedJob(plan, seeds[i]).survey_all_shards(options.resources.cores);
+            SeedJob(plan, seeds[i]).scan_all_shards(options.resources.cores);
         }
     }
 }

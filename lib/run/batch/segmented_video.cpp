@@ -70,7 +70,7 @@ public:
         return OutputLock(video_, plan_.owns_outputs ? 0 : hash_text(record().stored().text) | 1U);
     }
 
-    void survey(FrameRange range, int /*threads*/) override {
+    void scan(FrameRange range, int /*threads*/) override {
         is_finished_ = plan_.owns_outputs && keeps_video();
         const VideoRecord own = record();
         SegmentReader reader;
@@ -184,7 +184,7 @@ private:
 
     [[nodiscard]] std::map<std::int64_t, std::int64_t> find_repeats() const {
         std::map<std::int64_t, std::int64_t> repeats;
-        if (!plan_.lap_frames || output_.encoding.format.timing == Timing::variable) {
+        if (!plan_.repetition_frames || output_.encoding.format.timing == Timing::variable) {
             return repeats;
         }
         // By their place in the lap, their length, and what the layers show.
@@ -197,8 +197,8 @@ private:
             const FrameRange frames = layout_.frames_of(index);
             const Fraction start = output_.selection.offset(frames.first);
             if (const auto key = repetition_key(scene_, start, start + frames.count() / fps + overhang)) {
-                if (const auto [first, is_new] =
-                        firsts.try_emplace({frames.first % *plan_.lap_frames, frames.count(), *key}, index);
+                if (const auto [first, is_new] = firsts.try_emplace(
+                        {frames.first % *plan_.repetition_frames, frames.count(), *key}, index);
                     !is_new) {
                     repeats[index] = first->second;
                 }

@@ -14,9 +14,9 @@ namespace {
 /// Says what the names of a table's columns mean.
 class ColumnNames {
 public:
-    ColumnNames(const Keys& keys, const Words& outputs, std::span<const Edit> templates)
+    ColumnNames(const Keys& keys, const Words& outputs, std::span<const Override> templates)
         : keys_(keys), layer_keys_(layer_.keys()) {
-        for (const Edit& edit : templates) {
+        for (const Override& edit : templates) {
             std::ranges::copy(columns_in(located(edit.value.where(), [&] { return read_text(edit.value); })),
                               std::back_inserter(in_templates_));
         }
@@ -151,16 +151,16 @@ std::string plain_number(const std::string& cell, const Field& field, char separ
     return is_valid(whole) ? whole : decimal;
 }
 
-Edit edit_for(const Key& key, const std::string& cell, const Table& table, const std::string& where) {
+Override override_for(const Key& key, const std::string& cell, const Table& table, const std::string& where) {
     if (holds_a_number(key.field)) {
-        return make_edit(key.name, plain_number(cell, key.field, table.separator), where);
+        return make_override(key.name, plain_number(cell, key.field, table.separator), where);
     }
     // A path such as "[live] song.mp3" stays a path, but ["a.wav", "b.wav"] is a list where the key takes
     // one.
     const bool is_list = key.field.schema.find("items") != nullptr && cell.starts_with('[') &&
                          cell.ends_with(']') && trimmed(cell.substr(1)).find_first_of("\"'") == 0;
-    return key.field.type == ValueType::literal && !is_list ? make_edit(key.name, cell, where)
-                                                            : parse_edit(key.name + '=' + cell, where);
+    return key.field.type == ValueType::literal && !is_list ? make_override(key.name, cell, where)
+                                                            : parse_override(key.name + '=' + cell, where);
 }
 
 /// The key that each column sets, if any.
@@ -233,7 +233,7 @@ void warn_of_sample_text(const Table& table, std::size_t column, const std::stri
 
 /// Adds an edit to each row, and returns the key's name. Where all of the template's cells are empty, a text
 /// is too; any other key keeps the scene's value, with a warning.
-std::string fill_from_template(const Edit& entry, const ColumnNames& names, const Table& table,
+std::string fill_from_template(const Override& entry, const ColumnNames& names, const Table& table,
                                const Path& folder, std::vector<Variant>& rows, Diagnostics& warnings) {
     const auto key = names.key_of(entry.key);
     if (!key) {
@@ -258,7 +258,8 @@ std::string fill_from_template(const Edit& entry, const ColumnNames& names, cons
             filled.clear();
         }
         attempt(errors, row.where, [&] {
-            row.edits.emplace_back(edit_for(*key, filled, table, row.where)).value.set_origin({folder});
+            row.overrides.emplace_back(override_for(*key, filled, table, row.where))
+                .value.set_origin({folder});
         });
     }
     throw_if_any(errors);
@@ -289,7 +290,7 @@ bool is_word_for_total(const std::string& cell) {
 
 TableVariants read_table_variants(const Path& path, const std::string& encoding, const Keys& keys,
                                   const Words& outputs, Diagnostics& warnings,
-                                  std::span<const Edit> templates, const Value& scene) {
+                                  std::span<const Override> templates, const Value& scene) {
     const ColumnNames names(keys, outputs, templates);
     const Table table = Table::parse(
         table_bytes(path), path == "-" ? "<stdin>" : path.string(), encoding,
@@ -326,7 +327,8 @@ TableVariants read_table_variants(const Path& path, const std::string& encoding,
             std::string& shown = variant.placeholders[lowered(table.header.cells[i])] = cell;
             if (const auto& key = columns[i]; key && !cell.empty()) {
                 attempt(errors, variant.where, [&] {
-                    Edit& edit = variant.edits.emplace_back(edit_for(*key, cell, table, variant.where));
+                    Override& edit =
+                        variant.overrides.emplace_back(override_for(*key, cell, table, variant.where));
                     edit.value.set_origin({path.parent_path()});
                     shown = holds_a_number(key->field) ? *edit.value.as<std::string>() : shown;
                 });
@@ -334,7 +336,7 @@ TableVariants read_table_variants(const Path& path, const std::string& encoding,
         }
     }
     throw_if_any(errors);
-    for (const Edit& edit : templates) {
+    for (const Override& edit : templates) {
         result.keys.push_back(
             fill_from_template(edit, names, table, path.parent_path(), result.rows, warnings));
     }
@@ -413,7 +415,7 @@ std::vector<Variant> varied(const std::vector<Variant>& variants, std::string_vi
             Variant& each = result.emplace_back(variant);
             const std::string setting = fmt::format("{}={}", key, trimmed(value));
             each.where += (each.where.empty() ? "--vary " : ", ") + setting;
-            const Value& read = each.edits.emplace_back(parse_edit(setting, each.where)).value;
+            const Value& read = each.overrides.emplace_back(parse_override(setting, each.where)).value;
             const std::string shown =
                 read.as<std::string>() != nullptr ? *read.as<std::string>() : to_toml(read);
             each.label +=

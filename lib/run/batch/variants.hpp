@@ -14,7 +14,7 @@ struct Variant {
     /// neither.
     std::string where;
     std::string label;
-    std::vector<Edit> edits;
+    std::vector<Override> overrides;
     Placeholders placeholders;
 };
 
@@ -30,7 +30,7 @@ struct TableVariants {
 /// Throws one InputError with all that is wrong.
 TableVariants read_table_variants(const Path& path, const std::string& encoding, const Keys& keys,
                                   const Words& outputs, Diagnostics& warnings,
-                                  std::span<const Edit> templates = {}, const Value& scene = {});
+                                  std::span<const Override> templates = {}, const Value& scene = {});
 
 /// Combines each variant with each value of "KEY=a,b,c". Throws InputError.
 std::vector<Variant> varied(const std::vector<Variant>& variants, std::string_view assignment);

@@ -49,19 +49,19 @@ void WorkerPool::require_mesa() {
     }
 }
 
-void WorkerPool::for_each(std::size_t count, int lanes,
+void WorkerPool::for_each(std::size_t count, int threads,
                           const std::function<void(std::size_t, FrameSource&)>& work) {
     // Every lane has its own worker before any can borrow a second.
     std::vector<std::optional<FrameSource>> sources(
-        std::min({count, static_cast<std::size_t>(lanes), workers_.size()}));
+        std::min({count, static_cast<std::size_t>(threads), workers_.size()}));
     for (std::optional<FrameSource>& source : sources) {
         source.emplace(*this);
     }
     std::atomic<std::size_t> next = 0;
-    parallel_for(sources.size(), lanes, [&](std::size_t lane) {
+    parallel_for(sources.size(), threads, [&](std::size_t thread) {
         try {
             for (std::size_t item = next++; item < count && !has_failed_; item = next++) {
-                work(item, *sources[lane]);
+                work(item, *sources[thread]);
             }
         } catch (const Cancelled&) {
             return;
@@ -69,7 +69,7 @@ void WorkerPool::for_each(std::size_t count, int lanes,
             has_failed_ = true;
             throw;
         }
-        sources[lane].reset();
+        sources[thread].reset();
     });
 }
 

@@ -33,9 +33,9 @@ public:
 
     /// Waits for Mesa to load, and throws the MachineError if it does not.
     void require_mesa();
-    /// Calls `work(item, source)` for items 0 to `count` - 1, on up to `lanes` threads with a source each.
+    /// Calls `work(item, source)` for items 0 to `count` - 1, on up to `threads` threads with a source each.
     /// The first exception stops them all, and is rethrown.
-    void for_each(std::size_t count, int lanes, const std::function<void(std::size_t, FrameSource&)>& work);
+    void for_each(std::size_t count, int threads, const std::function<void(std::size_t, FrameSource&)>& work);
 
     [[nodiscard]] int cores() const { return cores_; }
     /// Summed over the workers, once they are idle.

@@ -42,7 +42,7 @@ private:
         if (std::exchange(size, plate.size()) != plate.size()) {
             changes = ChangeMap(size);
         }
-        changes.mark(plate.damage, ++serial_);
+        changes.mark(plate.dirty, ++serial_);
         const auto [last_slot, last_serial] = std::exchange(held_[buffer], {slot, serial_});
         for (const Rect area : changes.since(last_slot == slot ? last_serial : 0)) {
             copy(area, plate.image, buffers_.image<Pixel>(buffer, size));

@@ -20,7 +20,7 @@ void add_disjoint(Rect area, std::vector<Rect>& areas) {
 
 } // namespace
 
-std::vector<Rect> SettledCanvas::update(const DrawList& list) {
+std::vector<Rect> StaticCanvas::update(const DrawList& list) {
     const Rect whole = Rect::of(format_.size);
     std::vector<Rect> changed;
     if (list.generation != generation_) {
@@ -32,7 +32,7 @@ std::vector<Rect> SettledCanvas::update(const DrawList& list) {
         repair(list, changed);
     }
 
-    std::vector<std::size_t> added(list.settled.size() - bounds_.size());
+    std::vector<std::size_t> added(list.static_shapes.size() - bounds_.size());
     if (added.empty()) {
         return changed;
     }
@@ -43,13 +43,13 @@ std::vector<Rect> SettledCanvas::update(const DrawList& list) {
         canvas_->clear(list.background());
     }
     std::iota(added.begin(), added.end(), bounds_.size());
-    bounds_.resize(list.settled.size());
+    bounds_.resize(list.static_shapes.size());
     draw(list, added, {&whole, 1});
     changed.insert(changed.end(), bounds_.end() - std::ssize(added), bounds_.end());
     return changed;
 }
 
-std::vector<Rect> SettledCanvas::forget_retired(const DrawList& list) {
+std::vector<Rect> StaticCanvas::forget_retired(const DrawList& list) {
     std::vector<Rect> holes;
     std::vector<Rect> kept;
     auto retired = list.retired.begin();
@@ -71,7 +71,7 @@ std::vector<Rect> SettledCanvas::forget_retired(const DrawList& list) {
     return holes;
 }
 
-void SettledCanvas::repair(const DrawList& list, std::span<const Rect> holes) {
+void StaticCanvas::repair(const DrawList& list, std::span<const Rect> holes) {
     for (const Rect hole : holes) {
         canvas_->clear(hole, list.background());
     }
@@ -84,8 +84,8 @@ void SettledCanvas::repair(const DrawList& list, std::span<const Rect> holes) {
     draw(list, reaching, holes);
 }
 
-void SettledCanvas::draw(const DrawList& list, std::span<const std::size_t> indices,
-                         std::span<const Rect> clips) {
+void StaticCanvas::draw(const DrawList& list, std::span<const std::size_t> indices,
+                        std::span<const Rect> clips) {
     const Rect whole = Rect::of(format_.size);
     const auto flush = [&] {
         for (const Rect clip : clips) {
@@ -95,7 +95,7 @@ void SettledCanvas::draw(const DrawList& list, std::span<const std::size_t> indi
     };
     polygons_.start(whole, list);
     for (const std::size_t index : indices) {
-        for (ShapeCursor shapes({&list.settled[index], 1}); shapes.has_more();) {
+        for (ShapeCursor shapes({&list.static_shapes[index], 1}); shapes.has_more();) {
             bounds_[index] = bounds_[index].joined(polygons_.tessellate(shapes));
             if (polygons_.is_full()) {
                 flush();
@@ -135,42 +135,42 @@ IncrementalCanvas::IncrementalCanvas(Device& device, const DrawList& list)
     : rasterizer_(device.rasterizer), list_(list), format_(format_for(list)),
       large_tiles_(device.has_raster_threads) {}
 
-Damage IncrementalCanvas::draw(std::span<const Rect> wanted, const Resolve& resolve) {
+DirtyRegion IncrementalCanvas::draw(std::span<const Rect> wanted, const Resolve& resolve) {
     const Rect frame = Rect::of(format_.size);
     // A frame of several regions keeps nothing, and is drawn from the background up each time.
     if (const std::vector<Rect> regions = divided(frame, {max_region_side, max_region_side});
         regions.size() > 1) {
         for (const Rect region : regions) {
             polygons_.start(region, list_);
-            std::array cursors{ShapeCursor(list_.settled), ShapeCursor(list_.live)};
+            std::array cursors{ShapeCursor(list_.static_shapes), ShapeCursor(list_.dynamic_shapes)};
             draw_whole_region(cursors, resolve);
         }
         return {frame};
     }
     ChangeMap outdated(format_.size);
     outdated.mark(wanted, 1);
-    outdated.mark(live_areas_, 1);
+    outdated.mark(dynamic_areas_, 1);
     {
         const Stopwatch stopwatch(Phase::draw);
-        outdated.mark(settled_.update(list_), 1);
+        outdated.mark(static_canvas_.update(list_), 1);
         polygons_.occlusion().fill(list_);
     }
-    live_areas_ = draw_live_shapes(resolve);
+    dynamic_areas_ = draw_dynamic_shapes(resolve);
     polygons_.occlusion().clear();
 
     const Stopwatch stopwatch(Phase::read);
-    outdated.mark(live_areas_, 0);
-    const Damage uncovered = outdated.since(0);
+    outdated.mark(dynamic_areas_, 0);
+    const DirtyRegion uncovered = outdated.since(0);
     for (const Rect area : uncovered) {
-        resolve(settled_.canvas(), frame, area);
+        resolve(static_canvas_.canvas(), frame, area);
     }
-    return joined(format_.size, uncovered, live_areas_);
+    return joined(format_.size, uncovered, dynamic_areas_);
 }
 
 void IncrementalCanvas::tessellate(ShapeCursor& shapes) {
     polygons_.start(Rect::of(format_.size), list_);
     if (crowd_ == list_.generation) {
-        if (polygons_.tessellate_crowd(list_.live)) {
+        if (polygons_.tessellate_crowd(list_.dynamic_shapes)) {
             shapes = ShapeCursor({});
             return;
         }
@@ -181,14 +181,14 @@ void IncrementalCanvas::tessellate(ShapeCursor& shapes) {
     if (shapes.has_more() && not_a_crowd_ != list_.generation && !list_.space &&
         list_.style.takes_shortcuts) {
         crowd_ = list_.generation;
-        tessellate(shapes = ShapeCursor(list_.live));
+        tessellate(shapes = ShapeCursor(list_.dynamic_shapes));
     }
 }
 
-Damage IncrementalCanvas::draw_live_shapes(const Resolve& resolve) {
+DirtyRegion IncrementalCanvas::draw_dynamic_shapes(const Resolve& resolve) {
     const Rect whole = Rect::of(format_.size);
-    ShapeCursor shapes(list_.live);
-    Damage covered;
+    ShapeCursor shapes(list_.dynamic_shapes);
+    DirtyRegion covered;
     {
         const Stopwatch stopwatch(Phase::draw);
         tessellate(shapes);
@@ -201,7 +201,7 @@ Damage IncrementalCanvas::draw_live_shapes(const Resolve& resolve) {
         large_tiles_ = true;
         return {whole};
     }
-    Damage written;
+    DirtyRegion written;
     for (const Rect tile : divided(whole, large_tiles_ ? format_.size : small_tile)) {
         const std::vector<Rect> parts = parts_in(tile, covered);
         if (parts.empty()) {
@@ -211,7 +211,7 @@ Damage IncrementalCanvas::draw_live_shapes(const Resolve& resolve) {
         {
             const Stopwatch stopwatch(Phase::draw);
             for (const Rect part : parts) {
-                copy_settled(part, canvas, tile);
+                copy_static(part, canvas, tile);
             }
             rasterizer_.draw(polygons_, canvas, tile);
         }
@@ -229,7 +229,7 @@ void IncrementalCanvas::draw_whole_region(std::span<ShapeCursor> cursors, const 
     const Canvas& canvas = scratch(region.size());
     {
         const Stopwatch stopwatch(Phase::draw);
-        copy_settled(region, canvas, region);
+        copy_static(region, canvas, region);
         rasterizer_.draw(polygons_, canvas, region);
         for (ShapeCursor& shapes : cursors) {
             while (shapes.has_more()) {
@@ -243,9 +243,9 @@ void IncrementalCanvas::draw_whole_region(std::span<ShapeCursor> cursors, const 
     resolve(&canvas, region, region);
 }
 
-void IncrementalCanvas::copy_settled(Rect area, const Canvas& canvas, Rect tile) const {
-    if (settled_.canvas() != nullptr) {
-        canvas.copy(area.moved(-tile.left, -tile.top), *settled_.canvas(), area.left, area.top);
+void IncrementalCanvas::copy_static(Rect area, const Canvas& canvas, Rect tile) const {
+    if (static_canvas_.canvas() != nullptr) {
+        canvas.copy(area.moved(-tile.left, -tile.top), *static_canvas_.canvas(), area.left, area.top);
     } else if (area == tile) {
         canvas.clear(list_.background());
     } else {

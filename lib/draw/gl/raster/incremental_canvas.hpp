@@ -10,10 +10,10 @@ namespace seedreel::gl {
 
 /// Keeps a picture of a list's settled shapes, as large as the frame. It draws those that are new, and where
 /// one has been retired, it draws again the others that reach there.
-class SettledCanvas {
+class StaticCanvas {
 public:
     /// `polygons` is for its own use during `update`.
-    SettledCanvas(Rasterizer& rasterizer, Polygons& polygons, const Canvas::Format& format)
+    StaticCanvas(Rasterizer& rasterizer, Polygons& polygons, const Canvas::Format& format)
         : rasterizer_(rasterizer), polygons_(polygons), format_(format) {}
 
     /// It must see every frame of a list. Returns the areas that changed.
@@ -53,17 +53,17 @@ public:
 
     /// Draws the list's present frame, and must see every one. It resolves what has changed, and also
     /// `wanted`, and returns all of that.
-    Damage draw(std::span<const Rect> wanted, const Resolve& resolve);
+    DirtyRegion draw(std::span<const Rect> wanted, const Resolve& resolve);
 
 private:
     /// Fills the polygons with as many of the live shapes as fit.
     void tessellate(ShapeCursor& shapes);
     /// Returns what it resolved.
-    Damage draw_live_shapes(const Resolve& resolve);
+    DirtyRegion draw_dynamic_shapes(const Resolve& resolve);
     /// Draws the polygons in hand and then all the cursors' shapes, on one canvas as large as their region.
     void draw_whole_region(std::span<ShapeCursor> cursors, const Resolve& resolve);
     /// Puts what lies under the live shapes in `area` on a canvas that holds `tile`.
-    void copy_settled(Rect area, const Canvas& canvas, Rect tile) const;
+    void copy_static(Rect area, const Canvas& canvas, Rect tile) const;
     /// The scratch canvas, grown to at least this size.
     const Canvas& scratch(Size size);
 
@@ -79,10 +79,10 @@ private:
     std::uint64_t not_a_crowd_ = 0;
     Polygons polygons_;
 
-    SettledCanvas settled_{rasterizer_, polygons_, format_};
+    StaticCanvas static_canvas_{rasterizer_, polygons_, format_};
     std::optional<Canvas> scratch_;
     /// Where the latest frame has live shapes.
-    Damage live_areas_;
+    DirtyRegion dynamic_areas_;
 };
 
 } // namespace seedreel::gl

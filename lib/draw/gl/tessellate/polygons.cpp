@@ -21,7 +21,7 @@ SEEDREEL_VECTOR_CODE void add_capsule(Float3 from, Float3 to, float radius, Rect
         const float down = static_cast<float>(y) + 0.5F - from.y;
         for (int x = area.left; x < area.right; ++x) {
             const float across = static_cast<float>(x) + 0.5F - from.x;
-            const float t = unit_clamp((across * axis.x + down * axis.y) * per_length);
+            const float t = saturate((across * axis.x + down * axis.y) * per_length);
             const bool is_inside =
                 squared(across - axis.x * t) + squared(down - axis.y * t) < radius * radius;
             row[x] = greatest(row[x], is_inside ? from.z + axis.z * t : 0);
@@ -228,7 +228,7 @@ void Polygons::add_polygon(Shader shader, std::span<const Vec2> corners, std::sp
                          append(corners_, corners), append(attributes_, attributes)});
 }
 
-Damage Polygons::covered_blocks(Size frame) const {
+DirtyRegion Polygons::covered_blocks(Size frame) const {
     ChangeMap covered(frame);
     for (const Polygon& polygon : polygons_) {
         covered.mark(polygon.area, 1);

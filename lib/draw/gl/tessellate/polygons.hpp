@@ -128,7 +128,7 @@ public:
     [[nodiscard]] Rect region() const { return region_; }
     [[nodiscard]] std::span<const Polygon> all() const { return polygons_; }
     /// Outside these, the polygons change nothing.
-    [[nodiscard]] Damage covered_blocks(Size frame) const;
+    [[nodiscard]] DirtyRegion covered_blocks(Size frame) const;
     [[nodiscard]] std::span<const Vec2> corners(const Polygon& polygon) const {
         return std::span(corners_).subspan(polygon.first_corner, polygon.corner_count);
     }

@@ -284,12 +284,12 @@ Style::Style(Element element, Element instance_root, const Style& parent, StyleS
     // Other values depend on these two.
     std::ranges::stable_partition(
         declarations, [](const Declaration& each) { return is_among(each.name, "color font-size"); });
-    std::set<std::string_view> settled;
+    std::set<std::string_view> static_shapes;
     for (const Declaration& declaration : declarations) {
         try {
-            if (!settled.contains(declaration.name) &&
+            if (!static_shapes.contains(declaration.name) &&
                 apply(declaration, parent, element.parent().type() == pugi::node_document)) {
-                settled.insert(declaration.name);
+                static_shapes.insert(declaration.name);
             }
         } catch (const InputError&) {
             refusal_ = std::current_exception();
