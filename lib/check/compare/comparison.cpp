@@ -131,8 +131,8 @@ std::string rgba_text(const Channels& values, const Picture& expected, const Pic
 }
 
 /// With white at 1. A wholly clear pixel is black, and an ignored one is 0 in every plane.
-Raster<float> plane_of(const Picture& picture, std::size_t channel, const Tolerance& tolerance) {
-    Raster<float> plane(Rect::of(picture.image.size()));
+ImageOf<float> plane_of(const Picture& picture, std::size_t channel, const Tolerance& tolerance) {
+    ImageOf<float> plane(Rect::of(picture.image.size()));
     for (int y = 0; y < plane.area().bottom; ++y) {
         for (int x = 0; x < plane.area().right; ++x) {
             const Channels own = channels(picture, x, y);

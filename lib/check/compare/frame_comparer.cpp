@@ -27,28 +27,28 @@ std::array<DecodedFrame, 2> in_matching_layouts(const VideoFrame& expected, cons
 }
 
 /// Each scale is a zero and a step, as SampleFormat gives them.
-void change_scale(Raster<float>& plane, std::pair<double, double> from, std::pair<double, double> to,
+void change_scale(ImageOf<float>& plane, std::pair<double, double> from, std::pair<double, double> to,
                   bool rounds) {
     if (from == to) {
         return;
     }
-    for (float& sample : plane.values()) {
+    for (float& sample : plane.pixels()) {
         const double value = to.first + (sample - from.first) * from.second / to.second;
         sample = static_cast<float>(rounds ? round_to_int(value) : value);
     }
 }
 
-void turn_upright(Raster<float>& plane, Orientation display) {
+void turn_upright(ImageOf<float>& plane, Orientation display) {
     if (display != Orientation()) {
-        Raster<float> upright(Rect::of(display.of(plane.area().size())));
+        ImageOf<float> upright(Rect::of(display.of(plane.area().size())));
         display.turn(plane, plane.area().size(), upright);
         plane = std::move(upright);
     }
 }
 
-Raster<float> even_plane(Size size, float value) {
-    Raster<float> plane(Rect::of(size));
-    std::ranges::fill(plane.values(), value);
+ImageOf<float> even_plane(Size size, float value) {
+    ImageOf<float> plane(Rect::of(size));
+    std::ranges::fill(plane.pixels(), value);
     return plane;
 }
 
@@ -117,7 +117,7 @@ std::int64_t FrameComparer::blank_ignored(std::size_t plane) {
     }
     const auto [across, down] = block_of(plane);
     // The areas may overlap.
-    Raster<std::uint8_t> is_blank(actual_[plane].area());
+    ImageOf<std::uint8_t> is_blank(actual_[plane].area());
     for (const Rect pixels : tolerance_.ignored) {
         const Rect area = Rect{pixels.left / across, pixels.top / down, (pixels.right + across - 1) / across,
                                (pixels.bottom + down - 1) / down}
@@ -129,27 +129,27 @@ std::int64_t FrameComparer::blank_ignored(std::size_t plane) {
             }
         }
     }
-    return std::ranges::count(is_blank.values(), 1);
+    return std::ranges::count(is_blank.pixels(), 1);
 }
 
 std::string FrameComparer::loss() const {
     PlaneWatch watch;
     const double level = 255 / format_.highest();
     const auto color_of = [&, grey = neutral(1)](const FramePlanes& planes, std::size_t i) {
-        const float second = planes[1].values()[i];
-        const float third = planes[2].values()[i];
+        const float second = planes[1].pixels()[i];
+        const float third = planes[2].pixels()[i];
         if (format_.model == ColorModel::yuv) {
             return std::max(std::abs(second - grey), std::abs(third - grey)) * level;
         }
-        const auto [least, most] = std::minmax({planes[0].values()[i], second, third});
+        const auto [least, most] = std::minmax({planes[0].pixels()[i], second, third});
         return (most - least) / 2 * level;
     };
-    for (std::size_t i = 0; format_.model != ColorModel::grey && i < actual_[1].values().size(); ++i) {
+    for (std::size_t i = 0; format_.model != ColorModel::grey && i < actual_[1].pixels().size(); ++i) {
         watch.add(PlaneWatch::Part::color, color_of(expected_, i), color_of(actual_, i));
     }
-    for (std::size_t i = 0; format_.has_alpha && i < actual_[alpha].values().size(); ++i) {
-        watch.add(PlaneWatch::Part::alpha, 255 - expected_[alpha].values()[i] * level,
-                  255 - actual_[alpha].values()[i] * level);
+    for (std::size_t i = 0; format_.has_alpha && i < actual_[alpha].pixels().size(); ++i) {
+        watch.add(PlaneWatch::Part::alpha, 255 - expected_[alpha].pixels()[i] * level,
+                  255 - actual_[alpha].pixels()[i] * level);
     }
     return watch.loss();
 }
@@ -171,8 +171,8 @@ Measures FrameComparer::measure(const VideoFrame& expected, const VideoFrame& ac
 
     // Alpha that is opaque in both would only flatter the measures.
     const auto is_opaque = [full = neutral(alpha)](float sample) { return sample == full; };
-    format_.has_alpha = format_.has_alpha && !(std::ranges::all_of(expected_[alpha].values(), is_opaque) &&
-                                               std::ranges::all_of(actual_[alpha].values(), is_opaque));
+    format_.has_alpha = format_.has_alpha && !(std::ranges::all_of(expected_[alpha].pixels(), is_opaque) &&
+                                               std::ranges::all_of(actual_[alpha].pixels(), is_opaque));
     Measures result;
     const double allowed = tolerance_.levels * format_.highest() / 255;
     for (std::size_t plane = 0; plane <= alpha; ++plane) {
@@ -183,8 +183,8 @@ Measures FrameComparer::measure(const VideoFrame& expected, const VideoFrame& ac
             excuse_clear_samples(plane);
         }
         const std::int64_t ignored = blank_ignored(plane);
-        const std::span<const float> wanted = expected_[plane].values();
-        const std::span<const float> found = actual_[plane].values();
+        const std::span<const float> wanted = expected_[plane].pixels();
+        const std::span<const float> found = actual_[plane].pixels();
         for (std::size_t i = 0; i < found.size(); ++i) {
             result.differing += samples_apart(wanted[i], found[i]) > allowed ? 1 : 0;
         }

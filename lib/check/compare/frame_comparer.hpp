@@ -19,7 +19,7 @@ public:
 
 private:
     /// Of one frame, in the common format: three of colour, of which grey uses one, and then alpha.
-    using FramePlanes = std::array<Raster<float>, 4>;
+    using FramePlanes = std::array<ImageOf<float>, 4>;
     static constexpr std::size_t alpha = 3;
 
     /// `colors` has the frame's colours in a layout that suits the common format.

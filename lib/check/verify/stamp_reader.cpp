@@ -11,7 +11,7 @@ namespace seedreel {
 // From the levels of a stamp's cells, once it has been found, to its code.
 
 /// With x along the stamp's rows.
-using Luma = Raster<std::uint8_t>;
+using Luma = ImageOf<std::uint8_t>;
 
 /// The mean level of the tracks' white cells, from column 0, or of their black ones, from column 1.
 double track_level(const Luma& luma, const Placement& placement, int first_column);

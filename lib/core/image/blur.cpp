@@ -24,7 +24,7 @@ struct ExtendedBox {
 
 /// Works a row at a time, which the compiler vectorises.
 template <class T>
-SEEDREEL_VECTOR_CODE void filter_columns(const Raster<T>& from, ExtendedBox box, Raster<T>& to) {
+SEEDREEL_VECTOR_CODE void filter_columns(const ImageOf<T>& from, ExtendedBox box, ImageOf<T>& to) {
     const Rect area = from.area();
     const auto row = [&](int y) { return from.at(area.left, std::clamp(y, area.top, area.bottom - 1)); };
     std::vector<T> sums(static_cast<std::size_t>(area.width()));
@@ -45,13 +45,13 @@ SEEDREEL_VECTOR_CODE void filter_columns(const Raster<T>& from, ExtendedBox box,
 
 } // namespace
 
-template <class T> void blur(Raster<T>& raster, double sigma) {
+template <class T> void blur(ImageOf<T>& raster, double sigma) {
     if (sigma <= 0 || raster.area().empty()) {
         return;
     }
     const ExtendedBox box(sigma * sigma / 3);
     for (int axis = 0; axis < 2; ++axis) {
-        Raster<T> other(raster.area());
+        ImageOf<T> other(raster.area());
         filter_columns(raster, box, other);
         filter_columns(other, box, raster);
         filter_columns(raster, box, other);
@@ -59,7 +59,7 @@ template <class T> void blur(Raster<T>& raster, double sigma) {
     }
 }
 
-template void blur(Raster<float>&, double);
-template void blur(Raster<Rgba>&, double);
+template void blur(ImageOf<float>&, double);
+template void blur(ImageOf<Rgba>&, double);
 
 } // namespace seedreel

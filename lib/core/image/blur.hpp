@@ -9,7 +9,7 @@ inline int blur_reach(double sigma) { return ceil_to_int(3 * sigma) + 3; }
 
 /// Close to a Gaussian blur, at the same cost for any `sigma`, which is in pixels and need not be whole. The
 /// edge pixels count as repeated outwards. T is float or Rgba.
-template <class T> void blur(Raster<T>& raster, double sigma);
+template <class T> void blur(ImageOf<T>& raster, double sigma);
 
 /// A blurred copy of part of a picture. It is kept at a lower resolution where the blur hides that.
 class BlurredImage {
@@ -41,7 +41,7 @@ private:
     int factor_;
     /// The middle of the first reduced pixel.
     Vec2 corner_;
-    Raster<Rgba> reduced_;
+    ImageOf<Rgba> reduced_;
 };
 
 } // namespace seedreel

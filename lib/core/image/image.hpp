@@ -63,11 +63,12 @@ struct Rect {
 
 template <class Owner, class Pixel>
 concept HoldsPixels = requires(Owner& owner) {
-    { owner.at(0, 0) } -> std::convertible_to<Pixel*>;
+    { owner.pixels().data() } -> std::convertible_to<Pixel*>;
     owner.size();
 };
 
-/// Pixels of any type, top row first and with no padding, in memory that another owns.
+/// Pixels of any type, top row first and with no padding, in memory that something else owns. A span is
+/// addressed from its own top left corner.
 template <class Pixel> class ImageSpan {
 public:
     ImageSpan() = default;
@@ -75,7 +76,7 @@ public:
     // NOLINTNEXTLINE(*-explicit-*,*-forwarding-reference-overload): anything that holds pixels can be read
     // through a view
     template <HoldsPixels<Pixel> Owner>
-    ImageSpan(Owner&& owner) : first_(owner.at(0, 0)), size_(owner.size()) {}
+    ImageSpan(Owner&& owner) : first_(owner.pixels().data()), size_(owner.size()) {}
 
     [[nodiscard]] Size size() const { return size_; }
     [[nodiscard]] std::span<Pixel> pixels() const { return {first_, size_.area()}; }
@@ -93,24 +94,48 @@ private:
 using ImageView = ImageSpan<const Color>;
 using MutableImageView = ImageSpan<Color>;
 
-/// The same pixels in memory of their own.
+/// An image that owns its pixels. It covers an area, which need not begin at the origin: a sprite or a tile
+/// is addressed by the coordinates of the frame that it is part of.
 template <class Pixel> class ImageOf {
 public:
     ImageOf() = default;
-    explicit ImageOf(Size size, Pixel fill = {}) : size_(size), pixels_(size.area(), fill) {}
+    explicit ImageOf(Size size, Pixel fill = {}) : area_(Rect::of(size)), pixels_(size.area(), fill) {}
+    explicit ImageOf(Rect area) : area_(area.empty() ? Rect{} : area), pixels_(area_.size().area()) {}
     explicit ImageOf(ImageSpan<const Pixel> view)
-        : size_(view.size()), pixels_(view.pixels().begin(), view.pixels().end()) {}
+        : area_(Rect::of(view.size())), pixels_(view.pixels().begin(), view.pixels().end()) {}
 
-    [[nodiscard]] Size size() const { return size_; }
+    [[nodiscard]] Rect area() const { return area_; }
+    [[nodiscard]] Size size() const { return area_.size(); }
     [[nodiscard]] std::span<Pixel> pixels() { return pixels_; }
     [[nodiscard]] std::span<const Pixel> pixels() const { return pixels_; }
-    [[nodiscard]] Pixel* at(int x, int y) { return ImageSpan(pixels_.data(), size_).at(x, y); }
-    [[nodiscard]] const Pixel* at(int x, int y) const { return ImageSpan(pixels_.data(), size_).at(x, y); }
+    [[nodiscard]] Pixel* at(int x, int y) { return pixels_.data() + index(x, y); }
+    [[nodiscard]] const Pixel* at(int x, int y) const { return pixels_.data() + index(x, y); }
+
+    /// The value of the nearest pixel that is inside the area.
+    [[nodiscard]] Pixel nearest(int x, int y) const {
+        return *at(std::clamp(x, area_.left, area_.right - 1), std::clamp(y, area_.top, area_.bottom - 1));
+    }
+
+    /// Interpolates between the four pixels around a point. A pixel's centre has whole coordinates here.
+    [[nodiscard]] Pixel bilinear(Vec2 point) const {
+        const int x = floor_to_int(point.x);
+        const int y = floor_to_int(point.y);
+        const auto across = static_cast<float>(point.x - x);
+        const auto row = [&](int own) {
+            return nearest(x, own) + (nearest(x + 1, own) - nearest(x, own)) * across;
+        };
+        const Pixel upper = row(y);
+        return upper + (row(y + 1) - upper) * static_cast<float>(point.y - y);
+    }
 
     friend bool operator==(const ImageOf&, const ImageOf&) = default;
 
 private:
-    Size size_;
+    [[nodiscard]] std::ptrdiff_t index(int x, int y) const {
+        return std::ptrdiff_t{y - area_.top} * area_.width() + (x - area_.left);
+    }
+
+    Rect area_;
     std::vector<Pixel> pixels_;
 };
 
@@ -193,47 +218,9 @@ inline Image turned(Image stored, Orientation orientation) {
 /// Red, green, blue and alpha, with the colour premultiplied. Arithmetic works on all four at once.
 using Rgba = float __attribute__((vector_size(16)));
 
-/// A value for each pixel of an area, addressed by the coordinates of the picture that the area is part of.
-template <class T> class Raster {
-public:
-    Raster() = default;
-    explicit Raster(Rect area) : area_(area.empty() ? Rect{} : area), values_(area_.size().area()) {}
-
-    [[nodiscard]] Rect area() const { return area_; }
-    [[nodiscard]] T* at(int x, int y) { return values_.data() + index(x, y); }
-    [[nodiscard]] const T* at(int x, int y) const { return values_.data() + index(x, y); }
-    [[nodiscard]] std::span<T> values() { return values_; }
-    [[nodiscard]] std::span<const T> values() const { return values_; }
-
-    /// The value of the nearest pixel that is inside the area.
-    [[nodiscard]] T nearest(int x, int y) const {
-        return *at(std::clamp(x, area_.left, area_.right - 1), std::clamp(y, area_.top, area_.bottom - 1));
-    }
-
-    /// Interpolates between the four pixels around a point. A pixel's centre has whole coordinates here.
-    [[nodiscard]] T bilinear(Vec2 point) const {
-        const int x = floor_to_int(point.x);
-        const int y = floor_to_int(point.y);
-        const auto across = static_cast<float>(point.x - x);
-        const auto row = [&](int own) {
-            return nearest(x, own) + (nearest(x + 1, own) - nearest(x, own)) * across;
-        };
-        const T upper = row(y);
-        return upper + (row(y + 1) - upper) * static_cast<float>(point.y - y);
-    }
-
-private:
-    [[nodiscard]] std::ptrdiff_t index(int x, int y) const {
-        return std::ptrdiff_t{y - area_.top} * area_.width() + (x - area_.left);
-    }
-
-    Rect area_;
-    std::vector<T> values_;
-};
-
-template <class T> Raster<T> transposed(const Raster<T>& from) {
+template <class T> ImageOf<T> transposed(const ImageOf<T>& from) {
     const Rect area = from.area();
-    Raster<T> to({area.top, area.left, area.bottom, area.right});
+    ImageOf<T> to(Rect{area.top, area.left, area.bottom, area.right});
     for (const Rect block : divided(area, {16, 16})) {
         for (int y = block.top; y < block.bottom; ++y) {
             for (int x = block.left; x < block.right; ++x) {

@@ -50,7 +50,7 @@ double contrast_with(Color background, ImageView image) {
 
 namespace {
 
-using SamplePlane = Raster<float>;
+using SamplePlane = ImageOf<float>;
 
 /// Floats can be infinite or no number at all, which would spoil every sum.
 double measurable(float sample) {
@@ -132,11 +132,11 @@ double mean_ssim(const SamplePlane& a, const SamplePlane& b, double highest) {
 } // namespace
 
 Similarity::Similarity(const SamplePlane& a, const SamplePlane& b, double highest, std::int64_t ignored)
-    : samples_(static_cast<double>(std::ssize(a.values()) - ignored)),
-      squared_errors_(squared_error(a.values(), b.values()) / highest / highest), ssim_sum_(samples_) {
+    : samples_(static_cast<double>(std::ssize(a.pixels()) - ignored)),
+      squared_errors_(squared_error(a.pixels(), b.pixels()) / highest / highest), ssim_sum_(samples_) {
     if (squared_errors_ > 0) {
         const double mean = a.area().size().short_side() >= 8 ? mean_ssim(a, b, highest) : 0;
-        ssim_sum_ = std::max(samples_ - (1 - mean) * static_cast<double>(a.values().size()), -samples_);
+        ssim_sum_ = std::max(samples_ - (1 - mean) * static_cast<double>(a.pixels().size()), -samples_);
     }
 }
 

@@ -34,7 +34,7 @@ public:
     Similarity() = default;
     /// The planes have one size, and white is `highest` in them. `ignored` of their samples are equal only
     /// because they were blanked, and do not count.
-    Similarity(const Raster<float>& a, const Raster<float>& b, double highest, std::int64_t ignored = 0);
+    Similarity(const ImageOf<float>& a, const ImageOf<float>& b, double highest, std::int64_t ignored = 0);
 
     Similarity& operator+=(const Similarity& other);
 

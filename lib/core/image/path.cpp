@@ -9,7 +9,7 @@ namespace seedreel {
 namespace {
 
 /// Adds an edge that stays within one row, over which it falls by `height`.
-void add_row_edge(double from, double to, double height, int y, Raster<float>& changes) {
+void add_row_edge(double from, double to, double height, int y, ImageOf<float>& changes) {
     const Rect area = changes.area();
     const auto [low, high] = std::minmax(from, to);
     // The integral, up to x, of the part of the edge that lies to the left.
@@ -29,7 +29,7 @@ void add_row_edge(double from, double to, double height, int y, Raster<float>& c
     }
 }
 
-void add_edge(Vec2 from, Vec2 to, Raster<float>& changes) {
+void add_edge(Vec2 from, Vec2 to, ImageOf<float>& changes) {
     const double sign = from.y < to.y ? 1 : -1;
     if (sign < 0) {
         std::swap(from, to);
@@ -97,9 +97,9 @@ SEEDREEL_VECTOR_CODE void cover_within(float reach, std::span<float> squares) {
 
 } // namespace
 
-Raster<float> stroke_path(std::span<const Curve> curves, double reach, Rect clip) {
-    Raster<float> squares(bounds_of(curves).grown(reach + 1).pixels_in(clip));
-    std::ranges::fill(squares.values(), 1e30F);
+ImageOf<float> stroke_path(std::span<const Curve> curves, double reach, Rect clip) {
+    ImageOf<float> squares(bounds_of(curves).grown(reach + 1).pixels_in(clip));
+    std::ranges::fill(squares.pixels(), 1e30F);
     for (const Curve& curve : curves) {
         for_each_chord(curve, [&](Vec2 from, Vec2 to) {
             const Curve chord{from, from, to, to};
@@ -110,12 +110,12 @@ Raster<float> stroke_path(std::span<const Curve> curves, double reach, Rect clip
             }
         });
     }
-    cover_within(static_cast<float>(reach), squares.values());
+    cover_within(static_cast<float>(reach), squares.pixels());
     return squares;
 }
 
-Raster<float> fill_path(std::span<const Curve> curves, Rect clip) {
-    Raster<float> coverage(bounds_of(curves).pixels_in(clip));
+ImageOf<float> fill_path(std::span<const Curve> curves, Rect clip) {
+    ImageOf<float> coverage(bounds_of(curves).pixels_in(clip));
     const Rect area = coverage.area();
     for (const Curve& curve : area.empty() ? curves.first(0) : curves) {
         for_each_chord(curve, [&coverage](Vec2 from, Vec2 to) { add_edge(from, to, coverage); });

@@ -12,10 +12,10 @@ using Curve = std::array<Vec2, 4>;
 
 /// How much of each pixel of `clip` lies inside closed loops of curves, such as a line of glyphs. It is the
 /// exact area, so an outline can move by any fraction of a pixel. The result is no larger than the curves.
-Raster<float> fill_path(std::span<const Curve> curves, Rect clip);
+ImageOf<float> fill_path(std::span<const Curve> curves, Rect clip);
 
 /// How much of each pixel of `clip` lies within `reach` pixels of any of the curves, on either side.
-Raster<float> stroke_path(std::span<const Curve> curves, double reach, Rect clip);
+ImageOf<float> stroke_path(std::span<const Curve> curves, double reach, Rect clip);
 
 /// Adds one closed loop.
 void add_rounded_rectangle(Bounds box, double radius, std::vector<Curve>& curves);

@@ -85,9 +85,9 @@ SEEDREEL_VECTOR_CODE void tint(std::span<const float> coverage, Color color, Col
 
 } // namespace
 
-Sprite tinted(const Raster<float>& coverage, Color color) {
+Sprite tinted(const ImageOf<float>& coverage, Color color) {
     Sprite sprite(coverage.area());
-    tint(coverage.values(), color, sprite.values().data());
+    tint(coverage.pixels(), color, sprite.pixels().data());
     return sprite;
 }
 

@@ -5,10 +5,10 @@
 namespace seedreel {
 
 /// A picture with straight alpha and a place in the frame.
-using Sprite = Raster<Color>;
+using Sprite = ImageOf<Color>;
 
 /// One colour, as opaque as `coverage` says.
-Sprite tinted(const Raster<float>& coverage, Color color);
+Sprite tinted(const ImageOf<float>& coverage, Color color);
 
 /// The part in `clip` of an image that is stretched over `bounds`. Where that is its own size, on whole
 /// pixels, it keeps its own colours. With `oversampling`, it has only the detail of a picture that many times

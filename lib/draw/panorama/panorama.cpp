@@ -33,7 +33,7 @@ Rgba mean_around(Float3 ray, float step, const std::array<float, Count>& weights
 /// small sun falls between two samples.
 std::function<Rgba(Float3)> equirectangular(Size size, const Panorama::Pixels& pixels) {
     const Size small{std::min(size.width, 2 * sharpest_side), std::min(size.height, sharpest_side)};
-    Raster<Rgba> reduced({-1, 0, small.width + 1, small.height});
+    ImageOf<Rgba> reduced({-1, 0, small.width + 1, small.height});
     // Some files hold negative light, an infinite sun, or values that are no numbers.
     const auto sane = [](float value) { return value > 0 ? least(value, 1e6F) : 0; };
     for (int y = 0; y < size.height; ++y) {
@@ -47,7 +47,7 @@ std::function<Rgba(Float3)> equirectangular(Size size, const Panorama::Pixels& p
         *reduced.at(-1, y) = *reduced.at(small.width - 1, y);
         *reduced.at(small.width, y) = *reduced.at(0, y);
     }
-    std::ranges::transform(reduced.values(), reduced.values().begin(), [](Rgba sum) { return sum / sum[3]; });
+    std::ranges::transform(reduced.pixels(), reduced.pixels().begin(), [](Rgba sum) { return sum / sum[3]; });
     return [reduced = std::move(reduced), small](Float3 ray) {
         const double across = 0.5 + turns_of({-ray.z, ray.x});
         const double down = 2 * turns_of({ray.y, length(Vec2{ray.x, ray.z})});

@@ -78,7 +78,7 @@ private:
     }
 
     int side_;
-    Raster<Rgba> texels_;
+    ImageOf<Rgba> texels_;
 };
 
 inline Float3 color_of(Rgba texel) { return {texel[0], texel[1], texel[2]}; }

@@ -222,11 +222,11 @@ Rect DecodedFrame::samples_of(int component, Rect area) const {
             ((area.bottom - 1) >> down) + 1};
 }
 
-void DecodedFrame::read_plane(std::size_t index, Raster<float>& samples) const {
+void DecodedFrame::read_plane(std::size_t index, ImageOf<float>& samples) const {
     const auto component = static_cast<int>(index);
     const Rect area = samples_of(component, Rect::of(size()));
     if (samples.area() != area) {
-        samples = Raster<float>(area);
+        samples = ImageOf<float>(area);
     }
     std::vector<std::uint16_t> row(static_cast<std::size_t>(area.right));
     for (int y = 0; y < area.bottom; ++y) {
@@ -288,11 +288,11 @@ Picture DecodedFrame::to_picture() const {
         return picture;
     }
     std::vector<float> values(4 * size().area(), static_cast<float>(own.highest()));
-    Raster<float> plane;
+    ImageOf<float> plane;
     for (std::size_t channel = 0; channel < (own.has_alpha ? 4U : 3U); ++channel) {
         read_plane(own.model == SampleFormat::Model::grey ? channel / 3 : channel, plane);
-        for (std::size_t i = 0; i < plane.values().size(); ++i) {
-            values[4 * i + channel] = plane.values()[i];
+        for (std::size_t i = 0; i < plane.pixels().size(); ++i) {
+            values[4 * i + channel] = plane.pixels()[i];
         }
     }
     if (own.is_float()) {

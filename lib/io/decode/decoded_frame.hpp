@@ -93,7 +93,7 @@ public:
     /// Resized bicubically.
     [[nodiscard]] DecodedFrame scaled_to(Size new_size) const;
     /// Grey has one plane and the others three. Any alpha follows them.
-    void read_plane(std::size_t index, Raster<float>& samples) const;
+    void read_plane(std::size_t index, ImageOf<float>& samples) const;
 
 private:
     /// libav's own number for a pixel format.

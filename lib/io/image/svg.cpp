@@ -98,7 +98,7 @@ SvgAnswer draw_svg(std::string_view bytes, Bounds viewport, Size size, std::uint
 Vec2 draw_apart(std::string_view bytes, Bounds bounds, rlim_t most_seconds, Sprite& sprite) {
     rsvg();
     const Rect area = sprite.area();
-    const SharedMemory memory(sprite.values().size_bytes());
+    const SharedMemory memory(sprite.pixels().size_bytes());
     auto* pixels = reinterpret_cast<std::uint8_t*>(memory.data());
     bounds.corner = bounds.corner - Vec2{static_cast<double>(area.left), static_cast<double>(area.top)};
     const ChildProcess child([&](const Channel& parent) {
@@ -118,7 +118,7 @@ Vec2 draw_apart(std::string_view bytes, Bounds bounds, rlim_t most_seconds, Spri
             fmt::format("this SVG cannot be drawn: {}", printable(trimmed(answer.failure.data()))));
     }
     // Cairo's pixels are blue, green, red and alpha, premultiplied.
-    for (const std::uint8_t* own = pixels; Color & pixel : sprite.values()) {
+    for (const std::uint8_t* own = pixels; Color & pixel : sprite.pixels()) {
         const auto level = [own](int channel) { return static_cast<float>(own[channel]); };
         pixel = straight(Rgba{level(2), level(1), level(0), level(3) / 255});
         own += 4;
@@ -215,7 +215,7 @@ bool svg_changed_since_1_1(std::string_view bytes, bool uses_own_size) {
         const TrialDrawing before(bytes, side, most_seconds);
         const bool has_same_shape = std::abs(cross(normalized(before.size), normalized(now.size))) < 1e-6;
         return !(uses_own_size ? before.size == now.size : has_same_shape) ||
-               !std::ranges::equal(before.sprite.values(), now.sprite.values());
+               !std::ranges::equal(before.sprite.pixels(), now.sprite.pixels());
     } catch (const InputError&) {
         // librsvg left an element out, or could not draw the file at every size.
         return true;

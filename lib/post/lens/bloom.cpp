@@ -11,9 +11,9 @@ namespace {
 constexpr double narrowest_glow = 0.0055;
 constexpr std::array glow_weights{0.26F, 0.25F, 0.21F, 0.15F, 0.09F, 0.05F};
 
-Raster<float> halved(const Raster<float>& fine) {
+ImageOf<float> halved(const ImageOf<float>& fine) {
     const Rect area = fine.area();
-    Raster<float> coarse(Rect::of({(area.width() + 1) / 2, (area.height() + 1) / 2}));
+    ImageOf<float> coarse(Rect::of({(area.width() + 1) / 2, (area.height() + 1) / 2}));
     for (int y = 0; y < coarse.area().bottom; ++y) {
         const float* upper = fine.at(area.left, area.top + 2 * y);
         const float* lower = fine.at(area.left, std::min(area.top + 2 * y + 1, area.bottom - 1));
@@ -27,7 +27,7 @@ Raster<float> halved(const Raster<float>& fine) {
 }
 
 /// Makes `fine` its own share of the glow, plus the enlarged `coarse`.
-SEEDREEL_VECTOR_CODE void add_enlarged(const Raster<float>& coarse, float weight, Raster<float>& fine) {
+SEEDREEL_VECTOR_CODE void add_enlarged(const ImageOf<float>& coarse, float weight, ImageOf<float>& fine) {
     const Rect area = fine.area();
     // With one more at each end.
     std::vector<float> row(static_cast<std::size_t>(coarse.area().right) + 2);
@@ -50,13 +50,13 @@ SEEDREEL_VECTOR_CODE void add_enlarged(const Raster<float>& coarse, float weight
     }
 }
 
-void spread(Raster<float>& plane, double sigma, std::span<const float> weights) {
+void spread(ImageOf<float>& plane, double sigma, std::span<const float> weights) {
     blur(plane, sigma);
-    Raster<float> coarse = halved(plane);
+    ImageOf<float> coarse = halved(plane);
     if (weights.size() > 1) {
         spread(coarse, sigma, weights.subspan(1));
     } else {
-        std::ranges::fill(coarse.values(), 0.0F);
+        std::ranges::fill(coarse.pixels(), 0.0F);
     }
     add_enlarged(coarse, weights.front(), plane);
 }
@@ -108,11 +108,11 @@ void Bloom<Pixel>::apply(double strength, ImageSpan<const Pixel> image, ImageSpa
         planes_.fill(reduced_plane(image.size(), factor, 1));
     }
     reduce(image, factor, Emphasis::only_bright, planes_[0].area().grown(-1), planes_);
-    for (Raster<float>& plane : std::span(planes_).first(3)) {
+    for (ImageOf<float>& plane : std::span(planes_).first(3)) {
         fill_margin(plane, plane.area().grown(-1), 1);
         spread(plane, narrowest_glow * side / factor, glow_weights);
         std::ranges::transform(
-            plane.values(), plane.values().begin(), [gain = static_cast<float>(strength)](float glow) {
+            plane.pixels(), plane.pixels().begin(), [gain = static_cast<float>(strength)](float glow) {
                 return greatest(gain * glow, 0) / (std::is_same_v<Pixel, LinearRgba> ? 2 : 1 + gain * glow);
             });
     }

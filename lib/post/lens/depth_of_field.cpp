@@ -39,12 +39,12 @@ public:
 
 private:
     Rect texels_;
-    Raster<std::uint8_t> marks_;
+    ImageOf<std::uint8_t> marks_;
 };
 
 /// Adds a little of each texel to the eight around it. A sharp one weighs so little that it takes their
 /// colour.
-SEEDREEL_VECTOR_CODE void lend_to_neighbours(const Raster<float>& plane, Rect area, Raster<float>& result) {
+SEEDREEL_VECTOR_CODE void lend_to_neighbours(const ImageOf<float>& plane, Rect area, ImageOf<float>& result) {
     constexpr float share = 0.02F;
     const auto width = static_cast<std::size_t>(area.width());
     std::array<float, run_length + 4> columns;
@@ -174,7 +174,7 @@ template <class Pixel> void DepthOfField<Pixel>::allocate(Size frame) {
     blurred_.fill(sharp_.circles);
     smoothed_.fill(reduced_plane(frame, factor_, 1));
     texels_ = sharp_.circles.area().grown(-texel_margin);
-    largest_circles_ = Raster<float>(blocks_of(texels_));
+    largest_circles_ = ImageOf<float>(blocks_of(texels_));
 }
 
 template <class Pixel>
@@ -249,7 +249,7 @@ std::vector<Rect> DepthOfField<Pixel>::blur(const DirtyRegion& dirty, ImageSpan<
     if (blocks.empty()) {
         return {};
     }
-    for (Raster<float>& plane : sharp_.light) {
+    for (ImageOf<float>& plane : sharp_.light) {
         fill_margin(plane, texels_, widest_reach);
     }
     fill_margin(sharp_.circles, texels_, widest_reach);
@@ -263,7 +263,7 @@ std::vector<Rect> DepthOfField<Pixel>::blur(const DirtyRegion& dirty, ImageSpan<
             Rect{block.left * factor_, block.top * factor_, block.right * factor_, block.bottom * factor_}
                 .grown(2 * factor_));
     }
-    for (Raster<float>& plane : blurred_) {
+    for (ImageOf<float>& plane : blurred_) {
         fill_margin(plane, texels_, 1);
     }
     for (std::size_t plane = 0; plane < smoothed_.size(); ++plane) {

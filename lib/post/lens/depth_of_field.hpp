@@ -52,10 +52,10 @@ private:
     std::optional<CircleScale> scale_;
     SharpTexels sharp_;
     /// For each block of texels.
-    Raster<float> largest_circles_;
+    ImageOf<float> largest_circles_;
     /// The blur, and the same after each texel has lent a little to its neighbours.
-    std::array<Raster<float>, blurred_planes<Pixel>> blurred_;
-    std::array<Raster<float>, veil_plane> smoothed_;
+    std::array<ImageOf<float>, blurred_planes<Pixel>> blurred_;
+    std::array<ImageOf<float>, veil_plane> smoothed_;
     StageOutput<Pixel, CircleScale> output_;
 };
 

@@ -87,7 +87,7 @@ SEEDREEL_INLINE Gathered gather(const SharpTexels& sharp, int x, int y, std::spa
 
 template <class Pixel>
 SEEDREEL_INLINE void blur_run_of(const SharpTexels& sharp, int x, int y, std::span<const Tap> taps,
-                                 std::span<Raster<float>> blurred) {
+                                 std::span<ImageOf<float>> blurred) {
     constexpr bool is_light = std::is_same_v<Pixel, LinearRgba>;
     const Gathered sums = gather<is_light>(sharp, x, y, taps);
     const float* circles = sharp.circles.at(x, y);
@@ -121,7 +121,7 @@ SEEDREEL_INLINE void blur_run_of(const SharpTexels& sharp, int x, int y, std::sp
 }
 
 SEEDREEL_VECTOR_CODE void blur_run(bool is_light, const SharpTexels& sharp, int x, int y,
-                                   std::span<const Tap> taps, std::span<Raster<float>> blurred) {
+                                   std::span<const Tap> taps, std::span<ImageOf<float>> blurred) {
     is_light ? blur_run_of<LinearRgba>(sharp, x, y, taps, blurred)
              : blur_run_of<Color>(sharp, x, y, taps, blurred);
 }
@@ -129,7 +129,7 @@ SEEDREEL_VECTOR_CODE void blur_run(bool is_light, const SharpTexels& sharp, int 
 } // namespace
 
 template <class Pixel>
-void blur_discs(const SharpTexels& sharp, Rect block, float reach, std::span<Raster<float>> blurred) {
+void blur_discs(const SharpTexels& sharp, Rect block, float reach, std::span<ImageOf<float>> blurred) {
     constexpr bool is_light = std::is_same_v<Pixel, LinearRgba>;
     static const std::vector<Tap> all = disc_taps(!is_light);
     const std::span<const Tap> taps(all.begin(),
@@ -139,7 +139,7 @@ void blur_discs(const SharpTexels& sharp, Rect block, float reach, std::span<Ras
     }
 }
 
-template void blur_discs<Color>(const SharpTexels&, Rect, float, std::span<Raster<float>>);
-template void blur_discs<LinearRgba>(const SharpTexels&, Rect, float, std::span<Raster<float>>);
+template void blur_discs<Color>(const SharpTexels&, Rect, float, std::span<ImageOf<float>>);
+template void blur_discs<LinearRgba>(const SharpTexels&, Rect, float, std::span<ImageOf<float>>);
 
 } // namespace seedreel

@@ -18,8 +18,8 @@ inline constexpr int widest_reach = 17;
 /// All have one margin, which a run and its circles cannot leave.
 struct SharpTexels {
     LightPlanes light;
-    Raster<float> circles;
-    Raster<float> densities;
+    ImageOf<float> circles;
+    ImageOf<float> densities;
 };
 
 /// The planes of the result. The light is multiplied by a weight, which is small for a sharp texel, or that
@@ -40,6 +40,6 @@ inline constexpr std::size_t blurred_planes = first_front_plane + (std::is_same_
 /// Blurs a block that is one run wide. No circle near it is larger than `reach`. A frame of Color is sampled
 /// sparsely, and its light is expanded. Light takes every texel, since a glint would show each gap.
 template <class Pixel>
-void blur_discs(const SharpTexels& sharp, Rect block, float reach, std::span<Raster<float>> blurred);
+void blur_discs(const SharpTexels& sharp, Rect block, float reach, std::span<ImageOf<float>> blurred);
 
 } // namespace seedreel

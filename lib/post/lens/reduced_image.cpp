@@ -88,12 +88,12 @@ SEEDREEL_VECTOR_CODE void widen(const float* texels, int factor, std::span<float
 
 } // namespace
 
-Raster<float> reduced_plane(Size frame, int factor, int margin) {
-    return Raster<float>(
+ImageOf<float> reduced_plane(Size frame, int factor, int margin) {
+    return ImageOf<float>(
         Rect::of({(frame.width + factor - 1) / factor, (frame.height + factor - 1) / factor}).grown(margin));
 }
 
-void fill_margin(Raster<float>& plane, Rect inner, int margin) {
+void fill_margin(ImageOf<float>& plane, Rect inner, int margin) {
     const Rect whole = inner.grown(margin);
     for (int y = inner.top; y < inner.bottom; ++y) {
         std::fill_n(plane.at(whole.left, y), margin, *plane.at(inner.left, y));
@@ -132,7 +132,7 @@ void reduce(ImageSpan<const Pixel> image, int factor, Emphasis emphasis, Rect te
 template void reduce(ImageSpan<const Color>, int, Emphasis, Rect, LightPlanes&);
 template void reduce(ImageSpan<const LinearRgba>, int, Emphasis, Rect, LightPlanes&);
 
-Enlarger::Enlarger(const Raster<float>& plane, int factor, int left, int right)
+Enlarger::Enlarger(const ImageOf<float>& plane, int factor, int left, int right)
     : plane_(plane), factor_(factor), left_(left) {
     wide_.fill(std::vector<float>(Size{(right + factor - 1) / factor - left / factor, factor}.area()));
 }

@@ -47,13 +47,13 @@ SEEDREEL_INLINE void store_light(LinearRgba light, float dither, Color& target) 
 }
 
 /// Red, green, blue and alpha.
-using LightPlanes = std::array<Raster<float>, 4>;
+using LightPlanes = std::array<ImageOf<float>, 4>;
 
 /// A plane for a frame that is `factor` times smaller, with `margin` more texels on each side.
-Raster<float> reduced_plane(Size frame, int factor, int margin);
+ImageOf<float> reduced_plane(Size frame, int factor, int margin);
 
 /// Repeats the edge of the plane's picture, which is `inner`, so far into its margin.
-void fill_margin(Raster<float>& plane, Rect inner, int margin);
+void fill_margin(ImageOf<float>& plane, Rect inner, int margin);
 
 /// How a pixel's light counts in a reduced plane.
 enum class Emphasis : std::uint8_t {
@@ -87,13 +87,13 @@ public:
 
     /// For the pixels from `left` up to `right`, which count from 0 in a row. The plane needs a margin of one
     /// texel.
-    Enlarger(const Raster<float>& plane, int factor, int left, int right);
+    Enlarger(const ImageOf<float>& plane, int factor, int left, int right);
 
     /// It lasts until the next call.
     Row row(int y);
 
 private:
-    const Raster<float>& plane_;
+    const ImageOf<float>& plane_;
     int factor_;
     int left_;
     /// Two rows of the plane at the frame's size, and the number of the upper one.

@@ -108,7 +108,7 @@ private:
 
     Rect frame_;
     /// Transposed, so that the rows of a small area lie together.
-    Raster<std::uint64_t> words_;
+    ImageOf<std::uint64_t> words_;
 };
 
 using PieceCorners = std::array<Vec2, 4>;

@@ -13,7 +13,7 @@ constexpr double outline_margin = 2.5;
 
 /// Ends and radius are in the buffer's cells.
 SEEDREEL_VECTOR_CODE void add_capsule(Float3 from, Float3 to, float radius, Rect area,
-                                      Raster<float>& depths) {
+                                      ImageOf<float>& depths) {
     const Float3 axis = to - from;
     const float per_length = 1 / (axis.x * axis.x + axis.y * axis.y + 1e-6F);
     for (int y = area.top; y < area.bottom; ++y) {
@@ -38,9 +38,9 @@ void OcclusionBuffer::fill(const DrawList& list) {
     }
     if (const Rect area = Rect::of({(list.style.size.width + 1) / 2, (list.style.size.height + 1) / 2});
         depths_.area() != area) {
-        depths_ = Raster<float>(area);
+        depths_ = ImageOf<float>(area);
     }
-    std::ranges::fill(depths_.values(), 0.0F);
+    std::ranges::fill(depths_.pixels(), 0.0F);
     const Camera& camera = list.space->camera;
     for (const Occluder& inside : list.interiors) {
         const auto [nearest, farthest] =

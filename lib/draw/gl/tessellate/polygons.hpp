@@ -59,7 +59,7 @@ public:
 
 private:
     /// For each 2x2 pixels, a projected depth behind which nothing shows.
-    Raster<float> depths_;
+    ImageOf<float> depths_;
     bool is_filled_ = false;
 };
 
