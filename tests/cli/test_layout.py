@@ -1,14 +1,15 @@
 """Holds the source to the table of folders in lib/README.md, and to the rules that keep pixels exact."""
 
 import re
+from pathlib import Path
 
 import pytest
 from tools import ROOT
 
 # Folder: (the folders that it may include, the headers that only it includes).
-TABLE = {name: (re.findall(r"\w+", included), re.findall(r"`(.*?)`", libraries))
+TABLE = {name: (re.findall(r"[\w/]+", included), re.findall(r"`(.*?)`", libraries))
          for name, included, libraries in re.findall(
-             r"^\| `(?:\.\./)?(\w+)[/A-Z]*` \|.*\|(.*)\|(.*)\|$",
+             r"^\| `(?:\.\./)?([\w/]+)` \|.*\|(.*)\|(.*)\|$",
              (ROOT / "lib/README.md").read_text().split("## Folders")[1].split("\n## ")[0], re.M)}
 SOURCES = [path.relative_to(ROOT) for top in ("lib", "app") for path in (ROOT / top).rglob("*.[ch]pp")]
 
@@ -20,8 +21,8 @@ FORBIDDEN = {
     "exiting": r"\b(_?exit|_Exit|quick_exit|abort|terminate)\s*\(",
 }
 # PSNR and the judging of colours need logarithms and powers, and draw nothing.
-ALLOWED = {("lib/system/child_process.cpp", "exiting"), ("lib/image/similarity.cpp", "inexact maths"),
-           ("lib/verify/color_spaces.cpp", "inexact maths")}
+ALLOWED = {("lib/core/system/child_process.cpp", "exiting"), ("lib/core/image/metrics.cpp", "inexact maths"),
+           ("lib/check/verify/color_theories.cpp", "inexact maths")}
 
 
 def includes(path, brackets):
@@ -29,7 +30,10 @@ def includes(path, brackets):
 
 
 def layer(path):
-    return "app" if path.parts[0] == "app" else path.parts[1]
+    """The row of the table that a file belongs to."""
+    if path.parts[0] == "app":
+        return "app"
+    return subfolder if (subfolder := "/".join(path.parts[1:3])) in TABLE else path.parts[1]
 
 
 def below(name):
@@ -41,7 +45,7 @@ def below(name):
 def test_a_folder_includes_only_those_below_it(name):
     for path in (path for path in SOURCES if layer(path) == name):
         for header in includes(path, '""'):
-            top = header.split("/")[0] if "/" in header else "app"
+            top = layer(Path("lib", header)) if "/" in header else "app"
             assert top == name or top in below(name), f"{path}: {header}"
             if top == name == "kinds" and len(path.parts) > 3:
                 assert header.split("/")[1] == path.parts[2], f"{path} reaches into another kind: {header}"
@@ -49,7 +53,7 @@ def test_a_folder_includes_only_those_below_it(name):
 
 def test_a_kind_knows_nothing_of_how_it_is_drawn():
     for path in (path for path in SOURCES if layer(path) == "kinds"):
-        assert not re.search(r"\b(Pass|DrawList|Lens|Damage|Band|Occluder)\b", (ROOT / path).read_text()), path
+        assert not re.search(r"\b(Pass|DrawList|Lens|DirtyRegion|Band|Occluder)\b", (ROOT / path).read_text()), path
 
 
 def test_no_two_types_have_one_name():
