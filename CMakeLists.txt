@@ -38,25 +38,19 @@ if(SEEDREEL_SANITIZE)
   add_link_options(-fsanitize=${SEEDREEL_SANITIZE})
 endif()
 
-# Sets a target up to compile quickly.
-# - Each folder is one unit, so the headers are read once for it. In return, names in anonymous namespaces must differ
-#   within a folder.
-# - The standard headers and fmt are precompiled.
-# - Code that is not HOT is compiled with -O1 in an optimised build. It runs once for a scene or a frame and never for a
-#   pixel or a sample, and -O3 would take half as long again to compile it.
-function(seedreel_compile_quickly target)
-  cmake_parse_arguments(PARSE_ARGV 1 the HOT "" SOURCES)
+# Compiles sources as one unit, so that their headers are read once and their templates are instantiated once. In return,
+# names in anonymous namespaces must differ within a unit.
+function(seedreel_compile_as_unit target unit)
   set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
-  foreach(source IN LISTS the_SOURCES)
-    cmake_path(GET source PARENT_PATH folder)
-    string(MAKE_C_IDENTIFIER "${target}/${folder}" group)
-    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
-  endforeach()
-  target_precompile_headers(${target} PRIVATE
-    <algorithm> <array> <atomic> <chrono> <cmath> <condition_variable> <deque> <filesystem> <functional> <map> <memory>
-    <mutex> <numeric> <optional> <set> <span> <string> <thread> <variant> <vector> <fmt/format.h>)
-  if(NOT the_HOT)
-    target_compile_options(${target} PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1>)
+  set_source_files_properties(${ARGN} PROPERTIES UNITY_GROUP ${unit})
+endfunction()
+
+# Sets a target up for cold code, which runs once for a scene or a frame and never for each pixel or sample. An optimised
+# build compiles it with -Og, in half the time that -O3 takes. All such targets share the library's precompiled header.
+function(seedreel_compile_as_cold target)
+  target_compile_options(${target} PRIVATE $<$<NOT:$<CONFIG:Debug>>:-Og>)
+  if(NOT target STREQUAL seedreel_lib)
+    target_precompile_headers(${target} REUSE_FROM seedreel_lib)
   endif()
 endfunction()
 

@@ -38,7 +38,7 @@ foreach(path IN LISTS embedded)
 endforeach()
 configure_file(core/base/embedded.cpp.in embedded.cpp @ONLY)
 
-# What all of the library's sources need to compile.
+# What all of the sources need to compile. They share it so that they can share a precompiled header.
 add_library(seedreel_dependencies INTERFACE)
 target_include_directories(seedreel_dependencies INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})
 target_include_directories(seedreel_dependencies SYSTEM INTERFACE
@@ -56,29 +56,44 @@ target_link_libraries(seedreel_dependencies INTERFACE ${fmt_library} nlohmann_js
 # These sources read scenes, plan work and write reports, so their speed does not matter. All others are hot.
 set(cold_patterns
     "(core/params|core/system|scene|run|post/text|io/image/svg|check/report|check/golden|kinds/tiled)/.*"
-    "io/([a-z_]+|image/(svg|picture|exr)|video/(encoder_options|libav|segment_file|splice|video_.*))"
-    "kinds/(registry|.*/(events|kind|limits|options))" "post/layers/layer_keys" "post/lens/lens" "render/selection"
+    "core/base/(error|text)" "post/layers/layer_keys" "post/lens/lens"
+    "io/([a-z_]+|image/(svg|picture)|video/(encoder_options|libav|segment_file|splice|video_file|video_format))"
+    "kinds/(registry|.*/(events|kind|limits|options))"
+    "render/(frame_renderer|selection|sequence_source|stages/layer_stack)"
     "check/compare/(case_results|folder_comparison|tolerance|video_comparison)"
     "check/verify/(dash|faults|frame_order|hls|playlist|timestamps|verdict_report|verify)")
-list(JOIN cold_patterns "|" is_cold)
-file(GLOB_RECURSE hot_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
-set(cold_sources ${hot_sources})
-list(FILTER hot_sources EXCLUDE REGEX "^(${is_cold})\\.cpp$")
-list(FILTER cold_sources INCLUDE REGEX "^(${is_cold})\\.cpp$")
+file(GLOB_RECURSE cold_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
+set(hot_sources ${cold_sources})
+foreach(pattern IN LISTS cold_patterns)
+  list(FILTER hot_sources EXCLUDE REGEX "^${pattern}\\.cpp$")
+endforeach()
+list(REMOVE_ITEM cold_sources ${hot_sources})
 
 add_library(seedreel_hot OBJECT ${hot_sources})
-seedreel_compile_quickly(seedreel_hot HOT SOURCES ${hot_sources})
 target_link_libraries(seedreel_hot PRIVATE seedreel_dependencies)
 
-add_library(seedreel_lib STATIC $<TARGET_OBJECTS:seedreel_hot> ${cold_sources} ${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp)
-seedreel_compile_quickly(seedreel_lib SOURCES ${cold_sources})
-target_include_directories(seedreel_lib PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(seedreel_lib PUBLIC Threads::Threads ${fmt_library} PRIVATE seedreel_dependencies)
+# A program that links this must list $<TARGET_OBJECTS:seedreel_hot> among its sources. The linker keeps the first
+# copy of each inline function that it sees, and those objects come first, so it keeps the optimised copy.
+add_library(seedreel_lib STATIC ${cold_sources} ${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp)
+seedreel_compile_as_cold(seedreel_lib)
+target_precompile_headers(seedreel_lib PRIVATE <chrono> <condition_variable> <deque> <mutex> <numeric> <set> <thread>
+                          <fmt/format.h> scene/scene.hpp)
+target_link_libraries(seedreel_lib PUBLIC Threads::Threads seedreel_dependencies)
+
+# Each of the nine folders is one unit of hot code and one of cold code.
+foreach(source IN LISTS hot_sources cold_sources)
+  string(REGEX MATCH "^[a-z]+" folder ${source})
+  if(source IN_LIST hot_sources)
+    seedreel_compile_as_unit(seedreel_hot hot_${folder} ${source})
+  else()
+    seedreel_compile_as_unit(seedreel_lib cold_${folder} ${source})
+  endif()
+endforeach()
 
 # OpenEXR's interface is C++, and Debian builds it with libstdc++. The one file that uses it must be built so too.
 if(CMAKE_CXX_FLAGS MATCHES "-stdlib=libc\\+\\+")
   set_source_files_properties(io/image/openexr.cpp PROPERTIES COMPILE_OPTIONS -stdlib=libstdc++
-                              SKIP_UNITY_BUILD_INCLUSION ON SKIP_PRECOMPILE_HEADERS ON)
+                              SKIP_UNITY_BUILD_INCLUSION ON)
   target_link_libraries(seedreel_lib PRIVATE -l:libstdc++.so.6)
 endif()
 

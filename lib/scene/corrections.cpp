@@ -97,7 +97,9 @@ bool follows_mixed_tracks(const Scene& scene, const Encoding& encoding) {
 bool remembered_for(const Asset& asset, const std::string& question, const std::function<bool()>& examine) {
     static std::map<std::pair<std::string, std::string>, bool> answers;
     const auto known = answers.find({asset.hash, question});
-    return known != answers.end() ? known->second : answers[{asset.hash, question}] = examine();
+    return (known != answers.end() ? known
+                                   : answers.emplace(std::pair{asset.hash, question}, examine()).first)
+        ->second;
 }
 
 bool has_misread_image(const Scene& scene, const Encoding& encoding) {

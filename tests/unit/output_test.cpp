@@ -2,7 +2,7 @@
 #include "core/base/random.hpp"
 #include "core/image/yuv.hpp"
 #include "core/system/machine.hpp"
-#include "io/image/png_compressor.hpp"
+#include "io/image/stb_writers.hpp"
 #include "run/batch/name_template.hpp"
 
 #include <gtest/gtest.h>
@@ -35,7 +35,7 @@ TEST(Yuv, GivesThePublishedBt709Levels) {
 
 TEST(Yuv, VectorCodeEqualsThePlainPath) {
     Random random(3);
-    Image image({118, 40});
+    Image image(Size{118, 40});
     for (Color& pixel : image.pixels()) {
         const auto bits = static_cast<std::uint32_t>(random.bits());
         pixel = rgb(random.chance(0.5) ? bits : (bits & 0x010101U) * 255);

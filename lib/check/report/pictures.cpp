@@ -1,11 +1,10 @@
 #include "check/report/pictures.hpp"
 
+#include "core/base/text.hpp"
 #include "core/system/pending_file.hpp"
 #include "io/image/png_writer.hpp"
 
 #include <fmt/format.h>
-
-#include <regex>
 
 namespace seedreel {
 
@@ -28,8 +27,8 @@ Illustration ReportPictures::add(std::size_t case_number, std::optional<std::int
 }
 
 bool ReportPictures::is_own_name(const std::string& name) {
-    static const std::regex pattern(R"(case\d{1,20}(-frame\d{1,20})?-(actual|expected|difference)\.png)");
-    return std::regex_match(name, pattern);
+    static const Pattern pattern(R"(case\d{1,20}(-frame\d{1,20})?-(actual|expected|difference)\.png)");
+    return pattern.matches(name);
 }
 
 } // namespace seedreel

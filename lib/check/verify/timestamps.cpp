@@ -9,7 +9,7 @@ double Timestamps::tolerance(double time) const {
     const double rounding = 0.001 + (tick_ <= 0.0101 ? tick_ : 0);
     // A live capture keeps its own time, so only a large departure counts.
     const double dynamic_shapes =
-        intent_.is_dynamic() ? std::max(intent_.max_freeze.value_or(0), 0.1) + 0.05 * std::abs(time) : 0;
+        intent_.is_live() ? std::max(intent_.max_freeze.value_or(0), 0.1) + 0.05 * std::abs(time) : 0;
     return dynamic_shapes + rounding + std::abs(time) * StampSource::rate_step().real() / source_rate_;
 }
 
@@ -107,7 +107,7 @@ void Timestamps::finish() {
     const double wanted = intent_.rate ? intent_.rate->real() : source_rate_;
     const auto steps = static_cast<double>(first_ ? last_.position - first_->position : 0);
     const double span = first_ ? *last_.time - *first_->time : 0;
-    const bool has_other_rate = span > 0 && !intent_.is_dynamic() && longest_ - shortest_ <= tolerance(0) &&
+    const bool has_other_rate = span > 0 && !intent_.is_live() && longest_ - shortest_ <= tolerance(0) &&
                                 std::abs(span - steps / wanted) > tolerance(span);
     if (has_other_rate) {
         log_.add({FaultKind::rate, *first_, std::nullopt,

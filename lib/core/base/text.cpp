@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <regex>
 #include <utf8.h>
 
 namespace seedreel {
@@ -213,6 +214,19 @@ std::optional<std::string> nearest_word(std::string_view word, const Words& cand
 std::string suggestion(std::string_view word, const Words& candidates, const std::string& otherwise) {
     const auto nearest = nearest_word(word, candidates);
     return nearest ? fmt::format("; did you mean {}?", in_quotes(*nearest)) : otherwise;
+}
+
+struct Pattern::Compiled {
+    std::regex regex;
+};
+
+Pattern::Pattern(const char* expression)
+    : compiled_(std::make_shared<const Compiled>(Compiled{std::regex(expression)})) {}
+
+Words Pattern::match(std::string_view text) const {
+    std::match_results<std::string_view::const_iterator> groups;
+    std::regex_match(text.begin(), text.end(), groups, compiled_->regex);
+    return {groups.begin(), groups.end()};
 }
 
 } // namespace seedreel

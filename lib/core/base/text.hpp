@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -46,5 +47,22 @@ std::string counted(std::size_t count, std::string_view noun);
 std::optional<std::string> nearest_word(std::string_view word, const Words& candidates);
 /// `; did you mean "count"?`, or else `otherwise`.
 std::string suggestion(std::string_view word, const Words& candidates, const std::string& otherwise);
+
+/// A regular expression, in ECMAScript's syntax. It keeps std::regex in one source file, because that takes
+/// several seconds to compile wherever it is used. Give it only short texts: matching recurses for each
+/// character.
+class Pattern {
+public:
+    explicit Pattern(const char* expression);
+
+    /// Matches the whole text. The result has the match and then each group, with an empty text for a group
+    /// that took no part. It is empty if there is no match.
+    [[nodiscard]] Words match(std::string_view text) const;
+    [[nodiscard]] bool matches(std::string_view text) const { return !match(text).empty(); }
+
+private:
+    struct Compiled;
+    std::shared_ptr<const Compiled> compiled_;
+};
 
 } // namespace seedreel

@@ -63,7 +63,9 @@ template <class Pixel> struct Plate {
 };
 
 /// Counts a stage's memory only if the scene uses that stage.
-inline std::size_t bytes_if(bool is_used, std::size_t bytes) { return is_used ? bytes : 0; }
+std::size_t bytes_if(bool is_used, std::integral auto bytes) {
+    return is_used ? static_cast<std::size_t>(bytes) : 0;
+}
 
 /// The picture that a stage keeps from frame to frame. `Settings` is all that the stage depends on besides
 /// its input; when that changes, the whole picture is made again.

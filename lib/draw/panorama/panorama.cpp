@@ -33,7 +33,7 @@ Rgba mean_around(Float3 ray, float step, const std::array<float, Count>& weights
 /// small sun falls between two samples.
 std::function<Rgba(Float3)> equirectangular(Size size, const Panorama::Pixels& pixels) {
     const Size small{std::min(size.width, 2 * sharpest_side), std::min(size.height, sharpest_side)};
-    ImageOf<Rgba> reduced({-1, 0, small.width + 1, small.height});
+    ImageOf<Rgba> reduced(Rect{-1, 0, small.width + 1, small.height});
     // Some files hold negative light, an infinite sun, or values that are no numbers.
     const auto sane = [](float value) { return value > 0 ? least(value, 1e6F) : 0; };
     for (int y = 0; y < size.height; ++y) {

@@ -271,8 +271,8 @@ Vec3 DecodedFrame::mean_color(Rect area) const {
 Image DecodedFrame::to_image(int longest) const {
     const double scale =
         std::min(static_cast<double>(longest) / std::max(frame_->width, frame_->height), 1.0);
-    Image image({std::max(round_to_int(frame_->width * scale), 1),
-                 std::max(round_to_int(frame_->height * scale), 1)});
+    Image image(Size{std::max(round_to_int(frame_->width * scale), 1),
+                     std::max(round_to_int(frame_->height * scale), 1)});
     const av::FramePointer rgba = av::make_frame(image.size(), AV_PIX_FMT_RGBA);
     rescale(*frame_, *rgba);
     for (int y = 0; y < rgba->height; ++y) {

@@ -53,8 +53,8 @@ void check_heif(heif_error error) {
 /// Copies interleaved RGBA, whose samples have one byte, or two with the higher one first.
 Picture picture_of(const heif_image* image, bool is_premultiplied) {
     constexpr heif_channel channel = heif_channel_interleaved;
-    Picture picture{Image({SEEDREEL_HEIF(heif_image_get_width)(image, channel),
-                           SEEDREEL_HEIF(heif_image_get_height)(image, channel)})};
+    Picture picture{Image(Size{SEEDREEL_HEIF(heif_image_get_width)(image, channel),
+                               SEEDREEL_HEIF(heif_image_get_height)(image, channel)})};
     const auto [width, height] = picture.image.size();
     const int bits = SEEDREEL_HEIF(heif_image_get_bits_per_pixel_range)(image, channel);
     const std::uint32_t highest = (1U << static_cast<unsigned>(bits)) - 1;

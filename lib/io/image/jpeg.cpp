@@ -1,8 +1,8 @@
 #include "io/image/jpeg.hpp"
 
 #include "core/base/text.hpp"
-#include "core/system/stopwatch.hpp"
 #include "io/encoder.hpp"
+#include "io/image/stb_writers.hpp"
 
 #include <algorithm>
 #include <array>
@@ -12,11 +12,6 @@
 #include <jerror.h>
 #include <jpeglib.h>
 #include <libexif/exif-data.h>
-
-#define STB_IMAGE_WRITE_IMPLEMENTATION
-#define STB_IMAGE_WRITE_STATIC
-#define STBI_WRITE_NO_STDIO
-#include <stb/stb_image_write.h>
 
 namespace seedreel {
 
@@ -256,16 +251,7 @@ public:
     void write(const Frame& frame) override {
         // Above 90, stb keeps the colour of every pixel, which small coloured letters need.
         constexpr int quality = 92;
-        std::string file;
-        {
-            const Stopwatch stopwatch(Phase::compress);
-            const auto keep = [](void* context, void* bytes, int count) {
-                static_cast<std::string*>(context)->append(static_cast<const char*>(bytes),
-                                                           static_cast<std::size_t>(count));
-            };
-            const Size size = frame.image().size();
-            stbi_write_jpg_to_func(keep, &file, size.width, size.height, 4, frame.image().at(0, 0), quality);
-        }
+        std::string file = stb_jpeg(frame.image(), quality);
         const FrameMetadata metadata = setup_.metadata(frame);
         file.insert(end_of_jfif_header,
                     comment_segments(metadata.recipe) +

@@ -250,7 +250,7 @@ Picture read_png(InputFile* file, std::string head, int longest_side) {
     check(spng_get_ihdr(context, &header));
     require_within_size_limits(header.width, header.height, "this PNG", longest_side);
 
-    Picture png{Image({static_cast<int>(header.width), static_cast<int>(header.height)})};
+    Picture png{Image(Size{static_cast<int>(header.width), static_cast<int>(header.height)})};
     const std::span<Color> pixels = png.image.pixels();
     if (header.bit_depth == 16) {
         png.deep.resize(pixels.size() * 4);

@@ -3,8 +3,8 @@
 #include "core/base/vector_code.hpp"
 #include "core/system/stopwatch.hpp"
 #include "io/encoder.hpp"
-#include "io/image/png_compressor.hpp"
 #include "io/image/png_reader.hpp"
+#include "io/image/stb_writers.hpp"
 
 #include <array>
 #include <isa-l/crc.h>

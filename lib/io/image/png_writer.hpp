@@ -2,7 +2,7 @@
 
 #include "core/image/pixel_types.hpp"
 #include "io/encoder.hpp"
-#include "io/image/png_compressor.hpp"
+#include "io/image/stb_writers.hpp"
 
 namespace seedreel {
 

@@ -7,7 +7,7 @@
 namespace seedreel {
 namespace {
 
-constexpr std::string_view failure = "cannot fit a GIF's palette";
+constexpr std::string_view palette_failure = "cannot fit a GIF's palette";
 /// What the palette filters take.
 constexpr AVPixelFormat filter_format = AV_PIX_FMT_BGRA;
 constexpr Size palette_size{16, 16};
@@ -27,16 +27,17 @@ public:
                                   .c_str()));
             av::check(
                 av::avfilter_link(sources_.back(), 0, middle, static_cast<unsigned>(sources_.size() - 1)),
-                failure);
+                palette_failure);
         }
         sink_ = add("buffersink", nullptr);
-        av::check(av::avfilter_link(middle, 0, sink_, 0), failure);
-        av::check(av::avfilter_graph_config(graph_.get(), nullptr), failure);
+        av::check(av::avfilter_link(middle, 0, sink_, 0), palette_failure);
+        av::check(av::avfilter_graph_config(graph_.get(), nullptr), palette_failure);
     }
 
     /// Null ends the input.
     void send(std::size_t input, AVFrame* frame) {
-        av::check(av::av_buffersrc_add_frame_flags(sources_[input], frame, AV_BUFFERSRC_FLAG_PUSH), failure);
+        av::check(av::av_buffersrc_add_frame_flags(sources_[input], frame, AV_BUFFERSRC_FLAG_PUSH),
+                  palette_failure);
     }
 
     void send(ImageView image) {
@@ -53,7 +54,7 @@ public:
 
     AVFrame* receive() {
         av::av_frame_unref(result_.get());
-        av::check(av::av_buffersink_get_frame(sink_, result_.get()), failure);
+        av::check(av::av_buffersink_get_frame(sink_, result_.get()), palette_failure);
         return result_.get();
     }
 
@@ -64,7 +65,7 @@ private:
         av::check(found != nullptr ? av::avfilter_graph_create_filter(&context, found, nullptr, options,
                                                                       nullptr, graph_.get())
                                    : AVERROR_FILTER_NOT_FOUND,
-                  failure);
+                  palette_failure);
         return context;
     }
 

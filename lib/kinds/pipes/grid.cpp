@@ -65,7 +65,7 @@ LayerMask::Coverage::Coverage(const std::string& name, const Settings& settings,
     const Rect ink = sprite.area();
     // A title is hard to read with pipes between its words and lines.
     const bool is_solid = as_block && layer.has_letters();
-    sums_ = ImageOf<int>({0, 0, size.width + 1, size.height + 1});
+    sums_ = ImageOf<int>(Rect{0, 0, size.width + 1, size.height + 1});
     for (int y = 0; y < size.height; ++y) {
         for (int x = 0, row = 0; x < size.width; ++x) {
             if (!ink.within({x, y, x + 1, y + 1}).empty()) {

@@ -52,6 +52,19 @@ private:
     std::int64_t done_;
 };
 
+/// No fitting lies further from its cell's centre than this many pipe radii.
+inline constexpr double fitting_reach = 3.2;
+
+/// The colours of an ornament.
+struct Trim {
+    Color body;
+    Color bolt;
+    Color wheel;
+};
+
+/// A flange, a sleeve or a valve for a straight pipe. It swells out of the pipe as `grown` goes to 1.
+Assembly fitting_on(const Pipe& pipe, Trim trim, double grown, Random random);
+
 Color pipe_color(const Options& options, const Growth& growth, std::int64_t pipe);
 
 /// How one cell's piece of pipe looks: its body, and any ornament.
@@ -90,18 +103,5 @@ private:
     /// A new pipe's first radius, as a share of its own.
     double bud_;
 };
-
-/// No fitting lies further from its cell's centre than this many pipe radii.
-inline constexpr double fitting_reach = 3.2;
-
-/// The colours of an ornament.
-struct Trim {
-    Color body;
-    Color bolt;
-    Color wheel;
-};
-
-/// A flange, a sleeve or a valve for a straight pipe. It swells out of the pipe as `grown` goes to 1.
-Assembly fitting_on(const Pipe& pipe, Trim trim, double grown, Random random);
 
 } // namespace seedreel::pipes

@@ -186,7 +186,7 @@ Color tile_color(const Theme& theme, int tile, Vec2 at) {
 }
 
 Image draw_tileset(const Theme& theme, int side) {
-    Image image({side * floating, side});
+    Image image(Size{side * floating, side});
     for (int y = 0; y < side; ++y) {
         for (int x = 0; x < image.size().width; ++x) {
             *image.at(x, y) = tile_color(theme, 1 + x / side, {(x % side + 0.5) / side, (y + 0.5) / side});

@@ -31,7 +31,7 @@ int tile_count(const TileMap& map) { return map.tileset.size().width / map.tile_
 Image padded_tileset(const TileMap& map, int padding) {
     const int side = map.tile_size + 2 * padding;
     const auto inside = [&](int at) { return std::clamp(at - padding, 0, map.tile_size - 1); };
-    Image image({side * tile_count(map), side});
+    Image image(Size{side * tile_count(map), side});
     for (int y = 0; y < side; ++y) {
         for (int x = 0; x < image.size().width; ++x) {
             *image.at(x, y) = *map.tileset.at(x / side * map.tile_size + inside(x % side), inside(y));

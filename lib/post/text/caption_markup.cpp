@@ -5,7 +5,6 @@
 #include <gumbo.h>
 
 #include <algorithm>
-#include <regex>
 
 namespace seedreel {
 namespace {
@@ -34,16 +33,16 @@ std::string decoded_reference(const std::string& reference) {
 }
 
 Markup reference_at(std::string_view rest, CaptionFormat format) {
-    static const std::regex form("&(?:#0*([0-9]{1,7})|#[xX]0*([0-9a-fA-F]{1,6})|[a-zA-Z][a-zA-Z0-9]*);?");
+    static const Pattern form(
+        R"((&(?:#0*([0-9]{1,7})|#[xX]0*([0-9a-fA-F]{1,6})|[a-zA-Z][a-zA-Z0-9]*);?)[\s\S]*)");
     static const Words known_to_1_1{"&amp;",   "&lt;",    "&gt;",    "&quot;",   "&apos;",
                                     "&nbsp;",  "&lrm;",   "&rlm;",   "&hellip;", "&ndash;",
                                     "&mdash;", "&lsquo;", "&rsquo;", "&ldquo;",  "&rdquo;"};
-    const std::string head(rest.substr(0, 40));
-    std::smatch parts;
-    if (!std::regex_search(head, parts, form, std::regex_constants::match_continuous)) {
+    const Words parts = form.match(rest.substr(0, 40));
+    if (parts.empty()) {
         return {};
     }
-    const std::string reference = parts[0];
+    const std::string& reference = parts[1];
     std::string text = decoded_reference(reference);
     // HTML reads "&notes;" as "&not" and "es;". Only WebVTT follows it that far.
     const bool is_whole = reference.ends_with(';') && (text == ";" || !text.ends_with(';'));
@@ -51,9 +50,9 @@ Markup reference_at(std::string_view rest, CaptionFormat format) {
         return {};
     }
     bool was_known = std::ranges::count(known_to_1_1, reference) > 0;
-    if (parts[1].matched || parts[2].matched) {
+    if (!parts[2].empty() || !parts[3].empty()) {
         const unsigned long code =
-            parts[1].matched ? std::stoul(parts[1]) : std::stoul(parts[2], nullptr, 16);
+            !parts[2].empty() ? std::stoul(parts[2]) : std::stoul(parts[3], nullptr, 16);
         was_known = is_whole && reference.size() <= 12 && code >= ' ' && to_utf32(text).front() == code;
     }
     std::erase_if(text, [](unsigned char byte) { return byte < ' ' && byte != '\n' && byte != '\t'; });

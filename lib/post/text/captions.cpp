@@ -9,7 +9,6 @@
 #include <algorithm>
 #include <charconv>
 #include <optional>
-#include <regex>
 #include <set>
 
 namespace seedreel {
@@ -108,28 +107,28 @@ private:
 
     /// Whether a line has a time with over three decimals that cannot be a missed carry.
     static bool has_long_fraction(std::string_view line) {
-        static const std::regex form(R"(:\d\d[,.][02-9]\d{3})");
+        static const Pattern form(R"([\s\S]*:\d\d[,.][02-9]\d{3}[\s\S]*)");
         const std::string_view head = line.substr(0, 48);
-        return head.find(':') != std::string_view::npos && std::regex_search(head.begin(), head.end(), form);
+        return head.find(':') != std::string_view::npos && form.matches(head);
     }
 
     /// Reads "1:02:03,450", or the same with a sign, with a point, with no hours or with no fraction. Some
     /// writers round up and forget to carry, which gives 60 seconds or 1000 milliseconds.
     std::optional<Fraction> cue_time(std::string_view text) {
-        static const std::regex form(R"((-)?(?:(\d{1,3}):)?(\d{1,4}):(\d{1,2})(?:[,.:](\d{1,6}))?)");
-        std::match_results<std::string_view::const_iterator> parts;
-        if (text.size() > 24 || !std::regex_match(text.begin(), text.end(), parts, form)) {
+        static const Pattern form(R"((-)?(?:(\d{1,3}):)?(\d{1,4}):(\d{1,2})(?:[,.:](\d{1,6}))?)");
+        const Words parts = text.size() <= 24 ? form.match(text) : Words();
+        if (parts.empty()) {
             return std::nullopt;
         }
         const auto number = [&parts](std::size_t index) {
-            return parts[index].matched ? std::stoll(parts[index]) : 0;
+            return !parts[index].empty() ? std::stoll(parts[index]) : 0;
         };
         const bool carries = parts[5].length() == 4 && !has_long_fractions_;
         changed_since_1_1_ = changed_since_1_1_ || carries;
-        const Fraction fraction =
-            carries ? Fraction(number(5), 1000)
-                    : Fraction(std::stoll((parts[5].str() + "000000").substr(0, 6)), 1'000'000);
-        return (fraction + 3600 * number(2) + 60 * number(3) + number(4)) * (parts[1].matched ? -1 : 1);
+        const Fraction fraction = carries
+                                      ? Fraction(number(5), 1000)
+                                      : Fraction(std::stoll((parts[5] + "000000").substr(0, 6)), 1'000'000);
+        return (fraction + 3600 * number(2) + 60 * number(3) + number(4)) * (!parts[1].empty() ? -1 : 1);
     }
 
     /// The time in square brackets at the start of a line. Some write "01:02:50" for 62.5 seconds.
@@ -161,10 +160,10 @@ private:
 
     /// Whether a line is meant as a cue's times, even if it is mistyped.
     [[nodiscard]] bool is_timing(std::size_t index) const {
-        static const std::regex start(R"(-?\d+:\d+[\d:,.]*\s*(-+\s*>|\xe2\x80[\x93\x94]+>|\xe2\x86\x92).*)");
+        static const Pattern start(R"(-?\d+:\d+[\d:,.]*\s*(-+\s*>|\xe2\x80[\x93\x94]+>|\xe2\x86\x92).*)");
         const std::string head(index < lines_.size() ? lines_[index].substr(0, 48) : "");
         return head.find(':') != std::string::npos &&
-               (std::regex_match(head, start) ||
+               (start.matches(head) ||
                 (head.find("-->") != std::string::npos && index > 0 && is_digits(lines_[index - 1])));
     }
 

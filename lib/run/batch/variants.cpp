@@ -1,12 +1,12 @@
 #include "run/batch/variants.hpp"
 
 #include "core/base/embedded.hpp"
+#include "core/base/text.hpp"
 #include "post/layers/layer.hpp"
 #include "run/batch/table.hpp"
 
 #include <cctype>
 #include <fmt/format.h>
-#include <regex>
 
 namespace seedreel {
 namespace {
@@ -121,24 +121,23 @@ bool holds_a_number(const Field& field) {
 /// A number as a spreadsheet of any country writes it, in our own spelling. Throws an InputError if it could
 /// be either of two.
 std::string plain_number(const std::string& cell, const Field& field, char separator) {
-    static const std::regex decimal_comma(R"([-+]?\d+,\d+ ?[a-zA-Z]*)");
-    static const std::regex grouped(R"([-+]?[1-9]\d{0,2}([,.])\d{3}(\1\d{3})*)");
-    static const std::regex rounded(R"(\d([,.]\d+)?[eE]\+\d+)");
+    static const Pattern decimal_comma(R"([-+]?\d+,\d+ ?[a-zA-Z]*)");
+    static const Pattern grouped(R"([-+]?[1-9]\d{0,2}([,.])\d{3}(\1\d{3})*)");
+    static const Pattern rounded(R"(\d([,.]\d+)?[eE]\+\d+)");
     if (constexpr std::size_t longest = 64; cell.size() > longest) {
         return cell;
     }
-    if (field.type == ValueType::integer && std::regex_match(cell, rounded)) {
+    if (field.type == ValueType::integer && rounded.matches(cell)) {
         throw InputError(fmt::format(
             "a spreadsheet has rounded {}; format the column as text, and enter it again", in_quotes(cell)));
     }
-    std::string decimal = std::regex_match(cell, decimal_comma) ? replaced(cell, ",", ".") : cell;
-    std::smatch match;
+    std::string decimal = decimal_comma.matches(cell) ? replaced(cell, ",", ".") : cell;
+    const Words match = grouped.match(cell);
     // Only where cells are parted by semicolons does a point group thousands.
-    if (!std::regex_match(cell, match, grouped) ||
-        (match[1] == "." && separator != ';' && !match[2].matched)) {
+    if (match.empty() || (match[1] == "." && separator != ';' && match[2].empty())) {
         return decimal;
     }
-    const std::string whole = replaced(cell, match[1].str(), "");
+    const std::string whole = replaced(cell, match[1], "");
     const auto is_valid = [&field](const std::string& text) {
         Diagnostics ignored;
         return attempt(ignored, {}, [&] { field.read(text); });
@@ -282,8 +281,8 @@ std::string table_bytes(const Path& path) {
 }
 
 bool is_word_for_total(const std::string& cell) {
-    static const std::regex words("(grand |sub)?totals?:?|sum|summe|gesamt", std::regex::icase);
-    return cell.size() < 16 && std::regex_match(cell, words);
+    static const Pattern words("(grand |sub)?totals?:?|sum|summe|gesamt");
+    return cell.size() < 16 && words.matches(lowered(cell));
 }
 
 } // namespace

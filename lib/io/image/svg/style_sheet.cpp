@@ -6,7 +6,6 @@
 
 #include <algorithm>
 #include <charconv>
-#include <regex>
 #include <set>
 
 namespace seedreel::svg {
@@ -125,16 +124,15 @@ bool passes_attribute_test(std::string value, std::string_view test) {
 
 /// Whether a position is one of those that the argument of :nth-child() names.
 bool is_nth(int position, const std::string& argument) {
-    static const std::regex form(R"((?:([+-]?)(\d{0,6})(n))?([+-]?\d{1,6})?)");
+    static const Pattern form(R"((?:([+-]?)(\d{0,6})(n))?([+-]?\d{1,6})?)");
     const std::string formula =
         replaced(replaced(replaced(lowered(argument.substr(0, 40)), " ", ""), "odd", "2n+1"), "even", "2n");
-    std::smatch parts;
-    if (!std::regex_match(formula, parts, form)) {
+    const Words parts = form.match(formula);
+    if (parts.empty()) {
         refuse_feature(":nth-child(" + argument + ')');
     }
-    const int distance = position - (parts[4].matched ? std::stoi(parts[4]) : 0);
-    const int step =
-        parts[3].matched ? std::stoi(parts[1].str() + (parts[2].length() > 0 ? parts[2].str() : "1")) : 0;
+    const int distance = position - (!parts[4].empty() ? std::stoi(parts[4]) : 0);
+    const int step = !parts[3].empty() ? std::stoi(parts[1] + (!parts[2].empty() ? parts[2] : "1")) : 0;
     return step == 0 ? distance == 0 : distance % step == 0 && distance / step >= 0;
 }
 
