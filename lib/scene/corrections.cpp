@@ -49,7 +49,7 @@ bool has_shot_out_of_sync(const Scene& scene, const Encoding& /*encoding*/) {
     for (std::size_t i = 0; i < edit.shots.size() && edit.sound; ++i) {
         const Settings& own = scene.shots()[i].scene.settings;
         const bool has_captions = std::ranges::any_of(
-            own.layers, [](const auto& entry) { return entry.second.captions.has_value(); });
+            own.layers, [](const auto& entry) { return entry.second.captions.file.has_value(); });
         const bool begins_with_sound = own.audio_start() == 0 && !edit.is_repeated() && !edit.sound_edit.loop;
         if ((has_captions && !begins_with_sound) || misjudged_looping_shot(scene, i) ||
             (own.follows_audio() && scene.sequence->crosses_loop_point(edit, i))) {
@@ -89,7 +89,7 @@ bool follows_mixed_tracks(const Scene& scene, const Encoding& encoding) {
     return has_mixed_tracks(scene) &&
            (in_any_scene(scene, [](const Scene& each) { return each.settings.reacts(); }) ||
             in_any_layer(scene, encoding.pass,
-                         [](const Layer& layer) { return layer.spectrum.has_value(); }));
+                         [](const Layer& layer) { return layer.spectrum.bars.has_value(); }));
 }
 
 /// Examines an asset only once, however many rows of a table name it. `question` tells the tests of one file
@@ -104,27 +104,28 @@ bool remembered_for(const Asset& asset, const std::string& question, const std::
 
 bool has_misread_image(const Scene& scene, const Encoding& encoding) {
     return in_any_layer(scene, encoding.pass, [](const Layer& layer) {
-        return layer.image_file &&
-               remembered_for(*layer.image, layer.profile == ProfileUse::convert ? "converted" : "raw", [&] {
-                   return image_changed_since_1_1(layer.image_file->bytes, layer.profile);
-               });
+        return layer.image.loaded &&
+               remembered_for(
+                   *layer.image.file, layer.image.profile == ProfileUse::convert ? "converted" : "raw",
+                   [&] { return image_changed_since_1_1(layer.image.loaded->bytes, layer.image.profile); });
     });
 }
 
 bool has_misdrawn_svg(const Scene& scene, const Encoding& encoding) {
     return in_any_layer(scene, encoding.pass, [](const Layer& layer) {
         const bool has_file_size = !layer.width && !layer.height && !layer.box;
-        return layer.image_file && layer.image_file->is_svg &&
-               remembered_for(*layer.image, has_file_size ? "size" : "shape",
-                              [&] { return svg_changed_since_1_1(layer.image_file->bytes, has_file_size); });
+        return layer.image.loaded && layer.image.loaded->is_svg &&
+               remembered_for(*layer.image.file, has_file_size ? "size" : "shape", [&] {
+                   return svg_changed_since_1_1(layer.image.loaded->bytes, has_file_size);
+               });
     });
 }
 
 bool has_misread_captions(const Scene& scene, const Encoding& encoding) {
     return in_any_layer(scene, encoding.pass, [](const Layer& layer) {
-        return layer.cues && remembered_for(*layer.captions, "captions", [&] {
+        return layer.captions.cues && remembered_for(*layer.captions.file, "captions", [&] {
                    return captions_changed_since_1_1(
-                       start_of_file(layer.captions->path, Captions::most_bytes));
+                       start_of_file(layer.captions.file->path, Captions::most_bytes));
                });
     });
 }

@@ -22,7 +22,7 @@ Affects effect_of_sound(const Scene& scene) {
         earliest = std::min(earliest, effect_of(scene, reaction.key));
     }
     for (const auto& [name, layer] : scene.settings.layers) {
-        if (layer.spectrum || layer.captions) {
+        if (layer.spectrum.bars || layer.captions.file) {
             earliest = std::min(earliest, effect_of_layer(scene, name));
         }
     }

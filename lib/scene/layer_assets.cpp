@@ -13,13 +13,13 @@ namespace {
 
 /// The end of a message about a missing glyph: which fonts would draw all of the words.
 std::string font_advice(const std::string& words, const Layer& layer) {
-    const FontSearch found = find_installed_fonts(words, layer.loaded_fonts);
+    const FontSearch found = find_installed_fonts(words, layer.letters.loaded_fonts);
     if (!found.missing_package.empty()) {
         return fmt::format("; add a font that has it to the list in `font`, such as one from the package {}",
                            found.missing_package);
     }
     Words names;
-    for (const Asset& font : layer.fonts) {
+    for (const Asset& font : layer.letters.fonts) {
         names.push_back(Layer::is_default_font(font) ? "default" : std::filesystem::absolute(font.path));
     }
     names.insert(names.end(), found.files.begin(), found.files.end());
@@ -27,8 +27,8 @@ std::string font_advice(const std::string& words, const Layer& layer) {
 }
 
 void require_glyphs(const std::string& words, const Layer& layer) {
-    const TextBlock block(words, layer.loaded_fonts);
-    if (std::ranges::any_of(layer.loaded_fonts, &Font::has_color)) {
+    const TextBlock block(words, layer.letters.loaded_fonts);
+    if (std::ranges::any_of(layer.letters.loaded_fonts, &Font::has_color)) {
         for (const Ink& ink : block.lay_out({}).inks) {
             Diagnostics damage;
             if (!ink.png.empty() && !attempt(damage, {}, [&] { decode_image(ink.png); })) {
@@ -59,45 +59,48 @@ std::optional<unsigned> find_face(const std::vector<Words>& faces, const std::st
 }
 
 void load_fonts(Layer& layer, const std::string& face_where, AssetStore& store) {
-    layer.loaded_fonts.clear();
+    layer.letters.loaded_fonts.clear();
     Words offered;
-    bool has_face = layer.face.empty();
-    for (Asset& asset : layer.fonts) {
+    bool has_face = layer.letters.face.empty();
+    for (Asset& asset : layer.letters.fonts) {
         if (Layer::is_default_font(asset)) {
-            layer.loaded_fonts.push_back(default_font(layer.weight.of_default_font()));
+            layer.letters.loaded_fonts.push_back(default_font(layer.letters.weight.of_default_font()));
             continue;
         }
         std::optional<unsigned> face;
-        if (!layer.face.empty()) {
+        if (!layer.letters.face.empty()) {
             const std::vector<Words> faces = store.font(asset)->face_names();
             std::ranges::transform(faces, std::back_inserter(offered),
                                    [](const Words& own) { return own.front(); });
-            face = find_face(faces, layer.face);
+            face = find_face(faces, layer.letters.face);
         }
         has_face = has_face || face;
-        layer.loaded_fonts.push_back(store.font(asset, face.value_or(0), layer.weight.of_variable_font()));
+        layer.letters.loaded_fonts.push_back(
+            store.font(asset, face.value_or(0), layer.letters.weight.of_variable_font()));
     }
     if (!has_face) {
-        throw InputError(face_where, fmt::format("no face is named {}; {}", in_quotes(layer.face),
+        throw InputError(face_where, fmt::format("no face is named {}; {}", in_quotes(layer.letters.face),
                                                  offered.empty() ? "name a collection's file in `font`"
                                                                  : "choose " + printable(one_of(offered))));
     }
 }
 
 void load_words(Layer& layer, AssetStore& store, Diagnostics& errors) {
-    if (!layer.captions) {
-        require_drawable(content_at(layer, {0}).words + (layer.countdown ? "\n0123456789" : ""), layer);
+    if (!layer.captions.file) {
+        require_drawable(content_at(layer, {0}).words + (layer.letters.countdown ? "\n0123456789" : ""),
+                         layer);
         return;
     }
-    layer.cues = store.captions(*layer.captions, layer.encoding, layer.captions_offset);
+    layer.captions.cues =
+        store.captions(*layer.captions.file, layer.captions.encoding, layer.captions.offset);
     constexpr std::size_t most_errors = 20;
     const std::size_t earlier_errors = errors.size();
     std::string all_words;
-    for (const Cue& cue : layer.cues->cues()) {
+    for (const Cue& cue : layer.captions.cues->cues()) {
         throw_if_interrupted();
         all_words += cue.text + '\n';
         if (errors.size() < most_errors) {
-            attempt(errors, fmt::format("{}:{}", layer.captions->path.string(), cue.line),
+            attempt(errors, fmt::format("{}:{}", layer.captions.file->path.string(), cue.line),
                     [&] { require_glyphs(cue.text, layer); });
         }
     }
@@ -114,13 +117,13 @@ bool has_cue_between(const Captions& captions, const Fraction& from, const Fract
 /// `from` and `to` are the times in the caption file that the video covers.
 void warn_if_never_shown(const Layer& layer, const Fraction& from, const Fraction& to,
                          Diagnostics& warnings) {
-    if (!layer.cues || has_cue_between(*layer.cues, from, to)) {
+    if (!layer.captions.cues || has_cue_between(*layer.captions.cues, from, to)) {
         return;
     }
-    const Fraction first = layer.cues->cues().front().start;
-    const std::int64_t hours = ((first - layer.captions_offset) / 3600).floor();
+    const Fraction first = layer.captions.cues->cues().front().start;
+    const std::int64_t hours = ((first - layer.captions.offset) / 3600).floor();
     warnings.push_back(
-        {layer.captions->where,
+        {layer.captions.file->where,
          fmt::format(
              "no cue falls inside the video: the first begins at {:g} s, and the video covers {:g} s to "
              "{:g} s; move the cues with captions_offset{}",
@@ -138,14 +141,15 @@ void load_layers(Settings& settings, const Value& root, AssetStore& store) {
             return value != nullptr ? value->where() : "";
         };
         attempt(errors, place_of("text"), [&] {
-            if (layer.image) {
-                layer.image_file = store.image(*layer.image);
+            if (layer.image.file) {
+                layer.image.loaded = store.image(*layer.image.file);
             } else if (layer.has_letters()) {
                 load_fonts(layer, place_of("face"), store);
                 load_words(layer, store, errors);
-            } else if (layer.spectrum && settings.sound) {
-                layer.heights =
-                    store.envelopes(settings.audio).spectrum(*layer.spectrum, layer.attack, layer.release);
+            } else if (layer.spectrum.bars && settings.sound) {
+                layer.spectrum.heights =
+                    store.envelopes(settings.audio)
+                        .spectrum(*layer.spectrum.bars, layer.spectrum.attack, layer.spectrum.release);
             }
         });
     }
@@ -155,8 +159,8 @@ void load_layers(Settings& settings, const Value& root, AssetStore& store) {
 void warn_of_captions(const Scene& scene, bool is_shot, Diagnostics& warnings) {
     const Settings& settings = scene.settings;
     for (const auto& [name, layer] : settings.layers) {
-        if (layer.cues) {
-            std::ranges::copy(layer.cues->warnings(), std::back_inserter(warnings));
+        if (layer.captions.cues) {
+            std::ranges::copy(layer.captions.cues->warnings(), std::back_inserter(warnings));
         }
     }
     // One shot may rightly fall between two cues, so its captions are held against the whole video.

@@ -193,7 +193,9 @@ bool Settings::has_layers_behind() const {
 }
 
 bool Settings::follows_audio() const {
-    const auto follows = [](const auto& entry) { return entry.second.spectrum || entry.second.captions; };
+    const auto follows = [](const auto& entry) {
+        return entry.second.spectrum.bars || entry.second.captions.file;
+    };
     return reacts() || (!audio.empty() && std::ranges::any_of(layers, follows));
 }
 
@@ -203,13 +205,13 @@ NamedAssets Settings::assets() const {
         all.emplace_back("audio", track);
     }
     for (const auto& [name, layer] : layers) {
-        if (layer.image) {
-            all.emplace_back("layers." + name + ".image", *layer.image);
+        if (layer.image.file) {
+            all.emplace_back("layers." + name + ".image", *layer.image.file);
         }
-        if (layer.captions) {
-            all.emplace_back("layers." + name + ".captions", *layer.captions);
+        if (layer.captions.file) {
+            all.emplace_back("layers." + name + ".captions", *layer.captions.file);
         }
-        for (const Asset& font : layer.fonts) {
+        for (const Asset& font : layer.letters.fonts) {
             if (layer.has_letters() && !Layer::is_default_font(font)) {
                 all.emplace_back("layers." + name + ".font", font);
             }

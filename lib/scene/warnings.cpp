@@ -33,7 +33,7 @@ void warn_of_overridden_keys(const Value& root, const Settings& settings, Diagno
 
 void warn_of_silence(const Value& root, const Settings& settings, Diagnostics& warnings) {
     for (const auto& [name, layer] : settings.layers) {
-        if (layer.spectrum && settings.audio.empty()) {
+        if (layer.spectrum.bars && settings.audio.empty()) {
             warnings.push_back(
                 {place_of(root, layer_prefix(name) + "spectrum"),
                  R"(the bars stay still, since there is no sound; name one with audio = "FILE" or --audio FILE)"});
@@ -105,12 +105,13 @@ void warn_of_countdowns(const Value& root, const Scene& scene, Diagnostics& warn
                                    const auto& place) {
         for (const auto& [name, layer] : layers) {
             // A countdown that `show` takes away in time is cut off on purpose.
-            if (layer.countdown && *layer.countdown > shown && !(layer.show && layer.show->second <= shown)) {
+            if (layer.letters.countdown && *layer.letters.countdown > shown &&
+                !(layer.show && layer.show->second <= shown)) {
                 warnings.push_back(
                     {place(layer_prefix(name) + "countdown"),
                      fmt::format("the countdown {} starts at {}, but the {} ends after {}, so it "
                                  "will not reach zero",
-                                 in_quotes(name), seconds_text(layer.countdown->real()), noun,
+                                 in_quotes(name), seconds_text(layer.letters.countdown->real()), noun,
                                  seconds_text(shown.real()))});
             }
         }

@@ -41,14 +41,14 @@ TEST(ChangedSinceRelease3, CaptionsThatWereMisread) {
 TEST(ChangedSinceRelease3, ATextThatLeftTheFrame) {
     constexpr Size upright{360, 640};
     Layer layer;
-    layer.text = "Annual intercontinental meeting";
-    layer.loaded_fonts = {default_font(Weight::semibold)};
+    layer.letters.text = "Annual intercontinental meeting";
+    layer.letters.loaded_fonts = {default_font(Weight::semibold)};
     EXPECT_FALSE(text_changed_since_1_1(layer, upright));
     layer.position.x = 0.8;
     EXPECT_TRUE(text_changed_since_1_1(layer, upright));
     EXPECT_FALSE(text_changed_since_1_1(layer, {2560, 360}));
-    layer.text.reset();
-    layer.cues = std::make_shared<const Captions>("[00:01]Hi\n[00:02]Intercontinental", "");
+    layer.letters.text.reset();
+    layer.captions.cues = std::make_shared<const Captions>("[00:01]Hi\n[00:02]Intercontinental", "");
     EXPECT_TRUE(text_changed_since_1_1(layer, upright));
 }
 

@@ -55,21 +55,22 @@ Vec2 Layer::anchor_point(Size frame) const {
 }
 
 Vec2 Layer::room_in(Size frame) const {
-    const Vec2 shares = box.value_or(spectrum ? Vec2{0.8, shape == BarShape::ring ? 0.8 : 0.25} : Vec2{1, 1});
+    const Vec2 shares =
+        box.value_or(spectrum.bars ? Vec2{0.8, spectrum.shape == BarShape::ring ? 0.8 : 0.25} : Vec2{1, 1});
     const double unit = frame.short_side();
     // A height alone has never changed a crop.
-    const bool takes_height = height && (!image || width);
+    const bool takes_height = height && (!image.file || width);
     return {width ? *width * unit : shares.x * frame.width,
             takes_height ? *height * unit : shares.y * frame.height};
 }
 
 Vec2 Layer::size_in(Size frame, double pixel) const {
     const Vec2 room = room_in(frame);
-    if (!image_file) {
+    if (!image.loaded) {
         return room;
     }
-    const Vec2 own = image_file->size;
-    if (fit == Fit::cover) {
+    const Vec2 own = image.loaded->size;
+    if (image.fit == Fit::cover) {
         return own * std::max(room.x / own.x, room.y / own.y);
     }
     std::vector<double> limits;
@@ -93,10 +94,11 @@ TextStyle Layer::text_style(Size frame) const {
     const Vec2 room = box.value_or(usual_text_box);
     return {.size = height.value_or(usual_text_height) * frame.short_side(),
             .box = {room.x * frame.width, room.y * frame.height},
-            .wraps = wrap,
-            .align = align == Align::automatic ? pivot().x : (static_cast<int>(align) - 1) / 2.0,
-            .line_height = line_height,
-            .tracking = tracking};
+            .wraps = letters.wrap,
+            .align =
+                letters.align == Align::automatic ? pivot().x : (static_cast<int>(letters.align) - 1) / 2.0,
+            .line_height = letters.line_height,
+            .tracking = letters.tracking};
 }
 
 namespace {
@@ -127,40 +129,41 @@ bool is_steady(const Layer& layer, const FrameTime& from, const FrameTime& to) {
                                   const Fraction& last) {
         return first >= start + layer.fade && last <= end - layer.fade;
     };
-    if (layer.heights ||
+    if (layer.spectrum.heights ||
         (layer.show && !is_full(layer.show->first, layer.show->second, from.output, to.output))) {
         return false;
     }
-    if (!layer.cues) {
-        return !layer.countdown || from.output >= *layer.countdown;
+    if (!layer.captions.cues) {
+        return !layer.letters.countdown || from.output >= *layer.letters.countdown;
     }
-    const auto cue = std::ranges::upper_bound(layer.cues->cues(), from.audio, {}, &Cue::end);
+    const auto cue = std::ranges::upper_bound(layer.captions.cues->cues(), from.audio, {}, &Cue::end);
     const bool sound_starts_again = to.audio - from.audio != to.output - from.output;
-    return !sound_starts_again && (cue == layer.cues->cues().end() || to.audio <= cue->start ||
+    return !sound_starts_again && (cue == layer.captions.cues->cues().end() || to.audio <= cue->start ||
                                    is_full(cue->start, cue->end, from.audio, to.audio));
 }
 
 LayerContent content_at(const Layer& layer, const FrameTime& clock) {
-    if (layer.spectrum) {
-        return {"", layer.heights ? layer.heights->at(clock.audio.real())
-                                  : std::vector<float>(static_cast<std::size_t>(*layer.spectrum))};
+    if (layer.spectrum.bars) {
+        return {"", layer.spectrum.heights
+                        ? layer.spectrum.heights->at(clock.audio.real())
+                        : std::vector<float>(static_cast<std::size_t>(*layer.spectrum.bars))};
     }
-    if (layer.countdown) {
-        return {replaced(layer.text.value_or(std::string(countdown_placeholder)), countdown_placeholder,
-                         countdown_text(*layer.countdown - clock.output)),
+    if (layer.letters.countdown) {
+        return {replaced(layer.letters.text.value_or(std::string(countdown_placeholder)),
+                         countdown_placeholder, countdown_text(*layer.letters.countdown - clock.output)),
                 {}};
     }
-    const Cue* cue = layer.cues ? layer.cues->at(clock.audio) : nullptr;
-    return {cue != nullptr ? cue->text : layer.text.value_or(""), {}};
+    const Cue* cue = layer.captions.cues ? layer.captions.cues->at(clock.audio) : nullptr;
+    return {cue != nullptr ? cue->text : layer.letters.text.value_or(""), {}};
 }
 
 double visibility_at(const Layer& layer, const FrameTime& clock) {
     const double shown =
         layer.show ? faded_within(layer.show->first, layer.show->second, layer.fade, clock.output) : 1;
-    if (!layer.cues) {
+    if (!layer.captions.cues) {
         return shown;
     }
-    const Cue* cue = layer.cues->at(clock.audio);
+    const Cue* cue = layer.captions.cues->at(clock.audio);
     return cue != nullptr ? std::min(shown, faded_within(cue->start, cue->end, layer.fade, clock.audio)) : 0;
 }
 

@@ -45,6 +45,74 @@ enum class BarShape : std::uint8_t { bars, mirror, ring };
 enum class RevealUnit : std::uint8_t { letter, word };
 enum class Gradient : std::uint8_t { linear, radial };
 
+/// The members of a layer that draws letters: a text, a countdown or captions.
+struct LayerLetters {
+    std::optional<std::string> text;
+    /// The seconds that a countdown shows at the output's frame 0. A countdown needs no `text`.
+    std::optional<Fraction> countdown;
+    std::vector<Asset> fonts{{"default", "", ""}};
+    std::string face;
+    FontWeight weight;
+    Align align = Align::automatic;
+    bool wrap = true;
+    double line_height = 1.2;
+    double tracking = 0;
+    RevealUnit reveal_by = RevealUnit::letter;
+    std::optional<Color> backing;
+    double backing_opacity = 1;
+    double padding = 0.02;
+    /// The opened font files. The list is empty until the scene's assets are loaded.
+    Fonts loaded_fonts;
+};
+
+/// The members of a layer that takes its words from a caption file.
+struct LayerCaptions {
+    std::optional<Asset> file;
+    /// The seconds that are added to the times in the caption file.
+    Fraction offset = 0;
+    /// The caption file's encoding, by iconv's name for it. If none is given, the file is UTF-8.
+    std::optional<std::string> encoding;
+    /// The parsed caption file. The pointer is null until the scene's assets are loaded.
+    std::shared_ptr<const Captions> cues;
+};
+
+/// The members of a layer that shows an image file.
+struct LayerImage {
+    std::optional<Asset> file;
+    Fit fit = Fit::contain;
+    std::optional<Vec2> focus;
+    ProfileUse profile = ProfileUse::convert;
+    /// The image file's contents. The pointer is null until the scene's assets are loaded.
+    std::shared_ptr<const ImageFile> loaded;
+};
+
+/// The members of a layer that is a rectangle of one colour or of a gradient.
+struct LayerPanel {
+    Between<std::vector<Color>> colors;
+    Gradient gradient = Gradient::linear;
+    double angle = 180;
+    double blur = 0;
+};
+
+/// The members of a layer that shows the sound's spectrum as bars.
+struct LayerSpectrum {
+    std::optional<int> bars;
+    BarShape shape = BarShape::bars;
+    Fraction attack{1, 100};
+    Fraction release{3, 20};
+    /// The bars' heights over time. The pointer is null until the scene's assets are loaded, and stays null
+    /// if the scene has no sound.
+    std::shared_ptr<const Spectrum> heights;
+};
+
+/// The drop shadow that any kind of layer can cast.
+struct LayerShadow {
+    double opacity = 0;
+    Color color = rgb(0);
+    double blur = 0.012;
+    Vec2 offset{0, 0.008};
+};
+
 /// One table [layers.NAME]: a text, captions, an image, a panel or a spectrum. Lengths are shares of the
 /// frame's short side, except `position` and `box`, which are shares of its width and height.
 struct Layer {
@@ -53,22 +121,18 @@ struct Layer {
     static constexpr Vec2 usual_text_box{0.9, 0.9};
     static constexpr double widest_stroke = 0.1;
 
-    /// A layer has one of these five. A countdown is a text, and needs no other words.
-    std::optional<std::string> text;
-    std::optional<Asset> captions;
-    std::optional<int> spectrum;
-    std::optional<Asset> image;
-    Between<std::vector<Color>> panel;
+    // Keys are read before a layer's kind is known, so each layer has the members of all five kinds. A valid
+    // layer sets exactly one of these: `letters.text` or `letters.countdown` (or both), `captions.file`,
+    // `image.file`, `panel.colors` and `spectrum.bars`.
+    LayerLetters letters;
+    LayerCaptions captions;
+    LayerImage image;
+    LayerPanel panel;
+    LayerSpectrum spectrum;
 
-    /// These count from the output's frame 0.
-    std::optional<Fraction> countdown;
+    /// The times at which the layer appears and disappears, in seconds from the output's frame 0.
     std::optional<std::pair<Fraction, Fraction>> show;
     Fraction fade = 0;
-
-    /// The seconds that are added to the times in the caption file.
-    Fraction captions_offset = 0;
-    /// The caption file's encoding, by iconv's name for it. Without one, the file is UTF-8.
-    std::optional<std::string> encoding;
 
     Vec2 position{0.5, 0.5};
     Vec2 offset;
@@ -86,54 +150,21 @@ struct Layer {
     double stroke = 0;
     Color stroke_color = rgb(0);
     double reveal = 1;
-
-    std::vector<Asset> fonts{{"default", "", ""}};
-    std::string face;
-    FontWeight weight;
-    /// Only a spectrum may have several.
+    /// The colour of the letters or the bars. Only a spectrum may have several colours.
     Between<std::vector<Color>> color{{rgb(0xffffff)}};
-    Align align = Align::automatic;
-    bool wrap = true;
-    double line_height = 1.2;
-    double tracking = 0;
-    RevealUnit reveal_by = RevealUnit::letter;
-    std::optional<Color> backing;
-    double backing_opacity = 1;
-    double padding = 0.02;
-
-    Fit fit = Fit::contain;
-    std::optional<Vec2> focus;
-    ProfileUse profile = ProfileUse::convert;
-
-    Gradient gradient = Gradient::linear;
-    double angle = 180;
     double corner = 0;
-    double blur = 0;
+    LayerShadow shadow;
 
-    BarShape shape = BarShape::bars;
-    Fraction attack{1, 100};
-    Fraction release{3, 20};
-
-    double shadow = 0;
-    Color shadow_color = rgb(0);
-    double shadow_blur = 0.012;
-    Vec2 shadow_offset{0, 0.008};
-
-    /// What its files come to once the scene's assets are loaded. A spectrum has no heights without a sound.
-    Fonts loaded_fonts;
-    std::shared_ptr<const Captions> cues;
-    std::shared_ptr<const Spectrum> heights;
-    std::shared_ptr<const ImageFile> image_file;
     /// Whether keyframes or reactions move, turn or scale the layer, or change its box.
     bool is_place_animated = false;
 
     Keys keys();
 
     static bool is_default_font(const Asset& font) { return font.path == "default" && font.hash.empty(); }
-    [[nodiscard]] bool is_panel() const { return !panel.from.empty(); }
-    [[nodiscard]] bool has_letters() const { return text || captions || countdown; }
+    [[nodiscard]] bool is_panel() const { return !panel.colors.from.empty(); }
+    [[nodiscard]] bool has_letters() const { return letters.text || captions.file || letters.countdown; }
     [[nodiscard]] bool is_loaded() const {
-        return is_panel() || spectrum || !loaded_fonts.empty() || image_file;
+        return is_panel() || spectrum.bars || !letters.loaded_fonts.empty() || image.loaded;
     }
     /// The anchor as shares of the layer's own width and height.
     [[nodiscard]] Vec2 pivot() const;
@@ -170,7 +201,7 @@ struct LayerContent {
 };
 
 inline bool is_timed(const Layer& layer) {
-    return layer.show || layer.countdown || layer.captions || layer.spectrum;
+    return layer.show || layer.letters.countdown || layer.captions.file || layer.spectrum.bars;
 }
 
 /// Whether the clock leaves the layer as it is from one time up to another, which itself does not count.

@@ -172,20 +172,20 @@ void check_layer(const Member& member, const Layer& layer, Diagnostics& errors) 
         errors.push_back(
             {member.where, fmt::format("{} cannot name a layer; use up to 64 letters, digits, - and _",
                                        in_quotes(member.key))});
-    } else if (std::ranges::count(std::array{layer.text || layer.countdown, layer.captions.has_value(),
-                                             layer.image.has_value(), layer.is_panel(),
-                                             layer.spectrum.has_value()},
+    } else if (std::ranges::count(std::array{layer.letters.text || layer.letters.countdown,
+                                             layer.captions.file.has_value(), layer.image.file.has_value(),
+                                             layer.is_panel(), layer.spectrum.bars.has_value()},
                                   true) != 1) {
         errors.push_back(
             {member.where,
              fmt::format(
                  R"(the layer {} needs exactly one of "text", "image" and "panel", or else "captions", "countdown" or "spectrum")",
                  in_quotes(member.key))});
-    } else if (layer.color.from.size() > 1 && !layer.spectrum) {
+    } else if (layer.color.from.size() > 1 && !layer.spectrum.bars) {
         errors.push_back(
             {member.value.find("color")->where(), "only a spectrum can have several colours; name one"});
-    } else if (layer.countdown && layer.text &&
-               layer.text->find(countdown_placeholder) == std::string::npos) {
+    } else if (layer.letters.countdown && layer.letters.text &&
+               layer.letters.text->find(countdown_placeholder) == std::string::npos) {
         errors.push_back({member.value.find("text")->where(),
                           "this text does not say where the countdown goes; put {countdown} in it"});
     }
@@ -196,29 +196,30 @@ void check_layer(const Member& member, const Layer& layer, Diagnostics& errors) 
 Keys Layer::keys() {
     using field::keyed;
     const Condition has_text{"the layer is a text", [this] { return has_letters(); }};
-    const Condition has_bars{"the layer is a spectrum", [this] { return spectrum.has_value(); }};
+    const Condition has_bars{"the layer is a spectrum", [this] { return spectrum.bars.has_value(); }};
     const Condition has_color{"the layer is a text or a spectrum",
-                              [this] { return has_letters() || spectrum; }};
+                              [this] { return has_letters() || spectrum.bars; }};
     const Condition has_width{"the layer is not a text", [this] { return !has_letters(); }};
-    const Condition has_corners{"the layer is not a bare text", [this] { return !has_letters() || backing; }};
+    const Condition has_corners{"the layer is not a bare text",
+                                [this] { return !has_letters() || letters.backing; }};
     const Condition has_backing{"the layer is a text with a backing",
-                                [this] { return has_letters() && backing; }};
-    const Condition is_cropped{R"(fit is "cover")", [this] { return image && fit == Fit::cover; }};
-    const Condition is_timed{"the layer has show or captions", [this] { return show || captions; }};
-    const Condition has_captions{"the layer has captions", [this] { return captions.has_value(); }};
-    const Condition has_image{"the layer is an image", [this] { return image.has_value(); }};
+                                [this] { return has_letters() && letters.backing; }};
+    const Condition is_cropped{R"(fit is "cover")", [this] { return image.file && image.fit == Fit::cover; }};
+    const Condition is_timed{"the layer has show or captions", [this] { return show || captions.file; }};
+    const Condition has_captions{"the layer has captions", [this] { return captions.file.has_value(); }};
+    const Condition has_image{"the layer is an image", [this] { return image.file.has_value(); }};
     const Condition has_panel{"the layer is a panel", [this] { return is_panel(); }};
-    const auto is_varied = [this] { return std::ranges::any_of(loaded_fonts, &Font::has_weights); };
+    const auto is_varied = [this] { return std::ranges::any_of(letters.loaded_fonts, &Font::has_weights); };
     const Condition has_weights{
         "the layer is a text in the default font or a variable one", [this, is_varied] {
-            const bool may_vary = loaded_fonts.empty() ? weight.is_number() : is_varied();
-            return has_letters() && (may_vary || std::ranges::any_of(fonts, is_default_font));
+            const bool may_vary = letters.loaded_fonts.empty() ? letters.weight.is_number() : is_varied();
+            return has_letters() && (may_vary || std::ranges::any_of(letters.fonts, is_default_font));
         }};
     const auto spares_all_fonts = [this] {
-        return !weight.of_variable_font() && std::ranges::none_of(fonts, is_default_font);
+        return !letters.weight.of_variable_font() && std::ranges::none_of(letters.fonts, is_default_font);
     };
     const Condition takes_height{R"(fit is not "cover" or there is a width)",
-                                 [this] { return !image || fit != Fit::cover || width; }};
+                                 [this] { return !image.file || image.fit != Fit::cover || width; }};
     const auto degrees = [](double& member) {
         return keyed(field::real(member, -100'000, 100'000), Keyframing::turning);
     };
@@ -231,22 +232,24 @@ Keys Layer::keys() {
         return field;
     };
     return {
-        {"text", stepped_text_field(text), "The words to show"},
-        {"captions", field::with_example(field::optional(captions, std::mem_fn(&Asset::field)), "song.srt"),
+        {"text", stepped_text_field(letters.text), "The words to show"},
+        {"captions",
+         field::with_example(field::optional(captions.file, std::mem_fn(&Asset::field)), "song.srt"),
          "An SRT, WebVTT or LRC file, whose cues are shown as a text"},
-        {"captions_offset", field::with_example(captions_offset_field(captions_offset), "-1h"),
+        {"captions_offset", field::with_example(captions_offset_field(captions.offset), "-1h"),
          "Is added to the time of every cue", has_captions},
-        {"encoding", field::optional(encoding, encoding_field),
+        {"encoding", field::optional(captions.encoding, encoding_field),
          "The caption file's encoding, if it is not UTF-8", has_captions},
-        {"countdown", field::with_example(field::optional(countdown, field::duration), "5m"),
+        {"countdown", field::with_example(field::optional(letters.countdown, field::duration), "5m"),
          "Counts down from this time, where the text has {countdown}"},
         {"spectrum",
          field::with_example(
-             field::optional(spectrum, [](int& bars) { return field::integer(bars, 2, 256); }), 48),
+             field::optional(spectrum.bars, [](int& bars) { return field::integer(bars, 2, 256); }), 48),
          "Shows the sound as this many bars, from low to high"},
-        {"image", field::optional(image, std::mem_fn(&Asset::field)),
+        {"image", field::optional(image.file, std::mem_fn(&Asset::field)),
          "A PNG, JPEG, WebP, HEIC, AVIF, GIF or SVG file to show"},
-        {"panel", keyed(panel_field(panel)), "A rectangle of one colour, or of a gradient through several"},
+        {"panel", keyed(panel_field(panel.colors)),
+         "A rectangle of one colour, or of a gradient through several"},
         {"show", field::optional(show, show_field), "When it shows, from frame 0"},
         {"fade", field::short_time(fade), "How long it, or each cue, takes to come and to go", is_timed},
         {"position", keyed(field::vector(position, 100)),
@@ -275,51 +278,54 @@ Keys Layer::keys() {
         {"stroke_color", keyed(field::opaque_color(stroke_color)), "That line's colour"},
         {"reveal", keyed(field::real(reveal, 0, 1)),
          "How much has come in: a text by letters or words, and anything else from its left"},
-        {"font", fonts_field(fonts), "The font's file, or files to fall back through", has_text},
-        {"face", field::with_example(field::literal(field::text(face)), "Noto Sans CJK KR"),
+        {"font", fonts_field(letters.fonts), "The font's file, or files to fall back through", has_text},
+        {"face", field::with_example(field::literal(field::text(letters.face)), "Noto Sans CJK KR"),
          "Chooses from a collection of fonts by name", has_text},
-        {"weight", field::omitted_when(weight.field(is_varied), spares_all_fonts),
+        {"weight", field::omitted_when(letters.weight.field(is_varied), spares_all_fonts),
          "The letters' weight; auto is semibold, or a variable font's own", has_weights},
         {"color", keyed(color_field(color)), "The colour of the letters or the bars", has_color},
-        {"align", with_american_centre(field::choice(align, {"auto", "left", "centre", "right"})),
+        {"align", with_american_centre(field::choice(letters.align, {"auto", "left", "centre", "right"})),
          "How lines line up; auto follows the anchor", has_text},
-        {"wrap", field::boolean(wrap), "Breaks lines to fit the box, before shrinking them", has_text},
-        {"line_height", keyed(field::real(line_height, 0.5, 5)), "From one line to the next, in font sizes",
+        {"wrap", field::boolean(letters.wrap), "Breaks lines to fit the box, before shrinking them",
          has_text},
-        {"tracking", keyed(field::real(tracking, -0.2, 2)), "More room between letters, in font sizes",
+        {"line_height", keyed(field::real(letters.line_height, 0.5, 5)),
+         "From one line to the next, in font sizes", has_text},
+        {"tracking", keyed(field::real(letters.tracking, -0.2, 2)),
+         "More room between letters, in font sizes", has_text},
+        {"reveal_by", field::choice(letters.reveal_by, {"letter", "word"}), "What reveal brings in at a time",
          has_text},
-        {"reveal_by", field::choice(reveal_by, {"letter", "word"}), "What reveal brings in at a time",
-         has_text},
-        {"backing", keyed(field::with_example(field::optional(backing, field::opaque_color), "black")),
+        {"backing",
+         keyed(field::with_example(field::optional(letters.backing, field::opaque_color), "black")),
          "The colour of a box behind it", has_text},
-        {"backing_opacity", keyed(field::real(backing_opacity, 0, 1)), "0 hides that box", has_backing},
-        {"padding", keyed(field::real(padding, 0, 1)),
+        {"backing_opacity", keyed(field::real(letters.backing_opacity, 0, 1)), "0 hides that box",
+         has_backing},
+        {"padding", keyed(field::real(letters.padding, 0, 1)),
          "From the text to that box's edge, as a share of the short side", has_backing},
-        {"fit", field::choice(fit, {"contain", "cover"}),
+        {"fit", field::choice(image.fit, {"contain", "cover"}),
          "Keeps all of the image in the box, or fills the box and crops it; cover's box defaults to the "
          "frame",
          has_image},
-        {"focus", keyed(field::optional(focus, focus_field)),
+        {"focus", keyed(field::optional(image.focus, focus_field)),
          "The point of the image that a crop keeps; without it, the anchor", is_cropped},
-        {"profile", field::choice(profile, {"convert", "ignore"}),
+        {"profile", field::choice(image.profile, {"convert", "ignore"}),
          "Converts the colours of an embedded profile to sRGB, or takes them as they are", has_image},
-        {"gradient", field::choice(gradient, {"linear", "radial"}),
+        {"gradient", field::choice(panel.gradient, {"linear", "radial"}),
          "Runs the colours across the panel, or out from its middle", has_panel},
-        {"angle", degrees(angle), "Degrees clockwise from up, towards which a linear gradient runs",
+        {"angle", degrees(panel.angle), "Degrees clockwise from up, towards which a linear gradient runs",
          has_panel},
         {"corner", keyed(field::real(corner, 0, 10)), "The corners' radius, as a share of the short side",
          has_corners},
-        {"blur", keyed(field::real(blur, 0, 0.2)), "Blurs what lies behind it, by a share of the short side",
-         has_panel},
-        {"shape", field::choice(shape, {"bars", "mirror", "ring"}),
+        {"blur", keyed(field::real(panel.blur, 0, 0.2)),
+         "Blurs what lies behind it, by a share of the short side", has_panel},
+        {"shape", field::choice(spectrum.shape, {"bars", "mirror", "ring"}),
          "Stands the bars on a line, centres them on it, or sets them around a circle", has_bars},
-        {"attack", field::short_time(attack), "How slowly a bar rises", has_bars},
-        {"release", field::short_time(release), "How slowly it falls", has_bars},
-        {"shadow", keyed(field::real(shadow, 0, 1)), "How dark its shadow is"},
-        {"shadow_color", keyed(field::opaque_color(shadow_color)), "The shadow's colour"},
-        {"shadow_blur", keyed(field::real(shadow_blur, 0, 0.1)),
+        {"attack", field::short_time(spectrum.attack), "How slowly a bar rises", has_bars},
+        {"release", field::short_time(spectrum.release), "How slowly it falls", has_bars},
+        {"shadow", keyed(field::real(shadow.opacity, 0, 1)), "How dark its shadow is"},
+        {"shadow_color", keyed(field::opaque_color(shadow.color)), "The shadow's colour"},
+        {"shadow_blur", keyed(field::real(shadow.blur, 0, 0.1)),
          "How soft the shadow is, as a share of the short side"},
-        {"shadow_offset", keyed(field::vector(shadow_offset, 0.2)),
+        {"shadow_offset", keyed(field::vector(shadow.offset, 0.2)),
          "Moves the shadow right and down, in shares of the short side"},
     };
 }

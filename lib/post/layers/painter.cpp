@@ -22,9 +22,9 @@ Sprite shadow_of(const Sprite& body, const Layer& layer, Vec2 offset, double sig
             .within(frame));
     for (int y = shadow.area().top; y < shadow.area().bottom; ++y) {
         for (int x = shadow.area().left; x < shadow.area().right; ++x) {
-            Color& pixel = *shadow.at(x, y) = layer.shadow_color;
-            pixel.a =
-                nearest_level(blurred.at({x - offset.x, y - offset.y})[3] * static_cast<float>(layer.shadow));
+            Color& pixel = *shadow.at(x, y) = layer.shadow.color;
+            pixel.a = nearest_level(blurred.at({x - offset.x, y - offset.y})[3] *
+                                    static_cast<float>(layer.shadow.opacity));
         }
     }
     return shadow;
@@ -59,8 +59,9 @@ void PaintedLayer::lay_on(MutableImageView image, double opacity, const DirtyReg
 
 LayerPainter::LayerPainter(const Layer& layer, Size frame, Size scene_size)
     : frame_(frame), pixel_(static_cast<double>(frame.short_side()) / scene_size.short_side()),
-      image_(layer.image_file && !layer.image_file->is_svg ? layer.image_file->decode(layer.profile)
-                                                           : Image()),
+      image_(layer.image.loaded && !layer.image.loaded->is_svg
+                 ? layer.image.loaded->decode(layer.image.profile)
+                 : Image()),
       is_opaque_(image_.size().area() > 0 &&
                  std::ranges::all_of(image_.pixels(), [](Color pixel) { return pixel.a == 255; })) {}
 
@@ -90,18 +91,19 @@ Stroke LayerPainter::stroke_of(const Layer& layer) const {
 
 std::pair<Bounds, Bounds> LayerPainter::image_bounds(const Layer& layer) const {
     Bounds whole = placed(layer, layer.size_in(frame_, pixel_) * layer.scale);
-    if (layer.fit == Fit::cover) {
+    if (layer.image.fit == Fit::cover) {
         const Bounds shown = placed(layer, layer.room_in(frame_) * layer.scale);
-        if (layer.focus) {
+        if (layer.image.focus) {
             const Vec2 excess = whole.size - shown.size;
-            whole.corner = shown.corner - Vec2{excess.x * layer.focus->x, excess.y * layer.focus->y};
+            whole.corner =
+                shown.corner - Vec2{excess.x * layer.image.focus->x, excess.y * layer.image.focus->y};
         }
         return {whole, shown};
     }
     if (!layer.height && !layer.width && !layer.box) {
         // The middle of an odd side would put the image on half pixels, and blur it.
         const auto excess = [](double pivot, double side) { return pivot == 0.5 ? wrap(side, 2) * 0.5 : 0; };
-        const Vec2 own = layer.image_file->size;
+        const Vec2 own = layer.image.loaded->size;
         whole.corner =
             whole.corner + Vec2{excess(layer.pivot().x, own.x), excess(layer.pivot().y, own.y)} * pixel_;
     }
@@ -112,14 +114,14 @@ Sprite LayerPainter::paint_image(const Layer& layer, Bounds whole, const Rounded
     const auto make_upright = [&](Bounds bounds, Rect part, int oversampling) {
         const std::tuple wanted{bounds, bounds.pixels_in(part), oversampling};
         if (std::exchange(upright_for_, wanted) != wanted) {
-            upright_ = layer.image_file->is_svg ? render_svg(layer.image_file->svg, bounds, part)
-                                                : resampled(image_, bounds, part, oversampling);
+            upright_ = layer.image.loaded->is_svg ? render_svg(layer.image.loaded->svg, bounds, part)
+                                                  : resampled(image_, bounds, part, oversampling);
         }
         return upright_;
     };
     Sprite sprite =
-        turned_picture(whole, box.turn(), box.pixels_in(clip), layer.image_file->is_svg, make_upright);
-    if (layer.fit == Fit::cover || layer.corner > 0) {
+        turned_picture(whole, box.turn(), box.pixels_in(clip), layer.image.loaded->is_svg, make_upright);
+    if (layer.image.fit == Fit::cover || layer.corner > 0) {
         crop(sprite, box);
     }
     return sprite;
@@ -136,7 +138,8 @@ Sprite LayerPainter::paint_text(const Layer& layer, const std::string& words,
         return {};
     }
     if (std::exchange(words_, words) != words || !shaped_) {
-        shaped_.emplace(words_, layer.loaded_fonts, layer.countdown ? Digits::even : Digits::natural);
+        shaped_.emplace(words_, layer.letters.loaded_fonts,
+                        layer.letters.countdown ? Digits::even : Digits::natural);
     }
     TextLayout text = lay_out_in_frame(*shaped_, style, layer, frame_);
     if (text.inks.empty()) {
@@ -144,10 +147,10 @@ Sprite LayerPainter::paint_text(const Layer& layer, const std::string& words,
     }
     const Bounds bounds = placed(layer, text.size * scale);
     text.place(bounds.corner, scale);
-    const RoundedBox box = box_at(layer, bounds.grown(in_pixels(layer, layer.padding)));
+    const RoundedBox box = box_at(layer, bounds.grown(in_pixels(layer, layer.letters.padding)));
 
     // Each letter or word fades in while `reveal` passes through its share.
-    const auto unit = layer.reveal_by == RevealUnit::word ? &Ink::word : &Ink::letter;
+    const auto unit = layer.letters.reveal_by == RevealUnit::word ? &Ink::word : &Ink::letter;
     const double shown = layer.reveal * static_cast<double>(std::ranges::max(text.inks, {}, unit).*unit + 1);
     const auto whole = static_cast<std::size_t>(shown);
     const auto paint_those = [&](const auto& is_wanted) {
@@ -156,8 +159,8 @@ Sprite LayerPainter::paint_text(const Layer& layer, const std::string& words,
         return paint_inks(inks, layer.plain_color(), box.turn(), stroke_of(layer), clip);
     };
     Sprite sprite;
-    if (std::optional<Color> backing = layer.backing) {
-        backing->a = nearest_level(static_cast<float>(255 * layer.backing_opacity * saturate(shown)));
+    if (std::optional<Color> backing = layer.letters.backing) {
+        backing->a = nearest_level(static_cast<float>(255 * layer.letters.backing_opacity * saturate(shown)));
         sprite = filled(box, *backing, clip);
     }
     sprite = stacked(std::move(sprite), paint_those([whole](std::size_t own) { return own == whole; }),
@@ -177,18 +180,18 @@ Sprite LayerPainter::paint_body(const Layer& layer, const LayerContent& content,
         return paint_text(layer, content.words, steady_height, clip);
     }
     const Bounds own = placed(layer, layer.size_in(frame_, pixel_) * layer.scale);
-    const auto [whole, shown] = layer.image_file ? image_bounds(layer) : std::pair{own, own};
+    const auto [whole, shown] = layer.image.loaded ? image_bounds(layer) : std::pair{own, own};
     const RoundedBox box = box_at(layer, shown);
     Sprite sprite;
-    if (layer.spectrum) {
+    if (layer.spectrum.bars) {
         sprite = paint_inks(bars_of(layer, content.heights, shown, in_pixels(layer, layer.corner)), {},
                             box.turn(), stroke, clip);
     } else {
-        sprite = layer.image_file ? paint_image(layer, whole, box, clip) : paint_panel(layer, box, clip);
+        sprite = layer.image.loaded ? paint_image(layer, whole, box, clip) : paint_panel(layer, box, clip);
     }
     if (stroke.width > 0 && (layer.is_panel() || is_opaque_) && !sprite.area().empty()) {
         sprite = stacked(filled(box.grown(stroke.width), stroke.color, clip), std::move(sprite));
-    } else if (stroke.width > 0 && layer.image_file) {
+    } else if (stroke.width > 0 && layer.image.loaded) {
         sprite = stroke.under(sprite, edges_of(sprite), clip);
     }
     if (layer.reveal < 1) {
@@ -201,17 +204,17 @@ PaintedLayer LayerPainter::paint(const Layer& layer, const LayerContent& content
                                  std::optional<double> steady_height) {
     const Rect frame = Rect::of(frame_);
     const double unit = frame_.short_side();
-    const Vec2 offset = layer.shadow_offset * (unit * layer.scale);
-    const double sigma = std::min(layer.shadow_blur * layer.scale, 0.1) * unit;
+    const Vec2 offset = layer.shadow.offset * (unit * layer.scale);
+    const double sigma = std::min(layer.shadow.blur * layer.scale, 0.1) * unit;
     // What lies just outside the frame still casts its shadow inside.
     const int margin =
-        layer.shadow > 0 ? blur_reach(sigma) + ceil_to_int(std::min(length(offset), 0.3 * unit)) : 0;
+        layer.shadow.opacity > 0 ? blur_reach(sigma) + ceil_to_int(std::min(length(offset), 0.3 * unit)) : 0;
     PaintedLayer painted{
-        paint_body(layer, content, steady_height, frame.grown(margin)), {}, layer.blur * unit};
-    if (layer.is_panel() && layer.blur > 0) {
+        paint_body(layer, content, steady_height, frame.grown(margin)), {}, layer.panel.blur * unit};
+    if (layer.is_panel() && layer.panel.blur > 0) {
         painted.glass = painted.sprite;
     }
-    if (layer.shadow > 0 && !painted.sprite.area().empty()) {
+    if (layer.shadow.opacity > 0 && !painted.sprite.area().empty()) {
         Sprite both = shadow_of(painted.sprite, layer, offset, sigma, frame);
         lay_over(painted.sprite, both);
         painted.sprite = std::move(both);

@@ -171,7 +171,7 @@ std::vector<Ink> bars_of(const Layer& layer, std::span<const float> heights, Bou
         const Color color =
             mix_in_oklab(color_along(stops.from, along),
                          color_along(stops.to.empty() ? stops.from : stops.to, along), stops.t);
-        bars.push_back({bar_outline(layer.shape, index, count, height, bounds, radius), color});
+        bars.push_back({bar_outline(layer.spectrum.shape, index, count, height, bounds, radius), color});
     }
     return bars;
 }
@@ -214,19 +214,19 @@ private:
 Sprite paint_panel(const Layer& layer, const RoundedBox& box, Rect clip) {
     Sprite sprite(box.pixels_in(clip));
     const Bounds bounds = box.upright();
-    const auto& stops = layer.panel;
+    const auto& stops = layer.panel.colors;
     const bool is_plain = stops.from.size() == 1 && stops.to.size() <= 1;
     const Color plain =
         mix_in_oklab(stops.from.front(), (stops.to.empty() ? stops.from : stops.to).front(), stops.t);
     const ColorRamp ramp(stops);
 
     // As in CSS, the first and last colours fall on the corners.
-    const Vec2 turn = direction(layer.angle / 360);
+    const Vec2 turn = direction(layer.panel.angle / 360);
     const Vec2 towards{turn.y, -turn.x};
     const double run = std::abs(towards.x) * bounds.size.x + std::abs(towards.y) * bounds.size.y;
     const auto color_at = [&](int x, int y) {
         const Vec2 from_middle = box.from_middle(x, y);
-        const Vec3 levels = ramp.at(layer.gradient == Gradient::linear
+        const Vec3 levels = ramp.at(layer.panel.gradient == Gradient::linear
                                         ? 0.5 + dot(from_middle, towards) / run
                                         : std::sqrt(2.0) * length(Vec2{from_middle.x / bounds.size.x,
                                                                        from_middle.y / bounds.size.y}));

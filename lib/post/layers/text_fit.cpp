@@ -89,16 +89,17 @@ TextLayout lay_out_in_frame(const TextBlock& block, const TextStyle& style, cons
 
 bool text_changed_since_1_1(const Layer& layer, Size frame) {
     const TextStyle style = layer.text_style(frame);
-    if (layer.loaded_fonts.empty() || std::min({style.size, style.box.x, style.box.y}) <= 0) {
+    if (layer.letters.loaded_fonts.empty() || std::min({style.size, style.box.x, style.box.y}) <= 0) {
         return false;
     }
     const auto is_refitted = [&](const std::string& words) {
-        const TextBlock block(words, layer.loaded_fonts, layer.countdown ? Digits::even : Digits::natural);
+        const TextBlock block(words, layer.letters.loaded_fonts,
+                              layer.letters.countdown ? Digits::even : Digits::natural);
         return lay_out_in_frame(block, style, layer, frame).size != block.lay_out(style).size;
     };
     // A countdown is at its longest when it starts.
-    return layer.cues ? std::ranges::any_of(layer.cues->cues(), is_refitted, &Cue::text)
-                      : is_refitted(content_at(layer, {0}).words);
+    return layer.captions.cues ? std::ranges::any_of(layer.captions.cues->cues(), is_refitted, &Cue::text)
+                               : is_refitted(content_at(layer, {0}).words);
 }
 
 } // namespace seedreel

@@ -52,7 +52,7 @@ void add_number(const std::string& digits, int left, int top, int width, Image& 
 Fonts label_fonts(const Scene& scene) {
     Fonts fonts{default_font(Weight::semibold)};
     for (const auto& [name, layer] : scene.settings.layers) {
-        std::ranges::copy_if(layer.loaded_fonts, std::back_inserter(fonts), &Font::has_outlines);
+        std::ranges::copy_if(layer.letters.loaded_fonts, std::back_inserter(fonts), &Font::has_outlines);
     }
     return fonts;
 }
