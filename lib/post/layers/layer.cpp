@@ -8,13 +8,13 @@
 namespace seedreel {
 namespace {
 
-/// In the order of Weight.
+/// The CSS weight number of each value of `Weight`, in the enum's order.
 constexpr std::array named_weights{300, 400, 600, 700, 800};
 
 } // namespace
 
 Weight FontWeight::of_default_font() const {
-    const auto distance = [wanted = number_.value_or(600)](int own) { return std::abs(own - wanted); };
+    const auto distance = [wanted = number_.value_or(600)](int named) { return std::abs(named - wanted); };
     return static_cast<Weight>(std::ranges::min_element(named_weights, {}, distance) - named_weights.begin());
 }
 
@@ -58,7 +58,7 @@ Vec2 Layer::room_in(Size frame) const {
     const Vec2 shares =
         box.value_or(spectrum.bars ? Vec2{0.8, spectrum.shape == BarShape::ring ? 0.8 : 0.25} : Vec2{1, 1});
     const double unit = frame.short_side();
-    // A height alone has never changed a crop.
+    // A cropped image ignores `height` unless it also has a `width`, as it has in every version.
     const bool takes_height = height && (!image.file || width);
     return {width ? *width * unit : shares.x * frame.width,
             takes_height ? *height * unit : shares.y * frame.height};
@@ -69,20 +69,20 @@ Vec2 Layer::size_in(Size frame, double pixel) const {
     if (!image.loaded) {
         return room;
     }
-    const Vec2 own = image.loaded->size;
+    const Vec2 file_size = image.loaded->size;
     if (image.fit == Fit::cover) {
-        return own * std::max(room.x / own.x, room.y / own.y);
+        return file_size * std::max(room.x / file_size.x, room.y / file_size.y);
     }
     std::vector<double> limits;
     if (box) {
-        limits = {box->x * frame.width / own.x, box->y * frame.height / own.y};
+        limits = {box->x * frame.width / file_size.x, box->y * frame.height / file_size.y};
     }
-    for (const auto& [side, own_side] : {std::pair{width, own.x}, {height, own.y}}) {
+    for (const auto& [side, file_side] : {std::pair{width, file_size.x}, {height, file_size.y}}) {
         if (side) {
-            limits.push_back(*side * frame.short_side() / own_side);
+            limits.push_back(*side * frame.short_side() / file_side);
         }
     }
-    return own * (limits.empty() ? pixel : std::ranges::min(limits));
+    return file_size * (limits.empty() ? pixel : std::ranges::min(limits));
 }
 
 Color Layer::plain_color() const {
@@ -103,14 +103,15 @@ TextStyle Layer::text_style(Size frame) const {
 
 namespace {
 
-/// M:SS or H:MM:SS, rounded up.
+/// Formats the seconds that are left as M:SS or H:MM:SS, rounded up to a whole second.
 std::string countdown_text(const Fraction& left) {
     const std::int64_t seconds = std::max<std::int64_t>(-(Fraction(0) - left).floor(), 0);
     return seconds < 3600 ? fmt::format("{}:{:02}", seconds / 60, seconds % 60)
                           : fmt::format("{}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60);
 }
 
-/// Both fades lie inside the span, and are shortened to half of it each if they must be.
+/// Returns the opacity, from 0 to 1, at `time` of something that fades in after `start` and fades out before
+/// `end`. Each fade lasts `fade` seconds, or half of the span if that is shorter.
 double faded_within(const Fraction& start, const Fraction& end, const Fraction& fade, const Fraction& time) {
     if (time < start || time >= end) {
         return 0;

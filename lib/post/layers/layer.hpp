@@ -16,19 +16,21 @@
 
 namespace seedreel {
 
-/// The key `weight`: "auto", a name, or a number on CSS's scale, where 400 is regular.
+/// The value of a layer's key `weight`: "auto", a name such as "bold", or a number on CSS's scale, where 400
+/// is regular.
 ///
 /// Version 1.0 wrote a name in every recipe, and applied it to the default font alone. So a name in a recipe
-/// or a built-in scene still means that, and where one is meant for a variable font, a recipe holds its
-/// number.
+/// or a built-in scene still leaves font files alone. Where a named weight is meant for a variable font, the
+/// recipe stores it as a number.
 class FontWeight {
 public:
-    /// `is_varied` tells whether the layer has loaded a variable font.
+    /// Returns the field that reads and writes this weight. `is_varied` tells whether the layer has loaded a
+    /// variable font.
     Field field(std::function<bool()> is_varied);
 
     [[nodiscard]] bool is_number() const { return number_ && !is_name_; }
     [[nodiscard]] Weight of_default_font() const;
-    /// Nothing leaves a variable font as it comes.
+    /// Returns the weight to set on a variable font, or no value if the font should keep its default weight.
     [[nodiscard]] std::optional<int> of_variable_font() const {
         return spares_files_ ? std::nullopt : number_;
     }
@@ -36,6 +38,7 @@ public:
 private:
     std::optional<int> number_;
     bool is_name_ = false;
+    /// Whether the weight applies to the default font only, and not to font files.
     bool spares_files_ = false;
 };
 
@@ -113,8 +116,9 @@ struct LayerShadow {
     Vec2 offset{0, 0.008};
 };
 
-/// One table [layers.NAME]: a text, captions, an image, a panel or a spectrum. Lengths are shares of the
-/// frame's short side, except `position` and `box`, which are shares of its width and height.
+/// A layer, as one table [layers.NAME] describes it: a text, captions, an image, a panel or a spectrum.
+/// Lengths are fractions of the frame's short side, except `position` and `box`, which are fractions of its
+/// width and height.
 struct Layer {
     static constexpr std::size_t most_characters = 4096;
     static constexpr double usual_text_height = 0.08;
@@ -136,14 +140,16 @@ struct Layer {
 
     Vec2 position{0.5, 0.5};
     Vec2 offset;
-    /// Row by row from the top left, so 4 is the centre.
+    /// The index of the layer's anchor point in a 3 by 3 grid, counted row by row from the top left. So 4 is
+    /// the centre.
     std::size_t anchor = 4;
-    /// Read these through `size_in` or `text_style`, since their defaults depend on what the layer is.
+    /// Read `height`, `width` and `box` through `size_in` or `text_style`, since their defaults depend on the
+    /// kind of layer.
     std::optional<double> height;
     std::optional<double> width;
     std::optional<Vec2> box;
     double scale = 1;
-    /// Degrees clockwise.
+    /// The layer's rotation about its anchor, in degrees clockwise.
     double rotation = 0;
     double opacity = 1;
     double z = 0;
@@ -166,34 +172,35 @@ struct Layer {
     [[nodiscard]] bool is_loaded() const {
         return is_panel() || spectrum.bars || !letters.loaded_fonts.empty() || image.loaded;
     }
-    /// The anchor as shares of the layer's own width and height.
+    /// Returns the anchor's place within the layer, as fractions of the layer's width and height.
     [[nodiscard]] Vec2 pivot() const;
-    /// Where the anchor lies in a frame, in pixels.
+    /// Returns the anchor's position in a frame, in pixels.
     [[nodiscard]] Vec2 anchor_point(Size frame) const;
-    /// The pixels that an image, a panel or a spectrum takes before `scale`. `pixel` is the size of one of
-    /// the scene's own pixels in this frame, which may be a thumbnail.
+    /// Returns the size in pixels of an image, panel or spectrum layer, before `scale` is applied. `pixel` is
+    /// the frame's size divided by the scene's size, which is 1 unless the frame is a thumbnail.
     [[nodiscard]] Vec2 size_in(Size frame, double pixel) const;
-    /// The pixels that a panel or a spectrum fills, or that a cropped image covers, before `scale`.
+    /// Returns the size in pixels of the rectangle that a panel or a spectrum fills, or that a cropped image
+    /// covers, before `scale` is applied.
     [[nodiscard]] Vec2 room_in(Size frame) const;
     [[nodiscard]] Color plain_color() const;
     [[nodiscard]] TextStyle text_style(Size frame) const;
 };
 
-/// By name, in the order of the file.
+/// A scene's layers with their names, in the order of the scene file.
 using Layers = std::vector<std::pair<std::string, Layer>>;
 
-/// What the dotted names of a layer's keys begin with.
+/// Returns the prefix of the dotted names of a layer's keys, such as "layers.title.".
 inline std::string layer_prefix(const std::string& name) { return "layers." + name + '.'; }
 
 Field layers_field(Layers& layers);
 
-// What a layer shows by the output time and the audio time. Keyframes play no part here. If the sound loops,
-// the caller wraps the audio time.
+// The functions below compute what a layer shows from the output time and the audio time. Keyframes play no
+// part in them. If the sound loops, the caller must wrap the audio time.
 
 inline constexpr std::string_view countdown_placeholder = "{countdown}";
 
+/// What a layer shows at one moment: the words of a text, or the bar heights of a spectrum.
 struct LayerContent {
-    /// A text's words, or a spectrum's heights.
     std::string words;
     std::vector<float> heights;
 
@@ -204,12 +211,14 @@ inline bool is_timed(const Layer& layer) {
     return layer.show || layer.letters.countdown || layer.captions.file || layer.spectrum.bars;
 }
 
-/// Whether the clock leaves the layer as it is from one time up to another, which itself does not count.
+/// Returns whether a layer's content and visibility stay the same from `from` up to, but not including, `to`.
+/// Keyframes are not considered.
 bool is_steady(const Layer& layer, const FrameTime& from, const FrameTime& to);
 
 LayerContent content_at(const Layer& layer, const FrameTime& clock);
 
-/// By how much `show`, `fade` and the cues multiply the layer's opacity.
+/// Returns the factor, from 0 to 1, by which `show`, `fade` and the caption cues multiply a layer's opacity
+/// at a given time.
 double visibility_at(const Layer& layer, const FrameTime& clock);
 
 } // namespace seedreel

@@ -29,7 +29,7 @@ Field title_field(std::string& text) {
             [&text] { return text; }};
 }
 
-/// Keyframes change it in steps.
+/// Returns the field for a layer's text. Keyframes switch from one text to the next, with no interpolation.
 Field stepped_text_field(std::optional<std::string>& text) {
     Field field = field::literal(field::optional(text, title_field));
     field.mix = [read = field.read](const Value& from, const Value& to, double t) {
@@ -133,7 +133,7 @@ Field panel_field(Between<std::vector<Color>>& panel) {
     return field;
 }
 
-/// People write either spelling.
+/// Makes a choice field accept the spelling "center" as well as "centre".
 Field with_american_centre(Field field) {
     field.schema["enum"].as<Value::List>()->emplace_back("center");
     field.read = [read = field.read](const Value& value) {
@@ -224,7 +224,8 @@ Keys Layer::keys() {
         return keyed(field::real(member, -100'000, 100'000), Keyframing::turning);
     };
     const auto side = [](double& member) { return field::real(member, 0, 20); };
-    // An image or a panel has no default for these, but a text has.
+    // This makes a field write `usual` when a text layer leaves it unset. Other kinds of layer have no
+    // default to write.
     const auto or_for_text = [this](Field field, const Value& usual) {
         field.write = [this, usual, write = field.write] {
             return has_letters() ? write().value_or(usual) : write();
@@ -333,7 +334,7 @@ Keys Layer::keys() {
 Field layers_field(Layers& layers) {
     static constexpr std::size_t most_layers = 64;
     Field field = field::named_tables("layers", layers);
-    // A layer that is false is taken out before any key is read.
+    // The schema allows a layer to be `false`. Such a layer is removed before any key is read.
     field.schema["additionalProperties"]["type"] = Value::List{"object", "boolean"};
     field.read = [&layers, read = field.read](const Value& value) {
         const auto* members = value.as<Value::Table>();

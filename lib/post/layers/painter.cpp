@@ -10,15 +10,18 @@
 namespace seedreel {
 namespace {
 
-/// `offset` and `sigma` are in pixels.
+/// Paints the drop shadow of `body`, clipped to `frame`. `offset` and the blur's standard deviation `sigma`
+/// are in pixels.
 Sprite shadow_of(const Sprite& body, const Layer& layer, Vec2 offset, double sigma, Rect frame) {
-    const Rect own = body.area();
-    const BlurredImage blurred(own.grown(blur_reach(sigma)), sigma, [&](int x, int y) {
-        const bool is_inside = x >= own.left && x < own.right && y >= own.top && y < own.bottom;
+    const Rect body_area = body.area();
+    const BlurredImage blurred(body_area.grown(blur_reach(sigma)), sigma, [&](int x, int y) {
+        const bool is_inside =
+            x >= body_area.left && x < body_area.right && y >= body_area.top && y < body_area.bottom;
         return Rgba{0, 0, 0, is_inside ? static_cast<float>(body.at(x, y)->a) : 0};
     });
     Sprite shadow(
-        own.joined(own.moved(round_to_int(offset.x), round_to_int(offset.y)).grown(blur_reach(sigma)))
+        body_area
+            .joined(body_area.moved(round_to_int(offset.x), round_to_int(offset.y)).grown(blur_reach(sigma)))
             .within(frame));
     for (int y = shadow.area().top; y < shadow.area().bottom; ++y) {
         for (int x = shadow.area().left; x < shadow.area().right; ++x) {
@@ -66,7 +69,7 @@ LayerPainter::LayerPainter(const Layer& layer, Size frame, Size scene_size)
                  std::ranges::all_of(image_.pixels(), [](Color pixel) { return pixel.a == 255; })) {}
 
 Bounds LayerPainter::placed(const Layer& layer, Vec2 size) const {
-    // Snapping keeps 0.95 of 1920 a whole number.
+    // Snapping to 1/4096 of a pixel removes rounding errors, so that 0.95 of 1920 is a whole number.
     const auto snapped = [](double pixels) {
         return static_cast<double>(floor_to_long(pixels * 4096 + 0.5)) / 4096;
     };
@@ -101,11 +104,13 @@ std::pair<Bounds, Bounds> LayerPainter::image_bounds(const Layer& layer) const {
         return {whole, shown};
     }
     if (!layer.height && !layer.width && !layer.box) {
-        // The middle of an odd side would put the image on half pixels, and blur it.
+        // Centring a side of odd length would put the image on half pixels and blur it, so the image is moved
+        // by half a pixel.
         const auto excess = [](double pivot, double side) { return pivot == 0.5 ? wrap(side, 2) * 0.5 : 0; };
-        const Vec2 own = layer.image.loaded->size;
+        const Vec2 file_size = layer.image.loaded->size;
         whole.corner =
-            whole.corner + Vec2{excess(layer.pivot().x, own.x), excess(layer.pivot().y, own.y)} * pixel_;
+            whole.corner +
+            Vec2{excess(layer.pivot().x, file_size.x), excess(layer.pivot().y, file_size.y)} * pixel_;
     }
     return {whole, whole};
 }
@@ -149,7 +154,7 @@ Sprite LayerPainter::paint_text(const Layer& layer, const std::string& words,
     text.place(bounds.corner, scale);
     const RoundedBox box = box_at(layer, bounds.grown(in_pixels(layer, layer.letters.padding)));
 
-    // Each letter or word fades in while `reveal` passes through its share.
+    // The range of `reveal` is divided equally among the letters or words, and each fades in during its part.
     const auto unit = layer.letters.reveal_by == RevealUnit::word ? &Ink::word : &Ink::letter;
     const double shown = layer.reveal * static_cast<double>(std::ranges::max(text.inks, {}, unit).*unit + 1);
     const auto whole = static_cast<std::size_t>(shown);
@@ -163,9 +168,9 @@ Sprite LayerPainter::paint_text(const Layer& layer, const std::string& words,
         backing->a = nearest_level(static_cast<float>(255 * layer.letters.backing_opacity * saturate(shown)));
         sprite = filled(box, *backing, clip);
     }
-    sprite = stacked(std::move(sprite), paint_those([whole](std::size_t own) { return own == whole; }),
+    sprite = stacked(std::move(sprite), paint_those([whole](std::size_t index) { return index == whole; }),
                      wrap(shown, 1));
-    return stacked(std::move(sprite), paint_those([whole](std::size_t own) { return own < whole; }));
+    return stacked(std::move(sprite), paint_those([whole](std::size_t index) { return index < whole; }));
 }
 
 Sprite LayerPainter::paint_body(const Layer& layer, const LayerContent& content,
@@ -173,14 +178,14 @@ Sprite LayerPainter::paint_body(const Layer& layer, const LayerContent& content,
     if (layer.reveal <= 0) {
         return {};
     }
-    // What lies just outside the clip still has its stroke inside.
+    // The clip is widened, because a shape just outside it can have a stroke that reaches inside.
     const Stroke stroke = stroke_of(layer);
     clip = clip.grown(stroke.width > 0 ? ceil_to_int(stroke.width) + 2 : 0);
     if (layer.has_letters()) {
         return paint_text(layer, content.words, steady_height, clip);
     }
-    const Bounds own = placed(layer, layer.size_in(frame_, pixel_) * layer.scale);
-    const auto [whole, shown] = layer.image.loaded ? image_bounds(layer) : std::pair{own, own};
+    const Bounds bounds = placed(layer, layer.size_in(frame_, pixel_) * layer.scale);
+    const auto [whole, shown] = layer.image.loaded ? image_bounds(layer) : std::pair{bounds, bounds};
     const RoundedBox box = box_at(layer, shown);
     Sprite sprite;
     if (layer.spectrum.bars) {
@@ -206,7 +211,7 @@ PaintedLayer LayerPainter::paint(const Layer& layer, const LayerContent& content
     const double unit = frame_.short_side();
     const Vec2 offset = layer.shadow.offset * (unit * layer.scale);
     const double sigma = std::min(layer.shadow.blur * layer.scale, 0.1) * unit;
-    // What lies just outside the frame still casts its shadow inside.
+    // A margin is painted too, because a shape just outside the frame can cast its shadow inside.
     const int margin =
         layer.shadow.opacity > 0 ? blur_reach(sigma) + ceil_to_int(std::min(length(offset), 0.3 * unit)) : 0;
     PaintedLayer painted{

@@ -7,56 +7,65 @@
 
 namespace seedreel {
 
-/// A layer as it looks at one moment, before its opacity.
+/// A layer's pixels at one moment, before its opacity is applied.
 struct PaintedLayer {
-    /// With its shadow.
+    /// The layer's pixels, including its shadow.
     Sprite sprite;
-    /// For a panel that blurs what lies behind it: its shape, and the blur's standard deviation in pixels.
+    /// The shape of a panel that blurs what lies behind it, like frosted glass. The sprite is empty for all
+    /// other layers.
     Sprite glass;
+    /// The standard deviation of the blur behind a panel, in pixels.
     double blur = 0;
 
-    /// The pixels that `lay_on` may read or write.
+    /// Returns the rectangle of pixels that `lay_on` may read or write.
     [[nodiscard]] Rect area() const;
-    /// Lays it on the damaged parts of an image. Glass blurs what lies around each pixel, so the damage must
-    /// hold either all of its area or none.
+    /// Composites the layer over the dirty region of an image. A blurring panel reads neighbouring pixels, so
+    /// the dirty region must then hold either all of `area()` or none of it.
     void lay_on(MutableImageView image, double opacity, const DirtyRegion& dirty) const;
 };
 
-/// Paints one layer for frames of one size, whatever values its keys have come to.
+/// Paints one layer for frames of one size. Each call takes the layer again, since animation may have changed
+/// its keys.
 class LayerPainter {
 public:
-    /// `scene_size` differs from `frame` for a thumbnail. The layer's assets must be loaded.
+    /// `frame` is the size to paint for, which differs from `scene_size` for a thumbnail. The layer's assets
+    /// must be loaded.
     LayerPainter(const Layer& layer, Size frame, Size scene_size);
 
-    /// A text is wrapped as if it had `steady_height`, so that its lines do not jump as it pulses to a sound.
+    /// Paints the layer with its shadow. If `steady_height` is given, a text is wrapped as if that were its
+    /// `height` and is then scaled, so that its line breaks do not jump while its size reacts to audio.
     [[nodiscard]] PaintedLayer paint(const Layer& layer, const LayerContent& content,
                                      std::optional<double> steady_height);
 
-    /// The part in `clip` of the layer with its stroke and backing, but without its shadow.
+    /// Paints the part of the layer that lies in `clip`, with its stroke and backing but without its shadow.
     [[nodiscard]] Sprite paint_body(const Layer& layer, const LayerContent& content,
                                     std::optional<double> steady_height, Rect clip);
 
 private:
     [[nodiscard]] Bounds placed(const Layer& layer, Vec2 size) const;
-    /// For a length that is a share of the short side, and grows with `scale`.
+    /// Converts a length from a fraction of the frame's short side to pixels, and applies the layer's
+    /// `scale`.
     [[nodiscard]] double in_pixels(const Layer& layer, double share) const;
     [[nodiscard]] RoundedBox box_at(const Layer& layer, Bounds bounds) const;
     [[nodiscard]] Stroke stroke_of(const Layer& layer) const;
-    /// Where all of an image would lie, and the part of that which shows.
+    /// Returns two rectangles in pixels: the bounds of the layer's whole image, and the part that is left
+    /// after cropping.
     [[nodiscard]] std::pair<Bounds, Bounds> image_bounds(const Layer& layer) const;
     Sprite paint_image(const Layer& layer, Bounds whole, const RoundedBox& box, Rect clip);
     Sprite paint_text(const Layer& layer, const std::string& words, std::optional<double> steady_height,
                       Rect clip);
 
     Size frame_;
+    /// The frame's size divided by the scene's size, which is 1 unless the frame is a thumbnail.
     double pixel_;
-    /// Empty for an SVG file.
+    /// The decoded pixels of an image layer. The image is empty for an SVG file and for other kinds of layer.
     Image image_;
     bool is_opaque_;
-    /// The image as it was last made upright, with its bounds and area. It serves again while it only turns.
+    /// A cache of the layer's image after resampling and before rotation, which is reused while only the
+    /// rotation changes. `upright_for_` holds the bounds, area and oversampling that it was made for.
     Sprite upright_;
     std::tuple<Bounds, Rect, int> upright_for_;
-    /// The last words that were painted.
+    /// The text that was painted last. `shaped_` caches its glyphs.
     std::string words_;
     std::optional<TextBlock> shaped_;
 };

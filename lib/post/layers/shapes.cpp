@@ -10,7 +10,7 @@
 namespace seedreel {
 namespace {
 
-/// Calls `visit(pixel, x, y)` for each.
+/// Calls `visit(pixel, x, y)` for each pixel of a sprite.
 template <class Visit> void for_each_pixel(Sprite& sprite, const Visit& visit) {
     const Rect area = sprite.area();
     for (int y = area.top; y < area.bottom; ++y) {
@@ -26,18 +26,21 @@ Color pixel_or_clear(const Sprite& sprite, int x, int y) {
 
 Vec2 corner_of(Rect area) { return {static_cast<double>(area.left), static_cast<double>(area.top)}; }
 
+/// An image that is to be rotated is first made at this many times its final resolution.
 constexpr int turning_density = 2;
 
-/// The dense picture was moved right and down by `shift` of its own pixels.
+/// Rotates `dense`, an image at `turning_density` times the final resolution, and samples it down to the part
+/// in `clip`. `shift` is how far `dense` was moved right and down when it was made, in its pixels.
 Sprite turned(const Sprite& dense, Vec2 shift, const Turn& turn, Rect clip) {
-    const Rect own = dense.area();
+    const Rect dense_area = dense.area();
     constexpr double shrink = 1.0 / turning_density;
-    Sprite sprite(turn.pixels_of({corner_of(own) * shrink, to_vector(own.size()) * shrink}, clip));
+    Sprite sprite(
+        turn.pixels_of({corner_of(dense_area) * shrink, to_vector(dense_area.size()) * shrink}, clip));
     for_each_pixel(sprite, [&](Color& pixel, int x, int y) {
         const Vec2 point = turn.undo({x + 0.5, y + 0.5}) * turning_density + shift - Vec2{0.5, 0.5};
         const int left = floor_to_int(point.x);
         const int top = floor_to_int(point.y);
-        if (!own.grown(1).holds(left, top)) {
+        if (!dense_area.grown(1).holds(left, top)) {
             return;
         }
         const auto row = [&](int at) {
@@ -76,7 +79,7 @@ void wipe(Sprite& sprite, Bounds upright, const Turn& turn, double share) {
 }
 
 std::vector<Curve> edges_of(const Sprite& sprite) {
-    // Marching squares, between the centres of each four pixels.
+    // This is marching squares, on cells whose corners are the centres of four neighbouring pixels.
     constexpr std::array<std::array<int, 2>, 5> around{{{0, 0}, {1, 0}, {1, 1}, {0, 1}, {0, 0}}};
     std::vector<Curve> edges;
     std::optional<Vec2> start;
@@ -106,11 +109,12 @@ Sprite turned_picture(Bounds upright, const Turn& turn, Rect clip, bool is_vecto
     if (turn.is_none()) {
         return make(upright, clip, 1);
     }
-    // As the angle nears 0, the result must near the upright picture. So a pixel then falls on one filtered
-    // sample; or for vector art, whose samples are small areas, between the four that it holds.
+    // As the angle nears 0, the result must approach the unrotated image. So at 0, a pixel's centre falls
+    // exactly on one filtered sample of a bitmap. Each sample of vector art covers a small area, so there the
+    // centre falls between the four samples that the pixel holds.
     const Vec2 shift = is_vector ? Vec2{} : Vec2{0.5, 0.5};
-    const auto denser = [shift](Bounds own) {
-        return Bounds{own.corner * turning_density + shift, own.size * turning_density};
+    const auto denser = [shift](Bounds bounds) {
+        return Bounds{bounds.corner * turning_density + shift, bounds.size * turning_density};
     };
     constexpr int far = 1 << 28;
     const Turn back{turn.pivot * turning_density, {turn.axis.x, -turn.axis.y}};
@@ -122,7 +126,7 @@ Sprite turned_picture(Bounds upright, const Turn& turn, Rect clip, bool is_vecto
 
 namespace {
 
-/// Of a ring's radius, the share that is inside its bars.
+/// The radius of the hole in a ring-shaped spectrum, as a fraction of the ring's outer radius.
 constexpr double ring_hole = 0.66;
 
 Color color_along(const std::vector<Color>& stops, double along) {
@@ -132,7 +136,8 @@ Color color_along(const std::vector<Color>& stops, double along) {
                         position - static_cast<double>(index));
 }
 
-/// One of `count` bars. Even a silent one is as tall as it is wide, so the row is always there to see.
+/// Returns the outline of bar number `index` in a spectrum of `count` bars. A bar whose `height` is 0 still
+/// has a small length, so that the spectrum is visible during silence.
 std::vector<Curve> bar_outline(BarShape shape, double index, double count, double height, Bounds bounds,
                                double radius) {
     constexpr double fullness = 0.62;
@@ -142,7 +147,7 @@ std::vector<Curve> bar_outline(BarShape shape, double index, double count, doubl
     const double width =
         fullness * (is_ring ? 2 * std::numbers::pi * outer * ring_hole : bounds.size.x) / count;
     const double length = mix(std::min(width, 0.1 * longest), longest, height);
-    // It is made standing on the origin, and then put in its place.
+    // The bar is built standing on the origin, and then moved to its place.
     std::vector<Curve> curves;
     add_rounded_rectangle({{-width / 2, shape == BarShape::mirror ? -length / 2 : -length}, {width, length}},
                           std::min({radius, width / 2, length / 2}), curves);
@@ -178,7 +183,7 @@ std::vector<Ink> bars_of(const Layer& layer, std::span<const float> heights, Bou
 
 namespace {
 
-/// A gradient's colours at many even steps, as sRGB levels that are not yet rounded.
+/// A lookup table of a gradient's colours at even steps, as sRGB levels that are not yet rounded.
 class ColorRamp {
 public:
     explicit ColorRamp(const Between<std::vector<Color>>& stops) {
@@ -204,7 +209,8 @@ private:
                    position - static_cast<double>(index));
     }
 
-    /// Any number of stops up to eight divides this evenly.
+    /// The number of steps in a gradient's table. It is divisible by 1 to 7, so each of up to eight colour
+    /// stops falls exactly on a step.
     static constexpr std::size_t steps = 420;
     std::array<Vec3, steps + 1> levels_;
 };
@@ -220,7 +226,7 @@ Sprite paint_panel(const Layer& layer, const RoundedBox& box, Rect clip) {
         mix_in_oklab(stops.from.front(), (stops.to.empty() ? stops.from : stops.to).front(), stops.t);
     const ColorRamp ramp(stops);
 
-    // As in CSS, the first and last colours fall on the corners.
+    // As in CSS, a gradient's first and last colours fall on the panel's corners.
     const Vec2 turn = direction(layer.panel.angle / 360);
     const Vec2 towards{turn.y, -turn.x};
     const double run = std::abs(towards.x) * bounds.size.x + std::abs(towards.y) * bounds.size.y;

@@ -10,44 +10,49 @@
 
 namespace seedreel {
 
-// What several sorts of layer do with boxes and sprites.
+// These functions paint the shapes that layers are made of: boxes, rotated images, bars, panels, strokes and
+// letters.
 
-/// The part in `clip` of a box of one colour.
+/// Paints the part of a rounded box that lies in `clip`, in one colour.
 Sprite filled(const RoundedBox& box, Color color, Rect clip);
 
-/// Clears what lies outside a box.
+/// Makes a sprite transparent outside a rounded box.
 void crop(Sprite& sprite, const RoundedBox& box);
 
-/// Clears all but the left `share` of what lies in `upright` before it is turned.
+/// Makes a sprite transparent to the right of a line that lies `share` (0 to 1) of the way across `upright`.
+/// The line is rotated by `turn`, as the sprite was.
 void wipe(Sprite& sprite, Bounds upright, const Turn& turn, double share);
 
-/// The lines along which a sprite is half opaque, in no order.
+/// Returns the contour along which a sprite is half opaque, as line segments in no particular order.
 std::vector<Curve> edges_of(const Sprite& sprite);
 
-/// Gives the part in `clip` of a picture that is stretched over `bounds`, with `oversampling` as `resampled`
-/// takes it.
+/// A function that stretches an image over `bounds`, and returns the part that lies in `clip`. With
+/// `oversampling` above 1, the result needs only the detail of an image that many times smaller.
 using MakePicture = std::function<Sprite(Bounds bounds, Rect clip, int oversampling)>;
 
-/// The part in `clip` of such a picture, once it is turned. It is first made upright on a finer grid, so that
-/// it stays as sharp at any angle.
+/// Paints the image that `make` produces, stretched over `upright` and rotated by `turn`, and returns the
+/// part in `clip`. The image is first made unrotated on a finer grid, so that it is equally sharp at any
+/// angle.
 Sprite turned_picture(Bounds upright, const Turn& turn, Rect clip, bool is_vector, const MakePicture& make);
 
-/// A spectrum that fills `bounds`. `heights` run from 0 to 1, and `radius` is the corners', in pixels.
+/// Returns the coloured outlines of a spectrum's bars, laid out to fill `bounds`. `heights` run from 0 to 1,
+/// and `radius` is the bars' corner radius in pixels.
 std::vector<Ink> bars_of(const Layer& layer, std::span<const float> heights, Bounds bounds, double radius);
 
-/// The part in `clip` of a panel that fills `box`.
+/// Paints a panel layer that fills `box`, and returns the part in `clip`.
 Sprite paint_panel(const Layer& layer, const RoundedBox& box, Rect clip);
 
-/// A line around a shape. Its width is in pixels.
+/// An outline that is drawn around a shape. Its width is in pixels.
 struct Stroke {
     double width = 0;
     Color color;
 
-    /// The sprite over the part in `clip` of this line, which follows `edges`.
+    /// Draws this stroke along `edges`, within `clip`, and returns `shape` composited over it.
     [[nodiscard]] Sprite under(Sprite shape, std::span<const Curve> edges, Rect clip) const;
 };
 
-/// The part in `clip` of letters or bars. Those that have no colour take `plain`.
+/// Paints letters or bars with their stroke, and returns the part in `clip`. An ink that has no colour is
+/// painted in `plain`.
 Sprite paint_inks(std::span<const Ink> inks, Color plain, const Turn& turn, const Stroke& stroke, Rect clip);
 
 } // namespace seedreel

@@ -6,7 +6,8 @@
 namespace seedreel {
 namespace {
 
-/// Points along the outlines of a text's glyphs.
+/// Returns sample points on the outlines of a text's glyphs: the start and middle of each curve, and the
+/// corners of each bitmap glyph.
 std::vector<Vec2> outline_points(const TextLayout& text) {
     std::vector<Vec2> points;
     for (const Ink& ink : text.inks) {
@@ -32,7 +33,7 @@ bool leaves_frame(const TextLayout& text, const Layer& layer, Size frame) {
     });
 }
 
-/// The distance from a point inside the frame to the frame's edge, along a unit vector.
+/// Returns the distance in pixels from a point inside the frame to the frame's edge, along a unit vector.
 double distance_to_edge(Vec2 point, Vec2 along, Size frame) {
     const auto on_axis = [](double at, double step, double side) {
         return step == 0 ? HUGE_VAL : ((step > 0 ? side : 0) - at) / step;
@@ -40,7 +41,8 @@ double distance_to_edge(Vec2 point, Vec2 along, Size frame) {
     return std::min(on_axis(point.x, along.x, frame.width), on_axis(point.y, along.y, frame.height));
 }
 
-/// The greatest width and height that a text can have around its anchor, before its `scale`.
+/// Returns the greatest width and height, in pixels before `scale`, that a text can have around its anchor
+/// without leaving the frame.
 Vec2 room_around_anchor(const Layer& layer, Size frame) {
     const Vec2 anchor = layer.anchor_point(frame);
     if (std::min({anchor.x, anchor.y, frame.width - anchor.x, frame.height - anchor.y}) < 0) {

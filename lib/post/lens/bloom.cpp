@@ -6,8 +6,8 @@
 namespace seedreel {
 namespace {
 
-/// The narrowest blur's standard deviation, as a share of the short side. Each of the others is twice the
-/// last.
+/// The standard deviation of bloom's narrowest blur, as a fraction of the image's short side. Each further
+/// blur is twice as wide as the one before.
 constexpr double narrowest_glow = 0.0055;
 constexpr std::array glow_weights{0.26F, 0.25F, 0.21F, 0.15F, 0.09F, 0.05F};
 
@@ -26,10 +26,10 @@ ImageOf<float> halved(const ImageOf<float>& fine) {
     return coarse;
 }
 
-/// Makes `fine` its own share of the glow, plus the enlarged `coarse`.
+/// Multiplies `fine` by `weight`, and adds `coarse` enlarged to twice its size.
 SEEDREEL_VECTOR_CODE void add_enlarged(const ImageOf<float>& coarse, float weight, ImageOf<float>& fine) {
     const Rect area = fine.area();
-    // With one more at each end.
+    // This buffer holds a row of `coarse`, with its edge value repeated once at each end.
     std::vector<float> row(static_cast<std::size_t>(coarse.area().right) + 2);
     std::vector<float> wide(2 * row.size());
     for (int y = 0; y < area.height(); ++y) {
@@ -46,7 +46,7 @@ SEEDREEL_VECTOR_CODE void add_enlarged(const ImageOf<float>& coarse, float weigh
             wide[2 * x + 1] = mix(row[x + 1], row[x + 2], 0.25F);
         }
         std::transform(values, values + area.width(), wide.begin(), values,
-                       [weight](float own, float added) { return own * weight + added; });
+                       [weight](float value, float added) { return value * weight + added; });
     }
 }
 
@@ -65,18 +65,18 @@ SEEDREEL_VECTOR_CODE void add_glow(std::array<Enlarger::Row, 3> rows, int y, con
                                    Color* __restrict results, std::size_t count) {
     for (std::size_t i = 0; i < count; ++i) {
         const Float3 glow{rows[0][i], rows[1][i], rows[2][i]};
-        const LinearRgba own = light_in(pixels[i]);
-        // Glow is screened, so it never clips. Over nothing, it is a veil of full colour, as opaque as it
-        // looks bright.
+        const LinearRgba original = light_in(pixels[i]);
+        // The glow uses the screen blend mode, so it never clips. Over transparent pixels it becomes a colour
+        // at full brightness, whose alpha is the glow's apparent brightness.
         const float veil = std::sqrt(greatest(glow));
-        const Float3 over_nothing = glow * ((1 - own.alpha) / (veil + 1e-6F));
-        const LinearRgba lit{own.color + glow * (grey(own.alpha) - own.color) + over_nothing,
-                             own.alpha + (1 - own.alpha) * veil};
+        const Float3 over_nothing = glow * ((1 - original.alpha) / (veil + 1e-6F));
+        const LinearRgba lit{original.color + glow * (grey(original.alpha) - original.color) + over_nothing,
+                             original.alpha + (1 - original.alpha) * veil};
         store_light(lit, dither_at(static_cast<int>(i), y), results[i]);
     }
 }
 
-/// Light has no limit, so glow is simply added to it.
+/// Adds the glow to a row of linear RGBA pixels. They have no upper limit, so a plain sum cannot clip.
 SEEDREEL_VECTOR_CODE void add_glow(std::array<Enlarger::Row, 3> rows, int /*y*/,
                                    const LinearRgba* __restrict pixels, LinearRgba* __restrict results,
                                    std::size_t count) {

@@ -5,8 +5,9 @@
 
 namespace seedreel {
 
-/// The stage that spreads the light of what is bright, as glass does: a sum of blurs from very narrow to as
-/// wide as the frame. So any change reaches the whole frame. It serves frames of one size, in Color or Light.
+/// The lens stage that adds a glow around bright pixels. The glow is a sum of blurs, from very narrow to as
+/// wide as the image, so any change makes the whole image dirty. One instance serves images of one size.
+/// `Pixel` is `Color` or `LinearRgba`.
 template <class Pixel> class Bloom {
 public:
     static constexpr int bytes_per_pixel = sizeof(Pixel) + 2;

@@ -11,14 +11,14 @@ namespace {
 constexpr int texel_margin = widest_reach + run_length;
 constexpr Size blur_block{run_length, 8};
 
-/// The columns and rows of the blocks that hold some texels.
+/// Converts a rectangle of texels to the range of columns and rows of the blocks that cover it.
 Rect blocks_of(Rect texels) {
     return {texels.left / blur_block.width, texels.top / blur_block.height,
             (texels.right + blur_block.width - 1) / blur_block.width,
             (texels.bottom + blur_block.height - 1) / blur_block.height};
 }
 
-/// A set of the blocks of a reduced frame.
+/// A set of blocks of texels in the reduced image.
 class BlockSet {
 public:
     explicit BlockSet(Rect texels) : texels_(texels), marks_(blocks_of(texels)) {}
@@ -42,8 +42,8 @@ private:
     ImageOf<std::uint8_t> marks_;
 };
 
-/// Adds a little of each texel to the eight around it. A sharp one weighs so little that it takes their
-/// colour.
+/// Adds a little of each texel to its eight neighbours. A texel that is in focus has so little weight that it
+/// takes its blurred neighbours' colour.
 SEEDREEL_VECTOR_CODE void lend_to_neighbours(const ImageOf<float>& plane, Rect area, ImageOf<float>& result) {
     constexpr float share = 0.02F;
     const auto width = static_cast<std::size_t>(area.width());
@@ -64,8 +64,8 @@ SEEDREEL_VECTOR_CODE void lend_to_neighbours(const ImageOf<float>& plane, Rect a
 
 template <class Pixel> using BlurredRows = std::array<Enlarger::Row, blurred_planes<Pixel>>;
 
-/// A pixel keeps as much of its own colour as it is sharp. `row` is the part of the frame that the pixels
-/// are.
+/// Mixes a row of full-size pixels with the enlarged blur. The sharper a pixel is, the more of its original
+/// colour it keeps. `row` is the pixels' place in the image.
 template <class Pixel>
 SEEDREEL_INLINE void blend_row(BlurredRows<Pixel> rows, CircleScale scale,
                                const InverseDepth* __restrict inverse_depth, Rect row,
@@ -75,17 +75,18 @@ SEEDREEL_INLINE void blend_row(BlurredRows<Pixel> rows, CircleScale scale,
         const float share = 1 / rows[weight_plane][i];
         const float softness = smoothstep(
             greatest(1.15F * std::abs(scale(inverse_depth[i].value)) - 0.05F, 4 * rows[veil_plane][i]));
-        LinearRgba own = light_in(pixels[i]);
+        LinearRgba original = light_in(pixels[i]);
         if constexpr (std::is_same_v<Pixel, LinearRgba>) {
-            // Even a thin veil shows, if it is a glint's.
-            own.color = own.color * (1 - rows[veil_plane][i]) + Float3{rows[first_front_plane][i],
-                                                                       rows[first_front_plane + 1][i],
-                                                                       rows[first_front_plane + 2][i]};
+            // The blurred foreground's light is added even to a sharp pixel, because a highlight shows
+            // however little of the pixel it covers.
+            original.color = original.color * (1 - rows[veil_plane][i]) +
+                             Float3{rows[first_front_plane][i], rows[first_front_plane + 1][i],
+                                    rows[first_front_plane + 2][i]};
         }
         const Float3 blurred = Float3{rows[red_plane][i], rows[green_plane][i], rows[blue_plane][i]} * share;
-        store_light(
-            {mix(own.color, blurred, softness), mix(own.alpha, rows[alpha_plane][i] * share, softness)},
-            dither_at(row.left + x, row.top), results[i]);
+        store_light({mix(original.color, blurred, softness),
+                     mix(original.alpha, rows[alpha_plane][i] * share, softness)},
+                    dither_at(row.left + x, row.top), results[i]);
     }
 }
 
@@ -101,7 +102,8 @@ SEEDREEL_VECTOR_CODE void blend_in(BlurredRows<LinearRgba> rows, CircleScale sca
     blend_row<LinearRgba>(rows, scale, inverse_depth, row, pixels, results);
 }
 
-/// A texel has the circle of its nearest pixel. Returns the largest.
+/// Computes the circle of confusion of each texel in a block, from the texel's pixel that is nearest to the
+/// camera. Returns the largest radius, in texels.
 SEEDREEL_VECTOR_CODE float reduce_circles(ImageSpan<const InverseDepth> inverse_depth, int factor,
                                           CircleScale scale, Rect block, SharpTexels& sharp) {
     const Rect pixels =
@@ -180,7 +182,7 @@ template <class Pixel> void DepthOfField<Pixel>::allocate(Size frame) {
 template <class Pixel>
 Rect DepthOfField<Pixel>::reduce_block(Rect block, ImageSpan<const Pixel> image,
                                        ImageSpan<const InverseDepth> inverse_depth) {
-    // Much of a picture's damage comes out as it was.
+    // Many texels in a dirty region come out unchanged, so the block is saved first and compared afterwards.
     using Row = std::array<std::array<float, run_length>, 5>;
     const auto row_at = [&](int y) {
         Row row;
@@ -228,14 +230,14 @@ template <class Pixel> float DepthOfField<Pixel>::reach_around(Rect block) const
 template <class Pixel>
 std::vector<Rect> DepthOfField<Pixel>::blur(const DirtyRegion& dirty, ImageSpan<const Pixel> image,
                                             ImageSpan<const InverseDepth> inverse_depth, bool is_all_new) {
-    BlockSet damaged(texels_);
+    BlockSet dirty_blocks(texels_);
     for (const Rect area : dirty) {
-        damaged.add({area.left / factor_, area.top / factor_, (area.right + factor_ - 1) / factor_,
-                     (area.bottom + factor_ - 1) / factor_});
+        dirty_blocks.add({area.left / factor_, area.top / factor_, (area.right + factor_ - 1) / factor_,
+                          (area.bottom + factor_ - 1) / factor_});
     }
-    // A change reaches as far as the circles around it, whether as they were or as they are.
+    // A changed texel affects others as far away as the largest circle near it, before or after the change.
     std::vector<std::pair<Rect, float>> changes;
-    for (const Rect block : damaged.members()) {
+    for (const Rect block : dirty_blocks.members()) {
         const float old_reach = reach_around(block);
         if (const Rect changed = reduce_block(block, image, inverse_depth); !changed.empty() || is_all_new) {
             changes.emplace_back(is_all_new ? block : changed, old_reach);
@@ -258,7 +260,7 @@ std::vector<Rect> DepthOfField<Pixel>::blur(const DirtyRegion& dirty, ImageSpan<
     std::vector<Rect> pixels;
     for (const Rect block : blocks) {
         blur_discs<Pixel>(sharp_, block, reach_around(block), blurred_);
-        // Lending reaches one texel further, and enlarging half a texel more.
+        // `lend_to_neighbours` spreads a change by one more texel, and enlarging spreads it by another half.
         pixels.push_back(
             Rect{block.left * factor_, block.top * factor_, block.right * factor_, block.bottom * factor_}
                 .grown(2 * factor_));

@@ -6,12 +6,14 @@
 
 namespace seedreel {
 
-/// A circle of confusion's radius in texels, from a nearness. It is below 0 in front of the focus.
+/// Maps an inverse depth to the signed radius of its circle of confusion, in texels of the reduced image. The
+/// radius is negative in front of the focal plane.
 struct CircleScale {
     float at_infinity = 0;
     float focus = 0;
-    /// In front of the focus, and behind it.
+    /// The largest blur radius in front of the focal plane, in texels.
     float largest = 0;
+    /// The largest blur radius behind the focal plane, in texels.
     float largest_behind = 0;
 
     [[nodiscard]] SEEDREEL_INLINE float operator()(float inverse_depth) const {
@@ -20,41 +22,47 @@ struct CircleScale {
     friend bool operator==(CircleScale, CircleScale) = default;
 };
 
-/// The stage that blurs each pixel by its circle of confusion. A change reaches as far as the circles around
-/// it. It serves frames of one size, in Color or Light.
+/// The lens stage that blurs each pixel by its circle of confusion. The dirty region grows by the radius of
+/// the circles near it. One instance serves images of one size. `Pixel` is `Color` or `LinearRgba`.
 template <class Pixel> class DepthOfField {
 public:
     static constexpr int bytes_per_pixel = sizeof(Pixel) + (std::is_same_v<Pixel, LinearRgba> ? 28 : 12);
 
-    /// `focus` is the distance that is sharp. Without nearness, all is. Where all that lies beyond some
-    /// nearness
-    /// is one colour, `plain_beyond` saves Light from blurring that any wider.
+    /// Returns the image with depth of field, or unchanged if there is no `inverse_depth`. `focus` is the
+    /// distance that is sharp. `plain_beyond` is an inverse depth beyond which everything is one colour, or
+    /// 0. For linear RGBA, it saves time by limiting the blur behind the focus to the radius at that depth.
     Plate<Pixel> operator()(const Plate<Pixel>& picture,
                             const std::optional<Plate<InverseDepth>>& inverse_depth, double aperture,
                             double focus, double plain_beyond = 0);
 
 private:
     void allocate(Size frame);
-    /// Brings a block of the sharp texels up to date, and returns those of them that changed.
+    /// Recomputes one block of the reduced, unblurred image, and returns the bounds of the texels that
+    /// changed.
     Rect reduce_block(Rect block, ImageSpan<const Pixel> image, ImageSpan<const InverseDepth> inverse_depth);
-    /// The largest circle that is near enough to a block to matter to it.
+    /// Returns the radius in texels of the largest circle of confusion that is near enough to affect a block.
     [[nodiscard]] float reach_around(Rect block) const;
-    /// Brings the blurred texels up to date, and returns the pixels that they have changed.
+    /// Recomputes the blurred texels that the dirty region affects, and returns the rectangles of full-size
+    /// pixels that must be redrawn as a result.
     std::vector<Rect> blur(const DirtyRegion& dirty, ImageSpan<const Pixel> image,
                            ImageSpan<const InverseDepth> inverse_depth, bool is_all_new);
     void enlarge(Rect area, ImageSpan<const Pixel> image, ImageSpan<const InverseDepth> inverse_depth,
                  ImageSpan<Pixel> result) const;
 
-    /// Pixels along a texel's side, and the texels that the frame has.
+    /// The number of full-size pixels along each side of a texel of the reduced image.
     int factor_ = 1;
+    /// The bounds of the reduced image in texels, without its margin.
     Rect texels_;
-    /// Nothing unless the planes hold the last frame.
+    /// The mapping from depth to blur radius that the cached planes were computed with. It has no value if
+    /// the planes do not hold the previous image.
     std::optional<CircleScale> scale_;
     SharpTexels sharp_;
-    /// For each block of texels.
+    /// The largest radius of a circle of confusion in each block of texels.
     ImageOf<float> largest_circles_;
-    /// The blur, and the same after each texel has lent a little to its neighbours.
+    /// The blurred planes of the reduced image, indexed by `BlurredPlane`.
     std::array<ImageOf<float>, blurred_planes<Pixel>> blurred_;
+    /// The blurred colour, alpha and weight planes, after a little of each texel has been added to its
+    /// neighbours.
     std::array<ImageOf<float>, veil_plane> smoothed_;
     StageOutput<Pixel, CircleScale> output_;
 };

@@ -7,12 +7,12 @@ struct Tap {
     int x;
     int y;
     float distance;
-    /// How many texels it stands for.
+    /// The number of texels that this sample stands for.
     float area;
 };
 
-/// By distance. Where they are sparse, there are fewer further out: every second texel, then every fourth,
-/// and then every eighth.
+/// Returns the sample offsets of the disc blur, sorted by distance from the centre. With `is_sparse`, the
+/// samples thin out with distance: to every second texel, then every fourth, and then every eighth.
 std::vector<Tap> disc_taps(bool is_sparse) {
     std::vector<Tap> all;
     for (int y = -widest_reach; y <= widest_reach; ++y) {
@@ -30,7 +30,8 @@ std::vector<Tap> disc_taps(bool is_sparse) {
     return all;
 }
 
-/// For a run of texels.
+/// The weighted sums that the blur gathers for each texel of a run. Samples in front of the texel are summed
+/// apart from the rest.
 struct Gathered {
     using Values = std::array<float, run_length>;
     Float3Array<run_length> front_color{};
@@ -41,18 +42,16 @@ struct Gathered {
     Values back_weight{};
 };
 
-/// With `KeepsEnergy`, two texels always weigh the same to each other, so no light is made or lost.
+/// Sums the samples at `taps` for the run of texels that starts at (x, y). With `KeepsEnergy`, any two texels
+/// give each other the same weight, so the blur neither adds nor loses light.
 template <bool KeepsEnergy>
 SEEDREEL_INLINE Gathered gather(const SharpTexels& sharp, int x, int y, std::span<const Tap> taps) {
     Gathered sums;
-    const float* __restrict own = sharp.circles.at(x, y);
-    const float* __restrict own_density = sharp.densities.at(x, y);
-    const std::array<const float*, 6> middles{sharp.light[0].at(x, y),
-                                              sharp.light[1].at(x, y),
-                                              sharp.light[2].at(x, y),
-                                              sharp.light[3].at(x, y),
-                                              own,
-                                              own_density};
+    const float* __restrict centre_circle = sharp.circles.at(x, y);
+    const float* __restrict centre_density = sharp.densities.at(x, y);
+    const std::array<const float*, 6> middles{sharp.light[0].at(x, y), sharp.light[1].at(x, y),
+                                              sharp.light[2].at(x, y), sharp.light[3].at(x, y),
+                                              centre_circle,           centre_density};
     const std::ptrdiff_t stride = sharp.circles.area().width();
     for (const Tap tap : taps) {
         const auto texel = [&middles, offset = tap.y * stride + tap.x](std::size_t plane, std::size_t i) {
@@ -60,18 +59,19 @@ SEEDREEL_INLINE Gathered gather(const SharpTexels& sharp, int x, int y, std::spa
         };
         for (std::size_t i = 0; i < run_length; ++i) {
             const float circle = texel(4, i);
-            const float in_front = saturate(3 * (own[i] - circle) - 0.3F - 0.4F * std::abs(circle));
+            const float in_front = saturate(3 * (centre_circle[i] - circle) - 0.3F - 0.4F * std::abs(circle));
             float front = 0;
             float back = 0;
             if constexpr (KeepsEnergy) {
                 const float density = texel(5, i);
-                const float weight = saturate(std::abs(least(circle, own[i])) + (1 - tap.distance)) *
-                                     (circle < own[i] ? density : own_density[i]);
+                const float weight =
+                    saturate(std::abs(least(circle, centre_circle[i])) + (1 - tap.distance)) *
+                    (circle < centre_circle[i] ? density : centre_density[i]);
                 front = weight * in_front;
                 back = weight - front;
             } else {
                 front = tap.area * in_front * saturate(std::abs(circle) + 1 - tap.distance) * texel(5, i);
-                back = tap.area * (1 - in_front) * saturate(std::abs(own[i]) + 1 - tap.distance);
+                back = tap.area * (1 - in_front) * saturate(std::abs(centre_circle[i]) + 1 - tap.distance);
             }
             const Float3 color{texel(0, i), texel(1, i), texel(2, i)};
             sums.front_color.set(i, sums.front_color[i] + color * front);
@@ -104,10 +104,10 @@ SEEDREEL_INLINE void blur_run_of(const SharpTexels& sharp, int x, int y, std::sp
         results[blue_plane][i] = color.z;
         results[alpha_plane][i] = (sums.front_alpha[i] * front + sums.back_alpha[i] * back) * weight;
         results[weight_plane][i] = weight;
-        // What is far out of focus needs no veil to be blurred, and must not lend one to a sharp edge in
-        // front of it.
+        // A texel far behind the focus is blurred even without a veil. It gets none, because enlarging would
+        // spread the veil onto a sharp edge in front of it.
         const float needs_veil = 1 - smoothstep(circles[i] - 0.5F);
-        // A blurred texel in front also veils the sharp pixels that it holds.
+        // A blurred foreground texel also covers any sharp full-size pixels inside it.
         results[veil_plane][i] = greatest(veil * needs_veil, 0.5F * smoothstep(-circles[i]));
         if constexpr (is_light) {
             results[first_front_plane][i] = sums.front_color.x[i] * (front * needs_veil);

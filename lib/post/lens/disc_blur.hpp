@@ -1,30 +1,34 @@
 #pragma once
 
-// The heart of depth of field: each texel of a reduced frame gathers the discs that cover it.
+// This is the blur that depth of field uses: each texel of a reduced image gathers the circles of confusion
+// that cover it.
 //
-// What is nearer than a texel spreads over it by its own circle. What is as far or farther is gathered over
-// the texel's circle, and never spreads over it. So a sharp edge gets no halo, and a blurred one in front
-// turns see-through.
+// A neighbour that is nearer to the camera than a texel spreads over it, by the neighbour's circle. A
+// neighbour that is as far or farther is gathered over the texel's circle instead. So a sharp edge gets no
+// halo, and a blurred edge in front becomes translucent.
 
 #include "post/lens/reduced_image.hpp"
 
 namespace seedreel {
 
-/// Texels are blurred in runs of this many, and no circle reaches further than `widest_reach`.
+/// The number of adjacent texels in a row that are blurred together.
 inline constexpr int run_length = 32;
+/// The greatest distance, in texels, that any circle of confusion reaches.
 inline constexpr int widest_reach = 17;
 
-/// The reduced frame, the signed radius of each texel's circle, and one over the number of texels in that.
-/// All have one margin, which a run and its circles cannot leave.
+/// The input of the disc blur. `light` is the reduced image, `circles` holds the signed radius of each
+/// texel's circle of confusion, and `densities` holds 1 divided by that circle's area in texels. All planes
+/// have the same margin, which is wide enough that the blur never reads outside them.
 struct SharpTexels {
     LightPlanes light;
     ImageOf<float> circles;
     ImageOf<float> densities;
 };
 
-/// The planes of the result. The light is multiplied by a weight, which is small for a sharp texel, or that
-/// would spread onto the blur beside it when the planes are enlarged. The veil is how much of a texel is
-/// hidden by blurred things in front. Only Light has the last three, which are the light of those things.
+/// The indices of the disc blur's output planes. Colour and alpha are multiplied by the weight plane. The
+/// weight is small for a texel in focus, which would otherwise bleed into the blur beside it when the planes
+/// are enlarged. The veil plane holds the fraction of each texel that blurred foreground covers. Only linear
+/// RGBA has the three planes from `first_front_plane` on, which hold that foreground's colour.
 enum BlurredPlane : std::uint8_t {
     red_plane,
     green_plane,
@@ -37,8 +41,9 @@ enum BlurredPlane : std::uint8_t {
 template <class Pixel>
 inline constexpr std::size_t blurred_planes = first_front_plane + (std::is_same_v<Pixel, LinearRgba> ? 3 : 0);
 
-/// Blurs a block that is one run wide. No circle near it is larger than `reach`. A frame of Color is sampled
-/// sparsely, and its light is expanded. Light takes every texel, since a glint would show each gap.
+/// Blurs a block of texels that is `run_length` wide. No circle of confusion near the block may have a radius
+/// above `reach`. For `Color`, the discs are sampled sparsely, and the input must have been reduced with
+/// `Emphasis::expanded`. For `LinearRgba`, every texel is sampled, since a highlight would show each gap.
 template <class Pixel>
 void blur_discs(const SharpTexels& sharp, Rect block, float reach, std::span<ImageOf<float>> blurred);
 

@@ -8,7 +8,7 @@
 namespace seedreel {
 namespace {
 
-/// From -1 to 1, and most often near 0.
+/// Returns the grain's noise at a position. It lies between -1 and 1, and is most often near 0.
 SEEDREEL_INLINE float grain_at(int x, int y) {
     std::uint32_t bits =
         static_cast<std::uint32_t>(x) * 0x9e3779b1U ^ static_cast<std::uint32_t>(y) * 0x85ebca77U;
@@ -18,17 +18,18 @@ SEEDREEL_INLINE float grain_at(int x, int y) {
            (1.0F / 255);
 }
 
-/// What a pixel's levels are multiplied by.
+/// Returns the factor by which the vignette multiplies the sRGB levels of the pixel at (x, y).
 SEEDREEL_INLINE float left_by_vignette(float vignette, Size frame, int x, int y) {
     const float across = 2 / static_cast<float>(frame.width);
     const float down = squared((static_cast<float>(y) + 0.5F) * 2 / static_cast<float>(frame.height) - 1);
-    // 0 in the middle, and 1 in a corner.
+    // `outward` is 0 in the middle of the image, and 1 in a corner.
     const float outward = 0.5F * (squared((static_cast<float>(x) + 0.5F) * across - 1) + down);
     return 1 - vignette * outward * (0.3F + outward * (1.1F - 0.6F * outward));
 }
 
-/// A run of pixels as sRGB levels that are not yet rounded, with straight alpha.
+/// The greatest number of pixels in a row that the film stage processes at once.
 constexpr int film_run = 256;
+/// A run of pixels as sRGB levels that are not yet rounded, with straight alpha.
 struct FilmLevels {
     Float3Array<film_run> color;
     std::array<std::uint32_t, film_run> alpha;
@@ -56,7 +57,8 @@ SEEDREEL_VECTOR_CODE void expose(std::span<const Color> pixels, float gain, Film
     }
 }
 
-/// Light takes its vignette before the tone curve, so that a glint in a corner is still white.
+/// Converts linear RGBA pixels to sRGB levels, applying exposure, the vignette and the tone curve. The
+/// vignette comes before the tone curve, so that a highlight in a corner stays white.
 SEEDREEL_VECTOR_CODE void expose(std::span<const LinearRgba> pixels, Film::Stock stock, Size frame, Rect run,
                                  FilmLevels& __restrict levels) {
     for (std::size_t i = 0; i < pixels.size(); ++i) {
@@ -70,7 +72,7 @@ SEEDREEL_VECTOR_CODE void expose(std::span<const LinearRgba> pixels, Film::Stock
     }
 }
 
-/// Both work on levels, as CSS's filters do.
+/// Applies contrast and saturation. Both work on sRGB levels and not on linear light, as CSS's filters do.
 SEEDREEL_VECTOR_CODE void grade(float contrast, float saturation, std::size_t count, FilmLevels& levels) {
     constexpr float middle = 127.5F;
     for (std::size_t i = 0; i < count; ++i) {
@@ -79,7 +81,8 @@ SEEDREEL_VECTOR_CODE void grade(float contrast, float saturation, std::size_t co
     }
 }
 
-/// `run` is the part of a frame that the levels are.
+/// Applies the vignette, grain and dither to a run of levels, and rounds them to 8-bit pixels. `run` is the
+/// levels' place in the image.
 SEEDREEL_VECTOR_CODE void finish_run(Film::Stock stock, Size frame, Rect run,
                                      const FilmLevels& __restrict levels, Color* __restrict results) {
     const int y = run.top;

@@ -6,9 +6,9 @@
 
 namespace seedreel {
 
-/// The last stage of the lens: it grades a picture, darkens it towards its corners, and adds grain. Light
-/// also takes its tone curve and its one rounding here. Each pixel depends only on itself and its place, so
-/// what stands still in a video stays the same, and costs its encoder nothing.
+/// The last stage of the lens: it grades an image's colours, darkens its corners, and adds grain. Linear RGBA
+/// is also tone-mapped here, and rounded to 8 bits for the only time. Each result depends only on the input
+/// pixel and its position, so static parts of a video stay the same and cost the encoder nothing.
 class Film {
 public:
     static constexpr int bytes_per_pixel = sizeof(Color);
@@ -16,6 +16,7 @@ public:
     Plate<Color> operator()(const Plate<Color>& picture, const Lens& lens);
     Plate<Color> operator()(const Plate<LinearRgba>& picture, const Lens& lens);
 
+    /// The lens settings that this stage uses. `gain` is the exposure as a factor on linear light.
     struct Stock {
         float gain;
         float contrast;

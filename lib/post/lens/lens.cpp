@@ -9,7 +9,7 @@ namespace {
 
 constexpr double nearest_focus = 0.1;
 
-/// People also write a strength as true or false.
+/// Returns a field for an effect's strength, from 0 to `most`. It also accepts true for 1 and false for 0.
 Field strength_field(double& member, double most) {
     Field field = field::real(member, 0, most);
     field.schema["type"].as<Value::List>()->emplace_back("boolean");

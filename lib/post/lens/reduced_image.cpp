@@ -32,7 +32,9 @@ SEEDREEL_VECTOR_CODE void add_row(const LinearRgba* __restrict pixels, std::size
     add_pixels(pixels, count, emphasis, sums);
 }
 
-/// The usual factors are spelled out, since only a known stride becomes vector code.
+/// Sums each group of `factor` adjacent values, and divides by `factor` squared. The factor is `Known`, or
+/// `any` if `Known` is 0. Common factors are template arguments, because the compiler vectorises only a
+/// constant stride.
 template <std::size_t Known>
 SEEDREEL_INLINE void sum_groups_of(const float* __restrict values, std::size_t any, std::span<float> sums) {
     const std::size_t factor = Known != 0 ? Known : any;
@@ -110,7 +112,7 @@ template <class Pixel>
 void reduce(ImageSpan<const Pixel> image, int factor, Emphasis emphasis, Rect texels, LightPlanes& planes) {
     const auto width = Size{texels.width(), factor}.area();
     const int left = texels.left * factor;
-    // The last texel of a row may reach past the frame, whose edge then counts again.
+    // The last texel of a row may reach past the image. The row is then padded by repeating its last pixel.
     std::vector<Pixel> padded(texels.right * factor > image.size().width ? width : 0);
     std::vector<float> sums(planes.size() * width);
     for (int y = texels.top; y < texels.bottom; ++y) {

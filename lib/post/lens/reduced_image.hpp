@@ -1,9 +1,9 @@
 #pragma once
 
-// Blurs are worked out on a smaller copy of the frame, and enlarged again.
+// The lens computes its blurs on a reduced copy of the image, and then enlarges the result.
 //
-// For a Color, they take a level's square for its light. That is close to sRGB's curve, and unlike it is
-// quick in vector code.
+// To convert a `Color` to linear light, the blurs square its levels. That is close to sRGB's curve, and much
+// quicker in vector code.
 
 #include "core/base/float_math.hpp"
 #include "core/image/image.hpp"
@@ -31,7 +31,8 @@ SEEDREEL_INLINE LinearRgba light_in(const Color& color) {
     return {level * level * channel(24), channel(24)};
 }
 
-/// `dither` is from -0.5 to 0.5.
+/// Converts premultiplied linear RGBA to an 8-bit `Color` in `target`. `dither`, from -0.5 to 0.5, is added
+/// to each level before rounding.
 SEEDREEL_INLINE void store_light(LinearRgba light, float dither, Color& target) {
     const float rounding = 0.5F + 0.98F * dither;
     const auto byte = [rounding](float level) {
@@ -46,35 +47,40 @@ SEEDREEL_INLINE void store_light(LinearRgba light, float dither, Color& target) 
     std::memcpy(static_cast<void*>(&target), &pixel, sizeof pixel);
 }
 
-/// Red, green, blue and alpha.
+/// An image in linear light, as four separate planes: red, green, blue and alpha.
 using LightPlanes = std::array<ImageOf<float>, 4>;
 
-/// A plane for a frame that is `factor` times smaller, with `margin` more texels on each side.
+/// Allocates a plane that is `factor` times smaller than `frame`, with `margin` extra texels on each side.
 ImageOf<float> reduced_plane(Size frame, int factor, int margin);
 
-/// Repeats the edge of the plane's picture, which is `inner`, so far into its margin.
+/// Fills `margin` texels around the rectangle `inner` of a plane, by repeating the texels on that rectangle's
+/// edge.
 void fill_margin(ImageOf<float>& plane, Rect inner, int margin);
 
-/// How a pixel's light counts in a reduced plane.
+/// How pixels are weighted by their brightness when an image is reduced.
 enum class Emphasis : std::uint8_t {
     none,
     /// Dim pixels count for little.
     only_bright,
-    /// The brightest count for several times as much, as the highlights did that they stand for.
+    /// The brightest pixels count several times as much, to imitate the highlights that were clipped to
+    /// white.
     expanded,
 };
 
-/// An expanded colour is the plain one over 1 - this times its brightest channel.
+/// The strength of `Emphasis::expanded`, which divides a colour by (1 - expansion * its brightest channel).
 inline constexpr float expansion = 0.65F;
 
-/// Makes each of some texels the mean of `factor` by `factor` pixels, which are Color or Light.
+/// Downsamples an image: each texel of `planes` within `texels` becomes the mean of `factor` by `factor`
+/// pixels. `Pixel` is `Color` or `LinearRgba`.
 template <class Pixel>
 void reduce(ImageSpan<const Pixel> image, int factor, Emphasis emphasis, Rect texels, LightPlanes& planes);
 
-/// Reads a reduced plane at the frame's size, by bilinear interpolation, from the top row down.
+/// Enlarges a reduced plane to the image's full size by bilinear interpolation, one row at a time from the
+/// top down.
 class Enlarger {
 public:
-    /// The values above and below a row of pixels.
+    /// One enlarged row. Its values are interpolated between the rows of texels `above` and `below`, at the
+    /// fraction `down`.
     struct Row {
         const float* above;
         const float* below;
@@ -85,18 +91,19 @@ public:
         }
     };
 
-    /// For the pixels from `left` up to `right`, which count from 0 in a row. The plane needs a margin of one
-    /// texel.
+    /// Prepares to enlarge the columns of pixels from `left` up to `right`. Index 0 of each `Row` is the
+    /// column `left`. The plane needs a margin of one texel.
     Enlarger(const ImageOf<float>& plane, int factor, int left, int right);
 
-    /// It lasts until the next call.
+    /// Returns the enlarged row of pixels at `y`. The result is valid until the next call.
     Row row(int y);
 
 private:
     const ImageOf<float>& plane_;
     int factor_;
     int left_;
-    /// Two rows of the plane at the frame's size, and the number of the upper one.
+    /// Two adjacent rows of the plane, enlarged to full width. `upper_` is the first one's row number in the
+    /// plane.
     std::array<std::vector<float>, 2> wide_;
     int upper_ = INT_MIN;
 };

@@ -61,9 +61,9 @@ std::optional<Plate<LinearRgba>> LinearShutter::operator()(const Plate<LinearRgb
     Plate<LinearRgba> mean =
         output_.repainted({}, picture.size(), whole(picture.size()), [&](Rect, ImageSpan<LinearRgba> sums) {
             std::ranges::transform(sums.pixels(), picture.image.pixels(), sums.pixels().begin(),
-                                   [=](LinearRgba sum, LinearRgba own) {
-                                       return LinearRgba{sum.color * kept + own.color * share,
-                                                         sum.alpha * kept + own.alpha * share};
+                                   [=](LinearRgba sum, LinearRgba sample) {
+                                       return LinearRgba{sum.color * kept + sample.color * share,
+                                                         sum.alpha * kept + sample.alpha * share};
                                    });
         });
     count_ = (count_ + 1) % count;

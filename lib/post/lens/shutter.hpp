@@ -9,16 +9,18 @@
 
 namespace seedreel {
 
-/// The stage that blurs motion: the mean of a frame's moments in linear light, each weighed by its alpha. It
-/// redoes the whole frame.
+/// The stage that makes motion blur. It averages a frame's shutter samples in linear light, weighting each
+/// pixel by its alpha. It always recomputes the whole frame.
 class Shutter {
 public:
     static constexpr int bytes_per_pixel = sizeof(Color) + 16;
 
-    /// How long after the frame's own time each moment is. The first is at once, and may be the only one.
+    /// Returns the delay of each shutter sample after the frame's time, in seconds. The first delay is 0, and
+    /// is the only one if there is no motion blur.
     static std::vector<Fraction> delays(const Lens& lens, const Fraction& fps);
 
-    /// Takes the next of `count` moments, and gives the result with the last.
+    /// Adds the next of a frame's `count` shutter samples. Returns their mean after the last sample, and no
+    /// value before that.
     std::optional<Plate<Color>> operator()(const Plate<Color>& picture, std::size_t count);
 
 private:
@@ -30,7 +32,8 @@ private:
     StageOutput<Color> output_;
 };
 
-/// The same for Light, before its tone curve, so that a moving glint draws a bright streak.
+/// The stage that makes motion blur for linear RGBA, by averaging a frame's shutter samples. It runs before
+/// the tone curve, so that a moving highlight draws a bright streak.
 class LinearShutter {
 public:
     static constexpr int bytes_per_pixel = sizeof(LinearRgba);

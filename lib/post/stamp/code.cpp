@@ -10,7 +10,8 @@
 namespace seedreel {
 namespace {
 
-/// The code is these fields in order, each from its lowest bit.
+/// The fields of a stamp's barcode, in the order in which they are stored. Each is stored from its lowest
+/// bit.
 enum CodeField : std::uint8_t {
     version,
     last_frame,
@@ -30,7 +31,8 @@ std::uint64_t checksum_of(const CodeFields& fields) {
     return hash_items(std::span(fields).first(checksum)) & UINT32_MAX;
 }
 
-/// Flips half of the cells, so that small numbers leave no dark rows.
+/// Returns a fixed random mask that is XORed with the barcode. It flips about half of the cells, so that
+/// small numbers do not leave whole rows black.
 const CodeCells& whitening() {
     static const CodeCells mask = [] {
         CodeCells cells;
@@ -100,10 +102,10 @@ public:
                 tone(tone_pitches[static_cast<std::size_t>(next_ / rate) % tone_pitches.size()], time,
                      tone_milliseconds / 1000.0);
             for (int channel = 0; channel < format().channels; ++channel) {
-                const int own_pitch = channels_ == 1 ? channel_pitches.back()
-                                                     : channel_pitches[static_cast<std::size_t>(channel)];
+                const int channel_pitch = channels_ == 1 ? channel_pitches.back()
+                                                         : channel_pitches[static_cast<std::size_t>(channel)];
                 samples_.push_back(common +
-                                   (channels_ ? tone(own_pitch, time - 0.15 - 0.13 * channel, 0.1) : 0));
+                                   (channels_ ? tone(channel_pitch, time - 0.15 - 0.13 * channel, 0.1) : 0));
             }
         }
         return samples_;
@@ -112,10 +114,11 @@ public:
 private:
     static constexpr int rate = 48'000;
 
-    /// `time` counts from its start, in seconds.
+    /// Returns one sample of a sine tone of `pitch` hertz that lasts `length` seconds. `time` is in seconds
+    /// from the tone's start, and the sample is 0 outside the tone.
     static double tone(int pitch, double time, double length) {
         constexpr double loudness = 0.25;
-        // A sudden start or end would click.
+        // The tone fades in and out over this many seconds, because a sudden start or end would click.
         constexpr double fade = 0.0015;
         const double left = length - time;
         return time >= 0 && left > 0

@@ -30,7 +30,7 @@ StampPainter::StampPainter(const StampSource& source) : source_(source) {
         }
     }
     for (std::size_t i = 0; i < patch_colors.size(); ++i) {
-        // Each but the last runs on under the next, so that no seam shows.
+        // Each patch but the last extends under the next one, so that no seam shows.
         Bounds patch = patch_bounds(i);
         patch.size.x += i + 1 < patch_colors.size() ? 1 : 0;
         add_box(patch, 0, patch_colors[i]);
@@ -48,9 +48,9 @@ Bounds StampPainter::placed(Bounds cells) const {
 }
 
 Plate<Color> StampPainter::operator()(const Plate<Color>& picture, std::int64_t number) {
-    std::vector<Rect> own;
-    std::ranges::transform(fixed_, std::back_inserter(own), &Sprite::area);
-    return output_.remade({}, picture.size(), joined(picture.size(), picture.dirty, own),
+    std::vector<Rect> stamp_areas;
+    std::ranges::transform(fixed_, std::back_inserter(stamp_areas), &Sprite::area);
+    return output_.remade({}, picture.size(), joined(picture.size(), picture.dirty, stamp_areas),
                           [&](const DirtyRegion& dirty, MutableImageView result) {
                               for (const Rect area : dirty) {
                                   copy(area, picture.image, result);

@@ -9,17 +9,18 @@
 namespace seedreel {
 namespace {
 
-/// The markup at the start of some text. A length of 0 means that there is none.
+/// A tag, style code or character reference that was found at the start of some text. A `length` of 0 means
+/// that none was found.
 struct Markup {
     std::size_t length = 0;
-    /// What is shown in its place.
+    /// The text that is shown in place of the markup.
     std::string text = {}; // NOLINT(readability-redundant-member-init): may be left out of literals
     bool changed_since_1_1 = false;
 };
 
-/// The text that an HTML parser makes of one character reference.
+/// Decodes one character reference, such as "&amp;", with an HTML parser.
 std::string decoded_reference(const std::string& reference) {
-    // The letter keeps the parser from dropping a reference to white space.
+    // The leading "x" keeps the parser from dropping a reference to white space.
     const std::string page = 'x' + reference;
     GumboOutput* output = gumbo_parse(page.c_str());
     const GumboNode* node = output->root;
@@ -44,7 +45,7 @@ Markup reference_at(std::string_view rest, CaptionFormat format) {
     }
     const std::string& reference = parts[1];
     std::string text = decoded_reference(reference);
-    // HTML reads "&notes;" as "&not" and "es;". Only WebVTT follows it that far.
+    // HTML reads "&notes;" as "&not" followed by "es;". Such partial references are decoded only in WebVTT.
     const bool is_whole = reference.ends_with(';') && (text == ";" || !text.ends_with(';'));
     if (text == reference || (!is_whole && format != CaptionFormat::webvtt)) {
         return {};
@@ -59,7 +60,7 @@ Markup reference_at(std::string_view rest, CaptionFormat format) {
     return {reference.size(), text, !was_known};
 }
 
-/// Karaoke files put a time before each word.
+/// Returns whether the inside of a tag is a timestamp, such as karaoke files put before each word.
 bool is_word_time(std::string_view text) {
     return text.find(':') != std::string_view::npos &&
            text.find_first_not_of("0123456789:.") == std::string_view::npos;
@@ -114,13 +115,14 @@ private:
             return is_time ? Markup{end + 1, "", true} : Markup();
         }
         const Markup code = style_code_at(rest);
-        // Version 1.1.0 took these codes out of every format.
+        // Version 1.1.0 removed style codes in every format, not only in SRT.
         result_.changed_since_1_1 =
             result_.changed_since_1_1 || (code.length > 0 && format_ != CaptionFormat::srt);
         return format_ == CaptionFormat::srt ? code : Markup();
     }
 
-    /// SRT files often keep the codes of the formats that they were converted from.
+    /// Recognises a style code such as "{\an8}" or "\N" at the start of `rest`. SRT files often keep such
+    /// codes from the formats that they were converted from.
     static Markup style_code_at(std::string_view rest) {
         if (rest.starts_with("\\N") || rest.starts_with("\\h")) {
             return {2, rest[1] == 'N' ? "\n" : " "};
@@ -148,14 +150,17 @@ private:
             result_.has_bare_bracket = result_.has_bare_bracket || (!is_known && !is_named);
             return {std::min(end + 1, rest.size()), "", !is_known || name == "br" || name == "rp"};
         }
-        // An unknown tag with no partner is more likely a remark, such as <inaudible>.
+        // An unknown tag is removed only if it is both opened and closed. A lone one is more likely a remark,
+        // such as <inaudible>.
         const bool is_paired = is_named && !is_known &&
                                lowered(cue_).find("</" + name + '>') != std::string::npos &&
                                lowered(cue_).find('<' + name) != std::string::npos;
         return is_known || is_paired ? Markup{end + 1, name == "br" ? "\n" : "", !is_known} : Markup();
     }
 
-    /// The reading above a ruby's base is left out with its tags. It ends with the ruby, if not before.
+    /// Returns the markup for a ruby annotation (<rt> or <rp>) at the start of `rest`, so that its text is
+    /// removed along with its tags. The annotation ends at its closing tag, or else at the end of the <ruby>
+    /// element.
     [[nodiscard]] Markup ruby_text_at(std::string_view rest, const std::string& name,
                                       std::size_t tag_length) const {
         const std::size_t closing = rest.find("</" + name + '>');

@@ -9,7 +9,7 @@ namespace seedreel {
 enum class CaptionFormat : std::uint8_t { srt, webvtt, lrc };
 
 struct CueText {
-    /// The lines that a player shows, without blank ones.
+    /// The cue's text as a player shows it, without markup or blank lines.
     std::string text;
     /// Whether a WebVTT cue has a bare "<". A player takes that for the start of a tag, and hides what
     /// follows.
@@ -18,8 +18,8 @@ struct CueText {
     bool changed_since_1_1 = false;
 };
 
-/// Drops a cue's tags and style codes, and turns its character references into characters. In SRT and LRC, a
-/// bracket that begins no tag, as in "<3", is text.
+/// Removes a cue's tags and style codes, and decodes its character references, such as "&amp;". In SRT and
+/// LRC, a "<" that begins no tag, as in "<3", is kept as text.
 CueText without_markup(std::string_view cue, CaptionFormat format);
 
 } // namespace seedreel

@@ -27,7 +27,7 @@ void shift_cues(std::vector<Cue>& cues, const Fraction& offset) {
 class CueReader {
 public:
     CueReader(std::string_view bytes, std::string name) : name_(std::move(name)) {
-        // Files that were put end to end have a byte order mark in the middle.
+        // Byte order marks are removed everywhere, because concatenated files have one in the middle.
         text_ =
             replaced(replaced(replaced(replaced(bytes, "\xef\xbb\xbf", ""), "\r\r\n", "\n"), "\r\n", "\n"),
                      "\r", "\n");
@@ -105,15 +105,18 @@ private:
         cues_.push_back(std::move(cue));
     }
 
-    /// Whether a line has a time with over three decimals that cannot be a missed carry.
+    /// Returns whether a line has a time with more than three decimals that are a true fraction. Decimals
+    /// that begin with 1 do not count, since they may be 1000 or more milliseconds that a writer failed to
+    /// carry into the seconds.
     static bool has_long_fraction(std::string_view line) {
         static const Pattern form(R"([\s\S]*:\d\d[,.][02-9]\d{3}[\s\S]*)");
         const std::string_view head = line.substr(0, 48);
         return head.find(':') != std::string_view::npos && form.matches(head);
     }
 
-    /// Reads "1:02:03,450", or the same with a sign, with a point, with no hours or with no fraction. Some
-    /// writers round up and forget to carry, which gives 60 seconds or 1000 milliseconds.
+    /// Parses a time such as "1:02:03,450" into seconds, or returns no value. The time may have a minus sign
+    /// or a decimal point, and may lack the hours or the fraction. It may also have 60 seconds or 1000
+    /// milliseconds, because some writers round up and forget to carry.
     std::optional<Fraction> cue_time(std::string_view text) {
         static const Pattern form(R"((-)?(?:(\d{1,3}):)?(\d{1,4}):(\d{1,2})(?:[,.:](\d{1,6}))?)");
         const Words parts = text.size() <= 24 ? form.match(text) : Words();
@@ -131,7 +134,8 @@ private:
         return (fraction + 3600 * number(2) + 60 * number(3) + number(4)) * (!parts[1].empty() ? -1 : 1);
     }
 
-    /// The time in square brackets at the start of a line. Some write "01:02:50" for 62.5 seconds.
+    /// Parses the LRC time in square brackets at the start of a line into seconds, or returns no value.
+    /// "01:02:50" is read as 62.5 seconds, as some writers mean it.
     std::optional<Fraction> lyric_time(std::string_view line) {
         if (!line.starts_with('[') || line.find(']') == std::string_view::npos) {
             return std::nullopt;
@@ -158,7 +162,8 @@ private:
                                                                       : CaptionFormat::srt;
     }
 
-    /// Whether a line is meant as a cue's times, even if it is mistyped.
+    /// Returns whether the line at `index` is meant to give a cue's start and end times, even if it is
+    /// mistyped.
     [[nodiscard]] bool is_timing(std::size_t index) const {
         static const Pattern start(R"(-?\d+:\d+[\d:,.]*\s*(-+\s*>|\xe2\x80[\x93\x94]+>|\xe2\x86\x92).*)");
         const std::string head(index < lines_.size() ? lines_[index].substr(0, 48) : "");
@@ -175,7 +180,7 @@ private:
     Block begin_cue(std::size_t index) {
         const std::string_view line = lines_[index];
         const std::size_t arrow = line.find("-->");
-        // Settings for its place may follow the end.
+        // Settings for the cue's position may follow the end time.
         const std::string_view rest = trimmed(line.substr(std::min(arrow, line.size() - 3) + 3));
         const auto start = cue_time(trimmed(line.substr(0, arrow)));
         const auto end = cue_time(rest.substr(0, rest.find_first_of(" \t")));
@@ -194,7 +199,7 @@ private:
         return index == 0 || lines_[index - 1].empty();
     }
 
-    /// Whether a line is the number or the name of the cue after it.
+    /// Returns whether the line at `index` is the number or the name of the cue that follows it.
     [[nodiscard]] bool is_identifier(std::size_t index, bool is_webvtt) const {
         if (is_webvtt && follows_blank(index) && is_timing(index + 1)) {
             return true;
@@ -204,8 +209,8 @@ private:
                 (follows_blank(index) && is_timing(index + 2) && lines_[index + 1].empty()));
     }
 
-    /// The block that a line of text in WebVTT belongs to. An empty line ends a cue, but a line of spaces
-    /// does not.
+    /// Returns the kind of block that a line of text in a WebVTT file belongs to. `current` is the block
+    /// before the line. An empty line ends a cue, but a line of spaces does not.
     Block webvtt_block(std::size_t index, Block current) {
         const std::string_view line = lines_[index];
         if (follows_blank(index) &&
@@ -215,12 +220,13 @@ private:
         if (index == 0 || !untrimmed_lines_[index - 1].empty()) {
             return current;
         }
-        // Version 1.1.0 added such a block to the cue before it.
+        // Version 1.1.0 added a block without times to the cue before it.
         changed_since_1_1_ = changed_since_1_1_ || current == Block::cue;
         return skip_untimed_cue(index);
     }
 
-    /// The block that a line of text in SRT belongs to. A blank line inside a cue is taken for a slip.
+    /// Returns the kind of block that a line of text in an SRT file belongs to. `current` is the block before
+    /// the line. A blank line inside a cue is taken for a mistake, and does not end the cue.
     Block srt_block(std::size_t index, Block current) {
         if (follows_blank(index) && is_digits(lines_[index]) && index + 1 < lines_.size() &&
             !lines_[index + 1].empty()) {
@@ -247,12 +253,12 @@ private:
         }
     }
 
-    /// Adds a cue for each time at the start of a line, and says whether there was any.
+    /// Adds a cue for each time at the start of an LRC line, and returns whether the line had any time.
     bool add_lyric(std::size_t index) {
         std::string_view line = lines_[index];
         std::set<Fraction> times;
         while (const auto time = lyric_time(line)) {
-            // A line may have the same time twice: for itself and for its first word.
+            // A line may give the same time twice: once for the line, and once for its first word.
             changed_since_1_1_ = !times.insert(*time).second || changed_since_1_1_;
             line = trimmed(line.substr(line.find(']') + 1));
         }
@@ -262,7 +268,8 @@ private:
         return !times.empty();
     }
 
-    /// Each line has one time or several, and shows until the next.
+    /// Reads the cues of an LRC file. Each line has one or more start times, and shows until the next cue
+    /// starts.
     void read_lyrics() {
         int milliseconds_early = 0;
         for (std::size_t i = 0; i < lines_.size(); ++i) {
@@ -287,7 +294,8 @@ private:
     std::string text_;
     std::vector<std::string_view> untrimmed_lines_;
     std::vector<std::string_view> lines_;
-    /// In a file with such times, ",1000" is a tenth of a second.
+    /// Whether the file has times with more than three true decimals. If so, ",1000" is a tenth of a second,
+    /// and not 1000 milliseconds.
     bool has_long_fractions_ = false;
     std::vector<Cue> cues_;
     Diagnostics warnings_;

@@ -9,12 +9,12 @@
 namespace seedreel {
 
 struct Cue {
-    /// In seconds.
+    /// The cue shows from `start` up to `end`, which are in seconds.
     Fraction start;
     Fraction end;
-    /// Without any markup.
+    /// The cue's text, without any markup.
     std::string text;
-    /// The number of its first line in the file.
+    /// The number of the cue's first line in the caption file, counted from 1.
     std::size_t line = 0;
 };
 
@@ -24,15 +24,16 @@ public:
     static constexpr std::size_t most_bytes = std::size_t{16} << 20U;
     static constexpr std::size_t most_cues = 100'000;
 
-    /// Reads UTF-8 text in any of the formats, and adds `offset` to its times. A bad cue is skipped or
-    /// clamped, with a warning. A file with no usable cue is an InputError. Messages are placed at `name` and
-    /// a line.
+    /// Parses a UTF-8 caption file in SRT, WebVTT or LRC, and adds `offset` seconds to its times. A bad cue
+    /// is skipped or clamped, with a warning. Throws an InputError if the file has no usable cue. Messages
+    /// give their place as `name` and a line number.
     Captions(std::string_view bytes, const std::string& name, const Fraction& offset = 0);
 
     [[nodiscard]] const Diagnostics& warnings() const { return warnings_; }
-    /// In order of time. None overlaps another: where the file's do, these have the lines of both.
+    /// Returns the cues in order of time. They never overlap: where the file's cues overlap, that span
+    /// becomes one cue with the lines of all of them.
     [[nodiscard]] const std::vector<Cue>& cues() const { return cues_; }
-    /// Null between cues.
+    /// Returns the cue that shows at `time`, or null if there is none.
     [[nodiscard]] const Cue* at(const Fraction& time) const;
 
 private:
@@ -40,8 +41,8 @@ private:
     Diagnostics warnings_;
 };
 
-/// Whether version 1.1.0 showed other words or times for this caption file. The answer means nothing for a
-/// file that 1.1.0 refused.
+/// Returns whether version 1.1.0 showed other words or times for this caption file. The answer is meaningless
+/// for a file that 1.1.0 refused.
 bool captions_changed_since_1_1(std::string_view bytes);
 
 } // namespace seedreel

@@ -47,7 +47,8 @@ bool has_emoji_presentation(char32_t character) {
 bool is_attached(char32_t character) {
     const hb_unicode_general_category_t category = category_of(character);
     const bool is_skin_tone = is_between(character, 0x1f3fb, 0x1f3ff);
-    // The two joiners, the vowel "am" of Thai and Lao, and the voicing marks of narrow katakana.
+    // These characters attach too: the zero-width non-joiner and joiner, the vowel "am" of Thai and Lao, and
+    // the voicing marks of half-width katakana.
     constexpr std::u32string_view others = U"\u200c\u200d\u0e33\u0eb3\uff9e\uff9f";
     return category == HB_UNICODE_GENERAL_CATEGORY_NON_SPACING_MARK ||
            category == HB_UNICODE_GENERAL_CATEGORY_SPACING_MARK ||
@@ -56,7 +57,8 @@ bool is_attached(char32_t character) {
 }
 
 bool continues_cluster(char32_t before, char32_t after) {
-    // The signs that tie two consonants into a conjunct, from Devanagari to Khmer.
+    // A virama ties two consonants into a conjunct. These are the viramas of the scripts from Devanagari to
+    // Khmer.
     constexpr std::u32string_view viramas = U"\u094d\u09cd\u0acd\u0b4d\u0c4d\u0ccd\u0d4d\u1039\u17d2";
     return is_attached(after) ||
            (is_one_of(before, viramas) && category_of(after) == HB_UNICODE_GENERAL_CATEGORY_OTHER_LETTER) ||

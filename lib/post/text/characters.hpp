@@ -1,6 +1,6 @@
 #pragma once
 
-// What Unicode says of single characters, as far as setting a title needs it.
+// These functions give the Unicode properties of characters that text layout needs.
 
 #include <string_view>
 
@@ -13,26 +13,29 @@ inline bool is_one_of(char32_t character, std::u32string_view set) {
     return set.find(character) != std::u32string_view::npos;
 }
 
-/// Spreadsheets and slide programs use the rarer ones.
+/// Returns whether a character ends a line. The set includes rare line ends, such as the vertical tab,
+/// because spreadsheets and slide programs write them.
 inline bool is_line_end(char32_t character) { return is_one_of(character, U"\n\r\v\f\x85\u2028\u2029"); }
 
-/// Selectors, joiners, marks of direction and their like, which need no glyph.
+/// Returns whether a character needs no glyph, as with variation selectors, joiners and direction marks.
 bool is_invisible(char32_t character);
 
-/// Those, and spaces.
+/// Returns whether a character is a space, or an invisible character such as a joiner.
 bool is_blank(char32_t character);
 
-/// Whether it lies in one of the blocks that emoji come from, or is the keycap.
+/// Returns whether a character lies in one of the Unicode blocks that emoji come from, or is the combining
+/// keycap.
 bool is_emoji(char32_t character);
 
-/// Whether it is drawn as a colour emoji even without a selector, as a star or a tick mark is not. This is
-/// Unicode's property Emoji_Presentation.
+/// Returns whether a character is drawn as a colour emoji even without a variation selector. A plain star or
+/// tick mark is not. This is Unicode's property Emoji_Presentation.
 bool has_emoji_presentation(char32_t character);
 
-/// Accents, vowel signs, selectors and joiners: what is attached to the character before it.
+/// Returns whether a character attaches to the one before it, as accents, vowel signs, variation selectors
+/// and joiners do.
 bool is_attached(char32_t character);
 
-/// Whether two neighbours are parts of one grapheme cluster, which a reader takes for one letter.
+/// Returns whether two adjacent characters belong to one grapheme cluster, which a reader sees as one letter.
 bool continues_cluster(char32_t before, char32_t after);
 
 } // namespace seedreel

@@ -19,7 +19,7 @@
 namespace seedreel {
 namespace {
 
-/// Collects what HarfBuzz draws.
+/// Collects the outline that HarfBuzz draws for a glyph, as cubic curves in ems with y down.
 struct OutlinePen {
     double unit;
     std::vector<Curve> curves;
@@ -34,7 +34,7 @@ struct OutlinePen {
         pen.curves.push_back({from, mix(from, to, 1.0 / 3), mix(from, to, 2.0 / 3), to});
     }
 
-    // HarfBuzz could raise this to a cubic itself, but on Arm it would round differently.
+    // Adds a quadratic curve as a cubic one. HarfBuzz could convert it, but would round differently on Arm.
     static void add_quadratic(hb_draw_funcs_t* /*all*/, void* self, hb_draw_state_t* state, float x1,
                               float y1, float x, float y, void* /*user*/) {
         auto& pen = *static_cast<OutlinePen*>(self);
@@ -52,7 +52,8 @@ struct OutlinePen {
     }
 };
 
-/// HarfBuzz takes a table that is cut short for an empty one, and would draw blanks.
+/// Returns whether every table of a font's face lies wholly within the file. The check is needed because
+/// HarfBuzz treats a truncated table as empty, and would draw blanks.
 bool has_whole_tables(std::string_view bytes, std::size_t face) {
     const auto number = [bytes](std::size_t at, std::size_t width) {
         std::size_t value = 0;
@@ -181,17 +182,17 @@ std::vector<Ink> Font::inks(unsigned glyph) const {
     }
     hb_face_t* face = hb_font_get_face(handle());
     unsigned count = hb_ot_color_glyph_get_layers(face, glyph, 0, nullptr, nullptr);
-    // A plain glyph is one layer, with a colour that no palette has.
+    // A glyph without colour is treated as one layer, with a colour index that no palette has.
     std::vector<hb_ot_color_layer_t> layers(std::max(count, 1U), {glyph, UINT16_MAX});
     hb_ot_color_glyph_get_layers(face, glyph, 0, &count, layers.data());
     std::vector<Ink> found;
     for (const hb_ot_color_layer_t layer : layers) {
-        hb_color_t own = 0;
+        hb_color_t packed = 0;
         unsigned colors = 1;
         const bool is_colored =
-            layer.color_index < hb_ot_color_palette_get_colors(face, 0, layer.color_index, &colors, &own);
-        // It is blue, green, red and alpha, from the highest byte down.
-        const auto byte = [own](unsigned shift) { return static_cast<std::uint8_t>(own >> shift); };
+            layer.color_index < hb_ot_color_palette_get_colors(face, 0, layer.color_index, &colors, &packed);
+        // HarfBuzz packs a colour as blue, green, red and alpha, from the highest byte down.
+        const auto byte = [packed](unsigned shift) { return static_cast<std::uint8_t>(packed >> shift); };
         const Color color{byte(8), byte(16), byte(24), byte(0)};
         found.push_back({outline(layer.glyph), is_colored ? std::optional(color) : std::nullopt});
         found.back().is_layer = count > 0;
@@ -267,7 +268,7 @@ std::shared_ptr<const Font> default_font(Weight weight) {
 }
 
 const Font& fallback_font() {
-    // These are the builds of Debian 12 and Debian 13.
+    // The two hashes are those of the font's builds in Debian 12 and Debian 13.
     return *load_fixed_font({"DejaVuSans.ttf", 0x916988f36c01da7a, 0x7cf9bb290ef185a6},
                             "/usr/share/fonts/truetype/dejavu", "fonts-dejavu-core");
 }

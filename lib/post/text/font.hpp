@@ -16,21 +16,25 @@ struct hb_font_t;
 namespace seedreel {
 
 // NOLINTBEGIN(readability-redundant-member-init): literals may leave the later members out
-/// A glyph, or one colour of it, as it is to be painted.
+/// One shape to paint: a glyph, one colour layer of a glyph, or a bar of a spectrum.
 struct Ink {
-    /// Closed loops. Without a colour, they take the text's.
+    /// The shape's outline, as closed loops. If the ink has no `color`, they are filled with the text's
+    /// colour.
     std::vector<Curve> curves;
     std::optional<Color> color = std::nullopt;
-    /// For a bitmap glyph, a PNG file and where it lies.
+    /// The bytes of a bitmap glyph's PNG file, which is stretched over `png_bounds`. The string is empty for
+    /// other inks.
     std::string png = {};
     Bounds png_bounds = {};
-    /// Whether it is one of a stack, whose order matters.
+    /// Whether this ink is one layer of a colour glyph, whose layers must be painted in order.
     bool is_layer = false;
-    /// Which of its text's letters and words it is part of, in the order of reading.
+    /// `letter` and `word` are the indices of the letter and the word that this ink belongs to, counted
+    /// through the text in reading order.
     std::size_t letter = 0;
     std::size_t word = 0;
 
-    /// Gives each point the place `move(point)`, which must keep upright what is upright.
+    /// Replaces each point of the ink with `move(point)`. `move` may scale and translate, but must not
+    /// rotate.
     template <class Move> void transform(const Move& move) {
         for (Curve& curve : curves) {
             std::ranges::transform(curve, curve.begin(), move);
@@ -46,35 +50,39 @@ using ShapingBuffer = std::unique_ptr<hb_buffer_t, void (*)(hb_buffer_t*)>;
 /// A TrueType or OpenType font, unhinted. Lengths are in ems, with y down.
 class Font {
 public:
-    /// Throws an InputError if the bytes are no whole font with outlines or colour bitmaps.
+    /// Opens the first face of a font file. Throws an InputError unless the bytes are a complete font with
+    /// outlines or colour bitmaps.
     explicit Font(std::string bytes)
         : Font(std::make_shared<const std::string>(std::move(bytes)), 0, std::nullopt) {}
-    /// Another face of the same file, and for a variable font another weight.
+    /// Opens face number `face` of the same font file as `file`. `weight` sets the weight of a variable font.
     Font(const Font& file, unsigned face, std::optional<int> weight) : Font(file.bytes_, face, weight) {}
     Font(const Font&) = delete;
     Font& operator=(const Font&) = delete;
     ~Font();
 
-    /// For each face of its file, all the names that it goes by, with its full name first.
+    /// Returns a list of names for each face in the font's file. The face's full name comes first in each
+    /// list.
     [[nodiscard]] std::vector<Words> face_names() const;
     [[nodiscard]] bool has_weights() const;
     [[nodiscard]] bool has_color() const { return has_color_; }
     [[nodiscard]] bool has_outlines() const { return has_outlines_; }
 
-    /// Whether it has a glyph for the character that can be drawn; and whether it has any at all.
+    /// Returns whether the font has a glyph for the character, in a form that can be drawn.
     [[nodiscard]] bool has(char32_t character) const { return lists(character) && can_draw({&character, 1}); }
+    /// Returns whether the font has any glyph for the character, even one that cannot be drawn.
     [[nodiscard]] bool lists(char32_t character) const { return glyph_for(character) != 0; }
-    /// Whether shaping these characters leaves no glyph missing. A font can make a letter of a base and an
-    /// accent.
+    /// Returns whether the font can draw a grapheme cluster with no glyph missing. The cluster is shaped if
+    /// necessary, since a font can compose a letter from a base and an accent.
     [[nodiscard]] bool can_draw(std::u32string_view cluster) const;
-    /// 0 if there is none.
+    /// Returns the id of the font's glyph for a character, or 0 if it has none.
     [[nodiscard]] unsigned glyph_for(char32_t character) const;
-    /// From the bottom up. It is empty for a blank, and for a form of colour that cannot be drawn.
+    /// Returns the shapes that make up a glyph, from the bottom layer up. The list is empty for a blank
+    /// glyph, and for a colour glyph in a format that cannot be drawn.
     [[nodiscard]] std::vector<Ink> inks(unsigned glyph) const;
     [[nodiscard]] double advance(unsigned glyph) const;
     [[nodiscard]] double cap_height() const;
 
-    /// HarfBuzz's font, which counts in units of `unit()` ems.
+    /// Returns the HarfBuzz font. Multiply its lengths by `unit()` to get ems.
     [[nodiscard]] hb_font_t* handle() const { return font_.get(); }
     [[nodiscard]] double unit() const { return unit_; }
 
@@ -89,16 +97,18 @@ private:
     bool has_outlines_ = false;
 };
 
-/// Each letter is set in the first of them that has it.
+/// A list of fonts in order of preference. Each letter is drawn in the first font that has it.
 using Fonts = std::vector<std::shared_ptr<const Font>>;
 
 enum class Weight : std::uint8_t { light, regular, semibold, bold, extrabold };
 
-/// Open Sans 1.10, from the folder SEEDREEL_FONT_DIR or else Debian's. Throws a MachineError if the file is
-/// missing, or is another version, which would give other pixels.
+/// Returns the default font, Open Sans 1.10, from the folder in SEEDREEL_FONT_DIR or else from Debian's font
+/// folder. Throws a MachineError if the file is missing or is another version, which would give other pixels.
 std::shared_ptr<const Font> default_font(Weight weight);
 
-/// DejaVu Sans 2.37, which draws what a text's own fonts lack. It is found and checked in the same way.
+/// Returns DejaVu Sans 2.37, which draws the characters that a text's fonts lack. It is read from the folder
+/// in SEEDREEL_FONT_DIR or else from Debian's font folder. Throws a MachineError if the file is missing or is
+/// another version.
 const Font& fallback_font();
 
 } // namespace seedreel

@@ -21,7 +21,8 @@ template <class Suits> const Font* first_font(const Fonts& fonts, Suits suits) {
 }
 
 const Font* first_with(char32_t character, const Fonts& fonts) {
-    // A font of emoji has digits and a space too, which are meant only for its own sequences.
+    // A bitmap emoji font has digits and a space too, but they are meant only for emoji sequences. So other
+    // fonts are preferred for Latin-1 characters.
     const Font* best = first_font(fonts, [character](const Font& font) {
         return (font.has_outlines() || character > 0xff) && font.has(character);
     });
@@ -29,7 +30,8 @@ const Font* first_with(char32_t character, const Fonts& fonts) {
                            : first_font(fonts, [character](const Font& font) { return font.has(character); });
 }
 
-/// Word processors write these dashes, and few fonts have them.
+/// Returns a common dash that looks like a rare one, or any other character unchanged. Word processors write
+/// the rare dashes, and few fonts have them.
 char32_t plainer_dash(char32_t character) {
     if (is_one_of(character, U"\u2010\u2011\u2043")) {
         return '-';
@@ -55,15 +57,16 @@ char32_t plainer_dash(char32_t character) {
                     needs_color ? ", which needs a colour font such as fonts-noto-color-emoji" : ""));
 }
 
-/// Whether a cluster is an emoji by its selector, its skin tone or its joiner, even where a plain font has
-/// its first character.
+/// Returns whether a variation selector, a skin tone or a joiner marks a cluster as a colour emoji. Such a
+/// cluster prefers a colour font, even if a plain font has its first character.
 bool asks_for_color(std::u32string_view cluster) {
     return cluster.size() > 1 && cluster.find(U'\ufe0e') == std::u32string_view::npos &&
            (is_emoji(cluster.front()) || cluster.find(U'\ufe0f') != std::u32string_view::npos);
 }
 
-/// Each character alone takes the first font that has it. An accent, and what no font has, stays in the font
-/// before it, where HarfBuzz may still make it of other glyphs.
+/// Returns the first font that has each character, without regard to clusters. An accent, or a character that
+/// no font has, gets the previous character's font, in which HarfBuzz may still compose it from other glyphs.
+/// Rare dashes that no font has are replaced in `text`.
 std::vector<const Font*> fonts_by_character(std::u32string& text, const Fonts& fonts) {
     std::vector<const Font*> chosen;
     const Font* font = fonts.front().get();
@@ -71,15 +74,16 @@ std::vector<const Font*> fonts_by_character(std::u32string& text, const Fonts& f
         if (first_with(character, fonts) == nullptr && !font->can_draw({&character, 1})) {
             character = plainer_dash(character);
         }
-        const Font* own = first_with(character, fonts);
+        const Font* first_match = first_with(character, fonts);
         const bool is_accent =
             hb_unicode_script(hb_unicode_funcs_get_default(), character) == HB_SCRIPT_INHERITED;
-        font = chosen.emplace_back(own != nullptr && !is_accent ? own : font);
+        font = chosen.emplace_back(first_match != nullptr && !is_accent ? first_match : font);
     }
     return chosen;
 }
 
-/// Whether the parts of a cluster can be drawn side by side, each in the font that is given for it.
+/// Returns whether a cluster can be drawn in pieces from two or more fonts. `fonts` gives the font for each
+/// of its characters.
 bool can_draw_apart(std::u32string_view cluster, std::span<const Font* const> fonts) {
     for (std::size_t i = 0; i < cluster.size(); ++i) {
         if (!fonts[i]->can_draw(cluster.substr(i, 1))) {
@@ -89,7 +93,8 @@ bool can_draw_apart(std::u32string_view cluster, std::span<const Font* const> fo
     return std::ranges::count(fonts, fonts.front()) < std::ssize(fonts);
 }
 
-/// The fallback font has no colour, so it stands in neither for an emoji nor for a colour font's glyph.
+/// Returns whether the fallback font should draw a cluster that `fonts` cannot. It has no colour, so it
+/// replaces neither an emoji nor a colour font's glyph.
 bool suits_fallback_font(std::u32string_view cluster, const Fonts& fonts) {
     const auto has_undrawable_glyph = [cluster](const Font& font) {
         return font.has_color() && font.lists(cluster.front()) && !font.has(cluster.front());
@@ -98,7 +103,8 @@ bool suits_fallback_font(std::u32string_view cluster, const Fonts& fonts) {
            fallback_font().can_draw(cluster);
 }
 
-/// Calls `on_missing(cluster)` for each cluster that cannot be drawn.
+/// Returns the font for each character, and keeps each grapheme cluster in one font where possible. Calls
+/// `on_missing(cluster)` for each cluster that cannot be drawn.
 template <class OnMissing>
 std::vector<const Font*> fonts_by_cluster(std::u32string& text, const Fonts& fonts, OnMissing on_missing) {
     std::vector<const Font*> chosen = fonts_by_character(text, fonts);
@@ -108,19 +114,19 @@ std::vector<const Font*> fonts_by_cluster(std::u32string& text, const Fonts& fon
         }
         const std::u32string_view cluster = std::u32string_view(text).substr(start, end - start);
         const auto can_draw = [cluster](const Font& font) { return font.can_draw(cluster); };
-        const std::span own = std::span(chosen).subspan(start, cluster.size());
+        const std::span cluster_fonts = std::span(chosen).subspan(start, cluster.size());
         const Font* font = first_font(fonts, [&](const Font& each) {
             return each.has_color() && asks_for_color(cluster) && can_draw(each);
         });
         if (font == nullptr) {
-            font = can_draw(*own.front()) ? own.front() : first_font(fonts, can_draw);
+            font = can_draw(*cluster_fonts.front()) ? cluster_fonts.front() : first_font(fonts, can_draw);
         }
         if (font != nullptr) {
-            std::ranges::fill(own, font);
-        } else if (can_draw_apart(cluster, own)) {
+            std::ranges::fill(cluster_fonts, font);
+        } else if (can_draw_apart(cluster, cluster_fonts)) {
             continue;
         } else if (suits_fallback_font(cluster, fonts)) {
-            std::ranges::fill(own, &fallback_font());
+            std::ranges::fill(cluster_fonts, &fallback_font());
         } else {
             on_missing(cluster);
         }
@@ -153,8 +159,9 @@ using Clusters = std::set<std::u32string>;
 // NOLINTNEXTLINE(bugprone-macro-parentheses): `name` is a function's
 #define SEEDREEL_FC(name) fontconfig.get<decltype(name)>(#name)
 
-/// The installed font files that have any of the characters. Those that have most come first, and among
-/// equals the one that the machine prefers for sans-serif text. Throws a MachineError without fontconfig.
+/// Returns the installed font files that have any of the characters. Files that have more of them come first,
+/// and ties go to the font that the machine prefers for sans-serif text. Throws a MachineError if fontconfig
+/// is not installed.
 Words files_with_any_of(const std::u32string& characters) {
     static const Library fontconfig("libfontconfig.so.1");
     const std::unique_ptr<FcCharSet, decltype(&FcCharSetDestroy)> wanted(SEEDREEL_FC(FcCharSetCreate)(),
@@ -188,8 +195,8 @@ Words files_with_any_of(const std::u32string& characters) {
 
 #undef SEEDREEL_FC
 
-/// Adds the first installed font that draws any of the missing clusters, and takes those clusters out.
-/// Returns false if there is no such font.
+/// Finds the first installed font that draws any of the `missing` clusters, adds it to `fonts` and `files`,
+/// and removes those clusters from `missing`. Returns false if there is no such font.
 bool add_installed_font(Clusters& missing, Fonts& fonts, Words& files) {
     std::u32string characters;
     for (const std::u32string& cluster : missing) {

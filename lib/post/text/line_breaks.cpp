@@ -11,7 +11,7 @@
 namespace seedreel {
 namespace {
 
-/// The annex's classes, each with its abbreviation there.
+/// The line-breaking classes of Unicode's annex 14, each with the annex's abbreviation.
 enum class BreakClass : std::uint8_t {
     letter,           // AL
     hebrew,           // HL
@@ -39,7 +39,8 @@ enum class BreakClass : std::uint8_t {
     postfix,          // PO
 };
 
-/// The characters whose class does not follow from their general category.
+/// The characters whose line-breaking class does not follow from their Unicode general category, listed by
+/// class.
 constexpr std::array<std::pair<BreakClass, std::u32string_view>, 19> listed_classes{{
     {BreakClass::space, U" "},
     {BreakClass::zero_width_space, U"\u200b"},
@@ -65,7 +66,8 @@ constexpr std::array<std::pair<BreakClass, std::u32string_view>, 19> listed_clas
     {BreakClass::postfix, U"%\u00a2\u00b0\u066a\u2030\u2031\u2032\u2033\u2034\u2103\u2109\uff05\uffe0"},
 }};
 
-/// Chinese and Japanese, with their punctuation and their wide Latin letters.
+/// Returns whether a character lies in the Unicode blocks for Chinese and Japanese, including their
+/// punctuation and full-width Latin letters.
 bool is_east_asian(char32_t c) {
     return (c >= 0x2e80 && c <= 0xa4cf) || (c >= 0xf900 && c <= 0xfaff) || (c >= 0xfe30 && c <= 0xfe6f) ||
            (c >= 0xff01 && c <= 0xff9f) || (c >= 0x20000 && c <= 0x3ffff);
@@ -106,7 +108,7 @@ BreakClass break_class(char32_t c) {
     return c >= 0x5d0 && c <= 0x5f2 ? hebrew : letter;
 }
 
-/// A character, with all that is attached to it.
+/// A base character together with the marks that attach to it. A line never breaks inside such a unit.
 struct BreakUnit {
     std::size_t index = 0;
     char32_t base = ' ';
@@ -118,9 +120,11 @@ struct BreakUnit {
     [[nodiscard]] bool is_closing_quote() const { return is_one_of(base, U"\u00bb\u2019\u201d\u203a"); }
 };
 
-/// The units around the place between `left` and `right`. Beyond the paragraph's ends there are spaces.
+/// The context of a possible line break between the characters `left` and `right`. Positions beyond the
+/// paragraph's ends count as spaces.
 struct BreakPlace {
-    /// The last two before any spaces at the place.
+    /// `last` is the last character before the break that is not a space, and `before_last` is the character
+    /// before `last`.
     BreakUnit before_last;
     BreakUnit last;
     BreakUnit left;
@@ -129,7 +133,8 @@ struct BreakPlace {
     bool is_inside_flag = false;
 };
 
-/// Rules 11 to 17, which hold even if there are spaces at the place.
+/// Returns whether rules 11 to 17 of Unicode's annex 14 forbid a line break here. These rules apply even
+/// across spaces.
 bool is_held_across_spaces(const BreakPlace& at) {
     using enum BreakClass;
     const bool starts_number = at.left.is(space) && at.right.is(infix) && at.after.is(digit);
@@ -145,7 +150,8 @@ bool is_held_across_spaces(const BreakPlace& at) {
            (at.last.is(dash) && at.right.is(dash));
 }
 
-/// Rules 19 to 22.
+/// Returns whether rules 19 to 22 of Unicode's annex 14, which cover quotation marks, hyphens and other
+/// punctuation, forbid a line break here.
 bool is_held_by_punctuation(const BreakPlace& at) {
     using enum BreakClass;
     // Among Chinese characters, a quotation mark behaves as a bracket.
@@ -161,7 +167,8 @@ bool is_held_by_punctuation(const BreakPlace& at) {
            (at.left.is(slash) && at.right.is(hebrew));
 }
 
-/// Rules 23 to 30, which keep words and numbers whole.
+/// Returns whether rules 23 to 30 of Unicode's annex 14, which keep words and numbers whole, forbid a line
+/// break here.
 bool is_inside_word(const BreakPlace& at) {
     using enum BreakClass;
     const auto& [left, right] = std::pair{at.left, at.right};

@@ -11,7 +11,7 @@
 namespace seedreel {
 namespace {
 
-/// What must be the same throughout a run that is shaped at once.
+/// The properties that all characters must share in a run of text that HarfBuzz shapes in one call.
 struct RunStyle {
     int level = 0;
     hb_script_t script = HB_SCRIPT_COMMON;
@@ -41,15 +41,15 @@ std::vector<RunStyle> styles_of(std::span<const std::uint32_t> text, std::span<c
     hb_script_t script = HB_SCRIPT_COMMON;
     for (std::size_t i = 0; i < text.size(); ++i) {
         // Punctuation and accents belong to the script before them.
-        const hb_script_t own = hb_unicode_script(hb_unicode_funcs_get_default(), text[i]);
-        script = own == HB_SCRIPT_COMMON || own == HB_SCRIPT_INHERITED ? script : own;
+        const hb_script_t declared = hb_unicode_script(hb_unicode_funcs_get_default(), text[i]);
+        script = declared == HB_SCRIPT_COMMON || declared == HB_SCRIPT_INHERITED ? script : declared;
         styles.push_back({static_cast<unsigned char>(levels[i]), script, fonts[i]});
     }
     return styles;
 }
 
-/// Whether the first of these styles is of a script whose letters join, such as Arabic. Punctuation at the
-/// start of a paragraph counts with the script after it.
+/// Returns whether the first of `styles` is in a script whose letters join, such as Arabic. Punctuation at
+/// the start of a paragraph counts as the script that follows it.
 bool is_cursive(std::span<const RunStyle> styles) {
     constexpr std::array joining{HB_SCRIPT_ARABIC,  HB_SCRIPT_SYRIAC, HB_SCRIPT_NKO,
                                  HB_SCRIPT_MANDAIC, HB_SCRIPT_ADLAM,  HB_SCRIPT_HANIFI_ROHINGYA};
@@ -60,13 +60,13 @@ bool is_cursive(std::span<const RunStyle> styles) {
             (styles.front().level % 2 == 1 && std::ranges::count(joining, named->script) > 0));
 }
 
-/// Shapes `count` characters of one style, from `first` on. The glyphs come in the order of reading.
+/// Shapes `count` characters of one style, starting at index `first`. Returns the glyphs in reading order.
 std::vector<Glyph> shaped_run(std::span<const std::uint32_t> text, std::size_t first, std::size_t count,
                               const RunStyle& style, Ligatures ligatures) {
     const ShapingBuffer owner(hb_buffer_create(), hb_buffer_destroy);
     hb_buffer_t* buffer = owner.get();
     const bool is_reversed = style.level % 2 == 1;
-    // No language is set: HarfBuzz would take the machine's.
+    // No language is set, and none is guessed, because HarfBuzz would guess it from the machine's locale.
     hb_buffer_add_utf32(buffer, text.data(), static_cast<int>(text.size()), static_cast<unsigned>(first),
                         static_cast<int>(count));
     hb_buffer_set_direction(buffer, is_reversed ? HB_DIRECTION_RTL : HB_DIRECTION_LTR);
@@ -93,7 +93,8 @@ std::vector<Glyph> shaped_run(std::span<const std::uint32_t> text, std::size_t f
     return glyphs;
 }
 
-/// HarfBuzz hides a soft hyphen. This gives it the glyph that it has at the end of a line.
+/// Gives a soft hyphen the visible glyph and advance that it needs at the end of a line. HarfBuzz shapes it
+/// as invisible.
 void reveal_hyphen(Glyph& glyph) {
     if (const unsigned hyphen = glyph.font->glyph_for('-'); hyphen != 0) {
         glyph.id = hyphen;
@@ -120,7 +121,7 @@ Paragraph::Paragraph(std::u32string text, const Fonts& fonts, Ligatures ligature
         for (Glyph glyph :
              shaped_run(codes, first, end - first, styles[first], joins ? Ligatures::usual : ligatures)) {
             const std::size_t index = glyph.cluster;
-            // HarfBuzz leaves some parts of a conjunct in clusters of their own.
+            // HarfBuzz puts some parts of a conjunct in separate clusters, so they are merged here.
             const bool continues = !glyphs.empty() && (index == 0 || index == glyphs.back().cluster ||
                                                        continues_cluster(text[index - 1], text[index]));
             glyph.cluster = continues ? glyphs.back().cluster : index;

@@ -6,11 +6,11 @@
 namespace seedreel {
 namespace {
 
-/// In ems: the room above the first line's capitals and below the last line's baseline.
+/// The margin above the first line's capitals and below the last line's baseline, in ems.
 constexpr double block_margin = 0.25;
 
-/// How far the pen moves over a glyph that is followed by `next`, which may be `end`. Tracking goes after
-/// whole clusters.
+/// Returns how far the pen advances, in ems, over the glyph just before `next`. `next` may be `end`. Tracking
+/// is added only after the last glyph of a cluster.
 template <class Iterator> double advance_before(Iterator next, Iterator end, double tracking) {
     const Glyph& glyph = *std::prev(next);
     if (glyph.is_soft_hyphen) {
@@ -20,13 +20,13 @@ template <class Iterator> double advance_before(Iterator next, Iterator end, dou
     return glyph.advance + (ends_cluster && glyph.takes_tracking ? tracking : 0);
 }
 
-/// In ems.
+/// One line of wrapped text, with its width in ems.
 struct TextLine {
     std::span<const Glyph> glyphs;
     double width = 0;
 };
 
-/// Fills each line with as many words as fit `width`, and at least one.
+/// Wraps paragraphs into lines. Each line gets as many words as fit in `width` ems, and at least one word.
 std::vector<TextLine> wrapped(std::span<const Paragraph> paragraphs, double width, double tracking) {
     std::vector<TextLine> lines;
     for (const Paragraph& paragraph : paragraphs) {
@@ -56,7 +56,8 @@ std::vector<TextLine> wrapped(std::span<const Paragraph> paragraphs, double widt
     return lines;
 }
 
-/// A soft hyphen is a real one at the line's end, and nothing elsewhere.
+/// Returns the glyphs to draw for a line. A soft hyphen is drawn at the end of the line, and dropped
+/// elsewhere.
 std::vector<Glyph> shown_glyphs(const TextLine& line) {
     std::vector<Glyph> glyphs(line.glyphs.begin(), line.glyphs.end());
     if (!glyphs.empty()) {
@@ -125,7 +126,7 @@ std::vector<Curve> TextLayout::curves() const {
 TextBlock::TextBlock(std::string_view text, Fonts fonts, Digits digits) : fonts_(std::move(fonts)) {
     std::u32string plain = to_utf32(replaced(replaced(text, "\r\n", "\n"), "\t", " "));
     std::ranges::replace_if(plain, is_line_end, U'\n');
-    // A multi-line string of TOML ends in a line end.
+    // Trailing line ends are dropped, because a multi-line TOML string usually ends in one.
     plain.erase(plain.find_last_not_of('\n') + 1);
     for (std::size_t start = 0, end = 0; start <= plain.size(); start = end + 1) {
         end = std::min(plain.find('\n', start), plain.size());
@@ -151,7 +152,7 @@ TextLayout TextBlock::lay_out(const TextStyle& style) const {
         const std::vector<TextLine> lines = lines_in(style.box.x / size);
         return widest(lines) * size > style.box.x || height_of(lines.size()) * size > style.box.y;
     };
-    // `bisect` gives the least size that overflows, and this is just below it.
+    // `bisect` returns the least size that overflows the box, so a size just below that is used.
     const double size = overflows(style.size) ? bisect(0, style.size, overflows) * (1 - 1e-9) : style.size;
     const std::size_t count = lines_in(style.box.x / size).size();
     const std::vector<TextLine> lines =

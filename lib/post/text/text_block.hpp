@@ -7,37 +7,41 @@
 namespace seedreel {
 
 struct TextStyle {
-    /// Pixels in an em, before any shrinking.
+    /// The font size in pixels per em, before any shrinking to fit the box.
     double size = 1;
-    /// The most pixels that the text may take, across and down.
+    /// The greatest width and height that the text may have, in pixels.
     Vec2 box{1e9, 1e9};
     bool wraps = true;
-    /// Where a short line lies: 0 on the left, and 1 on the right.
+    /// The horizontal alignment of lines: 0 is left, 0.5 is centred, and 1 is right.
     double align = 0;
-    /// These two are in ems.
+    /// The distance from one baseline to the next, in ems.
     double line_height = 1.2;
+    /// The extra space between letters, in ems.
     double tracking = 0;
 };
 
-/// Lines of text, in pixels from their top left corner.
+/// A text that has been laid out in lines. Coordinates are in pixels from the text's top left corner.
 struct TextLayout {
     std::vector<Ink> inks;
-    /// Capital letters lie in the middle of this, with the same margin above and below.
+    /// The text's width and height in pixels. The margin above the first line's capitals equals the margin
+    /// below the last baseline.
     Vec2 size;
 
-    /// Magnifies the inks, and then moves them.
+    /// Scales the inks by `scale`, and then moves the text's top left corner to `corner`.
     void place(Vec2 corner, double scale = 1);
-    /// The outlines of them all, for a text in one colour.
+    /// Returns the outlines of all the inks as one path, for painting the text in one colour.
     [[nodiscard]] std::vector<Curve> curves() const;
 };
 
-/// Even digits each take the room of a zero, so that a number can change and nothing moves.
+/// Chooses how digits are spaced. With `even`, each digit is as wide as a zero, so that a number can change
+/// without moving the text around it.
 enum class Digits : std::uint8_t { natural, even };
 
 /// Shaped text, which can be laid out at any size.
 class TextBlock {
 public:
-    /// `text` is UTF-8. Throws an InputError that names a character which none of the fonts has.
+    /// Shapes the UTF-8 `text` in `fonts`. Throws an InputError that names a character which none of the
+    /// fonts has.
     TextBlock(std::string_view text, Fonts fonts, Digits digits = Digits::natural);
 
     /// Wraps the text into lines of even length, and shrinks it until they fit the box. No word is split.
@@ -47,7 +51,8 @@ public:
 
 private:
     Fonts fonts_;
-    /// The text is shaped twice, since keyframes may change its tracking.
+    /// The text is shaped twice, since keyframes may change its tracking. `paragraphs_` has the usual
+    /// ligatures, and `tracked_paragraphs_` has only the required ones.
     std::vector<Paragraph> paragraphs_;
     std::vector<Paragraph> tracked_paragraphs_;
 };
