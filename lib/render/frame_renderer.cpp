@@ -8,7 +8,7 @@ namespace seedreel {
 namespace {
 
 std::size_t rendering_bytes_per_pixel(const Scene& scene) {
-    // This figure was measured for the canvases of solids, which need the most.
+    // This figure, in bytes per pixel, was measured for the canvases of 3D scenes, which need the most.
     constexpr std::size_t canvases = 88;
     // A sequence renders at most two shots at once, so its two largest count.
     std::vector<std::size_t> shots{0, 0};

@@ -8,7 +8,7 @@ namespace seedreel {
 
 class PassRenderer;
 
-/// Which of a scene's images is wanted.
+/// A FrameType says which pass of a scene is wanted, and whether the frame is interlaced.
 struct FrameType {
     Pass pass = Pass::color;
     Interlace interlace = Interlace::progressive;
@@ -18,10 +18,10 @@ struct FrameType {
 
 /// A request to render one image.
 struct ImageRequest {
-    /// The index of the scene, among those that the renderer was given.
+    /// The index of the scene to render, among the scenes that the FrameRenderer was given.
     std::size_t scene = 0;
     std::int64_t seed = 0;
-    /// The time after frame 0, in seconds.
+    /// The image's time after frame 0, in seconds.
     Fraction offset;
     Size size;
     FrameType type = {}; // NOLINT(readability-redundant-member-init): may be left out of literals
@@ -31,14 +31,16 @@ struct ImageRequest {
 struct OutputRequest {
     /// The index of the scene whose front layers and stamp are drawn.
     std::size_t scene = 0;
-    /// The frame's time after frame 0. It differs from the image's in a later repetition of a loop.
+    /// The output frame's time after frame 0, in seconds. It differs from the rendered image's time in a
+    /// later repetition of a loop.
     Fraction offset;
-    /// A small number that an output keeps from frame to frame, so that only what changed in it is redone.
+    /// The slot is a small number that identifies the output from frame to frame, so that the renderer can
+    /// keep the output's stages and redo only what changed.
     std::size_t slot = 0;
 };
 
-/// The entry to rendering for one process. It keeps the renderer of the last scene, size and pass that were
-/// asked for, and the stages of each output, and replaces them when a request needs others.
+/// The entry point for rendering in one process. It keeps the renderer for the last scene, size and pass that
+/// were requested, and the stages of each output. It replaces them when a request needs different ones.
 class FrameRenderer {
 public:
     /// The scenes must outlive the renderer.
@@ -47,36 +49,38 @@ public:
     FrameRenderer& operator=(const FrameRenderer&) = delete;
     ~FrameRenderer();
 
-    /// Renders an image once, and makes a frame from it for each output. A simulation may use `threads` to
-    /// reach a distant time.
+    /// Renders an image once, and makes a frame from it for each output. The simulation may use up to
+    /// `threads` threads to seek to a distant time.
     RenderedFrames<ForAnyPass<Plate>> render(const ImageRequest& image,
                                              std::span<const OutputRequest> outputs, int threads = 1);
-    /// How many images this renderer has rendered.
+    /// Returns how many images this renderer has rendered.
     [[nodiscard]] std::int64_t image_count() const { return image_count_; }
 
-    /// About how many bytes a process needs to render a scene, Mesa included.
+    /// Estimates how many bytes a process needs to render a scene, Mesa included.
     static double memory_for(const Scene& scene);
-    /// The extra bytes for each additional output.
+    /// Estimates the extra bytes that a process needs for each additional output that shares a scene's
+    /// images.
     static double memory_per_output(const Scene& scene);
 
 private:
-    /// What is kept for one output.
+    /// The state that the renderer keeps for one output from frame to frame.
     struct Slot {
         std::size_t scene = 0;
         std::optional<OutputStages> stages;
-        /// The number of the last image that this output took, from 1.
+        /// The number of the last rendered image that this output used, counted from 1. It is -1 before the
+        /// first.
         std::int64_t last_image = -1;
     };
 
-    /// Makes the renderer that a request needs, unless the last request had the same.
+    /// Creates the renderer that a request needs, unless the last request had the same scene, size and pass.
     void prepare(const ImageRequest& image);
-    /// Makes an output's slot ready for the current image. Returns whether the output missed the image
-    /// before.
+    /// Makes an output's slot ready for the current image. Returns true if the output did not use the
+    /// previous image, so that its whole frame must be redone.
     bool prepare(const OutputRequest& output, Size size);
 
     std::span<const Scene> scenes_;
     std::unique_ptr<gl::Device> device_;
-    /// The scene, size and pass that the one of the two renderers which exists was made for.
+    /// The scene index, size and pass that the current renderer (`colors_` or `pass_`) was created for.
     std::optional<std::tuple<std::size_t, Size, Pass>> prepared_for_;
     std::optional<SceneRenderer> colors_;
     std::unique_ptr<PassRenderer> pass_;

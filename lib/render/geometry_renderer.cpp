@@ -10,10 +10,11 @@ namespace seedreel {
 namespace {
 
 constexpr Size one_block{ChangeMap::block, ChangeMap::block};
-/// The samples of this many pixels stay in the processor's cache.
+/// The size of the strips in which a canvas is read back. A strip's samples fit in the processor's cache.
 constexpr Size one_strip{30 * ChangeMap::block, ChangeMap::block};
 
-/// Parts the pairs of samples in one block of a strip. Returns whether any word is not 0.
+/// De-interleaves the pairs of samples in one block of a strip into `even` and `odd`. Returns whether any
+/// sample is not 0.
 SEEDREEL_VECTOR_CODE bool split_pairs(const std::uint32_t* __restrict pairs, std::uint32_t* __restrict even,
                                       std::uint32_t* __restrict odd) {
     std::uint32_t any = 0;
@@ -27,9 +28,10 @@ SEEDREEL_VECTOR_CODE bool split_pairs(const std::uint32_t* __restrict pairs, std
     return any != 0;
 }
 
-/// From stored depths to a row of pixels. A pixel has one sample in `first`; or, if there is a `second`, two
-/// in each. It then takes a depth that two of the four reach, so a solid that covers little of it does not
-/// count; or with `takes_nearest`, where a little light can be a lot, the nearest.
+/// Converts stored depth samples to one row of inverse depths. If `second` is null, each pixel has one sample
+/// in `first`. Otherwise each pixel has two samples in each array, and gets the second nearest of the four,
+/// so that a solid that covers little of the pixel does not count. With `takes_nearest` it gets the nearest,
+/// because in linear light even a small part of a pixel can be very bright.
 SEEDREEL_VECTOR_CODE void to_inverse_depth(const std::uint32_t* __restrict first,
                                            const std::uint32_t* __restrict second, unsigned shift,
                                            DepthScale scale, bool takes_nearest,
@@ -88,7 +90,7 @@ template <class Pixel> void GeometryRenderer<Pixel>::resolve(const gl::Canvas& c
     const bool keeps_depth = list_.style.keeps_depth;
     for (const Rect strip : lighting_ || keeps_depth ? divided(area, one_strip) : std::vector<Rect>()) {
         for (std::size_t texture = lighting_ ? 0 : 2; texture < strips_.size(); ++texture) {
-            // Beyond the frame's edge there must be nothing.
+            // A partial block must read as empty beyond the frame's edge, so the strip is zeroed first.
             if (strip.width() % one_block.width != 0 || strip.height() < one_block.height) {
                 strips_[texture].clear();
             }
@@ -148,7 +150,7 @@ template <class Pixel> void GeometryRenderer<Pixel>::keep_depths(Rect strip, con
     const DepthScale scale{static_cast<float>(1 / camera.far),
                            static_cast<float>(camera.inverse_depth_span() * 0x1p-23), 0};
     for (int y = 0; y < strip.height(); ++y) {
-        // With one sample to a pixel, the halves are the even and the odd rows.
+        // With one sample per pixel, the two depth textures hold the even and the odd rows.
         const auto row_of = [&](int half) {
             return strips_[half == 0 ? 2 : 3].data() +
                    std::ptrdiff_t{2} * one_strip.width * (y / sampling.pitch);

@@ -6,17 +6,20 @@
 
 namespace seedreel {
 
-/// A normal as surface.glsl stores it: its parts to the right and up, as seen along the ray to it.
+/// A surface normal as surface.glsl stores it: the components that point right and up, as seen along the ray
+/// from the camera to the surface.
 struct ViewNormal {
     std::uint16_t right = 0;
     std::uint16_t up = 0;
 };
 
-/// Turns one world's geometry into pictures, redoing only what changed. Mesa draws the shapes, and a studio's
-/// light follows a tile at a time, while the samples are still in the cache. Several can share a device.
+/// Renders one world's geometry to pixels, and redraws only what changed. Mesa draws the shapes, and studio
+/// lighting is applied one tile at a time, while the samples are still in the cache. Several renderers can
+/// share a device.
 ///
-/// `Pixel` is what Mesa draws for the style's pass: Premultiplied for colours, ViewNormal for normals, and
-/// Id for ids and for depth, which needs only the cheapest shader. A studio's colours may be Light instead.
+/// `Pixel` is the result's type for the style's pass: Premultiplied for colours, ViewNormal for normals, and
+/// Id for ids and for depth, which needs only the cheapest shader. Studio-lit colours may be LinearRgba
+/// instead.
 template <class Pixel> class GeometryRenderer {
 public:
     GeometryRenderer(gl::Device& device, const DrawStyle& style)
@@ -24,18 +27,21 @@ public:
     GeometryRenderer(const GeometryRenderer&) = delete;
     GeometryRenderer& operator=(const GeometryRenderer&) = delete;
 
-    /// `has_new_look` says that objects at rest, or the sky, may look different than in the last frame.
+    /// Draws one frame's geometry over `background`. Set `has_new_look` if static objects or the sky may look
+    /// different than in the last frame, so that they are redrawn.
     Plate<Pixel> draw(Geometry geometry, Color background, bool has_new_look);
 
-    /// The solids' nearness in the last frame, if the style keeps depth. It has that frame's damage.
+    /// Returns the inverse depth of the solids in the last frame, if the style keeps depth. Its dirty region
+    /// is the one that `draw` returned.
     [[nodiscard]] ImageSpan<const InverseDepth> inverse_depth() const { return inverse_depth_; }
     [[nodiscard]] const DrawList& list() const { return list_; }
 
 private:
     void resolve(const gl::Canvas& canvas, Rect tile, Rect area);
     void resolve_background(Rect area);
-    /// These two work on what has been read into `strips_`.
+    /// Applies studio lighting to the samples that have been read into `strips_`, and writes `image_`.
     void light(Rect strip);
+    /// Converts the depth samples that have been read into `strips_`, and writes `inverse_depth_`.
     void keep_depths(Rect strip, const gl::Sampling& sampling);
     void light_block(Rect block, SurfaceSamples* samples);
 
@@ -43,7 +49,7 @@ private:
     DrawList list_;
     std::optional<gl::IncrementalCanvas> canvas_;
     std::optional<StudioLighting> lighting_;
-    /// For each of the canvas's textures, a strip of it.
+    /// One strip of samples that was read back from each of the canvas's four textures.
     std::array<std::vector<std::uint32_t>, 4> strips_;
     ImageOf<Pixel> image_;
     ImageOf<InverseDepth> inverse_depth_{list_.style.keeps_depth ? list_.style.size : Size()};

@@ -16,15 +16,16 @@ public:
     ImageSource& operator=(const ImageSource&) = delete;
     virtual ~ImageSource() = default;
 
-    /// Draws one moment. The drawing is valid until the next call. A simulation may use `threads` to reach a
-    /// distant time.
+    /// Draws one moment. The drawing is valid until the next call. A simulation may use up to `threads`
+    /// threads to seek to a distant time.
     virtual Drawing draw(std::int64_t seed, const FrameTime& time, int threads) = 0;
-    /// The hash of the simulation that the last drawing showed.
+    /// Returns the hash of the simulation state that the last drawing showed.
     [[nodiscard]] virtual std::uint64_t state() const = 0;
 };
 
-/// The scene and the device must outlive the source.
+/// Creates the source that draws a scene's simulation. The scene and the device must outlive the source.
 std::unique_ptr<ImageSource> make_simulation_source(gl::Device& device, const Scene& scene, Size size);
+/// Creates the source that draws a sequence of shots. The scene and the device must outlive the source.
 std::unique_ptr<ImageSource> make_sequence_source(gl::Device& device, const Scene& scene, Size size);
 
 } // namespace seedreel

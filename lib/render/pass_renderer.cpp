@@ -5,7 +5,8 @@
 namespace seedreel {
 namespace {
 
-/// That of the solid at a pixel, or else of any backdrop.
+/// Returns the inverse depth of the solid at a pixel. Where there is no solid, it returns the inverse depth
+/// of the studio's backdrop, or 0 if there is no backdrop.
 double inverse_depth_at(const Space& space, ImageSpan<const InverseDepth> solids, int x, int y) {
     const float solid = solids.at(x, y)->value;
     const bool has_backdrop = space.studio && space.studio->backdrop;
@@ -33,7 +34,7 @@ void add_backdrop(const Space& space, ImageSpan<const InverseDepth> solids, Rect
 void find_inverse_depth(ImageSpan<const Id> ids, std::span<const float> inverse_depth_by_id,
                         ImageSpan<InverseDepth> result) {
     const auto width = static_cast<std::size_t>(ids.size().width);
-    // The three rows around this one, each with a pixel more at either end.
+    // These buffers hold the rows above, at and below the current row, each padded by one pixel at both ends.
     std::array<std::vector<float>, 3> rows;
     rows.fill(std::vector<float>(width + 2));
     const auto look_up = [&](int y) {

@@ -5,20 +5,24 @@
 
 namespace seedreel {
 
-// From what a GeometryRenderer leaves to distances and normals. Each function writes its last argument.
+// The next four functions derive depth and normal images from a GeometryRenderer's results.
 
-/// The solids' nearness, and where there is none that of the studio's backdrop.
+/// Writes the solids' inverse depth to `area` of `result`. Pixels with no solid get the inverse depth of the
+/// studio's backdrop.
 void add_backdrop(const Space& space, ImageSpan<const InverseDepth> solids, Rect area,
                   ImageSpan<InverseDepth> result);
 
-/// For a flat world, where each id stands for a distance. A shape's soft edge reaches a pixel beyond its id,
-/// so the nearness does too. It fills the whole image.
+/// Fills all of `result` with the inverse depth of a 2D scene, in which each object id has one depth. A
+/// shape's antialiased edge reaches one pixel beyond its id, so each pixel takes the nearest depth among
+/// itself and its four neighbours.
 void find_inverse_depth(ImageSpan<const Id> ids, std::span<const float> inverse_depth_by_id,
                         ImageSpan<InverseDepth> result);
 
+/// Writes the distance of the solid or backdrop at each pixel to `area` of `result`, or 0 if there is none.
 void find_distances(const Space& space, ImageSpan<const InverseDepth> solids, Rect area,
                     ImageSpan<Distance> result);
 
+/// Writes the world-space normal of the solid or backdrop at each pixel to `area` of `result`.
 void find_normals(const Space& space, ImageSpan<const InverseDepth> solids,
                   ImageSpan<const ViewNormal> stored, Rect area, ImageSpan<Normal> result);
 
@@ -29,16 +33,16 @@ public:
     /// The scene and the device must outlive the renderer.
     PassRenderer(gl::Device& device, const Scene& scene, Size size, Pass pass);
 
-    /// The result is valid until the next call.
+    /// Renders the pass at one time. The result is valid until the next call.
     ForAnyPass<Plate> render_pass(std::int64_t seed, const FrameTime& time, int threads);
-    /// The hash of the simulation that the last frame showed.
+    /// Returns the hash of the simulation state that the last frame showed.
     [[nodiscard]] std::uint64_t state() const { return world_.state(); }
 
 private:
     Pass pass_;
     World world_;
-    /// The normal pass draws normals. The depth pass needs only the depth buffer, so it draws ids, which are
-    /// the cheapest to shade.
+    /// Exactly one of these two renderers exists. The normal pass uses `normals_`. The id pass uses `ids_`,
+    /// and so does the depth pass, because it needs only the depth buffer and ids are the cheapest to shade.
     std::optional<GeometryRenderer<ViewNormal>> normals_;
     std::optional<GeometryRenderer<Id>> ids_;
     StageOutput<Normal> world_normals_;

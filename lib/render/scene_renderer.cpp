@@ -1,5 +1,5 @@
-// How a frame is made. `render_frame` shows the order of the stages, and `render_through_lens` the part of
-// that order which all outputs share.
+// This file makes a frame. `render_frame` shows the order of the stages, and `render_through_lens` shows the
+// part of that order which all outputs share.
 //
 // A stage is a class whose `operator()` takes plates and returns a plate. It never writes to its input, so
 // one plate can go to several stages.
@@ -18,7 +18,8 @@ struct SceneRenderer::Stages {
     Stages(const Scene& scene, Size size) : background(scene, size) {}
 
     BackgroundStages background;
-    /// A scene uses one of each pair: the second if its lens keeps highlights, and otherwise the first.
+    /// Each blur exists for both pixel types. A scene uses the LinearRgba stages if its lens keeps
+    /// highlights, and the Color stages otherwise.
     std::tuple<DepthOfField<Color>, DepthOfField<LinearRgba>> depth_of_field;
     std::tuple<Bloom<Color>, Bloom<LinearRgba>> bloom;
     LinearShutter linear_shutter;
@@ -38,8 +39,7 @@ RenderedFrames<Plate<Color>> SceneRenderer::render_frame(std::int64_t seed, cons
         const Fraction field_delay = Fraction(field, 2) / settings_.fps;
         const std::vector<Fraction> delays = shutter_delays(time, field_delay);
 
-        // Highlights streak only if motion is blurred before the tone curve, so then one image serves all
-        // samples.
+        // Highlights streak only if motion blur precedes the tone curve, so one image serves all samples.
         Plate<Color> image = lens_.highlights ? develop(render_highlights(time, delays)) : Plate<Color>();
         for (const Fraction& delay : delays) {
             if (!lens_.highlights) {
@@ -89,7 +89,7 @@ template <class Pixel> Plate<Color> SceneRenderer::develop(const Plate<Pixel>& i
     return stages_->film(image, lens_);
 }
 
-/// The times at which one field's shutter samples are taken, in seconds after the frame's time.
+/// Returns the times at which one field's shutter samples are taken, in seconds after the frame's time.
 std::vector<Fraction> SceneRenderer::shutter_delays(const FrameTime& time, const Fraction& field_delay) {
     lens_animator_.apply(settings_.time_after(time, field_delay));
     std::vector<Fraction> delays = Shutter::delays(lens_, settings_.fps);

@@ -5,11 +5,11 @@
 
 namespace seedreel {
 
-/// The frames that one rendered image has made, one for each output. They are valid until the next frame is
-/// rendered, and each one's dirty region is against the last frame of its output.
+/// The frames that were made from one rendered image, one for each output. They are valid until the next
+/// frame is rendered. Each frame's dirty region covers what changed since the last frame of the same output.
 template <class Frame> struct RenderedFrames {
     std::vector<Frame> frames;
-    /// The hash of the simulation, at the frame's first moment.
+    /// The hash of the simulation state at the frame's first shutter sample.
     std::uint64_t state = 0;
 };
 
@@ -28,7 +28,7 @@ public:
     RenderedFrames<Plate<Color>> render_frame(std::int64_t seed, const FrameTime& time, Interlace interlace,
                                               std::span<OutputStages* const> outputs, int threads);
 
-    /// The memory that the stages up to the end of the lens may hold for each pixel of a scene's frame.
+    /// Returns how many bytes per pixel the stages up to the end of the lens may hold for a scene.
     static std::size_t bytes_per_pixel(const Scene& scene);
 
 private:
@@ -45,7 +45,7 @@ private:
     Lens lens_;
     Animator lens_animator_;
     std::unique_ptr<Stages> stages_;
-    /// These three belong to the frame that is being rendered.
+    /// The seed, the simulation's thread count and the state hash of the frame that is being rendered.
     std::int64_t seed_ = 0;
     int threads_ = 1;
     std::optional<std::uint64_t> state_;

@@ -9,30 +9,34 @@ namespace seedreel {
 /// into that list, so with `--frames 10,20`, position 1 is frame 20.
 class Selection {
 public:
-    /// The whole timeline.
+    /// Selects every frame of the scene's timeline.
     explicit Selection(const Scene& scene);
-    /// The moment `at` if the scene has that key, and else `otherwise`.
+    /// Returns a selection of the one moment that the scene's `at` key names, or `otherwise` if that key is
+    /// not set.
     static Selection still_or(const Scene& scene, const Selection& otherwise);
-    /// These throw an InputError if the scene cannot show them.
+    /// Selects frames by number. Throws an InputError if a frame is past the scene's end.
     Selection(const Scene& scene, NumberList frames);
+    /// Selects the one moment `at` seconds after frame 0. Throws an InputError if the scene cannot show it.
     Selection(const Scene& scene, const Fraction& at);
 
     [[nodiscard]] std::int64_t count() const { return frames_.size(); }
-    /// For a time between frames, the number of the one before it.
+    /// Returns the frame number at a position. A moment between two frames has the number of the earlier
+    /// frame.
     [[nodiscard]] std::int64_t frame(std::int64_t position) const { return frames_[position]; }
-    /// The time after the scene's start.
+    /// Returns the time of the frame at a position, in seconds after frame 0.
     [[nodiscard]] Fraction offset(std::int64_t position) const {
         return at_ ? *at_ : frames_[position] / fps_;
     }
-    /// The first frame's number, if the frames follow each other with no gap, and so can have sound.
+    /// Returns the first frame's number if the frames are consecutive, which they must be to have sound.
+    /// Returns nothing if there is a gap, or if the selection is one moment.
     [[nodiscard]] std::optional<std::int64_t> unbroken_from() const {
         return at_ ? std::nullopt : frames_.unbroken_from();
     }
-    /// The flag that chooses one position alone.
+    /// Returns the command-line flag that selects only the frame at `position`, such as "--frames 20".
     [[nodiscard]] std::string flag_for(std::int64_t position) const {
         return at_ ? "--at " + text() : "--frames " + std::to_string(frame(position));
     }
-    /// "0-299", or a time.
+    /// Returns the selection as text: a list of frames such as "0-299", or the time of a single moment.
     [[nodiscard]] std::string text() const { return at_ ? time_text(*at_) : frames_.text(); }
 
 private:
@@ -41,19 +45,21 @@ private:
     std::optional<Fraction> at_;
 };
 
-/// The values of `--frames` and `--at`, which mean nothing until there is a scene.
+/// The unparsed values of `--frames` and `--at`. They can be interpreted only once a scene is loaded.
 struct FrameChoice {
     std::optional<Value> frames;
     std::optional<Value> at;
 
-    /// Nothing if neither was given. Throws InputError.
+    /// Returns the frames of `scene` that the flags select, or nothing if neither flag was given. Throws an
+    /// InputError if both were given, or if a value is wrong.
     [[nodiscard]] std::optional<Selection> of(const Scene& scene) const;
 };
 
-/// Lets a flag's value be a time in the scene's beats.
+/// Returns a flag's value with the length of the scene's beat attached, so that it can be read as a time in
+/// beats.
 Value in_beats_of(const Scene& scene, Value value);
 
-/// Positions from `first` up to `end`.
+/// A range of frame positions, from `first` up to but not including `end`.
 struct FrameRange {
     std::int64_t first = 0;
     std::int64_t end = 0;
@@ -62,7 +68,8 @@ struct FrameRange {
     [[nodiscard]] bool holds(std::int64_t position) const { return position >= first && position < end; }
 };
 
-/// Throws an InputError with the scene's conflicts, if it has any up to `offset`.
+/// Throws an InputError if the scene has conflicts that prevent it from being rendered up to `offset` seconds
+/// after frame 0. Warnings are ignored.
 void require_showable(const Scene& scene, const Fraction& offset);
 
 } // namespace seedreel

@@ -6,7 +6,7 @@
 namespace seedreel {
 namespace {
 
-/// Renders whole frames of one shot's scene, with that scene's own lens and layers.
+/// Renders whole frames of one shot's scene, including that scene's lens and layers.
 struct ShotRenderer {
     ShotRenderer(gl::Device& device, const Shot& shown, Size size)
         : shot(shown), renderer(shot.scene, size, make_simulation_source(device, shot.scene, size)),
@@ -17,7 +17,8 @@ struct ShotRenderer {
     OutputStages output;
 };
 
-/// Draws a sequence by rendering the shot that shows, and during a transition the one before it too.
+/// Draws a sequence by rendering the current shot. During a transition it also renders the previous shot, and
+/// mixes the two.
 class SequenceSource final : public ImageSource {
 public:
     SequenceSource(gl::Device& device, const Scene& scene, Size size)
@@ -44,7 +45,7 @@ public:
             drawing.picture = mixer_(image);
             return drawing;
         }
-        // The shot before runs on under the transition. In a loop, the last shot comes before the first.
+        // The previous shot keeps playing during the transition. In a loop, the last shot precedes the first.
         ImageView before;
         if (index > 0 || scene_.settings.loop) {
             const Shot& earlier =
@@ -79,11 +80,12 @@ private:
     gl::Device& device_;
     const Scene& scene_;
     Size size_;
-    /// Shots take these two in turn, so memory does not grow with the number of shots.
+    /// Consecutive shots alternate between these two renderers, so memory does not grow with the number of
+    /// shots.
     std::array<std::optional<ShotRenderer>, 2> renderers_;
     const Shot* last_shown_ = nullptr;
     std::uint64_t state_ = 0;
-    /// The plain background that the first shot comes out of, unless the sequence loops.
+    /// The plain background that the first shot's transition starts from, unless the sequence loops.
     Image blank_;
     TransitionMixer mixer_;
 };

@@ -9,8 +9,8 @@ bool is_defocused(const Scene& scene, Depth depth) {
     return scene.kind->depth == depth && scene.settings.strongest_lens().aperture > 0;
 }
 
-/// Draws a simulation's colours, and also its sky and its depth if later stages need them. Each of those has
-/// a renderer of its own, so each is redone only where it changed.
+/// Draws a simulation's colours, and also its sky and its depth if later stages need them. The colours, the
+/// sky and a 2D scene's depth have separate renderers, so each is redone only where it changed.
 class SimulationSource final : public ImageSource {
 public:
     SimulationSource(gl::Device& device, const Scene& scene, Size size);
@@ -24,11 +24,12 @@ private:
     Plate<InverseDepth> solid_inverse_depth(const Space& space, const Plate<InverseDepth>& solids);
 
     World world_;
-    /// A scene has exactly one of these two renderers.
+    /// Exactly one of these two renderers exists: `linear_colors_` if the scene has a studio and its lens
+    /// keeps highlights, and `colors_` otherwise.
     std::optional<GeometryRenderer<Premultiplied>> colors_;
-    std::optional<GeometryRenderer<LinearRgba>> light_;
+    std::optional<GeometryRenderer<LinearRgba>> linear_colors_;
     std::optional<GeometryRenderer<Premultiplied>> sky_;
-    /// This stage has nothing to put under the sky, so it only converts it to straight alpha.
+    /// This stage only converts the sky to straight alpha. It is given nothing to put under the sky.
     Underlay straightener_;
     std::optional<GeometryRenderer<Id>> ids_;
     StageOutput<InverseDepth, std::vector<float>> inverse_depth_;
@@ -40,7 +41,7 @@ SimulationSource::SimulationSource(gl::Device& device, const Scene& scene, Size 
                           .is_matte = scene.settings.has_layers_behind(),
                           .keeps_depth = is_defocused(scene, Depth::solid)};
     if (scene.settings.lens.highlights && scene.model->has_studio()) {
-        light_.emplace(device, style);
+        linear_colors_.emplace(device, style);
     } else {
         colors_.emplace(device, style);
     }
@@ -76,14 +77,14 @@ Drawing SimulationSource::draw(std::int64_t seed, const FrameTime& time, int thr
                 solid_inverse_depth(*renderer.list().space, {renderer.inverse_depth(), picture.dirty});
         }
     };
-    light_ ? draw_with(*light_) : draw_with(*colors_);
+    linear_colors_ ? draw_with(*linear_colors_) : draw_with(*colors_);
     return drawing;
 }
 
 Plate<Color> SimulationSource::draw_sky(const Moment& moment) {
     Geometry sky;
     sky.sky = moment.geometry.sky;
-    // Without a sky, only the background can change this. A kind has one always or never.
+    // Without a sky, only the background colour can change this plate. A kind has a sky always or never.
     const bool has_new_look = moment.has_new_look && sky.sky;
     return straightener_(sky_->draw(std::move(sky), moment.background, has_new_look), std::nullopt,
                          moment.background != transparent);

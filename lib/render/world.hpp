@@ -9,22 +9,24 @@ namespace seedreel {
 struct Moment {
     Geometry geometry;
     Color background;
-    /// Whether keyframes or reactions have changed the kind's look since the last moment.
+    /// Whether static objects must be redrawn, because the simulation is new, or because keyframes or
+    /// reactions have changed the kind's look since the last moment.
     bool has_new_look = false;
 };
 
 /// Runs a scene's simulation, and describes it as geometry.
 class World {
 public:
-    /// The scene must outlive it.
+    /// The scene must outlive the World.
     World(const Scene& scene, Size size)
         : scene_(scene), view_{size},
           look_(scene.settings.animation, scene.model->keys(), std::string(scene.kind->name) + '.') {}
 
-    /// The simulation's hash at the last moment.
+    /// Returns the hash of the simulation state at the time that was last passed to `at`.
     [[nodiscard]] std::uint64_t state() const { return simulator_->simulation().hash(); }
 
-    /// The result is valid until the next call. `threads` may be used to reach a distant time.
+    /// Moves the simulation for `seed` to `time`, and returns its geometry, which is valid until the next
+    /// call. The simulation may use up to `threads` threads to seek to a distant time.
     Moment at(std::int64_t seed, const FrameTime& time, int threads) {
         const bool is_new = [&] {
             const Stopwatch stopwatch(Phase::simulate);

@@ -8,7 +8,8 @@
 namespace seedreel {
 namespace {
 
-/// `amounts` has one value for each byte.
+/// Blends a row of pixels towards `background`. `amounts` has one weight for each byte of the row, from 0 (no
+/// fade) to 256 (background only).
 SEEDREEL_VECTOR_CODE void fade_row(const Premultiplied* pixels, const Color* background,
                                    const std::uint16_t* amounts, Premultiplied* result, std::size_t bytes) {
     const auto* from = reinterpret_cast<const std::uint8_t*>(pixels);
@@ -60,12 +61,12 @@ SEEDREEL_VECTOR_CODE void lay_row_under(const Color* __restrict underlay, Premul
         std::memcpy(&word, pixel, sizeof word);
         return word;
     };
-    // Two channels at once, times a weight over 255.
+    // This multiplies two packed 8-bit channels by `weight` / 255 at once.
     const auto scaled = [](std::uint32_t pair, std::uint32_t weight) {
         const std::uint32_t product = pair * weight + 0x00800080;
         return (product + (product >> 8U & even_bytes)) >> 8U & even_bytes;
     };
-    // Rounding in the shaders can leave a colour just above its alpha.
+    // Sums are clamped to 255, because rounding in the shaders can leave a colour just above its alpha.
     const auto saturated = [](std::uint32_t pair) {
         return (pair | (pair >> 8U & 0x00010001) * 255) & even_bytes;
     };
@@ -123,16 +124,18 @@ Plate<Color> Underlay::operator()(const Plate<Premultiplied>& picture,
 
 namespace {
 
-LinearRgba as_light(Color color) {
+LinearRgba as_linear(Color color) {
     const float alpha = static_cast<float>(color.a) / 255;
     return {light_for(color) * alpha, alpha};
 }
 
-/// Fades, fog and shadows are blended in levels everywhere else. The roots of light are close to those, so
-/// they look the same here. These two go there and back, and keep the colour premultiplied.
+/// Replaces a linear colour with its square root, and keeps it premultiplied. Everywhere else, fades, fog and
+/// shadows are blended in gamma-encoded levels. Square roots are close to those levels, so blending them
+/// looks the same.
 LinearRgba to_roots(LinearRgba light) { return {roots(light.color * light.alpha), light.alpha}; }
-LinearRgba from_roots(LinearRgba own) {
-    return {own.color * own.color * (1 / greatest(own.alpha, 1e-6F)), own.alpha};
+/// Undoes `to_roots`: returns the premultiplied linear colour whose square root was taken.
+LinearRgba from_roots(LinearRgba rooted) {
+    return {rooted.color * rooted.color * (1 / greatest(rooted.alpha, 1e-6F)), rooted.alpha};
 }
 
 LinearRgba weighed_sum(LinearRgba a, float of_a, LinearRgba b, float of_b) {
@@ -147,17 +150,17 @@ Plate<LinearRgba> LinearUnderlay::operator()(const Plate<LinearRgba>& picture, c
         return output_.bypassed(picture);
     }
     const Size size = picture.size();
-    const LinearRgba faded_to = to_roots(as_light(background));
+    const LinearRgba faded_to = to_roots(as_linear(background));
     const auto pixel_at = [&](int x, int y) {
-        LinearRgba own = to_roots(*picture.image.at(x, y));
+        LinearRgba rooted = to_roots(*picture.image.at(x, y));
         if (!mask.amounts.empty()) {
             const int square = mask.square_at(y, size) * mask.columns + mask.square_at(x, size);
             const float amount = static_cast<float>(mask.amounts[static_cast<std::size_t>(square)]) / 256;
-            own = weighed_sum(own, 1 - amount, faded_to, amount);
+            rooted = weighed_sum(rooted, 1 - amount, faded_to, amount);
         }
-        return from_roots(
-            underlay ? weighed_sum(own, 1, to_roots(as_light(*underlay->image.at(x, y))), 1 - own.alpha)
-                     : own);
+        return from_roots(underlay ? weighed_sum(rooted, 1, to_roots(as_linear(*underlay->image.at(x, y))),
+                                                 1 - rooted.alpha)
+                                   : rooted);
     };
     return output_.repainted(
         {mask, background}, size, underlay ? joined(size, picture.dirty, underlay->dirty) : picture.dirty,
@@ -166,7 +169,7 @@ Plate<LinearRgba> LinearUnderlay::operator()(const Plate<LinearRgba>& picture, c
 
 Plate<LinearRgba> LinearUnderlay::operator()(const Plate<Color>& picture) {
     return output_.repainted({}, picture.size(), picture.dirty, [&](Rect area, ImageSpan<LinearRgba> result) {
-        compute(area, result, [&](int x, int y) { return as_light(*picture.image.at(x, y)); });
+        compute(area, result, [&](int x, int y) { return as_linear(*picture.image.at(x, y)); });
     });
 }
 

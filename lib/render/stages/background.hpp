@@ -8,13 +8,14 @@
 
 namespace seedreel {
 
-/// The stage that fades a drawn picture into its background, as between two rounds of pipes. A change reaches
-/// only its own pixels.
+/// The stage that fades a drawn picture into its background, as between two rounds of pipes. It works on each
+/// pixel alone, so it does not widen the dirty region.
 class Fade {
 public:
     static constexpr int bytes_per_pixel = sizeof(Premultiplied);
 
-    /// The background is opaque or transparent.
+    /// Fades `picture` towards `background` by the amounts in `mask`. The background must be fully opaque or
+    /// fully transparent.
     Plate<Premultiplied> operator()(const Plate<Premultiplied>& picture, const FadeMask& mask,
                                     Color background);
 
@@ -22,13 +23,14 @@ private:
     StageOutput<Premultiplied, std::pair<FadeMask, Color>> output_;
 };
 
-/// The stage that puts any underlay behind a drawn picture, and gives the result straight alpha. A change
-/// reaches only its own pixels.
+/// The stage that composites a drawn picture over an optional underlay, and converts the result to straight
+/// alpha. It works on each pixel alone, so it does not widen the dirty region.
 class Underlay {
 public:
     static constexpr int bytes_per_pixel = sizeof(Color);
 
-    /// `is_opaque` says that the result will have no see-through pixel.
+    /// Composites `picture` over `underlay`, if there is one. Set `is_opaque` if every pixel of the result
+    /// will be opaque, so that the conversion to straight alpha can be skipped.
     Plate<Color> operator()(const Plate<Premultiplied>& picture, const std::optional<Plate<Color>>& underlay,
                             bool is_opaque);
 
@@ -36,15 +38,18 @@ private:
     StageOutput<Color, std::pair<bool, bool>> output_;
 };
 
-/// The stage that gives the lens a whole picture in Light. A change reaches only its own pixels.
+/// The stage that gives the lens a complete picture in linear RGBA, for a lens that keeps highlights. It
+/// works on each pixel alone, so it does not widen the dirty region.
 class LinearUnderlay {
 public:
     static constexpr int bytes_per_pixel = sizeof(LinearRgba);
 
-    /// Does for a studio's light what Fade and Underlay do for colours.
+    /// Fades a studio-lit picture towards `background`, and composites it over `underlay`, if there is one.
+    /// This is the linear RGBA equivalent of the Fade and Underlay stages.
     Plate<LinearRgba> operator()(const Plate<LinearRgba>& picture, const FadeMask& mask, Color background,
                                  const std::optional<Plate<Color>>& underlay);
-    /// For any other picture: the light that the tone curve takes back to it.
+    /// Converts a picture of 8-bit colours to the linear RGBA values that the tone curve maps back to those
+    /// colours.
     Plate<LinearRgba> operator()(const Plate<Color>& picture);
 
 private:
@@ -53,13 +58,14 @@ private:
 
 /// What an image source has drawn for one moment, before the lens.
 struct Drawing {
-    /// A simulation gives premultiplied colours, or linear light if it has a studio and the lens keeps
-    /// highlights. A sequence gives the finished colours of its shots.
+    /// The drawn pixels. A simulation gives premultiplied colours, or linear RGBA if it has a studio and the
+    /// lens keeps highlights. A sequence gives the finished colours of its shots.
     std::variant<Plate<Premultiplied>, Plate<LinearRgba>, Plate<Color>> picture;
     /// The mask says how far to fade the picture into `background`, which is transparent for a matte.
     FadeMask fade;
     Color background;
-    /// The background colour and any sky, if the scene has layers behind it. The picture is then a matte.
+    /// The background colour and any sky as a separate plate, if the scene has back layers. `picture` is then
+    /// drawn on transparency, so that the layers can go between the two.
     std::optional<Plate<Color>> sky;
     /// The inverse depth of each pixel, if the scene has depth of field.
     std::optional<Plate<InverseDepth>> inverse_depth;
@@ -75,10 +81,11 @@ class BackgroundStages {
 public:
     BackgroundStages(const Scene& scene, Size size);
 
-    /// `Pixel` is Color, or Light for a lens that keeps highlights.
+    /// Fades a drawing, and composites it over the sky and the back layers. `Pixel` is Color, or LinearRgba
+    /// for a lens that keeps highlights.
     template <class Pixel> Plate<Pixel> composite(const Drawing& drawing, const FrameTime& time);
 
-    /// The memory that these stages may hold for each pixel of a scene's frame.
+    /// Returns how many bytes per pixel the background stages may hold for a scene.
     static std::size_t bytes_per_pixel(const Scene& scene);
 
 private:

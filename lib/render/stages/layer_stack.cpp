@@ -5,7 +5,8 @@ namespace {
 
 LayerStack::Side side_at(double z) { return z < 0 ? LayerStack::Side::behind : LayerStack::Side::front; }
 
-/// Adds each area of glass that the damage touches. That may then touch another.
+/// Returns `dirty` widened by each glass panel's area that it touches. An added area may touch another panel,
+/// which is then added too.
 DirtyRegion spread_through(std::vector<Rect> glass, DirtyRegion dirty, Size frame) {
     const auto is_touched = [&dirty](Rect area) { return touches(dirty, area); };
     for (auto next = glass.end(); (next = std::ranges::find_if(glass, is_touched)) != glass.end();
@@ -17,8 +18,8 @@ DirtyRegion spread_through(std::vector<Rect> glass, DirtyRegion dirty, Size fram
 
 } // namespace
 
-LayerStack::Entry::Entry(const std::string& name, Layer own, const Settings& settings, Size frame)
-    : layer(std::move(own)), height_track(settings.keyframed.find(layer_prefix(name) + "height")),
+LayerStack::Entry::Entry(const std::string& name, Layer initial, const Settings& settings, Size frame)
+    : layer(std::move(initial)), height_track(settings.keyframed.find(layer_prefix(name) + "height")),
       first_height(layer.height.value_or(Layer::usual_text_height)),
       animator(settings.animation, layer.keys(), layer_prefix(name)),
       paint_watch(settings.animation, layer.keys(), layer_prefix(name)),

@@ -8,33 +8,36 @@
 
 namespace seedreel {
 
-/// The stage that lays one side's layers on a picture, from back to front. A layer is painted again only when
-/// its keys have changed. A change reaches only its own pixels, except under a panel of glass, where it
-/// reaches the whole panel.
+/// The stage that composites either the back layers or the front layers onto a picture, in order of z. A
+/// layer is repainted only when its keys or its content have changed. The stage widens the dirty region only
+/// under a glass panel, where any change makes the whole panel dirty.
 class LayerStack {
 public:
     enum class Side : std::uint8_t { behind, front };
 
-    /// Its output; and each layer may fill the frame twice while it is painted.
+    /// The bytes per pixel of the stage's result.
     static constexpr int bytes_per_pixel = sizeof(Color);
+    /// The extra bytes per pixel for each layer, which may need two frame-sized buffers while it is painted.
     static constexpr int bytes_per_layer_pixel = 2 * sizeof(Color);
 
-    /// `frame` is the size that they are painted for.
+    /// Collects the scene's layers that are ever on `side`. They are painted for a frame of size `frame`.
     LayerStack(const Settings& settings, Side side, Size frame);
 
     Plate<Color> operator()(const Plate<Color>& picture, const FrameTime& time);
 
 private:
     struct Entry {
-        Entry(const std::string& name, Layer own, const Settings& settings, Size frame);
+        Entry(const std::string& name, Layer initial, const Settings& settings, Size frame);
 
-        /// Moves to a time. `clock` is the same time, wrapped into a sound that loops. If the layer then
-        /// looks any different, this adds its old area and its new area to `changed`.
+        /// Updates the layer to `time`, and repaints it if necessary. `clock` is the same time, with its
+        /// audio position wrapped if the sound loops. If the layer's look has changed, its old and new areas
+        /// are added to `changed`.
         void seek(const FrameTime& time, const FrameTime& clock, std::optional<Side> side,
                   std::vector<Rect>& changed);
 
         Layer layer;
-        /// A text is wrapped for its height without reactions: that of its keyframes, or else its own.
+        /// The keyframes of the layer's height, or null if it has none. A text's line breaks are computed for
+        /// this height, or else for `first_height`, so that reactions to audio do not move them.
         std::shared_ptr<const Track> height_track;
         std::optional<double> first_height;
         Animator animator;
@@ -42,14 +45,17 @@ private:
         LayerPainter painter;
         LayerContent content;
         PaintedLayer painted;
-        /// 0 while it is hidden, or on the other side.
+        /// The opacity at which the layer was last shown. It is 0 while the layer is hidden, or while its z
+        /// puts it on the other side of the scene.
         double shown_opacity = 0;
     };
 
-    /// Nothing for an edit, where all layers lie in front of the shots.
+    /// The side of the scene whose layers this stack draws. It is empty for a sequence, where all layers lie
+    /// in front of the shots whatever their z.
     std::optional<Side> side_;
     std::optional<Fraction> sound_period_;
-    /// In the order of the file. Each animator refers to its layer, so they must not move.
+    /// The layers, in the order of the scene file. This is a list because each entry's animator refers to its
+    /// layer, so entries must not move in memory.
     std::list<Entry> entries_;
     StageOutput<Color> output_;
 };

@@ -40,7 +40,7 @@ Plate<Color> OutputStages::weave(const Plate<Color>& image, int field, Interlace
     if (interlace == Interlace::progressive) {
         return weave_(image);
     }
-    // A stamp has a grey strip in alternate fields, by which `verify` sees whether fields were mixed.
+    // A stamp has a grey strip in alternate fields, from which `verify` can tell whether fields were mixed.
     const bool is_marked = stamp_ && (time_.output * settings_.fps).floor() % 2 == field;
     return weave_(image, interlace == Interlace::top_first ? field : 1 - field,
                   is_marked ? stamp_->field_mark_area() : Rect(), field_mark_color);

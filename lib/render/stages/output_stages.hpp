@@ -14,8 +14,8 @@ class Weave {
 public:
     static constexpr int bytes_per_pixel = sizeof(Color);
 
-    /// Takes every second row from `first_row` on, and paints those in `mark` with `mark_color`. The result
-    /// is whole after two calls.
+    /// Copies one field, which is every second row from `first_row` on, into the frame. The part of those
+    /// rows inside `mark` is filled with `mark_color`. The frame is complete after one call for each field.
     Plate<Color> operator()(const Plate<Color>& picture, int first_row, Rect mark, Color mark_color) {
         return output_.repainted({}, picture.size(), whole(picture.size()),
                                  [&](Rect frame, MutableImageView result) {
@@ -28,16 +28,16 @@ public:
                                  });
     }
 
-    /// For a progressive frame.
+    /// Passes a progressive frame through unchanged.
     Plate<Color> operator()(const Plate<Color>& picture) { return output_.bypassed(picture); }
 
 private:
     StageOutput<Color> output_;
 };
 
-/// The stages after the lens. Each output has its own, because outputs that share a rendered image may differ
-/// in their front layers, their stamp and their time. `SceneRenderer::render_frame` calls the stages in
-/// order.
+/// The stages after the lens. Each output has a separate set, because outputs that share a rendered image may
+/// differ in their front layers, their stamp and their time. `SceneRenderer::render_frame` calls the stages
+/// in order.
 class OutputStages {
 public:
     OutputStages(const Scene& scene, Size size);
@@ -56,7 +56,7 @@ public:
     /// Weaves field 0 or 1 into an interlaced frame. A progressive frame passes through.
     Plate<Color> weave(const Plate<Color>& image, int field, Interlace interlace);
 
-    /// The memory that these stages may hold for each pixel of a scene's frame.
+    /// Returns how many bytes per pixel one output's stages may hold for a scene.
     static std::size_t bytes_per_pixel(const Scene& scene);
 
 private:

@@ -9,8 +9,8 @@
 namespace seedreel {
 namespace {
 
-/// The share of `to` is `first` at the left, and grows by `step` with each pixel. Colours are weighed by
-/// their alpha.
+/// Blends one row of `from` and `to` into `result`. The share of `to` is `first` at the left pixel, grows by
+/// `step` with each pixel, and is clamped between 0 and 1. Colours are weighted by their alpha.
 SEEDREEL_VECTOR_CODE void mix_row(const Color* __restrict from, const Color* __restrict to, float first,
                                   float step, std::span<Color> result) {
     for (std::size_t x = 0; x < result.size(); ++x) {
@@ -21,7 +21,7 @@ SEEDREEL_VECTOR_CODE void mix_row(const Color* __restrict from, const Color* __r
         const auto level = [](std::uint32_t pixel, unsigned shift) {
             return static_cast<float>(static_cast<std::int32_t>(pixel >> shift & 255U));
         };
-        const auto byte = [](float own, unsigned shift) { return nearest_byte(own) << shift; };
+        const auto byte = [](float value, unsigned shift) { return nearest_byte(value) << shift; };
         const float share = saturate(first + step * static_cast<float>(static_cast<int>(x)));
         const float alpha = mix(level(a, 24), level(b, 24), share);
         const float weight = share * level(b, 24) / greatest(alpha, 1e-3F);
