@@ -12,7 +12,8 @@
 namespace seedreel {
 namespace {
 
-/// Expands the names of the sheet, the strip and the manifest, of which a run has one each.
+/// Expands the placeholders in the names of the contact sheet, the strip and the manifest. A run has at most
+/// one of each, so this throws an InputError if a name would stand for several files.
 void name_summaries(RunOptions& options, const Plan& first) {
     const NumberList all_seeds = first.all_seeds();
     const Shard shard = options.shard.value_or(Shard{});
@@ -61,8 +62,9 @@ void check_summaries(const Batch& batch) {
     }
 }
 
-/// Gathers what each variant has to say. A message that several give is reported once, for the first of them.
-/// A message that all of several variants give is about the scene or the flags, so it names no variant.
+/// Collects the errors or warnings of all variants. A message that several variants give is reported once,
+/// for the first of them. A message that every variant gives is about the scene or the flags, so it names no
+/// variant, unless there is only one.
 class Messages {
 public:
     explicit Messages(std::size_t variants) : variants_(variants) {}
@@ -94,7 +96,7 @@ public:
 
 private:
     std::size_t variants_;
-    /// Each message, with the place of the first variant that gave it.
+    /// Each distinct message, with the location (such as a table row) of the first variant that gave it.
     std::vector<std::pair<Diagnostic, std::string>> firsts_;
     std::map<std::pair<std::string, std::string>, std::set<const Variant*>> givers_;
 };
@@ -147,25 +149,25 @@ Batch::Batch(RunOptions run_options, const Source& source, AssetStore assets, st
         if (!variant.placeholders.empty()) {
             variant.placeholders.try_emplace("row", std::to_string(index + 1));
         }
-        Diagnostics own_errors;
-        Diagnostics own_warnings;
-        attempt(own_errors, {}, [&] {
-            LoadedVariant loaded = load_variant(variant, options, source, assets, own_warnings);
+        Diagnostics variant_errors;
+        Diagnostics variant_warnings;
+        attempt(variant_errors, {}, [&] {
+            LoadedVariant loaded = load_variant(variant, options, source, assets, variant_warnings);
             loaded.index = index;
             loaded.siblings = variants.size();
-            plans.emplace_back(options, std::move(loaded), own_warnings);
+            plans.emplace_back(options, std::move(loaded), variant_warnings);
         });
-        errors.add(own_errors, variant);
-        cautions.add(own_warnings, variant);
+        errors.add(variant_errors, variant);
+        cautions.add(variant_warnings, variant);
     }
     if (!errors.all().empty()) {
         throw InputError(errors.all());
     }
     std::ranges::copy(cautions.all(), std::back_inserter(warnings));
-    std::map<std::string, std::size_t> pictures;
+    std::map<std::string, std::size_t> first_with_images;
     for (Plan& plan : plans) {
         plan.image_scene =
-            pictures.try_emplace(image_key(plan.variant.scene), plan.variant.index).first->second;
+            first_with_images.try_emplace(image_key(plan.variant.scene), plan.variant.index).first->second;
         for (const std::int64_t seed : plan.seeds) {
             jobs.push_back({&plan, seed});
         }

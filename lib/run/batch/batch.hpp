@@ -5,29 +5,30 @@
 
 namespace seedreel {
 
-/// One seed of one plan.
+/// A job renders the outputs of one plan for one seed.
 struct Job {
     const Plan* plan;
     std::int64_t seed;
 };
 
-/// A whole run of `render`: a plan for each variant, all checked, alone and against each other.
+/// A whole run of `render`. It has a plan for each variant, and the plans have been checked both alone and
+/// against each other.
 struct Batch {
-    /// Loads the source for each variant. Throws one InputError, which names each variant that is wrong. It
-    /// reads files but writes none.
+    /// Loads the scene and makes a plan for each variant. Throws one InputError, which names each variant
+    /// that is wrong. It reads files but writes none.
     Batch(RunOptions run_options, const Source& source, AssetStore assets, std::vector<Variant> variants,
           Diagnostics& warnings);
     Batch(const Batch&) = delete;
     Batch& operator=(const Batch&) = delete;
 
-    /// The first variant's.
+    /// Returns the scene of the first variant.
     [[nodiscard]] const Scene& scene() const { return plans.front().variant.scene; }
-    /// How many frames this run's outputs need.
+    /// Returns how many frames this run's outputs need, summed over its jobs.
     [[nodiscard]] std::int64_t frame_count() const;
 
     RunOptions options;
     std::vector<Plan> plans;
-    /// This run's, in order.
+    /// The jobs that this run does, ordered by variant and then by seed. Other shards' jobs are left out.
     std::vector<Job> jobs;
 };
 

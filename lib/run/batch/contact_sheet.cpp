@@ -16,12 +16,12 @@ namespace {
 
 constexpr int margin = 8;
 constexpr int label_height = 22;
-/// Holds nineteen digits at their smaller size.
+/// The least width of a cell, in pixels. It fits a label of nineteen digits at the smaller digit size.
 constexpr int narrowest_cell = 128;
 constexpr Color paper = rgb(0x17191f);
 constexpr Color ink = rgb(0xe9ecf2);
 
-/// Seven rows of five dots; the high bit is on the left.
+/// A bitmap font for the digits 0 to 9. Each has seven rows of five dots, with the high bit on the left.
 // clang-format off
 constexpr std::array<std::array<unsigned, 7>, 10> digit_rows{{
     {14, 17, 17, 17, 17, 17, 14}, {4, 12, 20, 4, 4, 4, 31},   {14, 17, 1, 2, 4, 8, 31},
@@ -31,7 +31,8 @@ constexpr std::array<std::array<unsigned, 7>, 10> digit_rows{{
 }};
 // clang-format on
 
-/// Sheets of seeds and frames were released with these digits, and need no font.
+/// Draws a number on the sheet in the built-in bitmap digits. Released versions labelled seeds and frames
+/// with these digits, which need no font file.
 void add_number(const std::string& digits, int left, int top, int width, Image& sheet) {
     const int dot = std::ssize(digits) * 12 <= width ? 2 : 1;
     for (const char digit : digits) {
@@ -48,7 +49,7 @@ void add_number(const std::string& digits, int left, int top, int width, Image& 
     }
 }
 
-/// The default font, and then those of the scene's texts.
+/// Returns the fonts for a sheet's labels: the default font, and then the fonts of the scene's text layers.
 Fonts label_fonts(const Scene& scene) {
     Fonts fonts{default_font(Weight::semibold)};
     for (const auto& [name, layer] : scene.settings.layers) {
@@ -57,7 +58,8 @@ Fonts label_fonts(const Scene& scene) {
     return fonts;
 }
 
-/// On one line, and with a question mark for each character that cannot be drawn.
+/// Shapes up to 80 characters of a label as one line, with a question mark for each character that the fonts
+/// cannot draw.
 TextBlock label_text(const std::string& words, const Fonts& fonts) {
     constexpr std::size_t longest = 80;
     std::u32string text;
@@ -77,7 +79,7 @@ void add_words(const TextBlock& words, int left, int top, int width, Image& shee
     lay_over(tinted(fill_path(layout.curves(), room.pixels_in(Rect::of(sheet.size()))), ink), 1, sheet);
 }
 
-/// Transparency shows as a chequerboard.
+/// Copies a thumbnail onto the sheet, over a chequerboard that shows through where it is transparent.
 void add_picture(const Image& picture, int left, int top, Image& sheet) {
     for (int y = 0; y < picture.size().height; ++y) {
         for (int x = 0; x < picture.size().width; ++x) {
@@ -89,14 +91,16 @@ void add_picture(const Image& picture, int left, int top, Image& sheet) {
     }
 }
 
-/// A variant with another shape is fitted into `room`.
+/// Renders a job's thumbnail for the contact sheet, from the middle frame or, if that is nearly empty, a
+/// fuller frame before it. A variant whose aspect ratio differs from the first's is scaled to fit `room`.
 Image thumbnail(const Plan& plan, std::int64_t seed, Size room, FrameSource& source) {
     const Scene& scene = plan.variant.scene;
-    const Size own = sheet_layout(1, scene.settings.size).picture;
-    const double scale = std::min({1.0, (room.width + 0.49) / own.width, (room.height + 0.49) / own.height});
+    const Size natural = sheet_layout(1, scene.settings.size).picture;
+    const double scale =
+        std::min({1.0, (room.width + 0.49) / natural.width, (room.height + 0.49) / natural.height});
     const Size size = plan.variant.index == 0 ? room
-                                              : Size{std::max(floor_to_int(own.width * scale), 1),
-                                                     std::max(floor_to_int(own.height * scale), 1)};
+                                              : Size{std::max(floor_to_int(natural.width * scale), 1),
+                                                     std::max(floor_to_int(natural.height * scale), 1)};
     const auto picture_at = [&](std::int64_t position) {
         Image image(source.draw({plan.variant.index, seed, plan.selection.offset(position), size})->image());
         return std::pair{
@@ -109,8 +113,9 @@ Image thumbnail(const Plan& plan, std::int64_t seed, Size room, FrameSource& sou
     if (middle_contrast > all_but_empty) {
         return middle;
     }
-    // Goes back a tenth of a second at a time: through the empty pictures, and then up any fade to its top.
-    // A scene that is only sparse, such as one thin line, has no picture that is much fuller.
+    // The search steps back a tenth of a second at a time, through the empty frames and then through any
+    // fade-out, until the contrast stops rising. A scene that is merely sparse, such as one thin line, has no
+    // frame with much more contrast, and keeps its middle frame.
     constexpr int most_steps = 150;
     const std::int64_t step = std::max<std::int64_t>((scene.settings.fps / 10).floor(), 1);
     std::pair best{4 * middle_contrast, middle};
@@ -126,8 +131,9 @@ Image thumbnail(const Plan& plan, std::int64_t seed, Size room, FrameSource& sou
     return best.second;
 }
 
-/// `longest` is the most pixels along a picture's longer side. Pictures shrink if the whole would be too
-/// large.
+/// Lays out a grid of `pictures` thumbnails, each at most `longest` pixels on its longer side. Thumbnails
+/// shrink if the sheet would be too large. If the smallest do not fit, this throws an InputError that calls
+/// them `noun`.
 SheetLayout lay_out(std::int64_t pictures, Size frame, double longest, std::string_view noun) {
     const auto count = static_cast<int>(std::min<std::int64_t>(pictures, 1'000'000));
     for (const double side : {longest, 320.0, 240.0, 160.0, 120.0}) {
@@ -156,7 +162,7 @@ struct SheetCell {
     const Scene& scene;
 };
 
-/// `cell` draws the picture at an index.
+/// Writes a PNG with a grid of `count` labelled thumbnails. `cell` renders the thumbnail for an index.
 void write_grid(const Path& path, const SheetLayout& layout, std::int64_t count, WorkerPool& pool,
                 const std::function<SheetCell(std::int64_t, FrameSource&)>& cell) {
     Image sheet(layout.whole, paper);

@@ -6,22 +6,24 @@ namespace seedreel {
 
 struct SheetLayout {
     Size picture;
-    /// A picture with its label and margin.
+    /// The size of one grid cell, which holds a thumbnail with its label and margin.
     Size cell;
     int columns = 0;
     Size whole;
 };
 
-/// These throw an InputError if the pictures do not fit one image.
+/// Lays out a contact sheet with one thumbnail for each of `seeds` jobs. Throws an InputError if they do not
+/// fit in one image.
 SheetLayout sheet_layout(std::int64_t seeds, Size frame);
+/// Lays out a strip with one thumbnail for each frame. Throws an InputError if they do not fit in one image.
 SheetLayout strip_layout(std::int64_t frames, Size frame);
 
-/// One small picture for each job, labelled with its seed or its variant, of the middle frame of the
-/// selection. Where that is all but empty, as when a round of pipes begins, it is the last full picture
-/// before it.
+/// Writes the contact sheet, which has one thumbnail for each job, labelled with its seed or its variant. A
+/// thumbnail shows the middle frame of the selection. If that frame is nearly empty, as when a round of pipes
+/// begins, it shows the last full frame before it.
 void write_sheet(const Batch& batch, WorkerPool& pool);
 
-/// One small picture for each frame of the selection, in rows, labelled with its number.
+/// Writes the `--strip` image: rows of thumbnails, one for each selected frame, labelled with its number.
 void write_strip(const Batch& batch, WorkerPool& pool);
 
 } // namespace seedreel

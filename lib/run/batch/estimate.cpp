@@ -9,7 +9,7 @@
 namespace seedreel {
 namespace {
 
-/// The sizes of an output's packets: key frames, and those that follow from others.
+/// Collects the sizes of an output's packets, separately for key frames and for predicted frames.
 class PacketSizes {
 public:
     void add(const Packet& packet) {
@@ -18,7 +18,7 @@ public:
         sum.count += 1;
     }
 
-    /// For a stream in which this fraction of the frames are key frames.
+    /// Returns the mean bytes per packet of a stream in which `key_fraction` of the frames are key frames.
     [[nodiscard]] double mean(double key_fraction) const {
         return others_.count > 0 ? mix(others_.mean(), keys_.mean(), key_fraction) : keys_.mean();
     }
@@ -41,7 +41,7 @@ struct Trial {
     PacketSizes sizes;
 };
 
-/// Of this run's part of the output.
+/// Estimates the bytes of encoded sound in this run's part of an output.
 double sound_bytes(const Settings& settings, const Output& output) {
     const auto first = output.selection.unbroken_from();
     const std::string& encoder = output.type().sound_encoder;
@@ -56,12 +56,13 @@ double sound_bytes(const Settings& settings, const Output& output) {
                                output.range.count() / settings.fps, output.encoding);
 }
 
-/// Draws and encodes a few runs of one job's frames.
+/// Measures what a plan's frames cost, by rendering and encoding a few short ranges of its first job.
 class Sampler {
 public:
     Sampler(const Plan& plan, WorkerPool& pool)
         : plan_(plan), pool_(pool), source_(pool), trials_(plan.outputs.size()) {
-        // Another seed compiles the shaders, and leaves nothing that makes this one's first frame cheaper.
+        // A frame of another seed compiles the shaders, and caches nothing that would make the measured
+        // seed's first frame cheaper.
         draw(seed() ^ 1, plan.range.first, plan.outputs.front().series().type);
         std::set<FrameType> types;
         for (auto trial = trials_.begin(); const Output& output : plan.outputs) {
@@ -88,23 +89,24 @@ public:
 
     [[nodiscard]] const PacketSizes& sizes(std::size_t output) const { return trials_[output].sizes; }
 
-    /// In seconds of processor time: before the first frame; and for each frame, in the worker and in the
-    /// encoders.
+    /// The processor seconds that were used before the first measured frame.
     double start_up = 0;
+    /// The mean processor seconds for each frame in the worker.
     double drawing = 0;
+    /// The mean processor seconds for each frame in the encoders.
     double encoding = 0;
 
 private:
     [[nodiscard]] std::int64_t seed() const { return plan_.seeds.front(); }
 
-    std::shared_ptr<const Frame> draw(std::int64_t own_seed, std::int64_t position, FrameType type) {
-        return source_.draw({plan_.variant.index, own_seed, plan_.selection.offset(position),
+    std::shared_ptr<const Frame> draw(std::int64_t drawn_seed, std::int64_t position, FrameType type) {
+        return source_.draw({plan_.variant.index, drawn_seed, plan_.selection.offset(position),
                              plan_.variant.scene.settings.size, type});
     }
 
     void try_run(FrameRange run, FrameType type, double all_frames) {
         if (plan_.range.count() > run.count()) {
-            // Getting here is no part of a frame's cost.
+            // The first frame is drawn once unmeasured, because seeking to it is no part of a frame's cost.
             draw(seed(), run.first, type);
         }
         drawing -= pool_.seconds() / all_frames;
@@ -148,7 +150,7 @@ Estimate estimate(const Batch& batch, WorkerPool& pool) {
     }
     const Sampler sample(plan, pool);
 
-    // The other jobs count by their pixels.
+    // Each job counts as a multiple of the sampled job, in proportion to its number of pixels.
     double seeds = 0;
     for (const Job& job : batch.jobs) {
         const auto pixels = [](const Plan& each) {

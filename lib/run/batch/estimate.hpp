@@ -5,17 +5,20 @@
 namespace seedreel {
 
 struct Estimate {
-    /// How many frames need not be drawn again, and the time for the rest.
+    /// How many frames can be kept from earlier runs.
     std::int64_t kept = 0;
-    /// Frames that repeat earlier segments, and the pictures that all the others are made from.
+    /// How many frames are copied from earlier segments of a repeated loop.
     std::int64_t copied = 0;
+    /// How many images must be rendered for the frames that are neither kept nor copied.
     std::int64_t pictures = 0;
+    /// The estimated wall-clock time of the run.
     double seconds = 0;
-    /// One for each output, over all of this run's jobs.
+    /// The estimated size of each output, summed over all of this run's jobs.
     std::vector<double> bytes;
 };
 
-/// Draws and encodes a few short runs of frames of the first job in memory, and scales up what they took.
+/// Estimates a run's time and file sizes for `--dry-run`. It renders and encodes a few short ranges of the
+/// first job's frames in memory, and scales up what they took.
 Estimate estimate(const Batch& batch, WorkerPool& pool);
 
 } // namespace seedreel

@@ -1,4 +1,4 @@
-// Storage::frame_files: a still, or a sequence of numbered pictures.
+// This file implements Storage::frame_files, where each frame is an image file: a still, or numbered frames.
 #include "core/image/metrics.hpp"
 #include "core/system/parallel.hpp"
 #include "core/system/pending_file.hpp"
@@ -83,7 +83,8 @@ public:
     [[nodiscard]] bool takes_any_order() const override { return true; }
 
 private:
-    /// What can be used of the file that an earlier run left.
+    /// How much can be kept of a file that an earlier run left. `pixels` means that only its stored recipe
+    /// must be replaced.
     enum class Kept : std::uint8_t { nothing, pixels, all };
 
     [[nodiscard]] Value recipe_at(std::int64_t position) const {
@@ -101,7 +102,7 @@ private:
     [[nodiscard]] Kept kept_of(std::int64_t position) const {
         const Path path = output_.path(seed(), position);
         const auto metadata = if_readable(path, [&] { return read_frame_metadata(path); });
-        // A state with no recipe means that the recipe's chunk was damaged.
+        // A file that has a state hash but no recipe has a damaged recipe chunk.
         if (!metadata || (metadata->recipe.empty() && !metadata->state.empty())) {
             return Kept::nothing;
         }
@@ -117,9 +118,9 @@ private:
         }
         const auto found = recipe_differences(parse_recipe(metadata->recipe, path.string()),
                                               recipe_at(position), plan_.options.kinds);
-        // A frame whose recipe differs only in keys that it does not show has the right pixels. --update
-        // gives it the new recipe. --resume leaves it as it is, and only where a run was made longer or
-        // shorter.
+        // A frame has the right pixels if its recipe differs only in keys that it does not show. --update
+        // then stores the new recipe in the file. --resume leaves the file as it is, and accepts it only if
+        // the differing keys just made the run longer or shorter.
         const Affects last_shown =
             output_.encoding.pass == Pass::color ? Affects::front_layers : Affects::image;
         const auto is_unseen = [&](const Difference& each) {
@@ -138,7 +139,7 @@ private:
         return unless(differences_text(found));
     }
 
-    /// By position.
+    /// How much can be kept of each frame's file, indexed by position. It is empty until `scan` is called.
     std::vector<Kept> kept_;
 };
 

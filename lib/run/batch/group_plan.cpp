@@ -7,7 +7,7 @@
 namespace seedreel {
 namespace {
 
-/// The bytes that the encoders of one seed's outputs hold.
+/// Estimates the bytes of memory that the encoders of one job's outputs hold.
 double encoder_memory(const Plan& plan) {
     constexpr int without_a_codec = 12;
     double bytes = 0;
@@ -25,8 +25,9 @@ double encoder_memory(const Plan& plan) {
     return bytes;
 }
 
-/// How many jobs fit at once under a limit on address space, if each holds `bytes_each`. Such a limit also
-/// counts memory that is reserved and never touched, so these figures are far above what a run really uses.
+/// Returns how many jobs fit at once under the limit on address space, if each holds `bytes_each`. That limit
+/// also counts memory that is reserved and never touched, so the figures here are far above what a run really
+/// uses.
 double jobs_in_address_space(const Plan& plan, double bytes_each) {
     constexpr double mebibyte = 1 << 20;
     constexpr double libraries = 1024 * mebibyte;
@@ -36,8 +37,9 @@ double jobs_in_address_space(const Plan& plan, double bytes_each) {
     return (address_space_limit() - libraries) / (2 * bytes_each + threads * 72 * mebibyte);
 }
 
-/// In the order of their first jobs.
-std::vector<std::vector<std::size_t>> jobs_by_picture(const Batch& batch) {
+/// Returns the indices of the batch's jobs, in sets that have the same images and seed. The sets are in the
+/// order of their first jobs.
+std::vector<std::vector<std::size_t>> jobs_by_image(const Batch& batch) {
     std::vector<std::vector<std::size_t>> sets;
     std::map<std::pair<std::size_t, std::int64_t>, std::size_t> places;
     for (std::size_t i = 0; i < batch.jobs.size(); ++i) {
@@ -48,7 +50,7 @@ std::vector<std::vector<std::size_t>> jobs_by_picture(const Batch& batch) {
     return sets;
 }
 
-/// How many times a job shows each of its pictures.
+/// Returns how many repetitions of a loop can share each of a job's images, or 1 if they cannot share.
 std::size_t repetitions_sharing(const Plan& plan) {
     const bool repeats = plan.repetition_frames && has_repeating_images(plan.variant.scene);
     return repeats ? static_cast<std::size_t>(plan.range.count() / *plan.repetition_frames + 1) : 1;
@@ -66,13 +68,13 @@ JobGroups::JobGroups(const Batch& batch) {
     const double bytes_per_job =
         encoder_memory(plan) + workers * FrameRenderer::memory_per_output(plan.variant.scene) + 1;
 
-    // Sharing saves more than lanes gain, so it has the first claim. Each output also holds a lock and a file
-    // open.
+    // Sharing images saves more time than extra threads do, so sharing has the first claim on memory. Open
+    // files are a limit too, since each output holds a lock and a file open.
     const double most_open = 128.0 / static_cast<double>(std::max<std::size_t>(plan.outputs.size(), 1));
     const double addressable = jobs_in_address_space(plan, bytes_per_job);
     const double room =
         std::max(std::min({(budget - workers * worker) / bytes_per_job, most_open, addressable}), 1.0);
-    const auto sets = jobs_by_picture(batch);
+    const auto sets = jobs_by_image(batch);
     for (const std::vector<std::size_t>& set : sets) {
         capacity = std::max(capacity, set.size() * repetitions_sharing(*batch.jobs[set.front()].plan));
     }
@@ -141,8 +143,8 @@ void SeedJob::scan_all_shards(int threads) {
 std::vector<Redone> SeedJob::redone() const {
     std::vector<Redone> all;
     for (const auto& destination : destinations_) {
-        if (auto own = destination->redone()) {
-            all.push_back(std::move(*own));
+        if (auto output = destination->redone()) {
+            all.push_back(std::move(*output));
         }
     }
     return all;
@@ -171,7 +173,7 @@ struct SharingKey {
     friend auto operator<=>(const SharingKey&, const SharingKey&) = default;
 };
 
-/// The positions in a range that any of the destinations needs, as ascending ranges.
+/// Returns the positions in `range` that any of the destinations needs, as ascending ranges.
 std::vector<FrameRange> wanted_in(FrameRange range, std::span<const Destination* const> destinations) {
     std::vector<FrameRange> wanted;
     for (std::int64_t position = range.first; position < range.end; ++position) {
@@ -186,8 +188,9 @@ std::vector<FrameRange> wanted_in(FrameRange range, std::span<const Destination*
     return wanted;
 }
 
-/// Adds a job's outputs under their sharing keys. A video is cut into its segments if the repetitions of a
-/// loop are to share their images, or if `by_segment` asks for tasks that several threads can take.
+/// Adds a job's outputs to `outputs`, under their sharing keys. A video is cut into its segments if the
+/// repetitions of a loop are to share their images, or if `by_segment` asks for tasks that several threads
+/// can take.
 void add_outputs(const SeedJob& job, bool by_segment,
                  std::map<SharingKey, std::vector<TaskOutput>>& outputs) {
     const Plan& plan = job.plan();

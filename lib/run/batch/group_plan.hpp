@@ -7,7 +7,7 @@
 
 namespace seedreel {
 
-/// The fewest runs of at most `most` items, of nearly one length.
+/// Splits `items` into the fewest consecutive parts of at most `most` items, all of nearly equal length.
 template <class Item> std::vector<std::span<Item>> even_parts(std::span<Item> items, std::size_t most) {
     const std::size_t count = (items.size() + most - 1) / most;
     std::vector<std::span<Item>> parts;
@@ -18,62 +18,70 @@ template <class Item> std::vector<std::span<Item>> even_parts(std::span<Item> it
     return parts;
 }
 
-/// How a run's jobs are divided, by what they share and by the machine's memory. No byte depends on it.
+/// The division of a run's jobs into groups and threads, chosen by which images they share and by the
+/// machine's memory. The division never changes a byte of any output.
 struct JobGroups {
     explicit JobGroups(const Batch& batch);
 
-    /// The indices of jobs that have the same pictures, and are made together.
+    /// Each group lists the indices in `Batch::jobs` of jobs that have the same images, and are made
+    /// together.
     std::vector<std::vector<std::size_t>> groups;
-    /// How many sets of encoders one task may have.
+    /// The most outputs that one RenderTask may have, each with a set of encoders open.
     std::size_t capacity = 1;
-    /// How many threads work at once, each with at least one worker: on groups; or, if there is only one,
-    /// perhaps on its segments.
+    /// How many threads run tasks at once, each with at least one worker. Each thread takes whole groups,
+    /// unless `divides_segments` is set.
     int thread_count = 1;
+    /// Whether the threads divide the video segments of the run's only group among them.
     bool divides_segments = false;
-    /// The bytes that all of that takes besides the workers.
+    /// The estimated bytes that all the threads' encoders and extra outputs need, on top of the workers'
+    /// basic memory.
     double memory = 0;
 };
 
 bool any_wants(std::span<const Destination* const> destinations, std::int64_t position);
 
-/// The making of one seed's outputs.
+/// A SeedJob manages the destinations of all of one plan's outputs for one seed.
 class SeedJob {
 public:
     SeedJob(const Plan& plan, std::int64_t seed);
 
-    /// Has each destination find what it can keep of this run's part, and returns how many frames that saves.
+    /// Makes each destination look for frames that it can keep from earlier runs, within this shard's range.
+    /// Returns how many frames are kept.
     std::int64_t scan(int threads);
-    /// The same for all shards' parts, only to throw what any of them would.
+    /// Scans the frames of all shards, only to throw any InputError that one of the shards would throw.
     void scan_all_shards(int threads);
 
-    /// After any `scan`: how many frames need no drawing, since they are copied.
+    /// Returns how many frames are copied from an earlier repetition of a loop, and so need no rendering. A
+    /// run that resumes must call `scan` first.
     [[nodiscard]] std::int64_t copied() const { return plan_.repetition_frames ? count_undrawn(true) : 0; }
-    /// After `scan`.
+    /// Returns the outputs that must be made wholly or partly again. Call `scan` first.
     [[nodiscard]] std::vector<Redone> redone() const;
 
-    /// Throws a MachineError if another run holds any of the outputs.
+    /// Locks all of the job's outputs. Throws a MachineError if another run holds any of them.
     [[nodiscard]] std::vector<OutputLock> lock() const;
-    /// Prepares the destinations; and once every frame has been drawn, finishes them. After a failure,
-    /// abandons them.
+    /// Prepares each destination to receive frames.
     void begin(ProgressCounts& counts) {
         for (const auto& destination : destinations_) {
             destination->begin(counts);
         }
     }
+    /// Completes each destination's files. Call it once every frame has been written.
     void finish(ProgressCounts& counts) {
         for (const auto& destination : destinations_) {
             destination->finish(counts);
         }
     }
+    /// Makes each destination clean up after a failed run.
     void abandon() { std::ranges::for_each(destinations_, &Destination::abandon); }
 
     [[nodiscard]] const Plan& plan() const { return plan_; }
     [[nodiscard]] std::int64_t seed() const { return seed_; }
-    /// The destinations that one series of frames feeds, by `Output::series`.
+    /// Returns the job's destinations, grouped by `Output::series`. Each group is fed the same frames.
     [[nodiscard]] const auto& series() const { return series_; }
 
 private:
-    /// The frames that no destination wants, and that one copies or none does.
+    /// Counts the frames that need no rendering: the copied frames if `copied` is true, and otherwise the
+    /// frames that are kept from earlier runs.
     [[nodiscard]] std::int64_t count_undrawn(bool copied) const;
 
     const Plan& plan_;
@@ -84,11 +92,13 @@ private:
 
 /// How much work a plan holds, in frames and images.
 struct Work {
-    /// The frames that must be made from rendered images, and the number of those images.
+    /// How many frames must be made from rendered images.
     std::int64_t frames = 0;
+    /// How many images must be rendered. Several frames can be made from one image.
     std::int64_t images = 0;
-    /// The frames that are kept from earlier runs, and those that are copied from an earlier repetition.
+    /// How many frames are kept from earlier runs.
     std::int64_t kept = 0;
+    /// How many frames are copied from an earlier repetition of a loop.
     std::int64_t copied = 0;
 };
 
@@ -100,8 +110,9 @@ public:
     struct Options {
         /// Whether to lock the outputs, as a run that will write them must.
         bool locks = false;
-        /// Whether to look for what earlier runs left, and with how many threads.
+        /// Whether to look for frames that can be kept from earlier runs.
         bool scans = false;
+        /// How many threads the scan of earlier runs' files may use.
         int threads = 1;
     };
 

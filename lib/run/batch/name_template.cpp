@@ -19,7 +19,7 @@ int read_width(std::string_view digits, std::string_view field) {
     return std::stoi(std::string(digits));
 }
 
-/// Rewrites the first %d or %04d in the file's own name as {frame}.
+/// Rewrites the first %d or %04d in the last component of a path as a {frame} placeholder.
 std::string with_frame_field(std::string text) {
     for (std::size_t at = text.find('%', text.rfind('/') + 1); at != std::string::npos;
          at = text.find('%', at + 1)) {
@@ -33,7 +33,8 @@ std::string with_frame_field(std::string text) {
     return text;
 }
 
-/// Whatever a cell holds, it stays within one name of a path, and is not hidden.
+/// Makes a table cell's text safe to use in a file name. Slashes, backslashes, control characters and leading
+/// dots become underscores, so the text cannot change the folder or hide the file.
 std::string as_part_of_a_name(std::string text) {
     const auto is_unsafe = [](unsigned char c) { return c == '/' || c == '\\' || c < 0x20 || c == 0x7f; };
     std::ranges::replace_if(text, is_unsafe, '_');
@@ -41,7 +42,8 @@ std::string as_part_of_a_name(std::string text) {
     return text;
 }
 
-/// `field` is "{name}" or "{name:03}".
+/// Returns the text that replaces `field`, which is a placeholder such as "{name}", or "{name:03}" to pad
+/// with zeros. Throws an InputError if the name is unknown or its cell is empty.
 std::string expand_placeholder(std::string_view field, const Placeholders& placeholders) {
     const std::string_view inside = field.substr(1, field.size() - 2);
     const std::size_t colon =

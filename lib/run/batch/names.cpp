@@ -20,14 +20,14 @@ public:
     [[nodiscard]] const Inputs& inputs() const { return inputs_; }
 
     void claim(const Path& path, const Variant& owner) {
-        // A video's folder of parts adds to its name.
+        // A name may have 255 bytes, and a video's folder of segments adds ".parts" to the video's name.
         constexpr std::size_t longest_name = 249;
         if (!owner.where.empty() &&
             std::ranges::any_of(path, [](const Path& part) { return part.native().size() > longest_name; })) {
             throw InputError(owner.where, fmt::format("the name {} is past the limit of {} bytes",
                                                       in_quotes(path.string()), longest_name));
         }
-        // Resolving asks the file system, so it is done once for each run of names in one folder.
+        // Resolving a path asks the file system, so it is done once for consecutive names in one folder.
         if (const Path folder = folder_of(path); folder != folder_) {
             folder_ = folder;
             real_folder_ =
@@ -63,7 +63,8 @@ private:
     std::unordered_map<std::uint64_t, const Variant*> taken_;
 };
 
-/// Where there are too many frames to try each, this tries those whose numbers are in an input's path.
+/// Throws an InputError if a numbered frame would overwrite an input. It is for outputs with too many frames
+/// to check each name, so it checks only the frame numbers that appear in an input's path.
 void require_apart_by_number(const Plan& plan, const Output& output, const Inputs& inputs) {
     constexpr std::string_view digits = "0123456789";
     const NumberList seeds = plan.all_seeds();
@@ -87,7 +88,8 @@ void claim_names(const Plan& plan, const Output& output, Names& names) {
     constexpr std::int64_t most_names = 200'000;
     const NumberList seeds = plan.all_seeds();
     names.inputs().require_apart(output.path(seeds[0]));
-    // Past this many names, only the first frames are tried: a name whose numbers are apart cannot repeat.
+    // Beyond `most_names` names, only the first frames are checked. That is enough, because names cannot
+    // repeat if text separates their numbers.
     const std::int64_t frames = output.name.has_frame() ? plan.selection.count() : 1;
     const std::int64_t tried =
         std::min(frames, most_names / seeds.size() / static_cast<std::int64_t>(plan.variant.siblings));

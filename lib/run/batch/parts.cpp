@@ -13,19 +13,21 @@ namespace fs = std::filesystem;
 
 constexpr std::size_t most_named = 50;
 
-/// The segments of a video, in groups that could be joined.
+/// The result of scanning a video's segments. It sorts them into groups whose members can be joined together.
 struct SegmentScan {
     struct Group {
-        /// Its recipe is upgraded to this version's keys.
+        /// The record that the group's segments share, with its recipe upgraded to this version's keys.
         VideoRecord record;
         StreamHeader header;
         std::vector<std::int64_t> members;
     };
 
-    /// The groups, by a number for their recipe and encoding, and by their stream header.
+    /// The groups of segments. The key is a number that identifies the recipe and encoding, and the stream
+    /// header's parameter sets.
     std::map<std::pair<std::size_t, std::string>, Group> groups;
     int delay = 0;
-    /// For each segment, the one that has its packets, and that one's header. Add them in order.
+    /// For each segment index, the index and stream header of the segment that stores its packets. That is
+    /// the segment itself, unless it is a copy. Segments must be added in ascending order.
     std::map<std::int64_t, std::pair<std::int64_t, StreamHeader>> originals;
     /// For each segment, the record that it stores.
     std::map<std::int64_t, const VideoRecord*> records;
@@ -33,7 +35,7 @@ struct SegmentScan {
     void add(std::int64_t index, const Segment& segment, Kinds kinds) {
         const auto copy_of = segment.summary.copy_of;
         if (copy_of && !originals.contains(*copy_of)) {
-            // That one is named, as missing or damaged.
+            // The original of this copy is missing or damaged, and the error names the original.
             return;
         }
         originals[index] = copy_of ? originals[*copy_of] : std::pair{index, segment.summary.header};
@@ -48,7 +50,8 @@ struct SegmentScan {
         groups.at(key).members.push_back(index);
     }
 
-    /// The video is whatever most segments say it is; on a tie, what the earliest says.
+    /// Returns the group with the most segments, which is taken to be the intended video. On a tie, the group
+    /// with the earliest segment wins.
     [[nodiscard]] const Group& majority() const {
         return std::ranges::max_element(groups, {},
                                         [](const auto& entry) {
@@ -59,7 +62,8 @@ struct SegmentScan {
     }
 
 private:
-    /// Upgrades a record's recipe, once for each record. Records that then describe one video get one number.
+    /// Returns a number that identifies the video, and the record with its recipe upgraded. Records that are
+    /// equal after the upgrade get the same number. Each record is upgraded only once.
     const std::pair<std::size_t, VideoRecord>& upgraded(const VideoRecord& stored, Kinds kinds) {
         if (!upgraded_.contains(&stored)) {
             VideoRecord record = stored;
@@ -76,9 +80,9 @@ private:
     std::map<std::string, std::size_t> numbers_;
 };
 
-/// Names each segment that an earlier version drew wrongly, if there are corrected ones too. Returns the
-/// revision of the joined video. Segments that are all old make a video that is old too, which --update can
-/// then redo.
+/// Adds an error for each segment that an earlier version drew wrongly, if other segments have the
+/// correction. Returns the revision of the joined video. If all segments are old, the video gets their old
+/// revision, so --update can redo it.
 int name_outdated(const Path& video, const SegmentScan& scan, Diagnostics& errors) {
     int newest = 0;
     int needed = 0;
@@ -98,12 +102,12 @@ int name_outdated(const Path& video, const SegmentScan& scan, Diagnostics& error
 }
 
 void name_foreign(const Path& video, const SegmentScan& scan, Kinds kinds, Diagnostics& errors) {
-    const SegmentScan::Group& own = scan.majority();
+    const SegmentScan::Group& majority = scan.majority();
     for (const auto& [key, group] : scan.groups) {
-        if (&group == &own) {
+        if (&group == &majority) {
             continue;
         }
-        const std::string difference = own.record.difference_from(group.record.metadata(), kinds, video);
+        const std::string difference = majority.record.difference_from(group.record.metadata(), kinds, video);
         for (const std::int64_t index : group.members) {
             errors.push_back(
                 {segment_path(video, index).string(),
@@ -115,8 +119,8 @@ void name_foreign(const Path& video, const SegmentScan& scan, Kinds kinds, Diagn
     }
 }
 
-/// How many frames the video has, if it is whole and is the one that `record` describes. Without a record,
-/// any whole video of seedreel's will do.
+/// Returns the frame count of the joined video, if that file is complete and matches `record`, and otherwise
+/// nothing. If `record` is null, any complete video that seedreel wrote matches.
 std::optional<std::int64_t> frames_if_joined(const Path& video, const VideoRecord* record, Kinds kinds) {
     try {
         const VideoMetadata stored = read_video_metadata(video);
@@ -245,7 +249,7 @@ void remove_parts(const Path& video, std::int64_t first) {
         }
         if (first == 0) {
             std::ranges::for_each(side_files(video), remove_output);
-            // No other run is at work here now, so even another machine's scratch files are leftovers.
+            // The caller holds the lock, so even another machine's scratch files are leftovers.
             for (const fs::directory_entry& entry : fs::directory_iterator(parts_folder(video), error)) {
                 if (is_scratch_name(entry.path().filename())) {
                     fs::remove(entry.path(), error);

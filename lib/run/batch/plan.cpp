@@ -6,7 +6,7 @@
 namespace seedreel {
 namespace {
 
-/// The start of the flag that names an output of this pass, for messages.
+/// Returns the start of the flag that names an output of this pass, for messages: "-o " or "--pass id=".
 std::string flag_of(Pass pass) {
     return pass == Pass::color ? "-o "
                                : fmt::format("--pass {}=", pass_names[static_cast<std::size_t>(pass)]);
@@ -29,7 +29,8 @@ std::string place_of(Pass pass, const std::string& argument) {
         extension == "tmj" ? "; a level comes from `seedreel export`" : ""));
 }
 
-/// The type that an `-o` asks for, and the names of its files.
+/// Parses the argument of an `-o` or `--pass`. Returns the output's type, and the template for its file
+/// names.
 std::pair<const OutputType*, NameTemplate> read_name(const RunOptions& options, const LoadedVariant& variant,
                                                      Pass pass, const std::string& argument) {
     const Scene& scene = variant.scene;
@@ -175,7 +176,8 @@ void check_output(const Plan& plan, const Output& output, std::int64_t seeds) {
     }
 }
 
-/// Empty if the output will sound as its maker expects.
+/// Returns a warning if the output will lack the scene's sound or end in silence, and otherwise an empty
+/// string.
 std::string doubt_about_sound(const Settings& settings, const Output& output) {
     if (!settings.sound || output.type().storage == Storage::frame_files) {
         return {};
@@ -188,12 +190,12 @@ std::string doubt_about_sound(const Settings& settings, const Output& output) {
     if (!first) {
         return "this video gets no sound, since its frames are not one unbroken range";
     }
-    const Fraction heard = settings.sound->length - settings.sound_edit.start;
-    const Fraction silence = (*first + output.selection.count()) / settings.fps - heard;
+    const Fraction sound_length = settings.sound->length - settings.sound_edit.start;
+    const Fraction silence = (*first + output.selection.count()) / settings.fps - sound_length;
     return silence > Fraction(1, 2) && !settings.sound_edit.loop
                ? fmt::format("the sound ends after {:.1f} s, and is followed by {:.1f} s of silence; "
                              "--duration audio ends the video with it, and sound.loop plays it again",
-                             heard.real(), silence.real())
+                             sound_length.real(), silence.real())
                : "";
 }
 
@@ -211,7 +213,7 @@ void add_warnings(const Plan& plan, Diagnostics& warnings) {
         for (const std::string& caveat : output.encoding.caveats()) {
             warnings.push_back({output.argument, caveat});
         }
-        // The sound is not lost if another output is there to hold it alone.
+        // A format without sound needs no warning if the run also writes the sound to a separate file.
         const bool has_sound_file =
             plan.count(Storage::sound_file) > 0 && output.type().sound_encoder.empty();
         if (const std::string doubt = doubt_about_sound(plan.variant.scene.settings, output);
@@ -263,15 +265,15 @@ Plan::Plan(const RunOptions& run_options, LoadedVariant loaded, Diagnostics& war
     }
     located("--seeds", [&] { require_showable(variant.scene.with_seed(every_seed.last()), 0); });
 
-    // A shard takes whole seeds and variants if there are several, else whole segments if there is a video,
-    // else frames.
+    // If the run has several seeds or variants, a shard takes whole jobs. Otherwise it takes whole segments
+    // if there is a video, and single frames if there is not.
     const Shard shard = options.shard.value_or(Shard{});
     const std::int64_t jobs = every_seed.size() * static_cast<std::int64_t>(variant.siblings);
     const std::int64_t earlier_jobs = every_seed.size() * static_cast<std::int64_t>(variant.index);
     owns_outputs = !options.shard || jobs > 1;
-    const FrameRange own_jobs = owns_outputs ? shard.part_of(jobs) : FrameRange{0, 1};
-    for (std::int64_t i = std::max<std::int64_t>(own_jobs.first - earlier_jobs, 0);
-         i < std::min(own_jobs.end - earlier_jobs, every_seed.size()); ++i) {
+    const FrameRange shard_jobs = owns_outputs ? shard.part_of(jobs) : FrameRange{0, 1};
+    for (std::int64_t i = std::max<std::int64_t>(shard_jobs.first - earlier_jobs, 0);
+         i < std::min(shard_jobs.end - earlier_jobs, every_seed.size()); ++i) {
         seeds.push_back(every_seed[i]);
     }
     if (!owns_outputs) {

@@ -12,14 +12,14 @@ namespace seedreel {
 
 inline constexpr std::int64_t max_seeds = 100'000;
 
-/// The `number`th of `count` runs that divide some work, from 1.
+/// A shard is one of `count` runs that divide the work among them. `number` counts from 1.
 struct Shard {
     std::int64_t number = 1;
     std::int64_t count = 1;
 
-    /// "K/N". Throws InputError.
+    /// Parses "K/N", which means shard K of N. Throws an InputError if the text is wrong.
     static Shard read(std::string_view text);
-    /// Its part of `items`: a run of them, perhaps empty.
+    /// Returns this shard's share of `items` items, as a range of indices that may be empty.
     [[nodiscard]] FrameRange part_of(std::int64_t items) const {
         return {items * (number - 1) / count, items * number / count};
     }
@@ -27,15 +27,16 @@ struct Shard {
 
 /// The flags of one run of `render`, which all its variants share.
 struct RunOptions {
-    /// For loading scenes, and the recipes of earlier outputs.
+    /// The kinds of simulation that are available for loading scenes and the recipes of earlier outputs.
     Kinds kinds;
-    /// `--set` and its shorthands.
+    /// The overrides of scene keys that `--set` and its shorthands, such as `--size`, give.
     std::vector<Override> overrides;
-    /// These two may be given in a scene's beats, so each variant reads them.
+    /// The unparsed `--frames` and `--at`. A time may be in a scene's beats, so each variant parses them.
     FrameChoice frames;
+    /// The unparsed `--segment` length. It may be in a scene's beats, so each variant parses it.
     std::optional<Value> segment;
     std::optional<NumberList> seeds;
-    /// Each `-o`, and each path of a `--pass`.
+    /// The pass and the path of each `-o` and each `--pass`. An `-o` has the colour pass.
     std::vector<std::pair<Pass, std::string>> outputs;
     bool raw = false;
     std::optional<Codec> codec;
@@ -44,26 +45,29 @@ struct RunOptions {
     Path sheet;
     Path strip;
     Path manifest;
-    /// The table, if there is one.
+    /// The path of the `--table` file. It is empty if there is no table.
     Path table;
     std::optional<Shard> shard;
     bool resume = false;
-    /// With `resume`: replaces what another recipe left, instead of refusing.
+    /// Whether to replace files that another recipe left, instead of refusing to resume. `resume` is then set
+    /// too.
     bool update = false;
     Resources resources;
 
-    /// The files that sum up the whole run, of those that were asked for.
+    /// Returns the paths of the contact sheet, the strip and the manifest, leaving out any that was not
+    /// requested.
     [[nodiscard]] std::vector<Path> summaries() const;
 };
 
 /// A variant with its scene loaded.
 struct LoadedVariant : Variant {
     Scene scene;
-    /// Its place among the run's variants, which is also its scene's among the workers' scenes, and their
-    /// count.
+    /// The variant's index among the run's variants. It is also the index of its scene in the worker pool.
     std::size_t index = 0;
+    /// How many variants the run has, including this one.
     std::size_t siblings = 1;
-    /// Without it, stills show the scene's `at`, and the other outputs its whole timeline.
+    /// The frames that `--frames` or `--at` chose. If neither was given, stills show the moment of the
+    /// scene's `at` key, and other outputs show the whole timeline.
     std::optional<Selection> chosen_frames;
 };
 
@@ -75,16 +79,18 @@ struct FrameSeries {
     friend auto operator<=>(const FrameSeries&, const FrameSeries&) = default;
 };
 
-/// One `-o`, for all the seeds.
+/// One output that an `-o` or `--pass` asks for. It stands for the files of all the seeds.
 struct Output {
-    /// As it was typed.
+    /// The output's path as the user typed it, before placeholders are expanded.
     std::string argument;
     NameTemplate name;
     Encoding encoding;
-    /// The frames that it shows, and this run's part of them.
+    /// The frames that the complete output shows, over all shards.
     Selection selection;
+    /// The positions in `selection` that this run makes. A shard makes only some of them.
     FrameRange range;
-    /// A still at the scene's `at`, beside outputs that show the timeline. It is drawn by itself.
+    /// Whether the output is a poster: a still of the scene's `at` moment, in a run whose other outputs show
+    /// the timeline. A poster is rendered separately.
     bool is_poster = false;
     /// The corrections that change this output. They are looked for only in a run that may meet older files.
     Corrections corrections = {}; // NOLINT(readability-redundant-member-init): may be left out of literals
@@ -96,40 +102,44 @@ struct Output {
     [[nodiscard]] bool is_still() const {
         return type().storage == Storage::frame_files && !name.has_frame();
     }
-    /// The file that holds the frame at `position`.
+    /// Returns the path of the file that holds the frame at `position`.
     [[nodiscard]] Path path(std::int64_t seed, std::int64_t position = 0) const {
         return name.path(seed, selection.frame(position));
     }
 };
 
-/// One variant's outputs, checked, and this run's part of them.
+/// A plan holds one variant's checked outputs, and says which part of them this run makes.
 struct Plan {
-    /// Throws InputError. It reads folders but writes nothing. The options must outlive it.
+    /// Checks the variant's outputs, and throws an InputError if one is wrong. It reads folders but writes
+    /// nothing. The options must outlive the plan.
     Plan(const RunOptions& run_options, LoadedVariant loaded, Diagnostics& warnings);
 
     const RunOptions& options;
     LoadedVariant variant;
-    /// The index of the run's first variant that has the same pictures.
+    /// The index of the run's first variant that renders the same images as this one.
     std::size_t image_scene = variant.index;
     std::vector<Output> outputs;
-    /// What all outputs but posters show, and this run's part of that.
+    /// The frames that all outputs except posters show, over all shards.
     Selection selection;
+    /// The positions in `selection` that this run makes. A shard makes only some of them.
     FrameRange range;
-    /// This run's.
+    /// The seeds that this run renders. Other shards' seeds are left out.
     std::vector<std::int64_t> seeds;
-    /// For a repeated loop whose frames follow each other, how many are in a lap.
+    /// The number of frames in one repetition. It is set only if the scene is a repeated loop and the
+    /// selected frames are consecutive.
     std::optional<std::int64_t> repetition_frames;
     SegmentLayout segments;
-    /// False when other shards make other parts of the same seed's outputs.
+    /// Whether this run makes its seeds' outputs completely. It is false when other shards make other parts
+    /// of the same files.
     bool owns_outputs = true;
 
-    /// Of all shards.
+    /// Returns the seeds of all shards together: the `--seeds` list, or else the scene's one seed.
     [[nodiscard]] NumberList all_seeds() const {
-        const std::int64_t own = variant.scene.settings.seed;
-        return options.seeds.value_or(NumberList(own, own));
+        const std::int64_t scene_seed = variant.scene.settings.seed;
+        return options.seeds.value_or(NumberList(scene_seed, scene_seed));
     }
     [[nodiscard]] int count(Storage storage) const;
-    /// How many frames one seed's outputs need, in all passes.
+    /// Returns how many frames this run's part of one seed's outputs needs, summed over the passes.
     [[nodiscard]] std::int64_t frames_per_seed() const;
 };
 

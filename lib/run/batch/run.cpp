@@ -15,18 +15,11 @@
 
 namespace seedreel {
 
-/// Lists each file of a finished run with its seed, recipe and hash, as JSON. The hashes are read back
-/// from the files, so those kept by `--resume` are listed like the rest.
-void write_manifest(const Batch& run);
-
-/// Removes the file if it is a manifest. An empty path is none.
-void withdraw_manifest(const Path& path);
-
 namespace {
 
 constexpr std::string_view manifest_start = R"({"format": 1, "outputs": [)";
 
-/// One file of one destination.
+/// One entry of the manifest, which describes file number `index` of a destination.
 struct Entry {
     std::shared_ptr<const Destination> destination;
     Job job;
@@ -45,8 +38,8 @@ std::string describe(const Entry& entry) {
     return std::string(trimmed(to_json(fields)));
 }
 
-} // namespace
-
+/// Writes the JSON manifest, which lists each file of a finished run with its seed, recipe and hash. The
+/// hashes are read back from the files, so files that `--resume` kept are listed like the rest.
 void write_manifest(const Batch& run) {
     PendingFile file(run.options.manifest);
     file.write(manifest_start);
@@ -78,13 +71,12 @@ void write_manifest(const Batch& run) {
     file.commit();
 }
 
+/// Removes the file at `path` if it is a manifest. It does nothing if the path is empty.
 void withdraw_manifest(const Path& path) {
     if (start_of_file(path, manifest_start.size()) == manifest_start) {
         remove_output(path);
     }
 }
-
-namespace {
 
 /// Renders a task's frames, and feeds each to the encoders of the destinations that want it.
 void run_task(const RenderTask& task, FrameSource& source, int cores, ProgressCounts& counts) {
@@ -162,8 +154,9 @@ public:
     }
 
 private:
-    /// Gives the progress its first total. Groups that may need less than all their frames are planned once
-    /// before their turn, which also lets --resume refuse another recipe's files before anything is rendered.
+    /// Sets the first total for the progress display. Groups that may need fewer than all their frames are
+    /// planned once in advance, which also lets --resume refuse another recipe's files before anything is
+    /// rendered.
     void look_ahead() {
         const bool scans = batch_.options.resume && !batch_.options.update;
         parallel_for(groups_.groups.size(), pool_.cores(), [&](std::size_t group) {
@@ -178,7 +171,8 @@ private:
         });
     }
 
-    /// Replaces what the progress expects of a group.
+    /// Updates the progress totals with a new figure for one group's work, which replaces that group's
+    /// earlier figure.
     void expect(std::size_t group, const Work& work) {
         const Work before = std::exchange(expected_[group], work);
         counts_.total += work.frames - before.frames;

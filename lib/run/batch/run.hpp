@@ -6,19 +6,21 @@
 
 namespace seedreel {
 
-/// The workers for a run. Make them before any thread starts.
+/// Creates the worker pool for a run. It forks, so call it before any thread starts.
 WorkerPool workers_for(const Batch& batch);
 
-/// Throws what an encoder of the run would, before anything is drawn. No other thread may print meanwhile.
+/// Opens each of the run's video encoders as a trial, so that any error is thrown before a frame is rendered.
+/// No other thread may print meanwhile.
 void try_encoders(const Batch& batch);
-/// With --resume, throws what this run or any other shard of it would on finding another recipe's files.
+/// With --resume, scans the existing files of all shards, and throws an InputError if any is from another
+/// recipe.
 void try_resuming(const Batch& batch);
 
-/// Counts what a run would keep, copy and draw.
+/// Adds to `counts` how many frames the run would keep, copy and render, and how many images it would render.
 void count_work(const Batch& batch, ProgressCounts& counts);
 
-/// Makes the outputs, then the contact sheet and manifest. With `--update` or `--resume`, it returns what it
-/// could not keep.
+/// Makes the outputs, and then the contact sheet, the strip and the manifest. With `--update` or `--resume`,
+/// it returns the outputs that it could not keep whole.
 std::vector<Redone> run_batch(const Batch& batch, WorkerPool& pool, ProgressCounts& counts,
                               Diagnostics& warnings);
 

@@ -1,4 +1,5 @@
-// Storage::segments: a video that is encoded in closed segments, which are then joined.
+// This file implements Storage::segments: a video that is encoded in independent segments, which are then
+// joined.
 #include "core/base/hash.hpp"
 #include "core/system/pending_file.hpp"
 #include "io/video/video_encoder.hpp"
@@ -14,7 +15,7 @@
 namespace seedreel {
 namespace {
 
-/// Writes each segment to a file of its own. It must be given whole segments.
+/// A sink that encodes each segment of a video to a separate file. It must be given whole segments.
 class SegmentSink final : public Sink {
 public:
     SegmentSink(const Destination& destination, FrameSource& source, int cores, Path video,
@@ -63,7 +64,7 @@ public:
                                   : segment_path(video_, layout_.index_of(output_.range.first) + index);
     }
 
-    /// A shard's video is not a file yet.
+    /// Returns how many files a manifest lists. A shard lists none, because its video has yet to be joined.
     [[nodiscard]] std::int64_t listed_count() const override { return plan_.owns_outputs ? 1 : 0; }
 
     [[nodiscard]] std::optional<OutputLock> lock() const override {
@@ -72,15 +73,16 @@ public:
 
     void scan(FrameRange range, int /*threads*/) override {
         is_finished_ = plan_.owns_outputs && keeps_video();
-        const VideoRecord own = record();
+        const VideoRecord current = record();
         SegmentReader reader;
-        reader.expect(own);
+        reader.expect(current);
         std::map<const VideoRecord*, bool> is_usable;
         std::map<std::int64_t, StreamHeader> found;
         for (const auto& entry : find_segments(video_)) {
             const std::int64_t index = entry.first;
             const Path& path = entry.second;
-            // A segment past the end belongs to no shard, so each one looks at it.
+            // Other shards' segments are skipped. A segment past the end belongs to no shard, so all check
+            // it.
             if (index < layout_.count() && !range.holds(layout_.frames_of(index).first)) {
                 continue;
             }
@@ -90,7 +92,7 @@ public:
             }
             if (const VideoRecord& theirs = *segment->record; !is_usable.contains(&theirs)) {
                 is_usable[&theirs] =
-                    is_current(path, own.difference_from(theirs.metadata(), plan_.options.kinds, path)) &&
+                    is_current(path, current.difference_from(theirs.metadata(), plan_.options.kinds, path)) &&
                     is_correct(path, theirs.revision, false) && theirs.layout == layout_;
             }
             if (is_usable[segment->record] && !originals_.contains(index) && !segment->summary.copy_of) {
@@ -103,7 +105,7 @@ public:
         if (!found.empty() && !is_finished_) {
             const StreamHeader header = std::ssize(found) == layout_.count() && is_uniform(found)
                                             ? found.begin()->second
-                                            : expected_header(own.encoding);
+                                            : expected_header(current.encoding);
             for (const auto& [index, theirs] : found) {
                 if (theirs == header) {
                     kept_.insert(index);
@@ -121,7 +123,8 @@ public:
     }
 
     void begin(ProgressCounts& counts) override {
-        // A shard replaces its own segments as it goes, and none would replace those of a longer run.
+        // A run that makes the whole video without resuming removes all old segments. Other runs replace
+        // segments as they go, so they remove only those past the end, which a longer run left.
         remove_parts(video_, plan_.owns_outputs && !plan_.options.resume ? 0 : layout_.count());
         if (is_finished_) {
             return;
@@ -130,8 +133,8 @@ public:
             require_writable(video_);
             make_folder(parts_folder(video_));
         }
-        const VideoRecord own = record();
-        stored_ = own.stored();
+        const VideoRecord current = record();
+        stored_ = current.stored();
         if (!stored_.recipe_name.empty()) {
             PendingFile file(parts_folder(video_) / stored_.recipe_name);
             file.write(stored_.recipe_text);
@@ -142,7 +145,7 @@ public:
             keep_sound(scene_.settings.audio[i], kept_sound_path(video_, i));
         }
         if (plan_.owns_outputs) {
-            sound_ = start_kept_soundtrack(scene_.settings, own, video_, counts.sound);
+            sound_ = start_kept_soundtrack(scene_.settings, current, video_, counts.sound);
         }
     }
 
@@ -167,7 +170,7 @@ public:
         }
     }
 
-    /// Finished segments stay, for --resume.
+    /// Cleans up after a failed run. Finished segments stay on disk, so that --resume can use them.
     void abandon() override {
         sound_.reset();
         if (plan_.owns_outputs && find_segments(video_).empty()) {
@@ -187,7 +190,8 @@ private:
         if (!plan_.repetition_frames || output_.encoding.format.timing == Timing::variable) {
             return repeats;
         }
-        // By their place in the lap, their length, and what the layers show.
+        // This maps a segment's content to the first segment that has it. The key is the segment's start
+        // within the repetition, its length, and what the layers show.
         std::map<std::tuple<std::int64_t, std::int64_t, std::string>, std::int64_t> firsts;
         const Fraction& fps = scene_.settings.fps;
         // The shutter of a second field may still be open half a frame after the frame's end.
@@ -213,13 +217,14 @@ private:
     }
 
     [[nodiscard]] bool keeps_video() const {
-        const VideoRecord own = record();
+        const VideoRecord current = record();
         VideoMetadata stored;
         const auto difference = if_readable(video_, [&] {
             stored = read_video_metadata(video_);
-            return own.difference_from(stored, plan_.options.kinds, video_);
+            return current.difference_from(stored, plan_.options.kinds, video_);
         });
-        // Beside a folder of parts, another video is the older one that they were about to replace.
+        // If a folder of parts exists, a video with another recipe is just the older file that those parts
+        // were about to replace, so it is no error.
         std::error_code error;
         const bool is_replaced = std::filesystem::exists(parts_folder(video_), error);
         return difference && (is_replaced ? difference->empty() : is_current(video_, *difference)) &&
@@ -228,13 +233,15 @@ private:
 
     Path video_ = output_.path(seed());
     SegmentLayout layout_ = plan_.segments;
-    /// For each segment that has the same frames as an earlier one, the first such.
+    /// Maps the index of each segment that repeats an earlier one to the index of the first with the same
+    /// frames.
     std::map<std::int64_t, std::int64_t> originals_ = find_repeats();
     bool is_finished_ = false;
     /// The indices of the segments that need not be made again.
     std::set<std::int64_t> kept_;
-    /// `begin` sets these two.
+    /// The video's record in the form that each segment stores. `begin` sets it.
     VideoRecord::Stored stored_;
+    /// The encoder of the video's sound, which `begin` starts. It is null for a shard or a silent video.
     std::shared_ptr<SoundEncoder> sound_;
 };
 

@@ -1,5 +1,5 @@
-// Outputs that are one stream, written from start to end. They hold no recipe, so nothing shows that an
-// earlier file is this run's, and it is always made again.
+// This file implements the outputs that are one stream, written from start to end. They store no recipe, so
+// nothing shows that an existing file matches this run, and the file is always made again.
 #include "core/system/pending_file.hpp"
 #include "io/video/video_file.hpp"
 #include "run/batch/destination.hpp"
@@ -11,7 +11,7 @@
 namespace seedreel {
 namespace {
 
-/// For a type that libav has a container for.
+/// A sink that encodes frames into one file, for an output type whose container libav writes.
 class ContainerSink final : public Sink {
 public:
     ContainerSink(const Destination& destination, FrameSource& source, int cores,
@@ -42,7 +42,7 @@ private:
     std::optional<VideoWriter> file_;
 };
 
-/// For a type whose file is just its header and its packets.
+/// A sink that encodes frames into one file with no container: just the encoder's header and its packets.
 class BareFileSink final : public Sink {
 public:
     BareFileSink(const Destination& destination, FrameSource& source, int cores)
@@ -97,7 +97,7 @@ public:
 class StandardOutputSink final : public Sink {
 public:
     explicit StandardOutputSink(std::unique_ptr<Encoder> encoder) : encoder_(std::move(encoder)) {
-        // Fewer, larger writes. It fails harmlessly on anything but a pipe.
+        // A larger pipe buffer allows fewer, larger writes. The call fails harmlessly on anything but a pipe.
         fcntl(STDOUT_FILENO, F_SETPIPE_SZ, 1 << 20);
     }
 

@@ -1,7 +1,6 @@
+// These functions encode a video's sound. It is encoded in one piece, so that no join between segments is
+// audible. A copy of each track is kept with the segments until they are joined.
 #pragma once
-
-// A video's sound is encoded in one piece, so that no join between segments can be heard. A copy of each
-// track waits among the segments until they are joined.
 
 #include "core/params/asset.hpp"
 #include "run/batch/video_record.hpp"
@@ -9,16 +8,16 @@
 namespace seedreel {
 
 Path kept_sound_path(const Path& video, std::size_t track);
-/// Whether that could give a file this name.
+/// Returns whether `name` is a file name that `kept_sound_path` could produce.
 bool is_kept_sound_name(const std::string& name);
 
-/// Copies the track there, unless it is there already. Throws a MachineError if it is no longer what was
-/// checked.
+/// Copies a sound track's file to `copy`, unless an identical copy is there already. Throws a MachineError if
+/// the file has changed since the scene was loaded.
 void keep_sound(const Asset& audio, const Path& copy);
 
-/// Starts to encode the sound of `count` frames of a scene, from frame `first` on. It returns null if they
-/// are silent, as frames that are not one range are. If a track's file changes, the encoding ends in a
-/// MachineError.
+/// Starts to encode the sound of `count` frames of a scene, from frame `first` on. Returns null if there is
+/// no sound to encode, or if `first` is empty because the frames are not consecutive. If a track's file
+/// changes meanwhile, the encoding ends in a MachineError.
 std::shared_ptr<SoundEncoder> start_soundtrack(const Settings& settings, const Encoding& encoding,
                                                std::optional<std::int64_t> first, std::int64_t count,
                                                WorkMeter& meter);

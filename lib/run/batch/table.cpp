@@ -36,7 +36,8 @@ std::string table_text(std::string bytes, const std::string& encoding) {
                     "\n");
 }
 
-/// Also without the no-break and zero-width spaces that come with pasted text.
+/// Returns a cell's text without surrounding white space, including the no-break and zero-width spaces that
+/// come with pasted text.
 std::string trimmed_cell(std::string_view cell) {
     const std::u32string text = to_utf32(cell);
     constexpr std::u32string_view blanks = U" \t\n\u00a0\u202f\u200b\u3000";
@@ -46,7 +47,8 @@ std::string trimmed_cell(std::string_view cell) {
                : to_utf8(text.substr(first, text.find_last_not_of(blanks) + 1 - first));
 }
 
-/// Whether a cell that begins here is in quotes from end to end, and where they end.
+/// `rest` begins with a cell's opening quote. Returns the offset just past the closing quote if the quotes
+/// enclose the whole cell, and otherwise nothing.
 std::optional<std::size_t> end_of_quoted_cell(std::string_view rest, char separator) {
     std::size_t end = rest.find('"', 1);
     while (end != std::string_view::npos && rest.substr(end).starts_with(R"("")")) {
@@ -61,8 +63,9 @@ std::optional<std::size_t> end_of_quoted_cell(std::string_view rest, char separa
                : std::nullopt;
 }
 
-/// People, and programs that write tabs, leave a cell such as `12" pizza` or `"Weird" Al` without quotes
-/// around it. This adds them, as libcsv needs. A quote that opens a cell and is never closed stays wrong.
+/// Returns CSV text with quotes added around each cell that has a bare quote in it, as libcsv requires.
+/// People, and programs that write tab-separated files, leave cells such as `12" pizza` or `"Weird" Al`
+/// unquoted. A quote that opens a cell and is never closed is left alone, so that it is reported.
 std::string with_cells_quoted(std::string_view text, char separator) {
     const std::array endings{separator, '\n'};
     std::string result;
@@ -83,9 +86,9 @@ std::string with_cells_quoted(std::string_view text, char separator) {
     return result.append(text);
 }
 
-/// The file as libcsv splits it at one separator.
+/// One attempt to parse a table: the rows that libcsv finds with one candidate separator.
 struct Reading {
-    Reading(std::string_view file, char own_separator) : separator(own_separator) {
+    Reading(std::string_view file, char candidate) : separator(candidate) {
         const std::string text = with_cells_quoted(file, separator);
         csv_parser parser{};
         csv_init(&parser, CSV_STRICT | CSV_STRICT_FINI | CSV_REPALL_NL);
@@ -98,7 +101,7 @@ struct Reading {
 
     static void end_cell(void* bytes, std::size_t size, void* self) {
         Words& cells = static_cast<Reading*>(self)->current.cells;
-        // A row can end in thousands of empty cells.
+        // Empty cells are stored only when a later cell has text, since a row can end in thousands of them.
         const std::size_t column = static_cast<Reading*>(self)->column++;
         if (std::string cell = trimmed_cell({static_cast<const char*>(bytes), size}); !cell.empty()) {
             cells.resize(std::min(column, most_columns));
@@ -115,7 +118,8 @@ struct Reading {
         reading.column = 0;
     }
 
-    /// Takes the first of the rows that name the most known columns.
+    /// Chooses the header: the row near the top that names the most known columns, or the first such row on a
+    /// tie.
     void find_header(const std::function<bool(const std::string&)>& is_known) {
         for (std::size_t i = 0; i < std::min(rows.size(), most_title_rows); ++i) {
             const auto count = std::ranges::count_if(rows[i].cells, is_known, lowered);
@@ -130,7 +134,8 @@ struct Reading {
         return row.cells.size() > rows[header].cells.size();
     }
 
-    /// Greater is more likely. With one column, the separator is one that no cell holds.
+    /// Returns a score that is greater the more likely this separator is the right one. For a table with one
+    /// column, a separator that no cell contains scores best.
     [[nodiscard]] auto likelihood() const {
         const auto below = rows.empty() ? rows.end() : rows.begin() + static_cast<std::ptrdiff_t>(header);
         return std::tuple(
@@ -145,7 +150,7 @@ struct Reading {
     std::vector<Table::Row> rows;
     Table::Row current{1, {}};
     std::size_t column = 0;
-    /// Otherwise `current` has a quote out of place.
+    /// Whether the whole file was parsed. If it was not, row `current` has a misplaced quote.
     bool is_whole = false;
     std::size_t header = 0;
     std::ptrdiff_t known_columns = 0;
@@ -188,8 +193,8 @@ Table Table::parse(std::string bytes, const std::string& name, const std::string
                              "quotes, or name the column",
                              row.cells.size(), table.header.cells.size(), in_quotes({&table.separator, 1}))});
         }
-        // Tables that were put end to end repeat their header, and one that was pasted may end in Markdown's
-        // fence.
+        // Two kinds of row are skipped: the repeated header of concatenated tables, and the Markdown code
+        // fence that may end a pasted table.
         if (row.cells != table.header.cells && row.cells != Words{"```"}) {
             row.cells.resize(table.header.cells.size());
             table.rows.push_back(std::move(row));

@@ -11,14 +11,15 @@
 namespace seedreel {
 namespace {
 
-/// Says what the names of a table's columns mean.
+/// Decides from a table column's name whether the column sets a scene key or fills a placeholder.
 class ColumnNames {
 public:
     ColumnNames(const Keys& keys, const Words& outputs, std::span<const Override> templates)
         : keys_(keys), layer_keys_(layer_.keys()) {
-        for (const Override& edit : templates) {
-            std::ranges::copy(columns_in(located(edit.value.where(), [&] { return read_text(edit.value); })),
-                              std::back_inserter(in_templates_));
+        for (const Override& entry : templates) {
+            std::ranges::copy(
+                columns_in(located(entry.value.where(), [&] { return read_text(entry.value); })),
+                std::back_inserter(in_templates_));
         }
         placeholders_ = in_templates_;
         for (const std::string& output : outputs) {
@@ -30,17 +31,20 @@ public:
         return std::ranges::count(placeholders_, lowered(name)) > 0;
     }
 
-    /// The key that a column of this name sets, if any.
+    /// Returns the scene key that a column of this name sets, or nothing if it sets none.
     [[nodiscard]] std::optional<Key> set_by(const std::string& name) const {
         return is_plain(name) ? std::nullopt : key_of(name);
     }
 
-    /// Under its own name. A column can also begin a new layer, unless it looks like a slip for an old one.
+    /// Returns the scene key that `name` spells, ignoring case, or nothing if there is none. `kind` and
+    /// `format` do not count. A name such as layers.NAME.text may also begin a new layer, unless NAME looks
+    /// like a misspelling of an existing layer.
     [[nodiscard]] std::optional<Key> key_of(const std::string& name) const {
-        const auto own =
+        const auto existing =
             std::ranges::find(keys_, lowered(name), [](const Key& key) { return lowered(key.name); });
-        if (own != keys_.end()) {
-            return own->name != "kind" && own->name != "format" ? std::optional(*own) : std::nullopt;
+        if (existing != keys_.end()) {
+            return existing->name != "kind" && existing->name != "format" ? std::optional(*existing)
+                                                                          : std::nullopt;
         }
         const std::string plain = lowered(name);
         const auto parts = split(plain, '.');
@@ -52,7 +56,7 @@ public:
         return Key{plain, part->field, ""};
     }
 
-    /// For a column that sets no key: a warning if it seems meant to, or else nothing.
+    /// Returns a warning if a column that sets no key seems meant to set one, and otherwise an empty string.
     [[nodiscard]] std::string doubt_about(const std::string& name, const Words& header) const {
         const std::string plain = lowered(name);
         if (plain == "repeat" && std::ranges::count(in_templates_, plain) == 0) {
@@ -64,10 +68,10 @@ public:
         if (is_plain(name)) {
             return {};
         }
-        // Short names such as "name" and "date" are a slip away from too many keys.
+        // Names of one or two letters get no suggestion, since they are one typo away from too many keys.
         auto meant = plain.size() > 2 ? nearest_word(plain, key_names(keys_)) : std::nullopt;
         const auto in_table = std::ranges::find_if(keys_, [&](const Key& key) {
-            // Of a layer's text, image and panel, only the one that it has is set.
+            // A layer has only one of text, image and panel, so only the key that is set is suggested.
             const bool is_content =
                 std::ranges::any_of(std::array{".text", ".image", ".panel"}, [&](const char* part) {
                     return key.name == "layers." + plain + part && key.field.write();
@@ -88,8 +92,9 @@ public:
     }
 
 private:
-    /// A column that [columns] uses sets nothing by itself. Nor does one with the name of a key that is newer
-    /// than tables are, since it was a plain column then.
+    /// Returns whether a column never sets the key of the same name. That holds for a column that a [columns]
+    /// template uses. It also holds for keys that were added after tables were released, because columns with
+    /// those names were plain data in existing tables.
     [[nodiscard]] bool is_plain(const std::string& name) const {
         const Words newer_keys{"repeat", "shots", "columns", "sound", "video"};
         return std::ranges::count(in_templates_, lowered(name)) +
@@ -118,8 +123,8 @@ bool holds_a_number(const Field& field) {
     return field.type == ValueType::integer || field.type == ValueType::number;
 }
 
-/// A number as a spreadsheet of any country writes it, in our own spelling. Throws an InputError if it could
-/// be either of two.
+/// Rewrites a number from any locale's spreadsheet with a decimal point and no thousands separators. Throws
+/// an InputError if the cell is ambiguous, or is an integer that the spreadsheet has rounded.
 std::string plain_number(const std::string& cell, const Field& field, char separator) {
     static const Pattern decimal_comma(R"([-+]?\d+,\d+ ?[a-zA-Z]*)");
     static const Pattern grouped(R"([-+]?[1-9]\d{0,2}([,.])\d{3}(\1\d{3})*)");
@@ -133,7 +138,7 @@ std::string plain_number(const std::string& cell, const Field& field, char separ
     }
     std::string decimal = decimal_comma.matches(cell) ? replaced(cell, ",", ".") : cell;
     const Words match = grouped.match(cell);
-    // Only where cells are parted by semicolons does a point group thousands.
+    // A single point can be a thousands separator only in a table whose cells are separated by semicolons.
     if (match.empty() || (match[1] == "." && separator != ';' && match[2].empty())) {
         return decimal;
     }
@@ -162,7 +167,8 @@ Override override_for(const Key& key, const std::string& cell, const Table& tabl
                                                             : parse_override(key.name + '=' + cell, where);
 }
 
-/// The key that each column sets, if any.
+/// Returns the scene key that each column sets, if any, and warns of columns that seem misspelt. Throws an
+/// InputError if the run uses no column, or if a used name appears twice.
 std::vector<std::optional<Key>> read_header(const Table& table, const ColumnNames& names,
                                             Diagnostics& warnings) {
     const std::string where = table.place_of(table.header.number);
@@ -230,8 +236,9 @@ void warn_of_sample_text(const Table& table, std::size_t column, const std::stri
     }
 }
 
-/// Adds an edit to each row, and returns the key's name. Where all of the template's cells are empty, a text
-/// is too; any other key keeps the scene's value, with a warning.
+/// Applies one [columns] template: adds an override with the filled-in text to each row, and returns the name
+/// of the key that it sets. In a row where all the template's cells are empty, a text key becomes blank and
+/// any other key keeps the scene's value. Both cases get a warning.
 std::string fill_from_template(const Override& entry, const ColumnNames& names, const Table& table,
                                const Path& folder, std::vector<Variant>& rows, Diagnostics& warnings) {
     const auto key = names.key_of(entry.key);
@@ -272,7 +279,7 @@ std::string fill_from_template(const Override& entry, const ColumnNames& names, 
     return key->name;
 }
 
-/// A file comes before the built-in table of the same name.
+/// Reads a table's file. The name "awkward" gives the built-in table, unless a file has that name.
 std::string table_bytes(const Path& path) {
     if (std::error_code error; path == "awkward" && !std::filesystem::is_regular_file(path, error)) {
         return std::string(embedded("scenes/awkward.csv"));
@@ -309,7 +316,8 @@ TableVariants read_table_variants(const Path& path, const std::string& encoding,
             result.keys.push_back(columns[i]->name);
             warn_of_sample_text(table, i, columns[i]->name, scene, warnings);
         }
-        // Among headers in plain words, one such as "Duration" is a key by chance.
+        // A scene with [columns] expects headers in plain words, so one such as "Duration" may match a key by
+        // accident.
         if (const std::string& name = table.header.cells[i];
             columns[i] && !templates.empty() && name != columns[i]->name) {
             warnings.push_back({table.place_of(table.header.number),
@@ -326,25 +334,26 @@ TableVariants read_table_variants(const Path& path, const std::string& encoding,
             std::string& shown = variant.placeholders[lowered(table.header.cells[i])] = cell;
             if (const auto& key = columns[i]; key && !cell.empty()) {
                 attempt(errors, variant.where, [&] {
-                    Override& edit =
+                    Override& cell_override =
                         variant.overrides.emplace_back(override_for(*key, cell, table, variant.where));
-                    edit.value.set_origin({path.parent_path()});
-                    shown = holds_a_number(key->field) ? *edit.value.as<std::string>() : shown;
+                    cell_override.value.set_origin({path.parent_path()});
+                    shown = holds_a_number(key->field) ? *cell_override.value.as<std::string>() : shown;
                 });
             }
         }
     }
     throw_if_any(errors);
-    for (const Override& edit : templates) {
+    for (const Override& entry : templates) {
         result.keys.push_back(
-            fill_from_template(edit, names, table, path.parent_path(), result.rows, warnings));
+            fill_from_template(entry, names, table, path.parent_path(), result.rows, warnings));
     }
     return result;
 }
 
 namespace {
 
-/// Gives `start` itself for a quote that is never closed, or that is an apostrophe.
+/// Returns the index of the quote that closes the one at `start`. Returns `start` itself if the quote is
+/// never closed, or if the next quote is an apostrophe inside a word.
 std::size_t closing_quote(std::string_view list, std::size_t start) {
     const char opener = list[start];
     std::size_t end = start + 1;
@@ -356,8 +365,8 @@ std::size_t closing_quote(std::string_view list, std::size_t start) {
     return end < list.size() && !begins_word ? end : start;
 }
 
-/// Where the quote or the bracket at `start` is closed. One that never is, as in "'80s" or ":-[", is plain
-/// text, and gives `start`.
+/// Returns the index at which the quote or bracket at `start` is closed. One that is never closed, as in
+/// "'80s" or ":-[", is plain text, and the result is then `start`.
 std::size_t closing_of(std::string_view list, std::size_t start) {
     const char opener = list[start];
     if (opener == '"' || opener == '\'') {
@@ -375,7 +384,8 @@ std::size_t closing_of(std::string_view list, std::size_t start) {
     return start;
 }
 
-/// Commas inside brackets, or inside quotes that begin a value, belong to their value.
+/// Splits the list of a `--vary` at its commas. A comma inside brackets, or inside quotes that begin a value,
+/// is part of that value.
 Words split_values(std::string_view list) {
     Words values(1);
     for (std::size_t at = 0; at < list.size(); ++at) {

@@ -7,12 +7,12 @@
 
 namespace seedreel {
 
-// The rows of `--table` and the combinations of `--vary`: each changes the scene, and makes a job of its own.
-
+/// A variant is one row of `--table` or one combination of `--vary` values. It changes the scene, and makes
+/// one job for each seed. A run with neither flag has a single, empty variant.
 struct Variant {
-    /// Its place, for messages, and its label on a contact sheet. A run with no variants has one with
-    /// neither.
+    /// The variant's location for messages, such as a table's row. It is empty without `--table` or `--vary`.
     std::string where;
+    /// The variant's label on a contact sheet.
     std::string label;
     std::vector<Override> overrides;
     Placeholders placeholders;
@@ -20,19 +20,20 @@ struct Variant {
 
 struct TableVariants {
     std::vector<Variant> rows;
-    /// The keys that columns set.
+    /// The names of the scene keys that the table's columns set.
     Words keys;
 };
 
-/// Reads a CSV file. `keys` are the scene's under their dotted names, and values are tried out on them.
-/// `outputs` are the names in which columns may be placeholders, and `templates` the scene's [columns].
-/// `scene` is the document whose values empty cells keep.
-/// Throws one InputError with all that is wrong.
+/// Reads a CSV file, and returns a variant for each row. `keys` are the scene's keys under their dotted
+/// names; cell values are test-parsed into them. `outputs` are the output names, in which columns may be
+/// placeholders. `templates` is the scene's [columns] section. `scene` is the scene's document, whose values
+/// apply where a cell is empty. Throws one InputError that lists all that is wrong.
 TableVariants read_table_variants(const Path& path, const std::string& encoding, const Keys& keys,
                                   const Words& outputs, Diagnostics& warnings,
                                   std::span<const Override> templates = {}, const Value& scene = {});
 
-/// Combines each variant with each value of "KEY=a,b,c". Throws InputError.
+/// Returns every combination of one of `variants` with one value of a `--vary` assignment, "KEY=a,b,c".
+/// Throws an InputError if the assignment is wrong.
 std::vector<Variant> varied(const std::vector<Variant>& variants, std::string_view assignment);
 
 } // namespace seedreel

@@ -11,14 +11,14 @@ std::size_t workers_wanted(const Workload& work, FrameCosts costs, std::size_t p
     const auto frames = static_cast<double>(work.frames_left);
     const auto pixels = static_cast<double>(work.pixels);
     if (costs.drawing == 0) {
-        // Until the first frame is drawn, another core is idle, so a second worker may as well start there.
-        // A video's encoder will soon want that core.
+        // No cost has been measured yet. Another core is idle until the first frame is drawn, so a second
+        // worker may as well start there, unless a video encoder will soon need that core.
         constexpr double enough_pixels = 8e6;
         const bool tries_two =
             work.cores > 1 && !work.encodes_video && frames > 1 && frames * pixels > enough_pixels;
         return tries_two ? 2 : present;
     }
-    // An encoder does little for its first frames, while its look-ahead fills.
+    // The measured cost gets a floor, because an encoder does little while its look-ahead fills.
     constexpr double least_encoding_per_pixel = 8e-9;
     const double consuming =
         std::max(costs.consuming, work.encodes_video ? least_encoding_per_pixel * pixels : 1e-6);
@@ -28,7 +28,7 @@ std::size_t workers_wanted(const Workload& work, FrameCosts costs, std::size_t p
     constexpr double start_seconds = 0.3;
     const double worth_starting =
         std::max(frames * costs.drawing / start_seconds, static_cast<double>(present));
-    // A worker is not added for a small part of a core.
+    // The count is rounded up, except that no worker is added for less than this fraction of a core.
     constexpr double slack = 0.15;
     return static_cast<std::size_t>(
         std::max(ceil_to_int(std::min({by_cores, by_consumer, worth_starting}) - slack), 1));
@@ -36,16 +36,17 @@ std::size_t workers_wanted(const Workload& work, FrameCosts costs, std::size_t p
 
 namespace {
 
-/// Measures a series' FrameCosts as it runs.
+/// Measures a task's FrameCosts while the task runs.
 class CostMeter {
 public:
-    /// `delivered` counts the pictures of all sources, since the main process's time is spent on them all.
+    /// `delivered` counts the images that all of the pool's FrameSources have delivered, since the main
+    /// process's processor time is spent on all of them.
     explicit CostMeter(const std::atomic<std::int64_t>& delivered)
         : delivered_(delivered), delivered_before_(delivered) {}
 
     void add(const Worker& worker, double seconds) {
-        // A worker's first frame is drawn from nothing, and may compile shaders. The very first still counts,
-        // so that a heavy scene gets its team after two frames.
+        // A worker's first frame is not counted, because it is drawn from nothing and may compile shaders.
+        // The first worker's still counts, so that a heavy scene gets more workers after only two frames.
         if (!started_.insert(&worker).second || started_.size() == 1) {
             recent_.push_back(seconds);
         }
@@ -58,7 +59,7 @@ public:
         if (recent_.size() < 2) {
             return {};
         }
-        // One of the quicker ones, since any one frame may compile another shader.
+        // The drawing cost is taken from a quicker frame, since any one frame may have compiled a shader.
         std::vector<double> sorted(recent_.begin(), recent_.end());
         std::ranges::sort(sorted);
         return {sorted[(sorted.size() - 1) / 3],
@@ -70,7 +71,7 @@ private:
     std::int64_t delivered_before_;
     double start_ = processor_seconds();
     std::set<const Worker*> started_;
-    /// The seconds that the latest frames took to draw.
+    /// The processor time, in seconds, that each of the latest images took to render.
     std::deque<double> recent_;
 };
 
@@ -123,13 +124,13 @@ Worker* FrameSource::worker_with_room(std::size_t wanted) {
 }
 
 std::shared_ptr<const Frame> FrameSource::draw(const ImageRequest& request) {
-    Worker& own = *workers_.front();
-    while (!own.has_room()) {
+    Worker& worker = *workers_.front();
+    while (!worker.has_room()) {
         wait();
     }
-    own.order(request, {{request.scene, request.offset}}, std::array{std::int64_t{0}}, pool_.cores_each());
+    worker.order(request, {{request.scene, request.offset}}, std::array{std::int64_t{0}}, pool_.cores_each());
     while (true) {
-        if (auto drawn = own.collect()) {
+        if (auto drawn = worker.collect()) {
             return std::move(drawn->frame);
         }
         wait();
@@ -145,7 +146,7 @@ std::int64_t FrameSource::run(const RenderTask& task,
     CostMeter meter(pool_.delivered_);
     std::size_t team = 1;
     std::int64_t images_rendered = 0;
-    // Each image that is on order, with its worker and the outputs whose frames have yet to come.
+    // An image that has been ordered, with its worker and the outputs whose frames have not yet arrived.
     struct Awaited {
         Worker* worker;
         std::deque<std::size_t> outputs;

@@ -8,11 +8,11 @@
 
 namespace seedreel {
 
-/// What a series of frames costs, in seconds of processor time for each frame.
+/// The cost of each frame of a task, in seconds of processor time.
 struct FrameCosts {
-    /// 0 until it has been measured.
+    /// The seconds that a worker needs to render a frame. It is 0 until it has been measured.
     double drawing = 0;
-    /// All that the main process does with the frame, such as encoding it.
+    /// The seconds that the main process spends on each frame, for example to encode it.
     double consuming = 0;
 };
 
@@ -20,14 +20,14 @@ struct Workload {
     std::int64_t frames_left = 0;
     std::size_t pixels = 0;
     int cores = 1;
-    /// How many of them the consuming can use.
+    /// How many cores the main process can use to consume frames, for example to encode them.
     int consumer_cores = 1;
     bool encodes_video = false;
 };
 
-/// How many workers should draw a series that has `present` now. One too many costs a start of Mesa, and
-/// makes consumers redo what did not change, since they cannot compare frames of different workers. So a
-/// light scene keeps to one.
+/// Returns how many workers should render a task that now has `present` workers. A needless worker costs a
+/// start of Mesa, and makes consumers redo pixels that did not change, since they cannot compare frames from
+/// different workers. So a scene that is cheap to render keeps to one worker.
 std::size_t workers_wanted(const Workload& work, FrameCosts costs, std::size_t present);
 
 /// How much work the receiver of a task's frames does, which decides how many workers it pays to use.
@@ -37,8 +37,9 @@ struct ConsumerLoad {
     bool encodes_video = false;
 };
 
-/// Where one thread gets its frames. It has one worker of the pool to itself. While drawing is what holds a
-/// series back, it borrows idle ones too, and deals the frames among them.
+/// A FrameSource supplies one thread with rendered frames. It holds one worker of the pool for its whole
+/// life. While rendering is a task's bottleneck, it also borrows idle workers, and deals the frames among
+/// them.
 class FrameSource {
 public:
     /// The pool must have an idle worker.
@@ -47,23 +48,25 @@ public:
     FrameSource& operator=(const FrameSource&) = delete;
     ~FrameSource();
 
-    /// Waits for one frame. Let go of it before asking for many more: a worker has few buffers.
+    /// Renders one frame, and waits for it. Release the frame before asking for many more, because it
+    /// occupies one of the worker's few buffers.
     std::shared_ptr<const Frame> draw(const ImageRequest& request);
-    /// Calls `deliver` with each frame and the index of its output in turn, while later ones are being
-    /// rendered. Returns how many images the workers say that they rendered.
+    /// Renders a task. Calls `deliver` with each frame and the index of its output, in order, while later
+    /// frames are being rendered. Returns how many images the workers report that they rendered.
     std::int64_t run(const RenderTask& task,
                      const std::function<void(std::shared_ptr<const Frame>, std::size_t)>& deliver,
                      ConsumerLoad load = {});
 
 private:
-    /// The least busy of the first `wanted` workers that can take an order, if any can. It borrows up to that
-    /// many.
+    /// Borrows idle workers until this source has `wanted` of them. Returns the least busy of the first
+    /// `wanted` workers that can take an order, or null if none can.
     Worker* worker_with_room(std::size_t wanted);
     void wait();
     void give_back_all_but(std::size_t kept);
 
     WorkerPool& pool_;
-    /// The first is its own.
+    /// The workers that this source holds. It keeps the first for its whole life, and borrows the others
+    /// during a task.
     std::vector<Worker*> workers_;
 };
 

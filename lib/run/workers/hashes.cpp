@@ -21,7 +21,7 @@ void hash_states(const Scene& scene, const Selection& selection, int threads, co
 
 void hash_frames(WorkerPool& pool, std::int64_t seed, const Selection& selection,
                  const HashCallback& report) {
-    // Each worker's latest frame and its hash, which also serves the next frame if nothing changed.
+    // This holds each worker's latest frame id and pixel hash. The hash is reused if no pixel has changed.
     std::map<std::size_t, std::pair<FrameId, std::uint64_t>> latest;
     FrameSource(pool).run(RenderTask::for_all(0, seed, selection),
                           [&](const std::shared_ptr<const Frame>& frame, std::size_t) {

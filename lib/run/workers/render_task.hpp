@@ -13,13 +13,15 @@ struct TaskOutput {
     std::size_t scene = 0;
     /// The positions of the frames that this output needs, as ascending ranges.
     std::vector<FrameRange> frames;
-    /// The output's frame position minus the rendered image's. It is whole repetitions of a repeated loop.
+    /// The output's frame position minus the rendered image's position. It is a whole number of repetitions
+    /// of a loop, in frames, and is 0 unless the repetitions share their images.
     std::int64_t shift = 0;
     /// The files that get the frames. Commands that write no files, such as `hash`, have none.
     std::span<const Destination* const> destinations =
         {}; // NOLINT(readability-redundant-member-init): optional
 
-    /// The position of the first rendered image from `position` on that this output needs; INT64_MAX if none.
+    /// Returns the position of the first rendered image from `position` on that this output needs, or
+    /// INT64_MAX if there is none.
     [[nodiscard]] std::int64_t next_image(std::int64_t position) const {
         const auto range = std::ranges::upper_bound(frames, position + shift, {}, &FrameRange::end);
         return range != frames.end() ? std::max(range->first - shift, position) : INT64_MAX;
@@ -34,16 +36,17 @@ struct RenderTask {
     std::int64_t seed = 0;
     /// The selection turns a frame's position into its time. It must outlive the task.
     const Selection* frames = nullptr;
-    /// A task has at most `most_outputs_per_image` outputs.
+    /// The outputs that are made from the task's images. There are at most `most_outputs_per_image`.
     std::vector<TaskOutput> outputs;
     FrameType type = {}; // NOLINT(readability-redundant-member-init): may be left out of literals
 
-    /// A task with one output, which takes every frame of a selection.
+    /// Returns a task with one output, which takes every frame of a selection.
     static RenderTask for_all(std::size_t scene, std::int64_t seed, const Selection& selection) {
         return {scene, seed, &selection, {{scene, {{0, selection.count()}}}}};
     }
 
-    /// The position of the first image from `position` on that any output needs; INT64_MAX if there is none.
+    /// Returns the position of the first image from `position` on that any output needs, or INT64_MAX if
+    /// there is none.
     [[nodiscard]] std::int64_t next_image(std::int64_t position) const {
         std::int64_t next = INT64_MAX;
         for (const TaskOutput& output : outputs) {
@@ -52,7 +55,7 @@ struct RenderTask {
         return next;
     }
 
-    /// How many images the task renders.
+    /// Returns how many images the task renders.
     [[nodiscard]] std::int64_t image_count() const {
         std::int64_t count = 0;
         for (std::int64_t position = next_image(0); position != INT64_MAX;
@@ -62,7 +65,7 @@ struct RenderTask {
         return count;
     }
 
-    /// How many frames its outputs make from those images.
+    /// Returns how many frames the task makes, summed over its outputs.
     [[nodiscard]] std::int64_t frame_count() const {
         std::int64_t count = 0;
         for (const TaskOutput& output : outputs) {

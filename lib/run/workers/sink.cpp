@@ -71,7 +71,8 @@ void SinkQueue::serve(Sink& sink) {
             sink.write(*frame);
         }
     } catch (...) {
-        // Giving the frames back wakes the thread that pushes, which then learns of the failure.
+        // Releasing the waiting frames frees their buffers. That wakes the thread that pushes frames, which
+        // then learns of the failure.
         const std::scoped_lock lock(mutex_);
         failure_ = failure_ ? failure_ : std::current_exception();
         waiting_.clear();

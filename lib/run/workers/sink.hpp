@@ -10,8 +10,9 @@
 
 namespace seedreel {
 
-/// The end of the frame path. It is given frames in rising order, on one thread at a time. A sink that is
-/// destroyed before `finish`, which can fail, removes what it had begun.
+/// A Sink consumes finished frames, for example by encoding them to a file. It gets frames in ascending
+/// order, from one thread at a time. `finish` completes the output, and may throw. A sink that is destroyed
+/// before `finish` removes its unfinished output.
 class Sink {
 public:
     Sink() = default;
@@ -23,18 +24,19 @@ public:
     virtual void finish() {}
 };
 
-/// Hands frames to sinks that each run on a thread of their own. Every frame goes to just one of them, so
-/// there are several only where the order of frames does not matter.
+/// Hands frames to sinks, each of which runs on a separate thread. Every frame goes to just one sink, so a
+/// queue has several sinks only if the order of frames does not matter.
 class SinkQueue {
 public:
     explicit SinkQueue(std::vector<std::unique_ptr<Sink>> sinks);
     SinkQueue(const SinkQueue&) = delete;
     SinkQueue& operator=(const SinkQueue&) = delete;
-    /// Without `finish`, it drops the waiting frames and leaves the sinks unfinished.
+    /// If `finish` was not called, the destructor drops the waiting frames and leaves the sinks unfinished.
     ~SinkQueue();
 
-    /// These two rethrow what a sink threw.
+    /// Queues a frame for the next free sink. Rethrows the exception of any sink that has failed.
     void push(std::shared_ptr<const Frame> frame);
+    /// Waits until all queued frames are written, and finishes each sink. Rethrows any sink's exception.
     void finish();
 
 private:

@@ -35,7 +35,7 @@ void Worker::order(const ImageRequest& image, std::vector<OutputRequest> outputs
 void Worker::send_waiting() {
     for (; !waiting_.empty() && can_send(); waiting_.pop_front()) {
         auto& [order, position] = waiting_.front();
-        // The free buffer with the latest frame has the least to catch up on.
+        // The free buffer that holds the most recent frame is chosen, since it needs the least copying.
         std::int64_t latest = -1;
         for (std::size_t i = 0; i < buffers_.size(); ++i) {
             if (!buffers_[i].is_taken && buffers_[i].frame.id.serial > latest) {
@@ -99,7 +99,7 @@ void Worker::report_death() {
 }
 
 void Worker::wait_for_any(std::span<Worker* const> workers) {
-    // A signal may be taken by another thread, and would not end the wait.
+    // The wait has a timeout because a signal may go to another thread, and would then not end it.
     constexpr int milliseconds = 50;
     std::vector<pollfd> events;
     for (const Worker* worker : workers) {

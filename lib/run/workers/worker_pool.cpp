@@ -18,7 +18,7 @@ double WorkerPool::memory_budget() { return 0.75 * available_memory(); }
 WorkerPool::WorkerPool(std::vector<Scene> scenes, Resources resources, std::int64_t most_frames,
                        double reserved)
     : scenes_(std::move(scenes)), cores_(resources.cores) {
-    // Each has three descriptors here, and a process may usually open 1,024.
+    // Each worker takes three file descriptors in this process, which may usually open only 1,024.
     constexpr double most_workers = 256;
     const Scene& largest = *std::ranges::max_element(scenes_, {}, memory_per_worker);
     const double fitting = (memory_budget() - reserved) / memory_per_worker(largest);
@@ -26,7 +26,8 @@ WorkerPool::WorkerPool(std::vector<Scene> scenes, Resources resources, std::int6
         std::min({fitting, static_cast<double>(cores_), static_cast<double>(most_frames), most_workers}),
         1.0));
 
-    // Cores that no worker can have, as for one large still, go to Mesa. With under three they gain nothing.
+    // Cores that no worker can use, as for one large still, go to Mesa's raster threads. Fewer than three
+    // such threads gain nothing.
     const int spare = cores_ / count;
     const WorkerSetup setup{scenes_, resources.gl, spare > 2 ? std::min(spare, 16) : 0};
     Stopwatch::share_with_children();
@@ -37,7 +38,7 @@ WorkerPool::WorkerPool(std::vector<Scene> scenes, Resources resources, std::int6
 }
 
 WorkerPool::~WorkerPool() {
-    // They all end at once, and each is then waited for.
+    // All workers are told to stop first, so that they exit in parallel. Each is then waited for.
     for (const auto& worker : workers_) {
         worker->stop();
     }
@@ -51,7 +52,7 @@ void WorkerPool::require_mesa() {
 
 void WorkerPool::for_each(std::size_t count, int threads,
                           const std::function<void(std::size_t, FrameSource&)>& work) {
-    // Every lane has its own worker before any can borrow a second.
+    // Every thread gets its first worker before any thread can borrow a second.
     std::vector<std::optional<FrameSource>> sources(
         std::min({count, static_cast<std::size_t>(threads), workers_.size()}));
     for (std::optional<FrameSource>& source : sources) {

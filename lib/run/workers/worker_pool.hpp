@@ -8,59 +8,61 @@ namespace seedreel {
 
 class FrameSource;
 
-/// What a command asks of the machine.
+/// The cores and the GL backend that a command is to use.
 struct Resources {
-    /// `--jobs`.
+    /// How many cores the command may use, from `--jobs`.
     int cores = 1;
     GlChoice gl = GlChoice::automatic;
 };
 
-/// All the worker processes of a run. Every command that draws makes one, before it starts any thread, and
-/// gets its frames through a FrameSource. No worker outlives it.
+/// All the worker processes of a run. Every command that draws creates one pool, before it starts any thread,
+/// and gets its frames through a FrameSource. No worker outlives the pool.
 class WorkerPool {
 public:
-    /// It can draw these scenes, with any seed. There is a worker for each core, but no more than
-    /// `most_frames`, nor than fit in memory beside the `reserved` bytes. The first starts to load Mesa at
-    /// once.
+    /// Forks workers that can render any of `scenes`, with any seed. There is one worker for each core, but
+    /// no more than `most_frames`, and no more than fit in memory once `reserved` bytes are set aside. The
+    /// first worker starts to load Mesa at once.
     WorkerPool(std::vector<Scene> scenes, Resources resources, std::int64_t most_frames, double reserved = 0);
     WorkerPool(const WorkerPool&) = delete;
     WorkerPool& operator=(const WorkerPool&) = delete;
     ~WorkerPool();
 
-    /// The bytes that a worker needs for a scene, and those that a run may plan to use.
+    /// Estimates the bytes that one worker needs to render a scene, including its shared frame buffers.
     static double memory_per_worker(const Scene& scene);
+    /// Returns how many bytes a run may plan to use, which is three quarters of the available memory.
     static double memory_budget();
 
-    /// Waits for Mesa to load, and throws the MachineError if it does not.
+    /// Waits until the first worker has loaded Mesa. Throws a MachineError if loading fails.
     void require_mesa();
-    /// Calls `work(item, source)` for items 0 to `count` - 1, on up to `threads` threads with a source each.
-    /// The first exception stops them all, and is rethrown.
+    /// Calls `work(item, source)` for items 0 to `count` - 1, on up to `threads` threads, each of which has a
+    /// separate FrameSource. The first exception stops all the threads, and is rethrown.
     void for_each(std::size_t count, int threads, const std::function<void(std::size_t, FrameSource&)>& work);
 
     [[nodiscard]] int cores() const { return cores_; }
-    /// Summed over the workers, once they are idle.
+    /// Returns the processor seconds that all the workers have used. Call it only while they are idle.
     [[nodiscard]] double seconds() const;
+    /// Returns the sum of the workers' peak memory, in bytes. Call it only while they are idle.
     [[nodiscard]] std::int64_t peak_memory() const;
 
 private:
     friend class FrameSource;
 
-    /// Unwinds the other lanes when one has failed.
+    /// This exception unwinds the other threads of `for_each` when one thread has failed.
     struct Cancelled : std::exception {};
 
-    /// Null if all are in use.
+    /// Takes an idle worker from the pool. Returns null if all workers are in use.
     Worker* borrow();
     void give_back(Worker& worker);
-    /// An equal part of the cores, for each worker that is in use.
+    /// Returns the number of cores divided by the number of workers in use, and at least 1.
     int cores_each();
 
     std::vector<Scene> scenes_;
     int cores_;
     std::vector<std::unique_ptr<Worker>> workers_;
     std::mutex mutex_;
-    /// The last is lent first.
+    /// The workers that are not in use. `borrow` takes the last one first.
     std::vector<Worker*> idle_;
-    /// How many pictures all sources have handed on.
+    /// How many rendered images all of the pool's FrameSources have delivered.
     std::atomic<std::int64_t> delivered_ = 0;
     std::atomic<bool> has_failed_ = false;
 };

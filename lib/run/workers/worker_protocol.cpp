@@ -6,7 +6,7 @@
 namespace seedreel {
 namespace {
 
-/// The most bytes that any of the scenes needs, in whole pages.
+/// Returns the largest `bytes(size)` over the scenes' frame sizes, rounded up to whole pages.
 template <class Bytes> std::size_t room_for(std::span<const Scene> scenes, Bytes bytes) {
     constexpr std::size_t page = 4096;
     std::size_t most = 0;
@@ -35,7 +35,8 @@ public:
     }
 
 private:
-    /// Copies what has changed since the buffer's last frame.
+    /// Copies a frame into a shared buffer. Only the pixels that changed since that buffer's last frame are
+    /// copied.
     template <class Pixel> void share(const Plate<Pixel>& plate, std::size_t slot, std::size_t buffer) {
         const Stopwatch stopwatch(Phase::read);
         auto& [size, changes] = slots_[slot];
@@ -53,12 +54,13 @@ private:
     const FrameBuffers& buffers_;
     Mesa mesa_;
     FrameRenderer renderer_;
-    /// The frames of the latest picture, and the serial of the last one that was handed over.
+    /// The frames that were made from the latest image, one for each output.
     RenderedFrames<ForAnyPass<Plate>> rendered_;
+    /// The serial number of the last frame that was copied to a shared buffer.
     Serial serial_ = 0;
-    /// For each slot, the size of its frames and what has changed in them.
+    /// For each output slot, the size of its frames and the map of when each block last changed.
     std::array<std::pair<Size, ChangeMap>, most_outputs_per_image> slots_;
-    /// The slot and the serial of the frame in each buffer.
+    /// For each shared buffer, the output slot and the serial number of the frame that it holds.
     std::array<std::pair<std::size_t, Serial>, FrameBuffers::count> held_{};
 };
 
@@ -103,7 +105,7 @@ void serve_orders(const WorkerSetup& setup, const FrameBuffers& buffers, const C
             failure_text(error).copy(reply.failure.data(), reply.failure.size() - 1);
         }
         reply.seconds = processor_seconds() - start;
-        // Asking the kernel takes as long as a small frame.
+        // Peak memory is read at most every 5 ms, because reading it takes as long as a small frame.
         if (constexpr double interval = 0.005; start + reply.seconds > measured_at + interval) {
             reply.peak_memory = peak_memory();
             measured_at = start + reply.seconds;

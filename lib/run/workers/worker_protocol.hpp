@@ -1,5 +1,5 @@
-// What the main process and a worker process say to each other. The worker answers each WorkerOrder with a
-// WorkerReply, in turn, and the pixels travel through memory that they share.
+// This file defines the messages between the main process and a worker process. The worker answers each
+// WorkerOrder with a WorkerReply, in order, and the pixels travel through shared memory.
 #pragma once
 
 #include "core/image/frame.hpp"
@@ -10,17 +10,18 @@
 
 namespace seedreel {
 
-/// How many outputs can make a frame from one rendered image.
+/// The most outputs that can make their frames from one rendered image.
 inline constexpr std::size_t most_outputs_per_image = 32;
 
-/// Asks a worker for one output's frame. The frames of one image are ordered one after another, as buffers
-/// come free. The order for the first has the image rendered, and is followed by a message with the
-/// OutputRequests.
+/// An order asks a worker for one output's frame. The frames of one image are ordered one after another, as
+/// buffers become free. The order for the first frame makes the worker render the image, and is followed by a
+/// message with all the OutputRequests.
 struct WorkerOrder {
-    /// An image with no area asks only for Mesa to be started.
+    /// The image to render. If its size is zero, the order only asks the worker to load Mesa.
     ImageRequest image;
-    /// How many outputs the image has, and the index of the one whose frame is wanted now.
+    /// How many outputs make a frame from the image.
     std::size_t output_count = 0;
+    /// The index of the output whose frame this order asks for.
     std::size_t output = 0;
     /// The index of the shared buffer that gets the frame.
     std::size_t buffer = 0;
@@ -33,21 +34,23 @@ struct WorkerReply {
     std::uint64_t state = 0;
     /// How many images the worker rendered for this order.
     std::int64_t images_rendered = 0;
-    /// The processor time that the order took, and the most memory that the worker has held, in bytes.
+    /// The processor time that the order took, in seconds.
     double seconds = 0;
+    /// The most memory that the worker has held, in bytes. It is 0 if it was not measured for this order.
     std::int64_t peak_memory = 0;
-    /// The message of a MachineError, ending in a zero. Empty if all went well.
+    /// The null-terminated error message if the order failed, which the main process throws as a
+    /// MachineError. It is empty if the order succeeded.
     std::array<char, 1024> failure{};
 };
 
-/// The frame buffers that one worker shares with the main process. Each has pixels, and a ChangeMap's
-/// serials.
+/// The frame buffers that one worker shares with the main process. Each buffer holds a frame's pixels,
+/// followed by the serial numbers of its ChangeMap.
 class FrameBuffers {
 public:
-    /// One is being drawn, one or two are being encoded, and one waits between.
+    /// Each worker has four buffers: one is being drawn, one or two are being encoded, and one waits between.
     static constexpr std::size_t count = 4;
 
-    /// With room for a frame of any of these scenes, or a smaller one.
+    /// Allocates buffers that can each hold a frame of the largest of `scenes`.
     explicit FrameBuffers(std::span<const Scene> scenes);
 
     template <class Pixel> [[nodiscard]] ImageSpan<Pixel> image(std::size_t buffer, Size size) const {
@@ -59,21 +62,22 @@ public:
     [[nodiscard]] const SharedMemory& memory() const { return memory_; }
 
 private:
-    /// The bytes of a buffer's pixels, and of the whole buffer.
+    /// The bytes that are reserved for one buffer's pixels.
     std::size_t pixel_bytes_;
+    /// The bytes from the start of one buffer to the start of the next.
     std::size_t stride_;
     SharedMemory memory_;
 };
 
-/// How every worker of a pool draws.
+/// The scenes and Mesa settings that every worker of a pool is started with.
 struct WorkerSetup {
     std::span<const Scene> scenes;
     GlChoice gl = GlChoice::automatic;
     int raster_threads = 0;
 };
 
-/// The whole life of a worker process: it serves orders until the channel closes. Mesa is loaded for the
-/// first.
+/// Runs a worker process's main loop, which serves orders until the channel closes. Mesa is loaded when the
+/// first order arrives.
 void serve_orders(const WorkerSetup& setup, const FrameBuffers& buffers, const Channel& channel);
 
 } // namespace seedreel
