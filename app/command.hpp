@@ -11,18 +11,19 @@ namespace seedreel::app {
 
 enum Status : std::uint8_t { done = 0, different = 1, bad_input = 2, machine_failed = 3 };
 
-/// A flag, or with no dashes a positional argument.
+/// One option of a command. It is a flag if its name begins with a dash, and otherwise a positional argument.
 struct Option {
     std::string name;
-    /// What its value is called in the help; empty for a switch.
+    /// The name of the option's value in the help, such as "FILE". It is empty for a switch, which takes no
+    /// value.
     std::string value;
     std::string help;
     bool repeats = false;
-    /// A one-letter form, such as "-o".
+    /// The flag's one-letter form, such as "-o", if it has one.
     std::string letter = {}; // NOLINT(readability-redundant-member-init): may be left out of literals
 
-    /// Its heading in the help, if the command has headings.
-    std::string group = {}; // NOLINT(readability-redundant-member-init): the same
+    /// The heading under which the help lists the option, if the command's help has headings.
+    std::string group = {}; // NOLINT(readability-redundant-member-init): may be left out of literals
 
     [[nodiscard]] bool is_positional() const { return !name.starts_with('-'); }
 };
@@ -41,7 +42,8 @@ inline Options grouped(const std::string& heading, Options options) {
     return options;
 }
 
-/// What was typed for each option, as text and never empty. A switch has one value.
+/// The values that the user typed for each option of a command. Values are text, and are never empty. A
+/// switch that was given has one value.
 class Arguments {
 public:
     explicit Arguments(std::map<std::string, Words> given) : given_(std::move(given)) {}
@@ -51,12 +53,13 @@ public:
     }
     [[nodiscard]] bool has(const std::string& name) const { return given_.contains(name); }
     [[nodiscard]] Words all(const std::string& name) const { return has(name) ? given_.at(name) : Words{}; }
-    /// The last value, or empty.
+    /// Returns the last value that was given for an option, or an empty string if the option was not given.
     [[nodiscard]] std::string text(const std::string& name) const {
         return has(name) ? given_.at(name).back() : "";
     }
 
-    /// The last value through a reader, whose errors then name the flag.
+    /// Parses an option's last value with `reader`, or returns nothing if the option was not given. An
+    /// InputError from the reader is made to name the flag.
     template <class Read> [[nodiscard]] auto read(const std::string& name, Read reader) const {
         const auto parsed = [&] { return reader(Value(text(name))); };
         return has(name) ? std::optional(located(name, parsed)) : std::nullopt;
@@ -71,12 +74,12 @@ struct Command {
     std::string name;
     std::string summary;
     Options options;
-    /// Whole command lines.
+    /// Complete example command lines, for the help and the man page.
     Words examples;
     Status (*run)(const Arguments&);
-    /// Removes the reports that an earlier run left where this one is asked to write its own. It is called
-    /// when the command fails, even for a wrong command line, with the flags and the inputs that can be made
-    /// out.
+    /// An optional function that removes the reports which an earlier run left at the paths that this run was
+    /// given. It is called when the command fails, even for a wrong command line, with whatever flags and
+    /// inputs can be recognised.
     void (*withdraw_reports)(const Arguments&, const Inputs&) = nullptr;
 };
 
@@ -97,7 +100,8 @@ Command info_command();
 Command doctor_command();
 Command generate_command();
 
-/// Parses the command line and runs the command. Throws InputError.
+/// Parses the command line, runs the command, and returns its exit status. Throws an InputError for wrong
+/// input.
 Status run_command_line(const Words& words);
 
 } // namespace seedreel::app

@@ -28,7 +28,8 @@ Words names_of_commands() {
     return names;
 }
 
-/// Finds the slips that CLI11 would take silently or report without a mend.
+/// Throws an InputError for an unknown command, an unknown flag or an empty `--flag=`. CLI11 would accept
+/// these mistakes silently, or report them without suggesting a fix.
 void check_words(const Words& words) {
     const auto command = std::ranges::find(all_commands(), words.front(), &Command::name);
     if (command == all_commands().end()) {
@@ -53,7 +54,7 @@ void check_words(const Words& words) {
                 "{} has no flag {}{}", command->name, in_quotes(flag),
                 suggestion(flag, flags, fmt::format("; see `seedreel {} --help`", command->name))));
         }
-        // CLI11 would take the next word as its value.
+        // After an empty `--flag=`, CLI11 would take the next word as the flag's value.
         if (word.starts_with("--") && word == flag + '=') {
             throw InputError(flag, "the value is empty");
         }
@@ -76,8 +77,8 @@ Arguments collect(const Command& command, const CLI::App& parser) {
     return Arguments(std::move(given));
 }
 
-/// For the command that was named, if any. The examples are no footer, since newer CLI11 wraps a footer's
-/// lines.
+/// Returns the help text and examples of the command that was named, or of the whole program if none was. The
+/// examples are not a CLI11 footer, since newer versions of CLI11 rewrap a footer's lines.
 std::string help_of(const CLI::App& parser) {
     Words examples{"seedreel render pipes -o pipes.mp4", "seedreel render --help"};
     for (const Command& command : all_commands()) {
@@ -112,9 +113,9 @@ Status parse_and_run(const Words& words) {
     parser.set_version_flag("--version", "seedreel " SEEDREEL_VERSION);
     parser.require_subcommand(0, 1);
     for (const Command& command : all_commands()) {
-        CLI::App& own = *parser.add_subcommand(command.name, command.summary);
+        CLI::App& subcommand = *parser.add_subcommand(command.name, command.summary);
         for (const Option& option : command.options) {
-            CLI::Option* declared = declare(own, option);
+            CLI::Option* declared = declare(subcommand, option);
             if (!option.group.empty()) {
                 declared->group(option.group);
             }

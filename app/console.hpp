@@ -5,18 +5,19 @@
 
 namespace seedreel::app {
 
-/// Data, on standard output. Throws MachineError if it cannot be written.
+/// Writes data to standard output. Throws a MachineError if it cannot be written.
 void print(std::string_view data);
-/// Lines for a person, on standard error. Control characters in them are escaped.
+/// Writes a message for the user to standard error. Control characters other than newlines are escaped.
 void print_message(std::string_view text);
-/// The same, as it is.
+/// Writes text to standard error without escaping it, so that terminal control codes take effect.
 void print_terminal_codes(std::string_view text);
-/// `severity` is "error" or "warning".
+/// Prints each diagnostic to standard error as "where: severity: message". `severity` is "error" or
+/// "warning".
 void print_diagnostics(const Diagnostics& diagnostics, std::string_view severity);
-/// Prints them and empties the list.
+/// Prints the warnings to standard error, and empties the list.
 void flush_warnings(Diagnostics& warnings);
 
-/// "740 kB", "1.2 GB".
+/// Formats a number of bytes in decimal units, such as "740 kB" or "1.2 GB".
 std::string bytes_text(double bytes);
 
 } // namespace seedreel::app

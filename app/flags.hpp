@@ -1,6 +1,5 @@
+// This file declares the flags that several commands share, and the functions that read their values.
 #pragma once
-
-// Flags that several commands share, and what they mean.
 
 #include "command.hpp"
 #include "render/selection.hpp"
@@ -11,12 +10,12 @@
 namespace seedreel::app {
 
 Options scene_argument();
-/// `--set` and its shorthands.
+/// Declares the flags that change a scene: `--set`, its shorthands such as `--size`, and `--assets`.
 Options scene_flags();
 Options assets_flag();
 Options frame_flags();
 Options json_flag();
-/// `--quiet` and `--json`.
+/// Declares the `--quiet` and `--json` flags.
 Options report_flags();
 Options progress_flag();
 Options gl_flag();
@@ -24,18 +23,18 @@ Options jobs_flag();
 
 std::vector<Override> overrides_from(const Arguments& arguments);
 AssetStore assets_from(const Arguments& arguments);
-/// Applies the flags, and prints any warnings.
+/// Loads a scene with the overrides and asset folders that the flags give, and prints any warnings.
 Scene load(const Source& source, const Arguments& arguments);
 FrameChoice frames_from(const Arguments& arguments);
 int jobs_from(const Arguments& arguments);
 ProgressStyle progress_from(const Arguments& arguments);
-/// `--jobs` and `--gl`.
+/// Reads the `--jobs` and `--gl` flags.
 Resources resources_from(const Arguments& arguments);
-/// Prints a line for a person, unless `--quiet` or `--json` was given.
+/// Prints a status line to standard error, unless `--quiet`, `--json` or `--progress json` was given.
 void say(const Arguments& arguments, const std::string& line);
 
-/// The seconds since the process began, the processor's seconds by phase, and the sum of the
-/// peak memory of this process and its workers, if it has any.
+/// Returns the "cost" object of the JSON output. It has the seconds since the process began, the processor
+/// seconds of each phase, and the summed peak memory of this process and its workers. `workers` may be null.
 Value cost_so_far(const WorkerPool* workers);
 double seconds_so_far();
 

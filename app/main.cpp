@@ -25,19 +25,20 @@ void prepare_process() {
     for (const int signal : stop_signals) {
         struct sigaction action{};
         sigaction(signal, nullptr, &action);
-        // A signal that the parent ignores, as nohup does a hangup, stays ignored. These two always stop the
-        // run.
+        // A signal that the parent ignores, as nohup ignores SIGHUP, stays ignored. SIGINT and SIGTERM always
+        // stop the run.
         if (action.sa_handler != SIG_IGN || signal == SIGINT || signal == SIGTERM) {
-            // Without SA_RESTART, so that a read from a silent pipe ends too.
+            // SA_RESTART is not set, so that the signal also interrupts a read from a silent pipe.
             action.sa_flags = SA_SIGINFO;
             action.sa_sigaction = note_stop_signal;
             sigaction(signal, &action, nullptr);
         }
     }
-    // These then come back as errors from write.
+    // With these signals ignored, a closed pipe or a file size limit makes `write` return an error.
     handle(SIGPIPE, SIG_IGN);
     handle(SIGXFSZ, SIG_IGN);
-    // A parent may have left this ignored, and then a child's id could be reused before it is waited for.
+    // The parent may have left SIGCHLD ignored, and then a child's id could be reused before it is waited
+    // for.
     handle(SIGCHLD, SIG_DFL);
     // If a standard stream is closed, an output file must not take its number and receive messages.
     for (int stream = 0; stream <= STDERR_FILENO; ++stream) {
@@ -45,7 +46,7 @@ void prepare_process() {
             open("/dev/null", O_RDONLY);
         }
     }
-    // SVT-AV1 prints a banner unless it is held to errors.
+    // SVT-AV1 prints a banner unless its log level is limited to errors.
     setenv("SVT_LOG", "1", 0);
 }
 
@@ -66,7 +67,8 @@ int run(const Words& words) {
     }
 }
 
-/// A shell goes on with its loop or script after Ctrl-C, unless the program died of that signal.
+/// Raises the stop signal again with its default action, if the terminal sent it. A shell continues its loop
+/// or script after Ctrl-C unless the program died of that signal.
 void die_if_stopped_by_terminal() {
     if (stopped_by_terminal) {
         handle(stop_signal, SIG_DFL);

@@ -92,7 +92,7 @@ void Progress::show() const {
 
 namespace {
 
-/// What one `-o` comes to: its first and last file, and how many there are.
+/// The files that one `-o` makes over all of a run's jobs: the first, the last, and how many there are.
 struct Files {
     Files(const Batch& batch, std::size_t index) {
         for (const Plan& plan : batch.plans) {

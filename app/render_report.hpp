@@ -10,10 +10,11 @@
 
 namespace seedreel::app {
 
-/// In the order of `--progress`.
+/// The styles of progress display. Their order must match the list of `--progress` values in `progress_from`.
 enum class ProgressStyle : std::uint8_t { automatic, plain, json, none };
 
-/// Shows the counts on standard error for as long as it lives: a bar on a terminal, else a line now and then.
+/// Shows a run's progress on standard error for as long as the object lives. The default style is a bar on a
+/// terminal, and otherwise a line every few seconds.
 class Progress {
 public:
     Progress(ProgressStyle style, const ProgressCounts& counts);
@@ -33,11 +34,11 @@ private:
     std::thread thread_;
 };
 
-// What `render` says about a run.
-
-/// For `--dry-run`: the scene, the outputs, and what they will take.
+/// Prints the result of `--dry-run`: the scene, the outputs, and estimates of their sizes and the time
+/// needed.
 void print_estimate(const Batch& batch, WorkerPool& workers, bool json);
 
+/// Prints what a finished `render` wrote, kept and redid, as text or with `--json` as JSON.
 void print_outcome(const Batch& batch, const WorkerPool& workers, const ProgressCounts& counts,
                    std::span<const Redone> redone, const Arguments& arguments);
 

@@ -11,7 +11,8 @@ namespace seedreel::app {
 
 namespace {
 
-/// A folder stands for the pictures in it and below it.
+/// Returns the input files that reports must not overwrite: the `tested` paths, and every picture in or below
+/// those that are folders.
 Inputs inputs_among(std::span<const Path> tested) {
     Inputs inputs(tested);
     for (const Path& folder : tested) {
@@ -57,7 +58,8 @@ void prepare_reports(const Arguments& arguments, std::span<const Path> tested, c
         if (std::ranges::count(outputs, resolved(output), resolved) > 1) {
             throw InputError(output.string(), "two outputs would collide on this name; give each its own");
         }
-        // The next run would take such a picture, or those of a page, for inputs.
+        // A picture or HTML report inside a tested folder would add images that the next run takes for
+        // inputs.
         const bool has_pictures = output.filename() == "index.html" || is_picture_name(output);
         if (has_pictures && std::ranges::any_of(tested, [&](const Path& folder) {
                 std::error_code error;

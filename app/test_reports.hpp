@@ -1,6 +1,5 @@
+// These functions implement `--report` and `--junit`, which `check`, `compare` and `verify` share.
 #pragma once
-
-// `--report` and `--junit`, which `check`, `compare` and `verify` share.
 
 #include "check/report/report.hpp"
 #include "command.hpp"
@@ -13,12 +12,14 @@ inline ReportPictures pictures_from(const Arguments& arguments) {
     return ReportPictures(arguments.text("--report"));
 }
 
-/// The files that the flags name.
+/// Returns the paths of the `--report` folder's index.html and of the `--junit` file, for each flag that was
+/// given.
 std::vector<Path> report_files(const Arguments& arguments);
 
-/// Clears the way for the reports. `tested` are the files and the folders of pictures that the command reads.
-/// Throws an InputError if a report or `other_output` would replace one or lie among them, and a MachineError
-/// if a report cannot be written.
+/// Removes old reports, and checks that the new ones can be written. `tested` lists the files and the folders
+/// of pictures that the command reads. Throws an InputError if a report or `other_output` would overwrite one
+/// of those files or put pictures in one of those folders. Throws a MachineError if a report cannot be
+/// written.
 void prepare_reports(const Arguments& arguments, std::span<const Path> tested, const Path& other_output = {});
 
 /// Removes the reports that an earlier run left, except for pictures that are now inputs.
@@ -26,7 +27,8 @@ void withdraw_test_reports(const Arguments& arguments, const Inputs& inputs);
 
 /// Prints the first `most` failures of each test.
 void print_failures(const Report& report, std::size_t most);
-/// Prints the summary, writes the files, and gives the exit status.
+/// Prints a report's summary, and writes the HTML and JUnit files that were requested. Returns the exit
+/// status: `different` if any test failed, and otherwise `done`.
 Status conclude(const Report& report, const Arguments& arguments);
 
 } // namespace seedreel::app

@@ -113,14 +113,14 @@ Status run_check(const Arguments& arguments) {
 } // namespace
 
 Command check_command() {
-    const Options own{
+    const Options check_options{
         {"SUITE", "SUITE", "A TOML file of [[case]] tables; its goldens are in golden/ beside it"},
         {"--update", "", "Writes the goldens that are missing or differ"},
         {"--prune", "", "Removes goldens that belong to no case"},
         {"--only", "GLOB", "Runs only the cases whose names match; may repeat", true}};
     return {"check",
             "Compares renders with golden images",
-            own + assets_flag() + jobs_flag() + test_report_flags() + gl_flag(),
+            check_options + assets_flag() + jobs_flag() + test_report_flags() + gl_flag(),
             {"seedreel check suite.toml --update",
              "seedreel check suite.toml --only 'pipes-*' --report report --junit results.xml"},
             run_check,

@@ -15,7 +15,7 @@
 namespace seedreel::app {
 namespace {
 
-/// The expected one, and the actual one.
+/// The paths of the two inputs of `compare`: EXPECTED first, and ACTUAL second.
 using Sides = std::array<Path, 2>;
 
 enum class InputType : std::uint8_t { picture, folder, scene, video };
@@ -142,15 +142,16 @@ void draw_scene(const Scene& scene, const Arguments& arguments,
     WorkerPool workers({scene}, resources_from(arguments), selection.count());
     FrameSource(workers).run(RenderTask::for_all(0, scene.settings.seed, selection),
                              [&](const std::shared_ptr<const Frame>& frame, std::size_t) {
-                                 VideoFrame own;
-                                 own.picture.emplace(frame->image());
-                                 own.time = selection.offset(frame->position).real();
-                                 use(own);
+                                 VideoFrame rendered;
+                                 rendered.picture.emplace(frame->image());
+                                 rendered.time = selection.offset(frame->position).real();
+                                 use(rendered);
                              });
 }
 
-/// `leader` is the side that is the scene, if there is one. Each of its frames is paired with the other
-/// side's next.
+/// Compares two inputs frame by frame. Each frame of `paths[leader]` is paired with the other input's next
+/// frame, or by its stamp with `--align`. If one input is a scene, it must be the leader, and `scene` holds
+/// it.
 Status compare_frames(const Sides& paths, std::size_t leader, const std::optional<Scene>& scene,
                       const Tolerance& tolerance, const Arguments& arguments) {
     const bool json = arguments.has("--json");
@@ -170,14 +171,14 @@ Status compare_frames(const Sides& paths, std::size_t leader, const std::optiona
     if (arguments.has("--align")) {
         alignment.emplace(*follower, comparison, paths);
     }
-    const auto pair_with = [&](const VideoFrame* own) {
+    const auto pair_with = [&](const VideoFrame* leading) {
         if (alignment) {
-            alignment->add(own);
+            alignment->add(leading);
             return false;
         }
         const auto other = follower->next();
         std::array<const VideoFrame*, 2> frames{};
-        frames[leader] = own;
+        frames[leader] = leading;
         frames[1 - leader] = other ? &*other : nullptr;
         comparison.add(frames[0], frames[1]);
         return other.has_value();
@@ -206,7 +207,8 @@ Status compare_frames(const Sides& paths, std::size_t leader, const std::optiona
     return conclude(report, arguments);
 }
 
-/// What both sides are, for an update: pictures or folders. EXPECTED may be missing.
+/// Returns the type of both inputs for `--update`, which is picture or folder. EXPECTED may be missing.
+/// Throws an InputError if the inputs cannot be updated.
 InputType type_to_update(const Sides& paths) {
     std::error_code error;
     const auto type_of = [](const Path& path) {
@@ -250,8 +252,8 @@ Status run_compare(const Arguments& arguments) {
         types.fill(type_to_update(paths));
     }
     const auto count = [&types](InputType type) { return std::ranges::count(types, type); };
-    // Two stills that are neither PNG nor JPEG get the report of two videos of one frame, unless a flag or
-    // their size needs them to be pictures.
+    // Two stills that are neither PNG nor JPEG are compared as two one-frame videos, unless `--diff` or their
+    // size requires them to be compared as pictures.
     const bool are_stills = count(InputType::folder) == 0 && std::ranges::all_of(paths, is_picture_name);
     const bool is_still =
         count(InputType::scene) == 0 &&
@@ -293,7 +295,7 @@ Status run_compare(const Arguments& arguments) {
 } // namespace
 
 Command compare_command() {
-    const Options own{
+    const Options compare_options{
         {"EXPECTED", "FILE", "A picture, a video, a folder of pictures, or a scene to draw"},
         {"ACTUAL", "FILE", "Another"},
         {"--tolerance", "LEVELS", "By how much a channel may differ, 0 to 255; the default is 0"},
@@ -307,7 +309,7 @@ Command compare_command() {
         {"--diff", "FILE", "For two pictures: writes a PNG that shows where they differ"}};
     return {"compare",
             "Compares two pictures, videos or folders, whoever made them, or a video with a scene",
-            own + test_report_flags() + jobs_flag() +
+            compare_options + test_report_flags() + jobs_flag() +
                 grouped("For a scene", scene_flags() + frame_flags() + gl_flag()),
             {"seedreel compare a.png b.png --tolerance 2 --max-pixels 10 --diff diff.png",
              "seedreel render worms --duration 1s --size 640x360 -o worms.mp4",

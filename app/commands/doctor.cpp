@@ -22,8 +22,8 @@ struct KnownFrame {
     std::string_view pixels;
 };
 
-/// Built-in scenes at 160x90 and 5 s. Between them they use every shader, and the floating point of studio
-/// light and the lens.
+/// The expected hashes of some built-in scenes, at 160x90 and 5 s. Together these scenes use every shader,
+/// and the floating-point code of studio lighting and the lens.
 constexpr std::array<KnownFrame, 6> known_frames{{
     {"worms", "cd871b9f2d8766c7", "af2f7ad413c157b9"},
     {"pipes", "d1c008efe4070997", "f34fa0453cecbaa2"},
@@ -33,7 +33,8 @@ constexpr std::array<KnownFrame, 6> known_frames{{
     {"pipes-neon", "b4159fb2af0fefd6", "3271a78f293105d5"},
 }};
 
-/// Draws in this process, so that it can look at Mesa from the inside.
+/// Renders the known frames, and adds what it finds about Mesa and their hashes to `facts` and `problems`. It
+/// renders in this process and not in a worker, so that it can query Mesa directly.
 void examine_drawing(const Arguments& arguments, Value& facts, Words& problems) {
     const Mesa mesa(resources_from(arguments).gl, 0);
     facts["backend"] = mesa.backend();
@@ -76,7 +77,8 @@ void examine_drawing(const Arguments& arguments, Value& facts, Words& problems) 
     }
 }
 
-/// Whether the default font is there in every weight, and HarfBuzz sets a known line in it as expected.
+/// Checks that the default font is installed in every weight, and that HarfBuzz shapes a known line as
+/// expected. It adds the results to `facts` and `problems`.
 void examine_font(Value& facts, Words& problems) {
     constexpr std::string_view known_line = "ef44e44207f56063";
     facts["font"] = "missing";

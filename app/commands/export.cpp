@@ -20,7 +20,8 @@ void export_level(const Scene& scene, const Path& path, int padding) {
     write_tiled_map(*map, path, padding);
 }
 
-/// Calls `use` with each frame's position and its state, as a line of JSON.
+/// Runs the simulation, and calls `use` with each frame's position and the simulation's state as a line of
+/// JSON.
 void each_state(const Scene& scene, const Selection& frames, const Arguments& arguments,
                 const std::function<void(std::int64_t, const std::string&)>& use) {
     Simulator simulator(scene);

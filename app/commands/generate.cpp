@@ -36,7 +36,7 @@ std::string man_page() {
                   "the installation prefix.\n";
 }
 
-/// What a command's words can be, besides file names.
+/// The words that shell completion offers for one command, besides file names.
 struct Vocabulary {
     Words flags{"--help"};
     std::string scenes;

@@ -22,7 +22,7 @@ Status run_hash(const Arguments& arguments) {
     const Selection selection =
         frames_from(arguments).of(scene).value_or(Selection::still_or(scene, Selection(scene)));
     const Resources resources = resources_from(arguments);
-    // On a terminal, the lines are their own progress.
+    // On a terminal the printed hashes already show progress, so no progress bar is drawn by default.
     const ProgressStyle asked = progress_from(arguments);
     const ProgressStyle style =
         asked == ProgressStyle::automatic && isatty(STDOUT_FILENO) != 0 ? ProgressStyle::none : asked;

@@ -10,7 +10,7 @@ namespace seedreel::app {
 namespace {
 
 Status run_join(const Arguments& arguments) {
-    // Completing a name in a shell gives the folder of parts.
+    // OUT.parts/ is accepted in place of OUT, because that is the name which shell completion offers.
     Path video = Path(arguments.text("OUT") + "/").lexically_normal().parent_path();
     video = video.extension() == ".parts" ? video.parent_path() / video.stem() : Path(arguments.text("OUT"));
     Inputs parts;

@@ -46,13 +46,13 @@ Intent intent_from(const Arguments& arguments) {
     }
     for (const std::string& list : arguments.all("--allow")) {
         for (const std::string_view word : split(list, ',')) {
-            const std::string own =
+            const std::string name =
                 replaced(replaced(lowered(trimmed(word)), "colour", "color"), "rotate", "flip");
-            if (own == "rate" || own == "fps") {
+            if (name == "rate" || name == "fps") {
                 throw InputError("--allow", "say which rate was meant, as in --fps 25");
             }
             intent.allowed.push_back(
-                allowances()[located("--allow", [&] { return read_choice(own, allowances()); })]);
+                allowances()[located("--allow", [&] { return read_choice(name, allowances()); })]);
         }
     }
     return intent;
@@ -76,7 +76,7 @@ public:
         const Words files = arguments.all("FILE");
         std::vector<Path> tested(files.begin(), files.end());
         if (const Path source = arguments.text("--source"); arguments.has("--source")) {
-            // A folder of pictures is one video.
+            // A `--source` folder holds one source for each FILE, unless it is the frames of a single video.
             std::error_code error;
             const auto is_picture = [](const std::filesystem::directory_entry& entry) {
                 return is_picture_name(entry.path());
@@ -118,7 +118,7 @@ private:
                 throw InputError(place.path.string(), no_stamp_text);
             }
         } catch (const InputError& error) {
-            // Among several, one that cannot be judged must not hide the others' results.
+            // When there are several videos, one that cannot be judged must not hide the others' results.
             if (videos_.size() == 1) {
                 throw;
             }
@@ -177,7 +177,7 @@ private:
     const Arguments& arguments_;
     VerifyOptions options_;
     std::optional<PipelineInputs> inputs_;
-    /// Each with the argument that named it.
+    /// The videos to judge, each with the command-line argument that named it.
     std::vector<std::pair<Path, VideoSource>> videos_;
 };
 
@@ -186,7 +186,7 @@ Status run_verify(const Arguments& arguments) { return VerifyRun(arguments).run(
 } // namespace
 
 Command verify_command() {
-    const Options own{
+    const Options verify_options{
         {"FILE", "FILE",
          "Videos, folders of frames, or HLS or DASH playlists, that were made from a render with --stamp",
          true},
@@ -200,13 +200,13 @@ Command verify_command() {
         {"--allow", "LIST", "Other changes that were meant, of " + joined(allowances(), ", "), true},
         {"--max-offset", "TIME", "How far the sound may lead or lag; the default is 25ms"},
         {"--require-sound", "", "Makes it a fault to have no sound"}};
-    const Options dynamic_shapes{
+    const Options capture_options{
         {"--loop", "", "Accepts a source that repeats, and a recording that begins and ends anywhere"},
         {"--max-dropped", "SHARE", "How many of the frames spanned may be dropped, such as 5%"},
         {"--max-freeze", "TIME", "For how long one frame may be shown, such as 200ms"}};
     return {"verify",
             "Finds what a video pipeline did to a stamped render",
-            own + jobs_flag() + test_report_flags() + grouped("For live capture", dynamic_shapes),
+            verify_options + jobs_flag() + test_report_flags() + grouped("For live capture", capture_options),
             {"seedreel render worms --stamp --size 640x360 --duration 2s -o source.mp4",
              "seedreel verify source.mp4 --junit video.xml",
              "seedreel verify source.mp4 --allow trim,crop --report report"},

@@ -1,6 +1,6 @@
-// `bin/seedreel` in the portable archive. It is linked statically, so that it starts on any Linux. It then
-// replaces itself with the archive's own dynamic loader, which runs the real program on the archive's
-// libraries. The process stays the same one, and so do its signals and its exit status.
+// This program is `bin/seedreel` in the portable archive. It is linked statically, so that it starts on any
+// Linux. It then replaces itself with the archive's dynamic loader, which runs the real program on the
+// archive's libraries. The process stays the same, so signals and the exit status need no forwarding.
 
 #include <sys/auxv.h>
 #include <unistd.h>
@@ -18,14 +18,16 @@ namespace {
 
 using Path = std::filesystem::path;
 
-/// Links are followed, so the program can be linked into a folder on the PATH.
+/// Returns the root folder of the unpacked archive. Symbolic links are followed, so the launcher can be
+/// linked into a folder on the PATH.
 Path archive_folder() {
     // NOLINTNEXTLINE(performance-no-int-to-ptr): the kernel passes this address as a number
     const Path started_as = reinterpret_cast<const char*>(getauxval(AT_EXECFN));
     return std::filesystem::canonical(started_as).parent_path().parent_path();
 }
 
-/// Variables such as LD_PRELOAD would bring in the host's libraries, which are made for another C library.
+/// Unsets every LD_ environment variable. Variables such as LD_PRELOAD would bring in the host's libraries,
+/// which are built for another C library.
 void forget_loader_variables() {
     std::vector<std::string> names;
     for (char** entry = environ; *entry != nullptr; ++entry) {
@@ -38,7 +40,8 @@ void forget_loader_variables() {
     }
 }
 
-/// Names the archive's copy of everything that a library looks for by itself.
+/// Sets the environment variables that make libraries use the archive's character sets, Mesa drivers and
+/// fonts.
 void point_libraries_at(const Path& folder) {
     if (folder.native().find(':') != std::string::npos) {
         throw std::runtime_error("the archive cannot run from a folder with a colon in its path: " +
@@ -47,7 +50,8 @@ void point_libraries_at(const Path& folder) {
     setenv("GCONV_PATH", (folder / "lib/gconv").c_str(), 1);
     setenv("__EGL_VENDOR_LIBRARY_FILENAMES", (folder / "share/glvnd/50_mesa.json").c_str(), 1);
     setenv("SEEDREEL_FONT_DIR", (folder / "share/fonts").c_str(), 1);
-    // The loader reads this as the folder of the library that asks. Mesa would split a path at a semicolon.
+    // The loader expands $ORIGIN to the calling library's folder. A real path is not used, because Mesa would
+    // split it at any semicolon.
     setenv("SEEDREEL_DRI_DIR", "$ORIGIN", 1);
 }
 
