@@ -6,7 +6,8 @@
 #include <libnoise/noise.h>
 
 namespace noise {
-/// Its header defines it, and only the library may include that.
+/// libnoise's table of gradients. It is declared here because libnoise's header defines it, so only the
+/// library itself may include that header.
 extern double g_randomVectors[256 * 4]; // NOLINT(modernize-avoid-c-arrays)
 } // namespace noise
 
@@ -15,13 +16,15 @@ namespace {
 
 using LatticePoint = std::array<std::int64_t, 3>;
 
-/// libnoise puts a whole coordinate of 0 or less at the far end of the cell below it.
+/// Returns the lowest corner of the lattice cell that holds a point. As in libnoise, a whole coordinate of 0
+/// or less belongs to the far end of the cell below it.
 LatticePoint cell_of(Vec3 point) {
     const auto below = [](double at) { return static_cast<std::int64_t>(at) - (at > 0 ? 0 : 1); };
     return {below(point.x), below(point.y), below(point.z)};
 }
 
-/// The first point after `first` that lies in another cell.
+/// Returns the index of the first point after `first` that lies in another lattice cell, or the path's length
+/// if there is none.
 std::size_t end_of_cell(const NoisePath& path, std::size_t first) {
     const LatticePoint cell = cell_of(path[first]);
     const auto stays = [&](std::size_t i) { return i < path.count && cell_of(path[i]) == cell; };
@@ -41,7 +44,7 @@ Vec3 gradient_at(std::int64_t x, std::int64_t y, std::int64_t z, int seed) {
     return {entry[0], entry[1], entry[2]};
 }
 
-/// One unit cube of the lattice.
+/// One unit cube of the noise lattice, with the gradients at its corners.
 class NoiseCell {
 public:
     NoiseCell(const LatticePoint& corner, int seed) {
@@ -70,11 +73,12 @@ public:
 
 private:
     Vec3 low_;
-    /// At its corners, with x changing fastest.
+    /// The gradients at the cell's eight corners, with x changing fastest.
     std::array<Vec3, 8> gradients_;
 };
 
-/// The points from `first` up to `end` lie in the cell.
+/// Adds `weight` times the noise to `values` for the path's points from `first` up to `end`. All of these
+/// points must lie in `cell`.
 SEEDREEL_VECTOR_CODE void add_cell(const NoiseCell& cell, const NoisePath& path, std::size_t first,
                                    std::size_t end, double weight, double* __restrict values) {
     for (std::size_t i = first; i < end; ++i) {
@@ -90,7 +94,7 @@ double gradient_noise(Vec3 point, int seed) {
 }
 
 void add_gradient_noise(const NoisePath& path, int seed, double weight, std::span<double> values) {
-    // From here on, MakeInt32Range folds a coordinate back.
+    // MakeInt32Range folds back coordinates from about this size on.
     constexpr double farthest = 0x1p30 - 2;
     for (std::size_t first = 0; first < path.count;) {
         const Vec3 point = path[first];
@@ -105,7 +109,7 @@ void add_gradient_noise(const NoisePath& path, int seed, double weight, std::spa
 }
 
 Perlin::Perlin(int seed, int octaves, double lacunarity) {
-    // Checked here, since libnoise's exceptions are not std::exception.
+    // The range is checked here, since libnoise's exceptions do not derive from std::exception.
     assert(octaves >= 1 && octaves <= noise::module::PERLIN_MAX_OCTAVE);
     auto perlin = std::make_shared<noise::module::Perlin>();
     perlin->SetSeed(seed);
@@ -147,7 +151,7 @@ void Perlin::sample(NoisePath path, std::span<double> values) const {
 }
 
 bool libnoise_is_exact() {
-    // Fusing changes the last bits of most values, so a few are enough.
+    // Fused multiply-adds change the last bits of most values, so a few test points are enough.
     const noise::module::Perlin theirs;
     const Perlin ours(theirs.GetSeed(), theirs.GetOctaveCount(), theirs.GetLacunarity());
     for (int i = 1; i <= 32; ++i) {

@@ -8,12 +8,12 @@
 
 namespace seedreel {
 
-// libnoise's gradient noise, repeated here with its table of gradients and the same operations in the same
-// order. That serves two ends. Along a path, a cell's eight gradients are looked up once instead of for every
-// point. And where libnoise was built with fused multiply-adds, as on Arm, this gives the bits that it does
-// not.
+// These functions repeat libnoise's gradient noise, with its table of gradients and the same operations in
+// the same order. There are two reasons. Along a path, a cell's eight gradients are looked up once instead of
+// for every point. And where libnoise was built with fused multiply-adds, as on Arm, its results differ in
+// the last bits, while these stay the same on every machine.
 
-/// Close points in noise space, on a path along which no coordinate turns back.
+/// A series of closely spaced points in noise space. Each coordinate must be monotonic along the series.
 struct NoisePath {
     static constexpr std::size_t most = 256;
     std::size_t count = 0;
@@ -29,9 +29,9 @@ struct NoisePath {
     }
 };
 
-/// One octave, as GradientCoherentNoise3D gives it at standard quality.
+/// Returns one octave of noise, equal to libnoise's GradientCoherentNoise3D at standard quality.
 double gradient_noise(Vec3 point, int seed);
-/// Adds `weight` times the same to one value for each point.
+/// Adds `weight` times `gradient_noise` at each point of the path to the matching element of `values`.
 void add_gradient_noise(const NoisePath& path, int seed, double weight, std::span<double> values);
 
 } // namespace seedreel
@@ -47,15 +47,17 @@ namespace seedreel {
 /// callers with wider seeds also offset their coordinates.
 class Perlin {
 public:
-    /// `octaves` is 1 to 30.
+    /// `octaves` must be from 1 to 30.
     Perlin(int seed, int octaves, double lacunarity);
 
-    /// From libnoise where it is exact, and else `unfused`.
+    /// Returns the noise at a point. It calls libnoise if that is bit-exact on this machine, and `unfused`
+    /// otherwise.
     [[nodiscard]] double operator()(Vec3 point) const;
-    /// The same value from gradient_noise.
+    /// Computes the noise at a point with our `gradient_noise`, which uses no fused multiply-add.
     [[nodiscard]] double unfused(Vec3 point) const;
 
-    /// The same values for a whole path, several times faster.
+    /// Writes the noise at each point of a path to `values`. This is several times faster than evaluating the
+    /// points one by one, and gives the same values.
     void sample(NoisePath path, std::span<double> values) const;
 
 private:
@@ -66,7 +68,7 @@ private:
 /// fused multiply-adds does not.
 bool libnoise_is_exact();
 
-/// libnoise's ValueNoise3D as it is documented: -1 to 1.
+/// Returns libnoise's ValueNoise3D in its documented range of -1 to 1.
 double value_noise(int x, int y, int z);
 
 } // namespace seedreel

@@ -25,8 +25,8 @@ Vec3 FlightPath::at(double laps) const {
 
 namespace {
 
-/// A level camera that stands `distance` from `target`. The angles are in turns: around the upright axis from
-/// the front, and above the target.
+/// Returns a camera with no roll that looks at `target` from `distance` away. The angles are in turns. Yaw
+/// goes around the vertical axis from the front, and pitch is the elevation above the target.
 Camera looking_at(Vec3 target, double yaw_turns, double pitch_turns, double distance) {
     const Vec2 yaw = direction(yaw_turns);
     const Vec2 pitch = direction(pitch_turns);
@@ -48,7 +48,8 @@ CameraRig::CameraRig(const Options& options, const Settings& settings)
       laps_({settings.animation, "pipes.fly_speed", options.fly_speed, path_.length()},
             settings.loop_length(), 1, 1) {
     if (settings.loop && options.cycle == Cycle::endless) {
-        // No clearing hides the seam, so the loop holds whole circles.
+        // Endless growth has no clearing to hide the loop's seam, so the loop must hold a whole number of
+        // orbits.
         orbit_time_ =
             settings.duration / std::max<std::int64_t>((settings.duration / orbit_time_).round(), 1);
     }
@@ -87,7 +88,7 @@ Viewpoint CameraRig::from_outside(const Fraction& time, Random random, Size size
                           std::min(camera.centre.x / half_.x, camera.centre.y / half_.y);
     camera.near = usual_distance_ - half_depth(camera.forward);
     camera.far = usual_distance_ + half_depth(camera.forward);
-    // An orbit changes the depth of the nearest corner, but must not change how finely pipes are cut.
+    // An orbit changes the depth of the nearest corner, but must not change how finely pipes are tessellated.
     const double depth = orbits ? 0.3 * (camera.near + camera.far) : mix(camera.near, camera.far, 0.15);
     return {camera, std::nullopt, orbits, camera.focal_length / depth, mix(camera.near, camera.far, 0.3)};
 }
@@ -126,7 +127,7 @@ Viewpoint CameraRig::manual(Size size) const {
 }
 
 Viewpoint CameraRig::flying(const Fraction& time, Size size) const {
-    // It looks into the bend, as a driver does.
+    // The camera looks ahead into the bend, as a driver does.
     constexpr double laps_ahead = 0.1;
     const double laps = laps_.at(time);
     Camera camera;
@@ -137,7 +138,7 @@ Viewpoint CameraRig::flying(const Fraction& time, Size size) const {
     Viewpoint viewpoint = free_viewpoint(camera, size);
     viewpoint.is_moving = true;
     viewpoint.focus = 3 * options_.corridor;
-    // The same all the way round, or the fog would breathe as the view turns.
+    // The fog's range is constant around the lap. Otherwise the fog would pulse as the view turns.
     const double far = 1.4 * std::max(half_.x, half_.z);
     viewpoint.fog_range = {0.25 * far, far};
     return viewpoint;

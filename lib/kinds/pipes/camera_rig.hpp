@@ -9,60 +9,66 @@ namespace seedreel::pipes {
 /// twice in a lap.
 class FlightPath {
 public:
-    /// A smaller grid has no room for pipes around the corridor.
+    /// The least width and depth of the grid, in cells. A smaller grid has no room for pipes around the
+    /// camera's corridor.
     static constexpr int least_side = 7;
 
     FlightPath(Cell grid, std::int64_t seed);
 
     [[nodiscard]] Vec3 at(double laps) const;
-    /// Of one lap, in cells.
+    /// Returns the length of one lap, in cells.
     [[nodiscard]] double length() const { return length_; }
 
 private:
     Vec3 middle_;
-    /// The ellipse's half axes, and between them the height of the rise.
+    /// x and z are the ellipse's semi-axes, and y is the amplitude of the rise and fall, in cells.
     Vec3 reach_;
-    /// In laps, and 1 or -1 for the sense of the circuit.
+    /// Where on the ellipse the flight starts, in laps.
     double start_;
     double rise_phase_;
+    /// The direction of travel around the ellipse: 1 or -1.
     double sense_;
     double length_ = 0;
 };
 
-/// A camera, with what else the look must know about it.
+/// A placed camera, with the fog, tessellation and focus settings that depend on its placement.
 struct Viewpoint {
     Camera camera;
-    /// The depths between which fog gathers, if they are not the camera's own.
+    /// The depths between which fog thickens. If this is empty, the camera's near and far depths are used.
     std::optional<std::pair<double, double>> fog_range;
-    /// These two are as in Space.
+    /// Whether the camera moves by itself, as in an orbit or a flight, and not only by keyframes.
     bool is_moving = false;
+    /// The pixels per cell that decide how finely pipes are tessellated. It is empty for a camera that may be
+    /// among the pipes.
     std::optional<double> magnification;
-    /// How far away the thing to look at is.
+    /// The distance from the eye to the subject, in cells.
     double focus = 1;
 };
 
 /// Places the camera at any time. A cell's centre is at its own coordinates.
 class CameraRig {
 public:
-    /// It follows the options as keyframes change them, so they must outlive it.
+    /// The rig keeps a reference to `options`, so that it follows their keyframes. They must outlive it.
     CameraRig(const Options& options, const Settings& settings);
 
-    /// `random` is the round's stream for the camera.
+    /// Returns the viewpoint at a scene time, for an image of `size`. `random` is the current round's random
+    /// stream for the camera.
     [[nodiscard]] Viewpoint viewpoint(const Fraction& time, Random random, Size size) const;
 
 private:
     [[nodiscard]] Viewpoint from_outside(const Fraction& time, Random random, Size size) const;
     [[nodiscard]] Viewpoint manual(Size size) const;
     [[nodiscard]] Viewpoint flying(const Fraction& time, Size size) const;
-    /// Gives a camera that is already placed its lens and its depths.
+    /// Completes a manual or flying camera that is already placed, by setting its focal length, its near and
+    /// far depths and its fog.
     [[nodiscard]] Viewpoint free_viewpoint(Camera camera, Size size) const;
-    /// How far along `forward` the grid and its fittings reach from the grid's middle.
+    /// Returns how far the grid and its fittings reach from the grid's middle along `forward`, in cells.
     [[nodiscard]] double half_depth(Vec3 forward) const;
 
     const Options& options_;
     Vec3 half_;
     Vec3 middle_;
-    /// From the middle, for a camera outside the grid.
+    /// The default distance from the grid's middle to a camera outside the grid, in cells.
     double usual_distance_;
     Fraction orbit_time_;
     FlightPath path_;

@@ -6,8 +6,8 @@
 namespace seedreel::pipes {
 namespace {
 
-/// A cell is free again this many steps after the tail entered it, which leaves room for the tail's round
-/// end.
+/// A cell is free again this many steps after a pipe's tail entered it. The delay leaves room for the tail's
+/// round end.
 constexpr std::int64_t vacancy = 2;
 
 } // namespace
@@ -23,8 +23,8 @@ EndlessSize::EndlessSize(const Options& options, const Settings& settings, std::
     growers = std::clamp<std::int64_t>(room / (1 + vacancy), 1, growers);
     lifetime = std::max<std::int64_t>(std::min(cells / growers, room / growers - vacancy), 1);
     if (period >= fewest_loop_steps && lifetime > period * 3 / 4) {
-        // A cell must be free again before its step comes round, so a short loop fills the picture with more
-        // growers.
+        // A cell must be free again before the loop repeats the step that took it. So a short loop shortens
+        // the lifetime, and fills the grid with more growers instead.
         lifetime = period * 3 / 4;
         growers = std::min((cells + lifetime - 1) / lifetime, 2 * room / period);
     }
@@ -63,8 +63,8 @@ Endless::Entry Endless::shown(std::int64_t step, std::int64_t grower) const {
 
 Endless::Entry Endless::next_entry(std::int64_t grower) {
     const std::int64_t step = next_step_;
-    const std::int64_t own_step = step - start_of(grower);
-    if (own_step < 0 || (size_.period > 0 && own_step >= size_.period)) {
+    const std::int64_t grower_step = step - start_of(grower);
+    if (grower_step < 0 || (size_.period > 0 && grower_step >= size_.period)) {
         return {};
     }
     const std::int64_t vacated = step + size_.lifetime + vacancy;
@@ -78,7 +78,8 @@ Endless::Entry Endless::next_entry(std::int64_t grower) {
             return {tip.pipe, tip.index + 1, *cell};
         }
     }
-    // Only in a grid that is all but full does the grower find no room, and then it waits a step.
+    // Start a new pipe in a random free cell. In a nearly full grid the grower may find none, and then it
+    // waits a step.
     const Cell size = grid_.size();
     const std::int64_t most_tries =
         std::int64_t{8} * size[0] * size[1] * size[2] / std::max<std::int64_t>(grid_.capacity(), 1) + 256;
@@ -107,7 +108,7 @@ void Endless::grow() {
         }
     }
     ++next_step_;
-    // A loop keeps every step. Otherwise the oldest that is needed is the one before the tail's.
+    // A loop keeps every step. Without a loop, the oldest step that is needed is the one before the tail's.
     if (size_.period == 0 && next_step_ - first_kept_ > size_.lifetime + vacancy + 1) {
         entries_.erase(entries_.begin(), entries_.begin() + size_.growers);
         ++first_kept_;
@@ -123,7 +124,7 @@ void Endless::seek(const Fraction& time) {
     if (first_step() <= first_kept_) {
         restart();
     }
-    // One step ahead, which says where each tip is heading.
+    // Grow one step ahead, to know where each tip is heading.
     while (next_step_ <= floor_to_long(elapsed_) + 1) {
         grow();
     }

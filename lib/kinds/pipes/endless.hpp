@@ -8,17 +8,17 @@
 
 namespace seedreel::pipes {
 
-/// The sizes of an endless picture. Each grower grows one pipe after another, a cell in each step, and every
-/// cell stays for the same number of steps. So the picture always holds about growers x lifetime cells.
+/// The parameters of endless growth. A grower grows one pipe after another, by one cell in each step, and
+/// every cell stays for `lifetime` steps. So the grid always holds about growers x lifetime cells of pipe.
 struct EndlessSize {
-    /// `capacity` is the grid's.
+    /// `capacity` is the number of grid cells that can hold a pipe.
     EndlessSize(const Options& options, const Settings& settings, std::int64_t capacity);
 
-    /// A loop needs this many steps at least, and its growers x steps cells are all kept in memory.
+    /// The fewest steps that an endless loop may have. A loop keeps all its growers x steps cells in memory.
     static constexpr std::int64_t fewest_loop_steps = 8;
 
     Travel steps;
-    /// The steps in a loop; 0 without one.
+    /// The number of steps in one loop, or 0 if the scene does not loop.
     std::int64_t period;
     std::int64_t growers;
     std::int64_t lifetime;
@@ -43,23 +43,26 @@ public:
     [[nodiscard]] std::uint64_t hash() const override;
 
 private:
-    /// What one grower took in one step.
+    /// The cell that one grower took in one step.
     struct Entry {
-        /// -1 if it took nothing.
+        /// The number of the pipe that the cell belongs to, or -1 if the grower took no cell.
         std::int64_t pipe = -1;
         int index = 0;
         Cell cell{};
     };
 
     void restart();
-    /// Works out one more step.
+    /// Simulates one more step: frees the expired cells, and lets each grower take a new one.
     void grow();
     [[nodiscard]] Entry next_entry(std::int64_t grower);
-    /// Growers start one after another, so that their pipes do not all end together.
+    /// Returns the step at which a grower starts. The starts are staggered, so that the pipes do not all end
+    /// together.
     [[nodiscard]] std::int64_t start_of(std::int64_t grower) const;
-    /// What `grow` put there; nothing for a step that is no longer or not yet kept.
+    /// Returns the entry that `grow` stored for a step and a grower. The entry is empty if that step has been
+    /// discarded or not yet simulated.
     [[nodiscard]] Entry grown(std::int64_t step, std::int64_t grower) const;
-    /// The same, but in a loop, for any step: a grower then repeats itself after the period.
+    /// Returns the entry to show for a step and a grower. In a loop, the step is wrapped into the stored
+    /// period, so that each grower repeats itself.
     [[nodiscard]] Entry shown(std::int64_t step, std::int64_t grower) const;
 
     int max_length_;
@@ -71,12 +74,12 @@ private:
     Grid grid_;
     Random random_;
     std::int64_t pipes_born_ = 0;
-    /// Step by step and grower by grower, from `first_kept_` up to `next_step_`.
+    /// The entries of the steps from `first_kept_` up to `next_step_`, ordered by step and then by grower.
     std::deque<Entry> entries_;
     std::int64_t first_kept_ = 0;
     std::int64_t next_step_ = 0;
-    /// In a loop, the first step in which each of the early cells was taken. Late pipes must keep clear of
-    /// them, since those steps come round again.
+    /// For each cell that is taken early in a loop, the first step that takes it. Late pipes must keep clear
+    /// of these cells, because the early steps come round again.
     std::map<Cell, std::int64_t> first_taken_;
 };
 

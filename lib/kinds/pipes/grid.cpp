@@ -11,9 +11,11 @@
 
 namespace seedreel::pipes {
 
-/// Which cells `avoid` and `fill` leave to the pipes. It looks through the camera at the layers as the scene
-/// gives them, before any animation. They are painted at one size for each shape of frame, so that a preview
-/// has the same pipes.
+namespace {
+
+/// Decides which cells the keys `avoid` and `fill` leave to the pipes. It projects each cell through the
+/// camera onto the named layers, as the scene gives them before any animation. The layers are painted at one
+/// fixed size for each aspect ratio, so that a preview has the same pipes.
 class LayerMask {
 public:
     /// The layers must exist and be loaded, and the camera must be fixed.
@@ -28,7 +30,8 @@ private:
         Coverage(const std::string& name, const Settings& settings, Size size, bool as_block);
 
         [[nodiscard]] bool is_empty() const { return sums_.area().empty(); }
-        /// The share of a square that the layer covers.
+        /// Returns the fraction of a square that the layer covers. The square extends `reach` pixels to each
+        /// side of `centre`.
         [[nodiscard]] double around(Vec2 centre, double reach) const;
 
     private:
@@ -37,21 +40,17 @@ private:
 
     Size size_;
     Camera camera_;
-    /// In cells, from a cell's middle.
+    /// How far a cell's centre must stay from an avoided layer, in cells.
     double clearance_;
     std::vector<Coverage> avoided_;
     Coverage filled_;
 };
-
-namespace {
 
 Size mask_size(const Settings& settings) {
     const Vec2 view = settings.half_view();
     const double unit = std::min(720.0, 4096 / std::max(view.x, view.y));
     return {std::max(round_to_int(view.x * unit), 1), std::max(round_to_int(view.y * unit), 1)};
 }
-
-} // namespace
 
 LayerMask::Coverage::Coverage(const std::string& name, const Settings& settings, Size size, bool as_block) {
     const auto entry = std::ranges::find(settings.layers, name, &Layers::value_type::first);
@@ -96,7 +95,7 @@ LayerMask::LayerMask(const Options& options, const Settings& settings)
 bool LayerMask::allows(Cell cell) const {
     const double depth = camera_.depth_of(to_vector(cell));
     if (depth < 1) {
-        // So near the eye, a pipe could cover anything.
+        // A pipe this near to the eye could cover any part of the image.
         return depth < -1 && filled_.is_empty();
     }
     const Vec3 seen = camera_.project(to_vector(cell));
@@ -107,6 +106,8 @@ bool LayerMask::allows(Cell cell) const {
     return std::ranges::none_of(avoided_, is_near) &&
            (filled_.is_empty() || filled_.around({seen.x, seen.y}, 0.3 * cell_pixels) > 0.75);
 }
+
+} // namespace
 
 Grid::Grid(const Options& options, const Settings& settings)
     : size_(options.grid_for(settings)), straight_weight_(options.straight_weight),

@@ -4,10 +4,11 @@
 
 namespace seedreel::pipes {
 
-/// Which cells of the walled world are free, and the rule by which a pipe chooses among them.
+/// Tracks which cells of the bounded grid are free, and chooses the cell that a pipe grows into next.
 class Grid {
 public:
-    /// All are free, but for a flying camera's corridor and what the layers rule out.
+    /// All cells start free, except a flying camera's corridor and the cells that `avoid` and `fill` rule
+    /// out.
     Grid(const Options& options, const Settings& settings);
 
     [[nodiscard]] Cell size() const { return size_; }
@@ -20,8 +21,8 @@ public:
         return {random.below(size_[0]), random.below(size_[1]), random.below(size_[2])};
     }
 
-    /// One of the free neighbours of `tip` that `allowed` accepts, if there is any. `before` is the pipe's
-    /// cell before the tip, or the tip itself for a new pipe.
+    /// Picks at random a free neighbour of `tip` that `allowed` accepts, or returns nothing if there is none.
+    /// `before` is the pipe's cell before the tip, or the tip itself for a new pipe.
     template <class Allowed>
     [[nodiscard]] std::optional<Cell> next_cell(Cell before, Cell tip, Random& random,
                                                 Allowed allowed) const {

@@ -13,10 +13,6 @@
 
 namespace seedreel::pipes {
 
-/// What `export` prints of the growth's present moment. `swell_steps` is how long an ornament takes to swell.
-Value exported_state(const Options& options, const Growth& growth, Cell grid, const Camera& camera,
-                     double swell_steps);
-
 namespace {
 
 Value triple(Vec3 v) { return Value::List{v.x, v.y, v.z}; }
@@ -52,13 +48,14 @@ void add_piece(const Piece& piece, const Section& section, const StepProgress& p
     add_to("joints", std::move(joint));
 }
 
-} // namespace
-
+/// Returns the state that `export` prints for the growth's current moment. `swell_steps` is how many steps a
+/// ball or a fitting takes to swell.
 Value exported_state(const Options& options, const Growth& growth, Cell grid, const Camera& camera,
                      double swell_steps) {
     const StepProgress progress(growth, swell_steps);
     Value::List pipes;
-    // Each pipe's place in that list. In a short loop, a pipe may be born again before its old end has gone.
+    // `places` maps a pipe's number to its index in `pipes`. In a short loop, a pipe may be born again before
+    // its old end has gone.
     std::map<std::int64_t, std::size_t> places;
     const std::int64_t end = std::min(floor_to_long(growth.elapsed()) + 1, growth.end_step());
     for (std::int64_t step = growth.first_step(); step < end; ++step) {
@@ -97,8 +94,6 @@ Value exported_state(const Options& options, const Growth& growth, Cell grid, co
     return state;
 }
 
-namespace {
-
 std::unique_ptr<Growth> make_growth(const Options& options, const Settings& settings) {
     if (options.cycle == Cycle::endless) {
         return std::make_unique<Endless>(options, settings);
@@ -112,7 +107,7 @@ public:
         : options_(options), animator_(settings.animation, options_.keys(), "pipes."),
           grid_(options.grid_for(settings)), size_(settings.size), growth_(make_growth(options, settings)),
           rig_(options_, settings) {
-        // Ornaments keep to the first speed.
+        // The time that ornaments take to swell follows the speed at time 0, even if the speed is keyframed.
         animator_.apply(0);
         swell_steps_ = swelling_steps(options_.speed);
     }

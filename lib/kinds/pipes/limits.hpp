@@ -5,7 +5,8 @@
 
 namespace seedreel::pipes {
 
-/// What is too much, what does not fit together, and what cannot loop.
+/// Returns the problems in a pipes scene's options: limits that are exceeded, keys that do not fit together,
+/// and settings that cannot loop. `latest` is the latest scene time that is rendered.
 std::vector<Conflict> find_conflicts(const Options& options, const Settings& settings,
                                      const Fraction& latest);
 

@@ -35,7 +35,8 @@ FadeMask transition_mask(const Options& options, const Growth& growth, Size size
     return mask;
 }
 
-/// Sorts the pieces of pipe into those that are at rest, which can settle, and those that are changing.
+/// Turns the pieces of pipe into geometry. It separates the static pieces, whose drawing can be kept between
+/// frames, from the dynamic ones, which are still changing.
 class PipeDescriber {
 public:
     PipeDescriber(const Options& options, const Growth& growth, double swell_steps)
@@ -43,19 +44,19 @@ public:
 
     [[nodiscard]] std::int64_t done() const { return done_; }
 
-    /// Adds what came to rest as each step from `first` on ended, and is still at rest.
+    /// Adds the parts that became static at the end of step `first` or of a later step, and are still static.
     void operator()(std::int64_t first, Objects& objects) const {
         for (std::int64_t step = std::max(first, growth_.first_step()); step < done_; ++step) {
             if (const std::int64_t until = step + progress_.lifetime(); until > done_) {
                 add_parts(step, &Section::grown, 1, until, objects);
             }
-            if (const std::int64_t taken = step - progress_.lag(); progress_.ornament_rests(taken)) {
+            if (const std::int64_t taken = step - progress_.lag(); progress_.is_ornament_static(taken)) {
                 add_ornaments(taken, 1, objects);
             }
         }
     }
 
-    [[nodiscard]] Objects changing() const {
+    [[nodiscard]] Objects dynamic_objects() const {
         Objects objects;
         add_parts(done_, &Section::grown, progress_.tip(done_), StepProgress::forever, objects);
         if (growth_.lifetime()) {
@@ -63,7 +64,7 @@ public:
                       StepProgress::forever, objects);
         }
         const std::int64_t swelling = std::max(done_ - progress_.lag(), growth_.first_step());
-        for (std::int64_t step = growth_.first_step(); step < swelling && !progress_.ornament_rests(step);
+        for (std::int64_t step = growth_.first_step(); step < swelling && !progress_.is_ornament_static(step);
              ++step) {
             add_ornaments(step, progress_.swollen(step), objects);
         }
@@ -74,7 +75,8 @@ public:
     }
 
 private:
-    /// Adds one part of each of a step's pieces that has it.
+    /// Calls `part` with `amount` for each piece that was taken in `step`, and adds the results to `objects`.
+    /// They stay valid until step `until`. Pieces with no ornament are skipped when `part` is the ornament.
     void add_parts(std::int64_t step, Part (Section::*part)(double) const, double amount, std::int64_t until,
                    Objects& objects) const {
         for (const Piece& piece : growth_.taken_in(step)) {
@@ -104,7 +106,7 @@ Geometry describe_pipes(const Options& options, const Growth& growth, const View
     Geometry geometry;
     const PipeDescriber pipes(options, growth, swell_steps);
     geometry.static_objects = {growth.round_number(), pipes.done(), pipes};
-    geometry.dynamic_objects = pipes.changing();
+    geometry.dynamic_objects = pipes.dynamic_objects();
     geometry.fade = transition_mask(options, growth, view.size);
     geometry.subject_distance = viewpoint.focus;
     geometry.space = {viewpoint.camera,

@@ -6,7 +6,8 @@
 
 namespace seedreel::pipes {
 
-/// The growth's present moment. `swell_steps` is how long an ornament takes to swell.
+/// Returns the geometry of the pipes at the growth's current moment. `swell_steps` is how many steps a ball
+/// or a fitting takes to swell.
 Geometry describe_pipes(const Options& options, const Growth& growth, const Viewpoint& viewpoint,
                         double swell_steps, const View& view);
 

@@ -32,7 +32,8 @@ Field environment_field(StudioLights& lights) {
                            }});
 }
 
-/// Until there is a panorama to follow, a recipe holds the direction itself, as it always has.
+/// Returns the field of the key `light`. If the key was not given and there is no environment to follow, a
+/// recipe stores the default direction instead of "auto", as older recipes do.
 Field light_field(StudioLights& lights) {
     Field field =
         field::automatic(lights.light, [](Vec3& direction) { return field::vector(direction, 1000); });
@@ -93,15 +94,17 @@ Studio StudioLights::studio() const {
     if (panorama) {
         made.environment = {panorama, direction(turn / 360), environment_strength, follows};
     }
-    // The usual colour is a little warm and the sky a little cool, so that shade has a colour of its own.
+    // The default key light is a little warm and the sky a little cool, so that shade differs in hue from lit
+    // areas.
     constexpr float white = 0.84F;
     Float3 usual{white, 0.80F, 0.73F};
     if (follows > 0 && greatest(panorama->source_light) > 0) {
         usual = mix(usual, panorama->source_light * (white / greatest(panorama->source_light)),
                     static_cast<float>(follows));
     }
-    const auto light_with = [usual](const std::optional<Color>& own) {
-        return own ? to_floats({light_of(own->r), light_of(own->g), light_of(own->b)}) * white : usual;
+    const auto light_with = [usual](const std::optional<Color>& given) {
+        return given ? to_floats({light_of(given->r), light_of(given->g), light_of(given->b)}) * white
+                     : usual;
     };
     made.light_color = color.from && color.to
                            ? light_with(resolve(color, {}))

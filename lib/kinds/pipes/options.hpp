@@ -14,32 +14,34 @@ namespace seedreel::pipes {
 
 /// The keys that say where a studio's light comes from.
 struct StudioLights {
-    /// A room's name, or else a file; or neither.
+    /// The name of a built-in room to use as the environment. It is empty if the environment is `file`, or if
+    /// there is none.
     std::string room;
     std::optional<Asset> file;
     std::shared_ptr<const Panorama> panorama;
-    /// In degrees.
+    /// The environment's rotation about the vertical axis, in degrees.
     double turn = 0;
     double environment_strength = 1;
 
-    /// Without a panorama, an automatic light stands above the left shoulder.
+    /// The direction towards the key light, or empty for "auto". An automatic light follows the panorama's
+    /// brightest source, or stands above the viewer's left shoulder if there is no panorama.
     Between<std::optional<Vec3>> light;
     bool is_light_given = false;
     AutoColor color;
     double strength = 1;
 
-    /// They are used when the condition holds.
+    /// Returns the keys of the lights. They take effect only when `in_studio` holds.
     Keys keys(const Condition& in_studio);
     void load(AssetStore& store);
 
     [[nodiscard]] bool has_environment() const { return file || !room.empty(); }
-    /// Towards the key light, at any length.
+    /// Returns the direction towards the key light. The vector is not normalised.
     [[nodiscard]] Vec3 light_direction() const;
-    /// A studio with these lights.
+    /// Returns a `Studio` with this key light and environment, and defaults for everything else.
     [[nodiscard]] Studio studio() const;
 };
 
-/// x to the right, y up and z towards the front.
+/// The coordinates of a grid cell, or a grid's size: x to the right, y up and z towards the front.
 using Cell = std::array<int, 3>;
 
 enum class Joints : std::uint8_t { elbow, ball, mixed };
@@ -68,7 +70,7 @@ struct Options {
     Color valve_color = rgb(0xf0382e);
     Joints joints = Joints::mixed;
     double fittings = 0.07;
-    /// One for all, or one for each colour.
+    /// The pipes' materials: either one for all pipes, or one for each colour of the palette.
     std::vector<Material> finishes{Material::plastic};
     double fog = 0.75;
     Lighting lighting = Lighting::classic;
@@ -82,11 +84,12 @@ struct Options {
     Transition transition = Transition::fade;
     Fraction transition_time{4, 5};
     CameraMode camera = CameraMode::random;
-    /// Read these two through `magnification` and `field_of_view`, since their defaults depend on the camera.
+    /// Read `zoom` and `fov` through `magnification` and `field_of_view`, since their defaults depend on the
+    /// camera.
     std::optional<double> zoom;
     std::optional<double> fov;
     Fraction orbit_time = 40;
-    /// In degrees.
+    /// The manual camera's yaw, pitch and roll, in degrees.
     double yaw = 0;
     double pitch = 0;
     double roll = 0;
@@ -94,13 +97,14 @@ struct Options {
     Between<std::optional<Vec3>> target;
     double fly_speed = 2;
     double corridor = 1.6;
-    /// The names of layers, or empty.
+    /// The names of the layers that the pipes grow around.
     Words avoid;
+    /// The name of the layer inside whose shape the pipes grow, or empty.
     std::string fill;
 
     Keys keys();
 
-    /// Nothing if they differ.
+    /// Returns the material that all pipes share, or nothing if their finishes differ.
     [[nodiscard]] std::optional<Material> common_finish() const {
         return std::ranges::count(finishes, finishes.front()) == std::ssize(finishes)
                    ? std::optional(finishes.front())
@@ -113,10 +117,12 @@ struct Options {
     [[nodiscard]] double magnification() const { return zoom.value_or(has_free_camera() ? 1 : 1.18); }
     [[nodiscard]] double field_of_view() const { return fov.value_or(camera == CameraMode::fly ? 64 : 32); }
 
-    /// Nothing unless a studio has one.
+    /// Returns the wall or floor that catches shadows. The result is empty unless the lighting is studio and
+    /// a backdrop is set.
     [[nodiscard]] std::optional<ShadowCatcher> shadow_catcher() const;
     [[nodiscard]] Cell grid_for(const Settings& settings) const;
-    /// From a round's last growth to the next round's start.
+    /// Returns the time from the end of a round's growth to the start of the next round, in seconds: the hold
+    /// plus the transition.
     [[nodiscard]] Fraction pause() const {
         return hold + (transition == Transition::cut ? 0 : transition_time);
     }

@@ -130,7 +130,7 @@ double Rounds::elapsed() const {
     if (options_.transition != Transition::retract || cleared() == 0) {
         return steps_in(start_, now_ - start_);
     }
-    // Time runs backwards, from when the last ornament had swollen.
+    // Pipes retract by running time backwards, from the moment when the last ornament had finished swelling.
     const double fastest = speed_.greatest();
     const double at_rest = static_cast<double>(round_.steps()) + 1 + swelling_steps(fastest);
     return std::min(steps_in(start_, end_ - transition_ - start_), at_rest) * (1 - cleared());

@@ -7,29 +7,30 @@
 
 namespace seedreel::pipes {
 
-/// One cell being taken.
+/// A record that a pipe took one cell.
 struct Claim {
     int pipe;
-    /// Its place in the pipe.
+    /// The cell's index along its pipe.
     int index;
     Cell cell;
 };
 
-/// All that grows between two clearings, worked out ahead of being shown.
+/// All the pipes that grow between two clearings of the grid. They are computed before the round is shown.
 struct Round {
-    /// In order of birth.
+    /// The cells of each pipe, with the pipes in order of birth.
     std::vector<std::vector<Cell>> pipes;
-    /// In order of time. Each growing pipe takes one cell a step.
+    /// Every cell that is taken in the round, in order of time. Each growing pipe takes one cell a step.
     std::vector<Claim> claims;
-    /// For each step, how much of `claims` is done by its end.
+    /// For each step, the number of `claims` that have been made by its end.
     std::vector<std::size_t> step_ends;
 
     [[nodiscard]] std::int64_t steps() const { return std::ssize(step_ends); }
-    /// The claims of the steps from `first` up to `end`, either of which may be outside the round.
+    /// Returns the claims of the steps from `first` up to `end`, either of which may be outside the round.
     [[nodiscard]] std::span<const Claim> during(std::int64_t first, std::int64_t end) const;
 };
 
-/// Grows pipes until the round's last has ended, or for `most_steps`. It leaves the grid as it was.
+/// Grows a round's pipes until the last one has ended, or for at most `most_steps` steps. It leaves the grid
+/// as it was.
 Round grow_round(const Options& options, Grid& grid, Random random, std::int64_t most_steps);
 
 /// Growth in rounds: the grid fills, holds, is cleared, and fills again.
@@ -53,25 +54,27 @@ public:
 
 private:
     [[nodiscard]] double clock_at(const Fraction& time) const;
-    /// These convert between steps and a span of the clock that begins at `start`.
+    /// Returns how many steps of growth fit in a span of the clock that begins at `start`.
     [[nodiscard]] double steps_in(double start, double span) const;
+    /// Returns the span of the clock that `steps` steps of growth take, beginning at `start`.
     [[nodiscard]] double span_of(double start, double steps) const;
 
-    /// Begins a round that takes as long as it needs, or as a loop leaves it.
+    /// Begins round `number` at clock time `start`. The round lasts as long as its pipes need, unless it must
+    /// be adjusted to meet the end of a loop.
     void begin_natural(std::int64_t number, double start);
-    /// Grows as much as fits the present round's start and end.
+    /// Grows the current round for as many steps as fit between its start and its final pause.
     void grow_to_fit();
 
     Options options_;
     Grid grid_;
     Random random_;
     Speed speed_;
-    /// With `round_time`, the exact length of each round.
+    /// The exact length of each round in seconds, if the key `round_time` is set.
     std::optional<Fraction> round_time_;
-    /// On the clock, as are the rest. The pause is the hold and the transition, and `loop_end_` is 0 with no
-    /// loop.
+    /// The length of the hold plus the transition. This and the times below are in the units of `clock_at`.
     double pause_;
     double transition_;
+    /// The clock time at which the loop ends, or 0 if the scene does not loop.
     double loop_end_;
 
     std::int64_t number_ = -1;

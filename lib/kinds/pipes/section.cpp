@@ -4,9 +4,10 @@ namespace seedreel::pipes {
 
 namespace {
 
-/// A pipe's turn in the dealing of colours.
+/// Returns the index at which a pipe picks from the palette. Successive pipes take successive colours, from a
+/// random start.
 std::size_t deal_of(Random& colors, std::int64_t pipe) {
-    // Any palette of up to ten colours divides this, so each is as likely to come first.
+    // 5040 is a multiple of every palette size up to ten, so each colour is equally likely to come first.
     return static_cast<std::size_t>(colors.below(5040) + pipe);
 }
 
@@ -42,12 +43,13 @@ double Section::ball_radius(double swollen) const {
 }
 
 double Section::tip_radius(double fraction) const {
-    // A new pipe buds from a smaller ball; or from nothing, where pipes also go back to nothing.
+    // A new pipe starts as a smaller ball. If the transition retracts pipes to nothing, it starts from
+    // nothing.
     return body_.radius * (body_.in == Vec3{} ? std::min(bud_ + (2 - 2 * bud_) * fraction, 1.0) : 1);
 }
 
 double Section::tail_radius(double fraction) const {
-    // The last of a pipe shrinks to nothing.
+    // In a pipe's last cell, the tail shrinks to nothing.
     return body_.radius * (body_.out == Vec3{} ? std::min(2 * (1 - fraction), 1.0) : 1);
 }
 
@@ -77,7 +79,7 @@ Part Section::remnant(double fraction) const {
 }
 
 Part Section::ornament(double swollen) const {
-    // It takes its own colour as it swells.
+    // The ornament changes from the pipe's colour to its final colour as it swells.
     Trim trim = trim_;
     trim.body = mix_in_oklab(color_, trim_.body, saturate(4 * swollen));
     if (has_ball()) {
@@ -114,7 +116,8 @@ Assembly sleeve(const Pipe& pipe, Trim trim, double grown) {
             {{pipe.centre, pipe.centre, outer}}};
 }
 
-/// Its stem points `up`.
+/// Returns a valve with a hand wheel, whose stem points along `up`. It swells to full size as `grown` goes to
+/// 1.
 Assembly valve(const Pipe& pipe, Trim trim, double grown, Vec3 up) {
     const Vec3 centre = pipe.centre;
     const double size = pipe.radius * mix(0.3, 1.0, grown);
@@ -131,7 +134,7 @@ Assembly valve(const Pipe& pipe, Trim trim, double grown, Vec3 up) {
         made.solids.emplace_back(
             Bend{hub + spoke * rim, cross(up, spoke), spoke * -1, rim, 0.2 * size, trim.wheel});
     }
-    // The wheel's shadow is a hexagon's.
+    // The wheel casts the shadow of a hexagon.
     const auto corner = [&](int sixth) {
         const Vec2 angle = direction(sixth / 6.0);
         return centre + (stem + (pipe.in * angle.x + cross(up, pipe.in) * angle.y) * (1.3 * size));

@@ -6,33 +6,32 @@
 
 namespace seedreel::pipes {
 
-/// How far along the cells of each step are, at the growth's present moment.
-///
-/// A cell's body changes while the tip or the tail crosses it. Its ornament swells just behind the tip, and
-/// in an endless picture shrinks just ahead of the tail.
+/// Says how far the cells that were taken in each step have grown or shrunk, at the growth's current moment.
 class StepProgress {
 public:
     static constexpr std::int64_t forever = INT64_MAX / 4;
 
-    /// `swell_steps` is how long an ornament takes to swell.
+    /// `swell_steps` is how many steps a ball or a fitting takes to swell.
     StepProgress(const Growth& growth, double swell_steps)
         : elapsed_(growth.elapsed()), swell_(swell_steps), lag_(ceil_to_int(swell_start + swell_) - 1),
           lifetime_(growth.lifetime().value_or(forever)),
           done_(std::min(floor_to_long(elapsed_), growth.end_step() + lag_)) {}
 
-    /// The steps that have ended.
+    /// Returns the number of steps that have ended.
     [[nodiscard]] std::int64_t done() const { return done_; }
-    /// An ornament rests this many steps after its cell's body.
+    /// Returns how many steps after its cell's body an ornament becomes static.
     [[nodiscard]] std::int64_t lag() const { return lag_; }
     [[nodiscard]] std::int64_t lifetime() const { return lifetime_; }
 
-    /// How far the tip and the tail have come through a step's cells, 0 to 1.
+    /// `tip` and `tail` return how far a pipe's tip and tail have come through the cells that were taken in
+    /// `step`, from 0 to 1.
     [[nodiscard]] double tip(std::int64_t step) const { return saturate(age(step)); }
     [[nodiscard]] double tail(std::int64_t step) const { return step + lifetime_ == done_ ? tip(done_) : 0; }
 
     [[nodiscard]] std::int64_t shrinks_from(std::int64_t step) const { return step + lifetime_ - lag_; }
-    /// For an ornament that has swollen.
-    [[nodiscard]] bool ornament_rests(std::int64_t step) const { return shrinks_from(step) > done_; }
+    /// Returns whether the ornaments of `step` have yet to start shrinking, and so are static. They must have
+    /// finished swelling.
+    [[nodiscard]] bool is_ornament_static(std::int64_t step) const { return shrinks_from(step) > done_; }
 
     [[nodiscard]] double swollen(std::int64_t step) const {
         const double until_gone = static_cast<double>(lifetime_ + 1) - age(step);
@@ -40,7 +39,7 @@ public:
     }
 
 private:
-    /// In steps after its cell was taken.
+    /// An ornament starts to swell this many steps after its cell was taken.
     static constexpr double swell_start = 0.8;
 
     [[nodiscard]] double age(std::int64_t step) const { return elapsed_ - static_cast<double>(step); }
@@ -62,7 +61,8 @@ struct Trim {
     Color wheel;
 };
 
-/// A flange, a sleeve or a valve for a straight pipe. It swells out of the pipe as `grown` goes to 1.
+/// Returns a randomly chosen flange, sleeve or valve for a straight pipe. It swells out of the pipe as
+/// `grown` goes to 1.
 Assembly fitting_on(const Pipe& pipe, Trim trim, double grown, Random random);
 
 Color pipe_color(const Options& options, const Growth& growth, std::int64_t pipe);
@@ -72,21 +72,23 @@ class Section {
 public:
     Section(const Options& options, const Growth& growth, const Piece& piece);
 
-    /// The body as far as the tip has come, `fraction` of the way through the cell. At 1, it is whole.
+    /// Returns the pipe's body up to its tip, which is `fraction` of the way through the cell. At 1, the body
+    /// is whole.
     [[nodiscard]] Part grown(double fraction) const;
-    /// What is left of it when the tail has come `fraction` of the way.
+    /// Returns what is left of the pipe's body when its tail has come `fraction` of the way through the cell.
     [[nodiscard]] Part remnant(double fraction) const;
 
     /// An ornament is a ball or a fitting. It swells out of the pipe as `swollen` goes to 1.
     [[nodiscard]] bool has_ornament() const { return has_ball() || has_fitting_; }
     [[nodiscard]] Part ornament(double swollen) const;
 
-    /// Its pipe's, from 1.
+    /// Returns the object id of the pipe that this section belongs to. Ids start at 1.
     [[nodiscard]] std::int64_t id() const { return id_; }
     [[nodiscard]] const Pipe& body() const { return body_; }
     [[nodiscard]] bool has_ball() const { return body_.is_cornered; }
     [[nodiscard]] double ball_radius(double swollen) const;
-    /// The radius of the round end of a pipe that has grown so far, or drawn in so far.
+    /// `tip_radius` and `tail_radius` return the radius of a pipe's round end, in cells, when that end is
+    /// `fraction` of the way through the cell.
     [[nodiscard]] double tip_radius(double fraction) const;
     [[nodiscard]] double tail_radius(double fraction) const;
 
@@ -100,7 +102,7 @@ private:
     Material finish_;
     Trim trim_;
     bool has_fitting_ = false;
-    /// A new pipe's first radius, as a share of its own.
+    /// The radius that a new pipe starts with, as a fraction of its full radius.
     double bud_;
 };
 

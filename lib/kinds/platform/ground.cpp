@@ -5,7 +5,7 @@
 namespace seedreel::platform {
 namespace {
 
-/// In tiles. Earth starts this far below the surface, hidden by the grass.
+/// The earth starts this many tiles below the surface, where the grass hides its edge.
 constexpr double turf = 0.16;
 
 } // namespace
@@ -65,7 +65,8 @@ void Ground::add_ledges(Shapes& shapes) const {
         if (!run.floats()) {
             const Vec2 left = pixel(run.start, run.column.height - turf);
             const double right = pixel(run.end, 0).x;
-            // Against a higher neighbour it takes the shared column of pixels, which leaves no seam.
+            // Against a higher neighbour, the fill includes the shared column of pixels, so that there is no
+            // seam.
             const int from = run.before > run.column.height ? floor_to_int(left.x) : ceil_to_int(left.x);
             const int to = run.after > run.column.height ? ceil_to_int(right) : floor_to_int(right);
             shapes.emplace_back(FilledRect{{from, ceil_to_int(left.y), to, viewport_.size.height}, earth()});

@@ -5,10 +5,11 @@
 
 namespace seedreel::platform {
 
-/// The picture of a stretch of level.
+/// Builds the shapes that show a stretch of the level: earth, grass, stones and plants.
 class Ground {
 public:
-    /// `columns` start at `first`. Their details repeat after `period` columns, unless that is 0.
+    /// `first` is the level's x of the first of `columns`. Their random details repeat after `period`
+    /// columns, unless that is 0.
     Ground(const Viewport& viewport, const Theme& theme, std::int64_t first, std::span<const Column> columns,
            std::int64_t period, Random random);
 
@@ -17,7 +18,7 @@ public:
     void add_ledges(Shapes& shapes) const;
 
 private:
-    /// Neighbouring columns that are alike, and the heights on either side of them.
+    /// A run of identical neighbouring columns, with the ground's heights just before and after it.
     struct Run {
         std::int64_t start;
         std::int64_t end;

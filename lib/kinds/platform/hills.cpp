@@ -11,7 +11,7 @@ namespace {
 
 constexpr double hills_cloud_speed_ratio = 0.06;
 
-/// 0 for the farthest ridge, and 1 for the nearest.
+/// Returns a ridge's place in depth, from 0 for the farthest ridge to 1 for the nearest.
 double nearness_of(int ridge, int layers) { return layers > 1 ? ridge / (layers - 1.0) : 1; }
 
 double ridge_speed_ratio(double nearness) { return nearness == 1 ? 1 : mix(0.12, 1.0, nearness * nearness); }
@@ -82,7 +82,7 @@ private:
 
     [[nodiscard]] double baseline(int ridge) const { return view_.y * mix(0.46, 0.88, nearness(ridge)); }
 
-    /// In design pixels, y down.
+    /// Returns the y of a ridge's outline at `x`. Both are in design pixels, with y down.
     [[nodiscard]] double height(int ridge, double x) const {
         const double near = nearness(ridge);
         const Parallax parallax(scroll_, ridge_speed_ratio(near));

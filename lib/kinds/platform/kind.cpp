@@ -90,7 +90,8 @@ private:
             [period](double ratio) { return Parallax::is_too_short(period, ratio); });
     }
 
-    /// `pixels` is how far the ground scrolls in the loop.
+    /// Returns the reason why the scene cannot loop, or an empty string if it can. `pixels` is how far the
+    /// ground scrolls in the loop.
     [[nodiscard]] std::string loop_obstacle(double pixels) const {
         constexpr double fewest_tiles = 8;
         constexpr double most_tiles = 1'000'000;
@@ -117,11 +118,11 @@ private:
 std::unique_ptr<Model> make_model() { return std::make_unique<PlatformModel>(); }
 
 std::optional<TileMap> level_of(const Model& model, const Settings& settings) {
-    const auto* own = dynamic_cast<const PlatformModel*>(&model);
-    if (own == nullptr || own->options().style != Style::tiles) {
+    const auto* platform_model = dynamic_cast<const PlatformModel*>(&model);
+    if (platform_model == nullptr || platform_model->options().style != Style::tiles) {
         return std::nullopt;
     }
-    return make_tile_map(own->options(), settings);
+    return make_tile_map(platform_model->options(), settings);
 }
 
 } // namespace seedreel::platform

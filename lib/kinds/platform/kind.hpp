@@ -7,7 +7,8 @@ namespace seedreel::platform {
 
 std::unique_ptr<Model> make_model();
 
-/// The scene's level, for a map editor. Nothing unless it is a platform scene in the tiles style.
+/// Returns the scene's level as a tile map for a map editor. The result is empty unless the model is a
+/// platform scene in the tiles style.
 std::optional<TileMap> level_of(const Model& model, const Settings& settings);
 
 } // namespace seedreel::platform

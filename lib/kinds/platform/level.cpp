@@ -7,7 +7,7 @@
 namespace seedreel::platform {
 namespace {
 
-/// The least run between a landing and the next take-off.
+/// The least distance that the runner runs between a landing and the next take-off, in tiles.
 constexpr double breather = 0.8;
 constexpr int narrowest_ledge = 3;
 
@@ -37,7 +37,8 @@ Level::Jump Level::plan_jump(int from, int to, int gap) const {
     if (from == to && gap == 0) {
         return {};
     }
-    // The lowest arc that starts on one ledge, clears both corners and ends on the other, plus a hop.
+    // Find the lowest arc that starts on one ledge, clears both corners and ends on the other, and raise it
+    // by a small hop.
     constexpr double clearance = runner_half_width + 0.1;
     constexpr double hop = 0.3;
     const std::array<Vec2, 4> over{
@@ -56,7 +57,7 @@ Level::Jump Level::plan_jump(int from, int to, int gap) const {
 
 void Level::restart() {
     const int height = height_at(0);
-    // With room for the jump that closes a loop.
+    // The first ledge leaves room to land the jump that closes a loop.
     const double landing = std::max(spawn_x + 1, plan_jump(height + options_.jump_height, height, 0).landing);
     ledges_.assign(1, {0, 0, {height, height}, landing, {}});
 }
@@ -104,7 +105,7 @@ void Level::close_loop() {
 
 std::size_t Level::find(std::int64_t x) {
     if (period_ == 0) {
-        // Far more than any view is wide.
+        // This many ledges are far wider than any view.
         constexpr std::size_t kept = 8192;
         if (ledges_.front().start > 0 && x < ledges_[1].start) {
             restart();
@@ -161,13 +162,14 @@ Vec2 goal_of(const std::vector<Column>& columns) {
     return {real(columns.rend() - last) - 0.5, real(last->height)};
 }
 
-// A level as tiles for a map editor.
+// The rest of this file exports a level as a tile map, for a map editor.
 
 namespace {
 
 enum Tile : std::uint8_t { air, grass, earth, floating };
 
-/// `at` runs from 0 to 1 across the tile, y down.
+/// Returns the colour of a point in a tile of the tileset. `at` runs from 0 to 1 across the tile, with y
+/// down.
 Color tile_color(const Theme& theme, int tile, Vec2 at) {
     const double scallop = 0.36 + 0.07 * std::abs(direction(at.x).y);
     if (tile != earth && at.y < scallop) {

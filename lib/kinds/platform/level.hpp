@@ -15,7 +15,7 @@ inline constexpr double spawn_x = 2.5;
 
 /// One column of tiles.
 struct Column {
-    /// The y of the ground's surface; 0 in a gap.
+    /// The y of the ground's surface in tiles, or 0 if the column is a gap.
     int height = 0;
     /// How many solid tiles lie under the surface: 1 for a floating ledge, else the height.
     int depth = 0;
@@ -24,11 +24,12 @@ struct Column {
 };
 
 struct Runner {
-    /// Of its feet.
+    /// The position of the runner's feet, in tiles.
     Vec2 position;
-    /// 0 on the ground; it rises to 1 soon after take-off and falls again before landing.
+    /// How far the runner is in its jumping pose. It is 0 on the ground, rises to 1 soon after take-off, and
+    /// falls again before landing.
     double airborne = 0;
-    /// The slope of its path.
+    /// The slope of the runner's path, which is positive when it rises.
     double climb = 0;
 };
 
@@ -40,12 +41,12 @@ public:
 
     [[nodiscard]] const Travel& scroll() const { return scroll_; }
 
-    /// Columns from `first` up to `end`. The first ledge runs on to the left of column 0.
+    /// Returns the level's columns from `first` up to `end`. The first ledge extends to the left of column 0.
     std::vector<Column> columns(std::int64_t first, std::int64_t end);
     Runner runner_at(double x);
 
 private:
-    /// A parabola, with x counted from the end of the ledge that it leaves.
+    /// The parabola of a jump, with x in tiles from the end of the ledge that the runner leaves.
     struct Jump {
         Vec2 apex;
         double takeoff = 0;
@@ -56,7 +57,7 @@ private:
         std::int64_t start = 0;
         std::int64_t end = 0;
         Column column;
-        /// Where the runner comes down on it.
+        /// The x at which the runner lands on this ledge.
         double landing = 0;
         Jump jump;
     };
@@ -67,7 +68,8 @@ private:
     /// Finishes the last ledge and begins another.
     void extend();
     void close_loop();
-    /// The index of the last ledge that starts at or before `x`. It is a finished one.
+    /// Returns the index of the last ledge that starts at or before `x`. It extends the level as needed, so
+    /// that this ledge is complete.
     std::size_t find(std::int64_t x);
 
     Options options_;
@@ -75,12 +77,13 @@ private:
     Random random_;
     Travel scroll_;
     std::int64_t period_;
-    /// A jump falls this times the square of the distance from its apex.
+    /// In a jump, the drop below the apex is this factor times the square of the horizontal distance from the
+    /// apex.
     double gravity_;
     std::deque<Ledge> ledges_;
 };
 
-/// Where a level of these columns ends: the middle of its last solid one.
+/// Returns the goal of a level with these columns: the middle of the top of its last solid column, in tiles.
 Vec2 goal_of(const std::vector<Column>& columns);
 
 } // namespace seedreel::platform

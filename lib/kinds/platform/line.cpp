@@ -53,7 +53,7 @@ private:
         const std::vector<Vec2> points = points_between(in_design.top_left().x, in_design.bottom_right().x);
         Vec2 from = points.front();
         for (std::size_t i = 1; i < points.size(); ++i) {
-            // A ledge is one stroke: where two overlap, their soft edges add up.
+            // Each ledge is drawn as one stroke, because the soft edges of overlapping strokes add up.
             if (i + 1 == points.size() || points[i].y != from.y || points[i + 1].y != from.y) {
                 shapes.emplace_back(framing.framed(stroke(from * scale, points[i] * scale,
                                                           options_.line_width * scale / 2, options_.color)));
@@ -64,7 +64,8 @@ private:
         return shapes;
     }
 
-    /// At least the part of the line between two x's, in design pixels.
+    /// Returns the line's points, covering at least the range of x from `left` to `right`. All lengths are in
+    /// design pixels.
     [[nodiscard]] std::vector<Vec2> points_between(double left, double right) const {
         constexpr int fewest_samples = 100;
         const bool repeats = scroll_.period() > 0;

@@ -11,7 +11,8 @@ enum class Style : std::uint8_t { tiles, hills, line };
 enum class Noise : std::uint8_t { perlin, flash };
 enum class Extent : std::uint8_t { follow, level };
 
-/// Lengths in `[platform]` are pixels of a picture with this short side, and scale with the frame.
+/// Lengths in `[platform]` are in design pixels: the pixels of an image with this short side. They scale with
+/// the frame.
 inline constexpr double design_side = 1080;
 inline constexpr double line_design_side = 700;
 
@@ -28,10 +29,10 @@ struct Options {
     double range = 480;
     double speed = 360;
     double drift = 0;
-    /// Its place in `themes()`.
+    /// The index of the chosen theme in `themes()`.
     std::size_t theme = 0;
     Between<std::optional<std::vector<Color>>> colors;
-    /// One for each of `theme_parts`.
+    /// The scene's colour, or "auto", for each entry of `theme_parts`.
     std::array<AutoColor, theme_parts.size()> part_colors;
     int layers = 6;
     Color color = rgb(0);
@@ -51,10 +52,10 @@ struct Options {
 
     /// The height of a level in tiles.
     [[nodiscard]] int rows() const { return round_to_int(design_side / tile_size); }
-    /// The named theme, with all the colours that the scene sets.
+    /// Returns the named theme, with the scene's colour keys applied to it.
     [[nodiscard]] Theme colored_theme() const;
 
-    /// In `unit`s of design pixels.
+    /// Returns the ground's scrolling speed per second, in units that are each `unit` design pixels long.
     [[nodiscard]] Speed scroll_speed(const Settings& settings, double unit = 1) const {
         return {settings.animation, "platform.speed", speed, unit};
     }

@@ -8,17 +8,17 @@ namespace seedreel::platform {
 /// The ground's motion, in design pixels.
 struct Scroll {
     double distance = 0;
-    /// The distance in one loop; 0 if the land never repeats.
+    /// The distance that the ground scrolls in one loop, or 0 if the land never repeats.
     double period = 0;
-    /// The scene's `travel`.
+    /// The value of the scene's key `travel`: whether distant scenery must keep moving even in a short loop.
     bool keeps_all_moving = false;
 };
 
-/// Scenery that scrolls at a fraction of the ground's speed. Lengths are in design pixels.
+/// The motion of scenery that scrolls at a fraction of the ground's speed. Lengths are in design pixels.
 ///
-/// In a loop, it repeats after the length that it travels, so a distant one would repeat several times
-/// across the frame. It then stands still. Where all must move, it goes faster than its distance asks, and
-/// rides on a standing swell that makes its repeats differ.
+/// In a loop, scenery repeats after the distance that it travels, so distant scenery would repeat several
+/// times across the frame. Such scenery stands still instead. If `travel` requires it to move, it is hurried:
+/// it scrolls faster than its depth implies, and a stationary wave is added so that its repeats differ.
 struct Parallax {
     static constexpr double shortest_period = 720;
 
@@ -36,14 +36,14 @@ struct Parallax {
         period = ground.period * fraction;
     }
 
-    /// A height from `moving`, which scrolls, and for hurried scenery partly from `standing`, which does not.
-    /// Each is noise about 0.
+    /// Returns the height of scenery from the noise value `moving`, which scrolls. For hurried scenery, it
+    /// mixes in `standing()`, which does not scroll. Both values are centred on 0.
     template <class Standing> [[nodiscard]] double on_swell(double moving, Standing standing) const {
         return is_hurried ? 0.8 * moving + 0.7 * standing() : moving;
     }
 
-    /// Calls `place(x, random)` for things about `spacing` apart, with x from `left` to `right` on the
-    /// screen. Each keeps its stream as it scrolls by.
+    /// Calls `place(x, random)` for objects that are about `spacing` apart, with x from `left` to `right` on
+    /// the screen. Each object keeps the same random stream as it scrolls by.
     template <class Place>
     void scatter(double left, double right, double spacing, Random random, Place place) const {
         const std::int64_t slots =
@@ -51,9 +51,9 @@ struct Parallax {
         spacing = slots > 0 ? period / static_cast<double>(slots) : spacing;
         for (std::int64_t slot = floor_to_long((offset + left) / spacing) - 1;
              static_cast<double>(slot) * spacing < offset + right; ++slot) {
-            Random own = random.fork(slots > 0 ? (slot % slots + slots) % slots : slot);
-            const double x = (static_cast<double>(slot) + own.between(0, 0.8)) * spacing - offset;
-            place(x, own);
+            Random slot_random = random.fork(slots > 0 ? (slot % slots + slots) % slots : slot);
+            const double x = (static_cast<double>(slot) + slot_random.between(0, 0.8)) * spacing - offset;
+            place(x, slot_random);
         }
     }
 

@@ -10,12 +10,12 @@ namespace seedreel::platform {
 inline constexpr int prop_reach = 2;
 
 void draw_tree(const Pen& pen, const Theme& theme, Random random);
-/// The same in one colour and few shapes, for the distance.
+/// Draws a distant tree, with one colour and only a few shapes.
 void draw_far_tree(const Pen& pen, Tree tree, Color color);
-/// A tuft, a flower, a stone or a bush.
+/// Draws a randomly chosen tuft, flower, stone or bush.
 void draw_undergrowth(const Pen& pen, const Theme& theme, Random random);
 void draw_flag(const Pen& pen, const Theme& theme);
-/// `stride` counts whole cycles of the legs.
+/// Draws the running figure. `stride` is the phase of its gait, in whole cycles of the legs.
 void draw_runner(const Pen& pen, const Theme& theme, const Runner& runner, double stride);
 
 } // namespace seedreel::platform

@@ -3,10 +3,10 @@
 namespace seedreel::platform {
 namespace {
 
-/// llvmpipe fills in tiles of this width.
+/// The width in pixels of the vertical strips that ridges are filled in. It matches llvmpipe's tiles.
 constexpr int strip = 64;
 
-/// Fills between even rows are the quickest to draw.
+/// Rounds `y` up to an even row. Fills between even rows are the quickest to draw.
 int even_from(double y) { return 2 * ceil_to_int(y / 2); }
 
 int column_width(Size size) {

@@ -7,8 +7,8 @@
 
 namespace seedreel::platform {
 
-/// Draws ridges front to back and hands them over back to front, so that each is filled only down to
-/// where nearer things hide it. All lengths are the frame's pixels.
+/// Collects ridges from front to back, so that each is filled only down to where nearer things hide it. It
+/// then returns their shapes from back to front. All lengths are in the frame's pixels.
 class Ridges {
 public:
     explicit Ridges(Size size);
@@ -17,16 +17,17 @@ public:
     void hide(double left, double right, double top);
     /// Adds a ridge behind the earlier ones. `height` gives its y at any x.
     void add(const std::function<double(double)>& height, const Paint& paint);
-    /// Adds what stands on the last ridge, behind it.
+    /// Adds shapes, such as trees, that stand on the ridge that was added last. They are drawn behind that
+    /// ridge.
     void add(Shapes shapes);
 
     void finish(Shapes& shapes) const;
 
 private:
     Size size_;
-    /// Of the last ridge.
+    /// The object id of the ridge that was added last.
     int id_ = first_ridge_id - 1;
-    /// The width of one parabola.
+    /// The width in pixels of each parabolic piece of a ridge's outline.
     int column_;
     /// For each strip of the frame, the y below which nothing further back shows.
     std::vector<int> floors_;

@@ -10,7 +10,8 @@ std::unique_ptr<Simulation> simulate_line(const Options& options, const Settings
 std::unique_ptr<Simulation> simulate_hills(const Options& options, const Settings& settings);
 std::unique_ptr<Simulation> simulate_tiles(const Options& options, const Settings& settings);
 
-/// The speed of each ridge and of the clouds, as a fraction of the ground's.
+/// These two functions return the scrolling speeds of a style's distant ridges and clouds, as fractions of
+/// the ground's speed.
 std::vector<double> hills_speed_ratios(const Options& options, const Settings& settings);
 std::vector<double> tiles_speed_ratios(const Options& options);
 

@@ -14,7 +14,8 @@ inline Random stream(const Settings& settings, Stream use) {
     return Random(static_cast<std::uint64_t>(settings.seed)).fork(static_cast<int>(use));
 }
 
-/// A cut through a block of noise, read as brightness.
+/// The land's height profile. It is a line through a field of noise (a cut), read as the brightness of a grey
+/// image.
 class Terrain {
 public:
     Terrain(const Options& options, const Settings& settings);
@@ -22,14 +23,14 @@ public:
     /// Moves the cut as far as it has drifted by `time`.
     void seek(const Fraction& time) { drifted_ = drift_.distance(time); }
 
-    /// About 0 to 255. The readings repeat after `period` rows, unless that is 0.
-    /// Each `cut` is another cut, far from the rest.
+    /// Returns the noise at `row` along the cut, as a grey level of about 0 to 255. The values repeat after
+    /// `period` rows, unless that is 0. Each value of `cut` selects a different cut, far from the others.
     [[nodiscard]] double grey(double row, double period, int cut = 0) const;
-    /// The same from 0 to 1.
+    /// Returns the noise at `row` along the cut, as `grey` does, but scaled to about 0 to 1.
     [[nodiscard]] double at(double row, double period, int cut = 0) const {
         return grey(row, period, cut) / 255;
     }
-    /// The same for the first octave alone, which neither drifts nor repeats.
+    /// Returns only the first octave of the noise at `row`, from about 0 to 1. It neither drifts nor repeats.
     [[nodiscard]] double broad(double row, int cut) const {
         return brightness({column_of(cut), row}, 1) / 255;
     }
@@ -45,7 +46,8 @@ private:
     double column_;
     Speed drift_;
     double drifted_ = 0;
-    /// 0 unless the scene loops.
+    /// How far the cut drifts in one loop, in samples. It is 0 if the scene does not loop, and in the tiles
+    /// style.
     double drift_period_;
 };
 

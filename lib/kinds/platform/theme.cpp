@@ -36,8 +36,9 @@ std::span<const Theme> themes() {
     return all;
 }
 
-// A gradient map, as in a duotone print. The colours make a ramp from dark to light, and each part of the
-// picture takes the ramp's colour at a lightness that keeps it clear of its neighbours.
+// Recolouring is a gradient map, as in a duotone print. The user's colours make a ramp from dark to light,
+// and each part of the landscape takes the ramp's colour at a lightness that sets it apart from its
+// neighbours.
 
 namespace {
 
@@ -46,7 +47,8 @@ double lightness_of(Color color) { return to_oklab(color).lightness; }
 
 class Ramp {
 public:
-    /// From dark to light. The ramp goes on to black and white in the hues of its ends.
+    /// `colors` must be sorted from dark to light. The ramp continues to black and to white in the hues of
+    /// its ends.
     explicit Ramp(std::span<const Color> colors) {
         stops_.push_back({-0.001, to_oklab(colors.front()).tint * 0.3});
         std::ranges::transform(colors, std::back_inserter(stops_), to_oklab);
@@ -72,11 +74,11 @@ private:
 
 struct Tone {
     Color Theme::* part;
-    /// Its lightness by day and by night.
+    /// The part's Oklab lightness in a day theme and in a night theme.
     double day;
     double night;
-    /// Each of the user's colours goes unchanged to the part nearest in lightness. This counts as more
-    /// distance, for parts that are small or that need their own lightness.
+    /// Each of the user's colours goes unchanged to the part that is nearest to it in lightness. This penalty
+    /// is added to that distance, for parts that are small or that must keep their lightness.
     double reluctance = 0;
 };
 

@@ -14,11 +14,11 @@ struct Theme {
     Color zenith;
     Color horizon;
     Color sun;
-    /// As a fraction of the frame's height, from the top.
+    /// The sun's distance from the top of the frame, as a fraction of the frame's height.
     double sun_height;
     bool stars;
     Color cloud;
-    /// The farthest and the nearest ridge; those between are blends.
+    /// The colours of the farthest and the nearest ridge. The ridges between them are blends of the two.
     Color far_hill;
     Color near_hill;
     Color grass;
@@ -28,7 +28,7 @@ struct Theme {
     Color flower;
     Tree tree;
 
-    // The rest are the same in every named theme, or follow from its earth.
+    // The colours below are the same in every named theme, or are derived from the theme's earth colour.
     Color bark = transparent;
     Color stone = transparent;
     Color coat = rgb(0xf2453d);
@@ -45,7 +45,7 @@ struct Theme {
 std::span<const Theme> themes();
 
 inline Color lighter(Color color, double t) { return blend(color, rgb(0xffffff), t); }
-/// Shade leans to blue, as it does under a sky.
+/// Darkens a colour by the fraction `t`. It blends towards dark blue, as shade does under a sky.
 inline Color darker(Color color, double t) { return blend(color, rgb(0x120c2b), t); }
 
 /// One of a theme's colours, and the key that sets it.
@@ -54,7 +54,8 @@ struct ThemePart {
     Color Theme::* color;
     const char* help;
     bool is_in_hills = false;
-    /// For a part whose usual colour follows from parts before it.
+    /// Computes the part's default colour from the parts that are listed before it. It is null if the theme
+    /// gives the colour directly.
     Color (*derive)(const Theme&) = nullptr;
 };
 
@@ -85,8 +86,8 @@ inline constexpr std::array theme_parts{
     ThemePart{"finial_color", &Theme::finial, "The ball on the pole"},
 };
 
-/// A theme with the plants and the time of day of `base`, in a few colours of the user's, whose order does
-/// not matter. Each of them appears exactly.
+/// Returns a theme with the plants and the time of day of `base`, recoloured from a few of the user's
+/// colours. Their order does not matter, and each of them appears unchanged in the theme.
 Theme recolored(const Theme& base, std::span<const Color> colors);
 
 } // namespace seedreel::platform

@@ -25,7 +25,7 @@ public:
         animator_.apply(time);
         scrolled_ = level_.scroll().at(time);
         if (follows()) {
-            // The runner keeps three tenths of the way across.
+            // The runner stays three tenths of the way across the view.
             left_ = scrolled_ + spawn_x - 0.3 * view_width_;
             first_ = floor_to_long(left_) - prop_reach - 1;
             columns_ = level_.columns(first_, floor_to_long(left_ + view_width_) + prop_reach + 2);
@@ -100,7 +100,8 @@ public:
 private:
     [[nodiscard]] bool follows() const { return options_.view == Extent::follow; }
 
-    /// The level's rows span the short side. A tall frame adds sky above and, a little, earth below.
+    /// Returns where the level lies in a frame of `size`, before the zoom and pan. The level's rows span the
+    /// short side. A tall frame adds sky above them and a little earth below.
     [[nodiscard]] Viewport viewport_for(Size size) const {
         const double rows = options_.rows();
         const double tile =
@@ -110,7 +111,8 @@ private:
         return {size, tile, left_, size.height - below};
     }
 
-    /// A loop holds a whole number of strides.
+    /// Returns how many strides the runner has taken. Their length is adjusted so that a loop holds a whole
+    /// number of them.
     [[nodiscard]] double stride() const {
         constexpr double natural = 2.2;
         const double period = level_.scroll().period();
@@ -125,12 +127,13 @@ private:
     Random details_;
     bool has_sky_;
     bool keeps_all_moving_;
-    /// In tiles, as are the rest.
+    /// The width of the view. This and the positions below are in tiles.
     double view_width_;
     std::vector<Column> columns_;
     Vec2 goal_;
     std::int64_t first_ = 0;
-    /// The columns above are the state. These are the ones that the zoom and pan bring into view.
+    /// The columns that are visible after the zoom and pan. They are the ones that are drawn, while
+    /// `columns_` is the exported and hashed state.
     std::vector<Column> seen_;
     std::int64_t first_seen_ = 0;
     double scrolled_ = 0;

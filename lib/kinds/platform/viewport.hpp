@@ -8,22 +8,23 @@
 
 namespace seedreel::platform {
 
-/// The `zoom` and `pan`. A picture is laid out as if it had neither, in pixels, and this takes it into the
-/// frame.
+/// The transform for the keys `zoom` and `pan`. An image is laid out in pixels as if it had neither, and this
+/// maps the layout into the frame.
 class Framing {
 public:
-    /// `scale` is the size in pixels of the unit that the pan is in.
+    /// `scale` is the size in pixels of one unit of `pan`.
     Framing(const Options& options, Vec2 size, double scale);
 
     [[nodiscard]] double zoom() const { return zoom_; }
     [[nodiscard]] Vec2 framed(Vec2 point) const { return point * zoom_ + shift_; }
     [[nodiscard]] double framed_y(double y) const { return framed({0, y}).y; }
-    /// The point of the layout that a point of the frame shows.
+    /// Returns the point of the layout that is shown at a point of the frame.
     [[nodiscard]] Vec2 unframed(Vec2 point) const { return (point - shift_) * (1 / zoom_); }
     [[nodiscard]] Paint framed(Paint paint) const;
     [[nodiscard]] Box framed(Box box) const;
 
-    /// The corners of what the frame shows of the layout.
+    /// `top_left` and `bottom_right` return the corners of the visible area, in the layout's coordinates
+    /// before the zoom and pan.
     [[nodiscard]] Vec2 top_left() const { return unframed({}); }
     [[nodiscard]] Vec2 bottom_right() const { return unframed(size_); }
 
@@ -36,7 +37,7 @@ private:
 /// Where a level lies in the frame.
 struct Viewport {
     Size size;
-    /// Pixels a side of a tile.
+    /// The side of a tile, in pixels.
     double tile = 1;
     /// The level's x at the frame's left edge.
     double left = 0;
@@ -52,7 +53,7 @@ struct Viewport {
     [[nodiscard]] Vec2 pixel(Vec2 point) const { return {(point.x - left) * tile, bottom - point.y * tile}; }
 };
 
-/// Draws in tiles from a point of the frame, with y up.
+/// Adds shapes in local coordinates: from an origin in the frame, in units of `unit` pixels, with y up.
 class Pen {
 public:
     Pen(Shapes& shapes, Vec2 origin, double unit) : shapes_(shapes), origin_(origin), unit_(unit) {}
@@ -60,7 +61,7 @@ public:
     void disc(Vec2 centre, double radius, Color color) const {
         shapes_.emplace_back(seedreel::disc(pixel(centre), radius * unit_, color));
     }
-    /// A disc without what lies below the origin.
+    /// Adds a disc that is cut off below the pen's origin.
     void dome(Vec2 centre, double radius, Color color) const {
         disc(centre, radius, color);
         std::get<Box>(shapes_.back()).floor = origin_.y;

@@ -80,7 +80,7 @@ void write_tiled_map(const TileMap& map, const Path& path, int padding) {
     for (const auto& [name, number] : map.properties) {
         properties.emplace_back(Table{{"name", name}, {"type", "int"}, {"value", number}});
     }
-    // As text, since a seed has 63 bits and Tiled's integers 31.
+    // The seed is stored as text, since it has 63 bits and Tiled's integers have 31.
     properties.emplace_back(Table{{"name", "seed"}, {"type", "string"}, {"value", std::to_string(map.seed)}});
 
     const Image tiles = padded_tileset(map, padding);
@@ -101,7 +101,8 @@ void write_tiled_map(const TileMap& map, const Path& path, int padding) {
               {"tilesets", Value::List{tileset(map, tileset_path(path), tiles.size(), padding)}},
               {"layers", Value::List{ground, object_layer(2, "markers", "topdown", points)}}};
 
-    // Both are written before either is named, so that a full disk leaves the old pair.
+    // Both files are written before either gets its final name, so that a full disk leaves the old pair
+    // intact.
     PendingFile image(tileset_path(path));
     image.write(PngWriter(true).encode(tiles));
     PendingFile file(path);

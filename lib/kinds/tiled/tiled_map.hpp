@@ -13,16 +13,17 @@ namespace seedreel {
 struct TileMap {
     Size cells;
     int tile_size = 0;
-    /// 0 is empty; tile n is the nth square of `tileset`, from the left. Every tile is solid.
+    /// The tile in each cell. 0 is an empty cell, and n is the nth square of `tileset` from the left. Every
+    /// tile is solid.
     std::vector<int> tiles;
     Image tileset;
-    /// In pixels.
+    /// Named points of the level, such as the spawn and the goal, in pixels.
     std::vector<std::pair<std::string, Vec2>> markers;
     std::vector<std::pair<std::string, int>> properties;
     std::int64_t seed = 0;
 };
 
-/// The tileset's image lies beside the map: level.tmj has level-tiles.png.
+/// Returns the path of a map's tileset image, which lies beside the map: level.tmj has level-tiles.png.
 Path tileset_path(const Path& map);
 
 /// Writes a map in Tiled's JSON format, and its tileset's image. Each tile's edge is repeated for `padding`

@@ -11,7 +11,7 @@ inline constexpr int ticks_per_second = 60;
 /// The keys that move the worms and can change over time. Lengths are in world units, where the view's short
 /// side spans 2.
 struct Traits {
-    /// These two are whole except during a ramp.
+    /// `count` and `segments` are whole numbers, except while an event is changing them gradually.
     double count = 32;
     double segments = 56;
     double speed = 3.0 / 2048;
@@ -19,16 +19,17 @@ struct Traits {
     double thickness = 4.0 / 256;
     double twistiness = 4.0 / 128;
     double segment_length = 1.0 / 64;
-    /// Only keyframes change these three.
+    /// Only keyframes can change `scale`, `variety` and `roam`. Events cannot.
     double scale = 1;
     double variety = 0;
     double roam = 0;
 
-    /// Those that events can change.
+    /// Returns the keys of the traits that events can change.
     Keys keys();
 };
 
-/// The keyboard keys that raise and lower a trait, by how much, and where presses stop.
+/// The keyboard keys that raise and lower a trait, the change for one press, and the highest value that
+/// presses reach.
 struct Press {
     char up = 0;
     char down = 0;
@@ -61,16 +62,17 @@ inline constexpr std::array<Trait, 7> all_traits{{
 }};
 // clang-format on
 
-/// Stands in for the keyboard. `set` is applied before `presses`.
+/// A timed change of the worms' traits, which stands in for pressing keys on a keyboard. `set` is applied
+/// before `presses`.
 struct Event {
     Fraction at;
-    /// 0 is at once.
+    /// How long the change takes, in seconds. With 0, it happens at once.
     Fraction over;
     std::string presses;
     std::array<std::optional<double>, all_traits.size()> set;
 
     Keys keys();
-    /// `trait` is an index into `all_traits`.
+    /// Returns whether this event changes a trait. `trait` is an index into `all_traits`.
     [[nodiscard]] bool changes(std::size_t trait) const;
 };
 

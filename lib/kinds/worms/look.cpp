@@ -14,7 +14,7 @@ public:
           segments_(static_cast<double>(body.joints.size() - 1)) {}
 
     std::vector<CrossSection> build() {
-        // The width changes as a square root near a tip, so these crowd towards it.
+        // The width changes as a square root near a tip, so these sample positions are denser there.
         static constexpr std::array few_steps{0.0, 0.03, 0.14, 0.5};
         static constexpr std::array many_steps{0.0, 0.004, 0.016, 0.04, 0.08, 0.14, 0.22, 0.34, 0.5};
         const std::span<const double> tip_steps =
@@ -44,7 +44,7 @@ private:
     struct Point {
         Vec2 at;
         Vec2 tangent;
-        /// In segments from the head.
+        /// The distance from the head, in segments.
         double along;
         double half_width;
     };
@@ -53,7 +53,8 @@ private:
         return options_.smooth && options_.style == Ribbon::Style::glossy;
     }
 
-    /// Carries the outline on past a tip, so that the pixels just beyond get their share of it.
+    /// Returns a cross-section that extends the outline past a tip, so that the pixels just beyond the tip
+    /// get their partial coverage.
     static CrossSection beyond_tip(CrossSection tip, const CrossSection& inner) {
         constexpr double pixels = 0.6;
         const Vec2 outward = tip.centre - inner.centre;
@@ -71,7 +72,8 @@ private:
                 along, width(along)};
     }
 
-    /// Adds the sections after `from`, halving the arc until it is gentle and its outline is true.
+    /// Adds the cross-sections after `from`, up to `to`. It halves the arc until each part bends little and
+    /// its outline is accurate.
     void add_arc(const Point& from, const Point& to, int depth) {
         constexpr int deepest = 4;
         constexpr double least_cosine = 0.88;
@@ -79,7 +81,7 @@ private:
         const double along = (from.along + to.along) / 2;
         const double half_width = width(along);
         const double outline_error = std::abs(half_width - (from.half_width + to.half_width) / 2);
-        // Silk's twist, which comes later, bends its outline more.
+        // Silk is subdivided further, because the twist that is applied later bends its outline more.
         const int shallowest = options_.style == Ribbon::Style::silk && length(to.at - from.at) > 8 ? 2 : 0;
         if (depth == deepest || (depth >= shallowest && dot(from.tangent, to.tangent) >= least_cosine &&
                                  outline_error <= most_outline_error)) {
@@ -97,7 +99,7 @@ private:
 
     void add(const Point& point) {
         const double t = point.along / segments_;
-        // A pale head and a deeper tail show which way it is going.
+        // A pale head and a darker tail show which way the worm is going.
         const double tone = 0.3 * smoothstep(1 - t * 4) - 0.18 * smoothstep(t * 2 - 1);
         sections_.push_back({point.at, point.tangent, point.half_width,
                              options_.style == Ribbon::Style::silk ? t : options_.rings * t, tone});
@@ -116,14 +118,14 @@ void weave_silk(const Body& body, std::array<Color, 2> colors, const Options& op
                 std::vector<CrossSection>& sections) {
     const Oklab head = to_oklab(colors[0]);
     const Oklab tail = to_oklab(colors[1]);
-    // The twist follows the body's own course, so it moves as that does and comes round in a loop.
+    // The twist depends on the body's direction, so it moves with the body and repeats in a loop.
     const Vec2 course = body.joints.front() - body.joints.back();
     const double sway = (course.x + 0.6 * course.y) /
                         (length(body.joints[1] - body.joints[0]) * static_cast<double>(body.joints.size()));
     for (CrossSection& section : sections) {
         const double t = section.phase;
         const Vec2 twist = direction(options.twists * t / 2 + 0.2 * sway);
-        // Seen on edge it keeps a little width, and its cloth lies denser.
+        // A ribbon that is seen edge-on keeps a little width, and is more opaque.
         const double flatness = std::sqrt(0.02 + 0.98 * twist.x * twist.x);
         section.half_width *= flatness;
         section.turn = twist.y * twist.x / flatness;

@@ -5,7 +5,8 @@
 
 namespace seedreel::worms {
 
-/// Adds the ribbons that show one worm in a frame of `size`. Only silk has the second colour, at its tail.
+/// Adds the ribbons that show one worm in a frame of `size`. Only the silk style uses the second colour, at
+/// the tail.
 void describe_body(const Body& body, std::array<Color, 2> colors, const Options& options, Size size,
                    Shapes& shapes);
 

@@ -6,7 +6,8 @@
 namespace seedreel::worms {
 namespace {
 
-/// A value that a file put beyond a stop does not jump back to it.
+/// Returns a trait's value after one press of `key`. A value that the scene set beyond the limits of presses
+/// does not jump back to them.
 double pressed(double value, const Press& press, char key) {
     if (key == press.up) {
         return std::max(value, std::min(value + press.step, press.most));
@@ -72,10 +73,12 @@ namespace {
 constexpr int octaves = 3;
 constexpr double lacunarity = 2.375;
 
-/// Over this many ticks at the end of a loop, the noise becomes the noise that came before its start.
+/// Over this many ticks at the end of a loop, the noise cross-fades to the noise from just before the loop's
+/// start.
 constexpr double closing_ticks = 8 * ticks_per_second;
 
-/// How the lookup point moves in a tick. Falling x passes the bends down the body.
+/// Returns how far the point at which a worm reads the noise moves in one tick. Its falling x passes the
+/// bends down the body.
 Vec3 lookup_step(const Traits& traits) {
     return {-2 * traits.speed, traits.lateral_speed, traits.lateral_speed};
 }
@@ -114,7 +117,7 @@ Swarm::Swarm(const Options& options, const Settings& settings)
             worm.course = choose_course(random.fork(index));
         }
         if (timeline_.at(0).roam > 0) {
-            // The R2 sequence: however many points are taken from it, they lie evenly.
+            // Homes follow the R2 low-discrepancy sequence, so any number of them are evenly spread.
             const Vec2 home = origin + Vec2{0.7548776662466927, 0.5698402909980532} * index;
             worm.first.head = worm.pose.head =
                 wrapped({2 * home.x * half_view_.x, 2 * home.y * half_view_.y});
@@ -161,7 +164,8 @@ Vec2 Swarm::heading(const Worm& worm, double turns) const {
 }
 
 Vec2 Swarm::choose_course(Random random) const {
-    // About as far as it would crawl, but at least far enough to have a choice of directions.
+    // The course is about as long as the worm would crawl in the loop, but at least long enough to give a
+    // choice of directions.
     const Traits first = timeline_.at(0);
     const double natural =
         0.7 * first.scale * (loop_lookup_ ? -loop_lookup_->x / 2 : first.speed * loop_ticks_);
@@ -189,7 +193,7 @@ Vec2 Swarm::next_head(const Worm& worm, Vec2 head, Vec2 backwards, const Traits&
     const double pace = traits.speed * worm.scale(traits);
     head = head - backwards * pace;
     if (traits.roam > 0 && !travels_) {
-        // A pull towards home, which matches the worm's own pace at the end of its range.
+        // The head is pulled towards its home. At the distance `roam`, the pull equals the worm's pace.
         head = mix(head, worm.first.head, std::min(pace / traits.roam, 1.0));
     }
     return options_.edges == Edges::clamp ? clamped(head) : head;
@@ -200,8 +204,8 @@ Swarm::Pose Swarm::next_pose(const Worm& worm, const Traits& traits, double tick
             worm.pose.lookup + lookup_step(traits)};
 }
 
-/// Takes one tick for each of `ticks`, starting at `first`. The lookup point does not depend on the head,
-/// so the noise is read for all of them at once.
+/// Advances worm `index` by one tick for each element of `ticks`, starting at tick `first`. The lookup point
+/// does not depend on the head, so the noise is read for all the ticks at once.
 void Swarm::walk(std::size_t index, std::int64_t first, std::span<const Traits> ticks) {
     Worm& worm = worms_[index];
     // A loop has no events, so all its worms take every tick.
@@ -233,7 +237,7 @@ void Swarm::walk(std::size_t index, std::int64_t first, std::span<const Traits> 
     worm.pose = pose;
 }
 
-/// `tick` lies from the present tick up to the next.
+/// Returns a worm's pose at a fractional `tick`, which must lie between the current tick and the next.
 Swarm::Pose Swarm::pose_at(const Worm& worm, double tick) const {
     const auto now = static_cast<double>(tick_);
     if (tick == now) {
@@ -250,7 +254,7 @@ void Swarm::advance_to(std::int64_t tick, int threads) {
             worm.pose = worm.first;
         }
     }
-    // No worm affects another, so a long way is shared out by worm.
+    // No worm affects another, so a long advance is split among threads by worm.
     constexpr std::int64_t worth_a_thread = 100'000;
     const bool is_long = (tick - tick_) * std::ssize(worms_) > worth_a_thread;
     const std::size_t parts = is_long ? std::min(static_cast<std::size_t>(threads), worms_.size()) : 1;
@@ -280,7 +284,8 @@ void Swarm::measure_drift(int threads) {
         if (travels_) {
             const Vec2 ahead = normalized(worm.course);
             const double covered = dot(drift, ahead);
-            // One that made almost no headway is carried by the current instead.
+            // A worm that made almost no headway is not sped up. The drift correction carries it along its
+            // course instead.
             worm.haste = covered > 0.05 * length(drift) ? length(worm.course) / covered : 1;
             worm.drift = drift + ahead * (covered * (worm.haste - 1)) - worm.course;
         }
@@ -289,7 +294,8 @@ void Swarm::measure_drift(int threads) {
 }
 
 Vec2 Swarm::head_in_loop(const Worm& worm, const Pose& pose, double tick) const {
-    // A current takes back the distance by which the head would miss its home. It slows when the worm does.
+    // The distance by which the head would miss its starting point is subtracted gradually over the loop.
+    // This correction slows when the worm does.
     const bool has_keyed_pace = loop_lookup_ && loop_lookup_->x < 0;
     const double progress =
         has_keyed_pace ? (pose.lookup.x - worm.first.lookup.x) / loop_lookup_->x : tick / loop_ticks_;

@@ -8,20 +8,22 @@
 
 namespace seedreel::worms {
 
-/// The traits at any time, as events and keyframes change them. No trait has both.
+/// Gives the worms' traits at any time, as events and keyframes change them. No trait is changed by both.
 class Timeline {
 public:
     Timeline(const Traits& first, std::vector<Event> events, const Animation& animation);
 
-    /// An event takes effect at the first tick that is not before it.
+    /// Returns the traits at a tick. An event takes effect at the first tick that is not before it.
     [[nodiscard]] Traits at(double tick) const { return at(tick, tick / ticks_per_second); }
-    /// The same moment in both units, each as exact as it can be.
+    /// Returns the traits at a moment that is given both in ticks, for events, and in seconds, for keyframes.
+    /// This avoids the rounding of a conversion.
     [[nodiscard]] Traits at(double tick, double seconds) const;
-    /// The most that each trait ever is.
+    /// Returns the highest value that each trait ever has.
     [[nodiscard]] const Traits& peak() const { return peak_; }
 
 private:
-    /// It lasts until the trait's next ramp begins.
+    /// A linear change of one trait, which starts at `tick` and takes `ticks`. Its final value holds until
+    /// the trait's next ramp begins.
     struct Ramp {
         double tick;
         double ticks;
@@ -39,19 +41,21 @@ private:
 
 /// A worm's shape at one moment, in world units with y up.
 struct Body {
-    /// From the head. With wrapping edges the head is inside the view, and the rest may trail out of it.
+    /// The points of the body's spine, from head to tail. With wrapping edges the head is inside the view,
+    /// and the rest may trail out of it.
     std::vector<Vec2> joints;
     double thickness = 0;
     int taper = 1;
 
-    /// `along` runs from 0 at the head to the number of segments at the tail.
+    /// Returns half the body's width, in world units. `along` runs from 0 at the head to the number of
+    /// segments at the tail.
     [[nodiscard]] double half_width(double along) const;
 };
 
-/// The rules of motion.
+/// Simulates the motion of all the worms, and gives their bodies at any time.
 class Swarm {
 public:
-    /// The options must outlive it.
+    /// The swarm keeps a reference to `options`, which must outlive it.
     Swarm(const Options& options, const Settings& settings);
 
     void seek(const Fraction& time, int threads);
@@ -59,23 +63,24 @@ public:
 
 private:
     struct Pose {
-        /// Not wrapped.
+        /// The head's position in world units, before it is wrapped at the view's edges.
         Vec2 head;
-        /// Where the head reads the noise.
+        /// The point in noise space that gives the head its direction.
         Vec3 lookup;
     };
 
     struct Worm {
         Perlin noise;
-        /// From -1 to 1: how far `variety` changes its size.
+        /// A random factor from -1 to 1 that says how much `variety` shrinks or enlarges this worm.
         double stature;
         Pose first;
         Pose pose = first;
-        /// In a loop, how far from home it would end if it were left alone.
+        /// How far from its starting point the head would end a loop if it were not corrected.
         Vec2 drift{};
-        /// In a travelling loop, the whole views that it crosses, and how much faster than its own pace that
-        /// is.
+        /// The worm's displacement over a loop with `travel`. It is a whole number of view widths and
+        /// heights.
         Vec2 course{};
+        /// The factor on the worm's pace along its course that makes it cover the course in one loop.
         double haste = 1;
 
         [[nodiscard]] double scale(const Traits& traits) const {
@@ -88,10 +93,12 @@ private:
     void walk(std::size_t index, std::int64_t first, std::span<const Traits> ticks);
     void measure_drift(int threads);
     [[nodiscard]] Vec2 choose_course(Random random) const;
-    /// The head's place once a loop's corrections are made, which bring it home.
+    /// Returns the head's position after the corrections that bring it back to its starting point at the end
+    /// of a loop.
     [[nodiscard]] Vec2 head_in_loop(const Worm& worm, const Pose& pose, double tick) const;
     [[nodiscard]] Vec2 heading(const Worm& worm, Vec3 lookup, const Traits& traits, double tick) const;
-    /// The same for a reading of the noise.
+    /// Returns the unit direction, pointing towards the tail, that the noise value `turns` gives a segment of
+    /// this worm.
     [[nodiscard]] Vec2 heading(const Worm& worm, double turns) const;
     [[nodiscard]] Vec2 next_head(const Worm& worm, Vec2 head, Vec2 backwards, const Traits& traits) const;
     [[nodiscard]] Pose next_pose(const Worm& worm, const Traits& traits, double tick) const;
@@ -102,12 +109,14 @@ private:
     const Options& options_;
     Timeline timeline_;
     Vec2 half_view_;
-    /// 0 unless the scene loops.
+    /// The length of the loop in ticks, or 0 if the scene does not loop.
     double loop_ticks_;
     bool travels_;
-    /// Whether a worm outside `count` stands still, as it does for events.
+    /// Whether a worm whose index is beyond the current `count` stands still. It does unless `count` is
+    /// keyframed.
     bool pauses_hidden_worms_;
-    /// Where keyframes change a speed in a loop, how far the lookup point moves in the whole of it.
+    /// How far the noise lookup point moves over the whole loop. It is set only if the scene loops and a
+    /// speed is keyframed.
     std::optional<Vec3> loop_lookup_;
     bool drift_measured_ = false;
     std::vector<Worm> worms_;
