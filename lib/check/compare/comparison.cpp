@@ -9,8 +9,8 @@
 namespace seedreel {
 namespace {
 
-/// The middles of circles that together hold every pixel past the tolerance. If that takes many, the
-/// differences are easy to see, and there are none.
+/// Returns the centres of circles of `radius` that together cover every pixel which differs by more than the
+/// tolerance. If that takes many circles, the differences are easy to see anyway, and the result is empty.
 std::vector<Vec2> small_spots(const Picture& expected, const Picture& actual, const Tolerance& tolerance,
                               double radius) {
     constexpr std::size_t most = 16;
@@ -28,7 +28,8 @@ std::vector<Vec2> small_spots(const Picture& expected, const Picture& actual, co
     return spots.size() <= most ? spots : std::vector<Vec2>();
 }
 
-/// The rings grow with the picture, since a page shows every picture at one width.
+/// Draws rings in `image` around differences that are too small to notice. The rings scale with the picture,
+/// since the report shows every picture at the same width.
 void ring_small_spots(const Picture& expected, const Picture& actual, const Tolerance& tolerance,
                       Image& image) {
     const double radius = std::max(image.size().width / 36.0, 3.0);
@@ -86,7 +87,8 @@ std::optional<Illustration> illustrate(const ReportPictures& report, std::size_t
     if (expected == nullptr) {
         return report.add(case_number, frame, actual);
     }
-    // Where noise is allowed, it would colour every pixel.
+    // A tolerance by PSNR or SSIM allows codec noise, which would otherwise colour every pixel of the
+    // difference.
     tolerance.levels = tolerance.is_by_similarity() ? usual_noise : tolerance.levels;
     Image difference = difference_image(*expected, actual, tolerance);
     ring_small_spots(*expected, actual, tolerance, difference);
@@ -95,7 +97,7 @@ std::optional<Illustration> illustrate(const ReportPictures& report, std::size_t
 
 namespace {
 
-/// Every depth is compared on the scale of 16 bits, where one of 255 levels is 257 steps.
+/// Pictures of every bit depth are compared on a 16-bit scale, where one 8-bit level is 257 steps.
 constexpr double deep_white = 65'535;
 constexpr double deep_level = 257;
 
@@ -118,8 +120,11 @@ Channels channels(const Picture& picture, int x, int y) {
 
 std::string rgba_text(const Channels& values, const Picture& expected, const Picture& actual) {
     if (!expected.floats.empty() || !actual.floats.empty()) {
-        const auto own = [&values](std::size_t i) { return static_cast<float>(values[i] / deep_white); };
-        return fmt::format("[{}, {}, {}, {}]", own(0), own(1), own(2), own(3));
+        const auto channel_value = [&values](std::size_t i) {
+            return static_cast<float>(values[i] / deep_white);
+        };
+        return fmt::format("[{}, {}, {}, {}]", channel_value(0), channel_value(1), channel_value(2),
+                           channel_value(3));
     }
     std::string text = "#";
     for (const double value : values) {
@@ -130,25 +135,28 @@ std::string rgba_text(const Channels& values, const Picture& expected, const Pic
     return text;
 }
 
-/// With white at 1. A wholly clear pixel is black, and an ignored one is 0 in every plane.
+/// Returns one channel of a picture as floats, with white at 1. Fully transparent pixels and ignored pixels
+/// are 0 in every channel.
 ImageOf<float> plane_of(const Picture& picture, std::size_t channel, const Tolerance& tolerance) {
     ImageOf<float> plane(Rect::of(picture.image.size()));
     for (int y = 0; y < plane.area().bottom; ++y) {
         for (int x = 0; x < plane.area().right; ++x) {
-            const Channels own = channels(picture, x, y);
-            *plane.at(x, y) =
-                own[3] == 0 || tolerance.ignores(x, y) ? 0 : static_cast<float>(own[channel] / deep_white);
+            const Channels pixel = channels(picture, x, y);
+            *plane.at(x, y) = pixel[3] == 0 || tolerance.ignores(x, y)
+                                  ? 0
+                                  : static_cast<float>(pixel[channel] / deep_white);
         }
     }
     return plane;
 }
 
-/// Says what one picture has lost, and whether any pixel that is compared is not opaque.
+/// Returns two results: a message if only one picture has colour or transparency, and whether any compared
+/// pixel is not opaque.
 std::pair<std::string, bool> scan_planes(const Picture& expected, const Picture& actual,
                                          const Tolerance& tolerance) {
-    const auto color_of = [](const Channels& own) {
-        const auto [least, most] = std::minmax({own[0], own[1], own[2]});
-        return own[3] == 0 ? 0 : (most - least) / 2 / deep_level;
+    const auto color_of = [](const Channels& pixel) {
+        const auto [least, most] = std::minmax({pixel[0], pixel[1], pixel[2]});
+        return pixel[3] == 0 ? 0 : (most - least) / 2 / deep_level;
     };
     PlaneWatch watch;
     bool has_alpha = false;

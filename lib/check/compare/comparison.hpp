@@ -6,39 +6,43 @@
 
 namespace seedreel {
 
-// The pictures that show people a failed comparison.
-
-/// The expected picture in dim grey, with pixels past the tolerance from yellow (slight) to red (large), and
-/// those within it in blue. Pixels that only one picture has are magenta, and ignored areas are hatched.
+/// Returns an image that shows where two pictures differ. It is the expected picture in dim grey, with
+/// differences past the tolerance from yellow (slight) to red (large), and those within it in blue. Pixels
+/// that only one picture has are magenta, and ignored areas are hatched.
 Image difference_image(const Picture& expected, const Picture& actual, const Tolerance& tolerance);
 
-/// Gives a report the pictures of a comparison, if it wants any. `expected` is null if there is none. In the
-/// difference, spots that are too small to see have a ring around them.
+/// Writes the actual, expected and difference pictures for a report, and returns their names. It returns
+/// nothing if no report is wanted. `expected` is null if there is no expected picture. In the difference,
+/// spots that are too small to see have a ring around them.
 std::optional<Illustration> illustrate(const ReportPictures& report, std::size_t case_number,
                                        std::optional<std::int64_t> frame, const Picture& actual,
                                        const Picture* expected, Tolerance tolerance);
 
-/// How two pictures differ, at their own depths. Alpha counts like any channel; the colour of a wholly clear
-/// pixel does not.
+/// How two pictures differ, at their full bit depths. Alpha counts like any channel, but the colour of a
+/// fully transparent pixel is ignored.
 struct Comparison {
     Size expected_size;
     Size actual_size;
     Tolerance tolerance;
-    /// It counts pixels. Its similarity is over red, green and blue, and alpha if any pixel is not opaque.
+    /// The measurements, whose counts are of whole pixels. The similarity covers red, green and blue, and
+    /// also alpha if any pixel is not opaque.
     Measures measures;
 
-    /// The first pixel with the largest difference.
+    /// The largest difference at any pixel, in 8-bit levels. `worst_x` and `worst_y` locate the first pixel
+    /// that has it.
     std::int64_t worst_levels = 0;
     int worst_x = 0;
     int worst_y = 0;
-    /// As "#rrggbbaa"; with four digits a channel if either file has 16 bits; or as a list of floats.
+    /// The two colours of the worst pixel, as "#rrggbbaa". There are four digits a channel if either file has
+    /// 16 bits, and a list of numbers if either has floats.
     std::string worst_expected;
     std::string worst_actual;
 
-    /// Before any pixel is found to differ.
+    /// Returns a comparison that records only the two sizes, with no differing pixels.
     static Comparison of_sizes(Size expected, Size actual, const Tolerance& tolerance);
     static Comparison of(const Picture& expected, const Picture& actual, const Tolerance& tolerance);
-    /// The same, and their similarity too.
+    /// Compares two pictures pixel by pixel, and also measures their PSNR and SSIM and any loss of colour or
+    /// alpha.
     static Comparison measured(const Picture& expected, const Picture& actual, const Tolerance& tolerance);
 
     [[nodiscard]] bool passes() const { return expected_size == actual_size && tolerance.accepts(measures); }
@@ -46,8 +50,8 @@ struct Comparison {
     [[nodiscard]] Value value() const;
 };
 
-/// The largest difference of any channel at a pixel of both pictures. It is in levels of 255 and rounded up,
-/// so that no difference counts as none.
+/// Returns the largest difference in any channel between two pictures at one pixel. It is in 8-bit levels and
+/// rounded up, so that even the smallest difference is at least 1.
 std::int64_t levels_apart(const Picture& expected, const Picture& actual, int x, int y);
 
 } // namespace seedreel

@@ -14,7 +14,8 @@
 namespace seedreel {
 namespace {
 
-/// Hidden files and folders do not count.
+/// Adds the relative paths of all pictures in and below `folder` to `names`, and warns about other files.
+/// Hidden files and folders are skipped.
 void list_pictures(const Path& folder, std::set<Path>& names, Diagnostics& warnings) {
     Words others;
     std::error_code error;
@@ -61,7 +62,7 @@ std::optional<Picture> read_side(const Path& path, Outcome::Status if_absent, Ou
 CaseResults compare_folders(const Path& expected, const Path& actual, const Tolerance& tolerance,
                             const ReportPictures& pictures, int threads, Diagnostics& warnings) {
     std::set<Path> names;
-    // It is missing before a first update.
+    // The expected folder does not exist before the first update.
     if (std::error_code error; std::filesystem::exists(expected, error)) {
         list_pictures(expected, names, warnings);
     }
@@ -78,17 +79,17 @@ CaseResults compare_folders(const Path& expected, const Path& actual, const Tole
         const std::string& name = result[index].name;
         Outcome& outcome = result[index].outcomes.front();
         const auto golden = read_side(expected / name, Outcome::Status::unexpected, outcome);
-        const auto own = read_side(actual / name, Outcome::Status::missing, outcome);
-        outcome.has_actual = own.has_value();
+        const auto actual_picture = read_side(actual / name, Outcome::Status::missing, outcome);
+        outcome.has_actual = actual_picture.has_value();
         outcome.golden = (outcome.status == Outcome::Status::unexpected ? actual : expected) / name;
-        if (golden && own &&
-            !outcome.comparison.emplace(Comparison::measured(*golden, *own, tolerance)).passes()) {
+        if (golden && actual_picture &&
+            !outcome.comparison.emplace(Comparison::measured(*golden, *actual_picture, tolerance)).passes()) {
             outcome.status = Outcome::Status::different;
             outcome.message = outcome.comparison->text();
         }
-        if (outcome.failed() && own) {
-            outcome.pictures =
-                illustrate(pictures, index, std::nullopt, *own, golden ? &*golden : nullptr, tolerance);
+        if (outcome.failed() && actual_picture) {
+            outcome.pictures = illustrate(pictures, index, std::nullopt, *actual_picture,
+                                          golden ? &*golden : nullptr, tolerance);
         }
     });
     return result;

@@ -4,9 +4,8 @@
 
 namespace seedreel {
 
-/// Pairs the pictures in two folders and all below them by their paths, and compares each pair as one case.
-/// Other files get a warning. Throws an InputError
-/// if neither folder has a picture.
+/// Pairs the pictures in two folder trees by their relative paths, and compares each pair as one case. Other
+/// files get a warning. Throws an InputError if neither folder has a picture.
 CaseResults compare_folders(const Path& expected, const Path& actual, const Tolerance& tolerance,
                             const ReportPictures& pictures, int threads, Diagnostics& warnings);
 
@@ -14,7 +13,7 @@ CaseResults compare_folders(const Path& expected, const Path& actual, const Tole
 /// no partner stays, with a warning. One whose partner is damaged stays too, and still fails.
 void update_expected(const Path& expected, const Path& actual, CaseResults& result, Diagnostics& warnings);
 
-/// Over all the pairs of one size.
+/// Returns the combined PSNR and SSIM of all the pairs whose two pictures have the same size.
 Similarity overall_similarity(const CaseResults& result);
 
 } // namespace seedreel

@@ -7,7 +7,8 @@ using ColorModel = SampleFormat::Model;
 
 std::size_t color_planes(const SampleFormat& format) { return format.model == ColorModel::grey ? 1 : 3; }
 
-/// The frames' colours, in layouts that differ at most in depth and range, or in that one is grey.
+/// Returns the colours of both frames, converted so that their layouts differ at most in bit depth and range,
+/// or in that one is grey.
 std::array<DecodedFrame, 2> in_matching_layouts(const VideoFrame& expected, const VideoFrame& actual) {
     std::array frames{*expected.picture, *actual.picture};
     const auto is = [&frames](std::size_t side, ColorModel model) {
@@ -26,7 +27,8 @@ std::array<DecodedFrame, 2> in_matching_layouts(const VideoFrame& expected, cons
     return frames;
 }
 
-/// Each scale is a zero and a step, as SampleFormat gives them.
+/// Converts a plane's samples from one scale to another. Each scale is a zero point and a step, as
+/// `SampleFormat::scale_of` gives them.
 void change_scale(ImageOf<float>& plane, std::pair<double, double> from, std::pair<double, double> to,
                   bool rounds) {
     if (from == to) {
@@ -64,12 +66,13 @@ float FrameComparer::neutral(std::size_t plane) const {
 
 void FrameComparer::read_planes(const VideoFrame& frame, const DecodedFrame& colors,
                                 FramePlanes& planes) const {
-    const SampleFormat own = colors.sample_format();
+    const SampleFormat colors_format = colors.sample_format();
     const Size size = frame.display.of(colors.size());
     for (std::size_t plane = 0; plane < color_planes(format_); ++plane) {
-        if (plane < color_planes(own)) {
+        if (plane < color_planes(colors_format)) {
             colors.read_plane(plane, planes[plane]);
-            change_scale(planes[plane], own.scale_of(plane), format_.scale_of(plane), !format_.is_float());
+            change_scale(planes[plane], colors_format.scale_of(plane), format_.scale_of(plane),
+                         !format_.is_float());
             turn_upright(planes[plane], frame.display);
         } else if (format_.model == ColorModel::rgb) {
             planes[plane] = planes[0];
@@ -163,13 +166,13 @@ Measures FrameComparer::measure(const VideoFrame& expected, const VideoFrame& ac
                a.model == ColorModel::yuv ? expected.display.of(a.chroma_block)
                                           : actual.display.of(b.chroma_block)};
     if (format_.is_float() && format_.model == ColorModel::yuv) {
-        // Grey floats beside YCbCr.
+        // One frame is grey floats and the other is YCbCr, so the YCbCr's integer depth is used.
         format_.bits = std::min(a.bits, b.bits);
     }
     read_planes(expected, expected_colors, expected_);
     read_planes(actual, actual_colors, actual_);
 
-    // Alpha that is opaque in both would only flatter the measures.
+    // An alpha plane that is opaque in both frames is left out, since it would only inflate the scores.
     const auto is_opaque = [full = neutral(alpha)](float sample) { return sample == full; };
     format_.has_alpha = format_.has_alpha && !(std::ranges::all_of(expected_[alpha].pixels(), is_opaque) &&
                                                std::ranges::all_of(actual_[alpha].pixels(), is_opaque));

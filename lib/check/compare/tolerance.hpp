@@ -8,7 +8,7 @@
 
 namespace seedreel {
 
-/// In levels of 255: what a lossy codec may do to a sample without changing the picture.
+/// How many 8-bit levels a lossy codec may change a sample by without visibly changing the picture.
 inline constexpr int usual_noise = 8;
 
 /// Finds a picture that has lost its colour or its alpha. PSNR and SSIM may hardly notice that, since most of
@@ -17,7 +17,8 @@ class PlaneWatch {
 public:
     enum class Part : std::uint8_t { color, alpha };
 
-    /// Counts a sample of each picture, by how many levels it is from grey or from opaque.
+    /// Counts one sample of each picture. The values are distances in 8-bit levels: from grey for colour, and
+    /// from opaque for alpha.
     void add(Part part, double expected, double actual) {
         Tally& tally = tallies_[static_cast<std::size_t>(part)];
         ++tally.samples;
@@ -27,11 +28,13 @@ public:
         }
     }
 
-    /// Such as "only the expected picture has colour"; empty if nothing is lost.
+    /// Returns a message such as "only the expected picture has colour", or an empty string if nothing is
+    /// lost.
     [[nodiscard]] std::string loss() const;
 
 private:
-    /// For each picture, how many samples show the part at all, and how many show it beyond any noise.
+    /// The counts for colour or for alpha. For each picture, `present` counts the samples that show it at
+    /// all, and `marked` those that show it beyond codec noise.
     struct Tally {
         std::int64_t samples = 0;
         std::array<std::int64_t, 2> present{};
@@ -41,24 +44,28 @@ private:
     std::array<Tally, 2> tallies_;
 };
 
-/// What two pictures or frames of one size have in common.
+/// The measurements from comparing two pictures or frames of the same size.
 struct Measures {
-    /// The pixels or samples that were compared, and those that differ by more than the tolerance's levels.
+    /// How many pixels or samples were compared, and how many of them differ by more than the tolerance's
+    /// levels.
     std::int64_t compared = 0;
     std::int64_t differing = 0;
     Similarity similarity;
-    /// As PlaneWatch gives it.
+    /// A message from `PlaneWatch::loss` if only one picture has colour or transparency. It is otherwise
+    /// empty.
     std::string loss;
 };
 
 /// How different two pictures may be.
 struct Tolerance {
-    /// By how many levels of 255 a channel may differ.
+    /// How many 8-bit levels a channel may differ by.
     int levels = 0;
-    /// How many pixels may differ by more: a count, or a percentage of those that are compared.
+    /// How many pixels may differ by more than `levels`: as a count, or as a percentage of the compared
+    /// pixels. The larger allowance applies.
     std::int64_t max_pixels = 0;
     double max_percent = 0;
-    /// Either of these takes the place of the first three.
+    /// The least PSNR, in dB, and the least SSIM that pass. If either is set, `levels`, `max_pixels` and
+    /// `max_percent` do not decide the result.
     std::optional<double> min_psnr = std::nullopt;
     std::optional<double> min_ssim = std::nullopt;
     /// Areas that are not compared.
@@ -69,13 +76,15 @@ struct Tolerance {
     [[nodiscard]] bool ignores(int x, int y) const {
         return std::ranges::any_of(ignored, [x, y](Rect area) { return area.holds(x, y); });
     }
-    /// "PSNR 31.20 dB, SSIM 0.9312", with any minimum that it misses and any loss.
+    /// Returns text such as "PSNR 31.20 dB, SSIM 0.9312". It also names any minimum that is missed, and any
+    /// loss of colour or alpha.
     [[nodiscard]] std::string text_of(const Measures& measures) const;
 };
 
 std::string similarity_text(const Similarity& similarity);
 
-/// The fields `psnr` and `ssim`. JSON has no infinity, so the PSNR of equal pictures is null there.
+/// Returns the JSON fields `psnr` and `ssim`. JSON has no infinity, so the PSNR of equal pictures is written
+/// as null.
 Value::Table similarity_fields(const Similarity& similarity);
 
 /// Throws an InputError if the ignored areas left nothing to compare, since that test could never fail.

@@ -8,12 +8,14 @@
 namespace seedreel {
 namespace {
 
-/// Equal frames have an infinite PSNR, and are plotted at this.
+/// The highest PSNR that is plotted, in dB. Equal frames have an infinite PSNR, and are plotted at this
+/// value.
 constexpr double highest_plotted_psnr = 100;
 
 bool goes_by_ssim(const Tolerance& tolerance) { return tolerance.min_ssim && !tolerance.min_psnr; }
 
-/// In words, how the two frames differ in shape as a player shows them; empty if they do not.
+/// Describes how two frames differ in size or tilt as a player shows them. The result is empty if they do not
+/// differ.
 std::string shape_difference(const VideoFrame& expected, const VideoFrame& actual) {
     const Size wanted = expected.display.of(expected.picture->size());
     const Size found = actual.display.of(actual.picture->size());
@@ -96,9 +98,9 @@ void VideoComparison::Playing::add(const VideoFrame& frame) {
 Words VideoComparison::warnings() const {
     const auto& [a, b] = playing_;
     Words found;
-    // RGB has no matrix.
-    if (const auto [own, other] = std::ranges::mismatch(a.color_tags, b.color_tags);
-        own != a.color_tags.end() && other != b.color_tags.end()) {
+    // RGB has no matrix tag, so only the tags that both videos have are compared.
+    if (const auto [expected_tag, actual_tag] = std::ranges::mismatch(a.color_tags, b.color_tags);
+        expected_tag != a.color_tags.end() && actual_tag != b.color_tags.end()) {
         found.push_back(
             fmt::format("the colour tags differ, so a player shows equal samples differently: expected {}, "
                         "got {}",
@@ -125,8 +127,8 @@ Words VideoComparison::warnings() const {
 
 void VideoComparison::measure(Pair pair) {
     const auto richness = [](const VideoFrame* frame) {
-        const SampleFormat own = frame->picture->sample_format();
-        return std::pair{own.model, own.bits};
+        const SampleFormat samples = frame->picture->sample_format();
+        return std::pair{samples.model, samples.bits};
     };
     format_ = std::ranges::max({&pair.expected, &pair.actual}, {}, richness)->picture->format();
     FrameMeasure& result = pair.measure;
@@ -188,16 +190,16 @@ std::vector<TestResult> VideoComparison::tests() const {
 }
 
 Finding VideoComparison::finding_for(const Pair& pair, const ReportPictures& pictures) const {
-    const FrameMeasure& own = pair.measure;
-    Finding finding{
-        own.passed ? "passed" : "different",
-        fmt::format("at frame {} ({:.3f} s): {}", own.position, own.time, tolerance_.text_of(own.measures)),
-        own.position};
-    finding.is_failure = !own.passed;
+    const FrameMeasure& measured = pair.measure;
+    Finding finding{measured.passed ? "passed" : "different",
+                    fmt::format("at frame {} ({:.3f} s): {}", measured.position, measured.time,
+                                tolerance_.text_of(measured.measures)),
+                    measured.position};
+    finding.is_failure = !measured.passed;
     if (pictures.are_wanted()) {
         const Picture expected = shown_picture(pair.expected);
         finding.pictures =
-            illustrate(pictures, 0, own.position, shown_picture(pair.actual), &expected, tolerance_);
+            illustrate(pictures, 0, measured.position, shown_picture(pair.actual), &expected, tolerance_);
     }
     return finding;
 }

@@ -14,23 +14,25 @@ struct FrameMeasure {
     [[nodiscard]] Value value() const;
 };
 
-/// Compares two series of frames in order. Its memory is constant.
+/// Compares two videos frame by frame, in order. Its memory use does not grow with their length.
 class VideoComparison {
 public:
     VideoComparison(const Tolerance& tolerance, std::function<void(const FrameMeasure&)> report_frame);
 
-    /// Either frame is null once its series has ended.
+    /// Compares the next pair of frames. Either pointer is null once its video has ended.
     void add(const VideoFrame* expected, const VideoFrame* actual);
     enum class Side : std::uint8_t { expected, actual };
-    /// For frames that are paired by their stamps: counts one that has no partner, by its stamp's number.
+    /// Records a frame that has no partner, when frames are paired by their stamps. `number` is the frame
+    /// number in its stamp.
     void add_unpaired(Side side, std::int64_t number);
     void add_damage(const Path& path, const VideoReader& reader);
 
-    /// With pictures of the worst frames.
+    /// Returns the comparison's report, and writes pictures of the worst frames for it.
     [[nodiscard]] Report report(const std::string& title, const ReportPictures& pictures) const;
-    /// What makes the two play differently, although their frames may be equal.
+    /// Returns warnings about what makes the two videos play differently even if their frames are equal:
+    /// colour tags, pixel aspect ratio and frame rate.
     [[nodiscard]] Words warnings() const;
-    /// All but the frames.
+    /// Returns the fields of the JSON result, except for the list of frames.
     [[nodiscard]] Value::Table fields() const;
 
 private:
@@ -40,7 +42,7 @@ private:
         VideoFrame actual;
     };
 
-    /// What one series says of itself, over the frames that have been paired.
+    /// One video's metadata for playback, gathered from the frames that have been paired.
     struct Playing {
         Words color_tags;
         double pixel_aspect = 1;
@@ -52,7 +54,8 @@ private:
     };
 
     void measure(Pair pair);
-    /// Lower is worse.
+    /// Returns the number that a frame is plotted and ranked by: its SSIM, or its capped PSNR. Lower is
+    /// worse.
     [[nodiscard]] double score(const FrameMeasure& measure) const;
     [[nodiscard]] std::vector<TestResult> tests() const;
     [[nodiscard]] Finding finding_for(const Pair& pair, const ReportPictures& pictures) const;
@@ -65,20 +68,21 @@ private:
     std::array<std::int64_t, 2> unpaired_counts_{};
     std::array<std::vector<std::int64_t>, 2> unpaired_;
     std::optional<double> start_;
-    /// The first mismatch of sizes, and the damage.
+    /// The test that holds the first mismatch of frame sizes.
     TestResult size_{"size"};
+    /// The test that holds the damage found in either file.
     TestResult files_{"files"};
 
     std::string format_;
     FrameComparer comparer_;
     std::array<Playing, 2> playing_;
     std::int64_t paired_ = 0;
-    /// The first that was found.
+    /// The first message about lost colour or alpha, or an empty string.
     std::string loss_;
     Similarity overall_;
     std::int64_t failed_ = 0;
     std::int64_t first_failed_ = 0;
-    /// The worst comes first.
+    /// The few pairs of frames with the worst scores, with the worst first.
     std::vector<Pair> worst_;
     Plot plot_;
 };

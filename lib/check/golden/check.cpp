@@ -15,7 +15,8 @@ namespace {
 
 using Status = Outcome::Status;
 
-/// What changed, in a word and in a sentence, by what the golden says of itself.
+/// Works out why a frame differs from its golden, from the recipe and the state hash that each stores.
+/// Returns the cause as one word and as a sentence.
 std::pair<std::string, std::string> diagnose(const FrameMetadata& golden, const FrameMetadata& actual,
                                              Kinds kinds) {
     std::string difference;
@@ -51,8 +52,8 @@ std::optional<Picture> read_golden(Outcome& outcome) {
     }
 }
 
-/// Whether the golden is the very file that `--update` would write, as most are. Encoding a PNG takes a third
-/// of the time that decoding it does.
+/// Returns whether the golden has exactly the bytes that `--update` would write, as most do. This is a
+/// shortcut: encoding a PNG takes a third of the time that decoding it does.
 bool is_up_to_date(const Path& golden, ImageView image, const FrameMetadata& metadata, PngWriter& writer) {
     constexpr std::size_t before_recipe = 128;
     if (start_of_file(golden, before_recipe + metadata.recipe.size()).find(metadata.recipe) ==
@@ -63,7 +64,8 @@ bool is_up_to_date(const Path& golden, ImageView image, const FrameMetadata& met
     return start_of_file(golden, file.size() + 1) == file;
 }
 
-/// The goldens of a suite, listed under the file that each leads to. Links can give a file several.
+/// A suite's golden paths, grouped by the file that each resolves to. With links, several paths can share a
+/// file.
 using GoldensByFile = std::map<Path, std::vector<Path>>;
 
 GoldensByFile goldens_by_file(const Suite& suite) {
@@ -93,24 +95,26 @@ void update_golden(Outcome& outcome, std::string_view png, const GoldensByFile& 
 Outcome check_frame(const Suite& suite, std::size_t index, const Frame& frame, const CheckOptions& options,
                     const GoldensByFile& files, PngWriter& writer) {
     const std::int64_t position = frame.position;
-    const Case& own = suite.cases[index];
-    const Fraction offset = own.frames.offset(position);
-    const FrameMetadata metadata = metadata_of(own.scene, offset, frame);
+    const Case& test_case = suite.cases[index];
+    const Fraction offset = test_case.frames.offset(position);
+    const FrameMetadata metadata = metadata_of(test_case.scene, offset, frame);
 
     Outcome outcome;
-    outcome.frame = own.frames.frame(position);
-    outcome.golden = suite.golden_path(own, *outcome.frame);
-    if (is_all_but_empty(own.scene.background_at(own.scene.settings.time_at(offset)), frame.image())) {
+    outcome.frame = test_case.frames.frame(position);
+    outcome.golden = suite.golden_path(test_case, *outcome.frame);
+    if (is_all_but_empty(test_case.scene.background_at(test_case.scene.settings.time_at(offset)),
+                         frame.image())) {
         outcome.warning = "this golden is all but empty, so it tests little; choose a later frame";
     }
     if (is_up_to_date(outcome.golden, frame.image(), metadata, writer)) {
-        outcome.comparison = Comparison::of_sizes(frame.image().size(), frame.image().size(), own.tolerance);
+        outcome.comparison =
+            Comparison::of_sizes(frame.image().size(), frame.image().size(), test_case.tolerance);
         return outcome;
     }
     const Picture actual{Image(frame.image()), metadata};
     const std::optional<Picture> golden = read_golden(outcome);
     if (golden) {
-        const Comparison comparison = Comparison::of(*golden, actual, own.tolerance);
+        const Comparison comparison = Comparison::of(*golden, actual, test_case.tolerance);
         outcome.comparison = comparison;
         if (comparison.passes()) {
             return outcome;
@@ -121,10 +125,11 @@ Outcome check_frame(const Suite& suite, std::size_t index, const Frame& frame, c
         outcome.golden_revision = golden->metadata.revision;
         outcome.message = fmt::format("{}; {}", comparison.text(), cause);
     }
-    outcome.command = fmt::format("{} {} -o actual.png", own.command, own.frames.flag_for(position));
+    outcome.command =
+        fmt::format("{} {} -o actual.png", test_case.command, test_case.frames.flag_for(position));
 
     outcome.pictures = illustrate(options.pictures, index, outcome.frame, actual, golden ? &*golden : nullptr,
-                                  own.tolerance);
+                                  test_case.tolerance);
     if (options.update) {
         update_golden(outcome, writer.encode(actual.image, actual.metadata), files);
     }
@@ -163,10 +168,10 @@ CaseResults check_suite(const Suite& suite, const CheckOptions& options, WorkerP
     CaseResults results(suite.cases.size());
     const GoldensByFile files = options.update ? goldens_by_file(suite) : GoldensByFile();
     pool.for_each(results.size(), pool.cores(), [&](std::size_t index, FrameSource& source) {
-        const Case& own = suite.cases[index];
-        results[index].name = own.name;
-        PngWriter writer(own.scene.is_transparent(), own.scene.artwork());
-        source.run(RenderTask::for_all(index, own.scene.settings.seed, own.frames),
+        const Case& test_case = suite.cases[index];
+        results[index].name = test_case.name;
+        PngWriter writer(test_case.scene.is_transparent(), test_case.scene.artwork());
+        source.run(RenderTask::for_all(index, test_case.scene.settings.seed, test_case.frames),
                    [&](const std::shared_ptr<const Frame>& frame, std::size_t) {
                        results[index].outcomes.push_back(
                            check_frame(suite, index, *frame, options, files, writer));

@@ -7,17 +7,17 @@
 namespace seedreel {
 
 struct CheckOptions {
-    /// Writes the goldens that would fail.
+    /// Whether to write the goldens that are missing or would fail.
     bool update = false;
     ReportPictures pictures;
-    /// For loading the recipes of goldens.
+    /// The kinds of simulation, which are needed to load the recipes that goldens store.
     Kinds kinds;
 };
 
-/// The workers for a suite. Make them before any thread starts.
+/// Returns a pool of workers for a suite's scenes. Call this before any thread starts.
 WorkerPool workers_for(const Suite& suite, Resources resources);
 
-/// Runs every case, whatever the earlier ones gave.
+/// Renders every case of a suite and compares it with its goldens. A failed case does not stop the others.
 CaseResults check_suite(const Suite& suite, const CheckOptions& options, WorkerPool& pool);
 
 } // namespace seedreel

@@ -7,7 +7,7 @@ namespace seedreel {
 
 namespace fs = std::filesystem;
 
-OtherSuites::OtherSuites(const Suite& suite) : suite_(suite), own_id_(file_id(suite.path)) {
+OtherSuites::OtherSuites(const Suite& suite) : suite_(suite), suite_id_(file_id(suite.path)) {
     std::vector<Path> subfolders;
     read_folder(folder_of(suite.path), subfolders);
 }
@@ -50,7 +50,7 @@ void OtherSuites::read_folder(const Path& folder, std::vector<Path>& subfolders)
             if (path.filename() != ".git") {
                 subfolders.push_back(path);
             }
-        } else if ((goldens || extension_of(path) == "toml") && file_id(path) != own_id_) {
+        } else if ((goldens || extension_of(path) == "toml") && file_id(path) != suite_id_) {
             // A suite may have any name, so every file is read where there is a golden folder.
             read_file(path, shares_goldens);
         }
@@ -143,7 +143,7 @@ std::string doubt_about(const Path& file, const Suite& suite, const OtherSuites&
 } // namespace
 
 std::vector<Orphan> find_orphans(const Suite& suite, OtherSuites& others) {
-    const std::set<FileId> own = files_needed_by(suite);
+    const std::set<FileId> needed = files_needed_by(suite);
     std::vector<Orphan> found;
     std::error_code error;
     std::error_code ignored;
@@ -151,7 +151,7 @@ std::vector<Orphan> find_orphans(const Suite& suite, OtherSuites& others) {
          !error && entry != end; entry.increment(error)) {
         const Path& file = entry->path();
         if (file.extension() == ".png" && entry->is_regular_file(ignored) &&
-            !own.contains(file_id(file).value_or(FileId{})) && !others.need(file)) {
+            !needed.contains(file_id(file).value_or(FileId{})) && !others.need(file)) {
             found.push_back({file, ""});
         }
     }

@@ -7,22 +7,24 @@
 
 namespace seedreel {
 
-/// What other suites need of one suite's golden folder. They may reach it from beside it, through a link, or
-/// by naming a picture in it as a scene, so files are compared by identity and not by name.
+/// Finds which files in one suite's golden folder other suites need. Another suite may lie beside it, reach
+/// the folder through a link, or name a picture in it as a scene. So files are compared by identity and not
+/// by name.
 class OtherSuites {
 public:
-    /// Reads those in the suite's own folder.
+    /// Reads the other suites that are in the same folder as `suite`.
     explicit OtherSuites(const Suite& suite);
-    /// Also reads those in the folders below and around it, up to the top of its repository or else three
-    /// folders up. The search goes outwards, and ends after 200,000 names.
+    /// Also reads the suites in the folders below and around this suite, up to the top of its repository, or
+    /// three folders up if it is in none. The search goes outwards, and stops after 200,000 directory
+    /// entries.
     void search_project();
 
     [[nodiscard]] bool need(const Path& file) const;
-    /// Whether one that shares the golden folder has a case of this name.
+    /// Returns whether another suite that shares the golden folder has a case of this name.
     [[nodiscard]] bool have_case(const std::string& name) const { return case_names_.contains(name); }
-    /// For files that cannot be read, and may be suites that share the golden folder.
+    /// Returns the errors from files that cannot be read and may be suites that share the golden folder.
     [[nodiscard]] const Diagnostics& errors() const { return errors_; }
-    /// Whether any other suite that cannot be read mentions the file.
+    /// Returns whether the text of any unreadable suite mentions the name of the file's folder.
     [[nodiscard]] bool may_need(const Path& file) const;
 
 private:
@@ -33,7 +35,7 @@ private:
     void add_needed(const Path& path);
 
     const Suite& suite_;
-    std::optional<FileId> own_id_;
+    std::optional<FileId> suite_id_;
     std::set<Path> searched_;
     std::int64_t names_left_ = 200'000;
     std::set<FileId> needed_;
@@ -45,17 +47,18 @@ private:
 /// A PNG in the golden folder that no known suite needs.
 struct Orphan {
     Path path;
-    /// Why an unknown suite might need it all the same. Only one with no doubt is pruned.
+    /// The reason why an unknown suite might still need the file. An orphan is pruned only if this is empty.
     std::string doubt;
 };
 
-/// In order of their paths. It searches the project for other suites only if there may be any.
+/// Returns the PNGs in a suite's golden folder that no known suite needs, sorted by path. It searches the
+/// project for other suites only if there are candidates.
 std::vector<Orphan> find_orphans(const Suite& suite, OtherSuites& others);
 
-/// Removes those that are not in doubt, and the folders that this leaves empty.
+/// Removes the orphans that are not in doubt, and the folders that this leaves empty.
 void prune(const std::vector<Orphan>& orphans);
 
-/// Lists them in a suite's report and its JSON.
+/// Lists the orphans in a suite's report and in its JSON.
 void report_orphans(const std::vector<Orphan>& orphans, bool were_pruned, Report& report, Value& json);
 
 } // namespace seedreel

@@ -11,7 +11,8 @@ namespace {
 
 constexpr std::int64_t suite_format = 1;
 
-/// A name is a folder inside the golden folder, and nothing else.
+/// Throws an InputError unless a case's name is usable as the name of one folder directly inside the golden
+/// folder.
 void check_name(const std::string& name) {
     constexpr std::size_t longest = 200;
     const auto is_forbidden = [](char c) {
@@ -53,17 +54,18 @@ struct Entry {
     }
 };
 
-/// The edit's value as a flag needs it, where paths count from the working directory.
-Value value_for_flag(const Override& edit, const Scene& scene) {
+/// Returns an override's value in the form that `--set` needs, in which paths are relative to the working
+/// directory.
+Value value_for_flag(const Override& setting, const Scene& scene) {
     Words paths;
     for (const auto& [key, asset] : scene.assets()) {
-        if (key == edit.key) {
+        if (key == setting.key) {
             paths.push_back(asset.path);
         }
     }
-    const auto* items = edit.value.as<Value::List>();
+    const auto* items = setting.value.as<Value::List>();
     if (items == nullptr || paths.empty()) {
-        return paths.empty() ? edit.value : Value(paths.front());
+        return paths.empty() ? setting.value : Value(paths.front());
     }
     Value::List fonts = *items;
     for (auto path = paths.begin(); Value & font : fonts) {
@@ -76,11 +78,11 @@ std::string render_command(const Source& source, const std::vector<Override>& ov
                            const Scene& loaded) {
     const std::string scene = source.label.starts_with('-') ? "./" + source.label : source.label;
     std::string command = "seedreel render " + shell_word(scene);
-    for (const Override& edit : overrides) {
-        const Value value = value_for_flag(edit, loaded);
+    for (const Override& setting : overrides) {
+        const Value value = value_for_flag(setting, loaded);
         const auto* text = value.as<std::string>();
-        command +=
-            " --set " + shell_word(fmt::format("{}={}", edit.key, text != nullptr ? *text : to_toml(value)));
+        command += " --set " +
+                   shell_word(fmt::format("{}={}", setting.key, text != nullptr ? *text : to_toml(value)));
     }
     return command;
 }
@@ -141,7 +143,7 @@ Suite Suite::parse(std::string_view text, const Path& path, Kinds kinds, Diagnos
     read_table(root, keys, "", errors);
 
     Suite suite{path, {}, {path}};
-    // Some file systems ignore letter case.
+    // Names are compared in lower case, because some file systems ignore letter case.
     std::set<std::string> names;
     for (const Value& table : tables) {
         if (attempt(errors, table.where(), [&] { add_case(table, kinds, assets, suite, warnings); }) &&

@@ -11,17 +11,17 @@ struct Case {
     Scene scene;
     Selection frames;
     Tolerance tolerance;
-    /// The start of a `seedreel render` command for this scene, from the working directory.
+    /// The start of a `seedreel render` command that renders this case's scene from the working directory.
     std::string command;
 };
 
 struct Suite {
     Path path;
     std::vector<Case> cases;
-    /// The suite and its scene files.
+    /// The paths of the suite's file and of the files that its scenes were read from.
     std::vector<Path> inputs;
 
-    /// Loads every case's scene too. Throws one InputError with all that is wrong.
+    /// Reads a suite and loads every case's scene. Throws one InputError that lists all the errors.
     static Suite load(const Path& path, Kinds kinds, Diagnostics& warnings, AssetStore assets = AssetStore());
     static Suite parse(std::string_view text, const Path& path, Kinds kinds, Diagnostics& warnings,
                        AssetStore assets = AssetStore());

@@ -6,13 +6,13 @@
 
 namespace seedreel {
 
-/// The pictures of one finding, as they lie beside the report's page.
+/// The names of one finding's pictures, which are stored beside the report's page.
 struct Illustration {
     std::string stem;
-    /// If so, there are an expected picture and a difference beside the actual one.
+    /// Whether there is an expected picture and a difference image as well as the actual picture.
     bool has_expected = false;
 
-    /// `which` is "actual", "expected" or "difference".
+    /// Returns the file name of one of the pictures. `which` is "actual", "expected" or "difference".
     [[nodiscard]] std::string file_name(std::string_view which) const;
 };
 
@@ -20,13 +20,13 @@ struct Illustration {
 /// thousands.
 class ReportPictures {
 public:
-    /// With an empty path, no report was asked for.
+    /// `folder` is where the pictures are written. An empty path means that no report was asked for.
     explicit ReportPictures(Path folder) : folder_(std::move(folder)) {}
 
     [[nodiscard]] bool are_wanted() const { return !folder_.empty(); }
 
-    /// The number of the case and the frame tell one finding's pictures from another's. `expected` and
-    /// `difference` are both null, or neither.
+    /// Writes one finding's pictures, and returns their names, which are made from the case's number and the
+    /// frame. `expected` and `difference` must both be null, or neither.
     [[nodiscard]] Illustration add(std::size_t case_number, std::optional<std::int64_t> frame,
                                    const Picture& actual, const Picture* expected = nullptr,
                                    const Image* difference = nullptr) const;

@@ -8,7 +8,7 @@
 namespace seedreel {
 namespace {
 
-/// One axis, from values to the drawing's units.
+/// One axis of a plot. It maps values from `low` to `high` onto SVG coordinates from `from` to `to`.
 struct PlotAxis {
     double low;
     double high;
@@ -20,7 +20,8 @@ struct PlotAxis {
     }
     [[nodiscard]] std::string text_at(double value) const { return fmt::format("{:.1f}", at(value)); }
 
-    /// Multiples of 1, 2 or 5 times a power of ten.
+    /// Returns the values of about `most` tick marks or fewer. Their spacing is 1, 2 or 5 times a power of
+    /// ten.
     [[nodiscard]] std::vector<double> ticks(int most) const {
         double step = 1e-6;
         for (int i = 0; step * most < high - low; ++i) {

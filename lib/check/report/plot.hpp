@@ -10,8 +10,8 @@ class xml_node; // NOLINT(readability-identifier-naming): it is pugixml's
 
 namespace seedreel {
 
-/// A measure over time. It keeps only the lowest and highest value of each stretch of frames, and the
-/// stretches grow with the video, so its memory is constant.
+/// A graph of one measurement over time. It keeps only the lowest and highest value of each stretch of
+/// frames. The stretches grow with the video, so its memory use is constant.
 class Plot {
 public:
     struct Stretch {
@@ -23,12 +23,13 @@ public:
     explicit Plot(std::string name) : name_(std::move(name)) {}
 
     void add(double time, double value);
-    /// Only the first few hundred marks are kept.
+    /// Marks a fault at a time in seconds, with a labelled vertical line. Only the first 500 marks are kept.
     void mark(double time, std::string label);
     /// Draws a line at the least value that passes.
     void set_limit(double value) { limit_ = value; }
 
-    /// An SVG element.
+    /// Appends the plot to `parent`, as an HTML section with an inline SVG. It appends nothing if the plot
+    /// has no values.
     void draw(pugi::xml_node parent) const;
 
 private:

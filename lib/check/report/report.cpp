@@ -33,7 +33,7 @@ pugi::xml_node add_element(pugi::xml_node parent, const char* name, const Attrib
 }
 
 std::string markup_text(const pugi::xml_document& document, unsigned flags) {
-    // A stream would tie this to the standard library that pugixml was built with.
+    // Writing to a std::ostream would tie this code to the standard library that pugixml was built with.
     struct Writer final : pugi::xml_writer {
         void write(const void* bytes, std::size_t count) override {
             text.append(static_cast<const char*>(bytes), count);
@@ -165,7 +165,7 @@ std::string junit_report(const Report& report) {
     return "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n" + markup_text(document, pugi::format_indent);
 }
 
-// Recognises the reports of every release, in order to remove them.
+// The rest of this file recognises the reports that any release wrote, in order to remove them.
 
 namespace {
 
@@ -182,14 +182,14 @@ std::string attribute_names(const pugi::xml_node& element) {
 void withdraw_html_report(const Path& folder, const Inputs& spared) {
     constexpr std::size_t most_bytes = std::size_t{1} << 26U;
     const std::string page = start_of_file(folder / "index.html", most_bytes);
-    // Release 1 gave it the first title.
+    // Release 1 titled the page "seedreel check".
     const std::string head = page.substr(0, page.find("<style>"));
     if (head.find("<title>seedreel check</title>") == std::string::npos &&
         head.find("<title>seedreel report</title>") == std::string::npos) {
         return;
     }
     remove_output(folder / "index.html");
-    // Its pictures are the quoted names in it that seedreel gives to pictures.
+    // The report's pictures are the quoted strings in the page that have the form of our picture names.
     for (const std::string_view name : split(page, '"')) {
         if (name.starts_with("case") && ReportPictures::is_own_name(std::string(name)) &&
             !spared.holds(folder / name)) {

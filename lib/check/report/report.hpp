@@ -12,7 +12,7 @@
 
 namespace seedreel {
 
-// Building XML and HTML with pugixml, which does the escaping.
+// XML and HTML are built with pugixml, which does the escaping.
 
 using Attributes = std::vector<std::pair<const char*, std::string>>;
 
@@ -20,7 +20,7 @@ using Attributes = std::vector<std::pair<const char*, std::string>>;
 pugi::xml_node add_element(pugi::xml_node parent, const char* name, const Attributes& attributes = {},
                            std::string_view text = {});
 
-/// `flags` are pugixml's.
+/// Returns a document as text, with no XML declaration. `flags` are pugixml's formatting flags.
 std::string markup_text(const pugi::xml_document& document, unsigned flags);
 
 // The results of `check`, `compare` or `verify`, for people and for CI.
@@ -33,8 +33,9 @@ struct Finding {
     std::string kind;
     std::string message;
     std::optional<std::int64_t> frame = std::nullopt;
-    /// The file that it is about, and the command that makes it again.
+    /// The file that the finding is about, or an empty string.
     std::string file = {};
+    /// A command that reproduces the finding, or an empty string.
     std::string command = {};
     std::optional<Illustration> pictures = std::nullopt;
     bool is_failure = true;
@@ -43,11 +44,11 @@ struct Finding {
 struct TestResult {
     std::string name;
     std::vector<Finding> findings = {};
-    /// Why it could not be made, or empty.
+    /// The reason why the test could not be run, or an empty string if it was run.
     std::string skipped = {};
 
     [[nodiscard]] bool failed() const { return std::ranges::any_of(findings, &Finding::is_failure); }
-    /// The first `most` failures, as indented lines.
+    /// Returns the first `most` failures as indented lines of text, with a count of any others.
     [[nodiscard]] std::string failures(std::size_t most = SIZE_MAX) const;
 };
 
@@ -56,7 +57,7 @@ struct Report {
     std::string summary;
     std::vector<TestResult> tests = {};
     std::optional<Plot> plot = std::nullopt;
-    /// Each with its heading.
+    /// Extra lists to show in the report, each as a heading and its items.
     std::vector<std::pair<std::string, Words>> lists = {};
 
     [[nodiscard]] std::ptrdiff_t failures() const {
@@ -66,12 +67,12 @@ struct Report {
 
 // NOLINTEND(readability-redundant-member-init)
 
-/// A page that needs only the pictures beside it.
+/// Returns the report as an HTML page, which needs no other files but the pictures beside it.
 std::string html_report(const Report& report);
 std::string junit_report(const Report& report);
 
-/// These remove a report that seedreel wrote at the path, so that it cannot outlive its results. Any other
-/// file stays.
+/// These two functions remove a report that seedreel wrote earlier at the path, so that a stale report cannot
+/// be mistaken for a new one. Any other file is left alone.
 void withdraw_html_report(const Path& folder, const Inputs& spared);
 void withdraw_junit_report(const Path& file);
 

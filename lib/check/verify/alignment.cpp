@@ -21,7 +21,7 @@ void StampAlignment::add(const VideoFrame* expected) {
         read_actual();
     }
     const std::int64_t number = expected != nullptr ? numberings_[0].of(*expected) : INT64_MAX;
-    // A long video with no stamps is refused at its start.
+    // A long video with no stamps is refused after this many frames, without reading the rest.
     constexpr std::int64_t patience = 60;
     for (std::size_t side = 0; side < 2; ++side) {
         if (!numberings_[side].has_stamp && (expected == nullptr || numberings_[side].last > patience)) {

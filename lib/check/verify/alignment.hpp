@@ -9,7 +9,8 @@ namespace seedreel {
 /// does not spoil the scores of all that follow.
 class StampAlignment {
 public:
-    /// Both must outlive it. `names` are the two videos', for messages.
+    /// `actual` and `comparison` must outlive the alignment. `names` are the paths of the expected and the
+    /// actual video, for messages.
     StampAlignment(VideoReader& actual, VideoComparison& comparison, std::array<Path, 2> names)
         : actual_(actual), comparison_(comparison), names_(std::move(names)) {}
 
@@ -17,7 +18,8 @@ public:
     void add(const VideoFrame* expected);
 
 private:
-    /// One video's numbers. A frame that cannot be read is taken to follow the last.
+    /// Reads the frame numbers from one video's stamps. A frame whose stamp cannot be read is assumed to
+    /// follow the previous one.
     struct Numbering {
         StampReader reader;
         std::int64_t last = -1;

@@ -6,8 +6,9 @@
 namespace seedreel {
 namespace {
 
-/// The root of the mean square, in units of what a codec's noise may reach. That is more in chroma than in
-/// luma, and more where a patch has few pixels. `cell` is in pixels.
+/// Returns the RMS difference between two sets of colour patches, in units of what a codec's noise may reach.
+/// That noise is larger in chroma than in luma, and larger where a patch has few pixels. `cell` is the size
+/// of a stamp's cell in pixels.
 double distance_between(const Patches& a, const Patches& b, double cell) {
     const double luma_noise = 2.5 + 12 / cell;
     const double chroma_noise = 4 + 50 / cell;
@@ -20,9 +21,10 @@ double distance_between(const Patches& a, const Patches& b, double cell) {
     return std::sqrt(sum / static_cast<double>(a.size()));
 }
 
-/// The `plain` patches under the tone curve that the grey ones show, if that only compresses highlights. A
-/// tone mapper scales each colour by what it does to the brightest channel.
-std::optional<Patches> under_own_tone_curve(const Patches& seen, const Patches& plain) {
+/// Estimates a tone curve from the grey patches in `seen`, and returns the `plain` patches with that curve
+/// applied. It returns nothing unless the curve only compresses highlights. A tone mapper scales each colour
+/// by the gain of its brightest channel.
+std::optional<Patches> under_seen_tone_curve(const Patches& seen, const Patches& plain) {
     constexpr std::size_t first_grey = 6;
     const auto gain = [&](std::size_t patch) { return bt709.to_yuv(seen[patch]).x / plain[patch].x; };
     Patches expected;
@@ -33,7 +35,7 @@ std::optional<Patches> under_own_tone_curve(const Patches& seen, const Patches& 
         }
     }
     // A colour's brightest channel is usually as bright as the last grey, and then it has that grey's gain.
-    // If it is not, the curve there is known only to lie between level and proportional.
+    // Otherwise, the curve at that level is known only to lie between flat and proportional.
     const double grey_gain = gain(seen.size() - 1);
     for (std::size_t i = 0; i < first_grey; ++i) {
         const double level_gain = expected.back().x / std::max({plain[i].x, plain[i].y, plain[i].z});
@@ -44,13 +46,14 @@ std::optional<Patches> under_own_tone_curve(const Patches& seen, const Patches& 
     return expected;
 }
 
-/// How far the patches are from the nearest tone mapping of an HDR video.
+/// Returns how far the seen patches are from the nearest valid tone mapping of an HDR video, in the units of
+/// `distance_between`.
 double distance_from_tone_mapping(const Patches& seen, const Patches& plain, double cell) {
     std::vector<Patches> readings = patches_with_mismatched_ootf();
     readings.push_back(plain);
     double nearest = HUGE_VAL;
     for (const Patches& reading : readings) {
-        if (const auto toned = under_own_tone_curve(seen, reading)) {
+        if (const auto toned = under_seen_tone_curve(seen, reading)) {
             nearest = std::min(nearest, distance_between(*toned, seen, cell));
         }
     }
@@ -66,7 +69,8 @@ std::string worst_patch_text(const Patches& expected, const Patches& seen) {
                        color_text(nearest_color(seen[worst])));
 }
 
-/// What the file's tags have to do with a mistake of matrix; empty if nothing.
+/// Returns a remark on how the file's tags may explain a mix-up of YCbCr matrices, to append to the fault's
+/// text `state`. The result is empty if the tags explain nothing.
 std::string remark_on_tags(const VideoFrame& frame, const std::string& state) {
     const auto is_601 = [](int matrix) { return matrix == 5 || matrix == 6; };
     const int codecs = frame.picture->tags().matrix;
@@ -99,7 +103,8 @@ std::optional<PictureFault> ColorJudge::fault_in(const VideoFrame& frame, const 
             color_around(*frame.picture, stamp.placement, patch.corner + patch.size * 0.5, patch.size.x / 4));
     }
     const double cell = std::abs(stamp.placement.cell.x);
-    // How far the patches are from the nearest right theory, and from the nearest mistake.
+    // `error` is the distance from the patches to the nearest correct conversion, and `misfit` is the
+    // distance to the nearest known mistake.
     double error = was_hdr_ && !tags_->is_hdr()
                        ? distance_from_tone_mapping(seen, theories_.front().patches, cell)
                        : HUGE_VAL;
@@ -118,7 +123,7 @@ std::optional<PictureFault> ColorJudge::fault_in(const VideoFrame& frame, const 
         return PictureFault{*mistake->fault, mistake->state + remark_on_tags(frame, mistake->state),
                             error > 2, mistake->state};
     }
-    // A starved encoder shifts small patches in no pattern, and may spoil a whole key frame.
+    // An encoder at a very low bitrate shifts small patches in no pattern, and may spoil a whole key frame.
     if (error < 1 + 12 / (cell * cell)) {
         return std::nullopt;
     }

@@ -5,10 +5,12 @@
 
 namespace seedreel {
 
-/// Finds the theory that best explains the stamp's patches in each frame of one file.
+/// Finds colour faults in the frames of one file, by choosing the `ColorTheory` that best explains the
+/// stamp's colour patches.
 class ColorJudge {
 public:
-    /// If the pipeline's input was HDR, then any tone curve that keeps the hues is right for SDR.
+    /// `was_hdr` says that the pipeline's input was HDR. Any tone curve that keeps the hues is then accepted
+    /// in an SDR output.
     explicit ColorJudge(bool was_hdr) : was_hdr_(was_hdr) {}
 
     std::optional<PictureFault> fault_in(const VideoFrame& frame, const FoundStamp& stamp);

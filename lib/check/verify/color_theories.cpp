@@ -1,3 +1,6 @@
+// This file predicts what correct and mistaken colour conversions make of the stamp's patches. Signals run
+// from 0 to 255, and linear light has SDR's white at 1.
+
 #include "check/verify/color_theories.hpp"
 
 #include "core/base/math.hpp"
@@ -10,34 +13,15 @@
 #include <fmt/format.h>
 
 namespace seedreel {
+namespace {
 
-// Enough colour science to say what a right or a wrong conversion makes of a known colour. Signals run from 0
-// to 255, and light has SDR's white at 1.
-
-/// A transfer function. Converters read BT.709 in two ways: as a display does, or by undoing a camera's
-/// curve.
+/// The two ways in which converters read BT.709's transfer function: as a display does, or by undoing a
+/// camera's curve.
 enum class Curve709 : std::uint8_t { display, camera };
 
-Vec3 light_of_sdr(Vec3 signal, Curve709 curve);
-/// `transfer` is a tag's number. For BT.709 and its like, `curve` chooses.
-Vec3 sdr_signal(Vec3 light, int transfer, Curve709 curve);
-
-/// BT.2100's OOTF for HLG scales a colour by a power of its luminance. FFmpeg's zscale by default applies the
-/// power to each channel instead, and so did seedreel 1.1.
+/// The HDR transfer functions. BT.2100's OOTF for HLG scales a colour by a power of its luminance. FFmpeg's
+/// zscale by default applies the power to each channel instead, and so did seedreel 1.1.
 enum class HdrCurve : std::uint8_t { pq, hlg, hlg_per_channel };
-
-/// `white` is the cd/m² at which SDR's white is put.
-Vec3 hdr_signal(Vec3 light, HdrCurve curve, double white);
-/// What becomes of BT.709 light that is written as HLG with one of the two OOTFs, and read with the other.
-Vec3 through_other_ootf(Vec3 light, HdrCurve written);
-
-/// Between the primaries of two tags. Those that are not known count as BT.709's.
-Vec3 in_primaries(Vec3 light, int from, int to);
-
-/// What FFmpeg's hable, mobius and reinhard make of some light, with their defaults.
-std::array<Vec3, 3> tone_mapped(Vec3 light);
-
-namespace {
 
 template <class Function> Vec3 each_channel(Vec3 color, Function function) {
     return {function(std::max(color.x, 0.0)), function(std::max(color.y, 0.0)),
@@ -46,11 +30,11 @@ template <class Function> Vec3 each_channel(Vec3 color, Function function) {
 
 ColorMatrix xyz_matrix_of(int tag) { return xyz_matrix(chromaticities_of(tag).value_or(Chromaticities{})); }
 
+constexpr int bt2020_primaries = 9;
+constexpr int p3_primaries = 12;
 constexpr double hlg_gamma = 1.2;
 
 double bt2020_luminance(Vec3 light) { return std::max(dot(light, {0.2627, 0.678, 0.0593}), 1e-9); }
-
-} // namespace
 
 Vec3 light_of_sdr(Vec3 signal, Curve709 curve) {
     return each_channel(signal * (1.0 / 255), [curve](double level) {
@@ -61,28 +45,32 @@ Vec3 light_of_sdr(Vec3 signal, Curve709 curve) {
     });
 }
 
+/// Encodes linear light as an SDR signal. `transfer` is an H.273 transfer code. For BT.709 and similar codes,
+/// `curve` chooses the function.
 Vec3 sdr_signal(Vec3 light, int transfer, Curve709 curve) {
-    return each_channel(light,
-                        [=](double own) {
-                            switch (transfer) {
-                            case 4:
-                                return std::pow(own, 1 / 2.2);
-                            case 5:
-                                return std::pow(own, 1 / 2.8);
-                            case 8:
-                                return own;
-                            case 13:
-                                return own < 0.0031308 ? 12.92 * own : 1.055 * std::pow(own, 1 / 2.4) - 0.055;
-                            default:
-                                return curve == Curve709::display
-                                           ? std::pow(own, 1 / 2.4)
-                                           : std::min(4.5 * own,
-                                                      1.099 * std::pow(std::max(own, 0.018), 0.45) - 0.099);
-                            }
-                        }) *
+    return each_channel(
+               light,
+               [=](double linear) {
+                   switch (transfer) {
+                   case 4:
+                       return std::pow(linear, 1 / 2.2);
+                   case 5:
+                       return std::pow(linear, 1 / 2.8);
+                   case 8:
+                       return linear;
+                   case 13:
+                       return linear < 0.0031308 ? 12.92 * linear : 1.055 * std::pow(linear, 1 / 2.4) - 0.055;
+                   default:
+                       return curve == Curve709::display
+                                  ? std::pow(linear, 1 / 2.4)
+                                  : std::min(4.5 * linear,
+                                             1.099 * std::pow(std::max(linear, 0.018), 0.45) - 0.099);
+                   }
+               }) *
            255;
 }
 
+/// Encodes linear light as an HDR signal. `white` is the luminance of SDR's white, in cd/m².
 Vec3 hdr_signal(Vec3 light, HdrCurve curve, double white) {
     // The constants are ITU-R BT.2100's, for a display of 1000 cd/m² in HLG.
     if (curve == HdrCurve::pq) {
@@ -102,8 +90,14 @@ Vec3 hdr_signal(Vec3 light, HdrCurve curve, double white) {
     });
 }
 
+/// Converts linear light between the primaries of two H.273 codes. An unknown code counts as BT.709.
+Vec3 in_primaries(Vec3 light, int from, int to) {
+    return xyz_matrix_of(to).inverse() * (xyz_matrix_of(from) * light);
+}
+
+/// Returns the linear BT.709 light that results from writing `light` as HLG with the OOTF `written`, and
+/// reading it with the other OOTF.
 Vec3 through_other_ootf(Vec3 light, HdrCurve written) {
-    constexpr int bt2020_primaries = 9;
     const Vec3 wide = in_primaries(light, ColorTags::bt709, bt2020_primaries);
     Vec3 read;
     if (written == HdrCurve::hlg) {
@@ -116,32 +110,28 @@ Vec3 through_other_ootf(Vec3 light, HdrCurve written) {
     return in_primaries(read, bt2020_primaries, ColorTags::bt709);
 }
 
-Vec3 in_primaries(Vec3 light, int from, int to) {
-    return xyz_matrix_of(to).inverse() * (xyz_matrix_of(from) * light);
-}
-
+/// Returns the results of FFmpeg's hable, mobius and reinhard tone mappers for a linear colour, with their
+/// default settings.
 std::array<Vec3, 3> tone_mapped(Vec3 light) {
     constexpr double peak = 10;
-    const double own = std::max({light.x, light.y, light.z, 1e-6});
+    const double brightest = std::max({light.x, light.y, light.z, 1e-6});
     const auto hable = [](double x) {
         return (x * (0.15 * x + 0.05) + 0.004) / (x * (0.15 * x + 0.5) + 0.06) - 0.02 / 0.3;
     };
     constexpr double knee = 0.3;
     constexpr double a = -knee * knee * (peak - 1) / (knee * knee - 2 * knee + peak);
     constexpr double b = (knee * knee - 2 * knee * peak + peak) / (peak - 1);
-    const double mobius = own <= knee ? own : (b + knee) * (b + knee) / (b - a) * (own + a) / (own + b);
-    const double reinhard = own / (own + 1) * (peak + 1) / peak;
-    return {light * (hable(own) / hable(peak) / own), light * (mobius / own), light * (reinhard / own)};
+    const double mobius =
+        brightest <= knee ? brightest : (b + knee) * (b + knee) / (b - a) * (brightest + a) / (brightest + b);
+    const double reinhard = brightest / (brightest + 1) * (peak + 1) / peak;
+    return {light * (hable(brightest) / hable(peak) / brightest), light * (mobius / brightest),
+            light * (reinhard / brightest)};
 }
-
-namespace {
 
 using Conversion = std::function<Vec3(Vec3)>;
 
-constexpr int bt2020_primaries = 9;
-constexpr int p3_primaries = 12;
 constexpr std::array both_curves{Curve709::display, Curve709::camera};
-/// Where BT.2408 puts SDR's white, and where FFmpeg does.
+/// The luminances at which BT.2408 and FFmpeg put SDR's white in HDR, in cd/m².
 constexpr std::array hdr_whites{hdr_reference_white, 100.0};
 
 Conversion to_sdr(int primaries, int transfer, Curve709 curve) {
@@ -151,14 +141,14 @@ Conversion to_sdr(int primaries, int transfer, Curve709 curve) {
     };
 }
 
-/// The ways in which a transfer function's tag is followed, with the standard way first.
+/// Returns the curves that converters use for an HDR transfer code, with the standard curve first.
 std::vector<HdrCurve> hdr_curves(int transfer) {
     return transfer == ColorTags::pq ? std::vector{HdrCurve::pq}
                                      : std::vector{HdrCurve::hlg, HdrCurve::hlg_per_channel};
 }
 
-/// The light that a converter reads from an HDR video of an SDR colour. `mismatched` is the HLG curve that
-/// the video was written with, if the converter uses the other one.
+/// Returns the linear light that a converter reads from an HDR video of an SDR colour. `mismatched` is the
+/// HLG curve that the video was written with, if the converter uses the other one.
 Vec3 light_from_hdr(Vec3 color, std::optional<HdrCurve> mismatched) {
     const Vec3 light = light_of_sdr(color, Curve709::display);
     return mismatched ? through_other_ootf(light, *mismatched) : light;
@@ -166,7 +156,7 @@ Vec3 light_from_hdr(Vec3 color, std::optional<HdrCurve> mismatched) {
 constexpr std::array<std::optional<HdrCurve>, 3> ootf_mismatches{std::nullopt, HdrCurve::hlg,
                                                                  HdrCurve::hlg_per_channel};
 
-/// What each of FFmpeg's tone mappers makes of an HDR video.
+/// Returns a conversion for each way in which FFmpeg's tone mappers may turn an HDR video into SDR.
 std::vector<Conversion> tone_mappings() {
     std::vector<Conversion> conversions;
     for (const auto mismatched : ootf_mismatches) {
@@ -211,7 +201,8 @@ const char* primaries_name(int tag) {
 class Theories {
 public:
     explicit Theories(ColorTags tags) : tags_(tags) {
-        // Players take the primaries of standard definition for BT.709's, and so do most files' tags.
+        // Players treat the primaries of standard definition as BT.709's, and most files with those tags mean
+        // BT.709's.
         const bool is_wide =
             tags.primaries == bt2020_primaries || tags.primaries == 11 || tags.primaries == p3_primaries;
         tags_.primaries =
@@ -229,7 +220,8 @@ private:
 
     void add_right(const Conversion& convert) { add(std::nullopt, "", convert); }
 
-    /// Where the tags are wrong, that of the matrix often is too.
+    /// Adds a theory of wrong tags twice: with the right YCbCr matrix, and with BT.709's and BT.2020's
+    /// confused. Where other tags are wrong, the matrix tag often is too.
     void add_mistagged(FaultKind fault, const std::string& state, const Conversion& convert) {
         add(fault, state, convert);
         const bool says_2020 = tags_.matrix == bt2020_primaries;
@@ -277,8 +269,8 @@ private:
             }
             add_shifts(to_sdr(other, ColorTags::bt709, Curve709::display));
         }
-        // There and back. A smaller gamut clips some colours, and two converters may read the curve
-        // differently.
+        // Accept a round trip through other primaries. A smaller gamut clips some colours, and the two
+        // converters may read the curve differently.
         for (const int other : {5, 6, p3_primaries, bt2020_primaries}) {
             for (const Curve709 curve : both_curves) {
                 add_right([=](Vec3 color) {
@@ -321,10 +313,11 @@ private:
         }
     }
 
-    /// Mistakes of matrix, range and channels, after a right conversion.
+    /// Adds the theories in which the correct conversion `convert` is followed by a mistake of matrix, range
+    /// or channel order.
     void add_shifts(const Conversion& convert) {
         using Change = std::pair<const char*, Vec3 (*)(Vec3)>;
-        // These two lists change YCbCr that was made with BT.709 and will be read so.
+        // `matrices` and `ranges` change YCbCr that was made with BT.709 and will be read with it.
         static constexpr std::array<Change, 3> matrices{{
             {"", [](Vec3 yuv) { return yuv; }},
             {"BT.601 read as BT.709", [](Vec3 yuv) { return bt601.to_yuv(bt709.to_rgb(yuv)); }},
@@ -337,7 +330,7 @@ private:
             {"full range read as limited",
              [](Vec3 yuv) { return Vec3{(yuv.x - 16) * 255 / 219, yuv.y * 255 / 224, yuv.z * 255 / 224}; }},
         }};
-        // And this one RGB.
+        // `swaps` change RGB.
         static constexpr std::array<Change, 7> swaps{{
             {"the red and blue channels swapped", [](Vec3 c) { return Vec3{c.z, c.y, c.x}; }},
             {"the red and green channels swapped", [](Vec3 c) { return Vec3{c.y, c.x, c.z}; }},

@@ -9,21 +9,22 @@ namespace seedreel {
 /// The stamp's patches as signals, from 0 to 255.
 using Patches = std::array<Vec3, patch_colors.size()>;
 
-/// Something that a pipeline may have done, and what that makes of the patches.
+/// One correct or mistaken colour conversion that a pipeline may have made, and the colours that it gives the
+/// stamp's patches.
 struct ColorTheory {
-    /// Nothing if it is right.
+    /// The kind of fault that this conversion is. It is empty for a correct conversion.
     std::optional<FaultKind> fault;
-    /// Completes "the frames are".
+    /// The words that describe the fault in a message. They complete the sentence "the frames are ...".
     std::string state;
     Patches patches;
 };
 
-/// For frames with these tags: each way to convert them rightly, and each known mistake. The first is the
-/// plain right one.
+/// Returns the theories for frames with these colour tags: each correct conversion, and each known mistake.
+/// The first theory is the plain correct conversion.
 std::vector<ColorTheory> color_theories(ColorTags tags);
 
-/// The patches in BT.709, before any tone curve or clipping, after HLG was written with one of its two OOTFs
-/// and read with the other.
+/// Returns the stamp's patches after HLG was written with one of its two OOTFs and read with the other, for
+/// both orders. They are BT.709 signals, before any tone curve or clipping.
 std::vector<Patches> patches_with_mismatched_ootf();
 
 Vec3 within_gamut(Vec3 signal);

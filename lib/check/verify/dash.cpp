@@ -1,4 +1,5 @@
-// MPEG-DASH's manifests, with one period: by template, by list, or as one file for each representation.
+// Reads MPEG-DASH manifests that have one period. Segments may be given by a template, by a list, or as one
+// file for each representation.
 
 #include "check/verify/playlist.hpp"
 #include "core/params/units.hpp"
@@ -13,7 +14,7 @@
 namespace seedreel {
 namespace {
 
-/// From ISO 8601's form, such as "PT1M4.5S"; 0 for anything else.
+/// Returns the seconds in an ISO 8601 duration such as "PT1M4.5S", or 0 for any other text.
 double seconds_in(std::string_view text) {
     const std::map<char, double> units{{'D', 86'400}, {'H', 3600}, {'M', 60}, {'S', 1}};
     double seconds = 0;
@@ -27,13 +28,14 @@ double seconds_in(std::string_view text) {
     return seconds;
 }
 
-/// One representation, which inherits from the elements around it what it does not say itself.
+/// One Representation element of a DASH manifest. It inherits any attribute that it lacks from the elements
+/// around it.
 class Representation {
 public:
     Representation(pugi::xml_node node, PlaylistFolder& folder) : node_(node), folder_(folder) {}
 
     [[nodiscard]] std::string id() const { return node_.attribute("id").value(); }
-    /// "video" or "audio", for example.
+    /// Returns whether the representation has a content type, such as "video" or "audio".
     [[nodiscard]] bool is(std::string_view type) const {
         return std::ranges::any_of(std::array{"contentType", "mimeType"}, [&](const char* name) {
             return std::string_view(inherited(nullptr, name).value()).starts_with(type);
@@ -66,7 +68,8 @@ public:
     }
 
 private:
-    /// An attribute of the nearest element that has it, or of that element's `child`.
+    /// Returns the attribute `name` from the representation or its nearest ancestor that has it. If `child`
+    /// is not null, it looks in each element's child of that name instead.
     [[nodiscard]] pugi::xml_attribute inherited(const char* child, const char* name) const {
         for (pugi::xml_node node = node_; !node.empty(); node = node.parent()) {
             if (const pugi::xml_attribute found =
@@ -90,7 +93,8 @@ private:
                    : joined_uri(base(node.parent()), std::string(trimmed(node.child_value("BaseURL"))));
     }
 
-    /// Fills in each $Name$, or $Name%05d$.
+    /// Returns the URI template in an attribute of the SegmentTemplate, with each $Name$ or $Name%05d$
+    /// replaced by its value.
     [[nodiscard]] std::string filled(const char* attribute, std::int64_t number, std::int64_t time) const {
         const std::map<std::string_view, std::string> values{
             {"", "$"},
@@ -126,8 +130,8 @@ private:
         std::int64_t number = setting("startNumber", 1);
         std::int64_t time = setting("presentationTimeOffset", 0);
         const double end = static_cast<double>(time) + seconds * static_cast<double>(setting("timescale", 1));
-        // A count below 0 means "up to the end". A manifest's length is rounded, so a sliver at the end is no
-        // segment.
+        // A count below 0 means "up to the end". A manifest's duration is rounded, so a sliver of time at the
+        // end does not count as a segment.
         const auto add_run = [&](std::int64_t duration, std::int64_t count) {
             const auto is_before_end = [&] {
                 return duration > 0 && static_cast<double>(time) + 0.02 * static_cast<double>(duration) < end;

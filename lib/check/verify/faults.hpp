@@ -11,7 +11,7 @@
 
 namespace seedreel {
 
-/// In the order of `fault_traits`.
+/// The kinds of fault that `verify` finds. Their order must match the rows of `fault_traits`.
 enum class FaultKind : std::uint8_t {
     cut,
     damaged,
@@ -42,15 +42,15 @@ enum class FaultKind : std::uint8_t {
 
 struct FaultTraits {
     std::string_view name;
-    /// The test that it fails, in a report.
+    /// The name of the report's test that this kind of fault fails.
     std::string_view test;
-    /// The word for `--allow`; empty if it is never meant.
+    /// The word that `--allow` takes to accept this fault. It is empty if the fault can never be allowed.
     std::string_view allowance;
-    /// Another word that allows it, with others like it.
+    /// A broader word for `--allow` that accepts this fault together with similar ones, or an empty string.
     std::string_view group = {}; // NOLINT(readability-redundant-member-init): a row may leave it out
 };
 
-/// The rows of one test lie together.
+/// One row for each `FaultKind`, in the same order. Rows with the same test must be adjacent.
 // clang-format off
 inline constexpr std::array<FaultTraits, 25> fault_traits{{
     {"cut", "file", ""},
@@ -86,63 +86,69 @@ Words allowances();
 
 /// What the pipeline was meant to do, besides copying.
 struct Intent {
-    /// A change of rate, by dropping or repeating frames evenly.
+    /// The frame rate that the pipeline was meant to convert to, by dropping or repeating frames evenly.
     std::optional<Fraction> rate;
-    /// A trim, as the source's numbers.
+    /// The range of source frames that the pipeline was meant to trim the video to.
     std::optional<FrameRange> frames;
     Words allowed;
-    /// In seconds. One that the user gives is held against what a viewer gets, with no leeway for a new rate.
+    /// The largest allowed offset between sound and picture, in seconds. If the user gives it, it limits the
+    /// offset during playback, including any shift that a new frame rate caused.
     std::optional<double> max_sound_offset;
     bool requires_sound = false;
 
-    /// For live capture: the source repeats, and the recording begins and ends anywhere.
+    /// Whether this is a live capture of a looping source, so that the recording may begin and end anywhere.
     bool loops = false;
-    /// The share of the frames that may be dropped, and the seconds for which one may be shown.
+    /// The fraction of the frames that may be dropped.
     std::optional<double> max_dropped;
+    /// The longest time for which one frame may be shown, in seconds.
     std::optional<double> max_freeze;
 
     [[nodiscard]] bool is_live() const { return loops || max_dropped || max_freeze; }
 };
 
-/// A frame of the file that is being verified.
+/// The position and time of one frame in the file that is being verified.
 struct Place {
     std::int64_t position = 0;
-    /// Seconds after its first frame; nothing if it has no timestamps.
+    /// The seconds since the file's first frame. It is empty if the frame has no timestamp.
     std::optional<double> time;
 };
 
 struct Fault {
     FaultKind kind;
-    /// Where it begins.
+    /// The frame of the file at which the fault begins.
     Place place;
-    /// The source's frames that it concerns, where that is known.
+    /// The source frames that the fault concerns, if they are known.
     std::optional<FrameRange> frames;
     std::string message;
-    /// For drift and sound: above 0 for what comes late.
+    /// The size of a timing fault in milliseconds, such as a drift or a sound offset. It is positive for
+    /// something that comes late.
     std::optional<double> milliseconds = std::nullopt;
-    /// Tells faults of one kind apart, such as two turns, where an input has one and its output another.
+    /// Text that tells faults of one kind apart, such as two different rotations. An output's fault counts as
+    /// inherited from the input only if this text matches.
     std::string way = {}; // NOLINT(readability-redundant-member-init): may be left out of literals
 
     [[nodiscard]] const FaultTraits& traits() const { return fault_traits[static_cast<std::size_t>(kind)]; }
-    /// "at frame 12 (0.400 s): ...".
+    /// Returns the fault as a line of text, such as "at frame 12 (0.400 s): ...".
     [[nodiscard]] std::string text() const;
 };
 
-/// Keeps the first new faults of each kind that is not allowed, and counts the rest.
+/// Collects a file's faults, except those that are allowed or inherited from the input. It stores the first
+/// `most_of_a_kind` of each kind, and only counts the rest.
 class FaultLog {
 public:
     static constexpr std::int64_t most_of_a_kind = 1000;
 
-    /// `inherited` are the faults of the pipeline's own input, which do not count again.
+    /// `allowed` holds the words of `--allow`. `inherited` holds the faults of the pipeline's input, which do
+    /// not count again.
     FaultLog(Words allowed, std::span<const Fault> inherited)
         : allowed_(std::move(allowed)), inherited_(inherited) {}
 
     void add(Fault fault);
-    /// Forgets all of one kind.
+    /// Discards all the faults of one kind that have been logged so far.
     void tolerate(FaultKind kind);
 
     [[nodiscard]] std::int64_t count() const;
-    /// In the order of their places.
+    /// Returns the stored faults, sorted by their position in the file.
     [[nodiscard]] std::vector<Fault> sorted() const;
 
 private:
@@ -152,45 +158,47 @@ private:
     std::array<std::int64_t, fault_traits.size()> counts_{};
 };
 
-/// "source frame 5 is", or "source frames 5 to 9 are".
+/// Returns the start of a message: "source frame 5 is", or "source frames 5 to 9 are".
 std::string source_frames_are(FrameRange frames);
 
-// What is wrong with one frame, as against its place among the others.
-
+/// A fault in the content of one frame, as opposed to a fault in the order or timing of frames.
 struct PictureFault {
     FaultKind kind;
-    /// What the frames are, such as "mirrored left to right".
+    /// The words that complete "the frames are ...", such as "flipped left to right".
     std::string state;
-    /// Whether it is too large to be an encoder's noise, even in one frame alone.
+    /// Whether the fault is too large to be an encoder's noise, even if only one frame shows it.
     bool is_certain = true;
-    /// As in Fault.
+    /// Text that tells faults of one kind apart. It is copied to `Fault::way`.
     std::string way = {}; // NOLINT(readability-redundant-member-init): may be left out of literals
 };
 
-/// Whether a frame mixes two moments, in its rows or in its levels. `was_interlaced` is of the pipeline's
-/// input.
+/// Returns the faults of a frame that mixes two moments, by combing or by blending. `was_interlaced` says
+/// whether the pipeline's input was interlaced.
 std::vector<PictureFault> mixing_faults(const VideoFrame& frame, const FoundStamp& stamp,
                                         bool was_interlaced);
 
-/// Whether the picture is flipped, cropped, stretched or framed by coloured bars, as a player would show it.
+/// Returns the faults of a picture that is flipped, cropped, stretched or framed by coloured bars, as a
+/// player would show it.
 std::vector<PictureFault> geometry_faults(const VideoFrame& frame, const FoundStamp& stamp);
 
-/// From levels of 0 to 255.
+/// Rounds RGB levels from 0 to 255 to an opaque colour.
 inline Color nearest_color(Vec3 levels) {
-    const auto level = [](double own) { return nearest_level(static_cast<float>(own)); };
+    const auto level = [](double value) { return nearest_level(static_cast<float>(value)); };
     return {level(levels.x), level(levels.y), level(levels.z), 255};
 }
 
-/// The mean colour within `reach` cells of a point of the stamp.
+/// Returns a frame's mean colour within `reach` cells of the point `middle`, which is in the stamp's cell
+/// coordinates.
 inline Vec3 color_around(const DecodedFrame& frame, const Placement& placement, Vec2 middle, double reach) {
     return frame.mean_color(
         placement.turned(placement.around(middle, {reach, reach}, placement.turned(Rect::of(frame.size())))));
 }
 
-/// Gathers the frames in a row that have one kind of PictureFault.
+/// Merges consecutive frames that have the same kind of `PictureFault` into one reported fault.
 class FaultSpan {
 public:
-    /// Returns whether the span has just become long or plain enough to report.
+    /// Adds a frame with the fault. Returns whether this frame makes the span long enough or certain enough
+    /// to report.
     bool add(const PictureFault& fault, std::int64_t number, Place place) {
         const bool counted_before = counts();
         if (length_++ == 0) {
@@ -206,7 +214,8 @@ public:
         return counts() && !counted_before;
     }
 
-    /// `frames_read` is how many the file has shown.
+    /// Ends the span, and logs it if it is long enough, is certain, or covers all the `frames_read` frames
+    /// that were read from the file.
     void end(std::int64_t frames_read, FaultLog& log) {
         if (counts() || (length_ > 0 && length_ == frames_read)) {
             log.add({fault_.kind, place_, frames_,

@@ -30,7 +30,7 @@ bool FrameOrder::add(std::int64_t number, Place place, std::int64_t unread) {
         seen_.push_back(!absent_.empty() && absent_[seen_.size() % absent_.size()]);
     }
     showings_ = number == last_ ? showings_ + 1 : 1;
-    // A constant rate fills the input's gaps with the frames beside them.
+    // A pipeline with a constant frame rate fills gaps in its input by repeating the frames beside them.
     const bool is_held_too_long =
         showings_ > most_showings_ * (1 + absent_beside(number, -1) + absent_beside(number, 1));
     const bool is_next =
@@ -50,7 +50,8 @@ bool FrameOrder::add(std::int64_t number, Place place, std::int64_t unread) {
         end_run();
     }
     const FrameRange skipped{std::max(highest_ + 1, wanted_.first), std::min(number, wanted_.end)};
-    // To keep the memory constant, the frames of very many gaps are no longer waited for.
+    // To keep memory use constant, very many gaps are reported at once, without waiting for their frames to
+    // turn up.
     if (std::ssize(gaps_) == FaultLog::most_of_a_kind) {
         report_gaps();
     }
@@ -66,8 +67,9 @@ bool FrameOrder::add(std::int64_t number, Place place, std::int64_t unread) {
 
 std::int64_t FrameOrder::absent_beside(std::int64_t number, int step) const {
     const std::int64_t size = std::ssize(absent_);
-    const auto is_absent = [&](std::int64_t own) {
-        return own >= 0 && (intent_.loops || own < size) && absent_[static_cast<std::size_t>(own % size)];
+    const auto is_absent = [&](std::int64_t frame) {
+        return frame >= 0 && (intent_.loops || frame < size) &&
+               absent_[static_cast<std::size_t>(frame % size)];
     };
     std::int64_t count = 0;
     while (count < size && is_absent(number + step * (count + 1))) {

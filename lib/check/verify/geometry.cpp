@@ -5,7 +5,7 @@
 namespace seedreel {
 namespace {
 
-/// Empty for an upright picture.
+/// Describes a flip or rotation in words. The result is empty for an upright picture.
 std::string flip_text(Orientation shown) {
     constexpr std::array names{"",
                                "flipped left to right",
@@ -25,7 +25,8 @@ struct FrameSide {
 constexpr std::array<FrameSide, 4> frame_sides{
     {{"left", {-1, 0}}, {"right", {1, 0}}, {"top", {0, -1}}, {"bottom", {0, 1}}}};
 
-/// `corner` is -1 or 1 along each axis.
+/// Returns whether the stamp's mark in one corner of the source's picture is visible. `corner` is -1 or 1
+/// along each axis.
 bool shows_corner_mark(const DecodedFrame& frame, const FoundStamp& stamp, Vec2 corner) {
     const Vec2 half = half_frame_in_cells(stamp.code.source.size);
     const auto level = [&](Vec2 inward) {
@@ -42,7 +43,7 @@ Rect shown_area(const VideoFrame& frame) {
     return {frame.crop.left, frame.crop.top, size.width - frame.crop.right, size.height - frame.crop.bottom};
 }
 
-/// Whatever lies around the source's picture should be black.
+/// Returns a fault if the padding around the source's picture is not black.
 std::optional<PictureFault> bars_fault(const VideoFrame& frame, const FoundStamp& stamp) {
     const Placement& placement = stamp.placement;
     const Rect shown =
@@ -54,12 +55,12 @@ std::optional<PictureFault> bars_fault(const VideoFrame& frame, const FoundStamp
     const Vec2 half = half_frame_in_cells(stamp.code.source.size);
     const Vec2 margin{(3 + 0.05 * half.x) / std::abs(placement.cell.x),
                       (3 + 0.05 * half.y) / std::abs(placement.cell.y)};
-    const Rect own = placement.around(stamp_middle, half + margin, shown);
-    for (Rect bar : {Rect{shown.left, shown.top, own.left, shown.bottom},
-                     Rect{own.right, shown.top, shown.right, shown.bottom},
-                     Rect{shown.left, shown.top, shown.right, own.top},
-                     Rect{shown.left, own.bottom, shown.right, shown.bottom}}) {
-        // A strip through its middle is enough.
+    const Rect content = placement.around(stamp_middle, half + margin, shown);
+    for (Rect bar : {Rect{shown.left, shown.top, content.left, shown.bottom},
+                     Rect{content.right, shown.top, shown.right, shown.bottom},
+                     Rect{shown.left, shown.top, shown.right, content.top},
+                     Rect{shown.left, content.bottom, shown.right, shown.bottom}}) {
+        // It is enough to sample a strip through the bar's middle.
         bar = bar.within(
             bar.width() < bar.height()
                 ? Rect{(bar.left + bar.right) / 2 - 4, bar.top, (bar.left + bar.right) / 2 + 4, bar.bottom}
@@ -74,11 +75,12 @@ std::optional<PictureFault> bars_fault(const VideoFrame& frame, const FoundStamp
     return std::nullopt;
 }
 
-/// The stamp says how large the source was, and so where its edges should be.
-std::optional<PictureFault> crop_fault(const VideoFrame& reader, const FoundStamp& stamp) {
-    const DecodedFrame& frame = *reader.picture;
+/// Returns a fault if the picture is cropped or its corners are covered. The stamp says how large the source
+/// was, and so where its edges should be.
+std::optional<PictureFault> crop_fault(const VideoFrame& frame, const FoundStamp& stamp) {
+    const DecodedFrame& picture = *frame.picture;
     const Placement& placement = stamp.placement;
-    const Rect shown = placement.turned(shown_area(reader));
+    const Rect shown = placement.turned(shown_area(frame));
     const Vec2 start{static_cast<double>(shown.left), static_cast<double>(shown.top)};
     const Vec2 size = to_vector(shown.size());
     const Vec2 half = half_frame_in_cells(stamp.code.source.size);
@@ -95,8 +97,8 @@ std::optional<PictureFault> crop_fault(const VideoFrame& reader, const FoundStam
             cut.push_back(
                 fmt::format("{:.1f}% at the {}", 50 * beyond / std::abs(cell) / dot(half, axis), side.name));
             deepest = std::max(deepest, beyond / tolerance);
-        } else if (!shows_corner_mark(frame, stamp, side.outward + perpendicular(axis)) &&
-                   !shows_corner_mark(frame, stamp, side.outward - perpendicular(axis))) {
+        } else if (!shows_corner_mark(picture, stamp, side.outward + perpendicular(axis)) &&
+                   !shows_corner_mark(picture, stamp, side.outward - perpendicular(axis))) {
             hidden.emplace_back(side.name);
         }
     }

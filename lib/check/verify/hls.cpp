@@ -1,4 +1,4 @@
-// HTTP Live Streaming's playlists, as RFC 8216 describes them.
+// Reads HTTP Live Streaming (HLS) playlists, as RFC 8216 describes them.
 
 #include "check/verify/playlist.hpp"
 #include "core/params/units.hpp"
@@ -11,7 +11,7 @@ namespace {
 
 using HlsAttributes = std::map<std::string, std::string>;
 
-/// From a line such as `#TAG:A=1,B="x,y"`.
+/// Parses the attribute list of a line such as `#TAG:A=1,B="x,y"`.
 HlsAttributes attributes_in(std::string_view line) {
     HlsAttributes found;
     std::string name;
@@ -79,7 +79,8 @@ void add_media(PlaylistFolder& folder, const Path& playlist, std::vector<FileStr
     }
 }
 
-/// A variant that lists its codecs, and none for video, is sound alone.
+/// Returns whether an HLS variant is audio only: it gives no resolution, and all the codecs that it lists are
+/// for audio.
 bool is_sound_alone(HlsAttributes variant) {
     const auto is_sound = [](std::string_view codec) {
         return std::ranges::any_of(std::array{"mp4a", "ac-3", "ec-3", "opus", "flac"}, [&](const char* name) {
@@ -95,7 +96,7 @@ bool is_sound_alone(HlsAttributes variant) {
 std::vector<VideoSource> hls_rungs(PlaylistFolder& folder) {
     const Path& top = folder.playlist();
     const Words lines = playlist_lines(top);
-    // For each group of sound, the playlist of its default rendition, or else of its first.
+    // `sounds` maps each audio group to the playlist of its default rendition, or else of its first.
     std::map<std::string, std::string> sounds;
     for (const std::string& line : lines) {
         if (HlsAttributes media = line.starts_with("#EXT-X-MEDIA:") ? attributes_in(line) : HlsAttributes();

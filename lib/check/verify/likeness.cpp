@@ -39,8 +39,8 @@ Fingerprint::Fingerprint(const DecodedFrame& frame, const FoundStamp& stamp) {
     }
 }
 
-/// By the correlation of the steps between neighbouring cells, so that a sky that both have counts for
-/// little.
+/// The test correlates the differences between neighbouring cells, so that a smooth area that both frames
+/// have, such as a sky, counts for little.
 std::optional<PictureFault> Fingerprint::fault_against(const Fingerprint& input) const {
     Vec2 energy;
     double product = 0;
@@ -55,8 +55,8 @@ std::optional<PictureFault> Fingerprint::fault_against(const Fingerprint& input)
             ++count;
         }
     }
-    // An encoder's noise gives steps of a level or so. Where neither has more, there is nothing to tell them
-    // by.
+    // An encoder's noise gives steps of a level or so. If neither frame has larger steps, they cannot be told
+    // apart, and they count as alike.
     const double noise = 2 * count + 1;
     const double correlation = (product + noise) / std::sqrt((energy.x + noise) * (energy.y + noise));
     if (correlation > 0.5) {

@@ -4,19 +4,20 @@
 
 namespace seedreel {
 
-/// A frame's mean levels on a coarse grid over the source's picture, which scaling and a new tone curve leave
-/// much alike. It tells frames of two videos apart, where their stamps are the same.
+/// A frame's mean luma on a coarse grid over the source's picture, which changes little with scaling or a new
+/// tone curve. It tells apart frames from two videos that have the same stamps.
 class Fingerprint {
 public:
     Fingerprint(const DecodedFrame& frame, const FoundStamp& stamp);
 
-    /// Whether this frame shows something other than the input's frame of the same number did.
+    /// Returns a fault if this frame shows a different picture from `input`, the fingerprint of the input's
+    /// frame with the same number.
     [[nodiscard]] std::optional<PictureFault> fault_against(const Fingerprint& input) const;
 
 private:
     static constexpr int columns = 32;
     static constexpr int rows = 18;
-    /// For a cell that has a part of the stamp, or is not in the frame.
+    /// The level that marks a grid cell as unusable, because it overlaps the stamp or lies outside the frame.
     static constexpr std::uint8_t unknown = 255;
 
     std::array<std::uint8_t, std::size_t{columns} * rows> levels_{};

@@ -6,7 +6,8 @@
 namespace seedreel {
 namespace {
 
-/// What the mark of an interlaced source says has become of its fields; empty if they are well.
+/// Describes what went wrong with an interlaced source's fields, judged by the stamp's field mark. The result
+/// is empty if nothing did.
 std::string state_of_fields(const VideoFrame& frame, const FoundStamp& stamp, bool was_interlaced) {
     const double full = field_mark_color.g / 255.0;
     const auto [even, odd] = stamp.field_mark;
@@ -41,7 +42,8 @@ std::vector<PictureFault> mixing_faults(const VideoFrame& frame, const FoundStam
     } else if (const std::string state = state_of_fields(frame, stamp, was_interlaced); !state.empty()) {
         faults.push_back({FaultKind::combed, state, false});
     }
-    // A starved encoder also leaves some of the last frame in this one, but unevenly.
+    // An encoder at a very low bitrate also leaves some of the previous frame in this one, but unevenly. So a
+    // blend must have a small spread.
     if (const Blend blend = stamp.blend; blend.share > 0.15 && blend.spread < 0.06) {
         faults.push_back({FaultKind::blended,
                           fmt::format("blended with a neighbour, by about {:.0f}%", 100 * blend.share),

@@ -10,7 +10,7 @@
 namespace seedreel {
 namespace {
 
-/// The path in a URI, with each %XX as its byte.
+/// Returns the path part of a URI, with each %XX escape decoded.
 std::string path_in(std::string_view uri) {
     uri = uri.substr(0, uri.find_first_of("?#"));
     std::string path;
@@ -29,10 +29,10 @@ std::string path_in(std::string_view uri) {
 } // namespace
 
 Path PlaylistFolder::find(const Path& from, std::string_view uri) const {
-    // Packagers also write names just as they are, with no escapes.
+    // Some packagers write names with no escapes, so the literal name is tried first.
     std::error_code error;
-    // As in any URI, ".." cancels the name before it, even if that is a link. It does so before the check, so
-    // that the path which is checked is the one that is opened.
+    // As in any URI, ".." cancels the name before it, even if that is a link. The path is normalised before
+    // the check, so that the path which is checked is the one that is opened.
     const Path plain = (folder_of(from) / uri).lexically_normal();
     const Path path =
         std::filesystem::exists(plain, error) ? plain : (folder_of(from) / path_in(uri)).lexically_normal();

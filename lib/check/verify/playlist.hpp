@@ -6,7 +6,8 @@
 
 namespace seedreel {
 
-/// The videos that a path stands for: each rung of a playlist, or else just itself. Throws InputError.
+/// Returns the videos that a path stands for: one for each rung of an HLS or DASH playlist's bitrate ladder,
+/// or else just the path itself. Throws an InputError for a bad playlist.
 std::vector<VideoSource> videos_at(const Path& path);
 
 /// Finds the files that a playlist names. They must be plain files in or under its folder.
@@ -15,11 +16,11 @@ public:
     explicit PlaylistFolder(const Path& playlist)
         : playlist_(playlist), top_(resolved(folder_of(playlist))) {}
 
-    /// The file that a relative URI names from the file `from`. Throws an InputError for one outside the
-    /// folder.
+    /// Resolves a relative URI that appears in the file `from`. Throws an InputError if the result is outside
+    /// the playlist's folder, or is not a plain file.
     [[nodiscard]] Path find(const Path& from, std::string_view uri) const;
-    /// Adds a segment to `segments`, or if it is not there to the rung's missing ones. Without a length it is
-    /// the whole file.
+    /// Adds a byte range of a file to `segments`. If the file is missing or too short, it is added to
+    /// `rung.missing` instead. Without a length, the range runs to the end of the file.
     void add(const Path& file, std::uint64_t start, std::optional<std::uint64_t> length,
              std::vector<FileStretch>& segments, VideoSource& rung);
     [[noreturn]] void refuse(const std::string& reason) const {
@@ -34,7 +35,7 @@ private:
     std::size_t segments_ = 0;
 };
 
-/// A playlist's text, which may be at most 16 MiB. Throws InputError.
+/// Returns a playlist's text. Throws an InputError if it cannot be read or is larger than 16 MiB.
 std::string read_playlist(const Path& path);
 
 std::vector<VideoSource> hls_rungs(PlaylistFolder& folder);

@@ -11,12 +11,13 @@ namespace seedreel {
 namespace {
 
 constexpr std::array channel_names{"left", "right", "centre", "subwoofer", "back left", "back right", "only"};
-/// A window holds whole waves of every channel's pitch, and one always lies inside its tone.
+/// The number of analysis windows in a second. At this length, a window holds whole cycles of every channel's
+/// pitch, and at least one window lies wholly inside each tone.
 constexpr int windows_a_second = 20;
 
 } // namespace
 
-void SoundScan::hear(std::span<const double> samples, double time, SoundFormat format) {
+void SoundScan::add_samples(std::span<const double> samples, double time, SoundFormat format) {
     const auto count = static_cast<std::size_t>(format.channels);
     if (std::exchange(rate_, format.rate) != format.rate || channels_.size() != count) {
         channels_.assign(count, {});
@@ -37,15 +38,16 @@ void SoundScan::hear(std::span<const double> samples, double time, SoundFormat f
         for (std::size_t i = index; i < samples.size(); i += count) {
             channel.window.push_back(samples[i]);
             if (std::ssize(channel.window) == rate_ / windows_a_second) {
-                look_at(channel);
+                analyse_window(channel);
                 channel.window.clear();
             }
         }
     }
 }
 
-/// By Goertzel's algorithm.
-void SoundScan::look_at(Channel& channel) const {
+/// Analyses a channel's full window of samples. It adds up the energy, and measures each of `channel_pitches`
+/// with Goertzel's algorithm.
+void SoundScan::analyse_window(Channel& channel) const {
     const auto length = static_cast<double>(channel.window.size());
     const double energy =
         std::inner_product(channel.window.begin(), channel.window.end(), channel.window.begin(), 0.0);
@@ -63,7 +65,7 @@ void SoundScan::look_at(Channel& channel) const {
     for (std::size_t i = 0; i < steps_.size(); ++i) {
         const double power = last[i] * last[i] + before[i] * before[i] - steps_[i] * last[i] * before[i];
         if (constexpr double least_purity = 0.7; 2 * power > least_purity * length * energy) {
-            channel.own_tones[i] = std::max(channel.own_tones[i], 2 * std::sqrt(power) / length);
+            channel.tone_amplitudes[i] = std::max(channel.tone_amplitudes[i], 2 * std::sqrt(power) / length);
         }
     }
 }
@@ -71,10 +73,10 @@ void SoundScan::look_at(Channel& channel) const {
 bool SoundScan::carries(std::size_t channel, std::size_t tone) const {
     double loudest = 0;
     for (const Channel& each : channels_) {
-        loudest = std::max(loudest, std::ranges::max(each.own_tones));
+        loudest = std::max(loudest, std::ranges::max(each.tone_amplitudes));
     }
     // A codec lets a little of one channel into another.
-    return channels_[channel].own_tones[tone] > 0.15 * loudest;
+    return channels_[channel].tone_amplitudes[tone] > 0.15 * loudest;
 }
 
 bool SoundScan::has(std::size_t tone) const {
@@ -115,7 +117,7 @@ std::string SoundScan::fate_of(std::size_t tone) const {
 
 void SoundScan::check_channels(const SoundScan* source, bool has_tones, FaultLog& log) const {
     Words wrongs;
-    // Without the source, the tones that are left say how many there were.
+    // If the source is not known, its number of channels is inferred from the tones that remain.
     const SoundScan& known = source != nullptr ? *source : *this;
     const bool was_surround = known.has(2) || known.has(subwoofer_channel) || known.has(4) || known.has(5);
     const std::size_t tones =

@@ -7,7 +7,7 @@
 
 namespace seedreel {
 
-void ToneFinder::hear(std::span<const double> interleaved, double time, SoundFormat format) {
+void ToneFinder::add_samples(std::span<const double> interleaved, double time, SoundFormat format) {
     mixed_.clear();
     for (auto first = interleaved.begin(); first != interleaved.end(); first += format.channels) {
         mixed_.push_back(std::accumulate(first, first + format.channels, 0.0) / format.channels);
@@ -67,7 +67,8 @@ void ToneFinder::end_slice(double time) {
     }
     const auto* best = std::ranges::max_element(whole.waves, {}, [](Vec2 wave) { return dot(wave, wave); });
     const double strength = dot(*best, *best);
-    // The share of the window that is this pitch: 1 for a whole tone alone, and less for part of one.
+    // `purity` is the fraction of the window's energy at this pitch: 1 for a whole tone alone, and less for
+    // part of one.
     const double purity =
         2 * strength / (std::max(whole.count, rate_ * tone_milliseconds / 1000.0) * whole.energy + silence);
     constexpr double least_purity = 0.8;
@@ -82,7 +83,7 @@ void ToneFinder::end_slice(double time) {
     }
 }
 
-std::vector<HeardTone> ToneFinder::finish() {
+std::vector<FoundTone> ToneFinder::finish() {
     if (peak_) {
         tones_.push_back(peak_->first);
     }
@@ -91,11 +92,12 @@ std::vector<HeardTone> ToneFinder::finish() {
 
 namespace {
 
-/// The tone of this second's pitch that is nearest to it, as far as the pitches tell seconds apart.
-std::optional<double> offset_at(const SecondMark& mark, std::span<const HeardTone> by_time) {
+/// Returns how many seconds after `mark` the nearest tone with that second's pitch begins. It searches only
+/// as far as the pitches tell seconds apart, and returns nothing if there is no such tone.
+std::optional<double> offset_at(const SecondMark& mark, std::span<const FoundTone> by_time) {
     constexpr double reach = tone_pitches.size() / 2.0;
     std::optional<double> nearest;
-    for (auto tone = std::ranges::lower_bound(by_time, mark.time - reach, {}, &HeardTone::time);
+    for (auto tone = std::ranges::lower_bound(by_time, mark.time - reach, {}, &FoundTone::time);
          tone != by_time.end() && tone->time < mark.time + reach; ++tone) {
         const double offset = tone->time - mark.time;
         if (tone->pitch == static_cast<std::size_t>(mark.second) % tone_pitches.size() &&
@@ -106,7 +108,8 @@ std::optional<double> offset_at(const SecondMark& mark, std::span<const HeardTon
     return nearest;
 }
 
-/// What is wrong at one second, if anything. `recent` is the offset of the tones around it.
+/// Returns the sound's fault at one second of the source, if it has one. `offset` is the offset of that
+/// second's tone, if it was found, and `recent` is that of the tones around it. Both are in seconds.
 std::optional<Fault> fault_at(const SecondMark& mark, std::optional<double> offset, double recent,
                               SoundSpan span, const Intent& intent) {
     const FrameRange frames{mark.number, mark.number + 1};
@@ -116,7 +119,8 @@ std::optional<Fault> fault_at(const SecondMark& mark, std::optional<double> offs
                    ? std::optional(Fault{FaultKind::sound_offset, mark.place, frames, "", 1000 * *offset})
                    : std::nullopt;
     }
-    // At either end of the file, a tone may be cut in two. Silence where the first should be is no such cut.
+    // At either end of the file, a tone may be cut in two, which is not a fault. But silence where the first
+    // tone should be is one.
     constexpr double margin = 0.03;
     const double due = mark.time + recent;
     const double length = tone_milliseconds / 1000.0;
@@ -128,15 +132,15 @@ std::optional<Fault> fault_at(const SecondMark& mark, std::optional<double> offs
 
 } // namespace
 
-std::optional<double> check_sound(std::span<const SecondMark> marks, std::vector<HeardTone> tones,
+std::optional<double> check_sound(std::span<const SecondMark> marks, std::vector<FoundTone> tones,
                                   SoundSpan span, const Intent& intent, FaultLog& log) {
-    std::ranges::sort(tones, {}, &HeardTone::time);
+    std::ranges::sort(tones, {}, &FoundTone::time);
     std::vector<std::optional<double>> offsets;
     std::ranges::transform(marks, std::back_inserter(offsets),
                            [&](const SecondMark& mark) { return offset_at(mark, tones); });
-    const auto first_heard =
+    const auto first_found =
         std::ranges::find_if(offsets, [](const auto& offset) { return offset.has_value(); });
-    std::optional<double> worst = first_heard != offsets.end() ? *first_heard : std::nullopt;
+    std::optional<double> worst = first_found != offsets.end() ? *first_found : std::nullopt;
     double recent = worst.value_or(0);
 
     // Seconds in a row with the same fault are reported as one.

@@ -9,10 +9,10 @@
 
 namespace seedreel {
 
-struct HeardTone {
-    /// When it begins.
+struct FoundTone {
+    /// The time at which the tone begins, in seconds.
     double time = 0;
-    /// Its index in `tone_pitches`.
+    /// The index of the tone's pitch in `tone_pitches`.
     std::size_t pitch = 0;
 };
 
@@ -20,12 +20,12 @@ struct HeardTone {
 /// its loudness does not matter.
 class ToneFinder {
 public:
-    /// `time` is that of the first sample.
-    void hear(std::span<const double> interleaved, double time, SoundFormat format);
-    /// The tones in the order of hearing. Call it once, at the end.
-    std::vector<HeardTone> finish();
+    /// Analyses the next block of interleaved samples. `time` is the time of its first sample, in seconds.
+    void add_samples(std::span<const double> interleaved, double time, SoundFormat format);
+    /// Returns the tones that were found, in order. Call it once, after the last samples.
+    std::vector<FoundTone> finish();
 
-    [[nodiscard]] bool has_heard() const { return rate_ > 0; }
+    [[nodiscard]] bool has_samples() const { return rate_ > 0; }
 
 private:
     /// Sums over some samples: of their squares, and of their products with each pitch's cosine and sine.
@@ -38,30 +38,31 @@ private:
     void end_slice(double time);
 
     int rate_ = 0;
-    /// The mean of the channels, for the samples in hand.
+    /// The current block of samples, mixed down to mono.
     std::vector<double> mixed_;
-    /// The samples of the millisecond in hand, and how many came before it in this second.
+    /// The samples of the current millisecond.
     std::vector<double> slice_;
+    /// The number of samples in the current second that came before `slice_`.
     int phase_ = 0;
-    /// For each sample of a second, the cosine and sine at 1 Hz.
+    /// A table of the cosine and sine of a 1 Hz wave, with one entry for each sample of a second.
     std::vector<Vec2> circle_;
-    /// A tone's length of milliseconds.
+    /// A sliding window as long as one tone, with the sums for each of its milliseconds.
     std::deque<Correlation> window_;
-    /// The best match of the tone that is sounding, and its strength.
-    std::optional<std::pair<HeardTone, double>> peak_;
-    std::vector<HeardTone> tones_;
+    /// The best match so far for the tone that is now sounding, and the strength of that match.
+    std::optional<std::pair<FoundTone, double>> peak_;
+    std::vector<FoundTone> tones_;
 };
 
-/// In seconds from the file's first frame.
+/// The times of a file's first audible sample and of its last frame, in seconds from its first frame.
 struct SoundSpan {
     double first_sound = 0;
     double last_frame = 0;
 };
 
-/// Pairs each second that is shown with its tone, and logs those that lead, lag or are missing. Times count
-/// from the file's first frame. Returns the largest offset in seconds, above 0 for a lag, if any tone was
-/// heard.
-std::optional<double> check_sound(std::span<const SecondMark> marks, std::vector<HeardTone> tones,
+/// Pairs each second of the source that is shown with its tone, and logs the tones that lead, lag or are
+/// missing. Times count from the file's first frame. Returns the largest offset in seconds, which is positive
+/// if the sound lags, or nothing if no tone was found.
+std::optional<double> check_sound(std::span<const SecondMark> marks, std::vector<FoundTone> tones,
                                   SoundSpan span, const Intent& intent, FaultLog& log);
 
 } // namespace seedreel

@@ -1,3 +1,5 @@
+// This file finds a stamp in a frame, and decodes the levels of its cells into a code.
+
 #include "check/verify/stamp_reader.hpp"
 
 #include "core/base/vector_code.hpp"
@@ -7,25 +9,16 @@
 #include <numeric>
 
 namespace seedreel {
-
-// From the levels of a stamp's cells, once it has been found, to its code.
-
-/// With x along the stamp's rows.
-using Luma = ImageOf<std::uint8_t>;
-
-/// The mean level of the tracks' white cells, from column 0, or of their black ones, from column 1.
-double track_level(const Luma& luma, const Placement& placement, int first_column);
-
-/// `due` is the code that the frame has if nothing is amiss.
-std::optional<FoundStamp> read_cells(const Luma& luma, const Placement& placement,
-                                     const std::optional<StampCode>& due);
-
 namespace {
 
-/// Each cell's level, with black at 0 and white at 1.
+/// A frame's luma, transposed if needed so that x runs along the stamp's rows.
+using Luma = ImageOf<std::uint8_t>;
+
+/// The level of each of a stamp's code cells, with black at 0 and white at 1.
 using CellLevels = std::array<double, CodeCells().size()>;
 
-/// The mean level of an area's even rows, of its odd ones, and of all. With one row, they are the same.
+/// Returns the mean luma of an area's even rows, of its odd rows, and of all its rows. If it has only one
+/// row, the three are equal.
 std::array<double, 3> row_levels(const Luma& luma, Rect area) {
     std::array<double, 2> sums{};
     std::array<double, 2> counts{};
@@ -43,20 +36,21 @@ std::array<double, 3> cell_levels(const Luma& luma, const Placement& placement, 
     return row_levels(luma, placement.around({column + 0.5, row + 0.5}, {0.25, 0.25}, luma.area()));
 }
 
-/// Towards the code of the frame that is `step` away. The cells that are the same in both show how far blur
-/// and noise take any cell, and that is not counted.
+/// Measures how far the cells are blended from `code` towards the code of the frame that is `step` away. The
+/// cells that are the same in both codes show how far blur and noise move any cell, and that amount is
+/// subtracted.
 Blend blend_towards(const CellLevels& levels, StampCode code, int step) {
-    const CodeCells own = code.cells();
+    const CodeCells code_cells = code.cells();
     code.number += step;
     if (code.number < 0 || code.number >= code.source.frame_count) {
         return {};
     }
-    const CodeCells differs = own ^ code.cells();
+    const CodeCells differs = code_cells ^ code.cells();
     double sum = 0;
     double squares = 0;
     double others = 0;
     for (std::size_t i = 0; i < levels.size(); ++i) {
-        const double pull = own[i] ? 1 - levels[i] : levels[i];
+        const double pull = code_cells[i] ? 1 - levels[i] : levels[i];
         (differs[i] ? sum : others) += pull;
         squares += differs[i] ? pull * pull : 0;
     }
@@ -65,8 +59,9 @@ Blend blend_towards(const CellLevels& levels, StampCode code, int step) {
             std::sqrt(std::max(squares / count - sum * sum / (count * count), 0.0))};
 }
 
-/// A starved encoder takes some cells from the frames around. So this says whether the cells are nearer to
-/// the code than to any of those, and wrong only where one of those would be right.
+/// Returns whether the cells are nearer to `code` than to the codes of the frames around it, and wrong almost
+/// only where one of those would be right. An encoder at a very low bitrate copies some cells from nearby
+/// frames.
 bool is_nearest_of_its_neighbours(const CodeCells& cells, const StampCode& code) {
     constexpr std::size_t most_borrowed = 14;
     constexpr int reach = 4;
@@ -82,11 +77,13 @@ bool is_nearest_of_its_neighbours(const CodeCells& cells, const StampCode& code)
     return wrong <= most_borrowed && unexplained.count() <= 1;
 }
 
-/// If the checksum fails, the cells that are nearest to grey are tried both ways (Chase's method).
+/// Decodes cell levels into a stamp's code. If the checksum fails, the cells that are nearest to grey are
+/// tried both ways (Chase's method).
 ///
-/// A quick encoder may also paint a few whole cells wrongly. The checksum makes any two codes differ in about
-/// 17, so the `due` one is taken if it differs in far fewer, or is evenly mixed with the one before. No other
-/// is: a starved encoder leaves old cells in place, and its frames come to look like earlier ones.
+/// A fast encoder may also paint a few whole cells wrongly. The checksum makes any two codes differ in about
+/// 17 cells. So the expected code `due` is accepted if it differs in far fewer, or is evenly mixed with the
+/// code before it. No other code gets this leeway, because an encoder at a very low bitrate leaves old cells
+/// in place, and its frames come to look like earlier ones.
 std::optional<StampCode> code_in(const CellLevels& levels, const std::optional<StampCode>& due) {
     constexpr std::size_t most_wrong = 5;
     constexpr std::size_t doubtful = 5;
@@ -113,8 +110,8 @@ std::optional<StampCode> code_in(const CellLevels& levels, const std::optional<S
     return is_due ? due : std::nullopt;
 }
 
-} // namespace
-
+/// Returns the mean luma of every second cell of the stamp's tracks. `first_column` is 0 for the white cells,
+/// and 1 for the black ones.
 double track_level(const Luma& luma, const Placement& placement, int first_column) {
     double sum = 0;
     int count = 0;
@@ -126,19 +123,22 @@ double track_level(const Luma& luma, const Placement& placement, int first_colum
     return sum / count;
 }
 
+/// Decodes a stamp whose placement is known, or returns nothing if its cells form no valid code. `due` is the
+/// code that the frame has if nothing is wrong.
 std::optional<FoundStamp> read_cells(const Luma& luma, const Placement& placement,
                                      const std::optional<StampCode>& due) {
     const double black = track_level(luma, placement, 1);
     const double contrast = std::max(track_level(luma, placement, 0) - black, 1.0);
-    // Of the even rows, of the odd ones, and of all.
+    // These are the cells' levels in the even pixel rows, in the odd rows, and in all rows.
     std::array<CellLevels, 3> levels{};
     int striped = 0;
     for (int i = 0; i < code_columns * code_rows; ++i) {
-        const auto own = cell_levels(luma, placement, i % code_columns, first_code_row + i / code_columns);
-        for (std::size_t rows = 0; rows < own.size(); ++rows) {
-            levels[rows][static_cast<std::size_t>(i)] = (own[rows] - black) / contrast;
+        const auto cell_luma =
+            cell_levels(luma, placement, i % code_columns, first_code_row + i / code_columns);
+        for (std::size_t rows = 0; rows < cell_luma.size(); ++rows) {
+            levels[rows][static_cast<std::size_t>(i)] = (cell_luma[rows] - black) / contrast;
         }
-        striped += std::abs(own[0] - own[1]) > 0.6 * contrast ? 1 : 0;
+        striped += std::abs(cell_luma[0] - cell_luma[1]) > 0.6 * contrast ? 1 : 0;
     }
 
     FoundStamp found{{}, placement, false, {}, {}};
@@ -164,19 +164,17 @@ std::optional<FoundStamp> read_cells(const Luma& luma, const Placement& placemen
     return found;
 }
 
-namespace {
-
-/// `area` and the result have x along the stamp's rows.
+/// Reads the luma of an area of a frame. Both `area` and the result have x along the stamp's rows.
 Luma luma_in(const DecodedFrame& frame, Rect area, const Placement& placement) {
-    const Rect own = placement.turned(area);
-    Luma luma(own);
-    for (int y = own.top; y < own.bottom; ++y) {
-        frame.read_luma(own.left, y, {luma.at(own.left, y), luma.at(own.right, y)});
+    const Rect frame_area = placement.turned(area);
+    Luma luma(frame_area);
+    for (int y = frame_area.top; y < frame_area.bottom; ++y) {
+        frame.read_luma(frame_area.left, y, {luma.at(frame_area.left, y), luma.at(frame_area.right, y)});
     }
     return placement.is_transposed ? transposed(luma) : luma;
 }
 
-/// The centre of what is brighter than `floor`.
+/// Returns the centroid of the pixels in `area`, weighted by how much brighter than `floor` they are.
 SEEDREEL_VECTOR_CODE Vec2 centroid(const Luma& luma, Rect area, int floor) {
     Vec2 moment;
     double total = 1e-9;
@@ -224,7 +222,8 @@ std::optional<FoundStamp> read_at(const Luma& luma, const Placement& rough,
     return read_cells(luma, refined(luma, rough), due);
 }
 
-/// A stretch of rows that may be a track.
+/// A band of pixel rows that may be one of the stamp's tracks, which are lines of alternating white and black
+/// cells.
 struct TrackCandidate {
     double left;
     double right;
@@ -238,7 +237,8 @@ struct TrackCandidate {
     }
 };
 
-/// Where a row crosses its middle level. The first is from dark to bright.
+/// Returns the x positions at which a row of luma crosses its middle level, starting with the first crossing
+/// from dark to bright.
 std::vector<double> edges_in(std::span<const std::uint8_t> row) {
     const auto [darkest, brightest] = std::ranges::minmax(row);
     const double grey = (darkest + brightest) / 2.0 + 0.25;

@@ -7,25 +7,29 @@ namespace seedreel {
 
 /// Where a stamp lies in a picture.
 struct Placement {
-    /// In pixels, with x along the stamp's rows. A cell's size is below 0 where it is mirrored.
+    /// The stamp's origin and the size of one cell, in pixels, with x along the stamp's rows. The size is
+    /// negative along an axis that is mirrored.
     Vec2 origin;
     Vec2 cell;
-    /// Whether its rows run down the picture.
+    /// Whether the stamp's rows run down the picture instead of across it.
     bool is_transposed = false;
 
-    /// From cells to pixels, still with x along the rows.
+    /// Converts a point from the stamp's cells to pixels. The result still has x along the stamp's rows.
     [[nodiscard]] Vec2 at(Vec2 cells) const { return origin + Vec2{cells.x * cell.x, cells.y * cell.y}; }
-    /// The pixels of `clip` whose centres lie within `reach` cells of a point; always one at least.
+    /// Returns the pixels of `clip` whose centres lie within `reach` cells of the point `middle`, also in
+    /// cells. The result always holds at least one pixel.
     [[nodiscard]] Rect around(Vec2 middle, Vec2 reach, Rect clip) const;
-    /// Between the picture's own x and y and those along the rows.
+    /// Converts a rectangle between the picture's coordinates and those with x along the stamp's rows. It
+    /// works in both directions.
     [[nodiscard]] Rect turned(Rect area) const {
         return is_transposed ? Rect{area.top, area.left, area.bottom, area.right} : area;
     }
     [[nodiscard]] Orientation orientation() const { return {cell.x < 0, cell.y < 0, is_transposed}; }
 };
 
-/// How far the cells in which a neighbouring frame's code differs lie towards that code, from 0 to 1: their
-/// mean, and its standard deviation.
+/// How much a frame is blended with a neighbouring frame. Each stamp cell that differs between their codes
+/// lies from 0 to 1 of the way towards the neighbour's. `share` is the mean of that, and `spread` is its
+/// standard deviation.
 struct Blend {
     double share = 0;
     double spread = 0;
@@ -34,7 +38,7 @@ struct Blend {
 struct FoundStamp {
     StampCode code;
     Placement placement;
-    /// Whether its even and odd rows have different codes. `code` is then one of them.
+    /// Whether the stamp's even and odd pixel rows hold different codes. `code` is then one of the two.
     bool is_combed = false;
     Blend blend;
     /// The level of the field mark in the even rows and in the odd ones, with black at 0 and white at 1.

@@ -5,12 +5,13 @@
 namespace seedreel {
 
 double Timestamps::tolerance(double time) const {
-    // A tick of over GIF's hundredth of a second is a whole frame, and rounds nothing.
+    // A tick that is longer than GIF's hundredth of a second is a whole frame, so it causes no rounding
+    // error.
     const double rounding = 0.001 + (tick_ <= 0.0101 ? tick_ : 0);
     // A live capture keeps its own time, so only a large departure counts.
-    const double dynamic_shapes =
+    const double live_leeway =
         intent_.is_live() ? std::max(intent_.max_freeze.value_or(0), 0.1) + 0.05 * std::abs(time) : 0;
-    return dynamic_shapes + rounding + std::abs(time) * StampSource::rate_step().real() / source_rate_;
+    return live_leeway + rounding + std::abs(time) * StampSource::rate_step().real() / source_rate_;
 }
 
 double Timestamps::follow_beat(const Showing& frame) {
@@ -18,7 +19,8 @@ double Timestamps::follow_beat(const Showing& frame) {
     const double beats =
         (*frame.place.time - *last_.time) * rate - static_cast<double>(frame.place.position - last_.position);
     const double source_beats = static_cast<double>(frame.number - shown_.number) / source_rate_ * rate;
-    // A gap in the times that the source's numbers also jump is a dropped frame, and no drift.
+    // If the source's frame numbers jump at a gap in the timestamps, the gap is a dropped frame and not
+    // drift.
     if (const std::int64_t empty = floor_to_long(beats + 0.5);
         empty > 0 && std::abs(beats - static_cast<double>(empty)) < 0.1 &&
         source_beats > static_cast<double>(empty)) {
@@ -45,14 +47,14 @@ void Timestamps::end_showing(double time, std::int64_t absent) {
 }
 
 void Timestamps::mark_second(const Showing& frame, double lateness) {
-    const std::int64_t in_lap = frame.number % frame_count_;
-    const std::int64_t second = floor_to_long(static_cast<double>(in_lap) / source_rate_ + 1e-9);
-    const std::int64_t lap_start = frame.number - in_lap;
-    if (marks_.empty() || second > marks_.back().second || lap_start > marks_.back().number) {
-        marks_.push_back(
-            {second,
-             static_cast<double>(lap_start) / source_rate_ + static_cast<double>(second) + origin_ + lateness,
-             frame.place, frame.number});
+    const std::int64_t in_repetition = frame.number % frame_count_;
+    const std::int64_t second = floor_to_long(static_cast<double>(in_repetition) / source_rate_ + 1e-9);
+    const std::int64_t repetition_start = frame.number - in_repetition;
+    if (marks_.empty() || second > marks_.back().second || repetition_start > marks_.back().number) {
+        marks_.push_back({second,
+                          static_cast<double>(repetition_start) / source_rate_ + static_cast<double>(second) +
+                              origin_ + lateness,
+                          frame.place, frame.number});
     }
 }
 

@@ -5,43 +5,48 @@
 
 namespace seedreel {
 
-/// Where one of the source's whole seconds is shown.
+/// The place in a file where one of the source's whole seconds begins.
 struct SecondMark {
     std::int64_t second = 0;
-    /// When it begins, and the frame that shows it.
+    /// The time in the file at which the second begins, in seconds. `place` and `number` identify the frame
+    /// that shows it.
     double time = 0;
     Place place;
     std::int64_t number = 0;
 };
 
-/// Holds a file's timestamps against the times that its frames had in the source.
+/// Compares a file's timestamps with the times that its frames had in the source, and logs drift, a wrong
+/// rate and freezes.
 class Timestamps {
 public:
     Timestamps(const StampSource& source, const Intent& intent, FaultLog& log)
         : source_rate_(source.rate.real()), frame_count_(source.frame_count), intent_(intent), log_(log) {}
 
-    /// One frame of the file.
+    /// One frame of the file, with the number of the source frame that it shows.
     struct Showing {
         std::int64_t number = 0;
-        /// It must have a time.
+        /// The frame's place in the file. Its `time` must be set.
         Place place;
-        /// The smallest step that times can take in this file.
+        /// The resolution of the file's timestamps, in seconds.
         double tick = 0;
-        /// Whether it is in order.
+        /// Whether this frame is the one that should follow the previous frame.
         bool is_next = true;
-        /// How many frames the pipeline's own input lacks just before it.
+        /// How many frames the pipeline's input already lacks just before this frame.
         std::int64_t absent_before = 0;
     };
 
-    /// Returns how many seconds late it is.
+    /// Records the file's next frame, and returns how many seconds later it is shown than in the source.
     double add(const Showing& frame);
     void finish();
 
-    /// The most seconds for which one frame was shown, besides filling a gap of the input.
+    /// Returns the longest time for which one frame was shown, in seconds. Time that fills a gap in the
+    /// pipeline's input does not count.
     [[nodiscard]] double longest_freeze() const { return longest_freeze_; }
-    /// At most one for each second, in rising order.
+    /// Returns where the source's whole seconds are shown. There is at most one mark for each second, in
+    /// rising order.
     [[nodiscard]] const std::vector<SecondMark>& marks() const { return marks_; }
-    /// In seconds, with its sign. It includes what a change of rate is allowed.
+    /// Returns the largest lateness of any frame that is in order, in seconds. It is negative if that frame
+    /// was early, and it includes the shift that a change of rate is allowed.
     [[nodiscard]] double worst_drift() const { return furthest_; }
 
 private:
@@ -51,11 +56,14 @@ private:
         double lateness = 0;
     };
 
-    /// In seconds.
+    /// Returns how many seconds a timestamp may be off without counting as drift, at `time` seconds into the
+    /// file.
     [[nodiscard]] double tolerance(double time) const;
-    /// With a new rate, each frame has a time of its own to keep. Returns how late it is for that.
+    /// Returns how many seconds late a frame is for its slot at the intended new frame rate. It also logs the
+    /// frames that were dropped where slots are empty.
     double follow_beat(const Showing& frame);
-    /// Ends the showing of the last frame at a time.
+    /// Records that the frame on show is replaced at `time`, and logs a freeze if it stayed too long.
+    /// `absent` is how many frames the pipeline's input lacks after it.
     void end_showing(double time, std::int64_t absent);
     void mark_second(const Showing& frame, double lateness);
 
@@ -68,16 +76,16 @@ private:
     double origin_ = 0;
     std::optional<Place> first_;
     Place last_;
-    /// Of the steps from one frame to the next.
+    /// The shortest and the longest interval between consecutive frames, in seconds.
     double shortest_ = HUGE_VAL;
     double longest_ = 0;
     std::optional<Drift> first_drift_;
     Drift worst_;
     double furthest_ = 0;
     std::vector<SecondMark> marks_;
-    /// With a new rate, how many of its times have had no frame.
+    /// The number of frame slots at the intended new rate that have had no frame.
     std::int64_t empty_beats_ = 0;
-    /// The frame on show, as it first came.
+    /// The first showing of the source frame that is now on show.
     Showing shown_;
     double longest_freeze_ = 0;
 };

@@ -54,7 +54,7 @@ Report report_of(const Verdict& verdict, const std::string& name, const ReportPi
     report.plot = verdict.lateness;
     for (const Fault& fault : verdict.faults) {
         Finding finding{std::string(fault.traits().name), fault.text()};
-        // A fault of the picture is photographed once it has lasted a few frames.
+        // A picture fault's snapshot is taken only once the fault has lasted a few frames.
         constexpr std::int64_t delay = 5;
         const auto picture = verdict.pictures.lower_bound(fault.place.position);
         if (pictures.are_wanted() && picture != verdict.pictures.end() &&

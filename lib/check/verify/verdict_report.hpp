@@ -6,14 +6,15 @@
 
 namespace seedreel {
 
-/// One test for each thing that is verified. The faults' pictures are written to `folder`, unless that is
-/// empty.
+/// Returns a verdict as a report, with one test for each thing that is verified. It writes the faults'
+/// snapshots through `pictures`, if those are wanted.
 Report report_of(const Verdict& verdict, const std::string& name, const ReportPictures& pictures,
                  std::size_t file_number);
-/// Adds one file's report to that of several.
+/// Adds one file's report to a report that covers several files.
 void add_as_part(Report part, Report& whole);
 
-/// Hands over the JSON piece by piece, since it has a number for every frame. `more` are other fields for it.
+/// Passes a verdict's JSON to `write` piece by piece, since it has a number for every frame. `more` holds
+/// extra fields to include.
 void write_json(const Verdict& verdict, const Value::Table& more,
                 const std::function<void(std::string_view)>& write);
 

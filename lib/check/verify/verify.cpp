@@ -14,8 +14,8 @@ Path PipelineInputs::file_for(const Path& output) const {
     if (!is_folder_) {
         return path_;
     }
-    const Path own = output.has_filename() ? output : output.parent_path();
-    for (const Path& name : {own.stem(), resolved(own).parent_path().filename()}) {
+    const Path output_path = output.has_filename() ? output : output.parent_path();
+    for (const Path& name : {output_path.stem(), resolved(output_path).parent_path().filename()}) {
         Words found;
         std::error_code error;
         for (const auto& entry : std::filesystem::directory_iterator(path_, error)) {
@@ -25,8 +25,8 @@ Path PipelineInputs::file_for(const Path& output) const {
             }
         }
         std::ranges::sort(found);
-        if (std::ranges::count(found, (path_ / own.filename()).string()) > 0) {
-            return path_ / own.filename();
+        if (std::ranges::count(found, (path_ / output_path.filename()).string()) > 0) {
+            return path_ / output_path.filename();
         }
         if (found.size() > 1) {
             throw InputError(output.string(),
@@ -36,8 +36,9 @@ Path PipelineInputs::file_for(const Path& output) const {
             return found.front();
         }
     }
-    throw InputError(output.string(), fmt::format("the folder {} has no source named {}",
-                                                  in_quotes(path_.string()), in_quotes(own.stem().string())));
+    throw InputError(output.string(),
+                     fmt::format("the folder {} has no source named {}", in_quotes(path_.string()),
+                                 in_quotes(output_path.stem().string())));
 }
 
 const Verdict& PipelineInputs::verdict_for(const Path& output) {
@@ -62,9 +63,9 @@ public:
           log_(intent_.allowed, input_ != nullptr ? std::span(input_->faults) : std::span<const Fault>()),
           colors_(input_ != nullptr && input_->is_hdr) {}
 
-    void hear(std::span<const double> samples, double time, SoundFormat format) {
-        tones_.hear(samples, time, format);
-        verdict_.sound.hear(samples, time, format);
+    void add_samples(std::span<const double> samples, double time, SoundFormat format) {
+        tones_.add_samples(samples, time, format);
+        verdict_.sound.add_samples(samples, time, format);
     }
 
     void add(const VideoFrame& frame, const std::vector<VideoReader::DirtyRegion>& damage) {
@@ -78,11 +79,11 @@ public:
         if (stamp && !verdict_.source) {
             begin(input_ != nullptr ? *input_->source : stamp->code.source, frame);
         }
-        const bool is_own = stamp && stamp->code.source == verdict_.source;
-        const bool is_notable = is_own
-                                    ? add_own(frame, *stamp, place)
+        const bool is_from_source = stamp && stamp->code.source == verdict_.source;
+        const bool is_notable = is_from_source
+                                    ? add_source_frame(frame, *stamp, place)
                                     : add_stranger(stamp ? FaultKind::foreign : FaultKind::unreadable, place);
-        verdict_.frame_sources.add(is_own ? std::optional(stamp->code.number) : std::nullopt);
+        verdict_.frame_sources.add(is_from_source ? std::optional(stamp->code.number) : std::nullopt);
         constexpr std::size_t most_pictures = 12;
         if (options_.keeps_pictures && frame.picture && (is_notable || place.position == 0) &&
             verdict_.pictures.size() < most_pictures) {
@@ -132,23 +133,24 @@ private:
         timestamps_.emplace(source, intent_, log_);
     }
 
-    /// Where the source loops, its numbers count on from lap to lap. The lap is the one that fits the time
-    /// best.
+    /// Returns a stamp's frame number. If the source loops, the number keeps counting up across repetitions,
+    /// and the repetition is the one that best fits the frame's time.
     std::int64_t counted_on(const StampCode& code, Place place) {
         if (!intent_.loops) {
             return code.number;
         }
-        const auto& [last_number, last_place] = last_own_.value_or(std::pair{code.number, place});
+        const auto& [last_number, last_place] = last_source_frame_.value_or(std::pair{code.number, place});
         const auto count = static_cast<double>(code.source.frame_count);
-        // A wild timestamp must not count as thousands of laps.
+        // A wild timestamp must not count as thousands of repetitions.
         const double step =
             place.time && last_place.time
                 ? std::clamp(code.source.rate.times(*place.time - *last_place.time), 0.0, 4 * count)
                 : 1;
-        const double laps = (static_cast<double>(last_number - code.number) + step) / count;
+        const double repetitions = (static_cast<double>(last_number - code.number) + step) / count;
         const std::int64_t number =
-            code.number + code.source.frame_count * std::max<std::int64_t>(floor_to_long(laps + 0.5), 0);
-        last_own_ = {number, place};
+            code.number +
+            code.source.frame_count * std::max<std::int64_t>(floor_to_long(repetitions + 0.5), 0);
+        last_source_frame_ = {number, place};
         return number;
     }
 
@@ -174,8 +176,9 @@ private:
         return faults;
     }
 
-    /// These two return whether something begins to go wrong at this frame.
-    bool add_own(const VideoFrame& frame, const FoundStamp& stamp, Place place) {
+    /// Checks a frame that has the source's stamp. Returns whether something begins to go wrong at this
+    /// frame.
+    bool add_source_frame(const VideoFrame& frame, const FoundStamp& stamp, Place place) {
         end_strangers();
         verdict_.is_interlaced = verdict_.is_interlaced || frame.interlace != Interlace::progressive;
         const std::int64_t number = counted_on(stamp.code, place);
@@ -203,6 +206,8 @@ private:
         return is_notable;
     }
 
+    /// Counts a frame whose stamp is unreadable or from another source. Returns whether it begins a run of
+    /// such frames.
     bool add_stranger(FaultKind kind, Place place) {
         if (strangers_ && strangers_->kind != kind) {
             end_strangers();
@@ -232,7 +237,7 @@ private:
         const double frame_length = 1 / intent_.rate.value_or(verdict_.source->rate).real();
         verdict_.sound_overrun = verdict_.sound.end() - *start_ - latest_.time.value_or(0) - frame_length;
         const double excess = verdict_.sound_overrun - (input_ != nullptr ? input_->sound_overrun : 0);
-        // A sound that lags also ends late, which is no second fault.
+        // A sound that lags also ends late, which is not reported as a second fault.
         const double unexplained = verdict_.sound_overrun - verdict_.sound_offset.value_or(0);
         // Encoders pad a sound, and recorders stop their tracks one after the other.
         if (const double most = 0.5 + frame_length;
@@ -252,23 +257,23 @@ private:
             verdict_.drift = timestamps_->worst_drift();
             verdict_.longest_freeze = timestamps_->longest_freeze();
         }
-        if (!tones_.has_heard() || !verdict_.source->has_tones) {
-            no_sound =
-                tones_.has_heard() ? "the source had a sound of its own, and no tones" : "there is no sound";
+        if (!tones_.has_samples() || !verdict_.source->has_tones) {
+            no_sound = tones_.has_samples() ? "the source had a sound of its own, and no tones"
+                                            : "there is no sound";
         }
-        if (!tones_.has_heard() && intent_.requires_sound) {
+        if (!tones_.has_samples() && intent_.requires_sound) {
             log_.add({FaultKind::sound_missing, {}, std::nullopt, no_sound});
         }
         if (no_sound.empty()) {
-            std::vector<HeardTone> tones = tones_.finish();
-            std::ranges::for_each(tones, [this](HeardTone& tone) { tone.time -= *start_; });
+            std::vector<FoundTone> tones = tones_.finish();
+            std::ranges::for_each(tones, [this](FoundTone& tone) { tone.time -= *start_; });
             verdict_.sound_offset = check_sound(
                 timestamps_->marks(), std::move(tones),
                 {verdict_.sound.first_sound().value_or(HUGE_VAL) - *start_, latest_.time.value_or(0)},
                 intent_, log_);
             no_sound = "no whole tone was heard";
         }
-        if (tones_.has_heard() && start_) {
+        if (tones_.has_samples() && start_) {
             check_sound_length();
             verdict_.sound.check_channels(input_ != nullptr ? &input_->sound : nullptr,
                                           verdict_.source->has_tones, log_);
@@ -278,7 +283,7 @@ private:
         }
     }
 
-    /// Frames in a row that are not the source's, or cannot be told to be.
+    /// A run of consecutive frames whose stamps are unreadable or come from another source.
     struct Strangers {
         FaultKind kind;
         Place place;
@@ -293,8 +298,9 @@ private:
     StampReader reader_;
     ColorJudge colors_;
     ToneFinder tones_;
-    /// The last frame that was read, with its number counted on.
-    std::optional<std::pair<std::int64_t, Place>> last_own_;
+    /// The number and place of the last frame that had the source's stamp. The number keeps counting up
+    /// across repetitions of a loop.
+    std::optional<std::pair<std::int64_t, Place>> last_source_frame_;
     std::optional<FrameOrder> order_;
     std::optional<Timestamps> timestamps_;
     std::map<FaultKind, FaultSpan> spans_;
@@ -302,7 +308,7 @@ private:
     /// The timestamp of the first frame.
     std::optional<double> start_;
     Place latest_;
-    /// Since the last frame that was read.
+    /// The number of frames with an unreadable stamp since the last frame that had the source's stamp.
     std::int64_t unread_ = 0;
     bool was_next_ = true;
     std::size_t damage_logged_ = 0;
@@ -313,7 +319,7 @@ private:
 Verdict verify_video(const VideoSource& place, const VerifyOptions& options) {
     Verifier verifier(options);
     VideoReaderOptions reading = options.reading;
-    reading.listener = std::bind_front(&Verifier::hear, &verifier);
+    reading.listener = std::bind_front(&Verifier::add_samples, &verifier);
     const auto reader = open_video_reader(place, reading);
     while (const auto frame = reader->next()) {
         verifier.add(*frame, reader->damage());

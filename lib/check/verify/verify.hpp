@@ -14,8 +14,8 @@
 
 namespace seedreel {
 
-/// The source's number for each frame of a file, or nothing where it could not be read. It is kept as runs,
-/// so a faithful file of any length takes one.
+/// The source frame number for each frame of a file, or nothing for a frame that does not have the source's
+/// stamp. The numbers are stored as runs, so a faithful file of any length takes one run.
 class FrameSources {
 public:
     void add(std::optional<std::int64_t> number) {
@@ -48,80 +48,92 @@ private:
 };
 
 struct Verdict {
-    /// Nothing if the file showed no stamp.
+    /// The source video that the stamps describe. It is empty if the file showed no stamp.
     std::optional<StampSource> source;
-    /// The file's, and how many of those were read.
+    /// The number of frames in the file, and how many of them had the source's stamp.
     std::int64_t frames = 0;
     std::int64_t frames_read = 0;
     Size size;
-    /// The first of each kind, and the count of all.
+    /// The faults that were found, up to a limit for each kind. `fault_count` also counts those past the
+    /// limit.
     std::vector<Fault> faults;
     std::int64_t fault_count = 0;
-    /// The largest of each, in seconds, where it could be measured.
+    /// The largest timestamp drift and the largest sound offset, in seconds. Each is empty if it could not be
+    /// measured.
     std::optional<double> drift;
     std::optional<double> sound_offset;
-    /// For each test that could not be made, why not.
+    /// Maps the name of each test that could not be run to the reason.
     std::map<std::string, std::string> skipped;
 
     Plot lateness{"Milliseconds late"};
-    /// By position: the first frame, and the first few at which something went wrong.
+    /// Snapshots of the first frame and of the first few frames at which something went wrong, keyed by
+    /// position in the file.
     std::map<std::int64_t, Image> pictures;
     FrameSources frame_sources;
-    /// These count even where they are tolerated. The freeze is in seconds.
+    /// The number of dropped frames, out of the `spanned_frames` source frames that the file covers. Drops,
+    /// repeats and freezes are measured even if they are tolerated.
     std::int64_t dropped_frames = 0;
     std::int64_t spanned_frames = 0;
     std::int64_t repeated_frames = 0;
+    /// The longest time for which one frame was shown, in seconds.
     std::optional<double> longest_freeze;
     int video_tracks = 1;
 
-    // The rest is what a file that was made from this one is held against.
+    // The members below are used when this file is a pipeline's input, to judge the files that were made from
+    // it.
 
     bool is_hdr = false;
     bool is_interlaced = false;
     SoundScan sound;
     /// By how many seconds the sound outlasts the picture.
     double sound_overrun = 0;
-    /// By the source's numbers. A long video has them only for every few frames.
+    /// The frames' fingerprints, keyed by source frame number. A long video has one only for every few
+    /// frames.
     std::map<std::int64_t, Fingerprint> fingerprints;
 };
 
 struct VerifyOptions {
     Intent intent;
-    /// Its listener is set by `verify_video`.
+    /// The options for the video reader. `verify_video` sets their `listener` itself.
     VideoReaderOptions reading;
     /// The verdict on what went into the pipeline, if that is known. Only new faults then count.
     const Verdict* input = nullptr;
     bool keeps_pictures = false;
-    /// For a file that is itself such an input.
+    /// Whether to store the frames' fingerprints, which are needed if this file is the input that others are
+    /// judged against.
     bool keeps_fingerprints = false;
 };
 
-/// Holds a video or a folder of frames against what its stamps say. One that has none has no `source`.
+/// Checks a video or a folder of frames against what its stamps say. If it has no stamps, the verdict has no
+/// `source`.
 Verdict verify_video(const VideoSource& place, const VerifyOptions& options);
 
-/// What to say of a file that is whole and has no stamp.
+/// The error message for a file that is undamaged but has no readable stamp.
 inline constexpr const char* no_stamp_text =
     "no frame has a stamp that can be read; make the pipeline's input with `seedreel render --stamp`, or if "
     "it was, a crop may have cut the stamp";
 
-/// What went into a pipeline: one file for all its outputs, or a folder with one for each.
+/// The inputs of the pipeline under test: either one file for all its outputs, or a folder with one file for
+/// each output.
 class PipelineInputs {
 public:
-    /// With `is_folder`, an output's input is the file in it that has the same name but for its extension.
-    /// For a playlist, that may also be the name of the playlist's folder.
+    /// If `is_folder` is set, an output's input is the file in that folder with the same name, apart from its
+    /// extension. For a playlist, the name of the playlist's folder may match instead.
     PipelineInputs(Path path, bool is_folder, int threads)
         : path_(std::move(path)), is_folder_(is_folder), threads_(threads) {}
 
-    /// Throws an InputError if there is none, or several.
+    /// Returns the input file that an output was made from. Throws an InputError if no file matches, or
+    /// several do.
     [[nodiscard]] Path file_for(const Path& output) const;
-    /// It holds until the next call. Throws an InputError if the input has no stamp.
+    /// Verifies the input of `output`, and returns its verdict, which stays valid until the next call. Throws
+    /// an InputError if the input has no stamp.
     const Verdict& verdict_for(const Path& output);
 
 private:
     Path path_;
     bool is_folder_;
     int threads_;
-    /// The last that was read.
+    /// The path of the input that was verified last, whose result `verdict_` holds.
     Path read_;
     Verdict verdict_;
 };
