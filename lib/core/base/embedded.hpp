@@ -7,14 +7,14 @@ namespace seedreel {
 
 /// A source file that the build compiled into the program.
 struct EmbeddedFile {
-    /// From the top of the source tree.
+    /// The file's path, relative to the top of the source tree.
     std::string_view path;
     std::string_view text;
 };
 
-/// Sorted by path. Defined in a generated file.
+/// Returns all the embedded files, sorted by path. The build generates the definition.
 std::span<const EmbeddedFile> embedded_files();
-/// The file must exist.
+/// Returns the text of the embedded file with this path, which must exist.
 std::string_view embedded(std::string_view path);
 
 } // namespace seedreel

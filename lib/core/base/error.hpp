@@ -6,7 +6,7 @@
 
 namespace seedreel {
 
-/// One thing to tell the user. `where` is "file:line:column", a file, a flag, or empty.
+/// An error or a warning for the user. `where` is its location: "file:line:column", a file, a flag, or empty.
 struct Diagnostic {
     std::string where;
     std::string message;
@@ -14,7 +14,7 @@ struct Diagnostic {
 
 using Diagnostics = std::vector<Diagnostic>;
 
-/// The arguments or an input file are wrong. Holds one diagnostic at least.
+/// The exception for wrong arguments or a wrong input file. It holds at least one diagnostic.
 class InputError : public std::runtime_error {
 public:
     explicit InputError(const std::string& message) : InputError({}, message) {}
@@ -29,13 +29,15 @@ private:
     Diagnostics diagnostics_;
 };
 
-/// The machine failed: no GL, no encoder, no space, no permission.
+/// The exception for a failure that is not the input's fault, such as missing OpenGL, a missing encoder, a
+/// full disk or a lack of permission.
 class MachineError : public std::runtime_error {
 public:
     using std::runtime_error::runtime_error;
 };
 
-/// Runs `read`, and gives `where` to each of its input errors that has no place yet.
+/// Calls `read` and returns its result. If it throws an InputError, each diagnostic that has no location gets
+/// `where`, and the error is thrown on.
 template <class Read> auto located(const std::string& where, Read&& read) {
     try {
         return std::forward<Read>(read)();
@@ -50,7 +52,8 @@ template <class Read> auto located(const std::string& where, Read&& read) {
     }
 }
 
-/// Runs `read` and adds its input errors to `errors`, so that a whole file's are reported at once.
+/// Calls `read`, and returns whether it succeeded. The diagnostics of an InputError are added to `errors`, so
+/// that all of a file's mistakes can be reported at once. Those with no location get `where`.
 template <class Read> bool attempt(Diagnostics& errors, const std::string& where, Read&& read) {
     try {
         located(where, std::forward<Read>(read));
@@ -61,7 +64,7 @@ template <class Read> bool attempt(Diagnostics& errors, const std::string& where
     }
 }
 
-/// Throws one InputError with them all, in order of file and line.
+/// Throws one InputError with all of `errors`, sorted by file and line. Does nothing if there are none.
 void throw_if_any(Diagnostics errors);
 
 } // namespace seedreel

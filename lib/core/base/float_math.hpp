@@ -9,7 +9,7 @@
 
 namespace seedreel {
 
-/// A point, a direction, or red, green and blue.
+/// Three floats that hold a point, a direction, or a colour's red, green and blue.
 struct Float3 {
     float x = 0;
     float y = 0;
@@ -38,7 +38,7 @@ SEEDREEL_INLINE Float3 roots(Float3 v) {
 SEEDREEL_INLINE float squared(float x) { return x * x; }
 /// Clamps a value to the range from 0 to 1.
 SEEDREEL_INLINE float saturate(float x) { return least(greatest(x, 0), 1); }
-/// The nearest byte to a value from 0 to 255, in a word of its own.
+/// Rounds a value from 0 to 255 to the nearest integer, and returns it as a 32-bit word.
 SEEDREEL_INLINE std::uint32_t nearest_byte(float value) {
     const float raised = value + 0.5F;
     return static_cast<std::uint32_t>(static_cast<int>(raised));
@@ -53,10 +53,11 @@ inline Float3 to_floats(Vec3 v) {
     return {static_cast<float>(v.x), static_cast<float>(v.y), static_cast<float>(v.z)};
 }
 
-/// Starts on a cache line, since a vector that spans two is loaded at half the speed.
+/// An array that starts on a cache line, because a SIMD vector that spans two lines loads at half the speed.
 template <class T, std::size_t Count> struct alignas(64) AlignedArray : std::array<T, Count> {};
 
-/// Many triples, with each part in an array of its own, as vector code needs them.
+/// An array of Float3 that is stored as one array for each component, which is the layout that SIMD code
+/// needs.
 template <std::size_t Count> struct Float3Array {
     [[nodiscard]] SEEDREEL_INLINE Float3 operator[](std::size_t i) const { return {x[i], y[i], z[i]}; }
     SEEDREEL_INLINE void set(std::size_t i, Float3 value) {

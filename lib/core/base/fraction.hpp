@@ -20,14 +20,15 @@ public:
     [[nodiscard]] bool is_whole() const { return den_ == 1; }
 
     [[nodiscard]] std::int64_t floor() const;
-    /// Halves round up.
+    /// Returns the nearest integer. Halves round up.
     [[nodiscard]] std::int64_t round() const;
-    /// The remainder in [0, period).
+    /// Returns the remainder of division by `period`, in [0, period).
     [[nodiscard]] Fraction modulo(const Fraction& period) const;
-    /// This number times `factor`. Exact where the factor and the result are whole.
+    /// Returns this number times `factor`. The result is exact if it and the factor are both integers.
     [[nodiscard]] double times(double factor) const;
     [[nodiscard]] double real() const { return times(1); }
-    /// "2", "0.25" or "1001/30000": a decimal where six places hold the value exactly.
+    /// Formats the number as "2", "0.25" or "1001/30000". It uses a decimal if the number is not negative and
+    /// six places hold it exactly.
     [[nodiscard]] std::string text() const;
 
     friend Fraction operator+(const Fraction& a, const Fraction& b);

@@ -4,7 +4,7 @@
 #include <xxhash.h>
 
 #if defined(__x86_64__) && __has_include(<xxh_x86dispatch.h>)
-// Renames the calls below to ones that choose vector code at run time.
+// This header redirects the XXH3 calls below to versions that choose their SIMD code at run time.
 #include <xxh_x86dispatch.h>
 #endif
 
@@ -16,7 +16,8 @@ namespace seedreel {
 static_assert(std::endian::native == std::endian::little, "hashes and pixel words assume little-endian");
 
 std::uint64_t hash_bytes(std::span<const std::byte> bytes, std::uint64_t seed) {
-    // The first long input makes that choice and stores it unguarded, so one thread goes first.
+    // xxHash chooses its SIMD code on the first long input, and stores the choice with no lock. This static
+    // makes one thread do that before any other hashes.
     [[maybe_unused]] static const auto first = XXH3_64bits_withSeed(std::string(1024, ' ').data(), 1024, 0);
     return XXH3_64bits_withSeed(bytes.data(), bytes.size(), seed);
 }

@@ -6,8 +6,8 @@
 namespace seedreel {
 namespace {
 
-/// The first nine Taylor coefficients in x^2 of cos(x) (`power` 0) or sin(x) / x (`power` 1).
-/// Within an eighth of a turn, the tenth is below the rounding error.
+/// Returns the first nine Taylor coefficients in x^2 of cos(x) (`power` 0) or sin(x) / x (`power` 1). Within
+/// an eighth of a turn, the tenth is below the rounding error.
 constexpr std::array<double, 9> taylor(int power) {
     std::array<double, 9> terms{};
     double term = 1;

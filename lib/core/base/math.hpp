@@ -36,12 +36,12 @@ inline double cross(Vec2 a, Vec2 b) { return a.x * b.y - a.y * b.x; }
 inline Vec3 cross(Vec3 a, Vec3 b) {
     return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
 }
-/// `v` turned a quarter from x towards y.
+/// Returns `v` rotated by a quarter turn, from the x axis towards the y axis.
 inline Vec2 perpendicular(Vec2 v) { return {-v.y, v.x}; }
 
 template <class Vec> double length(Vec v) { return std::sqrt(dot(v, v)); }
 
-/// A zero vector becomes the x axis.
+/// Returns `v` scaled to length 1. A zero vector becomes the x axis.
 template <class Vec> Vec normalized(Vec v) {
     const double size = length(v);
     return size > 0 ? v * (1 / size) : Vec{.x = 1};
@@ -65,12 +65,13 @@ inline int floor_to_int(double x) { return static_cast<int>(floor_to_long(x)); }
 inline int ceil_to_int(double x) { return -floor_to_int(-x); }
 inline int round_to_int(double x) { return floor_to_int(x + 0.5); }
 
-/// The remainder in [0, period].
+/// Returns `x` modulo `period`, in [0, period]. Rounding can make the result equal to `period`.
 inline double wrap(double x, double period) {
     return x - period * static_cast<double>(floor_to_long(x / period));
 }
 
-/// The least x from `low` to `high` for which `reached(x)` holds. It must hold for all greater x too.
+/// Finds by bisection the least x from `low` to `high` for which `reached(x)` is true. `reached` must be true
+/// for all greater x too.
 template <class Reached> double bisect(double low, double high, Reached reached) {
     for (int step = 0; step < 56; ++step) {
         const double middle = (low + high) / 2;
@@ -79,17 +80,19 @@ template <class Reached> double bisect(double low, double high, Reached reached)
     return high;
 }
 
-/// The cosine and sine of an angle in whole turns. Exact at every quarter.
+/// Returns the cosine and sine of an angle that is measured in turns, where 1 is 360 degrees. The result is
+/// exact at every quarter turn.
 Vec2 direction(double turns);
 
-/// The reverse of that, from -0.5 to 0.5, for any vector. It is within a billionth of a turn.
+/// Returns the angle of any vector from the x axis, in turns from -0.5 to 0.5, like atan2. The error is under
+/// a billionth of a turn.
 double turns_of(Vec2 vector);
 
-/// Exact for whole exponents.
+/// Returns 2 to the power of `exponent`. The result is exact for integer exponents.
 double power_of_two(double exponent);
 
-/// Makes a smooth `signal` repeat: over the last `window` of each `period` it becomes the signal
-/// that leads up to 0. A period of 0 leaves the signal as it is.
+/// Evaluates a periodic version of a smooth `signal` at `at`. Over the last `window` of each `period`, it
+/// cross-fades to the part of the signal that leads up to 0. A period of 0 leaves the signal as it is.
 template <class Signal> double repeating(double at, double period, double window, Signal signal) {
     if (period <= 0) {
         return signal(at);

@@ -4,13 +4,14 @@
 
 namespace seedreel {
 
-/// A SplitMix64 stream. The standard distributions differ between libraries, so it has its own.
-/// Draw into named variables: the order in which a call's arguments are evaluated differs by compiler.
+/// A SplitMix64 stream of random numbers. It implements its distributions itself, because the standard ones
+/// differ between libraries. Draw numbers into named variables, because compilers evaluate a call's arguments
+/// in different orders.
 class Random {
 public:
     explicit Random(std::uint64_t seed) : state_(seed) {}
 
-    /// An independent stream for the `index`th worm, round or ledge. This stream does not advance.
+    /// Returns an independent stream for the `index`th worm, round or ledge. This stream does not advance.
     [[nodiscard]] Random fork(std::int64_t index) const {
         return Random(mix(mix(state_ + golden) ^ mix(static_cast<std::uint64_t>(index) * golden + 1)));
     }
@@ -20,9 +21,9 @@ public:
         return mix(state_);
     }
 
-    /// 0 to `bound` - 1.
+    /// Returns a random integer from 0 to `bound` - 1.
     int below(int bound) { return static_cast<int>(bits() % static_cast<std::uint64_t>(bound)); }
-    /// In [0, 1).
+    /// Returns a uniform random number in [0, 1).
     double unit() { return static_cast<double>(bits() >> 11U) * 0x1p-53; }
     double between(double low, double high) { return low + (high - low) * unit(); }
     bool chance(double probability) { return unit() < probability; }

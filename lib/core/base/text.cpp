@@ -11,7 +11,7 @@
 namespace seedreel {
 namespace {
 
-/// Edits between two words, where swapping two neighbours is one edit.
+/// Returns the edit distance between two words, where swapping two adjacent letters counts as one edit.
 std::size_t edit_distance(const std::string& a, const std::string& b) {
     std::vector<std::vector<std::size_t>> cost(a.size() + 1, std::vector<std::size_t>(b.size() + 1));
     for (std::size_t i = 0; i <= a.size(); ++i) {

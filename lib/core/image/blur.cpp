@@ -1,5 +1,5 @@
-// Three passes of an extended box filter (Gwosdek and others, 2011): a box whose two end taps have a
-// fractional weight, so that a blur can grow smoothly from frame to frame.
+// The blur is three passes of an extended box filter (Gwosdek and others, 2011): a box whose two end taps
+// have a fractional weight, so that a blur can grow smoothly from frame to frame.
 
 #include "core/image/blur.hpp"
 #include "core/base/vector_code.hpp"
@@ -22,7 +22,8 @@ struct ExtendedBox {
     float end_weight;
 };
 
-/// Works a row at a time, which the compiler vectorises.
+/// Applies the box filter vertically, from one image to another. It works a row at a time, so that the
+/// compiler can vectorise it.
 template <class T>
 SEEDREEL_VECTOR_CODE void filter_columns(const ImageOf<T>& from, ExtendedBox box, ImageOf<T>& to) {
     const Rect area = from.area();

@@ -4,17 +4,19 @@
 
 namespace seedreel {
 
-/// How many pixels away a blur of this standard deviation can carry a value.
+/// Returns how many pixels away a blur of this standard deviation can carry a value.
 inline int blur_reach(double sigma) { return ceil_to_int(3 * sigma) + 3; }
 
-/// Close to a Gaussian blur, at the same cost for any `sigma`, which is in pixels and need not be whole. The
-/// edge pixels count as repeated outwards. T is float or Rgba.
+/// Applies an approximate Gaussian blur in place, at the same cost for any `sigma`. `sigma` is in pixels and
+/// may be fractional. Edge pixels are repeated outwards. T is float or Rgba.
 template <class T> void blur(ImageOf<T>& raster, double sigma);
 
-/// A blurred copy of part of a picture. It is kept at a lower resolution where the blur hides that.
+/// A blurred copy of part of an image. It is stored at a lower resolution when the blur is wide enough to
+/// hide that.
 class BlurredImage {
 public:
-    /// `value` gives a pixel of `source`, which must not be empty.
+    /// Blurs the area `source`, which must not be empty, by `sigma` pixels. `value(x, y)` returns the
+    /// source's pixel as an Rgba.
     template <class Source>
     BlurredImage(Rect source, double sigma, Source value)
         : factor_(std::clamp(floor_to_int(sigma / 2.5), 1, 64)),
@@ -39,7 +41,7 @@ public:
 
 private:
     int factor_;
-    /// The middle of the first reduced pixel.
+    /// The centre of the first pixel of the reduced image, in the source's coordinates.
     Vec2 corner_;
     ImageOf<Rgba> reduced_;
 };

@@ -7,7 +7,7 @@
 
 namespace seedreel {
 
-/// sRGB with straight alpha, in the byte order of a frame's pixels.
+/// An 8-bit sRGB colour with straight alpha, in the byte order of a frame's pixels.
 struct Color {
     std::uint8_t r = 0;
     std::uint8_t g = 0;
@@ -19,8 +19,8 @@ struct Color {
 
 inline constexpr Color transparent{};
 
-/// sRGB whose colour has been multiplied by its alpha, as shapes are blended. Where a pixel is opaque or
-/// wholly clear, it has the same bytes as a Color.
+/// An 8-bit sRGB pixel with premultiplied alpha, which is the form in which shapes are blended. An opaque or
+/// fully transparent pixel has the same bytes as a Color.
 struct Premultiplied {
     std::uint8_t r = 0;
     std::uint8_t g = 0;
@@ -30,21 +30,22 @@ struct Premultiplied {
     friend bool operator==(Premultiplied, Premultiplied) = default;
 };
 
-/// An opaque colour from 0xrrggbb.
+/// Makes an opaque colour from 0xrrggbb.
 constexpr Color rgb(std::uint32_t hex) {
     return {static_cast<std::uint8_t>(hex >> 16U), static_cast<std::uint8_t>(hex >> 8U),
             static_cast<std::uint8_t>(hex), 255};
 }
 
-/// `t` is 0 to 1.
+/// Interpolates each channel of two colours, including alpha, in sRGB levels. `t` is from 0 to 1.
 Color blend(Color from, Color to, double t);
 Color with_opacity(Color color, double opacity);
-/// Each argument is 0 to 1; the hue wraps.
+/// Makes an opaque colour from hue, saturation and value, each from 0 to 1. The hue wraps around.
 Color from_hsv(double hue, double saturation, double value);
 
-/// "#rgb", "#rrggbb", a CSS name or "transparent", in any letter case. Throws InputError.
+/// Parses "#rgb", "#rrggbb", a CSS name or "transparent", in any letter case. Throws InputError for other
+/// text.
 Color parse_color(std::string_view text);
-/// "#rrggbb" or "transparent".
+/// Formats a colour as "#rrggbb", or as "transparent" if its alpha is 0.
 std::string color_text(Color color);
 
 struct CssColor {

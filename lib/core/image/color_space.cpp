@@ -10,7 +10,8 @@ namespace {
 
 constexpr Chromaticities cie_xyz{{1, 0}, {0, 1}, {0, 0}, {1.0 / 3, 1.0 / 3}};
 
-/// Files round their chromaticities, and some take D65 from an older table.
+/// Returns whether two sets of chromaticities are nearly equal. The tolerance is needed because files round
+/// them, and some take D65 from an older table.
 bool are_alike(const Chromaticities& a, const Chromaticities& b) {
     return std::ranges::all_of(
         std::array{a.red - b.red, a.green - b.green, a.blue - b.blue, a.white - b.white},
@@ -19,7 +20,7 @@ bool are_alike(const Chromaticities& a, const Chromaticities& b) {
 
 Vec3 xyz_of(Vec2 point) { return {point.x, point.y, 1 - point.x - point.y}; }
 
-/// The Bradford transform, which maps one white to another in CIE XYZ.
+/// Returns the Bradford transform, which maps one white to another in CIE XYZ.
 ColorMatrix white_adaptation(Vec2 from, Vec2 to) {
     constexpr ColorMatrix cones{
         {{{0.8951, -0.7502, 0.0389}, {0.2664, 1.7135, -0.0685}, {-0.1614, 0.0367, 1.0296}}}};
@@ -28,7 +29,7 @@ ColorMatrix white_adaptation(Vec2 from, Vec2 to) {
     return cones.inverse() * ColorMatrix::diagonal({b.x / a.x, b.y / a.y, b.z / a.z}) * cones;
 }
 
-/// A portable `pow`. It gives 0 for a base that is not positive.
+/// Computes `pow` with the same result on every machine. Returns 0 for a base that is not positive.
 double raised_to(double base, double exponent) {
     if (base <= 0) {
         return 0;
@@ -44,8 +45,9 @@ double raised_to(double base, double exponent) {
     return power_of_two(exponent * (octaves + 2 * ratio * series / std::numbers::ln2));
 }
 
-/// The light for a signal from 0 to 1, with the reference white at 1. For HLG it is scene light, with the
-/// peak at 1. The constants of PQ and HLG are from ITU-R BT.2100.
+/// Applies the colour space's transfer function to a signal from 0 to 1, and returns linear light with the
+/// reference white at 1. For HLG it returns scene light, with the peak at 1. The constants of PQ and HLG are
+/// from ITU-R BT.2100.
 double linearized(double signal, const ColorSpace& space) {
     switch (space.transfer) {
     case ColorSpace::Transfer::gamma:
@@ -67,7 +69,7 @@ double linearized(double signal, const ColorSpace& space) {
     return signal <= 0.04045 ? signal / 12.92 : raised_to((signal + 0.055) / 1.055, 2.4);
 }
 
-/// The linear light for each stored value from 0 to `highest`.
+/// Returns a table of the linear light for each stored value from 0 to `highest`.
 std::vector<double> linear_table(const ColorSpace& space, int highest) {
     const double step = (highest + 1) / 256.0;
     std::vector<double> table;
@@ -78,7 +80,8 @@ std::vector<double> linear_table(const ColorSpace& space, int highest) {
     return table;
 }
 
-/// BT.2100's OOTF for a display of 1000 cd/m², which scales scene light by a power of its luminance.
+/// Converts HLG scene light to display light, with the reference white at 1. This is BT.2100's OOTF for a
+/// display of 1000 cd/m², which scales scene light by a power of its luminance.
 Vec3 hlg_display_light(Vec3 scene) {
     return scene * (raised_to(dot(scene, {0.2627, 0.678, 0.0593}), 0.2) * 1000 / hdr_reference_white);
 }
@@ -173,8 +176,8 @@ std::optional<ColorSpace> ColorSpace::from_codes(int primaries, int transfer) {
     case 18:
         return ColorSpace{*points, Transfer::hlg};
     default:
-        // The others are sRGB, and BT.709 and its relatives. Those count as sRGB too, because seedreel writes
-        // sRGB levels unchanged to BT.709 video.
+        // The other codes are sRGB, and BT.709 and its relatives. Those count as sRGB too, because seedreel
+        // writes sRGB levels unchanged to BT.709 video.
         return ColorSpace{*points};
     }
 }

@@ -20,15 +20,16 @@ struct Chromaticities {
     Vec2 white{0.3127, 0.329};
 };
 
-/// The chromaticities for a colour primaries code of ITU-T H.273, or nothing if the code is not defined.
+/// Returns the chromaticities for a colour primaries code of ITU-T H.273, or nothing if the code is not
+/// defined.
 std::optional<Chromaticities> chromaticities_of(int code);
 
 /// A linear map between two sets of primaries.
 struct ColorMatrix {
-    /// The results for full red, full green and full blue.
+    /// The matrix's columns, which are its results for full red, full green and full blue.
     std::array<Vec3, 3> columns;
 
-    /// The matrix that scales each channel.
+    /// Returns the matrix that multiplies each channel by its gain.
     static ColorMatrix diagonal(Vec3 gains) {
         return {{{{gains.x, 0, 0}, {0, gains.y, 0}, {0, 0, gains.z}}}};
     }
@@ -40,28 +41,30 @@ struct ColorMatrix {
     [[nodiscard]] ColorMatrix inverse() const;
 };
 
-/// The matrix from linear RGB to CIE XYZ. White has a luminance of 1.
+/// Returns the matrix from linear RGB with these primaries to CIE XYZ. White has a luminance of 1.
 ColorMatrix xyz_matrix(const Chromaticities& primaries);
 
-/// The matrix from linear RGB to linear sRGB, with Bradford's adaptation of white. There is none if the
-/// primaries are sRGB's apart from rounding, or if they span no colour space.
+/// Returns the matrix from linear RGB with these primaries to linear sRGB, with Bradford's adaptation of
+/// white. Returns nothing if the primaries are sRGB's apart from rounding, or if they span no colour space.
 std::optional<ColorMatrix> srgb_matrix(const Chromaticities& primaries);
 
-/// In cd/m², where ITU-R BT.2408 puts SDR's white in HDR.
+/// The luminance in cd/m² that ITU-R BT.2408 gives to SDR's white in an HDR signal.
 inline constexpr double hdr_reference_white = 203;
 
-/// What the RGB values of an image mean. The defaults are sRGB.
+/// Describes what the RGB values of an image mean. The defaults are sRGB.
 struct ColorSpace {
     enum class Transfer : std::uint8_t { srgb, gamma, logarithmic, pq, hlg };
 
     Chromaticities primaries;
     Transfer transfer = Transfer::srgb;
-    /// For `gamma`, this is the exponent that gives light. For `logarithmic`, it is the number of decades.
+    /// The transfer function's parameter. For `gamma`, it is the exponent that turns the signal into linear
+    /// light. For `logarithmic`, it is the number of decades.
     double exponent = 1;
-    /// In limited range, black is 16 and white is 235 out of 255.
+    /// Whether values use the full range. In limited range, black is 16 and white is 235 out of 255.
     bool has_full_range = true;
 
-    /// Reads the primaries and transfer codes of ITU-T H.273. Gives nothing if one is not defined.
+    /// Makes a colour space from the primaries and transfer codes of ITU-T H.273. Returns nothing if either
+    /// code is not defined.
     static std::optional<ColorSpace> from_codes(int primaries, int transfer);
 
     /// Converts pixels to sRGB in place, and leaves their alpha alone. `deep` is empty, or holds the same

@@ -7,33 +7,33 @@
 
 namespace seedreel {
 
-/// Names one of the frames that a run's workers have drawn. The default names none.
+/// Identifies one of the frames that a run's workers have drawn. The default value identifies no frame.
 struct FrameId {
-    /// Each worker counts its own serials.
+    /// The index of the worker that drew the frame. Each worker counts its serials separately.
     std::size_t worker = 0;
     Serial serial = 0;
 };
 
 template <class Pixel> using FramePixels = ImageSpan<const Pixel>;
 
-/// A whole drawn picture of one pass, and a map of what changed in it. The pixels are in a buffer that is
-/// reused once the last holder of the frame lets go.
+/// A finished frame of one pass, with a map of what changed in it. The pixels are in a buffer that is reused
+/// once the last holder of the frame releases it.
 struct Frame {
     ForAnyPass<FramePixels> pixels;
     ChangeMap changes;
     FrameId id;
-    /// Its index in the run's Selection.
+    /// The frame's index among the frames that the run has selected.
     std::int64_t position = 0;
-    /// The hash of the simulation that it shows.
+    /// The hash of the simulation state that the frame shows.
     std::uint64_t state = 0;
 
-    /// The frame must be of the pass that has this type of pixel.
+    /// Returns the frame's pixels. `Pixel` must be the pixel type of the frame's pass.
     template <class Pixel = Color> [[nodiscard]] FramePixels<Pixel> image() const {
         return std::get<FramePixels<Pixel>>(pixels);
     }
 
-    /// The areas in which it may differ from an earlier frame. That is all of it, if another worker drew that
-    /// one.
+    /// Returns the areas in which this frame may differ from an earlier one. That is the whole frame if
+    /// another worker drew the earlier one.
     [[nodiscard]] DirtyRegion changed_since(FrameId earlier) const {
         return changes.since(earlier.worker == id.worker ? earlier.serial : 0);
     }

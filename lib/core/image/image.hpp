@@ -11,7 +11,7 @@
 
 namespace seedreel {
 
-/// In pixels.
+/// A width and a height, in pixels.
 struct Size {
     int width = 0;
     int height = 0;
@@ -26,11 +26,11 @@ struct Size {
 inline constexpr int max_side = 16384;
 inline constexpr std::size_t max_pixels = std::size_t{1} << 26U;
 
-/// What a picture is mostly made of, which decides how it compresses best: smooth shading, or runs of one
-/// colour.
+/// What an image mostly consists of: smooth shading, or runs of one colour. Encoders use this to choose how
+/// to compress it.
 enum class Artwork : std::uint8_t { shaded, flat };
 
-/// Whole pixels, y down, without the right and bottom edges.
+/// A rectangle of whole pixels, with y pointing down. The right and bottom edges are exclusive.
 struct Rect {
     int left = 0;
     int top = 0;
@@ -47,7 +47,7 @@ struct Rect {
         return {std::max(left, other.left), std::max(top, other.top), std::min(right, other.right),
                 std::min(bottom, other.bottom)};
     }
-    /// The least that holds both. An empty one counts for nothing.
+    /// Returns the smallest rectangle that contains this one and `other`. An empty rectangle is ignored.
     [[nodiscard]] Rect joined(Rect other) const {
         if (empty() || other.empty()) {
             return empty() ? other : *this;
@@ -67,8 +67,8 @@ concept HoldsPixels = requires(Owner& owner) {
     owner.size();
 };
 
-/// Pixels of any type, top row first and with no padding, in memory that something else owns. A span is
-/// addressed from its own top left corner.
+/// A view of pixels that something else owns, stored top row first with no padding. The view's top left pixel
+/// has the coordinates (0, 0).
 template <class Pixel> class ImageSpan {
 public:
     ImageSpan() = default;
@@ -81,7 +81,7 @@ public:
     [[nodiscard]] Size size() const { return size_; }
     [[nodiscard]] std::span<Pixel> pixels() const { return {first_, size_.area()}; }
     [[nodiscard]] Pixel* at(int x, int y) const { return first_ + std::ptrdiff_t{y} * size_.width + x; }
-    /// The part of row `y` that lies in the area.
+    /// Returns the part of row `y` that lies in the area.
     [[nodiscard]] std::span<Pixel> row(int y, Rect area) const {
         return {at(area.left, y), at(area.right, y)};
     }
@@ -111,7 +111,7 @@ public:
     [[nodiscard]] Pixel* at(int x, int y) { return pixels_.data() + index(x, y); }
     [[nodiscard]] const Pixel* at(int x, int y) const { return pixels_.data() + index(x, y); }
 
-    /// The value of the nearest pixel that is inside the area.
+    /// Returns the pixel at (x, y), with the coordinates clamped to the image's area.
     [[nodiscard]] Pixel nearest(int x, int y) const {
         return *at(std::clamp(x, area_.left, area_.right - 1), std::clamp(y, area_.top, area_.bottom - 1));
     }
@@ -121,8 +121,8 @@ public:
         const int x = floor_to_int(point.x);
         const int y = floor_to_int(point.y);
         const auto across = static_cast<float>(point.x - x);
-        const auto row = [&](int own) {
-            return nearest(x, own) + (nearest(x + 1, own) - nearest(x, own)) * across;
+        const auto row = [&](int row_y) {
+            return nearest(x, row_y) + (nearest(x + 1, row_y) - nearest(x, row_y)) * across;
         };
         const Pixel upper = row(y);
         return upper + (row(y + 1) - upper) * static_cast<float>(point.y - y);
@@ -165,7 +165,7 @@ template <class Pixel, class Value> void compute(Rect area, ImageSpan<Pixel> ima
     }
 }
 
-/// `whole` cut into parts of at most this size, row by row.
+/// Cuts `whole` into tiles no larger than `part`, and returns them row by row.
 inline std::vector<Rect> divided(Rect whole, Size part) {
     std::vector<Rect> parts;
     for (int top = whole.top; top < whole.bottom; top += part.height) {
@@ -176,13 +176,14 @@ inline std::vector<Rect> divided(Rect whole, Size part) {
     return parts;
 }
 
-/// A picture that is mirrored, and then perhaps has its x and y exchanged.
+/// One of the eight ways to flip or rotate an image. The image is first mirrored, and then its x and y are
+/// exchanged if `is_transposed` is set.
 struct Orientation {
     bool mirrors_x = false;
     bool mirrors_y = false;
     bool is_transposed = false;
 
-    /// This, followed by `next`.
+    /// Returns the orientation that has the effect of applying this one and then `next`.
     [[nodiscard]] Orientation then(Orientation next) const {
         return {mirrors_x != (is_transposed ? next.mirrors_y : next.mirrors_x),
                 mirrors_y != (is_transposed ? next.mirrors_x : next.mirrors_y),
@@ -193,7 +194,8 @@ struct Orientation {
         return is_transposed ? Size{stored.height, stored.width} : stored;
     }
 
-    /// Copies an Image or a Raster of this size to one of the size `of` it.
+    /// Copies the image `from`, which has this `size`, into `to` with this orientation applied. `to` must
+    /// have the size `of(size)`.
     template <class From, class To> void turn(const From& from, Size size, To& to) const {
         for (int y = 0; y < size.height; ++y) {
             for (int x = 0; x < size.width; ++x) {
@@ -231,7 +233,8 @@ template <class T> ImageOf<T> transposed(const ImageOf<T>& from) {
     return to;
 }
 
-/// The colour stays in sRGB levels, 0 to 255. Alpha is 0 to 1.
+/// Converts a colour to premultiplied floats. The colour channels stay in sRGB levels from 0 to 255, and
+/// alpha is from 0 to 1.
 inline Rgba premultiplied(Color color) {
     const Rgba levels{static_cast<float>(color.r), static_cast<float>(color.g), static_cast<float>(color.b),
                       1};
@@ -242,7 +245,8 @@ inline std::uint8_t nearest_level(float level) {
     return static_cast<std::uint8_t>(std::clamp(level + 0.5F, 0.0F, 255.0F));
 }
 
-/// The reverse of `premultiplied`.
+/// Converts premultiplied floats, with levels from 0 to 255 and alpha from 0 to 1, to an 8-bit colour with
+/// straight alpha.
 inline Color straight(Rgba color) {
     const std::uint8_t alpha = nearest_level(255 * color[3]);
     if (alpha == 0) {
@@ -252,12 +256,12 @@ inline Color straight(Rgba color) {
     return {nearest_level(color[0]), nearest_level(color[1]), nearest_level(color[2]), alpha};
 }
 
-/// A rectangle that may begin and end anywhere within a pixel.
+/// A rectangle in pixel coordinates whose edges may be fractional.
 struct Bounds {
     Vec2 corner;
     Vec2 size;
 
-    /// The pixels of `clip` that it touches.
+    /// Returns the pixels of `clip` that this rectangle touches.
     [[nodiscard]] Rect pixels_in(Rect clip) const {
         const auto x = [&](double at) { return std::clamp<double>(at, clip.left, clip.right); };
         const auto y = [&](double at) { return std::clamp<double>(at, clip.top, clip.bottom); };
@@ -269,7 +273,8 @@ struct Bounds {
         return {corner - Vec2{by, by}, size + Vec2{2 * by, 2 * by}};
     }
 
-    /// How much it covers of the pixel whose top left corner is there, 0 to 1.
+    /// Returns the fraction, from 0 to 1, that this rectangle covers of the pixel whose top left corner is
+    /// (x, y).
     [[nodiscard]] double coverage(double x, double y) const {
         const auto overlap = [](double pixel, double start, double length) {
             return std::max(std::min(pixel + 1, start + length) - std::max(pixel, start), 0.0);

@@ -24,10 +24,11 @@ int levels_from(Color background, Color pixel) {
 } // namespace
 
 bool is_all_but_empty(Color background, ImageView image) {
-    // More than a vignette or a gradient changes from one pixel to the next.
+    // A step of this many levels counts as an edge. It is more than a vignette or a gradient changes from one
+    // pixel to the next.
     constexpr int least_step = 8;
     const Size size = image.size();
-    // The columns that have shown no edge so far. Going row by row, most pictures are settled early.
+    // These are the columns that have shown no edge so far. Going row by row decides most images early.
     std::vector<int> plain(static_cast<std::size_t>(size.width));
     std::iota(plain.begin(), plain.end(), 0);
     const auto is_busy = [&] { return (size.width - std::ssize(plain)) * 5 >= size.width; };
@@ -52,7 +53,7 @@ namespace {
 
 using SamplePlane = ImageOf<float>;
 
-/// Floats can be infinite or no number at all, which would spoil every sum.
+/// Clamps a sample to a finite range, because an infinity or a NaN would spoil every sum.
 double measurable(float sample) {
     constexpr float most = 65'535;
     return sample > -most ? std::min(sample, most) : -most;
@@ -77,7 +78,8 @@ SEEDREEL_VECTOR_CODE double squared_error(std::span<const float> a, std::span<co
     return std::accumulate(sums.begin(), sums.end(), 0.0);
 }
 
-/// Sums over some samples of two planes.
+/// The sums that SSIM needs over a block of two planes: of each plane's samples, of the squares of both, and
+/// of their products.
 struct Moments {
     double a = 0;
     double b = 0;
@@ -89,7 +91,7 @@ struct Moments {
     }
 };
 
-/// For each block of 4x4 samples in a row of them.
+/// Computes the Moments of each 4x4 block of samples in the row of blocks that starts at y = `top`.
 SEEDREEL_VECTOR_CODE void sum_blocks(const SamplePlane& a, const SamplePlane& b, int top,
                                      std::span<Moments> blocks) {
     std::vector<Moments> columns(4 * blocks.size());
@@ -105,7 +107,8 @@ SEEDREEL_VECTOR_CODE void sum_blocks(const SamplePlane& a, const SamplePlane& b,
     }
 }
 
-/// The mean over windows of 8x8 samples, four apart. The planes must hold one.
+/// Returns the mean SSIM over windows of 8x8 samples that are four samples apart. The planes must be at least
+/// 8x8. `highest` is the value of white.
 double mean_ssim(const SamplePlane& a, const SamplePlane& b, double highest) {
     const double luminance_floor = 0.01 * 0.01 * highest * highest * 64;
     const double contrast_floor = 0.03 * 0.03 * highest * highest * 64 * 63;

@@ -7,19 +7,21 @@
 
 namespace seedreel {
 
-/// What `xxhsum -H3` prints for the image's RGBA bytes.
+/// Returns the hash of the image's RGBA bytes, as `xxhsum -H3` would print it.
 std::string pixel_hash(ImageView image);
 
-/// How far the average pixel is from `background`: 0 for an empty picture, and at most 1.
+/// Returns how much the pixels differ from `background` on average: 0 for an empty image, and at most 1.
 double contrast_with(Color background, ImageView image);
 
-/// A picture with no more contrast than this looks blank.
+/// An image looks blank if its `contrast_with` the background is no more than this.
 inline constexpr double all_but_empty = 0.02;
 
-/// Whether over four fifths of its columns have no edge in them. One thin line across it is not empty.
+/// Returns whether an image is nearly empty, which means that over four fifths of its columns have no edge in
+/// them. An image with one thin line across it is not empty.
 bool is_all_but_empty(Color background, ImageView image);
 
-/// How far apart two samples are. Floats that are the same infinity, or both no number, are equal.
+/// Returns the absolute difference of two samples. Two equal infinities, or two NaNs, differ by 0. A NaN and
+/// a number differ by infinity.
 inline double samples_apart(double a, double b) {
     if (a == b || (std::isnan(a) && std::isnan(b))) {
         return 0;
@@ -27,26 +29,26 @@ inline double samples_apart(double a, double b) {
     return std::isnan(a - b) ? HUGE_VAL : std::abs(a - b);
 }
 
-/// PSNR and SSIM as FFmpeg's filters of those names define them. It is a sum over samples, so it serves for a
-/// plane, a frame or a whole video.
+/// Accumulates PSNR and SSIM, as FFmpeg's filters of those names define them. It holds sums over samples, so
+/// it can describe a plane, a frame or a whole video.
 class Similarity {
 public:
     Similarity() = default;
-    /// The planes have one size, and white is `highest` in them. `ignored` of their samples are equal only
-    /// because they were blanked, and do not count.
+    /// Compares two planes of the same size, in which white has the value `highest`. `ignored` is the number
+    /// of samples that are equal only because they were blanked, and that do not count.
     Similarity(const ImageOf<float>& a, const ImageOf<float>& b, double highest, std::int64_t ignored = 0);
 
     Similarity& operator+=(const Similarity& other);
 
     [[nodiscard]] bool is_measured() const { return samples_ > 0; }
-    /// In decibels; infinite for equal pictures.
+    /// Returns the PSNR in decibels, which is infinite for equal images.
     [[nodiscard]] double psnr() const;
-    /// 1 for equal pictures.
+    /// Returns the mean SSIM, which is 1 for equal images.
     [[nodiscard]] double ssim() const { return ssim_sum_ / samples_; }
 
 private:
     double samples_ = 0;
-    /// Each error is a share of the highest level.
+    /// The sum of the squared errors, with each error measured as a fraction of the value of white.
     double squared_errors_ = 0;
     double ssim_sum_ = 0;
 };

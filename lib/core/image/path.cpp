@@ -1,5 +1,5 @@
-// Each edge adds to the pixels that it crosses the change in coverage that it makes there. A running sum
-// along each row then gives the coverage itself.
+// Antialiased filling and stroking of paths. To fill a path, each edge adds to the pixels that it crosses the
+// change in coverage that it makes there. A running sum along each row then gives the coverage itself.
 
 #include "core/image/path.hpp"
 #include "core/base/float_math.hpp"
@@ -8,11 +8,12 @@
 namespace seedreel {
 namespace {
 
-/// Adds an edge that stays within one row, over which it falls by `height`.
+/// Adds to `changes` the changes in coverage from an edge that stays within row `y`. The edge runs from x =
+/// `from` to x = `to`, and `height` is its signed vertical extent.
 void add_row_edge(double from, double to, double height, int y, ImageOf<float>& changes) {
     const Rect area = changes.area();
     const auto [low, high] = std::minmax(from, to);
-    // The integral, up to x, of the part of the edge that lies to the left.
+    // `swept` is the integral, up to x, of the part of the edge that lies to the left.
     const auto swept = [&](double x) {
         if (x <= low || x >= high) {
             return std::max(x - (low + high) / 2, 0.0);
@@ -44,9 +45,9 @@ void add_edge(Vec2 from, Vec2 to, ImageOf<float>& changes) {
     }
 }
 
-/// Calls `add(from, to)` for each of the straight lines that stand for a curve.
+/// Flattens a curve, and calls `add(from, to)` for each of the straight lines that approximate it.
 template <class Add> void for_each_chord(const Curve& curve, const Add& add) {
-    // Wang's formula, for chords within a fiftieth of a pixel.
+    // Wang's formula gives the number of chords that stay within a fiftieth of a pixel of the curve.
     const auto [a, b, c, d] = curve;
     const double bend = std::max(length(a - b * 2 + c), length(b - c * 2 + d));
     const int chords = ceil_to_int(std::clamp(std::sqrt(37.5 * bend), 1.0, 256.0));
@@ -73,8 +74,8 @@ Bounds bounds_of(std::span<const Curve> curves) {
     return {low, high - low};
 }
 
-/// Lowers a row's squared distances to those from a chord. `first` leads from the chord's start to the first
-/// pixel's centre.
+/// Lowers each of a row's squared distances to that pixel's squared distance from a line segment, if that is
+/// less. `chord` is the segment's vector, and `first` leads from its start to the first pixel's centre.
 SEEDREEL_VECTOR_CODE void approach_chord(Vec2 chord, Vec2 first, std::span<float> squares) {
     const auto [dx, dy] = std::pair{static_cast<float>(chord.x), static_cast<float>(chord.y)};
     const auto [left, y] = std::pair{static_cast<float>(first.x), static_cast<float>(first.y)};
@@ -131,7 +132,7 @@ ImageOf<float> fill_path(std::span<const Curve> curves, Rect clip) {
 }
 
 void add_rounded_rectangle(Bounds box, double radius, std::vector<Curve>& curves) {
-    // How far from a corner a Bézier curve's control points lie, to follow a quarter circle.
+    // Control points at this distance from a corner make a Bézier curve follow a quarter circle.
     const double handle = 0.4477 * radius;
     const auto [left, top] = box.corner;
     const auto [right, bottom] = box.corner + box.size;

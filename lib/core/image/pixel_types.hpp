@@ -13,29 +13,32 @@
 
 namespace seedreel {
 
-// Linear light, which may be far above white, and the tone curve that takes it to a screen's range.
+// The next declarations are for linear light, which may be far above white, and the tone curve that takes it
+// to a screen's range.
 
-/// A pixel's light, premultiplied.
+/// A pixel in linear light, with premultiplied alpha. The colour may be above 1.
 struct LinearRgba {
     Float3 color;
     float alpha = 0;
 };
 
-/// The curve leaves each channel alone up to the knee, and then eases it to 1, which it reaches at white.
+/// The tone curve leaves each channel unchanged up to `tone_knee`. It then eases the channel towards 1, which
+/// it reaches at an input of `tone_white`.
 inline constexpr float tone_knee = 0.7F;
 inline constexpr float tone_white = tone_knee + 3 * (1 - tone_knee);
 
-/// From any light to 0 to 1. What is past white in one channel spills into the others, as it does on film.
+/// Maps linear light of any brightness to the range from 0 to 1. Light above white in one channel spills into
+/// the others, as it does on film.
 SEEDREEL_INLINE Float3 tone_curve(Float3 light) {
     const float spill = 0.035F * greatest(greatest(light) - tone_white, 0);
-    const auto shown = [spill](float own) {
-        const float left = saturate((tone_white - own - spill) * (1 / (tone_white - tone_knee)));
-        return least(own + spill, 1 - (1 - tone_knee) * left * left * left);
+    const auto shown = [spill](float channel) {
+        const float left = saturate((tone_white - channel - spill) * (1 / (tone_white - tone_knee)));
+        return least(channel + spill, 1 - (1 - tone_knee) * left * left * left);
     };
     return {shown(light.x), shown(light.y), shown(light.z)};
 }
 
-/// The light that the curve takes to each of sRGB's levels.
+/// The inverse of the tone curve: for each 8-bit sRGB level, the linear light that is shown as that level.
 inline constexpr auto light_for_level = [] {
     std::array<float, 256> table{};
     for (std::size_t level = 0; level < table.size(); ++level) {
@@ -51,7 +54,8 @@ SEEDREEL_INLINE Float3 light_for(Color color) {
     return {light_for_level[color.r], light_for_level[color.g], light_for_level[color.b]};
 }
 
-/// sRGB's level for light from 0 to 1, before it is rounded. The polynomial is within 0.005 of a level.
+/// Converts linear light from 0 to 1 to an unrounded sRGB level from 0 to 255. The polynomial is accurate to
+/// 0.005 of a level.
 SEEDREEL_INLINE float srgb_level(float light) {
     const float q = std::sqrt(std::sqrt(saturate(light)));
     const float curved =
@@ -64,37 +68,41 @@ SEEDREEL_INLINE Float3 srgb_levels(Float3 light) {
     return {srgb_level(light.x), srgb_level(light.y), srgb_level(light.z)};
 }
 
-// A pass is a picture of something other than colour, for compositing and for training data. Each has a type
-// of pixel of its own.
+// A render pass says what a frame's pixels hold. The passes other than colour are for compositing and for
+// training data. Each pass has a different pixel type.
 
 enum class Pass : std::uint8_t { color, id, depth, normal };
 
 inline constexpr std::array<std::string_view, 4> pass_names{"color", "id", "depth", "normal"};
 
-/// Which object a pixel shows. Mesa draws it as an opaque colour, so it has a colour's four bytes.
+/// A pixel of the id pass, which says which object the pixel shows. Mesa draws it as an opaque colour, so it
+/// has a colour's four bytes.
 struct Id {
-    /// 0 for none.
+    /// The object's number, or 0 where there is no object.
     std::uint16_t number = 0;
     std::uint16_t blue_and_alpha = 0;
 
-    /// Objects count from 1, and their numbers begin again after 65,535.
+    /// Returns the id for an object's number. Objects count from 1, and their numbers begin again after
+    /// 65,535.
     static Id of(std::int64_t object) {
         return {static_cast<std::uint16_t>((object - 1) % 65535 + 1), 0xff00};
     }
     [[nodiscard]] Color as_paint() const { return std::bit_cast<Color>(*this); }
 };
 
-/// Along the camera's forward axis; 0 where there is nothing.
+/// A pixel of the depth pass: the distance along the camera's forward axis, or 0 where there is nothing.
 struct Distance {
     float value = 0;
 };
 
-/// One over a Distance, and again 0 where there is nothing. A lens blurs in proportion to it.
+/// The reciprocal of a pixel's distance from the camera, or 0 where there is nothing. Depth of field blurs in
+/// proportion to differences in this value.
 struct InverseDepth {
     float value = 0;
 };
 
-/// A unit vector in the world, as a point of a flattened octahedron. Two zeros stand for none.
+/// A pixel of the normal pass: a unit vector in world space, in octahedral encoding. Two zeros mean that
+/// there is no surface.
 class Normal {
 public:
     Normal() = default;
@@ -123,7 +131,8 @@ private:
     std::uint16_t y_ = 0;
 };
 
-/// A `Holder` of any one pass's pixels, in the order of Pass.
+/// A variant that holds a `Holder<Pixel>` for the pixel type of any one pass. The alternatives are in the
+/// order of the Pass enumeration.
 template <template <class> class Holder>
 using ForAnyPass = std::variant<Holder<Color>, Holder<Id>, Holder<Distance>, Holder<Normal>>;
 

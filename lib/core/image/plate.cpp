@@ -37,9 +37,10 @@ DirtyRegion joined(Size frame, std::span<const Rect> some, std::span<const Rect>
 
 DirtyRegion ChangeMap::since(Serial serial) const {
     DirtyRegion rects;
-    // For each column, the rectangle that last began there: a run of the same width extends it down.
+    // For each column, this holds the index of the rectangle that last began there. A run of the same width
+    // in the next row extends that rectangle downwards.
     std::vector<std::size_t> begun(static_cast<std::size_t>(columns_), SIZE_MAX);
-    const auto changed = [serial](Serial own) { return own > serial; };
+    const auto changed = [serial](Serial marked) { return marked > serial; };
     for (int row = 0; row < blocks(size_.height); ++row) {
         const auto start = serials_.begin() + std::ptrdiff_t{row} * columns_;
         const auto end = start + columns_;

@@ -10,37 +10,40 @@
 
 namespace seedreel {
 
-/// Where a picture has changed: areas that do not overlap, each made of whole blocks of a ChangeMap.
+/// The areas in which an image has changed. They do not overlap, and each is made of whole blocks of a
+/// ChangeMap.
 using DirtyRegion = std::vector<Rect>;
 
 inline DirtyRegion whole(Size frame) { return {Rect::of(frame)}; }
 inline bool touches(const DirtyRegion& dirty, Rect area) {
     return std::ranges::any_of(dirty, [area](Rect part) { return !part.within(area).empty(); });
 }
-/// Covers two sets of any areas, which may overlap and reach outside the frame.
+/// Returns a dirty region that covers two sets of areas. The areas may overlap, and may reach outside the
+/// frame.
 DirtyRegion joined(Size frame, std::span<const Rect> some, std::span<const Rect> others);
 
-/// Counts the frames that one worker has drawn, from 1.
+/// The number of a frame among those that one worker has drawn, counting from 1.
 using Serial = std::uint32_t;
 
-/// For each block of an image, the serial of the last frame that changed it. Whoever holds something
-/// made from an earlier frame, however much earlier, can ask what to make again.
+/// Records, for each block of an image, the serial of the last frame that changed it. Code that holds a
+/// result from any earlier frame can ask which areas it must update.
 class ChangeMap {
 public:
-    /// Pixels a side. Even, so that a block holds whole chroma samples.
+    /// The side of a block, in pixels. It is even, so that a block holds whole chroma samples.
     static constexpr int block = 16;
 
     ChangeMap() = default;
     explicit ChangeMap(Size size);
     static std::size_t blocks_in(Size size);
 
-    /// `area` may reach outside the image.
+    /// Records that the frame `serial` changed the blocks that `area` touches. `area` may reach outside the
+    /// image.
     void mark(Rect area, Serial serial);
     void mark(std::span<const Rect> areas, Serial serial);
-    /// Every block marked later than `serial`.
+    /// Returns the blocks that have changed in any frame later than `serial`.
     [[nodiscard]] DirtyRegion since(Serial serial) const;
 
-    /// One serial for each block, for copying a map between processes.
+    /// Returns the serial of each block, so that the map can be copied between processes.
     [[nodiscard]] std::span<Serial> serials() { return serials_; }
     [[nodiscard]] std::span<const Serial> serials() const { return serials_; }
 
@@ -50,11 +53,11 @@ private:
     std::vector<Serial> serials_;
 };
 
-// How pictures go from one stage of a frame to the next. DirtyRegion flows only forward: a stage is told
-// where its input changed, redoes what that reaches, and says where its own output changed.
+// The types below pass images from one stage of a frame to the next. Dirty regions flow only forward: a stage
+// is told where its input changed, redoes what that affects, and says where its output changed.
 
-/// A picture in the memory of whoever made it, valid until that makes the next. Outside its damage, it is the
-/// same as the last.
+/// A view of a stage's output image, with the region that changed since the previous frame. The stage owns
+/// the pixels, and they are valid until it makes its next image.
 template <class Pixel> struct Plate {
     ImageSpan<const Pixel> image;
     DirtyRegion dirty;
@@ -62,16 +65,18 @@ template <class Pixel> struct Plate {
     [[nodiscard]] Size size() const { return image.size(); }
 };
 
-/// Counts a stage's memory only if the scene uses that stage.
+/// Returns `bytes` if `is_used`, and otherwise 0. Memory estimates use it to count only the stages that a
+/// scene uses.
 std::size_t bytes_if(bool is_used, std::integral auto bytes) {
     return is_used ? static_cast<std::size_t>(bytes) : 0;
 }
 
-/// The picture that a stage keeps from frame to frame. `Settings` is all that the stage depends on besides
-/// its input; when that changes, the whole picture is made again.
+/// The output image that a stage keeps from frame to frame. `Settings` is everything that the stage depends
+/// on besides its input. When the settings change, the whole image is made again.
 template <class Pixel, class Settings = std::monostate> class StageOutput {
 public:
-    /// Calls `paint(area, picture)` for each area that is out of date.
+    /// Updates the image by calling `paint(area, image)` for each area that is out of date, and returns it.
+    /// Those areas are `dirty`, or the whole image if the settings or the size have changed.
     template <class Paint>
     Plate<Pixel> repainted(const Settings& settings, Size size, DirtyRegion dirty, const Paint& paint) {
         return remade(settings, size, std::move(dirty),
@@ -82,7 +87,8 @@ public:
                       });
     }
 
-    /// The same, with one call of `make(areas, picture)` for them all.
+    /// Updates the image with one call of `make(areas, image)` for all the areas that are out of date, and
+    /// returns it. Those areas are `dirty`, or the whole image if the settings or the size have changed.
     template <class Make>
     Plate<Pixel> remade(const Settings& settings, Size size, DirtyRegion dirty, const Make& make) {
         if (image_.size() != size) {
@@ -97,7 +103,8 @@ public:
         return {image_, std::move(dirty)};
     }
 
-    /// For a stage that has nothing to do in this frame: hands its input on, at no cost.
+    /// Returns the input without copying it, for a stage that has nothing to do in this frame. If the stage
+    /// was active in the previous frame, the whole result is marked dirty.
     Plate<Pixel> bypassed(Plate<Pixel> input) {
         if (std::exchange(settings_, std::nullopt)) {
             input.dirty = whole(input.size());
@@ -107,7 +114,7 @@ public:
 
 private:
     ImageOf<Pixel> image_;
-    /// Nothing unless `image_` was the last output.
+    /// The settings with which `image_` was made. This is empty unless `image_` was the stage's last output.
     std::optional<Settings> settings_;
 };
 

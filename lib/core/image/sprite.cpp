@@ -9,7 +9,7 @@
 namespace seedreel {
 namespace {
 
-/// The source pixels that make one pixel along one axis, and their weights.
+/// The filter taps for one output pixel along one axis: the index of the first source pixel, and the weights.
 struct Taps {
     int first = 0;
     std::vector<float> weights;
@@ -23,7 +23,8 @@ double catmull_rom(double x) {
     return x < 1 ? (1.5 * x - 2.5) * x * x + 1 : ((2.5 - 0.5 * x) * x - 4) * x + 2;
 }
 
-/// For a source of `count` pixels that is stretched over `length` from `start`.
+/// Returns the Catmull-Rom taps for one output pixel along one axis. The source has `count` pixels, and is
+/// stretched over `length` output pixels from `start`.
 Taps taps_for(int pixel, double start, double length, int count, int oversampling) {
     const double step = count / length;
     const double centre = std::clamp((pixel + 0.5 - start) * step - 0.5, 0.0, count - 1.0);
@@ -45,7 +46,8 @@ SEEDREEL_VECTOR_CODE void add_weighted(const Color* __restrict pixels, float wei
     }
 }
 
-/// Two channels are blended at once.
+/// Composites a row of pixels over a row of opaque ones, with an `opacity` from 0 to 256. It blends two
+/// channels at once in each 32-bit word.
 SEEDREEL_VECTOR_CODE void lay_over_opaque(const Color* __restrict top, std::uint32_t opacity,
                                           Color* __restrict bottom, std::size_t count) {
     constexpr std::uint32_t even_bytes = 0x00ff00ff;
@@ -156,10 +158,10 @@ Sprite stacked(Sprite bottom, Sprite top, double opacity) {
     if (bottom.area().empty() && opacity == 1) {
         return top;
     }
-    if (const Rect own = bottom.area(), both = own.joined(top.area()); both != own) {
+    if (const Rect old_area = bottom.area(), both = old_area.joined(top.area()); both != old_area) {
         Sprite larger(both);
-        for (int y = own.top; y < own.bottom; ++y) {
-            std::copy_n(bottom.at(own.left, y), own.width(), larger.at(own.left, y));
+        for (int y = old_area.top; y < old_area.bottom; ++y) {
+            std::copy_n(bottom.at(old_area.left, y), old_area.width(), larger.at(old_area.left, y));
         }
         bottom = std::move(larger);
     }

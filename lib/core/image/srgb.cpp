@@ -6,8 +6,10 @@ namespace seedreel {
 namespace {
 
 Vec3 linear_rgb(Oklab lab) {
-    const Vec3 own{lab.lightness, lab.tint.x, lab.tint.y};
-    const auto cubed = [own](Vec3 row) { return dot(row, own) * dot(row, own) * dot(row, own); };
+    const Vec3 coordinates{lab.lightness, lab.tint.x, lab.tint.y};
+    const auto cubed = [coordinates](Vec3 row) {
+        return dot(row, coordinates) * dot(row, coordinates) * dot(row, coordinates);
+    };
     const Vec3 cones{cubed({1, 0.3963377774, 0.2158037573}), cubed({1, -0.1055613458, -0.0638541728}),
                      cubed({1, -0.0894841775, -1.2914855480})};
     return {dot({4.0767416621, -3.3077115913, 0.2309699292}, cones),

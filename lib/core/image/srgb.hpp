@@ -9,9 +9,10 @@
 
 namespace seedreel {
 
-// Between sRGB's levels and linear light, with no call to the C library, whose results differ by machine.
+// These functions convert between sRGB levels and linear light. They do not call the C library, whose results
+// differ by machine.
 
-/// The `n`th root of `x`, from 0 to about 1, by Newton's method.
+/// Returns the `n`th root of `x` by Newton's method. `x` must be from 0 to about 1.
 constexpr double nth_root(double x, int n) {
     double root = 1.125;
     for (int step = 0; x > 0 && step < 200; ++step) {
@@ -28,7 +29,8 @@ constexpr double nth_root(double x, int n) {
     return x > 0 ? root : 0;
 }
 
-/// The light of each half level: the levels, and the thresholds between them.
+/// The linear light of each sRGB level in steps of one half. Even entries are the 256 levels, and odd entries
+/// are the rounding thresholds between them.
 inline constexpr auto half_level_light = [] {
     std::array<double, 511> table{};
     for (std::size_t i = 0; i < table.size(); ++i) {
@@ -41,13 +43,13 @@ inline constexpr auto half_level_light = [] {
 
 constexpr double light_of(std::uint8_t level) { return half_level_light[std::size_t{2} * level]; }
 
-/// The nearest level.
+/// Returns the 8-bit sRGB level that is nearest to a linear light from 0 to 1.
 inline std::uint8_t level_of(double light) {
     return static_cast<std::uint8_t>(
         (std::ranges::upper_bound(half_level_light, light) - half_level_light.begin()) / 2);
 }
 
-/// The level from 0 to 255 before it is rounded.
+/// Converts linear light to an unrounded sRGB level from 0 to 255.
 inline double exact_level_of(double light) {
     light = std::clamp(light, 0.0, half_level_light.back());
     const auto* above = std::lower_bound(half_level_light.begin() + 1, half_level_light.end(), light);
@@ -55,12 +57,14 @@ inline double exact_level_of(double light) {
            2;
 }
 
-// Björn Ottosson's Oklab, a colour space in which equal steps look equal. It uses only exact arithmetic.
+// A colour in Björn Ottosson's Oklab, a colour space in which equal steps look equal. Our conversions give
+// the same bits on every machine.
 
 struct Oklab {
-    /// 0 for black and 1 for white.
+    /// The lightness is 0 for black and 1 for white.
     double lightness = 0;
-    /// Towards red and towards yellow. Its length is the chroma, and its direction the hue.
+    /// Oklab's a and b coordinates, which point towards red and towards yellow. The vector's length is the
+    /// chroma, and its direction is the hue.
     Vec2 tint;
 };
 
@@ -68,21 +72,23 @@ inline Oklab mix(Oklab from, Oklab to, double t) {
     return {mix(from.lightness, to.lightness, t), mix(from.tint, to.tint, t)};
 }
 
-/// Ignores alpha.
+/// Converts an sRGB colour to Oklab, ignoring its alpha.
 Oklab to_oklab(Color color);
-/// An opaque colour. Each channel is held within sRGB.
+/// Converts Oklab to an opaque sRGB colour, clamping each channel.
 Color from_oklab(Oklab lab);
-/// The same as red, green and blue from 0 to 255, before they are rounded.
+/// Converts Oklab to unrounded sRGB levels of red, green and blue, each clamped from 0 to 255.
 Vec3 srgb_levels(Oklab lab);
 
-/// Like `from_oklab`, but a colour outside sRGB gives up chroma, and keeps its lightness and hue.
+/// Converts Oklab to an opaque sRGB colour. A colour outside sRGB loses chroma until it fits, and keeps its
+/// lightness and hue.
 Color from_oklab_keeping_hue(Oklab lab);
 
-/// Opaque colours. `t` may lie outside 0 to 1.
+/// Interpolates between two opaque colours in Oklab. `t` may lie outside 0 to 1.
 Color mix_in_oklab(Color from, Color to, double t);
 
-/// From -0.5 to 0.5, to add to a level before it is rounded. It is the R2 sequence over the pixels, whose
-/// neighbouring values differ as much as they can, so it shows no grain.
+/// Returns a pixel's dither offset, from -0.5 to 0.5, to 0.5, to add to a level before it is rounded. It is
+/// the R2 sequence over the pixels, whose neighbouring values differ as much as they can, so it shows no
+/// grain.
 inline float dither_at(int x, int y) {
     const std::uint32_t phase =
         static_cast<std::uint32_t>(x) * 0xc13fa9a9U + static_cast<std::uint32_t>(y) * 0x91e10da5U;

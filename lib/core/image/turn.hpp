@@ -4,10 +4,11 @@
 
 namespace seedreel {
 
-/// A rotation of the picture's plane about a point. With no angle, it changes no bit of any coordinate.
+/// A rotation of the image plane about the point `pivot`. A rotation by zero leaves every coordinate exactly
+/// as it is.
 struct Turn {
     Vec2 pivot;
-    /// Where the x axis points afterwards.
+    /// The direction of the x axis after the rotation, which is the angle's cosine and sine.
     Vec2 axis{1, 0};
 
     [[nodiscard]] bool is_none() const { return axis == Vec2{1, 0}; }
@@ -18,7 +19,7 @@ struct Turn {
     }
     [[nodiscard]] Vec2 undo(Vec2 point) const { return Turn{pivot, {axis.x, -axis.y}}.apply(point); }
 
-    /// The pixels of `clip` that a rectangle may touch once it is turned.
+    /// Returns the pixels of `clip` that a rectangle may touch after this rotation.
     [[nodiscard]] Rect pixels_of(Bounds upright, Rect clip) const {
         if (upright.size.x <= 0 || upright.size.y <= 0) {
             return {};
@@ -32,10 +33,10 @@ struct Turn {
     }
 };
 
-/// A rectangle that may have round corners, and may be turned. Lengths are in pixels.
+/// A rectangle that may have rounded corners, and may be rotated. Lengths are in pixels.
 class RoundedBox {
 public:
-    /// The radius goes no further than to make the short sides half circles.
+    /// Makes a box from its unrotated bounds. The corner radius is limited to half of the shorter side.
     RoundedBox(Bounds upright, double radius, Turn turn)
         : upright_(upright), radius_(std::min({radius, upright.size.x / 2, upright.size.y / 2})),
           turn_(turn) {}
@@ -44,23 +45,24 @@ public:
     [[nodiscard]] const Turn& turn() const { return turn_; }
     [[nodiscard]] Rect pixels_in(Rect clip) const { return turn_.pixels_of(upright_, clip); }
 
-    /// Square corners stay square, as those of a border in CSS do.
+    /// Returns the box enlarged by `by` pixels on every side. Square corners stay square, as those of a
+    /// border in CSS do.
     [[nodiscard]] RoundedBox grown(double by) const {
         return {upright_.grown(by), radius_ + std::min(by, 4 * radius_), turn_};
     }
 
-    /// A pixel's centre, from the box's middle along the box's own axes.
+    /// Returns the offset of a pixel's centre from the middle of the box, along the box's rotated axes.
     [[nodiscard]] Vec2 from_middle(int x, int y) const {
         return turn_.undo({x + 0.5, y + 0.5}) - upright_.corner - upright_.size * 0.5;
     }
 
-    /// How much of a pixel it covers, 0 to 1.
+    /// Returns the fraction of a pixel that the box covers, from 0 to 1.
     [[nodiscard]] double coverage(int x, int y) const {
         const Vec2 centre = turn_.undo({x + 0.5, y + 0.5});
         const double square = upright_.coverage(centre.x - 0.5, centre.y - 0.5);
         const Vec2 half = upright_.size * 0.5;
-        const Vec2 own = centre - upright_.corner - half;
-        const Vec2 into_corner{std::abs(own.x) - half.x + radius_, std::abs(own.y) - half.y + radius_};
+        const Vec2 offset = centre - upright_.corner - half;
+        const Vec2 into_corner{std::abs(offset.x) - half.x + radius_, std::abs(offset.y) - half.y + radius_};
         return into_corner.x > 0 && into_corner.y > 0
                    ? std::min(square, saturate(radius_ + 0.5 - length(into_corner)))
                    : square;

@@ -9,14 +9,16 @@
 namespace seedreel {
 namespace {
 
-/// Weights of red, green and blue in Q15. The chroma weights add up to 0, so greys stay grey.
+/// The weights of red, green and blue for one YUV channel, in Q15 fixed point. The chroma weights add up to
+/// 0, so greys stay grey.
 struct Weights {
     int r;
     int g;
     int b;
     int offset;
 
-    /// The sums are of 2^`summed` pixels. The result has `extra` bits more than 8.
+    /// Returns the YUV sample for red, green and blue that are each a sum over 2^`summed` pixels. The result
+    /// has 8 + `extra` bits.
     [[nodiscard]] constexpr int apply(int red, int green, int blue, int summed = 0, int extra = 0) const {
         const int shift = 15 + summed - extra;
         return (r * red + g * green + b * blue + (offset << (15 + summed)) + (1 << (shift - 1))) >> shift;
@@ -27,7 +29,8 @@ constexpr Weights luma{5983, 20127, 2032, 16};
 constexpr Weights blue_chroma{-3298, -11094, 14392, 128};
 constexpr Weights red_chroma{14392, -13072, -1320, 128};
 
-/// Two rows of pixels and where their samples go, each from the area's left edge.
+/// Pointers to two rows of pixels and to the Y, U and V samples that they become. Each starts at the left
+/// edge of the area to convert.
 struct RowPair {
     std::array<const Color*, 2> pixels;
     std::array<std::uint8_t*, 2> y;
@@ -66,7 +69,7 @@ void convert_plain(const RowPair& rows, int from, int to, bool by_alpha) {
 #ifdef __x86_64__
 // NOLINTBEGIN(portability-simd-intrinsics): the plain path above serves every other CPU
 
-/// Eight pixels or sums of them, as 16-bit halves of each word.
+/// Eight pixels, or eight sums of pixels, with two 16-bit channels in each 32-bit word.
 struct Channels {
     __m256i red_blue;
     __m256i green_alpha;
@@ -85,9 +88,10 @@ struct Channels {
     return _mm256_srai_epi32(_mm256_add_epi32(_mm256_add_epi32(outer, inner), bias), 15 + summed);
 }
 
-/// Sixteen pixels at a time. Returns how many it did.
+/// Converts two rows to YUV 4:2:0, sixteen columns at a time. Returns the number of columns that it
+/// converted.
 [[gnu::target("avx2")]] int convert_avx2(const RowPair& pair, int width) {
-    // A copy, which the stores below cannot change.
+    // The compiler knows that the stores below cannot change this local copy of the pointers.
     const RowPair rows{{pair.pixels[0], pair.pixels[1]}, {pair.y[0], pair.y[1]}, pair.u, pair.v};
     const __m256i in_order = _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7);
     int x = 0;

@@ -1,6 +1,6 @@
 #pragma once
 
-// RGBA to BT.709 limited range, in integers, so that every CPU gives the same bytes.
+// Conversion from RGBA to limited-range BT.709 YUV. It uses integers, so that every CPU gives the same bytes.
 
 #include "core/image/image.hpp"
 
@@ -8,7 +8,8 @@
 
 namespace seedreel {
 
-/// Y, U, V and alpha; the last is null where there is none. Strides are in bytes.
+/// Pointers to the Y, U, V and alpha planes of a frame, with their strides in bytes. The alpha pointer is
+/// null if there is no alpha.
 struct Planes {
     std::array<std::uint8_t*, 4> data{};
     std::array<int, 4> stride{};
@@ -20,7 +21,8 @@ struct Planes {
 
 inline std::size_t yuv420_bytes(Size size) { return size.area() * 3 / 2; }
 
-/// An opaque picture in 4:2:0, plane after plane with no padding.
+/// Returns the planes of a 4:2:0 frame with no alpha that is stored in `bytes`, plane after plane with no
+/// padding.
 inline Planes packed_planes(std::uint8_t* bytes, Size size) {
     return {{bytes, bytes + size.area(), bytes + size.area() * 5 / 4, nullptr},
             {size.width, size.width / 2, size.width / 2, 0}};
@@ -28,11 +30,11 @@ inline Planes packed_planes(std::uint8_t* bytes, Size size) {
 
 enum class CodePath : std::uint8_t { fastest, plain };
 
-/// 8 bits, with one chroma sample in the middle of each 2x2 pixels. `area` has even edges.
-/// With an alpha plane, clear pixels give no colour to their neighbours.
+/// Converts an area to 8-bit YUV 4:2:0, with each chroma sample in the middle of its 2x2 pixels. The edges of
+/// `area` must be even. If there is an alpha plane, transparent pixels give no colour to their neighbours.
 void to_yuv420(ImageView image, Rect area, const Planes& planes, CodePath path = CodePath::fastest);
 
-/// 10 bits in 16, with chroma for every pixel.
+/// Converts an area to 10-bit YUV 4:4:4, with each sample in a 16-bit word.
 void to_yuv444_10(ImageView image, Rect area, const Planes& planes);
 
 } // namespace seedreel

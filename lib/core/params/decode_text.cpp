@@ -12,7 +12,8 @@ namespace {
 
 using namespace std::string_view_literals;
 
-/// A wide encoding shows in its mark, or in the zero byte of its first character.
+/// Returns the encodings to try for a file, in order. UTF-16 and UTF-32 are recognised by a byte-order mark,
+/// and UTF-16 also by a zero byte in the first character.
 Words likely_encodings(std::string_view bytes) {
     if (bytes.starts_with("\xff\xfe\0\0"sv) || bytes.starts_with("\0\0\xfe\xff"sv)) {
         return {"UTF-32"};

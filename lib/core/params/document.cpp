@@ -12,21 +12,11 @@
 
 namespace seedreel {
 
-/// What is wrong with a whole text that is not TOML at all: JSON, YAML or markup.
-std::optional<std::string> foreign_format_advice(std::string_view text);
-
-/// The cause and the mend for a line that TOML refused, if it is one of the slips that people make.
-std::optional<std::string> line_advice(std::string_view line);
-
-/// The line, from 1, where keys or brackets first nest deeper than `limit`; else 0.
-/// The TOML parser recurses once a level, so this runs before it.
-std::size_t line_nested_past(std::string_view text, int limit);
-
 namespace {
 
 bool holds(std::string_view text, std::string_view part) { return text.find(part) != std::string_view::npos; }
 
-/// "key: value" or "key:".
+/// Returns whether a line has YAML's form, "key: value" or "key:".
 bool looks_like_yaml(std::string_view line) {
     const std::size_t colon = line.find(':');
     return colon != std::string_view::npos && colon > 0 && !holds(line.substr(0, colon), "=") &&
@@ -64,14 +54,14 @@ std::optional<std::string> value_advice(std::string_view key, std::string_view v
     return fmt::format("this value needs quotes: {} = {}", key, in_quotes(value));
 }
 
-/// The position just past the string that starts at `at`.
+/// Returns the position just past the TOML string whose opening quote is at `at`.
 std::size_t end_of_string(std::string_view text, std::size_t at) {
     const char quote = text[at];
     const bool multiline = text.substr(at, 3) == std::string(3, quote);
     const std::string closer(multiline ? 3 : 1, quote);
     for (at += closer.size(); at < text.size(); ++at) {
         if (text.substr(at, closer.size()) == closer) {
-            // A long string may end in quotes of its own.
+            // A multi-line string may have extra quotes just before its closing ones.
             return multiline ? std::min(text.find_first_not_of(quote, at), text.size()) : at + 1;
         }
         if (text[at] == '\n' && !multiline) {
@@ -82,8 +72,7 @@ std::size_t end_of_string(std::string_view text, std::size_t at) {
     return text.size();
 }
 
-} // namespace
-
+/// Returns advice for a text that is not TOML at all but JSON, YAML or markup, and otherwise nothing.
 std::optional<std::string> foreign_format_advice(std::string_view text) {
     constexpr std::string_view mend = R"(; write TOML, with lines such as kind = "worms")";
     for (std::string_view line : split(text, '\n')) {
@@ -105,6 +94,7 @@ std::optional<std::string> foreign_format_advice(std::string_view text) {
     return std::nullopt;
 }
 
+/// Returns the cause and the fix for a line that the TOML parser refused, if the mistake is a common one.
 std::optional<std::string> line_advice(std::string_view line) {
     constexpr std::size_t longest = 1000;
     line = trimmed(line.substr(0, longest));
@@ -133,6 +123,8 @@ std::optional<std::string> line_advice(std::string_view line) {
     return value_advice(trimmed(line.substr(0, equals)), trimmed(line.substr(equals + 1)));
 }
 
+/// Returns the line, counting from 1, where keys or brackets first nest deeper than `limit`, or 0 if they
+/// never do. This must run before the TOML parser, which recurses once for each level.
 std::size_t line_nested_past(std::string_view text, int limit) {
     int brackets = 0;
     int dots = 0;
@@ -156,8 +148,6 @@ std::size_t line_nested_past(std::string_view text, int limit) {
     }
     return 0;
 }
-
-namespace {
 
 std::string place(const std::string& name, const toml::source_region& region) {
     return fmt::format("{}:{}:{}", name, region.begin.line, region.begin.column);
@@ -225,7 +215,8 @@ bool is_valid_toml(std::string_view text) {
     }
 }
 
-/// Our own advice where the mistake is a common one, and else the parser's words.
+/// Returns the message for a TOML syntax error. That is our advice if the mistake is a common one, and
+/// otherwise the parser's description.
 std::string explain(const toml::parse_error& error, std::string_view text) {
     const auto lines = split(text, '\n');
     const std::string_view line =
@@ -265,15 +256,15 @@ Value parse_document(std::string_view bytes, const std::string& name) {
 }
 
 Value parse_recipe(std::string_view bytes, const std::string& name) {
-    // A segment's record has a few lines more.
+    // The record of a video segment holds a recipe and a few more lines, so it needs this margin.
     constexpr std::size_t margin = 1U << 19U;
     return parse_within(max_recipe_bytes + margin, bytes, name);
 }
 
 Override make_override(std::string key, std::string_view text, const std::string& where) {
-    Override edit{std::move(key), text};
-    edit.value.place(where);
-    return edit;
+    Override entry{std::move(key), text};
+    entry.value.place(where);
+    return entry;
 }
 
 Override parse_override(std::string_view assignment, const std::string& where) {
@@ -283,25 +274,25 @@ Override parse_override(std::string_view assignment, const std::string& where) {
             where, fmt::format("expected KEY=VALUE, such as worms.count=64, not {}", in_quotes(assignment)));
     }
     const std::string_view text = trimmed(assignment.substr(equals + 1));
-    Override edit = make_override(std::string(trimmed(assignment.substr(0, equals))), text, where);
+    Override entry = make_override(std::string(trimmed(assignment.substr(0, equals))), text, where);
     // A title may begin with any character, so it is TOML only if it is one whole string.
     const bool is_plain_title =
-        edit.key.ends_with(".text") &&
+        entry.key.ends_with(".text") &&
         (text.find_first_of("\"'") != 0 || !is_valid_toml(fmt::format("value = {}", text)));
     if (text.find_first_of("\"'[{") == 0 && !is_plain_title) {
         try {
-            edit.value = parse_document(fmt::format("{} = {}", "value", text), where)["value"];
+            entry.value = parse_document(fmt::format("{} = {}", "value", text), where)["value"];
         } catch (const InputError& error) {
-            throw InputError(where, fmt::format("{}: {}", edit.key, error.what()));
+            throw InputError(where, fmt::format("{}: {}", entry.key, error.what()));
         }
-        edit.value.place(where);
+        entry.value.place(where);
     }
-    return edit;
+    return entry;
 }
 
-void apply(const Override& edit, Value& root) {
-    const std::string& where = edit.value.where();
-    const auto path = split(edit.key, '.');
+void apply(const Override& entry, Value& root) {
+    const std::string& where = entry.value.where();
+    const auto path = split(entry.key, '.');
     if (path.size() > max_key_depth) {
         refuse_depth(where);
     }
@@ -309,7 +300,7 @@ void apply(const Override& edit, Value& root) {
     for (const std::string_view key : path) {
         if (key.empty() || value->as<Value::Table>() == nullptr) {
             throw InputError(
-                where, fmt::format("{} is not a key; write one such as worms.count", in_quotes(edit.key)));
+                where, fmt::format("{} is not a key; write one such as worms.count", in_quotes(entry.key)));
         }
         Member& member = value->member(key);
         if (member.where.empty() || key.data() == path.back().data()) {
@@ -318,7 +309,7 @@ void apply(const Override& edit, Value& root) {
         }
         value = &member.value;
     }
-    *value = edit.value;
+    *value = entry.value;
 }
 
 std::vector<Override> read_overrides(const Value& table) {
@@ -362,9 +353,9 @@ void merge_into(Value& base, const Value& top) {
     }
     base.place_only(top.where());
     for (const Member& member : *top.as<Value::Table>()) {
-        Member& own = base.member(member.key);
-        own.where = member.where;
-        merge_into(own.value, member.value);
+        Member& target = base.member(member.key);
+        target.where = member.where;
+        merge_into(target.value, member.value);
     }
 }
 

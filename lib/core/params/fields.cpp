@@ -8,7 +8,8 @@
 namespace seedreel::field {
 namespace {
 
-/// Every number may also be written as text.
+/// Returns the JSON Schema of a number from `low` to `high`. It allows strings too, since every number may be
+/// written as text.
 Value number_schema(const char* type, const Value& low, const Value& high) {
     return Value::Table{{"type", Value::List{type, "string"}}, {"minimum", low}, {"maximum", high}};
 }

@@ -8,17 +8,18 @@
 
 namespace seedreel {
 
-/// A key's value while keyframes take it from one value to another. Without keyframes, it is just `from`.
+/// A key's value between two keyframes: the fraction `t` of the way from `from` to `to`. Without keyframes,
+/// the value is `from`.
 template <class T> struct Between {
     T from;
     T to = from;
     double t = 0;
 };
 
-/// A colour that is "auto" until it is set.
+/// A colour that can be keyframed, and in which an empty value means "auto".
 using AutoColor = Between<std::optional<Color>>;
 
-/// `usual` is what "auto" stands for.
+/// Returns the colour's current value, mixed in Oklab, with `usual` in place of "auto".
 inline Color resolve(const AutoColor& color, Color usual) {
     return mix_in_oklab(color.from.value_or(usual), color.to.value_or(usual), color.t);
 }
@@ -27,50 +28,51 @@ inline Color resolve(const AutoColor& color, Color usual) {
 
 namespace seedreel::field {
 
-// The kinds of value that keys have. Each binds a struct member.
+// Each function below makes a Field that reads and writes one struct member as one type of value.
 
 Field integer(int& member, int low, int high);
 Field integer(std::int64_t& member, std::int64_t low, std::int64_t high);
 Field real(double& member, double low, double high);
-/// [x, y] and [x, y, z], with each number from -`most` to `most`.
+/// Makes a field for a vector, written as [x, y] or [x, y, z], with each number from -`most` to `most`.
 Field vector(Vec2& member, double most);
 Field vector(Vec3& member, double most);
 Field boolean(bool& member);
 Field text(std::string& member);
-/// One text, or a list of them.
+/// Makes a field that takes one string or a list of strings.
 Field names(Words& member);
 Field time(Fraction& member);
-/// A time above 0.
+/// Makes a field for a time above 0, in seconds.
 Field duration(Fraction& member);
-/// A time up to a minute.
+/// Makes a field for a time from 0 to 60 seconds.
 Field short_time(Fraction& member);
 Field rate(Fraction& member);
 Field size(Size& member);
 Field color(Color& member);
 Field opaque_color(Color& member);
-/// From `fewest` to `most` opaque colours.
+/// Makes a field for a list of `fewest` to `most` opaque colours.
 Field colors(std::vector<Color>& member, std::size_t fewest, std::size_t most);
-/// Has a table's cell for this field taken letter for letter.
+/// Marks a field as literal text, so that a cell of a `--table` file is used for it exactly as written.
 Field literal(Field field);
-/// Leaves a key out of recipes while it has no effect, so that scenes which do not use it keep their files.
+/// Makes a field be left out of recipes while `is_idle` says that it has no effect. Scenes that do not use
+/// the key then keep the same recipe, and so the same output files.
 Field omitted_when(Field field, std::function<bool()> is_idle);
 /// Gives `init` and editors a value to show for a key that has no default.
 Field with_example(Field field, const Value& example);
 
 Field choice(const Words& names, std::function<void(std::size_t)> set, std::function<std::size_t()> get);
 
-/// The names are in the order of the enumeration.
+/// Makes a field that chooses an enumerator by name. `names` must be in the order of the enumeration.
 template <class Enum> Field choice(Enum& member, const Words& names) {
     return choice(
         names, [&member](std::size_t index) { member = static_cast<Enum>(index); },
         [&member] { return static_cast<std::size_t>(member); });
 }
 
-/// A table inside another. `name` is its dotted name, for messages.
+/// Makes a field for a nested TOML table with these keys. `name` is the table's dotted name, for messages.
 Field table(const std::string& name, const std::function<Keys()>& keys, const Misplaced& misplaced = {});
 
-/// A table of tables that the user names, such as [layers.title]. `Item` has `keys()`. They keep the file's
-/// order.
+/// Makes a field for a table of tables that the user names, such as [layers.title]. `Item` must have
+/// `keys()`. The items keep the file's order.
 template <class Item>
 Field named_tables(const std::string& name, std::vector<std::pair<std::string, Item>>& items) {
     Field field = table(name, [name, &items] {
@@ -95,11 +97,13 @@ Field named_tables(const std::string& name, std::vector<std::pair<std::string, I
     return field;
 }
 
-/// Throws an InputError unless the value is a list of at most `most` items, as [[name]] tables make.
+/// Returns the items of a list of [[name]] tables. Throws an InputError unless the value is a list of at most
+/// `most` items.
 const Value::List& list_of_tables(const Value& value, const std::string& name, std::size_t most);
 
-/// A list of tables, such as [[shots]]. `Item` has `keys()`. `finish(table, item)` follows each one that was
-/// read without a mistake, and may throw an InputError.
+/// Makes a field for a list of up to `most` tables, such as [[shots]]. `Item` must have `keys()`.
+/// `finish(table, item)` is called for each table that was read without a mistake, and may throw an
+/// InputError.
 template <class Item, class Finish>
 Field table_list(const std::string& name, std::vector<Item>& items, std::size_t most, Finish finish) {
     return {"a list of tables", Value::Table{{"type", "array"}, {"items", table_schema(Item().keys())}},
@@ -123,7 +127,7 @@ Field table_list(const std::string& name, std::vector<Item>& items, std::size_t 
             }};
 }
 
-/// A member that files may leave out. `bind` makes the field for its value.
+/// Makes a field for a member that files may leave out. `bind` makes the field for its value.
 template <class T, class Bind> Field optional(std::optional<T>& member, const Bind& bind) {
     auto held = std::make_shared<T>();
     Field field = bind(*held);
@@ -147,7 +151,8 @@ template <class T, class Bind> Field optional(std::optional<T>& member, const Bi
     return field;
 }
 
-/// A member whose default depends on other keys. Files and recipes always show the value that is in effect.
+/// Makes a field for a member whose default, `usual()`, depends on other keys. Files and recipes always show
+/// the value that is in effect.
 template <class T, class Bind, class Default>
 Field defaulted(std::optional<T>& member, Bind bind, Default usual) {
     Field field = optional(member, bind);
@@ -157,13 +162,15 @@ Field defaulted(std::optional<T>& member, Bind bind, Default usual) {
 
 Field with_auto(Field field, std::function<void()> reset);
 
-/// A member that follows other keys until it is given a value. Files spell that "auto".
+/// Makes a field for a member that follows other keys until it is given a value. Files write the empty state
+/// as "auto".
 template <class T, class Bind> Field automatic(std::optional<T>& member, const Bind& bind) {
     return with_auto(optional(member, bind), [&member] { member.reset(); });
 }
 
-/// A member that keyframes can leave between two values which cannot be mixed until they are used, such as
-/// two palettes, or "auto" and a number. `bind` makes the field for one value.
+/// Makes a field for a keyframed member whose values cannot be mixed until they are used, such as two
+/// palettes, or "auto" and a number. The member stores both values and the fraction between them. `bind`
+/// makes the field for one value.
 template <class T, class Bind> Field between(Between<T>& member, const Bind& bind) {
     Field field = bind(member.from);
     field.mix = [&member, read_from = field.read, read_to = bind(member.to).read](const Value& from,
@@ -175,7 +182,8 @@ template <class T, class Bind> Field between(Between<T>& member, const Bind& bin
     return field;
 }
 
-/// The same for a member that is "auto" until it is given a value.
+/// Makes a field for a keyframed member whose value at each keyframe may be "auto". `bind` makes the field
+/// for a value other than "auto".
 template <class T, class Bind> Field automatic(Between<std::optional<T>>& member, const Bind& bind) {
     return between(member, [&bind](std::optional<T>& one) { return automatic(one, bind); });
 }
@@ -185,10 +193,11 @@ Field affects(Affects part, Field field, Scope scope = Scope::scene);
 /// Declares a key of a kind that changes how the scene looks, and never how it moves.
 inline Field look(Field field) { return affects(Affects::image, std::move(field)); }
 
-// These say what keyframes may do with a field; see Motion.
+// The functions below declare what keyframes may do with a field. See Keyframing.
 Field keyed(Field field, Keyframing motion = Keyframing::keyed);
 inline Field integrated(Field field) { return keyed(std::move(field), Keyframing::integrated); }
-/// `why` completes "it cannot be keyframed, since".
+/// Gives a field the reason why it cannot be keyframed. `why` completes the message "KEY cannot be keyframed,
+/// since".
 Field fixed(Field field, std::string why);
 
 } // namespace seedreel::field

@@ -18,7 +18,7 @@ std::string mend_for_unknown(const std::string& key, const Keys& keys, const Mis
     return suggestion(key, names, "; the keys here are " + joined(names, ", "));
 }
 
-/// Comment lines that fit a terminal.
+/// Wraps text into TOML comment lines that fit a terminal.
 std::string comment(const std::string& text) {
     constexpr std::size_t width = 88;
     std::string lines = "#";
@@ -33,7 +33,7 @@ std::string comment(const std::string& text) {
     return lines + '\n';
 }
 
-/// Each table under [[name]].
+/// Formats a list of tables as TOML, each under a [[name]] header.
 std::string table_list(const std::string& name, const Value::List& tables) {
     Words blocks;
     for (const Value& table : tables) {
@@ -70,7 +70,7 @@ void read_table(const Value& table, const Keys& keys, const std::string& prefix,
             key->field.read(member.value);
         } catch (const InputError& error) {
             for (const Diagnostic& found : error.diagnostics()) {
-                // An error with a place comes from a table inside this one, and names its own key.
+                // An error that has a location comes from a nested table, and already names its key.
                 errors.push_back(found.where.empty()
                                      ? Diagnostic{member.value.where(),
                                                   fmt::format("{}{}: {}", prefix, member.key, found.message)}
@@ -113,7 +113,7 @@ Value table_schema(const Keys& keys) {
     for (const Key& key : keys) {
         Value& schema = properties[key.name] = key.field.schema;
         if (key.field.keys) {
-            // Named tables have a schema of their own, since their names are not known.
+            // Tables that the user names keep their field's schema, since their names are not known.
             schema = schema.find("additionalProperties") != nullptr ? schema : table_schema(key.field.keys());
             continue;
         }

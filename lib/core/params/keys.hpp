@@ -16,32 +16,34 @@ using Keys = std::vector<Key>;
 /// What keyframes may do with a key.
 enum class Keyframing : std::uint8_t {
     fixed,
-    /// Its value at a frame's time is used, as if the scene had that value.
+    /// The key's value at a frame's time is used, as if the scene had that value.
     keyed,
-    /// The same, for an angle in degrees: a loop may end whole turns from where it began.
+    /// The key is keyframed and is an angle in degrees, so a loop may end whole turns from where it began.
     turning,
-    /// The same as `keyed`, for a value that is used only as a finished picture is laid on another, so that
-    /// nothing need be painted again.
+    /// The key is keyframed, but is used only when a finished image is composited over another, so a change
+    /// to it needs no repainting.
     blending,
-    /// It is a speed, which is summed over time.
+    /// The key is a speed, whose keyframed value is integrated over time.
     integrated,
 };
 
 /// The earliest part of the work that a key's value can change. A key never changes the parts that are listed
-/// before its own. `scene/effects` derives from this which outputs share an image and what `--update` can
-/// keep, and `tests/unit/effects_test.cpp` checks every declaration. The default is always safe.
+/// before the one that it declares. `scene/effects` derives from this which outputs share an image and what
+/// `--update` can keep, and `tests/unit/effects_test.cpp` checks every declaration. The default, `motion`, is
+/// always safe.
 enum class Affects : std::uint8_t {
-    /// The simulation, and so the STATE hash.
+    /// The key can change the simulation, and so the STATE hash.
     motion,
-    /// The rendered image, up to the end of the lens.
+    /// The key can change the rendered image, up to the end of the lens.
     image,
-    /// What is drawn over the image for each output: the front layers and the stamp.
+    /// The key can change what is drawn over the image for each output: the front layers and the stamp.
     front_layers,
-    /// Which frames the output has. In a loop, a sequence or a stamp, the frames themselves show that too.
+    /// The key can change which frames the output has. In a loop, a sequence or a stamped video, that changes
+    /// the frames' pixels too.
     length,
-    /// The sound. Reactions, spectra, captions and the stamp carry that into the frames.
+    /// The key can change the sound. Reactions, spectra, captions and the stamp carry that into the frames.
     sound,
-    /// How a video stores its frames.
+    /// The key can change only how a video is encoded.
     encoding,
 };
 
@@ -55,13 +57,13 @@ enum class Scope : std::uint8_t {
     video,
 };
 
-/// What a key holds, where that decides how a table's cell is read.
+/// The type of a key's value, as far as it decides how a cell of a `--table` file is read.
 enum class ValueType : std::uint8_t {
     other,
     integer,
-    /// Any other number, such as a time or a rate.
+    /// The value is a number that need not be an integer, such as a time or a rate.
     number,
-    /// A text or a path, which is taken letter for letter.
+    /// The value is a text or a path, which is used exactly as written.
     literal,
 };
 
@@ -72,30 +74,32 @@ struct NumberBounds {
 
 /// How one struct member is read, written and described. It refers to the member and must not outlive it.
 struct Field {
-    /// In words: "1 to 10000".
+    /// The allowed values in words, such as "1 to 10000".
     std::string range;
-    /// JSON Schema.
+    /// The JSON Schema of the value.
     Value schema;
-    /// Throws InputError.
+    /// Parses a value and stores it in the member. Throws InputError if the value is not allowed.
     std::function<void(const Value&)> read;
-    /// Nothing for a member that is left out of files.
+    /// Returns the member's value as files write it, or nothing if files leave the member out.
     std::function<std::optional<Value>()> write;
-    /// For a member that is a table, its own keys.
+    /// Returns the nested keys of a member that is a table. It is null for other members.
     std::function<Keys()> keys = nullptr;
-    /// Sets the member `t` of the way between two values that `write` gave. Only numbers and colours have it.
+    /// Sets the member to the fraction `t` of the way between two values that `write` returned. It is null
+    /// for a member that cannot be interpolated.
     std::function<void(const Value& from, const Value& to, double t)> mix = nullptr;
     Keyframing motion = Keyframing::fixed;
     ValueType type = ValueType::other;
-    /// A table's declaration also holds for all the keys in it.
+    /// The earliest part of the work that this field can change. A table's declaration also holds for all the
+    /// keys in it.
     Affects affects = Affects::motion;
     Scope scope = Scope::scene;
-    /// For a member that is always one number.
+    /// The least and greatest allowed values, if the member is always a single number.
     std::optional<NumberBounds> bounds = std::nullopt;
-    /// For a fixed key, what to tell someone who keyframes it.
+    /// The reason to give a user who tries to keyframe this key, if it cannot be keyframed.
     std::string why_fixed = {}; // NOLINT(readability-redundant-member-init): may be left out of literals
 };
 
-/// A condition on the other keys, and the same in words: `style is "tiles"`.
+/// A condition on other keys, as a test and as words for messages, such as `style is "tiles"`.
 struct Condition {
     std::string text;
     std::function<bool()> holds;
@@ -106,33 +110,34 @@ struct Key {
     std::string name;
     Field field;
     std::string help;
-    /// Without it the key is always used.
+    /// The condition under which the key has an effect. A key with no condition always has one.
     std::optional<Condition> used_if = std::nullopt;
 
     [[nodiscard]] bool is_used() const { return !used_if || used_if->holds(); }
 };
 
-/// Says where a key belongs that is not in this table, or nothing if it belongs nowhere.
+/// A function that takes a key that is unknown in a table, and returns advice on where the key belongs. It
+/// returns an empty string if the key belongs nowhere.
 using Misplaced = std::function<std::string(const std::string& key)>;
 
 /// Reads every member of `table`, and adds an error for each wrong or unknown one.
 /// `prefix` is the table's dotted name with its last dot, for messages.
 void read_table(const Value& table, const Keys& keys, const std::string& prefix, Diagnostics& errors,
                 const Misplaced& misplaced = {});
-/// The keys that are used, with their present values.
+/// Returns a table of the keys that are in use, with their current values.
 Value write_table(const Keys& keys);
 std::string ignored_key_text(const std::string& name, const Condition& condition);
-/// A warning for each member of `table` that the other keys make useless.
+/// Returns a warning for each member of `table` that has no effect because of the other keys' values.
 Diagnostics unused_keys(const Value& table, const Keys& keys, const std::string& prefix);
-/// The JSON Schema of a table with these keys.
+/// Returns the JSON Schema of a table with these keys.
 Value table_schema(const Keys& keys);
-/// The keys as a scene file, each under a comment with its meaning and range. Those not in use are commented
-/// out.
+/// Formats the keys as a scene file, each under a comment with its meaning and range. Keys that are not in
+/// use are commented out.
 std::string annotated_table(const Keys& keys, const std::string& prefix = {});
 
 Words key_names(const Keys& keys);
 bool has_key(const Keys& keys, const std::string& name);
-/// The same keys, with each table replaced by its own keys under dotted names.
+/// Returns the keys with each nested table replaced by the keys in it, under dotted names.
 Keys flattened(const Keys& keys, const std::string& prefix = {});
 
 } // namespace seedreel

@@ -16,7 +16,8 @@ struct NamedPalette {
     std::vector<std::uint32_t> colors;
 };
 
-/// No name here may be a CSS colour's.
+/// Returns the built-in palettes. None may have the name of a CSS colour, since a palette may also be one
+/// colour.
 const std::vector<NamedPalette>& named_palettes() {
     static const std::vector<NamedPalette> palettes{
         {"random", {}},
@@ -48,7 +49,8 @@ std::size_t Palette::place_of(std::size_t index) const {
     if (colors_.empty()) {
         return index;
     }
-    // A named palette starts each deal elsewhere, or evenly placed things would fall into stripes.
+    // A named palette starts each cycle through its colours at a different one. Otherwise evenly placed
+    // objects would form stripes.
     const std::size_t cut = name_.empty() ? 0 : Random(index / colors_.size()).bits() % colors_.size();
     return (index + cut) % colors_.size();
 }

@@ -10,31 +10,34 @@ namespace seedreel {
 /// The colours that a scene's worms or pipes take.
 class Palette {
 public:
-    /// "random", "rgb" or a named palette.
+    /// Makes a palette from its name, which is "random", "rgb" or the name of a built-in list of colours.
     explicit Palette(std::string_view name);
 
-    /// The colour for the `index`th thing. A list is dealt in turn; the random palettes use `random`.
+    /// Returns the colour for the `index`th object. A list of colours is used in rotation, and the random
+    /// palettes draw from `random`.
     [[nodiscard]] Color pick(std::size_t index, Random random) const;
 
-    /// Where that colour stands in the palette; for a random one, `index` itself.
+    /// Returns the position in the palette of the `index`th object's colour. For a random palette, it returns
+    /// `index`.
     [[nodiscard]] std::size_t place_of(std::size_t index) const;
-    /// How many colours there are, if the user listed them.
+    /// Returns the number of colours if the user listed them, and nothing for a named palette.
     [[nodiscard]] std::optional<std::size_t> own_count() const {
         return name_.empty() ? std::optional(colors_.size()) : std::nullopt;
     }
 
-    /// A name, one colour or a list of colours.
+    /// Returns the field that reads this palette from a name, one colour or a list of colours.
     Field field();
 
 private:
     void read(const Value& value);
 
-    /// Empty for a list of the user's own.
+    /// The palette's name, which is empty if the user listed the colours.
     std::string name_;
     std::vector<Color> colors_;
 };
 
-/// While keyframes change a palette, each thing goes from its colour in one to its colour in the other.
+/// Returns the `index`th object's colour while keyframes change the palette. It mixes the object's colours in
+/// the two palettes.
 inline Color pick(const Between<Palette>& palette, std::size_t index, Random random) {
     return mix_in_oklab(palette.from.pick(index, random), palette.to.pick(index, random), palette.t);
 }

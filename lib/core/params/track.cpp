@@ -14,7 +14,7 @@ struct NamedEase {
     Vec2 second;
 };
 
-/// CSS's ease-in, ease-out and ease-in-out.
+/// The easing curves that have names. "in", "out" and "in-out" are CSS's ease-in, ease-out and ease-in-out.
 constexpr std::array named_eases{NamedEase{"linear", {0, 0}, {1, 1}}, NamedEase{"in", {0.42, 0}, {1, 1}},
                                  NamedEase{"out", {0, 0}, {0.58, 1}},
                                  NamedEase{"in-out", {0.42, 0}, {0.58, 1}},
@@ -27,13 +27,13 @@ Words ease_names() {
     return names;
 }
 
-/// One coordinate of the curve, as a polynomial in its parameter s.
+/// One coordinate of an easing curve, as a cubic polynomial in the curve's parameter s.
 struct Cubic {
     Cubic(double first, double second)
         : terms{3 * first, 3 * second - 6 * first, 1 + 3 * first - 3 * second} {}
     [[nodiscard]] double at(double s) const { return ((terms[2] * s + terms[1]) * s + terms[0]) * s; }
 
-    /// Of s, s^2 and s^3.
+    /// The coefficients of s, s^2 and s^3.
     std::array<double, 3> terms;
 };
 
@@ -44,7 +44,7 @@ void Ease::read(const Value& value) {
     if (const auto* list = value.as<Value::List>()) {
         numbers = *list;
     } else if (const std::string text = lowered(read_text(value)); text.find(',') != std::string::npos) {
-        // As it is copied from a style sheet.
+        // This accepts "cubic-bezier(...)" as it is copied from a style sheet.
         const std::string bare = replaced(replaced(replaced(text, "cubic-bezier", ""), "(", ""), ")", "");
         const auto parts = split(bare, ',');
         numbers.assign(parts.begin(), parts.end());
@@ -94,7 +94,7 @@ double Ease::integral(double x) const {
     if (name_ == "linear" || name_ == "step") {
         return name_ == "linear" ? x * x / 2 : 0;
     }
-    // The integral of y(s) x'(s) ds, term by term.
+    // The area is the integral of y(s) x'(s) ds, term by term.
     const Cubic across(first_.x, second_.x);
     const Cubic up(first_.y, second_.y);
     const double s = parameter_at(x);
@@ -110,7 +110,7 @@ double Ease::integral(double x) const {
 }
 
 std::pair<double, double> Ease::extremes() const {
-    // They lie at the ends, or at the roots of y'(s) = a s^2 + b s + c.
+    // The extremes lie at the ends, or at the roots of y'(s) = a s^2 + b s + c.
     const Cubic curve(first_.y, second_.y);
     const double a = 3 * curve.terms[2];
     const double b = 2 * curve.terms[1];
@@ -179,7 +179,7 @@ double mix_decimals(double from, double to, double t) {
     if (t == 0 || from == to) {
         return from;
     }
-    // Ten places hold every value that a key allows, in fewer than 53 bits.
+    // Ten decimal places hold every value that a key allows, in fewer than 53 bits.
     constexpr double places = 1e10;
     return static_cast<double>(floor_to_long(mix(from, to, t) * places + 0.5)) / places;
 }

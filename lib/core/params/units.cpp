@@ -15,7 +15,7 @@ namespace {
 
 constexpr std::int64_t million = 1'000'000;
 
-/// A number or a text, lower case and trimmed. Empty for the other types.
+/// Returns a number or a string as trimmed, lower-case text. Returns an empty string for other types.
 std::string word_of(const Value& value) {
     if (const auto* text = value.as<std::string>()) {
         return lowered(trimmed(*text));
@@ -57,7 +57,8 @@ template <class Number> std::optional<Number> number_in(std::string_view word) {
     }
 }
 
-/// A decimal to six places or "a/b", below a thousand million and not negative.
+/// Parses "a/b" or a decimal, which is rounded to six places. Returns nothing unless the number is at least 0
+/// and below 10^9.
 std::optional<Fraction> fraction_in(std::string_view word) {
     const auto parts = split(word, '/');
     if (parts.size() == 2) {
@@ -76,7 +77,7 @@ std::optional<Fraction> fraction_in(std::string_view word) {
     return Fraction(std::llround(*real * 1e6), million);
 }
 
-/// "1:30" or "1:02:03.5".
+/// Parses a time such as "1:30" or "1:02:03.5" into seconds. Returns nothing for other text.
 std::optional<Fraction> clock_time_in(std::string_view word) {
     const auto fields = split(word, ':');
     Fraction total;
@@ -92,7 +93,8 @@ std::optional<Fraction> clock_time_in(std::string_view word) {
     return total;
 }
 
-/// A time that can be written and read back: exact if its denominator is small, and else to the microsecond.
+/// Returns a time that can be written and read back unchanged. It is exact if its denominator is at most a
+/// million, and is otherwise rounded to the microsecond.
 Fraction storable(const Fraction& time) {
     const Fraction rounded((time * million).round(), million);
     return time.has_denominator_up_to(million) ? time : rounded;
@@ -323,7 +325,8 @@ Range read_range(const Value& item) {
     return {first, last - (last - first) % stride, last - first < stride ? 1 : stride, 0};
 }
 
-/// Ranges can be kept as they are only while a strided one has no other among its numbers.
+/// Returns whether a range with a stride above 1 overlaps another range. Such ranges cannot be stored as they
+/// are.
 bool has_tangled_stride(const std::vector<Range>& sorted) {
     std::int64_t reach = -1;
     std::int64_t strided_reach = -1;

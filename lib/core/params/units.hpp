@@ -12,61 +12,65 @@
 
 namespace seedreel {
 
-// Readers for the values that people write in files and flags. Each takes a TOML value of the natural
-// type or the same thing as text, and throws an InputError, with no place, that says how to mend it.
+// The functions here read the values that people write in files and flags. Each takes a TOML value of the
+// natural type, or the same thing as text. For a bad value it throws an InputError that has no location and
+// says how to fix it.
 
-/// 24 hours.
+/// The limit on any time, which is 24 hours.
 inline constexpr std::int64_t max_seconds = 86'400;
 inline constexpr std::int64_t max_fps = 240;
 
-/// Always decimal: "0100" is one hundred.
+/// Reads an integer from `low` to `high`. Text is always decimal, so "0100" is one hundred.
 std::int64_t read_integer(const Value& value, std::int64_t low, std::int64_t high);
-/// Also a fraction such as "3/2048".
+/// Reads a number from `low` to `high`, which may be written as a fraction such as "3/2048".
 double read_real(const Value& value, double low, double high);
 bool read_boolean(const Value& value);
-/// Never empty.
+/// Reads a string, and refuses an empty one.
 std::string read_text(const Value& value);
-/// The index of the name, in any letter case.
+/// Reads one of `names` in any letter case, and returns its index.
 std::size_t read_choice(const Value& value, const Words& names);
 
-/// 10, "10s", "500ms", "2m", "1h", "1:30" or "1001/30000s"; or "8 beats", if the value has a beat. Decimals
-/// are kept to the microsecond.
+/// Reads a time and returns it in seconds. It accepts 10, "10s", "500ms", "2m", "1h", "1:30" and
+/// "1001/30000s", and "8 beats" if the value's scene has a tempo. Decimals are kept to the microsecond.
 Fraction read_time(const Value& value);
-/// The number in "8 beats"; nothing for any other value.
+/// Returns the number of beats in a value such as "8 beats", and nothing for any other value.
 std::optional<Fraction> beats_in(const Value& value);
-/// Beats a minute, from 1 to 1000.
+/// Reads a tempo in beats a minute, from 1 to 1000.
 Fraction read_tempo(const Value& value);
-/// A time above 0.
+/// Reads a time that must be above 0, and returns it in seconds.
 Fraction read_duration(const Value& value);
-/// 30, "30000/1001", or 29.97 and its kin for the x/1001 rates.
+/// Reads a frame rate such as 30 or "30000/1001". A rounded NTSC rate such as 29.97 becomes its exact x/1001
+/// fraction.
 Fraction read_rate(const Value& value);
-/// "1920x1080", [1920, 1080], "720p", "1080p" or "4k".
+/// Reads a size such as "1920x1080", [1920, 1080], "720p", "1080p" or "4k".
 Size read_size(const Value& value);
-/// A list, or text with commas between the items.
+/// Returns the items of a list, or the parts of a comma-separated text. Any other value is a single item.
 Value::List read_items(const Value& value);
-/// A list's items, or any other value alone.
+/// Returns a list's items, or any other value as a single item.
 Value::List one_or_many(const Value& value);
-/// A list, or text with "x" between the numbers. Empty unless there are `count` of them.
+/// Returns the items of a list, or the parts of a text such as "4x3". The result is empty unless there are
+/// exactly `count` of them.
 Value::List read_extents(const Value& value, std::size_t count);
 
 std::string time_text(const Fraction& time);
 std::string size_text(Size size);
 
-/// A set of frame numbers or seeds in rising order. It is kept as ranges, so its size costs nothing.
+/// A sorted set of frame numbers or seeds. It is stored as ranges, so a large set takes little memory.
 class NumberList {
 public:
     NumberList() = default;
-    /// Both ends are included.
+    /// Makes the set of all numbers from `first` to `last`, inclusive.
     NumberList(std::int64_t first, std::int64_t last) : ranges_{{first, last, 1, 0}} {}
 
-    /// "0,30,50-59", "0-299:30" for every 30th, one number, or a list of either. Throws InputError.
+    /// Reads one number, a text such as "0,30,50-59", a range with a stride such as "0-299:30", or a list of
+    /// these. Throws InputError.
     static NumberList read(const Value& value);
 
-    /// The count, held at INT64_MAX if it is more.
+    /// Returns how many numbers the set has, up to a limit of INT64_MAX.
     [[nodiscard]] std::int64_t size() const;
     [[nodiscard]] std::int64_t operator[](std::int64_t position) const;
     [[nodiscard]] std::int64_t last() const { return ranges_.back().last; }
-    /// The first number, if they all follow each other with no gap.
+    /// Returns the first number if the set is one run of consecutive numbers, and otherwise nothing.
     [[nodiscard]] std::optional<std::int64_t> unbroken_from() const {
         return ranges_.size() == 1 && last() - (*this)[0] == size() - 1 ? std::optional((*this)[0])
                                                                         : std::nullopt;
@@ -75,10 +79,10 @@ public:
 
     struct Range {
         std::int64_t first;
-        /// One of its numbers.
+        /// The range's last number, which is a whole number of strides after `first`.
         std::int64_t last;
         std::int64_t stride;
-        /// How many numbers come before it.
+        /// How many numbers of the set come before this range.
         std::int64_t position;
     };
 

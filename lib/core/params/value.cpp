@@ -46,7 +46,8 @@ void add_differences(const Value* before, const Value* now, const std::string& k
     }
 }
 
-/// A table's plain keys come first, since whatever follows a header belongs to that header.
+/// Formats a table as TOML, with nested tables under headers. Plain keys come first, since whatever follows a
+/// header belongs to that header.
 std::string table_text(const Value& table, const std::string& prefix) {
     std::string keys;
     std::string tables;

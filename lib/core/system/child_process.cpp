@@ -29,7 +29,7 @@ void SharedMemory::stop_sharing() const { madvise(bytes_.data(), bytes_.size(), 
 
 namespace {
 
-/// Repeats a system call that a signal cut short.
+/// Makes a system call, and repeats it for as long as it fails with EINTR.
 template <class Call> auto uninterrupted(Call call) {
     auto result = call();
     while (result < 0 && errno == EINTR) {
@@ -48,7 +48,7 @@ template <class Call> auto uninterrupted(Call call) {
     for (const int signal : stop_signals) {
         static_cast<void>(std::signal(signal, SIG_IGN));
     }
-    // The parent may have died before the first line took effect.
+    // The parent may have died before PR_SET_PDEATHSIG took effect.
     if (getppid() == parent) {
         main(channel);
     }

@@ -14,14 +14,14 @@ namespace seedreel {
 /// it is touched.
 class SharedMemory {
 public:
-    /// Throws std::bad_alloc.
+    /// Maps `size` bytes. Throws std::bad_alloc if that fails.
     explicit SharedMemory(std::size_t size);
     SharedMemory(const SharedMemory&) = delete;
     SharedMemory& operator=(const SharedMemory&) = delete;
     ~SharedMemory();
 
     [[nodiscard]] std::byte* data() const { return bytes_.data(); }
-    /// Children that are forked from now on will not have it.
+    /// Keeps the memory from being inherited by children that are forked from now on.
     void stop_sharing() const;
 
 private:
@@ -33,7 +33,8 @@ class Channel {
 public:
     explicit Channel(Descriptor socket = Descriptor()) : socket_(std::move(socket)) {}
 
-    /// These wait, and return false if the other process has ended.
+    /// `send` and `receive` block until one message has passed. They return false if the other process has
+    /// ended.
     template <class Message> [[nodiscard]] bool send(const Message& message) const {
         static_assert(std::is_trivially_copyable_v<Message>);
         return send_bytes(&message, sizeof message);
@@ -43,7 +44,8 @@ public:
         return receive_bytes(&message, sizeof message);
     }
 
-    /// These two do the same for several structs in one message. The receiver must know how many there are.
+    /// `send_all` and `receive_all` pass several structs as one message, and the receiver must know how many.
+    /// They block, and return false if the other process has ended.
     template <class Message> [[nodiscard]] bool send_all(std::span<const Message> messages) const {
         static_assert(std::is_trivially_copyable_v<Message>);
         return send_bytes(messages.data(), messages.size_bytes());
@@ -52,7 +54,7 @@ public:
         return receive_bytes(messages.data(), messages.size_bytes());
     }
 
-    /// For poll.
+    /// Returns the socket's file descriptor, for use with poll.
     [[nodiscard]] int descriptor() const { return socket_.number(); }
 
 private:
@@ -62,20 +64,20 @@ private:
     Descriptor socket_;
 };
 
-/// A forked copy of this process. It leaves stop signals to its parent, and cannot outlive it.
-/// Make it on the main thread, while no other thread runs.
+/// A forked copy of this process. The child ignores stop signals, which its parent handles, and it cannot
+/// outlive the parent. Create it on the main thread, while no other thread runs.
 class ChildProcess {
 public:
-    /// The copy runs `main` and exits. Throws MachineError if there can be no copy.
+    /// Forks a child that runs `main` and exits. Throws MachineError if the fork fails.
     explicit ChildProcess(const std::function<void(const Channel&)>& main);
     ChildProcess(const ChildProcess&) = delete;
     ChildProcess& operator=(const ChildProcess&) = delete;
     ~ChildProcess();
 
     [[nodiscard]] const Channel& channel() const { return channel_; }
-    /// Kills it, without waiting.
+    /// Kills the child, without waiting for it to end.
     void stop() const;
-    /// Waits for its end, and says what that was: "signal 9 (Killed)" or "status 1".
+    /// Waits for the child to end, and returns how it ended, such as "signal 9 (Killed)" or "status 1".
     std::string wait();
 
 private:

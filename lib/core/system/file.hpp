@@ -15,7 +15,7 @@ namespace seedreel {
 
 using Path = std::filesystem::path;
 
-/// Owns a file descriptor; -1 is none.
+/// Owns a file descriptor and closes it. The number -1 means that there is none.
 class Descriptor {
 public:
     explicit Descriptor(int number = -1) : number_(number) {}
@@ -27,7 +27,7 @@ public:
     ~Descriptor();
 
     [[nodiscard]] int number() const { return number_; }
-    /// Leaves the closing to the caller.
+    /// Gives up ownership and returns the descriptor, which the caller must close.
     int release() { return std::exchange(number_, -1); }
     explicit operator bool() const { return number_ >= 0; }
 
@@ -40,7 +40,7 @@ class InputFile {
 public:
     explicit InputFile(Path path);
 
-    /// `count` bytes, or fewer at the end.
+    /// Reads the next `count` bytes, or fewer at the end of the file.
     std::string read(std::size_t count);
 
 private:
@@ -48,7 +48,7 @@ private:
     Descriptor descriptor_;
 };
 
-/// Throws a MachineError that gives the reason for `errno`.
+/// Throws a MachineError that says that `path` cannot be written, with the reason from `errno`.
 [[noreturn]] void fail_to_write(const Path& path);
 
 /// Writes all the bytes. `name` is for the error. A closed pipe interrupts the process as SIGPIPE would.
@@ -57,40 +57,43 @@ void write_all(int descriptor, std::string_view bytes, const Path& name);
 /// Writes to standard output, and notices a signal even while a pipe's reader is asleep.
 void write_standard_output(std::string_view bytes);
 
-/// The folder that holds `path`: "." for a bare name.
+/// Returns the folder that holds `path`, which is "." for a bare name.
 Path folder_of(const Path& path);
 
-/// Up to `count` bytes. Empty unless the path leads to a plain file that can be read.
+/// Returns up to `count` bytes from the start of a file. The result is empty unless the path leads to a
+/// regular file that can be read.
 std::string start_of_file(const Path& path, std::size_t count);
-/// Removes a file. If the path is a symbolic link, the link stays, to be written through again.
+/// Removes an output file. If the path is a symbolic link, its target is removed and the link stays, to be
+/// written through again.
 void remove_output(const Path& path);
 
-/// In lower case, without the dot.
+/// Returns a path's extension in lower case, without the dot.
 std::string extension_of(const Path& path);
-/// What `xxhsum -H3` prints for a file. Throws InputError.
+/// Returns a file's hash, as `xxhsum -H3` would print it. Throws InputError if the file cannot be read.
 std::string file_hash(const Path& path);
 
-/// Tells files and folders apart, whatever links or letter case lead to them.
+/// A device and an inode number. They identify a file or a folder, whatever links or letter case lead to it.
 using FileId = std::pair<std::uint64_t, std::uint64_t>;
-/// Nothing if the path leads nowhere.
+/// Returns the identity of the file or folder at `path`, or nothing if there is none.
 std::optional<FileId> file_id(const Path& path);
 
-/// The same text for every spelling of a path, whether or not it exists, or the file that it links to does.
+/// Returns a canonical absolute path, which is the same for every spelling of `path`. The file, or the target
+/// of a link, need not exist.
 Path resolved(const Path& path);
 
 template <class T> std::string_view as_text(std::span<T> items) {
     return {reinterpret_cast<const char*>(items.data()), items.size_bytes()};
 }
 
-/// Some of a file's bytes, up to but without `end`.
+/// A range of a file's bytes, from `start` up to but not including `end`.
 struct FileStretch {
     Path path;
     std::uint64_t start = 0;
     std::uint64_t end = 0;
 };
 
-/// Reads a plain file at any place, to look at its headers. Past its end, or if it cannot be read, there are
-/// zeros.
+/// Reads a regular file at any offset, to inspect its headers. Bytes that are past the end, or that cannot be
+/// read, come back as zeros.
 class FileBytes {
 public:
     explicit FileBytes(const Path& path) : file_(path, std::ios::binary) {
@@ -112,7 +115,7 @@ public:
         return window_.substr(at - window_start_, count);
     }
 
-    /// Of up to eight bytes.
+    /// Reads a big-endian unsigned integer of `count` bytes, at most eight, at the offset `at`.
     std::uint64_t big_number(std::uint64_t at, std::size_t count) { return big_endian(text(at, count)); }
     std::uint64_t little_number(std::uint64_t at, std::size_t count) {
         const std::string bytes = text(at, count);
@@ -122,7 +125,7 @@ public:
 private:
     std::ifstream file_;
     std::uint64_t size_ = 0;
-    /// The bytes that were read last.
+    /// A cache of the bytes that were read last, which begin at the offset `window_start_`.
     std::string window_;
     std::uint64_t window_start_ = 0;
 };

@@ -49,11 +49,12 @@ void Inputs::require_apart(const Path& output) const {
     }
 }
 
-void Inputs::require_apart(const Path& folder, const std::function<bool(const std::string&)>& is_own) const {
+void Inputs::require_apart(const Path& folder,
+                           const std::function<bool(const std::string&)>& is_output) const {
     std::error_code error;
     for (std::filesystem::directory_iterator entry(resolved(folder), error), end; !error && entry != end;
          entry.increment(error)) {
-        if (const Path name = entry->path().filename(); is_own(name) && holds(entry->path())) {
+        if (const Path name = entry->path().filename(); is_output(name) && holds(entry->path())) {
             require_apart(folder / name);
         }
     }
@@ -65,7 +66,7 @@ bool lies_in(const Path& path, const Path& folder) {
 
 namespace {
 
-/// A length of 0 reaches to the end of any file.
+/// Describes a range of bytes to lock with fcntl. A length of 0 reaches to the end of any file.
 flock byte_range(short type, off_t start, off_t length) {
     flock range{};
     range.l_type = type;
@@ -90,7 +91,8 @@ bool held_by_another(const Descriptor& file, off_t start, off_t length) {
     return fcntl(file.number(), F_OFD_GETLK, &range) == 0 && range.l_type != F_UNLCK;
 }
 
-/// Another run may have removed the file between this one's opening and locking it.
+/// Returns whether `path` still leads to the open file. Another run may have removed the file after this run
+/// opened it and before this run locked it.
 bool still_named(const Descriptor& file, const Path& path) {
     struct stat open{};
     struct stat named{};
@@ -112,7 +114,7 @@ void remove_unless_locked(const Path& path) {
 OutputLock::OutputLock(const Path& output, std::uint64_t group) : path_(lock_file_path(resolved(output))) {
     std::error_code error;
     make_folder(folder_of(std::filesystem::is_symlink(output, error) ? path_ : output));
-    // Each group holds one byte of the file, and then looks for holders of any other.
+    // Each group of runs locks one byte of the file, and then checks that no other byte is locked.
     const auto byte = static_cast<off_t>(group >> 2U) + 1;
     // A run that is leaving or clearing leftovers holds the whole file for a moment.
     for (int tries = 0; tries < 10;) {
@@ -137,7 +139,7 @@ OutputLock::OutputLock(const Path& output, std::uint64_t group) : path_(lock_fil
 
 OutputLock::~OutputLock() {
     if (descriptor_) {
-        // Letting go first means that of two runs leaving at once, one finds the file unused.
+        // Unlocking first ensures that when two runs end at once, one of them finds the file unused.
         if (lock(descriptor_, byte_range(F_UNLCK, 0, 0)) == Locked::unsupported) {
             unlink(path_.c_str());
         }

@@ -7,38 +7,39 @@
 
 namespace seedreel {
 
-/// The files that a command reads. No output may be one of them, under any name: every command holds each
-/// file that it would write or remove to this rule, before it writes any.
+/// The set of files that a command reads. No output may be one of them, under any name. Before a command
+/// writes anything, it checks each file that it would write or remove against this set.
 class Inputs {
 public:
     Inputs() = default;
     explicit Inputs(std::span<const Path> files);
 
-    /// "-" is whatever file standard input comes from. A path that leads nowhere adds nothing.
+    /// Adds a file to the inputs. "-" means the file that standard input comes from. A path that is not a
+    /// regular file is ignored.
     void add(const Path& file);
 
     [[nodiscard]] bool holds(const Path& path) const;
     [[nodiscard]] std::vector<Path> paths() const;
 
-    /// Throws an InputError if the output is one of them, or is a folder.
+    /// Throws an InputError if `output` is one of the input files, or is a folder.
     void require_apart(const Path& output) const;
-    /// The same for all that a command may write or remove in a folder, which is those names that `is_own`
-    /// accepts.
-    void require_apart(const Path& folder, const std::function<bool(const std::string&)>& is_own) const;
+    /// Throws an InputError if an input is among the files that a command may write or remove in `folder`.
+    /// Those are the files whose names `is_output` accepts.
+    void require_apart(const Path& folder, const std::function<bool(const std::string&)>& is_output) const;
 
 private:
     std::map<FileId, Path> files_;
 };
 
-/// Whether the path is in that folder or below it.
+/// Returns whether `path` is `folder` or lies anywhere below it, after links are resolved.
 bool lies_in(const Path& path, const Path& folder);
 
 /// Keeps other runs away from an output, under any of its names. The lock is on a scratch file beside the
 /// output, and the kernel drops it when its process dies.
 class OutputLock {
 public:
-    /// Runs with the same `group` may write the output together; group 0 shares it with none.
-    /// Throws MachineError if another run holds it.
+    /// Locks an output. Runs with the same `group` may write the output together, but group 0 is exclusive.
+    /// Throws MachineError if another run holds the lock.
     OutputLock(const Path& output, std::uint64_t group);
     OutputLock(OutputLock&&) = default;
     OutputLock& operator=(OutputLock&&) = delete;

@@ -7,7 +7,7 @@
 
 namespace seedreel {
 
-/// Unwinds the work after a signal, so that destructors remove what is unfinished.
+/// The exception that unwinds the stack after a stop signal, so that destructors remove unfinished files.
 class Interrupted : public std::exception {
 public:
     [[nodiscard]] const char* what() const noexcept override { return "interrupted"; }
@@ -17,10 +17,10 @@ public:
 inline constexpr std::array stop_signals{SIGINT,  SIGTERM, SIGHUP,  SIGQUIT,
                                          SIGUSR1, SIGUSR2, SIGALRM, SIGXCPU};
 
-/// The signal that asked the process to stop, or 0. Safe to set in a signal handler.
+/// The signal that asked the process to stop, or 0 if none has. A signal handler may safely set it.
 inline std::atomic<int> stop_signal{0};
 
-/// Long loops call this.
+/// Throws Interrupted if a stop signal has arrived. Long loops must call this regularly.
 inline void throw_if_interrupted() {
     if (stop_signal.load(std::memory_order_relaxed) != 0) {
         throw Interrupted();

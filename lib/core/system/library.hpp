@@ -5,7 +5,8 @@
 
 namespace seedreel {
 
-/// A shared library that stays open until the process ends. Everything here throws MachineError.
+/// A shared library that is loaded at run time, and stays open until the process ends. A missing library or
+/// symbol throws MachineError.
 class Library {
 public:
     explicit Library(const char* soname);
@@ -20,8 +21,8 @@ private:
     void* handle_;
 };
 
-/// What to do about a library that failed with this message: install its Debian packages, or allow more
-/// memory.
+/// Returns advice for a library that failed with the message `failure`: either to install its Debian
+/// `packages`, or to allow more memory.
 std::string library_advice(std::string_view failure, std::string_view packages);
 
 } // namespace seedreel

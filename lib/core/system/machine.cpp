@@ -20,7 +20,8 @@ namespace {
 
 constexpr double unlimited = std::numeric_limits<double>::infinity();
 
-/// A file's `index`th number. "max", -1 and a missing file all mean no limit.
+/// Reads a limit from a cgroup file, where it is the number at `index`, counting from 0. Returns infinity for
+/// "max", -1 or a missing file, which all mean no limit.
 double limit_in(const Path& path, int index = 0) {
     std::ifstream file(path);
     double number = 0;
@@ -32,7 +33,7 @@ double limit_in(const Path& path, int index = 0) {
 
 double cores_in(double quota, double period) { return period == unlimited ? unlimited : quota / period; }
 
-const CgroupLimits& own_limits() {
+const CgroupLimits& cgroup_limits() {
     static const CgroupLimits limits = [] {
         std::ifstream file("/proc/self/cgroup");
         std::string membership;
@@ -51,7 +52,7 @@ CgroupLimits CgroupLimits::read(std::string_view membership, const Path& mount) 
         if (fields.size() < 3) {
             continue;
         }
-        // A limit on any group above this one binds it too. Version 2 has no controller in the path.
+        // A limit on any parent cgroup applies too. In cgroup version 2, the path has no controller.
         for (Path group = Path(fields[2]).relative_path();; group = group.parent_path()) {
             const Path folder = mount / fields[1] / group;
             limits.cores = std::min(
@@ -72,12 +73,12 @@ int available_cores() {
     cpu_set_t set;
     const long cores =
         sched_getaffinity(0, sizeof set, &set) == 0 ? CPU_COUNT(&set) : sysconf(_SC_NPROCESSORS_ONLN);
-    return std::max(ceil_to_int(std::min(static_cast<double>(cores), own_limits().cores)), 1);
+    return std::max(ceil_to_int(std::min(static_cast<double>(cores), cgroup_limits().cores)), 1);
 }
 
 double available_memory() {
     return std::min(static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE)),
-                    own_limits().memory);
+                    cgroup_limits().memory);
 }
 
 double address_space_limit() {

@@ -4,29 +4,35 @@
 
 namespace seedreel {
 
-/// The cores that this process may use, by its affinity and its cgroup's quota.
+/// Returns the number of cores that this process may use, by its affinity and its cgroup's quota.
 int available_cores();
-/// The bytes of memory that it may use.
+/// Returns the bytes of memory that this process may use, which is the lesser of the physical memory and its
+/// cgroup's limit.
 double available_memory();
-/// The bytes of address space that `ulimit -v` or `ulimit -d` allows a process; infinite if neither is set.
+/// Returns the bytes of address space that `ulimit -v` or `ulimit -d` allows a process, or infinity if
+/// neither is set.
 double address_space_limit();
-/// The most that it has held so far, in bytes.
+/// Returns the peak resident memory of this process so far, in bytes.
 std::int64_t peak_memory();
 
-/// The processor time that all its threads have used so far.
+/// Returns the processor time that all threads of this process have used so far, in seconds.
 double processor_seconds();
-/// A sentence about `ulimit -v` if that is low enough to make things fail; else empty.
+/// Returns advice to raise `ulimit -v` if that limit is low enough to cause failures, and otherwise an empty
+/// string.
 std::string address_limit_advice();
 
-/// What to tell the user about an exception that is no fault of their input.
+/// Returns the message for an exception that is not caused by the user's input. It adds advice if a low limit
+/// on memory or processes may be the cause.
 std::string failure_text(const std::exception& error);
 
-/// The tightest limits on a process, from the text of its /proc/self/cgroup and the cgroup mount.
-/// Infinite where there is none.
+/// The tightest limits that cgroups put on a process. A member is infinite if there is no such limit. Memory
+/// is in bytes.
 struct CgroupLimits {
     double cores;
     double memory;
 
+    /// Reads the limits of a process. `membership` is the text of its /proc/self/cgroup, and `mount` is the
+    /// folder where cgroups are mounted.
     static CgroupLimits read(std::string_view membership, const Path& mount);
 };
 

@@ -5,8 +5,8 @@
 
 namespace seedreel {
 
-/// Calls `work(item)` for items 0 to `count` - 1, in order of starting, on up to `threads`
-/// threads, the caller's among them. After an exception no item starts, and the first is rethrown.
+/// Calls `work(item)` for each item from 0 to `count` - 1, on up to `threads` threads including the caller's.
+/// Items start in order. After an exception no more items start, and the first exception is rethrown.
 void parallel_for(std::size_t count, int threads, const std::function<void(std::size_t)>& work);
 
 } // namespace seedreel

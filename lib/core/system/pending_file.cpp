@@ -23,7 +23,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// The same for all processes that can see each other's ids: one host, one boot, one container.
+/// Returns a name that is the same for all processes that can see each other's process ids, because they
+/// share a host, a boot and a container.
 const std::string& machine_name() {
     static const std::string name = [] {
         std::array<char, 256> host{};
@@ -94,7 +95,8 @@ void make_folder(const Path& folder) {
 
 namespace {
 
-/// Copies the owner, the access list and the mode, as far as this user and this file system allow.
+/// Gives `file` the owner, the access control list and the mode of `old_file`, as far as this user and this
+/// file system allow.
 void inherit_permissions(const Path& old_file, const Descriptor& file) {
     struct stat old{};
     if (stat(old_file.c_str(), &old) != 0) {

@@ -12,7 +12,7 @@ namespace seedreel {
 // The first kind names its owner instead of being locked. On cluster file systems another node may not see
 // a lock, and on SMB a lock would stop libav from writing the file.
 
-/// A name in `folder` that no other run will use.
+/// Returns a path for a scratch file in `folder` that no other run will use.
 Path new_scratch_path(const Path& folder);
 Path lock_file_path(const Path& output);
 bool is_scratch_name(const std::string& name);
@@ -25,13 +25,14 @@ void make_folder(const Path& folder);
 /// keeps. Until then it is a hidden scratch file beside that name. Failures are MachineErrors.
 class PendingFile {
 public:
-    /// Makes missing folders, and writes through a symbolic link.
+    /// Creates the scratch file for `path`, and any missing folders. If `path` is a symbolic link, its target
+    /// will be replaced.
     explicit PendingFile(const Path& path);
     PendingFile(const PendingFile&) = delete;
     PendingFile& operator=(const PendingFile&) = delete;
     ~PendingFile();
 
-    /// For a library that opens the file itself.
+    /// Returns the scratch file's path, for a library that opens the file itself.
     [[nodiscard]] const Path& scratch_path() const { return scratch_; }
     void write(std::string_view bytes);
     void overwrite(std::int64_t offset, std::string_view bytes);
@@ -48,10 +49,11 @@ private:
 
 void write_file(const Path& path, std::string_view bytes);
 
-/// Throws an InputError if `from` cannot be read.
+/// Copies a file, so that `to` appears only when it is complete. Throws an InputError if `from` cannot be
+/// read.
 void copy_whole_file(const Path& from, const Path& to);
 
-/// Throws now the MachineError that writing this file later would.
+/// Checks early that a file can be written, and throws the MachineError that writing it later would throw.
 inline void require_writable(const Path& path) { const PendingFile trial(path); }
 
 } // namespace seedreel

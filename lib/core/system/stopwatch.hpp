@@ -27,7 +27,7 @@ public:
 
     static double seconds(std::size_t phase) { return static_cast<double>(totals()[phase]) * 1e-9; }
 
-    /// From now on, children of this process add to its totals.
+    /// Puts the totals in shared memory, so that children that are forked from now on add to them.
     static void share_with_children() { totals(); }
 
 private:
@@ -62,9 +62,10 @@ public:
     }
 
     [[nodiscard]] bool is_under_way() const { return done_ > 0 && done_ < total_; }
-    /// The share that is done, in percent. The work must be under way.
+    /// Returns the percentage of the work that is done. The work must be under way.
     [[nodiscard]] std::int64_t percent() const { return 100 * done_ / total_; }
-    /// The time that the rest will take at the pace so far; 0 before any work is done.
+    /// Returns the seconds that the remaining work will take at the pace so far, or 0 before any work is
+    /// done.
     [[nodiscard]] double seconds_left() const {
         const double spent = std::chrono::duration<double>(Clock::duration(ticks_)).count();
         return is_under_way() ? spent * static_cast<double>(total_ - done_) / static_cast<double>(done_) : 0;
