@@ -12,7 +12,8 @@ namespace {
 constexpr std::uintmax_t mebibyte = 1U << 20U;
 constexpr std::uintmax_t most_sound_bytes = 4096 * mebibyte;
 
-/// What `make` gives for the asset's file, which it is asked for only once.
+/// Returns the entry of the cache `known` for the asset's hash. If there is none, it calls `make` and stores
+/// the result.
 template <class Known, class Make> auto& remembered(Known& known, const Asset& asset, Make make) {
     const auto found = known.find(asset.hash);
     return (found != known.end() ? found
@@ -129,12 +130,12 @@ SoundFacts AssetStore::sound(std::vector<Asset>& tracks) {
     SoundFacts all;
     for (Asset& track : tracks) {
         locate(track, "sound", most_sound_bytes);
-        const SoundFacts& own =
+        const SoundFacts& facts =
             remembered(sounds_, track, [&] { return scan_sound(*open_sound(track.path)); });
-        formats.push_back(own.format);
-        all = {common_format(formats), all.length + own.length,
-               all.is_exact && own.is_exact && own.format == formats.front(),
-               all.has_mixed_channels || own.format.channels != formats.front().channels};
+        formats.push_back(facts.format);
+        all = {common_format(formats), all.length + facts.length,
+               all.is_exact && facts.is_exact && facts.format == formats.front(),
+               all.has_mixed_channels || facts.format.channels != formats.front().channels};
         // Tracks of many rates would add up to a fraction with a huge denominator.
         all.length = Fraction((all.length * all.format.rate).round(), all.format.rate);
         if (all.length > std::int64_t{max_sound_hours} * 3600) {

@@ -14,18 +14,19 @@ namespace seedreel {
 /// damaged or past a limit is an InputError.
 class AssetStore {
 public:
-    /// An asset with a hash is also looked for in these folders.
+    /// Makes a store that also searches `folders` for any asset whose hash is known.
     explicit AssetStore(std::vector<Path> folders = {}) : folders_(std::move(folders)) {}
 
     std::shared_ptr<const ImageFile> image(Asset& asset);
     std::shared_ptr<const Font> font(Asset& asset, unsigned face = 0,
                                      std::optional<int> weight = std::nullopt);
-    /// `offset` is added to the times of the cues.
+    /// Loads a caption file, and adds `offset` seconds to the times of its cues.
     std::shared_ptr<const Captions> captions(Asset& asset, const std::optional<std::string>& encoding,
                                              const Fraction& offset);
     std::shared_ptr<const Panorama> panorama(Asset& asset);
-    /// These two are of tracks that play one after another.
+    /// Returns the format and the total length of audio tracks that play one after another.
     SoundFacts sound(std::vector<Asset>& tracks);
+    /// Returns the cache of loudness envelopes and spectra for audio tracks that play one after another.
     Envelopes& envelopes(std::vector<Asset>& tracks);
 
 private:
@@ -34,16 +35,16 @@ private:
 
     std::vector<Path> folders_;
     std::map<Path, std::string> hashes_;
-    /// These are by hash.
+    /// The next five caches are keyed by the hash of the files' contents.
     std::map<std::string, std::shared_ptr<const ImageFile>> images_;
     std::map<std::string, std::shared_ptr<const Font>> fonts_;
     std::map<std::string, std::shared_ptr<const Panorama>> panoramas_;
     std::map<std::string, SoundFacts> sounds_;
     std::map<std::string, Envelopes> envelopes_;
-    /// By hash, face and weight.
+    /// The font variants that have been made, keyed by file hash, face index and weight.
     std::map<std::tuple<std::string, unsigned, std::optional<int>>, std::shared_ptr<const Font>>
         font_variants_;
-    /// By hash, encoding and offset.
+    /// The parsed caption files, keyed by file hash, encoding and time offset.
     std::map<std::tuple<std::string, std::optional<std::string>, Fraction>, std::shared_ptr<const Captions>>
         captions_;
     std::size_t bytes_held_ = 0;

@@ -9,14 +9,14 @@
 namespace seedreel {
 namespace {
 
-/// Whether a test holds for the scene, or for the scene of any of its shots.
+/// Returns whether a test holds for the scene, or for the scene of any of its shots.
 bool in_any_scene(const Scene& scene, const std::function<bool(const Scene&)>& holds) {
     return holds(scene) ||
            std::ranges::any_of(scene.shots(), [&holds](const Shot& shot) { return holds(shot.scene); });
 }
 
-/// Whether a test holds for any layer that shows in this pass. A layer that shapes the simulation shows in
-/// all.
+/// Returns whether a test holds for any layer, of the scene or its shots, that affects this pass. Every layer
+/// affects the colour pass, and a layer that shapes the simulation affects all passes.
 bool in_any_layer(const Scene& scene, Pass pass, const std::function<bool(const Layer&)>& holds) {
     return in_any_scene(scene, [&](const Scene& each) {
         return std::ranges::any_of(each.settings.layers, [&](const auto& entry) {
@@ -25,41 +25,45 @@ bool in_any_layer(const Scene& scene, Pass pass, const std::function<bool(const 
     });
 }
 
-/// Revision 0 guessed how long a looping shot is shown, and chose from that whether its reactions loop.
+/// Returns whether revision 0 may have decided wrongly if the reactions of shot `index` loop. It decided that
+/// from a guess at how long a looping shot is shown.
 bool misjudged_looping_shot(const Scene& scene, std::size_t index) {
-    const Settings& edit = scene.settings;
+    const Settings& settings = scene.settings;
     const Shot& shot = scene.shots()[index];
     const Shot& next = scene.sequence->after(index);
-    const Settings& own = shot.scene.settings;
-    if (!own.reacts() || !own.loop || edit.is_repeated()) {
+    const Settings& shot_settings = shot.scene.settings;
+    if (!shot_settings.reacts() || !shot_settings.loop || settings.is_repeated()) {
         return false;
     }
-    if (!own.audio_loop) {
-        return shot.duration + next.transition_time <= own.duration;
+    if (!shot_settings.audio_loop) {
+        return shot.duration + next.transition_time <= shot_settings.duration;
     }
     // A recipe does not show whether these two values were defaults, which is when they were misjudged.
     const bool has_default_transition = next.transition_time == std::min(Fraction(1, 2), next.duration);
     const bool repeats_for_sound =
-        edit.loop && ((edit.sound->length - edit.sound_edit.start) * edit.fps).round() == edit.frame_count();
-    return (has_default_transition && shot.duration + 1 > own.duration) || repeats_for_sound;
+        settings.loop && ((settings.sound->length - settings.sound_edit.start) * settings.fps).round() ==
+                             settings.frame_count();
+    return (has_default_transition && shot.duration + 1 > shot_settings.duration) || repeats_for_sound;
 }
 
 bool has_shot_out_of_sync(const Scene& scene, const Encoding& /*encoding*/) {
-    const Settings& edit = scene.settings;
-    for (std::size_t i = 0; i < edit.shots.size() && edit.sound; ++i) {
-        const Settings& own = scene.shots()[i].scene.settings;
+    const Settings& settings = scene.settings;
+    for (std::size_t i = 0; i < settings.shots.size() && settings.sound; ++i) {
+        const Settings& shot_settings = scene.shots()[i].scene.settings;
         const bool has_captions = std::ranges::any_of(
-            own.layers, [](const auto& entry) { return entry.second.captions.file.has_value(); });
-        const bool begins_with_sound = own.audio_start() == 0 && !edit.is_repeated() && !edit.sound_edit.loop;
+            shot_settings.layers, [](const auto& entry) { return entry.second.captions.file.has_value(); });
+        const bool begins_with_sound =
+            shot_settings.audio_start() == 0 && !settings.is_repeated() && !settings.sound_edit.loop;
         if ((has_captions && !begins_with_sound) || misjudged_looping_shot(scene, i) ||
-            (own.follows_audio() && scene.sequence->crosses_loop_point(edit, i))) {
+            (shot_settings.follows_audio() && scene.sequence->crosses_loop_point(settings, i))) {
             return true;
         }
     }
     return false;
 }
 
-/// A frame's later shutter samples, or its second field, may lie in the next repetition of a loop.
+/// Returns whether a frame that follows the sound may span two repetitions of a loop. That happens when its
+/// later shutter samples, or its second field, lie in the next repetition.
 bool has_frame_across_repetitions(const Scene& scene, const Encoding& encoding) {
     const Settings& settings = scene.settings;
     const double shutter = settings.strongest_lens().shutter;
@@ -70,10 +74,12 @@ bool has_frame_across_repetitions(const Scene& scene, const Encoding& encoding) 
         return true;
     }
     return std::ranges::any_of(scene.shots(), [&](const Shot& shot) {
-        const Settings& own = shot.scene.settings;
+        const Settings& shot_settings = shot.scene.settings;
         const bool is_aligned =
-            ((own.start + settings.start - shot.start) * own.fps).is_whole() && shutter == 0 && !has_fields;
-        return own.loop && own.reacts() && !own.audio_loop && own.strongest_lens().shutter > 0 && !is_aligned;
+            ((shot_settings.start + settings.start - shot.start) * shot_settings.fps).is_whole() &&
+            shutter == 0 && !has_fields;
+        return shot_settings.loop && shot_settings.reacts() && !shot_settings.audio_loop &&
+               shot_settings.strongest_lens().shutter > 0 && !is_aligned;
     });
 }
 
@@ -92,8 +98,8 @@ bool follows_mixed_tracks(const Scene& scene, const Encoding& encoding) {
                          [](const Layer& layer) { return layer.spectrum.bars.has_value(); }));
 }
 
-/// Examines an asset only once, however many rows of a table name it. `question` tells the tests of one file
-/// apart.
+/// Returns the result of `examine`, and caches it, so that an asset is examined only once however many rows
+/// of a table name it. `question` distinguishes different tests of one file.
 bool remembered_for(const Asset& asset, const std::string& question, const std::function<bool()>& examine) {
     static std::map<std::pair<std::string, std::string>, bool> answers;
     const auto known = answers.find({asset.hash, question});
@@ -159,8 +165,8 @@ bool is_hlg(const Scene& /*scene*/, const Encoding& encoding) {
     return encoding.format.color == ColorSystem::hlg;
 }
 
-/// Only rendering could tell whether a video has a wholly clear or opaque frame, so every one with alpha
-/// counts.
+/// Returns whether the output is VP9 with alpha. Only rendering could tell whether a video has a wholly clear
+/// or opaque frame, so every such video counts as changed.
 bool is_vp9_with_alpha(const Scene& /*scene*/, const Encoding& encoding) {
     return encoding.alpha && encoding.is(Codec::vp9);
 }

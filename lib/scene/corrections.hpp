@@ -14,7 +14,8 @@ inline constexpr int current_revision = 1;
 
 /// One row of the table of corrections.
 struct Correction {
-    /// A video's segments hold only its frames, so a correction to the sound leaves them good.
+    /// The part of an output that a correction changes. A video's segments hold only its frames, so they stay
+    /// valid after a correction to the sound.
     enum class Part : std::uint8_t { frames, sound };
 
     /// The first revision that has this correction.
@@ -22,7 +23,7 @@ struct Correction {
     Part part;
     /// What earlier revisions did wrong, as a clause that follows "an earlier version".
     const char* reason;
-    /// Whether the correction changes an output of this scene. The scene's assets must be loaded.
+    /// Returns whether the correction changes an output of this scene. The scene's assets must be loaded.
     bool (*changes)(const Scene& scene, const Encoding& encoding);
 };
 
@@ -30,12 +31,13 @@ struct Correction {
 class Corrections {
 public:
     Corrections() = default;
-    /// Call this only while no other thread runs, since examining an SVG forks a process.
+    /// Finds the corrections that change an output of this scene with this encoding. Call this only while no
+    /// other thread runs, since examining an SVG forks a process.
     Corrections(const Scene& scene, const Encoding& encoding);
 
     /// Says why an output that was made at `revision` is wrong. The text is empty if the output is right.
     [[nodiscard]] std::string reason_against(int revision, bool has_sound = true) const;
-    /// The oldest revision that draws and encodes the same frames as this one.
+    /// Returns the oldest revision that draws and encodes the same frames for this output as the current one.
     [[nodiscard]] int oldest_equal_revision() const;
 
 private:

@@ -6,7 +6,7 @@
 namespace seedreel {
 namespace {
 
-/// What a layer's keys affect, which depends on how the scene uses that layer.
+/// Returns what a layer's keys affect, which depends on how the scene uses that layer.
 Affects effect_of_layer(const Scene& scene, const std::string& layer) {
     if (scene.is_shaped_by(layer)) {
         return Affects::motion;
@@ -14,7 +14,8 @@ Affects effect_of_layer(const Scene& scene, const std::string& layer) {
     return scene.settings.is_ever_behind(layer) ? Affects::image : Affects::front_layers;
 }
 
-/// The earliest part of the work that would follow a sound, whether or not the scene has one.
+/// Returns the earliest part of the work that a change of sound would affect, whether or not the scene has a
+/// sound now.
 Affects effect_of_sound(const Scene& scene) {
     // The stamp says whether the video has test tones, which a sound replaces.
     Affects earliest = scene.settings.stamp ? Affects::front_layers : Affects::sound;
@@ -42,7 +43,8 @@ Affects effect_of_length(const Scene& scene) {
     return scene.settings.stamp ? Affects::front_layers : Affects::length;
 }
 
-/// Follows a key's declaration to what it affects in this scene.
+/// Returns what a key with this declaration really affects in this scene. A length or a sound can reach
+/// further than it declares.
 Affects effect_of(const Scene& scene, Affects declared) {
     if (declared == Affects::length) {
         return effect_of_length(scene);

@@ -6,7 +6,8 @@
 namespace seedreel {
 namespace {
 
-/// A loop is run through twice, so that its start hears its end.
+/// Makes an envelope from a band's loudness, by applying attack and release. A loop is processed twice, so
+/// that its start continues from the level at its end.
 Envelope smoothed(std::span<const float> band, const Envelopes::Smoothing& how) {
     const double seconds = how.loop
                                ? how.loop->real()
@@ -19,9 +20,9 @@ Envelope smoothed(std::span<const float> band, const Envelopes::Smoothing& how) 
     for (int pass = how.loop ? 0 : 1; pass < 2; ++pass) {
         for (std::size_t i = 0; i < samples.size(); ++i) {
             const std::size_t slot = how.sound_loops && !band.empty() ? (first + i) % band.size() : first + i;
-            const double heard = slot < band.size() ? band[slot] : 0;
-            level = mix(level, heard, heard > level ? rise : fall);
-            // Silence must come to exactly 0, so that a picture at rest is not drawn again.
+            const double loudness = slot < band.size() ? band[slot] : 0;
+            level = mix(level, loudness, loudness > level ? rise : fall);
+            // Silence must come to exactly 0, so that a static image is not drawn again.
             constexpr double inaudible = 1e-3;
             samples[i] = static_cast<float>(std::max((level - inaudible) / (1 - inaudible), 0.0));
         }

@@ -9,11 +9,12 @@
 
 namespace seedreel {
 
-/// A band by its name, or between two pitches in hertz.
+/// A frequency band, given either by name or as its lowest and highest frequencies in hertz.
 using BandChoice = std::variant<SoundBand, std::pair<double, double>>;
 
-/// What pictures can follow in one sound: its loudness, smoothed in each way that reactions ask for, and its
-/// spectra. Each is made once, since the thousand rows of a table mostly ask for the same.
+/// A cache of the measurements of one sound that a scene can react to: its loudness, smoothed in each way
+/// that reactions ask for, and its spectra. Each is computed once, since the many rows of a table mostly ask
+/// for the same ones.
 class Envelopes {
 public:
     struct Smoothing {
@@ -22,18 +23,20 @@ public:
         Fraction release;
         /// The length after which the envelope repeats, if it does.
         std::optional<Fraction> loop;
-        /// For such an envelope: where in the sound it begins, and whether the sound itself begins again.
+        /// For an envelope that repeats, the time in the sound at which the envelope begins, in seconds.
         Fraction from = 0;
+        /// For an envelope that repeats, whether the sound itself starts again when it ends.
         bool sound_loops = false;
 
         friend auto operator<=>(const Smoothing&, const Smoothing&) = default;
     };
 
-    /// With no tracks, it is silence.
+    /// Makes the cache for audio tracks that play one after another. With no tracks, the sound is silence.
     explicit Envelopes(std::vector<Path> tracks = {}) : tracks_(std::move(tracks)) {}
 
     const Envelope& of(const Smoothing& smoothing);
-    /// There must be tracks.
+    /// Returns the sound's spectrum with this many bars, smoothed with attack and release times in seconds.
+    /// There must be at least one track.
     std::shared_ptr<const Spectrum> spectrum(int bars, const Fraction& attack, const Fraction& release);
 
 private:

@@ -46,8 +46,8 @@ void read_keyframes(const Value& value, std::vector<KeyframeTable>& tables) {
 /// Gathers one key's keyframes, in the order of the file.
 class TrackBuilder {
 public:
-    /// The scene's own value stands at time 0, until a keyframe takes its place.
-    explicit TrackBuilder(const Key& key) : key_(key), keyframes_{{0, own_value(key), {}}} {}
+    /// Starts a track with the key's value in the scene at time 0. A keyframe at time 0 replaces that value.
+    explicit TrackBuilder(const Key& key) : key_(key), keyframes_{{0, base_value(key), {}}} {}
 
     void add(const KeyframeTable& table, const Value& value, const std::optional<Fraction>& loop) {
         if (latest_ && table.at <= *latest_) {
@@ -97,7 +97,7 @@ private:
     }
 
     void append(Track::Keyframe keyframe, const std::string& ease_where) {
-        // A text has nothing in between, so it changes at its keyframe.
+        // A text cannot be interpolated, so it changes in a step at its keyframe.
         if (key_.field.type == ValueType::literal) {
             keyframe.ease.field().read("step");
         }
@@ -152,7 +152,7 @@ Value normalised(const Value& value, const Key& scratch) {
     return result;
 }
 
-Value own_value(const Key& key) {
+Value base_value(const Key& key) {
     if (auto value = key.field.write()) {
         return *value;
     }
@@ -164,8 +164,8 @@ Field overrides_field(std::vector<Override>& set) {
             [&set](const Value& value) { set = read_overrides(value); },
             [&set] {
                 Value::Table members;
-                for (const Override& edit : set) {
-                    members.push_back({edit.key, edit.value});
+                for (const Override& entry : set) {
+                    members.push_back({entry.key, entry.value});
                 }
                 return members.empty() ? std::nullopt : std::optional<Value>(members);
             }};
@@ -201,15 +201,15 @@ Animation make_tracks(std::vector<KeyframeTable>& tables, const TrackContext& co
     std::map<std::size_t, TrackBuilder> builders;
     Diagnostics errors;
     for (KeyframeTable& table : tables) {
-        for (Override& edit : table.set) {
-            attempt(errors, edit.value.where(), [&] {
-                const std::size_t index = find_movable(edit.key, context.keys);
+        for (Override& entry : table.set) {
+            attempt(errors, entry.value.where(), [&] {
+                const std::size_t index = find_movable(entry.key, context.keys);
                 const Key& key = context.keys[index];
-                edit.value = normalised(edit.value, context.scratch[index]);
+                entry.value = normalised(entry.value, context.scratch[index]);
                 if (key.is_used()) {
-                    builders.try_emplace(index, key).first->second.add(table, edit.value, context.loop);
+                    builders.try_emplace(index, key).first->second.add(table, entry.value, context.loop);
                 } else {
-                    warnings.push_back({edit.value.where(), ignored_key_text(key.name, *key.used_if)});
+                    warnings.push_back({entry.value.where(), ignored_key_text(key.name, *key.used_if)});
                 }
             });
         }

@@ -23,23 +23,26 @@ public:
     /// Going forward is cheaper than going back, and a long way may be divided among `threads`.
     virtual void seek(const Fraction& time, int threads) = 0;
 
-    /// Covers the motion, and no key that changes only the look.
+    /// Returns a hash of the simulation's current state. It covers the motion, and ignores keys that change
+    /// only the look.
     [[nodiscard]] virtual std::uint64_t hash() const = 0;
-    /// What `export` prints.
+    /// Returns the simulation's current state, as the `export` command prints it.
     [[nodiscard]] virtual Value state() const = 0;
-    /// How the present moment looks.
+    /// Returns the geometry to draw for the simulation's current state.
     [[nodiscard]] virtual Geometry describe(const View& view) const = 0;
 };
 
-/// Keys that are each in range but wrong together. `key` is the dotted name of the one to point at.
+/// A problem with keys that are each in range but are wrong together. `key` is the dotted name of the key
+/// that the message points at.
 struct Conflict {
     std::string key;
     std::string message;
-    /// The scene can be shown all the same, but probably not as it was meant.
+    /// Whether the conflict is only a warning, because the scene can be rendered, although probably not as it
+    /// was meant.
     bool is_warning = false;
 };
 
-/// What a scene gets for the common keys that it leaves out.
+/// The background and the size that a scene gets if it leaves those keys out.
 struct FrameDefaults {
     Color background;
     Size size = Settings().size;
@@ -55,33 +58,35 @@ public:
     virtual ~Model() = default;
 
     virtual Keys keys() = 0;
-    /// For a kind whose keys name files: reads them, and lists them once they are read.
+    /// Loads the files that the kind's keys name, if there are any.
     virtual void load_assets(AssetStore& /*store*/) {}
+    /// Returns the files that the kind's keys name, after `load_assets` has run.
     [[nodiscard]] virtual NamedAssets assets() const { return {}; }
-    /// `latest` is the last scene time that will be shown. A limit must hold for the whole of a key's track.
+    /// Returns the conflicts among the kind's keys and the settings. `latest` is the last scene time that
+    /// will be shown. A limit must be checked over the whole of a key's track.
     [[nodiscard]] virtual std::vector<Conflict> conflicts(const Settings& settings,
                                                           const Fraction& latest) const = 0;
     [[nodiscard]] virtual FrameDefaults defaults() const = 0;
-    /// The names of the layers whose shapes steer the simulation.
+    /// Returns the names of the layers whose shapes steer the simulation.
     [[nodiscard]] virtual Words shaping_layers() const { return {}; }
-    /// Whether its geometry has a Studio, which is so always or never.
+    /// Returns whether the simulation's geometry has a Studio. The answer is the same at every time.
     [[nodiscard]] virtual bool has_studio() const { return false; }
-    /// The simulation keeps its own copy of what it needs.
+    /// Makes a new simulation. It copies what it needs, so it may outlive the model and the settings.
     [[nodiscard]] virtual std::unique_ptr<Simulation> simulate(const Settings& settings) const = 0;
 };
 
-/// What a kind's picture says about distance.
+/// How much depth information a kind's images have.
 enum class Depth : std::uint8_t {
     none,
-    /// Its flat parts stand for things at different distances, which a lens can blur.
+    /// The kind's flat parts stand for things at different distances, which a lens can blur.
     layered,
-    /// It has solids, and so also the passes of depth and normals.
+    /// The kind draws solids, so it also has depth and normal passes.
     solid,
 };
 
 /// One type of scene, such as worms.
 struct Kind {
-    /// Also the name of its table in a scene file.
+    /// The kind's name, which is also the name of its table in a scene file.
     std::string_view name;
     std::unique_ptr<Model> (*make_model)();
     Artwork artwork;

@@ -11,7 +11,7 @@
 namespace seedreel {
 namespace {
 
-/// The end of a message about a missing glyph: which fonts would draw all of the words.
+/// Returns the end of a message about a missing glyph, which says what fonts would draw all of `words`.
 std::string font_advice(const std::string& words, const Layer& layer) {
     const FontSearch found = find_installed_fonts(words, layer.letters.loaded_fonts);
     if (!found.missing_package.empty()) {
@@ -30,8 +30,8 @@ void require_glyphs(const std::string& words, const Layer& layer) {
     const TextBlock block(words, layer.letters.loaded_fonts);
     if (std::ranges::any_of(layer.letters.loaded_fonts, &Font::has_color)) {
         for (const Ink& ink : block.lay_out({}).inks) {
-            Diagnostics damage;
-            if (!ink.png.empty() && !attempt(damage, {}, [&] { decode_image(ink.png); })) {
+            Diagnostics decode_errors;
+            if (!ink.png.empty() && !attempt(decode_errors, {}, [&] { decode_image(ink.png); })) {
                 throw InputError("the font's picture of an emoji in this text is damaged");
             }
         }
@@ -46,11 +46,12 @@ void require_drawable(const std::string& words, const Layer& layer) {
     }
 }
 
-/// The index of a file's face that has the name, in any letter case. A full name comes before a family's.
+/// Returns the index of the face in a font file that has this name, in any letter case. A match of a full
+/// name is preferred to a match of a family name.
 std::optional<unsigned> find_face(const std::vector<Words>& faces, const std::string& name) {
     for (std::size_t sort = 0; sort < faces.front().size(); ++sort) {
-        const auto found =
-            std::ranges::find(faces, lowered(name), [sort](const Words& own) { return lowered(own[sort]); });
+        const auto found = std::ranges::find(faces, lowered(name),
+                                             [sort](const Words& names) { return lowered(names[sort]); });
         if (found != faces.end()) {
             return found - faces.begin();
         }
@@ -71,7 +72,7 @@ void load_fonts(Layer& layer, const std::string& face_where, AssetStore& store) 
         if (!layer.letters.face.empty()) {
             const std::vector<Words> faces = store.font(asset)->face_names();
             std::ranges::transform(faces, std::back_inserter(offered),
-                                   [](const Words& own) { return own.front(); });
+                                   [](const Words& names) { return names.front(); });
             face = find_face(faces, layer.letters.face);
         }
         has_face = has_face || face;
@@ -114,7 +115,8 @@ bool has_cue_between(const Captions& captions, const Fraction& from, const Fract
     return cue != captions.cues().end() && cue->start < to;
 }
 
-/// `from` and `to` are the times in the caption file that the video covers.
+/// Adds a warning if the layer has captions and none of them is ever shown. `from` and `to` are the times in
+/// the caption file that the video covers.
 void warn_if_never_shown(const Layer& layer, const Fraction& from, const Fraction& to,
                          Diagnostics& warnings) {
     if (!layer.captions.cues || has_cue_between(*layer.captions.cues, from, to)) {
@@ -163,7 +165,7 @@ void warn_of_captions(const Scene& scene, bool is_shot, Diagnostics& warnings) {
             std::ranges::copy(layer.captions.cues->warnings(), std::back_inserter(warnings));
         }
     }
-    // One shot may rightly fall between two cues, so its captions are held against the whole video.
+    // One shot may rightly fall between two cues, so its captions are checked against the whole video.
     if (is_shot) {
         return;
     }

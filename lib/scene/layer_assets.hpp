@@ -5,11 +5,12 @@
 
 namespace seedreel {
 
-/// Gives each layer its picture, its fonts, its cues or its spectrum, and checks that its words can be drawn.
-/// Throws one InputError with all that is wrong. `root` is the scene's document, for the places.
+/// Loads each layer's image, fonts, cues or spectrum, and checks that its words can be drawn. Throws one
+/// InputError with all that is wrong. `root` is the scene's document, which gives the errors their locations.
 void load_layers(Settings& settings, const Value& root, AssetStore& store);
 
-/// The same check for the words that keyframes give to layers which have their fonts.
+/// Checks that each text that a keyframe gives to a layer can be drawn with the layer's fonts. Layers that
+/// are not loaded are skipped. Throws InputError.
 void require_drawable_texts(const Settings& settings);
 
 /// Adds a warning for each bad line of a caption file, and for captions that never show. The scene's length
@@ -19,8 +20,8 @@ void warn_of_captions(const Scene& scene, bool is_shot, Diagnostics& warnings);
 /// Sets `is_place_animated` in each layer, once the scene has its animation.
 void mark_animated_places(Settings& settings);
 
-/// Whether `text_changed_since_1_1` holds for any of the scene's layers, at the start or at a keyframe. It
-/// does not look into shots.
+/// Returns whether `text_changed_since_1_1` holds for any of the scene's layers, at the start or at a
+/// keyframe. It does not look into shots.
 bool texts_changed_since_1_1(const Settings& settings);
 
 } // namespace seedreel

@@ -11,21 +11,22 @@
 namespace seedreel {
 namespace {
 
-/// Null unless the table has that key, with a value of that type.
+/// Returns a pointer to the value of a table's key if it exists and has the type T, and otherwise null.
 template <class T> T* member_of(Value& table, std::string_view key) {
     return table.find(key) != nullptr ? table[key].as<T>() : nullptr;
 }
 
-/// Removes the dotted keys with a prefix from a table of them. Returns whether that has emptied it.
+/// Removes the keys that start with `prefix` from a table of overrides, which may be null. Returns whether
+/// that has emptied the table.
 bool empties(Value::Table* members, const std::string& prefix) {
     if (members == nullptr || members->empty()) {
         return false;
     }
     const std::vector<Override> overrides = read_overrides(*members);
     members->clear();
-    for (const Override& edit : overrides) {
-        if (!edit.key.starts_with(prefix)) {
-            members->push_back({edit.key, edit.value, edit.value.where()});
+    for (const Override& entry : overrides) {
+        if (!entry.key.starts_with(prefix)) {
+            members->push_back({entry.key, entry.value, entry.value.where()});
         }
     }
     return members->empty();
@@ -51,7 +52,7 @@ void remove_mentions(Value& root, const std::string& name) {
     for (const char* key : {"avoid", "fill"}) {
         if (root.find("pipes") != nullptr && root["pipes"].find(key) != nullptr) {
             Value& names = root["pipes"][key];
-            const auto is_named = [&name](const Value& own) { return to_toml(own) == to_toml(name); };
+            const auto is_named = [&name](const Value& item) { return to_toml(item) == to_toml(name); };
             if (auto* list = names.as<Value::List>()) {
                 std::erase_if(*list, is_named);
             } else if (is_named(names)) {
@@ -76,7 +77,7 @@ void remove_false_layers(Value& root) {
 
 namespace {
 
-/// Whether the document has shots. Throws an InputError if it has a kind too.
+/// Returns whether the document has shots. Throws an InputError if it has a kind too.
 bool has_shots(const Value& root) {
     if (const Value* shots = root.find("shots"); shots != nullptr && to_toml(*shots) != "[]") {
         if (root.find("kind") != nullptr) {
@@ -111,7 +112,7 @@ const Kind* find_kind(const Value& root, Kinds kinds, Diagnostics& errors) {
     return found;
 }
 
-/// Says where a key belongs that stands at the top level by mistake.
+/// Returns advice on where a key belongs that was put at the top level by mistake, or an empty string.
 std::string home_of(const std::string& key, const Scene& scene, Kinds kinds) {
     if (key == "extends") {
         return "it can stand only in a scene file, and not in a flag or a recipe";
@@ -126,7 +127,7 @@ std::string home_of(const std::string& key, const Scene& scene, Kinds kinds) {
     return is_kind ? fmt::format("this scene's kind is {0}, so its table is [{0}]", scene.kind->name) : "";
 }
 
-/// Reports what else is wrong with a file that has no valid kind.
+/// Throws an InputError for a file that has no valid kind, with `errors` and any mistakes in its common keys.
 [[noreturn]] void refuse_kindless(const Value& root, Kinds kinds, Diagnostics errors) {
     Settings settings;
     Keys keys = settings.keys();
@@ -139,11 +140,12 @@ std::string home_of(const std::string& key, const Scene& scene, Kinds kinds) {
     throw std::logic_error("a scene with no kind had no error");
 }
 
-/// Applies the edits to the document, and makes a scene of its kind.
+/// Applies the overrides to the document, and returns a scene of the document's kind with default values. A
+/// scene with shots gets no kind.
 Scene begin_scene(Value& root, std::span<const Override> overrides, Kinds kinds, Diagnostics& errors) {
     remove_false_layers(root);
-    for (const Override& edit : overrides) {
-        attempt(errors, edit.value.where(), [&] { apply(edit, root); });
+    for (const Override& entry : overrides) {
+        attempt(errors, entry.value.where(), [&] { apply(entry, root); });
         remove_false_layers(root);
     }
     check_format(root);
@@ -159,8 +161,8 @@ Scene begin_scene(Value& root, std::span<const Override> overrides, Kinds kinds,
     return scene;
 }
 
-/// Reads the keys that give a beat its length, ahead of the times that may be in beats. Their mistakes are
-/// found later, with the rest.
+/// Reads the keys that decide the length of a beat, which must be known before any time in beats is read.
+/// Mistakes in these keys are reported later, with the rest.
 void read_tempo_keys(const Value& root, Settings& settings) {
     Value::Table early;
     for (const char* name : {"bpm", "fps", "loop"}) {
@@ -179,7 +181,8 @@ void read_tempo_keys(const Value& root, Settings& settings) {
     settings.stretched_beats = settings.duration != exact ? beats : std::nullopt;
 }
 
-/// Takes a key out of the document if its value is "audio", and gives its place.
+/// Removes a key from the document if its value is "audio", and returns the value's location. Otherwise it
+/// returns nothing.
 std::optional<std::string> take_if_audio(Value& root, const char* key) {
     const Value* value = root.find(key);
     if (value == nullptr || value->as<std::string>() == nullptr ||
@@ -191,7 +194,8 @@ std::optional<std::string> take_if_audio(Value& root, const char* key) {
     return where;
 }
 
-/// What "audio" comes to as a length, in whole frames.
+/// Returns the length in whole frames that the value "audio" stands for, which is the sound's length after
+/// `sound.start`. Throws InputError if there is no sound.
 std::int64_t frames_of_sound(const Settings& settings, const char* key, const std::string& where) {
     if (!settings.sound) {
         throw InputError(
@@ -223,7 +227,8 @@ void load_assets(Scene& scene, const Value& root, AssetStore& assets) {
     }
 }
 
-/// A shot has its edit's sound, and no stamp.
+/// Removes from a shot's document the keys that describe a whole video, such as the sound and the stamp.
+/// Throws InputError if the shot itself has shots.
 void drop_keys_of_a_whole_video(Value& root) {
     if (const Value* shots = root.find("shots")) {
         throw InputError(shots->where(), "shots do not nest: this scene is itself a shot");
@@ -261,7 +266,8 @@ void require_opaque_background_track(const Scene& scene) {
     }
 }
 
-/// Null if there is no sound to hear.
+/// Returns the envelopes that the scene's reactions follow. Returns null if there are no reactions, no sound
+/// or no asset store.
 Envelopes* envelopes_for_reactions(Settings& settings, AssetStore* assets, Diagnostics& warnings) {
     if (settings.reactions.empty() || assets == nullptr) {
         return nullptr;
@@ -281,7 +287,8 @@ Envelopes* envelopes_for_reactions(Settings& settings, AssetStore* assets, Diagn
     return &assets->envelopes(settings.audio);
 }
 
-/// Only keyframes and shots can make a recipe this long.
+/// Throws an InputError if the scene's recipe is too long to store. Only keyframes and shots can make it so
+/// long.
 void require_storable(const Scene& scene, const Value& root) {
     constexpr std::size_t always_fit = 16;
     if ((scene.settings.keyframes.size() > always_fit || scene.sequence) &&
@@ -308,14 +315,14 @@ void add_animation(Scene& scene, AssetStore* assets, Diagnostics& warnings) {
     settings.animation = settings.keyframed;
     attempt(errors, {}, [&] {
         Envelopes silence;
-        Envelopes* heard = envelopes_for_reactions(settings, assets, warnings);
-        add_reactions(settings, context, heard != nullptr ? *heard : silence, warnings);
+        Envelopes* envelopes = envelopes_for_reactions(settings, assets, warnings);
+        add_reactions(settings, context, envelopes != nullptr ? *envelopes : silence, warnings);
     });
     throw_if_any(errors);
 }
 
-/// Binds the reactions of some shots to a loop of the sound. Which shots need that depends on the length of
-/// the whole edit, which is known only after they are all loaded.
+/// Makes the reactions of some shots follow a loop of the sound. Which shots need that depends on the length
+/// of the whole sequence, which is known only after they are all loaded.
 void loop_audio_of_shots(Scene& scene, AssetStore* assets) {
     for (std::size_t i = 0; i < scene.shots().size(); ++i) {
         Scene& shot = scene.sequence->shots[i].scene;

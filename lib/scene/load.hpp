@@ -12,15 +12,15 @@ namespace seedreel {
 /// keyframes, reactions and columns, and its name where pipes avoid or fill it.
 void remove_false_layers(Value& root);
 
-/// Reads a document after applying `overrides` to it. Throws one InputError with all that is wrong.
-/// Keys that the scene's other keys make useless are added to `warnings`.
-/// Without `assets` it opens no file, and the scene can be compared but not drawn.
+/// Makes a scene from a document, after applying `overrides` to it. Throws one InputError with all that is
+/// wrong. Keys that have no effect are reported in `warnings`. Without `assets` it opens no file, and the
+/// scene can be compared but not drawn.
 Scene load_scene(Value root, std::span<const Override> overrides, Kinds kinds, Diagnostics& warnings,
                  AssetStore* assets = nullptr, const ShotSetting* as_shot = nullptr);
 
-/// A scene with the kind, the layers and the columns that the edited document has, and with defaults for all
-/// else. It shows which keys there are. The edits are applied to `root`. Throws an InputError if there is no
-/// kind.
+/// Applies `overrides` to `root`, and returns a scene that has the document's kind, layers and columns, with
+/// defaults for all else. The result serves to find out which keys exist. Throws an InputError if the
+/// document has neither a kind nor shots.
 Scene blank_scene(Value& root, std::span<const Override> overrides, Kinds kinds);
 
 /// Throws an InputError if the document has a newer format than this program reads.

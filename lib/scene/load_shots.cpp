@@ -11,7 +11,8 @@
 namespace seedreel {
 namespace {
 
-/// Half a second unless it says otherwise, and never longer than the shot.
+/// Returns the length of a shot's transition in seconds, which is 0 for a cut. The default is half a second,
+/// or the shot's length if that is less. Throws InputError if a given time is longer than the shot.
 Fraction transition_time_of(const ShotKeys& shot) {
     if (shot.transition == ShotTransition::cut) {
         return 0;
@@ -44,12 +45,12 @@ Source open_shot_source(const std::string& name, const Path& folder) {
 
 Scene load_shot(const ShotKeys& shot, const ShotSetting& setting, const std::optional<Color>& background,
                 Kinds kinds, Diagnostics& warnings, AssetStore* assets) {
-    const Settings& edit = setting.sequence;
+    const Settings& sequence = setting.sequence;
     std::vector<Override> overrides = shot.set;
-    overrides.push_back(make_override("size", size_text(edit.size), shot.where));
-    overrides.push_back(make_override("fps", edit.fps.text(), shot.where));
-    if (edit.bpm) {
-        overrides.push_back(make_override("bpm", edit.bpm->text(), shot.where));
+    overrides.push_back(make_override("size", size_text(sequence.size), shot.where));
+    overrides.push_back(make_override("fps", sequence.fps.text(), shot.where));
+    if (sequence.bpm) {
+        overrides.push_back(make_override("bpm", sequence.bpm->text(), shot.where));
     }
     if (background) {
         overrides.push_back(make_override("background", color_text(*background), shot.where));
@@ -70,7 +71,8 @@ Scene load_shot(const ShotKeys& shot, const ShotSetting& setting, const std::opt
     return source.load(overrides, kinds, warnings, *assets, &setting);
 }
 
-/// The part of a shot's recipe that the sequence's recipe stores: all but the keys that the sequence decides.
+/// Returns the part of a shot's recipe that the sequence's recipe stores: all but the keys that the sequence
+/// decides.
 Value recipe_of_shot(const Scene& scene, const Settings& sequence) {
     Value recipe = scene.recipe();
     recipe.erase("format");

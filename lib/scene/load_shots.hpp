@@ -5,7 +5,7 @@
 
 namespace seedreel {
 
-/// What a scene that is loaded as a shot takes from its sequence.
+/// The context that a scene takes from its sequence when it is loaded as a shot.
 struct ShotSetting {
     const Settings& sequence;
     /// The seconds from the sequence's frame 0 to the shot's first frame.

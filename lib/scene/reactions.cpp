@@ -42,7 +42,7 @@ Field band_field(BandChoice& band) {
             }};
 }
 
-/// The loudness that a reaction follows, against scene time.
+/// Returns the loudness that a reaction follows, as a function of scene time.
 Envelope envelope_for(const Reaction& reaction, const Settings& settings, Envelopes& envelopes) {
     const Fraction lead = settings.audio_start() - settings.start;
     if (const std::optional<AudioLoop>& loop = settings.audio_loop) {
@@ -55,7 +55,8 @@ Envelope envelope_for(const Reaction& reaction, const Settings& settings, Envelo
         .starting_at((0 - lead).real());
 }
 
-/// For a key whose value has `parts` numbers.
+/// Reads a reaction's amount for a key whose value has `parts` numbers. Throws InputError unless the amount
+/// has as many.
 Value read_amount(const Value& amount, std::size_t parts) {
     Value::List items = read_items(amount);
     if (items.size() != parts) {
@@ -68,7 +69,8 @@ Value read_amount(const Value& amount, std::size_t parts) {
     return parts == 1 ? items.front() : Value(items);
 }
 
-/// Tries the least and the greatest value that the track comes to, with all the amounts so far.
+/// Throws an InputError if the reactions' `amounts` could take the track outside its key's range. It tests
+/// the least and the greatest value by reading them into `scratch`.
 void require_in_range(const Track& track, std::span<const Value> amounts, const Key& scratch) {
     for (const Track::Keyframe& keyframe : track.keyframes()) {
         for (const double sign : {-1.0, 1.0}) {
@@ -136,7 +138,7 @@ void add_reactions(Settings& settings, const TrackContext& context, Envelopes& e
                 "{} cannot react, since only numbers and colours have values in between", key.name));
         }
         const auto earlier = settings.animation.find(key.name);
-        Track track = earlier ? *earlier : Track({{0, own_value(key), {}}});
+        Track track = earlier ? *earlier : Track({{0, base_value(key), {}}});
         const auto has_numbers = [](const Track::Keyframe& each) { return !numbers_of(each.value).empty(); };
         const bool is_numeric = std::ranges::all_of(track.keyframes(), has_numbers);
         if (is_numeric) {

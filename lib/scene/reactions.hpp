@@ -13,11 +13,11 @@ struct Settings;
 struct Reaction {
     std::string key;
     BandChoice to = SoundBand::level;
-    /// A number, a vector or a colour, as the key is.
+    /// The number or vector that is added to the key at full loudness, or the colour that the key then has.
     Value amount;
     Fraction attack{1, 100};
     Fraction release{1, 5};
-    /// The table's place in the file.
+    /// The table's source location, for error messages.
     std::string where;
 
     Keys keys();

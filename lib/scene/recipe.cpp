@@ -9,13 +9,13 @@ namespace seedreel {
 
 namespace {
 
-/// The names of a recipe's layers in its order, of those that the other has too.
+/// Returns the names of the layers that both recipes have, in the order of `recipe`.
 Words shared_layers(const Value& recipe, const Value& other) {
     Words names;
-    const Value* own = recipe.find("layers");
+    const Value* layers = recipe.find("layers");
     const Value* others = other.find("layers");
-    if (own != nullptr && others != nullptr && own->as<Value::Table>() != nullptr) {
-        for (const Member& layer : *own->as<Value::Table>()) {
+    if (layers != nullptr && others != nullptr && layers->as<Value::Table>() != nullptr) {
+        for (const Member& layer : *layers->as<Value::Table>()) {
             if (others->find(layer.key) != nullptr) {
                 names.push_back(layer.key);
             }
@@ -39,12 +39,12 @@ Value upgraded_recipe(const Value& stored, Kinds kinds) {
 std::vector<Difference> recipe_differences(const Value& stored, const Value& current, Kinds kinds) {
     std::vector<Difference> found =
         differences(to_toml(stored) == to_toml(current) ? stored : upgraded_recipe(stored, kinds), current);
-    // Layers with the same z lie in the order of the file.
+    // The order matters, because layers with the same z are drawn in the order of the file.
     if (const Words before = shared_layers(stored, current), now = shared_layers(current, stored);
         before != now) {
         found.push_back({"the layers' order", to_toml(list_of(before)), to_toml(list_of(now))});
     }
-    // With another kind, the rest is beside the point.
+    // If the kinds differ, the other differences are not worth reporting.
     if (const auto kind = std::ranges::find(found, "kind", &Difference::key); kind != found.end()) {
         return {*kind};
     }

@@ -10,44 +10,50 @@ struct Sequence;
 struct Shot;
 
 /// A scene with every key read and checked. It shows either a simulation, which `kind` and `model` describe,
-/// or a `sequence` of shots; the other is null. Copies share them, and they no longer change.
+/// or a `sequence` of shots. The pointers for the other case are null. Copies of a scene share the model and
+/// the sequence, which do not change after loading.
 struct Scene {
-    /// For `{scene}` in output names: a built-in name or a file's stem.
+    /// The name that replaces `{scene}` in output names. It is a built-in name or a file's stem.
     std::string name;
     const Kind* kind = nullptr;
     Settings settings;
     std::shared_ptr<Model> model;
     std::shared_ptr<Sequence> sequence;
-    /// The files that it was read from: its own, which may be "-", those that it extends, and its assets.
+    /// The files that the scene was read from: the scene file, which may be "-", the files that it extends,
+    /// and its assets.
     std::vector<Path> files;
 
-    /// A scene is transparent either always or never.
+    /// Returns whether the background is transparent. That is the same at every time.
     [[nodiscard]] bool is_transparent() const { return settings.background.from == transparent; }
     [[nodiscard]] Color background_at(const FrameTime& time) const;
     [[nodiscard]] Scene with_seed(std::int64_t seed) const;
-    /// Whether any of its shots has a reaction, a spectrum or captions that follow the sound.
+    /// Returns whether any of the scene's shots has a reaction, a spectrum or captions that follow the sound.
     [[nodiscard]] bool has_shots_following_audio() const;
-    /// The files that its keys name, the kind's included.
+    /// Returns the files that the scene's keys name, including the kind's keys.
     [[nodiscard]] NamedAssets assets() const;
-    /// The shots of a sequence; none for a simulation.
+    /// Returns the shots of a sequence. The result is empty for a simulation.
     [[nodiscard]] std::span<const Shot> shots() const;
-    /// What the scene's images are mostly made of, which decides how they compress best.
+    /// Returns what the scene's images are mostly made of, which decides how they compress best.
     [[nodiscard]] Artwork artwork() const { return kind != nullptr ? kind->artwork : Artwork::shaded; }
-    /// The background and the size that the scene has where it gives none.
+    /// Returns the background and the size that the scene gets if it leaves those keys out.
     [[nodiscard]] FrameDefaults defaults() const { return model ? model->defaults() : FrameDefaults{rgb(0)}; }
-    /// Whether a layer's shape steers the simulation, as one that pipes avoid does.
+    /// Returns whether a layer's shape steers the simulation, as one that pipes avoid does.
     [[nodiscard]] bool is_shaped_by(const std::string& layer) const {
         return model && std::ranges::count(model->shaping_layers(), layer) > 0;
     }
-    /// What keeps this scene from being shown up to `offset` after its start.
+    /// Returns the errors and warnings from keys that are wrong together, if the scene is shown for its
+    /// duration, or up to `offset` seconds after its start if that is later.
     [[nodiscard]] std::vector<Conflict> conflicts(const Fraction& offset) const;
-    /// The keys of the whole file, bound to `shown` in place of the settings.
+    /// Returns all the keys of a scene file. The common keys are bound to `shown` in place of this scene's
+    /// settings.
     [[nodiscard]] Keys keys(Settings& shown) const;
-    /// Every key that is used, in a fixed order. It holds `at` only if that is given here.
+    /// Returns the scene's recipe: every key that is in use, in a fixed order. It has the key `at` only if
+    /// the argument is given.
     [[nodiscard]] Value recipe(const std::optional<Fraction>& at = std::nullopt) const;
 };
 
-/// A key that is read before the others, since it decides how they are.
+/// Makes a key that always writes `value` and ignores what it reads. It stands for a key such as `format` or
+/// `kind`, which is read before the others because it decides how they are read.
 Key leading_key(std::string name, const Value& value);
 
 } // namespace seedreel

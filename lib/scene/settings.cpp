@@ -83,7 +83,8 @@ Field tracks_field(std::vector<Asset>& tracks) {
                            }});
 }
 
-/// A recipe holds "audio" as the fraction that it came to.
+/// Makes the field for `repeat`. It also reads fractions, because a recipe stores "audio" as the fraction
+/// that it came to.
 Field repeat_field(Fraction& repeat) {
     static constexpr std::int64_t most = 1'000'000;
     Field field{fmt::format(R"(1 to {}, or "audio")", most),
@@ -105,13 +106,15 @@ Field repeat_field(Fraction& repeat) {
     return field::omitted_when(field, [&repeat] { return repeat == 1; });
 }
 
-/// A recipe has the keys as its row filled them, and so does not need this.
+/// Makes the field for `columns`. Recipes leave it out, because they already have the values that the table's
+/// row filled in.
 Field columns_field(std::vector<Override>& columns) {
     const Value example = Value::Table{{"layers.name.text", "Welcome, {First name}!"}};
     return field::with_example(field::omitted_when(overrides_field(columns), [] { return true; }), example);
 }
 
-/// A stretched loop keeps its length in beats, since that is what gives them their own length.
+/// Makes the field for `duration`. A loop that was stretched to fit whole frames writes its duration in
+/// beats, since the length of a beat is derived from that count.
 Field duration_field(Settings& settings) {
     Field field = field::duration(settings.duration);
     field.write = [&settings, write = field.write] {

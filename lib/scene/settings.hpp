@@ -25,16 +25,16 @@ enum class ShotTransition : std::uint8_t { cut, fade, wipe };
 struct ShotKeys {
     static constexpr std::size_t most = 1000;
 
-    /// A name or a path; or, as in a recipe, the scene's own table.
+    /// The shot's scene, as a name, a path, or a table of the scene's keys. A recipe always has a table.
     Value source;
     std::vector<Override> set;
-    /// Without it, the scene's own.
+    /// The time until the next shot begins. If it is empty, the shot's scene gives the duration.
     std::optional<Fraction> duration;
     ShotTransition transition = ShotTransition::cut;
     std::optional<Fraction> transition_time;
-    /// Degrees clockwise from up, towards which a wipe runs.
+    /// The direction towards which a wipe runs, in degrees clockwise from up.
     double angle = 90;
-    /// The table's place in the file.
+    /// The table's source location, for error messages.
     std::string where;
 
     Keys keys();
@@ -59,92 +59,104 @@ struct Settings {
     Fraction duration = 10;
     Fraction start = 0;
     bool loop = false;
-    /// How many times a loop plays; the last may be cut short.
+    /// How many times a loop plays. If this is fractional, the last repetition is cut short.
     Fraction repeat = 1;
-    /// In a loop, whether everything must be seen to move.
+    /// Whether a short loop must keep moving, so that every layer scrolls and worms cross the view. It has an
+    /// effect only in a loop.
     bool travel = false;
-    /// Where it is "auto", the kind chooses.
+    /// The background colour. Where it is "auto", the kind chooses it.
     AutoColor background;
     bool antialias = true;
     bool stamp = false;
-    /// After `start`: the moment that a still shows.
+    /// The moment that a still shows, in seconds after `start`.
     std::optional<Fraction> at;
 
-    /// Beats a minute.
+    /// The tempo, in beats a minute.
     std::optional<Fraction> bpm;
-    /// For a loop whose beats were stretched to fit whole frames, how many it has.
+    /// The number of beats in the loop, if they were stretched so that the loop is a whole number of frames.
     std::optional<Fraction> stretched_beats;
-    /// Tracks, which play one after another.
+    /// The audio tracks, which play one after another.
     std::vector<Asset> audio;
     SoundEdit sound_edit;
-    /// For a shot of an edit that has sound, the seconds from the edit's frame 0 to the shot's first frame.
+    /// In a shot of a sequence that has sound, the seconds from the sequence's frame 0 to the shot's first
+    /// frame. It is 0 in any other scene.
     Fraction cue = 0;
-    /// This is set for a loop that plays once, so that its reactions have no seam when a player repeats it.
+    /// The stretch of sound that reactions treat as a loop. It is set for a loop that plays once, so that its
+    /// reactions have no seam when a player repeats it.
     std::optional<AudioLoop> audio_loop;
-    /// What all the tracks come to, once the scene's assets are loaded.
+    /// The format and total length of the audio tracks. It is set once the scene's assets are loaded, if
+    /// there are tracks.
     std::optional<SoundFacts> sound;
     Lens lens;
     VideoFormat video;
     Layers layers;
     std::vector<ShotKeys> shots;
-    /// Keys, each with a text in which a table's cells take the place of their columns' names.
+    /// The keys that `--table` fills in. Each value is a template, in which a column's name in braces is
+    /// replaced by the row's cell.
     std::vector<Override> columns;
     std::vector<KeyframeTable> keyframes;
     std::vector<Reaction> reactions;
-    /// A track for each key that changes: with the keyframes alone, and with the reactions too.
+    /// A track for each key that has keyframes, without the reactions to audio.
     Animation keyframed;
+    /// A track for each key that changes, with both its keyframes and its reactions to audio.
     Animation animation;
 
     Keys keys();
-    /// The duration, if the scene loops.
+    /// Returns the duration if the scene loops, and otherwise nothing.
     [[nodiscard]] std::optional<Fraction> loop_length() const {
         return loop ? std::optional(duration) : std::nullopt;
     }
-    /// The seconds in a beat; null without `bpm`.
+    /// Returns the length of a beat in seconds, or null if the scene has no `bpm`.
     [[nodiscard]] std::shared_ptr<const Fraction> beat() const;
-    /// Whether the scene gives its own background at any time.
+    /// Returns whether the scene sets or animates its background, as opposed to leaving it to the kind.
     [[nodiscard]] bool has_background() const { return background.from || animation.find("background"); }
 
     [[nodiscard]] bool is_repeated() const { return loop && repeat != 1; }
-    /// The output's, in seconds and in frames.
+    /// Returns the output's length in seconds, including all repetitions of a loop.
     [[nodiscard]] Fraction length() const { return loop ? duration * repeat : duration; }
+    /// Returns the output's length in frames, which is at least 1.
     [[nodiscard]] std::int64_t frame_count() const;
-    /// The moment that is `offset` seconds after frame 0.
+    /// Returns the moment that is `offset` seconds after frame 0.
     [[nodiscard]] FrameTime time_at(const Fraction& offset) const;
-    /// The moment that is `delay` seconds after another, as for a second field or a shutter sample.
+    /// Returns the moment that is `delay` seconds after another, as for a second field or a shutter sample.
     [[nodiscard]] FrameTime time_after(const FrameTime& time, const Fraction& delay) const;
-    /// The scene time at which the output ends, or at which a loop wraps.
+    /// Returns the scene time at which the output ends, or at which a loop wraps.
     [[nodiscard]] Fraction end_time() const { return loop ? duration : start + duration; }
-    /// The place in the sound that plays at frame 0.
+    /// Returns the time within the sound that plays at frame 0, in seconds.
     [[nodiscard]] Fraction audio_start() const { return sound_edit.start + cue; }
-    /// The length of the sound, if it plays again whenever it ends.
+    /// Returns the sound's length in seconds if the sound loops, and otherwise nothing.
     [[nodiscard]] std::optional<Fraction> sound_period() const {
         return sound && sound_edit.loop ? std::optional(sound->length) : std::nullopt;
     }
     [[nodiscard]] std::vector<Path> track_paths() const;
 
-    /// The greatest value that a number ever has. `own` is its value without a track.
-    [[nodiscard]] double peak(const std::string& key, double own) const {
+    /// Returns the greatest value that a numeric key ever has. `constant` is the key's value if it has no
+    /// track.
+    [[nodiscard]] double peak(const std::string& key, double constant) const {
         const auto track = animation.find(key);
-        return track ? track->greatest() : own;
+        return track ? track->greatest() : constant;
     }
 
-    /// The lens with each number at the greatest value that it ever has, which tells what effects are used.
+    /// Returns the lens with each number at the greatest value that it ever has, which shows what effects are
+    /// used.
     [[nodiscard]] Lens strongest_lens() const;
 
-    /// Whether there is a sound, and a key reacts to it.
+    /// Returns whether there is a sound, and a key reacts to it.
     [[nodiscard]] bool reacts() const { return !audio.empty() && !reactions.empty(); }
-    /// Whether there is a sound, and a reaction, a spectrum or captions follow it.
+    /// Returns whether there is a sound, and a reaction, a spectrum or captions follow it.
     [[nodiscard]] bool follows_audio() const;
 
-    /// Whether the layer of this name ever lies behind the scene; and whether any does.
+    /// Returns whether the layer with this name ever lies behind the simulation, by having a z below 0. That
+    /// is never so in a sequence.
     [[nodiscard]] bool is_ever_behind(const std::string& layer) const;
+    /// Returns whether any layer ever lies behind the simulation.
     [[nodiscard]] bool has_layers_behind() const;
 
-    /// The files that its own keys name.
+    /// Returns the files that the common keys name: the audio tracks, and the layers' images, captions and
+    /// fonts.
     [[nodiscard]] NamedAssets assets() const;
-    /// The frame's half width and half height where its short side spans -1 to 1.
-    /// The same for every size with this aspect ratio.
+    /// Returns the frame's half width and half height, in units where its short side spans -1 to 1. The
+    /// result depends only on the aspect ratio.
     [[nodiscard]] Vec2 half_view() const;
 };
 

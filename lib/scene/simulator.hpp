@@ -4,7 +4,8 @@
 
 namespace seedreel {
 
-/// Runs the simulation of one scene and seed. For an edit, it runs that of the shot which has last begun.
+/// Runs the simulation of one scene and seed. For a sequence, it runs the simulation of the shot that began
+/// most recently.
 class Simulator {
 public:
     explicit Simulator(Scene scene) : scene_(std::move(scene)) {}
@@ -14,7 +15,7 @@ public:
     /// Moves to a moment, and returns whether it had to begin a new simulation for that. `threads` may be
     /// used to reach a distant time.
     bool seek(const FrameTime& time, int threads);
-    /// The simulation at the moment of the last `seek`.
+    /// Returns the simulation at the moment of the last `seek`.
     [[nodiscard]] const Simulation& simulation() const { return *simulation_; }
 
 private:

@@ -70,10 +70,12 @@ Value document_of(const Source& source) {
     return document;
 }
 
-/// A source and the scenes that it extends, each with its document, from the bottom up.
+/// A scene's source and all the scenes that it extends, each with its document. Bases come before the scenes
+/// that extend them.
 using Lineage = std::vector<std::pair<Source, Value>>;
 
-/// `heirs` leads from the scene that was asked for to the one that names this base.
+/// Opens the base scene `name` that the last of `heirs` extends. `heirs` is the chain of scenes from the one
+/// that was asked for. Throws InputError for a cycle, or for a chain that is too long.
 Source base_of(const std::vector<Source>& heirs, const std::string& name) {
     constexpr std::size_t longest = 16;
     const Source& source = heirs.back();
@@ -132,13 +134,13 @@ Value merged(const Lineage& lineage) {
     return root;
 }
 
-/// A file that is not a whole scene, such as a brand's, may have a table for each kind. Only the scene's own
-/// stays.
+/// Removes the tables of other kinds than the scene's from each base that names no kind. Such a base, like a
+/// file of brand colours, may have a table for every kind.
 void drop_other_kinds(Lineage& lineage, Kinds kinds) {
-    const std::string own = lowered(to_toml(merged(lineage)["kind"]));
+    const std::string scene_kind = lowered(to_toml(merged(lineage)["kind"]));
     for (auto& [source, document] : std::span(lineage).first(lineage.size() - 1)) {
         for (const Kind& kind : document.find("kind") == nullptr ? kinds : Kinds()) {
-            if (to_toml(kind.name) != own) {
+            if (to_toml(kind.name) != scene_kind) {
                 document.erase(kind.name);
             }
         }
@@ -189,7 +191,8 @@ Scene Source::load(std::span<const Override> overrides, Kinds kinds, Diagnostics
         if (source.origin != Origin::built_in) {
             scene.files.push_back(source.file.empty() ? "-" : source.file);
         }
-        // Nobody can mend a built-in scene or a recipe, whose keys a flag or another file has made useless.
+        // Warnings about a built-in scene or a recipe are dropped, because the user cannot change those. They
+        // arise when a flag or another file makes one of their keys useless.
         if (source.origin != Origin::user) {
             const std::string place = source.label + ':';
             std::erase_if(found, [&](const Diagnostic& warning) { return warning.where.starts_with(place); });

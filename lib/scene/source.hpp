@@ -19,9 +19,9 @@ struct BuiltIn {
     std::string_view text;
 };
 
-/// Sorted by name.
+/// Returns all the built-in scenes, sorted by name.
 std::vector<BuiltIn> built_in_scenes();
-/// In any letter case.
+/// Returns the built-in scene with this name, in any letter case, or nothing if there is none.
 std::optional<BuiltIn> find_built_in(std::string_view name);
 Words built_in_names();
 
@@ -29,25 +29,27 @@ Words built_in_names();
 struct Source {
     enum class Origin : std::uint8_t { user, built_in, recipe };
 
-    /// For messages.
+    /// The source's name in messages: a path, a built-in name or "<stdin>".
     std::string label;
-    /// For `{scene}`.
+    /// The name that replaces `{scene}` in output names.
     std::string name;
     std::string text;
-    /// Empty for a built-in scene and standard input.
+    /// The file that the text was read from. It is empty for a built-in scene and standard input.
     Path file;
     Origin origin = Origin::user;
 
-    /// A file, "-", a built-in name, or a PNG or video with a recipe. A relative path starts at `base`.
-    /// Throws InputError.
+    /// Opens a scene file, "-" for standard input, a built-in scene, or an image or video that holds a
+    /// recipe. A relative path starts at `base`. Throws InputError.
     static Source open(const std::string& argument, const Path& base = {});
-    /// Never a file of that name. Throws InputError.
+    /// Opens the built-in scene with this name, even if a file has the same name. Throws InputError if there
+    /// is none.
     static Source built_in(const std::string& name);
 
-    /// Its document, laid over those of any scenes that it extends. Throws InputError.
+    /// Returns the parsed document, merged over those of any scenes that it extends. Throws InputError.
     [[nodiscard]] Value document() const;
 
-    /// Lays it over any scenes that it extends, and applies the edits. Throws InputError.
+    /// Loads the scene, after merging it over any scenes that it extends and applying `overrides`. Throws
+    /// InputError.
     [[nodiscard]] Scene load(std::span<const Override> overrides, Kinds kinds, Diagnostics& warnings,
                              AssetStore& assets, const ShotSetting* as_shot = nullptr) const;
     [[nodiscard]] Scene load(std::span<const Override> overrides, Kinds kinds, Diagnostics& warnings) const {

@@ -8,7 +8,7 @@
 namespace seedreel {
 namespace {
 
-/// The file or the flag of a place, without its line and column.
+/// Returns the file or the flag of a source location, without its line and column.
 std::string_view file_of(std::string_view where) {
     for (int numbers = 0; numbers < 2 && is_digits(where.substr(where.rfind(':') + 1)); ++numbers) {
         where = where.substr(0, where.rfind(':'));
@@ -19,13 +19,13 @@ std::string_view file_of(std::string_view where) {
 /// Warns where a flag, a column or a file gives a key a value that keyframes from elsewhere replace at once.
 void warn_of_overridden_keys(const Value& root, const Settings& settings, Diagnostics& warnings) {
     for (const KeyframeTable& table : settings.keyframes) {
-        for (const Override& edit : table.at == 0 ? std::span(table.set) : std::span<const Override>()) {
-            const Value* own = find_dotted(root, edit.key);
-            if (own != nullptr && file_of(own->where()) != file_of(table.at_where)) {
+        for (const Override& entry : table.at == 0 ? std::span(table.set) : std::span<const Override>()) {
+            const Value* given = find_dotted(root, entry.key);
+            if (given != nullptr && file_of(given->where()) != file_of(table.at_where)) {
                 warnings.push_back(
-                    {own->where(), fmt::format("{} is never shown with this value: the keyframe at {} sets "
-                                               "it from time 0; change that keyframe",
-                                               edit.key, printable(table.at_where))});
+                    {given->where(), fmt::format("{} is never shown with this value: the keyframe at {} sets "
+                                                 "it from time 0; change that keyframe",
+                                                 entry.key, printable(table.at_where))});
             }
         }
     }
@@ -41,7 +41,7 @@ void warn_of_silence(const Value& root, const Settings& settings, Diagnostics& w
     }
 }
 
-/// Whether the user wrote a value, as opposed to a built-in scene or a recipe.
+/// Returns whether the user wrote a value, as opposed to a built-in scene or a recipe.
 bool is_users(const Value* value) {
     return value != nullptr && !value->origin().is_built_in && !value->origin().is_recipe;
 }
@@ -65,18 +65,19 @@ void warn_of_multiplied_duration(const Value& root, std::span<const Override> ov
     }
 }
 
-/// Warns of an edit's own keys that only a scene with a kind can use.
-void warn_of_ignored_sequence_keys(const Value& root, const Settings& edit, Diagnostics& warnings) {
-    for (const auto& [key, is_changed] : {std::pair{"antialias", !edit.antialias}, {"travel", edit.travel}}) {
+/// Warns of keys in a sequence that only a scene with a kind can use.
+void warn_of_ignored_sequence_keys(const Value& root, const Settings& sequence, Diagnostics& warnings) {
+    for (const auto& [key, is_changed] :
+         {std::pair{"antialias", !sequence.antialias}, {"travel", sequence.travel}}) {
         if (is_changed) {
             warnings.push_back(
                 {place_of(root, key),
                  fmt::format("{} is ignored on a scene with shots; put it in each shot's set", key)});
         }
     }
-    for (const auto& [name, layer] : edit.layers) {
+    for (const auto& [name, layer] : sequence.layers) {
         const std::string key = layer_prefix(name) + "z";
-        if (const auto track = edit.animation.find(key); (track ? track->least() : layer.z) < 0) {
+        if (const auto track = sequence.animation.find(key); (track ? track->least() : layer.z) < 0) {
             warnings.push_back(
                 {place_of(root, key),
                  fmt::format(
@@ -130,8 +131,8 @@ void warn_of_countdowns(const Value& root, const Scene& scene, Diagnostics& warn
     }
 }
 
-void warn_of_ignored_shot_keys(const ShotKeys& shot, const Settings& edit, Diagnostics& warnings) {
-    Words sequence_keys{edit.bpm ? "bpm" : "", edit.background.from ? "background" : ""};
+void warn_of_ignored_shot_keys(const ShotKeys& shot, const Settings& sequence, Diagnostics& warnings) {
+    Words sequence_keys{sequence.bpm ? "bpm" : "", sequence.background.from ? "background" : ""};
     for (const Key& key : Settings().keys()) {
         if (key.field.scope != Scope::scene) {
             sequence_keys.push_back(key.name);
@@ -150,8 +151,9 @@ void warn_of_ignored_shot_keys(const ShotKeys& shot, const Settings& edit, Diagn
     for (const Override& each : shot.set) {
         check(each.key, each.value);
     }
-    // A scene from another file may well have these keys, for when it is rendered alone. A scene that `info`
-    // or `init` wrote out has the edit's background, which does no harm.
+    // Only an inline scene is checked, because a scene from another file may need these keys when it is
+    // rendered alone. An inline scene that `info` or `init` wrote has the sequence's background, which does
+    // no harm.
     if (const auto* table = shot.source.as<Value::Table>()) {
         for (const Member& member : *table) {
             if (member.key != "background") {
