@@ -6,14 +6,13 @@
 #include <sched.h>
 #include <unistd.h>
 
+#include <cerrno>
 #include <ctime>
 #include <fmt/format.h>
 #include <fstream>
 #include <limits>
-#include <mutex>
 #include <sys/resource.h>
-#include <thread>
-#include <vector>
+#include <system_error>
 
 namespace seedreel {
 namespace {
@@ -31,6 +30,13 @@ double limit_in(const Path& path, int index = 0) {
     return file && number > 0 ? number : unlimited;
 }
 
+/// Returns this process's soft limit on a resource, or infinity if it has none.
+double soft_limit(int resource) {
+    rlimit limit{};
+    const bool is_limited = getrlimit(resource, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY;
+    return is_limited ? static_cast<double>(limit.rlim_cur) : unlimited;
+}
+
 double cores_in(double quota, double period) { return period == unlimited ? unlimited : quota / period; }
 
 const CgroupLimits& cgroup_limits() {
@@ -46,7 +52,7 @@ const CgroupLimits& cgroup_limits() {
 } // namespace
 
 CgroupLimits CgroupLimits::read(std::string_view membership, const Path& mount) {
-    CgroupLimits limits{unlimited, unlimited};
+    CgroupLimits limits{unlimited, unlimited, unlimited};
     for (const std::string_view line : split(membership, '\n')) {
         const auto fields = split(line, ':');
         if (fields.size() < 3) {
@@ -61,6 +67,7 @@ CgroupLimits CgroupLimits::read(std::string_view membership, const Path& mount) 
             limits.memory =
                 std::min({limits.memory, limit_in(folder / "memory.max"), limit_in(folder / "memory.high"),
                           limit_in(folder / "memory.limit_in_bytes")});
+            limits.processes = std::min(limits.processes, limit_in(folder / "pids.max"));
             if (group.empty()) {
                 break;
             }
@@ -81,15 +88,7 @@ double available_memory() {
                     cgroup_limits().memory);
 }
 
-double address_space_limit() {
-    double least = unlimited;
-    for (const auto resource : {RLIMIT_AS, RLIMIT_DATA}) {
-        if (rlimit limit{}; getrlimit(resource, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY) {
-            least = std::min(least, static_cast<double>(limit.rlim_cur));
-        }
-    }
-    return least;
-}
+double address_space_limit() { return std::min(soft_limit(RLIMIT_AS), soft_limit(RLIMIT_DATA)); }
 
 double processor_seconds() { return static_cast<double>(std::clock()) / CLOCKS_PER_SEC; }
 
@@ -107,26 +106,19 @@ std::string address_limit_advice() {
 
 namespace {
 
-/// A sentence about the limit on processes, if this one cannot start as many threads as an encoder needs.
-std::string process_limit_advice() {
-    constexpr std::size_t ample = 48;
-    std::mutex gate;
-    std::vector<std::thread> threads;
-    try {
-        // They all wait here, so that they count at once.
-        const std::scoped_lock closed(gate);
-        while (threads.size() < ample) {
-            threads.emplace_back([&gate] { const std::scoped_lock passed(gate); });
-        }
-    } catch (const std::system_error&) { // NOLINT(bugprone-empty-catch): the count shows it
+/// Returns advice to raise the limit on processes if that may have caused a failure with this message, and
+/// otherwise an empty string.
+std::string process_limit_advice(std::string_view failure) {
+    // Both limits count threads. A run needs dozens, and shares the limit with other processes.
+    constexpr double ample = 256;
+    const bool is_low = std::min(soft_limit(RLIMIT_NPROC), cgroup_limits().processes) < ample;
+    // fork and pthread_create fail with EAGAIN at a limit of any size, but x264 does not pass that on.
+    const bool is_refused = failure.find(std::generic_category().message(EAGAIN)) != std::string_view::npos;
+    if (!is_low && !is_refused) {
+        return {};
     }
-    std::ranges::for_each(threads, &std::thread::join);
-    return threads.size() == ample
-               ? ""
-               : fmt::format("a limit on processes lets this one start only {} more threads, which "
-                             "may be too few; raise `ulimit -u` or the container's limit on pids, or "
-                             "try --jobs 1",
-                             threads.size());
+    return "a limit on processes may allow too few threads; raise `ulimit -u` or the container's limit on "
+           "pids, or try --jobs 1";
 }
 
 } // namespace
@@ -136,7 +128,7 @@ std::string failure_text(const std::exception& error) {
     const std::string text = is_memory ? "out of memory; try a smaller size or --jobs 1" : error.what();
     // A low limit shows as any failure at all, such as a thread that cannot start.
     const std::string limit =
-        address_limit_advice().empty() ? process_limit_advice() : address_limit_advice();
+        address_limit_advice().empty() ? process_limit_advice(text) : address_limit_advice();
     const bool is_explained =
         text.find("ulimit") != std::string::npos || text.find("apt install") != std::string::npos;
     return limit.empty() || is_explained ? text : fmt::format("{}\n    {}", text, limit);

@@ -30,6 +30,8 @@ std::string failure_text(const std::exception& error);
 struct CgroupLimits {
     double cores;
     double memory;
+    /// The most processes and threads that the cgroup may have together, from `pids.max`.
+    double processes;
 
     /// Reads the limits of a process. `membership` is the text of its /proc/self/cgroup, and `mount` is the
     /// folder where cgroups are mounted.
