@@ -4,33 +4,36 @@
 
 namespace seedreel {
 
-/// A perspective view. No solid may lie beyond `far`.
+/// A perspective camera. No solid may lie beyond `far`.
 struct Camera {
     Vec3 eye;
     Vec3 right;
     Vec3 up;
     Vec3 forward;
-    /// In pixels.
+    /// The focal length, in pixels.
     double focal_length = 1;
+    /// The point of the frame that `forward` passes through, in pixels.
     Vec2 centre;
-    /// Distances along `forward`, above 0.
+    /// The distances of the near and far planes along `forward`. Both are above 0.
     double near = 1;
     double far = 2;
-    /// Whether solids may come nearer than `near`, where they are then cut. Only bands may, not balls.
+    /// Whether solids may cross the near plane, which then clips them. Only a Band can be clipped, so a ball
+    /// that comes close must be meshed as bands.
     bool clips = false;
 
-    /// How far a point lies along `forward`.
+    /// Returns how far a point lies in front of the eye, measured along `forward`.
     [[nodiscard]] double depth_of(Vec3 point) const { return dot(point - eye, forward); }
 
-    /// From the eye through a point of the frame, as far as a depth of 1.
+    /// Returns the vector from the eye through a point of the frame, scaled to reach a depth of 1.
     [[nodiscard]] Vec3 ray_through(Vec2 pixel) const {
         return forward + (right * (pixel.x - centre.x) + up * (centre.y - pixel.y)) * (1 / focal_length);
     }
 
-    /// One over the depth is `1 / far` where `project` gives a z of 0, and this much more where it gives 1.
+    /// Returns the difference in inverse depth between the near and far planes. A point to which `project`
+    /// gives some z has an inverse depth of `1 / far + z * inverse_depth_span()`.
     [[nodiscard]] double inverse_depth_span() const { return 1 / near - 1 / far; }
 
-    /// Whether any of a sphere may be in a frame of twice `centre`.
+    /// Returns whether any part of a sphere may be in view. The frame's size is taken to be twice `centre`.
     [[nodiscard]] bool may_see(Vec3 middle, double radius) const {
         const Vec3 offset = middle - eye;
         const auto within = [&](Vec3 axis, double half) {
@@ -40,7 +43,8 @@ struct Camera {
         return depth_of(middle) > -radius && within(right, centre.x) && within(up, centre.y);
     }
 
-    /// x and y in pixels, and z from 0 at `far` to 1 at `near`. All three are linear across a flat face.
+    /// Projects a point of the world. The result's x and y are in pixels, and its z runs from 0 at `far` to 1
+    /// at `near`. All three vary linearly across the projection of a flat face.
     [[nodiscard]] Vec3 project(Vec3 point) const {
         const Vec3 offset = point - eye;
         const double inverse_depth = 1 / dot(offset, forward);
@@ -52,7 +56,8 @@ struct Camera {
     friend bool operator==(const Camera&, const Camera&) = default;
 };
 
-/// Right and up, at right angles to the ray from a point to the eye. Shaders are given normals in these axes.
+/// Orthonormal axes at a point of the world: one points at the eye, and the other two point right and up.
+/// Shaders are given normals in these axes.
 struct ViewBasis {
     ViewBasis(const Camera& camera, Vec3 point)
         : to_eye(normalized(camera.eye - point)),

@@ -9,7 +9,8 @@
 namespace seedreel {
 namespace {
 
-/// Makes a shape draw its id. Returns false for one that is mostly see-through, and so has none.
+/// Replaces a shape's colour with the colour that encodes `id`. Returns false if the shape is mostly
+/// transparent, and so should be left out of the id pass.
 bool paint_as_id(Shape& shape, std::int64_t id) {
     const Color color = Id::of(id).as_paint();
     const auto repaint = [&]<class Type>(Type& typed) {
@@ -57,12 +58,12 @@ void DrawList::update(Geometry geometry, Color scene_background) {
 
     dynamic_shapes.clear();
     std::vector<Part> dynamic_parts;
-    Objects rested;
+    Objects newly_static;
     if (const std::int64_t shown = std::exchange(progress_, progress).value_or(0);
         shown < static_objects.progress) {
-        static_objects.add(shown, rested);
+        static_objects.add(shown, newly_static);
     }
-    add(std::move(rested), is_all_dynamic ? dynamic_shapes : static_shapes,
+    add(std::move(newly_static), is_all_dynamic ? dynamic_shapes : static_shapes,
         is_all_dynamic ? dynamic_parts : static_parts_);
     add(std::move(geometry.dynamic_objects), dynamic_shapes, dynamic_parts);
     find_capsules(dynamic_parts, is_all_dynamic);
@@ -106,7 +107,7 @@ void DrawList::add(Objects objects, Shapes& shapes, std::vector<Part>& parts) co
     if (objects.parts.empty()) {
         return;
     }
-    // Only capsules need the parts again, and a scene may have a great many.
+    // The parts are kept only if capsules may be made from them, because a scene may have a great many.
     if (space->studio || &shapes == &dynamic_shapes) {
         parts.insert(parts.end(), objects.parts.begin(), objects.parts.end());
     }

@@ -5,54 +5,58 @@
 
 namespace seedreel {
 
-/// How a series of frames is to be drawn.
+/// The drawing options that stay the same for all frames of a DrawList.
 struct DrawStyle {
     Size size;
     Pass pass = Pass::color;
     bool antialias = false;
-    /// Draws on nothing, to be put over layers. Shadows and fog then go into alpha. Every pass but the
-    /// colours is a matte.
+    /// Whether shapes are drawn on a transparent background, to be composited over layers. Shadows and fog
+    /// then go into alpha. Every pass except the colour pass is a matte.
     bool is_matte = false;
-    /// Whether the solids' distances are wanted too.
+    /// Whether the solids' depths are read back as well as their colours.
     bool keeps_depth = false;
-    /// A test turns this off to see that no shortcut changes a pixel: keeping settled shapes, leaving out
-    /// hidden ones, and filling by copying.
+    /// Whether drawing may cache static shapes, cull hidden shapes, and fill rectangles by copying. A test
+    /// turns this off to check that none of these shortcuts changes a pixel.
     bool takes_shortcuts = true;
 };
 
-/// Geometry in the form that Mesa and the light take it: meshes for solids, and in the id pass ids for
-/// colours.
+/// Geometry in the form that the rasteriser and the lighting need. Solids become meshes, and in the id pass
+/// each shape's colour is replaced by its id.
 ///
-/// The list is kept from frame to frame. Its settled shapes stay until they are retired or cleared, so they
-/// are seldom drawn twice. The rest is new in every frame.
+/// The list is kept from frame to frame. Static shapes stay until they expire or are cleared, so they are
+/// seldom drawn twice. Dynamic shapes are replaced in every frame.
 class DrawList {
 public:
     explicit DrawList(const DrawStyle& draw_style) : style(draw_style) {}
 
-    /// Brings the list to a moment. `scene_background` is opaque or transparent.
+    /// Updates the list to show the geometry of a new frame. `scene_background` must be either fully opaque
+    /// or fully transparent.
     void update(Geometry geometry, Color scene_background);
-    /// Makes the next update start from nothing. Call it when the resting objects have come to look
-    /// different.
+    /// Discards the static shapes, so that the next update rebuilds them all. Call this when the look of the
+    /// static objects has changed.
     void clear_static();
 
-    /// What the shapes are drawn on.
+    /// Returns the colour that the shapes are drawn on, which is transparent for a matte.
     [[nodiscard]] Color background() const { return style.is_matte ? transparent : surroundings; }
-    /// The background, with the fog's thickness as its alpha.
+    /// Returns the fog's colour, which is the background with the fog's strength as its alpha.
     [[nodiscard]] Color fog() const { return with_opacity(background(), space->shading.fog); }
 
     DrawStyle style;
-    /// The scene's background, even in a matte.
+    /// The scene's background colour. Unlike `background()`, it keeps its value in a matte.
     Color surroundings;
     std::optional<Space> space;
     Shapes static_shapes;
     Shapes dynamic_shapes;
-    /// Rises with each clearing of the settled shapes.
+    /// A counter that rises each time the static shapes are cleared.
     std::uint64_t generation = 1;
-    /// The indices, in rising order, that the settled shapes which the last update retired had before it.
+    /// The static shapes that the last update removed because they had expired. Each entry is the index that
+    /// the shape had in `static_shapes` before that update, and the entries are in rising order.
     std::vector<std::size_t> retired;
-    /// For a studio: what casts shadows and is mirrored, in view or not, in any order.
+    /// The capsules that cast shadows and appear in reflections, whether in view or not, in any order. They
+    /// are collected only for studio lighting.
     std::vector<Occluder> occluders;
-    /// Capsules that lie wholly inside closed solids. What they hide need not be drawn.
+    /// Capsules that lie wholly inside closed solids. They are used for occlusion culling: a face behind one
+    /// need not be drawn.
     std::vector<Occluder> interiors;
 
 private:
@@ -60,18 +64,20 @@ private:
     void add(Objects objects, Shapes& shapes, std::vector<Part>& parts) const;
     void find_capsules(std::span<const Part> dynamic_parts, bool is_all_dynamic);
 
-    /// What the settled shapes show; no progress if there are none yet.
+    /// The epoch and progress of the StaticObjects that the static shapes show. `progress_` is empty until
+    /// the first update after a clearing.
     std::int64_t epoch_ = 0;
     std::optional<std::int64_t> progress_;
     std::vector<Part> static_parts_;
 };
 
-/// Goes through shapes in order, making those of each group when it gets there.
+/// An iterator over shapes, which expands each ShapeGroup only when it reaches that group.
 class ShapeCursor {
 public:
     explicit ShapeCursor(std::span<const Shape> shapes) : rest_(shapes) {}
 
-    /// Never a group, and null after the last. The shape lasts until the next call.
+    /// Returns the next shape, which is never a group, or null after the last shape. The pointer is valid
+    /// until the next call.
     const Shape* next();
     [[nodiscard]] bool has_more() const { return !rest_.empty() || used_ < group_.size(); }
 

@@ -1,7 +1,7 @@
 #pragma once
 
-// Shapes in the frame's pixels, y down, laid over what was drawn before. Each works out its own edge
-// coverage.
+// Two-dimensional shapes. Their coordinates are the frame's pixels, with y pointing down. Each shape is
+// blended over what was drawn before it, and computes the coverage of its edges analytically.
 
 #include "core/base/math.hpp"
 #include "core/image/color.hpp"
@@ -12,7 +12,8 @@
 
 namespace seedreel {
 
-/// One colour, or a vertical gradient that holds its end colours beyond its ends.
+/// A shape's fill: either one colour, or a vertical gradient from `top` at y = `from` to `bottom` at y =
+/// `to`. Beyond its ends, a gradient keeps its end colours.
 struct Paint {
     Paint(Color color) : top(color), bottom(color) {} // NOLINT(*-explicit-*): a colour is a paint
     Paint(Color top_color, double top_y, Color bottom_color, double bottom_y)
@@ -30,17 +31,17 @@ struct FilledRect {
     Paint paint;
 };
 
-/// A rectangle with round corners, which makes discs and strokes too.
+/// A rectangle with rounded corners. Discs and strokes are also drawn as boxes.
 struct Box {
     static constexpr double no_floor = 2.0 * max_side;
 
     Vec2 centre;
-    /// Along and across `axis`, corners included.
+    /// Half the box's size along `axis` (x) and across it (y), including the rounded corners.
     Vec2 half;
     double radius = 0;
     Paint paint;
     Vec2 axis{1, 0};
-    /// Nothing is drawn below this line.
+    /// The y coordinate below which the box is cut off.
     double floor = no_floor;
 };
 
@@ -53,54 +54,60 @@ struct Peak {
     Paint paint;
 };
 
-/// One column of a ridge: all of `area` that lies below a parabola.
+/// One column of a hill's silhouette. It fills the part of `area` that lies below a parabola.
 struct Slope {
     Rect area;
-    /// The ridge's y at the area's left edge, middle and right edge.
+    /// The parabola's y at the left edge, the middle and the right edge of `area`.
     std::array<double, 3> heights{};
     Paint paint;
 };
 
-/// A ribbon at one point along its length.
+/// The shape and look of a ribbon at one point along its length.
 struct CrossSection {
     Vec2 centre;
     /// A unit vector towards the next section.
     Vec2 tangent;
     double half_width = 0;
-    /// Counts rings along the body: there is a groove at each whole number.
+    /// The position along the body, counted in rings. There is a groove at each whole number.
     double phase = 0;
-    /// Lightens a glossy body above 0, up to a half, and darkens it below.
+    /// A brightness offset for a glossy body. Values above 0, up to 0.5, lighten it, and values below 0
+    /// darken it.
     double tone = 0;
-    /// Silk has these instead of the last two: its own colour, how opaque it is, and the sine of its twist.
+    /// The colour of a silk ribbon at this section. The silk style uses `color`, `opacity` and `turn`, and
+    /// ignores `phase` and `tone`.
     Color color = transparent;
     double opacity = 1;
+    /// The sine of a silk ribbon's angle of twist, which is 0 where it lies flat.
     double turn = 0;
 };
 
-/// A round body along a smooth curve. Later parts lie over earlier ones where it crosses itself.
+/// A strip along a smooth curve, such as a worm's body. Where it crosses itself, later parts lie over earlier
+/// ones.
 struct Ribbon {
     enum class Style : std::uint8_t { glossy, flat, glow, silk };
 
-    /// From each to the next is an arc of a circle, of 30 degrees at most.
+    /// The cross-sections, in order along the ribbon. Each is joined to the next by a circular arc of at most
+    /// 30 degrees.
     std::vector<CrossSection> sections;
     Color color;
     Style style = Style::glossy;
-    /// The depth of the grooves, 0 to 1.
+    /// The depth of the grooves between the body's rings, from 0 to 1.
     double rings = 0;
-    /// The strength of the shadow or the glow around the body, 0 to 1.
+    /// The strength of the shadow or the glow around the body, from 0 to 1.
     double halo = 0;
-    /// For a glossy body: has true outlines at blunt tips, and no shadow in a crease.
+    /// Whether a glossy body is drawn with two refinements: its outline is antialiased correctly at blunt
+    /// tips, and its shadow fades out in the crease of a tight bend.
     bool is_smooth = false;
 };
 
-/// How far from the centre line a ribbon's shadow or glow can lie, in half widths.
+/// The farthest that a ribbon's shadow or glow can reach from its centre line, in half widths.
 inline constexpr double ribbon_reach = 2.4;
 
 inline Box disc(Vec2 centre, double radius, const Paint& paint) {
     return {centre, {radius, radius}, radius, paint};
 }
 
-/// A line with round ends.
+/// Returns a box that draws a line with round ends.
 inline Box stroke(Vec2 from, Vec2 to, double radius, const Paint& paint) {
     return {
         mix(from, to, 0.5), {length(to - from) / 2 + radius, radius}, radius, paint, normalized(to - from)};

@@ -5,7 +5,8 @@
 namespace seedreel {
 namespace {
 
-/// A capsule for each straight stretch of a pipe, or three for an elbow, each `shrunk` thinner than it is.
+/// Appends one capsule for each straight stretch of a pipe, or three for an elbow. Their radius is the pipe's
+/// `end_radius` less `shrunk`.
 void add_chords(const Part& part, const Pipe& pipe, double shrunk, std::vector<Occluder>& capsules) {
     const double from = pipe.is_remnant ? pipe.fraction : 0;
     const double to = pipe.is_remnant ? 1 : pipe.fraction;
@@ -49,28 +50,31 @@ void add_interiors(std::span<const Part> parts, std::vector<Occluder>& capsules)
 
 namespace {
 
-/// Always right-handed about `axis`, so that rings on one axis have the same corners whatever `u` is.
+/// Returns a ring whose `u` and `v` are right-handed about `axis`. So rings on one axis have the same
+/// corners, whatever `u` is.
 Ring ring(Vec3 centre, Vec3 axis, Vec3 u, double radius, Vec2 normal = {1, 0}) {
     return {centre, u, cross(axis, u), radius, normal};
 }
 
-/// The most pixels that a unit of length is taken to cover near a point.
+/// Returns the scale, in pixels per unit of length, that decides how finely solids near a point are meshed.
 double pixels_near(Vec3 point, const Space& space) {
-    // The studio lights each pixel by its own normal, so only an outline shows the faces.
+    // A studio lights each pixel by its interpolated normal, so facets show only in the silhouette, and a
+    // coarser mesh will do.
     const double fineness = space.studio ? 0.7 : 1;
     const Camera& camera = space.camera;
     return fineness * space.magnification.value_or(camera.focal_length /
                                                    std::max(length(point - camera.eye) - 0.7, 0.5));
 }
 
-/// Adds solids' meshes, all cut equally finely.
+/// A visitor that appends the mesh of each solid to `shapes`, all at one level of detail.
 struct Mesher {
     const Camera& camera;
-    /// As `pixels_near` gives them.
+    /// The level of detail in pixels per unit of length, from `pixels_near`.
     double pixels;
     Shapes& shapes;
 
-    /// How many straight pieces a quarter circle needs, to be within a quarter of a pixel.
+    /// Returns how many straight pieces a quarter circle needs to stay within a quarter of a pixel of the
+    /// true curve.
     [[nodiscard]] int pieces_in_quarter(double radius) const {
         constexpr double most_error_in_pixels = 0.25;
         return std::clamp(
@@ -78,7 +82,8 @@ struct Mesher {
             Band::most_sides / 4);
     }
 
-    /// A Ball is drawn as one flat polygon, which ignores the perspective within it.
+    /// Returns whether a ball is accurate enough when drawn as one flat polygon, which ignores the
+    /// perspective within the ball.
     [[nodiscard]] bool is_true_when_flat(const Ball& ball) const {
         const double depth = camera.depth_of(ball.centre);
         if (depth < camera.near + 2 * ball.radius) {
@@ -111,7 +116,8 @@ struct Mesher {
         if (tube.length <= 0) {
             return;
         }
-        // Normals vary evenly across the screen, which is true only where the view turns little along a band.
+        // Normals are interpolated linearly on the screen. That is accurate only if a band spans a small
+        // angle of view, so a near tube is split into several bands.
         constexpr double widest_angle = 0.25;
         const double nearest = std::max(length(tube.from - camera.eye) - tube.length, 0.5);
         const int bands = camera.clips ? ceil_to_int(tube.length / (widest_angle * nearest)) : 1;
@@ -163,13 +169,14 @@ struct Mesher {
 };
 
 void add_pipe(const Pipe& pipe, Color color, const Space& space, const Mesher& mesh) {
-    // A remnant is a pipe that grows the other way.
+    // A remnant is meshed as a pipe that grows in the opposite direction.
     const Vec3 in = pipe.is_remnant ? pipe.out * -1 : pipe.in;
     const Vec3 out = pipe.is_remnant ? pipe.in * -1 : pipe.out;
     const double fraction = pipe.is_remnant ? 1 - pipe.fraction : pipe.fraction;
     const Vec3 entry = pipe.centre - in * 0.5;
 
-    // A neighbour that is cut more or less finely would leave a crack, which a short overlap closes.
+    // A neighbouring pipe with a different number of sides would leave a crack, so a short tube overlaps the
+    // joint.
     constexpr double overlap = 0.06;
     if (const Mesher other{mesh.camera, pixels_near(pipe.centre - in, space), mesh.shapes};
         fraction >= overlap && other.pieces_in_quarter(pipe.radius) != mesh.pieces_in_quarter(pipe.radius)) {

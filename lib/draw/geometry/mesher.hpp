@@ -1,5 +1,8 @@
 #pragma once
 
+// Turns the parts of solids into meshes for drawing, and into capsules. A capsule approximates a solid where
+// its exact shape would cost too much.
+
 #include "draw/geometry/geometry.hpp"
 #include "draw/geometry/solids.hpp"
 #include "draw/geometry/studio.hpp"
@@ -8,15 +11,14 @@
 
 namespace seedreel {
 
-// Capsules that stand for solids where their exact shapes would cost too much.
-
-/// For shadows and reflections.
+/// Appends the capsules that approximate the parts in shadows and reflections.
 void add_occluders(std::span<const Part> parts, std::vector<Occluder>& capsules);
 
-/// Some that lie wholly inside the parts, and so hide whatever is behind them.
+/// Appends capsules that lie wholly inside the parts, and so hide whatever is behind them. Only pipes get
+/// such capsules.
 void add_interiors(std::span<const Part> parts, std::vector<Occluder>& capsules);
 
-/// Cuts a part into bands and balls, finely enough to look round at the size that the camera sees it.
+/// Appends a part's mesh of bands and balls, which is fine enough to look round at its size on the screen.
 void add_mesh(const Part& part, const Space& space, Shapes& shapes);
 
 } // namespace seedreel

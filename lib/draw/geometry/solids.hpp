@@ -1,5 +1,7 @@
 #pragma once
 
+// Opaque shapes in world space, seen through a camera and sorted by the depth buffer.
+
 #include "core/base/math.hpp"
 #include "core/image/color.hpp"
 
@@ -10,13 +12,12 @@
 
 namespace seedreel {
 
-// Opaque shapes in world space, seen through a camera and sorted by the depth buffer.
-
-/// Metal tints its reflections; plastic does not. The last two need a Studio.
+/// The finish of a solid's surface. Metal tints its reflections, and plastic does not. Clay and glow need a
+/// Studio.
 enum class Material : std::uint8_t { plastic, metal, clay, glow };
 
-/// A sample has no bits to spare. So where materials differ, the lowest bits that it keeps of red and blue
-/// hold one.
+/// Returns `color` with a material encoded in bit 1 of its red and blue channels, which is the lowest bit
+/// that a stored sample keeps. Scenes with mixed materials need this because a sample has no spare bits.
 inline Color marked_with(Material material, Color color) {
     const auto with_bit = [material](std::uint8_t level, unsigned bit) {
         return static_cast<std::uint8_t>((level & 0xfcU) | (static_cast<unsigned>(material) >> bit & 1U)
@@ -25,13 +26,14 @@ inline Color marked_with(Material material, Color color) {
     return {with_bit(color.r, 0), color.g, with_bit(color.b, 1), color.a};
 }
 
-/// How solids are coloured.
+/// The material and fog of a scene's solids.
 struct Shading {
-    /// Nothing where each part has its own, which needs a Studio.
+    /// The material of all solids. It is empty if each Part chooses its material, which needs a Studio.
     std::optional<Material> material = Material::plastic;
     /// How far the solids at the far end of the fog have faded into the background, 0 to 1.
     double fog = 0;
-    /// The depths between which the fog gathers. Without them, they are the camera's `near` and `far`.
+    /// The depths at which the fog's range begins and ends. If this is empty, they are the camera's `near`
+    /// and `far`.
     std::optional<std::pair<double, double>> fog_range = std::nullopt;
 };
 
@@ -42,7 +44,7 @@ struct Ring {
     Vec3 u;
     Vec3 v;
     double radius = 0;
-    /// The surface's normal: its part away from the centre, and its part along the axis.
+    /// The surface's normal at the ring: x is its radial component, and y is its component along the axis.
     Vec2 normal{1, 0};
 };
 
@@ -52,7 +54,8 @@ struct Band {
 
     Ring from;
     Ring to;
-    /// A multiple of 4, so that a ring's corners stay in place when u and v turn by a quarter.
+    /// The number of flat faces around the band. It must be a multiple of 4, so that a ring's corners stay in
+    /// place when its `u` and `v` turn by 90 degrees.
     int sides = 0;
     Color color;
 };
@@ -63,8 +66,9 @@ struct Ball {
     Color color;
 };
 
-// Solids as a kind describes them: by their true shapes, in the world's units. The draw list derives meshes
-// from them, and the capsules that cast their shadows. Directions are unit vectors along the world's axes.
+// The types below are solids as a kind describes them: by their exact shapes, in the world's units. The draw
+// list derives meshes from them, and also the capsules that cast their shadows. Directions are unit vectors
+// along the world's axes.
 
 /// A cylinder with open ends.
 struct Tube {
@@ -83,7 +87,7 @@ struct Bend {
     double bend_radius = 0;
     double radius = 0;
     Color color;
-    /// How much of the quarter is there.
+    /// The fraction of the quarter turn that is drawn, from 0 to 1, starting at `from`.
     double fraction = 1;
 };
 
@@ -96,29 +100,32 @@ struct Collar {
     Color color;
 };
 
-/// All points within `radius` of a line.
+/// A capsule: all points within `radius` of the line segment between `from` and `to`.
 struct Rod {
     Vec3 from;
     Vec3 to;
     double radius = 0;
 };
 
-/// A pipe's way through a cube of side 1: in at the middle of one face, and out at the middle of another.
+/// The part of a pipe within one grid cell, which is a cube of side 1. It enters at the middle of one face,
+/// and leaves at the middle of another.
 struct Pipe {
     Vec3 centre;
-    /// Its headings. One is zero where the pipe begins or ends at the centre.
+    /// The directions in which the pipe enters and leaves the cell. `in` is zero if the pipe begins at the
+    /// centre, and `out` is zero if it ends there.
     Vec3 in;
     Vec3 out;
     double radius = 0;
-    /// Whether it goes straight to the centre and on from there, where otherwise it would turn in an elbow.
+    /// Whether the pipe runs straight to the cell's centre and makes a sharp corner there. Otherwise it turns
+    /// in a round elbow.
     bool is_cornered = false;
-    /// It is there from the entry up to `fraction` of the way; a remnant, from there to the exit. Unless it
-    /// is whole, it ends in a ball of `end_radius`.
+    /// Whether the pipe is drawn from `fraction` of the way through the cell to the exit. Otherwise it is
+    /// drawn from the entry up to `fraction`. A pipe that is not whole ends in a ball of `end_radius`.
     bool is_remnant = false;
     double fraction = 1;
     double end_radius = 0;
 
-    /// Its centre line, `t` of the way through the cube.
+    /// Returns the point of the pipe's centre line at `t`, which runs from 0 at the entry to 1 at the exit.
     [[nodiscard]] Vec3 point_at(double t) const {
         if (is_cornered || in == out) {
             return centre + (t < 0.5 ? in : out) * (t - 0.5);
@@ -128,27 +135,30 @@ struct Pipe {
     }
 };
 
-/// Many small solids, such as those of a valve. They are too fine to cast shadows, so a few rods do that.
+/// A group of many small solids, such as those of a valve. They are too fine to cast shadows, so the few rods
+/// of `outline` do that for them.
 struct Assembly {
     std::vector<std::variant<Tube, Bend, Collar, Ball>> solids;
     std::vector<Rod> outline;
 };
 
-/// What one body has in one place. An assembly is made only while it is needed, since a scene may have many.
+/// One local piece of a body, such as a pipe's stretch through one cell, a ball or a valve. An Assembly is
+/// given as a function and made only while it is needed, because a scene may have many.
 struct Part {
     std::variant<Pipe, Ball, std::function<Assembly()>> solid;
-    /// The body's id, from 1, and its colour. A pipe has that colour, and so does every part in a mirror.
+    /// The id of the body that the part belongs to, counted from 1.
     std::int64_t id = 0;
+    /// The body's colour. A Pipe is drawn in it, and every part has it in reflections.
     Color color;
-    /// A sphere that holds it.
+    /// The centre and radius of the part's bounding sphere.
     Vec3 centre;
     double reach = 0;
-    /// As a resting part, it is gone when the progress reaches this.
+    /// If the part is static, it is removed when StaticObjects::progress reaches this value.
     std::int64_t until = INT64_MAX;
     Material material = Material::plastic;
 };
 
-/// One of the world's axes at right angles to another.
+/// Given a direction along one of the world's axes, returns a positive world axis at right angles to it.
 inline Vec3 square_to(Vec3 axis) { return {std::abs(axis.z), std::abs(axis.x), std::abs(axis.y)}; }
 
 } // namespace seedreel
