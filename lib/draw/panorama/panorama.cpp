@@ -4,16 +4,17 @@ namespace seedreel {
 namespace {
 
 constexpr int sharpest_side = 512;
-/// The level that is fine enough to sum over.
+/// The blur level that is used for integrals over the sphere. It has few texels, but enough detail.
 constexpr std::size_t summed_level = 3;
 
-/// Two unit vectors at right angles to a ray, and to each other.
+/// Returns two unit vectors at right angles to a ray, and to each other.
 std::pair<Float3, Float3> tangents_of(Float3 ray) {
     const Float3 first = unit(std::abs(ray.y) < 0.7F ? Float3{ray.z, 0, -ray.x} : Float3{0, ray.z, -ray.y});
     return {first, cross(ray, first)};
 }
 
-/// The weighted mean of a square of rays around one, `step` radians apart.
+/// Returns the weighted mean of `source` over a square grid of rays that is centred on `ray`. The rays are
+/// `step` radians apart, and `weights` applies along both axes of the grid.
 template <std::size_t Count, class Source>
 Rgba mean_around(Float3 ray, float step, const std::array<float, Count>& weights, const Source& source) {
     const auto [across, down] = tangents_of(ray);
@@ -29,12 +30,12 @@ Rgba mean_around(Float3 ray, float step, const std::array<float, Count>& weights
     return sum;
 }
 
-/// A picture as a function of direction. It is first reduced to about the sharpest level's detail, so that no
-/// small sun falls between two samples.
+/// Returns a function that samples an equirectangular picture by direction. The picture is first averaged
+/// down to about the sharpest level's detail, so that a small sun cannot fall between two samples.
 std::function<Rgba(Float3)> equirectangular(Size size, const Panorama::Pixels& pixels) {
     const Size small{std::min(size.width, 2 * sharpest_side), std::min(size.height, sharpest_side)};
     ImageOf<Rgba> reduced(Rect{-1, 0, small.width + 1, small.height});
-    // Some files hold negative light, an infinite sun, or values that are no numbers.
+    // Some files hold negative values, an infinite sun, or NaNs.
     const auto sane = [](float value) { return value > 0 ? least(value, 1e6F) : 0; };
     for (int y = 0; y < size.height; ++y) {
         for (int x = 0; x < size.width; ++x) {
@@ -74,14 +75,16 @@ std::vector<SphereMap> Panorama::levels_of(const std::function<Rgba(Float3)>& ra
     std::vector<SphereMap> levels;
     levels.emplace_back(sharpest_side, [&radiance](Float3 ray) {
         return mean_around(ray, 0.7F * least_blur, std::array{0.5F, 0.5F},
-                           [&](Float3 own) { return radiance(unit(own)); });
+                           [&](Float3 sample_ray) { return radiance(unit(sample_ray)); });
     });
-    // The binomial weights have a variance of 1.5 steps squared, which makes up the rest of each doubling.
+    // The binomial weights have a variance of 1.5 steps squared. Together with the blur that a level already
+    // has, that doubles the blur.
     constexpr std::array<float, 7> bell{1 / 64.F,  6 / 64.F, 15 / 64.F, 20 / 64.F,
                                         15 / 64.F, 6 / 64.F, 1 / 64.F};
     for (float blur = least_blur; levels.size() < level_count; blur *= 2) {
         SphereMap next(std::max(sharpest_side >> levels.size(), 32), [&](Float3 ray) {
-            return mean_around(ray, 1.3F * blur, bell, [&](Float3 own) { return levels.back().at(own); });
+            return mean_around(ray, 1.3F * blur, bell,
+                               [&](Float3 sample_ray) { return levels.back().at(sample_ray); });
         });
         levels.push_back(std::move(next));
     }
@@ -101,7 +104,7 @@ Panorama::Panorama(Size size, const Pixels& pixels) : Panorama(equirectangular(s
 
 void Panorama::find_source() {
     const auto brightness = [](Float3 color) { return dot(color, {0.2126F, 0.7152F, 0.0722F}); };
-    // The brightest place in a blurred level is that of the most light, and not of the hottest speck. Where
+    // The peak is sought in a blurred level, so that it marks the most light and not the brightest speck. If
     // nothing stands out, the source is overhead.
     Float3 peak{0, 1, 0};
     float brightest = 1.02F * brightness(mean);
@@ -114,11 +117,11 @@ void Panorama::find_source() {
     constexpr float cosine_of_source = 0.93F;
     Float3 middle = peak * 1e-6F;
     levels_[summed_level].for_each([&](Float3 ray, Rgba color, float share) {
-        const float own = brightness(color_of(color));
-        if (const float excess = own - brightness(mean);
-            excess > 0.02F * own && dot(ray, peak) > cosine_of_source) {
+        const float luminance = brightness(color_of(color));
+        if (const float excess = luminance - brightness(mean);
+            excess > 0.02F * luminance && dot(ray, peak) > cosine_of_source) {
             middle = middle + ray * (excess * share);
-            source_light = source_light + color_of(color) * (4 * share * excess / own);
+            source_light = source_light + color_of(color) * (4 * share * excess / luminance);
         }
     });
     source_direction = normalized(Vec3{middle.x, middle.y, middle.z});

@@ -8,21 +8,25 @@
 
 namespace seedreel {
 
-/// A direction's place on an octahedron that is unfolded into a square from -1 to 1, with +y in the middle.
-/// Unlike latitude and longitude, it takes no trigonometry and has no poles.
+/// Returns a direction's octahedral coordinates: its place on an octahedron that is unfolded into a square
+/// from -1 to 1, with +y in the middle. Unlike latitude and longitude, this mapping needs no trigonometry and
+/// has no poles.
 SEEDREEL_INLINE std::pair<float, float> unfolded(Float3 ray) {
     const float scale = 1 / (std::abs(ray.x) + std::abs(ray.y) + std::abs(ray.z) + 1e-20F);
     const float fold = greatest(-ray.y * scale, 0);
     return {ray.x * scale + (ray.x < 0 ? -fold : fold), ray.z * scale + (ray.z < 0 ? -fold : fold)};
 }
 
-/// A colour for every direction, on that square.
+/// An octahedral map, which stores a colour for every direction in a square texture. `unfolded` gives a
+/// direction's coordinates in it.
 class SphereMap {
 public:
-    /// `color` is given the unit vector through each texel's middle.
+    /// Fills a map of `side` by `side` texels, by calling `color` with the unit vector through each texel's
+    /// centre.
     template <class Source>
     SphereMap(int side, const Source& color) : side_(side), texels_(Rect::of({side, side}).grown(1)) {
-        // The border repeats the texels that lie across each fold, so that lookups need not know of them.
+        // The border repeats the texels that lie across each fold, so that bilinear lookups need no special
+        // case there.
         for (int y = -1; y <= side; ++y) {
             for (int x = -1; x <= side; ++x) {
                 *texels_.at(x, y) = color(unit(point_at(x, y)));
@@ -48,7 +52,8 @@ public:
         return at(u, v);
     }
 
-    /// Calls `visit(ray, color, share)` for each texel, with its share of the whole sphere.
+    /// Calls `visit(ray, color, share)` for each texel. `share` is the texel's solid angle as a fraction of
+    /// the whole sphere.
     template <class Visit> void for_each(const Visit& visit) const {
         const float area = 1 / (3.14159265F * static_cast<float>(side_ * side_));
         for (int y = 0; y < side_; ++y) {
@@ -61,7 +66,8 @@ public:
     }
 
 private:
-    /// On the octahedron. A texel of the border gives the place of the one that it repeats.
+    /// Returns the point on the octahedron at a texel's centre. For a border texel, it returns the point of
+    /// the texel that the border repeats.
     [[nodiscard]] Float3 point_at(int x, int y) const {
         const int last = side_ - 1;
         if (x < 0 || x > last) {
@@ -84,41 +90,46 @@ private:
 inline Float3 color_of(Rgba texel) { return {texel[0], texel[1], texel[2]}; }
 inline Rgba texel_of(Float3 color) { return Rgba{color.x, color.y, color.z, 0}; }
 
-/// The light that comes from each direction, in the forms that materials ask for: at every degree of blur,
-/// and as it falls on a matte surface. Directions are the world's, and an even white panorama gives 1 for
-/// all.
+/// A prefiltered environment map. It holds the radiance from each direction at several levels of blur, and
+/// the irradiance on a diffuse surface. Directions are in the world's axes. For a uniformly white panorama,
+/// every lookup gives 1.
 class Panorama {
 public:
-    /// A pixel of an equirectangular picture.
+    /// A function that returns the linear colour of one pixel of an equirectangular picture.
     using Pixels = std::function<Float3(int x, int y)>;
 
-    /// The picture's top is +y, its middle is -z, and its right half is towards +x.
+    /// Makes a panorama from an equirectangular picture. The picture's top is +y, its middle is -z, and its
+    /// right half is towards +x.
     Panorama(Size size, const Pixels& pixels);
-    /// `radiance` is given unit vectors.
+    /// Makes a panorama from a function that returns the radiance along a unit vector.
     explicit Panorama(const std::function<Rgba(Float3)>& radiance);
 
-    /// The level for a blur whose standard deviation is in radians. Each is twice as blurred as the last.
+    /// Returns the fractional blur level for a blur whose standard deviation is `blur` radians. Each level is
+    /// twice as blurred as the one before.
     SEEDREEL_INLINE static float level_for(float blur) {
-        // A float's bits, read as an integer, rise as its logarithm nearly does.
+        // A float's bits, read as an integer, approximate its base-2 logarithm.
         const auto bits = std::bit_cast<std::int32_t>(greatest(blur * (1 / least_blur), 1));
         return least(static_cast<float>(bits) * 0x1p-23F - 127, level_count - 1.001F);
     }
 
-    /// These two take a direction that is `unfolded`.
+    /// Returns the radiance from a direction, at a blur level from `level_for`. `u` and `v` come from
+    /// `unfolded`.
     [[nodiscard]] SEEDREEL_INLINE Rgba radiance(float u, float v, float level) const {
         const int sharper = static_cast<int>(level);
         const SphereMap* maps = levels_.data() + sharper;
         return mix(maps[0].at(u, v), maps[1].at(u, v), level - static_cast<float>(sharper));
     }
-    /// For a surface's normal.
+    /// Returns the irradiance on a surface. `u` and `v` are the surface's normal after `unfolded`.
     [[nodiscard]] SEEDREEL_INLINE Rgba irradiance(float u, float v) const { return irradiance_.at(u, v); }
 
-    /// Towards its brightest source, and the light which that gives a surface that faces it.
+    /// A unit vector towards the panorama's brightest light source.
     Vec3 source_direction;
+    /// The light that the brightest source gives to a surface that faces it.
     Float3 source_light;
-    /// The mean of all directions.
+    /// The mean radiance over all directions.
     Float3 mean;
-    /// False if it was made from a picture that is not about twice as wide as it is high.
+    /// Whether the source picture was about twice as wide as it was high. This is also true if there was no
+    /// picture.
     bool is_equirectangular = true;
 
 private:

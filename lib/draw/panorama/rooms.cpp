@@ -9,21 +9,23 @@
 #include <vector>
 
 namespace seedreel {
+namespace {
 
-/// A room is a box around the eye, from here to there.
-inline constexpr Float3 room_low{-4, -2, -4};
-inline constexpr Float3 room_high{4, 2.5F, 4};
+/// The opposite corners of the box that forms every room. The eye is at the origin.
+constexpr Float3 room_low{-4, -2, -4};
+constexpr Float3 room_high{4, 2.5F, 4};
 
 // NOLINTBEGIN(readability-redundant-member-init): literals may leave the later members out
-/// A coat of paint on those parts of the walls, the floor and the ceiling that lie within a box.
+/// A coat of paint on those parts of the walls, the floor and the ceiling that lie within the box from `low`
+/// to `high`.
 struct Coat {
     Float3 low;
     Float3 high;
-    /// The colour goes from the first at the box's bottom to the second at its top.
+    /// The paint's colour is a gradient, from `bottom` at the bottom of the box to `top` at its top.
     Float3 bottom;
     Float3 top = bottom;
-    /// Along each axis where `pitch` is not 0, it comes in panes that fill this share of it. Each pane is
-    /// darkened by a share of up to `variety`.
+    /// The spacing of the panes into which the coat is divided along each axis, or 0 for no division. A pane
+    /// covers the fraction `fill` of that spacing, and is darkened by a random fraction of up to `variety`.
     Float3 pitch = {};
     float fill = 1;
     float variety = 0;
@@ -39,17 +41,15 @@ struct Bulb {
 };
 
 struct RoomPlan {
-    /// Later coats cover earlier ones.
+    /// The coats of paint, in order. Later coats cover earlier ones.
     std::vector<Coat> coats;
     std::vector<Bulb> bulbs;
 
-    /// What the eye sees along a unit vector.
+    /// Returns the radiance that the eye sees along a unit vector.
     [[nodiscard]] Float3 radiance(Float3 ray) const;
 };
 
-namespace {
-
-/// Nothing where the coat does not cover the point.
+/// Returns a coat's colour at a point, or nothing if the coat does not cover the point.
 std::optional<Float3> paint_at(const Coat& coat, Float3 point) {
     std::uint64_t pane = 0;
     for (const auto axis : {&Float3::x, &Float3::y, &Float3::z}) {
@@ -69,8 +69,6 @@ std::optional<Float3> paint_at(const Coat& coat, Float3 point) {
     const float height = saturate((point.y - coat.low.y) / (coat.high.y - coat.low.y + 1e-6F));
     return mix(coat.bottom, coat.top, height) * (1 - coat.variety * static_cast<float>(Random(pane).unit()));
 }
-
-} // namespace
 
 Float3 RoomPlan::radiance(Float3 ray) const {
     const auto inverse_reach = [](float along, float low, float high) {
@@ -95,18 +93,16 @@ Float3 RoomPlan::radiance(Float3 ray) const {
     return color.value_or(Float3()) * lit + lamps;
 }
 
-// A straight pipe mirrors only one ring of directions. So every room has bright and dark things all the way
-// round at eye level, for upright pipes, and in bands over the ceiling and the floor, for level ones. Its
-// bulbs make the glints on elbows and balls.
-
-namespace {
+// A straight pipe reflects only one ring of directions. So every room has bright and dark features all the
+// way round at eye level, for vertical pipes, and in bands over the ceiling and the floor, for horizontal
+// pipes. A room's bulbs make the glints on elbows and balls.
 
 RoomPlan workshop() {
     const Float3 daylight{2.3F, 2.8F, 3.6F};
     const Float3 filament{1.9F, 1.36F, 0.8F};
     return {
         {
-            // Brick, planks, and boards between dark beams.
+            // These coats are brick walls, floor planks, and ceiling boards between dark beams.
             {room_low, room_high, {0.05F, 0.03F, 0.02F}},
             {{-4.1F, -2, -4.1F},
              room_high,
@@ -118,7 +114,7 @@ RoomPlan workshop() {
             {room_low, {4, -2, 4}, {0.2F, 0.11F, 0.055F}, {0.2F, 0.11F, 0.055F}, {0.6F, 0, 0}, 0.94F, 0.6F},
             {{-4, 2.5F, -4}, room_high, {0.02F, 0.014F, 0.01F}},
             {{-4, 2.5F, -4}, room_high, {0.4F, 0.29F, 0.18F}, {0.4F, 0.29F, 0.18F}, {0, 0, 1.3F}, 0.7F, 0.4F},
-            // A skylight, the sun on the floor, and windows on the left and in front.
+            // These coats are a skylight, sunlight on the floor, and windows in the walls.
             {{-3.4F, 2.5F, 0.7F}, {3.4F, 2.5F, 1.7F}, daylight, daylight, {1.15F, 0, 0}, 0.9F, 0.35F},
             {{-2.6F, -2, 1.2F},
              {1.4F, -2, 2.6F},
@@ -140,7 +136,8 @@ RoomPlan workshop() {
              {2.6F, 1.7F, 0.85F},
              {0, 0, 0.95F},
              0.85F},
-            // What the rim of a pipe mirrors: racks of copper and brass at the back, with dark between them.
+            // Racks of copper and brass stand at the back, with dark gaps between them. A pipe's rim reflects
+            // them.
             {{-4, -2, -4}, {4, 2.2F, -3}, grey(0.008F)},
             {{-4, -1.9F, -4.1F},
              {4, 2.2F, -3},
@@ -149,7 +146,7 @@ RoomPlan workshop() {
              {0.9F, 0.85F, 0},
              0.62F,
              0.85F},
-            // A doorway, and shelves.
+            // These coats are a doorway and shelves.
             {{-1.2F, -2, 4}, {0.6F, 1.4F, 4}, grey(0.008F)},
             {{4, -2, 0.2F}, {4, 1.3F, 3.4F}, grey(0.01F)},
             {{4, -1.7F, 0.4F},
@@ -181,12 +178,12 @@ RoomPlan gallery() {
                  {1.35F, 0, 1.35F},
                  0.97F,
                  0.5F},
-                // Skylights in a dark ceiling, and a tall window on each side.
+                // The ceiling is dark with skylights, and each side has a tall window.
                 {{-4, 2.3F, -4}, room_high, grey(0.03F)},
                 {{-3.3F, 2.5F, -3.2F}, {3.6F, 2.5F, 3.6F}, sky, sky, {2.45F, 0, 2.3F}, 0.66F, 0.3F},
                 {{-4, -1.7F, 0.8F}, {-4, 2.1F, 3.5F}, sky * 1.3F, sky * 2, {0, 1.3F, 0.92F}, 0.92F},
                 {{4, -1.7F, -2.4F}, {4, 2.1F, -1.2F}, sky, sky * 1.5F},
-                // Doorways and pictures.
+                // These coats are doorways and paintings.
                 {{-0.9F, -2, 4}, {0.7F, 1.5F, 4}, grey(0.01F)},
                 {{4, -2, 0.6F}, {4, 1.5F, 2.4F}, grey(0.01F)},
                 {{-4, -2, -2.9F}, {-4, 1.5F, -1.1F}, grey(0.01F)},
@@ -207,7 +204,7 @@ RoomPlan sunset() {
     return {
         {
             {room_low, room_high, {0.012F, 0.014F, 0.03F}, {0.06F, 0.075F, 0.17F}},
-            // The evening sky, through the back wall and the roof, and its light on the floor.
+            // The evening sky shows through the back wall and the roof, and lights the floor.
             {{-3.9F, -1.2F, -4},
              {4, 0.7F, -4},
              {5.5F, 1.7F, 0.3F},
@@ -243,7 +240,7 @@ RoomPlan sunset() {
              {0.7F, 0.35F, 0.7F},
              {0, 0, 1.15F},
              0.88F},
-            // The dusk in the east, through a narrow window and a skylight.
+            // The dusk in the east shows through a narrow window and a skylight.
             {{-4, -1.2F, 2.2F}, {-4, 1.8F, 2.9F}, {0.5F, 1.1F, 2.2F}, {0.25F, 0.6F, 1.8F}},
             {{-3.5F, 2.5F, 2.2F},
              {3.5F, 2.5F, 2.8F},
@@ -263,7 +260,8 @@ RoomPlan arcade() {
         {
             {room_low, room_high, {0.03F, 0.012F, 0.06F}, {0.008F, 0.008F, 0.03F}},
             {room_low, {4, -2, 4}, {0.1F, 0.04F, 0.2F}, {0.1F, 0.04F, 0.2F}, {1, 0, 1}, 0.95F, 0.9F},
-            // Tubes up the walls, across the ceiling and along the floor, and rows of screens.
+            // Neon tubes run up the walls, across the ceiling and along the floor. Two walls have rows of
+            // screens.
             {{-4, -1.8F, -3.3F}, {-4, 2.2F, 3.8F}, pink, pink, {0, 0, 2.1F}, 0.16F},
             {{4, -1.8F, -3.3F}, {4, 2.2F, 3.8F}, cyan, cyan, {0, 0, 2.1F}, 0.16F},
             {{-3.6F, 2.5F, -3}, {3.6F, 2.5F, 3.5F}, {2.6F, 1.8F, 7}, {2.6F, 1.8F, 7}, {0, 0, 2.2F}, 0.12F},

@@ -7,9 +7,10 @@
 
 namespace seedreel {
 
-/// The panoramas that need no file.
+/// Returns the names of the built-in panoramas, which need no file.
 Words room_names();
-/// The name must be one of those. Each is made once.
+/// Returns a built-in panorama, which is made on first use and then cached. `name` must be one of
+/// `room_names()`.
 std::shared_ptr<const Panorama> room_named(const std::string& name);
 
 } // namespace seedreel
