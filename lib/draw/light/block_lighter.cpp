@@ -6,14 +6,10 @@
 #include <cstring>
 
 namespace seedreel {
-
-/// Looks up what the points' materials need of the room's panorama. Their rays and spreads must be known, and
-/// for metal what they mirror.
-void look_up_panorama(const Room& room, Materials present, LitPoints& points);
-
 namespace {
 
-/// Each ray's place in the panorama as x and y, and as z the level for its spread and `more_blur`.
+/// Computes where to look each ray up in the panorama. In `places`, x and y are the octahedral coordinates,
+/// and z is the blur level for the ray's spread plus `more_blur` radians.
 SEEDREEL_VECTOR_CODE void find_places(const Room& __restrict room, const PointTriples& __restrict rays,
                                       const PointValues& __restrict spread, float more_blur,
                                       std::size_t count, PointTriples& __restrict places) {
@@ -24,8 +20,8 @@ SEEDREEL_VECTOR_CODE void find_places(const Room& __restrict room, const PointTr
     }
 }
 
-} // namespace
-
+/// Fills in the light from the room's panorama that the `present` materials need at each point. The points'
+/// `reflection` and `spread` must be set already, and for metal also `mirrored` and `second_ray`.
 void look_up_panorama(const Room& room, Materials present, LitPoints& points) {
     const Panorama& panorama = *room.panorama;
     PointTriples places;
@@ -44,15 +40,13 @@ void look_up_panorama(const Room& room, Materials present, LitPoints& points) {
     }
     look_up(points.reflection, 0, points.radiance, radiance);
     if (present.has(Material::metal)) {
-        // A mirrored pipe is small, so it squeezes the room still further.
+        // A reflected pipe is small, so it compresses the room further and needs more blur.
         look_up(points.second_ray, 0.16F, points.second_radiance,
                 [&](std::size_t i) { return points.mirrored.share[i] > 0 ? radiance(i) : Rgba{}; });
     }
 }
 
-namespace {
-
-/// The light of each level of a channel of 7 bits.
+/// A table from a 7-bit sRGB level to linear light.
 constexpr auto light_of_seven_bits = [] {
     std::array<float, 128> table{};
     for (std::size_t i = 0; i < table.size(); ++i) {
@@ -61,8 +55,9 @@ constexpr auto light_of_seven_bits = [] {
     return table;
 }();
 
-/// Each point comes with its pixel's x and y and its distance as its position, and its normal's x and y in
-/// the view's basis, with their range within the pixel as its z. This takes both to the light's axes.
+/// Converts points from screen space to the light's axes, and computes their `to_eye`, `reflection` and
+/// `spread`. On entry, a position holds the pixel's x and y and the depth. A normal holds its x and y in the
+/// ViewBasis, and as z its variation within the pixel.
 SEEDREEL_VECTOR_CODE void unproject(const LitScene& __restrict scene, LitPoints& __restrict points) {
     const float roughness = 0.015F + 0.55F * scene.room.roughness;
     for (std::size_t i = 0, count = points.padded_count(); i < count; ++i) {
@@ -78,20 +73,22 @@ SEEDREEL_VECTOR_CODE void unproject(const LitScene& __restrict scene, LitPoints&
         points.normal.set(i, normal);
         points.to_eye.set(i, to_eye);
         points.reflection.set(i, normal * (2 * facing) - to_eye);
-        // A lamp's edge is never sharper than a pixel, or it would crawl.
-        // On a thin ring or a bolt, the normal turns faster than on a pipe.
+        // The spread keeps a reflected lamp's edge at least a pixel wide, so that it does not alias. On a
+        // thin ring or a bolt the normal turns faster than on a pipe, so the measured variation counts too.
         points.spread[i] =
             roughness + greatest(1.3F * scene.turn_per_pixel * pixel.z, stored.z) / (facing + 0.1F);
     }
 }
 
-/// Fog begins a quarter of the way back, and thickens as a square.
+/// Returns the fog's opacity at a distance, from 0 to 1. Fog begins a quarter of the way through its range,
+/// measured in inverse depth, and then thickens quadratically.
 SEEDREEL_INLINE float fog_at(const LitScene& scene, float distance) {
     const float way = (1 - scene.fog_near / distance) * (scene.fog_far / (scene.fog_far - scene.fog_near));
     return scene.fog * squared(saturate((4 * way - 1) * (1.0F / 3)));
 }
 
-/// An opaque pixel's parts are averaged as squares, which is close to averaging their light.
+/// Composites both depth layers of solids, with their fog, over the backdrop in `pixels`. In an opaque image
+/// the levels are averaged as squares, which is close to averaging linear light.
 template <bool IsOpaque>
 SEEDREEL_INLINE void resolve_as(const LitScene& scene, const std::array<VisibleSurfaces, 2>& depth_layers,
                                 const std::array<Float3Array<block_pixels>, 2>& solids,
@@ -120,19 +117,20 @@ SEEDREEL_VECTOR_CODE void lay_solids_over(const LitScene& __restrict scene,
                     : resolve_as<false>(scene, depth_layers, solids, pixels);
 }
 
-/// Dithers, since a soft shadow spans few levels.
+/// Writes a block's levels to an 8-bit image. They are dithered, because a soft shadow spans few levels and
+/// would show bands.
 SEEDREEL_VECTOR_CODE void store(const BlockLevels& __restrict pixels, Rect block,
                                 ImageSpan<Premultiplied> image) {
     std::array<std::uint32_t, block_pixels> words;
     for (int i = 0; i < int{block_pixels}; ++i) {
-        const auto own = static_cast<std::size_t>(i);
+        const auto pixel = static_cast<std::size_t>(i);
         const float rounding =
             0.5F + 0.98F * dither_at(block.left + i % int{block_side}, block.top + i / int{block_side});
         const auto byte = [rounding](float level) {
             return static_cast<std::uint32_t>(static_cast<int>(least(greatest(level + rounding, 0), 255)));
         };
-        words[own] = byte(pixels.color.x[own]) | byte(pixels.color.y[own]) << 8U |
-                     byte(pixels.color.z[own]) << 16U | byte(pixels.alpha[own]) << 24U;
+        words[pixel] = byte(pixels.color.x[pixel]) | byte(pixels.color.y[pixel]) << 8U |
+                       byte(pixels.color.z[pixel]) << 16U | byte(pixels.alpha[pixel]) << 24U;
     }
     for (int y = 0; y < block.height(); ++y) {
         std::memcpy(static_cast<void*>(image.at(block.left, block.top + y)),
@@ -141,7 +139,8 @@ SEEDREEL_VECTOR_CODE void store(const BlockLevels& __restrict pixels, Rect block
     }
 }
 
-/// Here the levels are roots of light, and are premultiplied as such.
+/// Writes a block to a linear RGBA image. The levels in `pixels` are square roots of linear light, which were
+/// multiplied by alpha after the root was taken.
 SEEDREEL_VECTOR_CODE void store(const BlockLevels& __restrict pixels, Rect block,
                                 ImageSpan<LinearRgba> image) {
     std::array<LinearRgba, block_pixels> lights;
@@ -155,7 +154,8 @@ SEEDREEL_VECTOR_CODE void store(const BlockLevels& __restrict pixels, Rect block
     }
 }
 
-/// From a square lattice of `side` points a row, `spacing` pixels apart.
+/// Fills a block's pixels by bilinear interpolation in a square lattice of values, and adds `base` to each.
+/// The lattice's points are `spacing` pixels apart.
 SEEDREEL_VECTOR_CODE void interpolate(const PointValues& __restrict lattice, std::size_t spacing, float base,
                                       std::array<float, block_pixels>& __restrict pixels) {
     const std::size_t side = block_side / spacing + 1;
@@ -196,10 +196,11 @@ void BlockLighter::find_shadowing(const LitScene& scene, const OccluderIndex& in
     }
 }
 
-/// Light varies slowly over the backdrop, so it is worked out every few pixels.
+/// Lights the backdrop into `behind_`, and returns the bounds of the lit points. Light varies slowly over the
+/// backdrop, so it is computed only every `spacing` pixels and interpolated.
 PointBounds BlockLighter::light_backdrop(const LitScene& scene, const OccluderIndex& index, Rect block,
                                          int spacing) {
-    // Towards the horizon, the floor is taken to end here.
+    // The floor is taken to end at this depth, so that points near the horizon stay finite.
     constexpr float farthest = 4000;
     points_.count = 0;
     for (int y = block.top; y <= block.top + int{block_side}; y += spacing) {
@@ -220,7 +221,8 @@ PointBounds BlockLighter::light_backdrop(const LitScene& scene, const OccluderIn
     }
     block_sky(points_, found_, points_.sky);
 
-    // Where the background is clear, a shadow is black, and as opaque as would darken a pale one alike.
+    // On a transparent background a shadow is black. Its alpha is chosen to darken a pale background as much
+    // as the real shadow would.
     constexpr float pale = 0.7F;
     constexpr float pale_level = 218;
     const bool glows = scene.material == Material::glow;
@@ -231,7 +233,6 @@ PointBounds BlockLighter::light_backdrop(const LitScene& scene, const OccluderIn
     if (!scene.is_opaque) {
         PointValues alpha;
         for (std::size_t i = 0; i < points_.count; ++i) {
-
             alpha[i] = glows ? greatest(shaded_[i]) : greatest(-shaded_.y[i], 0) * (255 / pale_level);
             shaded_.set(i, glows ? shaded_[i] : Float3{});
         }
@@ -252,13 +253,13 @@ std::span<const BlockLighter::Cluster> BlockLighter::find_clusters(std::size_t d
                 continue;
             }
             const float distance = depth_layers_[depth_layer].distance[pixel];
-            std::size_t own = 0;
-            while (own < count && own + 1 < most_clusters &&
-                   std::abs(clusters_[own].distance - distance) > depth_of_a_cluster) {
-                ++own;
+            std::size_t chosen = 0;
+            while (chosen < count && chosen + 1 < most_clusters &&
+                   std::abs(clusters_[chosen].distance - distance) > depth_of_a_cluster) {
+                ++chosen;
             }
-            Cluster& cluster = clusters_[own];
-            if (own == count) {
+            Cluster& cluster = clusters_[chosen];
+            if (chosen == count) {
                 ++count;
                 cluster.distance = distance;
                 cluster.count = 0;
@@ -269,8 +270,8 @@ std::span<const BlockLighter::Cluster> BlockLighter::find_clusters(std::size_t d
     return std::span(clusters_).first(count);
 }
 
-/// Ambient occlusion is the dearest part of the light and the smoothest, so two by two pixels share it
-/// wherever they see one surface.
+/// Computes the ambient occlusion of a cluster's points, once for each 2x2 pixels that see the same surface.
+/// Ambient occlusion is the most expensive part of the lighting, and also the smoothest.
 void BlockLighter::block_sky_by_quads(const Cluster& cluster) {
     constexpr std::uint16_t none = UINT16_MAX;
     constexpr float alike = 0.97F;
@@ -306,7 +307,8 @@ Materials BlockLighter::gather_points(const LitScene& scene, Rect block, const C
         const int y = block.top + static_cast<int>(pixel / block_side);
         std::uint32_t color = depth_layer.color[pixel];
         if (!scene.material) {
-            // The reverse of `marked_with`. The freed bits repeat the highest, so that white stays white.
+            // This decodes the material that `marked_with` put in the colour. The freed bits then repeat each
+            // channel's highest bit, so that white stays white.
             constexpr std::uint32_t marks = 1U | 1U << 14U;
             materials_[i] = static_cast<Material>((color & 1U) | (color >> 13U & 2U));
             present.add(materials_[i]);
@@ -359,7 +361,7 @@ PointBounds BlockLighter::light_cluster(const LitScene& scene, const OccluderInd
 template <class Pixel>
 BlockLighter::Footprint BlockLighter::light(const LitScene& scene, const OccluderIndex& index, Rect block,
                                             SurfaceSamples* samples, ImageSpan<Pixel> image) {
-    // In a large frame, a few pixels are a small part of any shadow.
+    // In a large frame a shadow spans many pixels, so the backdrop can be lit at a wider spacing.
     const int spacing = std::clamp(
         static_cast<int>(std::bit_floor(static_cast<unsigned>(image.size().short_side() / 256))), 1, 4);
     Footprint footprint;

@@ -11,29 +11,31 @@ struct BlockLevels {
     AlignedArray<float, block_pixels> alpha;
 };
 
-/// Lights one block of a frame at a time. A block's pixels depend on its samples and on the capsules that
-/// reach its bounds, and on nothing else.
+/// Lights a frame one block at a time. A block's pixels depend only on its samples and on the capsules that
+/// reach its bounds.
 class BlockLighter {
 public:
-    /// The solids in a block are lit in up to this many clusters of like distance, so that each meets few
-    /// capsules.
+    /// The most clusters into which a block's solid surfaces are grouped by distance. Each cluster is lit
+    /// separately, so that few capsules reach its bounds.
     static constexpr std::size_t most_clusters = 4;
 
-    /// Around what was lit: the backdrop and each cluster.
+    /// The bounding spheres of the points that were lit in a block: one for each cluster, and one for the
+    /// backdrop. A capsule that reaches none of them cannot affect the block.
     struct Footprint {
         std::size_t count = 0;
         std::array<PointBounds, most_clusters + 1> bounds;
     };
 
-    /// `samples` is null where there are no solids, and is used up. `Pixel` is Light if the scene keeps
-    /// highlights, and else Premultiplied.
+    /// Lights one block into `image`, and returns the bounds of what was lit. `samples` is null if the block
+    /// has no solids, and is otherwise overwritten. `Pixel` is LinearRgba if the scene keeps highlights, and
+    /// Premultiplied otherwise.
     template <class Pixel>
     Footprint light(const LitScene& scene, const OccluderIndex& index, Rect block, SurfaceSamples* samples,
                     ImageSpan<Pixel> image);
 
 private:
-    /// A pixel may see two surfaces, which are peeled off from the front. These are the ones at about one
-    /// distance, each as its peel times `block_pixels` plus its pixel.
+    /// The visible surface points of a block that lie at about the same distance. A pixel may see two
+    /// surfaces, one in each depth layer, so a member is stored as `depth layer * block_pixels + pixel`.
     struct Cluster {
         float distance = 0;
         std::size_t count = 0;
@@ -41,7 +43,7 @@ private:
     };
 
     void find_shadowing(const LitScene& scene, const OccluderIndex& index, const PointBounds& bounds);
-    /// Fills `points_` with a cluster's surfaces, and says what they are made of.
+    /// Fills `points_` with a cluster's surface points, and returns the set of their materials.
     Materials gather_points(const LitScene& scene, Rect block, const Cluster& cluster);
     PointBounds light_backdrop(const LitScene& scene, const OccluderIndex& index, Rect block, int spacing);
     std::span<const Cluster> find_clusters(std::size_t depth_layers);
@@ -51,18 +53,19 @@ private:
 
     std::array<VisibleSurfaces, 2> depth_layers_{};
     std::array<Cluster, most_clusters> clusters_;
-    /// These stay 0 for muted levels.
+    /// The variation of the normal within each pixel. It is not measured for Levels::muted, and then stays 0.
     NormalRanges normal_ranges_{};
     LitPoints points_;
-    /// Each point's, where they differ.
+    /// The material of each point in `points_`. It is filled only if the scene has mixed materials.
     std::array<Material, most_points> materials_{};
     OccluderIndex::Found found_;
     PointTriples shaded_{};
-    /// For `block_sky_by_quads`.
+    /// Scratch space for `block_sky_by_quads`: the points that 2x2 pixels share, and their ambient occlusion.
     SurfacePoints quads_;
     Blockage quad_sky_;
-    /// What lies behind the solids, and each peel of them.
+    /// The colours of the background and backdrop. The solids are then composited onto them in place.
     BlockLevels behind_{};
+    /// The shaded colours of the solids in each depth layer.
     std::array<Float3Array<block_pixels>, 2> solids_{};
 };
 

@@ -12,7 +12,8 @@ SEEDREEL_INLINE std::uint32_t color_of(std::uint32_t first, std::uint32_t second
 
 SEEDREEL_INLINE float real(std::uint32_t bits) { return static_cast<float>(static_cast<std::int32_t>(bits)); }
 
-/// How far two stored normals are apart.
+/// Returns how much the normals in two samples' first words differ: the sum of the differences in x and y, in
+/// 512ths.
 SEEDREEL_INLINE int turn_between(std::uint32_t a, std::uint32_t b) {
     const auto apart = [&](unsigned shift) {
         return std::abs(static_cast<int>(a >> shift & 0x3ffU) - static_cast<int>(b >> shift & 0x3ffU));
@@ -20,13 +21,13 @@ SEEDREEL_INLINE int turn_between(std::uint32_t a, std::uint32_t b) {
     return apart(0) + apart(10);
 }
 
-/// Past this turn, two samples lie on either side of a crease, and their mean normal would mirror a lamp that
-/// neither does.
+/// The value of `turn_between` from which two samples count as lying on opposite sides of a crease. Such
+/// samples are not averaged, because their mean normal could reflect a lamp that neither of them does.
 constexpr int crease = 110;
 
-SEEDREEL_VECTOR_CODE std::uint32_t depth_layer(SurfaceSamples& __restrict samples, DepthScale scale,
-                                               std::uint32_t takes_all,
-                                               VisibleSurfaces& __restrict surfaces) {
+SEEDREEL_VECTOR_CODE std::uint32_t extract_layer(SurfaceSamples& __restrict samples, DepthScale scale,
+                                                 std::uint32_t takes_all,
+                                                 VisibleSurfaces& __restrict surfaces) {
     std::uint32_t left = 0;
     for (std::size_t i = 0; i < block_pixels; ++i) {
         std::uint32_t nearest = 0;
@@ -42,7 +43,8 @@ SEEDREEL_VECTOR_CODE std::uint32_t depth_layer(SurfaceSamples& __restrict sample
         }
         const std::uint32_t color = color_of(front, nearest);
         const float top = real(nearest >> stored_depth_shift);
-        // A solid falls away steeply at its outline, but still far less than to what lies behind it.
+        // A solid's depth changes steeply at its silhouette, but still far less than the gap to what lies
+        // behind it.
         const float spread = top - real(farthest >> stored_depth_shift);
         const float lowest =
             greatest(top - greatest((top + scale.far / scale.step) * scale.tolerance, 0.3F * spread), 1);
@@ -57,14 +59,15 @@ SEEDREEL_VECTOR_CODE std::uint32_t depth_layer(SurfaceSamples& __restrict sample
             const std::uint32_t first = samples.first[sample][i];
             const std::uint32_t second = samples.second[sample][i];
             const std::uint32_t is_near = real(second >> stored_depth_shift) >= lowest ? UINT32_MAX : 0;
-            const std::uint32_t is_own = is_near & (color_of(first, second) == color ? UINT32_MAX : 0) &
-                                         (turn_between(first, front) < crease ? UINT32_MAX : 0);
-            count += is_own & 1U;
-            depth += is_own & second >> stored_depth_shift;
-            x += is_own & first & 0x3ffU;
-            y += is_own & first >> 10U & 0x3ffU;
-            samples.second[sample][i] = second & ~is_own;
-            others += (second & ~is_own) != 0 ? 1 : 0;
+            const std::uint32_t is_on_surface = is_near &
+                                                (color_of(first, second) == color ? UINT32_MAX : 0) &
+                                                (turn_between(first, front) < crease ? UINT32_MAX : 0);
+            count += is_on_surface & 1U;
+            depth += is_on_surface & second >> stored_depth_shift;
+            x += is_on_surface & first & 0x3ffU;
+            y += is_on_surface & first >> 10U & 0x3ffU;
+            samples.second[sample][i] = second & ~is_on_surface;
+            others += (second & ~is_on_surface) != 0 ? 1 : 0;
         }
         const float share = 1 / greatest(real(count), 1);
         surfaces.coverage[i] = 0.25F * real(count + others * takes_all);
@@ -85,8 +88,9 @@ SEEDREEL_VECTOR_CODE void measure_ranges(const SurfaceSamples& __restrict sample
             return std::min(samples.second[a][i], samples.second[b][i]) != 0 ? between : 0;
         };
         const auto smooth = [](int between) { return between < crease ? between : 0; };
-        // Across a crease, one side of the samples' square still lies on one surface. On a thin ring, none is
-        // level.
+        // The diagonals of the samples' square measure the variation, unless they cross a crease. The side
+        // that varies least tells a crease from a thin ring: at a crease one side still lies on one surface,
+        // but on a thin ring the normal turns along every side.
         const int across = std::max(smooth(turn(0, 3)), smooth(turn(1, 2)));
         const int least_side = std::min(std::min(turn(0, 1), turn(0, 2)), std::min(turn(1, 3), turn(2, 3)));
         ranges[i] = static_cast<float>(std::max(across, 3 * least_side)) * (1.0F / 512);
@@ -101,12 +105,13 @@ void find_normal_ranges(const SurfaceSamples& samples, NormalRanges& ranges) {
 
 bool take_nearest_layer(SurfaceSamples& samples, DepthScale scale, bool takes_all,
                         VisibleSurfaces& surfaces) {
-    return depth_layer(samples, scale, takes_all ? 1 : 0, surfaces) != 0;
+    return extract_layer(samples, scale, takes_all ? 1 : 0, surfaces) != 0;
 }
 
 namespace {
 
-/// Turns the world's directions into the light's axes, where x is level.
+/// Converts vectors from the world's axes to the light's axes, in which z points at the key light and x is
+/// horizontal.
 class LightAxes {
 public:
     explicit LightAxes(Vec3 light) : z_(light), x_(normalized(cross({0, 1, 0}, light))), y_(cross(z_, x_)) {}
@@ -143,7 +148,7 @@ Room room_of(const DrawList& list, bool keeps_highlights) {
     room.key_presence = least(strength, 1);
     room.key_size = 0.02F + 0.4F * static_cast<float>(studio.softness);
     if (const Panorama* panorama = environment.panorama.get()) {
-        const auto axis = [&](Vec3 own) { return axes(turned_about_y(own, environment.turn)); };
+        const auto axis = [&](Vec3 world_axis) { return axes(turned_about_y(world_axis, environment.turn)); };
         room.panorama = panorama;
         room.panorama_axes = {axis({1, 0, 0}), axis({0, 1, 0}), axis({0, 0, 1})};
         room.panorama_strength = static_cast<float>(environment.strength);
@@ -201,7 +206,8 @@ std::vector<Capsule> LitScene::capsules_of(const DrawList& list) {
     std::vector<Capsule> capsules;
     capsules.reserve(list.occluders.size());
     for (const Occluder& each : list.occluders) {
-        // Among other finishes, one that glows lights them by being the brighter neighbour.
+        // In a scene with mixed materials, a glowing solid lights its neighbours by having a brighter
+        // capsule.
         const float gain = each.material == Material::glow && !list.space->shading.material ? 5 : 1;
         capsules.push_back({each.body, axes(each.from), axes(each.to), static_cast<float>(each.radius),
                             linear_color(each.color) * gain});

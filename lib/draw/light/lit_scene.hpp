@@ -1,5 +1,12 @@
 #pragma once
 
+// The inputs of the lighting: the samples that Mesa stores, the surfaces that are found from a pixel's four
+// samples, and the scene's constants.
+//
+// A sample is two 32-bit words, described here from the lowest bit up. The first has the normal's x and y in
+// the ViewBasis, 10 bits each, and then the low 12 bits of a colour with 7 bits a channel. The second has the
+// colour's other 9 bits, and then a 23-bit depth, which is 0 where there is no surface.
+
 #include "core/base/float_math.hpp"
 #include "core/image/plate.hpp"
 #include "draw/geometry/draw_list.hpp"
@@ -7,66 +14,66 @@
 
 namespace seedreel {
 
-// What Mesa stores for lighting, and how a pixel's four samples become the surfaces that it sees.
-//
-// A sample is two words. The first has the normal's x and y in the view's basis, 10 bits each, and then the
-// low 12 bits of a colour of 7 bits a channel. The second has the colour's other 9 bits, and then the depth:
-// 23 bits, and 0 for none.
-
 inline constexpr std::size_t block_side = ChangeMap::block;
 inline constexpr std::size_t block_pixels = block_side * block_side;
 inline constexpr unsigned stored_depth_shift = 9;
 
-/// For each of the four samples, a word for each pixel of a block, row by row.
+/// The samples that Mesa stored for one block. `first[s][p]` and `second[s][p]` are the two words of sample
+/// `s` of pixel `p`, with the pixels in row order.
 struct SurfaceSamples {
     using Words = std::array<AlignedArray<std::uint32_t, block_pixels>, 4>;
     Words first;
     Words second;
 };
 
-/// One surface in each pixel of a block: the mean of the samples that see it.
+/// One depth layer of a block. It holds one surface for each pixel, which is the mean of the samples that see
+/// that surface.
 struct VisibleSurfaces {
-    /// The share of the pixel; 0 where there is none.
+    /// The fraction of each pixel that the surface covers, or 0 if the pixel has no surface in this layer.
     AlignedArray<float, block_pixels> coverage;
-    /// Along the camera's forward axis.
+    /// The surface's distance from the eye, along the camera's forward axis.
     AlignedArray<float, block_pixels> distance;
     AlignedArray<float, block_pixels> normal_x;
     AlignedArray<float, block_pixels> normal_y;
-    /// Seven bits a channel, with red in the lowest.
+    /// The surface's colour, packed with 7 bits a channel and red in the lowest bits.
     AlignedArray<std::uint32_t, block_pixels> color;
 };
 
-/// One over the distance is `far + step` times the stored depth.
+/// The conversion from a sample's stored depth to inverse depth, which is `far + step * stored depth`.
 struct DepthScale {
     float far;
     float step;
-    /// Samples whose distances differ by less than this share are taken for one surface.
+    /// Samples whose distances differ by less than this fraction are treated as one surface.
     float tolerance;
 };
 
-/// For each pixel, by how many radians the normals of its samples differ, where they lie on one surface.
+/// The angle in radians by which the normal varies within each pixel of a block. Only samples on the same
+/// surface are compared.
 using NormalRanges = AlignedArray<float, block_pixels>;
 void find_normal_ranges(const SurfaceSamples& samples, NormalRanges& ranges);
 
-/// Finds the nearest surface in each pixel, and removes its samples. With `takes_all` it counts the others as
-/// its own too. Returns whether any are left.
+/// Writes each pixel's nearest surface to `surfaces`, and removes that surface's samples from `samples`. With
+/// `takes_all`, the remaining samples count towards its coverage too. Returns whether any samples remain.
 bool take_nearest_layer(SurfaceSamples& samples, DepthScale scale, bool takes_all, VisibleSurfaces& surfaces);
 
-/// A list's camera, studio and fog, in the light's axes and in the form that the loops over points need.
+/// A draw list's camera, studio and fog, converted to the light's axes and to the form that the lighting
+/// loops need.
 struct LitScene {
-    /// The list must have a studio.
+    /// Reads the scene's constants from `list`, which must have a studio.
     LitScene(const DrawList& list, bool keeps_highlights);
 
-    /// From the eye through a point of the frame, as far as a depth of 1.
+    /// Returns the vector from the eye through a point of the frame, scaled to reach a depth of 1.
     [[nodiscard]] SEEDREEL_INLINE Float3 ray_through(float x, float y) const {
         return corner_ray + ray_right * x + ray_down * y;
     }
 
-    /// In an order that does not depend on the list's, with each body's together.
+    /// Returns the list's occluders as capsules in the light's axes. They are sorted, so their order does not
+    /// depend on the list's, and each body's capsules are adjacent.
     [[nodiscard]] static std::vector<Capsule> capsules_of(const DrawList& list);
 
     Room room;
-    /// As in Shading.
+    /// The material of all solids. It is empty if materials are mixed, and each sample's colour then encodes
+    /// one.
     std::optional<Material> material;
     float softness;
 
@@ -76,17 +83,19 @@ struct LitScene {
     Float3 ray_right;
     Float3 ray_down;
     DepthScale depth_scale;
-    /// By how many radians a solid's normal turns from one pixel to the next, at a distance of 1.
+    /// The angle in radians by which a typical solid's normal turns from one pixel to the next, at a distance
+    /// of 1.
     float turn_per_pixel;
-    /// How far the eye is in front of the backdrop; 0 if there is none to see.
+    /// The distance from the backdrop to the eye. It is 0 if there is no backdrop, or the eye is behind it.
     float eye_height = 0;
 
-    /// In the room's levels, with premultiplied alpha.
+    /// The background colour, encoded as `room.levels` says, with premultiplied alpha.
     Float3 background;
     bool is_opaque;
-    /// The distances between which the fog gathers, and how far it then hides a solid.
+    /// The distances at which the fog's range begins and ends.
     float fog_near;
     float fog_far;
+    /// The fog's opacity at `fog_far`, from 0 to 1.
     float fog;
 };
 

@@ -3,16 +3,18 @@
 #include "core/image/pixel_types.hpp"
 
 namespace seedreel {
+namespace {
 
-// Materials in the studio that a scene has until it names a panorama.
+// The functions below shade materials in the default studio, which a scene has unless it names a panorama.
 
-inline constexpr Float3 sky_color{0.40F, 0.44F, 0.52F};
+constexpr Float3 sky_color{0.40F, 0.44F, 0.52F};
 
-/// The edge of a lamp: 0 outside, and 1 where `inside` is well above 0.
+/// Returns a lamp's brightness across its soft edge: 0 where `inside` is well below 0, and 1 where it is well
+/// above. `per_width` is one over the edge's width.
 SEEDREEL_INLINE float lamp(float inside, float per_width) { return smoothstep(0.5F + inside * per_width); }
 
-/// What a ray sees. A pipe mirrors just one cone of directions, so the lamps are long: a ring for level
-/// pipes, and strips for upright ones.
+/// Returns the radiance that a ray sees in the default studio. A pipe reflects only one cone of directions,
+/// so the lamps are long: a ring for horizontal pipes, and strips for vertical ones.
 template <bool IsMetal>
 SEEDREEL_INLINE Float3 environment(const Room& room, Float3 ray, float spread, float key_light) {
     const float sharp = 0.5F / spread;
@@ -34,18 +36,18 @@ SEEDREEL_INLINE Float3 environment(const Room& room, Float3 ray, float spread, f
                                : lamp(0.17F - std::abs(height - 0.66F), 0.7F * sharp) *
                                      (0.65F + 0.5F * ahead + 0.9F * (height - 0.66F));
     const float key = lamp(ray.z - 0.955F, 3 * sharp);
-    // A wider lamp is a dimmer one.
+    // A lamp gets dimmer as the spread blurs it over a wider angle.
     const float focus = 1 / (1 + 2.5F * spread);
     const float lamps =
         (upright * (front_strip + side_strips) + 3.8F * ring) * (0.45F + 0.55F * key_light) * focus;
-    // Metal reads as polished only between deep darks and hot glints.
+    // Metal gets darker walls and brighter lamps, because it looks polished only with strong contrast.
     return mix(floor, walls, lamp(height, sharp)) * (IsMetal ? 0.7F : 1) +
            Float3{1, 0.98F, 0.96F} * (lamps * (IsMetal ? 1.35F : 1)) +
            room.key * (20 * key * key_light * focus * focus);
 }
 
-/// Lambert's diffuse light. Light that has bounced between like surfaces is more saturated, which takes
-/// yellow's shade towards amber and away from olive.
+/// Returns the Lambertian diffuse light of point `i` in the default studio. Light that has bounced between
+/// surfaces of one colour is more saturated, which makes shaded yellow look amber and not olive.
 SEEDREEL_INLINE Float3 diffuse(const Room& room, const LitPoints& points, std::size_t i) {
     const Float3 normal = points.normal[i];
     const Float3 albedo = points.albedo[i];
@@ -70,11 +72,11 @@ SEEDREEL_INLINE Float3 studio_radiance(const Room& room, const LitPoints& points
     const float facing = saturate(dot(points.normal[i], points.to_eye[i]));
     const float open = 1 - points.sky.share[i];
     if constexpr (Finish == Material::clay) {
-        // Rough surfaces are flatter than Lambert's, with a pale rim.
+        // A rough surface is shaded more evenly than a Lambertian one, and has a pale rim.
         return diffuse(room, points, i) * (1 + 0.3F * squared(1 - facing)) +
                grey(0.05F * squared(squared(1 - facing)) * open);
     }
-    // At the very rim, the whole room is squeezed into less than a pixel.
+    // Reflections fade out at the silhouette, where the whole room is compressed into less than a pixel.
     constexpr bool is_metal = Finish == Material::metal;
     const Float3 seen =
         environment<is_metal>(room, points.reflection[i], points.spread[i], points.key_light[i]) *
@@ -94,17 +96,17 @@ SEEDREEL_INLINE Float3 studio_radiance(const Room& room, const LitPoints& points
            (seen * (open * open) + points.sky.color[i] * bounce) * mirror;
 }
 
-// Materials in a panorama's light.
+// The functions below shade materials that are lit by a panorama.
 
-/// The key light as a mirrored ray sees it. Spread makes it wider and dimmer, and keeps its energy, so a
-/// glint does not flicker as it crosses pixels.
+/// Returns the key light's specular highlight at point `i`. A larger spread makes it wider and dimmer but
+/// keeps its energy, so a glint does not flicker as it crosses pixels.
 SEEDREEL_INLINE Float3 key_glint(const Room& room, const LitPoints& points, std::size_t i) {
     const float per_area = 1 / (squared(room.key_size) + 8 * squared(blur_of(points.spread[i])));
     const float inside = greatest(1 - 2 * (1 - points.reflection.z[i]) * per_area, 0);
     return room.key * (3 * inside * inside * per_area * points.key_light[i]);
 }
 
-/// The light that falls on a point, from the key light, the room and its neighbours.
+/// Returns the light that falls on point `i` from the key light, the panorama and neighbouring solids.
 SEEDREEL_INLINE Float3 incident_light(const Room& room, const LitPoints& points, std::size_t i) {
     const float towards_key = greatest(points.normal.z[i], 0);
     const Float3 all = points.irradiance[i];
@@ -129,17 +131,18 @@ SEEDREEL_INLINE Float3 panorama_radiance(const Room& room, const LitPoints& poin
         return diffuse;
     }
     const float open = 1 - points.sky.share[i];
-    // What hides the key light hides the room around it too.
+    // A solid that hides the key light also hides the part of the panorama around that light.
     const float near_key =
         smoothstep(4 * points.reflection.z[i] - 2.8F) * least(greatest(room.shadowed_source) * 4, 0.85F);
     const Float3 mirrored =
         points.radiance[i] * (1 - near_key * (1 - points.key_light[i])) + key_glint(room, points, i);
-    // At the very rim, a sun would lie in less than a pixel, and break up into beads.
+    // Brightness is limited at the silhouette, where a sun would cover less than a pixel and break up into
+    // beads.
     const float brightest = 2 + 4000 * squared(facing * facing * facing);
     const Float3 seen = mirrored * (brightest / greatest(greatest(mirrored), brightest));
     const float glancing = fresnel(facing) * (1 - 0.7F * room.roughness);
     if constexpr (Finish == Material::metal) {
-        // Pipes that are too far off to be mirrored one by one still tint and dim the room.
+        // Pipes that are too far away to be reflected individually still tint and dim the reflected room.
         const Float3 beyond = seen * (0.45F + 0.55F * open) + points.sky.color[i] * room.ambient * 0.35F;
         const Float3 neighbour =
             points.mirrored.color[i] * (points.second_radiance[i] * 0.6F + room.ambient * 0.12F);
@@ -149,13 +152,11 @@ SEEDREEL_INLINE Float3 panorama_radiance(const Room& room, const LitPoints& poin
     return diffuse * (1 - mirror) + (seen * open + points.sky.color[i] * room.ambient) * mirror;
 }
 
-namespace {
-
-/// How bright a glowing neighbour is, as a share of its colour.
+/// The light that a glowing solid casts on the backdrop, as a multiple of the solid's colour.
 constexpr float emission = 4.5F;
 
-/// Leaves all below the knee as it is. Above it, all channels are scaled alike, which keeps the hue, and what
-/// is very bright pales towards white.
+/// Applies the tone curve of Levels::muted. Light below the knee is unchanged. Above the knee all channels
+/// are scaled equally, which keeps the hue, and very bright light fades towards white.
 SEEDREEL_INLINE Float3 tone_mapped(Float3 light) {
     constexpr float knee = 0.8F;
     const float peak = greatest(greatest(light), knee);
@@ -163,7 +164,8 @@ SEEDREEL_INLINE Float3 tone_mapped(Float3 light) {
     return mix(grey(shown), light * (shown / peak), 1 / (1 + 0.4F * (peak - shown)));
 }
 
-/// Within two levels of sRGB's curve.
+/// Converts linear light to an sRGB level from 0 to 255. The approximation is within two levels of the exact
+/// curve.
 SEEDREEL_INLINE float encoded(float light) {
     light = saturate(light);
     const float root = std::sqrt(light);
@@ -187,7 +189,8 @@ SEEDREEL_INLINE void shade_as(Room room, const LitPoints& __restrict points,
     for (std::size_t i = 0; i < count && room.panorama != nullptr; ++i) {
         levels.set(i, panorama_radiance<Finish>(room, points, i));
     }
-    // The studio's own lamps are all broad, and the lens needs a small one to make a disc of.
+    // The default studio's lamps are all broad, so a small glint is added for the lens to blur into a bokeh
+    // disc.
     constexpr float glint = Finish == Material::metal ? 1 : (Finish == Material::plastic ? 0.05F : 0);
     for (std::size_t i = 0; i < count && room.panorama == nullptr; ++i) {
         const Float3 tint = Finish == Material::metal ? points.albedo[i] : grey(1);
@@ -222,9 +225,9 @@ SEEDREEL_VECTOR_CODE void shade_as_material(Room room, Material material, const 
 
 SEEDREEL_VECTOR_CODE void shade_as_backdrop(Room room, bool glows, const LitPoints& __restrict points,
                                             PointTriples& __restrict change) {
-    // The key light's share of all that falls on it.
+    // `key` is the key light's share of all the light that falls on the backdrop.
     const Float3 key = Float3{0.62F, 0.58F, 0.50F} * (smoothstep(room.backdrop.z * 3) * room.shadow_depth);
-    // Even a black wall shows some of a glow.
+    // Even a black backdrop reflects some light from glowing solids.
     const Float3 neighbours =
         glows ? (room.background * 0.5F + grey(0.06F)) * emission : room.background * (0.8F * bounce);
     const auto levels_of = [has_roots = room.levels == Levels::roots](Float3 light) {

@@ -31,7 +31,7 @@ OccluderIndex::Bins::Bins(std::span<const Capsule> capsules, float reach, float 
     counts_ = place_of(high_);
     std::ranges::for_each(counts_, [](int& count) { ++count; });
 
-    // A counting sort.
+    // The capsules are put into their cells by a counting sort.
     const auto each_cell = [&](const Capsule& capsule, auto use) {
         const Place first = place_of(box_of(capsule).first);
         const Place last = place_of(box_of(capsule).second);
@@ -84,7 +84,7 @@ OccluderIndex::OccluderIndex(std::vector<Capsule> capsules, float softness, floa
 
 template <class Test>
 void OccluderIndex::keep_if(std::span<const std::uint32_t> candidates, Found& found, Test passes) const {
-    // With no branch, since about half of them pass.
+    // The loop has no branch, because about half of the candidates pass and a branch would be mispredicted.
     found.resize(candidates.size());
     std::size_t count = 0;
     for (const std::uint32_t index : candidates) {

@@ -1,6 +1,7 @@
 #pragma once
 
-// All lighting is worked out in the light's axes, where z points at the key light.
+// A spatial index of the capsules that cast shadows. All lighting is computed in the light's axes, where z
+// points at the key light.
 
 #include "core/base/float_math.hpp"
 
@@ -9,7 +10,7 @@
 
 namespace seedreel {
 
-/// An Occluder in those axes, with its colour in linear light.
+/// An Occluder converted to the light's axes, with its colour in linear light.
 struct Capsule {
     std::int64_t body = 0;
     Float3 from;
@@ -20,46 +21,53 @@ struct Capsule {
     friend auto operator<=>(const Capsule&, const Capsule&) = default;
 };
 
-/// A sphere around some points that are lit together.
+/// The bounding sphere of a batch of points that are lit together.
 struct PointBounds {
     Float3 centre;
     float radius = 0;
 };
 
-/// In cells: how far a capsule darkens, tints or is mirrored in a surface, and the widest half of a penumbra.
+/// The distance, in world units, within which a capsule darkens a surface, tints it or is reflected in it.
+/// One unit is one cell of the pipes' grid.
 inline constexpr float occlusion_range = 1.55F;
+/// The largest half width of a shadow's soft edge, in world units.
 inline constexpr float widest_penumbra = 0.8F;
 
-/// Half the width of the soft edge of a shadow, at this distance behind what casts it.
+/// Returns half the width of a shadow's soft edge, at `distance` behind the solid that casts the shadow.
 SEEDREEL_INLINE float penumbra(float distance, float softness) {
     return least(0.012F + softness * greatest(distance, 0), widest_penumbra);
 }
 
-/// Finds the few capsules that matter to some points.
+/// A spatial index that finds the few capsules which can affect the lighting of a batch of points.
 class OccluderIndex {
 public:
     using Found = std::vector<const Capsule*>;
 
     OccluderIndex() = default;
-    /// It is quick for bounds up to `usual_radius`. Larger ones try every capsule.
+    /// Builds the index. Queries are fast for bounds whose radius is at most `usual_radius`. A query with
+    /// larger bounds tests every capsule.
     OccluderIndex(std::vector<Capsule> capsules, float softness, float usual_radius);
 
     [[nodiscard]] const std::vector<Capsule>& capsules() const { return capsules_; }
 
-    /// These replace `found`, with capsules in their own order: those whose shadow may fall within the
-    /// bounds, and those within `occlusion_range` of them.
+    /// Replaces `found` with the capsules whose shadows may fall within `bounds`, in the order of
+    /// `capsules()`.
     void find_shadowing(const PointBounds& bounds, Found& found) const;
+    /// Replaces `found` with the capsules whose midpoints are within `occlusion_range` of `bounds`, in the
+    /// order of `capsules()`.
     void find_near(const PointBounds& bounds, Found& found) const;
 
 private:
-    /// A grid in which each cell lists the capsules that may reach small bounds whose centre is in it.
+    /// A uniform grid of capsules. Each cell lists the capsules that may reach a small bounding sphere whose
+    /// centre is in that cell.
     class Bins {
     public:
         Bins() = default;
-        /// `reach` is along each axis, from a capsule's surface. With `is_flat`, z does not count.
+        /// Builds the grid. `reach` is how far a capsule's effect extends from its surface along each axis.
+        /// With `is_flat`, the grid is two-dimensional and ignores z.
         Bins(std::span<const Capsule> capsules, float reach, float usual_radius, bool is_flat);
 
-        /// Indices that rise.
+        /// Returns the indices of the capsules that may reach `bounds`, in rising order.
         [[nodiscard]] std::span<const std::uint32_t> candidates(const PointBounds& bounds) const;
 
     private:
@@ -73,7 +81,7 @@ private:
         Float3 high_;
         float cells_per_unit_ = 1;
         Place counts_{};
-        /// Each cell's part of `members_` begins at its own entry and ends at the next.
+        /// Offsets into `members_`. The capsules of cell `i` run from `starts_[i]` up to `starts_[i + 1]`.
         std::vector<std::uint32_t> starts_;
         std::vector<std::uint32_t> members_;
         std::vector<std::uint32_t> everything_;

@@ -5,12 +5,14 @@
 namespace seedreel {
 namespace {
 
-/// 1 at a capsule's middle, and 0 from `occlusion_range` on.
+/// Returns a weight that fades a capsule's effect with distance. It is 1 at the capsule's midpoint, and 0
+/// from `occlusion_range` on.
 SEEDREEL_INLINE float range_window(Float3 to_middle) {
     return squared(greatest(1 - dot(to_middle, to_middle) * (1 / squared(occlusion_range)), 0));
 }
 
-/// The share of a soft disc of light that a strip hides. `apart` is from the strip's middle to the disc's.
+/// Returns the fraction of a soft disc of light that a strip hides. `apart` is the distance from the strip's
+/// centre line to the disc's centre.
 SEEDREEL_INLINE float strip_coverage(float apart, float strip_radius, float disc_radius) {
     const float scale = 0.5F / disc_radius;
     return smoothstep(0.5F + (strip_radius - apart) * scale) -
@@ -23,19 +25,20 @@ SEEDREEL_VECTOR_CODE void deepen_shadow(const SurfacePoints& __restrict points, 
     const float per_length = 1 / (axis.x * axis.x + axis.y * axis.y + 1e-9F);
     const float per_radius = 1 / capsule.radius;
     for (std::size_t i = 0, count = points.padded_count(); i < count; ++i) {
-        // To the point of the axis that, seen from the light, is nearest.
+        // `gap` runs from the surface point to the point of the capsule's axis that is nearest as seen from
+        // the light.
         const Float3 start = capsule.from - points.position[i];
         const Float3 gap = start + axis * saturate(-(start.x * axis.x + start.y * axis.y) * per_length);
         const float hidden = strip_coverage(std::sqrt(gap.x * gap.x + gap.y * gap.y), capsule.radius,
                                             penumbra(gap.z, softness));
-        // What lies under the surface casts nothing on it. That keeps a pipe from shading itself.
+        // A capsule below the surface casts no shadow on it. This keeps a pipe from shadowing itself.
         const float above = least(gap.z, dot(gap, points.normal[i]) + 0.85F * capsule.radius);
         shadow[i] = greatest(shadow[i], hidden * saturate(above * per_radius * 1.5F));
     }
 }
 
-/// The form factor of a thin rod is the field of a charged line, which has a closed form and adds up exactly
-/// along a pipe.
+/// Adds a capsule's form factor at each point to `sum`. A thin rod's form factor is like the field of a
+/// charged line, so it has a closed form and adds up exactly along a pipe.
 SEEDREEL_VECTOR_CODE void add_form_factor(const SurfacePoints& __restrict points, Capsule capsule,
                                           Blockage& __restrict sum) {
     const Float3 axis = capsule.to - capsule.from;
@@ -57,8 +60,9 @@ SEEDREEL_VECTOR_CODE void add_form_factor(const SurfacePoints& __restrict points
     }
 }
 
-/// `weights` favour near capsules, which hide those behind them. With `Mirrors`, each adds its plain colour
-/// and its normal where it is hit; otherwise, a colour that is shaded as the studio would.
+/// Adds one capsule's blocking of each ray to `sum`, and its weight to `weights`. Near capsules weigh more,
+/// because they hide those behind them. With `Mirrors`, the capsule adds its unlit colour, and adds its
+/// normal at the hit to `normals`. Otherwise it adds a colour that is shaded as in the default studio.
 template <bool Mirrors>
 SEEDREEL_INLINE void add_hits_as(const SurfacePoints& __restrict points, const PointTriples& __restrict rays,
                                  const PointValues& __restrict spread, Capsule capsule,
@@ -67,7 +71,7 @@ SEEDREEL_INLINE void add_hits_as(const SurfacePoints& __restrict points, const P
     const Float3 axis = capsule.to - capsule.from;
     const float length2 = dot(axis, axis);
     for (std::size_t i = 0, count = points.padded_count(); i < count; ++i) {
-        // The closest approach of the ray and the axis.
+        // First find where the ray comes closest to the capsule's axis.
         const Float3 start = capsule.from - points.position[i];
         const float slant = dot(axis, rays[i]);
         const float ahead = dot(start, rays[i]);
@@ -81,7 +85,7 @@ SEEDREEL_INLINE void add_hits_as(const SurfacePoints& __restrict points, const P
         const float above = least(distance, dot(nearest, points.normal[i]) + 0.5F * capsule.radius);
         const float window = range_window(start + axis * 0.5F);
         const float hit = smoothstep(inside * 2.5F) * saturate(above * 8) * saturate(window * 6);
-        // A mirrored pipe is round too: bright towards the light, and dark at its rim.
+        // A reflected pipe must look round too, so it is bright towards the light and dark at its rim.
         const float roundness = greatest(inside, 0) * (0.55F + miss.z * capsule.radius * per_area * 0.9F);
         const float weight = hit * window * window;
         sum.share[i] = greatest(sum.share[i], hit);
@@ -98,8 +102,9 @@ SEEDREEL_INLINE void add_hits_as(const SurfacePoints& __restrict points, const P
     }
 }
 
-/// A quick test that `add_hits` would add anything, which for most capsules it would not: a ray must pass
-/// near the capsule's axis and its middle, and some of that axis must lie above the ray's surface.
+/// Returns whether `add_hits` might add anything for a capsule. This quick test rejects most capsules: some
+/// ray must pass near the capsule's axis and its midpoint, and part of that axis must lie above the surface
+/// that the ray leaves.
 SEEDREEL_VECTOR_CODE bool any_ray_nears(const SurfacePoints& __restrict points,
                                         const PointTriples& __restrict rays,
                                         const PointValues& __restrict spread, Capsule capsule) {
@@ -116,7 +121,8 @@ SEEDREEL_VECTOR_CODE bool any_ray_nears(const SurfacePoints& __restrict points,
         const float above =
             dot(middle, points.normal[i]) + std::abs(dot(half, points.normal[i])) + 0.5F * capsule.radius;
         const float from_axis = width * dot(across, across) - squared(dot(middle, across));
-        // The radius stands in for the root of `width`, which it only makes larger.
+        // `from_middle` needs the square root of `width`. An upper bound that is made from the radius
+        // replaces it, which can only make the test pass more often.
         const float from_middle = squared(half_length) + width +
                                   half_length * (width / capsule.radius + capsule.radius) -
                                   dot(middle, middle) + ahead * ahead;
@@ -125,7 +131,8 @@ SEEDREEL_VECTOR_CODE bool any_ray_nears(const SurfacePoints& __restrict points,
     return near > 0;
 }
 
-/// `normals` may be null.
+/// Adds one capsule's blocking of each ray to `sum` and `weights`. If `normals` is not null, the colours stay
+/// unlit and the normals at the hits are summed there.
 SEEDREEL_VECTOR_CODE void add_hits(const SurfacePoints& __restrict points,
                                    const PointTriples& __restrict rays, const PointValues& __restrict spread,
                                    Capsule capsule, Blockage& __restrict sum, PointValues& __restrict weights,
@@ -135,7 +142,7 @@ SEEDREEL_VECTOR_CODE void add_hits(const SurfacePoints& __restrict points,
                        : add_hits_as<false>(points, rays, spread, capsule, sum, weights, unused);
 }
 
-/// Turns each sum of normals into the ray that leaves it.
+/// Replaces each sum of normals with the direction of the ray after it is reflected about that normal.
 SEEDREEL_VECTOR_CODE void mirror_again(const PointTriples& __restrict rays, std::size_t count,
                                        PointTriples& __restrict normals) {
     for (std::size_t i = 0; i < count; ++i) {
@@ -144,7 +151,8 @@ SEEDREEL_VECTOR_CODE void mirror_again(const PointTriples& __restrict rays, std:
     }
 }
 
-/// A cone that holds the rays of some points, most of which miss most capsules.
+/// A bounding cone around the rays of a batch of points. It quickly rejects the many capsules that all the
+/// rays miss.
 class RayCone {
 public:
     RayCone(const SurfacePoints& points, const PointTriples& rays, const PointValues& spread)
@@ -170,16 +178,16 @@ public:
 private:
     PointBounds bounds_;
     Float3 axis_;
-    /// Of the angle from the axis to its side.
+    /// The cosine and sine of the cone's half angle.
     float cosine_ = 1;
     float sine_ = 0;
     float spread_ = 0;
 };
 
-/// The least and the greatest of the first `count` values.
+/// Returns the least and the greatest of the first `count` values.
 SEEDREEL_VECTOR_CODE std::pair<float, float> extent(const PointValues& values, std::size_t count) {
-    // In whole vectors, of which the last overlaps the one before. The compiler would not reorder a plain
-    // loop.
+    // The values are read in whole SIMD vectors, and the last vector may overlap the one before. This is
+    // written out because the compiler would not reorder a plain loop to vectorise it.
     using Floats = float __attribute__((vector_size(32)));
     constexpr std::size_t width = sizeof(Floats) / sizeof(float);
     if (count < width) {
@@ -216,10 +224,11 @@ SEEDREEL_VECTOR_CODE void dim(PointValues& __restrict lit, PointValues& __restri
     }
 }
 
-/// Rods hide each other, so a sum of form factors only approaches 1.
+/// Maps each sum of form factors to a blocked fraction that approaches 1 but never reaches it. The plain sum
+/// would be too large, because capsules also hide each other.
 SEEDREEL_VECTOR_CODE void saturate_sum(Blockage& sum, std::size_t count) {
     for (std::size_t i = 0; i < count; ++i) {
-        // Makes up for what the range leaves out.
+        // The gain compensates for the capsules beyond `occlusion_range`, which are left out.
         constexpr float gain = 3.1F;
         const float total = gain * sum.share[i];
         const float scale = gain * (1 + 0.5F * total) / (1 + total * (1 + 0.5F * total));

@@ -1,20 +1,21 @@
 #pragma once
 
-// What capsules do to the light that reaches points. Each is a closed formula, so there is no noise, and a
-// capsule's effect falls smoothly to nothing at the edge of its range.
+// The shadows, ambient occlusion and reflections that capsules cause at surface points. Each effect has a
+// closed formula, so there is no noise, and it falls smoothly to zero at the edge of a capsule's range.
 
 #include "draw/light/occluder_index.hpp"
 
 namespace seedreel {
 
-/// Two surfaces in each pixel of a block.
+/// The most points in a batch, which is enough for two surfaces in each pixel of a block.
 inline constexpr std::size_t most_points = 512;
 
 using PointValues = AlignedArray<float, most_points>;
 using PointTriples = Float3Array<most_points>;
 
 struct SurfacePoints {
-    /// Loops run on to a whole number of vectors, over values that are left from earlier points.
+    /// Returns `count` rounded up to a whole number of SIMD vectors. Loops run this far, so they also process
+    /// stale values that earlier batches left.
     [[nodiscard]] std::size_t padded_count() const { return (count + 15) / 16 * 16; }
     [[nodiscard]] PointBounds bounds() const;
 
@@ -23,21 +24,24 @@ struct SurfacePoints {
     PointTriples normal{};
 };
 
-/// The share of some directions that capsules block, 0 to 1, and their mean colour times that share.
+/// How much capsules block the light that reaches each point from a set of directions. `share` is the blocked
+/// fraction, from 0 to 1. `color` is the mean colour of the blocking capsules, multiplied by `share`.
 struct Blockage {
     PointValues share{};
     PointTriples color{};
 };
 
-/// How much of the key light reaches each point, 0 to 1. A body's capsules must be next to each other.
+/// Writes to `lit` the fraction of the key light that reaches each point, from 0 to 1. The capsules of one
+/// body must be adjacent in `capsules`.
 void cast_shadows(const SurfacePoints& points, const OccluderIndex::Found& capsules, float softness,
                   PointValues& lit);
 
-/// Ambient occlusion: for the whole sky above each point.
+/// Computes ambient occlusion: how much the capsules block the hemisphere above each point.
 void block_sky(const SurfacePoints& points, const OccluderIndex::Found& capsules, Blockage& blockage);
 
-/// For one ray from each point, which spreads by `spread` over a distance of 1. With `second_rays`, the
-/// colours are left unlit, and those say where each ray goes on to from what it hit.
+/// Computes how much the capsules block one ray from each point. A ray widens by `spread` per unit of
+/// distance. If `second_rays` is not null, the colours in `blockage` are left unlit, and `second_rays`
+/// receives each ray's direction after it is reflected by what it hit.
 void block_rays(const SurfacePoints& points, const PointTriples& rays, const PointValues& spread,
                 const OccluderIndex::Found& capsules, Blockage& blockage, PointTriples* second_rays);
 

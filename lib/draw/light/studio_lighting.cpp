@@ -10,7 +10,8 @@ StudioLighting::StudioLighting(Size size, bool keeps_highlights)
 std::vector<Rect> StudioLighting::begin_frame(const DrawList& list) {
     scene_.emplace(list, keeps_highlights_);
     std::vector<Capsule> capsules = LitScene::capsules_of(list);
-    // Half the diagonal of a block of pixels at the back of the scene, and a cluster's depth.
+    // A typical cluster's bounding radius is half the diagonal of a block at the far plane, plus an allowance
+    // for the cluster's depth.
     const auto usual_radius =
         static_cast<float>(0.3 + 12 * list.space->camera.far / list.space->camera.focal_length);
     const bool is_new = std::exchange(generation_, list.generation) != list.generation;

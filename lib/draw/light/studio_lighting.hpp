@@ -6,17 +6,20 @@
 
 namespace seedreel {
 
-/// Lights the frames of one size, and knows which blocks a change of the occluders reaches.
+/// Applies studio lighting to frames of one size, and tracks which blocks must be lit again when occluders
+/// change.
 class StudioLighting {
 public:
-    /// With `keeps_highlights` its pixels are Light, and else Premultiplied.
+    /// Prepares to light frames of `size`. Their pixels are LinearRgba with `keeps_highlights`, and
+    /// Premultiplied without it.
     StudioLighting(Size size, bool keeps_highlights);
 
-    /// The list must have a studio. Returns the areas whose light may differ from the last
-    /// frame's.
+    /// Starts a frame, and returns the areas whose lighting may differ from the previous frame's. `list` must
+    /// have a studio.
     std::vector<Rect> begin_frame(const DrawList& list);
 
-    /// `block` is one of a ChangeMap's. `samples` is null where there are no solids, and is used up.
+    /// Lights one block into `image`. `block` must be a block of a ChangeMap. `samples` is null if the block
+    /// has no solids, and is otherwise overwritten.
     template <class Pixel> void light(Rect block, SurfaceSamples* samples, ImageSpan<Pixel> image) {
         const int columns = (size_.width + ChangeMap::block - 1) / ChangeMap::block;
         const int index = block.top / ChangeMap::block * columns + block.left / ChangeMap::block;
@@ -28,7 +31,7 @@ private:
     Size size_;
     bool keeps_highlights_;
     std::vector<Rect> blocks_;
-    /// For each block, as it was last lit.
+    /// The bounds of each block's points, from the last time that the block was lit.
     std::vector<BlockLighter::Footprint> footprints_;
     std::unique_ptr<BlockLighter> lighter_ = std::make_unique<BlockLighter>();
     std::optional<LitScene> scene_;
