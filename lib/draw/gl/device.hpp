@@ -5,8 +5,8 @@
 
 namespace seedreel::gl {
 
-/// A GL context with its compiled shaders, which any number of canvases share. It and they must be made, used
-/// and destroyed on one thread.
+/// A GL context with its compiled shaders, which any number of canvases may share. The device and its
+/// canvases must all be made, used and destroyed on one thread.
 struct Device {
     explicit Device(const Mesa& mesa)
         : context(mesa.make_context()), has_raster_threads(mesa.has_raster_threads()) {}

@@ -14,8 +14,8 @@
 namespace seedreel::gl {
 namespace {
 
-// The few parts of OSMesa's interface that are used. Mesa 25.1 and later have neither the library nor its
-// header, and a program that is built there must still find OSMesa where it runs.
+// The few parts of OSMesa's interface that we use are declared here. Mesa 25.1 and later have neither the
+// library nor its header, but a program that is built with them must still be able to load OSMesa elsewhere.
 // NOLINTBEGIN(readability-identifier-naming)
 using OSMesaContext = void*;
 using OSMesaCreateContextAttribs = OSMesaContext(const int* attributes, OSMesaContext shared);
@@ -47,7 +47,8 @@ public:
                                                 3,
                                                 0};
         context_ = SEEDREEL_IMPORT(OSMesaCreateContextAttribs)(attributes.data(), nullptr);
-        // OSMesa insists on a buffer of its own, though all drawing goes to framebuffer objects.
+        // OSMesa requires a colour buffer, so it gets one pixel. All real drawing goes to framebuffer
+        // objects.
         if (context_ == nullptr || make_current_(context_, &pixel_, GL_UNSIGNED_BYTE, 1, 1) == GL_FALSE) {
             throw MachineError("cannot make an OpenGL 3.3 context");
         }
@@ -81,12 +82,6 @@ private:
 };
 
 #undef SEEDREEL_IMPORT
-
-} // namespace
-
-std::unique_ptr<Backend> open_osmesa() { return std::make_unique<Osmesa>(); }
-
-namespace {
 
 #define SEEDREEL_IMPORT(name) library_.get<decltype(name)>(#name)
 
@@ -140,7 +135,8 @@ public:
     }
 
 private:
-    /// The default display needs a window system, and a GPU's would not give the same pixels.
+    /// Returns the display of Mesa's software device, or null if there is none. The default display would
+    /// need a window system, and a GPU's display would not give the same pixels.
     [[nodiscard]] EGLDisplay software_display() const {
         const auto list = reinterpret_cast<PFNEGLQUERYDEVICESEXTPROC>(function("eglQueryDevicesEXT"));
         const auto ask =
@@ -167,6 +163,8 @@ private:
 #undef SEEDREEL_IMPORT
 
 } // namespace
+
+std::unique_ptr<Backend> open_osmesa() { return std::make_unique<Osmesa>(); }
 
 std::unique_ptr<Backend> open_egl() { return std::make_unique<Egl>(); }
 

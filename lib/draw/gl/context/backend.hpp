@@ -28,13 +28,13 @@ namespace seedreel::gl {
     X(VertexAttribIPointer, VERTEXATTRIBIPOINTER) X(Viewport, VIEWPORT)
 // clang-format on
 
-// Mesa is opened at run time, so GL's functions are pointers: gl::Flush is glFlush.
-// They are set before the first Context exists.
+// Mesa is loaded at run time, so each GL function is a pointer: gl::Flush is glFlush, for example. The
+// constructor of Mesa sets the pointers, before any other code can get a Context.
 #define SEEDREEL_DECLARE(name, upper) inline PFNGL##upper##PROC name = nullptr;
 SEEDREEL_GL_FUNCTIONS(SEEDREEL_DECLARE)
 #undef SEEDREEL_DECLARE
 
-/// Owns one GL object. Its context must be current when it goes.
+/// Owns one GL object. The object's context must be current when the handle is destroyed.
 class Handle {
 public:
     using Create = void (*)(GLsizei, GLuint*);
@@ -56,7 +56,8 @@ private:
     Destroy destroy_;
 };
 
-/// A GL context that is current on the thread that made it, for as long as it lives. One to a thread.
+/// A GL context that is current on the thread that made it, for as long as it exists. A thread may have only
+/// one.
 class Context {
 public:
     Context() = default;
@@ -65,7 +66,8 @@ public:
     virtual ~Context() = default;
 };
 
-/// One way into Mesa. Everything here throws MachineError.
+/// An interface through which Mesa is loaded: OSMesa or EGL. Opening or using a backend throws MachineError
+/// on failure.
 class Backend {
 public:
     Backend() = default;
@@ -73,9 +75,10 @@ public:
     Backend& operator=(const Backend&) = delete;
     virtual ~Backend() = default;
 
-    /// OpenGL 3.3, core profile.
+    /// Makes an OpenGL 3.3 core profile context, and makes it current on this thread.
     [[nodiscard]] virtual std::unique_ptr<Context> make_context() const = 0;
-    /// Answers any name, known or not.
+    /// Returns the address of a GL function. The result may be non-null even for a name that Mesa does not
+    /// implement.
     [[nodiscard]] virtual void* function(const char* name) const = 0;
 };
 

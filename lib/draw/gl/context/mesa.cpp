@@ -18,7 +18,8 @@
 namespace seedreel {
 namespace {
 
-/// Mesa has switches that crash it or silently spoil the picture. Three harmless ones stay, for tests.
+/// Returns whether an environment variable is one of Mesa's switches, which can crash it or silently corrupt
+/// the image. Three harmless switches are allowed, for tests.
 bool is_risky(std::string_view name) {
     if (name == "LP_NUM_THREADS" || name == "LP_NATIVE_VECTOR_WIDTH" || name == "GALLIUM_OVERRIDE_CPU_CAPS") {
         return false;
@@ -44,11 +45,13 @@ void clean_environment(int raster_threads) {
     unsetenv("XDG_CONFIG_HOME");
     setenv("DRIRC_CONFIGDIR", "/nonexistent", 1);
     setenv("GALLIUM_DRIVER", "llvmpipe", 1);
-    // The portable archive's launcher says where its own copy of EGL's driver is.
+    // The portable archive's launcher sets SEEDREEL_DRI_DIR to the folder with the archive's copy of EGL's
+    // driver.
     if (const char* drivers = std::getenv("SEEDREEL_DRI_DIR")) {
         setenv("LIBGL_DRIVERS_PATH", drivers, 1);
     }
-    // Another program's run with LP_PERF set would poison the cache for this one.
+    // The shader cache is disabled, because another program that ran with LP_PERF set could have left wrong
+    // shaders in it.
     setenv("MESA_SHADER_CACHE_DISABLE", "true", 1);
     setenv("LP_NUM_THREADS", std::to_string(raster_threads).c_str(), 0);
 }

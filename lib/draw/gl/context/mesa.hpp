@@ -6,28 +6,29 @@
 
 namespace seedreel {
 
-/// In the order of `--gl auto|osmesa|egl`.
+/// The backend that `--gl auto|osmesa|egl` selects. The values are in the same order as the flag's words.
 enum class GlChoice : std::uint8_t { automatic, osmesa, egl };
 
-/// Mesa's llvmpipe, loaded and checked. A process has one at most, and makes it before starting any
-/// thread, since that edits the environment.
+/// Mesa's llvmpipe renderer, loaded and checked. A process may have at most one. It must be constructed
+/// before any thread starts, because the constructor changes environment variables.
 class Mesa {
 public:
-    /// `raster_threads` of 0 rasterises on the drawing thread; LP_NUM_THREADS overrides it.
-    /// Throws a MachineError that says what to install.
+    /// Loads Mesa. With `raster_threads` of 0, llvmpipe rasterises on the drawing thread. LP_NUM_THREADS
+    /// takes precedence over that argument. On failure, this throws a MachineError that says what to install.
     Mesa(GlChoice choice, int raster_threads);
 
     [[nodiscard]] std::unique_ptr<gl::Context> make_context() const;
 
-    /// "osmesa" or "egl".
+    /// Returns the name of the backend in use: "osmesa" or "egl".
     [[nodiscard]] const std::string& backend() const { return backend_name_; }
-    /// GL_VERSION and GL_RENDERER.
+    /// Returns the GL_VERSION string.
     [[nodiscard]] const std::string& version() const { return version_; }
+    /// Returns the GL_RENDERER string.
     [[nodiscard]] const std::string& renderer() const { return renderer_; }
 
-    /// How many threads llvmpipe has started in this process.
+    /// Returns how many raster threads llvmpipe has started in this process.
     static int raster_threads();
-    /// Whether it was asked for any.
+    /// Returns whether llvmpipe was asked to start any raster threads.
     [[nodiscard]] bool has_raster_threads() const { return has_raster_threads_; }
 
 private:

@@ -11,7 +11,8 @@ namespace seedreel::gl {
 
 namespace {
 
-/// What a cleared texture holds: the colour, or the depth of nothing.
+/// Returns the clear value for one of a canvas's textures: `color` for a colour texture, and 0, which means
+/// no surface, for a depth texture.
 std::array<GLuint, 4> blank(std::size_t texture, Color color) {
     const GLuint value = texture < 2 ? std::bit_cast<GLuint>(color) : 0;
     return {value, value, value, value};
@@ -39,7 +40,8 @@ Canvas::Canvas(const Format& format) : format_(format), framebuffer_(GenFramebuf
 
 void Canvas::bind() const { BindFramebuffer(GL_FRAMEBUFFER, framebuffer_.name()); }
 
-/// Quicker than clearing an area: llvmpipe clears each of its bins just before drawing there, in the cache.
+/// Clears the whole canvas. This is faster than clearing an area, because llvmpipe clears each of its bins
+/// just before it draws there, while the bin is in the cache.
 void Canvas::clear(Color color) const {
     bind();
     for (std::size_t i = 0; i < textures_.size(); ++i) {
@@ -75,7 +77,7 @@ void Canvas::read(int half, Rect texels, void* pairs, int stride) const {
 
 namespace {
 
-/// Part of an image, from its top left pixel.
+/// A view of part of an image: a pointer to its top left pixel, and the row length in pixels.
 struct Pixels {
     Premultiplied* first;
     int stride;
@@ -83,7 +85,8 @@ struct Pixels {
     [[nodiscard]] Premultiplied* row(int y) const { return first + std::ptrdiff_t{y} * stride; }
 };
 
-/// Each pixel is the mean of a pair of samples from each half. Two channels are summed at once.
+/// Writes each pixel as the mean of its four samples, of which two are in `first` and two in `last`. Each
+/// addition sums two channels at once.
 SEEDREEL_VECTOR_CODE void average(const std::uint32_t* __restrict first, const std::uint32_t* __restrict last,
                                   Premultiplied* __restrict pixels, std::size_t count) {
     constexpr std::uint32_t even_bytes = 0x00ff00ff;
@@ -100,7 +103,7 @@ SEEDREEL_VECTOR_CODE void average(const std::uint32_t* __restrict first, const s
 }
 
 void read_means(const Canvas& canvas, Rect area, Pixels pixels) {
-    // In strips that stay in the processor's cache.
+    // The area is read in strips that are small enough to stay in the processor's cache.
     constexpr int strip_pixels = 8192;
     thread_local std::vector<std::uint32_t> samples(std::size_t{4} * strip_pixels);
     const std::array halves{samples.data(), samples.data() + samples.size() / 2};
@@ -118,7 +121,8 @@ void read_means(const Canvas& canvas, Rect area, Pixels pixels) {
     }
 }
 
-/// The halves of the canvas are the even rows and the odd ones.
+/// Reads an area of a canvas that has one sample for each pixel. The canvas's first half holds the even rows,
+/// and its second half holds the odd rows.
 void read_pixels(const Canvas& canvas, Rect area, Pixels pixels) {
     for (int half = 0; half < 2; ++half) {
         const Rect pairs{area.left / 2, area.top / 2, area.right / 2, (area.bottom + 1 - half) / 2};

@@ -8,24 +8,27 @@
 
 namespace seedreel::gl {
 
-/// Each texel of a canvas holds four samples, and one fragment shades them all: llvmpipe's time goes on
-/// waiting for one chain of results and on the work around each fragment, so four cost about as much as two.
+/// The positions of the four samples in each texel of a canvas. One fragment shades all four. llvmpipe spends
+/// its time on the latency of dependent operations and on the overhead of each fragment, so four samples cost
+/// about as much as two.
 ///
-/// The samples lie on a lattice, at `first`, and then on by `right`, by `down` and by both. They form a
-/// square around the texel's centre.
+/// The samples form a square around the texel's centre. They lie at `first`, and at `first` moved by `right`,
+/// by `down` and by both.
 struct Sampling {
     using Offset = std::array<int, 2>;
 
-    /// Pixels along a texel's side.
+    /// The length of a texel's side, in pixels.
     int pitch = 0;
-    /// These two are in sixteenths of a pixel, and `first` is from the texel's corner.
+    /// The spacing of the lattice that the samples lie on, in sixteenths of a pixel.
     int step = 0;
+    /// The first sample's offset from the texel's top left corner, in sixteenths of a pixel.
     Offset first{};
-    /// In steps.
+    /// The offsets from the first sample to the second (`right`) and to the third (`down`), in units of
+    /// `step`.
     Offset right{};
     Offset down{};
 
-    /// The texels that hold any of `area`, which has no negative coordinate.
+    /// Returns the texels that overlap `area`, which is in pixels and must have no negative coordinate.
     [[nodiscard]] Rect texels(Rect area) const {
         return {area.left / pitch, area.top / pitch, (area.right + pitch - 1) / pitch,
                 (area.bottom + pitch - 1) / pitch};
@@ -34,26 +37,28 @@ struct Sampling {
     friend auto operator<=>(const Sampling&, const Sampling&) = default;
 };
 
-/// The centres of two by two pixels.
+/// The sampling with one sample at the centre of each pixel, so that a texel covers 2x2 pixels.
 inline constexpr Sampling pixel_centres{2, 16, {8, 8}, {1, 0}, {0, 1}};
 
-/// Four points in one pixel, of which no two share a row or a column.
+/// The sampling for antialiased solids. A texel is one pixel with four samples, of which no two share a row
+/// or a column.
 inline constexpr Sampling rotated_grid{1, 4, {6, 2}, {2, 1}, {-1, 2}};
 
-/// A canvas of this size stays in the processor's cache: it is half a megabyte of flat colour. It also holds
-/// whole blocks of a ChangeMap.
+/// The size of the tiles in which dynamic shapes are drawn. A canvas of this size stays in the processor's
+/// cache, since it takes half a megabyte for flat shapes. The size is also a whole number of ChangeMap
+/// blocks.
 inline constexpr Size small_tile{480, 272};
 
-/// What shapes are drawn on: a colour for each sample, and for solids a depth. Colours are whole words
-/// with premultiplied alpha, which GL neither converts nor blends. Areas are in pixels, and grow to whole
-/// texels.
+/// A render target, with a colour for each sample, and also a depth if solids are drawn. A colour is one
+/// 32-bit word with premultiplied alpha, which GL neither converts nor blends. Areas are given in pixels, and
+/// are rounded outwards to whole texels.
 ///
-/// A texel's first two samples are in one half of the canvas and its last two in the other, each half a
-/// texture. llvmpipe is slow to clear or mask a texel of four words.
+/// The canvas is split into two textures, called halves. One holds each texel's first two samples, and the
+/// other holds its last two. This is because llvmpipe is slow to clear or mask a texel of four words.
 class Canvas {
 public:
     struct Format {
-        /// At most 4,096 a side.
+        /// The canvas's size in pixels, which is at most 4,096 on each side.
         Size size;
         Sampling sampling = pixel_centres;
         bool depth = false;
@@ -61,32 +66,35 @@ public:
         friend bool operator==(const Format&, const Format&) = default;
     };
 
-    /// Throws MachineError if there is no memory for it.
+    /// Allocates the canvas, and throws MachineError if there is not enough memory.
     explicit Canvas(const Format& format);
 
     [[nodiscard]] const Format& format() const { return format_; }
 
-    /// Makes it the target for drawing.
+    /// Makes this canvas the target for drawing.
     void bind() const;
     void clear(Color color) const;
     void clear(Rect area, Color color) const;
-    /// Fills `area` from the area of the same size whose corner is at `left` and `top` in `from`.
+    /// Copies samples into `area` from the canvas `from`. The source area has the same size, and its top left
+    /// corner is at `left` and `top`.
     void copy(Rect area, const Canvas& from, int left, int top) const;
-    /// Copies out two colours for each texel of half 0 or 1, or two depths for 2 or 3. `stride` is in texels.
+    /// Copies two words for each texel of one texture to `pairs`. `half` is 0 or 1 for the colours of the
+    /// first or last two samples, and 2 or 3 for their depths. `stride` is the length of a row of `pairs`, in
+    /// texels.
     void read(int half, Rect texels, void* pairs, int stride) const;
 
 private:
     Format format_;
     Handle framebuffer_;
-    /// The halves of the colours, then those of the depths.
+    /// The two colour textures, followed by the two depth textures if the canvas has depth.
     std::vector<Handle> textures_;
 };
 
-// From the samples on a canvas to the pixels of a frame. The canvas holds `tile`, a part of the frame,
-// and `area` is a part of that tile with an even top left corner.
-
-/// Reads the area into an image of any pixels of four bytes, which is `stride` of them wide and has the
-/// area's corner at `corner`. Where a pixel has four samples, it is their mean.
+/// Converts a canvas's samples to pixels. Where a pixel has four samples, the result is their mean.
+///
+/// The canvas holds `tile`, a part of the frame. `area` is the part of that tile to read, and its top left
+/// corner must have even coordinates. `corner` points to where that corner goes in an image with pixels of
+/// four bytes, and `stride` is that image's row length in pixels.
 void resolve(const Canvas& canvas, Rect tile, Rect area, void* corner, int stride);
 
 } // namespace seedreel::gl

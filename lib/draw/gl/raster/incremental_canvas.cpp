@@ -8,7 +8,8 @@
 namespace seedreel::gl {
 namespace {
 
-/// Adds an area to others that do not overlap, and joins those that then would.
+/// Adds `area` to a list of disjoint areas. Any that it overlaps are merged with it into their bounding
+/// rectangle.
 void add_disjoint(Rect area, std::vector<Rect>& areas) {
     const auto overlaps = [&area](Rect other) { return !other.within(area).empty(); };
     for (auto other = areas.begin(); (other = std::ranges::find_if(areas, overlaps)) != areas.end();
@@ -61,7 +62,7 @@ std::vector<Rect> StaticCanvas::forget_retired(const DrawList& list) {
         }
         ++retired;
         if (!area.empty()) {
-            // In whole texels.
+            // The hole is rounded outwards to whole texels.
             const Rect even{area.left / 2 * 2, area.top / 2 * 2, (area.right + 1) / 2 * 2,
                             (area.bottom + 1) / 2 * 2};
             add_disjoint(even.within(Rect::of(format_.size)), holes);
@@ -114,9 +115,9 @@ Canvas::Format format_for(const DrawList& list) {
     return {style.size, has_four_samples ? rotated_grid : pixel_centres, list.space.has_value()};
 }
 
-/// The parts of `areas` in a tile, or the whole tile where that is quicker to copy.
+/// Returns the parts of `areas` that lie in `tile`, or the whole tile if that is faster to copy.
 std::vector<Rect> parts_in(Rect tile, std::span<const Rect> areas) {
-    // Starting on a row costs about as much as this many more pixels.
+    // Starting to copy a row costs about as much as copying this many pixels.
     constexpr int row_cost = 64;
     std::vector<Rect> parts;
     std::size_t cost = 0;
@@ -137,7 +138,7 @@ IncrementalCanvas::IncrementalCanvas(Device& device, const DrawList& list)
 
 DirtyRegion IncrementalCanvas::draw(std::span<const Rect> wanted, const Resolve& resolve) {
     const Rect frame = Rect::of(format_.size);
-    // A frame of several regions keeps nothing, and is drawn from the background up each time.
+    // A frame that needs several regions caches nothing, and is drawn in full each time.
     if (const std::vector<Rect> regions = divided(frame, {max_region_side, max_region_side});
         regions.size() > 1) {
         for (const Rect region : regions) {
@@ -195,8 +196,8 @@ DirtyRegion IncrementalCanvas::draw_dynamic_shapes(const Resolve& resolve) {
         covered = polygons_.covered_blocks(format_.size);
     }
     if (shapes.has_more()) {
-        // Tiles need all the polygons at once. The scratch canvas grows to the whole frame, so it stays one
-        // tile.
+        // Drawing in tiles needs all the polygons at once, and they do not fit. The scratch canvas now grows
+        // to the whole frame, so later frames use it as one tile.
         draw_whole_region({&shapes, 1}, resolve);
         large_tiles_ = true;
         return {whole};
@@ -254,11 +255,12 @@ void IncrementalCanvas::copy_static(Rect area, const Canvas& canvas, Rect tile) 
 }
 
 const Canvas& IncrementalCanvas::scratch(Size size) {
-    const Size own = scratch_ ? scratch_->format().size : Size{};
-    if (own.width < size.width || own.height < size.height) {
-        scratch_.emplace(Canvas::Format{{std::max(own.width, size.width), std::max(own.height, size.height)},
-                                        format_.sampling,
-                                        format_.depth});
+    const Size current = scratch_ ? scratch_->format().size : Size{};
+    if (current.width < size.width || current.height < size.height) {
+        scratch_.emplace(
+            Canvas::Format{{std::max(current.width, size.width), std::max(current.height, size.height)},
+                           format_.sampling,
+                           format_.depth});
     }
     return *scratch_;
 }

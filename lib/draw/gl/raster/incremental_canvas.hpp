@@ -8,21 +8,23 @@
 
 namespace seedreel::gl {
 
-/// Keeps a picture of a list's settled shapes, as large as the frame. It draws those that are new, and where
-/// one has been retired, it draws again the others that reach there.
+/// A frame-sized cache of a draw list's static shapes. Each update draws only the new shapes. Where a shape
+/// has expired, the update clears its area and redraws the other shapes that overlap that area.
 class StaticCanvas {
 public:
-    /// `polygons` is for its own use during `update`.
+    /// Makes an empty cache. `polygons` is scratch space, which `update` overwrites.
     StaticCanvas(Rasterizer& rasterizer, Polygons& polygons, const Canvas::Format& format)
         : rasterizer_(rasterizer), polygons_(polygons), format_(format) {}
 
-    /// It must see every frame of a list. Returns the areas that changed.
+    /// Brings the canvas up to date with `list`, and returns the areas that changed. It must be called after
+    /// every update of the list.
     std::vector<Rect> update(const DrawList& list);
-    /// Null while there is only the background.
+    /// Returns the canvas, or null if there are no static shapes and so only the background shows.
     [[nodiscard]] const Canvas* canvas() const { return bounds_.empty() ? nullptr : &*canvas_; }
 
 private:
-    /// Forgets the retired shapes, and returns where they were.
+    /// Drops the bounds of the shapes in `list.retired`, and returns disjoint areas that cover where they
+    /// were.
     std::vector<Rect> forget_retired(const DrawList& list);
     void repair(const DrawList& list, std::span<const Rect> holes);
     /// Tessellates the shapes at these indices, notes their bounds, and draws them inside each of `clips`.
@@ -33,55 +35,58 @@ private:
     Canvas::Format format_;
     std::optional<Canvas> canvas_;
     std::uint64_t generation_ = 0;
-    /// For each of the list's settled shapes that has been drawn, the pixels that it may cover.
+    /// The pixels that each static shape may cover. There is one entry for each shape that has been drawn.
     std::vector<Rect> bounds_;
 };
 
-/// Draws the frames of one draw list, redoing only what changed.
+/// Draws the frames of one draw list, and redraws only what changed.
 ///
-/// The settled shapes have a canvas of their own. The live shapes are drawn a tile at a time on a
-/// scratch canvas, over copies of what lies under them. The rest of the picture is read straight from the
-/// first.
+/// The static shapes are cached on a StaticCanvas. The dynamic shapes are drawn one tile at a time on a
+/// scratch canvas, over a copy of what lies under them. The rest of the image is read directly from the
+/// static canvas.
 class IncrementalCanvas {
 public:
-    /// Takes the samples of `area` from a canvas that holds `tile`. The canvas is null where there is only
-    /// the background. The area is made of whole blocks of a ChangeMap.
+    /// A callback that reads the finished samples of `area` from a canvas that holds `tile` of the frame.
+    /// `canvas` is null if the area has only the background. `area` consists of whole blocks of a ChangeMap.
     using Resolve = std::function<void(const Canvas* canvas, Rect tile, Rect area)>;
 
-    /// The list must have had its first update, and must outlive this.
+    /// Prepares to draw `list`, which must have had its first update and must outlive this object.
     IncrementalCanvas(Device& device, const DrawList& list);
 
-    /// Draws the list's present frame, and must see every one. It resolves what has changed, and also
-    /// `wanted`, and returns all of that.
+    /// Draws the list's current frame, and must be called after every update of the list. It calls `resolve`
+    /// for the areas that changed and for those in `wanted`, and returns the union of both.
     DirtyRegion draw(std::span<const Rect> wanted, const Resolve& resolve);
 
 private:
-    /// Fills the polygons with as many of the live shapes as fit.
+    /// Fills `polygons_` with as many of the dynamic shapes as fit, and leaves the rest in the cursor.
     void tessellate(ShapeCursor& shapes);
-    /// Returns what it resolved.
+    /// Draws the dynamic shapes over the static ones, and returns the areas that it passed to `resolve`.
     DirtyRegion draw_dynamic_shapes(const Resolve& resolve);
-    /// Draws the polygons in hand and then all the cursors' shapes, on one canvas as large as their region.
+    /// Draws the current contents of `polygons_` and then all the cursors' shapes, on one canvas that is as
+    /// large as the polygons' region. It then resolves that region.
     void draw_whole_region(std::span<ShapeCursor> cursors, const Resolve& resolve);
-    /// Puts what lies under the live shapes in `area` on a canvas that holds `tile`.
+    /// Copies the static shapes and the background within `area` to a canvas that holds `tile` of the frame.
     void copy_static(Rect area, const Canvas& canvas, Rect tile) const;
-    /// The scratch canvas, grown to at least this size.
+    /// Returns the scratch canvas, after enlarging it to at least `size` if necessary.
     const Canvas& scratch(Size size);
 
     Rasterizer& rasterizer_;
     const DrawList& list_;
-    /// Of the whole frame, which may be too large for a canvas.
+    /// The canvas format for the whole frame. Its size may be too large for a real canvas.
     Canvas::Format format_;
-    /// A tile is otherwise small enough to stay in the processor's cache. Raster threads need more to share.
+    /// Whether the whole frame is drawn as one tile. Tiles are otherwise small enough to stay in the
+    /// processor's cache, but raster threads need a larger area to share.
     bool large_tiles_;
-    /// Generations of the list whose shapes overflowed the polygons: one that fits as a crowd, and one that
-    /// does not.
+    /// The generation of the list whose dynamic shapes overflowed `polygons_`, and so are tessellated with
+    /// `tessellate_crowd`. It is 0 if there is none.
     std::uint64_t crowd_ = 0;
+    /// The generation of the list for which `tessellate_crowd` failed, and so is not tried again.
     std::uint64_t not_a_crowd_ = 0;
     Polygons polygons_;
 
     StaticCanvas static_canvas_{rasterizer_, polygons_, format_};
     std::optional<Canvas> scratch_;
-    /// Where the latest frame has live shapes.
+    /// The areas in which the latest frame has dynamic shapes.
     DirtyRegion dynamic_areas_;
 };
 

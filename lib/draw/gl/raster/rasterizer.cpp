@@ -36,7 +36,7 @@ std::string_view shared_part(Shader shader) {
     return shader_file(shader.file == Shader::ribbon || shader.file == Shader::silk ? "strip" : "depth");
 }
 
-/// Returns the compiler's log.
+/// Compiles one shader stage, attaches it to `program`, and returns the compiler's log.
 std::string attach(GLuint program, GLenum stage, const std::string& body) {
     const std::string source = "#version 330 core\n" + body;
     const char* text = source.c_str();
@@ -106,7 +106,8 @@ constexpr int fill_strip_width = 128;
 } // namespace
 
 Rasterizer::Rasterizer() {
-    // As vertex.glsl expects. It holds any polygon from any tile of its region, so Mesa never clips.
+    // vertex.glsl assumes this viewport. It is large enough for any polygon, seen from any tile of its
+    // region, so Mesa never clips.
     Viewport(-8192, -8192, 16384, 16384);
     Disable(GL_DITHER);
     ProvokingVertex(GL_FIRST_VERTEX_CONVENTION);
@@ -189,7 +190,7 @@ void Rasterizer::flush(const Canvas& canvas) {
     programs_.try_emplace({shader_, sampling}, shader_, sampling).first->second.draw(batch_);
     Disable(GL_SCISSOR_TEST);
     batch_.clear();
-    // Raster threads start on it now, while this one makes the next.
+    // Flushing lets the raster threads start on this batch while this thread builds the next one.
     Flush();
 }
 

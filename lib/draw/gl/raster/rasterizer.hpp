@@ -9,13 +9,13 @@
 
 namespace seedreel::gl {
 
-/// A compiled shader and its buffers.
+/// A compiled shader program and its vertex buffers.
 class Program {
 public:
-    /// Throws MachineError if Mesa refuses the source.
+    /// Compiles and links a shader for one sampling. Throws MachineError if Mesa refuses the source.
     Program(Shader shader, const Sampling& sampling);
 
-    /// Draws on the bound canvas.
+    /// Draws the batch on the canvas that is currently bound.
     void draw(const TriangleBatch& batch) const;
 
 private:
@@ -26,16 +26,18 @@ private:
     Handle indices_;
 };
 
-/// Has Mesa draw polygons on a canvas, in order. It batches them, and keeps the compiled shaders.
+/// Draws polygons on a canvas with Mesa, in order. It batches the polygons, and caches the compiled shaders.
 class Rasterizer {
 public:
     Rasterizer();
 
-    /// The canvas holds `tile`, a part of the polygons' region with an even corner.
+    /// Draws the polygons on a canvas that holds `tile`. The tile is a part of the polygons' region, and its
+    /// top left corner must have even coordinates.
     void draw(const Polygons& polygons, const Canvas& canvas, Rect tile) {
         draw(polygons, canvas, tile, tile);
     }
-    /// The same, but only inside `clip`, a part of the tile that is whole texels.
+    /// Draws the polygons on a canvas that holds `tile`, but only inside `clip`. The clip is a part of the
+    /// tile, and must consist of whole texels.
     void draw(const Polygons& polygons, const Canvas& canvas, Rect tile, Rect clip);
 
 private:
@@ -44,9 +46,10 @@ private:
     const Canvas& fill_strip(const Paint& paint, const Polygons& user);
 
     std::map<std::pair<Shader, Sampling>, Program> programs_;
-    /// Narrow canvases, each filled with one paint: by its colours, its ends and the region's rows.
+    /// A cache of narrow canvases, each filled with one paint, from which filled rectangles are copied. The
+    /// key is the paint's two colours, the ends of its gradient, and the region's top and bottom.
     std::map<std::tuple<Word, Word, double, double, int, int>, Canvas> fill_strips_;
-    /// In texels, while only a part of the tile is to be drawn.
+    /// The scissor rectangle, in texels. It is empty when the whole tile is drawn.
     std::optional<Rect> scissor_;
     Shader shader_;
     TriangleBatch batch_;

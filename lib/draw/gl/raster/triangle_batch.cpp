@@ -7,23 +7,18 @@
 #include <span>
 
 namespace seedreel::gl {
-
-/// A fan that holds the centre of every texel with a sample in a convex polygon, and few others. The polygon
-/// has three or four corners, in sixteenths of a pixel and turning from x towards y. The result is in `room`.
-std::span<const Vec2> conservative_outline(std::span<const Vec2> corners, const Sampling& sampling,
-                                           std::array<Vec2, 4>& room);
-
 namespace {
 
-/// How far a texel's samples lie from its centre along `normal`, with room for the rounding of corners.
+/// Returns how far a texel's samples reach from its centre along `normal`, plus a margin for the rounding of
+/// corners. The result is in sixteenths of a pixel, multiplied by the length of `normal`.
 double support(Vec2 normal, const Sampling& sampling) {
     const Vec2 spoke{sampling.first[0] - 8.0 * sampling.pitch, sampling.first[1] - 8.0 * sampling.pitch};
     return std::max(std::abs(dot(spoke, normal)), std::abs(cross(spoke, normal))) +
            (std::abs(normal.x) + std::abs(normal.y)) / 8;
 }
 
-/// A rectangle around the polygon and along its longest side, which holds the centre of every texel that
-/// has a sample in the polygon.
+/// Returns a rectangle that contains the centre of every texel with a sample in the polygon. The rectangle is
+/// aligned with the polygon's longest side.
 std::array<Vec2, 4> enclosed(std::span<const Vec2> corners, const Sampling& sampling) {
     Vec2 along;
     for (std::size_t i = 0; i < corners.size(); ++i) {
@@ -41,10 +36,12 @@ std::array<Vec2, 4> enclosed(std::span<const Vec2> corners, const Sampling& samp
     return {x[0] + y[0], x[1] + y[0], x[1] + y[1], x[0] + y[1]};
 }
 
-/// Moves each side out until the polygon holds the centre of every texel that has a sample in it.
-/// Returns false if a corner is so sharp that it would move far.
+/// Moves each side of a polygon outwards until it contains the centre of every texel with a sample in the
+/// original, and writes the new corners to `wider`. Returns false if a corner is so sharp that it would move
+/// too far.
 bool widen(std::span<const Vec2> corners, const Sampling& sampling, std::span<Vec2> wider) {
-    // Up to these moves, a needle costs less than a rectangle would, and stays in the viewport.
+    // These limit how far a corner may move. Within them, a long thin polygon costs less to draw than its
+    // enclosing rectangle, and stays inside the viewport.
     constexpr double short_move = 8 * 16;
     constexpr double long_move = 1024 * 16;
     Vec2 before = corners.front() - corners.back();
@@ -64,11 +61,13 @@ bool widen(std::span<const Vec2> corners, const Sampling& sampling, std::span<Ve
     return true;
 }
 
-/// llvmpipe shades four texels by two at a time, and does so twice where two triangles meet.
+/// Returns the relative cost of splitting a quadrilateral along a diagonal. llvmpipe shades blocks of 4x2
+/// texels, and shades a block twice if two triangles meet in it.
 double seam_cost(Vec2 from, Vec2 to) { return std::abs(to.x - from.x) + 2 * std::abs(to.y - from.y); }
 
-} // namespace
-
+/// Returns the corners of a triangle fan that contains the centre of every texel with a sample in a convex
+/// polygon, and few other centres. The polygon has three or four corners, which are in sixteenths of a pixel
+/// and turn from x towards y. The returned span points into `room`.
 std::span<const Vec2> conservative_outline(std::span<const Vec2> corners, const Sampling& sampling,
                                            std::array<Vec2, 4>& room) {
     if (!widen(corners, sampling, room)) {
@@ -82,12 +81,11 @@ std::span<const Vec2> conservative_outline(std::span<const Vec2> corners, const 
     return room;
 }
 
-namespace {
-
-/// Few enough to stay in the processor's cache between being written and being drawn.
+/// The number of vertices at which a batch is full. They are few enough to stay in the processor's cache
+/// between being written and being drawn.
 constexpr std::size_t most_vertices = 4096;
 
-/// An octagon that is clipped on four sides.
+/// The most corners that a polygon can have, which is the count for an octagon that is clipped on four sides.
 constexpr std::size_t most_corners = 12;
 using Corners = std::array<Vec2, most_corners>;
 
@@ -107,7 +105,8 @@ void TriangleBatch::start(const Shader::Layout& layout, const Sampling& sampling
     tile_ = tile;
     words_ = 4 * static_cast<std::size_t>(layout.vectors());
     stride_ = stride(layout);
-    // The polygon that fills it may come as a rectangle for each corner.
+    // The buffers need spare room, because the polygon that fills the batch may add a rectangle for each of
+    // its corners.
     constexpr std::size_t room = most_vertices + 4 * most_corners;
     positions_.resize(2 * room);
     attributes_.resize(room * stride_ + words_);
@@ -162,7 +161,8 @@ void TriangleBatch::add_quadrilateral(std::array<Vec2, 4> at, const Word* attrib
             return;
         }
         if (turns[(i + 1) % 4] > 0 && turns[(i + 2) % 4] > 0 && turns[i] < 0 && turns[(i + 3) % 4] < 0) {
-            // Two sides cross. They keep their true ends, so that no crack opens towards a neighbour.
+            // Two sides cross. Their edge equations keep the original end points, so that no crack opens next
+            // to a neighbouring polygon.
             const Vec2 crossing = mix(a, b, cross(d - a, c - d) / cross(b - a, c - d));
             add_covered(std::array{crossing, b, c}, {side(a, b), side(b, c), side(c, d)}, attributes);
             return;
@@ -177,7 +177,8 @@ void TriangleBatch::add_loose(std::span<const Vec2> corners, const Word* attribu
     add_fan(std::span(at).first(corners.size()), attributes, {});
 }
 
-/// At least 0 inside a polygon that has this side, and turns from x towards y.
+/// Returns the edge equation of the side that runs between two corners. It is at least 0 for samples inside a
+/// polygon whose corners turn from x towards y.
 Plane TriangleBatch::side(Vec2 from, Vec2 to) const {
     const int step_bits = std::countr_zero(static_cast<unsigned>(sampling_.step));
     const Vec2 first{static_cast<double>(sampling_.first[0]), static_cast<double>(sampling_.first[1])};
@@ -208,8 +209,8 @@ void TriangleBatch::add_fan(std::span<const Vec2> corners, const Word* attribute
     std::copy_n(std::bit_cast<std::array<Word, 12>>(edges).begin(), 3 * layout_->edges,
                 std::copy_n(attributes, layout_->words, words));
 
-    // The inputs' planes are over the frame. The shader counts in steps of the samples' lattice, from the
-    // canvas's first sample.
+    // The inputs' planes are in the frame's coordinates. They are converted for the shader, which counts
+    // steps of the samples' lattice from the canvas's first sample.
     const std::int64_t x = (16 * tile_.left + sampling_.first[0]) * layout_->steps / 16;
     const std::int64_t y = (16 * tile_.top + sampling_.first[1]) * layout_->steps / 16;
     const std::int64_t step = sampling_.step * layout_->steps / 16;

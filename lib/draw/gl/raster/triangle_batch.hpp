@@ -9,25 +9,30 @@
 
 namespace seedreel::gl {
 
-/// Triangles for one shader, in the order of drawing. Mesa covers a texel by its centre alone, so they
-/// are wider than their polygons, and carry the true edges for the shader to test each sample against.
+/// A batch of triangles for one shader, in drawing order. Mesa decides whether a triangle covers a texel by
+/// the texel's centre alone. So the triangles are wider than their polygons, and carry the true edges for the
+/// shader to test each sample against.
 class TriangleBatch {
 public:
-    /// Comes before the first polygon, for a canvas that holds `tile` of the frame.
+    /// Prepares the batch for a canvas that holds `tile` of the frame. Call this before adding the first
+    /// polygon.
     void start(const Shader::Layout& layout, const Sampling& sampling, Rect tile);
     void clear();
 
-    /// Covers the samples inside these corners, each of which is moved to the nearest sixteenth of a pixel.
-    /// Polygons that share an edge share no sample and leave none out. A quadrilateral, in a layout of four
-    /// edges, may be concave or cross itself; then only its larger part counts. Any other is drawn as a fan.
+    /// Adds a polygon that covers exactly the samples inside `corners`, which are first snapped to sixteenths
+    /// of a pixel. Polygons that share an edge neither overlap nor leave a gap.
+    ///
+    /// If the layout has four edges, a quadrilateral may be concave or cross itself. If it crosses itself,
+    /// only its larger part is drawn. Any other polygon is drawn as a triangle fan.
     void add_exact(std::span<const Vec2> corners, const Word* attributes);
-    /// Covers whole texels, by their centres. The polygon is convex.
+    /// Adds a convex polygon with no edge tests. It covers every sample of each texel whose centre is inside
+    /// it.
     void add_loose(std::span<const Vec2> corners, const Word* attributes);
 
-    /// A vertex is x and y in 256ths of a texel.
+    /// Returns the vertices' positions, as pairs of x and y in 256ths of a texel.
     [[nodiscard]] std::span<const Word> positions() const { return std::span(positions_).first(2 * count_); }
-    /// A triangle takes the attributes and edges of its first vertex. The other vertices' are never used, so
-    /// they overlap: each vertex's begin `stride` words after the last's.
+    /// Returns the vertices' attribute words. A triangle uses only the attributes and edges of its first
+    /// vertex. So the vertices' records overlap, and each begins `stride` words after the one before.
     [[nodiscard]] std::span<const Word> attributes() const {
         return std::span(attributes_).first(count_ * stride_ + words_);
     }
@@ -38,7 +43,8 @@ public:
     [[nodiscard]] bool is_full() const;
 
 private:
-    /// Corners are in sixteenths of a pixel from the canvas's corner.
+    /// Adds one triangle. Here and in the other private functions, corners are in sixteenths of a pixel from
+    /// the canvas's top left corner.
     void add_triangle(std::array<Vec2, 3> corners, const Word* attributes);
     void add_quadrilateral(std::array<Vec2, 4> at, const Word* attributes);
     void add_covered(std::span<const Vec2> corners, const std::array<Plane, 4>& edges,
@@ -52,7 +58,8 @@ private:
     Rect tile_;
     std::size_t words_ = 0;
     std::size_t stride_ = 0;
-    /// These have room for a full batch.
+    /// The vertex and index buffers, which `start` sizes for a full batch. `count_` and `index_count_` say
+    /// how much of them is in use.
     std::vector<Word> positions_;
     std::vector<Word> attributes_;
     std::vector<std::uint16_t> indices_;

@@ -1,6 +1,8 @@
-// What each fragment shader is told about a polygon. This file is both GLSL and C++: the tessellator fills these
-// structs, and shader.cpp reads this text to write the GLSL that unpacks them. So keep one member to a line,
-// and a struct's planes first. "Q12" means a number times 2^12. A colour is one word, with red in the low byte.
+// The inputs that each fragment shader gets for a polygon. This file is both GLSL and C++: the tessellator
+// fills these structs, and tessellate/shader.cpp parses this text to write the GLSL that unpacks them. So
+// every line inside a struct must declare exactly one member, and a struct's planes must come first.
+//
+// "Q12" means a fixed-point number that is scaled by 2^12. A colour is one word, with red in the low byte.
 
 // A value that varies linearly over the frame: base + dx * x + dy * y, modulo 2^32.
 struct Plane {
@@ -9,46 +11,49 @@ struct Plane {
     int dy;
 };
 
-// A value at the start of a ribbon's piece, and its change up to the end.
+// A value that varies linearly along a piece of a ribbon: its value at the start, and its total change.
 struct Ramp {
     int start;
     int change;
 };
 
-// A rounded box in the coordinates u and v, cut by one more edge. Lengths are Q16 pixels.
+// The inputs of outline.glsl: a rounded box in the coordinates u and v, cut by one more edge. Lengths are
+// pixels in Q16.
 struct OutlineInputs {
     Plane u;
     Plane v;
-    Plane cut;      // below 0 where nothing is drawn
-    Plane gradient; // Q16: 0 for the top colour and 1 for the bottom one
-    int u_limit;    // the box before it is rounded: |u| and |v| stay within these
+    Plane cut;      // Nothing is drawn where this plane is below 0.
+    Plane gradient; // The place in the gradient, in Q16: 0 is the top colour and 1 the bottom colour.
+    int u_limit;    // The limits of |u| and |v| for the inner box, which `radius` then expands.
     int v_limit;
     int radius;
-    int radius_shift; // brings the radius down to 14 bits, so that squares fit
-    int bend;         // Q12: v gains this times u squared
+    int radius_shift; // The right shift that reduces the radius to 14 bits, so that squares fit in a word.
+    int bend;         // The curvature, in Q12: the shader adds bend * u * u to v.
     int top_color;
     int bottom_color;
-    int opacity; // Q8
+    int opacity; // The shape's opacity, in Q8.
 };
 
-// The piece of a ribbon between two cross-sections. Lengths are Q13 of the piece's size; planes have 14 bits more.
+// The inputs of ribbon.glsl, for the piece of a ribbon between two cross-sections. Lengths are fractions of
+// the piece's size in Q13, and the planes give such lengths in Q27.
 struct RibbonInputs {
     Plane past_start;
     Plane before_end;
     Plane beside_chord;
-    int curvature;       // Q12: the tangent of half the turn
-    int length_to_pixel; // Q12: from a length to 256ths of a pixel
+    int curvature;       // The tangent of half the angle by which the piece turns, in Q12.
+    int length_to_pixel; // The factor from a length to 256ths of a pixel, in Q12.
     int color;
     Ramp half_width;
-    Ramp inverse_width; // 2^20 over the half width
-    Ramp ring_phase;    // Q12: there is a groove at each whole number
-    Ramp light_across;  // Q12: the part of the light's direction that runs across the body
-    Ramp tone;          // Q12: lightens above 0 and darkens below
-    int ring_depth;     // Q8
-    int halo;           // Q8: the strength of the shadow or the glow; for smooth_style, a byte for each corner
+    Ramp inverse_width; // 2^20 divided by the half width.
+    Ramp ring_phase;    // The position in rings, in Q12. There is a groove at each whole number.
+    Ramp light_across;  // The component of the light's direction across the body, in Q12.
+    Ramp tone;          // A brightness offset, in Q12. It lightens above 0 and darkens below 0.
+    int ring_depth;     // The depth of the grooves, in Q8.
+    int halo;           // The shadow's or glow's strength, in Q8. smooth_style has one byte for each corner.
 };
 
-// The same piece of a silk ribbon.
+// The inputs of silk.glsl, for the piece of a silk ribbon between two cross-sections. Members that
+// RibbonInputs also has mean the same as they do there.
 struct SilkInputs {
     Plane past_start;
     Plane before_end;
@@ -57,44 +62,46 @@ struct SilkInputs {
     int length_to_pixel;
     Ramp half_width;
     Ramp inverse_width;
-    Ramp turn;    // Q12: the sine of its twist, so 0 where it lies flat
-    Ramp opacity; // Q12
+    Ramp turn;    // The sine of the ribbon's twist, in Q12. It is 0 where the ribbon lies flat.
+    Ramp opacity; // The ribbon's opacity, in Q12.
     int start_color;
     int end_color;
 };
 
-// A face of a solid, or a whole ball as one flat polygon.
+// The inputs of solid.glsl, for a face of a solid, or for a whole ball that is drawn as one flat polygon.
 struct SolidInputs {
-    Plane normal_x; // Q28: right and up, as seen along the ray to the eye
+    Plane normal_x; // The normal's rightward (x) and upward (y) components in the ViewBasis, in Q28.
     Plane normal_y;
-    Plane depth; // Q30: 0 at the camera's far distance and 1 at its near one
-    int bulge;   // Q23: how much nearer a ball's middle is than its outline; 0 for a face
+    Plane depth; // The projected depth, in Q30: 0 at the camera's far plane and 1 at its near plane.
+    int bulge;   // How much nearer a ball's middle is than its outline, in Q23. It is 0 for a face.
     int color;
-    int fog;       // a colour, whose alpha is the fog's strength
-    int fog_near;  // Q23: the depth at which the fog's range begins
-    int fog_shift; // these two turn a depth past that into a Q12 fraction of the range
-    int fog_gain;  // Q12
+    int fog;       // The fog's colour, with the fog's strength as its alpha.
+    int fog_near;  // The projected depth at which the fog's range begins, in Q23.
+    int fog_shift; // This shift and fog_gain turn a depth past fog_near into a Q12 fraction of the range.
+    int fog_gain;  // The factor that is applied after fog_shift, in Q12.
 };
 
-// The same, to be stored and not lit.
+// The inputs of surface.glsl, for a face or a ball that is stored and not lit by the shader. Members that
+// SolidInputs also has mean the same as they do there.
 struct SurfaceInputs {
     Plane normal_x;
     Plane normal_y;
     Plane depth;
-    Plane normal_z; // of no use for a ball
+    Plane normal_z; // The normal's component towards the eye, in Q28. It is ignored for a ball.
     int bulge;
     int color;
 };
 
-// The values of STYLE.
+// The values of STYLE. The first four are for ribbon.glsl, and the next two are for solid.glsl.
 const int glossy_style = 0;
 const int flat_style = 1;
 const int glow_style = 2;
 const int smooth_style = 3;
 const int plastic_style = 0;
 const int metal_style = 1;
-// surface.glsl has these three. They store the colour alone; the surface, as light/surface_samples.hpp says; or the
-// normal's x and y, each plus 2^15.
+// The values of STYLE for surface.glsl, which choose what it stores. id_style stores only the colour.
+// surface_style stores the packed sample that light/lit_scene.hpp describes. normal_style stores the normal's
+// x and y, each plus 2^15.
 const int id_style = 2;
 const int surface_style = 3;
 const int normal_style = 4;

@@ -1,6 +1,6 @@
-// Flat shapes, from the signed distance to a rounded box.
+// Draws flat shapes, using the signed distance to a rounded box.
 
-// From the box before it is rounded; below 0 inside it.
+// Returns each sample's signed distance from the inner box, before rounding. It is negative inside the box.
 ivec4 box_distance(OutlineInputs shape) {
     ivec4 u = sampled(shape.u);
     ivec4 v = sampled(shape.v) + shape.bend * (((u >> 12) * (u >> 12)) >> 4);
@@ -18,7 +18,7 @@ void main() {
     ivec4 inside = min(shape.radius - box_distance(shape), sampled(shape.cut));
     ivec4 covered = coverage(inside >> 8) & ~(within_polygon() >> 31);
 
-    // Gradients are vertical, and saying so spares the work on x.
+    // Gradients are always vertical, and a constant 0 for dx lets the compiler drop the work on x.
     ivec4 t = clamp(sampled(Plane(shape.gradient.base, 0, shape.gradient.dy)) >> 8, 0, 256);
     uvec4 paint = blend(uvec4(shape.top_color), uvec4(shape.bottom_color), t);
     set_colors(blend(old_colors(), paint, (covered * shape.opacity) >> 8));

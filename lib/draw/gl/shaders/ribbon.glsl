@@ -1,13 +1,15 @@
-// The piece of a ribbon between two cross-sections, shaded as a round body. Numbers are Q12 unless they say
-// otherwise; weights of colours are Q8.
+// Draws the piece of a ribbon between two cross-sections, shaded as a round body. Numbers are Q12 unless a
+// comment says otherwise, and weights of colours are Q8.
 
-// The dips between a body's rings: a broad one that dulls the gloss, and a narrow one that darkens.
+// The depth of the dip between two rings of a body. `dimple` is broad and dulls the gloss, and `groove` is
+// narrow and darkens the colour.
 struct Rings {
     ivec4 dimple;
     ivec4 groove;
 };
 
-// `x2` is the square of the position across the body. Rings bow towards the head as they pass over the back.
+// Returns the dip between rings at each sample. `x2` is the square of the position across the body, which
+// makes the rings bow towards the head in the middle.
 Rings rings_at(RibbonInputs piece, Spot spot, ivec4 x2) {
     ivec4 ring = ((ramp_at(piece.ring_phase, spot.along) - (x2 >> 2)) & (one - 1)) * 2 - one;
     ivec4 ring2 = times(ring, ring);
@@ -15,9 +17,10 @@ Rings rings_at(RibbonInputs piece, Spot spot, ivec4 x2) {
     return Rings(dimple, times(times(ring2, ring2), dimple));
 }
 
-// A neon tube: a white core, and a halo of the body's colour that falls off as a square.
+// Returns the colours of a neon tube over `behind`. The tube has a white core, and a halo of the body's
+// colour that falls off quadratically.
 uvec4 glowing(RibbonInputs piece, Spot spot, uvec4 behind) {
-    const int halo_reach = 9800; // just within ribbon_reach
+    const int halo_reach = 9800; // The halo's reach in half widths is just within ribbon_reach.
     const int halo_slope = 2900;
     ivec4 x = clamp(spot.across, -one, one);
     ivec4 x2 = times(x, x);
@@ -29,19 +32,21 @@ uvec4 glowing(RibbonInputs piece, Spot spot, uvec4 behind) {
         plus(plus(weighted(behind, 256 - lit), weighted(piece.color, lit - white)), weighted_white(white)));
 }
 
-// Lambert's diffuse light on a cylinder, in Q8. `x` is the position across it.
+// Returns the Lambertian diffuse light on a cylinder, in Q8. `x` is the position across the cylinder, from -1
+// to 1, and `x2` is its square.
 ivec4 diffuse_light(ivec4 x, ivec4 x2, ivec4 light_across, ivec4 tone, ivec4 groove) {
     const int ambient = 1150;
     const int from_the_side = 1250;
     const int from_the_front = 2750;
     const int darkest = 700;
-    ivec4 height = one - ((x2 + times(times(x2, x2), x2)) >> 1); // about sqrt(1 - x^2)
+    ivec4 height = one - ((x2 + times(times(x2, x2), x2)) >> 1); // This approximates sqrt(1 - x^2).
     ivec4 direct = (times(x, light_across) * from_the_side + height * from_the_front) >> 12;
     ivec4 light = max(ambient + min(tone, 0) + direct, darkest);
     return min((light * (one - ((groove * 3) >> 3))) >> 16, 256);
 }
 
-// A streak along the body, on the side towards the light.
+// Returns the strength of the specular highlight, which is a streak along the body on the side towards the
+// light.
 ivec4 highlight(ivec4 across, ivec4 light_across) {
     ivec4 off_crest = min(abs(across - ((light_across * 7) >> 4)) * 3, one);
     ivec4 gloss = one - times(off_crest, off_crest);
@@ -49,14 +54,16 @@ ivec4 highlight(ivec4 across, ivec4 light_across) {
     return times(gloss, gloss);
 }
 
-// A soft band under the body, on the side away from the light.
+// Returns the strength of the drop shadow, which is a soft band under the body, shifted away from the light.
 ivec4 drop_shadow(ivec4 across, ivec4 light_across) {
     const int shadow_reach = 6000;
     ivec4 shadow = clamp((shadow_reach - abs(across + ((light_across * 3) >> 3))) * 5 >> 2, 0, one);
     return times(shadow, shadow);
 }
 
-// From its lowest byte, a smooth body's `halo` is for the start and the end of the side below 0, and then of the other.
+// Returns the shadow's strength at each sample, in Q8. For smooth_style, `halo` holds four bytes to
+// interpolate. From the lowest, they are for the start and the end of the side where `across` is negative,
+// and then for the start and the end of the other side.
 ivec4 shadow_strength(RibbonInputs piece, Spot spot) {
     ivec4 side = mix(ivec4(piece.halo >> 16), ivec4(piece.halo), negative(spot.across));
     ivec4 start = side & 255;

@@ -1,12 +1,14 @@
-// The piece of a translucent ribbon between two cross-sections. Numbers are Q12; weights of colours are Q8.
+// Draws the piece of a translucent ribbon between two cross-sections. Numbers are Q12, and weights of colours
+// are Q8.
 
-// Cloth is denser where it curls away at its hems.
+// Returns the extra density near the cloth's edges, where it curls away. `x2` is the square of the position
+// across the ribbon.
 ivec4 hems(ivec4 x2) {
     ivec4 x8 = times(times(x2, x2), times(x2, x2));
     return times(x8, x8);
 }
 
-// A soft band of light, which slides across the cloth as it twists.
+// Returns the strength of a soft highlight, which slides across the cloth as it twists.
 ivec4 sheen(ivec4 x, ivec4 turn) {
     ivec4 off_crest = min(abs(x - turn * 2) * 3 >> 1, one);
     ivec4 band = one - times(off_crest, off_crest);

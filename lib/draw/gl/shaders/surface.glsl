@@ -1,12 +1,13 @@
-// Stores what a pass or the studio's light needs of a solid. Numbers are Q14.
+// Stores a solid's id, normal or packed surface without lighting it, for a data pass or for studio lighting.
+// Numbers are Q14.
 
 void main() {
     SurfaceInputs face = INPUTS;
     uint color = uint(face.color);
     Hit hit = depth_test(face, STYLE == surface_style ? (color >> 14 & 3u) | (color >> 15 & 0x1fcu) : 0u);
 
-    // Across a face the normal falls a little short, which would show as stripes at a glancing angle. One step of
-    // Newton's method restores its length.
+    // An interpolated normal is slightly shorter than 1, which would show as stripes at a glancing angle. One
+    // step of Newton's method restores its length.
     ivec4 z = clamp(sampled(face.normal_z) >> 14, -20000, 20000);
     ivec4 gain = clamp(((1 << 28) - hit.x * hit.x - hit.y * hit.y - z * z) >> 15, -4096, 4096) & ~(-face.bulge >> 31);
     ivec4 x = hit.x + (hit.x * gain >> 14);

@@ -1,4 +1,5 @@
-// Positions come in 256ths of a texel and the viewport is 16384 wide, so every step here is exact.
+// The vertex shader for all polygons. Positions come in 256ths of a texel and the viewport is 16384 texels
+// wide, so every floating-point step here is exact.
 
 layout(location = 0) in ivec2 position;
 layout(location = 1) in ivec4 attributes[VECTORS];

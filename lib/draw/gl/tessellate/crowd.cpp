@@ -8,31 +8,34 @@
 namespace seedreel::gl {
 namespace {
 
-/// Where `dot(normal, point)` is above `limit`.
+/// The half plane of the points for which `dot(normal, point)` is above `limit`.
 struct HalfPlane {
     Vec2 normal;
     double limit = 0;
 };
 
-/// Settles whether a centre that is right on an edge is inside.
+/// A tiny margin that decides whether a pixel centre exactly on an edge counts as inside.
 constexpr double hair = 1e-4;
 
 constexpr int rows_at_once = 16;
 
-/// For each of some rows, the first pixel and the one after the last.
+/// One span of pixels in each of several consecutive rows. `left` is the x of a span's first pixel, and
+/// `right` is one past its last.
 struct Spans {
     std::array<int, rows_at_once> left;
     std::array<int, rows_at_once> right;
 };
 
-/// The pixels whose centres are `margin` inside all the sides, from the top row of `pixels` on.
+/// Returns the spans of the pixels whose centres are inside all the sides by at least `margin`, for the first
+/// `rows_at_once` rows of `pixels`.
 SEEDREEL_VECTOR_CODE Spans spans_inside(Rect pixels, std::span<const HalfPlane> sides, double margin) {
     std::array<double, rows_at_once> left;
     std::array<double, rows_at_once> right;
     left.fill(pixels.left);
     right.fill(pixels.right);
     for (const HalfPlane& side : sides) {
-        // Where it crosses the middle of a row, counted along its normal.
+        // `first` is the x at which the side crosses the centre line of the top row. It is negated if the
+        // side's normal points left.
         const double per_x = 1 / std::max(std::abs(side.normal.x), 1e-9);
         const double first = (side.limit + margin - side.normal.y * (pixels.top + 0.5)) * per_x;
         const double slope = side.normal.y * per_x;
@@ -53,8 +56,8 @@ SEEDREEL_VECTOR_CODE Spans spans_inside(Rect pixels, std::span<const HalfPlane> 
     return spans;
 }
 
-/// Calls `use(left, right, y)` with each row of the pixels whose centres are `margin` inside all the sides,
-/// for as long as it returns true.
+/// Calls `use(left, right, y)` with each row's span of the pixels whose centres are inside all the sides by
+/// at least `margin`. Stops and returns false as soon as `use` returns false.
 template <class Use> bool all_rows(Rect pixels, std::span<const HalfPlane> sides, double margin, Use use) {
     for (; pixels.top < pixels.bottom; pixels.top += rows_at_once) {
         const Spans spans = spans_inside(pixels, sides, margin);
@@ -67,13 +70,13 @@ template <class Use> bool all_rows(Rect pixels, std::span<const HalfPlane> sides
     return true;
 }
 
-/// A bit for each pixel of the frame.
+/// A mask with one bit for each pixel of the frame. It records the pixels that opaque ribbons already cover.
 class PixelMask {
 public:
     explicit PixelMask(Size size)
         : frame_(Rect::of(size)), words_(Rect::of({size.height + 1, size.width / 64 + 1})) {}
 
-    /// Whether it has every pixel that the area touches.
+    /// Returns whether the mask is set for every pixel that `area` touches.
     [[nodiscard]] bool holds(Bounds area) {
         const Rect pixels = area.pixels_in(frame_);
         std::uint64_t missing = 0;
@@ -107,7 +110,8 @@ private:
     }
 
     Rect frame_;
-    /// Transposed, so that the rows of a small area lie together.
+    /// The mask's bits, with 64 pixels of a row in each word. The image is transposed, so that the rows of a
+    /// small area are adjacent in memory.
     ImageOf<std::uint64_t> words_;
 };
 
@@ -119,8 +123,8 @@ Bounds bounds_of(const PieceCorners& at) {
     return {{left, top}, {right - left, bottom - top}};
 }
 
-/// Nothing for a polygon that is not convex, and so is drawn only in part, or that is so large as to be
-/// clipped.
+/// Returns the four half planes that bound a piece. Returns nothing if the piece is not convex, and so is
+/// drawn only in part, or if it is large enough to be clipped.
 std::optional<std::array<HalfPlane, 4>> edges_of(const PieceCorners& corners) {
     std::array<HalfPlane, 4> edges;
     for (std::size_t i = 0; i < corners.size(); ++i) {
@@ -134,8 +138,8 @@ std::optional<std::array<HalfPlane, 4>> edges_of(const PieceCorners& corners) {
     return edges;
 }
 
-/// Adds the pixels to which strip.glsl gives full cover: those inside the polygon, and near enough to its
-/// chord.
+/// Adds to `mask` the pixels that strip.glsl covers fully for one piece of a ribbon. Those are the pixels
+/// inside the polygon that are near enough to the piece's chord.
 void add_opaque_middle(const Ribbon& ribbon, std::size_t index, const RibbonInputs& piece,
                        const PieceCorners& corners, const std::array<HalfPlane, 4>& edges, PixelMask& mask) {
     const CrossSection& a = ribbon.sections[index - 1];
@@ -145,7 +149,7 @@ void add_opaque_middle(const Ribbon& ribbon, std::size_t index, const RibbonInpu
         longest = std::max(longest, dot(corner - a.centre, a.tangent) + dot(b.centre - corner, b.tangent));
     }
 
-    // From the shader's lengths to pixels.
+    // `unit` converts the shader's lengths to pixels.
     const double unit = 16384 / length(Vec2{static_cast<double>(piece.past_start.dx),
                                             static_cast<double>(piece.past_start.dy)});
     const double arc = longest / 4 * piece.curvature / 4096;
@@ -169,7 +173,8 @@ PieceCorners snapped_corners(PieceCorners corners) {
     return corners;
 }
 
-/// From the last piece to the first.
+/// Adds the pieces of a ribbon that `mask` does not hide, from the last piece to the first. The opaque middle
+/// of each added piece goes into the mask.
 void add_uncovered_pieces(Polygons& polygons, const Ribbon& ribbon, PixelMask& mask) {
     const RibbonCutter cutter(ribbon);
     SectionEnds rough = cutter.uncreased_ends(ribbon.sections.size() - 1);
@@ -198,7 +203,7 @@ void add_uncovered_pieces(Polygons& polygons, const Ribbon& ribbon, PixelMask& m
 } // namespace
 
 bool Polygons::tessellate_crowd(const Shapes& shapes) {
-    // The most polygons to keep: about 50 MB.
+    // This is the most polygons to keep. They take about 50 MB.
     constexpr std::size_t most = std::size_t{1} << 18U;
     PixelMask mask(region_.size());
     Shapes made;

@@ -1,4 +1,4 @@
-// Filled rectangles, boxes, peaks and slopes as polygons for outline.glsl.
+// Tessellates filled rectangles, boxes, peaks and slopes into polygons for outline.glsl.
 
 #include "draw/gl/tessellate/polygons.hpp"
 
@@ -6,9 +6,10 @@ namespace seedreel::gl {
 namespace {
 
 constexpr double q16 = 65536;
-/// Further than any edge that is drawn, and still inside a word as Q16.
+/// A distance in pixels that is beyond any edge that is drawn, but still fits in a word as a Q16 number.
 constexpr double far_away = 8192;
-/// How far outside an edge a pixel's centre can be and still get some cover, with room for snapping.
+/// How far, in pixels, a pixel's centre can lie outside an edge and still be partly covered, plus a margin
+/// for snapping.
 constexpr double fringe = 0.6;
 
 std::array<Vec2, 4> corners_of(Rect area) {
@@ -17,14 +18,15 @@ std::array<Vec2, 4> corners_of(Rect area) {
             at(area.left, area.bottom)};
 }
 
-/// The shape that OutlineInputs describes, with lengths in pixels.
+/// A rounded box in the coordinates u and v, cut by one more edge. It is the shape that OutlineInputs
+/// describes, but its limits and radius are in pixels and not in fixed point.
 struct Outline {
     Plane u{};
     Plane v{};
     Vec2 limits;
     double radius = 0;
     Plane cut{word(far_away * q16), 0, 0};
-    /// v gains this times u squared.
+    /// The curvature of the shape: the shader adds `bend * u * u` to v.
     double bend = 0;
     double opacity = 1;
 };
@@ -95,8 +97,8 @@ void add(Polygons& polygons, const Box& box) {
         const Vec2 point = box.centre + box.axis * x + across * y;
         return Vec2{point.x, is_cut && box.axis.y == 0 ? std::min(point.y, box.floor + margin) : point.y};
     };
-    // Cutting the corners off pays for its extra triangles only when they are large, and a floor would
-    // pull them into the shape.
+    // An octagon is worth its extra triangles only if the corners' radius is large. A box with a floor keeps
+    // a rectangle, because the floor would pull the octagon's corners into the shape.
     constexpr double least_cut_radius = 24;
     if (radius < least_cut_radius || is_cut) {
         add_outline(polygons,
@@ -114,7 +116,8 @@ void add(Polygons& polygons, const Box& box) {
 }
 
 void add(Polygons& polygons, const Peak& peak) {
-    // The top corner of a very large box whose two sides are skewed to the triangle's.
+    // A peak is drawn as the top corner of a very large rounded box, whose axes are skewed to match the
+    // triangle's sides.
     const Vec2 right = normalized(Vec2{peak.height, -peak.half_width});
     const Vec2 left{-right.x, right.y};
     const auto side = [&](Vec2 normal) {

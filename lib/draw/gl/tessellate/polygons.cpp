@@ -7,11 +7,13 @@
 namespace seedreel::gl {
 namespace {
 
-/// In pixels: from the middle of 2x2 of them to their farthest sample, and what flat faces, snapping and flat
-/// balls can take off an outline.
+/// The margin, in pixels, by which a capsule is shrunk in the occlusion buffer. It covers the distance from
+/// the centre of a 2x2 cell to its farthest sample, and the most that flat faces, snapping and flat balls can
+/// take off a silhouette.
 constexpr double outline_margin = 2.5;
 
-/// Ends and radius are in the buffer's cells.
+/// Draws a projected capsule into the occlusion buffer `depths`, within `area`. The radius and the ends' x
+/// and y are measured in the buffer's cells.
 SEEDREEL_VECTOR_CODE void add_capsule(Float3 from, Float3 to, float radius, Rect area,
                                       ImageOf<float>& depths) {
     const Float3 axis = to - from;
@@ -46,7 +48,7 @@ void OcclusionBuffer::fill(const DrawList& list) {
         const auto [nearest, farthest] =
             std::minmax({camera.depth_of(inside.from), camera.depth_of(inside.to)});
         const double radius = (camera.focal_length * inside.radius / farthest - outline_margin) / 2;
-        // The near plane cuts a solid open.
+        // A capsule close to the near plane is skipped, because that plane may cut its solid open.
         if (nearest < camera.near + 4 * inside.radius || radius < 1) {
             continue;
         }
@@ -68,7 +70,7 @@ bool OcclusionBuffer::hides(Bounds area, double depth) const {
     const Rect cells = Bounds{area.corner * 0.5, area.size * 0.5}.pixels_in(depths_.area());
     for (int y = cells.top; y < cells.bottom; ++y) {
         if (std::any_of(depths_.at(cells.left, y), depths_.at(cells.right, y),
-                        [own = static_cast<float>(depth)](float front) { return front <= own; })) {
+                        [tested = static_cast<float>(depth)](float front) { return front <= tested; })) {
             return false;
         }
     }
@@ -79,7 +81,8 @@ bool OcclusionBuffer::hides(Vec3 start_a, Vec3 start_b, Vec3 end_a, Vec3 end_b) 
     if (!is_filled_) {
         return false;
     }
-    // In short parts, since the bounds of a slanting strip hold much else.
+    // The strip is tested in short parts, because the bounding box of a long slanting strip is much larger
+    // than the strip.
     constexpr double part_length = 12;
     const int parts =
         floor_to_int(std::min(
@@ -101,13 +104,14 @@ bool OcclusionBuffer::hides(Vec3 start_a, Vec3 start_b, Vec3 end_a, Vec3 end_b) 
 
 namespace {
 
-/// About 15 MB of them.
+/// The number of polygons at which a set is full. They take about 15 MB.
 constexpr std::size_t most_polygons = std::size_t{1} << 16U;
 
 /// How far a polygon may reach beyond its region, in pixels.
 constexpr int guard_band = 2040;
 
-/// What lies where dot(normal, point) is `limit` or less.
+/// Clips a polygon to the half plane where `dot(normal, point)` is at most `limit`, and returns the new
+/// corners.
 std::vector<Vec2> cut(const std::vector<Vec2>& corners, Vec2 normal, double limit) {
     std::vector<Vec2> kept;
     for (std::size_t i = 0; i < corners.size(); ++i) {
@@ -118,7 +122,8 @@ std::vector<Vec2> cut(const std::vector<Vec2>& corners, Vec2 normal, double limi
             kept.push_back(a);
         }
         if (inside != (dot(normal, b) <= limit)) {
-            // Always from the inside, so that two polygons which share this edge get the same point.
+            // The crossing is always interpolated from the inside end, so that two polygons which share this
+            // edge get the same point.
             if (!inside) {
                 std::swap(a, b);
             }

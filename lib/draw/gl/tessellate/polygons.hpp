@@ -13,23 +13,24 @@
 
 namespace seedreel::gl {
 
-// Real numbers to the words that shaders take.
+// The functions below convert real numbers to the 32-bit integers that shaders take.
 
 using Word = std::int32_t;
 
-/// Rounds, and keeps the low 32 bits.
+/// Rounds a value to the nearest integer, and returns the low 32 bits.
 inline Word word(double value) { return static_cast<Word>(floor_to_long(value + 0.5)); }
 
 inline Word word(Color color) { return std::bit_cast<Word>(color); }
 
-/// The nearest point of the sixteenth-pixel grid that corners are put on.
+/// Returns the nearest point on the grid of sixteenths of a pixel, to which polygons' corners are snapped.
 inline Vec2 snapped(Vec2 point) {
     return Vec2{static_cast<double>(floor_to_long(point.x * 16 + 0.5)),
                 static_cast<double>(floor_to_long(point.y * 16 + 0.5))} *
            (1.0 / 16);
 }
 
-/// The plane that has `value` at `point`. It is most exact near there.
+/// Returns the integer plane equation that has `value` at `point`, and the given gradient. Rounding errors
+/// are smallest near that point.
 inline Plane plane(Vec2 point, double value, Vec2 gradient) {
     const int x = floor_to_int(point.x);
     const int y = floor_to_int(point.y);
@@ -39,74 +40,86 @@ inline Plane plane(Vec2 point, double value, Vec2 gradient) {
     return {static_cast<Word>(anchored - std::int64_t{dx} * x - std::int64_t{dy} * y), dx, dy};
 }
 
-/// For flat shapes, which are sampled at pixel centres: `scale` times the distance from `point` along
-/// `normal`.
+/// Returns the plane whose value is `scale` times the signed distance from `point` along `normal`. It is for
+/// flat shapes, which are sampled at pixel centres.
 inline Plane distance_plane(Vec2 point, Vec2 normal, double scale) {
     return plane(point - Vec2{0.5, 0.5}, 0, normal * scale);
 }
 
-/// A coarse depth buffer of a list's interiors, for leaving out the faces that they hide. It errs only
-/// towards drawing, so it changes no pixel.
+/// A coarse depth buffer of a draw list's `interiors`, which is used to cull the faces that they hide. It is
+/// conservative, so culling changes no pixel.
 class OcclusionBuffer {
 public:
     void fill(const DrawList& list);
     void clear() { is_filled_ = false; }
 
-    /// Whether a strip between two short sides is surely hidden. Points and depths are as the camera projects
-    /// them, so a greater depth is nearer.
+    /// Returns whether a strip is certainly hidden. The strip runs from the short side between `start_a` and
+    /// `start_b` to the one between `end_a` and `end_b`. The points come from Camera::project, so a greater z
+    /// is nearer.
     [[nodiscard]] bool hides(Vec3 start_a, Vec3 start_b, Vec3 end_a, Vec3 end_b) const;
+    /// Returns whether everything in `area` at the projected depth `depth` or farther is certainly hidden.
     [[nodiscard]] bool hides(Bounds area, double depth) const;
 
 private:
-    /// For each 2x2 pixels, a projected depth behind which nothing shows.
+    /// The projected depth behind which nothing is visible, for each cell of 2x2 pixels.
     ImageOf<float> depths_;
     bool is_filled_ = false;
 };
 
-/// The most pixels a side that are drawn from one set of polygons. A larger frame has several such regions.
+/// The largest width or height, in pixels, of the region that one set of polygons draws. A larger frame is
+/// divided into several regions.
 inline constexpr int max_region_side = 4096;
 
 /// How the samples that a polygon covers are found.
 enum class Coverage : std::uint8_t {
-    /// The shader may only touch the samples inside them.
+    /// The shader changes only the samples inside the polygon's edges.
     exact,
-    /// The shader finds its own outline, which lies at least `loose_margin` inside them.
+    /// The polygon's edges are not tested. The shader computes the shape's outline, which must lie at least
+    /// `loose_margin` inside them.
     loose,
-    /// It has neither edges nor a shader: its area is whole texels, all of one opaque paint.
+    /// The polygon has neither edges nor a shader. Its area is whole texels, which are filled with one opaque
+    /// paint by copying.
     fill,
 };
 
-/// In pixels: from a texel's centre to its farthest sample, and a little for rounding.
+/// The margin, in pixels, that a loose polygon needs around its shape. It is the distance from a texel's
+/// centre to its farthest sample, plus a little for rounding.
 inline constexpr double loose_margin = 0.72;
 
-/// Shapes, cut into polygons with their shaders' inputs, in the order of drawing. It needs no GL.
+/// A set of polygons with their shaders' inputs, in drawing order. Shapes are tessellated into it, which
+/// needs no GL.
 class Polygons {
 public:
     struct Polygon {
-        /// The pixels of the region that it may change.
+        /// The pixels of the region that the polygon may change.
         Rect area;
         Shader shader;
         Coverage coverage = Coverage::exact;
         std::uint32_t corner_count = 0;
         std::uint32_t first_corner = 0;
-        /// Its first attribute word, or its paint.
+        /// The index of the polygon's first word in `attributes_`. For Coverage::fill, it is an index into
+        /// `paints_`.
         std::uint32_t inputs = 0;
     };
 
-    /// Empties the set. It will leave out what does not show in `region`, a part of the frame.
+    /// Empties the set, and takes the camera and the drawing options from `list`. Polygons outside `region`,
+    /// which is a part of the frame, will be left out.
     void start(Rect region, const DrawList& list);
-    /// An empty set for the same list, so that it needs no other shaders.
+    /// Returns an empty set for `region` with the same shader options as this one, so that drawing it
+    /// compiles no new shaders.
     [[nodiscard]] Polygons blank(Rect region) const;
-    /// Tessellates shapes until the cursor ends or the set is full.
-    /// Returns the pixels that those it added may change.
+    /// Tessellates shapes until the cursor ends or the set is full. Returns the bounds of the pixels that the
+    /// new polygons may change.
     Rect tessellate(ShapeCursor& shapes);
     [[nodiscard]] bool is_full() const;
-    /// For an empty set whose region is the frame: tessellates all that shows of many groups of ribbons, with
-    /// the same pixels as a result. Returns false, and the set is then of no use, if there are other shapes
-    /// or too much shows.
+    /// Tessellates many groups of ribbons, and leaves out the pieces that others hide, which changes no
+    /// pixel. The set must be empty, and its region must be the whole frame. Returns false if there are
+    /// shapes other than groups of ribbons, or if too many pieces are visible. The set must then be started
+    /// again.
     bool tessellate_crowd(const Shapes& shapes);
 
-    /// Adds a convex polygon of at most 8 corners, in the frame's pixels. `inputs` is the shader's struct.
+    /// Adds a convex polygon with at most 8 corners, which are in the frame's pixels. `inputs` is the
+    /// shader's struct from inputs.glsl.
     template <class Inputs>
     void polygon(Shader shader, std::span<const Vec2> corners, const Inputs& inputs,
                  Coverage coverage = Coverage::exact) {
@@ -115,19 +128,22 @@ public:
     }
     void fill(Rect area, const Paint& paint);
 
-    /// Faces that it hides are left out. It is filled for one frame's live shapes, and is otherwise clear.
+    /// Returns the buffer that is used to cull hidden faces. It is filled while a frame's dynamic shapes are
+    /// drawn, and is clear at other times.
     [[nodiscard]] OcclusionBuffer& occlusion() { return occlusion_; }
     [[nodiscard]] const Camera& camera() const { return camera_; }
-    /// One of those in inputs.glsl.
+    /// Returns the shader style for solids, which is one of the STYLE constants in inputs.glsl.
     [[nodiscard]] int solid_style() const { return solid_style_; }
-    /// Whether a shape must replace a pixel or leave it alone.
+    /// Returns whether ids are drawn in place of colours. A shape must then either replace a pixel or leave
+    /// it alone, with no blending.
     [[nodiscard]] bool draws_ids() const { return solid_style_ == id_style; }
-    /// The inputs that all solids share, with the rest left at 0.
+    /// Returns shader inputs in which the fog's members, which all solids share, are set. The other members
+    /// are 0.
     [[nodiscard]] const SolidInputs& fog() const { return fog_; }
     [[nodiscard]] bool takes_shortcuts() const { return takes_shortcuts_; }
     [[nodiscard]] Rect region() const { return region_; }
     [[nodiscard]] std::span<const Polygon> all() const { return polygons_; }
-    /// Outside these, the polygons change nothing.
+    /// Returns the blocks of the frame that the polygons may change.
     [[nodiscard]] DirtyRegion covered_blocks(Size frame) const;
     [[nodiscard]] std::span<const Vec2> corners(const Polygon& polygon) const {
         return std::span(corners_).subspan(polygon.first_corner, polygon.corner_count);
@@ -158,10 +174,11 @@ private:
 
 SolidInputs fog_inputs(const Camera& camera, const Shading& shading, Color fog);
 
-/// Adds the rectangle as a shaded polygon, where `add` would have it filled by copying.
+/// Adds a rectangle as a polygon that a shader draws. By contrast, `add` fills most of a rectangle by
+/// copying.
 void shade(Polygons& polygons, const FilledRect& rect);
 
-// Each of these tessellates one type of shape.
+// Each overload of `add` tessellates one type of shape into `polygons`.
 void add(Polygons& polygons, const FilledRect& rect);
 void add(Polygons& polygons, const Box& box);
 void add(Polygons& polygons, const Peak& peak);

@@ -1,4 +1,4 @@
-// Ribbons as strips of quadrilaterals for ribbon.glsl.
+// Tessellates ribbons into strips of quadrilaterals, for ribbon.glsl and silk.glsl.
 
 #include "draw/gl/tessellate/ribbons.hpp"
 #include "draw/gl/tessellate/polygons.hpp"
@@ -7,13 +7,15 @@
 namespace seedreel::gl {
 namespace {
 
-/// Towards the light, on the screen.
+/// The unit vector towards the light, in screen coordinates.
 constexpr Vec2 light{-0.6, -0.8};
-/// In half widths: how far the drop shadow of ribbon.glsl reaches, and how far it is moved from the light.
+/// How far the drop shadow of ribbon.glsl reaches from its centre, in half widths of the ribbon.
 constexpr double shadow_reach = 1.43;
+/// How far the drop shadow is shifted away from the light, in half widths of the ribbon.
 constexpr double shadow_offset = 0.375;
 
-/// How far a section's end must lie from the centre line to cover all that ribbon.glsl draws on that side.
+/// Returns how far, in pixels, a section must extend from the centre line in the direction `outward` to cover
+/// all that ribbon.glsl draws on that side.
 double full_extent(const Ribbon& ribbon, const CrossSection& section, Vec2 outward) {
     double reach = 1;
     if (ribbon.halo > 0) {
@@ -23,7 +25,8 @@ double full_extent(const Ribbon& ribbon, const CrossSection& section, Vec2 outwa
     return std::max(section.half_width * reach, section.half_width + 0.8);
 }
 
-/// The length of a piece's outline over that of its centre line. At a blunt tip it is large.
+/// Returns the ratio of the length of a piece's outline to the length of its centre line. The ratio is large
+/// at a blunt tip.
 double outline_stretch(const CrossSection& a, const CrossSection& b) {
     constexpr double steepest = 12;
     const double slope = std::min(
@@ -31,7 +34,8 @@ double outline_stretch(const CrossSection& a, const CrossSection& b) {
     return std::sqrt(1 + slope * slope);
 }
 
-/// Like `full_extent`, allowing for the bulge of the pieces on either side of the section.
+/// Returns how far, in pixels, a section must extend in the direction `outward`. This is `full_extent` plus
+/// an allowance for the bulge of the curved pieces on either side of the section.
 double extent(const Ribbon& ribbon, std::size_t index, Vec2 outward) {
     const CrossSection& section = ribbon.sections[index];
     const double reach = full_extent(ribbon, section, outward);
@@ -48,8 +52,9 @@ double extent(const Ribbon& ribbon, std::size_t index, Vec2 outward) {
     return reach + bulge;
 }
 
-/// On the inside of a tight bend, sections would cross and fold the strip over. This ends a section where a
-/// nearby part of the body is closer than its own, so that both sides of the bend meet in a crease.
+/// Returns a section's `reach` in the direction `outward`, shortened on the inside of a tight bend. There,
+/// sections would cross and fold the strip over. So a section ends where a nearby part of the body becomes
+/// the closer one, and both sides of the bend meet in a crease.
 double creased(const Ribbon& ribbon, std::size_t index, Vec2 outward, double reach) {
     // Silk would show an overlap as a line.
     const double overlap = ribbon.style == Ribbon::Style::silk ? 0 : 0.75;
@@ -61,7 +66,8 @@ double creased(const Ribbon& ribbon, std::size_t index, Vec2 outward, double rea
         std::size_t other = index + step;
         for (int count = 0; count < most_neighbours && other < sections.size(); ++count, other += step) {
             const Vec2 offset = sections[other].centre - section.centre;
-            // Past a half turn or so, the body is crossing itself and lies over.
+            // The search stops at distant sections, and after about a half turn, where the body crosses over
+            // itself and does not crease.
             if (dot(offset, offset) > 4 * reach * reach ||
                 dot(sections[other].tangent, section.tangent) < -0.9) {
                 break;
@@ -84,8 +90,8 @@ int style_of(const Ribbon& ribbon) {
     return ribbon.style == Ribbon::Style::flat ? flat_style : glow_style;
 }
 
-/// A smooth ribbon's shadow at each section, on one side. It fades out towards a crease, which would cut it
-/// into a wedge, and towards a tip.
+/// Returns the strength of a smooth ribbon's shadow at each section, from 0 to 1, on the side that `side` (-1
+/// or 1) selects. The shadow fades out towards a tip, and towards a crease, which would cut it into a wedge.
 std::vector<double> shadow_strengths(const Ribbon& ribbon, double side) {
     const std::vector<CrossSection>& sections = ribbon.sections;
     const double widest = std::ranges::max(sections, {}, &CrossSection::half_width).half_width;
@@ -97,7 +103,7 @@ std::vector<double> shadow_strengths(const Ribbon& ribbon, double side) {
         strengths.push_back(std::min(saturate((room - 1) / 0.6),
                                      saturate(3 * section.half_width / std::max(widest, 0.1) - 1)));
     }
-    // It changes gradually along the body.
+    // Two passes limit how fast the strength can change along the body.
     const auto limit = [&](std::size_t i, std::size_t from) {
         strengths[i] =
             std::min(strengths[i],
@@ -119,17 +125,18 @@ RibbonInputs piece_between(const Ribbon& ribbon, const CrossSection& a, const Cr
     const Vec2 onward = a.tangent + b.tangent;
     const double plane_unit = unit * 16384;
     const auto ramp = [&](auto value) { return Ramp{word(value(a)), word(value(b)) - word(value(a))}; };
-    // Shading across a tip need only be roughly right, and its true width is 0.
+    // The width is given a lower limit, because a tip's true width is 0 and its shading need only be roughly
+    // right.
     const double thinnest = std::max(std::max(a.half_width, b.half_width) * unit / 2, 16.0);
     return {
         .past_start = distance_plane(a.centre, a.tangent, plane_unit),
         .before_end = distance_plane(b.centre, b.tangent, -plane_unit),
-        // Scaled so that it is the true distance along both cross-sections.
+        // This plane is scaled so that it gives the true distance along both cross-sections.
         .beside_chord = distance_plane(a.centre, perpendicular(onward),
                                        plane_unit * 2 / std::max(dot(onward, onward), 1.0)),
         .curvature =
             word(4096 * cross(a.tangent, b.tangent) / (1 + std::max(dot(a.tangent, b.tangent), 0.0))),
-        // Its product with a length of up to 13 bits must fit a word.
+        // This factor is limited so that its product with a 13-bit length fits in a word.
         .length_to_pixel =
             word(std::min(256 * 4096 / unit / (ribbon.is_smooth ? outline_stretch(a, b) : 1), 262000.0)),
         .color = word(ribbon.color),

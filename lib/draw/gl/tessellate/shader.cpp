@@ -11,7 +11,8 @@
 namespace seedreel::gl {
 namespace {
 
-/// The types of a struct's members, as inputs.glsl declares them.
+/// Returns the type of each member of a struct, by parsing the text of inputs.glsl. Every line inside the
+/// struct must declare one member.
 Words member_types(std::string_view type) {
     std::string_view text = embedded("lib/draw/gl/shaders/inputs.glsl");
     text.remove_prefix(text.find('\n', text.find(fmt::format("struct {} {{", type))) + 1);
@@ -22,11 +23,12 @@ Words member_types(std::string_view type) {
     return types;
 }
 
-/// A GLSL expression that builds a value of this type from the attribute words at `word`, which it moves on.
+/// Returns a GLSL expression that builds a value of `type` from the attribute words that start at index
+/// `word`. Advances `word` past them.
 std::string unpacked(const std::string& type, int& word) {
     if (type == "int") {
-        const int own = word++;
-        return fmt::format("data[{}][{}]", own / 4, own % 4);
+        const int index = word++;
+        return fmt::format("data[{}][{}]", index / 4, index % 4);
     }
     Words members;
     for (const std::string& member : member_types(type)) {

@@ -8,33 +8,36 @@ namespace seedreel::gl {
 
 #include "draw/gl/shaders/inputs.glsl"
 
-/// A fragment shader in shaders/, with the choices that are compiled into it.
+/// Identifies a fragment shader: a file in draw/gl/shaders, and the options that are compiled into it.
 struct Shader {
     enum File : std::uint8_t { outline, ribbon, silk, solid, surface };
 
-    /// How a polygon's inputs reach one file.
+    /// Describes how a polygon's inputs are packed into vertex attributes for one shader file.
     struct Layout {
         std::string name;
-        /// How many steps of its planes' x and y make a pixel.
+        /// The number of units per pixel in the x and y of the shader's input planes.
         int steps;
-        /// The most that one polygon can have: 3 or 4.
+        /// The most edges that one polygon can have for this shader: 3 or 4.
         int edges;
-        /// The rest come from its struct in inputs.glsl: the words in it, and how many planes it begins with.
+        /// The number of 32-bit words in the shader's struct in inputs.glsl.
         int words = 0;
+        /// The number of Plane members at the start of the shader's struct in inputs.glsl.
         int planes = 0;
-        /// GLSL that defines INPUTS, the struct as it is unpacked from the vertex attributes.
+        /// GLSL source that defines the macros PIECE (the struct's type), INPUTS (its value, unpacked from
+        /// the vertex attributes), and EDGE_0 and so on (the polygon's edges).
         std::string unpacking;
 
-        /// Vertex attributes are vectors of four words. The inputs are followed by a plane for each edge.
+        /// Returns the number of vertex attributes, which have four words each. They hold the inputs,
+        /// followed by one plane for each edge.
         [[nodiscard]] int vectors() const { return (words + 3 * edges + 3) / 4; }
     };
 
     File file = outline;
     int style = 0;
     bool hard_edges = false;
-    /// Whether all that it draws over is opaque.
+    /// Whether everything that the shader draws over is opaque.
     bool opaque = false;
-    /// Whether it draws on nothing, to be put over layers.
+    /// Whether the shader draws on a transparent background, to be composited over layers.
     bool matte = false;
 
     [[nodiscard]] const Layout& layout() const;

@@ -1,4 +1,4 @@
-// Bands and balls as polygons for solid.glsl and surface.glsl.
+// Tessellates bands and balls into polygons for solid.glsl and surface.glsl.
 
 #include "draw/gl/tessellate/polygons.hpp"
 
@@ -11,9 +11,10 @@ constexpr double depth_scale = 0x1p30;
 struct Vertex {
     Vec2 at;
     double depth = 0;
-    /// Right, up and towards the eye, as seen along the ray to it.
+    /// The normal in the ViewBasis: x is right, y is up, and z is towards the eye.
     Vec3 normal;
-    /// In the world. A vertex that the camera clips has only this and its normal.
+    /// The vertex's position in the world. If the near plane clips the vertex, only `point` and `normal` are
+    /// valid.
     Vec3 point = {}; // NOLINT(readability-redundant-member-init): a ball's vertices leave it out
     bool is_clipped = false;
 
@@ -25,7 +26,8 @@ Vertex projected(const Camera& camera, Vec3 point, Vec3 normal) {
     return {snapped({seen.x, seen.y}), seen.z, normal, point};
 }
 
-/// The corners of a ring, of which only those that are drawn need to be projected.
+/// The corners of a ring. Each is projected on demand, because only the corners of faces that are drawn need
+/// it.
 class ProjectedRing {
 public:
     ProjectedRing(const Ring& ring, std::span<const Vec2> angles, const Polygons& polygons)
@@ -45,7 +47,8 @@ public:
 
     [[nodiscard]] Vertex vertex(std::size_t corner) const {
         const auto& [point, normal] = corners_[corner];
-        // A normal that is stored is later turned back with its own pixel's basis.
+        // The lighting later decodes a stored normal with the basis at its pixel, so such a normal needs the
+        // basis at its vertex and not at the ring's centre.
         const ViewBasis basis = is_lit_later_ ? ViewBasis(camera_, point) : basis_;
         const Vec3 turned{dot(normal, basis.right), dot(normal, basis.up), dot(normal, basis.to_eye)};
         const bool is_clipped = camera_.clips && camera_.depth_of(point) < camera_.near;
@@ -64,7 +67,8 @@ private:
     std::vector<Corner> corners_;
 };
 
-/// Draws `corners` with the normals and depths that vary evenly through the three vertices.
+/// Adds the polygon `corners`, with normals and depths that are interpolated linearly through the three
+/// vertices.
 void add_face(Polygons& polygons, std::span<const Vec2> corners, const std::array<Vertex, 3>& vertices,
               Color color, double bulge, Coverage coverage = Coverage::exact) {
     const Vertex& a = vertices[0];
@@ -103,7 +107,7 @@ void add_whole_triangle(Polygons& polygons, const std::array<Vertex, 3>& vertice
     add_face(polygons, std::array{vertices[0].at, vertices[1].at, vertices[2].at}, vertices, color, 0);
 }
 
-/// Adds what lies beyond the camera's near plane, by Sutherland and Hodgman's method.
+/// Adds a triangle, after clipping it to the camera's near plane by the Sutherland-Hodgman method.
 void add_triangle(Polygons& polygons, const std::array<Vertex, 3>& vertices, Color color) {
     if (std::ranges::none_of(vertices, &Vertex::is_clipped)) {
         add_whole_triangle(polygons, vertices, color);
@@ -118,7 +122,8 @@ void add_triangle(Polygons& polygons, const std::array<Vertex, 3>& vertices, Col
             kept.push_back(from);
         }
         if (from.is_clipped != to.is_clipped) {
-            // Always from the visible end, so that two triangles which share this edge get the same point.
+            // The crossing is always interpolated from the visible end, so that two triangles which share
+            // this edge get the same point.
             const Vertex& seen = from.is_clipped ? to : from;
             const Vertex& lost = from.is_clipped ? from : to;
             const double depth = camera.depth_of(seen.point);
@@ -132,8 +137,9 @@ void add_triangle(Polygons& polygons, const std::array<Vertex, 3>& vertices, Col
     }
 }
 
-/// The directions of a ring's corners, with the first again at the end. Quarter turns are applied exactly, so
-/// that rings with turned axes have the very same corners.
+/// Returns the unit vectors towards the corners of a ring with `sides` sides, with the first repeated at the
+/// end. Quarter turns are applied exactly, so that rings whose axes differ by a quarter turn have identical
+/// corners.
 std::span<const Vec2> corner_angles(int sides) {
     static const auto rings = [] {
         std::array<std::vector<Vec2>, Band::most_sides / 4 + 1> all;
@@ -158,7 +164,7 @@ SolidInputs fog_inputs(const Camera& camera, const Shading& shading, Color fog) 
                             (camera.near / (camera.far - camera.near)));
     };
     const auto [near, far] = shading.fog_range.value_or(std::pair{camera.near, camera.far});
-    // Kept from 2^6 up, so that the gain's product with a fraction fits a word.
+    // The range is at least 2^6, so that the gain's product with a fraction fits in a word.
     const int range = std::max(depth_at(near) - depth_at(far), 64);
     SolidInputs inputs{};
     inputs.fog = word(fog);
@@ -218,7 +224,8 @@ void add(Polygons& polygons, const Ball& ball) {
         const Vec3 seen = centre + right * x + up * y;
         return Vertex{{seen.x, seen.y}, seen.z, {x, y, 0}};
     };
-    // A small ball's octagon is drawn exactly, since snapping its corners can cut into the ball.
+    // A small ball's octagon uses exact coverage, because snapping its corners could otherwise cut into the
+    // ball.
     constexpr double least_loose_radius = 8;
     const double radius = std::min(length(Vec2{right.x, right.y}), length(Vec2{up.x, up.y}));
     const Coverage coverage = radius < least_loose_radius ? Coverage::exact : Coverage::loose;
