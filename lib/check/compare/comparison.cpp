@@ -103,7 +103,9 @@ constexpr double deep_level = 257;
 
 using Channels = std::array<double, 4>;
 
-bool is_deep(const Picture& picture) { return !picture.deep.empty() || !picture.floats.empty(); }
+bool is_deep(const Picture& picture) {
+    return !picture.samples<std::uint16_t>().empty() || !picture.samples<float>().empty();
+}
 
 Channels channels(const Picture& picture, int x, int y) {
     const Color* pixel = picture.image.at(x, y);
@@ -111,15 +113,16 @@ Channels channels(const Picture& picture, int x, int y) {
     const auto scaled = [](const auto* values, double by) {
         return Channels{values[0] * by, values[1] * by, values[2] * by, values[3] * by};
     };
-    if (!picture.floats.empty()) {
-        return scaled(picture.floats.data() + first, deep_white);
+    if (const auto floats = picture.samples<float>(); !floats.empty()) {
+        return scaled(floats.data() + first, deep_white);
     }
-    return picture.deep.empty() ? scaled(reinterpret_cast<const std::uint8_t*>(pixel), deep_level)
-                                : scaled(picture.deep.data() + first, 1);
+    const auto deep = picture.samples<std::uint16_t>();
+    return deep.empty() ? scaled(reinterpret_cast<const std::uint8_t*>(pixel), deep_level)
+                        : scaled(deep.data() + first, 1);
 }
 
 std::string rgba_text(const Channels& values, const Picture& expected, const Picture& actual) {
-    if (!expected.floats.empty() || !actual.floats.empty()) {
+    if (!expected.samples<float>().empty() || !actual.samples<float>().empty()) {
         const auto channel_value = [&values](std::size_t i) {
             return static_cast<float>(values[i] / deep_white);
         };

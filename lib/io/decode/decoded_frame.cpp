@@ -115,6 +115,7 @@ av::FramePointer frame_of(ImageView image) {
 
 av::FramePointer float_frame_of(const Picture& picture) {
     const Size size = picture.image.size();
+    const auto floats = picture.samples<float>();
     const bool is_opaque =
         std::ranges::all_of(picture.image.pixels(), [](Color pixel) { return pixel.a == 255; });
     av::FramePointer frame = av::make_frame(size, is_opaque ? AV_PIX_FMT_GBRPF32 : AV_PIX_FMT_GBRAPF32);
@@ -124,7 +125,7 @@ av::FramePointer float_frame_of(const Picture& picture) {
         for (std::ptrdiff_t y = 0; y < size.height; ++y) {
             auto* row = reinterpret_cast<float*>(frame->data[plane] + y * frame->linesize[plane]);
             for (std::ptrdiff_t x = 0; x < size.width; ++x) {
-                row[x] = picture.floats[static_cast<std::size_t>(4 * (y * size.width + x) + channel)];
+                row[x] = floats[static_cast<std::size_t>(4 * (y * size.width + x) + channel)];
             }
         }
     }
@@ -149,7 +150,7 @@ DecodedFrame::DecodedFrame(const AVFrame& frame)
 DecodedFrame::DecodedFrame(ImageView image) : DecodedFrame(*frame_of(image)) {}
 
 DecodedFrame::DecodedFrame(const Picture& picture)
-    : DecodedFrame(*(picture.floats.empty() ? frame_of(picture.image) : float_frame_of(picture))) {}
+    : DecodedFrame(*(picture.samples<float>().empty() ? frame_of(picture.image) : float_frame_of(picture))) {}
 
 Size DecodedFrame::size() const { return {frame_->width, frame_->height}; }
 
@@ -296,9 +297,10 @@ Picture DecodedFrame::to_picture() const {
         }
     }
     if (own.is_float()) {
-        picture.floats = std::move(values);
+        picture.original = std::move(values);
     } else {
-        std::ranges::transform(values, std::back_inserter(picture.deep), [&own](float value) {
+        auto& deep = picture.original.emplace<std::vector<std::uint16_t>>(values.size());
+        std::ranges::transform(values, deep.begin(), [&own](float value) {
             return static_cast<std::uint16_t>(round_to_int(value * (UINT16_MAX / own.highest())));
         });
     }

@@ -137,8 +137,9 @@ Picture decode_exr(std::string_view bytes, int longest_side) {
     for (const Size size : {layout.size, layout.data_size}) {
         require_within_size_limits(size.width, size.height, "this EXR file", longest_side);
     }
-    Picture picture{.image = Image(layout.size), .floats = read_exr_pixels(bytes, 4)};
-    std::ranges::transform(picture.floats, reinterpret_cast<std::uint8_t*>(picture.image.pixels().data()),
+    Picture picture{.image = Image(layout.size), .original = read_exr_pixels(bytes, 4)};
+    std::ranges::transform(picture.samples<float>(),
+                           reinterpret_cast<std::uint8_t*>(picture.image.pixels().data()),
                            [](float value) { return nearest_level(value > 0 ? 255 * value : 0); });
     return picture;
 }

@@ -60,7 +60,10 @@ Picture picture_of(const heif_image* image, bool is_premultiplied) {
     const std::uint32_t highest = (1U << static_cast<unsigned>(bits)) - 1;
     int stride = 0;
     const std::uint8_t* plane = SEEDREEL_HEIF(heif_image_get_plane_readonly)(image, channel, &stride);
-    picture.deep.reserve(bits > 8 ? 4 * picture.image.size().area() : 0);
+    auto* deep_sample =
+        bits > 8
+            ? picture.original.emplace<std::vector<std::uint16_t>>(4 * picture.image.size().area()).data()
+            : nullptr;
     auto* level = reinterpret_cast<std::uint8_t*>(picture.image.pixels().data());
     for (int y = 0; y < height; ++y) {
         const std::uint8_t* row = plane + std::ptrdiff_t{y} * stride;
@@ -72,8 +75,8 @@ Picture picture_of(const heif_image* image, bool is_premultiplied) {
                 is_premultiplied && index % 4 < 3 ? std::max(sample(index / 4 * 4 + 3), 1U) : highest;
             const std::uint32_t deep = (std::min(sample(index), white) * UINT16_MAX + white / 2) / white;
             *level++ = static_cast<std::uint8_t>((deep + 128) / 257);
-            if (bits > 8) {
-                picture.deep.push_back(static_cast<std::uint16_t>(deep));
+            if (deep_sample != nullptr) {
+                *deep_sample++ = static_cast<std::uint16_t>(deep);
             }
         }
     }
@@ -117,9 +120,8 @@ void expand_limited_grey(const heif_image_handle* handle, Picture& picture) {
             bits > 8 ? reinterpret_cast<const std::uint16_t*>(row)[i % width] : row[i % width];
         const double level = saturate((std::ldexp(luma, 8 - bits) - 16) / 219);
         pixels[i].r = pixels[i].g = pixels[i].b = static_cast<std::uint8_t>(round_to_int(level * UINT8_MAX));
-        if (!picture.deep.empty()) {
-            std::fill_n(&picture.deep[4 * i], 3,
-                        static_cast<std::uint16_t>(round_to_int(level * UINT16_MAX)));
+        if (auto* deep = std::get_if<std::vector<std::uint16_t>>(&picture.original)) {
+            std::fill_n(&(*deep)[4 * i], 3, static_cast<std::uint16_t>(round_to_int(level * UINT16_MAX)));
         }
     }
 }

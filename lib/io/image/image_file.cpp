@@ -64,8 +64,8 @@ void apply_profile(Picture& picture, cmsUInt32Number grid_flags) {
         return;
     }
     const std::span<Color> pixels = picture.image.pixels();
-    if (!picture.inks.pixels().empty()) {
-        IccTransform(profile, TYPE_CMYK_8_REV).apply(picture.inks.pixels().data(), pixels);
+    if (const auto inks = picture.samples<Color>(); !inks.empty()) {
+        IccTransform(profile, TYPE_CMYK_8_REV).apply(inks.data(), pixels);
         return;
     }
     const bool is_grey = cmsGetColorSpace(profile.get()) == cmsSigGrayData;
@@ -77,11 +77,11 @@ void apply_profile(Picture& picture, cmsUInt32Number grid_flags) {
     const bool fits =
         !is_grey || std::ranges::all_of(pixels, [](Color own) { return own.r == own.g && own.g == own.b; });
     if (fits && !is_srgb(profile, layout(1), is_grey)) {
+        const auto deep = picture.samples<std::uint16_t>();
         // Only 8-bit RGB with a matrix and curves has a fast path that needs no grid.
-        const bool uses_grid = is_grey || !picture.deep.empty() || cmsIsMatrixShaper(profile.get()) == 0;
-        IccTransform(profile, layout(picture.deep.empty() ? 1 : 2), uses_grid ? grid_flags : 0)
-            .apply(picture.deep.empty() ? static_cast<const void*>(pixels.data()) : picture.deep.data(),
-                   pixels);
+        const bool uses_grid = is_grey || !deep.empty() || cmsIsMatrixShaper(profile.get()) == 0;
+        IccTransform(profile, layout(deep.empty() ? 1 : 2), uses_grid ? grid_flags : 0)
+            .apply(deep.empty() ? static_cast<const void*>(pixels.data()) : deep.data(), pixels);
     }
 }
 
@@ -89,7 +89,7 @@ void apply_profile(Picture& picture, cmsUInt32Number grid_flags) {
 
 void convert_to_srgb(Picture& picture) {
     if (picture.color_space) {
-        picture.color_space->convert_to_srgb(picture.image.pixels(), picture.deep);
+        picture.color_space->convert_to_srgb(picture.image.pixels(), picture.samples<std::uint16_t>());
     } else {
         apply_profile(picture, cmsFLAGS_NOOPTIMIZE);
     }

@@ -218,8 +218,9 @@ Picture decode_jpeg(std::string_view bytes, int longest_side) {
     decoder.read_pixels(picture.image);
     picture.turn(orientation);
     if (decoder.is_cmyk()) {
-        picture.inks = picture.image;
-        std::ranges::transform(picture.inks.pixels(), picture.image.pixels().begin(), plain_color_of);
+        const std::span<Color> pixels = picture.image.pixels();
+        picture.original.emplace<std::vector<Color>>(pixels.begin(), pixels.end());
+        std::ranges::transform(pixels, pixels.begin(), plain_color_of);
     }
     return picture;
 }

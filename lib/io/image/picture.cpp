@@ -49,14 +49,13 @@ void Picture::turn(Orientation by) {
     if (by == Orientation()) {
         return;
     }
-    if (!deep.empty()) {
+    if (auto* deep = std::get_if<std::vector<std::uint16_t>>(&original)) {
         using DeepPixel = std::array<std::uint16_t, 4>;
-        std::vector<std::uint16_t> stored = deep;
-        const ImageSpan upright(reinterpret_cast<DeepPixel*>(deep.data()), by.of(image.size()));
+        std::vector<std::uint16_t> stored = *deep;
+        const ImageSpan upright(reinterpret_cast<DeepPixel*>(deep->data()), by.of(image.size()));
         by.turn(ImageSpan(reinterpret_cast<DeepPixel*>(stored.data()), image.size()), image.size(), upright);
     }
     image = turned(std::move(image), by);
-    inks = turned(std::move(inks), by);
     orientation = orientation.then(by);
 }
 

@@ -8,6 +8,8 @@
 #include "core/system/file.hpp"
 #include "io/encoder.hpp"
 
+#include <variant>
+
 namespace seedreel {
 
 /// An image that is only compared, such as a screenshot of a whole page, may be longer than a frame.
@@ -18,20 +20,25 @@ inline constexpr int max_compared_side = 65'535;
 struct Picture {
     Image image;
     FrameMetadata metadata = {};
-    /// For a file with over 8 bits a channel, one of these has the same pixels in full, with four values for
-    /// each. White is 65,535 in the first, and 1 in the second.
-    std::vector<std::uint16_t> deep = {};
-    std::vector<float> floats = {};
+    /// The same pixels as `image`, for a file that holds more than 8-bit RGBA can. The alternatives are four
+    /// 16-bit samples a pixel, with white at 65,535; four floats a pixel, with white at 1; and a `Color` for
+    /// each pixel that holds CMYK in place of RGBA, with 255 for no ink.
+    std::variant<std::monostate, std::vector<std::uint16_t>, std::vector<float>, std::vector<Color>>
+        original = {};
     /// The file's ICC profile.
     std::string profile = {};
     /// The colour space that the file's tags give. If there is one, it takes precedence over the profile.
     std::optional<ColorSpace> color_space = {};
-    /// For a file in CMYK, those four in place of RGBA, with 255 for no ink.
-    Image inks = {};
     /// The turn that has been applied to the stored pixels.
     Orientation orientation = {};
 
-    /// Turns `image`, `deep` and `inks`.
+    /// Returns the contents of `original` if it holds samples of this type, and an empty span otherwise.
+    template <class Sample> [[nodiscard]] std::span<const Sample> samples() const {
+        const auto* all = std::get_if<std::vector<Sample>>(&original);
+        return all != nullptr ? std::span<const Sample>(*all) : std::span<const Sample>();
+    }
+    /// Rotates or mirrors `image`, and `original` if it holds 16-bit samples. It does not turn floats or
+    /// CMYK.
     void turn(Orientation by);
 };
 // NOLINTEND(readability-redundant-member-init)

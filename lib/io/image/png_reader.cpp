@@ -253,10 +253,9 @@ Picture read_png(InputFile* file, std::string head, int longest_side) {
     Picture png{Image(Size{static_cast<int>(header.width), static_cast<int>(header.height)})};
     const std::span<Color> pixels = png.image.pixels();
     if (header.bit_depth == 16) {
-        png.deep.resize(pixels.size() * 4);
-        check(spng_decode_image(context, png.deep.data(), png.deep.size() * 2, SPNG_FMT_RGBA16,
-                                SPNG_DECODE_TRNS));
-        std::ranges::transform(png.deep, reinterpret_cast<std::uint8_t*>(pixels.data()),
+        auto& deep = png.original.emplace<std::vector<std::uint16_t>>(pixels.size() * 4);
+        check(spng_decode_image(context, deep.data(), deep.size() * 2, SPNG_FMT_RGBA16, SPNG_DECODE_TRNS));
+        std::ranges::transform(deep, reinterpret_cast<std::uint8_t*>(pixels.data()),
                                [](int level) { return static_cast<std::uint8_t>((level + 128) / 257); });
     } else {
         check(
