@@ -219,9 +219,8 @@ void try_encoder(const Encoding& encoding) {
         }
         const std::string reason = log.first_line();
         const std::string mend =
-            lowered(reason).find("preset") != std::string::npos
-                ? fmt::format("use a --preset faster than {}", preset_names()[encoding.preset])
-                : "use another size, rate or codec";
+            "use another size, rate or codec" +
+            (encoding.preset > 0 ? ", or a --preset faster than " + preset_names()[encoding.preset] : "");
         throw InputError(reason.empty()
                              ? fmt::format("{}; {}", error.what(), mend)
                              : fmt::format("{}\n    it says: {}\n    {}", error.what(), reason, mend));
