@@ -2,7 +2,10 @@
 
 #include "core/system/file.hpp"
 
+#include <algorithm>
+#include <array>
 #include <bit>
+#include <utility>
 
 namespace seedreel {
 namespace {
@@ -25,16 +28,31 @@ bool is_cut_mp4(FileBytes& file) {
     return !has_index;
 }
 
-/// A Matroska file is a header and a segment. Each has an id of four bytes, and then a length whose leading
-/// zeros count its further bytes. A length of all ones is unknown.
+/// An id or a length in a Matroska file. The leading zeros of its first byte count its further bytes.
+struct EbmlNumber {
+    /// The number's bytes, with the bit that marks its width. Ids are compared in this form.
+    std::uint64_t stored;
+    /// The bits that hold the value. A length with all of them set means that the length is unknown.
+    std::uint64_t mask;
+
+    [[nodiscard]] std::uint64_t value() const { return stored & mask; }
+};
+
+/// Reads the Matroska id or length at the byte offset `at`, and moves `at` past it.
+EbmlNumber take_ebml_number(FileBytes& file, std::uint64_t& at) {
+    const auto first = static_cast<std::uint8_t>(file.big_number(at, 1) | 1U);
+    const auto bytes = static_cast<std::size_t>(std::countl_zero(first)) + 1;
+    return {file.big_number(std::exchange(at, at + bytes), bytes), (std::uint64_t{1} << (7 * bytes)) - 1};
+}
+
+/// Whether a Matroska file is shorter than its two top elements, the header and the segment, say. Each of
+/// them begins with an id of four bytes and a length.
 bool is_cut_matroska(FileBytes& file) {
     std::uint64_t end = 0;
     for (int element = 0; element < 2 && end <= file.size(); ++element) {
-        const auto first = static_cast<std::uint8_t>(file.big_number(end + 4, 1) | 1U);
-        const auto bytes = static_cast<std::size_t>(std::countl_zero(first)) + 1;
-        const std::uint64_t unknown = (std::uint64_t{1} << (7 * bytes)) - 1;
-        const std::uint64_t length = file.big_number(end + 4, bytes) & unknown;
-        end += 4 + bytes + (length == unknown ? 0 : length);
+        end += 4;
+        const EbmlNumber length = take_ebml_number(file, end);
+        end += length.value() == length.mask ? 0 : length.value();
     }
     return end > file.size();
 }
@@ -76,6 +94,31 @@ bool is_streamed_aiff(const Path& path) {
     FileBytes file(path);
     return file.text(0, 4) == "FORM" && file.big_number(4, 4) > file.size() &&
            is_placeholder(file.big_number(4, 4));
+}
+
+Rect matroska_crop(const Path& path) {
+    // Each element is an id, a length and its contents.
+    constexpr std::uint64_t video = 0xe0;
+    constexpr std::array<std::uint64_t, 4> way_in{0x18538067, 0x1654ae6b, 0xae, video};
+    constexpr std::uint64_t cluster = 0x1f43b675;
+    constexpr std::array<std::pair<std::uint64_t, int Rect::*>, 4> sides{
+        {{0x54aa, &Rect::bottom}, {0x54bb, &Rect::top}, {0x54cc, &Rect::left}, {0x54dd, &Rect::right}}};
+    FileBytes file(path);
+    std::uint64_t at = 0;
+    Rect crop;
+    std::uint64_t end = file.text(0, 4) == "\x1a\x45\xdf\xa3" ? file.size() : 0;
+    for (int elements_left = 1000; at < end && elements_left > 0; --elements_left) {
+        const std::uint64_t id = take_ebml_number(file, at).stored;
+        const std::uint64_t length = take_ebml_number(file, at).value();
+        end = id == video ? at + length : (id == cluster ? 0 : end);
+        for (const auto& [side_id, side] : sides) {
+            if (id == side_id && length <= 8) {
+                crop.*side = static_cast<int>(std::min<std::uint64_t>(file.big_number(at, length), max_side));
+            }
+        }
+        at += std::ranges::count(way_in, id) > 0 ? 0 : length;
+    }
+    return crop;
 }
 
 bool is_cut_short(const Path& path) {
