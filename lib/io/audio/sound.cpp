@@ -2,6 +2,7 @@
 
 #include "io/audio/resampler.hpp"
 #include "io/audio/sound_packets.hpp"
+#include "io/decode/stream_decoder.hpp"
 
 #include <cmath>
 #include <fmt/format.h>
@@ -35,7 +36,7 @@ public:
             expect(!has_failed_);
             throw InputError(name_, "this file holds no sound");
         }
-        format_ = sound_format_of(*frame_);
+        format_ = sound_format_of(*decoder_.frame);
         require_within_limit(packets_.declared_length());
         end_ = packets_.end_before_padding(format_.rate);
     }
@@ -73,11 +74,8 @@ private:
             throw InputError(
                 name_, "this FFmpeg cannot decode FLAC with 32 bits a sample; save it with 24, or as WAV");
         }
-        codec_.reset(av::allocated(av::avcodec_alloc_context3(decoder)));
-        codec_->pkt_timebase = packets_.stream().time_base;
-        codec_->err_recognition = AV_EF_EXPLODE | (decoder->id == AV_CODEC_ID_FLAC ? AV_EF_CRCCHECK : 0);
-        expect(av::avcodec_parameters_to_context(codec_.get(), &own) >= 0 &&
-               av::avcodec_open2(codec_.get(), decoder, nullptr) >= 0);
+        const int checks = AV_EF_EXPLODE | (decoder->id == AV_CODEC_ID_FLAC ? AV_EF_CRCCHECK : 0);
+        expect(decoder_.open(packets_.stream(), {decoder, checks}));
     }
 
     [[nodiscard]] double seconds() const { return static_cast<double>(count_) / format_.rate; }
@@ -98,14 +96,14 @@ private:
     /// Returns false at the end. What cannot be decoded is damage if sound follows it, and may else be a tag.
     bool decode() {
         for (int failures = 0; failures < most_failures;) {
-            int status = av::avcodec_receive_frame(codec_.get(), frame_.get());
+            int status = decoder_.receive();
             if (status >= 0 || status == AVERROR_EOF) {
                 expect(status < 0 || !has_failed_);
                 return status >= 0;
             }
             if (status == AVERROR(EAGAIN)) {
                 const int read = packets_.read(*packet_);
-                status = av::avcodec_send_packet(codec_.get(), read < 0 ? nullptr : packet_.get());
+                status = decoder_.send(read < 0 ? nullptr : packet_.get());
                 status = read < 0 && read != AVERROR_EOF ? read : status;
             }
             failures += status < 0 ? 1 : 0;
@@ -116,22 +114,15 @@ private:
     }
 
     void convert_frame() {
-        const std::pair kind{sound_format_of(*frame_), static_cast<AVSampleFormat>(frame_->format)};
-        if (std::exchange(frame_kind_, kind) != kind) {
-            const SoundFormat own = kind.first;
-            if (own.rate < 8000 || own.rate > 384'000 || own.channels > 8) {
-                throw InputError(
-                    name_,
-                    fmt::format(
-                        "{} channels at {} Hz are outside the limits of 8 channels, and 8000 to 384000 Hz",
-                        own.channels, own.rate));
-            }
-            is_exact_ = is_exact_ && own == format_;
-            converter_ = make_resampler(own, kind.second, format_, AV_SAMPLE_FMT_DBL);
+        const SoundFormat decoded = sound_format_of(*decoder_.frame);
+        if (decoded.rate < 8000 || decoded.rate > 384'000 || decoded.channels > 8) {
+            throw InputError(
+                name_, fmt::format(
+                           "{} channels at {} Hz are outside the limits of 8 channels, and 8000 to 384000 Hz",
+                           decoded.channels, decoded.rate));
         }
-        // NOLINTNEXTLINE(*-const-cast): it only adds const
-        resample(*converter_, const_cast<const std::uint8_t**>(frame_->extended_data), frame_->nb_samples,
-                 format_.channels, samples_);
+        is_exact_ = is_exact_ && decoded == format_;
+        decoder_.append_samples(format_, samples_);
         // Floating-point files can hold anything.
         for (double& sample : samples_) {
             sample = std::isnan(sample) ? 0 : std::clamp(sample, -16.0, 16.0);
@@ -148,17 +139,13 @@ private:
 
     std::string name_;
     SoundPackets packets_;
-    av::CodecPointer codec_;
+    StreamDecoder decoder_;
     av::PacketPointer packet_{av::allocated(av::av_packet_alloc())};
-    av::FramePointer frame_{av::allocated(av::av_frame_alloc())};
     /// The constructor decodes a frame to learn the format.
     bool has_first_frame_ = true;
     bool has_failed_ = false;
     bool is_exact_ = true;
     SoundFormat format_;
-    /// What `converter_` takes.
-    std::pair<SoundFormat, AVSampleFormat> frame_kind_{{}, AV_SAMPLE_FMT_NONE};
-    av::ResamplerPointer converter_;
     std::vector<double> samples_;
     /// In samples of one channel: how many have been given, and how many there are to give.
     std::int64_t count_ = 0;

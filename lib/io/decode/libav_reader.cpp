@@ -98,8 +98,7 @@ public:
     std::optional<VideoFrame> next() override {
         while (!has_ended_) {
             throw_if_interrupted();
-            const int status =
-                video_.codec ? av::avcodec_receive_frame(video_.codec.get(), frame_.get()) : AVERROR(EAGAIN);
+            const int status = video_.codec ? video_.receive() : AVERROR(EAGAIN);
             if (status >= 0) {
                 return taken_frame();
             }
@@ -144,7 +143,7 @@ private:
             }
             is_draining_ = true;
             if (video_.codec) {
-                av::avcodec_send_packet(video_.codec.get(), nullptr);
+                video_.send(nullptr);
                 sound_segments_.empty() ? hear(*input_, nullptr) : hear_sound_segments();
             }
             return;
@@ -167,8 +166,7 @@ private:
             hear(*input_, packet_.get());
         }
         // An empty packet would end the stream.
-        if (&stream == video_.stream && packet_->size > 0 &&
-            av::avcodec_send_packet(video_.codec.get(), packet_.get()) < 0) {
+        if (&stream == video_.stream && packet_->size > 0 && video_.send(packet_.get()) < 0) {
             note_undecodable();
         }
     }
@@ -181,39 +179,38 @@ private:
             return;
         }
         check_size(stream.codecpar->width, stream.codecpar->height);
-        video_.open(stream, options_.threads);
-        if (!video_.codec) {
+        if (!video_.open(stream, reader_settings(stream, options_.threads))) {
             throw InputError(name_, "this FFmpeg has no decoder for this video, or its header is damaged");
         }
     }
 
     VideoFrame taken_frame() {
-        check_size(frame_->width, frame_->height);
-        if (frame_->decode_error_flags != 0 || (frame_->flags & AV_FRAME_FLAG_CORRUPT) != 0) {
+        AVFrame& decoded = *video_.frame;
+        check_size(decoded.width, decoded.height);
+        if (decoded.decode_error_flags != 0 || (decoded.flags & AV_FRAME_FLAG_CORRUPT) != 0) {
             note_undecodable();
         }
         const AVStream& stream = *video_.stream;
         const AVRational aspect =
-            stream.sample_aspect_ratio.num > 0 ? stream.sample_aspect_ratio : frame_->sample_aspect_ratio;
+            stream.sample_aspect_ratio.num > 0 ? stream.sample_aspect_ratio : decoded.sample_aspect_ratio;
         // The times that libav makes up for the last frames of an MPEG file can be wrong.
         const bool has_time = (input_->iformat->flags & AVFMT_NOTIMESTAMPS) == 0 &&
-                              (!is_draining_ || frame_->best_effort_timestamp > last_stamp_);
-        last_stamp_ = frame_->best_effort_timestamp;
+                              (!is_draining_ || decoded.best_effort_timestamp > last_stamp_);
+        last_stamp_ = decoded.best_effort_timestamp;
         ++position_;
         if (options_.assumed != ColorSystem::bt709) {
-            fill_missing_tags(*frame_, tags_of(options_.assumed));
+            fill_missing_tags(decoded, tags_of(options_.assumed));
         }
-        VideoFrame frame{DecodedFrame(*frame_),
-                         has_time ? video_.time_of(*frame_) : std::nullopt,
+        VideoFrame frame{DecodedFrame(decoded),
+                         has_time ? video_.frame_time() : std::nullopt,
                          av_q2d(stream.time_base),
                          aspect.num > 0 && aspect.den > 0 ? av_q2d(aspect) : 1,
                          {}};
         frame.crop = crop_;
-        frame.interlace = interlace_of(*frame_);
+        frame.interlace = interlace_of(decoded);
         frame.containers_matrix = stream.codecpar->color_space;
         // A turn in the codec's own headers comes with one frame, and holds from there on.
-        if (const auto own =
-                matrix_in(av::av_frame_get_side_data(frame_.get(), AV_FRAME_DATA_DISPLAYMATRIX))) {
+        if (const auto own = matrix_in(av::av_frame_get_side_data(&decoded, AV_FRAME_DATA_DISPLAYMATRIX))) {
             codecs_matrix_ = own;
         }
         if (const auto matrix = codecs_matrix_ ? codecs_matrix_ : display_matrix(stream)) {
@@ -284,7 +281,6 @@ private:
     /// Null if the file is cut before its index.
     av::ReaderPointer input_;
     av::PacketPointer packet_{av::allocated(av::av_packet_alloc())};
-    av::FramePointer frame_{av::allocated(av::av_frame_alloc())};
 
     StreamDecoder video_;
     std::optional<DisplayMatrix> codecs_matrix_;

@@ -5,55 +5,42 @@
 
 namespace seedreel {
 
-/// FFmpeg's own decoders of VP8 and VP9 leave out the alpha that WebM keeps beside them.
-inline const AVCodec* decoder_for(const AVStream& stream) {
-    const AVCodecID codec = stream.codecpar->codec_id;
-    const bool has_alpha = av::av_dict_get(stream.metadata, "alpha_mode", nullptr, 0) != nullptr;
-    const AVCodec* libvpx =
-        has_alpha && (codec == AV_CODEC_ID_VP8 || codec == AV_CODEC_ID_VP9)
-            ? av::avcodec_find_decoder_by_name(codec == AV_CODEC_ID_VP8 ? "libvpx" : "libvpx-vp9")
-            : nullptr;
-    return libvpx != nullptr ? libvpx : av::avcodec_find_decoder(codec);
-}
+/// Chooses a libav decoder, and says how to run it.
+struct DecoderSettings {
+    /// The decoder, or null if libav has none for the stream.
+    const AVCodec* decoder = nullptr;
+    /// The AV_EF_ flags that say which signs of damage the decoder looks for.
+    int error_checks = 0;
+    int threads = 1;
+    int compliance = FF_COMPLIANCE_NORMAL;
+};
 
-/// Decodes one stream of a file. Nothing is decoded to find out about the streams, so the
-/// size limit holds from the start.
+/// Returns the settings with which a VideoReader decodes a video or sound stream of any program's file.
+DecoderSettings reader_settings(const AVStream& stream, int threads);
+
+/// Decodes one video or sound stream of a file with libav. Nothing is decoded to probe the stream first, so
+/// the limit of `max_pixels` holds from the start. The caller decides what a decoding error means.
 struct StreamDecoder {
-    /// Leaves `codec` null if libav has no decoder that will start.
-    void open(const AVStream& own, int threads) {
-        stream = &own;
-        const AVCodec* decoder = decoder_for(own);
-        codec.reset(av::allocated(av::avcodec_alloc_context3(decoder)));
-        codec->pkt_timebase = own.time_base;
-        codec->thread_count = threads;
-        codec->max_pixels = max_pixels;
-        // Where H.264 does not say how far it reorders frames, the decoder would otherwise guess, and lose
-        // one.
-        if (own.codecpar->codec_id == AV_CODEC_ID_H264) {
-            codec->strict_std_compliance = FF_COMPLIANCE_STRICT;
-        }
-        // These decoders conceal damage unless they are strict. Others must not be: FFmpeg 5.1's MPEG-4
-        // decoder then aborts.
-        constexpr std::array secretive{AV_CODEC_ID_H264, AV_CODEC_ID_HEVC, AV_CODEC_ID_PNG,
-                                       AV_CODEC_ID_MJPEG};
-        codec->err_recognition =
-            AV_EF_CRCCHECK | (std::ranges::count(secretive, own.codecpar->codec_id) > 0 ? AV_EF_EXPLODE : 0);
-        if (decoder == nullptr || av::avcodec_parameters_to_context(codec.get(), own.codecpar) < 0 ||
-            av::avcodec_open2(codec.get(), decoder, nullptr) < 0) {
-            codec.reset();
-        }
-    }
-
-    [[nodiscard]] std::optional<double> time_of(const AVFrame& frame) const {
-        const double seconds = static_cast<double>(frame.best_effort_timestamp) * av_q2d(stream->time_base);
-        constexpr double thirty_years = 1e9;
-        return frame.best_effort_timestamp != AV_NOPTS_VALUE && std::abs(seconds) < thirty_years
-                   ? std::optional(seconds)
-                   : std::nullopt;
-    }
+    /// Starts the decoder. Returns false, and leaves `codec` null, if there is none or it will not start.
+    bool open(const AVStream& source, const DecoderSettings& settings);
+    /// Gives the decoder a packet, or null at the end of the stream. Returns libav's status.
+    int send(const AVPacket* packet) { return av::avcodec_send_packet(codec.get(), packet); }
+    /// Puts the next decoded frame in `frame`. Returns libav's status, which is EAGAIN if it needs a packet.
+    int receive() { return av::avcodec_receive_frame(codec.get(), frame.get()); }
+    /// Returns the time of `frame` in seconds, or nothing if its timestamp is missing or absurd.
+    [[nodiscard]] std::optional<double> frame_time() const;
+    /// Converts the sound in `frame` to `format`, and appends it to `samples` with the channels interleaved.
+    /// `format` may change between calls only when the frames' format does.
+    void append_samples(SoundFormat format, std::vector<double>& samples);
 
     const AVStream* stream = nullptr;
     av::CodecPointer codec;
+    av::FramePointer frame{av::allocated(av::av_frame_alloc())};
+
+private:
+    /// The format and the sample type that `converter_` was made to convert from.
+    std::pair<SoundFormat, AVSampleFormat> converter_input_{{}, AV_SAMPLE_FMT_NONE};
+    av::ResamplerPointer converter_;
 };
 
 /// A demuxer that reads only these bytes. It is allowed no protocol, so it can open nothing else. Null if
@@ -95,10 +82,6 @@ private:
 
     SoundListener listener_;
     StreamDecoder decoder_;
-    av::FramePointer frame_{av::allocated(av::av_frame_alloc())};
-    /// What `converter_` takes.
-    std::pair<SoundFormat, AVSampleFormat> kind_{{}, AV_SAMPLE_FMT_NONE};
-    av::ResamplerPointer converter_;
     std::vector<double> samples_;
     double time_ = 0;
 };
