@@ -154,7 +154,7 @@ void VideoComparison::measure(Pair pair) {
 }
 
 void VideoComparison::add_damage(const Path& path, const VideoReader& reader) {
-    for (const VideoReader::DirtyRegion& each : reader.damage()) {
+    for (const VideoReader::Damage& each : reader.damage()) {
         files_.findings.push_back({each.is_cut ? "cut" : "damaged",
                                    fmt::format("at frame {}: {}", each.position, each.message), std::nullopt,
                                    path});

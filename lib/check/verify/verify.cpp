@@ -68,7 +68,7 @@ public:
         verdict_.sound.add_samples(samples, time, format);
     }
 
-    void add(const VideoFrame& frame, const std::vector<VideoReader::DirtyRegion>& damage) {
+    void add(const VideoFrame& frame, const std::vector<VideoReader::Damage>& damage) {
         start_ = start_ ? start_ : frame.time;
         const Place place{verdict_.frames++,
                           frame.time ? std::optional(*frame.time - *start_) : std::nullopt};
@@ -91,7 +91,7 @@ public:
         }
     }
 
-    Verdict finish(const std::vector<VideoReader::DirtyRegion>& damage) {
+    Verdict finish(const std::vector<VideoReader::Damage>& damage) {
         add_damage(damage, latest_);
         if (verdict_.source || !damage.empty()) {
             end_strangers();
@@ -226,7 +226,7 @@ private:
         }
     }
 
-    void add_damage(const std::vector<VideoReader::DirtyRegion>& damage, Place place) {
+    void add_damage(const std::vector<VideoReader::Damage>& damage, Place place) {
         for (; damage_logged_ < damage.size(); ++damage_logged_) {
             log_.add({damage[damage_logged_].is_cut ? FaultKind::cut : FaultKind::damaged, place,
                       std::nullopt, damage[damage_logged_].message});

@@ -58,7 +58,7 @@ struct VideoReaderOptions {
 /// Anyone's video or folder of frames, read once in the order of showing. It reads on past damage.
 class VideoReader {
 public:
-    struct DirtyRegion {
+    struct Damage {
         /// How many frames came before it.
         std::int64_t position = 0;
         bool is_cut = false;
@@ -75,17 +75,17 @@ public:
     /// How many it has, as far as it has been read.
     [[nodiscard]] virtual int video_tracks() const { return 1; }
     /// The first few places, of those that have been read.
-    [[nodiscard]] const std::vector<DirtyRegion>& damage() const { return damage_; }
+    [[nodiscard]] const std::vector<Damage>& damage() const { return damage_; }
 
 protected:
-    void note(DirtyRegion found) {
+    void note(Damage found) {
         if (constexpr std::size_t most = 100; damage_.size() < most) {
             damage_.push_back(std::move(found));
         }
     }
 
 private:
-    std::vector<DirtyRegion> damage_;
+    std::vector<Damage> damage_;
 };
 
 /// Any local file that libav decodes. It cannot lead to another file or to the network. Throws an InputError

@@ -284,12 +284,12 @@ Style::Style(Element element, Element instance_root, const Style& parent, StyleS
     // Other values depend on these two.
     std::ranges::stable_partition(
         declarations, [](const Declaration& each) { return is_among(each.name, "color font-size"); });
-    std::set<std::string_view> static_shapes;
+    std::set<std::string_view> decided;
     for (const Declaration& declaration : declarations) {
         try {
-            if (!static_shapes.contains(declaration.name) &&
+            if (!decided.contains(declaration.name) &&
                 apply(declaration, parent, element.parent().type() == pugi::node_document)) {
-                static_shapes.insert(declaration.name);
+                decided.insert(declaration.name);
             }
         } catch (const InputError&) {
             refusal_ = std::current_exception();
