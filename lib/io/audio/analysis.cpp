@@ -11,7 +11,7 @@
 namespace seedreel {
 namespace {
 
-/// In hertz.
+/// The crossover frequencies between the bass, mid and treble bands, in hertz.
 constexpr double top_of_bass = 180;
 constexpr double top_of_mid = 3000;
 
@@ -31,7 +31,7 @@ public:
     }
 
     double operator()(double sample) {
-        // Keeps silence from decaying into denormal numbers, which are slow.
+        // This tiny offset keeps the filter's state from decaying into denormal numbers, which are slow.
         constexpr double hum = 1e-20;
         for (Biquad& each : biquads_) {
             const double result = each.outer * sample + each.first + hum;
@@ -43,7 +43,7 @@ public:
     }
 
 private:
-    /// In transposed direct form II.
+    /// The coefficients and the state of one second-order section, in transposed direct form II.
     struct Biquad {
         double outer = 0;
         double middle = 0;
@@ -55,7 +55,7 @@ private:
     std::array<Biquad, 3> biquads_;
 };
 
-/// Splits a signal into the bands, and sums each one's energy in slots of time.
+/// Splits a signal into the four `SoundBand`s, and sums the energy of each band in each time slot.
 class BandMeter {
 public:
     explicit BandMeter(int rate)
@@ -79,13 +79,14 @@ private:
     Butterworth treble_;
 };
 
-/// Of the slots up to `reach` before and after one.
+/// Returns the sum of the energies from `slot - reach` to `slot + reach`, as far as those slots exist.
 float sum_around(const std::vector<float>& energies, std::ptrdiff_t slot, std::ptrdiff_t reach) {
     return std::accumulate(energies.begin() + std::max<std::ptrdiff_t>(slot - reach, 0),
                            energies.begin() + std::min(slot + reach + 1, std::ssize(energies)), 0.0F);
 }
 
-/// The root of the mean over about 30 ms, which is longer than a wave of the deepest bass.
+/// Returns an amplitude for each time slot: the square root of the energy in the 30 ms or so around it. That
+/// window is longer than one wave of the deepest bass.
 std::vector<float> amplitudes(const std::vector<float>& energies) {
     std::vector<float> result;
     result.reserve(energies.size());
@@ -95,25 +96,26 @@ std::vector<float> amplitudes(const std::vector<float>& energies) {
     return result;
 }
 
-/// Makes a band's loudest moment 1, unless it is always faint beside the whole sound.
+/// Scales a band's amplitudes so that its peak is 1. A band that never reaches 5% of the peak of the whole
+/// sound, or is nearly silent, is scaled less and stays below 1.
 void scale_to_peak(std::vector<float>& band, const std::vector<float>& whole) {
     const float peak = std::max({std::ranges::max(band), 0.05F * std::ranges::max(whole), 1e-3F});
     std::ranges::transform(band, band.begin(), [peak](float level) { return level / peak; });
 }
 
-/// The bands are measured in the mean of the channels, where what is in opposite phase cancels out. This puts
-/// such energy back. `sides` measured how each channel differs from that mean.
+/// Adds to `bands` the energy that was lost because they were measured on the mean of the channels, in which
+/// sound of opposite phase cancels. `sides` has measured each channel's difference from that mean.
 void restore_cancelled(Loudness& bands, std::span<const BandMeter> sides, int channels) {
-    // Channels that have nothing in common have `channels` - 1 times the mean's energy at their sides. Over a
-    // whole second, twice that is no chance.
+    // Uncorrelated channels have `channels` - 1 times as much energy in their differences as in their mean.
+    // Twice that ratio over a whole second cannot be chance, and shows opposite phase.
     const auto telling_ratio = static_cast<float>(2 * (channels - 1));
     constexpr std::ptrdiff_t reach = loudness_rate / 2;
     for (std::size_t band = 0; band + 1 < bands.size(); ++band) {
         const std::vector<float> middle = bands[band];
         std::vector<float> side(middle.size());
         for (const BandMeter& meter : sides) {
-            std::ranges::transform(side, meter.energies[band], side.begin(), [&](float sum, float own) {
-                return sum + own / static_cast<float>(sides.size());
+            std::ranges::transform(side, meter.energies[band], side.begin(), [&](float sum, float energy) {
+                return sum + energy / static_cast<float>(sides.size());
             });
         }
         for (std::size_t slot = 0; slot < side.size(); ++slot) {
@@ -158,7 +160,7 @@ std::vector<float> measure_band(Sound& sound, double lowest, double highest) {
 Loudness measure_loudness(Sound& sound) {
     const SoundFormat format = sound.format();
     BandMeter middle(format.rate);
-    // Two channels differ from their mean by the same amount.
+    // Stereo needs only one meter for the sides, since both channels differ from their mean by as much.
     std::vector sides(static_cast<std::size_t>(format.channels > 2 ? format.channels : format.channels - 1),
                       middle);
     std::int64_t count = 0;
@@ -184,8 +186,8 @@ Loudness measure_loudness(Sound& sound) {
 
 namespace {
 
-/// The discrete Fourier transform of a power of two of samples, under a Hann window. FFmpeg has one, but it
-/// rounds differently on each processor.
+/// A fast Fourier transform with a Hann window, whose size is a power of two. FFmpeg's transform is not used,
+/// because it rounds differently on each processor.
 class Fourier {
 public:
     explicit Fourier(std::size_t size) : values_(size), order_(size) {
@@ -195,7 +197,7 @@ public:
         }
     }
 
-    /// Takes two channels at once, as the two parts of each number.
+    /// Transforms two channels at once, which are given as the real and imaginary parts of each sample.
     void transform(const std::deque<Vec2>& samples) {
         const std::size_t size = values_.size();
         auto sample = samples.begin();
@@ -216,7 +218,7 @@ public:
         }
     }
 
-    /// Of both channels together. The bin is above 0.
+    /// Returns the power of both channels together in a frequency bin. `bin` must be above 0.
     [[nodiscard]] double power(std::size_t bin) const {
         const Vec2 mirrored = values_[values_.size() - bin];
         return dot(values_[bin], values_[bin]) + dot(mirrored, mirrored);
@@ -225,11 +227,12 @@ public:
 private:
     std::vector<Vec2> values_;
     std::vector<Vec2> turns_;
-    /// Each index with its bits reversed.
+    /// The bit-reversal permutation: element i is i with its bits reversed.
     std::vector<std::size_t> order_;
 };
 
-/// The power between two places on the scale of bins. A bin counts by how much of it lies there.
+/// Returns the power between the frequencies `low` and `high`, which are measured in bins. A bin that lies
+/// partly in that range counts in proportion.
 double power_between(const Fourier& fourier, double low, double high, std::size_t bins) {
     double sum = 0;
     for (auto bin = static_cast<std::size_t>(std::max(floor_to_int(low + 0.5), 1));
@@ -249,15 +252,15 @@ Spectrum::Spectrum(Sound& sound, int bars) : bars_(static_cast<std::size_t>(bars
     const std::size_t size = std::bit_ceil(static_cast<std::size_t>(rate / 16));
     const double ratio = 1 / nth_root(lowest / highest, bars);
     Fourier fourier(size);
-    // Each window has its slot's time in its middle.
+    // The queue begins with half a window of silence, so that each window is centred on its slot's time.
     std::deque<Vec2> waiting(size / 2);
-    std::int64_t unheard = 0;
+    std::int64_t samples_ahead = 0;
     bool has_ended = false;
-    for (std::int64_t slot = 0; !has_ended || unheard > 0; ++slot) {
+    for (std::int64_t slot = 0; !has_ended || samples_ahead > 0; ++slot) {
         throw_if_interrupted();
         while (waiting.size() < size) {
             const std::span<const double> samples = has_ended ? std::span<const double>() : sound.read();
-            for (auto first = samples.begin(); first != samples.end(); first += channels, ++unheard) {
+            for (auto first = samples.begin(); first != samples.end(); first += channels, ++samples_ahead) {
                 Vec2& sides = waiting.emplace_back();
                 for (int channel = 0; channel < channels; ++channel) {
                     (channel % 2 == 0 ? sides.x : sides.y) += first[channel];
@@ -276,14 +279,15 @@ Spectrum::Spectrum(Sound& sound, int bars) : bars_(static_cast<std::size_t>(bars
         }
         const std::int64_t step = (slot + 1) * rate / slots_a_second - slot * rate / slots_a_second;
         waiting.erase(waiting.begin(), waiting.begin() + step);
-        unheard -= step;
+        samples_ahead -= step;
     }
-    // A height is the root of an amplitude, so that quiet parts show too. What is 45 dB below the peak does
-    // not.
+    // A bar's height is the square root of an amplitude, so that quiet parts show too. Anything over 45 dB
+    // below the peak gets a height of 0.
     constexpr float floor = 0.075F;
     const float peak = std::max(std::ranges::max(heights_), 2.0F);
-    std::ranges::transform(heights_, heights_.begin(),
-                           [peak](float own) { return std::max((own / peak - floor) / (1 - floor), 0.0F); });
+    std::ranges::transform(heights_, heights_.begin(), [peak](float height) {
+        return std::max((height / peak - floor) / (1 - floor), 0.0F);
+    });
 }
 
 Spectrum Spectrum::smoothed(double attack, double release) const {

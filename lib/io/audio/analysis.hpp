@@ -11,32 +11,36 @@ enum class SoundBand : std::uint8_t { bass, mid, treble, level };
 
 inline constexpr int loudness_rate = 240;
 
-/// For each band, the loudness `loudness_rate` times a second. 1 is the band's loudest moment, unless it is
-/// always faint beside the whole sound. The arithmetic is the same on every machine.
+/// The loudness of each `SoundBand` over time, with `loudness_rate` values a second. 1 is the band's loudest
+/// moment, but a band that is always faint beside the whole sound stays below 1. The values are the same on
+/// every machine.
 using Loudness = std::array<std::vector<float>, 4>;
 
-/// These read the sound to its end.
+/// Reads a sound to its end, and returns the loudness of each band over time.
 Loudness measure_loudness(Sound& sound);
-/// The same for the band between two pitches, in hertz.
+/// Reads a sound to its end, and returns its loudness between two frequencies in hertz. The result has
+/// `loudness_rate` values a second, from 0 to 1.
 std::vector<float> measure_band(Sound& sound, double lowest, double highest);
 
-/// A sound's loudness in bands of equal musical width, from 40 Hz to 16 kHz, as the heights of bars from 0 to
-/// 1. The arithmetic is the same on every machine.
+/// A sound's spectrum over time, as bars with heights from 0 to 1. The bars divide 40 Hz to 16 kHz into equal
+/// musical intervals. The heights are the same on every machine.
 class Spectrum {
 public:
-    /// Reads the sound to its end.
+    /// Reads `sound` to its end, and measures its spectrum in `bars` bands.
     Spectrum(Sound& sound, int bars);
 
-    /// The same, with each bar slow to rise and to fall by these many seconds.
+    /// Returns a copy in which each bar rises with the time constant `attack` and falls with the time
+    /// constant `release`, both in seconds.
     [[nodiscard]] Spectrum smoothed(double attack, double release) const;
-    /// All 0 outside the sound.
+    /// Returns the height of each bar at a time in the sound. All heights are 0 before its start and after
+    /// its end.
     [[nodiscard]] std::vector<float> at(double seconds) const;
 
 private:
     static constexpr int slots_a_second = 60;
 
     std::size_t bars_;
-    /// Slot by slot.
+    /// The heights of all the bars in the first time slot, then those in the second slot, and so on.
     std::vector<float> heights_;
 };
 

@@ -20,7 +20,8 @@ inline AVChannelLayout layout_of(SoundFormat format) {
     return layout;
 }
 
-/// Converts between two kinds of samples with libswresample.
+/// Returns a libswresample context that converts sound from one rate, channel layout and sample type to
+/// another.
 inline av::ResamplerPointer make_resampler(SoundFormat from, AVSampleFormat from_type, SoundFormat to,
                                            AVSampleFormat to_type) {
     std::array layouts{layout_of(from), layout_of(to)};
@@ -34,14 +35,15 @@ inline av::ResamplerPointer make_resampler(SoundFormat from, AVSampleFormat from
     av::av_opt_set_int(context, "rematrix_maxval", 1, 0);
     const int status = av::swr_init(context);
     if (status < 0 && from.speakers != 0) {
-        // It has no mix for a lopsided set of speakers.
+        // libswresample cannot mix an asymmetric set of speakers, so assume the default set instead.
         return make_resampler({from.rate, from.channels}, from_type, to, to_type);
     }
     av::check(status, failure);
     return resampler;
 }
 
-/// Appends the result, as interleaved doubles. A null `input` gives what the resampler has held back.
+/// Converts `count` samples of each channel, and appends the result to `output` as interleaved doubles with
+/// `channels` channels. A null `input` flushes the samples that the resampler still holds.
 inline void resample(SwrContext& resampler, const std::uint8_t** input, int count, int channels,
                      std::vector<double>& output) {
     const int room = av::swr_get_out_samples(&resampler, count);

@@ -10,7 +10,8 @@
 namespace seedreel {
 namespace {
 
-/// FFmpeg's usual decoders for MP3 and AAC work in floating point, and round differently on each processor.
+/// Returns a decoder that gives the same samples on every machine, or null if the codec has none. For MP3 and
+/// AAC it is the fixed-point one, since the default decoders round differently on each processor.
 const AVCodec* exact_decoder(AVCodecID codec) {
     if (codec == AV_CODEC_ID_MP3 || codec == AV_CODEC_ID_AAC) {
         return av::avcodec_find_decoder_by_name(codec == AV_CODEC_ID_MP3 ? "mp3" : "aac_fixed");
@@ -20,14 +21,15 @@ const AVCodec* exact_decoder(AVCodecID codec) {
                                                                             : nullptr;
 }
 
-/// FFmpeg 6 was the first to decode these.
+/// Whether a stream is FLAC with 32 bits a sample, which FFmpeg cannot decode before version 6.
 bool is_32_bit_flac(const AVCodecParameters& codec) {
     // The five bits after the header's first 103 hold the depth, less one.
     return codec.codec_id == AV_CODEC_ID_FLAC && codec.extradata_size > 13 &&
            (codec.extradata[12] & 1U) == 1 && codec.extradata[13] >> 4U == 15;
 }
 
-/// All its samples come in the format of the first. Recordings that were put end to end may have others.
+/// Reads a sound file through libav. All samples are converted to the format of the first frame, since a file
+/// of joined recordings may change its format part way.
 class SoundFile final : public Sound {
 public:
     explicit SoundFile(const Path& path) : name_(path.string()), packets_(path) {
@@ -63,14 +65,14 @@ public:
 
 private:
     void open_decoder() {
-        const AVCodecParameters& own = *packets_.stream().codecpar;
-        const AVCodec* decoder = exact_decoder(own.codec_id);
+        const AVCodecParameters& parameters = *packets_.stream().codecpar;
+        const AVCodec* decoder = exact_decoder(parameters.codec_id);
         is_exact_ = decoder != nullptr;
-        decoder = decoder != nullptr ? decoder : av::avcodec_find_decoder(own.codec_id);
+        decoder = decoder != nullptr ? decoder : av::avcodec_find_decoder(parameters.codec_id);
         if (decoder == nullptr) {
             throw InputError(name_, "this FFmpeg cannot decode this sound; convert it to WAV or FLAC");
         }
-        if (LIBAVCODEC_VERSION_MAJOR < 60 && is_32_bit_flac(own)) {
+        if (LIBAVCODEC_VERSION_MAJOR < 60 && is_32_bit_flac(parameters)) {
             throw InputError(
                 name_, "this FFmpeg cannot decode FLAC with 32 bits a sample; save it with 24, or as WAV");
         }
@@ -93,7 +95,8 @@ private:
         }
     }
 
-    /// Returns false at the end. What cannot be decoded is damage if sound follows it, and may else be a tag.
+    /// Decodes the next frame of sound, and returns false at the end of the file. Undecodable data is an
+    /// error if more sound follows it. At the end of the file it is let pass, since it may be a tag.
     bool decode() {
         for (int failures = 0; failures < most_failures;) {
             int status = decoder_.receive();
@@ -123,7 +126,7 @@ private:
         }
         is_exact_ = is_exact_ && decoded == format_;
         decoder_.append_samples(format_, samples_);
-        // Floating-point files can hold anything.
+        // A floating-point file can hold NaNs and huge values.
         for (double& sample : samples_) {
             sample = std::isnan(sample) ? 0 : std::clamp(sample, -16.0, 16.0);
         }
@@ -134,21 +137,23 @@ private:
         require_within_limit(seconds());
     }
 
-    /// No tag makes more packets than this.
+    /// The number of undecodable packets in a row at which the file counts as damaged. No tag is that long.
     static constexpr int most_failures = 10'000;
 
     std::string name_;
     SoundPackets packets_;
     StreamDecoder decoder_;
     av::PacketPointer packet_{av::allocated(av::av_packet_alloc())};
-    /// The constructor decodes a frame to learn the format.
+    /// Whether `read` has yet to return the first frame, which the constructor decoded to learn the format.
     bool has_first_frame_ = true;
     bool has_failed_ = false;
     bool is_exact_ = true;
     SoundFormat format_;
     std::vector<double> samples_;
-    /// In samples of one channel: how many have been given, and how many there are to give.
+    /// The number of samples of each channel that `read` has returned.
     std::int64_t count_ = 0;
+    /// The sound's length in samples of each channel, if the container says where the encoder's padding
+    /// begins.
     std::optional<std::int64_t> end_;
 };
 

@@ -14,16 +14,16 @@ namespace seedreel {
 struct Encoding;
 
 struct SoundFormat {
-    /// Samples a second.
+    /// The sample rate, in hertz.
     int rate = 48'000;
     int channels = 1;
-    /// Which speakers they are for, as FFmpeg's mask; 0 for the usual ones.
+    /// The speakers that the channels are for, as FFmpeg's channel mask. 0 means the default layout.
     std::uint64_t speakers = 0;
 
     friend bool operator==(SoundFormat, SoundFormat) = default;
 };
 
-/// Samples from -1 to 1, read once from start to end.
+/// A stream of audio samples with a full scale of -1 to 1, which is read once from start to end.
 class Sound {
 public:
     Sound() = default;
@@ -32,23 +32,24 @@ public:
     virtual ~Sound() = default;
 
     [[nodiscard]] virtual SoundFormat format() const = 0;
-    /// The next few, with their channels interleaved; none at the end. They last until the next call.
+    /// Returns the next block of samples with their channels interleaved, or an empty span at the end of the
+    /// sound. The span is valid until the next call.
     virtual std::span<const double> read() = 0;
-    /// Whether every machine decodes it to the same samples, as far as it has been read.
+    /// Whether every machine decodes the part of the sound that has been read so far to the same samples.
     [[nodiscard]] virtual bool is_exact() const { return true; }
 };
 
-/// What reading a sound to its end shows.
+/// The properties of a sound that are known once it has been read to its end.
 struct SoundFacts {
     SoundFormat format;
-    /// In seconds.
+    /// The sound's length, in seconds.
     Fraction length;
     bool is_exact = true;
-    /// Whether it is a list of tracks that differ in their number of channels.
+    /// Whether the sound is a list of tracks that differ in their number of channels.
     bool has_mixed_channels = false;
 };
 
-/// Reads a sound to its end.
+/// Reads a sound to its end, and returns its format, its length and whether it decodes exactly.
 inline SoundFacts scan_sound(Sound& sound) {
     std::int64_t count = 0;
     for (std::span<const double> samples; !(samples = sound.read()).empty();) {
@@ -60,15 +61,15 @@ inline SoundFacts scan_sound(Sound& sound) {
 
 inline constexpr int max_sound_hours = 6;
 
-/// The first sound track of a local file. Opening and reading throw an InputError at the path if it is
-/// damaged, cut short or past a limit.
+/// Opens the first sound track of a local file. Both opening and reading throw an InputError that names the
+/// path if the file is damaged, cut short or past a limit.
 std::unique_ptr<Sound> open_sound(const Path& path);
 
-/// About what a stretch of a sound adds to a video.
+/// Estimates how many bytes the part of a sound from `start` for `length` seconds adds to a video file.
 double encoded_sound_bytes(const SoundFacts& sound, const Fraction& start, const Fraction& length,
                            const Encoding& encoding);
 
-/// The stretch of a sound that goes with a video's frames, in seconds.
+/// A sound, and the part of it that goes with a video's frames. `start` and `length` are in seconds.
 struct Soundtrack {
     std::unique_ptr<Sound> sound;
     Fraction start;
@@ -78,7 +79,7 @@ struct Soundtrack {
     std::function<void()> require_unchanged = [] {};
 };
 
-/// An encoder holds at most this many bytes of packets, and then waits for the video's writer.
+/// A SoundEncoder queues at most this many bytes of packets, and then waits for the video's writer.
 inline constexpr std::size_t most_queued_sound_bytes = std::size_t{256} << 20U;
 
 class SoundEncoder;

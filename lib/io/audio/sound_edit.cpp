@@ -8,16 +8,16 @@
 namespace seedreel {
 namespace {
 
-/// Takes the click out of a cut in a sound. Where the wave would jump, it adds the difference to what
-/// follows, and lets that die away. A wave that goes on smoothly, as from one part of a live album to the
-/// next, stays as it is.
+/// Removes the click at a cut in a sound. Where the wave would jump, it offsets the following samples to
+/// close the jump, and fades that offset out over 5 ms. A wave that continues smoothly, as between the tracks
+/// of a live album, is not changed.
 class Declicker {
 public:
     explicit Declicker(SoundFormat format)
         : channels_(static_cast<std::size_t>(format.channels)), length_(format.rate / 200),
           recent_(remembered * channels_), jumps_(channels_) {}
 
-    /// The next samples follow a cut.
+    /// Marks a cut just before the next samples that `mend` is given.
     void cut() { is_at_cut_ = true; }
 
     void mend(std::span<double> samples) {
@@ -39,7 +39,8 @@ public:
 private:
     static constexpr std::size_t remembered = 128;
 
-    /// From a sample to where the wave was heading; 0 if the wave itself bends that much.
+    /// Returns the offset that moves the sample `next` to where the channel's recent samples were heading.
+    /// Returns 0 if that is at most twice the largest such deviation among those samples.
     [[nodiscard]] double jump_to(double next, std::size_t channel) const {
         const auto heading = [&](std::size_t at) {
             return 2 * recent_[(at - 1) * channels_ + channel] - recent_[(at - 2) * channels_ + channel];
@@ -53,8 +54,9 @@ private:
     }
 
     std::size_t channels_;
-    /// In samples of one channel: how long a jump takes to die away, and how much of that is left.
+    /// The time that the offset at a cut takes to fade out, in samples of one channel.
     int length_;
+    /// The number of samples of each channel that remain in the current fade.
     int left_ = 0;
     bool is_at_cut_ = false;
     std::deque<double> recent_;
@@ -70,10 +72,11 @@ void play_on_both_sides(std::vector<double>& samples) {
     }
 }
 
-/// Plays tracks one after another, in one format.
+/// A Sound that plays several files one after another, converted to a common format.
 class TrackList final : public Sound {
 public:
-    /// It leaves out the first `skipped` seconds. `channels` is the count that the scene asks for, if any.
+    /// Opens the list, which omits its first `skipped` seconds. `channels` is the number of channels that the
+    /// scene asks for, if it does.
     TrackList(std::vector<Path> tracks, const Fraction& skipped, bool loops, std::optional<int> channels)
         : tracks_(std::move(tracks)), loops_(loops), asks_for_channels_(channels.has_value()),
           format_(format_of(tracks_, channels)),
@@ -88,10 +91,11 @@ public:
     std::span<const double> read() override {
         samples_.clear();
         while (samples_.empty() && (track_ || open_next())) {
-            const std::span<const double> own = track_->read();
-            const auto* input = reinterpret_cast<const std::uint8_t*>(own.data());
-            resample(*converter_, own.empty() ? nullptr : &input,
-                     static_cast<int>(own.size()) / track_->format().channels, converted_channels_, samples_);
+            const std::span<const double> block = track_->read();
+            const auto* input = reinterpret_cast<const std::uint8_t*>(block.data());
+            resample(*converter_, block.empty() ? nullptr : &input,
+                     static_cast<int>(block.size()) / track_->format().channels, converted_channels_,
+                     samples_);
             if (converted_channels_ < format_.channels) {
                 play_on_both_sides(samples_);
             }
@@ -99,7 +103,7 @@ public:
             samples_.erase(samples_.begin(), samples_.begin() + skipped);
             to_skip_ -= skipped;
             declicker_.mend(samples_);
-            if (own.empty()) {
+            if (block.empty()) {
                 track_.reset();
                 declicker_.cut();
             }
@@ -120,8 +124,8 @@ private:
             return false;
         }
         track_ = open_sound(tracks_[opened_++ % tracks_.size()]);
-        // Alone, a mono track stays mono, and players give it to both speakers at its full level. The
-        // resampler's own upmix would be 3 dB quieter than that.
+        // A mono track that is played alone stays mono, and players send it to both speakers at full level.
+        // So a mono track in a list is copied to both sides, since the resampler's upmix is 3 dB quieter.
         const bool stays_mono = track_->format().channels == 1 && !asks_for_channels_;
         const SoundFormat converted = stays_mono ? SoundFormat{format_.rate, 1} : format_;
         converted_channels_ = converted.channels;
@@ -142,11 +146,11 @@ private:
     std::vector<double> samples_;
 };
 
-/// Applies the volume and the fades.
+/// A Sound that applies the volume and the fades of the table [sound] to another Sound.
 class FadedSound final : public Sound {
 public:
-    FadedSound(std::unique_ptr<Sound> sound, const SoundEdit& edit, const Fraction& length)
-        : sound_(std::move(sound)), edit_(edit), length_(length.real()) {}
+    FadedSound(std::unique_ptr<Sound> sound, const SoundEdit& playback, const Fraction& length)
+        : sound_(std::move(sound)), playback_(playback), length_(length.real()) {}
 
     [[nodiscard]] SoundFormat format() const override { return sound_->format(); }
 
@@ -160,7 +164,7 @@ public:
         for (auto first = samples_.begin(); first != samples_.end(); first += channels) {
             const double time = static_cast<double>(count_++) / rate;
             const double gain =
-                edit_.volume * share(time, edit_.fade_in) * share(length_ - time, edit_.fade_out);
+                playback_.volume * share(time, playback_.fade_in) * share(length_ - time, playback_.fade_out);
             std::for_each(first, first + channels, [gain](double& sample) { sample *= gain; });
         }
         return samples_;
@@ -168,7 +172,7 @@ public:
 
 private:
     std::unique_ptr<Sound> sound_;
-    SoundEdit edit_;
+    SoundEdit playback_;
     double length_;
     std::int64_t count_ = 0;
     std::vector<double> samples_;
@@ -209,18 +213,18 @@ std::unique_ptr<Sound> open_tracks(const std::vector<Path>& tracks, std::optiona
                               : std::make_unique<TrackList>(tracks, 0, false, channels);
 }
 
-std::unique_ptr<Sound> open_edited(const std::vector<Path>& tracks, const SoundEdit& edit,
+std::unique_ptr<Sound> open_edited(const std::vector<Path>& tracks, const SoundEdit& playback,
                                    const Fraction& length, std::optional<int> channels) {
-    if (edit == SoundEdit()) {
+    if (playback == SoundEdit()) {
         return open_tracks(tracks, channels);
     }
     // A sound that ends before the video does fades out at its own end.
     Fraction end = length;
-    if (!edit.loop && edit.fade_out > 0) {
-        end = std::min(length, scan_sound(*open_tracks(tracks)).length - edit.start);
+    if (!playback.loop && playback.fade_out > 0) {
+        end = std::min(length, scan_sound(*open_tracks(tracks)).length - playback.start);
     }
-    return std::make_unique<FadedSound>(std::make_unique<TrackList>(tracks, edit.start, edit.loop, channels),
-                                        edit, end);
+    return std::make_unique<FadedSound>(
+        std::make_unique<TrackList>(tracks, playback.start, playback.loop, channels), playback, end);
 }
 
 } // namespace seedreel

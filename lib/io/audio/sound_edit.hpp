@@ -5,9 +5,9 @@
 
 namespace seedreel {
 
-/// The table [sound]: how the tracks are played. Times are in seconds.
+/// The scene's table [sound], which says how the tracks are played. Times are in seconds.
 struct SoundEdit {
-    /// Where in the tracks frame 0 lies.
+    /// The time in the tracks that is played at frame 0.
     Fraction start = 0;
     Fraction fade_in = 0;
     Fraction fade_out = 0;
@@ -15,23 +15,25 @@ struct SoundEdit {
     bool loop = false;
 
     Keys keys();
-    /// It is left out of recipes while it has its defaults.
+    /// Returns the field that reads and writes the whole table. Recipes omit the table if it has its
+    /// defaults.
     Field field();
 
     friend bool operator==(const SoundEdit&, const SoundEdit&) = default;
 };
 
-/// The format in which tracks of these formats are played one after another. Tracks that differ in their
-/// number of channels are each mixed straight to `channels`, or else to stereo, so that each is as loud as it
-/// would be alone.
+/// Returns the format in which tracks of these formats are played one after another, at the highest of their
+/// rates. Tracks that differ in their number of channels are each mixed straight to `channels`, or else to
+/// stereo, so that each is as loud as it would be alone.
 SoundFormat common_format(std::span<const SoundFormat> formats, std::optional<int> channels = std::nullopt);
 
-/// Plays tracks once, in order and with no gap. It throws as `open_sound` does.
+/// Returns a Sound that plays the tracks once, in order and with no gap. It throws as `open_sound` does.
 std::unique_ptr<Sound> open_tracks(const std::vector<Path>& tracks,
                                    std::optional<int> channels = std::nullopt);
 
-/// Plays tracks as an output of `length` seconds does, from its frame 0.
-std::unique_ptr<Sound> open_edited(const std::vector<Path>& tracks, const SoundEdit& edit,
+/// Returns the sound of an output that is `length` seconds long, from its frame 0: the tracks with the start,
+/// loop, volume and fades of `playback` applied.
+std::unique_ptr<Sound> open_edited(const std::vector<Path>& tracks, const SoundEdit& playback,
                                    const Fraction& length, std::optional<int> channels);
 
 } // namespace seedreel

@@ -11,11 +11,13 @@ namespace {
 constexpr std::int64_t bits_a_second_and_channel = 128'000;
 constexpr std::string_view encoding_failed = "cannot encode the sound";
 
-/// Mono or stereo unless the scene says otherwise, at the sound's own rate where that is usual for the codec.
-SoundFormat format_for(SoundFormat own, const Encoding& encoding) {
+/// Returns the format in which a sound is encoded. It is mono or stereo unless the scene sets the channels.
+/// The rate is 48 kHz, except that PCM keeps the source's rate and AAC keeps 44.1 kHz.
+SoundFormat format_for(SoundFormat source, const Encoding& encoding) {
     const std::string& encoder = encoding.type->sound_encoder;
-    const bool keeps_rate = encoder.starts_with("pcm") || (encoder == "aac" && own.rate == 44'100);
-    return {keeps_rate ? own.rate : 48'000, encoding.format.channels.value_or(std::min(own.channels, 2))};
+    const bool keeps_rate = encoder.starts_with("pcm") || (encoder == "aac" && source.rate == 44'100);
+    return {keeps_rate ? source.rate : 48'000,
+            encoding.format.channels.value_or(std::min(source.channels, 2))};
 }
 
 AVSampleFormat sample_type_for(const std::string& encoder) {
@@ -25,7 +27,7 @@ AVSampleFormat sample_type_for(const std::string& encoder) {
     return encoder == "aac" ? AV_SAMPLE_FMT_FLTP : AV_SAMPLE_FMT_FLT;
 }
 
-/// The memory that a queued packet takes, with its bookkeeping.
+/// Returns the bytes of memory that a queued packet takes, including libav's bookkeeping.
 std::size_t bytes_held_by(const AVPacket& packet) { return static_cast<std::size_t>(packet.size) + 384; }
 
 } // namespace
@@ -37,9 +39,9 @@ double encoded_sound_bytes(const SoundFacts& sound, const Fraction& start, const
     if (encoder.starts_with("pcm")) {
         return length.times((encoder == "pcm_s16le" ? 2.0 : 3.0) * format.rate * format.channels);
     }
-    // The silence after its end takes almost nothing.
-    const Fraction heard = std::clamp<Fraction>(sound.length - start, 0, length);
-    return heard.times(static_cast<double>(bits_a_second_and_channel * format.channels) / 8);
+    // The silence after the end of the sound compresses to almost nothing.
+    const Fraction audible = std::clamp<Fraction>(sound.length - start, 0, length);
+    return audible.times(static_cast<double>(bits_a_second_and_channel * format.channels) / 8);
 }
 
 std::shared_ptr<SoundEncoder> start_encoding(Soundtrack soundtrack, const Encoding& encoding,

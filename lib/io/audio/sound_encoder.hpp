@@ -10,9 +10,8 @@
 
 namespace seedreel {
 
-/// Encodes a soundtrack on a thread of its own, so that the work is done while frames are drawn. The packets
-/// wait in memory until the video's writer takes them. Past the sound's end, the stream is silent. Failures
-/// are MachineErrors.
+/// Encodes a soundtrack on a separate thread, while frames are drawn. The packets wait in memory until the
+/// video's writer takes them. A sound that is too short is padded with silence. Failures are MachineErrors.
 class SoundEncoder {
 public:
     SoundEncoder(Soundtrack soundtrack, const Encoding& encoding, WorkMeter& meter);
@@ -20,24 +19,25 @@ public:
     SoundEncoder& operator=(const SoundEncoder&) = delete;
     ~SoundEncoder();
 
-    /// The size of the stream if it is 16-bit PCM.
+    /// Returns the size in bytes that the whole stream has as 16-bit PCM.
     [[nodiscard]] std::int64_t bytes_as_pcm16() const { return 2 * total_ * format_.channels; }
 
     /// Adds the sound's stream to a container. Call this before the container's header is written.
     void add_stream(AVFormatContext& container);
-    /// Writes the packets that begin before a time in the video, or with no time all that are left. It waits
-    /// for those that are not encoded yet.
+    /// Writes to the container the packets that begin before `time`, in seconds of the video, or all
+    /// remaining packets if there is no `time`. It waits for packets that are not encoded yet.
     void write_until(const std::optional<Fraction>& time);
 
 private:
     void encode_all();
     /// Waits until the queue can take more. Returns false if the encoder is being destroyed.
     bool wait_for_room();
-    /// Makes `samples_` hold at least this many samples for each channel.
+    /// Reads the sound until `samples_` holds at least `count` samples of each channel, and pads with
+    /// silence.
     void gather(std::int64_t count);
     /// Encodes a frame and queues its packets. A null frame ends the stream.
     void send(const AVFrame* frame);
-    /// Takes the next packet if it begins before the sample `end`; null otherwise.
+    /// Removes and returns the next queued packet if it begins before the sample `end`, or else returns null.
     av::PacketPointer take_before(std::int64_t end);
 
     Soundtrack soundtrack_;
@@ -45,13 +45,15 @@ private:
     SoundFormat format_;
     av::CodecPointer codec_;
     av::ParametersPointer parameters_;
-    /// The first converts to the stream's rate and channels, and the second to the encoder's type of sample.
+    /// Converts the source to the stream's sample rate and channels.
     av::ResamplerPointer resampler_;
+    /// Converts doubles to the encoder's sample type.
     av::ResamplerPointer packer_;
     std::vector<double> samples_;
     bool sound_has_ended_ = false;
-    /// These count the stream's samples.
+    /// The number of samples of each channel that must still be skipped to reach the soundtrack's start.
     std::int64_t to_skip_;
+    /// The length of the encoded stream, in samples of each channel.
     std::int64_t total_;
     std::size_t most_queued_bytes_;
 

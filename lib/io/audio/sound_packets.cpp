@@ -11,13 +11,13 @@
 namespace seedreel {
 namespace {
 
-/// The bytes of the Layer III frame at a place, or 0 if no header is there.
+/// Returns the length in bytes of the MP3 (Layer III) frame at the offset `at`, or 0 if no header is there.
 std::uint64_t mp3_frame_length(FileBytes& file, std::uint64_t at) {
     const std::uint64_t header = file.big_number(at, 4);
     const auto field = [header](unsigned shift, unsigned bits) {
         return header >> shift & ((1U << bits) - 1);
     };
-    // 3 is MPEG-1, 2 is MPEG-2 with half its rates, and 0 is MPEG-2.5 with a quarter.
+    // Version 3 is MPEG-1, 2 is MPEG-2 with half its sample rates, and 0 is MPEG-2.5 with a quarter.
     const std::uint64_t version = field(19, 2);
     if (field(21, 11) != 0x7ff || version == 1 || field(17, 2) != 1 || field(10, 2) == 3) {
         return 0;
@@ -27,12 +27,12 @@ std::uint64_t mp3_frame_length(FileBytes& file, std::uint64_t at) {
          {0, 32, 40, 48, 56, 64, 80, 96, 112, 128, 160, 192, 224, 256, 320, 0}}};
     constexpr std::array<std::uint64_t, 3> rates{44'100, 48'000, 32'000};
     const std::uint64_t bits = 1000 * kilobits[version == 3 ? 1 : 0][field(12, 4)];
-    // The later versions' frames have half the samples.
+    // MPEG-2 and MPEG-2.5 frames have half as many samples as MPEG-1 frames.
     return bits == 0 ? 0 : (version == 0 ? 288 : 144) * bits / rates[field(10, 2)] + field(9, 1);
 }
 
-/// Any four bytes may look like a header, so a run counts only from three frames in a row, or up to the
-/// file's end.
+/// Whether a run of MP3 frames begins at the offset `at`. Any four bytes may look like a header, so a run
+/// needs three frames in a row, or frames that reach exactly to the end of the file.
 bool begins_frames(FileBytes& file, std::uint64_t at) {
     for (int count = 0; count < 3 && (count == 0 || at != file.size()); ++count) {
         const std::uint64_t length = mp3_frame_length(file, at);
@@ -44,7 +44,7 @@ bool begins_frames(FileBytes& file, std::uint64_t at) {
     return true;
 }
 
-/// The bytes of the ID3 tag at a place, or 0.
+/// Returns the length in bytes of the ID3 tag at the offset `at`, or 0 if no tag is there.
 std::uint64_t id3_length(FileBytes& file, std::uint64_t at) {
     const std::string header = file.text(at, 10);
     if (header.starts_with("TAG")) {
@@ -61,7 +61,8 @@ std::uint64_t id3_length(FileBytes& file, std::uint64_t at) {
     return header.size() + length;
 }
 
-/// An encoder begins a file with a frame that holds its length, and no sound.
+/// Whether the MP3 frame at the offset `at` is an Info, Xing or VBRI frame. An encoder begins a file with
+/// such a frame, which holds the file's length and no sound.
 bool is_info_frame(FileBytes& file, std::uint64_t at) {
     const std::string start = file.text(at + 4, 36);
     const std::string_view word =
@@ -104,7 +105,8 @@ Mp3Frames::Mp3Frames(const Path& path) {
 
 namespace {
 
-/// iTunes gives the true count of samples as the fourth number of a tag, in hexadecimal. 0 if there is none.
+/// Returns the true number of samples from iTunes's tag iTunSMPB, or 0 if the file has no such tag. The count
+/// is the tag's fourth number, in hexadecimal.
 std::int64_t itunes_sample_count(const AVFormatContext& input) {
     const AVDictionaryEntry* tag = av::av_dict_get(input.metadata, "iTunSMPB", nullptr, 0);
     const auto numbers = split(trimmed(tag != nullptr ? tag->value : ""), ' ');
@@ -143,7 +145,7 @@ void SoundPackets::open(const Path& path, AVIOContext* bytes) {
 }
 
 void SoundPackets::hide_stray_bytes(const Path& path) {
-    // A file of another layer has no such frames, and is left as it is.
+    // An MPEG Layer I or II file has no Layer III frames, and is read as it is.
     if (!mp3_.emplace(path).stretches.empty()) {
         std::vector<FileStretch> stretches;
         for (const auto [start, end] : mp3_->stretches) {
@@ -190,7 +192,7 @@ std::optional<std::int64_t> SoundPackets::end_before_padding(int rate) const {
     }
     const std::int64_t whole = av::av_rescale_q(stream_->duration, stream_->time_base, {1, rate});
     const std::int64_t tagged = itunes_sample_count(*input_);
-    // A tag that was copied from another file says nothing of this one.
+    // A count that is far from the stream's length was copied from another file, and is ignored.
     constexpr std::int64_t most_padding = 8192;
     return tagged > 0 && tagged < whole && tagged > whole - most_padding ? tagged : whole;
 }
@@ -203,8 +205,8 @@ bool SoundPackets::lacks_sound(double seconds, int rate, bool has_stray_end) con
         return has_stray_end ? !can_tell || seconds < declared_length() - 0.5 / rate
                              : seconds < declared_length() - slack;
     }
-    // An MP3's header counts whole frames, of which the encoder's delay and padding can take several. Without
-    // one, any gap that could have held a frame counts as a loss.
+    // An MP3's header counts whole frames, of which the encoder's delay and padding can take several. If the
+    // file declares no length, any gap that could have held a frame counts as lost sound.
     if (declared_length() == 0) {
         return mp3_->longest_gap >= mp3_->frame_length && !mp3_->stretches.empty();
     }

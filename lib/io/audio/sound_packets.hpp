@@ -7,8 +7,8 @@
 
 namespace seedreel {
 
-/// Where the sound lies in an MP3 file. Files that were joined, tagged or padded have other bytes between and
-/// after their frames, which libav would take for frames and fail on.
+/// The byte ranges of an MP3 file that hold frames of sound. Files that were joined, tagged or padded have
+/// other bytes between and after their frames, which libav would take for frames and fail on.
 struct Mp3Frames {
     struct Stretch {
         std::uint64_t start = 0;
@@ -17,17 +17,18 @@ struct Mp3Frames {
 
     explicit Mp3Frames(const Path& path);
 
-    /// Runs of frames. The first begins with the file, since libav reads the tag there.
+    /// The byte range of each unbroken run of frames. The first range starts at byte 0, so that libav can
+    /// read the tag there.
     std::vector<Stretch> stretches;
-    /// The most bytes in a row, between two frames of one recording, that are neither frames nor tags. They
-    /// may be stray, or stand where sound was.
+    /// The length in bytes of the longest gap between two frames of one recording that holds no tag. Such a
+    /// gap may be harmless junk, or may have replaced sound.
     std::uint64_t longest_gap = 0;
-    /// The bytes of the first frame.
+    /// The length of the file's first frame, in bytes.
     std::uint64_t frame_length = 0;
 };
 
-/// The packets of a file's first sound track, and what its container says of their length. Failures are
-/// InputErrors at the path.
+/// Reads the packets of a file's first sound track, and the length that the container declares for it.
+/// Failures are InputErrors that name the path.
 class SoundPackets {
 public:
     explicit SoundPackets(const Path& path);
@@ -35,20 +36,22 @@ public:
     SoundPackets& operator=(const SoundPackets&) = delete;
 
     [[nodiscard]] const AVStream& stream() const { return *stream_; }
-    /// libav's status: 0, AVERROR_EOF or an error.
+    /// Reads the track's next packet. Returns libav's status: 0, AVERROR_EOF or another error.
     int read(AVPacket& packet);
 
-    /// In seconds, once a packet has been read; 0 if the file does not say.
+    /// Returns the length in seconds that the file declares, or 0 if it declares none. The result is right
+    /// only after a packet has been read.
     [[nodiscard]] double declared_length() const;
-    /// Where the sound ends, in samples, if the encoder filled its last frame up and the container says so.
+    /// Returns the sound's length in samples at `rate`, without the padding that the encoder added to its
+    /// last frame. Returns nothing unless the file is an MP4 or QuickTime file that gives this length.
     [[nodiscard]] std::optional<std::int64_t> end_before_padding(int rate) const;
-    /// Whether the sound is shorter than the file says, now that all packets have given this many seconds.
-    /// `has_stray_end` says that the last of them could not be decoded.
+    /// Whether sound is missing from the file, given that all its packets decoded to `seconds` of sound.
+    /// `has_stray_end` says that the last packets could not be decoded.
     [[nodiscard]] bool lacks_sound(double seconds, int rate, bool has_stray_end) const;
 
 private:
     void open(const Path& path, AVIOContext* bytes);
-    /// Opens the file again, with all but its frames hidden.
+    /// Opens an MP3 file again, so that libav sees only its leading tag and its frames.
     void hide_stray_bytes(const Path& path);
     [[nodiscard]] bool is(std::string_view demuxer) const;
 
@@ -57,8 +60,9 @@ private:
     av::ReaderPointer input_;
     AVStream* stream_ = nullptr;
     bool declares_length_ = true;
-    /// In the stream's time base: the first packet's time, and the sum of all packets' lengths.
+    /// The time of the first packet, in the stream's time base.
     std::optional<std::int64_t> start_;
+    /// For an MP3 file, the total duration of the packets read so far, in the stream's time base.
     std::int64_t packed_length_ = 0;
 };
 
