@@ -21,7 +21,7 @@ bool has_full_range(const AVFrame& frame) {
            std::string_view(layout.name).starts_with("yuvj") || is_full_by_habit;
 }
 
-/// With libswscale's number for it.
+/// Returns the frame's YCbCr matrix, and libswscale's SWS_CS_ number for it. The default is BT.709.
 std::pair<YuvMatrix, int> matrix_of(const AVFrame& frame) {
     switch (frame.colorspace) {
     case AVCOL_SPC_FCC:
@@ -38,13 +38,13 @@ std::pair<YuvMatrix, int> matrix_of(const AVFrame& frame) {
     }
 }
 
-/// libswscale decides on a change of range as soon as it is given a "yuvj" format, and keeps to that when it
-/// is told the real ranges.
+/// Returns the plain "yuv" pixel format for a full-range "yuvj" one, and any other format unchanged. Given a
+/// "yuvj" format, libswscale decides on a change of range at once, and ignores the real ranges.
 AVPixelFormat without_range(AVPixelFormat format) {
     return av::av_get_pix_fmt(replaced(av::av_pix_fmt_desc_get(format)->name, "yuvj", "yuv").c_str());
 }
 
-/// Fills `to`, which has its size, format and tags already.
+/// Scales and converts the pixels of `from` into `to`, whose size, format and colour tags must be set.
 void rescale(const AVFrame& from, AVFrame& to) {
     const auto release = [](SwsContext* context) { av::sws_freeContext(context); };
     const std::unique_ptr<SwsContext, decltype(release)> scaler(
@@ -63,7 +63,8 @@ void rescale(const AVFrame& from, AVFrame& to) {
     av::sws_scale(scaler.get(), from.data, from.linesize, 0, from.height, to.data, to.linesize);
 }
 
-/// Palettes, floats and the like become RGBA, so that all samples are whole numbers of up to 16 bits.
+/// Returns a frame whose samples are integers of 8 to 16 bits. A frame with a palette, floats or any other
+/// kind of sample is converted to 8-bit RGBA.
 av::FramePointer with_plain_samples(const AVFrame& frame) {
     const AVPixFmtDescriptor& layout = *av::av_pix_fmt_desc_get(format_of(frame));
     constexpr auto unusual =
@@ -183,7 +184,7 @@ DecodedFrame DecodedFrame::scaled_to(Size new_size) const {
 
 Words DecodedFrame::color_tags() const {
     const AVColorTransferCharacteristic curve = frame_->color_trc;
-    // These differ too little to be told apart by a player.
+    // These transfer functions differ too little from BT.709's for a player to tell them apart.
     const bool is_usual_curve = curve == AVCOL_TRC_UNSPECIFIED || curve == AVCOL_TRC_IEC61966_2_1 ||
                                 curve == AVCOL_TRC_SMPTE170M || curve == AVCOL_TRC_BT2020_10;
     const auto named = [](const char* name) {
@@ -200,10 +201,10 @@ Words DecodedFrame::color_tags() const {
 }
 
 void DecodedFrame::read_row(int component, int x, int y, std::span<std::uint16_t> samples) const {
-    const AVComponentDescriptor& own = layout_->comp[component];
-    if (own.depth == 8 && own.step == 1) {
-        // The usual layout, for which a plain copy is many times faster.
-        std::copy_n(frame_->data[own.plane] + std::ptrdiff_t{y} * frame_->linesize[own.plane] + x,
+    const AVComponentDescriptor& storage = layout_->comp[component];
+    if (storage.depth == 8 && storage.step == 1) {
+        // 8-bit planar samples are the usual case, and a plain copy of them is many times faster.
+        std::copy_n(frame_->data[storage.plane] + std::ptrdiff_t{y} * frame_->linesize[storage.plane] + x,
                     samples.size(), samples.begin());
         return;
     }
@@ -252,15 +253,15 @@ void DecodedFrame::read_luma(int x, int y, std::span<std::uint8_t> levels) const
 
 Vec3 DecodedFrame::mean_color(Rect area) const {
     const auto mean = [&](int component) {
-        const Rect own = samples_of(component, area);
-        std::vector<std::uint16_t> row(static_cast<std::size_t>(own.width()));
+        const Rect covered = samples_of(component, area);
+        std::vector<std::uint16_t> row(static_cast<std::size_t>(covered.width()));
         std::int64_t sum = 0;
-        for (int y = own.top; y < own.bottom; ++y) {
-            read_row(component, own.left, y, row);
+        for (int y = covered.top; y < covered.bottom; ++y) {
+            read_row(component, covered.left, y, row);
             sum += std::accumulate(row.begin(), row.end(), 0);
         }
         const auto [zero, step] = sample_format_of(*frame_).scale_of(static_cast<std::size_t>(component));
-        return (static_cast<double>(sum) / static_cast<double>(own.size().area()) - zero) * step;
+        return (static_cast<double>(sum) / static_cast<double>(covered.size().area()) - zero) * step;
     };
     const Vec3 stored = layout_->nb_components < 3 ? Vec3{mean(0), 0, 0} : Vec3{mean(0), mean(1), mean(2)};
     if (!is_rgb() && frame_->colorspace == AVCOL_SPC_YCGCO) {
@@ -284,24 +285,24 @@ Image DecodedFrame::to_image(int longest) const {
 
 Picture DecodedFrame::to_picture() const {
     Picture picture{to_image(max_compared_side)};
-    const SampleFormat own = sample_format();
-    if (own.bits == 8 || own.model == SampleFormat::Model::yuv) {
+    const SampleFormat stored = sample_format();
+    if (stored.bits == 8 || stored.model == SampleFormat::Model::yuv) {
         return picture;
     }
-    std::vector<float> values(4 * size().area(), static_cast<float>(own.highest()));
+    std::vector<float> values(4 * size().area(), static_cast<float>(stored.highest()));
     ImageOf<float> plane;
-    for (std::size_t channel = 0; channel < (own.has_alpha ? 4U : 3U); ++channel) {
-        read_plane(own.model == SampleFormat::Model::grey ? channel / 3 : channel, plane);
+    for (std::size_t channel = 0; channel < (stored.has_alpha ? 4U : 3U); ++channel) {
+        read_plane(stored.model == SampleFormat::Model::grey ? channel / 3 : channel, plane);
         for (std::size_t i = 0; i < plane.pixels().size(); ++i) {
             values[4 * i + channel] = plane.pixels()[i];
         }
     }
-    if (own.is_float()) {
+    if (stored.is_float()) {
         picture.original = std::move(values);
     } else {
         auto& deep = picture.original.emplace<std::vector<std::uint16_t>>(values.size());
-        std::ranges::transform(values, deep.begin(), [&own](float value) {
-            return static_cast<std::uint16_t>(round_to_int(value * (UINT16_MAX / own.highest())));
+        std::ranges::transform(values, deep.begin(), [&stored](float value) {
+            return static_cast<std::uint16_t>(round_to_int(value * (UINT16_MAX / stored.highest())));
         });
     }
     return picture;
@@ -324,7 +325,8 @@ DecodedFrame DecodedFrame::converted_to(int format, const AVFrame& tags) const {
     const av::FramePointer result = av::make_frame(size(), static_cast<AVPixelFormat>(format));
     result->colorspace = tags.colorspace;
     result->color_range = has_full_range(tags) ? AVCOL_RANGE_JPEG : AVCOL_RANGE_MPEG;
-    // To the formats that seedreel writes, its own conversion is used, so that a lossless copy is exact.
+    // For the formats that seedreel writes, use seedreel's conversion and not libswscale's, so that a
+    // lossless copy compares as exact.
     const bool is_ours = is_rgb() && !has_full_range(tags) && matrix_of(tags).second == SWS_CS_ITU709;
     const std::string name = replaced(av::av_pix_fmt_desc_get(format_of(*result))->name, "yuva", "yuv");
     const Planes planes = av::planes_of(*result);

@@ -14,12 +14,12 @@ struct AVPixFmtDescriptor;
 
 namespace seedreel {
 
-/// Red's and blue's shares of luma, which define a conversion between RGB and YCbCr.
+/// The weights of red and blue in luma, which define a conversion between RGB and YCbCr.
 struct YuvMatrix {
     double red;
     double blue;
 
-    /// RGB and luma run from 0 to 255, and chroma is about 0.
+    /// Converts RGB to YCbCr. RGB and luma run from 0 to 255, and chroma is centred on 0.
     [[nodiscard]] Vec3 to_yuv(Vec3 color) const {
         const double luma = dot(color, {red, 1 - red - blue, blue});
         return {luma, (color.z - luma) / (2 - 2 * blue), (color.x - luma) / (2 - 2 * red)};
@@ -39,72 +39,76 @@ struct SampleFormat {
     enum class Model : std::uint8_t { grey, rgb, yuv };
 
     Model model = Model::rgb;
-    /// Whole numbers have up to 16 bits. With 32, they are floats and white is 1.
+    /// The bits in each sample. Integer samples have up to 16, and 32 means floats in which white is 1.
     int bits = 8;
     bool has_full_range = true;
     bool has_alpha = false;
-    /// How many pixels share a sample of chroma, across and down.
+    /// The width and height of the block of pixels that shares one chroma sample.
     Size chroma_block{1, 1};
 
     [[nodiscard]] bool is_float() const { return bits == 32; }
     [[nodiscard]] double highest() const { return is_float() ? 1 : (1 << bits) - 1; }
-    /// The sample of a colour plane that is black or has no colour, and how many of 255 levels each step from
-    /// there is.
+    /// Returns the offset and the factor that convert a plane's samples to 8-bit levels, as
+    /// `(sample - offset) * factor`. The offset is the sample for black, or in a chroma plane for no colour.
     [[nodiscard]] std::pair<double, double> scale_of(std::size_t plane) const;
 };
 
-/// A picture as a decoder left it: grey, YCbCr or RGB, of any depth. Copies share its samples. YCbCr that has
-/// no tag counts as BT.709 in limited range, as seedreel writes it.
+/// A video frame in the format that its decoder gave it: grey, YCbCr or RGB, of any depth. Copies share the
+/// samples. Untagged YCbCr is taken to be BT.709 in limited range, as seedreel writes it.
 class DecodedFrame {
 public:
-    /// Shares the frame's samples.
+    /// Wraps a libav frame. Integer samples are shared with it, and not copied.
     explicit DecodedFrame(const AVFrame& frame);
     explicit DecodedFrame(ImageView image);
-    /// Keeps the picture's floats, if it has them, and otherwise takes its 8-bit pixels.
+    /// Copies a still image's float samples if it has them, and otherwise its 8-bit pixels.
     explicit DecodedFrame(const Picture& picture);
 
     [[nodiscard]] Size size() const;
     [[nodiscard]] bool is_rgb() const;
     [[nodiscard]] bool has_matrix_tag() const;
-    /// libav's name for it, such as "yuv420p".
+    /// Returns libav's name for the frame's pixel format, such as "yuv420p".
     [[nodiscard]] std::string format() const;
 
-    /// Part of a row, from 0 to 255. For RGB, it is the green channel.
+    /// Fills `levels` with the luma, from 0 to 255, of the pixels from (x, y) to the right. For an RGB frame
+    /// it reads the green channel.
     void read_luma(int x, int y, std::span<std::uint8_t> levels) const;
-    /// The mean colour of an area in its own primaries and curve, from 0 to 255.
+    /// Returns the mean RGB colour of an area, from 0 to 255, in the frame's primaries and transfer function.
     [[nodiscard]] Vec3 mean_color(Rect area) const;
-    /// In RGBA, and made smaller if a side is over `longest`.
+    /// Converts the frame to 8-bit RGBA, and scales it down if a side is longer than `longest` pixels.
     [[nodiscard]] Image to_image(int longest) const;
 
-    /// In RGBA, at its own depth.
+    /// Converts the frame to an RGBA picture. A grey or RGB frame of over 8 bits keeps its full precision.
     [[nodiscard]] Picture to_picture() const;
 
-    /// The same picture in the other's format; and in YCbCr with chroma for every pixel. These may lose its
-    /// alpha.
+    /// Returns the frame converted to the pixel format, matrix and range of `other`. Alpha may be lost.
     [[nodiscard]] DecodedFrame converted_like(const DecodedFrame& other) const;
+    /// Returns the frame converted to YCbCr 4:4:4, without alpha.
     [[nodiscard]] DecodedFrame with_full_chroma() const;
 
     [[nodiscard]] SampleFormat sample_format() const;
-    /// Its primaries, its transfer function and any matrix, in libav's words. What has no tag counts as
-    /// BT.709.
+    /// Returns libav's names for the frame's primaries, its transfer function and, for YCbCr, its matrix. A
+    /// missing tag is reported as "bt709".
     [[nodiscard]] Words color_tags() const;
-    /// The same as numbers, where no tag stays unspecified.
+    /// Returns the frame's colour tags as H.273 codes. A missing tag is `ColorTags::unspecified`.
     [[nodiscard]] ColorTags tags() const;
-    /// Resized bicubically.
+    /// Returns the frame resized to `new_size` with a bicubic filter.
     [[nodiscard]] DecodedFrame scaled_to(Size new_size) const;
-    /// Grey has one plane and the others three. Any alpha follows them.
+    /// Copies one plane's samples into `samples`, unscaled. Grey has one colour plane, RGB and YCbCr have
+    /// three, and any alpha plane follows them.
     void read_plane(std::size_t index, ImageOf<float>& samples) const;
 
 private:
-    /// libav's own number for a pixel format.
+    /// Returns the frame converted to the AVPixelFormat `format`, with the matrix and range of `tags`.
     [[nodiscard]] DecodedFrame converted_to(int format, const AVFrame& tags) const;
-    /// Part of one component's row, in that component's own coordinates.
+    /// Fills `samples` from a row of one component. `x` and `y` count that component's samples, which are
+    /// fewer than the pixels if it is subsampled.
     void read_row(int component, int x, int y, std::span<std::uint16_t> samples) const;
-    /// The samples of a component that belong to an area of pixels.
+    /// Returns the rectangle of a component's samples that covers an area of pixels, allowing for
+    /// subsampling.
     [[nodiscard]] Rect samples_of(int component, Rect area) const;
-    /// As it was decoded, if its samples are floats; else null.
+    /// The frame as it was decoded if its samples are floats, and null otherwise.
     std::shared_ptr<const AVFrame> floats_;
-    /// In whole numbers.
+    /// The frame with integer samples of 8 to 16 bits, converted if it was decoded to anything else.
     std::shared_ptr<const AVFrame> frame_;
     const AVPixFmtDescriptor* layout_;
 };

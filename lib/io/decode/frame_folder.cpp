@@ -12,7 +12,7 @@
 namespace seedreel {
 namespace {
 
-/// A still image as a video of one frame.
+/// Reads a still image as a video of one frame.
 class StillReader final : public VideoReader {
 public:
     explicit StillReader(const Path& path) {
@@ -29,7 +29,8 @@ private:
     std::optional<VideoFrame> frame_;
 };
 
-/// libav decodes only some EXR and WebP files, and not always to the same pixels as their own libraries do.
+/// Opens one file as a video. EXR and WebP files go to `read_image`, because libav decodes only some of them,
+/// and not always to the same pixels as OpenEXR and libwebp do.
 std::unique_ptr<VideoReader> open_file(const VideoSource& place, const VideoReaderOptions& options) {
     const std::string head = start_of_file(place.path, 12);
     return looks_like_exr(head) || looks_like_webp(head) ? std::make_unique<StillReader>(place.path)
@@ -79,8 +80,8 @@ public:
     }
 
 private:
-    /// A key to sort by, in which numbers count by their value: so 9.png comes before 10.png and 010.png
-    /// alike.
+    /// Returns a sort key for a file name, with each number padded with zeros. So numbers sort by value, and
+    /// 9.png comes before both 10.png and 010.png.
     static std::string padded(std::string_view name) {
         constexpr std::string_view digits = "0123456789";
         std::string text;
@@ -94,7 +95,7 @@ private:
     }
 
     Path folder_;
-    /// Each after its padded form.
+    /// The sort key and the name of each image file in the folder, in playing order.
     std::vector<std::pair<std::string, std::string>> names_;
     std::size_t position_ = 0;
 };

@@ -15,7 +15,8 @@ namespace seedreel {
 
 namespace {
 
-/// How a player should turn a picture: nine numbers, of which four are 65,536 times sines and cosines.
+/// libav's 3x3 matrix that tells a player how to rotate or mirror a frame. Four of its numbers are sines and
+/// cosines, multiplied by 65,536.
 using DisplayMatrix = std::array<std::int32_t, 9>;
 
 template <class SideData> std::optional<DisplayMatrix> matrix_in(const SideData* data) {
@@ -27,7 +28,7 @@ template <class SideData> std::optional<DisplayMatrix> matrix_in(const SideData*
     return matrix;
 }
 
-/// Sets the nearest quarter turn, and the tilt from there.
+/// Sets `frame.display` to the orientation that is nearest to the matrix, and `frame.tilt` to the rest.
 void orient(VideoFrame& frame, const DisplayMatrix& matrix) {
     const Vec2 row{static_cast<double>(matrix[0]), static_cast<double>(matrix[1])};
     const bool is_transposed = std::abs(row.y) > std::abs(row.x);
@@ -76,7 +77,7 @@ public:
     VideoFile(const VideoSource& place, const VideoReaderOptions& options)
         : name_(place.path.string()), options_(options), sound_segments_(place.sound_segments),
           sound_(options.listener) {
-        // As FFmpeg's own tools choose. Each thread holds a frame.
+        // The number of threads is chosen as FFmpeg's tools choose it. Each thread holds a frame in memory.
         constexpr int most_threads = 16;
         options_.threads = options.threads > 1 ? std::min(options.threads + 1, most_threads) : 1;
         for (const std::string& segment : place.missing) {
@@ -144,7 +145,7 @@ private:
             is_draining_ = true;
             if (video_.codec) {
                 video_.send(nullptr);
-                sound_segments_.empty() ? hear(*input_, nullptr) : hear_sound_segments();
+                sound_segments_.empty() ? decode_sound(*input_, nullptr) : decode_sound_segments();
             }
             return;
         }
@@ -157,13 +158,14 @@ private:
             parser != nullptr && &stream == video_.stream) {
             check_size(parser->width, parser->height);
         }
-        // MPEG-TS also says this wherever whole segments were put end to end. Its decoders find real losses.
+        // MPEG-TS also marks a packet as corrupt wherever whole segments were joined, so its mark is ignored.
+        // The decoders find any real loss.
         if ((packet_->flags & AV_PKT_FLAG_CORRUPT) != 0 &&
             std::string_view(input_->iformat->name) != "mpegts") {
             note_damage("this file is damaged: a packet is incomplete");
         }
         if (sound_segments_.empty()) {
-            hear(*input_, packet_.get());
+            decode_sound(*input_, packet_.get());
         }
         // An empty packet would end the stream.
         if (&stream == video_.stream && packet_->size > 0 && video_.send(packet_.get()) < 0) {
@@ -171,7 +173,8 @@ private:
         }
     }
 
-    /// Some formats tell of a stream only with its first packet.
+    /// Opens the video decoder if `stream` is the wanted track. This is tried as packets arrive, because some
+    /// formats announce a stream only with its first packet.
     void choose(const AVStream& stream) {
         const auto tracks = streams_of(*input_, AVMEDIA_TYPE_VIDEO);
         if (std::ranges::find(tracks, &stream) - tracks.begin() != options_.track ||
@@ -209,9 +212,10 @@ private:
         frame.crop = crop_;
         frame.interlace = interlace_of(decoded);
         frame.containers_matrix = stream.codecpar->color_space;
-        // A turn in the codec's own headers comes with one frame, and holds from there on.
-        if (const auto own = matrix_in(av::av_frame_get_side_data(&decoded, AV_FRAME_DATA_DISPLAYMATRIX))) {
-            codecs_matrix_ = own;
+        // A rotation in the codec's headers comes with one frame, and applies to all later frames too.
+        if (const auto attached =
+                matrix_in(av::av_frame_get_side_data(&decoded, AV_FRAME_DATA_DISPLAYMATRIX))) {
+            codecs_matrix_ = attached;
         }
         if (const auto matrix = codecs_matrix_ ? codecs_matrix_ : display_matrix(stream)) {
             orient(frame, *matrix);
@@ -219,13 +223,13 @@ private:
         return frame;
     }
 
-    void hear(const AVFormatContext& input, const AVPacket* packet) {
-        if (!sound_.hear(input, packet)) {
+    void decode_sound(const AVFormatContext& input, const AVPacket* packet) {
+        if (!sound_.decode(input, packet)) {
             note_damage("this file is damaged: its sound cannot be decoded");
         }
     }
 
-    void hear_sound_segments() {
+    void decode_sound_segments() {
         const Splice bytes(sound_segments_);
         const av::ReaderPointer input = open_demuxer(bytes.bytes());
         if (!input) {
@@ -235,9 +239,9 @@ private:
         for (av::av_packet_unref(packet_.get()); av::av_read_frame(input.get(), packet_.get()) >= 0;
              av::av_packet_unref(packet_.get())) {
             throw_if_interrupted();
-            hear(*input, packet_.get());
+            decode_sound(*input, packet_.get());
         }
-        hear(*input, nullptr);
+        decode_sound(*input, nullptr);
     }
 
     void note_undecodable() {
@@ -246,7 +250,8 @@ private:
         note_damage("this file is damaged: a frame cannot be decoded");
     }
 
-    /// One fault upsets the frames that follow it.
+    /// Records damage at the current frame, unless some was recorded within the last 30 frames. One fault
+    /// also upsets the frames that follow it.
     void note_damage(const char* message) {
         constexpr int aftermath = 30;
         if (damage().empty() || position_ > damage().back().position + aftermath) {
@@ -278,7 +283,7 @@ private:
     Rect crop_;
     bool is_cut_ = false;
     std::optional<Splice> bytes_;
-    /// Null if the file is cut before its index.
+    /// The demuxer. It is null if the file is cut short before its index, or segments are missing.
     av::ReaderPointer input_;
     av::PacketPointer packet_{av::allocated(av::av_packet_alloc())};
 

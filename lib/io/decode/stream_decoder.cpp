@@ -65,7 +65,7 @@ void StreamDecoder::append_samples(SoundFormat format, std::vector<double>& samp
              format.channels, samples);
 }
 
-bool SoundTrackDecoder::hear(const AVFormatContext& input, const AVPacket* packet) {
+bool SoundTrackDecoder::decode(const AVFormatContext& input, const AVPacket* packet) {
     const AVStream* stream = packet != nullptr ? input.streams[packet->stream_index] : decoder_.stream;
     if (listener_ && decoder_.stream == nullptr && stream != nullptr &&
         stream->codecpar->codec_type == AVMEDIA_TYPE_AUDIO) {

@@ -43,8 +43,8 @@ private:
     av::ResamplerPointer converter_;
 };
 
-/// A demuxer that reads only these bytes. It is allowed no protocol, so it can open nothing else. Null if
-/// they are no format that libav knows.
+/// Opens a demuxer on `bytes`, or returns null if they are in no format that libav knows. The demuxer is
+/// allowed no protocol, so it cannot open any other file or address.
 inline av::ReaderPointer open_demuxer(AVIOContext* bytes) {
     av::library(av::Part::codec);
     AVFormatContext* format = av::allocated(av::avformat_alloc_context());
@@ -57,7 +57,7 @@ inline av::ReaderPointer open_demuxer(AVIOContext* bytes) {
     return av::ReaderPointer(format);
 }
 
-/// The file's streams of one type, without cover pictures.
+/// Returns the file's streams of one media type, leaving out cover art.
 inline std::vector<const AVStream*> streams_of(const AVFormatContext& input, AVMediaType type) {
     std::vector<const AVStream*> found;
     for (const AVStream* stream : std::span(input.streams, input.nb_streams)) {
@@ -69,13 +69,14 @@ inline std::vector<const AVStream*> streams_of(const AVFormatContext& input, AVM
     return found;
 }
 
-/// Decodes a video's sound for a listener: the default track, or else the first.
+/// Decodes a video's default sound track, or else its first, and passes the samples to a listener.
 class SoundTrackDecoder {
 public:
     explicit SoundTrackDecoder(SoundListener listener) : listener_(std::move(listener)) {}
 
-    /// Takes any of the file's packets, or null at its end. Returns false for sound that cannot be decoded.
-    bool hear(const AVFormatContext& input, const AVPacket* packet);
+    /// Decodes a packet if it belongs to the chosen sound track, and ignores any other. A null packet ends
+    /// the stream. Returns false if the sound cannot be decoded.
+    bool decode(const AVFormatContext& input, const AVPacket* packet);
 
 private:
     void pass_on_frame();

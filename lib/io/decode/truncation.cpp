@@ -10,8 +10,8 @@
 namespace seedreel {
 namespace {
 
-/// An MP4 file is a row of boxes, each with its length and then its type. One of them, the index, may come
-/// last.
+/// Whether an MP4 file ends inside its index or its media data, or has no index. The file is a series of
+/// boxes, each of which begins with its length and its type. The index may be the last box.
 bool is_cut_mp4(FileBytes& file) {
     bool has_index = false;
     int boxes_left = 1 << 20;
@@ -57,8 +57,8 @@ bool is_cut_matroska(FileBytes& file) {
     return end > file.size();
 }
 
-/// A program that writes to a pipe cannot know the length. It puts a huge or a round number there, perhaps
-/// with the length of its header added.
+/// Whether a length in a header is only a placeholder. A program that writes to a pipe cannot know the
+/// length, so it stores a huge or a round number, perhaps with the length of its header added.
 bool is_placeholder(std::uint64_t length) {
     constexpr std::uint64_t longest_header = 128;
     constexpr std::uint64_t huge = 0x7f000000;
@@ -68,7 +68,8 @@ bool is_placeholder(std::uint64_t length) {
     return length + longest_header >= huge || is_near(100'000'000) || is_near(std::uint64_t{1} << 28U);
 }
 
-/// A RIFF file is a row of chunks, each with its type and then its length.
+/// Whether a WAV file ends before its chunk of samples does. The file is a series of chunks, each of which
+/// begins with its type and its length.
 bool lacks_wav_samples(FileBytes& file) {
     std::uint64_t at = 12;
     for (int chunks_left = 1000; file.text(at, 4) != "data" && at < file.size() && chunks_left > 0;
@@ -83,7 +84,8 @@ bool is_cut_riff(FileBytes& file) {
     if (is_placeholder(declared)) {
         return false;
     }
-    // It leaves out the first eight bytes, except as some programs write WAV.
+    // The declared length leaves out the file's first eight bytes, but some programs count them in a WAV
+    // file.
     return file.text(8, 4) == "WAVE" ? declared > file.size() && lacks_wav_samples(file)
                                      : declared + 8 > file.size();
 }

@@ -8,7 +8,7 @@
 namespace seedreel {
 
 /// Whether an MP4, QuickTime, Matroska or RIFF file ends before its headers say that it does. libav reads
-/// such a file as far as it goes, and does not tell.
+/// such a file as far as it goes, and reports no error.
 bool is_cut_short(const Path& path);
 
 /// Whether an AIFF file was written to a pipe, so that the length in its header means nothing.

@@ -10,56 +10,62 @@
 namespace seedreel {
 
 struct VideoFrame {
-    /// Nothing for a file of a folder that cannot be decoded.
+    /// The frame's pixels. They are absent if the frame is a file in a folder, and could not be decoded.
     std::optional<DecodedFrame> picture;
-    /// In seconds, where the file says; and the smallest step that its times can take.
+    /// The frame's presentation time in seconds, if the file gives one.
     std::optional<double> time;
+    /// The resolution of the file's timestamps, in seconds.
     double tick = 0;
-    /// What the file asks a player to do: a pixel's width over its height, and a turn.
+    /// The shape in which the file asks a player to show each pixel, as its width over its height.
     double pixel_aspect = 1;
+    /// The rotation or mirroring that the file asks a player to apply, to the nearest quarter turn.
     Orientation display;
-    /// The sine of any angle by which that turn misses a quarter.
+    /// The sine of the angle by which the file's rotation differs from the nearest quarter turn.
     double tilt = 0;
-    /// How many pixels the container asks to be hidden at each side.
+    /// The number of pixels that the container asks a player to hide at each side.
     Rect crop = {}; // NOLINT(readability-redundant-member-init): may be left out of literals
     Interlace interlace = Interlace::progressive;
-    /// The container's tag for the matrix. The picture has the codec's, if that has one.
+    /// The H.273 code of the YCbCr matrix that the container declares. `picture` has the matrix that the
+    /// codec declares, if it declares one.
     int containers_matrix = ColorTags::unspecified;
 };
 
-/// Is given a sound's samples, with their channels interleaved, and the time of the first.
+/// A callback that receives a block of decoded samples with their channels interleaved, and the time of the
+/// first sample in seconds.
 using SoundListener = std::function<void(std::span<const double> samples, double time, SoundFormat format)>;
 
-/// A file or a folder; or one rung of a playlist, whose segments are read as if they were one file.
+/// What a VideoReader reads: a file, a folder of frames, or one rung (rendition) of a streaming playlist,
+/// whose segments are read as if they were one file.
 struct VideoSource {
-    /// For a rung, only its name.
+    /// The path of the file or the folder. For a playlist's rung, it is only a name for messages.
     Path path;
     // NOLINTBEGIN(readability-redundant-member-init): may be left out of literals
     std::vector<FileStretch> segments = {};
-    /// If the rung's sound is in segments of its own.
+    /// The segments that hold a rung's sound, if the playlist keeps the sound apart from the video.
     std::vector<FileStretch> sound_segments = {};
-    /// Segments that the playlist names and that are not there.
+    /// The names of the segments that the playlist lists but that do not exist.
     Words missing = {};
     // NOLINTEND(readability-redundant-member-init)
 };
 
 struct VideoReaderOptions {
     int threads = 1;
-    /// Which video track, from 0.
+    /// The index of the video track to read, from 0.
     int track = 0;
-    /// How to read colours that have no tags.
+    /// The colour system to assume for frames that have no colour tags.
     ColorSystem assumed = ColorSystem::bt709;
-    /// The sound is decoded only for a listener.
+    /// Receives the video's sound as it is decoded. If it is null, the sound is not decoded.
     SoundListener listener = nullptr;
-    /// A frame with a longer side than this is refused.
+    /// The limit on a frame's width and height, in pixels. A larger frame is an InputError.
     int longest_side = max_side;
 };
 
-/// Anyone's video or folder of frames, read once in the order of showing. It reads on past damage.
+/// Reads any program's video or folder of frames once, in presentation order. It records corrupt data and
+/// reads on past it.
 class VideoReader {
 public:
     struct Damage {
-        /// How many frames came before it.
+        /// The number of frames that were read before the damage.
         std::int64_t position = 0;
         bool is_cut = false;
         std::string message;
@@ -70,11 +76,12 @@ public:
     VideoReader& operator=(const VideoReader&) = delete;
     virtual ~VideoReader() = default;
 
-    /// Nothing at the end. Throws an InputError for a frame that is past the size limit.
+    /// Returns the next frame, or nothing at the end of the video. Throws an InputError for a frame that is
+    /// past the size limit.
     virtual std::optional<VideoFrame> next() = 0;
-    /// How many it has, as far as it has been read.
+    /// Returns the number of video tracks that have been found in the file so far.
     [[nodiscard]] virtual int video_tracks() const { return 1; }
-    /// The first few places, of those that have been read.
+    /// Returns the places where the part that has been read is corrupt or cut short, up to the first 100.
     [[nodiscard]] const std::vector<Damage>& damage() const { return damage_; }
 
 protected:
@@ -88,18 +95,19 @@ private:
     std::vector<Damage> damage_;
 };
 
-/// Any local file that libav decodes. It cannot lead to another file or to the network. Throws an InputError
-/// if it is no video, unless that is because it was cut short.
+/// Opens a reader for any local video that libav decodes. The file cannot make libav open another file or the
+/// network. Throws an InputError if the file is not a video, unless that is because it was cut short.
 std::unique_ptr<VideoReader> open_video_file(const VideoSource& place, const VideoReaderOptions& options);
 
-/// The same, or a folder's pictures in the order of the numbers in their names.
+/// Opens a reader for a video, a still image or a folder of images. A folder's images are read in the order
+/// of the numbers in their names. Throws an InputError if the source is none of these.
 std::unique_ptr<VideoReader> open_video_reader(const VideoSource& place, const VideoReaderOptions& options);
 
-/// The decoder that `read_image` uses for BMP, TIFF, Netpbm and DPX. Throws an InputError if the file is not
-/// whole.
+/// Decodes a still image with libav, which is how `read_image` reads BMP, TIFF, Netpbm and DPX. Throws an
+/// InputError if the file is damaged or cut short.
 Picture read_still_with_libav(const Path& path);
 
-/// Whether the name is that of a still picture, and not hidden.
+/// Whether a file's name has the extension of a still image, and does not begin with a dot.
 bool is_picture_name(const Path& path);
 
 } // namespace seedreel
