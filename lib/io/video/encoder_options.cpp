@@ -14,7 +14,8 @@
 namespace seedreel {
 namespace {
 
-/// SVT-AV1 makes buffers for every processor of the host, unless it is told a number. That changes no byte.
+/// Returns how many processors SVT-AV1 should use, so that its buffers fit in half of the available memory.
+/// By default it makes buffers for every processor of the host. The number does not change the output.
 int svt_processors(Size size, int cores) {
     const auto bytes_with = [size](int count) {
         return static_cast<double>(size.area()) * (140 + 35 * count);
@@ -35,8 +36,9 @@ void choose_options(const Encoding& encoding, const std::string& encoder, int co
     }
     if (encoder == "libx264") {
         options.set("preset", preset);
-        // The same bytes on every CPU, and the same headers in every segment. The slow presets would keep
-        // over four reference frames, which raises the level past what players accept.
+        // The x264 parameters below give the same bytes on every CPU, and the same headers in every segment.
+        // The slow presets would keep over four reference frames, which raises the level past what players
+        // accept.
         const bool is_slow = preset.find("slow") != std::string::npos;
         // libav tells x264 the field order only with the frames, which is too late for the first of them.
         const bool is_bottom_first = encoding.format.interlace == Interlace::bottom_first;
@@ -64,12 +66,14 @@ void choose_options(const Encoding& encoding, const std::string& encoder, int co
     } else if (encoder == "hap") {
         options.set("format", encoding.alpha ? "hap_alpha" : "hap");
     } else if (encoder == "gif" && encoding.alpha) {
-        // Cropping a frame to its opaque pixels, and storing only what changed, both lose some of them.
+        // The encoder would crop each frame to its opaque pixels and store only what changed. With alpha,
+        // both of those optimisations lose pixels.
         options.set("gifflags", "0");
     }
 }
 
-/// As root, SVT-AV1 makes the calling thread real-time, which would shut out other programs.
+/// Opens an encoder, and then restores the thread's scheduling policy. Returns libav's status. When run as
+/// root, SVT-AV1 makes the calling thread real-time, which would starve other programs.
 int open_keeping_schedule(AVCodecContext& codec, av::Options& options) {
     const int policy = sched_getscheduler(0);
     sched_param priority{};
@@ -163,11 +167,10 @@ std::string_view alpha_of(const AVPacket& packet) {
     return as_text(std::span(alpha, size));
 }
 
-// Finds out whether an encoder will work, before anything is drawn.
-
 namespace {
 
-/// Collects what is written to standard error while it lives. x265 and SVT-AV1 give their reasons only there.
+/// Captures all that is written to standard error during its lifetime. x265 and SVT-AV1 say why they refuse a
+/// setting only there.
 class ErrorCapture {
 public:
     ErrorCapture() {
@@ -204,9 +207,10 @@ StreamHeader expected_header(const Encoding& encoding) { return open_and_close(e
 
 void try_encoder(const Encoding& encoding) {
     require_encoder(encoding);
-    // The file is written last, and a missing library should not wait until then to show.
+    // libavformat is needed only when the file is written at the end, so check now that it loads.
     av::library(av::Part::format);
-    // Only these have limits of size and rate below seedreel's, and they differ by version.
+    // Only the H.265 and AV1 encoders have lower limits of size and rate than seedreel. Their limits differ
+    // between versions, so they are tried.
     if (encoding.codec != Codec::h265 && encoding.codec != Codec::av1) {
         return;
     }
@@ -228,8 +232,8 @@ void try_encoder(const Encoding& encoding) {
 }
 
 std::string libav_version() {
-    // The codecs come first, as in a render: libavformat may bring in a copy of them that seedreel cannot
-    // find.
+    // libavcodec is loaded first, as in a render. Otherwise libavformat might bring in a copy of it that
+    // seedreel cannot find by itself.
     for (const av::Part part :
          {av::Part::codec, av::Part::format, av::Part::filter, av::Part::resample, av::Part::scale}) {
         av::library(part);

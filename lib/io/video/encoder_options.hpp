@@ -5,19 +5,19 @@
 
 namespace seedreel {
 
-// Which of libav's encoders serves an Encoding, and how it is set up.
+// This file chooses the libav encoder for an Encoding, and sets it up.
 
 /// This CRF asks VP9 for lossless coding. Users cannot give it.
 inline constexpr int lossless_crf = 0;
 
-/// Throws a MachineError if this FFmpeg has no encoder for it, or the encoder will not start.
-/// With `verbose`, the encoder says why not on standard error.
+/// Opens the libav encoder for an encoding. Throws a MachineError if this FFmpeg has no such encoder, or if
+/// the encoder will not start. With `verbose`, the encoder writes its reason to standard error.
 av::CodecPointer open_codec(const Encoding& encoding, int cores, bool verbose = false);
-/// SVT-AV1 can hang when it is closed before it has delivered the end of a stream. This ends its stream.
-/// `is_empty` says that it was sent no frame.
+/// Drains an SVT-AV1 encoder, which can hang if it is closed before it has delivered the end of its stream.
+/// It does nothing for other encoders. `is_empty` says that the encoder was sent no frame.
 void prepare_to_close(AVCodecContext& codec, const Encoding& encoding, bool is_empty);
 StreamHeader header_of(const AVCodecContext& codec);
-/// The alpha that VP9 keeps beside a packet. It is empty for other codecs.
+/// Returns the encoded alpha that VP9 attaches to a packet. The result is empty for other codecs.
 std::string_view alpha_of(const AVPacket& packet);
 
 template <class Tagged> void tag_colors(Tagged& tagged, const VideoFormat& format) {

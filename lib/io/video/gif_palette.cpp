@@ -8,13 +8,13 @@ namespace seedreel {
 namespace {
 
 constexpr std::string_view palette_failure = "cannot fit a GIF's palette";
-/// What the palette filters take.
+/// The pixel format that libavfilter's palette filters take.
 constexpr AVPixelFormat filter_format = AV_PIX_FMT_BGRA;
 constexpr Size palette_size{16, 16};
 
 } // namespace
 
-/// One filter between its inputs and an output.
+/// A libavfilter graph that holds one filter, with a source for each of its inputs and a sink for its output.
 class GifPalette::Graph {
 public:
     Graph(const char* filter, const char* options, const std::vector<Size>& inputs) {
@@ -34,7 +34,7 @@ public:
         av::check(av::avfilter_graph_config(graph_.get(), nullptr), palette_failure);
     }
 
-    /// Null ends the input.
+    /// Sends a frame to one of the filter's inputs. A null frame ends that input.
     void send(std::size_t input, AVFrame* frame) {
         av::check(av::av_buffersrc_add_frame_flags(sources_[input], frame, AV_BUFFERSRC_FLAG_PUSH),
                   palette_failure);
@@ -89,7 +89,7 @@ void GifPalette::fit() {
     graph_->send(0, nullptr);
     AVFrame* palette = graph_->receive();
     palette->pts = 0;
-    // An ordered dither stays still where the picture does, which keeps the file small.
+    // An ordered dither does not change where the picture is static, which keeps the file small.
     auto mapper =
         std::make_unique<Graph>("paletteuse", "dither=bayer:bayer_scale=5", std::vector{size_, palette_size});
     mapper->send(1, palette);

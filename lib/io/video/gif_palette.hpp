@@ -8,7 +8,7 @@ struct AVFrame;
 
 namespace seedreel {
 
-/// One palette for a whole GIF, through libavfilter.
+/// Fits one palette to a whole GIF and maps frames to it, through libavfilter.
 class GifPalette {
 public:
     explicit GifPalette(Size size);
@@ -16,9 +16,10 @@ public:
     GifPalette& operator=(const GifPalette&) = delete;
     ~GifPalette();
 
-    /// Counts a picture's colours. All samples come before the first `map`, which fits the palette to them.
+    /// Adds a sample frame's colours to those that the palette is fitted to. All samples must be added before
+    /// the first call of `map`, which fits the palette.
     void add_sample(ImageView image);
-    /// The picture in the palette's colours. The result lasts until the next call.
+    /// Returns the image dithered to the palette's colours. The result is valid until the next call.
     AVFrame* map(ImageView image);
 
 private:

@@ -41,7 +41,7 @@ const Library& library(Part part) {
         if (!slot) {
             slot = open_part(needed);
             if (needed == Part::util) {
-                // Failures come back as statuses.
+                // Silence libav's log, since its failures also come back as statuses.
                 slot->get<decltype(::av_log_set_level)>("av_log_set_level")(AV_LOG_QUIET);
             }
         }
@@ -65,7 +65,8 @@ void check(int status, std::string_view failure) {
 
 ReaderPointer open_local_file(const Path& path, const char* formats, std::string_view noun,
                               AVIOContext* bytes) {
-    // A missing library is the machine's fault, so it must not fail below as the file's.
+    // Load the libraries first. A missing library is a MachineError, and the code below would report it as a
+    // fault of the file.
     library(Part::codec);
     library(Part::format);
     Options options;

@@ -7,8 +7,9 @@
 
 #include <memory>
 
-// libav's functions, by their own names in the namespace `av`. Each library is opened when one of its
-// functions is first called, since loading them all makes a small still take 1.4 times as long.
+// This file declares libav's functions under their usual names in the namespace `av`. Each library is opened
+// when one of its functions is first called, since loading them all makes a small still take 1.4 times as
+// long.
 extern "C" {
 #include <libavcodec/avcodec.h>
 #include <libavfilter/avfilter.h>
@@ -28,7 +29,8 @@ namespace seedreel::av {
 
 enum class Part : std::uint8_t { util, codec, format, filter, resample, scale };
 
-/// The version whose headers these are. Throws a MachineError that says what to install.
+/// Returns one of libav's libraries, and loads it on first use, in the major version that seedreel was
+/// compiled against. Throws a MachineError that says what to install if it is missing.
 const Library& library(Part part);
 
 template <class Function> class Import;
@@ -50,7 +52,8 @@ private:
     mutable std::atomic<Result (*)(Arguments...)> function_ = nullptr;
 };
 
-/// Only for its type, which leaves the function's attributes behind.
+/// Names the Import type for a function in a `decltype`, and is never defined. Deducing the type in this way
+/// drops the function's attributes.
 template <class Result, class... Arguments> Import<Result(Arguments...)> import_of(Result (*)(Arguments...));
 
 // NOLINTNEXTLINE(bugprone-macro-parentheses): `name` is declared here
@@ -157,7 +160,7 @@ SEEDREEL_IMPORT_AV(format, av_stream_new_side_data);
 
 #undef SEEDREEL_IMPORT_AV
 
-// Owners for libav's objects, and its errors as exceptions. Only `formats` includes this.
+// The rest of this file has smart pointers for libav's objects, and turns its errors into exceptions.
 
 template <auto& Free> struct Freer {
     template <class T> void operator()(T* object) const { Free(&object); }
@@ -176,7 +179,8 @@ inline void close_writer(AVFormatContext** format) {
 }
 using WriterPointer = std::unique_ptr<AVFormatContext, Freer<close_writer>>;
 
-/// Options for one call. libav leaves those that it does not know, so `require_all_used` follows the call.
+/// A dictionary of options for one libav call. libav leaves the options that it does not know in the
+/// dictionary, so call `require_all_used` afterwards to catch them.
 class Options {
 public:
     Options() = default;
@@ -198,7 +202,7 @@ private:
     AVDictionary* entries_ = nullptr;
 };
 
-/// Throws a MachineError for a negative status. `failure` is the start of its message.
+/// Throws a MachineError if a libav status is negative. The message is `failure`, followed by libav's reason.
 void check(int status, std::string_view failure);
 
 template <class T> T* allocated(T* object) {
@@ -208,9 +212,9 @@ template <class T> T* allocated(T* object) {
     return object;
 }
 
-/// `formats` lists the demuxers that may read it. With no playlist among them, a file cannot send libav to
-/// another file or to the network. Throws an InputError that calls the file by `noun`. With `bytes`,
-/// those are read in the file's place.
+/// Opens a demuxer on a local file. `formats` lists the demuxers that may read it. If none of them reads
+/// playlists, the file cannot send libav to another file or to the network. If `bytes` is given, it is read
+/// in place of the file. Throws an InputError that calls the file by `noun`.
 ReaderPointer open_local_file(const Path& path, const char* formats, std::string_view noun,
                               AVIOContext* bytes = nullptr);
 
@@ -220,7 +224,8 @@ AVPixelFormat pixel_format(const Encoding& encoding);
 AVCodecID codec_id(Codec codec);
 AVRational rational(const Fraction& number);
 
-/// Without the prefix, "12:30.mp4" would name a protocol.
+/// Returns the URL by which libav opens a local file. Without "file:", libav would take the start of a name
+/// such as "12:30.mp4" for a protocol.
 inline std::string url_of(const Path& path) { return "file:" + path.string(); }
 
 } // namespace seedreel::av

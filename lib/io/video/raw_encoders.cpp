@@ -26,16 +26,17 @@ public:
     }
 
     [[nodiscard]] StreamHeader header() const override {
-        const Encoding& own = setup_.encoding;
-        const VideoFormat& format = own.format;
-        const char* chroma = std::array{"420", "422", "444"}[static_cast<std::size_t>(own.chroma())];
-        const char* siting = own.chroma() == Chroma::c420 ? "jpeg" : "";
+        const Encoding& encoding = setup_.encoding;
+        const VideoFormat& format = encoding.format;
+        const char* chroma = std::array{"420", "422", "444"}[static_cast<std::size_t>(encoding.chroma())];
+        const char* siting = encoding.chroma() == Chroma::c420 ? "jpeg" : "";
         return {0, 0,
                 fmt::format("YUV4MPEG2 W{} H{} F{}:{} I{} A{}:{} C{}{} XCOLORRANGE={}\n",
-                            own.stored_size().width, own.stored_size().height, own.rate.numerator(),
-                            own.rate.denominator(), "ptb"[static_cast<std::size_t>(format.interlace)],
+                            encoding.stored_size().width, encoding.stored_size().height,
+                            encoding.rate.numerator(), encoding.rate.denominator(),
+                            "ptb"[static_cast<std::size_t>(format.interlace)],
                             format.pixel_aspect.numerator(), format.pixel_aspect.denominator(), chroma,
-                            own.depth() > 8 ? "p10" : siting,
+                            encoding.depth() > 8 ? "p10" : siting,
                             format.range == SampleRange::full ? "FULL" : "LIMITED")};
     }
 
@@ -44,7 +45,7 @@ private:
 
     EncoderSetup setup_;
     YuvConverter converter_;
-    /// The marker, and then the planes.
+    /// One frame as it is written: the line "FRAME", and then the Y, Cb and Cr planes.
     std::vector<std::uint8_t> bytes_;
     Planes planes_;
 };

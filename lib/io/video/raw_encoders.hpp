@@ -1,13 +1,14 @@
-// Uncompressed frames, for a pipe.
+// These encoders write uncompressed frames, as for a pipe.
 #pragma once
 
 #include "io/encoder.hpp"
 
 namespace seedreel {
 
-/// YUV4MPEG2, whose first line is the stream's header.
+/// Returns an encoder for YUV4MPEG2. The format's first line is in the `parameter_sets` of the stream's
+/// header.
 std::unique_ptr<Encoder> make_y4m_encoder(EncoderSetup setup);
-/// Bare pixels.
+/// Returns an encoder whose packets are the frames' 8-bit RGBA pixels, with no header.
 std::unique_ptr<Encoder> make_rgba_encoder(EncoderSetup setup);
 
 } // namespace seedreel

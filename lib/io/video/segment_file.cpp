@@ -54,7 +54,7 @@ public:
     }
 
     [[nodiscard]] std::string_view rest() const { return rest_; }
-    /// Of the chunks before this one.
+    /// Returns the running hash of all the chunks before the current one.
     [[nodiscard]] std::uint64_t hash() const { return hash_; }
     bool at_end() { return file_.read(1).empty(); }
 

@@ -35,14 +35,16 @@ struct SegmentSummary {
     std::string record;
     StreamHeader header;
     std::int64_t frames = 0;
-    /// The most frames by which a packet comes after its place in the showing order.
+    /// The segment's reordering delay: the most frames by which a packet comes later in decoding order than
+    /// in presentation order.
     int delay = 0;
-    /// For one that only repeats another, and has no header and no packets of its own.
+    /// The number of the earlier segment that this one repeats, if it does. Such a segment stores no packets,
+    /// and its header is empty.
     std::optional<std::int64_t> copy_of;
 };
 
-/// Reads a segment to its end, handing each packet to `take` if there is one.
-/// A file that is not whole is an InputError that says why.
+/// Reads a segment file to its end, and passes each packet to `take` if that is set. Throws an InputError
+/// that gives the reason if the file is damaged or cut short.
 SegmentSummary read_segment(const Path& path, const PacketCallback& take = {});
 
 } // namespace seedreel

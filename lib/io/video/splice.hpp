@@ -7,7 +7,7 @@
 
 namespace seedreel {
 
-/// Gives libav some stretches of files, as if they were one file.
+/// Presents byte ranges of one or more files to libav as if they were a single file.
 class Splice {
 public:
     explicit Splice(const std::vector<FileStretch>& stretches);
@@ -21,9 +21,9 @@ private:
     static int read(void* self, std::uint8_t* target, int count);
     static std::int64_t seek(void* self, std::int64_t offset, int whence);
 
-    /// By where each ends in the splice.
+    /// The byte ranges, keyed by the offset at which each ends in the joined stream.
     std::map<std::uint64_t, FileStretch> stretches_;
-    /// The file that was read last.
+    /// The path of the file that was read last, which `file_` keeps open.
     Path open_path_;
     std::optional<FileBytes> file_;
     std::uint64_t size_ = 0;

@@ -13,6 +13,7 @@
 #include <utility>
 
 namespace seedreel {
+namespace {
 
 /// Keeps wholly clear and wholly opaque frames exact in VP9. Its alpha is a second lossy stream, in which
 /// such a frame would otherwise show traces of the frames before it. This class replaces the alpha packet of
@@ -21,8 +22,9 @@ class FlatAlpha {
 public:
     explicit FlatAlpha(const Encoding& encoding) : encoding_(encoding) {}
 
-    /// Is given each frame before it is encoded. Returns true if the frame must be encoded as a key frame,
-    /// which is so after a replaced packet: the decoder no longer has the frames that the encoder refers to.
+    /// Notes whether a frame's alpha is flat, before the frame is encoded. Returns true if it must be encoded
+    /// as a key frame, which is so after a replaced packet: the decoder no longer has the frames that the
+    /// encoder refers to.
     bool add_frame(ImageView image, std::int64_t shown_at);
     /// Replaces the packet's alpha if its frame was wholly clear or wholly opaque.
     void correct(Packet& packet);
@@ -35,8 +37,6 @@ private:
     std::map<std::uint8_t, std::string> packets_;
     bool last_was_flat_ = false;
 };
-
-namespace {
 
 std::string lossless_alpha_packet(Encoding encoding, std::uint8_t alpha) {
     encoding.crf = lossless_crf;
@@ -56,8 +56,6 @@ std::string lossless_alpha_packet(Encoding encoding, std::uint8_t alpha) {
     av::check(av::avcodec_receive_packet(codec.get(), packet.get()), failure);
     return std::string(alpha_of(*packet));
 }
-
-} // namespace
 
 bool FlatAlpha::add_frame(ImageView image, std::int64_t shown_at) {
     const std::uint8_t alpha = image.at(0, 0)->a;
@@ -79,8 +77,6 @@ void FlatAlpha::correct(Packet& packet) {
         packet.alpha = lossless;
     }
 }
-
-namespace {
 
 void tag_fields(AVFrame& frame, Interlace interlace) {
     const bool has_fields = interlace != Interlace::progressive;
@@ -128,7 +124,7 @@ public:
             header_ = header_of(*codec_);
             frames_ = 0;
         }
-        // A segment must begin with a frame.
+        // Variable timing never drops the first frame of a stream, since a segment must begin with a frame.
         if (frames_ > 0 && setup_.leaves_out && setup_.leaves_out(frame.position)) {
             ++frames_;
             return;
@@ -169,7 +165,7 @@ private:
         return picture_.get();
     }
 
-    /// Null ends the stream.
+    /// Sends a frame to the encoder, and delivers the packets that are ready. A null frame ends the stream.
     void send(AVFrame* picture) {
         const Stopwatch stopwatch(Phase::compress);
         av::check(av::avcodec_send_frame(codec_.get(), picture), failure_);
@@ -192,14 +188,15 @@ private:
 
     EncoderSetup setup_;
     std::string failure_;
-    /// A GIF has the first, and any other video the second.
+    /// The palette that frames are mapped to. Only a GIF has one.
     std::optional<GifPalette> palette_;
+    /// The buffer that frames are converted into for the encoder. It is null for a GIF.
     av::FramePointer picture_;
     YuvConverter converter_{setup_.encoding};
-    /// Only VP9 with alpha has this.
+    /// Keeps wholly clear and wholly opaque frames exact. Only VP9 with alpha has it.
     std::optional<FlatAlpha> flat_alpha_;
 
-    /// Null between streams.
+    /// The open libav encoder. It is null before the first frame and after each `flush`.
     av::CodecPointer codec_;
     StreamHeader header_;
     std::int64_t frames_ = 0;

@@ -11,7 +11,7 @@ namespace seedreel {
 namespace {
 
 struct Scan {
-    /// Of the tag's first occurrence in the file; -1 if it has none.
+    /// The byte offset of the checksum tag's first occurrence in the file, or -1 if it does not occur.
     std::int64_t offset = -1;
     std::string checksum;
 };
@@ -40,6 +40,15 @@ Scan scan(const Path& path, std::string_view tag) {
     return found;
 }
 
+using Input = av::ReaderPointer;
+
+Input open_video(const Path& path) { return av::open_local_file(path, "mov,matroska", "video"); }
+
+std::string tag_of(const Input& input, const char* key) {
+    const AVDictionaryEntry* entry = av::av_dict_get(input->metadata, key, nullptr, 0);
+    return entry != nullptr ? entry->value : "";
+}
+
 } // namespace
 
 void fill_checksum(PendingFile& file) {
@@ -52,12 +61,8 @@ bool matches_checksum(const Path& path, const std::string& tag) {
     return tag.size() == std::string_view(blank_checksum).size() && scan(path, tag).checksum == tag;
 }
 
-} // namespace seedreel
-
-namespace seedreel::release_1 {
-
-std::int64_t count_clean_frames(const Path& video) {
-    const av::ReaderPointer input = av::open_local_file(video, "mov,matroska", "video");
+std::int64_t release_1::count_clean_frames(const Path& video) {
+    const Input input = open_video(video);
     if (input->nb_streams != 1) {
         return 0;
     }
@@ -83,22 +88,6 @@ std::int64_t count_clean_frames(const Path& video) {
     }
     return count;
 }
-
-} // namespace seedreel::release_1
-
-namespace seedreel {
-namespace {
-
-using Input = av::ReaderPointer;
-
-Input open_video(const Path& path) { return av::open_local_file(path, "mov,matroska", "video"); }
-
-std::string tag_of(const Input& input, const char* key) {
-    const AVDictionaryEntry* entry = av::av_dict_get(input->metadata, key, nullptr, 0);
-    return entry != nullptr ? entry->value : "";
-}
-
-} // namespace
 
 bool looks_like_video(std::string_view head) {
     return head.starts_with("\x1a\x45\xdf\xa3") || (head.starts_with('\0') && head.find("ftyp") == 4);

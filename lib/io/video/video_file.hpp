@@ -15,43 +15,42 @@ namespace seedreel {
 inline constexpr const char* checksum_key = "seedreel_checksum";
 inline constexpr const char* blank_checksum = "xxh3:0000000000000000";
 
-/// Fills in the blank checksum of a finished file.
+/// Computes the checksum of a finished video file, and writes it over the blank checksum in the file.
 void fill_checksum(PendingFile& file);
-/// Whether a file is as it was when it got this tag. Throws InputError.
+/// Whether a video file still hashes to `tag`, the checksum that it stores. Throws an InputError if the file
+/// cannot be read.
 bool matches_checksum(const Path& path, const std::string& tag);
 
-} // namespace seedreel
+namespace release_1 {
 
-namespace seedreel::release_1 {
+// This namespace holds the code that exists only so that the first release's videos and segments can still be
+// resumed.
 
-// All that exists only so that the first release's videos and segments can still be resumed.
-
-/// It stored this CRF even for ProRes, GIF and HAP, and `--resume` compares it.
+/// The CRF that the first release recorded for ProRes, GIF and HAP, which have none. `--resume` compares it.
 inline constexpr int crf_of_codecs_without_one = 26;
 
-/// It wrote no checksum, so its videos are decoded instead. Gives the number of frames before the first sign
-/// of damage. Throws InputError.
+/// Decodes a video, and returns the number of frames before the first sign of damage. The first release wrote
+/// no checksum, so its videos are checked in this way. Throws an InputError if the file cannot be opened.
 std::int64_t count_clean_frames(const Path& video);
 
-} // namespace seedreel::release_1
+} // namespace release_1
 
-namespace seedreel {
-
-/// What a video says about itself, in its metadata. A GIF has no place for it.
+/// The metadata that seedreel stores in a video file. A GIF has no place for it.
 struct VideoMetadata {
-    /// A scene file.
+    /// The text of the scene file that reproduces the video.
     std::string recipe;
-    /// Which frames it holds and how they were encoded.
+    /// Text that says which frames the video holds and how they were encoded.
     std::string encoding;
-    /// The revision of the program that made it, which tells which corrections it has.
+    /// The revision of seedreel that wrote the video, which tells which corrections the video has.
     int revision = 0;
 };
 
-/// Puts packets and sound in a container. The file takes its name at `finish`. Failures are MachineErrors.
+/// Writes encoded video and sound into a container file. The file gets its final name only at `finish`.
+/// Failures are MachineErrors.
 class VideoWriter {
 public:
-    /// `delay` is the most frames by which a packet comes after its place in the showing order. A video with
-    /// no `sound` is silent.
+    /// Starts the file, and writes its header. `delay` is the most frames by which a packet comes later in
+    /// decoding order than in presentation order. If `sound` is null, the video has no sound track.
     VideoWriter(const Path& path, const Encoding& encoding, const StreamHeader& header, int delay,
                 const VideoMetadata& metadata, std::shared_ptr<SoundEncoder> sound = nullptr);
     VideoWriter(const VideoWriter&) = delete;
@@ -66,12 +65,13 @@ private:
     std::unique_ptr<State> state_;
 };
 
-/// Whether a file that starts so is MP4, QuickTime or Matroska.
+/// Whether a file that begins with the bytes `head` is MP4, QuickTime or Matroska.
 bool looks_like_video(std::string_view head);
-/// Throws InputError.
+/// Reads seedreel's tags from an MP4, QuickTime or Matroska file. Throws an InputError if it cannot be
+/// opened.
 VideoMetadata read_video_metadata(const Path& path);
-/// Whether the file is undamaged: by its checksum, or if it has none by decoding to `frames` frames. Throws
-/// InputError.
+/// Whether a video file is undamaged. It must match its checksum or, if it has none, decode cleanly to
+/// `frames` frames. Throws an InputError if it cannot be opened.
 bool is_whole_video(const Path& path, std::int64_t frames);
 
 } // namespace seedreel

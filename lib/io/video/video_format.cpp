@@ -52,7 +52,7 @@ Field codec_field(Codec& codec) {
     return field;
 }
 
-/// One of a few whole numbers.
+/// Returns a field for an integer that must be one of the `allowed` values.
 Field among(int& member, const std::vector<int>& allowed) {
     Words names;
     for (const int each : allowed) {
@@ -99,7 +99,7 @@ const Words& color_system_names() {
 }
 
 ColorTags tags_of(ColorSystem system) {
-    // Display P3 has BT.709's curve here, as it has in phones' videos.
+    // Display P3 has BT.709's transfer function here, as it has in phones' videos.
     constexpr std::array<ColorTags, 7> all{
         {{}, {6, 6, 6}, {5, 6, 5}, {12, 1, 1}, {9, 14, 9}, {9, ColorTags::pq, 9}, {9, ColorTags::hlg, 9}}};
     return all[static_cast<std::size_t>(system)];
@@ -167,12 +167,12 @@ bool is_left_out(std::int64_t position, std::int64_t count, std::int64_t seed) {
     // The frames at either end stay, so that the video keeps its length in every container.
     constexpr std::int64_t kept_at_ends = 3;
     constexpr int stretch = 6;
-    constexpr std::int64_t own_stream = -25;
+    constexpr std::int64_t timing_stream = -25;
     if (position < kept_at_ends || position >= count - kept_at_ends) {
         return false;
     }
-    Random random = Random(static_cast<std::uint64_t>(seed)).fork(own_stream).fork(position / stretch);
-    // The second stretch always has a gap, so that even a short video has one.
+    Random random = Random(static_cast<std::uint64_t>(seed)).fork(timing_stream).fork(position / stretch);
+    // The second group of six frames always has a gap, so that even a short video has one.
     const bool has_gap = random.chance(0.45) || position / stretch == 1;
     return has_gap && position % stretch > 0 && position % stretch <= 1 + random.below(4);
 }

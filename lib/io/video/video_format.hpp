@@ -10,30 +10,32 @@
 
 namespace seedreel {
 
-/// In the order of `codecs()`.
+/// The video codecs, in the same order as the rows of `codecs()`.
 enum class Codec : std::uint8_t { h264, h265, av1, vp9, prores, gif, hap };
 
-/// The most that a codec's highest level allows. Decoders may refuse a stream that is past it.
+/// The limits of a codec's highest level. Decoders may refuse a stream that exceeds them.
 struct LevelLimits {
-    /// Pixels in a frame, and in a second.
+    /// The most pixels in one frame.
     double frame = 0;
+    /// The most pixels in one second of video.
     double second = 0;
 };
 
 /// One row of the table that says what each codec can do.
 struct CodecTraits {
     std::string name;
-    /// libav's names for its encoders, the better first.
+    /// libav's names for the codec's encoders, with the preferred one first.
     Words encoders;
     bool has_alpha = false;
     bool has_fields = false;
     int smallest_side = 1;
-    /// The sides must be multiples of this.
+    /// A frame's width and height must be multiples of this number of pixels.
     int block_side = 1;
-    /// Both are 0 if it has no quality setting, and then it has no presets either.
+    /// The default CRF. Both it and `highest_crf` are 0 for a codec with no quality setting, and such a codec
+    /// has no presets either.
     int usual_crf = 0;
     int highest_crf = 0;
-    /// All 0 if it has no levels.
+    /// The limits of the codec's highest level. They are 0 for a codec that has no levels.
     LevelLimits top_level = {}; // NOLINT(readability-redundant-member-init): a row may leave it out
     /// About how many bytes an encoder holds for each pixel of a frame, as measured.
     int memory_per_pixel = 0;
@@ -43,10 +45,10 @@ std::span<const CodecTraits> codecs();
 inline const CodecTraits& traits_of(Codec codec) { return codecs()[static_cast<std::size_t>(codec)]; }
 Words codec_names();
 
-/// x264's, fastest first. Other encoders get their nearest speed.
+/// Returns the names of x264's presets, fastest first. Other encoders map each to their nearest speed.
 const Words& preset_names();
 
-/// How a video's colours are to be read, by the numbers of ITU-T H.273, which libav and zimg both use.
+/// A video's primaries, transfer function and matrix, as the codes of ITU-T H.273 that libav and zimg use.
 struct ColorTags {
     static constexpr int bt709 = 1;
     static constexpr int unspecified = 2;
@@ -67,11 +69,12 @@ ColorTags tags_of(ColorSystem system);
 
 enum class Chroma : std::uint8_t { c420, c422, c444 };
 enum class SampleRange : std::uint8_t { limited, full };
-/// Which rows of a frame are drawn first: all, the even ones, or the odd ones.
+/// Whether a video is interlaced, and if so whether the even (top) or the odd (bottom) rows are drawn first.
 enum class Interlace : std::uint8_t { progressive, top_first, bottom_first };
 enum class Timing : std::uint8_t { constant, variable };
 
-/// The table [video]: how frames are stored in a video. Where a member is empty, the output chooses.
+/// The scene's table [video], which says how frames are stored in a video. An empty optional means "auto",
+/// and leaves the choice to the output.
 struct VideoFormat {
     std::optional<Codec> codec;
     std::optional<int> depth;
@@ -87,21 +90,25 @@ struct VideoFormat {
     std::optional<int> channels;
 
     Keys keys();
-    /// It is left out of recipes while it has its defaults.
+    /// Returns the field that reads and writes the whole table. Recipes omit the table if it has its
+    /// defaults.
     Field field();
 
-    /// From the picture that is shown to the one that is stored.
+    /// Returns the rotation that takes a frame as it is shown to the frame as it is stored. It undoes
+    /// `rotate`.
     [[nodiscard]] Orientation storing_turn() const;
-    /// The stored picture's size. Its width is made even, if the pixel's shape changes it.
+    /// Returns the stored size of a frame that a player shows at the size `shown`. If the pixels are not
+    /// square, the stored width is rounded to an even number.
     [[nodiscard]] Size stored_size(Size shown) const;
 
     friend bool operator==(const VideoFormat&, const VideoFormat&) = default;
 };
 
-/// Takes libav's names too, such as "hevc" and "libx264". Throws InputError.
+/// Reads a codec's name, or an alias such as "hevc" or "libx264". Throws an InputError for any other value.
 Codec read_codec(const Value& value);
 
-/// With variable timing, whether a frame of a video of `count` is left out. About a fifth are, in bursts.
+/// Whether variable timing drops the frame at `position` from a video of `count` frames. It drops about a
+/// fifth of the frames, in bursts that depend on the seed.
 bool is_left_out(std::int64_t position, std::int64_t count, std::int64_t seed);
 
 } // namespace seedreel

@@ -15,18 +15,11 @@
 #include <string_view>
 
 namespace seedreel {
-
-/// A ProRes 4444 frame, made valid. FFmpeg 5.1 calls its frames version 0, which has neither 4:4:4 nor alpha,
-/// and leaves out the last code of a slice's alpha where the last pixel differs from the one before. Apple's
-/// decoders show that as flicker. A frame that is valid already, or that cannot be read, comes back
-/// unchanged.
-std::string mended_prores_frame(std::string_view frame);
-
-// The layout of a frame is that of SMPTE RDD 36. Its numbers are big-endian.
-
 namespace {
 
-/// These throw std::out_of_range past the end.
+// The first functions here repair ProRes frames, whose layout is that of SMPTE RDD 36.
+
+/// Reads a big-endian number of `width` bytes at the offset `at`. Throws std::out_of_range past the end.
 std::size_t number_at(std::string_view bytes, std::size_t at, std::size_t width) {
     std::size_t number = 0;
     for (std::size_t i = 0; i < width; ++i) {
@@ -35,15 +28,16 @@ std::size_t number_at(std::string_view bytes, std::size_t at, std::size_t width)
     return number;
 }
 
+/// Writes a big-endian number of `width` bytes at the offset `at`. Throws std::out_of_range past the end.
 void set_number(std::string& bytes, std::size_t at, std::size_t width, std::size_t number) {
     for (std::size_t i = width; i-- > 0; number >>= 8U) {
         bytes.at(at + i) = static_cast<char>(number);
     }
 }
 
-/// Alpha is a series of pairs: a difference from the last value, and a run, which is how often the value
-/// comes. `first_bit` is where it starts in the slice. If the last run is missing, this adds it: a run of one
-/// is the bit 1.
+/// Adds the last run to the alpha of a ProRes slice, if it is missing. The alpha begins at `first_bit` of the
+/// slice, and is a series of pairs: a difference from the previous value, and a run that says how often the
+/// value occurs. A run of one is the bit 1.
 void end_alpha(std::string& slice, std::size_t first_bit, std::size_t pixels, std::size_t depth) {
     std::size_t at = first_bit;
     const auto take = [&](std::size_t count) {
@@ -98,8 +92,10 @@ std::string with_whole_alpha(std::string_view frame, std::size_t depth) {
     return mended;
 }
 
-} // namespace
-
+/// Returns a ProRes frame with two faults of FFmpeg 5.1 repaired. That version marks its frames as version 0,
+/// which has neither 4:4:4 nor alpha. It also leaves out the last code of a slice's alpha where the last
+/// pixel differs from the one before, which Apple's decoders show as flicker. A frame that cannot be parsed
+/// is returned unchanged.
 std::string mended_prores_frame(std::string_view frame) {
     constexpr std::size_t version_at = 10;
     constexpr std::size_t alpha_type_at = 25;
@@ -112,8 +108,6 @@ std::string mended_prores_frame(std::string_view frame) {
         return std::string(frame);
     }
 }
-
-namespace {
 
 void ask_for_turn(int degrees, AVStream& stream) {
     constexpr std::size_t size = 9 * sizeof(std::int32_t);
@@ -185,7 +179,8 @@ struct VideoWriter::State {
     av::PacketPointer packet{av::allocated(av::av_packet_alloc())};
     std::shared_ptr<SoundEncoder> sound_encoder;
     std::int64_t written = 0;
-    /// The frames that have been written and whose times have not yet served as times of decoding.
+    /// The presentation times, in frames, that have been written but not yet given to a packet as its
+    /// decoding time.
     std::set<std::int64_t> unused_times;
     bool ended = false;
 };
@@ -260,7 +255,7 @@ void VideoWriter::write(const Packet& packet) {
     }
     out->flags = packet.is_key ? AV_PKT_FLAG_KEY : 0;
     out->pts = stamp(packet.shown_at);
-    // Counted here, since an encoder's own decoding times are uneven around a segment of a frame or two.
+    // Decoding times are computed here, since the encoder's are uneven around a segment of a frame or two.
     state_->unused_times.insert(packet.shown_at);
     const std::int64_t early = state_->written++ - state_->delay;
     const std::int64_t decoded_at =

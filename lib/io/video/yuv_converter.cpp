@@ -32,11 +32,11 @@ Size plane_bytes(const Encoding& encoding, std::size_t plane) {
     return {size.width / block.width * (encoding.depth() > 8 ? 2 : 1), size.height / block.height};
 }
 
-/// Rows that each begin at a multiple of 64 bytes, as zimg needs them.
+/// A plane of bytes in which each row begins at a multiple of 64 bytes, as zimg requires.
 class AlignedRows {
 public:
     AlignedRows() = default;
-    /// The width is in bytes.
+    /// Allocates `size.height` rows of at least `size.width` bytes.
     explicit AlignedRows(Size size)
         : lines_((size.width + 63) / 64), memory_(Size{lines_, size.height}.area()) {}
 
@@ -63,7 +63,7 @@ public:
             rgb_[plane] = AlignedRows(turned_.size());
             yuv_[plane] = AlignedRows(plane_bytes(encoding, plane));
         }
-        // Each field has chroma of its own.
+        // In an interlaced frame, the chroma of each field is subsampled separately.
         if (encoding.format.interlace == Interlace::progressive) {
             add_graph(ZIMG_FIELD_PROGRESSIVE);
         } else {
@@ -139,7 +139,7 @@ private:
         scratch_ = AlignedRows({std::max(static_cast<int>(bytes), static_cast<int>(scratch_.stride())), 1});
     }
 
-    /// Turns the picture, and parts its channels.
+    /// Rotates the image as it is to be stored, and copies each of its channels to a plane of `rgb_`.
     void split(ImageView image) {
         if (const Orientation turn = encoding_.format.storing_turn(); turn != Orientation()) {
             turn.turn(image, image.size(), turned_);
@@ -159,7 +159,7 @@ private:
     std::size_t planes_;
     std::array<AlignedRows, 4> rgb_;
     std::array<AlignedRows, 4> yuv_;
-    /// One for each field.
+    /// zimg's conversion graphs: one for progressive video, or one for each of the two fields.
     std::vector<std::unique_ptr<zimg_filter_graph, decltype(&zimg_filter_graph_free)>> graphs_;
     AlignedRows scratch_;
 };

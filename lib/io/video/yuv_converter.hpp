@@ -19,7 +19,8 @@ public:
     YuvConverter& operator=(const YuvConverter&) = delete;
     ~YuvConverter();
 
-    /// The planes must still hold the last frame that was converted.
+    /// Converts a frame into `planes`. They must still hold the result of the previous call, since unchanged
+    /// areas may be skipped.
     void convert(const Frame& frame, const Planes& planes);
 
 private:
@@ -30,7 +31,7 @@ private:
     std::unique_ptr<Zimg> zimg_;
 };
 
-/// The size of a plane, with its width in bytes.
+/// Returns the size of one stored plane (Y, Cb, Cr or alpha), as bytes in a row and the number of rows.
 Size plane_bytes(const Encoding& encoding, std::size_t plane);
 
 } // namespace seedreel
