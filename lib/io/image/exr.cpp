@@ -11,12 +11,13 @@
 namespace seedreel {
 namespace {
 
-/// The format has no checksum, so this attribute holds the hash of the whole file, taken with its own digits
-/// set to 0.
+/// The name of the attribute that holds the hash of the whole file, since EXR has no checksum. The hash is
+/// taken with the attribute's digits set to 0.
 constexpr const char* checksum_attribute = "seedreel:checksum";
 constexpr const char* blank_digits = "0000000000000000";
 
-/// FFmpeg 5.1 misreads a file with a longer attribute, so a recipe is stored in numbered parts.
+/// The most bytes in one string attribute. FFmpeg 5.1 misreads a file with a longer one, so a recipe is
+/// stored in numbered parts.
 constexpr std::size_t longest_attribute = 255;
 
 std::string recipe_attribute(std::size_t part) { return "seedreel:recipe:" + std::to_string(part + 1); }

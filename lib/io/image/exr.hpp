@@ -1,26 +1,30 @@
 #pragma once
 
-// OpenEXR files. seedreel writes its depth and normal passes as 32-bit floats, with their metadata in string
-// attributes, and it reads anyone's files. The readers throw an InputError with no place.
+// This file reads and writes OpenEXR. seedreel writes its depth and normal passes as 32-bit floats, with
+// their metadata in string attributes, and it reads any program's files. The readers throw an InputError that
+// does not name the file.
 
 #include "io/image/openexr.hpp"
 #include "io/image/picture.hpp"
 
 namespace seedreel {
 
-/// Each packet is a whole file, and is shown at its frame's position.
+/// Returns an encoder for the depth or normal pass. Each packet is a whole EXR file, and its time is the
+/// frame's position.
 std::unique_ptr<Encoder> make_exr_encoder(EncoderSetup setup);
 
 inline bool looks_like_exr(std::string_view head) { return head.starts_with("\x76\x2f\x31\x01"); }
 
-/// The metadata is empty if seedreel did not write the file. If it did, the file must be unchanged.
+/// Returns the metadata in an EXR file, which is empty if seedreel did not write the file. Throws an
+/// InputError if seedreel wrote the file and it no longer matches its checksum.
 FrameMetadata read_exr_metadata(std::string_view bytes);
 
-/// Reads the header, and refuses a file that has no main image.
+/// Returns the layout that an EXR file's header gives. Throws an InputError if the file has no main image.
 ExrLayout examine_exr(std::string_view bytes);
 
-/// The main image as it is stored, with 3 or 4 floats for each pixel of the display window. Pixels outside
-/// the data window are 0. The caller checks the sizes that `examine_exr` gives first.
+/// Returns an EXR file's main image with its stored values, as `channels` (3 or 4) floats for each pixel of
+/// the display window. Pixels outside the data window are 0. The caller must first check that the sizes from
+/// `examine_exr` are within its limits.
 std::vector<float> read_exr_pixels(std::string_view bytes, std::size_t channels);
 
 Picture decode_exr(std::string_view bytes, int longest_side);

@@ -45,7 +45,7 @@ int seek_first_frame(GifFileType* file) {
     return control.TransparentColor;
 }
 
-/// The frame's rows, in the order in which they are stored.
+/// Returns the row numbers of a GIF frame in the order in which they are stored, allowing for interlacing.
 std::vector<int> stored_rows(const GifImageDesc& frame) {
     // Each pass is a first row and a step.
     using Passes = std::vector<std::pair<int, int>>;
@@ -92,7 +92,7 @@ Picture decode_gif(std::string_view bytes, int longest_side) {
 
 namespace {
 
-/// Empty if there is none.
+/// Returns the data of the WebP chunk with this name, or an empty string if the file has none.
 std::string webp_chunk(const WebPDemuxer* file, const char* name) {
     WebPChunkIterator found{};
     const bool is_there = WebPDemuxGetChunk(file, name, 1, &found) != 0;

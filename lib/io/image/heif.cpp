@@ -11,7 +11,7 @@
 namespace seedreel {
 namespace {
 
-/// libheif is opened only when such a file is read, because it brings four video codecs with it.
+/// Returns libheif, and loads it on first use. It is not linked, because it brings four video codecs with it.
 const Library& libheif() {
     static const Library library = [] {
         try {
@@ -50,7 +50,8 @@ void check_heif(heif_error error) {
                     is_unsupported ? "has a feature that libheif lacks" : "is damaged or cut short", reason));
 }
 
-/// Copies interleaved RGBA, whose samples have one byte, or two with the higher one first.
+/// Converts libheif's interleaved RGBA to a Picture with straight alpha. A sample has one byte, or two with
+/// the high byte first.
 Picture picture_of(const heif_image* image, bool is_premultiplied) {
     constexpr heif_channel channel = heif_channel_interleaved;
     Picture picture{Image(Size{SEEDREEL_HEIF(heif_image_get_width)(image, channel),
@@ -90,7 +91,7 @@ HeifPointer<const heif_image> decode_heif_as(const heif_image_handle* handle, he
     return {image, SEEDREEL_HEIF(heif_image_release)};
 }
 
-/// The H.273 codes of the container, or else those of the codec. It is null if there are none.
+/// Returns the H.273 colour codes of the container, or else those of the codec, or null if neither has any.
 HeifPointer<heif_color_profile_nclx> color_codes(const heif_image_handle* handle, const heif_image* image) {
     heif_color_profile_nclx* codes = nullptr;
     const bool is_found =
@@ -99,7 +100,8 @@ HeifPointer<heif_color_profile_nclx> color_codes(const heif_image_handle* handle
     return {is_found ? codes : nullptr, SEEDREEL_HEIF(heif_nclx_color_profile_free)};
 }
 
-/// libheif copies monochrome to RGB unchanged, even if it is in limited range. This expands such a picture.
+/// Expands a monochrome picture from limited to full range, and leaves any other picture alone. libheif
+/// copies monochrome to RGB unchanged, even if it is in limited range.
 void expand_limited_grey(const heif_image_handle* handle, Picture& picture) {
     const std::span<Color> pixels = picture.image.pixels();
     if (!std::ranges::all_of(pixels, [](Color pixel) { return pixel.r == pixel.g && pixel.g == pixel.b; })) {

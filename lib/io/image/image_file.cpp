@@ -14,7 +14,8 @@ namespace {
 
 using IccProfile = std::unique_ptr<void, decltype(&cmsCloseProfile)>;
 
-/// From one layout of pixels in a profile's colours to sRGB. It leaves the result's alpha alone.
+/// A Little CMS transform from an ICC profile's colours, in a given pixel layout, to 8-bit sRGB. It leaves
+/// the alpha of the destination pixels unchanged.
 class IccTransform {
 public:
     IccTransform(const IccProfile& from, cmsUInt32Number layout, cmsUInt32Number flags = 0)
@@ -34,7 +35,8 @@ private:
     std::unique_ptr<void, decltype(&cmsDeleteTransform)> transform_;
 };
 
-/// sRGB has many profiles, which differ in how they round its curve and its primaries.
+/// Whether an ICC profile is sRGB in effect, judged by converting a grid of colours. sRGB has many profiles,
+/// which differ in how they round its curve and its primaries.
 bool is_srgb(const IccProfile& profile, cmsUInt32Number layout, bool is_grey) {
     std::vector<Color> given;
     for (int i = 0; i < 16 * 16 * 16; ++i) {
@@ -45,7 +47,7 @@ bool is_srgb(const IccProfile& profile, cmsUInt32Number layout, bool is_grey) {
     }
     std::vector<Color> converted = given;
     IccTransform(profile, layout).apply(given.data(), converted);
-    // Light is compared, since a trace of it is several levels in a channel that is dark.
+    // Linear values are compared too, since a tiny linear difference is several levels in a dark channel.
     const auto is_near = [](std::uint8_t a, std::uint8_t b) {
         return std::abs(a - b) <= 1 || std::abs(light_of(a) - light_of(b)) < 0.002;
     };
@@ -54,8 +56,9 @@ bool is_srgb(const IccProfile& profile, cmsUInt32Number layout, bool is_grey) {
     });
 }
 
-/// Little CMS speeds a transform up by sampling it on a coarse grid, which loses the shadows of a linear
-/// profile. `grid_flags` is given to each grey or RGB transform for which it would do that.
+/// Converts `picture.image` from its ICC profile to sRGB. Little CMS speeds a transform up by sampling it on
+/// a coarse grid, which loses the shadows of a linear profile. `grid_flags` is given to each grey or RGB
+/// transform for which it would do that.
 void apply_profile(Picture& picture, cmsUInt32Number grid_flags) {
     const IccProfile profile(
         cmsOpenProfileFromMem(picture.profile.data(), static_cast<cmsUInt32Number>(picture.profile.size())),
@@ -74,8 +77,9 @@ void apply_profile(Picture& picture, cmsUInt32Number grid_flags) {
                         : COLORSPACE_SH(PT_RGB) | CHANNELS_SH(3U) | EXTRA_SH(1U)) |
                BYTES_SH(bytes);
     };
-    const bool fits =
-        !is_grey || std::ranges::all_of(pixels, [](Color own) { return own.r == own.g && own.g == own.b; });
+    const bool fits = !is_grey || std::ranges::all_of(pixels, [](Color pixel) {
+        return pixel.r == pixel.g && pixel.g == pixel.b;
+    });
     if (fits && !is_srgb(profile, layout(1), is_grey)) {
         const auto deep = picture.samples<std::uint16_t>();
         // Only 8-bit RGB with a matrix and curves has a fast path that needs no grid.

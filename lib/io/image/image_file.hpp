@@ -9,9 +9,9 @@
 
 namespace seedreel {
 
-/// Converts `picture.image` to sRGB from its colour space, or else from its ICC profile, relative
-/// colorimetric. It stays as it is if it is already in sRGB; or, as in a browser, if its profile cannot be
-/// used.
+/// Converts `picture.image` to sRGB from its colour space, or else from its ICC profile with the relative
+/// colorimetric intent. The image is unchanged if it is already in sRGB or, as in a browser, if its profile
+/// cannot be used.
 void convert_to_srgb(Picture& picture);
 
 /// Whether version 1.1 converted the picture to other pixels than `convert_to_srgb` does. That version
@@ -23,17 +23,19 @@ enum class ProfileUse : std::uint8_t { convert, ignore };
 /// A PNG, JPEG, WebP, HEIC, AVIF, GIF or SVG file that is known to be whole. It is decoded only where it is
 /// drawn, since a table may name thousands.
 struct ImageFile {
-    /// Throws an InputError, with no place, for a file that is damaged or past a limit.
+    /// Checks the bytes of an image file, and keeps them. Throws an InputError, which does not name the file,
+    /// if the image is damaged or past a limit.
     explicit ImageFile(std::string contents);
 
-    /// Upright and in sRGB. An SVG file is drawn by `render_svg` instead.
+    /// Decodes a raster image upright, and converts it to sRGB unless `use` says to ignore its profile. An
+    /// SVG file must be drawn by `render_svg` instead.
     [[nodiscard]] Image decode(ProfileUse use) const;
 
     std::string bytes;
     bool is_svg;
-    /// Empty for any other file.
+    /// The drawing, if the file is an SVG. It is empty for a raster image.
     SvgDrawing svg;
-    /// In pixels, which for an SVG file need not be whole.
+    /// The image's size in pixels, which may be fractional for an SVG file.
     Vec2 size;
 };
 

@@ -14,10 +14,6 @@
 #include <libexif/exif-data.h>
 
 namespace seedreel {
-
-// clang-format off
-// clang-format on
-
 namespace {
 
 constexpr std::string_view exif_mark{"Exif\0\0", 6};
@@ -26,8 +22,8 @@ const unsigned char* unsigned_bytes(std::string_view bytes) {
     return reinterpret_cast<const unsigned char*>(bytes.data());
 }
 
-/// libjpeg, which only warns both of odd headers and of missing data. Here the first are let through, and the
-/// second are errors.
+/// Decodes a JPEG with libjpeg. libjpeg only warns about both odd headers and missing data. This class
+/// accepts odd headers, and throws an InputError for missing data.
 class JpegDecoder {
 public:
     explicit JpegDecoder(std::string_view bytes) : bytes_(bytes) {
@@ -40,7 +36,7 @@ public:
             }
         };
         progress_.progress_monitor = [](j_common_ptr jpeg) {
-            // Each scan takes a pass over the whole picture, however short it is.
+            // Limit the number of scans, since each takes a pass over the whole picture, however short it is.
             if (constexpr int most_scans = 500; of(jpeg).jpeg_.input_scan_number > most_scans) {
                 jpeg->err->msg_code = JERR_BAD_SCAN_SCRIPT;
                 jpeg->err->msg_parm.i[0] = most_scans;
@@ -67,7 +63,7 @@ public:
         return {static_cast<int>(jpeg_.image_width), static_cast<int>(jpeg_.image_height)};
     }
 
-    /// The header's comments and Exif segments that begin so.
+    /// Returns the data of each comment, APP1, APP2 or APP15 segment in the header that begins with `start`.
     [[nodiscard]] std::vector<std::string_view> segments(std::string_view start) const {
         std::vector<std::string_view> found;
         for (jpeg_saved_marker_ptr marker = jpeg_.marker_list; marker != nullptr; marker = marker->next) {
@@ -79,7 +75,7 @@ public:
         return found;
     }
 
-    /// Empty if there is none, or it is not whole.
+    /// Returns the file's ICC profile, or an empty string if the profile is absent or incomplete.
     std::string profile() {
         JOCTET* bytes = nullptr;
         unsigned size = 0;
@@ -92,7 +88,8 @@ public:
         return jpeg_.jpeg_color_space == JCS_CMYK || jpeg_.jpeg_color_space == JCS_YCCK;
     }
 
-    /// For a CMYK file, they are its inks.
+    /// Decodes the pixels into `image`, which must have the file's size. A CMYK file gives its four inks in
+    /// place of RGBA.
     void read_pixels(Image& image) {
         call([&] {
             jpeg_.out_color_space = is_cmyk() ? JCS_CMYK : JCS_EXT_RGBA;
@@ -114,7 +111,8 @@ public:
 private:
     static JpegDecoder& of(j_common_ptr jpeg) { return *static_cast<JpegDecoder*>(jpeg->client_data); }
 
-    /// libjpeg is C, and must not be unwound, so its errors jump back to here.
+    /// Runs `work`, which calls libjpeg, and turns a libjpeg error into an InputError. An exception must not
+    /// unwind through C code, so the error handler returns here with longjmp.
     template <class Work> void call(const Work& work) {
         if (setjmp(escape_) != 0) {
             std::array<char, JMSG_LENGTH_MAX> reason{};
@@ -147,8 +145,8 @@ private:
         }
     }
 
-    /// Whether the bytes that libjpeg has just passed over after a scan are filler. DirtyRegion can end a
-    /// scan early, and then they are the rest of its data: many, and varied.
+    /// Whether the `count` bytes that libjpeg has just skipped after a scan are harmless filler. Damage can
+    /// end a scan early, and then the skipped bytes are the rest of its data, which are many and varied.
     [[nodiscard]] bool is_padding(std::size_t count) const {
         constexpr std::size_t few = 64;
         const std::size_t end = bytes_.size() - jpeg_.src->bytes_in_buffer;
@@ -158,7 +156,8 @@ private:
                    count;
     }
 
-    /// A file with several scans can end cleanly between two of them.
+    /// Whether the scans that were read give every component in full. A file with several scans can be cut
+    /// between two of them without any error from libjpeg.
     [[nodiscard]] bool has_every_scan() const {
         for (int i = 0; i < jpeg_.num_components; ++i) {
             const auto is_exact = [](int bits_left) { return bits_left == 0; };
@@ -178,7 +177,7 @@ private:
     bool has_run_out_ = false;
 };
 
-/// What untagged inks are taken to look like.
+/// Converts CMYK inks, where 255 is no ink, to RGB by the simple formula for a file that has no ICC profile.
 Color plain_color_of(Color inks) {
     const auto level = [black = inks.a](std::uint8_t ink) {
         return static_cast<std::uint8_t>((ink * black + 127) / 255);
@@ -250,7 +249,7 @@ public:
     explicit JpegEncoder(EncoderSetup setup) : setup_(std::move(setup)) {}
 
     void write(const Frame& frame) override {
-        // Above 90, stb keeps the colour of every pixel, which small coloured letters need.
+        // Above a quality of 90, stb does not subsample chroma, which would blur small coloured letters.
         constexpr int quality = 92;
         std::string file = stb_jpeg(frame.image(), quality);
         const FrameMetadata metadata = setup_.metadata(frame);

@@ -19,7 +19,7 @@
 
 namespace seedreel {
 
-/// OpenEXR's own stream for memory would copy the whole file.
+/// An OpenEXR input stream that reads bytes in memory. OpenEXR's StdISStream would copy the whole file.
 class ExrMemoryStream final : public Imf::IStream {
 public:
     explicit ExrMemoryStream(std::string_view bytes) : IStream("memory"), bytes_(bytes) {}
@@ -40,19 +40,20 @@ private:
     std::size_t position_ = 0;
 };
 
-/// The channels of one layer of one part.
+/// The colour channels of one layer in one part of an EXR file.
 struct ExrLayer {
     int part = 0;
-    /// It is empty for the channels that are in no layer.
+    /// The layer's name, which is empty for the channels that are in no layer.
     std::string name;
     ExrLayout::Model model = ExrLayout::Model::none;
-    /// The full names of red, green, blue and alpha. Grey has only the first, and alpha may be empty.
+    /// The full names of the red, green, blue and alpha channels. A grey layer has no green or blue name, and
+    /// the alpha name is empty if there is no alpha.
     std::array<std::string, 4> channels;
 };
 
 namespace {
 
-/// The full name of a layer's channel in any letter case, or "" if the layer has no such channel.
+/// Returns the full name of a layer's channel, matched in any letter case, or "" if there is no such channel.
 std::string find_channel(const Imf::ChannelList& channels, const std::string& layer, std::string_view name) {
     const std::string wanted = (layer.empty() ? "" : layer + ".").append(name);
     for (auto channel = channels.begin(); channel != channels.end(); ++channel) {
@@ -86,8 +87,9 @@ ExrLayer describe_layer(const Imf::ChannelList& channels, int part, const std::s
     return {part, name, none, {}};
 }
 
-/// The main image is the one in no layer, or else the one that renderers name as their finished image, or
-/// else the only one.
+/// Returns the layer that holds an EXR file's main image. That is the unnamed layer, or else the one with a
+/// name that renderers give their finished image, or else the only one. If there is none, the result's model
+/// is `none`.
 ExrLayer find_main_layer(const Imf::MultiPartInputFile& file) {
     std::vector<ExrLayer> layers;
     for (int part = 0; part < file.parts(); ++part) {
@@ -141,8 +143,10 @@ struct ExrReader::File {
         : bytes(contents), stream(bytes), parts(stream, 0, false), layer(find_main_layer(parts)),
           layout(describe_layout(parts.header(layer.part), layer)) {}
 
-    /// These two fill the data window.
+    /// Fills `pixels`, which covers the data window with `channels` floats a pixel, from a grey or RGB layer.
     void read_channels(float* pixels, std::size_t channels);
+    /// Fills `pixels`, which covers the data window with `channels` floats a pixel, from a luminance-chroma
+    /// layer.
     void read_luminance_chroma(float* pixels, std::size_t channels) const;
     void read_data_window(float* pixels, std::size_t channels) {
         layer.model == ExrLayout::Model::luminance_chroma ? read_luminance_chroma(pixels, channels)

@@ -1,8 +1,8 @@
 #pragma once
 
-// The only use of the OpenEXR library. Its interface needs the C++ standard library that it was built with,
-// so a build on libc++ compiles openexr.cpp alone against libstdc++. That is why no standard string or
-// container appears here, and why failures are plain std::exceptions.
+// This file wraps all use of the OpenEXR library. OpenEXR's interface needs the C++ standard library that it
+// was built with, so a build on libc++ compiles openexr.cpp alone against libstdc++. That is why no standard
+// string or container appears here, and why failures are plain std::exceptions.
 
 #include "core/image/color_space.hpp"
 #include "core/image/image.hpp"
@@ -15,14 +15,16 @@ namespace seedreel {
 struct ExrLayout {
     enum class Model : std::uint8_t { none, grey, rgb, luminance_chroma };
 
-    /// It is `none` if no layer has colour channels, or if several have and none of them is the main one.
+    /// The kind of colour channels that the main image has. It is `none` if no layer has colour channels, or
+    /// if several have and none of them is the main one.
     Model model = Model::none;
-    /// The size of the display window, and of the data window.
+    /// The size of the display window, which is the whole image.
     Size size;
+    /// The size of the data window, which is the rectangle of pixels that the file stores.
     Size data_size;
     Chromaticities primaries;
     bool holds_integers = false;
-    /// Whether it has one of the lossy compressions DWAA and DWAB.
+    /// Whether the image has one of the lossy compressions DWAA and DWAB.
     bool is_dwa = false;
     /// Whether the channels' names have a prefix, as in "ViewLayer.Combined.R".
     bool is_in_layer = false;
@@ -61,9 +63,9 @@ public:
     ~ExrWriter();
 
     void add_text(const char* name, const char* value);
-    /// The values must last until `encode` has been called.
+    /// Adds a channel with one float for each pixel. `values` must stay valid until `encode` has been called.
     void add_channel(const char* name, const float* values);
-    /// Returns the number of bytes, which `bytes` then points to.
+    /// Encodes the file, and returns its length in bytes. `bytes()` then points to its contents.
     std::size_t encode();
     [[nodiscard]] const char* bytes() const;
 

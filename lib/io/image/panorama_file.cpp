@@ -27,7 +27,8 @@ void require_at_most_8k(std::int64_t width, std::int64_t height) {
     }
 }
 
-/// Feeds stb_image, which takes the end of a file for zeros, and on those may never finish.
+/// Supplies a Radiance file's bytes to stb_image, and newlines after its end. stb_image would otherwise read
+/// zeros there, on which it may never finish.
 struct RadianceFeed {
     std::string_view rest;
     bool has_run_out = false;
@@ -36,7 +37,7 @@ struct RadianceFeed {
         auto& feed = *static_cast<RadianceFeed*>(user);
         if (feed.rest.empty()) {
             feed.has_run_out = true;
-            // In a header this ends the line, and among the pixels it is a short run.
+            // A newline ends a line of the header, and among the pixels it is the code for a short run.
             std::fill_n(target, count, '\n');
             return count;
         }
@@ -46,10 +47,11 @@ struct RadianceFeed {
     }
 };
 
-/// `to_srgb` is the matrix that gives linear sRGB, if the stored values are anything else.
+/// Makes a panorama from an equirectangular image with three floats a pixel. `to_srgb` converts the values to
+/// linear sRGB, and is absent if they are in that already.
 Panorama panorama_of(Size size, const float* values, const std::optional<ColorMatrix>& to_srgb) {
     const ImageSpan pixels(reinterpret_cast<const Float3*>(values), size);
-    // An infinite sun would otherwise meet the matrix's negative entries, and give no number.
+    // Values are made finite, since an infinite sun would give NaN with the matrix's negative entries.
     const auto finite = [](float value) {
         return std::isnan(value) ? 0 : std::clamp(double{value}, -1e9, 1e9);
     };

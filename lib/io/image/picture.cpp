@@ -19,7 +19,8 @@ constexpr std::size_t most_image_bytes = 17 * max_pixels;
 
 using ImageDecoder = Picture (*)(std::string_view bytes, int longest_side);
 
-/// The decoder for a file that starts so. It is null for a PNG, which is decoded while it is read.
+/// Returns the decoder for a file that begins with the bytes `head`. Returns null for an unknown format, and
+/// for a PNG, which is decoded while it is read.
 ImageDecoder find_decoder(std::string_view head) {
     constexpr std::array<std::pair<bool (*)(std::string_view), ImageDecoder>, 5> decoders{{
         {looks_like_jpeg, decode_jpeg},
@@ -32,8 +33,9 @@ ImageDecoder find_decoder(std::string_view head) {
     return found != decoders.end() ? found->second : nullptr;
 }
 
-/// `head` is what has been taken from `file`, which is null if that is all of it. A file of no known format
-/// goes to the PNG reader, which explains the usual ways in which a PNG gets spoilt.
+/// Decodes an image whose first bytes are `head`, and whose rest is in `file`. `file` is null if `head` is
+/// the whole image. An unknown format goes to the PNG reader, whose errors explain the usual ways in which a
+/// PNG gets corrupted.
 Picture decode_stream(InputFile* file, std::string head, int longest_side) {
     const ImageDecoder decoder = find_decoder(head);
     if (decoder == nullptr) {

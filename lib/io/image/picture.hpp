@@ -1,6 +1,6 @@
 #pragma once
 
-// Reading still images. A damaged or oversized file is an InputError at its name.
+// This file reads still images. A damaged or oversized file is an InputError.
 
 #include "core/base/error.hpp"
 #include "core/image/color_space.hpp"
@@ -12,11 +12,12 @@
 
 namespace seedreel {
 
-/// An image that is only compared, such as a screenshot of a whole page, may be longer than a frame.
+/// The limit on the sides of an image that is only compared, in pixels. It is higher than a frame's limit,
+/// since such an image may be a screenshot of a whole page.
 inline constexpr int max_compared_side = 65'535;
 
 // NOLINTBEGIN(readability-redundant-member-init): literals may leave the later members out
-/// A decoded image. It is upright, and its colours are as they were stored.
+/// A decoded still image. It has been turned upright, but its colours have not been converted.
 struct Picture {
     Image image;
     FrameMetadata metadata = {};
@@ -29,7 +30,7 @@ struct Picture {
     std::string profile = {};
     /// The colour space that the file's tags give. If there is one, it takes precedence over the profile.
     std::optional<ColorSpace> color_space = {};
-    /// The turn that has been applied to the stored pixels.
+    /// The rotation or mirroring that has been applied to the file's pixels to make them upright.
     Orientation orientation = {};
 
     /// Returns the contents of `original` if it holds samples of this type, and an empty span otherwise.
@@ -43,24 +44,26 @@ struct Picture {
 };
 // NOLINTEND(readability-redundant-member-init)
 
-/// Whether a file that starts so is a PNG or a JPEG, or was one until Git changed it.
+/// Whether a file that begins with the bytes `head` is a PNG or a JPEG. A PNG whose line ends Git converted,
+/// and a Git LFS pointer, count too.
 bool looks_like_picture(std::string_view head);
-/// Whether a file that starts so is in a format that `decode_image` reads.
+/// Whether a file that begins with the bytes `head` is in a format that `decode_image` reads.
 bool looks_like_image(std::string_view head);
 
-/// Reads a still image at its own depth, with up to `max_compared_side` pixels on a side. The file's first
-/// bytes choose the decoder. If they choose none and the name is a still image's, FFmpeg decodes it.
+/// Reads a still image at the file's bit depth, with up to `max_compared_side` pixels on a side. The file's
+/// first bytes choose the decoder. If they choose none and the name is a still image's, FFmpeg decodes it.
+/// Errors name the path.
 Picture read_image(const Path& path);
-/// Decodes a PNG, JPEG, WebP, GIF, HEIC, AVIF or EXR file in memory. Its errors have no place.
+/// Decodes a PNG, JPEG, WebP, GIF, HEIC, AVIF or EXR file in memory. Its errors do not name the file.
 Picture decode_image(std::string bytes, int longest_side = max_side);
 
-/// What a PNG, a JPEG or an EXR file says of itself, once it has been found whole. `head` is what the caller
-/// has already taken from `file`.
+/// Checks that a PNG, JPEG or EXR file is undamaged, and returns the metadata that seedreel stored in it.
+/// `head` holds the bytes that the caller has already read from `file`. Errors call the file `name`.
 FrameMetadata read_frame_metadata(InputFile& file, std::string head, const std::string& name);
 FrameMetadata read_frame_metadata(const Path& path);
 
-/// Throws an InputError with no place for an image past `longest_side` or `max_pixels`. `what` is "this PNG"
-/// or the like.
+/// Throws an InputError if an image has a side over `longest_side`, or more than `max_pixels` in all. The
+/// message calls the image `what`, such as "this PNG", and does not name the file.
 void require_within_size_limits(std::int64_t width, std::int64_t height, std::string_view what,
                                 int longest_side);
 

@@ -13,19 +13,21 @@
 #include <zlib.h>
 
 namespace seedreel {
+namespace {
 
-/// The chunks that say how a PNG is to be shown, apart from its ICC profile.
+/// Collects a PNG's colour and orientation chunks, apart from its ICC profile, and applies them to a picture.
 class PngTags {
 public:
     static bool is_tag(std::string_view chunk_type);
 
-    /// Takes a whole chunk, with its length, type and CRC. A damaged or repeated chunk is ignored.
+    /// Stores a tag from a whole chunk, with its length, type and CRC. A damaged or repeated chunk is
+    /// ignored.
     void add(std::string_view chunk);
     /// Turns the picture upright and sets its colour space. Its profile must already have been read.
     void apply(Picture& picture) const;
 
 private:
-    /// The data of the chunk of this type, or nothing if there is none of this length.
+    /// Returns the data of the chunk of this type, or nothing if it is absent or is not `length` bytes long.
     [[nodiscard]] std::optional<std::string_view> find(const char* type, std::size_t length) const;
     [[nodiscard]] std::optional<ColorSpace> coded_color_space() const;
     [[nodiscard]] ColorSpace calibrated_color_space() const;
@@ -55,8 +57,8 @@ std::optional<std::string_view> PngTags::find(const char* type, std::size_t leng
                : std::nullopt;
 }
 
-/// cICP holds H.273's codes for the primaries, the transfer function and the matrix, and a flag for full
-/// range.
+/// Returns the colour space from the cICP chunk, if there is a usable one. The chunk holds H.273's codes for
+/// the primaries, the transfer function and the matrix, and a flag for full range.
 std::optional<ColorSpace> PngTags::coded_color_space() const {
     const auto codes = find("cICP", 4);
     const auto code = [&codes](std::size_t index) { return static_cast<std::uint8_t>((*codes)[index]); };
@@ -71,7 +73,8 @@ std::optional<ColorSpace> PngTags::coded_color_space() const {
     return space;
 }
 
-/// cHRM and gAMA hold their numbers in units of 1/100,000.
+/// Returns the colour space from the cHRM and gAMA chunks, with sRGB's values for whichever is missing. Both
+/// chunks hold their numbers in units of 1/100,000.
 ColorSpace PngTags::calibrated_color_space() const {
     const auto number = [](std::string_view data, std::size_t index) {
         return static_cast<double>(big_endian(data.substr(4 * index, 4))) / 100'000;
@@ -106,8 +109,6 @@ void PngTags::apply(Picture& picture) const {
     }
 }
 
-namespace {
-
 constexpr std::size_t most_chunk_bytes = std::size_t{64} << 20U;
 
 /// Feeds libspng only the chunks that matter here. It refuses a file with over 1,000 others, and version 0.7
@@ -117,7 +118,8 @@ class ChunkFilter {
 public:
     ChunkFilter(InputFile* file, std::string head) : file_(file), buffer_(std::move(head)) {}
 
-    /// libspng's callback. That is C, and must not be unwound, so an exception waits in `failure`.
+    /// The callback through which libspng reads the file. An exception must not unwind through C code, so it
+    /// is stored in `failure`.
     static int read(spng_ctx* /*context*/, void* user, void* target, std::size_t count) {
         ChunkFilter& filter = *static_cast<ChunkFilter*>(user);
         try {
@@ -134,7 +136,7 @@ public:
     std::exception_ptr failure;
 
 private:
-    /// The next `count` bytes of the file, or fewer at its end, without taking them.
+    /// Returns the next `count` bytes of the file, or fewer at its end, without consuming them.
     std::string_view peek(std::size_t count) {
         if (buffer_.size() - used_ < count && file_ != nullptr) {
             buffer_ = buffer_.substr(used_) + file_->read(std::max(count, step));
@@ -143,14 +145,15 @@ private:
         return std::string_view(buffer_).substr(used_, count);
     }
 
-    /// A chunk is a length, a type, the data and a CRC. The data of a text chunk begins with its keyword.
+    /// Looks at the next chunk, decides whether to drop it, and collects it if it is a tag. A chunk is a
+    /// length, a type, the data and a CRC. The data of a text chunk begins with its keyword.
     void begin_chunk() {
-        constexpr std::string_view own_keyword = "seedreel:";
-        const std::string_view start = peek(8 + own_keyword.size());
+        constexpr std::string_view keyword_prefix = "seedreel:";
+        const std::string_view start = peek(8 + keyword_prefix.size());
         left_in_chunk_ = big_endian(start.substr(0, 4)) + 12;
         const bool is_ancillary = start.size() > 8 && start[4] >= 'a' && start[4] <= 'z';
         is_dropped_ = is_ancillary && start.substr(4, 4) != "tRNS" && start.substr(4, 4) != "iCCP" &&
-                      start.substr(8) != own_keyword;
+                      start.substr(8) != keyword_prefix;
         // Tags count only before the pixels, as the specification says and as browsers read them.
         const std::string_view type = start.substr(std::min<std::size_t>(start.size(), 4), 4);
         has_seen_pixels_ = has_seen_pixels_ || type == "IDAT";
@@ -210,7 +213,8 @@ FrameMetadata metadata_in(spng_ctx* context) {
     return metadata;
 }
 
-/// Why a file that starts so is no PNG. Git is the usual cause.
+/// Returns the error message for a file whose first bytes, `head`, are not PNG's signature. It recognises the
+/// usual causes, which are Git LFS and Git's conversion of line ends.
 std::string explain_signature(std::string_view head) {
     if (head.starts_with("version https://git-lfs")) {
         return "this is a Git LFS pointer, not the PNG itself; run `git lfs pull`, or have CI's checkout "

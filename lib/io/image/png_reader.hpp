@@ -15,15 +15,17 @@ inline constexpr const char* png_revision_keyword = "seedreel:revision";
 
 inline constexpr std::string_view png_signature = "\x89PNG\r\n\x1a\n";
 
-/// Whether a file that starts so is a PNG, or was one until Git changed it.
+/// Whether a file that begins with the bytes `head` is a PNG. A PNG whose line ends Git converted, and a Git
+/// LFS pointer, count too.
 inline bool looks_like_png(std::string_view head) {
     return head.starts_with("\x89PNG") || head.starts_with("version https://git-lfs");
 }
 
-/// Reads any valid PNG to its end. `head` is what the caller has already taken from `file`, which is null if
-/// that is all of it. A damaged or oversized file is an InputError with no place.
+/// Reads any valid PNG to its end. `head` holds the bytes that the caller has already read from `file`, and
+/// `file` is null if those are the whole PNG. A damaged or oversized file is an InputError that does not name
+/// the file.
 Picture read_png(InputFile* file, std::string head, int longest_side);
-/// Reads a file that must be a PNG of a frame. Its errors are at its name.
+/// Reads a file that must be a PNG within a frame's size limits. Errors name the path.
 Picture read_png(const Path& path);
 
 } // namespace seedreel

@@ -27,7 +27,7 @@ std::string big_endian_word(std::size_t number) {
             static_cast<char>(number >> 8U), static_cast<char>(number)};
 }
 
-/// `body` is the chunk's type and its data.
+/// Returns a whole PNG chunk, by adding the length and the CRC to `body`, which is the chunk's type and data.
 std::string chunk(const std::string& body) {
     return big_endian_word(body.size() - 4) + body +
            big_endian_word(
@@ -62,9 +62,11 @@ std::string PngWriter::encode(ImageView image, const FrameMetadata& metadata) {
 
 std::string PngWriter::encode(ImageView image, std::span<const Rect> changes, const FrameMetadata& metadata) {
     const Stopwatch stopwatch(Phase::compress);
-    // Each band has a Huffman table of its own, which would be much of a small file.
+    // Each band of rows has a separate Huffman table. Flat art compresses so well that many tables would be
+    // much of the file, so it gets taller bands.
     const int band_rows = flat_art_ ? 256 : 32;
-    // In filtered rows, far matches take time and save nothing, and ISA-L would code long runs as those.
+    // The window is tiny, since distant matches in filtered rows take time and save nothing, and ISA-L would
+    // code long runs as distant matches.
     const std::uint16_t window_bits = flat_art_ ? 1 : 4;
     if (image.size() != size_) {
         size_ = image.size();
@@ -78,7 +80,7 @@ std::string PngWriter::encode(ImageView image, std::span<const Rect> changes, co
             drop_alpha(pixels, packed_.data() + (pixels - image.at(0, 0)) * 3,
                        static_cast<std::size_t>(area.width()));
         }
-        // The filter makes the row below depend on them too.
+        // The row below a changed area changes too, since the filter predicts each row from the one above.
         for (int band = area.top / band_rows; band <= std::min(area.bottom, size_.height - 1) / band_rows;
              ++band) {
             deflate_.mark_changed(static_cast<std::size_t>(band));

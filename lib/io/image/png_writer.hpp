@@ -6,14 +6,16 @@
 
 namespace seedreel {
 
-/// Makes the bytes of PNG files. For a series of pictures, it compresses only the rows that changed.
+/// Encodes images as PNG files in memory. For a series of images, it recompresses only the bands of rows that
+/// changed.
 class PngWriter {
 public:
-    /// Without `alpha` the files are RGB, and the pictures must be opaque.
+    /// Makes a writer of RGBA files, or without `alpha` of RGB files, for which the images must be opaque.
     explicit PngWriter(bool alpha, Artwork artwork = Artwork::shaded)
         : channels_(alpha ? 4 : 3), flat_art_(artwork == Artwork::flat) {}
 
-    /// `changes` covers all that differs from the picture of the last call.
+    /// Returns the bytes of a PNG of `image`. `changes` must cover every pixel that differs from the image of
+    /// the previous call.
     std::string encode(ImageView image, std::span<const Rect> changes, const FrameMetadata& metadata);
     std::string encode(ImageView image, const FrameMetadata& metadata = {});
 
@@ -25,14 +27,15 @@ private:
     BandedDeflate deflate_;
 };
 
-/// A frame of the id pass, as a PNG of 16-bit grey.
+/// Returns the bytes of a 16-bit grey PNG that holds a frame of the id pass.
 std::string id_png(ImageSpan<const Id> ids, const FrameMetadata& metadata);
 
-/// A file of seedreel's, with `recipe` in place of `old`. Nothing if another program has rearranged it.
+/// Returns the bytes of a PNG that seedreel wrote, with the stored recipe `old` replaced by `recipe`. Returns
+/// nothing if another program has rearranged the file.
 std::optional<std::string> png_with_recipe(std::string file, const std::string& old,
                                            const std::string& recipe);
 
-/// Each packet is a whole PNG file, and is shown at its frame's position.
+/// Returns an encoder whose packets are whole PNG files. A packet's time is the frame's position.
 std::unique_ptr<Encoder> make_png_encoder(EncoderSetup setup);
 
 } // namespace seedreel

@@ -1,5 +1,6 @@
-// librsvg runs in a process of its own for each picture. It starts threads, which a later fork would lose; it
-// aborts on some files; and a small file can keep it busy for hours.
+// This file draws SVG files with librsvg, which runs in a child process for each drawing. librsvg starts
+// threads, which a later fork would lose; it aborts on some files; and a small file can keep it busy for
+// hours.
 
 #include "io/image/svg.hpp"
 
@@ -18,7 +19,7 @@
 namespace seedreel {
 namespace {
 
-/// It is opened when it is first needed, as libav is, and brings Cairo with it.
+/// Returns librsvg, and loads it on first use. Cairo's and GLib's functions are found through it too.
 const Library& rsvg() {
     static const Library library = [] {
         try {
@@ -36,11 +37,11 @@ const Library& rsvg() {
 
 struct SvgAnswer {
     Vec2 size;
-    /// Empty if it was drawn.
+    /// The reason why the SVG could not be drawn, as a C string. It is empty after a success.
     std::array<char, 200> failure{};
 };
 
-/// By its width and height, or else by its viewBox.
+/// Returns an SVG's intrinsic size in pixels, from its width and height, or else from its viewBox.
 Vec2 size_of(RsvgHandle* handle) {
     Vec2 size;
     if (SEEDREEL_RSVG(rsvg_handle_get_intrinsic_size_in_pixels)(handle, &size.x, &size.y) != 0) {
@@ -52,7 +53,8 @@ Vec2 size_of(RsvgHandle* handle) {
     return {view.width, view.height};
 }
 
-/// The first line of librsvg's log that tells of an element which it left out, or else an empty one.
+/// Returns a message about the first element that librsvg left out, or an empty string if it left out none.
+/// `log` is the file descriptor of librsvg's log.
 std::string dropped_element_in(int log) {
     std::string text(std::size_t{1} << 20U, '\0');
     text.resize(static_cast<std::size_t>(std::max<ssize_t>(pread(log, text.data(), text.size(), 0), 0)));
@@ -64,9 +66,11 @@ std::string dropped_element_in(int log) {
     return "";
 }
 
-/// The child's work. It frees nothing, since it ends at once.
+/// Draws an SVG into `pixels` with librsvg. It runs in the child process, and frees nothing, since that
+/// process ends straight afterwards.
 SvgAnswer draw_svg(std::string_view bytes, Bounds viewport, Size size, std::uint8_t* pixels) {
-    // None of the machine's plug-ins is wanted, and librsvg's own complaints come back as a failure.
+    // Disable the machine's plug-ins, and send librsvg's log to a file in memory so that its complaints can
+    // be returned as a failure.
     setenv("GDK_PIXBUF_MODULE_FILE", "/dev/null", 1);
     setenv("GIO_MODULE_DIR", "/dev/null", 1);
     setenv("GIO_EXTRA_MODULES", "", 1);
@@ -75,7 +79,8 @@ SvgAnswer draw_svg(std::string_view bytes, Bounds viewport, Size size, std::uint
     close(STDERR_FILENO);
     SvgAnswer answer;
     GError* error = nullptr;
-    // With no base address, it follows no link. The flag lifts libxml2's limit of 10 MB on an embedded image.
+    // With no base URL, librsvg follows no link. The flag lifts libxml2's limit of 10 MB on an embedded
+    // image.
     GInputStream* stream =
         SEEDREEL_RSVG(g_memory_input_stream_new_from_data)(bytes.data(), std::ssize(bytes), nullptr);
     if (RsvgHandle* handle = SEEDREEL_RSVG(rsvg_handle_new_from_stream_sync)(
@@ -94,7 +99,8 @@ SvgAnswer draw_svg(std::string_view bytes, Bounds viewport, Size size, std::uint
     return answer;
 }
 
-/// Fills the sprite, and gives the file's own size. Throws an InputError.
+/// Draws an SVG into `sprite` in a child process, stretched over `bounds`, and returns the SVG's intrinsic
+/// size. Throws an InputError if that fails, or takes over `most_seconds` of processor time.
 Vec2 draw_apart(std::string_view bytes, Bounds bounds, rlim_t most_seconds, Sprite& sprite) {
     rsvg();
     const Rect area = sprite.area();
@@ -118,24 +124,24 @@ Vec2 draw_apart(std::string_view bytes, Bounds bounds, rlim_t most_seconds, Spri
             fmt::format("this SVG cannot be drawn: {}", printable(trimmed(answer.failure.data()))));
     }
     // Cairo's pixels are blue, green, red and alpha, premultiplied.
-    for (const std::uint8_t* own = pixels; Color & pixel : sprite.pixels()) {
-        const auto level = [own](int channel) { return static_cast<float>(own[channel]); };
+    for (const std::uint8_t* bgra = pixels; Color & pixel : sprite.pixels()) {
+        const auto level = [bgra](int channel) { return static_cast<float>(bgra[channel]); };
         pixel = straight(Rgba{level(2), level(1), level(0), level(3) / 255});
-        own += 4;
+        bgra += 4;
     }
     return answer.size;
 }
 
 #undef SEEDREEL_RSVG
 
-/// An SVG drawn on a square, to find out about it.
+/// A test drawing of an SVG on a square, which is used to check the file and to compare versions of it.
 struct TrialDrawing {
     TrialDrawing(std::string_view markup, int side, rlim_t most_seconds)
         : sprite(Rect::of({side, side})),
           size(draw_apart(markup, {{}, to_vector(Size{side, side})}, most_seconds, sprite)) {}
 
     Sprite sprite;
-    /// The file's own size.
+    /// The SVG's intrinsic size, in pixels.
     Vec2 size;
 };
 
@@ -191,7 +197,8 @@ Sprite render_svg(const SvgDrawing& drawing, Bounds bounds, Rect clip) {
     if (sprite.area().empty()) {
         return sprite;
     }
-    // librsvg makes a whole picture for each group, however little of it shows.
+    // librsvg allocates a whole image for each group, however little of it shows. So a drawing that is past
+    // the size limits is drawn smaller and then enlarged.
     const double excess = std::max(std::max(bounds.size.x, bounds.size.y) / max_side,
                                    std::sqrt(bounds.size.x * bounds.size.y / max_pixels));
     if (excess > 1) {
@@ -203,8 +210,8 @@ Sprite render_svg(const SvgDrawing& drawing, Bounds bounds, Rect clip) {
     return sprite;
 }
 
-bool svg_changed_since_1_1(std::string_view bytes, bool uses_own_size) {
-    // What librsvg made of this attribute depended on the locale of that run.
+bool svg_changed_since_1_1(std::string_view bytes, bool uses_intrinsic_size) {
+    // In version 1.1, librsvg judged this attribute by the locale of the run, which is not known now.
     if (bytes.find("systemLanguage") != std::string_view::npos) {
         return true;
     }
@@ -214,7 +221,7 @@ bool svg_changed_since_1_1(std::string_view bytes, bool uses_own_size) {
     try {
         const TrialDrawing before(bytes, side, most_seconds);
         const bool has_same_shape = std::abs(cross(normalized(before.size), normalized(now.size))) < 1e-6;
-        return !(uses_own_size ? before.size == now.size : has_same_shape) ||
+        return !(uses_intrinsic_size ? before.size == now.size : has_same_shape) ||
                !std::ranges::equal(before.sprite.pixels(), now.sprite.pixels());
     } catch (const InputError&) {
         // librsvg left an element out, or could not draw the file at every size.

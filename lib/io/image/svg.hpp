@@ -12,20 +12,21 @@ bool looks_like_svg(std::string_view bytes);
 /// An SVG file that has been checked, and rewritten in the features that librsvg draws as a browser does.
 struct SvgDrawing {
     std::string markup;
-    /// The file's own size in pixels.
+    /// The SVG's intrinsic size, in pixels.
     Vec2 size;
 };
 
-/// Throws an InputError, with no place, if the file is damaged or past a limit, links to another file, or
-/// shows text or any other feature that cannot be drawn as a browser draws it.
+/// Checks an SVG file, and rewrites it for librsvg. Throws an InputError, which does not name the file, if
+/// the SVG is damaged or past a limit, links to another file, or shows text or any other feature that cannot
+/// be drawn as a browser draws it.
 SvgDrawing read_svg(std::string_view bytes);
 
-/// The part in `clip` of the drawing, stretched over `bounds`.
+/// Draws an SVG stretched over `bounds`, and returns the pixels that lie within `clip`.
 Sprite render_svg(const SvgDrawing& drawing, Bounds bounds, Rect clip);
 
-/// Whether version 1.1.0, which gave librsvg the file as it is, drew this SVG differently. `uses_own_size`
-/// says that the layer has no width, height or box, so that the file's own size counts as well as its shape.
-/// `read_svg` must have accepted the bytes. Like it, this forks a process.
-bool svg_changed_since_1_1(std::string_view bytes, bool uses_own_size = true);
+/// Whether version 1.1.0, which gave librsvg the file as it is, drew this SVG differently.
+/// `uses_intrinsic_size` says that the layer has no width, height or box, so that the SVG's size counts as
+/// well as its shape. `read_svg` must have accepted the bytes. Like `read_svg`, this forks a process.
+bool svg_changed_since_1_1(std::string_view bytes, bool uses_intrinsic_size = true);
 
 } // namespace seedreel

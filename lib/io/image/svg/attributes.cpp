@@ -45,7 +45,8 @@ std::optional<std::string> valid_value(Element source, std::string_view name, co
     return value;
 }
 
-/// The box around a shape, without its stroke. Gives nothing for a path or a group.
+/// Returns a shape's bounding box without its stroke, or nothing unless it is a rect, image, circle or
+/// ellipse.
 std::optional<Bounds> fill_box_of(std::string_view tag, Element shape, Vec2 viewport) {
     const auto pair = [&](const char* x, const char* y) {
         return Vec2{length_of(shape, x, viewport.x), length_of(shape, y, viewport.y)};

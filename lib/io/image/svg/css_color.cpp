@@ -10,27 +10,19 @@
 #include <string_view>
 
 namespace seedreel::svg {
-
-// The colour spaces of CSS Color Level 4, by their names in CSS.
-
-/// Whether color() takes this name: an RGB space, or XYZ.
-bool is_predefined_space(std::string_view space);
-
-/// Convert between coordinates in a predefined space, or in "hsl", "hwb", "lab", "lch", "oklab" or "oklch",
-/// and sRGB. The channels of sRGB run from 0 to 1, and lie outside that for a colour outside its gamut.
-Vec3 to_srgb(std::string_view space, Vec3 coordinates);
-Vec3 from_srgb(std::string_view space, Vec3 srgb);
-
 namespace {
 
-/// A matrix is three rows.
+// The first half of this file converts between the colour spaces of CSS Color Level 4, by their names in
+// CSS. The second half parses colours.
+
+/// A 3x3 matrix, stored as three rows.
 using Matrix3 = std::array<Vec3, 3>;
 
 Vec3 times(const Matrix3& matrix, Vec3 v) {
     return {dot(matrix[0], v), dot(matrix[1], v), dot(matrix[2], v)};
 }
 
-/// The vector that the matrix takes to `v`.
+/// Solves `matrix * x = v`, and returns x.
 Vec3 solved(const Matrix3& matrix, Vec3 v) {
     const auto [a, b, c] = matrix;
     return (cross(b, c) * v.x + cross(c, a) * v.y + cross(a, b) * v.z) * (1 / dot(a, cross(b, c)));
@@ -42,7 +34,7 @@ template <class Function> Vec3 each_of(Vec3 v, Function function) {
     return {function(v.x), function(v.y), function(v.z)};
 }
 
-/// A power that keeps the sign of `x`, and has the same bits on every machine.
+/// Returns |x| to the power `exponent`, with the sign of `x`. The result has the same bits on every machine.
 double signed_power(double x, double exponent) {
     const double logarithm =
         bisect(-64, 64, [x](double guess) { return power_of_two(guess) >= std::abs(x); });
@@ -53,7 +45,7 @@ constexpr Vec3 xyz_of(double x, double y) { return {x / y, 1, (1 - x - y) / y}; 
 constexpr Vec3 d65 = xyz_of(0.3127, 0.3290);
 constexpr Vec3 d50 = xyz_of(0.3457, 0.3585);
 
-/// Bradford's chromatic adaptation.
+/// Converts an XYZ colour from the white point `from` to the white point `to`, by Bradford's adaptation.
 Vec3 adapted(Vec3 xyz, Vec3 from, Vec3 to) {
     constexpr Matrix3 cones{
         {{0.8951, 0.2664, -0.1614}, {-0.7502, 1.7135, 0.0367}, {0.0389, -0.0685, 1.0296}}};
@@ -91,11 +83,12 @@ struct RgbSpace {
         const Vec3 weights = solved(columns, white);
         return {scaled(columns[0], weights), scaled(columns[1], weights), scaled(columns[2], weights)};
     }
-    /// These two convert to and from XYZ with a D65 white.
+    /// Converts an encoded colour in this RGB space to XYZ with a D65 white.
     [[nodiscard]] Vec3 decode(Vec3 rgb) const {
         const Vec3 light = each_of(rgb, [this](double value) { return transfer.decode(value); });
         return adapted(times(to_xyz(), light), white, d65);
     }
+    /// Converts XYZ with a D65 white to an encoded colour in this RGB space.
     [[nodiscard]] Vec3 encode(Vec3 xyz) const {
         return each_of(solved(to_xyz(), adapted(xyz, d65, white)),
                        [this](double light) { return transfer.encode(light); });
@@ -168,7 +161,7 @@ Vec3 from_xyz(std::string_view space, Vec3 xyz) {
     return rgb != nullptr ? rgb->encode(xyz) : adapted(xyz, d65, space == "xyz-d50" ? d50 : d65);
 }
 
-/// The colour of a hue in degrees whose channels run from `least` to `most`.
+/// Returns the RGB colour with a hue of `hue` degrees whose lowest channel is `least` and highest is `most`.
 Vec3 hue_between(double hue, double least, double most) {
     return each_of({5, 3, 1}, [=](double sextant) {
         const double k = wrap(sextant + hue / 60, 6);
@@ -187,12 +180,13 @@ double hue_of(Vec3 rgb, double least, double most) {
     return 60 * (most == rgb.y ? shares.z - shares.x + 2 : shares.x - shares.y + 4);
 }
 
-} // namespace
-
+/// Whether CSS's color() takes this name of a space: an RGB space, or XYZ.
 bool is_predefined_space(std::string_view space) {
     return find_rgb_space(space) != nullptr || space == "xyz" || space == "xyz-d50" || space == "xyz-d65";
 }
 
+/// Converts a colour to sRGB from a space that color() takes, or from "hsl", "hwb", "lab", "lch", "oklab" or
+/// "oklch". The result's channels run from 0 to 1, and lie outside that for a colour outside sRGB's gamut.
 Vec3 to_srgb(std::string_view space, Vec3 coordinates) {
     const auto [x, y, z] = coordinates;
     if (space == "hsl") {
@@ -210,6 +204,7 @@ Vec3 to_srgb(std::string_view space, Vec3 coordinates) {
     return space == "srgb" ? coordinates : rgb_spaces[0].encode(to_xyz(space, coordinates));
 }
 
+/// Converts sRGB, with channels from 0 to 1, to the coordinates of any CSS space that `to_srgb` takes.
 Vec3 from_srgb(std::string_view space, Vec3 srgb) {
     const auto [least, most] = std::minmax({srgb.x, srgb.y, srgb.z});
     if (space == "hsl") {
@@ -228,9 +223,7 @@ Vec3 from_srgb(std::string_view space, Vec3 srgb) {
     return space == "srgb" ? srgb : from_xyz(space, rgb_spaces[0].decode(srgb));
 }
 
-namespace {
-
-/// Three coordinates and alpha.
+/// A colour's three coordinates in some colour space, followed by its alpha.
 using Channels = std::array<double, 4>;
 
 /// A colour in sRGB from 0 to 1, which is not yet clipped to its gamut.
@@ -247,12 +240,12 @@ struct UnclippedColor {
     }
 };
 
-/// How a colour function writes its channels.
+/// Describes the channels of a CSS colour function, such as hsl().
 struct ColorNotation {
     std::string_view space;
-    /// Each channel's letter in a relative colour. "h" is a hue.
+    /// The letter that names each channel in CSS's relative colour syntax. "h" marks a hue.
     std::string_view letters;
-    /// What 100% is in each channel.
+    /// The value that 100% stands for in each channel.
     Channels full;
 };
 
@@ -306,7 +299,8 @@ std::optional<UnclippedColor> read_color_name(std::string_view name) {
     return name == "transparent" ? read_hex("0000") : std::nullopt;
 }
 
-/// `origin` holds the channels that a relative colour refers to by their letters.
+/// Reads channel number `index` of a colour function, and returns nothing if it is invalid. `origin` holds
+/// the channels that a relative colour refers to by their letters.
 std::optional<double> read_channel(std::string_view token, std::size_t index, const ColorNotation& notation,
                                    const std::optional<Channels>& origin) {
     const bool is_hue = index == notation.letters.find('h');
@@ -325,7 +319,8 @@ std::optional<double> read_channel(std::string_view token, std::size_t index, co
     });
 }
 
-/// The tokens of the three or four channels, with commas between all of them or a slash before alpha.
+/// Returns the tokens of a colour function's three or four channels, or nothing if the syntax is invalid.
+/// There must be commas between all the channels, or else only a slash before alpha.
 std::optional<Tokens> channel_tokens(Tokens tokens, std::string_view space) {
     if (std::ranges::count(tokens, ",") == 0) {
         if (tokens.size() == 5 && tokens[3] == "/") {
@@ -344,7 +339,8 @@ std::optional<Tokens> channel_tokens(Tokens tokens, std::string_view space) {
     return is_valid ? std::optional(tokens) : std::nullopt;
 }
 
-/// Gives the second hue the whole turns that make a mix go the way round that `method` names.
+/// Returns the hue `to` plus or minus whole turns, so that interpolating to it from `from` goes round the hue
+/// circle in the direction that the CSS `method` names. Hues are in degrees.
 double hue_to_mix(double from, double to, std::string_view method) {
     const double increase = wrap(to - from, 360);
     const bool increases = method == "increasing" || (method == "shorter" && increase <= 180) ||
@@ -356,7 +352,7 @@ class ColorReader {
 public:
     explicit ColorReader(std::string_view current) : current_(current) {}
 
-    /// `token` is in lower case.
+    /// Reads a CSS colour from a token in lower case. Returns nothing if it is invalid.
     [[nodiscard]] std::optional<UnclippedColor> read(std::string_view token) const {
         token = token == "currentcolor" ? current_ : token;
         const FunctionCall call = function_in(token);

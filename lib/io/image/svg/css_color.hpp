@@ -10,7 +10,8 @@ namespace seedreel::svg {
 /// value of currentColor. Gives nothing for invalid text, and refuses a colour that depends on the system.
 std::optional<std::string> hex_color(std::string_view text, std::string_view current);
 
-/// The same colour as "color(srgb r g b / a)", whose channels may lie outside the gamut.
+/// Reads any CSS colour, and returns it as "color(srgb r g b / a)", whose channels may lie outside the gamut.
+/// `current` is the value of currentColor. Returns nothing for invalid text.
 std::optional<std::string> unclipped_color(std::string_view text, std::string_view current);
 
 /// Whether a colour is written as a name, in hex, or with plain rgb(), hsl() or hwb(). A browser mixes a

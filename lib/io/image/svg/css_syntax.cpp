@@ -20,7 +20,8 @@ std::string_view stripped(std::string_view text) {
     return text.substr(0, text.find_last_not_of(css_spaces) + 1);
 }
 
-/// The position of the quote that closes the string which opens at `start`, or else the size.
+/// Returns the index of the quote that closes the string which opens at `start`, or `text.size()` if none
+/// does.
 std::size_t end_of_string(std::string_view text, std::size_t start) {
     std::size_t at = start + 1;
     while (at < text.size() && text[at] != text[start]) {

@@ -1,6 +1,6 @@
 #pragma once
 
-// The pieces that CSS and the attributes of SVG are written in.
+// This file parses the tokens, numbers and declarations that CSS and SVG's attributes are written in.
 
 #include <functional>
 #include <optional>
@@ -20,19 +20,20 @@ bool is_among(std::string_view word, std::string_view list);
 
 std::string without_comments(std::string_view css);
 
-/// The position of the first of `characters` that lies outside all brackets and strings, or else the size.
+/// Returns the index of the first of `characters` that lies outside all brackets and strings, or
+/// `text.size()` if there is none.
 std::size_t find_unnested(std::string_view text, std::string_view characters);
 
 /// Splits at each separator outside brackets and strings, and trims the parts.
 Tokens split_unnested(std::string_view text, char separator);
 
-/// Splits a value at white space, and after each function. A comma or a slash is a token of its own.
+/// Splits a CSS value at white space, and after each function. Each comma or slash is a separate token.
 Tokens tokens_of(std::string_view value);
 
 std::string_view unquoted(std::string_view text);
 
 struct FunctionCall {
-    /// In lower case. It is empty if the token is no function.
+    /// The function's name in lower case. It is empty if the token is not a function call.
     std::string name;
     std::string_view arguments;
 };
@@ -45,18 +46,19 @@ std::optional<double> take_number(std::string_view& text);
 /// Reads numbers with spaces or commas between them. Gives nothing if there is anything else.
 std::optional<std::vector<double>> numbers_in(std::string_view text);
 
-/// Gives the value of a number with a unit, or of 1 with a keyword; or nothing if that is not allowed.
+/// A function that returns the value of a number with a unit, or nothing if that unit is not allowed. A
+/// keyword is passed as the unit of the number 1.
 using UnitResolver = std::function<std::optional<double>(double number, const std::string& unit)>;
 
 /// Evaluates a number with its unit, a keyword or a calc(). Gives nothing for invalid text, and refuses any
 /// other function.
 std::optional<double> evaluate(std::string_view token, const UnitResolver& resolve);
 
-/// The degrees in an angle. A plain number is in degrees.
+/// Converts an angle to degrees, or returns nothing if the unit is not an angle's. No unit means degrees.
 std::optional<double> degrees_in(double number, const std::string& unit);
 
 struct Declaration {
-    /// In lower case, except for a custom property.
+    /// The property's name. It is in lower case, unless it names a custom property such as "--Accent".
     std::string name;
     std::string value;
     bool is_important = false;

@@ -44,7 +44,8 @@ Document::Document(std::string_view bytes) {
     }
 }
 
-/// Illustrator declares entities for plain words. Others could hide anything.
+/// Records the entities that the DOCTYPE declares. Illustrator declares some for plain words, which are
+/// accepted. An entity that holds markup or names a file could hide anything, and is an InputError.
 void Document::read_entities(std::string_view doctype) {
     constexpr std::string_view mark = "<!ENTITY";
     for (std::size_t at = 0; (at = doctype.find(mark, at)) != std::string_view::npos;) {

@@ -14,13 +14,14 @@ using Element = pugi::xml_node;
 /// An SVG file as it was written, with its entities expanded.
 class Document {
 public:
-    /// Throws an InputError unless the bytes are a still SVG file within the limits.
+    /// Parses an SVG file. Throws an InputError if it is invalid, animated or past a limit.
     explicit Document(std::string_view bytes);
 
     [[nodiscard]] Element root() const { return xml_.document_element(); }
     /// The <style> elements, in order.
     [[nodiscard]] const std::vector<Element>& style_elements() const { return styles_; }
-    /// The element that a link such as "#logo" names, or a null one. A link to another file is refused.
+    /// Returns the element that a link such as "#logo" names, or a null element if there is none. Throws an
+    /// InputError for a link to another file.
     [[nodiscard]] Element target_of(std::string_view link) const;
 
 private:
@@ -39,7 +40,7 @@ private:
 /// An element's name without its prefix. It is empty for a node that is not an element of SVG.
 std::string_view tag_of(Element element);
 
-/// An element's href or xlink:href.
+/// Returns the value of an element's href or xlink:href attribute, or "" if it has neither.
 std::string_view link_of(Element element);
 
 /// Turns each "%20" or the like in a link into its byte.

@@ -16,7 +16,7 @@ namespace {
 
 constexpr std::string_view base64_digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
 
-/// White space and padding are skipped.
+/// Decodes base64, skipping white space, padding and any other character that is not a digit of it.
 std::string from_base64(std::string_view text) {
     std::string bytes;
     std::size_t bits = 0;

@@ -17,8 +17,9 @@ struct EmbeddedImage {
 /// Checks and converts the images in one SVG file, each only once.
 class EmbeddedImages {
 public:
-    /// The image's format is known by its bytes, whatever its URL says. `link` must outlive this. Throws an
-    /// InputError if it is no data: URL, or if the image is damaged.
+    /// Returns the image in a data: URL, converted for librsvg. The format is judged by the bytes, whatever
+    /// the URL says. `link` must outlive this object. Throws an InputError if `link` is not a data: URL, or
+    /// if the image is damaged.
     const EmbeddedImage& read(std::string_view link);
 
 private:

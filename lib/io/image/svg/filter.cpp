@@ -40,8 +40,9 @@ void expand_drop_shadow(Element shadow, const std::string& prefix) {
     shadow.parent().remove_child(shadow);
 }
 
-/// librsvg takes a pair of radii to the frame as if it were a vector, so under a rotation it blurs more along
-/// one axis than along the other. This gives it the pair that comes out right.
+/// Changes a blur's or a morphology's pair of radii so that librsvg draws it rightly under a rotation, or
+/// throws an InputError if no pair would do and the error would show. librsvg transforms the pair as if it
+/// were a vector, so it would blur more along one axis than along the other.
 void correct_for_rotation(Element primitive, const char* attribute, const Placement& placement) {
     const auto numbers = numbers_in(primitive.attribute(attribute).value());
     const auto inverse = placement.transform.inverse();

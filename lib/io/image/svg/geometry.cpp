@@ -16,7 +16,8 @@ double tangent_of(double degrees) {
     return unit.y / (unit.x != 0 ? unit.x : 6e-17);
 }
 
-/// One function of a transform list, with its name in lower case and its arguments in user units and degrees.
+/// Returns the transform for one function of a transform list, or nothing if it is invalid. `name` is in
+/// lower case, and `values` are in user units and degrees.
 std::optional<Transform> transform_function(const std::string& name, std::vector<double> values) {
     const std::size_t count = values.size();
     values.resize(std::max<std::size_t>(count, 3));

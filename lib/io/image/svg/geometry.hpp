@@ -1,6 +1,6 @@
 #pragma once
 
-// Lengths, view boxes and transforms.
+// This file reads SVG's lengths, view boxes and transforms.
 
 #include "core/image/image.hpp"
 #include "io/image/svg/document.hpp"
@@ -11,13 +11,14 @@ namespace seedreel::svg {
 
 inline constexpr double initial_font_size = 16;
 
-/// A length in user units, where 100% is `whole`. Gives nothing for invalid text.
+/// Reads a CSS length, and returns it in user units, where 100% is `whole`. Returns nothing for invalid text.
 std::optional<double> read_length(std::string_view text, double whole, double font_size = initial_font_size);
 
-/// The same length in units that librsvg reads as a browser does. Gives nothing for invalid text.
+/// Rewrites a CSS length in units that librsvg reads as a browser does. Returns nothing for invalid text.
 std::optional<std::string> plain_length(std::string_view text, double font_size);
 
-/// An attribute's length in user units, or `otherwise` if it has no valid one.
+/// Returns the length in an element's attribute in user units, where 100% is `whole`. Returns `otherwise` if
+/// the attribute is missing or invalid.
 double length_of(Element element, const char* attribute, double whole, double otherwise = 0);
 
 std::optional<Bounds> view_box_of(Element element);
@@ -32,22 +33,22 @@ struct Transform {
     static Transform scaling(Vec2 by) { return {{by.x, 0}, {0, by.y}, {}}; }
 
     friend bool operator==(const Transform&, const Transform&) = default;
-    /// The transform that applies `inner` first.
+    /// Returns the transform that applies `inner` first, and then `outer`.
     friend Transform operator*(const Transform& outer, const Transform& inner) {
         return {outer.of_vector(inner.x_axis), outer.of_vector(inner.y_axis), outer.of_point(inner.origin)};
     }
 
     [[nodiscard]] Vec2 of_vector(Vec2 vector) const { return x_axis * vector.x + y_axis * vector.y; }
     [[nodiscard]] Vec2 of_point(Vec2 point) const { return of_vector(point) + origin; }
-    /// Whether it takes an upright rectangle to one that is not.
+    /// Whether the transform turns an axis-aligned rectangle into a shape that is not axis-aligned.
     [[nodiscard]] bool is_slanted() const {
         const auto slant = [](Vec2 axis) { return std::abs(normalized(axis).x * normalized(axis).y); };
         return std::max(slant(x_axis), slant(y_axis)) > 0.01;
     }
-    /// The upright rectangle around the transformed one.
+    /// Returns the axis-aligned bounding box of a rectangle after it is transformed.
     [[nodiscard]] Bounds of_bounds(Bounds bounds) const;
     [[nodiscard]] std::optional<Transform> inverse() const;
-    /// As the value of a transform attribute.
+    /// Returns the transform as "matrix(...)", for use in a `transform` attribute.
     [[nodiscard]] std::string text() const;
 };
 
@@ -63,14 +64,14 @@ std::optional<Vec2> read_transform_origin(std::string_view text, Vec2 box, doubl
 
 /// Where an element is drawn, as far as the rewriting of filters, masks and gradients must know.
 struct Placement {
-    /// From the element's user space to the coordinates of `picture`.
+    /// The transform from the element's user space to the coordinates of `picture`.
     Transform transform;
     /// The part of the whole SVG, or of a pattern's tile or a marker, that can be seen.
     Bounds picture;
     /// The size that percentages refer to.
     Vec2 viewport;
 
-    /// A rectangle in user space that covers the picture.
+    /// Returns a rectangle in the element's user space that covers all of `picture`.
     [[nodiscard]] Bounds visible_area() const {
         return transform.inverse().value_or(Transform()).of_bounds(picture);
     }

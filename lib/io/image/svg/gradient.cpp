@@ -32,11 +32,12 @@ struct GradientGeometry {
     }
 
     bool is_linear;
-    /// What may be painted, in the gradient's units.
+    /// The area that the gradient may have to paint, in the coordinates that its gradientUnits select.
     Bounds area;
     std::optional<Transform> from_area;
-    /// The start and the vector of a linear gradient, or the centre and a radius of a radial one.
+    /// The start point of a linear gradient, or the centre of a radial one.
     Vec2 start;
+    /// The vector from a linear gradient's start to its end, or (radius, 0) for a radial gradient.
     Vec2 extent;
 };
 
@@ -49,7 +50,7 @@ void keep_one_stop(Element gradient, Element stop) {
 
 struct GradientStop {
     double offset = 0;
-    /// As `Style` has it.
+    /// The stop's colour, in the text form that `Style` computes.
     std::string color;
     std::string opacity;
 };
@@ -61,7 +62,8 @@ void add_stop(const GradientStop& stop, Element gradient) {
     set_attribute(output, "stop-opacity", stop.opacity);
 }
 
-/// librsvg mixes only in sRGB, so this adds stops that follow the way through Oklab. Alpha is mixed apart.
+/// Adds stops between two stops to approximate interpolation in Oklab, since librsvg interpolates only in
+/// sRGB. Alpha is interpolated separately.
 void add_stops_between(const GradientStop& from, const GradientStop& to, Element gradient) {
     const auto alpha_of = [](const GradientStop& stop) {
         const std::string hex = hex_color(stop.color, "").value_or("00");

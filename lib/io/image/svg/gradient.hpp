@@ -14,7 +14,8 @@ void write_gradient(std::span<const Element> chain, const StyleLookup& style_of,
 /// would overflow.
 bool is_degenerate_gradient(Element gradient, const Placement& placement);
 
-/// Rewrites such a gradient as one that looks the same: one colour, or a sharp edge between two.
+/// Rewrites a gradient for which `is_degenerate_gradient` is true as one that looks the same and that Cairo
+/// can draw: one colour, or a sharp edge between two.
 void simplify_degenerate_gradient(Element gradient, const Placement& placement);
 
 } // namespace seedreel::svg

@@ -18,10 +18,11 @@ namespace {
 constexpr std::string_view shape_tags = "path rect circle ellipse line polyline polygon";
 constexpr std::string_view other_drawn_tags = "g a switch svg use image text flowRoot foreignObject";
 
-/// What the shapes are drawn for.
+/// Whether shapes are being written to be painted, as a clip path, or as a mask that stands in for a clip
+/// path.
 enum class Purpose : std::uint8_t { painting, clip_path, clip_mask };
 
-/// What an element passes on to those inside it.
+/// The state that an element passes down to its children while the SVG is rewritten.
 struct Context {
     const Style* style = nullptr;
     Placement placement;
@@ -41,10 +42,11 @@ bool uses_box_units(Element element, const char* attribute) {
     return element.attribute(attribute).value() == std::string_view("objectBoundingBox");
 }
 
-/// The placement for content whose coordinates are its own, as in a marker or a pattern's tile.
+/// Returns the placement for content that starts a new coordinate system, as in a marker or a pattern's tile.
 Placement placement_within(Bounds picture, Vec2 viewport) { return {{}, picture, viewport}; }
 
-/// The placement inside a nested <svg>. It is only a guide, so the view box is taken to be centred.
+/// Returns the placement inside a nested <svg>. It need only be approximate, so the view box is taken to be
+/// centred.
 Placement placement_in_viewport(Element svg, Placement outer) {
     const Vec2 whole = outer.viewport;
     const Bounds area{
@@ -67,8 +69,8 @@ void complete_size(Element element, Vec2 shape, std::optional<double> width, std
     }
 }
 
-/// The element that is to hold a written pattern's content. librsvg misplaces the content unless the corner
-/// of the view box lies on the corner of the tile, so any other view box moves to an inner element.
+/// Returns the element that is to hold a written pattern's content. librsvg misplaces the content unless the
+/// corner of the view box lies on the corner of the tile, so any other view box moves to an inner element.
 Element tile_content(Element pattern, Vec2 viewport) {
     const auto view = view_box_of(pattern);
     if (!view) {
@@ -153,7 +155,8 @@ private:
         };
     }
 
-    /// A few references can multiply an element without end, so all that is written counts towards limits.
+    /// Counts an element and its bytes as written, and throws an InputError if the output is past a limit. A
+    /// few references can multiply an element almost without end.
     void count(Element source, std::size_t more_bytes = 0) {
         constexpr std::size_t most_elements = 400'000;
         constexpr std::size_t most_bytes = std::size_t{512} << 20U;
@@ -175,8 +178,8 @@ private:
         return definition;
     }
 
-    /// The element that "url(...)" names, if it has one of the tags and can be used. Otherwise a null
-    /// element.
+    /// Returns the element that "url(...)" names, if it has one of `tags`, is not hidden and makes no cycle.
+    /// Returns a null element otherwise.
     Element referenced(std::string_view url, std::string_view tags) {
         const Element target = document_.target_of(function_in(url).arguments);
         if (!is_among(tag_of(target), tags) || active_.contains(target)) {
@@ -208,8 +211,8 @@ private:
         }
     }
 
-    /// Draws the content of a mask, a clip path, a pattern or a marker, which inherits from its own
-    /// ancestors.
+    /// Writes the children of a mask, a clip path, a pattern or a marker. They inherit their style from their
+    /// ancestors in the file, and not from the element that refers to them.
     void draw_content(Element source, Context context, Element output) {
         context.style = &style_in_place(source);
         context.instance_root = {};
@@ -218,7 +221,8 @@ private:
         active_.erase(source);
     }
 
-    /// `use` is the written <use> whose target this is, if any.
+    /// Writes the rewritten form of `source` and its descendants under `parent`. If `source` is the target of
+    /// a <use>, `use` is that element in the output.
     void draw(Element source, Context context, Element parent, Element use = {}) {
         count(source);
         const std::string_view tag = tag_of(source);
@@ -288,7 +292,8 @@ private:
         }
     }
 
-    /// Each <use> gets a copy of its target, since what the target inherits is written into that copy.
+    /// Writes a copy of a <use> element's target, and links `output` to it. Each <use> needs a separate copy,
+    /// since the style that the target inherits is written into it.
     void draw_instance(Element use, Context context, Element output) {
         const Element target = document_.target_of(link_of(use));
         const std::string_view tag = tag_of(target);
@@ -327,7 +332,8 @@ private:
                       read_length(output.attribute("height").value(), whole.y));
     }
 
-    /// The declarations for what applies to an element as a whole: its opacity, clipping, mask and filter.
+    /// Returns the CSS declarations that apply to an element as a whole: its opacity, clipping, mask and
+    /// filter.
     std::string effects(const Context& context) {
         const Style& style = *context.style;
         if (context.purpose != Purpose::painting) {
@@ -379,7 +385,8 @@ private:
         return url_of(output);
     }
 
-    /// The declarations for an element's clip path, and for its mask, whose URL is given unless it has none.
+    /// Writes an element's clip path, and returns the CSS declarations that apply it and the element's mask.
+    /// `mask` is the mask's URL, or empty if there is none.
     std::string clipping(Context context, const std::string& mask) {
         std::string masking = mask.empty() ? "" : fmt::format("mask:{};", mask);
         const Element clip = referenced((*context.style)["clip-path"], "clipPath");
@@ -413,8 +420,8 @@ private:
         return shapes > 1 || !style_in_place(clip).is_initial("clip-path");
     }
 
-    /// librsvg applies a mask's own mask, so `next_mask` and the clip path's own clipping follow on from this
-    /// one.
+    /// Writes a clip path as a <mask>, and returns that element. librsvg applies a mask that is set on a
+    /// mask, so the clip path's further clipping and `next_mask` are chained from the result.
     Element clip_as_mask(Element clip, Context context, const std::string& next_mask) {
         Element output = define("mask");
         cover_picture(output, "maskUnits", context.placement);
@@ -483,7 +490,7 @@ private:
                ' ' + fallback;
     }
 
-    /// A gradient or a pattern, followed by the templates that its href leads to.
+    /// Returns the gradient or pattern `first`, followed by the templates that its href leads to.
     [[nodiscard]] std::vector<Element> template_chain(Element first, std::string_view tags) const {
         constexpr std::size_t longest = 100;
         std::vector<Element> chain;
@@ -543,7 +550,7 @@ private:
         const Vec2 whole = context.placement.viewport;
         context.placement = placement_within(view_box_of(marker).value_or(Bounds{{}, whole}), whole);
         context.is_transparent = false;
-        // One written marker serves every shape, so librsvg must resolve these.
+        // One written marker serves every shape, so these two paints are left for librsvg to resolve.
         context.context_fill = "context-fill";
         context.context_stroke = "context-stroke";
         draw_content(marker, context, output);
@@ -557,7 +564,7 @@ private:
     pugi::xml_document output_;
     Element definitions_;
     std::map<Element, Style> styles_;
-    /// The gradients, patterns and markers that have been written, by their sources.
+    /// Maps each gradient, pattern or marker of the source file to the element that was written for it.
     std::map<Element, Element> written_;
     /// The elements that are being drawn. A reference to one of them is a cycle, and is ignored.
     std::set<Element> active_;

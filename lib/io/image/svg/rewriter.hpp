@@ -20,7 +20,8 @@ struct Rewritten {
     bool has_compound_clips = false;
 };
 
-/// Throws an InputError that names any visible feature which cannot be drawn as a browser draws it.
+/// Rewrites an SVG with only the features that librsvg draws as a browser does. Throws an InputError that
+/// names any visible feature which cannot be rewritten so.
 Rewritten rewrite(const Document& document, CompoundClips clips);
 
 } // namespace seedreel::svg

@@ -100,7 +100,7 @@ constexpr auto properties = std::to_array<Property>({
 });
 static_assert(properties[first_css_only_property].name == "transform");
 
-/// Gives the size of the table for a name that is not in it.
+/// Returns a CSS property's index in `properties`, or `properties.size()` if it is not there.
 std::size_t index_of_property(std::string_view name) {
     return static_cast<std::size_t>(std::ranges::find(properties, name, &Property::name) -
                                     properties.begin());
@@ -151,7 +151,8 @@ void add_longhands(Declaration declaration, std::vector<Declaration>& declaratio
     declarations.push_back(std::move(declaration));
 }
 
-/// All the declarations for an element, with those that win first.
+/// Returns all the declarations for an element, from its attributes, the style sheet and its inline style.
+/// The one with the highest priority comes first.
 std::vector<Declaration> cascade(Element element, std::vector<Declaration> from_sheet) {
     std::vector<Declaration> all;
     for (const pugi::xml_attribute attribute : element.attributes()) {
@@ -281,7 +282,7 @@ Style::Style(Element element, Element instance_root, const Style& parent, StyleS
     }
     std::vector<Declaration> declarations = cascade(element, sheet.declarations_for(element, instance_root));
     set_variables(declarations);
-    // Other values depend on these two.
+    // `color` and `font-size` are applied first, since other values depend on them.
     std::ranges::stable_partition(
         declarations, [](const Declaration& each) { return is_among(each.name, "color font-size"); });
     std::set<std::string_view> decided;

@@ -13,19 +13,21 @@ namespace seedreel::svg {
 /// The colour of a stop may also be as `unclipped_color` gives it.
 class Style {
 public:
-    /// The style that the root element inherits from.
+    /// Makes the style of initial values, which the root element inherits from.
     Style();
-    /// `instance_root` is as in SelectorMatcher.
+    /// Computes an element's style. `instance_root` is the target of the <use> through which the element is
+    /// drawn, or a null element.
     Style(Element element, Element instance_root, const Style& parent, StyleSheet& sheet);
 
-    /// The value of a property, which must be one of those in style.cpp.
+    /// Returns the computed value of a CSS property, which must be in the table `properties` in style.cpp.
     [[nodiscard]] const std::string& operator[](std::string_view property) const;
     [[nodiscard]] bool is_initial(std::string_view property) const;
     /// The value of a colour or a paint, with "currentcolor" replaced by the colour.
     [[nodiscard]] std::string color(std::string_view property) const;
-    /// "name:value;" for each property in a list with spaces, unless it has its initial value.
+    /// Returns "name:value;" for each property in the space-separated list `names` that does not have its
+    /// initial value.
     [[nodiscard]] std::string declarations(std::string_view names) const;
-    /// In user units. It is NaN if the size is not given as a length.
+    /// Returns the font size in user units, or NaN if it is not given as a length.
     [[nodiscard]] double font_size() const { return font_size_; }
     /// Replaces each var() in a value. Gives nothing if one has no value and no fallback.
     [[nodiscard]] std::optional<std::string> substituted(std::string_view value) const;
@@ -38,7 +40,8 @@ private:
     using Variables = std::map<std::string, std::string, std::less<>>;
 
     void set_variables(const std::vector<Declaration>& declarations);
-    /// Returns false if the declaration is invalid, so that an earlier one counts.
+    /// Applies one CSS declaration. Returns false if it is invalid, so that one of lower priority counts
+    /// instead.
     bool apply(const Declaration& declaration, const Style& parent, bool is_root);
     [[nodiscard]] std::optional<std::string> computed(std::size_t property, const std::string& value) const;
 

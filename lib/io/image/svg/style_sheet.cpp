@@ -61,7 +61,8 @@ SimpleSelector take_pseudo_class(std::string_view& text) {
     return simple;
 }
 
-/// The name is empty if the text is invalid.
+/// Removes one simple selector or combinator from the start of `text`, and returns it. The result's name is
+/// empty if the text is invalid.
 SimpleSelector take_simple_selector(std::string_view& text) {
     if (const std::size_t end = text.find_first_not_of(" \t\r\n>+~"); end > 0) {
         const std::string_view combinator = trimmed(text.substr(0, end));
@@ -95,7 +96,8 @@ bool has_word(std::string_view words, std::string_view word) {
     return words.find(word) != std::string_view::npos && std::ranges::count(tokens_of(words), word) > 0;
 }
 
-/// `test` is what follows the attribute's name, such as ^="a".
+/// Whether an attribute's value passes a CSS attribute selector. `test` is what follows the attribute's name
+/// in the selector, such as ^="a".
 bool passes_attribute_test(std::string value, std::string_view test) {
     const Tokens operands = tokens_of(test.substr(test.find('=') + 1));
     if (operands.empty()) {
@@ -282,7 +284,8 @@ bool SelectorMatcher::matches_pseudo_class(const SimpleSelector& simple, Element
 
 namespace {
 
-/// Gives nothing for a query that depends on the size of the picture or on the device.
+/// Whether a media query holds on a screen in light mode. Returns nothing if that depends on the size of the
+/// picture or on the device.
 std::optional<bool> holds_on_a_screen(std::string_view query) {
     bool holds = true;
     bool is_known = true;

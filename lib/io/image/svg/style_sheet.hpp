@@ -18,9 +18,10 @@ struct SimpleSelector {
     enum class Kind : std::uint8_t { type, id, class_name, attribute, pseudo_class, combinator };
 
     Kind kind = Kind::type;
-    /// A combinator's name is its character.
+    /// The tag, id, class, attribute or pseudo-class to match. For a combinator, it is the combinator's
+    /// character.
     std::string name;
-    /// What stands between the brackets, after an attribute's name or a pseudo-class.
+    /// The test that follows the name in an attribute selector, or the text in a pseudo-class's parentheses.
     std::string argument;
     /// The selectors inside :not(), :is() or :where().
     std::vector<Selector> alternatives;
@@ -29,15 +30,15 @@ struct SimpleSelector {
 /// Reads a list of selectors with commas between them. Gives nothing if any is invalid.
 std::optional<std::vector<Selector>> read_selectors(std::string_view text);
 
-/// A number that is greater for a more specific selector.
+/// Returns a selector's CSS specificity, as one number that is greater for a more specific selector.
 int specificity_of(const Selector& selector);
 
 /// Matches selectors against elements, within a limit on the work for one file.
 class SelectorMatcher {
 public:
-    /// `instance_root` is the target of the <use> through which the element is drawn, or a null element. A
-    /// selector sees nothing outside it. Throws an InputError if the answer depends on an unknown
-    /// pseudo-class.
+    /// Whether a selector matches an element. `instance_root` is the target of the <use> through which the
+    /// element is drawn, or a null element. A selector sees nothing outside that target. Throws an InputError
+    /// if the answer depends on an unknown pseudo-class.
     bool matches(const Selector& selector, Element element, Element instance_root);
 
 private:
@@ -57,9 +58,9 @@ class StyleSheet {
 public:
     explicit StyleSheet(const Document& document);
 
-    /// The declarations of the rules that match an element, with those that win last. `instance_root` is as
-    /// in SelectorMatcher. Throws an InputError if a matching rule is under a condition that cannot be
-    /// judged.
+    /// Returns the declarations of the rules that match an element, in order of rising priority.
+    /// `instance_root` is the target of the <use> through which the element is drawn, or a null element.
+    /// Throws an InputError if a matching rule is under a condition that cannot be judged.
     std::vector<Declaration> declarations_for(Element element, Element instance_root);
 
 private:
