@@ -19,21 +19,23 @@ inline int read_revision(std::string_view text) {
 /// The text that an output stores for a revision. It is empty for revision 0, which is not stored.
 inline std::string revision_text(int revision) { return revision > 0 ? std::to_string(revision) : ""; }
 
-/// One encoded frame. Its bytes belong to whoever hands it over, and last for that call.
+/// One encoded frame. The packet does not own its bytes, which are valid only during the call that is given
+/// it.
 struct Packet {
-    /// In frames from the start of its stream. Packets come in the order of decoding, which may differ. For a
-    /// type whose frames are files, it is the frame's position, and the packet is the whole file.
+    /// The presentation time, in frames from the start of the stream. Packets come in decoding order, which
+    /// may differ. For an output type with a file for each frame, this is the frame's position, and the
+    /// packet is the whole file.
     std::int64_t shown_at = 0;
-    /// Whether it can be decoded alone.
+    /// Whether the packet is a key frame, which can be decoded without any other packet.
     bool is_key = true;
     std::string_view data;
-    /// VP9 keeps alpha in a second stream beside the first.
+    /// The frame's alpha for VP9, which codes alpha as a second stream. It is empty for other codecs.
     std::string_view alpha = {}; // NOLINT(readability-redundant-member-init): may be left out of literals
 };
 
 using PacketCallback = std::function<void(const Packet&)>;
 
-/// What must be stored ahead of a stream's packets.
+/// The codec's data that a file must store ahead of a stream's packets.
 struct StreamHeader {
     std::int32_t profile = 0;
     std::int32_t level = 0;
@@ -42,15 +44,15 @@ struct StreamHeader {
     friend bool operator==(const StreamHeader&, const StreamHeader&) = default;
 };
 
-/// What a picture file says about itself. Empty where it says nothing.
+/// The metadata that seedreel stores in a still image file. A member is empty, or 0, if the file lacks it.
 struct FrameMetadata {
-    /// A scene file.
+    /// The text of the scene file that reproduces the frame.
     std::string recipe;
-    /// The simulation's hash.
+    /// The hash of the simulation's state at this frame.
     std::string state;
-    /// One of `pass_names`, or empty for the colours.
+    /// The pass that the file holds, as one of `pass_names`. It is empty for the colour pass.
     std::string pass = {}; // NOLINT(readability-redundant-member-init): may be left out of literals
-    /// The revision of the program that made it, which tells which corrections it has.
+    /// The revision of seedreel that wrote the file, which tells which corrections the file has.
     int revision = 0;
 };
 
@@ -58,16 +60,16 @@ struct EncoderSetup {
     Encoding encoding;
     PacketCallback deliver;
     Artwork artwork = Artwork::shaded;
-    /// For a type whose frames are files.
+    /// Returns the metadata to store with a frame. Only output types with a file for each frame call it.
     std::function<FrameMetadata(const Frame&)> metadata = nullptr;
-    /// How many cores it should size itself for. This never changes its bytes.
+    /// The number of cores that the encoder should plan for. It never changes the encoded bytes.
     int cores = 1;
-    /// For variable timing: whether the frame at a position is to be left out.
+    /// Returns whether to drop the frame at a position. It is null unless the video has variable timing.
     std::function<bool(std::int64_t)> leaves_out = nullptr;
 };
 
-/// Turns frames into packets, and knows nothing of where they go. It works only on what changed since the
-/// last frame that it saw. Failures are MachineErrors.
+/// Turns frames into packets, and knows nothing of where the packets go. An encoder may skip the pixels that
+/// are unchanged since the last frame that it saw. Its methods throw a MachineError on failure.
 class Encoder {
 public:
     Encoder() = default;
@@ -75,13 +77,15 @@ public:
     Encoder& operator=(const Encoder&) = delete;
     virtual ~Encoder() = default;
 
-    /// Is given each of its type's `preview_frames`, before anything else.
+    /// Shows the encoder a sample frame, as for fitting a GIF's palette. It is called for each of the output
+    /// type's `preview_frames`, before the first `write`.
     virtual void preview(const Frame& /*frame*/) {}
-    /// The first call, and the first after each `flush`, begins a stream with a key frame at time 0.
+    /// Encodes one frame. The first call, and the first after each `flush`, begins a new stream with a key
+    /// frame at time 0.
     virtual void write(const Frame& frame) = 0;
-    /// Ends the stream, and delivers the packets that it held back.
+    /// Ends the stream, and delivers the packets that the encoder still holds.
     virtual void flush() {}
-    /// Known from the time that the stream's first packet is delivered.
+    /// Returns the stream's header, which is valid once the stream's first packet has been delivered.
     [[nodiscard]] virtual StreamHeader header() const { return {}; }
 };
 

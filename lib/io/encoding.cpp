@@ -54,7 +54,8 @@ void check_codec(const Encoding& encoding) {
     }
 }
 
-/// Says which key of the table [video] an output cannot follow, and what would; empty if it can follow all.
+/// Returns the end of an error message that names a setting in the table [video] which the output cannot
+/// hold, and what to use instead. Returns an empty string if the output can hold all the settings.
 std::string obstacle_to_format(const Encoding& encoding) {
     const VideoFormat& format = encoding.format;
     const OutputType& type = *encoding.type;
