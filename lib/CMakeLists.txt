@@ -58,6 +58,7 @@ set(cold_patterns
     "(core/params|core/system|scene|run|post/text|io/image/svg|check/report|check/golden|kinds/tiled)/.*"
     "core/base/(error|text)" "post/layers/layer_keys" "post/lens/lens"
     "io/([a-z_]+|image/(svg|picture)|video/(encoder_options|libav|segment_file|splice|video_file|video_format))"
+    "io/(decode/(frame_folder|libav_reader|truncation)|audio/sound_encoder|video/gif_palette)"
     "kinds/(registry|.*/(events|kind|limits|options))"
     "render/(frame_renderer|selection|sequence_source|stages/layer_stack)"
     "check/compare/(case_results|folder_comparison|tolerance|video_comparison)"

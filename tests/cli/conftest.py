@@ -1,4 +1,5 @@
 import os
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -10,7 +11,8 @@ from tools import PROGRAM, mock  # noqa: E402 (its asserts are rewritten only if
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "no_shader_cache: each run compiles its own shaders, as a user's does")
-    config.addinivalue_line("markers", "slow: runs only with scripts/test --slow")
+    config.addinivalue_line("markers", "slow(but_every=N): runs only with scripts/test --slow; of a large matrix, "
+                                       "the first case and every Nth after it always run")
 
 
 def pytest_ignore_collect(collection_path):
@@ -20,9 +22,17 @@ def pytest_ignore_collect(collection_path):
 
 
 def pytest_collection_modifyitems(config, items):
-    if os.environ.get("SEEDREEL_SLOW_TESTS") == "no":
-        config.hook.pytest_deselected(items=[item for item in items if item.get_closest_marker("slow")])
-        items[:] = [item for item in items if not item.get_closest_marker("slow")]
+    if os.environ.get("SEEDREEL_SLOW_TESTS") != "no":
+        return
+    cases_seen = Counter()
+    quick, slow = [], []
+    for item in items:
+        marker = item.get_closest_marker("slow")
+        step = marker.kwargs.get("but_every") if marker else 1
+        (quick if step and cases_seen[item.function] % step == 0 else slow).append(item)
+        cases_seen[item.function] += 1
+    config.hook.pytest_deselected(items=slow)
+    items[:] = quick
 
 
 @pytest.fixture(autouse=True)

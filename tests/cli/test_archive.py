@@ -15,7 +15,7 @@ from pathlib import Path
 import pytest
 from tools import PROGRAM, ROOT, children, command, files, out, run, wait_until, write
 
-pytestmark = pytest.mark.no_shader_cache
+pytestmark = [pytest.mark.no_shader_cache, pytest.mark.slow]
 VERSION = out("--version").split()[-1]
 RELEASE = f"v{VERSION}/seedreel-{VERSION}-linux-{platform.machine()}.tar.gz"
 
@@ -64,10 +64,12 @@ def test_it_says_what_it_holds(folder):
     for package, version in listed.items():
         assert subprocess.check_output(["dpkg-query", "-Wf", "${Version}", package], text=True) == version
         assert (folder / "share/doc/debian/copyright" / package).stat().st_size > 0
-    names = [f"*/{path.name}" for path in [*folder.glob("lib/*.so*"), *folder.glob("share/fonts/*")]]
-    owners = {}
-    for line in subprocess.check_output(["dpkg-query", "--search", *names], text=True).splitlines():
-        owners.setdefault(Path(line).name, set()).add(line.split(":")[0])
+    names = {path.name for path in [*folder.glob("lib/*.so*"), *folder.glob("share/fonts/*")]}
+    owners = {name: set() for name in names}
+    # `dpkg-query --search` takes half a minute for this many patterns, so the packages' lists are read instead.
+    for files_of_package in Path("/var/lib/dpkg/info").glob("*.list"):
+        for name in names.intersection(line.rpartition("/")[2] for line in files_of_package.read_text().splitlines()):
+            owners[name].add(files_of_package.stem.split(":")[0])
     assert len(owners) > 100 and [name for name in owners if not owners[name] & set(listed)] == []
     for name in ("doc/seedreel/install.md", "man/man1/seedreel.1", "bash-completion/completions/seedreel",
                  "doc/debian/common-licenses/GPL-2", "fonts/DejaVuSans.ttf"):

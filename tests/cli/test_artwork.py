@@ -87,6 +87,7 @@ def test_webp_in_each_form():
     assert "cut.webp: error: this WebP is damaged" in refused("validate", scene_of({"image": "cut.webp"}))
 
 
+@pytest.mark.slow
 def test_an_svg_matches_chromiums_picture_of_it():
     write("logo.svg", LOGO)
     write("page.html", '<body style="margin: 0; background: #808080"><img src="logo.svg" width=600 height=400>')

@@ -219,6 +219,7 @@ def test_a_dry_run_writes_nothing_and_estimates_the_size():
     assert all(0.5 < each["estimated_bytes"] / size < 2 for each, size in zip(guess["outputs"], actual))
 
 
+@pytest.mark.slow
 @measures_memory
 @pytest.mark.parametrize("output", ["a.mp4", "f/", "-"])
 def test_memory_does_not_grow_with_length(output):
@@ -279,6 +280,7 @@ def zero_the_middle(path, count):
     write(path, bytes(content))
 
 
+@pytest.mark.slow(but_every=5)
 @pytest.mark.parametrize("count", [1, 4096])
 @pytest.mark.parametrize("name", ["a.mp4", "a.webm", "a.mov"])
 def test_resume_makes_a_damaged_video_again(name, count):

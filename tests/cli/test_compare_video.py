@@ -30,6 +30,7 @@ def measured_by_ffmpeg(name, expected, actual):
     return [float(word) for word in each], float(re.search(r"(?:average|All):(\S+)", log)[1])
 
 
+@pytest.mark.slow(but_every=3)
 @pytest.mark.parametrize("layout", ["yuv420p", "yuv444p", "yuv422p10le", "gray", "gbrp"])
 def test_psnr_and_ssim_agree_with_ffmpeg(layout):
     ffmpeg(f"-i source.mp4 -pix_fmt {layout} -c:v ffv1 a.mkv")
@@ -152,6 +153,7 @@ def test_a_webms_alpha_counts_but_the_colour_of_clear_pixels_does_not():
     in_either_order("a.webm", "c.webm")
 
 
+@pytest.mark.slow(but_every=5)
 @pytest.mark.parametrize("degrees", [90, 180, 270])
 @pytest.mark.parametrize("layout", ["yuv420p", "yuv422p"])
 def test_a_turned_video_is_compared_as_a_player_shows_it(degrees, layout):

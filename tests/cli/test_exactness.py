@@ -8,7 +8,6 @@ from tools import KINDS, ROOT, SCENES, data, frames, out, pixels, run, write
 PINNED = dict(line.split("\t") for line in (ROOT / "tests/goldens/hashes.tsv").read_text().splitlines())
 
 
-@pytest.mark.no_shader_cache
 @pytest.mark.parametrize("arguments", PINNED)
 def test_released_pixels_stay(arguments):
     assert " ".join(out(f"hash {arguments}").split()) == PINNED[arguments]
@@ -26,6 +25,7 @@ def test_every_choice_of_every_key_is_pinned():
     assert len(choices) > 50 and choices <= {word for arguments in PINNED for word in arguments.split()}
 
 
+@pytest.mark.slow(but_every=7)
 @pytest.mark.parametrize("scene", [*SCENES, "pipes --transparent", "pipes --set antialias=false"])
 def test_a_subset_or_a_single_frame_equals_the_full_run(scene):
     # Pipes fade and begin again within these 14 seconds.
@@ -73,6 +73,7 @@ def test_the_frame_at_two_seconds_is_the_same_at_any_rate(kind):
     assert len({out(f"hash {kind} --size 160x90 {choice}").split(maxsplit=1)[1] for choice in choices}) == 1
 
 
+@pytest.mark.slow(but_every=2)
 @pytest.mark.no_shader_cache
 @pytest.mark.parametrize("flags, env", [
     ("--gl egl", {}),

@@ -13,6 +13,7 @@ def output(*command):
 
 
 # One test, since both ways of installing write in the build's folder.
+@pytest.mark.slow
 def test_installing_and_packaging():
     output("cmake", "--install", BUILD, "--prefix", Path("prefix").resolve())
     assert json.loads(Path("prefix/share/seedreel/scene.schema.json").read_text()) == json.loads(out("schema"))

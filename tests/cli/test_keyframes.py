@@ -39,6 +39,7 @@ def random_scene(base, seed, eases):
     return f"{scene(name, *tables)} {flags} --duration 6s --seed {seed}"
 
 
+@pytest.mark.slow(but_every=4)
 @pytest.mark.parametrize("seed", range(2))
 @pytest.mark.parametrize("base", BASES)
 def test_a_frame_alone_equals_the_full_run_at_any_rate(base, seed):
@@ -48,6 +49,7 @@ def test_a_frame_alone_equals_the_full_run_at_any_rate(base, seed):
         assert out(f"hash {shot} --fps 30 --frames {5 * frame}").split()[1:] == full[frame]
 
 
+@pytest.mark.slow(but_every=4)
 @pytest.mark.parametrize("seed", range(2))
 @pytest.mark.parametrize("base", BASES)
 def test_a_loop_with_keyframes_has_no_seam(base, seed):

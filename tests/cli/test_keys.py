@@ -80,6 +80,7 @@ def ends(name):
     return special.get(name, [KEYS[name][end] for end in ("minimum", "maximum") if end in KEYS[name]])
 
 
+@pytest.mark.slow(but_every=4)
 @pytest.mark.parametrize("name", [name for name in KEYS if ends(name)])
 def test_every_key_renders_at_each_end_of_its_range(name):
     few = "--set worms.count=1" if name in ("start", "duration", "at") else ""
@@ -88,6 +89,7 @@ def test_every_key_renders_at_each_end_of_its_range(name):
         run(f"render {scene_for(name)} {few} --set {name}={value} {moment} -o end.png")
 
 
+@pytest.mark.slow(but_every=4)
 @pytest.mark.parametrize("name", [name for name in KEYS if "." in name and re.search(
     r", when (?!there)", KEYS[name]["description"])])
 def test_a_key_that_would_be_ignored_is_reported(name):
@@ -131,6 +133,7 @@ def test_every_other_number_says_why_it_cannot_be_keyframed():
         assert f"{name} cannot be keyframed, since" in message and "only numbers" not in message
 
 
+@pytest.mark.slow(but_every=5)
 @pytest.mark.parametrize("scene", SCENES)
 def test_init_prints_the_same_scene_with_every_key(scene):
     text = out(f"init {scene}")

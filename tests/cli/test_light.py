@@ -51,6 +51,7 @@ def test_ids_depths_and_normals_are_those_of_a_ray_cast(shot):
     assert np.allclose(np.linalg.norm(own[agrees & (depths > 0)], axis=1), 1, atol=1e-4)
 
 
+@pytest.mark.slow(but_every=3)
 @pytest.mark.parametrize("softness", [0, 0.2])
 @pytest.mark.parametrize("shot", ["wall", "floor"])
 def test_shadows_fall_where_a_ray_cast_puts_them(shot, softness):

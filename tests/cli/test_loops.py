@@ -11,6 +11,7 @@ def step(before, after):
     return abs(after - before).mean()
 
 
+@pytest.mark.slow(but_every=5)
 @pytest.mark.parametrize("seconds", [4, 600])
 @pytest.mark.parametrize("scene", LOOPING)
 def test_a_loop_comes_home_with_an_ordinary_step(scene, seconds):

@@ -43,6 +43,7 @@ def save_files(page):
         write(text.split()[1], text)
 
 
+@pytest.mark.slow(but_every=6)
 @pytest.mark.parametrize("page", sorted(page for page in PAGES if blocks(page, "sh")), ids=lambda page: page.name)
 def test_a_pages_commands_work(page):
     save_files(page)

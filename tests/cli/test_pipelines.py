@@ -75,6 +75,7 @@ def usual_mistakes(row):
         yield "", f"-vf scale=out_color_matrix=bt601,{UNTAG}", "color"
 
 
+@pytest.mark.slow(but_every=5)
 @pytest.mark.parametrize("name", AWKWARD)
 def test_a_right_conversion_passes_and_the_usual_mistake_is_named(name):
     row = AWKWARD[name]
@@ -89,6 +90,7 @@ def test_a_right_conversion_passes_and_the_usual_mistake_is_named(name):
         assert kinds(f"out.mp4 --source {given}") == {kind}, after
 
 
+@pytest.mark.slow(but_every=2)
 @pytest.mark.parametrize("color", ["pq", "hlg"])
 def test_each_of_ffmpegs_tone_mappers_passes(color):
     run(f"render pipes --stamp --size 640x360 --duration 0.5s --set video.color={color} -o hdr.mp4")
@@ -123,6 +125,7 @@ COPIES = {"144.mp4": "-vf scale=256:144 -b:v 90k", "240.mp4": "-vf scale=426:240
           "hls/a.m3u8": f"{QUICK} -g 15 -hls_time 0.5 -hls_list_size 0"}
 
 
+@pytest.mark.slow(but_every=6)
 @pytest.mark.parametrize("scene", ["worms", "pipes-orbit", "platform", "worms-silk", "pipes-neon", "platform-dusk"])
 def test_faithful_copies_raise_no_alarm(scene):
     run(f"render {scene} --stamp --size 640x360 --frames 60-119 -o s.mp4")
@@ -255,6 +258,7 @@ PLAYLISTS = {"ts": f"-map 0:a {HLS} 'v:0,a:0 v:1,a:1' p/%v.m3u8", "groups": f"{H
              "list": "-seg_duration 1 -use_template 0 p/top.mpd", "one file": "-single_file 1 p/top.mpd"}
 
 
+@pytest.mark.slow(but_every=3)
 @pytest.mark.parametrize("form", PLAYLISTS)
 def test_each_rung_of_a_playlist_is_judged(source, form):
     Path("p").mkdir()
@@ -332,6 +336,7 @@ def record(page):
         server.shutdown()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("freezes", [False, True])
 def test_a_recording_of_chromiums_fake_camera(freezes):
     manual = (ROOT / "app/manual/capture.md").read_text()

@@ -34,6 +34,7 @@ def frame_starts(track):
         ["ffprobe", "-v", "error", "-show_entries", "packet=pos", "-of", "default=nw=1:nk=1", track]).split()]
 
 
+@pytest.mark.slow(but_every=5)
 @pytest.mark.parametrize("cut, length", [("-ss 1", 3), ("-t 2.5", 2.5), ("-ss 0.7 -t 2", 2)])
 @pytest.mark.parametrize("extension", ["mp3", "m4a", "opus", "ogg"])
 def test_a_track_that_was_trimmed_without_encoding(cut, length, extension):
@@ -43,6 +44,7 @@ def test_a_track_that_was_trimmed_without_encoding(cut, length, extension):
     assert seconds(f"c.{extension}") == pytest.approx(theirs, abs=0.03) and abs(theirs - length) <= 1
 
 
+@pytest.mark.slow(but_every=7)
 @pytest.mark.parametrize("flags", ["", "-write_xing 0", "-ar 22050", "-ar 8000", "-q:a 4"])
 @pytest.mark.parametrize("tail", [bytes(3000), LYRICS, APE + ID3V1, np.random.default_rng(1).bytes(9000)],
                          ids=["zeros", "lyrics", "ape", "random"])
@@ -64,6 +66,7 @@ def test_mp3s_that_were_put_end_to_end(second):
     assert seconds("both.mp3") == pytest.approx(7, abs=0.1)
 
 
+@pytest.mark.slow(but_every=5)
 @pytest.mark.parametrize("extension", ["flac", "aac", "ogg", "wav", "aiff", "m4a"])
 @pytest.mark.parametrize("tail", [ID3V1, APE + bytes(500)], ids=["id3", "ape"])
 def test_a_tag_after_any_track_changes_nothing(extension, tail):

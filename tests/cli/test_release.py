@@ -39,6 +39,7 @@ def holds(new, old):
     return new == old
 
 
+@pytest.mark.slow(but_every=3)
 @each("hashes")
 def test_stored_scenes_and_recipes_draw_the_same_pixels(release, line):
     result = run(f"{line} --progress none")

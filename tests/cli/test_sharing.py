@@ -54,6 +54,7 @@ def contents(folder):
     return {str(path.relative_to(folder)): path.read_bytes() for path in Path(folder).rglob("*") if path.is_file()}
 
 
+@pytest.mark.slow(but_every=5)
 @pytest.mark.parametrize("seed", range(14))
 def test_a_tables_rows_are_what_they_would_be_alone(seed, sounds):
     chance = random.Random(seed)

@@ -177,6 +177,7 @@ def test_a_wrong_edit_gets_a_located_message(scene, message):
     assert message in error and re.match(r"[\w.-]+:\d+:\d+: error", error)
 
 
+@pytest.mark.slow
 @measures_memory
 def test_memory_does_not_grow_with_the_shots():
     def peak(count):

@@ -21,6 +21,7 @@ done
 """
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not shutil.which("slurmctld"), reason="Slurm is not installed; scripts/setup slurm does that")
 def test_an_array_with_a_requeued_task_gives_the_single_runs_bytes():
     if os.geteuid() != 0 or subprocess.run(["unshare", "--net", "--pid", "--fork", "true"]).returncode != 0:

@@ -97,6 +97,7 @@ LIKE_CHROMIUM = {color: '<g fill="orange">' + rect(f'fill="{color}"') + "</g>" f
 }
 
 
+@pytest.mark.slow
 def test_each_feature_is_drawn_as_chromium_draws_it():
     names = [svg(body, name=f"{index}.svg") for index, body in enumerate(LIKE_CHROMIUM.values())]
     names.append(svg(rect(), 'viewBox="0 0 32 32" style="background: gold"', "background.svg"))

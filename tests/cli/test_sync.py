@@ -48,6 +48,7 @@ def random_edit(chance):
     return edit | chance.choice([{}, {"repeat": 3}, {"repeat": "audio"}] if loops else [{}, {"duration": "audio"}])
 
 
+@pytest.mark.slow(but_every=3)
 @pytest.mark.parametrize("seed", range(16))
 def test_each_frame_follows_its_own_sound_and_the_recipe_draws_it_again(seed):
     chance = random.Random(seed)

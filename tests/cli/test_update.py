@@ -55,6 +55,7 @@ def assets():
         shutil.copy(ROOT / "tests/fuzz/corpus" / name, ".")
 
 
+@pytest.mark.slow(but_every=5)
 @pytest.mark.parametrize("seed", range(4))
 @pytest.mark.parametrize("change", CHANGES)
 def test_after_any_one_change_an_update_equals_a_fresh_run(assets, change, seed):

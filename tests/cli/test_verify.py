@@ -79,6 +79,7 @@ def test_drift_is_measured(source, options, milliseconds):
     assert faults_in("result.mp4", "--allow drift") == []
 
 
+@pytest.mark.slow(but_every=3)
 @pytest.mark.parametrize("name", ["result.mp4", "result.mkv", "result.ts"])
 @pytest.mark.parametrize("sound, milliseconds", [
     ("adelay=40", 40), ("adelay=700,aresample=22050,volume=0.1", 700), ("adelay=2000", 2000),
@@ -179,6 +180,7 @@ def test_what_was_meant_hides_no_other_fault(source):
     assert "only frames 0 to 119" in refused("verify result.mp4 --frames 0-120")
 
 
+@pytest.mark.slow(but_every=11)
 @pytest.mark.parametrize("index, scene", enumerate(SCENES))
 def test_faithful_transcodes_of_every_scene_raise_no_alarm(index, scene):
     rate = ["30000/1001", "24000/1001", "60000/1001"][index % 3]
@@ -291,6 +293,7 @@ def test_no_other_file_and_no_server_is_opened(source):
     assert requests == []
 
 
+@pytest.mark.slow
 @measures_memory
 def test_memory_does_not_grow_with_the_video():
     run("render pipes --stamp --size 160x90 --fps 60 --duration 100s -o long.mp4")

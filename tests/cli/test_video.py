@@ -171,6 +171,7 @@ video.onerror = () => console.log("RESULT failed END");
 </script>"""
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["a.mp4", "a.webm"])
 def test_chromium_plays_and_seeks(name):
     scene = "platform --fps 10 --duration 4s"

@@ -26,22 +26,6 @@ measures_memory = pytest.mark.skipif(bool(os.environ.get("SEEDREEL_SANITIZE")),
                                      reason="a sanitizer's own memory and time swamp the program's")
 
 
-def slow_unless(is_quick, cases):
-    """Parameters for a large matrix. Only the cases that `is_quick(index, case)` picks run without --slow."""
-    return [case if is_quick(index, case) else
-            pytest.param(*case if isinstance(case, tuple) else [case], marks=pytest.mark.slow)
-            for index, case in enumerate(cases)]
-
-
-def first_quick(count, cases):
-    return slow_unless(lambda index, _: index < count, cases)
-
-
-def quick_among(chosen, cases):
-    assert set(chosen) <= set(cases)
-    return slow_unless(lambda _, case: case in chosen, cases)
-
-
 def command(line, *words):
     return [PROGRAM, *shlex.split(line), *map(str, words)]
 
