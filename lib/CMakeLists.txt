@@ -55,8 +55,9 @@ target_link_libraries(seedreel_dependencies INTERFACE ${fmt_library} nlohmann_js
 
 # These sources read scenes, plan work and write reports, so their speed does not matter. All others are hot.
 set(cold_patterns
-    "(core/params|core/system|scene|run|post/text|io/image/svg|check/report|check/golden|kinds/tiled)/.*"
-    "core/base/(error|text)" "post/layers/layer_keys" "post/lens/lens"
+    "(core/system|scene|run|post/text|io/image/svg|check/report|check/golden|kinds/tiled)/.*"
+    "core/base/(error|text)" "core/params/(asset|decode_text|document|fields|json|keys|palette|track|units)"
+    "post/layers/layer_keys" "post/lens/lens"
     "io/([a-z_]+|image/(svg|picture)|video/(encoder_options|libav|segment_file|splice|video_file|video_format))"
     "io/(decode/(frame_folder|libav_reader|truncation)|audio/sound_encoder|video/gif_palette)"
     "kinds/(registry|.*/(events|kind|limits|options))"

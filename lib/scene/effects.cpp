@@ -20,7 +20,10 @@ Affects effect_of_sound(const Scene& scene) {
     // The stamp says whether the video has test tones, which a sound replaces.
     Affects earliest = scene.settings.stamp ? Affects::front_layers : Affects::sound;
     for (const Reaction& reaction : scene.settings.reactions) {
-        earliest = std::min(earliest, effect_of(scene, reaction.key));
+        // Looking a key up is slow, and any key outside the layers that can react is at least part of the
+        // image.
+        const bool is_of_layer = reaction.key.starts_with("layers.");
+        earliest = std::min(earliest, is_of_layer ? effect_of(scene, reaction.key) : Affects::motion);
     }
     for (const auto& [name, layer] : scene.settings.layers) {
         if (layer.spectrum.bars || layer.captions.file) {

@@ -149,6 +149,7 @@ SLOW = (
 )
 
 
+@pytest.mark.slow(but_every=2)
 @pytest.mark.parametrize(
     "arguments, message",
     [

@@ -27,6 +27,7 @@ def shards(count, *numbers, flags=""):
         run(f"{FILM} {flags} --shard {number}/{count} -o film.mp4")
 
 
+@pytest.mark.slow(but_every=2)
 @pytest.mark.parametrize("count", [1, 3, 7])
 def test_shards_join_to_the_single_runs_bytes(count):
     shards(count, *range(count, 0, -1))
@@ -65,6 +66,7 @@ def test_a_killed_run_resumes_to_the_same_bytes():
     assert data(f"{line} -o film.mp4 --resume --json")["frames"] == 0
 
 
+@pytest.mark.slow(but_every=3)
 @pytest.mark.parametrize("kind", KINDS)
 def test_resume_fills_gaps_between_segments(kind):
     line = FILM.replace("worms", kind) + " --jobs 2"
@@ -187,6 +189,7 @@ def test_names_that_would_collide_are_refused(flags):
     assert "collide" in refused(f"render pipes {flags}")
 
 
+@pytest.mark.slow(but_every=3)
 @pytest.mark.parametrize("output, rival", [("film.mp4", ""), ("film.mp4", "--shard 1/2"), ("f/", "--seed 1")])
 def test_a_second_run_is_kept_from_an_output_in_use(output, rival):
     line = f"{FILM} --duration 10m -o {output}"
@@ -262,6 +265,7 @@ def test_each_shard_has_a_manifest_of_its_own():
     assert [each["seed"] for each in json.loads(Path("part2.json").read_text())["outputs"]] == [3, 4]
 
 
+@pytest.mark.slow
 def test_a_sweep_notices_what_another_run_did_to_a_seed_that_it_had_not_reached():
     line = "render worms --size 64x36 --duration 20s -o '{seed}/'"
     run(f"{line} --seed 2 --frames 0-4")

@@ -231,6 +231,7 @@ def test_another_programs_reports_are_left(suite):
 THEIRS = "s/golden/theirs/00000.png"
 
 
+@pytest.mark.slow(but_every=3)
 @pytest.mark.parametrize("other, case, link", [
     ("s/t.toml", 'scene = "golden/theirs/00000.png"', None),
     ("s/t.suite", 'name = "theirs"', None),

@@ -175,6 +175,7 @@ def test_a_slant_fails_and_other_tags_or_rates_get_a_warning():
     assert "warning" not in run("compare source.mp4 same.mkv").err + run("compare frames same.mkv --min-psnr 9").err
 
 
+@pytest.mark.slow(but_every=4)
 @pytest.mark.parametrize("codec", ["-c:v ffv1", "-c:v libvpx-vp9 -lossless 1", "-c:v ffv1 -pix_fmt yuv420p10le",
                                    "-c:v libx264 -qp 0"])
 def test_the_range_tag_counts_for_every_codec(codec):

@@ -36,8 +36,8 @@ def are_alike(one, other):
 def test_update_redoes_an_output_exactly_if_this_version_makes_it_differently(release, line):
     output = line.split()[-1]
     old = shutil.copy(output, f"old{Path(output).suffix}")
-    result = run(f"render {line} --update --json")
-    if b'"redone":[]' in result.stdout:
+    result = run(f"render {line} --update")
+    if f"kept {output}" in result.err:
         assert Path(output).read_bytes() == Path(old).read_bytes()
         run(f"render {line}")
         assert are_alike(old, output)
@@ -80,6 +80,6 @@ class TestTheSvgThatVersion110DrewBlack:
         assert Image.open("hard/golden/var/00100.png").text["seedreel:revision"] == "1"
 
     def test_each_type_of_new_output_is_kept(self, release):
-        line = (f"render {self.FILM.replace('worms', 'pipes')} --frames 0 --set pipes.avoid=a --update --json "
+        line = (f"render {self.FILM.replace('worms', 'pipes')} --frames 0 --set pipes.camera=front --set pipes.avoid=a --update --json "
                 "-o a.png -o a.jpg -o a.webm -o a.mov --pass id=id.png --pass depth=z.exr")
         assert data(line)["redone"] == [] and data(line)["frames"] == 0

@@ -39,6 +39,7 @@ def test_a_subset_or_a_single_frame_equals_the_full_run(scene):
         assert out(f"hash {scene} --frames {','.join(map(str, chosen))}").splitlines() == [full[n] for n in chosen]
 
 
+@pytest.mark.slow(but_every=3)
 @pytest.mark.parametrize("scene", [*KINDS, "worms --transparent --set worms.count=3", "pipes --set antialias=false"])
 def test_small_tiles_step_by_step_equal_one_large_tile_from_nothing(scene):
     # With raster threads, the frame is one tile.
@@ -48,6 +49,7 @@ def test_small_tiles_step_by_step_equal_one_large_tile_from_nothing(scene):
         assert out(f"hash {scene} --frames {frame}", env={"LP_NUM_THREADS": "2"}).splitlines() == [stepped[frame]]
 
 
+@pytest.mark.slow
 def test_hashes_are_the_same_when_workers_take_turns():
     scene = "hash pipes --size 320x240 --fps 200 --duration 11s --frames 1-2051"
     alone = out(f"{scene} --jobs 1")
@@ -55,6 +57,7 @@ def test_hashes_are_the_same_when_workers_take_turns():
     assert out(f"{scene} --jobs 2") == alone == out(f"{scene} --jobs 3")
 
 
+@pytest.mark.slow(but_every=3)
 @pytest.mark.parametrize("kind", KINDS)
 def test_png_files_are_the_same_for_any_jobs_and_any_subset(kind):
     scene = f"render {kind} --size 150x100 --fps 4 --duration 12s"

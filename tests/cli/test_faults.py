@@ -65,6 +65,7 @@ def test_a_full_standard_output():
             assert subprocess.run(command(line), stdout=full, stderr=subprocess.DEVNULL).returncode == 3
 
 
+@pytest.mark.slow(but_every=4)
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGUSR1, signal.SIGKILL])
 def test_a_signal_at_any_point(number):
     delays = random.Random(number)
@@ -135,6 +136,7 @@ def test_without_mesa_only_drawing_fails_and_says_what_to_install():
     assert not Path("new").exists()
 
 
+@pytest.mark.slow(but_every=3)
 @pytest.mark.parametrize("library", ["libavutil", "libavcodec", "libavformat"])
 def test_without_libav_only_video_fails_and_says_what_to_install(library):
     version = subprocess.check_output(["pkg-config", "--modversion", library], text=True).split(".")[0]
@@ -174,6 +176,7 @@ def test_a_replaced_file_keeps_its_permissions(name):
     assert os.stat(name).st_mode & 0o777 == 0o640 and Path(name).read_bytes() != OLD.encode()
 
 
+@pytest.mark.slow(but_every=3)
 @pytest.mark.parametrize("name", ["a.mp4", "a.webm", "a.mov", "a.gif", "f/"])
 def test_a_file_system_with_mandatory_locks(name):
     run(f"{SCENE} -o {name}", env=mock("mandatory_locks"))

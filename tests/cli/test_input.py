@@ -37,6 +37,7 @@ def resolved(*words, **options):
     return out("render --dry-run --at 0 -o a.png", *words, **options).split("# frames")[0]
 
 
+@pytest.mark.slow(but_every=3)
 @pytest.mark.parametrize("form", SAVED)
 def test_files_as_people_save_them(form):
     assert resolved(write("saved.toml", SAVED[form](CLEAN))) == resolved(write("clean.toml", CLEAN))

@@ -80,7 +80,7 @@ def ends(name):
     return special.get(name, [KEYS[name][end] for end in ("minimum", "maximum") if end in KEYS[name]])
 
 
-@pytest.mark.slow(but_every=4)
+@pytest.mark.slow(but_every=7)
 @pytest.mark.parametrize("name", [name for name in KEYS if ends(name)])
 def test_every_key_renders_at_each_end_of_its_range(name):
     few = "--set worms.count=1" if name in ("start", "duration", "at") else ""
@@ -89,7 +89,7 @@ def test_every_key_renders_at_each_end_of_its_range(name):
         run(f"render {scene_for(name)} {few} --set {name}={value} {moment} -o end.png")
 
 
-@pytest.mark.slow(but_every=4)
+@pytest.mark.slow(but_every=7)
 @pytest.mark.parametrize("name", [name for name in KEYS if "." in name and re.search(
     r", when (?!there)", KEYS[name]["description"])])
 def test_a_key_that_would_be_ignored_is_reported(name):
@@ -105,6 +105,7 @@ def is_number(key):
     return "minimum" in key and key.get("default") != "auto"
 
 
+@pytest.mark.slow(but_every=3)
 @pytest.mark.parametrize("name", [name for name, key in KEYS.items() if key.get("x-keyframes") == "yes"])
 def test_halfway_along_a_linear_track_is_the_frame_of_that_value(name):
     key = KEYS[name]

@@ -129,6 +129,7 @@ def test_a_missing_glyph_is_named_and_fonts_fall_back():
     assert ink(still(f'[layers.t]\ntext = "a \u05d0"\n{fonts}'))
 
 
+@pytest.mark.slow(but_every=3)
 @pytest.mark.parametrize("text", ["[draft] {seed} <b>&amp;", "'tis 100% \"so\" $(x) \\n", "Zo\u00eb \u20ac5", "007"])
 @pytest.mark.parametrize("name", ["a.png", "a.jpg", "a.mp4", "a.webm"])
 def test_text_is_only_text(text, name):
@@ -169,6 +170,7 @@ def test_a_layer_behind_a_landscape_is_in_front_of_its_sky():
     assert (plain == layered)[-5:].all()
 
 
+@pytest.mark.slow(but_every=3)
 @pytest.mark.parametrize("scene", ["worms --set worms.count=2", "pipes", "pipes --transparent", "platform-classic"])
 @pytest.mark.parametrize("z", [1, -1])
 def test_a_frame_alone_equals_the_run_while_layers_move_fade_and_change_sides(scene, z):

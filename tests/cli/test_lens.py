@@ -13,6 +13,7 @@ def encoded(light):
     return 255 * np.where(light <= 0.0031308, light * 12.92, 1.055 * light ** (1 / 2.4) - 0.055)
 
 
+@pytest.mark.slow(but_every=2)
 @pytest.mark.parametrize("scene", [*KINDS, "pipes-clay", "worms --transparent"])
 def test_motion_blur_is_the_mean_of_frames_drawn_alone(scene):
     blurred = frames(f"{scene} --fps 5 --frames 14-15 --set lens.shutter=180 --set lens.shutter_samples=4")[1]
@@ -28,6 +29,7 @@ def test_motion_blur_crosses_the_seam_of_a_loop():
     assert out(f"{scene} 23.99s").split()[1:] == out(f"{scene} 47.99s").split()[1:]
 
 
+@pytest.mark.slow(but_every=2)
 @pytest.mark.parametrize("scene",
                          ["pipes-studio --set lens.aperture=0.3", "pipes-neon", "platform-dusk --set lens.dither=0",
                           "worms-neon --set lens.bloom=2 --set lens.vignette=0.8"])

@@ -35,6 +35,7 @@ def world_and_pixels(shot, count):
     return world, chance.integers(SIZE[0], size=count), chance.integers(SIZE[1], size=count)
 
 
+@pytest.mark.slow(but_every=2)
 @pytest.mark.parametrize("shot", SHOTS.values(), ids=SHOTS)
 def test_ids_depths_and_normals_are_those_of_a_ray_cast(shot):
     run(f"render {shot} --size 960x540 --pass id=id.png --pass depth=depth.exr --pass normal=normal.exr")
@@ -51,7 +52,7 @@ def test_ids_depths_and_normals_are_those_of_a_ray_cast(shot):
     assert np.allclose(np.linalg.norm(own[agrees & (depths > 0)], axis=1), 1, atol=1e-4)
 
 
-@pytest.mark.slow(but_every=3)
+@pytest.mark.slow(but_every=4)
 @pytest.mark.parametrize("softness", [0, 0.2])
 @pytest.mark.parametrize("shot", ["wall", "floor"])
 def test_shadows_fall_where_a_ray_cast_puts_them(shot, softness):

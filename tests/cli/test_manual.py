@@ -43,13 +43,14 @@ def save_files(page):
         write(text.split()[1], text)
 
 
-@pytest.mark.slow(but_every=6)
+@pytest.mark.slow(but_every=19)
 @pytest.mark.parametrize("page", sorted(page for page in PAGES if blocks(page, "sh")), ids=lambda page: page.name)
 def test_a_pages_commands_work(page):
     save_files(page)
     run_script("".join(blocks(page, "sh")))
 
 
+@pytest.mark.slow(but_every=5)
 @pytest.mark.parametrize("command", COMMANDS)
 def test_each_commands_help_has_examples_that_work(command):
     save_files(ROOT / "app/manual/goldens.md")
@@ -106,7 +107,12 @@ def test_every_flag_is_in_the_manual_and_every_link_leads_somewhere():
 def test_the_gallery_is_current_and_small():
     pictures = sorted((ROOT / "scenes/pictures").iterdir())
     assert {path.stem for path in pictures} == {path.stem for path in (ROOT / "scenes").glob("*.toml")}
-    assert sum(path.stat().st_size for path in [*pictures, *(ROOT / "tests").rglob("*.png")]) < 3_000_000
+    # Each release adds a record that may never change, so those from 1.1.0 on have a limit of their own.
+    sizes = {path: path.stat().st_size for path in [*pictures, *(ROOT / "tests").rglob("*.png")]}
+    for record in set((ROOT / "tests/releases").iterdir()) - {ROOT / "tests/releases" / name
+                                                              for name in ("1.0.0", "release-2")}:
+        assert sum(sizes.pop(path) for path in record.rglob("*.png")) < 500_000
+    assert sum(sizes.values()) < 3_000_000
     for picture in pictures:
         # The picture's own recipe would draw it again even after its scene was edited.
         shown = data("info --json", picture)

@@ -150,6 +150,7 @@ def test_each_form_of_exr_gives_the_same_light(options):
     assert np.array_equal(ball({"environment": exr_file("a.exr", picture, options), "finish": "metal"}), plain)
 
 
+@pytest.mark.slow(but_every=3)
 @pytest.mark.parametrize("compression", ["piz", "pxr24", "b44a", "dwaa", "dwab"])
 def test_tiled_files_that_openexr_compressed_give_the_same_light(compression):
     plain = exr_file("a.exr", panorama(lambda ray: 0.3 + 0.25 * ray))
@@ -217,6 +218,7 @@ def test_a_glint_out_of_focus_is_a_bright_disc_with_the_same_energy():
     assert bright.sum() > 0.6 * np.pi * (0.03 * SIDE) ** 2 and not plain.any()
 
 
+@pytest.mark.slow
 def test_a_moving_disc_does_not_flicker():
     totals = [
         glint({"aperture": 0.5, "focus": 20, "exposure": -3.5}, target=[0.011 * step, 0.004 * step, 0]).sum()

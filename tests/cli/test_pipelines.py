@@ -75,7 +75,7 @@ def usual_mistakes(row):
         yield "", f"-vf scale=out_color_matrix=bt601,{UNTAG}", "color"
 
 
-@pytest.mark.slow(but_every=5)
+@pytest.mark.slow(but_every=8)
 @pytest.mark.parametrize("name", AWKWARD)
 def test_a_right_conversion_passes_and_the_usual_mistake_is_named(name):
     row = AWKWARD[name]
@@ -90,7 +90,7 @@ def test_a_right_conversion_passes_and_the_usual_mistake_is_named(name):
         assert kinds(f"out.mp4 --source {given}") == {kind}, after
 
 
-@pytest.mark.slow(but_every=2)
+@pytest.mark.slow
 @pytest.mark.parametrize("color", ["pq", "hlg"])
 def test_each_of_ffmpegs_tone_mappers_passes(color):
     run(f"render pipes --stamp --size 640x360 --duration 0.5s --set video.color={color} -o hdr.mp4")
@@ -125,7 +125,7 @@ COPIES = {"144.mp4": "-vf scale=256:144 -b:v 90k", "240.mp4": "-vf scale=426:240
           "hls/a.m3u8": f"{QUICK} -g 15 -hls_time 0.5 -hls_list_size 0"}
 
 
-@pytest.mark.slow(but_every=6)
+@pytest.mark.slow
 @pytest.mark.parametrize("scene", ["worms", "pipes-orbit", "platform", "worms-silk", "pipes-neon", "platform-dusk"])
 def test_faithful_copies_raise_no_alarm(scene):
     run(f"render {scene} --stamp --size 640x360 --frames 60-119 -o s.mp4")
@@ -137,6 +137,7 @@ def test_faithful_copies_raise_no_alarm(scene):
     assert result["passed"] and len(result["files"]) == len(COPIES)
 
 
+@pytest.mark.slow(but_every=3)
 @pytest.mark.parametrize("flags, more, expected", [
     ("-vf setparams=color_trc=smpte2084:color_primaries=bt2020", "", "hdr"),
     ("-vf setparams=color_primaries=bt2020", "", "primaries"),
@@ -170,6 +171,7 @@ def test_a_slight_turn_in_the_container_is_named(source):
     assert kinds("x.mp4") == {"flipped"}
 
 
+@pytest.mark.slow(but_every=2)
 @pytest.mark.parametrize("flags, name, more, words", [
     ("-vf crop=202:360", "x.mp4", "", "a crop may have cut the stamp"),
     ("-vf hue=h=25", "x.mp4", "", r"expected #\w{6}, found #\w{6}"),
@@ -200,6 +202,7 @@ def test_matroskas_crop_counts(source):
     assert kinds("x.mkv") == set() and kinds("y.mkv") == {"cropped"}
 
 
+@pytest.mark.slow
 def test_h264_that_does_not_say_how_it_reorders_loses_no_frame(source):
     ffmpeg(f"-i {source} -an -x264-params b-pyramid=normal:bframes=3:b-adapt=0 whole.h264")
     trace = subprocess.run("ffmpeg -i whole.h264 -c copy -bsf trace_headers -frames 1 -f null -".split(),
@@ -258,7 +261,7 @@ PLAYLISTS = {"ts": f"-map 0:a {HLS} 'v:0,a:0 v:1,a:1' p/%v.m3u8", "groups": f"{H
              "list": "-seg_duration 1 -use_template 0 p/top.mpd", "one file": "-single_file 1 p/top.mpd"}
 
 
-@pytest.mark.slow(but_every=3)
+@pytest.mark.slow(but_every=4)
 @pytest.mark.parametrize("form", PLAYLISTS)
 def test_each_rung_of_a_playlist_is_judged(source, form):
     Path("p").mkdir()

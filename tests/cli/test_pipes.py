@@ -22,6 +22,7 @@ def test_small_grids_draw(grid):
     assert frames(f"pipes --transparent --set pipes.grid={grid} --set pipes.zoom=1 --at 0.9s")[0, :, :, 3].any()
 
 
+@pytest.mark.slow(but_every=3)
 @pytest.mark.parametrize("camera", ["front", "random", "orbit"])
 def test_pixels_lie_where_the_exported_cells_say(camera):
     scene = f"pipes --at 3.04s --set pipes.camera={camera} --set pipes.joints=ball --set pipes.fittings=0"
@@ -48,6 +49,7 @@ def test_fov_is_the_angle_across_the_short_side():
     assert camera["focal_length"] == pytest.approx(300)
 
 
+@pytest.mark.slow(but_every=2)
 @pytest.mark.parametrize("scene", ["pipes-fly", "pipes-endless"])
 def test_nothing_pops(scene):
     shown = frames(f"{scene} --fps 240 --frames 1200-1320", "240x135")

@@ -54,6 +54,7 @@ def has_route(level, solid, layers):
     return spots["goal"] in reached and spots["goal"][0] > 0.9 * level["width"]
 
 
+@pytest.mark.slow(but_every=4)
 @pytest.mark.parametrize("first", range(0, 200, 50))
 def test_every_level_has_a_route(first):
     for seed in range(first, first + 50):

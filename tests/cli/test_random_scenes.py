@@ -38,7 +38,7 @@ def random_scene(chance):
     return scene
 
 
-@pytest.mark.slow(but_every=8)
+@pytest.mark.slow(but_every=10)
 @pytest.mark.parametrize("seed", range(40))
 def test_a_frame_is_the_same_alone_in_a_run_and_with_any_workers(seed):
     shutil.copy(ROOT / "tests/fuzz/corpus/picture/a.png", ".")

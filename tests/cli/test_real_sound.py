@@ -113,6 +113,7 @@ def test_a_32_bit_flac_is_read_or_its_depth_is_blamed():
     assert seconds("deep.flac") == 1 if result.returncode == 0 else "32 bits a sample" in result.err
 
 
+@pytest.mark.slow(but_every=3)
 @pytest.mark.parametrize("flags", ["", "-ar 22050", "-c:a ac3 -f mp4"])
 def test_an_m4a_ends_where_its_container_says(flags):
     ffmpeg(f"-f lavfi -i sine=d=4 {flags} a.m4a")
@@ -135,6 +136,7 @@ def test_bass_in_opposite_phase_is_as_loud(band):
     assert together > 200 and abs(20 * np.log10(opposed / together)) < 1
 
 
+@pytest.mark.slow(but_every=3)
 @pytest.mark.parametrize("video", ["a.mp4", "a.webm", "a.mov"])
 def test_a_dry_run_counts_the_sound(video):
     noise("n.flac", "-ac 2", 10)
@@ -151,6 +153,7 @@ def test_silence_after_the_sound_is_announced():
     assert run(f"{line} --duration audio").err == run(f"{line} --frames 0-99").err == ""
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("fate, words", [(lambda: noise("n.flac", seconds=2), "changed during the run"),
                                          (lambda: Path("n.flac").unlink(), "was taken away during the run")])
 def test_a_track_that_changes_during_a_run_is_the_cause(fate, words):

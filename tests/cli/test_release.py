@@ -39,13 +39,14 @@ def holds(new, old):
     return new == old
 
 
-@pytest.mark.slow(but_every=3)
+@pytest.mark.slow(but_every=5)
 @each("hashes")
 def test_stored_scenes_and_recipes_draw_the_same_pixels(release, line):
     result = run(f"{line} --progress none")
     assert result.stdout.decode() == RECORDS[release]["hashes"][line] and result.err == ""
 
 
+@pytest.mark.slow(but_every=2)
 @each("answers")
 def test_scripts_get_the_same_status_and_fields(release, line):
     answer = RECORDS[release]["answers"][line]
@@ -90,6 +91,7 @@ def test_segments_are_joined(release):
     assert out("hash whole.mp4") == RECORDS[release]["hashes"]["hash videos/a.mp4"]
 
 
+@pytest.mark.slow(but_every=5)
 @each_release
 @pytest.mark.parametrize("steps", [["--resume"], ["--shard 2/2", "join"]], ids=["resume", "shard"])
 def test_a_half_finished_video_is_finished(release, steps):

@@ -9,6 +9,7 @@ from tools import data, files, measures_memory, refused, run, saved, write
 LOOP = "render worms --set worms.count=1 --size 32x32 --fps 10 --loop --repeat 3 --segment 1s"
 
 
+@pytest.mark.slow(but_every=3)
 @pytest.mark.parametrize("frames, segments", [(101, 10), (2 * 53, 11), (29, 3)])
 def test_a_loop_with_no_handy_divisor_gets_segments_of_about_that_length(frames, segments):
     line = f"{LOOP} --duration {frames / 10}"

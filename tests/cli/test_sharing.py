@@ -54,7 +54,7 @@ def contents(folder):
     return {str(path.relative_to(folder)): path.read_bytes() for path in Path(folder).rglob("*") if path.is_file()}
 
 
-@pytest.mark.slow(but_every=5)
+@pytest.mark.slow(but_every=14)
 @pytest.mark.parametrize("seed", range(14))
 def test_a_tables_rows_are_what_they_would_be_alone(seed, sounds):
     chance = random.Random(seed)
@@ -82,6 +82,7 @@ def test_a_tables_rows_are_what_they_would_be_alone(seed, sounds):
     assert contents("shared") == contents("alone")
 
 
+@pytest.mark.slow(but_every=2)
 @pytest.mark.parametrize(
     "flags, pictures",
     [
@@ -124,6 +125,7 @@ REPEATS = [
 ]
 
 
+@pytest.mark.slow(but_every=4)
 @pytest.mark.parametrize("keys, pictures, drawn", REPEATS, ids=range(len(REPEATS)))
 def test_a_repeated_loop_draws_only_what_differs(keys, pictures, drawn, sounds):
     write("a.lrc", "[00:05.00]Words\n[00:05.50]\n")
@@ -135,9 +137,10 @@ def test_a_repeated_loop_draws_only_what_differs(keys, pictures, drawn, sounds):
     assert json.loads(result.err.splitlines()[-1])["total"] == drawn
 
     # Frames with gaps between them share nothing, nor does a stream. In ProRes each frame stands alone.
+    whole = decode("a.mov")
     for first in (0, 1):
         assert data(f"{line} --frames {first}-119:2 -o half.mov")["pictures"] == 60
-        assert np.array_equal(decode("half.mov"), decode("a.mov")[first::2])
+        assert np.array_equal(decode("half.mov"), whole[first::2])
     run(f"render {scene} -o f/")
     assert np.array_equal([pixels(path) for path in sorted(Path("f").iterdir())], frames(scene, "96x54"))
     for shard in ("3/3", "1/3", "2/3"):
@@ -146,6 +149,7 @@ def test_a_repeated_loop_draws_only_what_differs(keys, pictures, drawn, sounds):
     assert Path("b.mov").read_bytes() == Path("a.mov").read_bytes()
 
 
+@pytest.mark.slow(but_every=4)
 @pytest.mark.parametrize("name, loop", [("a.mp4", 2.3), ("a.webm", 0.7), ("a.mp4 --codec h265", 3), ("a.mp4", 0.1)])
 def test_copied_segments_play_and_seek_evenly(name, loop):
     run(f"render worms --size 128x72 --fps 10 --duration {loop} --loop --repeat 30 --segment 1s -o {name}")

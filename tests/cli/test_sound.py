@@ -31,6 +31,7 @@ def tone(hertz, start=0, end=3):
     return 0.3 * np.sin(2 * np.pi * hertz * TIME) * (TIME >= start) * (TIME < end)
 
 
+@pytest.mark.slow(but_every=4)
 @pytest.mark.parametrize("video", ["a.mp4", "a.webm", "a.mov"])
 @pytest.mark.parametrize("track, rate", [("t.flac", 48000), ("t.mp3", 44100), ("t.m4a", 48000)])
 def test_a_click_stays_at_one_second_after_shards_and_a_join_elsewhere(video, track, rate):
@@ -49,6 +50,7 @@ def test_a_click_stays_at_one_second_after_shards_and_a_join_elsewhere(video, tr
     assert abs(heard(f"far/{video}").argmax() - RATE) <= 1
 
 
+@pytest.mark.slow(but_every=3)
 @pytest.mark.parametrize("video", ["a.mp4", "a.webm", "a.mov"])
 def test_no_join_clicks_and_a_range_of_frames_has_its_own_stretch(video):
     sweep = 0.3 * np.sin(2 * np.pi * (200 + 100 * TIME) * TIME)
@@ -93,6 +95,7 @@ def test_attack_and_release_are_time_constants_and_a_loop_hears_its_end():
     assert (meter('attack = "200ms"\nrelease = "400ms"', "--set start=7s") == levels).all()
 
 
+@pytest.mark.slow(but_every=3)
 @pytest.mark.parametrize("scene, key, amount", [
     ("pipes", "pipes.speed", 30), ("pipes", "pipes.colors", '"white"'), ("pipes-endless", "pipes.speed", 9),
     ("pipes", "pipes.radius", 0.1), ("worms --loop", "worms.speed", 0.01), ("worms", "worms.pan", "[0.1, 0]"),

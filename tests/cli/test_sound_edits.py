@@ -172,6 +172,7 @@ def test_wrong_sound_keys_get_a_located_message(scene, message):
     assert message in error and "scene.toml:" in error
 
 
+@pytest.mark.slow(but_every=2)
 @pytest.mark.parametrize("layouts, channels", [("mono stereo", "auto"), ("stereo 5.1", "auto"), ("5.1 mono", "auto"),
                                                ("mono 5.1", "2"), ("stereo 5.1", "6")])
 def test_a_track_is_as_loud_in_a_list_as_alone(layouts, channels):
@@ -195,6 +196,7 @@ def test_a_cell_may_hold_a_list_of_tracks_or_a_name_in_brackets():
     assert [wave.open(name).getnframes() for name in ("1.wav", "2.wav")] == [RATE // 4, RATE // 2]
 
 
+@pytest.mark.slow(but_every=3)
 @pytest.mark.parametrize("output, change", [("a.wav", "replace"), ("a.wav", "remove"), ("a.ts", "replace")])
 def test_a_track_that_changes_during_a_run_ends_it_or_goes_unheard(output, change):
     track("t.wav", tone(441, 30))

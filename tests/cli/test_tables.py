@@ -13,6 +13,7 @@ def rows():
     return {name: (own["seed"], own["layers"]["name"]["text"], own["worms"]["scale"]) for name, own in recipes.items()}
 
 
+@pytest.mark.slow(but_every=3)
 @pytest.mark.parametrize("table, encoding", [
     (CLEAN, None), ("\ufeff" + CLEAN.replace("\n", "\r\n"), None), (CLEAN.replace("\n", "\r")[:-1], None),
     ('name;seed;layers.name.text;worms.scale\nann;1;Ann, Zo\u00eb;1,5\nbo;2;"Bo\n""B""";\n', "windows-1252"),

@@ -131,6 +131,7 @@ def test_captions_are_read_in_the_encoding_that_the_layer_names(encoding):
     assert 'no encoding is named "x"' in refused("validate", with_layer(layer | {"encoding": "x"}))
 
 
+@pytest.mark.slow
 @measures_memory
 def test_many_cues_take_little_memory():
     def peak(count):

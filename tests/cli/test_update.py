@@ -148,6 +148,7 @@ def test_colours_and_a_pass_cannot_share_a_folder():
     first.communicate()
 
 
+@pytest.mark.slow
 def test_a_recipe_that_is_longer_than_any_scene_file_is_read_back():
     keys = ",".join(f'{name}="red"' for name in ("color", "shadow_color")) + ",offset=[0,0],opacity=1,z=0,scale=1"
     name = "a_layer_with_a_long_name"
@@ -160,6 +161,7 @@ def test_a_recipe_that_is_longer_than_any_scene_file_is_read_back():
     assert run("hash a.webm").stdout == run("hash s.toml").stdout
 
 
+@pytest.mark.slow
 @measures_memory
 def test_rows_share_their_sound():
     ffmpeg("-f lavfi -i anoisesrc=d=240:r=8000 long.flac")

@@ -110,6 +110,7 @@ def test_the_tones_begin_on_the_seconds_however_the_video_was_split():
     assert faults_in("part.mov", "--frames 15-104") == []
 
 
+@pytest.mark.slow(but_every=2)
 @pytest.mark.parametrize("small", ["", "-s 320x180 -crf 35"])
 @pytest.mark.parametrize("change, cause", [
     # Without setparams, FFmpeg 7 would convert to the matrix that it is told to tag.
@@ -164,6 +165,7 @@ def test_a_players_turn_counts(source):
     assert faults_in("upright.mp4", "--allow trim") == [] == faults("upright.mp4", "", "--allow trim")
 
 
+@pytest.mark.slow(but_every=3)
 @pytest.mark.parametrize("rate, options", [(25, "-r 25"), (24, "-vf fps=24"), (10, "-r 10"), (50, "-r 50"),
                                            (60, "-vf fps=60"), ("30000/1001", "-r 30000/1001")])
 def test_a_change_of_rate_is_a_fault_unless_it_was_meant(source, rate, options):
@@ -180,7 +182,7 @@ def test_what_was_meant_hides_no_other_fault(source):
     assert "only frames 0 to 119" in refused("verify result.mp4 --frames 0-120")
 
 
-@pytest.mark.slow(but_every=11)
+@pytest.mark.slow(but_every=18)
 @pytest.mark.parametrize("index, scene", enumerate(SCENES))
 def test_faithful_transcodes_of_every_scene_raise_no_alarm(index, scene):
     rate = ["30000/1001", "24000/1001", "60000/1001"][index % 3]
@@ -197,6 +199,7 @@ def test_faithful_transcodes_of_every_scene_raise_no_alarm(index, scene):
         assert report["frames_read"] == 12 and abs(report["sound_offset_ms"]) < 10
 
 
+@pytest.mark.slow(but_every=4)
 @pytest.mark.parametrize("options, name", [
     ("-s 320x180 -crf 35", "a.mp4"), ("-vf scale=320:180,pad=320:240:0:30 -crf 35", "a.mkv"),
     ("-vf scale=240:136,pad=320:180:40:22:white -crf 35", "a.mp4"), ("-vf scale=480:480", "anamorphic.mp4"),
@@ -214,6 +217,7 @@ def test_an_upright_video_between_bars():
     assert faults("tall.mp4", "-vf scale=-2:180,pad=320:180:-1:0 -crf 35") == []
 
 
+@pytest.mark.slow(but_every=2)
 @pytest.mark.parametrize("spoiling", [",noise=alls=70:allf=t:all_seed=7 -qp 40", " -qp 50"])
 def test_a_frame_that_cannot_be_read_gets_no_wrong_number(source, spoiling):
     ffmpeg(f"-i {source} -vf scale=160:90,noise=alls=100:allf=t{spoiling} -an result.mp4")
@@ -240,6 +244,7 @@ def test_frames_of_another_source_are_named(source):
     assert places(found) == [("foreign", 120)] and "6 frames" in found[0]["message"]
 
 
+@pytest.mark.slow(but_every=5)
 @pytest.mark.parametrize("options, name", [("-c copy", "late-index.mp4"), ("-c copy -movflags +faststart", "a.mp4"),
                                            ("-c copy", "a.mkv"), ("-c:v mpeg4 -an", "a.avi")])
 @pytest.mark.parametrize("share", [0.001, 0.6, 0.9999])
@@ -265,6 +270,7 @@ def test_a_file_with_no_stamp_is_status_2():
         assert cause in refused("verify", name)
 
 
+@pytest.mark.slow(but_every=3)
 @pytest.mark.parametrize("name", ["big.h264", "big.mp4", "big.ts"])
 def test_a_frame_past_the_limit_is_refused(name):
     ffmpeg(f"-f lavfi -i color=s=8208x8208 -frames:v 1 -c:v libx264 {FAST} {name}")
@@ -303,6 +309,7 @@ def test_memory_does_not_grow_with_the_video():
         assert long < short + 4e6
 
 
+@pytest.mark.slow
 def test_the_reports(source):
     name = "a <b> & 'c'.mp4"
     ffmpeg(f"-i {source} -vf \"select='not(eq(n,40))',hflip=enable='gte(n,90)'\" -fps_mode passthrough -an x.mp4")

@@ -14,6 +14,7 @@ FORMATS = ["a.mp4", "a.mp4 --codec h265", "a.mp4 --codec av1", "a.webm", "a.webm
 TINY = "worms --size 128x72"
 
 
+@pytest.mark.slow(but_every=2)
 @pytest.mark.parametrize("count", [1, 2, 3, 13, 61])
 def test_an_mp4_has_exactly_its_frames(count):
     run(f"render {TINY} --duration {count}/30s -o a.mp4")
@@ -32,6 +33,7 @@ def test_300_frames_at_29_97_last_10_01_seconds_and_are_tagged():
     assert 0 < Path("a.mp4").read_bytes().index(b"moov") < Path("a.mp4").read_bytes().index(b"mdat")
 
 
+@pytest.mark.slow(but_every=5)
 @pytest.mark.parametrize("colour", ["#ff0000", "#00ff00", "#fafafa"])
 @pytest.mark.parametrize("output", FORMATS)
 def test_flat_colours_survive(output, colour):
@@ -40,6 +42,7 @@ def test_flat_colours_survive(output, colour):
     assert abs(decode(output.split()[0])[0] - pixels("a.png")).max() <= 3
 
 
+@pytest.mark.slow(but_every=3)
 @pytest.mark.parametrize("output", FORMATS)
 def test_every_format_has_the_frames_and_the_rate_and_repeats_its_bytes(output):
     name = output.split()[0]
@@ -105,6 +108,7 @@ def test_one_pass_feeds_several_outputs():
 QUICK_ROUNDS = "pipes --set pipes.pipes_per_round=6 --set pipes.max_length=8 --set pipes.hold=0.2s"
 
 
+@pytest.mark.slow(but_every=3)
 @pytest.mark.parametrize("scene", [
     "worms --size 1000x562 --set worms.count=5", "worms --size 4200x34", "platform --size 970x290",
     f"{QUICK_ROUNDS} --size 502x282", f"{QUICK_ROUNDS} --size 4100x18 --set pipes.transition=dissolve",
@@ -135,6 +139,7 @@ def test_elsewhere_progress_has_no_escape_codes():
     assert '{"done":30,"total":30,' in run(f"render {TINY} --duration 1s -o a.mp4 --progress json").err
 
 
+@pytest.mark.slow(but_every=4)
 @pytest.mark.parametrize("name", ["a.png", "a.mp4", "a.webm", "a.mov"])
 def test_an_output_holds_its_recipe(name):
     scene = "worms-ink --seed 9 --size 64x36 --fps 29.97 --duration 1s" + " --frames 17" * (name == "a.png")
@@ -206,6 +211,7 @@ def test_the_prores_checker_finds_release_1s_faults():
     assert {"version 0", "no last run"} == set(prores_faults((ROOT / "tests/releases/1.0.0/videos/a.mov").read_bytes()))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("codec", ["h264", "h265"])
 def test_a_slow_preset_does_not_raise_the_level(codec):
     levels = set()
@@ -221,6 +227,7 @@ def test_a_video_past_every_level_gets_a_warning(flags, warns):
     assert ("past every level of h264" in run(f"render pipes {flags} -o a.mp4 --print-joins").err) == warns
 
 
+@pytest.mark.slow(but_every=4)
 @pytest.mark.parametrize("output", FORMATS)
 def test_a_frame_every_two_seconds(output):
     run(f"render {TINY} --fps 0.5 -o {output}")

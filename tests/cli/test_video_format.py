@@ -26,6 +26,7 @@ def shown(path, size, filters):
     return np.frombuffer(raw, np.uint8).reshape(-1, height, width, 3).astype(int)
 
 
+@pytest.mark.slow(but_every=7)
 @pytest.mark.parametrize("name", AWKWARD)
 def test_a_row_is_tagged_as_its_keys_say_and_turns_back_into_the_plain_render(name):
     row = AWKWARD[name]
@@ -55,6 +56,7 @@ def test_a_row_is_tagged_as_its_keys_say_and_turns_back_into_the_plain_render(na
     assert min(psnr(ours, plain[round(number)]) for ours, number in zip(back, numbers)) > 30
 
 
+@pytest.mark.slow
 def test_the_built_in_table_is_those_rows_and_a_file_comes_first():
     run("render worms --stamp --frames 0 --table awkward -o 'in/{name}.mp4'")
     assert len(AWKWARD) >= 20 and {path.stem for path in Path("in").iterdir()} == set(AWKWARD)
@@ -87,6 +89,7 @@ def test_each_field_is_the_rows_of_a_render_at_twice_the_rate():
     run(f"compare worms f {SMALL}")
 
 
+@pytest.mark.slow(but_every=3)
 @pytest.mark.parametrize("keys", ["timing='variable'", "interlace='tff'", "color='hlg', rotate=90, channels=6"])
 def test_shards_and_recipes_give_the_same_file(keys):
     line = f'render worms {SMALL} --stamp --segment 0.3 --set "video={{{keys}}}"'
@@ -99,6 +102,7 @@ def test_shards_and_recipes_give_the_same_file(keys):
     assert data(f"{line} -o a.mp4 --resume --json")["frames"] == 0
 
 
+@pytest.mark.slow(but_every=4)
 @pytest.mark.parametrize("name, keys", [
     ("a.mkv", ""), ("a.mkv", "codec='vp9', depth=10, chroma='4:4:4'"), ("a.mkv", "codec='h265', timing='variable'"),
     ("a.mkv", "codec='prores'"), ("a.ts", ""), ("a.ts", "codec='h265', color='pq'"), ("a.ts", "interlace='tff'"),

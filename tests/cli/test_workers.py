@@ -48,6 +48,7 @@ def test_a_worker_that_dies_is_a_clear_error(line):
     assert not list(Path().rglob(".*"))
 
 
+@pytest.mark.slow(but_every=3)
 @pytest.mark.parametrize("scene", [ORBIT, f"{ORBIT} --transparent", "pipes --size 720p --set start=8.5s"])
 def test_bytes_do_not_depend_on_which_worker_drew_a_frame(scene):
     results = []
@@ -58,6 +59,7 @@ def test_bytes_do_not_depend_on_which_worker_drew_a_frame(scene):
     assert results[0] == results[1]
 
 
+@pytest.mark.slow
 def test_a_killed_run_of_several_workers_resumes_to_the_same_bytes():
     line = f"render {ORBIT} --duration 3s --segment 0.4s -o a.mp4 -o f/"
     process, _ = start_with_busy_workers(f"{line} --jobs 3")
@@ -74,6 +76,7 @@ def peak_memory(process):
     return int(Path(f"/proc/{process}/status").read_text().split("VmHWM:")[1].split()[0]) * 1024
 
 
+@pytest.mark.slow
 @measures_memory
 @pytest.mark.parametrize("scene", [
     "worms --at 1 --set worms.count=512 --set worms.segments=2048 --set worms.segment_length=.0001"

@@ -62,14 +62,17 @@ def test_heads_stay_in_the_view(edges):
 def test_pixels_lie_where_the_exported_joints_say(edges):
     scene = f"worms-classic --at 4s --set worms.edges={edges} --set worms.count=12"
     covered = frames(f"{scene} --transparent", "640x640")[0, :, :, 3]
-    y, x = np.mgrid[:640, :640] + 0.5
+    centres = np.arange(640) + 0.5
     outside = np.full(covered.shape, np.inf)
     for worm in worms(scene):
         for joint in np.concatenate([worm, (worm[1:] + worm[:-1]) / 2]):
-            dx, dy = x - 320 * (1 + joint[0]), y - 320 * (1 - joint[1])
+            dx, dy = centres - 320 * (1 + joint[0]), centres - 320 * (1 - joint[1])
             if edges == "wrap":
                 dx, dy = (dx + 320) % 640 - 320, (dy + 320) % 640 - 320
-            outside = np.minimum(outside, np.hypot(dx, dy) - 320 * joint[2])
+            # Only the pixels near a joint can be within 2 of its edge.
+            columns, rows = (np.flatnonzero(abs(along) < 320 * joint[2] + 3) for along in (dx, dy))
+            near = np.ix_(rows, columns)
+            outside[near] = np.minimum(outside[near], np.hypot(dx[columns], dy[rows, None]) - 320 * joint[2])
     assert (outside < -1.5).sum() > 5000
     assert covered[outside < -1.5].min() >= 240, "a hole or a fold"
     assert covered[outside > 2].max() == 0, "a spike"

@@ -129,7 +129,7 @@ TEST(Effects, TheKeysOfEachKindKeepToTheirDeclarations) {
 
 TEST(Effects, TheCommonKeysKeepToTheirDeclarations) {
     const std::string audio = "audio=" + corpus + "sound/beat.flac";
-    expect_all_checked("", {{"worms", {audio}}, {"worms", {audio, "loop=true", "stamp=true"}}});
+    expect_all_checked("", {{"worms", {audio}}, {"worms-silk", {audio, "loop=true", "stamp=true"}}});
 }
 
 TEST(Effects, LayersAndReactionsCarryAKeyAsFarAsTheyAreUsed) {
@@ -145,7 +145,9 @@ TEST(Effects, LayersAndReactionsCarryAKeyAsFarAsTheyAreUsed) {
                               {audio, "react=[{key='lens.vignette', amount=1}]"}}) {
         EXPECT_TRUE(expect_true_declarations("worms", uses, "sound.").contains("sound.start"));
     }
-    expect_true_declarations("pipes", {"layers.a={panel='red', box=[0.5, 0.5]}", "pipes.avoid=a"}, "layers.");
+    expect_true_declarations(
+        "pipes", {"layers.a={panel='red', box=[0.5, 0.5]}", "pipes.camera=front", "pipes.avoid=a"},
+        "layers.");
 }
 
 } // namespace
