@@ -93,7 +93,7 @@ ForAnyPass<Plate> PassRenderer::render_pass(std::int64_t seed, const FrameTime& 
             find_normals(*normals_->list().space, normals_->inverse_depth(), drawn.image, area, result);
         });
     }
-    const Plate<Id> ids = ids_->draw(std::move(moment.geometry), moment.background, moment.has_new_look);
+    Plate<Id> ids = ids_->draw(std::move(moment.geometry), moment.background, moment.has_new_look);
     if (pass_ == Pass::id) {
         return ids;
     }

@@ -80,6 +80,7 @@ class TestTheSvgThatVersion110DrewBlack:
         assert Image.open("hard/golden/var/00100.png").text["seedreel:revision"] == "1"
 
     def test_each_type_of_new_output_is_kept(self, release):
-        line = (f"render {self.FILM.replace('worms', 'pipes')} --frames 0 --set pipes.camera=front --set pipes.avoid=a --update --json "
-                "-o a.png -o a.jpg -o a.webm -o a.mov --pass id=id.png --pass depth=z.exr")
+        line = (f"render {self.FILM.replace('worms', 'pipes')} --frames 0 --set pipes.camera=front "
+                "--set pipes.avoid=a --update --json -o a.png -o a.jpg -o a.webm -o a.mov "
+                "--pass id=id.png --pass depth=z.exr")
         assert data(line)["redone"] == [] and data(line)["frames"] == 0

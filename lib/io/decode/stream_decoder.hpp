@@ -24,9 +24,9 @@ struct StreamDecoder {
     /// Starts the decoder. Returns false, and leaves `codec` null, if there is none or it will not start.
     bool open(const AVStream& source, const DecoderSettings& settings);
     /// Gives the decoder a packet, or null at the end of the stream. Returns libav's status.
-    int send(const AVPacket* packet) { return av::avcodec_send_packet(codec.get(), packet); }
+    int send(const AVPacket* packet) const { return av::avcodec_send_packet(codec.get(), packet); }
     /// Puts the next decoded frame in `frame`. Returns libav's status, which is EAGAIN if it needs a packet.
-    int receive() { return av::avcodec_receive_frame(codec.get(), frame.get()); }
+    int receive() const { return av::avcodec_receive_frame(codec.get(), frame.get()); }
     /// Returns the time of `frame` in seconds, or nothing if its timestamp is missing or absurd.
     [[nodiscard]] std::optional<double> frame_time() const;
     /// Converts the sound in `frame` to `format`, and appends it to `samples` with the channels interleaved.

@@ -17,8 +17,8 @@ struct TaskOutput {
     /// of a loop, in frames, and is 0 unless the repetitions share their images.
     std::int64_t shift = 0;
     /// The files that get the frames. Commands that write no files, such as `hash`, have none.
-    std::span<const Destination* const> destinations =
-        {}; // NOLINT(readability-redundant-member-init): optional
+    // NOLINTNEXTLINE(readability-redundant-member-init): may be left out of literals
+    std::span<const Destination* const> destinations = {};
 
     /// Returns the position of the first rendered image from `position` on that this output needs, or
     /// INT64_MAX if there is none.
