@@ -16,7 +16,7 @@ struct FrameType {
     friend auto operator<=>(FrameType, FrameType) = default;
 };
 
-/// A request to render one image.
+/// A request to render one scene at one seed, time and size, up to the end of the lens.
 struct ImageRequest {
     /// The index of the scene to render, among the scenes that the FrameRenderer was given.
     std::size_t scene = 0;

@@ -1,4 +1,4 @@
-// This file makes a frame. `render_frame` shows the order of the stages, and `render_through_lens` shows the
+// This file makes a frame. `render_frame` shows the order of the stages, and `render_blurred` shows the
 // part of that order which all outputs share.
 //
 // A stage is a class whose `operator()` takes plates and returns a plate. It never writes to its input, so
@@ -40,15 +40,15 @@ RenderedFrames<Plate<Color>> SceneRenderer::render_frame(std::int64_t seed, cons
         const std::vector<Fraction> delays = shutter_delays(time, field_delay);
 
         // Highlights streak only if motion blur precedes the tone curve, so one image serves all samples.
-        Plate<Color> image = lens_.highlights ? develop(render_highlights(time, delays)) : Plate<Color>();
+        Plate<Color> image = lens_.highlights ? apply_film(render_highlights(time, delays)) : Plate<Color>();
         for (const Fraction& delay : delays) {
             if (!lens_.highlights) {
-                image = develop(render_through_lens<Color>(settings_.time_after(time, delay)));
+                image = apply_film(render_blurred<Color>(settings_.time_after(time, delay)));
             }
             for (OutputStages* output : outputs) {
                 output->add_to_shutter(output->draw_front_layers(image, delay), delays.size());
             }
-            image.dirty.clear();
+            image.dirty.clear(); // An image that serves the next sample too has not changed for it.
         }
 
         for (std::size_t i = 0; i < outputs.size(); ++i) {
@@ -60,7 +60,7 @@ RenderedFrames<Plate<Color>> SceneRenderer::render_frame(std::int64_t seed, cons
 }
 
 /// Draws one moment, puts it over its background and back layers, and applies the lens's blurs.
-template <class Pixel> Plate<Pixel> SceneRenderer::render_through_lens(const FrameTime& time) {
+template <class Pixel> Plate<Pixel> SceneRenderer::render_blurred(const FrameTime& time) {
     const Drawing drawing = source_->draw(seed_, time, threads_);
     state_ = state_ ? *state_ : source_->state();
 
@@ -77,14 +77,14 @@ template <class Pixel> Plate<Pixel> SceneRenderer::render_through_lens(const Fra
 Plate<LinearRgba> SceneRenderer::render_highlights(const FrameTime& time, std::span<const Fraction> delays) {
     std::optional<Plate<LinearRgba>> mean;
     for (const Fraction& delay : delays) {
-        mean = stages_->linear_shutter(render_through_lens<LinearRgba>(settings_.time_after(time, delay)),
+        mean = stages_->linear_shutter(render_blurred<LinearRgba>(settings_.time_after(time, delay)),
                                        delays.size());
     }
     return *mean;
 }
 
-/// Applies the last part of the lens: the tone curve, the grade, the vignette and the grain.
-template <class Pixel> Plate<Color> SceneRenderer::develop(const Plate<Pixel>& image) {
+/// Applies the film stage: the tone curve, the grade, the vignette and the grain.
+template <class Pixel> Plate<Color> SceneRenderer::apply_film(const Plate<Pixel>& image) {
     const Stopwatch stopwatch(Phase::compose);
     return stages_->film(image, lens_);
 }

@@ -34,9 +34,9 @@ public:
 private:
     struct Stages;
 
-    template <class Pixel> Plate<Pixel> render_through_lens(const FrameTime& time);
+    template <class Pixel> Plate<Pixel> render_blurred(const FrameTime& time);
     Plate<LinearRgba> render_highlights(const FrameTime& time, std::span<const Fraction> delays);
-    template <class Pixel> Plate<Color> develop(const Plate<Pixel>& image);
+    template <class Pixel> Plate<Color> apply_film(const Plate<Pixel>& image);
     std::vector<Fraction> shutter_delays(const FrameTime& time, const Fraction& field_delay);
 
     const Settings& settings_;

@@ -106,8 +106,8 @@ Field repeat_field(Fraction& repeat) {
     return field::omitted_when(field, [&repeat] { return repeat == 1; });
 }
 
-/// Makes the field for `columns`. Recipes leave it out, because they already have the values that the table's
-/// row filled in.
+/// Makes the field for the key `columns`, which says how the cells of a --table row fill other keys. A stored
+/// recipe leaves it out, because the recipe already has the values that its row filled in.
 Field columns_field(std::vector<Override>& columns) {
     const Value example = Value::Table{{"layers.name.text", "Welcome, {First name}!"}};
     return field::with_example(field::omitted_when(overrides_field(columns), [] { return true; }), example);

@@ -7,7 +7,8 @@
 namespace seedreel {
 
 /// An exact rational number in lowest terms: a time in seconds, or a rate in frames a second.
-/// Its terms have 128 bits, which holds any sum of the times and frame periods that a scene allows.
+/// The numerator and the denominator have 128 bits, which holds any sum of the times and frame periods that a
+/// scene allows.
 class Fraction {
 public:
     Fraction() = default;

@@ -86,7 +86,7 @@ Color from_oklab_keeping_hue(Oklab lab);
 /// Interpolates between two opaque colours in Oklab. `t` may lie outside 0 to 1.
 Color mix_in_oklab(Color from, Color to, double t);
 
-/// Returns a pixel's dither offset, from -0.5 to 0.5, to 0.5, to add to a level before it is rounded. It is
+/// Returns a pixel's dither offset, from -0.5 to 0.5, to add to a level before it is rounded. It is
 /// the R2 sequence over the pixels, whose neighbouring values differ as much as they can, so it shows no
 /// grain.
 inline float dither_at(int x, int y) {

@@ -27,7 +27,7 @@ public:
 
     static double seconds(std::size_t phase) { return static_cast<double>(totals()[phase]) * 1e-9; }
 
-    /// Puts the totals in shared memory, so that children that are forked from now on add to them.
+    /// Puts each phase's total time in shared memory, so that processes forked from now on add to it.
     static void share_with_children() { totals(); }
 
 private:

@@ -105,33 +105,33 @@ SEEDREEL_VECTOR_CODE void finish_run(Film::Stock stock, Size frame, Rect run,
 
 } // namespace
 
-Plate<Color> Film::operator()(const Plate<Color>& picture, const Lens& lens) {
-    return lens.vignette > 0 || lens.dither > 0 || lens.is_graded() ? develop(picture, lens)
-                                                                    : output_.bypassed(picture);
+Plate<Color> Film::operator()(const Plate<Color>& input, const Lens& lens) {
+    return lens.vignette > 0 || lens.dither > 0 || lens.is_graded() ? develop(input, lens)
+                                                                    : output_.bypassed(input);
 }
 
-Plate<Color> Film::operator()(const Plate<LinearRgba>& picture, const Lens& lens) {
-    return develop(picture, lens);
+Plate<Color> Film::operator()(const Plate<LinearRgba>& input, const Lens& lens) {
+    return develop(input, lens);
 }
 
-template <class Pixel> Plate<Color> Film::develop(const Plate<Pixel>& picture, const Lens& lens) {
+template <class Pixel> Plate<Color> Film::develop(const Plate<Pixel>& input, const Lens& lens) {
     const Stock stock{static_cast<float>(power_of_two(lens.exposure)), static_cast<float>(lens.contrast),
                       static_cast<float>(lens.saturation), static_cast<float>(lens.vignette),
                       static_cast<float>(lens.dither)};
-    return output_.repainted(stock, picture.size(), picture.dirty, [&](Rect area, MutableImageView result) {
+    return output_.repainted(stock, input.size(), input.dirty, [&](Rect area, MutableImageView result) {
         FilmLevels levels;
         for (const Rect run : divided(area, {film_run, 1})) {
             Stock rest = stock;
             if constexpr (std::is_same_v<Pixel, LinearRgba>) {
-                expose(picture.image.row(run.top, run), stock, picture.size(), run, levels);
+                expose(input.image.row(run.top, run), stock, input.size(), run, levels);
                 rest.vignette = 0;
             } else {
-                expose(picture.image.row(run.top, run), stock.gain, levels);
+                expose(input.image.row(run.top, run), stock.gain, levels);
             }
             if (stock.contrast != 1 || stock.saturation != 1) {
                 grade(stock.contrast, stock.saturation, run.size().area(), levels);
             }
-            finish_run(rest, picture.size(), run, levels, result.at(run.left, run.top));
+            finish_run(rest, input.size(), run, levels, result.at(run.left, run.top));
         }
     });
 }

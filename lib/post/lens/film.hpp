@@ -6,15 +6,15 @@
 
 namespace seedreel {
 
-/// The last stage of the lens: it grades an image's colours, darkens its corners, and adds grain. Linear RGBA
-/// is also tone-mapped here, and rounded to 8 bits for the only time. Each result depends only on the input
-/// pixel and its position, so static parts of a video stay the same and cost the encoder nothing.
+/// The stage that grades an image's colours, darkens its corners, and adds the grain of `lens.dither`. Linear
+/// RGBA is also tone-mapped here, and rounded to 8 bits for the only time. Each result depends only on the
+/// input pixel and its position, so static parts of a video stay the same and cost the encoder nothing.
 class Film {
 public:
     static constexpr int bytes_per_pixel = sizeof(Color);
 
-    Plate<Color> operator()(const Plate<Color>& picture, const Lens& lens);
-    Plate<Color> operator()(const Plate<LinearRgba>& picture, const Lens& lens);
+    Plate<Color> operator()(const Plate<Color>& input, const Lens& lens);
+    Plate<Color> operator()(const Plate<LinearRgba>& input, const Lens& lens);
 
     /// The lens settings that this stage uses. `gain` is the exposure as a factor on linear light.
     struct Stock {
@@ -28,7 +28,7 @@ public:
     };
 
 private:
-    template <class Pixel> Plate<Color> develop(const Plate<Pixel>& picture, const Lens& lens);
+    template <class Pixel> Plate<Color> develop(const Plate<Pixel>& input, const Lens& lens);
 
     StageOutput<Color, Stock> output_;
 };

@@ -173,7 +173,7 @@ Segment SegmentReader::read(const Path& path, std::int64_t index) {
             throw InputError(path.string(), "this segment is damaged");
         }
     } else if (record.encoding.format.timing == Timing::variable && summary.frames > 0) {
-        // Its packets' times have gaps, which say nothing of their order.
+        // At a variable rate, the packets' times have gaps, which say nothing of their order.
         summary.delay = record.encoding.most_delay();
     } else if (summary.frames != frames) {
         throw InputError(path.string(), "this segment is cut short");
