@@ -165,8 +165,8 @@ bool is_hlg(const Scene& /*scene*/, const Encoding& encoding) {
     return encoding.format.color == ColorSystem::hlg;
 }
 
-/// Returns whether the output is VP9 with alpha. Only rendering could tell whether a video has a wholly clear
-/// or opaque frame, so every such video counts as changed.
+/// Returns whether the output is VP9 with alpha. Older versions encoded such a video wrongly if it had a
+/// wholly clear or opaque frame. Only rendering could tell whether it has one, so every such video is redone.
 bool is_vp9_with_alpha(const Scene& /*scene*/, const Encoding& encoding) {
     return encoding.alpha && encoding.is(Codec::vp9);
 }

@@ -24,8 +24,8 @@ private:
     using FramePlanes = std::array<ImageOf<float>, 4>;
     static constexpr std::size_t alpha = 3;
 
-    /// Reads a frame into `planes`, upright and in the common format. `colors` holds the frame's colours in a
-    /// layout that suits that format.
+    /// Reads a frame into `planes`, upright and in the format in which the two frames are compared. `colors`
+    /// is the frame's picture, already converted to that format's colour model.
     void read_planes(const VideoFrame& frame, const DecodedFrame& colors, FramePlanes& planes) const;
     [[nodiscard]] Size block_of(std::size_t plane) const;
     /// Copies the expected samples over the actual ones wherever both frames are fully transparent, so that

@@ -8,8 +8,8 @@ namespace seedreel {
 /// The place in a file where one of the source's whole seconds begins.
 struct SecondMark {
     std::int64_t second = 0;
-    /// The time in the file at which the second begins, in seconds. `place` and `number` identify the frame
-    /// that shows it.
+    /// The file's own time, in seconds, at which that whole second of the source begins. `place` and `number`
+    /// identify the frame that shows it.
     double time = 0;
     Place place;
     std::int64_t number = 0;

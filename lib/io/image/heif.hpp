@@ -8,7 +8,8 @@ namespace seedreel {
 bool looks_like_heif(std::string_view head);
 
 /// Decodes a HEIC or AVIF file's primary image, cropped and rotated as the container says. Throws an
-/// InputError that does not name the file, or a MachineError if libheif or its codec is not installed.
+/// InputError, which does not name the file, if the image is damaged or has a side over `longest_side`.
+/// Throws a MachineError if libheif or its codec is not installed.
 Picture decode_heif(std::string_view bytes, int longest_side);
 
 } // namespace seedreel
