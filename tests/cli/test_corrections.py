@@ -21,11 +21,10 @@ def looks_and_sound(path):
     if path.endswith(".png"):
         return pixels(path)
     facts = probe(path)
-    fields = [frame.get("top_field_first", 0) for frame in facts["frames"]]
-    colours = np.frombuffer(ffmpeg(f"-i {path} -an -vf extractplanes=y,scale=8:8:flags=area -pix_fmt gray "
-                                   "-f rawvideo -"), np.uint8)
+    is_bottom_first = facts["streams"][0].get("field_order") == "bb"
+    colours = np.frombuffer(ffmpeg(f"-i {path} -an -vf scale=8:8:flags=area -pix_fmt yuv444p -f rawvideo -"), np.uint8)
     sound = np.frombuffer(ffmpeg(f"-i {path} -vn -f u8 -") if len(facts["streams"]) > 1 else b"", np.uint8)
-    return np.concatenate([fields, colours / 3, sound / 2])
+    return np.concatenate([[is_bottom_first], colours / 3, sound / 2])
 
 
 def are_alike(one, other):

@@ -211,9 +211,12 @@ Sprite render_svg(const SvgDrawing& drawing, Bounds bounds, Rect clip) {
 }
 
 bool svg_changed_since_1_1(std::string_view bytes, bool uses_intrinsic_size) {
-    // In version 1.1, librsvg judged this attribute by the locale of the run, which is not known now.
-    if (bytes.find("systemLanguage") != std::string_view::npos) {
-        return true;
+    // Version 1.1 left these to librsvg, whose result depended on the locale of the run or on its own
+    // version. Neither is known now.
+    for (const char* feature : {"systemLanguage", "var("}) {
+        if (bytes.find(feature) != std::string_view::npos) {
+            return true;
+        }
     }
     constexpr int side = 512;
     constexpr rlim_t most_seconds = 60;

@@ -137,6 +137,16 @@ bool fills_its_region(Element filter) {
     return fills[""];
 }
 
+/// Refuses a colour matrix that has the wrong number of values. Versions of librsvg differ in what they draw
+/// for one.
+void require_whole_matrix(Element primitive) {
+    const auto values = numbers_in(primitive.attribute("values").value());
+    if (primitive.attribute("type").as_string("matrix") == std::string_view("matrix") &&
+        !primitive.attribute("values").empty() && (!values || values->size() != 20)) {
+        refuse_feature("an <feColorMatrix> that does not have 20 values");
+    }
+}
+
 class FilterWriter {
 public:
     FilterWriter(const StyleLookup& style_of, EmbeddedImages& images)
@@ -158,6 +168,8 @@ public:
                 refuse_feature("<feImage> of another element");
             }
             set_attribute(copy, "href", images_.read(link_of(primitive)).url);
+        } else if (tag == "feColorMatrix") {
+            require_whole_matrix(copy);
         } else if (copy.attribute("operator").value() == std::string_view("lighter")) {
             for (const auto& [name, value] :
                  {std::pair{"operator", "arithmetic"}, {"k1", "0"}, {"k2", "1"}, {"k3", "1"}, {"k4", "0"}}) {
