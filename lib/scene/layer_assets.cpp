@@ -7,6 +7,8 @@
 #include "scene/sequence.hpp"
 
 #include <fmt/format.h>
+#include <map>
+#include <set>
 
 namespace seedreel {
 namespace {
@@ -116,8 +118,8 @@ bool has_cue_between(const Captions& captions, const Fraction& from, const Fract
 }
 
 /// Adds a warning if the layer has captions and none of them is ever shown. `from` and `to` are the times in
-/// the caption file that the video covers.
-void warn_if_never_shown(const Layer& layer, const Fraction& from, const Fraction& to,
+/// the caption file that the video or the shot covers, and `noun` says which of the two it is.
+void warn_if_never_shown(const Layer& layer, const Fraction& from, const Fraction& to, const char* noun,
                          Diagnostics& warnings) {
     if (!layer.captions.cues || has_cue_between(*layer.captions.cues, from, to)) {
         return;
@@ -127,9 +129,42 @@ void warn_if_never_shown(const Layer& layer, const Fraction& from, const Fractio
     warnings.push_back(
         {layer.captions.file->where,
          fmt::format(
-             "no cue falls inside the video: the first begins at {:g} s, and the video covers {:g} s to "
-             "{:g} s; move the cues with captions_offset{}",
-             first.real(), from.real(), to.real(), hours > 0 ? fmt::format(R"( = "-{}h")", hours) : "")});
+             "no cue falls inside the {0}: the first begins at {1:g} s, and the {0} covers {2:g} s to "
+             "{3:g} s; move the cues with captions_offset{4}",
+             noun, first.real(), from.real(), to.real(),
+             hours > 0 ? fmt::format(R"( = "-{}h")", hours) : "")});
+}
+
+/// Warns of each caption file that none of the shots which use it ever shows. One shot alone may rightly fall
+/// between two cues. `from` and `to` are the times in the sound that the whole video covers.
+void warn_of_captions_in_shots(const Scene& scene, const Fraction& from, const Fraction& to,
+                               Diagnostics& warnings) {
+    const Settings& settings = scene.settings;
+    std::map<std::string, Diagnostics> by_file;
+    std::set<std::string> shown_files;
+    for (std::size_t i = 0; i < scene.shots().size(); ++i) {
+        const Shot& shot = scene.shots()[i];
+        // In a silent sequence, captions count from the start of the shot.
+        Fraction begin = settings.sound ? from + shot.start - settings.start : 0;
+        Fraction end = begin + scene.sequence->time_shown(i, settings.start + to - from);
+        if (settings.sound && (settings.loop || settings.sound_edit.loop)) {
+            // A shot of a loop may come round at any time in the sound.
+            begin = from;
+            end = to;
+        }
+        for (const auto& [name, layer] : shot.scene.settings.layers) {
+            if (layer.captions.cues && has_cue_between(*layer.captions.cues, begin, end)) {
+                shown_files.insert(layer.captions.file->path.string());
+            } else if (layer.captions.cues) {
+                warn_if_never_shown(layer, begin, end, "shot", by_file[layer.captions.file->path.string()]);
+            }
+        }
+    }
+    for (const auto& [file, misses] : by_file) {
+        if (!shown_files.contains(file)) {
+            warnings.push_back(misses.front());
+        }
+    }
 }
 
 } // namespace
@@ -165,7 +200,7 @@ void warn_of_captions(const Scene& scene, bool is_shot, Diagnostics& warnings) {
             std::ranges::copy(layer.captions.cues->warnings(), std::back_inserter(warnings));
         }
     }
-    // One shot may rightly fall between two cues, so its captions are checked against the whole video.
+    // Only the sequence knows which part of the sound a shot plays.
     if (is_shot) {
         return;
     }
@@ -176,13 +211,9 @@ void warn_of_captions(const Scene& scene, bool is_shot, Diagnostics& warnings) {
         to = settings.sound->length;
     }
     for (const auto& [name, layer] : settings.layers) {
-        warn_if_never_shown(layer, from, to, warnings);
+        warn_if_never_shown(layer, from, to, "video", warnings);
     }
-    for (const Shot& shot : scene.shots()) {
-        for (const auto& [name, layer] : shot.scene.settings.layers) {
-            warn_if_never_shown(layer, 0, to, warnings);
-        }
-    }
+    warn_of_captions_in_shots(scene, from, to, warnings);
 }
 
 void mark_animated_places(Settings& settings) {

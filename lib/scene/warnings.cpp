@@ -1,6 +1,7 @@
 #include "scene/warnings.hpp"
 
 #include "core/params/units.hpp"
+#include "post/layers/text_fit.hpp"
 #include "scene/sequence.hpp"
 
 #include <fmt/format.h>
@@ -41,6 +42,19 @@ void warn_of_silence(const Value& root, const Settings& settings, Diagnostics& w
     }
 }
 
+/// Warns of each text that had to shrink a great deal because its anchor is close to the frame's edge.
+void warn_of_squeezed_texts(const Value& root, const Settings& settings, Diagnostics& warnings) {
+    for (const auto& [name, layer] : settings.layers) {
+        if (is_squeezed_by_edge(layer, settings.size)) {
+            warnings.push_back(
+                {place_of(root, layer_prefix(name) + "position"),
+                 fmt::format("the text {} is so near the frame's edge that it shrinks to less than half its "
+                             "size; set its anchor to that side, or give it a box to let it run off the edge",
+                             in_quotes(name))});
+        }
+    }
+}
+
 /// Returns whether the user wrote a value, as opposed to a built-in scene or a recipe.
 bool is_users(const Value* value) {
     return value != nullptr && !value->origin().is_built_in && !value->origin().is_recipe;
@@ -65,7 +79,8 @@ void warn_of_multiplied_duration(const Value& root, std::span<const Override> ov
     }
 }
 
-/// Warns of keys in a sequence that only a scene with a kind can use.
+/// Warns of keys in a sequence that only a scene with a kind can use, and of those that a shot's transition
+/// does not use.
 void warn_of_ignored_sequence_keys(const Value& root, const Settings& sequence, Diagnostics& warnings) {
     for (const auto& [key, is_changed] :
          {std::pair{"antialias", !sequence.antialias}, {"travel", sequence.travel}}) {
@@ -73,6 +88,12 @@ void warn_of_ignored_sequence_keys(const Value& root, const Settings& sequence, 
             warnings.push_back(
                 {place_of(root, key),
                  fmt::format("{} is ignored on a scene with shots; put it in each shot's set", key)});
+        }
+    }
+    if (const auto* tables = root.find("shots")->as<Value::List>()) {
+        for (std::size_t i = 0; i < tables->size(); ++i) {
+            ShotKeys shot = sequence.shots[i];
+            std::ranges::copy(unused_keys((*tables)[i], shot.keys(), "shots."), std::back_inserter(warnings));
         }
     }
     for (const auto& [name, layer] : sequence.layers) {
@@ -94,6 +115,7 @@ void warn_of_surprises(const Value& root, std::span<const Override> overrides, c
                        Diagnostics& warnings) {
     warn_of_overridden_keys(root, settings, warnings);
     warn_of_silence(root, settings, warnings);
+    warn_of_squeezed_texts(root, settings, warnings);
     warn_of_multiplied_duration(root, overrides, settings, warnings);
     if (!settings.shots.empty()) {
         warn_of_ignored_sequence_keys(root, settings, warnings);

@@ -17,6 +17,10 @@ def test_keys_that_the_edit_decides_are_named_in_a_shot():
 
 @pytest.mark.parametrize("scene, flags, warning", [
     ({"shots": [SHOT], "antialias": False}, "", "antialias is ignored on a scene with shots"),
+    ({"shots": [SHOT, SHOT | {"transition_time": 0.5}]}, "", "shots.transition_time is ignored"),
+    ({"shots": [SHOT, SHOT | {"transition": "fade", "angle": 10}]}, "", "shots.angle is ignored"),
+    ({"kind": "worms", "layers": {"t": {"text": "Hello big world", "height": 0.15, "position": [0.02, 0.5]}}}, "",
+     '"t" is so near the frame\'s edge'),
     ({"shots": [SHOT], "loop": True, "travel": True}, "", "travel is ignored on a scene with shots"),
     ({"shots": [SHOT], "layers": {"sky": {"panel": "navy", "z": -1}}}, "", '"sky" will lie in front of the shots'),
     ({"extends": "pipes-countdown"}, "--duration 10m", "repeat = 15, so the video will last 2 h 30 min"),
@@ -69,3 +73,14 @@ def test_a_photo_as_a_shot_says_how_to_show_it(photo):
     advice = refused("validate", saved({"shots": [{"scene": photo}]})).split("image layer: ")[1]
     write("mended.toml", "[[shots]]\n" + advice.replace(" with ", "\n"))
     assert "warning" not in run("validate mended.toml").err
+
+
+@pytest.mark.parametrize("users, offset, warns", [([1], 0, True), ([1], 4, False), ([0, 1], 0, False)])
+def test_captions_that_no_shot_shows_are_named(users, offset, warns):
+    ffmpeg("-f lavfi -i sine=d=6:r=8000 a.wav")
+    write("a.srt", "1\n00:00:00,000 --> 00:00:01,000\nHello\n")
+    captions = {"set": {"layers.c.captions": "a.srt", "layers.c.captions_offset": offset}}
+    shots = [SHOT | {"duration": duration} | (captions if i in users else {}) for i, duration in enumerate([4, 2])]
+    said = run("validate", saved({"audio": "a.wav", "shots": shots})).err
+    assert ("no cue falls inside the shot: the first begins at 0 s, and the shot covers 4 s to 6 s" in said) == warns
+    assert said.count("warning") == warns

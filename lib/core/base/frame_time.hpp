@@ -14,7 +14,7 @@ struct FrameTime {
     Fraction output = 0;
     /// The time of the simulation and the keyframes. It begins at the scene's `start`, and wraps in a loop.
     Fraction scene = 0;
-    /// The time within the sound that the sound that plays at this moment. Reactions, spectra and captions
+    /// The position in the sound that plays at this moment. Reactions, spectra and captions
     /// follow it. It keeps counting when the sound loops.
     Fraction audio = 0;
 

@@ -89,6 +89,22 @@ TextLayout lay_out_in_frame(const TextBlock& block, const TextStyle& style, cons
     return text;
 }
 
+bool is_squeezed_by_edge(const Layer& layer, Size frame) {
+    const TextStyle style = layer.text_style(frame);
+    if (layer.letters.loaded_fonts.empty() || layer.captions.cues || layer.scale <= 0 ||
+        std::min({style.size, style.box.x, style.box.y}) <= 0) {
+        return false;
+    }
+    // A text with this much room is not near an edge, and need not be laid out.
+    if (const Vec2 room = room_around_anchor(layer, frame);
+        std::min(room.x, room.y) > frame.short_side() / 4.0) {
+        return false;
+    }
+    const TextBlock block(content_at(layer, {0}).words, layer.letters.loaded_fonts, Digits::natural);
+    const auto area = [](const TextLayout& text) { return text.size.x * text.size.y; };
+    return area(lay_out_in_frame(block, style, layer, frame)) < area(block.lay_out(style)) / 4;
+}
+
 bool text_changed_since_1_1(const Layer& layer, Size frame) {
     const TextStyle style = layer.text_style(frame);
     if (layer.letters.loaded_fonts.empty() || std::min({style.size, style.box.x, style.box.y}) <= 0) {

@@ -11,6 +11,10 @@ namespace seedreel {
 /// place is animated, or if the anchor leaves no room.
 TextLayout lay_out_in_frame(const TextBlock& block, const TextStyle& style, const Layer& layer, Size frame);
 
+/// Returns whether a layer's text is so near the frame's edge that fitting it takes more than half its size.
+/// A forgotten `anchor` is the usual cause. The layer's assets must be loaded.
+bool is_squeezed_by_edge(const Layer& layer, Size frame);
+
 /// Returns whether version 1.1.0, which let letters leave the frame, drew this layer differently. The check
 /// covers the layer's text, its countdown or each of its cues, with the keys' current values. The layer's
 /// assets must be loaded.

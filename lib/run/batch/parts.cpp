@@ -107,7 +107,11 @@ void name_foreign(const Path& video, const SegmentScan& scan, Kinds kinds, Diagn
         if (&group == &majority) {
             continue;
         }
-        const std::string difference = majority.record.difference_from(group.record.metadata(), kinds, video);
+        std::string difference = majority.record.difference_from(group.record.metadata(), kinds, video);
+        if (!difference.empty() && group.record.revision != majority.record.revision) {
+            difference +=
+                "; two versions of seedreel made the segments, so run the older shards again with --resume";
+        }
         for (const std::int64_t index : group.members) {
             errors.push_back(
                 {segment_path(video, index).string(),
