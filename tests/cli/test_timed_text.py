@@ -9,8 +9,8 @@ from tools import data, ffmpeg, frames, measures_memory, out, peak_memory, refus
 BARE = {"kind": "worms", "size": "160x90", "layers": {"back": {"panel": "black"}}}
 
 
-def with_layer(layer, **keys):
-    return saved(BARE | keys | {"layers": BARE["layers"] | {"words": {"height": 0.15} | layer}})
+def with_layer(layer, name="scene.toml", **keys):
+    return saved(BARE | keys | {"layers": BARE["layers"] | {"words": {"height": 0.15} | layer}}, name)
 
 
 def pictures(line):
@@ -19,7 +19,7 @@ def pictures(line):
 
 @functools.cache
 def plain(text):
-    return pictures(with_layer({"text": text}) + " --at 0")[0]
+    return pictures(with_layer({"text": text}, "plain.toml") + " --at 0")[0]
 
 
 def each_second(layer, seconds, **keys):

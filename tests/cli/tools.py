@@ -113,8 +113,8 @@ def toml(value):
     return "[" + ", ".join(map(toml, value)) + "]" if isinstance(value, list) else json.dumps(value, ensure_ascii=False)
 
 
-def saved(scene):
-    return write("scene.toml", "".join(f"{key} = {toml(value)}\n" for key, value in scene.items()))
+def saved(scene, name="scene.toml"):
+    return write(name, "".join(f"{key} = {toml(value)}\n" for key, value in scene.items()))
 
 
 def mock(name):
