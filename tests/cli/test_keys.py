@@ -65,6 +65,7 @@ def other_values(name):
     return [max(key["default"] // 2, 2) if "integer" in key["type"] else key["default"] / 2 or 0.5]
 
 
+@pytest.mark.slow(but_every=2)
 @pytest.mark.parametrize("name", KEYS)
 def test_every_key_changes_the_state_or_the_pixels(name):
     scene = scene_for(name)

@@ -199,6 +199,7 @@ CONTENTS = {name: content for content, names in {
 ELSEWHERE = ["captions", "captions_offset", "encoding", "face", "profile", "attack", "release"]
 
 
+@pytest.mark.slow(but_every=2)
 @pytest.mark.parametrize("name", [name for name in LAYER_KEYS if name not in ELSEWHERE])
 def test_every_key_of_a_layer_shows_and_a_keyframe_gives_the_same_frame(name):
     key = LAYER_KEYS[name]

@@ -43,7 +43,7 @@ def save_files(page):
         write(text.split()[1], text)
 
 
-@pytest.mark.slow(but_every=19)
+@pytest.mark.slow
 @pytest.mark.parametrize("page", sorted(page for page in PAGES if blocks(page, "sh")), ids=lambda page: page.name)
 def test_a_pages_commands_work(page):
     save_files(page)
@@ -104,6 +104,7 @@ def test_every_flag_is_in_the_manual_and_every_link_leads_somewhere():
             assert not anchor or anchor in anchors(target), f"{page}: {link}#{anchor}"
 
 
+@pytest.mark.slow
 def test_the_gallery_is_current_and_small():
     pictures = sorted((ROOT / "scenes/pictures").iterdir())
     assert {path.stem for path in pictures} == {path.stem for path in (ROOT / "scenes").glob("*.toml")}

@@ -75,7 +75,7 @@ def usual_mistakes(row):
         yield "", f"-vf scale=out_color_matrix=bt601,{UNTAG}", "color"
 
 
-@pytest.mark.slow(but_every=8)
+@pytest.mark.slow(but_every=24)
 @pytest.mark.parametrize("name", AWKWARD)
 def test_a_right_conversion_passes_and_the_usual_mistake_is_named(name):
     row = AWKWARD[name]
@@ -303,6 +303,7 @@ def test_assume_says_how_to_read_a_file_with_no_tags():
     assert kinds("a.y4m") == {"color"} and kinds("a.y4m --assume bt601") == set()
 
 
+@pytest.mark.slow
 def test_aligned_frames_get_their_true_scores(source):
     ffmpeg(f"""-i {source} -vf scale=320:180 -qp 0 {QUICK} whole.mp4""")
     ffmpeg(f"""-i whole.mp4 -vf "select='not(eq(n,20))',{RENUMBER}" -qp 0 {QUICK} rung.mp4""")

@@ -125,7 +125,7 @@ REPEATS = [
 ]
 
 
-@pytest.mark.slow(but_every=4)
+@pytest.mark.slow(but_every=12)
 @pytest.mark.parametrize("keys, pictures, drawn", REPEATS, ids=range(len(REPEATS)))
 def test_a_repeated_loop_draws_only_what_differs(keys, pictures, drawn, sounds):
     write("a.lrc", "[00:05.00]Words\n[00:05.50]\n")
@@ -168,6 +168,7 @@ def test_a_copy_whose_original_is_missing_cannot_be_joined():
     assert "00000.segment: error: this segment is missing" in refused("join a.mp4")
 
 
+@pytest.mark.slow
 def test_a_killed_run_that_shares_resumes_to_the_same_bytes():
     scene = saved(LOOP | {"size": "320x180", "duration": 12, "repeat": 3, "layers": {"a": CLOCK | {"countdown": 20}}})
     line = f"render {scene} --vary layers.a.color=red,lime --segment 1s -o"

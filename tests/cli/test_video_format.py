@@ -26,7 +26,7 @@ def shown(path, size, filters):
     return np.frombuffer(raw, np.uint8).reshape(-1, height, width, 3).astype(int)
 
 
-@pytest.mark.slow(but_every=7)
+@pytest.mark.slow(but_every=14)
 @pytest.mark.parametrize("name", AWKWARD)
 def test_a_row_is_tagged_as_its_keys_say_and_turns_back_into_the_plain_render(name):
     row = AWKWARD[name]

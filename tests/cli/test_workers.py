@@ -48,7 +48,7 @@ def test_a_worker_that_dies_is_a_clear_error(line):
     assert not list(Path().rglob(".*"))
 
 
-@pytest.mark.slow(but_every=3)
+@pytest.mark.slow
 @pytest.mark.parametrize("scene", [ORBIT, f"{ORBIT} --transparent", "pipes --size 720p --set start=8.5s"])
 def test_bytes_do_not_depend_on_which_worker_drew_a_frame(scene):
     results = []
