@@ -92,8 +92,9 @@ double turns_of(Vec2 vector);
 double power_of_two(double exponent);
 
 /// Evaluates a periodic version of a smooth `signal` at `at`. Over the last `window` of each `period`, it
-/// cross-fades to the part of the signal that leads up to 0. A period of 0 leaves the signal as it is.
-template <class Signal> double repeating(double at, double period, double window, Signal signal) {
+/// cross-fades to the part of the signal that leads up to 0. A period of 0 leaves the signal as it is. The
+/// signal's values may be of any type that `mix` takes.
+template <class Signal> auto repeating(double at, double period, double window, Signal signal) {
     if (period <= 0) {
         return signal(at);
     }

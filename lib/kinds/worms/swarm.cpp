@@ -3,6 +3,8 @@
 #include "core/system/interrupt.hpp"
 #include "core/system/parallel.hpp"
 
+#include <valarray>
+
 namespace seedreel::worms {
 namespace {
 
@@ -141,15 +143,10 @@ Swarm::Worm Swarm::make_worm(int index, std::int64_t seed) const {
              {random.between(0, 1024), random.between(0, 1024), random.between(0, 1024)}}};
 }
 
-Vec2 Swarm::heading(const Worm& worm, Vec3 lookup, const Traits& traits, double tick) const {
-    if (loop_ticks_ == 0) {
-        return direction(worm.noise(lookup));
-    }
-    const double turns = repeating(tick, loop_ticks_, closing_ticks, [&](double when) {
-        const Vec3 step = loop_lookup_ ? *loop_lookup_ * (1 / loop_ticks_) : lookup_step(traits);
-        return worm.noise(lookup + step * (when - tick));
-    });
-    return heading(worm, turns);
+template <class Read> auto Swarm::looped_noise(const Traits& traits, double tick, const Read& read) const {
+    const Vec3 step = loop_lookup_ ? *loop_lookup_ * (1 / loop_ticks_) : lookup_step(traits);
+    return repeating(tick, loop_ticks_, closing_ticks,
+                     [&](double when) { return read(step * (when - tick)); });
 }
 
 Vec2 Swarm::heading(const Worm& worm, double turns) const {
@@ -200,7 +197,9 @@ Vec2 Swarm::next_head(const Worm& worm, Vec2 head, Vec2 backwards, const Traits&
 }
 
 Swarm::Pose Swarm::next_pose(const Worm& worm, const Traits& traits, double tick) const {
-    return {next_head(worm, worm.pose.head, heading(worm, worm.pose.lookup, traits, tick), traits),
+    const double turns =
+        looped_noise(traits, tick, [&](Vec3 offset) { return worm.noise(worm.pose.lookup + offset); });
+    return {next_head(worm, worm.pose.head, heading(worm, turns), traits),
             worm.pose.lookup + lookup_step(traits)};
 }
 
@@ -307,6 +306,29 @@ Vec2 Swarm::head_in_loop(const Worm& worm, const Pose& pose, double tick) const 
     return head + ahead * (dot(pose.head - worm.first.head, ahead) * (worm.haste - 1));
 }
 
+/// Adds a body's joints behind its head. Each segment takes its direction from the noise, which is read along
+/// a line that starts at `lookup`.
+void Swarm::add_joints(const Worm& worm, Vec3 lookup, const Traits& traits, double tick,
+                       std::vector<Vec2>& joints) const {
+    constexpr int batch = NoisePath::most;
+    const int segments = round_to_int(traits.segments);
+    for (int first = 0; first < segments; first += batch) {
+        const auto read = [&](Vec3 offset) {
+            NoisePath path;
+            for (int segment = first; segment < std::min(first + batch, segments); ++segment) {
+                path.add(lookup + Vec3{segment * traits.twistiness, 0, 0} + offset);
+            }
+            std::valarray<double> values(path.count);
+            worm.noise.sample(path, values);
+            return values;
+        };
+        for (const double turns : looped_noise(traits, tick, read)) {
+            joints.push_back(joints.back() +
+                             heading(worm, turns) * (traits.segment_length * worm.scale(traits)));
+        }
+    }
+}
+
 void Swarm::seek(const Fraction& time, int threads) {
     if (loop_ticks_ > 0 && !drift_measured_) {
         measure_drift(threads);
@@ -314,7 +336,6 @@ void Swarm::seek(const Fraction& time, int threads) {
     const double tick = time.times(ticks_per_second);
     advance_to(floor_to_long(tick), threads);
     const Traits traits = timeline_.at(tick, time.real());
-    const int segments = round_to_int(traits.segments);
     bodies_.resize(static_cast<std::size_t>(round_to_int(traits.count)));
     for (std::size_t i = 0; i < bodies_.size(); ++i) {
         const Worm& worm = worms_[i];
@@ -324,10 +345,7 @@ void Swarm::seek(const Fraction& time, int threads) {
         body.thickness = traits.thickness * worm.scale(traits);
         body.taper = options_.taper;
         body.joints.assign(1, options_.edges == Edges::wrap ? wrapped(head) : clamped(head));
-        for (int k = 0; k < segments; ++k) {
-            const Vec2 along = heading(worm, pose.lookup + Vec3{k * traits.twistiness, 0, 0}, traits, tick);
-            body.joints.push_back(body.joints.back() + along * (traits.segment_length * worm.scale(traits)));
-        }
+        add_joints(worm, pose.lookup, traits, tick, body.joints);
     }
 }
 

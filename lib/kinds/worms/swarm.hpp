@@ -96,7 +96,11 @@ private:
     /// Returns the head's position after the corrections that bring it back to its starting point at the end
     /// of a loop.
     [[nodiscard]] Vec2 head_in_loop(const Worm& worm, const Pose& pose, double tick) const;
-    [[nodiscard]] Vec2 heading(const Worm& worm, Vec3 lookup, const Traits& traits, double tick) const;
+    void add_joints(const Worm& worm, Vec3 lookup, const Traits& traits, double tick,
+                    std::vector<Vec2>& joints) const;
+    /// Returns the noise for `tick`, cross-faded near the end of a loop so that it repeats. `read(offset)`
+    /// must return the noise at the wanted lookup points, each moved by `offset`.
+    template <class Read> auto looped_noise(const Traits& traits, double tick, const Read& read) const;
     /// Returns the unit direction, pointing towards the tail, that the noise value `turns` gives a segment of
     /// this worm.
     [[nodiscard]] Vec2 heading(const Worm& worm, double turns) const;
