@@ -149,7 +149,8 @@ void Rasterizer::add(const Polygons& polygons, const Polygons::Polygon& polygon,
         batch_.start(shader_.layout(), canvas.format().sampling, tile);
     }
     if (polygon.coverage == Coverage::exact) {
-        batch_.add_exact(polygons.corners(polygon), polygons.attributes(polygon));
+        batch_.add_exact(polygons.corners(polygon), polygons.attributes(polygon),
+                         polygons.visible_part(polygon));
     } else {
         batch_.add_loose(polygons.corners(polygon), polygons.attributes(polygon));
     }

@@ -117,12 +117,13 @@ void TriangleBatch::clear() { count_ = index_count_ = 0; }
 
 bool TriangleBatch::is_full() const { return count_ > most_vertices; }
 
-void TriangleBatch::add_exact(std::span<const Vec2> corners, const Word* attributes) {
+void TriangleBatch::add_exact(std::span<const Vec2> corners, const Word* attributes,
+                              std::span<const Vec2> visible) {
     Corners at;
     std::ranges::transform(corners, at.begin(),
                            [this](Vec2 corner) { return (snapped(corner) - corner_of(tile_)) * 16; });
     if (corners.size() == 4 && layout_->edges == 4) {
-        add_quadrilateral({at[0], at[1], at[2], at[3]}, attributes);
+        add_quadrilateral({at[0], at[1], at[2], at[3]}, visible, attributes);
         return;
     }
     for (std::size_t i = 2; i < corners.size(); ++i) {
@@ -140,7 +141,8 @@ void TriangleBatch::add_triangle(std::array<Vec2, 3> corners, const Word* attrib
     }
 }
 
-void TriangleBatch::add_quadrilateral(std::array<Vec2, 4> at, const Word* attributes) {
+void TriangleBatch::add_quadrilateral(std::array<Vec2, 4> at, std::span<const Vec2> visible,
+                                      const Word* attributes) {
     if (cross(at[2] - at[0], at[3] - at[1]) < 0) {
         std::swap(at[0], at[2]);
     }
@@ -149,7 +151,13 @@ void TriangleBatch::add_quadrilateral(std::array<Vec2, 4> at, const Word* attrib
         turns[i] = turn_at(at[(i + 3) % 4], at[i], at[(i + 1) % 4]);
     }
     if (std::ranges::min(turns) > 0) {
-        add_covered(at, sides_of(at), attributes);
+        std::array<Vec2, 4> drawn = at;
+        std::ranges::transform(visible, drawn.begin(),
+                               [this](Vec2 corner) { return (corner - corner_of(tile_)) * 16; });
+        if (cross(drawn[2] - drawn[0], drawn[3] - drawn[1]) < 0) {
+            std::swap(drawn[0], drawn[2]);
+        }
+        add_covered(drawn, sides_of(at), attributes);
         return;
     }
     for (std::size_t i = 0; i < 4; ++i) {

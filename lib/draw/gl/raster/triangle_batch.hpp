@@ -24,7 +24,10 @@ public:
     ///
     /// If the layout has four edges, a quadrilateral may be concave or cross itself. If it crosses itself,
     /// only its larger part is drawn. Any other polygon is drawn as a triangle fan.
-    void add_exact(std::span<const Vec2> corners, const Word* attributes);
+    ///
+    /// If `visible` has four corners, the samples of a convex quadrilateral that lie outside them may be left
+    /// out.
+    void add_exact(std::span<const Vec2> corners, const Word* attributes, std::span<const Vec2> visible = {});
     /// Adds a convex polygon with no edge tests. It covers every sample of each texel whose centre is inside
     /// it.
     void add_loose(std::span<const Vec2> corners, const Word* attributes);
@@ -44,9 +47,9 @@ public:
 
 private:
     /// Adds one triangle. Here and in the other private functions, corners are in sixteenths of a pixel from
-    /// the canvas's top left corner.
+    /// the canvas's top left corner. Only those of `visible` are still in the frame's pixels.
     void add_triangle(std::array<Vec2, 3> corners, const Word* attributes);
-    void add_quadrilateral(std::array<Vec2, 4> at, const Word* attributes);
+    void add_quadrilateral(std::array<Vec2, 4> at, std::span<const Vec2> visible, const Word* attributes);
     void add_covered(std::span<const Vec2> corners, const std::array<Plane, 4>& edges,
                      const Word* attributes);
     [[nodiscard]] Plane side(Vec2 from, Vec2 to) const;

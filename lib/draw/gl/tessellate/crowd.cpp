@@ -57,17 +57,15 @@ SEEDREEL_VECTOR_CODE Spans spans_inside(Rect pixels, std::span<const HalfPlane> 
 }
 
 /// Calls `use(left, right, y)` with each row's span of the pixels whose centres are inside all the sides by
-/// at least `margin`. Stops and returns false as soon as `use` returns false.
-template <class Use> bool all_rows(Rect pixels, std::span<const HalfPlane> sides, double margin, Use use) {
+/// at least `margin`.
+template <class Use>
+void for_each_row(Rect pixels, std::span<const HalfPlane> sides, double margin, Use use) {
     for (; pixels.top < pixels.bottom; pixels.top += rows_at_once) {
         const Spans spans = spans_inside(pixels, sides, margin);
         for (std::size_t row = 0; std::cmp_less(row, std::min(pixels.height(), rows_at_once)); ++row) {
-            if (!use(spans.left[row], spans.right[row], pixels.top + static_cast<int>(row))) {
-                return false;
-            }
+            use(spans.left[row], spans.right[row], pixels.top + static_cast<int>(row));
         }
     }
-    return true;
 }
 
 /// A mask with one bit for each pixel of the frame. It records the pixels that opaque ribbons already cover.
@@ -88,10 +86,19 @@ public:
         return missing == 0;
     }
 
-    [[nodiscard]] bool holds_row(int left, int right, int y) {
-        std::uint64_t missing = 0;
-        each_word(left, right, y, [&](std::uint64_t word, std::uint64_t bits) { missing |= ~word & bits; });
-        return missing == 0;
+    /// Returns the first and the last pixel from `left` up to `right` in row `y` for which the mask is not
+    /// set. If there is none, the first is the greater.
+    [[nodiscard]] std::pair<int, int> gaps_in_row(int left, int right, int y) {
+        std::pair gaps{right, left - 1};
+        int word_left = left / 64 * 64;
+        each_word(left, right, y, [&](std::uint64_t word, std::uint64_t bits) {
+            if (const std::uint64_t missing = ~word & bits) {
+                gaps = {std::min(gaps.first, word_left + std::countr_zero(missing)),
+                        word_left + 63 - std::countl_zero(missing)};
+            }
+            word_left += 64;
+        });
+        return gaps;
     }
 
     void add_row(int left, int right, int y) {
@@ -160,12 +167,51 @@ void add_opaque_middle(const Ribbon& ribbon, std::size_t index, const RibbonInpu
         (unit / 16384);
     const HalfPlane first{across, dot(across, a.centre) - half_width - std::min(arc, 0.0)};
     const HalfPlane second{across * -1, -dot(across, a.centre) - half_width + std::max(arc, 0.0)};
-    all_rows(bounds_of(corners).pixels_in(mask.frame()),
-             std::array{edges[0], edges[1], edges[2], edges[3], first, second}, hair,
-             [&mask](int left, int right, int y) {
-                 mask.add_row(left, right, y);
-                 return true;
-             });
+    for_each_row(bounds_of(corners).pixels_in(mask.frame()),
+                 std::array{edges[0], edges[1], edges[2], edges[3], first, second}, hair,
+                 std::bind_front(&PixelMask::add_row, &mask));
+}
+
+/// Returns a convex piece without the ends that `mask` covers, or nothing if it covers the whole piece. Mesa
+/// then shades fewer pixels.
+std::optional<PieceCorners> uncovered_part(PieceCorners at, const std::array<HalfPlane, 4>& edges,
+                                           PixelMask& mask) {
+    // The piece is cut across its longer sides, which are made to run from corner 0 to 1 and from 3 to 2.
+    if (dot(at[1] - at[0], at[1] - at[0]) < dot(at[3] - at[0], at[3] - at[0])) {
+        at = {at[1], at[2], at[3], at[0]};
+    }
+    const Vec2 axis = at[1] - at[0] + at[2] - at[3];
+    double low = HUGE_VAL;
+    double high = -HUGE_VAL;
+    for_each_row(bounds_of(at).pixels_in(mask.frame()), edges, -hair, [&](int left, int right, int y) {
+        if (const auto [first, last] = mask.gaps_in_row(left, right, y); first <= last) {
+            for (const int x : {first, last}) {
+                const double along = dot(axis, Vec2{x + 0.5, y + 0.5});
+                low = std::min(low, along);
+                high = std::max(high, along);
+            }
+        }
+    });
+    if (low > high) {
+        return std::nullopt;
+    }
+
+    const PieceCorners whole = at;
+    // A cut that crosses both longer sides replaces the two corners at one end.
+    const auto cut = [&](double along, Vec2& on_first_side, Vec2& on_second_side) {
+        const double first = (along - dot(axis, whole[0])) / dot(axis, whole[1] - whole[0]);
+        const double second = (along - dot(axis, whole[3])) / dot(axis, whole[2] - whole[3]);
+        if (along > std::max(dot(axis, whole[0]), dot(axis, whole[3])) &&
+            along < std::min(dot(axis, whole[1]), dot(axis, whole[2]))) {
+            on_first_side = mix(whole[0], whole[1], first);
+            on_second_side = mix(whole[3], whole[2], second);
+        }
+    };
+    // The cuts keep about a third of a pixel away from the centres of the uncovered pixels.
+    const double margin = 0.3 * (std::abs(axis.x) + std::abs(axis.y));
+    cut(low - margin, at[0], at[3]);
+    cut(high + margin, at[1], at[2]);
+    return at;
 }
 
 PieceCorners snapped_corners(PieceCorners corners) {
@@ -189,11 +235,15 @@ void add_uncovered_pieces(Polygons& polygons, const Ribbon& ribbon, PixelMask& m
         const PieceCorners corners = corners_between(*exact, known_end ? *known_end : cutter.ends(i));
         const PieceCorners drawn = snapped_corners(corners);
         const auto edges = edges_of(drawn);
-        if (edges && all_rows(bounds_of(drawn).pixels_in(mask.frame()), *edges, -hair,
-                              std::bind_front(&PixelMask::holds_row, &mask))) {
+        const auto visible = edges ? uncovered_part(drawn, *edges, mask) : std::nullopt;
+        if (edges && !visible) {
             continue;
         }
+        const std::size_t earlier = polygons.all().size();
         const RibbonInputs piece = cutter.add_piece(polygons, i, corners);
+        if (visible && polygons.all().size() > earlier) {
+            polygons.trim_last(*visible);
+        }
         if (edges && ribbon.style != Ribbon::Style::silk) {
             add_opaque_middle(ribbon, i, piece, drawn, *edges, mask);
         }
@@ -202,8 +252,13 @@ void add_uncovered_pieces(Polygons& polygons, const Ribbon& ribbon, PixelMask& m
 
 } // namespace
 
+void Polygons::trim_last(const std::array<Vec2, 4>& visible) {
+    polygons_.back().is_trimmed = true;
+    corners_.insert(corners_.end(), visible.begin(), visible.end());
+}
+
 bool Polygons::tessellate_crowd(const Shapes& shapes) {
-    // This is the most polygons to keep. They take about 50 MB.
+    // This is the most polygons to keep. They take about 65 MB.
     constexpr std::size_t most = std::size_t{1} << 18U;
     PixelMask mask(region_.size());
     Shapes made;

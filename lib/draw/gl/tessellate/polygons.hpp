@@ -100,6 +100,8 @@ public:
         /// The index of the polygon's first word in `attributes_`. For Coverage::fill, it is an index into
         /// `paints_`.
         std::uint32_t inputs = 0;
+        /// Whether four more corners follow the polygon's own, which bound the part of it that can be seen.
+        bool is_trimmed = false;
     };
 
     /// Empties the set, and takes the camera and the drawing options from `list`. Polygons outside `region`,
@@ -127,6 +129,9 @@ public:
                     coverage);
     }
     void fill(Rect area, const Paint& paint);
+    /// Says that later polygons hide all of the last one outside the convex quadrilateral `visible`, so that
+    /// the rest need not be drawn.
+    void trim_last(const std::array<Vec2, 4>& visible);
 
     /// Returns the buffer that is used to cull hidden faces. It is filled while a frame's dynamic shapes are
     /// drawn, and is clear at other times.
@@ -147,6 +152,12 @@ public:
     [[nodiscard]] DirtyRegion covered_blocks(Size frame) const;
     [[nodiscard]] std::span<const Vec2> corners(const Polygon& polygon) const {
         return std::span(corners_).subspan(polygon.first_corner, polygon.corner_count);
+    }
+    /// Returns the corners that `trim_last` gave a polygon, or none if it was not trimmed.
+    [[nodiscard]] std::span<const Vec2> visible_part(const Polygon& polygon) const {
+        return polygon.is_trimmed
+                   ? std::span(corners_).subspan(polygon.first_corner + polygon.corner_count, 4)
+                   : std::span<const Vec2>();
     }
     [[nodiscard]] const Word* attributes(const Polygon& polygon) const {
         return &attributes_[polygon.inputs];
