@@ -216,5 +216,64 @@ TEST(Stages, FollowingDamageThroughThemAllEqualsStartingAnew) {
     }
 }
 
+/// Returns one block of texels and its margin, with random colours. Each block-sized patch has circles of
+/// confusion around a random radius of its own.
+SharpTexels random_texels(Random& random, Size block) {
+    const ImageOf<float> plane = reduced_plane(block, 1, run_length);
+    SharpTexels sharp{{plane, plane, plane, plane}, plane, plane};
+    const double usual = random.between(-6, 6);
+    for (const Rect patch : divided(plane.area(), block)) {
+        const double middle = random.chance(0.9) ? usual : random.between(-12, 12);
+        for (const Rect texel : divided(patch, {1, 1})) {
+            for (ImageOf<float>& light : sharp.light) {
+                *light.at(texel.left, texel.top) = static_cast<float>(random.unit());
+            }
+            const auto circle = static_cast<float>(middle + random.between(-0.1, 0.1));
+            *sharp.circles.at(texel.left, texel.top) = circle;
+            *sharp.densities.at(texel.left, texel.top) = 1 / (1 + circle * circle);
+        }
+    }
+    return sharp;
+}
+
+CircleRange circles_in(Rect patch, const SharpTexels& sharp) {
+    CircleRange range{100, -100};
+    for (const Rect texel : divided(patch, {1, 1})) {
+        const float circle = *sharp.circles.at(texel.left, texel.top);
+        range = {least(range.low, circle), greatest(range.high, circle)};
+    }
+    return range;
+}
+
+/// Checks the blur that leaves samples out against one that takes them all, and returns in how many of the
+/// random cases it found no foreground.
+template <class Pixel> int expect_same_blur_from_fewer_samples() {
+    constexpr Rect block{0, 0, run_length, 8};
+    Random random(5);
+    int without_foreground = 0;
+    for (int round = 0; round < 30; ++round) {
+        const SharpTexels sharp = random_texels(random, block.size());
+        Surroundings around;
+        for (const Rect patch : divided(sharp.circles.area(), block.size())) {
+            const int across = std::max({patch.left - block.right + 1, 1 - patch.right, 0});
+            const int down = std::max({patch.top - block.bottom + 1, 1 - patch.bottom, 0});
+            around.add<Pixel>(circles_in(block, sharp), circles_in(patch, sharp),
+                              static_cast<float>(std::hypot(across, down)));
+        }
+        std::vector<ImageOf<float>> few(blurred_planes<Pixel>, ImageOf<float>(block));
+        std::vector<ImageOf<float>> all = few;
+        blur_discs<Pixel>(sharp, block, around, few);
+        blur_discs<Pixel>(sharp, block, {widest_reach - 1, true}, all);
+        EXPECT_TRUE(few == all) << round;
+        without_foreground += around.has_foreground ? 0 : 1;
+    }
+    return without_foreground;
+}
+
+TEST(Stages, TheDiscBlurLeavesOutOnlySamplesThatAddNothing) {
+    EXPECT_GT(expect_same_blur_from_fewer_samples<Color>(), 0);
+    EXPECT_GT(expect_same_blur_from_fewer_samples<LinearRgba>(), 0);
+}
+
 } // namespace
 } // namespace seedreel

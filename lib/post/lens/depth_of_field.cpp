@@ -18,6 +18,18 @@ Rect blocks_of(Rect texels) {
             (texels.bottom + blur_block.height - 1) / blur_block.height};
 }
 
+/// Returns the element that a table of blocks has for the block whose texels are `block`.
+template <class Table> auto& entry_for(Rect block, Table& table) {
+    return *table.at(blocks_of(block).left, blocks_of(block).top);
+}
+
+/// Returns the distance between the nearest texels of two areas.
+float gap_between(Rect a, Rect b) {
+    const int across = std::max({a.left - b.right + 1, b.left - a.right + 1, 0});
+    const int down = std::max({a.top - b.bottom + 1, b.top - a.bottom + 1, 0});
+    return std::sqrt(static_cast<float>(across * across + down * down));
+}
+
 /// A set of blocks of texels in the reduced image.
 class BlockSet {
 public:
@@ -32,8 +44,7 @@ public:
 
     [[nodiscard]] std::vector<Rect> members() const {
         std::vector<Rect> all = divided(texels_, blur_block);
-        std::erase_if(
-            all, [this](Rect block) { return *marks_.at(blocks_of(block).left, blocks_of(block).top) == 0; });
+        std::erase_if(all, [this](Rect block) { return entry_for(block, marks_) == 0; });
         return all;
     }
 
@@ -103,14 +114,17 @@ SEEDREEL_VECTOR_CODE void blend_in(BlurredRows<LinearRgba> rows, CircleScale sca
 }
 
 /// Computes the circle of confusion of each texel in a block, from the texel's pixel that is nearest to the
-/// camera. Returns the largest radius, in texels.
-SEEDREEL_VECTOR_CODE float reduce_circles(ImageSpan<const InverseDepth> inverse_depth, int factor,
-                                          CircleScale scale, Rect block, SharpTexels& sharp) {
+/// camera. Returns the range of their radii.
+SEEDREEL_VECTOR_CODE CircleRange reduce_circles(ImageSpan<const InverseDepth> inverse_depth, int factor,
+                                                CircleScale scale, Rect block, SharpTexels& sharp) {
     const Rect pixels =
         Rect{block.left * factor, block.top * factor, block.right * factor, block.bottom * factor}.within(
             Rect::of(inverse_depth.size()));
     std::vector<float> nearest(Size{block.width(), factor}.area());
-    std::array<float, run_length> largest{};
+    std::array<float, run_length> lows;
+    std::array<float, run_length> highs;
+    lows.fill(scale.largest_behind);
+    highs.fill(-scale.largest);
     for (int y = block.top; y < block.bottom; ++y) {
         std::ranges::fill(nearest, 0.0F);
         for (int row = y * factor; row < std::min((y + 1) * factor, pixels.bottom); ++row) {
@@ -129,10 +143,11 @@ SEEDREEL_VECTOR_CODE float reduce_circles(ImageSpan<const InverseDepth> inverse_
             circles[x] = scale(circles[x]);
             const float radius = std::abs(circles[x]);
             densities[x] = 1 / (1 + std::numbers::pi_v<float> * radius * (radius + 1));
-            largest[x] = greatest(largest[x], radius);
+            lows[x] = least(lows[x], circles[x]);
+            highs[x] = greatest(highs[x], circles[x]);
         }
     }
-    return std::ranges::max(largest);
+    return {std::ranges::min(lows), std::ranges::max(highs)};
 }
 
 } // namespace
@@ -176,7 +191,7 @@ template <class Pixel> void DepthOfField<Pixel>::allocate(Size frame) {
     blurred_.fill(sharp_.circles);
     smoothed_.fill(reduced_plane(frame, factor_, 1));
     texels_ = sharp_.circles.area().grown(-texel_margin);
-    largest_circles_ = ImageOf<float>(blocks_of(texels_));
+    circles_ = ImageOf<CircleRange>(blocks_of(texels_));
 }
 
 template <class Pixel>
@@ -199,8 +214,7 @@ Rect DepthOfField<Pixel>::reduce_block(Rect block, ImageSpan<const Pixel> image,
     }
     reduce(image, factor_, std::is_same_v<Pixel, LinearRgba> ? Emphasis::none : Emphasis::expanded, block,
            sharp_.light);
-    *largest_circles_.at(blocks_of(block).left, blocks_of(block).top) =
-        reduce_circles(inverse_depth, factor_, *scale_, block, sharp_);
+    entry_for(block, circles_) = reduce_circles(inverse_depth, factor_, *scale_, block, sharp_);
     Rect changed;
     for (int y = block.top; y < block.bottom; ++y) {
         const Row now = row_at(y);
@@ -217,14 +231,11 @@ Rect DepthOfField<Pixel>::reduce_block(Rect block, ImageSpan<const Pixel> image,
     return changed;
 }
 
-template <class Pixel> float DepthOfField<Pixel>::reach_around(Rect block) const {
-    const Rect blocks = blocks_of(block.grown(ceil_to_int(scale_->largest) + 1).within(texels_));
-    float reach = 0;
-    for (int y = blocks.top; y < blocks.bottom; ++y) {
-        reach = greatest(reach, *std::max_element(largest_circles_.at(blocks.left, y),
-                                                  largest_circles_.at(blocks.right, y)));
-    }
-    return reach;
+template <class Pixel> std::vector<Rect> DepthOfField<Pixel>::blocks_near(Rect area) const {
+    const Rect blocks = blocks_of(area.grown(ceil_to_int(scale_->largest) + 1).within(texels_));
+    return divided({blocks.left * blur_block.width, blocks.top * blur_block.height,
+                    blocks.right * blur_block.width, blocks.bottom * blur_block.height},
+                   blur_block);
 }
 
 template <class Pixel>
@@ -235,17 +246,23 @@ std::vector<Rect> DepthOfField<Pixel>::blur(const DirtyRegion& dirty, ImageSpan<
         dirty_blocks.add({area.left / factor_, area.top / factor_, (area.right + factor_ - 1) / factor_,
                           (area.bottom + factor_ - 1) / factor_});
     }
-    // A changed texel affects others as far away as the largest circle near it, before or after the change.
+    // A changed texel affects another if either one's circle covers the other, before or after the change.
     std::vector<std::pair<Rect, float>> changes;
     for (const Rect block : dirty_blocks.members()) {
-        const float old_reach = reach_around(block);
+        const CircleRange before = entry_for(block, circles_);
         if (const Rect changed = reduce_block(block, image, inverse_depth); !changed.empty() || is_all_new) {
-            changes.emplace_back(is_all_new ? block : changed, old_reach);
+            changes.emplace_back(
+                is_all_new ? block : changed,
+                greatest(spread_of<Pixel>(before), spread_of<Pixel>(entry_for(block, circles_))));
         }
     }
     BlockSet reached(texels_);
-    for (const auto& [changed, old_reach] : changes) {
-        reached.add(changed.grown(ceil_to_int(greatest(old_reach, reach_around(changed)))));
+    for (const auto& [changed, spread] : changes) {
+        for (const Rect block : blocks_near(changed)) {
+            if (reaches(greatest(spread, entry_for(block, circles_).widest()), gap_between(changed, block))) {
+                reached.add(block);
+            }
+        }
     }
     const std::vector<Rect> blocks = reached.members();
     if (blocks.empty()) {
@@ -259,7 +276,12 @@ std::vector<Rect> DepthOfField<Pixel>::blur(const DirtyRegion& dirty, ImageSpan<
 
     std::vector<Rect> pixels;
     for (const Rect block : blocks) {
-        blur_discs<Pixel>(sharp_, block, reach_around(block), blurred_);
+        Surroundings around;
+        for (const Rect other : blocks_near(block)) {
+            around.add<Pixel>(entry_for(block, circles_), entry_for(other, circles_),
+                              gap_between(block, other));
+        }
+        blur_discs<Pixel>(sharp_, block, around, blurred_);
         // `lend_to_neighbours` spreads a change by one more texel, and enlarging spreads it by another half.
         pixels.push_back(
             Rect{block.left * factor_, block.top * factor_, block.right * factor_, block.bottom * factor_}

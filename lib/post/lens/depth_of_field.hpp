@@ -40,8 +40,8 @@ private:
     /// Recomputes one block of the reduced, unblurred image, and returns the bounds of the texels that
     /// changed.
     Rect reduce_block(Rect block, ImageSpan<const Pixel> image, ImageSpan<const InverseDepth> inverse_depth);
-    /// Returns the radius in texels of the largest circle of confusion that is near enough to affect a block.
-    [[nodiscard]] float reach_around(Rect block) const;
+    /// Returns the blocks of texels that the largest circle of confusion could reach from `area`.
+    [[nodiscard]] std::vector<Rect> blocks_near(Rect area) const;
     /// Recomputes the blurred texels that the dirty region affects, and returns the rectangles of full-size
     /// pixels that must be redrawn as a result.
     std::vector<Rect> blur(const DirtyRegion& dirty, ImageSpan<const Pixel> image,
@@ -57,8 +57,8 @@ private:
     /// the planes do not hold the previous image.
     std::optional<CircleScale> scale_;
     SharpTexels sharp_;
-    /// The largest radius of a circle of confusion in each block of texels.
-    ImageOf<float> largest_circles_;
+    /// The range of the circles of confusion in each block of texels.
+    ImageOf<CircleRange> circles_;
     /// The blurred planes of the reduced image, indexed by `BlurredPlane`.
     std::array<ImageOf<float>, blurred_planes<Pixel>> blurred_;
     /// The blurred colour, alpha and weight planes, after a little of each texel has been added to its

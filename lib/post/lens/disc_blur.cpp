@@ -42,9 +42,16 @@ struct Gathered {
     Values back_weight{};
 };
 
+/// Returns how far a texel with the circle `other` counts as lying in front of one with the circle `own`. It
+/// does not at 0 or below, and does fully at 1 or above.
+SEEDREEL_INLINE float lead_of(float other, float own) {
+    return 3 * (own - other) - 0.3F - 0.4F * std::abs(other);
+}
+
 /// Sums the samples at `taps` for the run of texels that starts at (x, y). With `KeepsEnergy`, any two texels
-/// give each other the same weight, so the blur neither adds nor loses light.
-template <bool KeepsEnergy>
+/// give each other the same weight, so the blur neither adds nor loses light. Without `HasForeground`, no
+/// sample lies in front of its texel, and the front sums stay 0.
+template <bool KeepsEnergy, bool HasForeground>
 SEEDREEL_INLINE Gathered gather(const SharpTexels& sharp, int x, int y, std::span<const Tap> taps) {
     Gathered sums;
     const float* __restrict centre_circle = sharp.circles.at(x, y);
@@ -59,7 +66,7 @@ SEEDREEL_INLINE Gathered gather(const SharpTexels& sharp, int x, int y, std::spa
         };
         for (std::size_t i = 0; i < run_length; ++i) {
             const float circle = texel(4, i);
-            const float in_front = saturate(3 * (centre_circle[i] - circle) - 0.3F - 0.4F * std::abs(circle));
+            const float in_front = HasForeground ? saturate(lead_of(circle, centre_circle[i])) : 0;
             float front = 0;
             float back = 0;
             if constexpr (KeepsEnergy) {
@@ -68,15 +75,17 @@ SEEDREEL_INLINE Gathered gather(const SharpTexels& sharp, int x, int y, std::spa
                     saturate(std::abs(least(circle, centre_circle[i])) + (1 - tap.distance)) *
                     (circle < centre_circle[i] ? density : centre_density[i]);
                 front = weight * in_front;
-                back = weight - front;
+                back = HasForeground ? weight - front : weight;
             } else {
                 front = tap.area * in_front * saturate(std::abs(circle) + 1 - tap.distance) * texel(5, i);
                 back = tap.area * (1 - in_front) * saturate(std::abs(centre_circle[i]) + 1 - tap.distance);
             }
             const Float3 color{texel(0, i), texel(1, i), texel(2, i)};
-            sums.front_color.set(i, sums.front_color[i] + color * front);
-            sums.front_alpha[i] += texel(3, i) * front;
-            sums.front_weight[i] += front;
+            if constexpr (HasForeground) {
+                sums.front_color.set(i, sums.front_color[i] + color * front);
+                sums.front_alpha[i] += texel(3, i) * front;
+                sums.front_weight[i] += front;
+            }
             sums.back_color.set(i, sums.back_color[i] + color * back);
             sums.back_alpha[i] += texel(3, i) * back;
             sums.back_weight[i] += back;
@@ -87,9 +96,10 @@ SEEDREEL_INLINE Gathered gather(const SharpTexels& sharp, int x, int y, std::spa
 
 template <class Pixel>
 SEEDREEL_INLINE void blur_run_of(const SharpTexels& sharp, int x, int y, std::span<const Tap> taps,
-                                 std::span<ImageOf<float>> blurred) {
+                                 bool has_foreground, std::span<ImageOf<float>> blurred) {
     constexpr bool is_light = std::is_same_v<Pixel, LinearRgba>;
-    const Gathered sums = gather<is_light>(sharp, x, y, taps);
+    const Gathered sums = has_foreground ? gather<is_light, true>(sharp, x, y, taps)
+                                         : gather<is_light, false>(sharp, x, y, taps);
     const float* circles = sharp.circles.at(x, y);
     std::array<Gathered::Values, blurred_planes<Pixel>> results;
     for (std::size_t i = 0; i < run_length; ++i) {
@@ -121,25 +131,40 @@ SEEDREEL_INLINE void blur_run_of(const SharpTexels& sharp, int x, int y, std::sp
 }
 
 SEEDREEL_VECTOR_CODE void blur_run(bool is_light, const SharpTexels& sharp, int x, int y,
-                                   std::span<const Tap> taps, std::span<ImageOf<float>> blurred) {
-    is_light ? blur_run_of<LinearRgba>(sharp, x, y, taps, blurred)
-             : blur_run_of<Color>(sharp, x, y, taps, blurred);
+                                   std::span<const Tap> taps, bool has_foreground,
+                                   std::span<ImageOf<float>> blurred) {
+    is_light ? blur_run_of<LinearRgba>(sharp, x, y, taps, has_foreground, blurred)
+             : blur_run_of<Color>(sharp, x, y, taps, has_foreground, blurred);
 }
 
 } // namespace
 
-template <class Pixel>
-void blur_discs(const SharpTexels& sharp, Rect block, float reach, std::span<ImageOf<float>> blurred) {
-    constexpr bool is_light = std::is_same_v<Pixel, LinearRgba>;
-    static const std::vector<Tap> all = disc_taps(!is_light);
-    const std::span<const Tap> taps(all.begin(),
-                                    std::ranges::lower_bound(all, reach + 1, {}, &Tap::distance));
-    for (int y = block.top; y < block.bottom; ++y) {
-        blur_run(is_light, sharp, block.left, y, taps, blurred);
+template <class Pixel> void Surroundings::add(CircleRange own, CircleRange other, float gap) {
+    constexpr float rounding = 1e-3F;
+    const bool may_be_in_front = lead_of(other.low, own.high) > -rounding;
+    // A `Color` texel spreads only over texels that it is in front of.
+    const float spread = std::is_same_v<Pixel, LinearRgba> || may_be_in_front ? spread_of<Pixel>(other) : 0;
+    if (const float radius = greatest(spread, own.widest()); reaches(radius, gap)) {
+        reach = greatest(reach, radius);
+        has_foreground = has_foreground || may_be_in_front;
     }
 }
 
-template void blur_discs<Color>(const SharpTexels&, Rect, float, std::span<ImageOf<float>>);
-template void blur_discs<LinearRgba>(const SharpTexels&, Rect, float, std::span<ImageOf<float>>);
+template <class Pixel>
+void blur_discs(const SharpTexels& sharp, Rect block, Surroundings around,
+                std::span<ImageOf<float>> blurred) {
+    constexpr bool is_light = std::is_same_v<Pixel, LinearRgba>;
+    static const std::vector<Tap> all = disc_taps(!is_light);
+    const std::span<const Tap> taps(all.begin(),
+                                    std::ranges::lower_bound(all, around.reach + 1, {}, &Tap::distance));
+    for (int y = block.top; y < block.bottom; ++y) {
+        blur_run(is_light, sharp, block.left, y, taps, around.has_foreground, blurred);
+    }
+}
+
+template void Surroundings::add<Color>(CircleRange, CircleRange, float);
+template void Surroundings::add<LinearRgba>(CircleRange, CircleRange, float);
+template void blur_discs<Color>(const SharpTexels&, Rect, Surroundings, std::span<ImageOf<float>>);
+template void blur_discs<LinearRgba>(const SharpTexels&, Rect, Surroundings, std::span<ImageOf<float>>);
 
 } // namespace seedreel

@@ -41,10 +41,44 @@ enum BlurredPlane : std::uint8_t {
 template <class Pixel>
 inline constexpr std::size_t blurred_planes = first_front_plane + (std::is_same_v<Pixel, LinearRgba> ? 3 : 0);
 
-/// Blurs a block of texels that is `run_length` wide. No circle of confusion near the block may have a radius
-/// above `reach`. For `Color`, the discs are sampled sparsely, and the input must have been reduced with
-/// `Emphasis::expanded`. For `LinearRgba`, every texel is sampled, since a highlight would show each gap.
+/// The least and the greatest signed radius among the circles of confusion in a block of texels.
+struct CircleRange {
+    float low = 0;
+    float high = 0;
+
+    [[nodiscard]] float widest() const { return greatest(-low, high); }
+};
+
+/// What the circles around a block mean for its blur. Samples that cannot add anything are left out.
+struct Surroundings {
+    /// No texel adds to the block's blur from farther away than this radius plus 1.
+    float reach = 0;
+    /// Whether any texel that adds to the blur may lie in front of one of the block's own.
+    bool has_foreground = false;
+
+    /// Takes account of a block with the circles `other`, whose nearest texel is `gap` texels from the block
+    /// with the circles `own`. It must be called for the block itself too.
+    template <class Pixel> void add(CircleRange own, CircleRange other, float gap);
+};
+
+/// Returns the radius over which a block's texels can spread onto others, whatever the others' own circles
+/// are.
+template <class Pixel> float spread_of(CircleRange circles) {
+    // In linear RGBA, a pair of texels uses the circle of the nearer one. So a texel behind the focal plane
+    // never reaches farther than the other texel's own circle.
+    return std::is_same_v<Pixel, LinearRgba> ? greatest(-circles.low, 0) : circles.widest();
+}
+
+/// Returns whether a circle of confusion with this radius adds anything to a texel that is `gap` texels away.
+inline bool reaches(float radius, float gap) {
+    constexpr float rounding = 1e-3F;
+    return gap < radius + 1 + rounding;
+}
+
+/// Blurs a block of texels that is `run_length` wide. For `Color`, the discs are sampled sparsely, and the
+/// input must have been reduced with `Emphasis::expanded`. For `LinearRgba`, every texel is sampled, since a
+/// highlight would show each gap.
 template <class Pixel>
-void blur_discs(const SharpTexels& sharp, Rect block, float reach, std::span<ImageOf<float>> blurred);
+void blur_discs(const SharpTexels& sharp, Rect block, Surroundings around, std::span<ImageOf<float>> blurred);
 
 } // namespace seedreel
