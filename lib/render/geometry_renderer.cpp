@@ -73,13 +73,35 @@ Plate<Pixel> GeometryRenderer<Pixel>::draw(Geometry geometry, Color background, 
         }
     }
     const std::vector<Rect> relit = lighting_ ? lighting_->begin_frame(list_) : std::vector<Rect>();
-    DirtyRegion dirty = canvas_->draw(relit, [this](const gl::Canvas* canvas, Rect tile, Rect area) {
-        canvas != nullptr ? resolve(*canvas, tile, area) : resolve_background(area);
+    const std::optional<Camera> camera = list_.space ? std::optional(list_.space->camera) : std::nullopt;
+    const bool is_new_view = std::exchange(camera_, camera) != camera;
+    const bool is_all_new = std::exchange(generation_, list_.generation) != list_.generation || is_new_view;
+    ChangeMap changes(image_.size());
+    canvas_->draw(relit, [&](const gl::Canvas* canvas, Rect tile, Rect area) {
+        const auto redraw = [&](Rect part) {
+            canvas != nullptr ? resolve(*canvas, tile, part) : resolve_background(part);
+        };
+        if (is_all_new || !list_.style.compares_blocks) {
+            redraw(area);
+            changes.mark(area, 1);
+            return;
+        }
+        // Most blocks that are drawn again come out as they were, and later stages need not redo those.
+        for (const Rect strip : divided(area, one_strip)) {
+            saved_pixels_.save(image_, strip);
+            saved_depths_.save(inverse_depth_, strip);
+            redraw(strip);
+            for (const Rect block : divided(strip, one_block)) {
+                if (saved_pixels_.differs(block) || saved_depths_.differs(block)) {
+                    changes.mark(block, 1);
+                }
+            }
+        }
     });
     if (const GLenum error = gl::GetError(); error != GL_NO_ERROR) {
         throw MachineError(fmt::format("Mesa failed to draw a frame, with GL error {:#x}", error));
     }
-    return {image_, std::move(dirty)};
+    return {image_, changes.since(0)};
 }
 
 template <class Pixel> void GeometryRenderer<Pixel>::resolve(const gl::Canvas& canvas, Rect tile, Rect area) {

@@ -53,6 +53,12 @@ private:
     std::array<std::vector<std::uint32_t>, 4> strips_;
     ImageOf<Pixel> image_;
     ImageOf<InverseDepth> inverse_depth_{list_.style.keeps_depth ? list_.style.size : Size()};
+    /// The camera and the draw list's generation in the last frame. If either changes, every block that is
+    /// drawn counts as dirty, without being compared.
+    std::optional<Camera> camera_;
+    std::optional<std::uint64_t> generation_;
+    SavedBlocks<Pixel> saved_pixels_;
+    SavedBlocks<InverseDepth> saved_depths_;
 };
 
 extern template class GeometryRenderer<Premultiplied>;

@@ -12,10 +12,10 @@ namespace seedreel {
 void add_backdrop(const Space& space, ImageSpan<const InverseDepth> solids, Rect area,
                   ImageSpan<InverseDepth> result);
 
-/// Fills all of `result` with the inverse depth of a 2D scene, in which each object id has one depth. A
+/// Fills `area` of `result` with the inverse depth of a 2D scene, in which each object id has one depth. A
 /// shape's antialiased edge reaches one pixel beyond its id, so each pixel takes the nearest depth among
 /// itself and its four neighbours.
-void find_inverse_depth(ImageSpan<const Id> ids, std::span<const float> inverse_depth_by_id,
+void find_inverse_depth(ImageSpan<const Id> ids, std::span<const float> inverse_depth_by_id, Rect area,
                         ImageSpan<InverseDepth> result);
 
 /// Writes the distance of the solid or backdrop at each pixel to `area` of `result`, or 0 if there is none.

@@ -39,7 +39,8 @@ SimulationSource::SimulationSource(gl::Device& device, const Scene& scene, Size 
     const DrawStyle style{.size = size,
                           .antialias = scene.settings.antialias,
                           .is_matte = scene.settings.has_layers_behind(),
-                          .keeps_depth = is_defocused(scene, Depth::solid)};
+                          .keeps_depth = is_defocused(scene, Depth::solid),
+                          .compares_blocks = scene.settings.strongest_lens().aperture > 0};
     if (scene.settings.lens.highlights && scene.model->has_studio()) {
         linear_colors_.emplace(device, style);
     } else {
@@ -49,7 +50,8 @@ SimulationSource::SimulationSource(gl::Device& device, const Scene& scene, Size 
         sky_.emplace(device, DrawStyle{.size = size, .antialias = scene.settings.antialias});
     }
     if (is_defocused(scene, Depth::layered)) {
-        ids_.emplace(device, DrawStyle{.size = size, .pass = Pass::id, .is_matte = true});
+        ids_.emplace(device,
+                     DrawStyle{.size = size, .pass = Pass::id, .is_matte = true, .compares_blocks = true});
     }
 }
 
@@ -93,11 +95,13 @@ Plate<Color> SimulationSource::draw_sky(const Moment& moment) {
 Plate<InverseDepth> SimulationSource::draw_flat_inverse_depth(const Moment& moment) {
     const Plate<Id> ids = ids_->draw(moment.geometry, moment.background, moment.has_new_look);
     const Stopwatch stopwatch(Phase::compose);
+    // A pixel's depth depends on the ids of its neighbours too.
+    std::vector<Rect> reached = ids.dirty;
+    std::ranges::transform(reached, reached.begin(), [](Rect area) { return area.grown(1); });
+    const std::vector<float>& by_id = moment.geometry.inverse_depth_by_id;
     return inverse_depth_.repainted(
-        moment.geometry.inverse_depth_by_id, ids.size(),
-        ids.dirty.empty() ? DirtyRegion() : whole(ids.size()), [&](Rect, auto result) {
-            find_inverse_depth(ids.image, moment.geometry.inverse_depth_by_id, result);
-        });
+        by_id, ids.size(), joined(ids.size(), reached, {}),
+        [&](Rect area, auto result) { find_inverse_depth(ids.image, by_id, area, result); });
 }
 
 Plate<InverseDepth> SimulationSource::solid_inverse_depth(const Space& space,

@@ -82,3 +82,13 @@ def test_dither_removes_the_bands_that_h264_makes():
         return np.mean([np.unique(row, return_counts=True)[1].max() / len(row) for row in rows])
 
     assert banded(1) < 0.6 * banded(0)
+
+
+@pytest.mark.slow(but_every=4)
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("scene", ["platform-dusk --set lens.aperture=0.02", "pipes-workshop",
+                                   "pipes-studio --set lens.aperture=0.03 --set pipes.backdrop=floor"])
+def test_depth_of_field_that_follows_changes_equals_each_frame_alone(scene, seed):
+    line = f"hash {scene} --seed {seed} --size 641x361 --frames"
+    stepped = out(f"{line} 60-71 --jobs 1").splitlines()
+    assert [out(f"{line} {frame}").strip() for frame in (62, 71)] == [stepped[2], stepped[11]]

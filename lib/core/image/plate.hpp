@@ -3,6 +3,7 @@
 #include "core/image/image.hpp"
 
 #include <cstdint>
+#include <cstring>
 #include <optional>
 #include <utility>
 #include <variant>
@@ -51,6 +52,39 @@ private:
     Size size_;
     int columns_ = 0;
     std::vector<Serial> serials_;
+};
+
+/// A copy of one row of blocks of an image, taken before they are drawn again. It shows which of them the
+/// drawing really changed, which is often few.
+template <class Pixel> class SavedBlocks {
+public:
+    /// Saves `strip`, which must consist of whole blocks of one row. An empty image is ignored.
+    void save(ImageSpan<const Pixel> image, Rect strip) {
+        image_ = image;
+        strip_ = strip;
+        pixels_.clear();
+        for (int y = strip.top; y < strip.bottom && !image.pixels().empty(); ++y) {
+            pixels_.insert(pixels_.end(), image.at(strip.left, y), image.at(strip.right, y));
+        }
+    }
+
+    /// Returns whether the image now differs from the saved pixels in `block`, which must lie in the strip.
+    [[nodiscard]] bool differs(Rect block) const {
+        const ImageSpan<const Pixel> saved(pixels_.data(), strip_.size());
+        for (int y = block.top; y < block.bottom && !pixels_.empty(); ++y) {
+            const auto now = std::as_bytes(image_.row(y, block));
+            if (std::memcmp(now.data(), saved.at(block.left - strip_.left, y - strip_.top), now.size()) !=
+                0) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+private:
+    ImageSpan<const Pixel> image_;
+    Rect strip_;
+    std::vector<Pixel> pixels_;
 };
 
 // The types below pass images from one stage of a frame to the next. Dirty regions flow only forward: a stage

@@ -15,6 +15,9 @@ struct DrawStyle {
     bool is_matte = false;
     /// Whether the solids' depths are read back as well as their colours.
     bool keeps_depth = false;
+    /// Whether a block that is drawn again is compared with the last frame's, and counts as dirty only if it
+    /// differs. The comparison pays when a costly stage follows.
+    bool compares_blocks = false;
     /// Whether drawing may cache static shapes, cull hidden shapes, and fill rectangles by copying. A test
     /// turns this off to check that none of these shortcuts changes a pixel.
     bool takes_shortcuts = true;

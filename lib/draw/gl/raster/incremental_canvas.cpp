@@ -136,7 +136,7 @@ IncrementalCanvas::IncrementalCanvas(Device& device, const DrawList& list)
     : rasterizer_(device.rasterizer), list_(list), format_(format_for(list)),
       large_tiles_(device.has_raster_threads) {}
 
-DirtyRegion IncrementalCanvas::draw(std::span<const Rect> wanted, const Resolve& resolve) {
+void IncrementalCanvas::draw(std::span<const Rect> wanted, const Resolve& resolve) {
     const Rect frame = Rect::of(format_.size);
     // A frame that needs several regions caches nothing, and is drawn in full each time.
     if (const std::vector<Rect> regions = divided(frame, {max_region_side, max_region_side});
@@ -146,7 +146,7 @@ DirtyRegion IncrementalCanvas::draw(std::span<const Rect> wanted, const Resolve&
             std::array cursors{ShapeCursor(list_.static_shapes), ShapeCursor(list_.dynamic_shapes)};
             draw_whole_region(cursors, resolve);
         }
-        return {frame};
+        return;
     }
     ChangeMap outdated(format_.size);
     outdated.mark(wanted, 1);
@@ -161,11 +161,9 @@ DirtyRegion IncrementalCanvas::draw(std::span<const Rect> wanted, const Resolve&
 
     const Stopwatch stopwatch(Phase::read);
     outdated.mark(dynamic_areas_, 0);
-    const DirtyRegion uncovered = outdated.since(0);
-    for (const Rect area : uncovered) {
+    for (const Rect area : outdated.since(0)) {
         resolve(static_canvas_.canvas(), frame, area);
     }
-    return joined(format_.size, uncovered, dynamic_areas_);
 }
 
 void IncrementalCanvas::tessellate(ShapeCursor& shapes) {

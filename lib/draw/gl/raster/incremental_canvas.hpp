@@ -54,8 +54,8 @@ public:
     IncrementalCanvas(Device& device, const DrawList& list);
 
     /// Draws the list's current frame, and must be called after every update of the list. It calls `resolve`
-    /// for the areas that changed and for those in `wanted`, and returns the union of both.
-    DirtyRegion draw(std::span<const Rect> wanted, const Resolve& resolve);
+    /// for the areas that may have changed and for those in `wanted`.
+    void draw(std::span<const Rect> wanted, const Resolve& resolve);
 
 private:
     /// Fills `polygons_` with as many of the dynamic shapes as fit, and leaves the rest in the cursor.
