@@ -11,7 +11,7 @@
 namespace seedreel {
 namespace {
 
-constexpr std::int64_t most_frames = max_seconds * max_fps;
+constexpr std::int64_t most_video_frames = max_seconds * max_fps;
 
 Field container_field(const OutputType*& type) {
     Words names;
@@ -38,10 +38,10 @@ Keys encoding_keys(VideoRecord& record) {
         {"fps", field::rate(encoding.rate), ""},
         {"alpha", field::boolean(encoding.alpha), ""},
         {"frames", field::text(record.frames), ""},
-        {"frame_count", field::integer(record.layout.frame_count, 1, most_frames), ""},
-        {"segment_frames", field::integer(record.layout.length, 1, most_frames), ""},
+        {"frame_count", field::integer(record.layout.frame_count, 1, most_video_frames), ""},
+        {"segment_frames", field::integer(record.layout.length, 1, most_video_frames), ""},
         {"segment_period",
-         field::omitted_when(field::integer(record.layout.period, 0, most_frames),
+         field::omitted_when(field::integer(record.layout.period, 0, most_video_frames),
                              [&record] { return record.layout.period == 0; }),
          ""},
     };
