@@ -4,6 +4,7 @@
 #include "check/report/plot.hpp"
 #include "core/base/text.hpp"
 #include "core/system/file_guards.hpp"
+#include "io/image/svg/document.hpp"
 
 #include <pugixml.hpp>
 #include <string>
@@ -19,9 +20,6 @@ using Attributes = std::vector<std::pair<const char*, std::string>>;
 /// Adds an element. The values and the text may be any bytes: what XML cannot hold becomes U+FFFD.
 pugi::xml_node add_element(pugi::xml_node parent, const char* name, const Attributes& attributes = {},
                            std::string_view text = {});
-
-/// Returns a document as text, with no XML declaration. `flags` are pugixml's formatting flags.
-std::string markup_text(const pugi::xml_document& document, unsigned flags);
 
 // The results of `check`, `compare` or `verify`, for people and for CI.
 

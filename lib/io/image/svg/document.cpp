@@ -9,6 +9,22 @@
 #include <algorithm>
 #include <charconv>
 
+namespace seedreel {
+
+std::string markup_text(const pugi::xml_document& document, unsigned flags) {
+    // Writing to a std::ostream would tie this code to the standard library that pugixml was built with.
+    struct Writer final : pugi::xml_writer {
+        void write(const void* bytes, std::size_t count) override {
+            text.append(static_cast<const char*>(bytes), count);
+        }
+        std::string text;
+    } writer;
+    document.save(writer, "  ", flags | pugi::format_no_declaration);
+    return writer.text;
+}
+
+} // namespace seedreel
+
 namespace seedreel::svg {
 namespace {
 

@@ -7,6 +7,13 @@
 #include <string_view>
 #include <vector>
 
+namespace seedreel {
+
+/// Returns any XML or HTML document as text, with no XML declaration. `flags` are pugixml's formatting flags.
+std::string markup_text(const pugi::xml_document& document, unsigned flags);
+
+} // namespace seedreel
+
 namespace seedreel::svg {
 
 using Element = pugi::xml_node;

@@ -9,7 +9,6 @@
 #include <fmt/format.h>
 
 #include <set>
-#include <sstream>
 #include <utility>
 
 namespace seedreel::svg {
@@ -130,9 +129,7 @@ public:
         active_.insert(root);
         set_attribute(output, "style", effects(context));
         draw_children(root, context, output);
-        std::ostringstream text;
-        output_.save(text, "", pugi::format_raw | pugi::format_no_declaration);
-        return {valid_utf8(text.view()), has_compound_clips_};
+        return {valid_utf8(markup_text(output_, pugi::format_raw)), has_compound_clips_};
     }
 
 private:
