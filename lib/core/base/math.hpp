@@ -47,7 +47,7 @@ template <class Vec> Vec normalized(Vec v) {
     return size > 0 ? v * (1 / size) : Vec{.x = 1};
 }
 
-template <class T> T mix(T from, T to, double t) { return from + (to - from) * t; }
+template <class T> T mix(const T& from, const T& to, double t) { return from + (to - from) * t; }
 
 inline double saturate(double x) { return std::clamp(x, 0.0, 1.0); }
 
