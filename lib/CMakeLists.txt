@@ -18,8 +18,9 @@ endforeach()
 find_library(NOISE_LIBRARY noise REQUIRED)
 find_library(CSV_LIBRARY csv REQUIRED)
 find_library(GIF_LIBRARY gif REQUIRED)
-# Mesa, libav, librsvg and libheif are opened at run time, so only their headers are needed here.
-foreach(header libnoise/noise.h stb/stb_image_write.h utf8.h csv.h gif_lib.h libheif/heif.h GL/glcorearb.h
+# Mesa, libav, librsvg and libheif are opened at run time, and Highway is all inline, so only their headers are
+# needed here.
+foreach(header libnoise/noise.h stb/stb_image_write.h utf8.h csv.h gif_lib.h libheif/heif.h hwy/highway.h GL/glcorearb.h
                EGL/egl.h)
   string(MAKE_C_IDENTIFIER "INCLUDE_${header}" folder)
   find_path(${folder} ${header} PATH_SUFFIXES utf8cpp REQUIRED)
@@ -91,6 +92,10 @@ foreach(source IN LISTS hot_sources cold_sources)
     seedreel_compile_as_unit(seedreel_lib cold_${folder} ${source})
   endif()
 endforeach()
+
+# Highway compiles each of these once for every instruction set, so they cannot share a unit.
+set_source_files_properties(draw/gl/raster/sample_shader.cpp draw/light/occlusion.cpp post/lens/disc_blur.cpp
+                            PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 # OpenEXR's interface is C++, and Debian builds it with libstdc++. The one file that uses it must be built so too.
 if(CMAKE_CXX_FLAGS MATCHES "-stdlib=libc\\+\\+")

@@ -2,7 +2,6 @@
 
 #include "core/base/error.hpp"
 #include "core/system/stopwatch.hpp"
-#include "draw/gl/raster/canvas.hpp"
 
 #include <fmt/format.h>
 
@@ -10,48 +9,46 @@ namespace seedreel {
 namespace {
 
 constexpr Size one_block{ChangeMap::block, ChangeMap::block};
-/// The size of the strips in which a canvas is read back. A strip's samples fit in the processor's cache.
+/// The size of the strips that are saved and compared. A strip's pixels fit in the processor's cache.
 constexpr Size one_strip{30 * ChangeMap::block, ChangeMap::block};
 
-/// De-interleaves the pairs of samples in one block of a strip into `even` and `odd`. Returns whether any
-/// sample is not 0.
-SEEDREEL_VECTOR_CODE bool split_pairs(const std::uint32_t* __restrict pairs, std::uint32_t* __restrict even,
-                                      std::uint32_t* __restrict odd) {
-    std::uint32_t any = 0;
-    for (std::size_t y = 0; y < block_side; ++y, pairs += 2 * std::size_t{one_strip.width}) {
-        for (std::size_t x = 0; x < block_side; ++x) {
-            *even++ = pairs[2 * x];
-            *odd++ = pairs[2 * x + 1];
-            any |= pairs[2 * x] | pairs[2 * x + 1];
+using BlockWords = AlignedArray<std::uint32_t, block_pixels>;
+
+/// Writes each pixel as the mean of its four samples' colours. Each addition sums two channels at once.
+SEEDREEL_VECTOR_CODE void average_colors(const BlockSamples& __restrict samples, BlockWords& __restrict pixels) {
+    constexpr std::uint32_t even_bytes = 0x00ff00ff;
+    for (std::size_t i = 0; i < block_pixels; ++i) {
+        std::uint32_t even = 0x00020002;
+        std::uint32_t odd = even;
+        for (const SamplePlane& plane : samples) {
+            even += plane.first[i] & even_bytes;
+            odd += plane.first[i] >> 8U & even_bytes;
         }
+        pixels[i] = (even >> 2U & even_bytes) | (odd << 6U & ~even_bytes);
     }
-    return any != 0;
 }
 
-/// Converts stored depth samples to one row of inverse depths. If `second` is null, each pixel has one sample
-/// in `first`. Otherwise each pixel has two samples in each array, and gets the second nearest of the four,
-/// so that a solid that covers little of the pixel does not count. With `takes_nearest` it gets the nearest,
-/// because in linear light even a small part of a pixel can be very bright.
-SEEDREEL_VECTOR_CODE void to_inverse_depth(const std::uint32_t* __restrict first,
-                                           const std::uint32_t* __restrict second, unsigned shift,
-                                           DepthScale scale, bool takes_nearest,
-                                           std::span<InverseDepth> inverse_depth) {
-    const auto convert = [&](std::uint32_t word) {
-        return word != 0
-                   ? scale.far + scale.step * static_cast<float>(static_cast<std::int32_t>(word >> shift))
-                   : 0;
-    };
-    for (std::size_t x = 0; x < inverse_depth.size() && second == nullptr; ++x) {
-        inverse_depth[x].value = convert(first[x]);
-    }
-    for (std::size_t x = 0; x < inverse_depth.size() && second != nullptr; ++x) {
-        const std::uint32_t a = first[2 * x];
-        const std::uint32_t b = first[2 * x + 1];
-        const std::uint32_t c = second[2 * x];
-        const std::uint32_t d = second[2 * x + 1];
+/// Picks one of each pixel's four depth words. It is the second nearest, so that a solid that covers little of
+/// the pixel does not count. With `takes_nearest` it is the nearest, because in linear light even a small part
+/// of a pixel can be very bright.
+SEEDREEL_VECTOR_CODE void pick_depths(const BlockSamples& __restrict samples, bool takes_nearest,
+                                      BlockWords& __restrict depths) {
+    for (std::size_t i = 0; i < block_pixels; ++i) {
+        const std::uint32_t a = samples[0].second[i];
+        const std::uint32_t b = samples[1].second[i];
+        const std::uint32_t c = samples[2].second[i];
+        const std::uint32_t d = samples[3].second[i];
         const std::uint32_t next =
             std::max(std::max(std::min(a, b), std::min(c, d)), std::min(std::max(a, b), std::max(c, d)));
-        inverse_depth[x].value = convert(takes_nearest ? std::max(std::max(a, b), std::max(c, d)) : next);
+        depths[i] = takes_nearest ? std::max(std::max(a, b), std::max(c, d)) : next;
+    }
+}
+
+SEEDREEL_VECTOR_CODE void to_inverse_depth(const BlockWords& __restrict words, unsigned shift, DepthScale scale,
+                                           AlignedArray<float, block_pixels>& __restrict inverse_depth) {
+    for (std::size_t i = 0; i < block_pixels; ++i) {
+        const auto depth = static_cast<float>(static_cast<std::int32_t>(words[i] >> shift));
+        inverse_depth[i] = words[i] != 0 ? scale.far + scale.step * depth : 0;
     }
 }
 
@@ -66,121 +63,108 @@ Plate<Pixel> GeometryRenderer<Pixel>::draw(Geometry geometry, Color background, 
         }
         list_.update(std::move(geometry), background);
     }
-    if (!canvas_) {
-        canvas_.emplace(device_, list_);
-        if (list_.space && list_.space->studio && list_.style.pass == Pass::color) {
-            lighting_.emplace(list_.style.size, std::is_same_v<Pixel, LinearRgba>);
-        }
-    }
-    const std::vector<Rect> relit = lighting_ ? lighting_->begin_frame(list_) : std::vector<Rect>();
     const std::optional<Camera> camera = list_.space ? std::optional(list_.space->camera) : std::nullopt;
     const bool is_new_view = std::exchange(camera_, camera) != camera;
     const bool is_all_new = std::exchange(generation_, list_.generation) != list_.generation || is_new_view;
-    ChangeMap changes(image_.size());
-    canvas_->draw(relit, [&](const gl::Canvas* canvas, Rect tile, Rect area) {
-        const auto redraw = [&](Rect part) {
-            canvas != nullptr ? resolve(*canvas, tile, part) : resolve_background(part);
-        };
-        if (is_all_new || !list_.style.compares_blocks) {
-            redraw(area);
-            changes.mark(area, 1);
-            return;
-        }
-        // Most blocks that are drawn again come out as they were, and later stages need not redo those.
-        for (const Rect strip : divided(area, one_strip)) {
-            saved_pixels_.save(image_, strip);
-            saved_depths_.save(inverse_depth_, strip);
-            redraw(strip);
-            for (const Rect block : divided(strip, one_block)) {
-                if (saved_pixels_.differs(block) || saved_depths_.differs(block)) {
-                    changes.mark(block, 1);
-                }
-            }
-        }
-    });
+    compares_blocks_ = list_.style.compares_blocks && !is_all_new;
+    changes_ = ChangeMap(image_.size());
+    list_.space ? draw_solids(is_all_new) : draw_flat_shapes();
     if (const GLenum error = gl::GetError(); error != GL_NO_ERROR) {
         throw MachineError(fmt::format("Mesa failed to draw a frame, with GL error {:#x}", error));
     }
-    return {image_, changes.since(0)};
+    return {image_, changes_.since(0)};
 }
 
-template <class Pixel> void GeometryRenderer<Pixel>::resolve(const gl::Canvas& canvas, Rect tile, Rect area) {
-    if (!lighting_) {
-        gl::resolve(canvas, tile, area, image_.at(area.left, area.top), image_.size().width);
+template <class Pixel> void GeometryRenderer<Pixel>::draw_flat_shapes() {
+    if (!flat_shapes_) {
+        flat_shapes_.emplace(device_, list_);
     }
-    const gl::Sampling& sampling = canvas.format().sampling;
-    const bool keeps_depth = list_.style.keeps_depth;
-    for (const Rect strip : lighting_ || keeps_depth ? divided(area, one_strip) : std::vector<Rect>()) {
-        for (std::size_t texture = lighting_ ? 0 : 2; texture < strips_.size(); ++texture) {
-            // A partial block must read as empty beyond the frame's edge, so the strip is zeroed first.
-            if (strip.width() % one_block.width != 0 || strip.height() < one_block.height) {
-                strips_[texture].clear();
+    flat_shapes_->draw([&](const gl::Canvas* canvas, Rect tile, Rect area) {
+        for (const Rect part : compares_blocks_ ? divided(area, one_strip) : std::vector{area}) {
+            repaint(part, [&] {
+                canvas != nullptr
+                    ? gl::resolve(*canvas, tile, part, image_.at(part.left, part.top), image_.size().width)
+                    : fill_background(part);
+            });
+        }
+    });
+}
+
+template <class Pixel> void GeometryRenderer<Pixel>::draw_solids(bool is_all_new) {
+    if (!solids_) {
+        solids_ = std::make_unique<gl::SolidCanvas>(device_, list_);
+        if (gl::sample_format_of(list_) == SampleFormat::surface) {
+            lighting_.emplace(list_.style.size, std::is_same_v<Pixel, LinearRgba>);
+        }
+    }
+    const std::vector<Rect> relit = lighting_ ? lighting_->begin_frame(list_, is_all_new) : std::vector<Rect>();
+    solids_->draw(relit, [&](Rect block, BlockSamples* samples, bool has_changed) {
+        repaint(block, [&] {
+            if (list_.style.keeps_depth && has_changed) {
+                samples != nullptr ? resolve_depths(block, *samples) : fill<InverseDepth>(block, {}, inverse_depth_);
             }
-            strips_[texture].resize(2 * one_strip.area());
-            canvas.read(static_cast<int>(texture), sampling.texels(strip.moved(-tile.left, -tile.top)),
-                        strips_[texture].data(), one_strip.width);
-        }
-        if (lighting_) {
-            light(strip);
-        }
-        if (keeps_depth) {
-            keep_depths(strip, sampling);
+            resolve_solids(block, samples, has_changed);
+        });
+    });
+}
+
+template <class Pixel> template <class Paint> void GeometryRenderer<Pixel>::repaint(Rect area, const Paint& paint) {
+    if (!compares_blocks_) {
+        paint();
+        changes_.mark(area, 1);
+        return;
+    }
+    // Most blocks that are drawn again come out as they were, and later stages need not redo those.
+    saved_pixels_.save(image_, area);
+    saved_depths_.save(inverse_depth_, area);
+    paint();
+    for (const Rect block : divided(area, one_block)) {
+        if (saved_pixels_.differs(block) || saved_depths_.differs(block)) {
+            changes_.mark(block, 1);
         }
     }
 }
 
-template <class Pixel> void GeometryRenderer<Pixel>::resolve_background(Rect area) {
-    if (lighting_) {
-        std::ranges::for_each(divided(area, one_block), [&](Rect block) { light_block(block, nullptr); });
-    } else if constexpr (sizeof(Pixel) == sizeof(Color)) {
-        fill<Pixel>(area, std::bit_cast<Pixel>(list_.background()), image_);
-    }
-    if (list_.style.keeps_depth) {
-        fill<InverseDepth>(area, {}, inverse_depth_);
-    }
-}
-
-template <class Pixel> void GeometryRenderer<Pixel>::light_block(Rect block, SurfaceSamples* samples) {
+template <class Pixel>
+void GeometryRenderer<Pixel>::resolve_solids(Rect block, BlockSamples* samples, bool has_changed) {
     if constexpr (std::is_same_v<Pixel, Premultiplied> || std::is_same_v<Pixel, LinearRgba>) {
-        lighting_->light<Pixel>(block, samples, image_);
+        if (lighting_) {
+            if (samples != nullptr && !list_.style.antialias) {
+                std::fill(samples->begin() + 1, samples->end(), samples->front());
+            }
+            lighting_->light<Pixel>(block, samples, has_changed, image_);
+            return;
+        }
+    }
+    if constexpr (sizeof(Pixel) == sizeof(Color)) {
+        if (samples == nullptr) {
+            fill_background(block);
+        } else if (solids_->sample_count() == 1) {
+            copy_block<Pixel>(samples->front().first.data(), block, image_);
+        } else {
+            BlockWords means;
+            average_colors(*samples, means);
+            copy_block<Pixel>(means.data(), block, image_);
+        }
     }
 }
 
-template <class Pixel> void GeometryRenderer<Pixel>::light(Rect strip) {
-    SurfaceSamples samples;
-    for (const Rect block : divided(strip, one_block)) {
-        const auto split = [&](std::size_t texture, SurfaceSamples::Words& words) {
-            const std::size_t sample = texture % 2 * 2;
-            return split_pairs(&strips_[texture][2 * static_cast<std::size_t>(block.left - strip.left)],
-                               words[sample].data(), words[sample + 1].data());
-        };
-        const bool has_solids = std::ranges::max({split(2, samples.second), split(3, samples.second)});
-        if (has_solids) {
-            split(0, samples.first);
-            split(1, samples.first);
-        }
-        for (std::size_t sample = 1; sample < 4 && has_solids && !list_.style.antialias; ++sample) {
-            samples.first[sample] = samples.first[0];
-            samples.second[sample] = samples.second[0];
-        }
-        light_block(block, has_solids ? &samples : nullptr);
-    }
-}
-
-template <class Pixel> void GeometryRenderer<Pixel>::keep_depths(Rect strip, const gl::Sampling& sampling) {
+template <class Pixel> void GeometryRenderer<Pixel>::resolve_depths(Rect block, const BlockSamples& samples) {
     const Camera& camera = list_.space->camera;
     const DepthScale scale{static_cast<float>(1 / camera.far),
                            static_cast<float>(camera.inverse_depth_span() * 0x1p-23), 0};
-    for (int y = 0; y < strip.height(); ++y) {
-        // With one sample per pixel, the two depth textures hold the even and the odd rows.
-        const auto row_of = [&](int half) {
-            return strips_[half == 0 ? 2 : 3].data() +
-                   std::ptrdiff_t{2} * one_strip.width * (y / sampling.pitch);
-        };
-        to_inverse_depth(
-            row_of(y % sampling.pitch), sampling == gl::pixel_centres ? nullptr : row_of(1),
-            lighting_ ? stored_depth_shift : 0, scale, std::is_same_v<Pixel, LinearRgba>,
-            {inverse_depth_.at(strip.left, strip.top + y), inverse_depth_.at(strip.right, strip.top + y)});
+    BlockWords words = samples.front().second;
+    if (solids_->sample_count() > 1) {
+        pick_depths(samples, std::is_same_v<Pixel, LinearRgba>, words);
+    }
+    AlignedArray<float, block_pixels> values;
+    to_inverse_depth(words, lighting_ ? stored_depth_shift : 0, scale, values);
+    copy_block<InverseDepth>(values.data(), block, inverse_depth_);
+}
+
+template <class Pixel> void GeometryRenderer<Pixel>::fill_background(Rect area) {
+    if constexpr (sizeof(Pixel) == sizeof(Color)) {
+        fill<Pixel>(area, std::bit_cast<Pixel>(list_.background()), image_);
     }
 }
 

@@ -1,24 +1,25 @@
 #pragma once
 
 #include "core/image/plate.hpp"
-#include "draw/gl/raster/incremental_canvas.hpp"
+#include "draw/gl/raster/flat_canvas.hpp"
+#include "draw/gl/raster/solid_canvas.hpp"
 #include "draw/light/studio_lighting.hpp"
 
 namespace seedreel {
 
-/// A surface normal as surface.glsl stores it: the components that point right and up, as seen along the ray
+/// A surface normal as SampleFormat::normal stores it: the components that point right and up, as seen along the ray
 /// from the camera to the surface.
 struct ViewNormal {
     std::uint16_t right = 0;
     std::uint16_t up = 0;
 };
 
-/// Renders one world's geometry to pixels, and redraws only what changed. Mesa draws the shapes, and studio
-/// lighting is applied one tile at a time, while the samples are still in the cache. Several renderers can
+/// Renders one world's geometry to pixels, and redraws only what changed. Mesa draws the shapes, and solids
+/// are lit one block at a time, while the samples are still in the cache. Several renderers can
 /// share a device.
 ///
 /// `Pixel` is the result's type for the style's pass: Premultiplied for colours, ViewNormal for normals, and
-/// Id for ids and for depth, which needs only the cheapest shader. Studio-lit colours may be LinearRgba
+/// Id for ids and for depth, which needs no shading. Studio-lit colours may be LinearRgba
 /// instead.
 template <class Pixel> class GeometryRenderer {
 public:
@@ -37,26 +38,32 @@ public:
     [[nodiscard]] const DrawList& list() const { return list_; }
 
 private:
-    void resolve(const gl::Canvas& canvas, Rect tile, Rect area);
-    void resolve_background(Rect area);
-    /// Applies studio lighting to the samples that have been read into `strips_`, and writes `image_`.
-    void light(Rect strip);
-    /// Converts the depth samples that have been read into `strips_`, and writes `inverse_depth_`.
-    void keep_depths(Rect strip, const gl::Sampling& sampling);
-    void light_block(Rect block, SurfaceSamples* samples);
+    void draw_flat_shapes();
+    void draw_solids(bool is_all_new);
+    /// Calls `paint`, which must write `area` of the image and the depths, and marks the blocks that it changes.
+    template <class Paint> void repaint(Rect area, const Paint& paint);
+    /// Writes a block of `image_` from its samples. `samples` is null if the block shows no solid.
+    void resolve_solids(Rect block, BlockSamples* samples, bool has_changed);
+    /// Writes a block of `inverse_depth_` from its samples.
+    void resolve_depths(Rect block, const BlockSamples& samples);
+    void fill_background(Rect area);
 
     gl::Device& device_;
     DrawList list_;
-    std::optional<gl::IncrementalCanvas> canvas_;
+    /// One of the two canvases is made in the first frame: `solids_` if the world has a space.
+    std::optional<gl::FlatCanvas> flat_shapes_;
+    std::unique_ptr<gl::SolidCanvas> solids_;
     std::optional<StudioLighting> lighting_;
-    /// One strip of samples that was read back from each of the canvas's four textures.
-    std::array<std::vector<std::uint32_t>, 4> strips_;
     ImageOf<Pixel> image_;
     ImageOf<InverseDepth> inverse_depth_{list_.style.keeps_depth ? list_.style.size : Size()};
-    /// The camera and the draw list's generation in the last frame. If either changes, every block that is
-    /// drawn counts as dirty, without being compared.
+    /// The camera and the draw list's generation in the last frame. If either changes, all the lighting is
+    /// done again.
     std::optional<Camera> camera_;
     std::optional<std::uint64_t> generation_;
+    /// Whether this frame compares each block that it draws with the last frame's.
+    bool compares_blocks_ = false;
+    /// The blocks that this frame has changed.
+    ChangeMap changes_;
     SavedBlocks<Pixel> saved_pixels_;
     SavedBlocks<InverseDepth> saved_depths_;
 };

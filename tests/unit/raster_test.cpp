@@ -29,12 +29,12 @@ int times_shaded(const TriangleBatch& batch, const Shader::Layout& layout, const
     const std::int64_t x = texel[0] * steps + offset[0];
     const std::int64_t y = texel[1] * steps + offset[1];
     int count = 0;
-    for (auto indices = batch.indices(); !indices.empty(); indices = indices.subspan(3)) {
+    for (auto indices = batch.vertices().indices; !indices.empty(); indices = indices.subspan(3)) {
         const auto corner = [&](std::size_t i) {
-            const auto at = batch.positions().subspan(std::size_t{2} * indices[i]);
+            const auto at = batch.vertices().positions.subspan(std::size_t{2} * indices[i]);
             return Vec2{at[0] / 256.0, at[1] / 256.0};
         };
-        const auto w = batch.attributes().subspan(indices[0] * TriangleBatch::stride(layout) +
+        const auto w = batch.vertices().attributes.subspan(indices[0] * layout.stride() +
                                                   static_cast<std::size_t>(layout.words));
         const auto passes = [&](std::size_t edge) {
             return w[3 * edge] + w[3 * edge + 1] * x + w[3 * edge + 2] * y >= 0;
@@ -87,7 +87,7 @@ void check_coverage(const Shader& shader, const Sampling& sampling) {
         const auto corners = random_corners(random);
         const auto at = std::span(corners).first(static_cast<std::size_t>(shader.layout().edges));
         batch.clear();
-        batch.start(shader.layout(), sampling, tile);
+        batch.start(shader.layout(), {sampling, tile});
         batch.add_exact(at, attributes.data());
         for (int sample = 0; sample < 4 * side * side; ++sample) {
             const Sampling::Offset texel{sample / 4 % side, sample / 4 / side};
@@ -108,7 +108,7 @@ void check_coverage(const Shader& shader, const Sampling& sampling) {
 
 TEST(TriangleBatch, CoversEachPixelOfAQuadrilateralOnce) { check_coverage({Shader::ribbon}, pixel_centres); }
 
-TEST(TriangleBatch, CoversEachSampleOfATriangleOnce) { check_coverage({Shader::solid}, rotated_grid); }
+TEST(TriangleBatch, CoversEachSampleOfATriangleOnce) { check_coverage({Shader::ball}, rotated_grid); }
 
 } // namespace
 } // namespace seedreel::gl

@@ -117,11 +117,12 @@ SEEDREEL_VECTOR_CODE void lay_solids_over(const LitScene& __restrict scene,
                     : resolve_as<false>(scene, depth_layers, solids, pixels);
 }
 
-/// Writes a block's levels to an 8-bit image. They are dithered, because a soft shadow spans few levels and
-/// would show bands.
-SEEDREEL_VECTOR_CODE void store(const BlockLevels& __restrict pixels, Rect block,
-                                ImageSpan<Premultiplied> image) {
-    std::array<std::uint32_t, block_pixels> words;
+template <class Pixel> using BlockPixels = AlignedArray<Pixel, block_pixels>;
+
+/// Rounds a block's levels to 8 bits. They are dithered, because a soft shadow spans few levels and would show
+/// bands.
+SEEDREEL_VECTOR_CODE void encode_block(const BlockLevels& __restrict pixels, Rect block,
+                                       BlockPixels<std::uint32_t>& __restrict words) {
     for (int i = 0; i < int{block_pixels}; ++i) {
         const auto pixel = static_cast<std::size_t>(i);
         const float rounding =
@@ -132,26 +133,30 @@ SEEDREEL_VECTOR_CODE void store(const BlockLevels& __restrict pixels, Rect block
         words[pixel] = byte(pixels.color.x[pixel]) | byte(pixels.color.y[pixel]) << 8U |
                        byte(pixels.color.z[pixel]) << 16U | byte(pixels.alpha[pixel]) << 24U;
     }
-    for (int y = 0; y < block.height(); ++y) {
-        std::memcpy(static_cast<void*>(image.at(block.left, block.top + y)),
-                    &words[static_cast<std::size_t>(y) * block_side],
-                    sizeof(Premultiplied) * static_cast<std::size_t>(block.width()));
-    }
 }
 
-/// Writes a block to a linear RGBA image. The levels in `pixels` are square roots of linear light, which were
-/// multiplied by alpha after the root was taken.
-SEEDREEL_VECTOR_CODE void store(const BlockLevels& __restrict pixels, Rect block,
-                                ImageSpan<LinearRgba> image) {
-    std::array<LinearRgba, block_pixels> lights;
+/// Converts a block's levels to linear RGBA. The levels are square roots of linear light, which were multiplied
+/// by alpha after the root was taken.
+SEEDREEL_VECTOR_CODE void encode_block(const BlockLevels& __restrict pixels, Rect /*block*/,
+                                       BlockPixels<LinearRgba>& __restrict lights) {
     for (std::size_t i = 0; i < block_pixels; ++i) {
         lights[i].color = pixels.color[i] * pixels.color[i] * (1 / (255 * greatest(pixels.alpha[i], 0.01F)));
         lights[i].alpha = least(pixels.alpha[i] / 255, 1);
     }
-    for (int y = 0; y < block.height(); ++y) {
-        std::copy_n(&lights[static_cast<std::size_t>(y) * block_side], block.width(),
-                    image.at(block.left, block.top + y));
-    }
+}
+
+/// The type in which `encode_block` writes a `Pixel`.
+template <class Pixel> using Encoded = std::conditional_t<std::is_same_v<Pixel, LinearRgba>, LinearRgba, std::uint32_t>;
+
+/// Returns the index of the quad that holds a pixel of a block, or a member of a cluster.
+constexpr std::size_t quad_of(std::size_t pixel) {
+    return pixel % block_pixels / (2 * block_side) * (block_side / 2) + pixel % block_side / 2;
+}
+
+/// Returns the distance in pixels between the points at which the backdrop is lit. In a large frame a shadow
+/// spans many pixels, so it can be wider.
+int backdrop_spacing(Size frame) {
+    return std::clamp(static_cast<int>(std::bit_floor(static_cast<unsigned>(frame.short_side() / 256))), 1, 4);
 }
 
 /// Fills a block's pixels by bilinear interpolation in a square lattice of values, and adds `base` to each.
@@ -244,7 +249,20 @@ PointBounds BlockLighter::light_backdrop(const LitScene& scene, const OccluderIn
     return bounds;
 }
 
-std::span<const BlockLighter::Cluster> BlockLighter::find_clusters(std::size_t depth_layers) {
+std::span<BlockLighter::Cluster> BlockLighter::find_surfaces(const LitScene& scene, BlockSamples& samples) {
+    if (scene.room.levels != Levels::muted) {
+        find_normal_ranges(samples, normal_ranges_);
+    }
+    if (take_nearest_layer(samples, scene.depth_scale, false, depth_layers_[0])) {
+        take_nearest_layer(samples, scene.depth_scale, true, depth_layers_[1]);
+        return find_clusters(2);
+    }
+    depth_layers_[1].coverage.fill(0);
+    depth_layers_[1].distance.fill(1);
+    return find_clusters(1);
+}
+
+std::span<BlockLighter::Cluster> BlockLighter::find_clusters(std::size_t depth_layers) {
     constexpr float depth_of_a_cluster = 0.4F;
     std::size_t count = 0;
     for (std::size_t depth_layer = 0; depth_layer < depth_layers; ++depth_layer) {
@@ -280,8 +298,7 @@ void BlockLighter::block_sky_by_quads(const Cluster& cluster) {
     std::array<std::uint16_t, most_points> shared;
     quads_.count = 0;
     for (std::size_t i = 0; i < points_.count; ++i) {
-        const std::size_t pixel = cluster.members[i] % block_pixels;
-        std::uint16_t& quad = latest[pixel / (2 * block_side) * (block_side / 2) + pixel % block_side / 2];
+        std::uint16_t& quad = latest[quad_of(cluster.members[i])];
         if (quad == none || dot(quads_.normal[quad], points_.normal[i]) < alike) {
             quad = static_cast<std::uint16_t>(quads_.count++);
             quads_.position.set(quad, points_.position[i]);
@@ -358,48 +375,108 @@ PointBounds BlockLighter::light_cluster(const LitScene& scene, const OccluderInd
     return bounds;
 }
 
-template <class Pixel>
-BlockLighter::Footprint BlockLighter::light(const LitScene& scene, const OccluderIndex& index, Rect block,
-                                            SurfaceSamples* samples, ImageSpan<Pixel> image) {
-    // In a large frame a shadow spans many pixels, so the backdrop can be lit at a wider spacing.
-    const int spacing = std::clamp(
-        static_cast<int>(std::bit_floor(static_cast<unsigned>(image.size().short_side() / 256))), 1, 4);
-    Footprint footprint;
-    std::span<const Cluster> clusters;
-    if (samples != nullptr) {
-        if (scene.room.levels != Levels::muted) {
-            find_normal_ranges(*samples, normal_ranges_);
-        }
-        const bool has_second = take_nearest_layer(*samples, scene.depth_scale, false, depth_layers_[0]);
-        if (has_second) {
-            take_nearest_layer(*samples, scene.depth_scale, true, depth_layers_[1]);
-        } else {
-            depth_layers_[1].coverage.fill(0);
-            depth_layers_[1].distance.fill(1);
-        }
-        clusters = find_clusters(has_second ? 2 : 1);
-    }
-    for (const Cluster& cluster : clusters) {
-        footprint.bounds[footprint.count++] = light_cluster(scene, index, block, cluster, spacing == 4);
-    }
-
+std::optional<PointBounds> BlockLighter::composite(const LitScene& scene, const OccluderIndex& index, Rect block,
+                                                   bool has_solids, int spacing) {
     behind_.color.x.fill(scene.background.x);
     behind_.color.y.fill(scene.background.y);
     behind_.color.z.fill(scene.background.z);
     behind_.alpha.fill(scene.is_opaque ? 255 : 0);
-    if (scene.eye_height > 0 && (clusters.empty() || !is_covered(depth_layers_))) {
-        footprint.bounds[footprint.count++] = light_backdrop(scene, index, block, spacing);
+    std::optional<PointBounds> backdrop;
+    if (scene.eye_height > 0 && (!has_solids || !is_covered(depth_layers_))) {
+        backdrop = light_backdrop(scene, index, block, spacing);
     }
-    if (!clusters.empty()) {
+    if (has_solids) {
         lay_solids_over(scene, depth_layers_, solids_, behind_);
     }
-    store(behind_, block, image);
+    return backdrop;
+}
+
+template <class Pixel>
+BlockLighter::Footprint BlockLighter::light(const LitScene& scene, const OccluderIndex& index, Rect block,
+                                            BlockSamples* samples, ImageSpan<Pixel> image) {
+    const int spacing = backdrop_spacing(image.size());
+    Footprint footprint;
+    for (const Cluster& cluster : samples != nullptr ? find_surfaces(scene, *samples) : std::span<Cluster>()) {
+        footprint.bounds[footprint.count++] = light_cluster(scene, index, block, cluster, spacing == 4);
+    }
+    if (const auto backdrop = composite(scene, index, block, footprint.count > 0, spacing)) {
+        footprint.bounds[footprint.count++] = *backdrop;
+        footprint.has_backdrop = true;
+    }
+    BlockPixels<Encoded<Pixel>> pixels;
+    encode_block(behind_, block, pixels);
+    copy_block(pixels.data(), block, image);
     return footprint;
 }
 
+BlockLighter::Quads BlockLighter::find_affected(const LitScene& scene, const OccluderIndex& changes, Rect block,
+                                                const Cluster& cluster, const PointBounds& bounds) {
+    if (scene.material == Material::glow || !changes.reaches(bounds, found_)) {
+        return 0;
+    }
+    const bool has_metal = gather_points(scene, block, cluster).has(Material::metal);
+    find_shadowing(scene, changes, bounds);
+    cast_shadows(points_, found_, scene.softness, points_.key_light);
+    changes.find_near(bounds, found_);
+    block_sky(points_, found_, points_.sky);
+    if (has_metal) {
+        block_rays(points_, points_.reflection, points_.spread, found_, points_.mirrored, nullptr);
+    }
+    Quads affected = 0;
+    for (std::size_t i = 0; i < cluster.count; ++i) {
+        const float effect = (1 - points_.key_light[i]) + points_.sky.share[i] +
+                             (has_metal ? points_.mirrored.share[i] : 0);
+        affected |= Quads{effect > 0} << quad_of(cluster.members[i]);
+    }
+    return affected;
+}
+
+template <class Pixel>
+void BlockLighter::relight(const LitScene& scene, const OccluderIndex& index, const OccluderIndex& changes,
+                           Rect block, const Footprint& footprint, BlockSamples& samples,
+                           ImageSpan<Pixel> image) {
+    if (footprint.has_backdrop && changes.reaches(footprint.bounds[footprint.count - 1], found_)) {
+        light(scene, index, block, &samples, image);
+        return;
+    }
+    // Whole quads are lit, because a quad's pixels may share their ambient occlusion.
+    const std::span<Cluster> clusters = find_surfaces(scene, samples);
+    Quads affected = 0;
+    for (std::size_t i = 0; i < clusters.size(); ++i) {
+        affected |= find_affected(scene, changes, block, clusters[i], footprint.bounds[i]);
+    }
+    if (affected == 0) {
+        return;
+    }
+    const auto is_affected = [affected](std::size_t pixel) { return (affected >> quad_of(pixel) & 1U) != 0; };
+    const int spacing = backdrop_spacing(image.size());
+    for (Cluster& cluster : clusters) {
+        const auto members = std::span(cluster.members).first(cluster.count);
+        cluster.count -= std::ranges::remove_if(members, std::not_fn(is_affected)).size();
+        if (cluster.count > 0) {
+            light_cluster(scene, index, block, cluster, spacing == 4);
+        }
+    }
+    composite(scene, index, block, true, spacing);
+    BlockPixels<Encoded<Pixel>> pixels;
+    encode_block(behind_, block, pixels);
+    for (int y = block.top; y < block.bottom; ++y) {
+        for (int x = block.left; x < block.right; ++x) {
+            const auto pixel = static_cast<std::size_t>((y - block.top) * ChangeMap::block + (x - block.left));
+            if (is_affected(pixel)) {
+                *image.at(x, y) = std::bit_cast<Pixel>(pixels[pixel]);
+            }
+        }
+    }
+}
+
+template void BlockLighter::relight(const LitScene&, const OccluderIndex&, const OccluderIndex&, Rect,
+                                    const Footprint&, BlockSamples&, ImageSpan<Premultiplied>);
+template void BlockLighter::relight(const LitScene&, const OccluderIndex&, const OccluderIndex&, Rect,
+                                    const Footprint&, BlockSamples&, ImageSpan<LinearRgba>);
 template BlockLighter::Footprint BlockLighter::light(const LitScene&, const OccluderIndex&, Rect,
-                                                     SurfaceSamples*, ImageSpan<Premultiplied>);
+                                                     BlockSamples*, ImageSpan<Premultiplied>);
 template BlockLighter::Footprint BlockLighter::light(const LitScene&, const OccluderIndex&, Rect,
-                                                     SurfaceSamples*, ImageSpan<LinearRgba>);
+                                                     BlockSamples*, ImageSpan<LinearRgba>);
 
 } // namespace seedreel

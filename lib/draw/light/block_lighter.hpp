@@ -24,16 +24,27 @@ public:
     struct Footprint {
         std::size_t count = 0;
         std::array<PointBounds, most_clusters + 1> bounds;
+        /// Whether the last of the bounds is the backdrop's.
+        bool has_backdrop = false;
     };
 
     /// Lights one block into `image`, and returns the bounds of what was lit. `samples` is null if the block
     /// has no solids, and is otherwise overwritten. `Pixel` is LinearRgba if the scene keeps highlights, and
     /// Premultiplied otherwise.
     template <class Pixel>
-    Footprint light(const LitScene& scene, const OccluderIndex& index, Rect block, SurfaceSamples* samples,
+    Footprint light(const LitScene& scene, const OccluderIndex& index, Rect block, BlockSamples* samples,
                     ImageSpan<Pixel> image);
 
+    /// Lights a block again, after the capsules in `changes` have come or gone. The scene and the samples must
+    /// be those that gave `footprint`. Only the pixels that those capsules affect are lit.
+    template <class Pixel>
+    void relight(const LitScene& scene, const OccluderIndex& index, const OccluderIndex& changes, Rect block,
+                 const Footprint& footprint, BlockSamples& samples, ImageSpan<Pixel> image);
+
 private:
+    /// A set of a block's quads, with one bit for each. A quad is 2x2 pixels.
+    using Quads = std::uint64_t;
+
     /// The visible surface points of a block that lie at about the same distance. A pixel may see two
     /// surfaces, one in each depth layer, so a member is stored as `depth layer * block_pixels + pixel`.
     struct Cluster {
@@ -46,7 +57,16 @@ private:
     /// Fills `points_` with a cluster's surface points, and returns the set of their materials.
     Materials gather_points(const LitScene& scene, Rect block, const Cluster& cluster);
     PointBounds light_backdrop(const LitScene& scene, const OccluderIndex& index, Rect block, int spacing);
-    std::span<const Cluster> find_clusters(std::size_t depth_layers);
+    /// Finds the surfaces that a block's samples see, and groups them by distance.
+    std::span<Cluster> find_surfaces(const LitScene& scene, BlockSamples& samples);
+    std::span<Cluster> find_clusters(std::size_t depth_layers);
+    /// Returns the quads in which any capsule of `changes` adds to the light of a cluster's points.
+    Quads find_affected(const LitScene& scene, const OccluderIndex& changes, Rect block, const Cluster& cluster,
+                        const PointBounds& bounds);
+    /// Composites the lit solids over the background and the backdrop, into `behind_`. Returns the bounds of
+    /// the backdrop's points, if any of it shows.
+    std::optional<PointBounds> composite(const LitScene& scene, const OccluderIndex& index, Rect block,
+                                         bool has_solids, int spacing);
     PointBounds light_cluster(const LitScene& scene, const OccluderIndex& index, Rect block,
                               const Cluster& cluster, bool shares_sky);
     void block_sky_by_quads(const Cluster& cluster);

@@ -25,7 +25,7 @@ SEEDREEL_INLINE int turn_between(std::uint32_t a, std::uint32_t b) {
 /// samples are not averaged, because their mean normal could reflect a lamp that neither of them does.
 constexpr int crease = 110;
 
-SEEDREEL_VECTOR_CODE std::uint32_t extract_layer(SurfaceSamples& __restrict samples, DepthScale scale,
+SEEDREEL_VECTOR_CODE std::uint32_t extract_layer(BlockSamples& __restrict samples, DepthScale scale,
                                                  std::uint32_t takes_all,
                                                  VisibleSurfaces& __restrict surfaces) {
     std::uint32_t left = 0;
@@ -35,8 +35,8 @@ SEEDREEL_VECTOR_CODE std::uint32_t extract_layer(SurfaceSamples& __restrict samp
         std::uint32_t front = 0;
 #pragma GCC unroll 4
         for (std::size_t sample = 0; sample < 4; ++sample) {
-            const std::uint32_t second = samples.second[sample][i];
-            const std::uint32_t first = samples.first[sample][i];
+            const std::uint32_t second = samples[sample].second[i];
+            const std::uint32_t first = samples[sample].first[i];
             front = second > nearest ? first : front;
             nearest = second > nearest ? second : nearest;
             farthest = second < farthest ? second : farthest;
@@ -56,8 +56,8 @@ SEEDREEL_VECTOR_CODE std::uint32_t extract_layer(SurfaceSamples& __restrict samp
         std::uint32_t y = 0;
 #pragma GCC unroll 4
         for (std::size_t sample = 0; sample < 4; ++sample) {
-            const std::uint32_t first = samples.first[sample][i];
-            const std::uint32_t second = samples.second[sample][i];
+            const std::uint32_t first = samples[sample].first[i];
+            const std::uint32_t second = samples[sample].second[i];
             const std::uint32_t is_near = real(second >> stored_depth_shift) >= lowest ? UINT32_MAX : 0;
             const std::uint32_t is_on_surface = is_near &
                                                 (color_of(first, second) == color ? UINT32_MAX : 0) &
@@ -66,7 +66,7 @@ SEEDREEL_VECTOR_CODE std::uint32_t extract_layer(SurfaceSamples& __restrict samp
             depth += is_on_surface & second >> stored_depth_shift;
             x += is_on_surface & first & 0x3ffU;
             y += is_on_surface & first >> 10U & 0x3ffU;
-            samples.second[sample][i] = second & ~is_on_surface;
+            samples[sample].second[i] = second & ~is_on_surface;
             others += (second & ~is_on_surface) != 0 ? 1 : 0;
         }
         const float share = 1 / greatest(real(count), 1);
@@ -80,12 +80,12 @@ SEEDREEL_VECTOR_CODE std::uint32_t extract_layer(SurfaceSamples& __restrict samp
     return left;
 }
 
-SEEDREEL_VECTOR_CODE void measure_ranges(const SurfaceSamples& __restrict samples,
+SEEDREEL_VECTOR_CODE void measure_ranges(const BlockSamples& __restrict samples,
                                          NormalRanges& __restrict ranges) {
     for (std::size_t i = 0; i < block_pixels; ++i) {
         const auto turn = [&](std::size_t a, std::size_t b) {
-            const int between = turn_between(samples.first[a][i], samples.first[b][i]);
-            return std::min(samples.second[a][i], samples.second[b][i]) != 0 ? between : 0;
+            const int between = turn_between(samples[a].first[i], samples[b].first[i]);
+            return std::min(samples[a].second[i], samples[b].second[i]) != 0 ? between : 0;
         };
         const auto smooth = [](int between) { return between < crease ? between : 0; };
         // The diagonals of the samples' square measure the variation, unless they cross a crease. The side
@@ -99,11 +99,11 @@ SEEDREEL_VECTOR_CODE void measure_ranges(const SurfaceSamples& __restrict sample
 
 } // namespace
 
-void find_normal_ranges(const SurfaceSamples& samples, NormalRanges& ranges) {
+void find_normal_ranges(const BlockSamples& samples, NormalRanges& ranges) {
     measure_ranges(samples, ranges);
 }
 
-bool take_nearest_layer(SurfaceSamples& samples, DepthScale scale, bool takes_all,
+bool take_nearest_layer(BlockSamples& samples, DepthScale scale, bool takes_all,
                         VisibleSurfaces& surfaces) {
     return extract_layer(samples, scale, takes_all ? 1 : 0, surfaces) != 0;
 }

@@ -1,30 +1,15 @@
 #pragma once
 
-// The inputs of the lighting: the samples that Mesa stores, the surfaces that are found from a pixel's four
-// samples, and the scene's constants.
-//
-// A sample is two 32-bit words, described here from the lowest bit up. The first has the normal's x and y in
-// the ViewBasis, 10 bits each, and then the low 12 bits of a colour with 7 bits a channel. The second has the
-// colour's other 9 bits, and then a 23-bit depth, which is 0 where there is no surface.
+// The inputs of the lighting: the surfaces that are found from a pixel's four samples, and the scene's
+// constants.
 
 #include "core/base/float_math.hpp"
 #include "core/image/plate.hpp"
 #include "draw/geometry/draw_list.hpp"
+#include "draw/geometry/samples.hpp"
 #include "draw/light/materials.hpp"
 
 namespace seedreel {
-
-inline constexpr std::size_t block_side = ChangeMap::block;
-inline constexpr std::size_t block_pixels = block_side * block_side;
-inline constexpr unsigned stored_depth_shift = 9;
-
-/// The samples that Mesa stored for one block. `first[s][p]` and `second[s][p]` are the two words of sample
-/// `s` of pixel `p`, with the pixels in row order.
-struct SurfaceSamples {
-    using Words = std::array<AlignedArray<std::uint32_t, block_pixels>, 4>;
-    Words first;
-    Words second;
-};
 
 /// One depth layer of a block. It holds one surface for each pixel, which is the mean of the samples that see
 /// that surface.
@@ -50,11 +35,11 @@ struct DepthScale {
 /// The angle in radians by which the normal varies within each pixel of a block. Only samples on the same
 /// surface are compared.
 using NormalRanges = AlignedArray<float, block_pixels>;
-void find_normal_ranges(const SurfaceSamples& samples, NormalRanges& ranges);
+void find_normal_ranges(const BlockSamples& samples, NormalRanges& ranges);
 
 /// Writes each pixel's nearest surface to `surfaces`, and removes that surface's samples from `samples`. With
 /// `takes_all`, the remaining samples count towards its coverage too. Returns whether any samples remain.
-bool take_nearest_layer(SurfaceSamples& samples, DepthScale scale, bool takes_all, VisibleSurfaces& surfaces);
+bool take_nearest_layer(BlockSamples& samples, DepthScale scale, bool takes_all, VisibleSurfaces& surfaces);
 
 /// A draw list's camera, studio and fog, converted to the light's axes and to the form that the lighting
 /// loops need.

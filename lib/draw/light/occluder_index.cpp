@@ -97,12 +97,20 @@ void OccluderIndex::keep_if(std::span<const std::uint32_t> candidates, Found& fo
 void OccluderIndex::find_shadowing(const PointBounds& bounds, Found& found) const {
     keep_if(from_the_light_.candidates(bounds), found, [&](const Capsule& capsule) {
         const float height = greatest(capsule.from.z, capsule.to.z) - bounds.centre.z + bounds.radius;
-        const Float3 axis = (capsule.to - capsule.from) * Float3{1, 1, 0};
+        const Float3 axis = capsule.axis * Float3{1, 1, 0};
         const Float3 offset = (bounds.centre - capsule.from) * Float3{1, 1, 0};
-        const Float3 gap = offset - axis * saturate(dot(offset, axis) / (dot(axis, axis) + 1e-9F));
+        const Float3 gap = offset - axis * saturate(dot(offset, axis) * capsule.per_seen_length2);
         return least(height, squared(capsule.radius + bounds.radius + penumbra(height, softness_)) -
                                  dot(gap, gap)) > 0;
     });
+}
+
+bool OccluderIndex::reaches(const PointBounds& bounds, Found& scratch) const {
+    find_near(bounds, scratch);
+    if (scratch.empty()) {
+        find_shadowing(bounds, scratch);
+    }
+    return !scratch.empty();
 }
 
 void OccluderIndex::find_near(const PointBounds& bounds, Found& found) const {

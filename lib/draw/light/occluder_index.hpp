@@ -17,6 +17,14 @@ struct Capsule {
     Float3 to;
     float radius = 0;
     Float3 color;
+    /// Values that the lighting needs for every vector of points, and so are computed once.
+    Float3 axis = to - from;
+    float length2 = dot(axis, axis);
+    /// One over the axis's squared length as the light sees it.
+    float per_seen_length2 = 1 / (axis.x * axis.x + axis.y * axis.y + 1e-9F);
+    float per_radius = 1 / radius;
+    /// Half the capsule's area as seen from its side. A ball counts as a short rod.
+    float half_area = (from == to ? 0.8F * radius : std::sqrt(length2)) * radius;
 
     friend auto operator<=>(const Capsule&, const Capsule&) = default;
 };
@@ -30,12 +38,13 @@ struct PointBounds {
 /// The distance, in world units, within which a capsule darkens a surface, tints it or is reflected in it.
 /// One unit is one cell of the pipes' grid.
 inline constexpr float occlusion_range = 1.55F;
-/// The largest half width of a shadow's soft edge, in world units.
+/// The least and the greatest half width of a shadow's soft edge, in world units.
+inline constexpr float narrowest_penumbra = 0.012F;
 inline constexpr float widest_penumbra = 0.8F;
 
 /// Returns half the width of a shadow's soft edge, at `distance` behind the solid that casts the shadow.
 SEEDREEL_INLINE float penumbra(float distance, float softness) {
-    return least(0.012F + softness * greatest(distance, 0), widest_penumbra);
+    return least(narrowest_penumbra + softness * greatest(distance, 0), widest_penumbra);
 }
 
 /// A spatial index that finds the few capsules which can affect the lighting of a batch of points.
@@ -56,6 +65,8 @@ public:
     /// Replaces `found` with the capsules whose midpoints are within `occlusion_range` of `bounds`, in the
     /// order of `capsules()`.
     void find_near(const PointBounds& bounds, Found& found) const;
+    /// Returns whether any capsule is near `bounds` or may shadow it. `scratch` is overwritten.
+    [[nodiscard]] bool reaches(const PointBounds& bounds, Found& scratch) const;
 
 private:
     /// A uniform grid of capsules. Each cell lists the capsules that may reach a small bounding sphere whose

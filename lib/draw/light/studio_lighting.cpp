@@ -7,15 +7,15 @@ StudioLighting::StudioLighting(Size size, bool keeps_highlights)
     : size_(size), keeps_highlights_(keeps_highlights),
       blocks_(divided(Rect::of(size), {ChangeMap::block, ChangeMap::block})), footprints_(blocks_.size()) {}
 
-std::vector<Rect> StudioLighting::begin_frame(const DrawList& list) {
+std::vector<Rect> StudioLighting::begin_frame(const DrawList& list, bool is_all_new) {
     scene_.emplace(list, keeps_highlights_);
     std::vector<Capsule> capsules = LitScene::capsules_of(list);
     // A typical cluster's bounding radius is half the diagonal of a block at the far plane, plus an allowance
     // for the cluster's depth.
     const auto usual_radius =
         static_cast<float>(0.3 + 12 * list.space->camera.far / list.space->camera.focal_length);
-    const bool is_new = std::exchange(generation_, list.generation) != list.generation;
-    if (std::exchange(camera_, list.space->camera) != list.space->camera || is_new) {
+    changes_.reset();
+    if (is_all_new) {
         index_ = OccluderIndex(std::move(capsules), scene_->softness, usual_radius);
         return {Rect::of(size_)};
     }
@@ -27,15 +27,9 @@ std::vector<Rect> StudioLighting::begin_frame(const DrawList& list) {
         return {};
     }
     index_ = OccluderIndex(std::move(capsules), scene_->softness, usual_radius);
-    const OccluderIndex changes(std::move(changed), scene_->softness, usual_radius);
+    changes_.emplace(std::move(changed), scene_->softness, usual_radius);
     OccluderIndex::Found found;
-    const auto is_reached = [&](const PointBounds& bounds) {
-        changes.find_near(bounds, found);
-        if (found.empty()) {
-            changes.find_shadowing(bounds, found);
-        }
-        return !found.empty();
-    };
+    const auto is_reached = [&](const PointBounds& bounds) { return changes_->reaches(bounds, found); };
     std::vector<Rect> areas;
     for (std::size_t i = 0; i < blocks_.size(); ++i) {
         if (std::ranges::any_of(std::span(footprints_[i].bounds).first(footprints_[i].count), is_reached)) {

@@ -15,16 +15,21 @@ public:
     StudioLighting(Size size, bool keeps_highlights);
 
     /// Starts a frame, and returns the areas whose lighting may differ from the previous frame's. `list` must
-    /// have a studio.
-    std::vector<Rect> begin_frame(const DrawList& list);
+    /// have a studio. With `is_all_new`, the camera or the look has changed, and the area is the whole frame.
+    std::vector<Rect> begin_frame(const DrawList& list, bool is_all_new);
 
     /// Lights one block into `image`. `block` must be a block of a ChangeMap. `samples` is null if the block
-    /// has no solids, and is otherwise overwritten.
-    template <class Pixel> void light(Rect block, SurfaceSamples* samples, ImageSpan<Pixel> image) {
+    /// has no solids, and is otherwise overwritten. `has_changed` says whether the samples differ from those
+    /// that the block was last lit with.
+    template <class Pixel> void light(Rect block, BlockSamples* samples, bool has_changed, ImageSpan<Pixel> image) {
         const int columns = (size_.width + ChangeMap::block - 1) / ChangeMap::block;
         const int index = block.top / ChangeMap::block * columns + block.left / ChangeMap::block;
-        footprints_[static_cast<std::size_t>(index)] =
-            lighter_->light(*scene_, index_, block, samples, image);
+        BlockLighter::Footprint& footprint = footprints_[static_cast<std::size_t>(index)];
+        if (changes_ && samples != nullptr && !has_changed) {
+            lighter_->relight(*scene_, index_, *changes_, block, footprint, *samples, image);
+        } else {
+            footprint = lighter_->light(*scene_, index_, block, samples, image);
+        }
     }
 
 private:
@@ -36,8 +41,8 @@ private:
     std::unique_ptr<BlockLighter> lighter_ = std::make_unique<BlockLighter>();
     std::optional<LitScene> scene_;
     OccluderIndex index_;
-    Camera camera_;
-    std::uint64_t generation_ = 0;
+    /// The capsules that have come or gone since the last frame. There is no value if anything else changed.
+    std::optional<OccluderIndex> changes_;
 };
 
 } // namespace seedreel

@@ -8,8 +8,7 @@
 namespace seedreel {
 namespace {
 
-constexpr int texel_margin = widest_reach + run_length;
-constexpr Size blur_block{run_length, 8};
+constexpr int texel_margin = widest_reach + blur_block.width;
 
 /// Converts a rectangle of texels to the range of columns and rows of the blocks that cover it.
 Rect blocks_of(Rect texels) {
@@ -30,35 +29,12 @@ float gap_between(Rect a, Rect b) {
     return std::sqrt(static_cast<float>(across * across + down * down));
 }
 
-/// A set of blocks of texels in the reduced image.
-class BlockSet {
-public:
-    explicit BlockSet(Rect texels) : texels_(texels), marks_(blocks_of(texels)) {}
-
-    void add(Rect texels) {
-        const Rect blocks = blocks_of(texels.within(texels_));
-        for (int y = blocks.top; y < blocks.bottom; ++y) {
-            std::fill(marks_.at(blocks.left, y), marks_.at(blocks.right, y), 1);
-        }
-    }
-
-    [[nodiscard]] std::vector<Rect> members() const {
-        std::vector<Rect> all = divided(texels_, blur_block);
-        std::erase_if(all, [this](Rect block) { return entry_for(block, marks_) == 0; });
-        return all;
-    }
-
-private:
-    Rect texels_;
-    ImageOf<std::uint8_t> marks_;
-};
-
 /// Adds a little of each texel to its eight neighbours. A texel that is in focus has so little weight that it
 /// takes its blurred neighbours' colour.
 SEEDREEL_VECTOR_CODE void lend_to_neighbours(const ImageOf<float>& plane, Rect area, ImageOf<float>& result) {
     constexpr float share = 0.02F;
     const auto width = static_cast<std::size_t>(area.width());
-    std::array<float, run_length + 4> columns;
+    std::vector<float> columns(width + 2);
     for (int y = area.top; y < area.bottom; ++y) {
         const float* above = plane.at(area.left - 1, y - 1);
         const float* row = plane.at(area.left - 1, y);
@@ -113,18 +89,14 @@ SEEDREEL_VECTOR_CODE void blend_in(BlurredRows<LinearRgba> rows, CircleScale sca
     blend_row<LinearRgba>(rows, scale, inverse_depth, row, pixels, results);
 }
 
-/// Computes the circle of confusion of each texel in a block, from the texel's pixel that is nearest to the
-/// camera. Returns the range of their radii.
-SEEDREEL_VECTOR_CODE CircleRange reduce_circles(ImageSpan<const InverseDepth> inverse_depth, int factor,
+/// Computes the circle of confusion of each texel in an area, from the texel's pixel that is nearest to the
+/// camera.
+SEEDREEL_VECTOR_CODE void reduce_circles(ImageSpan<const InverseDepth> inverse_depth, int factor,
                                                 CircleScale scale, Rect block, SharpTexels& sharp) {
     const Rect pixels =
         Rect{block.left * factor, block.top * factor, block.right * factor, block.bottom * factor}.within(
             Rect::of(inverse_depth.size()));
     std::vector<float> nearest(Size{block.width(), factor}.area());
-    std::array<float, run_length> lows;
-    std::array<float, run_length> highs;
-    lows.fill(scale.largest_behind);
-    highs.fill(-scale.largest);
     for (int y = block.top; y < block.bottom; ++y) {
         std::ranges::fill(nearest, 0.0F);
         for (int row = y * factor; row < std::min((y + 1) * factor, pixels.bottom); ++row) {
@@ -143,14 +115,43 @@ SEEDREEL_VECTOR_CODE CircleRange reduce_circles(ImageSpan<const InverseDepth> in
             circles[x] = scale(circles[x]);
             const float radius = std::abs(circles[x]);
             densities[x] = 1 / (1 + std::numbers::pi_v<float> * radius * (radius + 1));
-            lows[x] = least(lows[x], circles[x]);
-            highs[x] = greatest(highs[x], circles[x]);
         }
     }
-    return {std::ranges::min(lows), std::ranges::max(highs)};
 }
 
 } // namespace
+
+/// A set of blocks of texels in the reduced image.
+class BlockSet {
+public:
+    explicit BlockSet(Rect texels) : texels_(texels), marks_(blocks_of(texels)) {}
+
+    void add(Rect texels) {
+        const Rect blocks = blocks_of(texels.within(texels_));
+        for (int y = blocks.top; y < blocks.bottom; ++y) {
+            std::fill(marks_.at(blocks.left, y), marks_.at(blocks.right, y), 1);
+        }
+    }
+
+    [[nodiscard]] bool has(Rect block) const { return entry_for(block, marks_) != 0; }
+
+    /// Returns the set's texels, as runs of adjacent blocks in a row.
+    [[nodiscard]] std::vector<Rect> runs() const {
+        std::vector<Rect> all;
+        for (const Rect block : divided(texels_, blur_block)) {
+            if (has(block) && !all.empty() && all.back().right == block.left && all.back().top == block.top) {
+                all.back().right = block.right;
+            } else if (has(block)) {
+                all.push_back(block);
+            }
+        }
+        return all;
+    }
+
+private:
+    Rect texels_;
+    ImageOf<std::uint8_t> marks_;
+};
 
 template <class Pixel>
 Plate<Pixel> DepthOfField<Pixel>::operator()(const Plate<Pixel>& picture,
@@ -175,8 +176,9 @@ Plate<Pixel> DepthOfField<Pixel>::operator()(const Plate<Pixel>& picture,
                             static_cast<float>(largest), static_cast<float>(behind)};
     const bool is_all_new = std::exchange(scale_, scale) != scale;
     const DirtyRegion dirty = is_all_new ? whole(size) : joined(size, picture.dirty, inverse_depth->dirty);
+    const std::vector<Rect> reached = reduce_changes(dirty, picture.image, inverse_depth->image, is_all_new);
     return output_.repainted(
-        scale, size, joined(size, dirty, blur(dirty, picture.image, inverse_depth->image, is_all_new)),
+        scale, size, joined(size, dirty, blur(reached, is_all_new)),
         [&](Rect area, ImageSpan<Pixel> result) {
             enlarge(area, picture.image, inverse_depth->image, result);
         });
@@ -191,80 +193,74 @@ template <class Pixel> void DepthOfField<Pixel>::allocate(Size frame) {
     blurred_.fill(sharp_.circles);
     smoothed_.fill(reduced_plane(frame, factor_, 1));
     texels_ = sharp_.circles.area().grown(-texel_margin);
-    circles_ = ImageOf<CircleRange>(blocks_of(texels_));
+    summaries_ = ImageOf<BlockSummary>(blocks_of(texels_));
 }
 
-template <class Pixel>
-Rect DepthOfField<Pixel>::reduce_block(Rect block, ImageSpan<const Pixel> image,
-                                       ImageSpan<const InverseDepth> inverse_depth) {
-    // Many texels in a dirty region come out unchanged, so the block is saved first and compared afterwards.
-    using Row = std::array<std::array<float, run_length>, 5>;
-    const auto row_at = [&](int y) {
-        Row row;
-        for (std::size_t plane = 0; plane < row.size(); ++plane) {
-            std::copy_n(
-                (plane < sharp_.light.size() ? sharp_.light[plane] : sharp_.circles).at(block.left, y),
-                run_length, row[plane].begin());
-        }
-        return row;
-    };
-    std::array<Row, std::size_t{blur_block.height}> before;
-    for (int y = block.top; y < block.bottom; ++y) {
-        before[static_cast<std::size_t>(y - block.top)] = row_at(y);
-    }
-    reduce(image, factor_, std::is_same_v<Pixel, LinearRgba> ? Emphasis::none : Emphasis::expanded, block,
-           sharp_.light);
-    entry_for(block, circles_) = reduce_circles(inverse_depth, factor_, *scale_, block, sharp_);
-    Rect changed;
-    for (int y = block.top; y < block.bottom; ++y) {
-        const Row now = row_at(y);
-        const Row& old = before[static_cast<std::size_t>(y - block.top)];
-        for (int x = 0; x < run_length; ++x) {
-            const auto differs = [i = static_cast<std::size_t>(x)](const auto& a, const auto& b) {
-                return a[i] != b[i];
-            };
-            if (std::inner_product(now.begin(), now.end(), old.begin(), false, std::bit_or(), differs)) {
-                changed = changed.joined(Rect::of({1, 1}).moved(block.left + x, y));
-            }
-        }
-    }
-    return changed;
-}
-
-template <class Pixel> std::vector<Rect> DepthOfField<Pixel>::blocks_near(Rect area) const {
+template <class Pixel> template <class Visit> void DepthOfField<Pixel>::for_blocks_near(Rect area, const Visit& visit) const {
     const Rect blocks = blocks_of(area.grown(ceil_to_int(scale_->largest) + 1).within(texels_));
-    return divided({blocks.left * blur_block.width, blocks.top * blur_block.height,
-                    blocks.right * blur_block.width, blocks.bottom * blur_block.height},
-                   blur_block);
+    for (int row = blocks.top; row < blocks.bottom; ++row) {
+        for (int column = blocks.left; column < blocks.right; ++column) {
+            const Rect block = Rect::of(blur_block).moved(column * blur_block.width, row * blur_block.height);
+            visit(block, *summaries_.at(column, row), gap_between(area, block));
+        }
+    }
 }
 
 template <class Pixel>
-std::vector<Rect> DepthOfField<Pixel>::blur(const DirtyRegion& dirty, ImageSpan<const Pixel> image,
-                                            ImageSpan<const InverseDepth> inverse_depth, bool is_all_new) {
+std::vector<Rect> DepthOfField<Pixel>::reduce_changes(const DirtyRegion& dirty, ImageSpan<const Pixel> image,
+                                                      ImageSpan<const InverseDepth> inverse_depth, bool is_all_new) {
     BlockSet dirty_blocks(texels_);
     for (const Rect area : dirty) {
         dirty_blocks.add({area.left / factor_, area.top / factor_, (area.right + factor_ - 1) / factor_,
                           (area.bottom + factor_ - 1) / factor_});
     }
-    // A changed texel affects another if either one's circle covers the other, before or after the change.
+    // Many texels in a dirty region come out unchanged, so they are saved first and compared afterwards. A
+    // changed texel affects another if either one's circle covers the other, before or after the change.
     std::vector<std::pair<Rect, float>> changes;
-    for (const Rect block : dirty_blocks.members()) {
-        const CircleRange before = entry_for(block, circles_);
-        if (const Rect changed = reduce_block(block, image, inverse_depth); !changed.empty() || is_all_new) {
-            changes.emplace_back(
-                is_all_new ? block : changed,
-                greatest(spread_of<Pixel>(before), spread_of<Pixel>(entry_for(block, circles_))));
+    std::vector<SavedTexels> saved;
+    for (const Rect run : dirty_blocks.runs()) {
+        const std::vector<Rect> blocks = divided(run, blur_block);
+        saved.clear();
+        std::ranges::for_each(blocks, [&](Rect block) { saved.emplace_back(sharp_, block); });
+        reduce(image, factor_, std::is_same_v<Pixel, LinearRgba> ? Emphasis::none : Emphasis::expanded, run,
+               sharp_.light);
+        reduce_circles(inverse_depth, factor_, *scale_, run, sharp_);
+        if (run.right == texels_.right) {
+            repeat_last_column(run);
         }
-    }
-    BlockSet reached(texels_);
-    for (const auto& [changed, spread] : changes) {
-        for (const Rect block : blocks_near(changed)) {
-            if (reaches(greatest(spread, entry_for(block, circles_).widest()), gap_between(changed, block))) {
-                reached.add(block);
+        for (std::size_t i = 0; i < blocks.size(); ++i) {
+            BlockSummary& summary = entry_for(blocks[i], summaries_);
+            const float spread_before = spread_of<Pixel>(summary);
+            if (const Rect changed = summarize(sharp_, blocks[i], saved[i], summary); !changed.empty()) {
+                changes.emplace_back(changed, greatest(spread_before, spread_of<Pixel>(summary)));
             }
         }
     }
-    const std::vector<Rect> blocks = reached.members();
+    if (is_all_new) {
+        return divided(texels_, blur_block);
+    }
+    BlockSet reached(texels_);
+    for (const auto& [changed, spread] : changes) {
+        for_blocks_near(changed, [&, radius = spread](Rect block, const BlockSummary& summary, float gap) {
+            if (reaches(greatest(radius, summary.widest()), gap)) {
+                reached.add(block);
+            }
+        });
+    }
+    std::vector<Rect> blocks = divided(texels_, blur_block);
+    std::erase_if(blocks, [&](Rect block) { return !reached.has(block); });
+    return blocks;
+}
+
+template <class Pixel> void DepthOfField<Pixel>::repeat_last_column(Rect rows) {
+    for (ImageOf<float>* plane : {&sharp_.light[0], &sharp_.light[1], &sharp_.light[2], &sharp_.light[3], &sharp_.circles}) {
+        for (int y = rows.top; y < rows.bottom; ++y) {
+            std::fill_n(plane->at(rows.right, y), blur_block.width, *plane->at(rows.right - 1, y));
+        }
+    }
+}
+
+template <class Pixel> std::vector<Rect> DepthOfField<Pixel>::blur(std::span<const Rect> blocks, bool is_all_new) {
     if (blocks.empty()) {
         return {};
     }
@@ -274,29 +270,31 @@ std::vector<Rect> DepthOfField<Pixel>::blur(const DirtyRegion& dirty, ImageSpan<
     fill_margin(sharp_.circles, texels_, widest_reach);
     fill_margin(sharp_.densities, texels_, widest_reach);
 
-    std::vector<Rect> pixels;
+    BlockSet changed(texels_);
     for (const Rect block : blocks) {
         Surroundings around;
-        for (const Rect other : blocks_near(block)) {
-            around.add<Pixel>(entry_for(block, circles_), entry_for(other, circles_),
-                              gap_between(block, other));
+        for_blocks_near(block, [&](Rect, const BlockSummary& other, float gap) {
+            around.add<Pixel>(entry_for(block, summaries_), other, gap);
+        });
+        if (blur_discs<Pixel>(sharp_, block, around, blurred_) || is_all_new) {
+            changed.add(block);
         }
-        blur_discs<Pixel>(sharp_, block, around, blurred_);
-        // `lend_to_neighbours` spreads a change by one more texel, and enlarging spreads it by another half.
-        pixels.push_back(
-            Rect{block.left * factor_, block.top * factor_, block.right * factor_, block.bottom * factor_}
-                .grown(2 * factor_));
     }
     for (ImageOf<float>& plane : blurred_) {
         fill_margin(plane, texels_, 1);
     }
+    std::vector<Rect> runs = changed.runs();
     for (std::size_t plane = 0; plane < smoothed_.size(); ++plane) {
-        for (const Rect block : blocks) {
-            lend_to_neighbours(blurred_[plane], block.grown(1).within(texels_), smoothed_[plane]);
+        for (const Rect run : runs) {
+            lend_to_neighbours(blurred_[plane], run.grown(1).within(texels_), smoothed_[plane]);
         }
         fill_margin(smoothed_[plane], texels_, 1);
     }
-    return pixels;
+    // `lend_to_neighbours` spreads a change by one more texel, and enlarging spreads it by another half.
+    for (Rect& run : runs) {
+        run = Rect{run.left * factor_, run.top * factor_, run.right * factor_, run.bottom * factor_}.grown(2 * factor_);
+    }
+    return runs;
 }
 
 template <class Pixel>

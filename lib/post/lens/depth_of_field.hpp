@@ -37,15 +37,17 @@ public:
 
 private:
     void allocate(Size frame);
-    /// Recomputes one block of the reduced, unblurred image, and returns the bounds of the texels that
-    /// changed.
-    Rect reduce_block(Rect block, ImageSpan<const Pixel> image, ImageSpan<const InverseDepth> inverse_depth);
-    /// Returns the blocks of texels that the largest circle of confusion could reach from `area`.
-    [[nodiscard]] std::vector<Rect> blocks_near(Rect area) const;
-    /// Recomputes the blurred texels that the dirty region affects, and returns the rectangles of full-size
-    /// pixels that must be redrawn as a result.
-    std::vector<Rect> blur(const DirtyRegion& dirty, ImageSpan<const Pixel> image,
-                           ImageSpan<const InverseDepth> inverse_depth, bool is_all_new);
+    /// Recomputes the reduced, unblurred image in the dirty region. Returns the blocks of texels whose blur
+    /// may change as a result.
+    std::vector<Rect> reduce_changes(const DirtyRegion& dirty, ImageSpan<const Pixel> image,
+                                     ImageSpan<const InverseDepth> inverse_depth, bool is_all_new);
+    /// Repeats the last sharp texel of some rows to the right, so that a block at that edge is whole.
+    void repeat_last_column(Rect rows);
+    /// Calls `visit(block, summary, gap)` for each block of texels that the largest circle of confusion could
+    /// reach from `area`. `gap` is the block's distance from the area.
+    template <class Visit> void for_blocks_near(Rect area, const Visit& visit) const;
+    /// Blurs blocks of texels, and returns the rectangles of full-size pixels that must be redrawn as a result.
+    std::vector<Rect> blur(std::span<const Rect> blocks, bool is_all_new);
     void enlarge(Rect area, ImageSpan<const Pixel> image, ImageSpan<const InverseDepth> inverse_depth,
                  ImageSpan<Pixel> result) const;
 
@@ -57,8 +59,8 @@ private:
     /// the planes do not hold the previous image.
     std::optional<CircleScale> scale_;
     SharpTexels sharp_;
-    /// The range of the circles of confusion in each block of texels.
-    ImageOf<CircleRange> circles_;
+    /// A summary of each block of `sharp_`.
+    ImageOf<BlockSummary> summaries_;
     /// The blurred planes of the reduced image, indexed by `BlurredPlane`.
     std::array<ImageOf<float>, blurred_planes<Pixel>> blurred_;
     /// The blurred colour, alpha and weight planes, after a little of each texel has been added to its

@@ -1,15 +1,161 @@
 #include "post/lens/disc_blur.hpp"
 
-namespace seedreel {
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "post/lens/disc_blur.cpp"
+#include "core/base/simd.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace seedreel::HWY_NAMESPACE {
 namespace {
 
-struct Tap {
-    int x;
-    int y;
-    float distance;
-    /// The number of texels that this sample stands for.
-    float area;
+/// Returns how far a texel with the circle `other` counts as lying in front of one with the circle `centre`.
+/// It does not at 0 or below, and does fully at 1 or above.
+template <class Number> HWY_INLINE Number lead_of(Number other, Number centre) {
+    using std::abs;
+    return 3 * (centre - other) - 0.3F - 0.4F * abs(other);
+}
+
+/// A weighted sum of samples, for a vector of texels.
+struct Sum {
+    Floats3 color;
+    Floats alpha;
+    Floats weight;
 };
+
+/// The samples that the blur gathers. Those in front of a texel are summed apart from the rest.
+struct Gathered {
+    Sum front;
+    Sum back;
+};
+
+/// Sums the samples at `taps` for the vector of texels that starts at (x, y). With `KeepsEnergy`, any two
+/// texels give each other the same weight, so the blur neither adds nor loses light. Without `HasForeground`,
+/// no sample lies in front of its texel. With `IsOpaque`, every sample's alpha is 1.
+template <bool KeepsEnergy, bool HasForeground, bool IsOpaque>
+Gathered gather(const SharpTexels& sharp, int x, int y, std::span<const Tap> taps) {
+    const std::array light{sharp.light[0].at(x, y), sharp.light[1].at(x, y), sharp.light[2].at(x, y),
+                           sharp.light[3].at(x, y)};
+    const float* circles = sharp.circles.at(x, y);
+    const float* densities = sharp.densities.at(x, y);
+    const Floats centre_circle = load(circles);
+    const Floats centre_density = load(densities);
+    const std::ptrdiff_t stride = sharp.circles.area().width();
+    Sum front{Float3(), 0, 0};
+    Sum back = front;
+    for (const Tap& tap : taps) {
+        const std::ptrdiff_t offset = tap.y * stride + tap.x;
+        const auto add = [&](Floats weight, Sum& sum) HWY_ATTR {
+            const Floats3 color{load(light[0] + offset), load(light[1] + offset), load(light[2] + offset)};
+            sum.color = sum.color + color * weight;
+            sum.alpha = IsOpaque ? sum.alpha : sum.alpha + load(light[3] + offset) * weight;
+            sum.weight = sum.weight + weight;
+        };
+        const Floats circle = load(circles + offset);
+        const Floats density = load(densities + offset);
+        const Floats weight =
+            KeepsEnergy ? saturate(abs(least(circle, centre_circle)) + (1 - tap.distance)) *
+                              choose(circle < centre_circle, density, centre_density)
+                        : saturate(abs(centre_circle) + 1 - tap.distance);
+        const Floats in_front = saturate(lead_of(circle, centre_circle));
+        if constexpr (!HasForeground) {
+            add(KeepsEnergy ? weight : tap.area * weight, back);
+        } else if constexpr (KeepsEnergy) {
+            add(weight * in_front, front);
+            add(weight - weight * in_front, back);
+        } else {
+            add(tap.area * in_front * saturate(abs(circle) + 1 - tap.distance) * density, front);
+            add(tap.area * (1 - in_front) * weight, back);
+        }
+    }
+    if constexpr (IsOpaque) {
+        front.alpha = front.weight;
+        back.alpha = back.weight;
+    }
+    return {front, back};
+}
+
+/// Turns the sums for a vector of texels into their values in each BlurredPlane. `circle` is their own circle.
+HWY_INLINE std::array<Floats, blurred_planes<LinearRgba>> blurred_values(const Gathered& sums, Floats circle,
+                                                                         bool is_light) {
+    const Floats front = 1 / greatest(sums.front.weight, 1);
+    const Floats veil = sums.front.weight * front;
+    const Floats back = (1 - veil) / sums.back.weight;
+    const Floats3 expanded = sums.front.color * front + sums.back.color * back;
+    const Floats weight = 0.002F + smoothstep(1.3F * abs(circle));
+    const Floats peak = greatest(greatest(expanded.x, expanded.y), expanded.z);
+    const Floats3 color = expanded * (is_light ? weight : weight / (1 + expansion * peak));
+    const Floats alpha = (sums.front.alpha * front + sums.back.alpha * back) * weight;
+    // A texel far behind the focus is blurred even without a veil. It gets none, because enlarging would spread
+    // the veil onto a sharp edge in front of it.
+    const Floats needs_veil = 1 - smoothstep(circle - 0.5F);
+    // A blurred foreground texel also covers any sharp full-size pixels inside it.
+    const Floats covered = greatest(veil * needs_veil, 0.5F * smoothstep(-circle));
+    const Floats3 foreground = sums.front.color * (front * needs_veil);
+    return {color.x, color.y, color.z, alpha, weight, covered, foreground.x, foreground.y, foreground.z};
+}
+
+template <bool IsLight>
+bool blur_block_of(const SharpTexels& sharp, Rect block, Surroundings around, std::span<const Tap> taps,
+                   std::span<ImageOf<float>> blurred) {
+    const auto gather_at =
+        around.has_foreground ? (around.is_opaque ? gather<IsLight, true, true> : gather<IsLight, true, false>)
+                              : (around.is_opaque ? gather<IsLight, false, true> : gather<IsLight, false, false>);
+    bool has_changed = false;
+    Gathered sums = gather_at(sharp, block.left, block.top, taps);
+    for (int y = block.top; y < block.bottom; ++y) {
+        for (int x = block.left; x < block.right; x += int{lanes}) {
+            if (!around.is_uniform && (x > block.left || y > block.top)) {
+                sums = gather_at(sharp, x, y, taps);
+            }
+            const auto values = blurred_values(sums, load(sharp.circles.at(x, y)), IsLight);
+            for (std::size_t plane = 0; plane < blurred.size(); ++plane) {
+                has_changed |= any(load(blurred[plane].at(x, y)) != values[plane]);
+                store(values[plane], blurred[plane].at(x, y));
+            }
+        }
+    }
+    return has_changed;
+}
+
+Rect summarize_block(const SharpTexels& sharp, Rect block, const SavedTexels& before, BlockSummary& summary) {
+    std::array<float, 5> first;
+    for (std::size_t plane = 0; plane < first.size(); ++plane) {
+        first[plane] = *sharp.plane(plane).at(block.left, block.top);
+    }
+    Floats low = first.back();
+    Floats high = low;
+    bool is_uniform = true;
+    summary.is_opaque = true;
+    Rect changed;
+    for (int y = block.top; y < block.bottom; ++y) {
+        for (int x = block.left; x < block.right; x += int{lanes}) {
+            const auto saved = static_cast<std::size_t>((y - block.top) * blur_block.width + (x - block.left));
+            unsigned differing = 0;
+            for (std::size_t plane = 0; plane < first.size(); ++plane) {
+                const Floats values = load(sharp.plane(plane).at(x, y));
+                differing |= bits_of(values != load(&before.planes[plane][saved]));
+                is_uniform = is_uniform && !any(values != first[plane]);
+            }
+            summary.is_opaque = summary.is_opaque && !any(load(sharp.light[3].at(x, y)) != 1);
+            low = least(low, load(sharp.circles.at(x, y)));
+            high = greatest(high, load(sharp.circles.at(x, y)));
+            changed = changed.joined(
+                {x + std::countr_zero(differing), y, x + static_cast<int>(std::bit_width(differing)), y + 1});
+        }
+    }
+    summary.low = least_lane(low);
+    summary.high = greatest_lane(high);
+    summary.uniform = is_uniform ? std::optional(first) : std::nullopt;
+    return changed;
+}
+
+} // namespace
+} // namespace seedreel::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace seedreel {
+namespace {
 
 /// Returns the sample offsets of the disc blur, sorted by distance from the centre. With `is_sparse`, the
 /// samples thin out with distance: to every second texel, then every fourth, and then every eighth.
@@ -30,141 +176,47 @@ std::vector<Tap> disc_taps(bool is_sparse) {
     return all;
 }
 
-/// The weighted sums that the blur gathers for each texel of a run. Samples in front of the texel are summed
-/// apart from the rest.
-struct Gathered {
-    using Values = std::array<float, run_length>;
-    Float3Array<run_length> front_color{};
-    Values front_alpha{};
-    Values front_weight{};
-    Float3Array<run_length> back_color{};
-    Values back_alpha{};
-    Values back_weight{};
-};
-
-/// Returns how far a texel with the circle `other` counts as lying in front of one with the circle `own`. It
-/// does not at 0 or below, and does fully at 1 or above.
-SEEDREEL_INLINE float lead_of(float other, float own) {
-    return 3 * (own - other) - 0.3F - 0.4F * std::abs(other);
-}
-
-/// Sums the samples at `taps` for the run of texels that starts at (x, y). With `KeepsEnergy`, any two texels
-/// give each other the same weight, so the blur neither adds nor loses light. Without `HasForeground`, no
-/// sample lies in front of its texel, and the front sums stay 0.
-template <bool KeepsEnergy, bool HasForeground>
-SEEDREEL_INLINE Gathered gather(const SharpTexels& sharp, int x, int y, std::span<const Tap> taps) {
-    Gathered sums;
-    const float* __restrict centre_circle = sharp.circles.at(x, y);
-    const float* __restrict centre_density = sharp.densities.at(x, y);
-    const std::array<const float*, 6> middles{sharp.light[0].at(x, y), sharp.light[1].at(x, y),
-                                              sharp.light[2].at(x, y), sharp.light[3].at(x, y),
-                                              centre_circle,           centre_density};
-    const std::ptrdiff_t stride = sharp.circles.area().width();
-    for (const Tap tap : taps) {
-        const auto texel = [&middles, offset = tap.y * stride + tap.x](std::size_t plane, std::size_t i) {
-            return (middles[plane] + offset)[i];
-        };
-        for (std::size_t i = 0; i < run_length; ++i) {
-            const float circle = texel(4, i);
-            const float in_front = HasForeground ? saturate(lead_of(circle, centre_circle[i])) : 0;
-            float front = 0;
-            float back = 0;
-            if constexpr (KeepsEnergy) {
-                const float density = texel(5, i);
-                const float weight =
-                    saturate(std::abs(least(circle, centre_circle[i])) + (1 - tap.distance)) *
-                    (circle < centre_circle[i] ? density : centre_density[i]);
-                front = weight * in_front;
-                back = HasForeground ? weight - front : weight;
-            } else {
-                front = tap.area * in_front * saturate(std::abs(circle) + 1 - tap.distance) * texel(5, i);
-                back = tap.area * (1 - in_front) * saturate(std::abs(centre_circle[i]) + 1 - tap.distance);
-            }
-            const Float3 color{texel(0, i), texel(1, i), texel(2, i)};
-            if constexpr (HasForeground) {
-                sums.front_color.set(i, sums.front_color[i] + color * front);
-                sums.front_alpha[i] += texel(3, i) * front;
-                sums.front_weight[i] += front;
-            }
-            sums.back_color.set(i, sums.back_color[i] + color * back);
-            sums.back_alpha[i] += texel(3, i) * back;
-            sums.back_weight[i] += back;
-        }
-    }
-    return sums;
-}
-
-template <class Pixel>
-SEEDREEL_INLINE void blur_run_of(const SharpTexels& sharp, int x, int y, std::span<const Tap> taps,
-                                 bool has_foreground, std::span<ImageOf<float>> blurred) {
-    constexpr bool is_light = std::is_same_v<Pixel, LinearRgba>;
-    const Gathered sums = has_foreground ? gather<is_light, true>(sharp, x, y, taps)
-                                         : gather<is_light, false>(sharp, x, y, taps);
-    const float* circles = sharp.circles.at(x, y);
-    std::array<Gathered::Values, blurred_planes<Pixel>> results;
-    for (std::size_t i = 0; i < run_length; ++i) {
-        const float front = 1 / greatest(sums.front_weight[i], 1);
-        const float veil = sums.front_weight[i] * front;
-        const float back = (1 - veil) / sums.back_weight[i];
-        const Float3 expanded = sums.front_color[i] * front + sums.back_color[i] * back;
-        const float weight = 0.002F + smoothstep(1.3F * std::abs(circles[i]));
-        const Float3 color = expanded * (is_light ? weight : weight / (1 + expansion * greatest(expanded)));
-        results[red_plane][i] = color.x;
-        results[green_plane][i] = color.y;
-        results[blue_plane][i] = color.z;
-        results[alpha_plane][i] = (sums.front_alpha[i] * front + sums.back_alpha[i] * back) * weight;
-        results[weight_plane][i] = weight;
-        // A texel far behind the focus is blurred even without a veil. It gets none, because enlarging would
-        // spread the veil onto a sharp edge in front of it.
-        const float needs_veil = 1 - smoothstep(circles[i] - 0.5F);
-        // A blurred foreground texel also covers any sharp full-size pixels inside it.
-        results[veil_plane][i] = greatest(veil * needs_veil, 0.5F * smoothstep(-circles[i]));
-        if constexpr (is_light) {
-            results[first_front_plane][i] = sums.front_color.x[i] * (front * needs_veil);
-            results[first_front_plane + 1][i] = sums.front_color.y[i] * (front * needs_veil);
-            results[first_front_plane + 2][i] = sums.front_color.z[i] * (front * needs_veil);
-        }
-    }
-    for (std::size_t plane = 0; plane < results.size(); ++plane) {
-        std::memcpy(blurred[plane].at(x, y), results[plane].data(), sizeof(Gathered::Values));
-    }
-}
-
-SEEDREEL_VECTOR_CODE void blur_run(bool is_light, const SharpTexels& sharp, int x, int y,
-                                   std::span<const Tap> taps, bool has_foreground,
-                                   std::span<ImageOf<float>> blurred) {
-    is_light ? blur_run_of<LinearRgba>(sharp, x, y, taps, has_foreground, blurred)
-             : blur_run_of<Color>(sharp, x, y, taps, has_foreground, blurred);
-}
-
 } // namespace
 
-template <class Pixel> void Surroundings::add(CircleRange own, CircleRange other, float gap) {
+SavedTexels::SavedTexels(const SharpTexels& sharp, Rect block) {
+    for (std::size_t plane = 0; plane < planes.size(); ++plane) {
+        for (int y = block.top; y < block.bottom; ++y) {
+            std::memcpy(planes[plane].data() + std::ptrdiff_t{y - block.top} * blur_block.width,
+                        sharp.plane(plane).at(block.left, y), sizeof(float) * blur_block.width);
+        }
+    }
+}
+
+Rect summarize(const SharpTexels& sharp, Rect block, const SavedTexels& before, BlockSummary& summary) {
+    return SEEDREEL_DISPATCH(summarize_block)(sharp, block, before, summary);
+}
+
+template <class Pixel> void Surroundings::add(const BlockSummary& blurred, const BlockSummary& other, float gap) {
     constexpr float rounding = 1e-3F;
-    const bool may_be_in_front = lead_of(other.low, own.high) > -rounding;
+    const bool may_be_in_front = HWY_STATIC_DISPATCH(lead_of)(other.low, blurred.high) > -rounding;
     // A `Color` texel spreads only over texels that it is in front of.
     const float spread = std::is_same_v<Pixel, LinearRgba> || may_be_in_front ? spread_of<Pixel>(other) : 0;
-    if (const float radius = greatest(spread, own.widest()); reaches(radius, gap)) {
+    if (const float radius = greatest(spread, blurred.widest()); reaches(radius, gap)) {
         reach = greatest(reach, radius);
         has_foreground = has_foreground || may_be_in_front;
+        is_opaque = is_opaque && other.is_opaque;
+        is_uniform = is_uniform && other.uniform && other.uniform == blurred.uniform;
     }
 }
 
 template <class Pixel>
-void blur_discs(const SharpTexels& sharp, Rect block, Surroundings around,
-                std::span<ImageOf<float>> blurred) {
+bool blur_discs(const SharpTexels& sharp, Rect block, Surroundings around, std::span<ImageOf<float>> blurred) {
     constexpr bool is_light = std::is_same_v<Pixel, LinearRgba>;
     static const std::vector<Tap> all = disc_taps(!is_light);
     const std::span<const Tap> taps(all.begin(),
                                     std::ranges::lower_bound(all, around.reach + 1, {}, &Tap::distance));
-    for (int y = block.top; y < block.bottom; ++y) {
-        blur_run(is_light, sharp, block.left, y, taps, around.has_foreground, blurred);
-    }
+    return SEEDREEL_DISPATCH(blur_block_of<is_light>)(sharp, block, around, taps, blurred);
 }
 
-template void Surroundings::add<Color>(CircleRange, CircleRange, float);
-template void Surroundings::add<LinearRgba>(CircleRange, CircleRange, float);
-template void blur_discs<Color>(const SharpTexels&, Rect, Surroundings, std::span<ImageOf<float>>);
-template void blur_discs<LinearRgba>(const SharpTexels&, Rect, Surroundings, std::span<ImageOf<float>>);
+template void Surroundings::add<Color>(const BlockSummary&, const BlockSummary&, float);
+template void Surroundings::add<LinearRgba>(const BlockSummary&, const BlockSummary&, float);
+template bool blur_discs<Color>(const SharpTexels&, Rect, Surroundings, std::span<ImageOf<float>>);
+template bool blur_discs<LinearRgba>(const SharpTexels&, Rect, Surroundings, std::span<ImageOf<float>>);
 
 } // namespace seedreel
+#endif

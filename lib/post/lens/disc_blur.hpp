@@ -9,10 +9,12 @@
 
 #include "post/lens/reduced_image.hpp"
 
+#include <optional>
+
 namespace seedreel {
 
-/// The number of adjacent texels in a row that are blurred together.
-inline constexpr int run_length = 32;
+/// The size of the blocks of texels that are blurred together. A row is a whole number of vectors.
+inline constexpr Size blur_block{16, 8};
 /// The greatest distance, in texels, that any circle of confusion reaches.
 inline constexpr int widest_reach = 17;
 
@@ -23,6 +25,20 @@ struct SharpTexels {
     LightPlanes light;
     ImageOf<float> circles;
     ImageOf<float> densities;
+
+    /// Returns one of the four planes of light, or for index 4 the circles.
+    [[nodiscard]] const ImageOf<float>& plane(std::size_t index) const {
+        return index < light.size() ? light[index] : circles;
+    }
+};
+
+/// One sample of the blur's disc, as an offset in texels.
+struct Tap {
+    int x;
+    int y;
+    float distance;
+    /// The number of texels that this sample stands for.
+    float area;
 };
 
 /// The indices of the disc blur's output planes. Colour and alpha are multiplied by the weight plane. The
@@ -41,32 +57,39 @@ enum BlurredPlane : std::uint8_t {
 template <class Pixel>
 inline constexpr std::size_t blurred_planes = first_front_plane + (std::is_same_v<Pixel, LinearRgba> ? 3 : 0);
 
-/// The least and the greatest signed radius among the circles of confusion in a block of texels.
-struct CircleRange {
+/// What is known of the sharp texels in one block. The blur uses it to leave out work that would add nothing.
+struct BlockSummary {
+    /// The least and the greatest signed radius among the circles of confusion.
     float low = 0;
     float high = 0;
+    bool is_opaque = false;
+    /// The light and the circle that all the block's texels have, if they are all the same.
+    std::optional<std::array<float, 5>> uniform;
 
     [[nodiscard]] float widest() const { return greatest(-low, high); }
 };
 
-/// What the circles around a block mean for its blur. Samples that cannot add anything are left out.
+/// What the texels around a block mean for its blur.
 struct Surroundings {
     /// No texel adds to the block's blur from farther away than this radius plus 1.
     float reach = 0;
     /// Whether any texel that adds to the blur may lie in front of one of the block's own.
     bool has_foreground = false;
+    /// Whether all the texels that add to the blur are opaque, and whether they are all the same.
+    bool is_opaque = true;
+    bool is_uniform = true;
 
-    /// Takes account of a block with the circles `other`, whose nearest texel is `gap` texels from the block
-    /// with the circles `own`. It must be called for the block itself too.
-    template <class Pixel> void add(CircleRange own, CircleRange other, float gap);
+    /// Takes account of the block `other`, whose nearest texel is `gap` texels from the block that is blurred.
+    /// It must be called for that block itself too.
+    template <class Pixel> void add(const BlockSummary& blurred, const BlockSummary& other, float gap);
 };
 
 /// Returns the radius over which a block's texels can spread onto others, whatever the others' own circles
 /// are.
-template <class Pixel> float spread_of(CircleRange circles) {
+template <class Pixel> float spread_of(const BlockSummary& block) {
     // In linear RGBA, a pair of texels uses the circle of the nearer one. So a texel behind the focal plane
     // never reaches farther than the other texel's own circle.
-    return std::is_same_v<Pixel, LinearRgba> ? greatest(-circles.low, 0) : circles.widest();
+    return std::is_same_v<Pixel, LinearRgba> ? greatest(-block.low, 0) : block.widest();
 }
 
 /// Returns whether a circle of confusion with this radius adds anything to a texel that is `gap` texels away.
@@ -75,10 +98,21 @@ inline bool reaches(float radius, float gap) {
     return gap < radius + 1 + rounding;
 }
 
-/// Blurs a block of texels that is `run_length` wide. For `Color`, the discs are sampled sparsely, and the
-/// input must have been reduced with `Emphasis::expanded`. For `LinearRgba`, every texel is sampled, since a
-/// highlight would show each gap.
+/// A copy of a block's light and circles, which shows later which of its texels have changed.
+struct SavedTexels {
+    SavedTexels(const SharpTexels& sharp, Rect block);
+
+    using Plane = std::array<float, std::size_t{blur_block.width} * blur_block.height>;
+    std::array<Plane, 5> planes;
+};
+
+/// Updates the summary of a block, and returns the bounds of the texels that differ from `before`.
+Rect summarize(const SharpTexels& sharp, Rect block, const SavedTexels& before, BlockSummary& summary);
+
+/// Blurs a block of texels, and returns whether that changed `blurred`. For `Color`, the discs are sampled
+/// sparsely, and the input must have been reduced with `Emphasis::expanded`. For `LinearRgba`, every texel is
+/// sampled, since a highlight would show each gap.
 template <class Pixel>
-void blur_discs(const SharpTexels& sharp, Rect block, Surroundings around, std::span<ImageOf<float>> blurred);
+bool blur_discs(const SharpTexels& sharp, Rect block, Surroundings around, std::span<ImageOf<float>> blurred);
 
 } // namespace seedreel

@@ -24,7 +24,8 @@ namespace seedreel::gl {
     X(GetStringi, GETSTRINGI) X(LinkProgram, LINKPROGRAM) X(PixelStorei, PIXELSTOREI) \
     X(ProvokingVertex, PROVOKINGVERTEX) X(ReadBuffer, READBUFFER) X(ReadPixels, READPIXELS) \
     X(ShaderSource, SHADERSOURCE) X(TexStorage2D, TEXSTORAGE2D) X(TexSubImage2D, TEXSUBIMAGE2D) \
-    X(Enable, ENABLE) X(Scissor, SCISSOR) X(UseProgram, USEPROGRAM) \
+    X(DrawArrays, DRAWARRAYS) X(LineWidth, LINEWIDTH) \
+    X(UseProgram, USEPROGRAM) \
     X(VertexAttribIPointer, VERTEXATTRIBIPOINTER) X(Viewport, VIEWPORT)
 // clang-format on
 

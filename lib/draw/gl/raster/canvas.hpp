@@ -49,8 +49,8 @@ inline constexpr Sampling rotated_grid{1, 4, {6, 2}, {2, 1}, {-1, 2}};
 /// blocks.
 inline constexpr Size small_tile{480, 272};
 
-/// A render target, with a colour for each sample, and also a depth if solids are drawn. A colour is one
-/// 32-bit word with premultiplied alpha, which GL neither converts nor blends. Areas are given in pixels, and
+/// A render target, with one 32-bit word for each sample, which GL neither converts nor blends. For flat shapes
+/// the word is a colour with premultiplied alpha. For solids it is the key that visibility.glsl describes. Areas are given in pixels, and
 /// are rounded outwards to whole texels.
 ///
 /// The canvas is split into two textures, called halves. One holds each texel's first two samples, and the
@@ -61,7 +61,8 @@ public:
         /// The canvas's size in pixels, which is at most 4,096 on each side.
         Size size;
         Sampling sampling = pixel_centres;
-        bool depth = false;
+        /// Whether there is a third texture, with one byte of a face's number for each sample.
+        bool has_numbers = false;
 
         friend bool operator==(const Format&, const Format&) = default;
     };
@@ -78,23 +79,25 @@ public:
     /// Copies samples into `area` from the canvas `from`. The source area has the same size, and its top left
     /// corner is at `left` and `top`.
     void copy(Rect area, const Canvas& from, int left, int top) const;
-    /// Copies two words for each texel of one texture to `pairs`. `half` is 0 or 1 for the colours of the
-    /// first or last two samples, and 2 or 3 for their depths. `stride` is the length of a row of `pairs`, in
-    /// texels.
-    void read(int half, Rect texels, void* pairs, int stride) const;
+    /// Copies texels of one texture to `words`. Textures 0 and 1 are the halves, with two words for each texel.
+    /// Texture 2 holds the faces' numbers, with one word for each texel. `stride` is the length of a row of
+    /// `words`, in texels.
+    void read(std::size_t texture, Rect texels, void* words, int stride) const;
 
 private:
     Format format_;
     Handle framebuffer_;
-    /// The two colour textures, followed by the two depth textures if the canvas has depth.
     std::vector<Handle> textures_;
 };
 
-/// Converts a canvas's samples to pixels. Where a pixel has four samples, the result is their mean.
+/// Copies the pixels of flat shapes from a canvas to an image.
 ///
 /// The canvas holds `tile`, a part of the frame. `area` is the part of that tile to read, and its top left
 /// corner must have even coordinates. `corner` points to where that corner goes in an image with pixels of
 /// four bytes, and `stride` is that image's row length in pixels.
 void resolve(const Canvas& canvas, Rect tile, Rect area, void* corner, int stride);
+
+/// Returns the parts of `areas` that lie in `tile`, or the whole tile if that is faster to copy.
+std::vector<Rect> parts_in(Rect tile, std::span<const Rect> areas);
 
 } // namespace seedreel::gl

@@ -33,7 +33,7 @@ std::string_view shared_part(Shader shader) {
     if (shader.file == Shader::outline) {
         return "";
     }
-    return shader_file(shader.file == Shader::ribbon || shader.file == Shader::silk ? "strip" : "depth");
+    return shader_file(shader.file == Shader::ribbon || shader.file == Shader::silk ? "strip" : "visibility");
 }
 
 /// Compiles one shader stage, attaches it to `program`, and returns the compiler's log.
@@ -85,18 +85,23 @@ Program::Program(Shader shader, const Sampling& sampling)
         EnableVertexAttribArray(vector + 1);
         // NOLINTNEXTLINE(performance-no-int-to-ptr): GL takes the offset as a pointer
         const auto* start = reinterpret_cast<const void*>(std::uintptr_t{16} * vector);
-        VertexAttribIPointer(vector + 1, 4, GL_INT, static_cast<GLsizei>(4 * TriangleBatch::stride(source)),
+        VertexAttribIPointer(vector + 1, 4, GL_INT, static_cast<GLsizei>(4 * source.stride()),
                              start);
     }
 }
 
-void Program::draw(const TriangleBatch& batch) const {
+void Program::draw(const Vertices& vertices) const {
     UseProgram(program_.name());
     BindVertexArray(layout_.name());
-    upload(GL_ARRAY_BUFFER, positions_, batch.positions());
-    upload(GL_ARRAY_BUFFER, attributes_, batch.attributes());
-    upload(GL_ELEMENT_ARRAY_BUFFER, indices_, batch.indices());
-    DrawElements(GL_TRIANGLES, static_cast<GLsizei>(batch.indices().size()), GL_UNSIGNED_SHORT, nullptr);
+    upload(GL_ARRAY_BUFFER, positions_, vertices.positions);
+    upload(GL_ARRAY_BUFFER, attributes_, vertices.attributes);
+    if (vertices.line_width > 0) {
+        LineWidth(static_cast<GLfloat>(vertices.line_width));
+        DrawArrays(GL_LINES, 0, static_cast<GLsizei>(vertices.positions.size() / 2));
+    } else {
+        upload(GL_ELEMENT_ARRAY_BUFFER, indices_, vertices.indices);
+        DrawElements(GL_TRIANGLES, static_cast<GLsizei>(vertices.indices.size()), GL_UNSIGNED_SHORT, nullptr);
+    }
 }
 
 namespace {
@@ -113,13 +118,10 @@ Rasterizer::Rasterizer() {
     ProvokingVertex(GL_FIRST_VERTEX_CONVENTION);
 }
 
-void Rasterizer::draw(const Polygons& polygons, const Canvas& canvas, Rect tile, Rect clip) {
+void Rasterizer::draw(const Polygons& polygons, const Canvas& canvas, Rect tile) {
     batch_.clear();
-    scissor_ = clip != tile
-                   ? std::optional(canvas.format().sampling.texels(clip.moved(-tile.left, -tile.top)))
-                   : std::nullopt;
     for (const Polygons::Polygon& polygon : polygons.all()) {
-        const Rect area = polygon.area.within(clip);
+        const Rect area = polygon.area.within(tile);
         if (area.empty()) {
             continue;
         }
@@ -145,8 +147,8 @@ void Rasterizer::add(const Polygons& polygons, const Polygons::Polygon& polygon,
         flush(canvas);
         shader_ = polygon.shader;
     }
-    if (batch_.indices().empty()) {
-        batch_.start(shader_.layout(), canvas.format().sampling, tile);
+    if (batch_.is_empty()) {
+        batch_.start(shader_.layout(), {canvas.format().sampling, tile});
     }
     if (polygon.coverage == Coverage::exact) {
         batch_.add_exact(polygons.corners(polygon), polygons.attributes(polygon),
@@ -172,24 +174,21 @@ const Canvas& Rasterizer::fill_strip(const Paint& paint, const Polygons& user) {
     Polygons rect = user.blank(area);
     shade(rect, {area, paint});
     add(rect, rect.all().front(), canvas, area);
-    const std::optional<Rect> scissor = std::exchange(scissor_, std::nullopt);
     flush(canvas);
-    scissor_ = scissor;
     return fill_strips_.emplace(key, std::move(canvas)).first->second;
 }
 
-void Rasterizer::flush(const Canvas& canvas) {
-    if (batch_.indices().empty()) {
-        return;
-    }
+void Rasterizer::draw(const Vertices& vertices, Shader shader, const Canvas& canvas) {
     const Sampling& sampling = canvas.format().sampling;
     canvas.bind();
-    if (scissor_) {
-        Enable(GL_SCISSOR_TEST);
-        Scissor(scissor_->left, scissor_->top, scissor_->width(), scissor_->height());
+    programs_.try_emplace({shader, sampling}, shader, sampling).first->second.draw(vertices);
+}
+
+void Rasterizer::flush(const Canvas& canvas) {
+    if (batch_.is_empty()) {
+        return;
     }
-    programs_.try_emplace({shader_, sampling}, shader_, sampling).first->second.draw(batch_);
-    Disable(GL_SCISSOR_TEST);
+    draw(batch_.vertices(), shader_, canvas);
     batch_.clear();
     // Flushing lets the raster threads start on this batch while this thread builds the next one.
     Flush();

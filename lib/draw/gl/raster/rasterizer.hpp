@@ -15,8 +15,8 @@ public:
     /// Compiles and links a shader for one sampling. Throws MachineError if Mesa refuses the source.
     Program(Shader shader, const Sampling& sampling);
 
-    /// Draws the batch on the canvas that is currently bound.
-    void draw(const TriangleBatch& batch) const;
+    /// Draws on the canvas that is currently bound.
+    void draw(const Vertices& vertices) const;
 
 private:
     Handle program_;
@@ -31,14 +31,10 @@ class Rasterizer {
 public:
     Rasterizer();
 
-    /// Draws the polygons on a canvas that holds `tile`. The tile is a part of the polygons' region, and its
+    /// Draws flat polygons on a canvas that holds `tile`. The tile is a part of the polygons' region, and its
     /// top left corner must have even coordinates.
-    void draw(const Polygons& polygons, const Canvas& canvas, Rect tile) {
-        draw(polygons, canvas, tile, tile);
-    }
-    /// Draws the polygons on a canvas that holds `tile`, but only inside `clip`. The clip is a part of the
-    /// tile, and must consist of whole texels.
-    void draw(const Polygons& polygons, const Canvas& canvas, Rect tile, Rect clip);
+    void draw(const Polygons& polygons, const Canvas& canvas, Rect tile);
+    void draw(const Vertices& vertices, Shader shader, const Canvas& canvas);
 
 private:
     void add(const Polygons& polygons, const Polygons::Polygon& polygon, const Canvas& canvas, Rect tile);
@@ -49,8 +45,6 @@ private:
     /// A cache of narrow canvases, each filled with one paint, from which filled rectangles are copied. The
     /// key is the paint's two colours, the ends of its gradient, and the region's top and bottom.
     std::map<std::tuple<Word, Word, double, double, int, int>, Canvas> fill_strips_;
-    /// The scissor rectangle, in texels. It is empty when the whole tile is drawn.
-    std::optional<Rect> scissor_;
     Shader shader_;
     TriangleBatch batch_;
 };

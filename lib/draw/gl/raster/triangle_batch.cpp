@@ -1,7 +1,6 @@
 #include "draw/gl/raster/triangle_batch.hpp"
 
 #include "core/base/math.hpp"
-#include "draw/gl/raster/canvas.hpp"
 
 #include <bit>
 #include <span>
@@ -9,17 +8,9 @@
 namespace seedreel::gl {
 namespace {
 
-/// Returns how far a texel's samples reach from its centre along `normal`, plus a margin for the rounding of
-/// corners. The result is in sixteenths of a pixel, multiplied by the length of `normal`.
-double support(Vec2 normal, const Sampling& sampling) {
-    const Vec2 spoke{sampling.first[0] - 8.0 * sampling.pitch, sampling.first[1] - 8.0 * sampling.pitch};
-    return std::max(std::abs(dot(spoke, normal)), std::abs(cross(spoke, normal))) +
-           (std::abs(normal.x) + std::abs(normal.y)) / 8;
-}
-
 /// Returns a rectangle that contains the centre of every texel with a sample in the polygon. The rectangle is
 /// aligned with the polygon's longest side.
-std::array<Vec2, 4> enclosed(std::span<const Vec2> corners, const Sampling& sampling) {
+std::array<Vec2, 4> enclosed(std::span<const Vec2> corners, const TileSpace& space) {
     Vec2 along;
     for (std::size_t i = 0; i < corners.size(); ++i) {
         const Vec2 side = corners[(i + 1) % corners.size()] - corners[i];
@@ -28,8 +19,8 @@ std::array<Vec2, 4> enclosed(std::span<const Vec2> corners, const Sampling& samp
     along = normalized(along);
     const auto extent = [&](Vec2 axis) {
         const auto [low, high] = std::ranges::minmax(corners, {}, [axis](Vec2 at) { return dot(at, axis); });
-        return std::array{axis * (dot(low, axis) - support(axis, sampling)),
-                          axis * (dot(high, axis) + support(axis, sampling))};
+        return std::array{axis * (dot(low, axis) - space.support(axis)),
+                          axis * (dot(high, axis) + space.support(axis))};
     };
     const auto x = extent(along);
     const auto y = extent(perpendicular(along));
@@ -39,16 +30,16 @@ std::array<Vec2, 4> enclosed(std::span<const Vec2> corners, const Sampling& samp
 /// Moves each side of a polygon outwards until it contains the centre of every texel with a sample in the
 /// original, and writes the new corners to `wider`. Returns false if a corner is so sharp that it would move
 /// too far.
-bool widen(std::span<const Vec2> corners, const Sampling& sampling, std::span<Vec2> wider) {
+bool widen(std::span<const Vec2> corners, const TileSpace& space, std::span<Vec2> wider) {
     // These limit how far a corner may move. Within them, a long thin polygon costs less to draw than its
     // enclosing rectangle, and stays inside the viewport.
     constexpr double short_move = 8 * 16;
     constexpr double long_move = 1024 * 16;
     Vec2 before = corners.front() - corners.back();
-    double push_before = support(perpendicular(before), sampling);
+    double push_before = space.support(perpendicular(before));
     for (std::size_t i = 0; i < corners.size(); ++i) {
         const Vec2 after = corners[i + 1 == corners.size() ? 0 : i + 1] - corners[i];
-        const double push_after = support(perpendicular(after), sampling);
+        const double push_after = space.support(perpendicular(after));
         const Vec2 move = (before * push_after - after * push_before) * (1 / cross(before, after));
         const double limit = std::clamp(dot(after, after), short_move * short_move, long_move * long_move);
         if (!std::islessequal(dot(move, move), limit)) {
@@ -68,10 +59,10 @@ double seam_cost(Vec2 from, Vec2 to) { return std::abs(to.x - from.x) + 2 * std:
 /// Returns the corners of a triangle fan that contains the centre of every texel with a sample in a convex
 /// polygon, and few other centres. The polygon has three or four corners, which are in sixteenths of a pixel
 /// and turn from x towards y. The returned span points into `room`.
-std::span<const Vec2> conservative_outline(std::span<const Vec2> corners, const Sampling& sampling,
+std::span<const Vec2> conservative_outline(std::span<const Vec2> corners, const TileSpace& space,
                                            std::array<Vec2, 4>& room) {
-    if (!widen(corners, sampling, room)) {
-        room = enclosed(corners, sampling);
+    if (!widen(corners, space, room)) {
+        room = enclosed(corners, space);
     } else if (corners.size() == 3) {
         return std::span(room).first(3);
     }
@@ -89,22 +80,15 @@ constexpr std::size_t most_vertices = 4096;
 constexpr std::size_t most_corners = 12;
 using Corners = std::array<Vec2, most_corners>;
 
-Vec2 corner_of(Rect tile) { return {static_cast<double>(tile.left), static_cast<double>(tile.top)}; }
-
 double turn_at(Vec2 a, Vec2 b, Vec2 c) { return cross(b - a, c - b); }
 
 } // namespace
 
-std::size_t TriangleBatch::stride(const Shader::Layout& layout) {
-    return static_cast<std::size_t>((4 * layout.vectors() + layout.edges - 1) / layout.edges);
-}
-
-void TriangleBatch::start(const Shader::Layout& layout, const Sampling& sampling, Rect tile) {
+void TriangleBatch::start(const Shader::Layout& layout, const TileSpace& space) {
     layout_ = &layout;
-    sampling_ = sampling;
-    tile_ = tile;
+    space_ = space;
     words_ = 4 * static_cast<std::size_t>(layout.vectors());
-    stride_ = stride(layout);
+    stride_ = layout.stride();
     // The buffers need spare room, because the polygon that fills the batch may add a rectangle for each of
     // its corners.
     constexpr std::size_t room = most_vertices + 4 * most_corners;
@@ -121,7 +105,7 @@ void TriangleBatch::add_exact(std::span<const Vec2> corners, const Word* attribu
                               std::span<const Vec2> visible) {
     Corners at;
     std::ranges::transform(corners, at.begin(),
-                           [this](Vec2 corner) { return (snapped(corner) - corner_of(tile_)) * 16; });
+                           [this](Vec2 corner) { return space_.point(snapped(corner)); });
     if (corners.size() == 4 && layout_->edges == 4) {
         add_quadrilateral({at[0], at[1], at[2], at[3]}, visible, attributes);
         return;
@@ -137,7 +121,7 @@ void TriangleBatch::add_triangle(std::array<Vec2, 3> corners, const Word* attrib
         std::swap(corners[0], corners[2]);
     }
     if (turn != 0) {
-        add_covered(corners, sides_of(corners), attributes);
+        add_covered(corners, space_.sides_of(corners), attributes);
     }
 }
 
@@ -153,11 +137,11 @@ void TriangleBatch::add_quadrilateral(std::array<Vec2, 4> at, std::span<const Ve
     if (std::ranges::min(turns) > 0) {
         std::array<Vec2, 4> drawn = at;
         std::ranges::transform(visible, drawn.begin(),
-                               [this](Vec2 corner) { return (corner - corner_of(tile_)) * 16; });
+                               [this](Vec2 corner) { return space_.point(corner); });
         if (cross(drawn[2] - drawn[0], drawn[3] - drawn[1]) < 0) {
             std::swap(drawn[0], drawn[2]);
         }
-        add_covered(drawn, sides_of(at), attributes);
+        add_covered(drawn, space_.sides_of(at), attributes);
         return;
     }
     for (std::size_t i = 0; i < 4; ++i) {
@@ -172,7 +156,7 @@ void TriangleBatch::add_quadrilateral(std::array<Vec2, 4> at, std::span<const Ve
             // Two sides cross. Their edge equations keep the original end points, so that no crack opens next
             // to a neighbouring polygon.
             const Vec2 crossing = mix(a, b, cross(d - a, c - d) / cross(b - a, c - d));
-            add_covered(std::array{crossing, b, c}, {side(a, b), side(b, c), side(c, d)}, attributes);
+            add_covered(std::array{crossing, b, c}, {space_.side(a, b), space_.side(b, c), space_.side(c, d)}, attributes);
             return;
         }
     }
@@ -181,34 +165,14 @@ void TriangleBatch::add_quadrilateral(std::array<Vec2, 4> at, std::span<const Ve
 void TriangleBatch::add_loose(std::span<const Vec2> corners, const Word* attributes) {
     Corners at;
     std::ranges::transform(corners, at.begin(),
-                           [this](Vec2 corner) { return (corner - corner_of(tile_)) * 16; });
+                           [this](Vec2 corner) { return space_.point(corner); });
     add_fan(std::span(at).first(corners.size()), attributes, {});
-}
-
-/// Returns the edge equation of the side that runs between two corners. It is at least 0 for samples inside a
-/// polygon whose corners turn from x towards y.
-Plane TriangleBatch::side(Vec2 from, Vec2 to) const {
-    const int step_bits = std::countr_zero(static_cast<unsigned>(sampling_.step));
-    const Vec2 first{static_cast<double>(sampling_.first[0]), static_cast<double>(sampling_.first[1])};
-    const Vec2 inward = perpendicular(to - from);
-    // A sample right on an edge belongs to the polygon on its right, or below it.
-    const bool owns_edge = (inward.x != 0 ? inward.x : inward.y) > 0;
-    const auto inside = static_cast<std::int64_t>(dot(inward, first - from)) - (owns_edge ? 0 : 1);
-    return {static_cast<Word>(inside >> step_bits), static_cast<Word>(inward.x), static_cast<Word>(inward.y)};
-}
-
-std::array<Plane, 4> TriangleBatch::sides_of(std::span<const Vec2> corners) const {
-    std::array<Plane, 4> edges{};
-    for (std::size_t i = 0; i < corners.size(); ++i) {
-        edges[i] = side(corners[i], corners[i + 1 == corners.size() ? 0 : i + 1]);
-    }
-    return edges;
 }
 
 void TriangleBatch::add_covered(std::span<const Vec2> corners, const std::array<Plane, 4>& edges,
                                 const Word* attributes) {
     std::array<Vec2, 4> room;
-    add_fan(conservative_outline(corners, sampling_, room), attributes, edges);
+    add_fan(conservative_outline(corners, space_, room), attributes, edges);
 }
 
 void TriangleBatch::add_fan(std::span<const Vec2> corners, const Word* attributes,
@@ -217,18 +181,12 @@ void TriangleBatch::add_fan(std::span<const Vec2> corners, const Word* attribute
     std::copy_n(std::bit_cast<std::array<Word, 12>>(edges).begin(), 3 * layout_->edges,
                 std::copy_n(attributes, layout_->words, words));
 
-    // The inputs' planes are in the frame's coordinates. They are converted for the shader, which counts
-    // steps of the samples' lattice from the canvas's first sample.
-    const std::int64_t x = (16 * tile_.left + sampling_.first[0]) * layout_->steps / 16;
-    const std::int64_t y = (16 * tile_.top + sampling_.first[1]) * layout_->steps / 16;
-    const std::int64_t step = sampling_.step * layout_->steps / 16;
-    for (int plane = 0; plane < layout_->planes; ++plane, words += 3, attributes += 3) {
-        words[0] = static_cast<Word>(attributes[0] + attributes[1] * x + attributes[2] * y);
-        words[1] = static_cast<Word>(attributes[1] * step);
-        words[2] = static_cast<Word>(attributes[2] * step);
+    for (int plane = 0; plane < layout_->planes; ++plane, words += 3) {
+        const Plane converted = space_.plane({words[0], words[1], words[2]}, layout_->steps);
+        std::ranges::copy(std::array{converted.base, converted.dx, converted.dy}, words);
     }
 
-    const double scale = sampling_.pitch == 1 ? 16 : 8;
+    const double scale = space_.sampling.pitch == 1 ? 16 : 8;
     for (std::size_t i = 0; i < corners.size(); ++i) {
         positions_[2 * (count_ + i)] = word(corners[i].x * scale);
         positions_[2 * (count_ + i) + 1] = word(corners[i].y * scale);

@@ -1,8 +1,6 @@
 #pragma once
 
-#include "draw/gl/raster/canvas.hpp"
-#include "draw/gl/tessellate/polygons.hpp"
-#include "draw/gl/tessellate/shader.hpp"
+#include "draw/gl/raster/tile_space.hpp"
 
 #include <span>
 #include <vector>
@@ -14,9 +12,8 @@ namespace seedreel::gl {
 /// shader to test each sample against.
 class TriangleBatch {
 public:
-    /// Prepares the batch for a canvas that holds `tile` of the frame. Call this before adding the first
-    /// polygon.
-    void start(const Shader::Layout& layout, const Sampling& sampling, Rect tile);
+    /// Prepares the batch for a shader and a canvas. Call this before adding the first polygon.
+    void start(const Shader::Layout& layout, const TileSpace& space);
     void clear();
 
     /// Adds a polygon that covers exactly the samples inside `corners`, which are first snapped to sixteenths
@@ -32,17 +29,11 @@ public:
     /// it.
     void add_loose(std::span<const Vec2> corners, const Word* attributes);
 
-    /// Returns the vertices' positions, as pairs of x and y in 256ths of a texel.
-    [[nodiscard]] std::span<const Word> positions() const { return std::span(positions_).first(2 * count_); }
-    /// Returns the vertices' attribute words. A triangle uses only the attributes and edges of its first
-    /// vertex. So the vertices' records overlap, and each begins `stride` words after the one before.
-    [[nodiscard]] std::span<const Word> attributes() const {
-        return std::span(attributes_).first(count_ * stride_ + words_);
+    [[nodiscard]] Vertices vertices() const {
+        return {std::span(positions_).first(2 * count_), std::span(attributes_).first(count_ * stride_ + words_),
+                std::span(indices_).first(index_count_)};
     }
-    static std::size_t stride(const Shader::Layout& layout);
-    [[nodiscard]] std::span<const std::uint16_t> indices() const {
-        return std::span(indices_).first(index_count_);
-    }
+    [[nodiscard]] bool is_empty() const { return index_count_ == 0; }
     [[nodiscard]] bool is_full() const;
 
 private:
@@ -52,13 +43,10 @@ private:
     void add_quadrilateral(std::array<Vec2, 4> at, std::span<const Vec2> visible, const Word* attributes);
     void add_covered(std::span<const Vec2> corners, const std::array<Plane, 4>& edges,
                      const Word* attributes);
-    [[nodiscard]] Plane side(Vec2 from, Vec2 to) const;
-    [[nodiscard]] std::array<Plane, 4> sides_of(std::span<const Vec2> corners) const;
     void add_fan(std::span<const Vec2> corners, const Word* attributes, const std::array<Plane, 4>& edges);
 
     const Shader::Layout* layout_ = nullptr;
-    Sampling sampling_;
-    Rect tile_;
+    TileSpace space_;
     std::size_t words_ = 0;
     std::size_t stride_ = 0;
     /// The vertex and index buffers, which `start` sizes for a full batch. `count_` and `index_count_` say

@@ -36,6 +36,7 @@ ivec4 sampled(Plane plane) {
 
 // Returns a negative value for each sample outside the polygon. The test is needed because the triangles that
 // Mesa draws are widened to take in whole texels.
+#ifdef EDGE_0
 ivec4 within_polygon() {
     ivec4 three = sampled(EDGE_0) | sampled(EDGE_1) | sampled(EDGE_2);
 #ifdef EDGE_3
@@ -44,6 +45,7 @@ ivec4 within_polygon() {
     return three;
 #endif
 }
+#endif
 
 // Returns the product of two Q12 numbers, in Q12.
 ivec4 times(ivec4 a, ivec4 b) { return (a * b) >> 12; }

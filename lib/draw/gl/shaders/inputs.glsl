@@ -68,40 +68,36 @@ struct SilkInputs {
     int end_color;
 };
 
-// The inputs of solid.glsl, for a face of a solid, or for a whole ball that is drawn as one flat polygon.
-struct SolidInputs {
+// A Plane whose slopes fit in 16 bits each. `slopes` has dx in its low half, and dy in its high half.
+struct ShortPlane {
+    int base;
+    int slopes;
+};
+
+// The inputs of face.glsl, for a convex quadrilateral of a solid. The diagonal from its third corner to its
+// first splits it into two triangles. Its edges are packed, because each word adds to the cost of a triangle.
+struct FaceInputs {
+    Plane first_depth; // Each triangle's depth, in Q30: 0 at the camera's far plane and 1 at its near plane.
+    Plane second_depth;
+    int number; // The first triangle's number within the tile. The second triangle has the next number.
+    ShortPlane first_edge;
+    ShortPlane second_edge;
+    ShortPlane third_edge;
+    int diagonal_sum; // The sum of the first edge, the second edge and the diagonal, which is constant.
+    int fourth_sum;   // The sum of the third and fourth edges less the diagonal, which is constant too.
+};
+
+// The inputs of ball.glsl, for a whole ball that is drawn as one flat polygon, or for a large triangle.
+struct BallInputs {
     Plane normal_x; // The normal's rightward (x) and upward (y) components in the ViewBasis, in Q28.
     Plane normal_y;
-    Plane depth; // The projected depth, in Q30: 0 at the camera's far plane and 1 at its near plane.
-    int bulge;   // How much nearer a ball's middle is than its outline, in Q23. It is 0 for a face.
-    int color;
-    int fog;       // The fog's colour, with the fog's strength as its alpha.
-    int fog_near;  // The projected depth at which the fog's range begins, in Q23.
-    int fog_shift; // This shift and fog_gain turn a depth past fog_near into a Q12 fraction of the range.
-    int fog_gain;  // The factor that is applied after fog_shift, in Q12.
+    Plane depth; // The depth in Q30, as in FaceInputs.
+    int bulge;   // How much nearer a ball's middle is than its outline, in Q23. It is 0 for a triangle.
+    int number;  // The ball's number within the tile.
 };
 
-// The inputs of surface.glsl, for a face or a ball that is stored and not lit by the shader. Members that
-// SolidInputs also has mean the same as they do there.
-struct SurfaceInputs {
-    Plane normal_x;
-    Plane normal_y;
-    Plane depth;
-    Plane normal_z; // The normal's component towards the eye, in Q28. It is ignored for a ball.
-    int bulge;
-    int color;
-};
-
-// The values of STYLE. The first four are for ribbon.glsl, and the next two are for solid.glsl.
+// The values of STYLE for ribbon.glsl.
 const int glossy_style = 0;
 const int flat_style = 1;
 const int glow_style = 2;
 const int smooth_style = 3;
-const int plastic_style = 0;
-const int metal_style = 1;
-// The values of STYLE for surface.glsl, which choose what it stores. id_style stores only the colour.
-// surface_style stores the packed sample that light/lit_scene.hpp describes. normal_style stores the normal's
-// x and y, each plus 2^15.
-const int id_style = 2;
-const int surface_style = 3;
-const int normal_style = 4;

@@ -139,16 +139,6 @@ std::vector<Vec2> clipped(std::span<const Vec2> corners, Rect area) {
     return cut(cut(kept, {0, -1}, -area.top), {0, 1}, area.bottom);
 }
 
-int solid_style_for(const DrawList& list) {
-    if (list.style.pass != Pass::color) {
-        return list.style.pass == Pass::normal ? normal_style : id_style;
-    }
-    if (list.space && list.space->studio) {
-        return surface_style;
-    }
-    return list.space && list.space->shading.material == Material::metal ? metal_style : plastic_style;
-}
-
 template <class Item> std::uint32_t append(std::vector<Item>& all, std::span<const Item> items) {
     all.insert(all.end(), items.begin(), items.end());
     return static_cast<std::uint32_t>(all.size() - items.size());
@@ -159,9 +149,8 @@ template <class Item> std::uint32_t append(std::vector<Item>& all, std::span<con
 void Polygons::start(Rect region, const DrawList& list) {
     if (list.space) {
         camera_ = list.space->camera;
-        fog_ = fog_inputs(camera_, list.space->shading, list.fog());
     }
-    solid_style_ = solid_style_for(list);
+    sample_format_ = sample_format_of(list);
     hard_edges_ = !list.style.antialias && !list.space;
     takes_shortcuts_ = list.style.takes_shortcuts;
     opaque_ = list.background() != transparent;

@@ -6,6 +6,7 @@
 #include "core/image/plate.hpp"
 #include "draw/geometry/draw_list.hpp"
 #include "draw/gl/tessellate/shader.hpp"
+#include "draw/gl/tessellate/solids.hpp"
 
 #include <bit>
 #include <span>
@@ -121,7 +122,7 @@ public:
     bool tessellate_crowd(const Shapes& shapes);
 
     /// Adds a convex polygon with at most 8 corners, which are in the frame's pixels. `inputs` is the
-    /// shader's struct from inputs.glsl.
+    /// shader's struct from inputs.glsl, or a struct that begins with it.
     template <class Inputs>
     void polygon(Shader shader, std::span<const Vec2> corners, const Inputs& inputs,
                  Coverage coverage = Coverage::exact) {
@@ -137,14 +138,10 @@ public:
     /// drawn, and is clear at other times.
     [[nodiscard]] OcclusionBuffer& occlusion() { return occlusion_; }
     [[nodiscard]] const Camera& camera() const { return camera_; }
-    /// Returns the shader style for solids, which is one of the STYLE constants in inputs.glsl.
-    [[nodiscard]] int solid_style() const { return solid_style_; }
+    [[nodiscard]] SampleFormat sample_format() const { return sample_format_; }
     /// Returns whether ids are drawn in place of colours. A shape must then either replace a pixel or leave
     /// it alone, with no blending.
-    [[nodiscard]] bool draws_ids() const { return solid_style_ == id_style; }
-    /// Returns shader inputs in which the fog's members, which all solids share, are set. The other members
-    /// are 0.
-    [[nodiscard]] const SolidInputs& fog() const { return fog_; }
+    [[nodiscard]] bool draws_ids() const { return sample_format_ == SampleFormat::id; }
     [[nodiscard]] bool takes_shortcuts() const { return takes_shortcuts_; }
     [[nodiscard]] Rect region() const { return region_; }
     [[nodiscard]] std::span<const Polygon> all() const { return polygons_; }
@@ -171,8 +168,7 @@ private:
     Rect region_;
     Camera camera_;
     OcclusionBuffer occlusion_;
-    int solid_style_ = plastic_style;
-    SolidInputs fog_{};
+    SampleFormat sample_format_ = SampleFormat::plastic;
     bool hard_edges_ = false;
     bool opaque_ = false;
     bool matte_ = false;
@@ -182,8 +178,6 @@ private:
     std::vector<Word> attributes_;
     std::vector<Paint> paints_;
 };
-
-SolidInputs fog_inputs(const Camera& camera, const Shading& shading, Color fog);
 
 /// Adds a rectangle as a polygon that a shader draws. By contrast, `add` fills most of a rectangle by
 /// copying.

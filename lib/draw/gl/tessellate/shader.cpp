@@ -54,8 +54,8 @@ Shader::Layout layout_of(const char* name, const std::string& inputs, int steps,
 const Shader::Layout& Shader::layout() const {
     static const std::array layouts{
         layout_of("outline", "OutlineInputs", 1, 4), layout_of("ribbon", "RibbonInputs", 1, 4),
-        layout_of("silk", "SilkInputs", 1, 4), layout_of("solid", "SolidInputs", 8, 3),
-        layout_of("surface", "SurfaceInputs", 8, 3)};
+        layout_of("silk", "SilkInputs", 1, 4), layout_of("face", "FaceInputs", 8, 0),
+        layout_of("ball", "BallInputs", 8, 3)};
     return layouts[file];
 }
 

@@ -1,4 +1,6 @@
-// Tessellates bands and balls into polygons for solid.glsl and surface.glsl.
+// Tessellates bands and balls into polygons for face.glsl and ball.glsl.
+
+#include "draw/gl/tessellate/solids.hpp"
 
 #include "draw/gl/tessellate/polygons.hpp"
 
@@ -32,7 +34,7 @@ class ProjectedRing {
 public:
     ProjectedRing(const Ring& ring, std::span<const Vec2> angles, const Polygons& polygons)
         : camera_(polygons.camera()), basis_(camera_, ring.centre),
-          is_lit_later_(polygons.solid_style() >= surface_style) {
+          is_lit_later_(polygons.sample_format() >= SampleFormat::normal) {
         const Vec3 axial = cross(ring.u, ring.v) * ring.normal.y;
         corners_.reserve(angles.size());
         for (const Vec2 angle : angles) {
@@ -67,44 +69,78 @@ private:
     std::vector<Corner> corners_;
 };
 
-/// Adds the polygon `corners`, with normals and depths that are interpolated linearly through the three
-/// vertices.
-void add_face(Polygons& polygons, std::span<const Vec2> corners, const std::array<Vertex, 3>& vertices,
-              Color color, double bulge, Coverage coverage = Coverage::exact) {
-    const Vertex& a = vertices[0];
-    const Vertex& b = vertices[1];
-    const Vertex& c = vertices[2];
-    const Vec2 ab = b.at - a.at;
-    const Vec2 ac = c.at - a.at;
-    const double area = cross(ab, ac);
-    if (std::abs(area) < 0x1p-9) {
-        return;
+/// A normal and a depth that are interpolated linearly through three vertices.
+struct Interpolants {
+    std::array<Plane, 3> normal;
+    Plane depth;
+
+    [[nodiscard]] FaceSurface surface(Color color) const {
+        const auto values = [this](int Plane::* term, Word last) {
+            return std::bit_cast<FaceSurface::Values>(
+                std::array{normal[0].*term, normal[1].*term, normal[2].*term, last});
+        };
+        return {values(&Plane::base, word(color)), values(&Plane::dx, 0), values(&Plane::dy, 0)};
     }
-    // The shader counts in eighths of a pixel.
-    const Vec2 per_b = perpendicular(ac) * (-0.125 / area);
-    const Vec2 per_c = perpendicular(ab) * (0.125 / area);
+};
+
+/// Returns twice the signed area of a triangle. It is positive if the corners turn from x towards y.
+double turn_of(const Vertex& a, const Vertex& b, const Vertex& c) { return cross(b.at - a.at, c.at - a.at); }
+
+bool has_area(const Vertex& a, const Vertex& b, const Vertex& c) { return std::abs(turn_of(a, b, c)) >= 0x1p-9; }
+
+Interpolants interpolants_of(const Vertex& a, const Vertex& b, const Vertex& c) {
+    const double area = turn_of(a, b, c);
+    // The planes count in eighths of a pixel.
+    const Vec2 per_b = perpendicular(c.at - a.at) * (-0.125 / area);
+    const Vec2 per_c = perpendicular(b.at - a.at) * (0.125 / area);
     const auto through = [&](double at_a, double at_b, double at_c, double scale) {
         return plane(a.at * 8, at_a * scale, (per_b * (at_b - at_a) + per_c * (at_c - at_a)) * scale);
     };
-    SolidInputs inputs = polygons.fog();
-    inputs.normal_x = through(a.normal.x, b.normal.x, c.normal.x, normal_scale);
-    inputs.normal_y = through(a.normal.y, b.normal.y, c.normal.y, normal_scale);
-    inputs.depth = through(a.depth, b.depth, c.depth, depth_scale);
-    inputs.bulge = ceil_to_int(bulge * 0x1p23);
-    inputs.color = word(color);
+    return {{through(a.normal.x, b.normal.x, c.normal.x, normal_scale),
+             through(a.normal.y, b.normal.y, c.normal.y, normal_scale),
+             through(a.normal.z, b.normal.z, c.normal.z, normal_scale)},
+            through(a.depth, b.depth, c.depth, depth_scale)};
+}
 
-    if (polygons.solid_style() < id_style) {
-        polygons.polygon({Shader::solid, polygons.solid_style()}, corners, inputs, coverage);
-        return;
-    }
-    const SurfaceInputs surface{inputs.normal_x, inputs.normal_y,
-                                inputs.depth,    through(a.normal.z, b.normal.z, c.normal.z, normal_scale),
-                                inputs.bulge,    inputs.color};
-    polygons.polygon({Shader::surface, polygons.solid_style()}, corners, surface, coverage);
+/// Returns whether a polygon's edges are short enough for a ShortPlane.
+bool has_short_edges(std::span<const Vec2> corners) {
+    constexpr double farthest = 1000;
+    return std::ranges::all_of(corners, [first = corners.front()](Vec2 corner) {
+        return std::max(std::abs(corner.x - first.x), std::abs(corner.y - first.y)) < farthest;
+    });
+}
+
+/// Adds a polygon for ball.glsl. `bulge` is in Q23, and is 0 for a flat polygon.
+void add_bulging(Polygons& polygons, std::span<const Vec2> corners, const Interpolants& planes, Color color,
+                 int bulge, Coverage coverage) {
+    color.a = bulge > 0 ? ball_alpha : 255;
+    polygons.polygon(
+        {Shader::ball}, corners,
+        BallAttributes{{planes.normal[0], planes.normal[1], planes.depth, bulge, 0}, planes.surface(color)},
+        coverage);
+}
+
+/// Adds a polygon for face.glsl. Its corners must turn from x towards y.
+void add_face(Polygons& polygons, std::span<const Vec2> corners, const Interpolants& first,
+              const Interpolants& second, Color color) {
+    color.a = 255;
+    FaceAttributes attributes{.surfaces = {first.surface(color), second.surface(color)}};
+    attributes.inputs.first_depth = first.depth;
+    attributes.inputs.second_depth = second.depth;
+    polygons.polygon({Shader::face}, corners, attributes);
 }
 
 void add_whole_triangle(Polygons& polygons, const std::array<Vertex, 3>& vertices, Color color) {
-    add_face(polygons, std::array{vertices[0].at, vertices[1].at, vertices[2].at}, vertices, color, 0);
+    const auto& [a, b, c] = vertices;
+    if (!has_area(a, b, c)) {
+        return;
+    }
+    const Interpolants planes = interpolants_of(a, b, c);
+    if (const std::array corners{a.at, b.at, c.at}; !has_short_edges(corners)) {
+        add_bulging(polygons, corners, planes, color, 0, Coverage::exact);
+    } else {
+        add_face(polygons, turn_of(a, b, c) > 0 ? corners : std::array{a.at, c.at, b.at}, planes, planes, color);
+    }
 }
 
 /// Adds a triangle, after clipping it to the camera's near plane by the Sutherland-Hodgman method.
@@ -137,6 +173,28 @@ void add_triangle(Polygons& polygons, const std::array<Vertex, 3>& vertices, Col
     }
 }
 
+/// Adds the triangles (a, b, c) and (a, c, d). They are one polygon if together they are convex, because one
+/// line then covers both.
+void add_quadrilateral(Polygons& polygons, const Vertex& a, const Vertex& b, const Vertex& c, const Vertex& d,
+                       Color color) {
+    const bool is_clipped = a.is_clipped || b.is_clipped || c.is_clipped || d.is_clipped;
+    if (!is_clipped && polygons.occlusion().hides(a.seen(), d.seen(), b.seen(), c.seen())) {
+        return;
+    }
+    const auto [least_turn, greatest_turn] =
+        std::minmax({turn_of(a, b, c), turn_of(b, c, d), turn_of(c, d, a), turn_of(d, a, b)});
+    const std::array corners{a.at, b.at, c.at, d.at};
+    if (is_clipped || least_turn * greatest_turn <= 0 || !has_short_edges(corners)) {
+        add_triangle(polygons, {a, b, c}, color);
+        add_triangle(polygons, {a, c, d}, color);
+    } else if (least_turn > 0) {
+        add_face(polygons, corners, interpolants_of(a, b, c), interpolants_of(a, c, d), color);
+    } else {
+        add_face(polygons, std::array{a.at, d.at, c.at, b.at}, interpolants_of(a, c, d),
+                 interpolants_of(a, b, c), color);
+    }
+}
+
 /// Returns the unit vectors towards the corners of a ring with `sides` sides, with the first repeated at the
 /// end. Quarter turns are applied exactly, so that rings whose axes differ by a quarter turn have identical
 /// corners.
@@ -158,20 +216,15 @@ std::span<const Vec2> corner_angles(int sides) {
 
 } // namespace
 
-SolidInputs fog_inputs(const Camera& camera, const Shading& shading, Color fog) {
-    const auto depth_at = [&camera](double distance) {
-        return round_to_int(0x1p23 * (camera.far / distance - 1) *
-                            (camera.near / (camera.far - camera.near)));
-    };
-    const auto [near, far] = shading.fog_range.value_or(std::pair{camera.near, camera.far});
-    // The range is at least 2^6, so that the gain's product with a fraction fits in a word.
-    const int range = std::max(depth_at(near) - depth_at(far), 64);
-    SolidInputs inputs{};
-    inputs.fog = word(fog);
-    inputs.fog_near = depth_at(near);
-    inputs.fog_shift = std::max(static_cast<int>(std::bit_width(static_cast<unsigned>(range - 1))) - 12, 0);
-    inputs.fog_gain = (1 << 24) / (range >> inputs.fog_shift);
-    return inputs;
+SampleFormat sample_format_of(const DrawList& list) {
+    if (list.style.pass != Pass::color) {
+        return list.style.pass == Pass::normal ? SampleFormat::normal : SampleFormat::id;
+    }
+    if (list.space && list.space->studio) {
+        return SampleFormat::surface;
+    }
+    const bool is_metal = list.space && list.space->shading.material == Material::metal;
+    return is_metal ? SampleFormat::metal : SampleFormat::plastic;
 }
 
 void add(Polygons& polygons, const Band& band) {
@@ -191,11 +244,7 @@ void add(Polygons& polygons, const Band& band) {
             }
             const Vertex next_from = first.vertex(corner);
             const Vertex next_to = second.vertex(corner);
-            if (from.is_clipped || to.is_clipped || next_from.is_clipped || next_to.is_clipped ||
-                !polygons.occlusion().hides(from.seen(), next_from.seen(), to.seen(), next_to.seen())) {
-                add_triangle(polygons, {from, to, next_to}, band.color);
-                add_triangle(polygons, {from, next_to, next_from}, band.color);
-            }
+            add_quadrilateral(polygons, from, to, next_to, next_from, band.color);
             from = next_from;
             to = next_to;
         }
@@ -224,6 +273,9 @@ void add(Polygons& polygons, const Ball& ball) {
         const Vec3 seen = centre + right * x + up * y;
         return Vertex{{seen.x, seen.y}, seen.z, {x, y, 0}};
     };
+    if (!has_area(vertex(0, 0), vertex(1, 0), vertex(0, 1))) {
+        return;
+    }
     // A small ball's octagon uses exact coverage, because snapping its corners could otherwise cut into the
     // ball.
     constexpr double least_loose_radius = 8;
@@ -236,8 +288,8 @@ void add(Polygons& polygons, const Ball& ball) {
         const Vec2 outward = angles[2 * corner + 1] * reach;
         corners[corner] = vertex(outward.x, outward.y).at;
     }
-    add_face(polygons, corners, {vertex(0, 0), vertex(1, 0), vertex(0, 1)}, ball.color,
-             half_axis(basis.to_eye).z, coverage);
+    add_bulging(polygons, corners, interpolants_of(vertex(0, 0), vertex(1, 0), vertex(0, 1)), ball.color,
+                ceil_to_int(half_axis(basis.to_eye).z * 0x1p23), coverage);
 }
 
 } // namespace seedreel::gl

@@ -8,56 +8,29 @@
 
 namespace seedreel::gl {
 
-/// A frame-sized cache of a draw list's static shapes. Each update draws only the new shapes. Where a shape
-/// has expired, the update clears its area and redraws the other shapes that overlap that area.
-class StaticCanvas {
-public:
-    /// Makes an empty cache. `polygons` is scratch space, which `update` overwrites.
-    StaticCanvas(Rasterizer& rasterizer, Polygons& polygons, const Canvas::Format& format)
-        : rasterizer_(rasterizer), polygons_(polygons), format_(format) {}
-
-    /// Brings the canvas up to date with `list`, and returns the areas that changed. It must be called after
-    /// every update of the list.
-    std::vector<Rect> update(const DrawList& list);
-    /// Returns the canvas, or null if there are no static shapes and so only the background shows.
-    [[nodiscard]] const Canvas* canvas() const { return bounds_.empty() ? nullptr : &*canvas_; }
-
-private:
-    /// Drops the bounds of the shapes in `list.retired`, and returns disjoint areas that cover where they
-    /// were.
-    std::vector<Rect> forget_retired(const DrawList& list);
-    void repair(const DrawList& list, std::span<const Rect> holes);
-    /// Tessellates the shapes at these indices, notes their bounds, and draws them inside each of `clips`.
-    void draw(const DrawList& list, std::span<const std::size_t> indices, std::span<const Rect> clips);
-
-    Rasterizer& rasterizer_;
-    Polygons& polygons_;
-    Canvas::Format format_;
-    std::optional<Canvas> canvas_;
-    std::uint64_t generation_ = 0;
-    /// The pixels that each static shape may cover. There is one entry for each shape that has been drawn.
-    std::vector<Rect> bounds_;
-};
-
-/// Draws the frames of one draw list, and redraws only what changed.
+/// Draws the frames of a draw list that has flat shapes, and redraws only what changed.
 ///
-/// The static shapes are cached on a StaticCanvas. The dynamic shapes are drawn one tile at a time on a
+/// The static shapes are cached on a frame-sized canvas. The dynamic shapes are drawn one tile at a time on a
 /// scratch canvas, over a copy of what lies under them. The rest of the image is read directly from the
 /// static canvas.
-class IncrementalCanvas {
+class FlatCanvas {
 public:
     /// A callback that reads the finished samples of `area` from a canvas that holds `tile` of the frame.
     /// `canvas` is null if the area has only the background. `area` consists of whole blocks of a ChangeMap.
     using Resolve = std::function<void(const Canvas* canvas, Rect tile, Rect area)>;
 
     /// Prepares to draw `list`, which must have had its first update and must outlive this object.
-    IncrementalCanvas(Device& device, const DrawList& list);
+    FlatCanvas(Device& device, const DrawList& list);
 
     /// Draws the list's current frame, and must be called after every update of the list. It calls `resolve`
-    /// for the areas that may have changed and for those in `wanted`.
-    void draw(std::span<const Rect> wanted, const Resolve& resolve);
+    /// for the areas that may have changed.
+    void draw(const Resolve& resolve);
 
 private:
+    /// Draws the static shapes that are new, and returns the areas that changed.
+    std::vector<Rect> update_static();
+    /// Returns the static canvas, or null if there are no static shapes and so only the background shows.
+    [[nodiscard]] const Canvas* static_canvas() const { return static_count_ > 0 ? &*static_canvas_ : nullptr; }
     /// Fills `polygons_` with as many of the dynamic shapes as fit, and leaves the rest in the cursor.
     void tessellate(ShapeCursor& shapes);
     /// Draws the dynamic shapes over the static ones, and returns the areas that it passed to `resolve`.
@@ -72,8 +45,6 @@ private:
 
     Rasterizer& rasterizer_;
     const DrawList& list_;
-    /// The canvas format for the whole frame. Its size may be too large for a real canvas.
-    Canvas::Format format_;
     /// Whether the whole frame is drawn as one tile. Tiles are otherwise small enough to stay in the
     /// processor's cache, but raster threads need a larger area to share.
     bool large_tiles_;
@@ -84,7 +55,10 @@ private:
     std::uint64_t not_a_crowd_ = 0;
     Polygons polygons_;
 
-    StaticCanvas static_canvas_{rasterizer_, polygons_, format_};
+    std::optional<Canvas> static_canvas_;
+    /// The generation of the list that the static canvas shows, and the number of its shapes that are drawn.
+    std::uint64_t generation_ = 0;
+    std::size_t static_count_ = 0;
     std::optional<Canvas> scratch_;
     /// The areas in which the latest frame has dynamic shapes.
     DirtyRegion dynamic_areas_;
