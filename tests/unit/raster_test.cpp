@@ -1,5 +1,7 @@
 #include "core/base/random.hpp"
 #include "draw/gl/raster/triangle_batch.hpp"
+#include "draw/gl/raster/visibility_buffer.hpp"
+#include "unit/test_scenes.hpp"
 
 #include <gtest/gtest.h>
 
@@ -35,7 +37,7 @@ int times_shaded(const TriangleBatch& batch, const Shader::Layout& layout, const
             return Vec2{at[0] / 256.0, at[1] / 256.0};
         };
         const auto w = batch.vertices().attributes.subspan(indices[0] * layout.stride() +
-                                                  static_cast<std::size_t>(layout.words));
+                                                           static_cast<std::size_t>(layout.words));
         const auto passes = [&](std::size_t edge) {
             return w[3 * edge] + w[3 * edge + 1] * x + w[3 * edge + 2] * y >= 0;
         };
@@ -109,6 +111,72 @@ void check_coverage(const Shader& shader, const Sampling& sampling) {
 TEST(TriangleBatch, CoversEachPixelOfAQuadrilateralOnce) { check_coverage({Shader::ribbon}, pixel_centres); }
 
 TEST(TriangleBatch, CoversEachSampleOfATriangleOnce) { check_coverage({Shader::ball}, rotated_grid); }
+
+/// Returns a convex polygon with three or four corners that turn from x towards y, of any size and slant.
+std::vector<Vec2> random_face(Random& random) {
+    const Vec2 along = random.chance(0.3) ? direction(random.below(8) / 8.0) : direction(random.unit());
+    const Vec2 size{random.between(0.3, random.chance(0.5) ? 4 : 90),
+                    random.between(0.1, random.chance(0.8) ? 3 : 90)};
+    const Vec2 centre{random.between(16, 80), random.between(16, 80)};
+    std::vector<Vec2> corners;
+    for (int corner = 0, count = 3 + random.below(2); corner < count; ++corner) {
+        const Vec2 outward = direction((corner + random.between(0.3, 0.7)) / count);
+        corners.push_back(
+            snapped(centre + along * (outward.x * size.x) + perpendicular(along) * (outward.y * size.y)));
+    }
+    for (std::size_t i = 0; i < corners.size(); ++i) {
+        const auto corner = [&](std::size_t later) { return corners[(i + later) % corners.size()]; };
+        if (cross(corner(1) - corner(0), corner(2) - corner(1)) <= 0) {
+            return random_face(random);
+        }
+    }
+    return corners;
+}
+
+/// Returns which triangle of a face each sample of a tile sees, as Mesa finds it: 1, 2, or 0 for neither.
+ImageOf<std::array<int, 4>> triangles_seen(VisibilityBuffer& buffer, std::span<const Vec2> corners,
+                                           Rect tile) {
+    Polygons polygons;
+    polygons.start(tile, DrawList({.size = {tile.right, tile.bottom}}));
+    polygons.polygon({Shader::face}, corners, FaceAttributes());
+    buffer.draw(polygons, 0, tile, {&tile, 1});
+    ImageOf<std::array<int, 4>> seen(tile);
+    buffer.read(tile, [&](const VisibleFaces& visible) {
+        for (std::size_t i = 0; i < 4 * block_pixels; ++i) {
+            const std::size_t sample = i / block_pixels;
+            const std::size_t pixel = i % block_pixels;
+            const bool is_seen = visible.depths[sample][pixel] > 0;
+            seen.at(visible.block.left + static_cast<int>(pixel % block_side),
+                    visible.block.top + static_cast<int>(pixel / block_side))
+                ->at(sample) = is_seen ? 1 + static_cast<int>(visible.numbers[sample][pixel] % 2) : 0;
+        }
+    });
+    return seen;
+}
+
+TEST(VisibilityBuffer, AWideLineFindsExactlyTheSamplesOfItsFace) {
+    const auto context = test_mesa().make_context();
+    Rasterizer rasterizer;
+    const Rect tile{16, 16, 80, 80};
+    const std::vector<Vec2> four{{6, 2}, {14, 6}, {2, 10}, {10, 14}};
+    for (const auto& [sampling, places] : {std::pair{rotated_grid, four}, {pixel_centres, {{8, 8}}}}) {
+        VisibilityBuffer buffer(rasterizer, sampling, tile.size());
+        Random random(7);
+        for (int trial = 0; trial < 250; ++trial) {
+            const std::vector<Vec2> at = random_face(random);
+            const auto seen = triangles_seen(buffer, at, tile);
+            for (const Rect pixel : divided(tile, {1, 1})) {
+                for (std::size_t sample = 0; sample < places.size(); ++sample) {
+                    const Vec2 point = Vec2{1.0 * pixel.left, 1.0 * pixel.top} + places[sample] * (1.0 / 16);
+                    const int expected = triangle_holds({at[0], at[1], at[2]}, point)
+                                             ? 1
+                                             : (triangle_holds({at[0], at[2], at.back()}, point) ? 2 : 0);
+                    ASSERT_EQ(seen.at(pixel.left, pixel.top)->at(sample), expected) << trial;
+                }
+            }
+        }
+    }
+}
 
 } // namespace
 } // namespace seedreel::gl

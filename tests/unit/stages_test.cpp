@@ -110,6 +110,7 @@ template <class Pixel> void expect_blur_to_follow_damage(Size size, Pixel dark, 
 TEST(Stages, DepthOfFieldRedoesOnlyWhatAChangeReaches) {
     for (const Size size : {Size{333, 187}, Size{571, 605}}) {
         expect_blur_to_follow_damage(size, rgb(0x102030), rgb(0xffe0c0));
+        expect_blur_to_follow_damage(size, transparent, rgb(0xffe0c0));
         expect_blur_to_follow_damage(size, LinearRgba{grey(0.1F), 1}, LinearRgba{grey(30), 1});
     }
 }
@@ -217,18 +218,24 @@ TEST(Stages, FollowingDamageThroughThemAllEqualsStartingAnew) {
 }
 
 /// Returns one block of texels and its margin, with random colours. Each block-sized patch has circles of
-/// confusion around a random radius of its own.
+/// confusion around a random radius of its own. In some cases all are opaque, or most are plain.
 SharpTexels random_texels(Random& random, Size block) {
-    const ImageOf<float> plane = reduced_plane(block, 1, run_length);
+    const ImageOf<float> plane = reduced_plane(block, 1, 32);
     SharpTexels sharp{{plane, plane, plane, plane}, plane, plane};
     const double usual = random.between(-6, 6);
+    const bool is_opaque = random.chance(0.5);
+    const bool is_plain = random.chance(0.4);
     for (const Rect patch : divided(plane.area(), block)) {
-        const double middle = random.chance(0.9) ? usual : random.between(-12, 12);
+        const bool is_usual = random.chance(0.93);
+        const double middle = is_usual ? usual : random.between(-12, 12);
+        const double noise = is_plain && is_usual ? 0 : 1;
         for (const Rect texel : divided(patch, {1, 1})) {
             for (ImageOf<float>& light : sharp.light) {
-                *light.at(texel.left, texel.top) = static_cast<float>(random.unit());
+                *light.at(texel.left, texel.top) = static_cast<float>(1 - noise * random.unit());
             }
-            const auto circle = static_cast<float>(middle + random.between(-0.1, 0.1));
+            *sharp.light[3].at(texel.left, texel.top) =
+                is_opaque ? 1 : *sharp.light[0].at(texel.left, texel.top);
+            const auto circle = static_cast<float>(middle + noise * random.between(-0.1, 0.1));
             *sharp.circles.at(texel.left, texel.top) = circle;
             *sharp.densities.at(texel.left, texel.top) = 1 / (1 + circle * circle);
         }
@@ -236,43 +243,40 @@ SharpTexels random_texels(Random& random, Size block) {
     return sharp;
 }
 
-CircleRange circles_in(Rect patch, const SharpTexels& sharp) {
-    CircleRange range{100, -100};
-    for (const Rect texel : divided(patch, {1, 1})) {
-        const float circle = *sharp.circles.at(texel.left, texel.top);
-        range = {least(range.low, circle), greatest(range.high, circle)};
-    }
-    return range;
-}
-
-/// Checks the blur that leaves samples out against one that takes them all, and returns in how many of the
-/// random cases it found no foreground.
-template <class Pixel> int expect_same_blur_from_fewer_samples() {
-    constexpr Rect block{0, 0, run_length, 8};
+/// Checks the blur that leaves samples out against one that takes them all.
+template <class Pixel> void expect_same_blur_from_fewer_samples() {
+    const Rect block = Rect::of(blur_block);
     Random random(5);
-    int without_foreground = 0;
-    for (int round = 0; round < 30; ++round) {
+    std::array<int, 3> shortcuts{};
+    for (int round = 0; round < 60; ++round) {
         const SharpTexels sharp = random_texels(random, block.size());
+        const auto summary_of = [&sharp](Rect patch) {
+            BlockSummary summary;
+            summarize(sharp, patch, {sharp, patch}, summary);
+            return summary;
+        };
         Surroundings around;
         for (const Rect patch : divided(sharp.circles.area(), block.size())) {
             const int across = std::max({patch.left - block.right + 1, 1 - patch.right, 0});
             const int down = std::max({patch.top - block.bottom + 1, 1 - patch.bottom, 0});
-            around.add<Pixel>(circles_in(block, sharp), circles_in(patch, sharp),
+            around.add<Pixel>(summary_of(block), summary_of(patch),
                               static_cast<float>(std::hypot(across, down)));
         }
         std::vector<ImageOf<float>> few(blurred_planes<Pixel>, ImageOf<float>(block));
         std::vector<ImageOf<float>> all = few;
         blur_discs<Pixel>(sharp, block, around, few);
-        blur_discs<Pixel>(sharp, block, {widest_reach - 1, true}, all);
+        blur_discs<Pixel>(sharp, block, {widest_reach - 1, true, false, false}, all);
         EXPECT_TRUE(few == all) << round;
-        without_foreground += around.has_foreground ? 0 : 1;
+        shortcuts[0] += around.has_foreground ? 0 : 1;
+        shortcuts[1] += around.is_opaque ? 1 : 0;
+        shortcuts[2] += around.is_uniform ? 1 : 0;
     }
-    return without_foreground;
+    EXPECT_GT(std::ranges::min(shortcuts), 0);
 }
 
 TEST(Stages, TheDiscBlurLeavesOutOnlySamplesThatAddNothing) {
-    EXPECT_GT(expect_same_blur_from_fewer_samples<Color>(), 0);
-    EXPECT_GT(expect_same_blur_from_fewer_samples<LinearRgba>(), 0);
+    expect_same_blur_from_fewer_samples<Color>();
+    expect_same_blur_from_fewer_samples<LinearRgba>();
 }
 
 } // namespace

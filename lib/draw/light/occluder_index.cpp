@@ -16,8 +16,11 @@ OccluderIndex::Bins::Bins(std::span<const Capsule> capsules, float reach, float 
       everything_(capsules.size()) {
     std::iota(everything_.begin(), everything_.end(), 0U);
     const auto box_of = [&](const Capsule& capsule) {
-        const Float3 margin = grey(capsule.radius + reach + usual_radius_ + 0.01F);
-        return std::pair{lower(capsule.from, capsule.to) - margin, upper(capsule.from, capsule.to) + margin};
+        const Float3 margin = grey((is_flat ? capsule.radius : 0) + reach + usual_radius_ + 0.01F);
+        const Float3 middle = mix(capsule.from, capsule.to, 0.5F);
+        return is_flat ? std::pair{lower(capsule.from, capsule.to) - margin,
+                                   upper(capsule.from, capsule.to) + margin}
+                       : std::pair{middle - margin, middle + margin};
     };
     for (const Capsule& capsule : capsules) {
         low_ = lower(low_, box_of(capsule).first);
@@ -26,8 +29,8 @@ OccluderIndex::Bins::Bins(std::span<const Capsule> capsules, float reach, float 
     if (capsules.empty()) {
         return;
     }
-    cells_per_unit_ = is_flat ? least(3 / (reach + usual_radius), 256 / greatest(high_ - low_))
-                              : least(2 / (reach + usual_radius), 64 / greatest(high_ - low_));
+    cells_per_unit_ = is_flat ? least(4 / (reach + usual_radius), 256 / greatest(high_ - low_))
+                              : least(3 / (reach + usual_radius), 64 / greatest(high_ - low_));
     counts_ = place_of(high_);
     std::ranges::for_each(counts_, [](int& count) { ++count; });
 

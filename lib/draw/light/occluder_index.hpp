@@ -74,8 +74,8 @@ private:
     class Bins {
     public:
         Bins() = default;
-        /// Builds the grid. `reach` is how far a capsule's effect extends from its surface along each axis.
-        /// With `is_flat`, the grid is two-dimensional and ignores z.
+        /// Builds the grid. `reach` is how far a capsule's effect extends from its midpoint. With `is_flat`,
+        /// the grid is two-dimensional and ignores z, and `reach` counts from the capsule's surface.
         Bins(std::span<const Capsule> capsules, float reach, float usual_radius, bool is_flat);
 
         /// Returns the indices of the capsules that may reach `bounds`, in rising order.
