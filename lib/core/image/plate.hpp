@@ -62,16 +62,17 @@ public:
     void save(ImageSpan<const Pixel> image, Rect strip) {
         image_ = image;
         strip_ = strip;
-        pixels_.clear();
+        pixels_.resize(std::max(pixels_.size(), strip.size().area()));
         for (int y = strip.top; y < strip.bottom && !image.pixels().empty(); ++y) {
-            pixels_.insert(pixels_.end(), image.at(strip.left, y), image.at(strip.right, y));
+            const auto row = std::as_bytes(image.row(y, strip));
+            std::memcpy(static_cast<void*>(pixels_.data() + (y - strip.top) * strip.width()), row.data(), row.size());
         }
     }
 
     /// Returns whether the image now differs from the saved pixels in `block`, which must lie in the strip.
     [[nodiscard]] bool differs(Rect block) const {
         const ImageSpan<const Pixel> saved(pixels_.data(), strip_.size());
-        for (int y = block.top; y < block.bottom && !pixels_.empty(); ++y) {
+        for (int y = block.top; y < block.bottom && !image_.pixels().empty(); ++y) {
             const auto now = std::as_bytes(image_.row(y, block));
             if (std::memcmp(now.data(), saved.at(block.left - strip_.left, y - strip_.top), now.size()) !=
                 0) {

@@ -260,6 +260,7 @@ void Polygons::trim_last(const std::array<Vec2, 4>& visible) {
 bool Polygons::tessellate_crowd(const Shapes& shapes) {
     // This is the most polygons to keep. They take about 65 MB.
     constexpr std::size_t most = std::size_t{1} << 18U;
+    reserve(most);
     PixelMask mask(region_.size());
     Shapes made;
     for (auto shape = shapes.rbegin(); shape != shapes.rend(); ++shape) {

@@ -157,10 +157,19 @@ void Polygons::start(Rect region, const DrawList& list) {
     matte_ = list.style.is_matte;
 
     region_ = region;
+    reserve(most_polygons);
     polygons_.clear();
     corners_.clear();
     attributes_.clear();
     paints_.clear();
+}
+
+void Polygons::reserve(std::size_t count) {
+    // A shape may add polygons past the count.
+    count += count / 8;
+    polygons_.reserve(count);
+    corners_.reserve(8 * count);
+    attributes_.reserve(count * sizeof(FaceAttributes) / sizeof(Word));
 }
 
 Polygons Polygons::blank(Rect region) const {

@@ -162,6 +162,9 @@ public:
     [[nodiscard]] const Paint& paint(const Polygon& polygon) const { return paints_[polygon.inputs]; }
 
 private:
+    /// Makes room for a number of polygons. Room that is never written takes no memory, but a vector that
+    /// grows leaves its old memory behind.
+    void reserve(std::size_t count);
     void add_polygon(Shader shader, std::span<const Vec2> corners, std::span<const Word> attributes,
                      Coverage coverage);
 
