@@ -3,12 +3,24 @@
 #include "console.hpp"
 #include "core/system/machine.hpp"
 #include "core/system/stopwatch.hpp"
+#include "io/image/picture.hpp"
 #include "kinds/registry.hpp"
 
 #include <chrono>
 
 namespace seedreel::app {
 namespace {
+
+Rect read_area(const Value& value) {
+    const auto parts = split(*value.as<std::string>(), ',');
+    if (parts.size() != 4) {
+        throw InputError(fmt::format("expected X,Y,W,H in pixels, such as 0,0,200,40, not {}", shown(value)));
+    }
+    const auto number = [&parts](std::size_t index, int least) {
+        return static_cast<int>(read_integer(trimmed(parts[index]), least, max_compared_side));
+    };
+    return Rect::of({number(2, 1), number(3, 1)}).moved(number(0, 0), number(1, 0));
+}
 
 const auto process_start = std::chrono::steady_clock::now();
 
@@ -147,6 +159,14 @@ Value cost_so_far(const WorkerPool* workers) {
     return Value::Table{{"seconds", seconds_so_far()},
                         {"stages", stages},
                         {"peak_memory", peak_memory() + (workers != nullptr ? workers->peak_memory() : 0)}};
+}
+
+std::vector<Rect> ignored_from(const Arguments& arguments) {
+    std::vector<Rect> areas;
+    for (const std::string& area : arguments.all("--ignore")) {
+        areas.push_back(located("--ignore", [&] { return read_area(area); }));
+    }
+    return areas;
 }
 
 } // namespace seedreel::app

@@ -38,4 +38,7 @@ void say(const Arguments& arguments, const std::string& line);
 Value cost_so_far(const WorkerPool* workers);
 double seconds_so_far();
 
+/// Returns the areas that `--ignore` gives, in pixels.
+std::vector<Rect> ignored_from(const Arguments& arguments);
+
 } // namespace seedreel::app

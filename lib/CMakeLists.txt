@@ -60,11 +60,11 @@ set(cold_patterns
     "core/base/(error|text)" "core/params/(asset|decode_text|document|fields|json|keys|palette|track|units)"
     "post/layers/layer_keys" "post/lens/lens"
     "io/([a-z_]+|image/(svg|picture)|video/(encoder_options|libav|segment_file|splice|video_file|video_format))"
-    "io/(decode/(frame_folder|libav_reader|truncation)|audio/sound_encoder|video/gif_palette)"
+    "io/(decode/(frame_folder|libav_reader|packet_scan|rung_reader|truncation)|audio/sound_encoder|video/gif_palette)"
     "kinds/(registry|.*/(events|kind|limits|options))"
     "render/(frame_renderer|selection|sequence_source|stages/layer_stack)"
     "check/compare/(case_results|folder_comparison|tolerance|video_comparison)"
-    "check/verify/(dash|faults|frame_order|hls|playlist|timestamps|verdict_report|verify)")
+    "check/verify/(faults|frame_order|pipeline_inputs|playlist/.*|sound/tone_faults|timestamps|verdict_report|verify)")
 file(GLOB_RECURSE cold_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
 set(hot_sources ${cold_sources})
 foreach(pattern IN LISTS cold_patterns)

@@ -2,6 +2,8 @@
 #include "check/compare/folder_comparison.hpp"
 #include "check/compare/video_comparison.hpp"
 #include "check/verify/alignment.hpp"
+#include "check/verify/playlist/rung.hpp"
+#include "check/verify/verdict_report.hpp"
 #include "console.hpp"
 #include "core/system/pending_file.hpp"
 #include "flags.hpp"
@@ -36,17 +38,6 @@ InputType type_of_input(const Path& path) {
                : InputType::video;
 }
 
-Rect read_area(const Value& value) {
-    const auto parts = split(*value.as<std::string>(), ',');
-    if (parts.size() != 4) {
-        throw InputError(fmt::format("expected X,Y,W,H in pixels, such as 0,0,200,40, not {}", shown(value)));
-    }
-    const auto number = [&parts](std::size_t index, int least) {
-        return static_cast<int>(read_integer(trimmed(parts[index]), least, max_compared_side));
-    };
-    return Rect::of({number(2, 1), number(3, 1)}).moved(number(0, 0), number(1, 0));
-}
-
 Tolerance tolerance_from(const Arguments& arguments) {
     const auto up_to = [&](const char* flag, std::int64_t most) {
         return arguments.read(flag, [most](const Value& value) { return read_integer(value, 0, most); })
@@ -64,9 +55,7 @@ Tolerance tolerance_from(const Arguments& arguments) {
     } else {
         tolerance.max_pixels = up_to("--max-pixels", max_pixels);
     }
-    for (const std::string& area : arguments.all("--ignore")) {
-        tolerance.ignored.push_back(located("--ignore", [&] { return read_area(area); }));
-    }
+    tolerance.ignored = ignored_from(arguments);
     if (tolerance.is_by_similarity() && (arguments.has("--tolerance") || arguments.has("--max-pixels"))) {
         throw InputError(
             "--min-psnr and --min-ssim take the place of --tolerance and --max-pixels; give one kind");
@@ -149,11 +138,13 @@ void draw_scene(const Scene& scene, const Arguments& arguments,
                              });
 }
 
-/// Compares two inputs frame by frame. Each frame of `paths[leader]` is paired with the other input's next
+/// Compares two inputs frame by frame. Each frame of `videos[leader]` is paired with the other input's next
 /// frame, or by its stamp with `--align`. If one input is a scene, it must be the leader, and `scene` holds
-/// it.
-Status compare_frames(const Sides& paths, std::size_t leader, const std::optional<Scene>& scene,
-                      const Tolerance& tolerance, const Arguments& arguments) {
+/// it. `rung` is the index of the actual video among several, and is empty if there is only one.
+Report compare_frames(const std::array<VideoSource, 2>& videos, std::size_t leader,
+                      const std::optional<Scene>& scene, const Tolerance& tolerance,
+                      const Arguments& arguments, std::optional<std::size_t> rung) {
+    const Sides paths{videos[0].path, videos[1].path};
     const bool json = arguments.has("--json");
     JsonStream stream("frames");
     VideoComparison comparison(tolerance, [&](const FrameMeasure& frame) {
@@ -166,7 +157,7 @@ Status compare_frames(const Sides& paths, std::size_t leader, const std::optiona
     });
 
     // No decoder starts its threads before its first frame, so workers can still be forked after this.
-    const auto follower = open_video_reader({paths[1 - leader]}, {jobs_from(arguments)});
+    const auto follower = open_video_reader(videos[1 - leader], {jobs_from(arguments)});
     std::optional<StampAlignment> alignment;
     if (arguments.has("--align")) {
         alignment.emplace(*follower, comparison, paths);
@@ -186,7 +177,7 @@ Status compare_frames(const Sides& paths, std::size_t leader, const std::optiona
     if (scene) {
         draw_scene(*scene, arguments, [&](const VideoFrame& frame) { pair_with(&frame); });
     } else {
-        const auto reader = open_video_reader({paths[leader]}, {jobs_from(arguments)});
+        const auto reader = open_video_reader(videos[leader], {jobs_from(arguments)});
         while (const auto frame = reader->next()) {
             pair_with(&*frame);
         }
@@ -197,14 +188,52 @@ Status compare_frames(const Sides& paths, std::size_t leader, const std::optiona
     comparison.add_damage(paths[1 - leader], *follower);
 
     if (json) {
-        print(stream.end(comparison.fields()));
+        Value::Table fields = comparison.fields();
+        if (rung) {
+            fields.emplace_back("file", paths[1].string());
+        }
+        print(stream.end(fields));
     }
     for (const std::string& warning : comparison.warnings()) {
         print_diagnostics({{paths[1].string(), warning}}, "warning");
     }
-    const Report report = comparison.report(paths[1], pictures_from(arguments));
-    print_failures(report, 10);
-    return conclude(report, arguments);
+    return comparison.report(paths[1], pictures_from(arguments), rung.value_or(0));
+}
+
+/// Compares the expected video with the actual one, or with each rung of its playlist.
+Status compare_videos(const std::array<std::vector<Rung>, 2>& sides, std::size_t leader,
+                      const std::optional<Scene>& scene, const Tolerance& tolerance,
+                      const Arguments& arguments) {
+    const auto compare_with = [&](const Rung& actual, std::optional<std::size_t> index) {
+        return compare_frames({sides[0].front().video, actual.video}, leader, scene, tolerance, arguments,
+                              index);
+    };
+    if (sides[1].size() == 1) {
+        const Report report = compare_with(sides[1].front(), std::nullopt);
+        print_failures(report, 10);
+        return conclude(report, arguments);
+    }
+    Report all{"compare", ""};
+    JsonStream stream("files");
+    std::size_t failed = 0;
+    for (std::size_t index = 0; index < sides[1].size(); ++index) {
+        const std::string name = sides[1][index].video.path;
+        if (arguments.has("--json")) {
+            print(stream.next_item());
+        } else if (!arguments.has("--quiet")) {
+            print(fmt::format("# {}\n", printable(name)));
+        }
+        Report report = compare_with(sides[1][index], index);
+        say(arguments, name + ": " + report.summary);
+        failed += report.failures() > 0 ? 1U : 0U;
+        add_as_part(std::move(report), all);
+    }
+    if (arguments.has("--json")) {
+        print(stream.end({{"passed", failed == 0}}));
+    }
+    all.summary = fmt::format("{} of {} passed", sides[1].size() - failed, counted(sides[1].size(), "rung"));
+    print_failures(all, 10);
+    return conclude(all, arguments);
 }
 
 /// Returns the type of both inputs for `--update`, which is picture or folder. EXPECTED may be missing.
@@ -283,13 +312,23 @@ Status run_compare(const Arguments& arguments) {
         scene = load(Source::open(paths[leader]), arguments);
         std::ranges::copy(scene->files, std::back_inserter(tested));
     }
+    const std::array sides{rungs_at(paths[0]), rungs_at(paths[1])};
+    if (sides[0].size() > 1) {
+        throw InputError(
+            paths[0].string(),
+            "this playlist has several rungs; give it second, and the video that it was made from first");
+    }
+    for (const std::vector<Rung>& rungs : sides) {
+        std::ranges::for_each(
+            rungs, [&](const Rung& rung) { std::ranges::copy(rung.files(), std::back_inserter(tested)); });
+    }
     prepare_reports(arguments, tested, arguments.text("--diff"));
     if (is_still) {
         return compare_two_pictures(paths, tolerance, arguments);
     }
     return count(InputType::folder) == 2 && !arguments.has("--align")
                ? compare_two_folders(paths, tolerance, arguments)
-               : compare_frames(paths, leader, scene, tolerance, arguments);
+               : compare_videos(sides, leader, scene, tolerance, arguments);
 }
 
 } // namespace
@@ -297,7 +336,7 @@ Status run_compare(const Arguments& arguments) {
 Command compare_command() {
     const Options compare_options{
         {"EXPECTED", "FILE", "A picture, a video, a folder of pictures, or a scene to draw"},
-        {"ACTUAL", "FILE", "Another"},
+        {"ACTUAL", "FILE", "Another; or an HLS or DASH playlist, whose rungs are each compared"},
         {"--tolerance", "LEVELS", "By how much a channel may differ, 0 to 255; the default is 0"},
         {"--max-pixels", "N",
          "How many pixels may differ by more, or what share, such as 0.5%; the default is 0"},

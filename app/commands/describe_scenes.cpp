@@ -1,5 +1,6 @@
 #include "command.hpp"
 #include "console.hpp"
+#include "core/base/embedded.hpp"
 #include "flags.hpp"
 #include "kinds/registry.hpp"
 #include "scene/recipe.hpp"
@@ -34,6 +35,15 @@ Command list_command() {
 namespace {
 
 Status run_init(const Arguments& arguments) {
+    if (arguments.text("NAME") == "awkward") {
+        for (const Option& option : scene_flags()) {
+            if (arguments.has(option.name)) {
+                throw InputError(option.name, "this is for a scene, and awkward is a table");
+            }
+        }
+        print(embedded("scenes/awkward.csv"));
+        return done;
+    }
     const Source source = Source::built_in(arguments.text("NAME"));
     const std::string_view summary = split(source.text, '\n').front();
     print(fmt::format("{}\n{}", summary, annotated_scene(load(source, arguments))));
@@ -45,7 +55,8 @@ Status run_init(const Arguments& arguments) {
 Command init_command() {
     return {"init",
             "Prints a built-in scene as a scene file, with every key, its range and a comment",
-            Options{{"NAME", "SCENE", "A built-in scene"}} + scene_flags(),
+            Options{{"NAME", "SCENE", "A built-in scene, or awkward for the built-in table of hard cases"}} +
+                scene_flags(),
             {"seedreel init pipes > scene.toml"},
             run_init};
 }

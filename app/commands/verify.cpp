@@ -1,5 +1,4 @@
-#include "check/verify/verify.hpp"
-#include "check/verify/playlist.hpp"
+#include "check/verify/pipeline_inputs.hpp"
 #include "check/verify/verdict_report.hpp"
 #include "console.hpp"
 #include "flags.hpp"
@@ -31,15 +30,35 @@ ColorSystem read_assumed(const Value& value) {
     return static_cast<ColorSystem>(read_choice(name == "bt601" ? "bt601-525" : name, color_system_names()));
 }
 
+std::vector<AllowedRate> read_rates(const Value& value) {
+    std::vector<AllowedRate> rates;
+    const std::string text = lowered(read_text(value));
+    // A rate such as 29,97 has a decimal comma, and is no list.
+    if (Pattern(R"(\s*(23,97|23,98|23,976|29,97|47,95|59,94|119,88)\s*)").matches(text)) {
+        throw InputError(
+            fmt::format("write {} with a point; a comma separates the rates of a list", in_quotes(text)));
+    }
+    for (const std::string_view part : split(text, ',')) {
+        const std::string word(trimmed(part));
+        const bool is_multiple = word == "source" || word == "double";
+        rates.push_back({is_multiple ? Fraction(word == "source" ? 1 : 2) : read_rate(word), is_multiple});
+    }
+    return rates;
+}
+
 Intent intent_from(const Arguments& arguments) {
     Intent intent;
-    intent.rate = arguments.read("--fps", read_rate);
     intent.frames = arguments.read("--frames", read_trim);
     intent.requires_sound = arguments.has("--require-sound");
     const auto read_seconds = [](const Value& value) { return read_time(value).real(); };
     intent.max_sound_offset = arguments.read("--max-offset", read_seconds);
     intent.max_freeze = arguments.read("--max-freeze", read_seconds);
     intent.max_dropped = arguments.read("--max-dropped", read_share);
+    intent.ignored = ignored_from(arguments);
+    if (!intent.ignored.empty() && !arguments.has("--source")) {
+        throw InputError("--ignore",
+                         "this leaves an area out of the comparison with the source, so it needs --source");
+    }
     intent.loops = arguments.has("--loop");
     if (intent.loops && intent.frames) {
         throw InputError("--loop accepts any stretch of the source, so it cannot go with --frames");
@@ -64,6 +83,7 @@ VerifyOptions verify_options_from(const Arguments& arguments) {
         arguments.read("--track", [](const Value& value) { return read_integer(value, 0, 1000); })
             .value_or(0));
     options.reading.assumed = arguments.read("--assume", read_assumed).value_or(ColorSystem::bt709);
+    options.rates = arguments.read("--fps", read_rates).value_or(std::vector<AllowedRate>());
     options.keeps_pictures = arguments.has("--report");
     return options;
 }
@@ -88,12 +108,9 @@ public:
             inputs_.emplace(source, is_folder, options_.reading.threads);
         }
         for (const Path file : files) {
-            for (VideoSource& place : videos_at(file)) {
-                tested.push_back(place.path);
-                for (const auto* segments : {&place.segments, &place.sound_segments}) {
-                    std::ranges::transform(*segments, std::back_inserter(tested), &FileStretch::path);
-                }
-                videos_.emplace_back(file, std::move(place));
+            for (Rung& rung : rungs_at(file)) {
+                std::ranges::copy(rung.files(), std::back_inserter(tested));
+                videos_.emplace_back(file, std::move(rung));
             }
             if (inputs_) {
                 tested.push_back(inputs_->file_for(file));
@@ -102,6 +119,9 @@ public:
                 InputFile(file).read(1);
             }
         }
+        if (inputs_ && !options_.intent.allows(FaultKind::missing)) {
+            missing_ = inputs_->without_results(std::vector<Path>(files.begin(), files.end()));
+        }
         prepare_reports(arguments, tested);
     }
 
@@ -109,11 +129,12 @@ public:
 
 private:
     Verdict verdict_on(std::size_t index) {
-        const auto& [file, place] = videos_[index];
+        const auto& [file, rung] = videos_[index];
+        const VideoSource& place = rung.video;
         options_.input = inputs_ ? &inputs_->verdict_for(file) : nullptr;
         Verdict verdict;
         try {
-            verdict = verify_video(place, options_);
+            verdict = verify_video(rung, options_);
             if (!verdict.source && verdict.fault_count == 0) {
                 throw InputError(place.path.string(), no_stamp_text);
             }
@@ -139,9 +160,24 @@ private:
         return verdict;
     }
 
+    static Verdict verdict_without_result(const Fault& fault) {
+        Verdict verdict;
+        verdict.faults = {fault};
+        verdict.fault_count = 1;
+        for (const char* test : {"frames", "timestamps", "sound", "color", "geometry"}) {
+            verdict.skipped[test] = "there is no result";
+        }
+        return verdict;
+    }
+
     Status judge_one() {
-        const Verdict verdict = verdict_on(0);
-        const Report report = report_of(verdict, videos_.front().second.path, pictures_from(arguments_), 0);
+        Verdict verdict = verdict_on(0);
+        for (const auto& [source, fault] : missing_) {
+            verdict.faults.push_back(fault);
+            ++verdict.fault_count;
+        }
+        const Report report =
+            report_of(verdict, videos_.front().second.video.path, pictures_from(arguments_), 0);
         print_failures(report, 10);
         const Status status = conclude(report, arguments_);
         if (arguments_.has("--json")) {
@@ -154,9 +190,14 @@ private:
         Report all{"verify", ""};
         JsonStream stream("files");
         std::size_t failed = 0;
-        for (std::size_t index = 0; index < videos_.size(); ++index) {
-            const Verdict verdict = verdict_on(index);
-            const std::string name = videos_[index].second.path;
+        const std::size_t count = videos_.size() + missing_.size();
+        for (std::size_t index = 0; index < count; ++index) {
+            const bool is_given = index < videos_.size();
+            const Verdict verdict = is_given
+                                        ? verdict_on(index)
+                                        : verdict_without_result(missing_[index - videos_.size()].second);
+            const std::string name =
+                is_given ? videos_[index].second.video.path : missing_[index - videos_.size()].first;
             Report report = report_of(verdict, name, pictures_from(arguments_), index);
             say(arguments_, name + ": " + report.summary);
             add_as_part(std::move(report), all);
@@ -169,7 +210,7 @@ private:
         if (arguments_.has("--json")) {
             print(stream.end({{"passed", failed == 0}}));
         }
-        all.summary = fmt::format("{} faithful, {} with faults", videos_.size() - failed, failed);
+        all.summary = fmt::format("{} faithful, {} with faults", count - failed, failed);
         print_failures(all, 10);
         return conclude(all, arguments_);
     }
@@ -178,7 +219,9 @@ private:
     VerifyOptions options_;
     std::optional<PipelineInputs> inputs_;
     /// The videos to judge, each with the command-line argument that named it.
-    std::vector<std::pair<Path, VideoSource>> videos_;
+    std::vector<std::pair<Path, Rung>> videos_;
+    /// The sources that have no result, each with its fault.
+    std::vector<std::pair<Path, Fault>> missing_;
 };
 
 Status run_verify(const Arguments& arguments) { return VerifyRun(arguments).run(); }
@@ -191,11 +234,14 @@ Command verify_command() {
          "Videos, folders of frames, or HLS or DASH playlists, that were made from a render with --stamp",
          true},
         {"--source", "FILE",
-         "What went into the pipeline, so that only new faults count; or a folder of such files, paired by "
-         "name"},
+         "The video that went into the pipeline, to compare whole pictures with; or a folder of such videos, "
+         "each of which needs a result of the same name"},
+        {"--ignore", "X,Y,W,H",
+         "Leaves out an area of the source's picture, such as a watermark's; may repeat", true},
         {"--track", "N", "Which video track to judge, counted from 0"},
         {"--assume", "COLOR", "How to read colours that have no tags, such as bt601; the default is bt709"},
-        {"--fps", "RATE", "The rate that it was meant to be converted to"},
+        {"--fps", "LIST",
+         "The frame rate that it was meant to be converted to, or several, such as source,double,15"},
         {"--frames", "FIRST-LAST", "The source's frames that it was meant to be trimmed to"},
         {"--allow", "LIST", "Other changes that were meant, of " + joined(allowances(), ", "), true},
         {"--max-offset", "TIME", "How far the sound may lead or lag; the default is 25ms"},

@@ -1,7 +1,7 @@
 #include "fuzz/readers.hpp"
 
 #include "check/golden/suite.hpp"
-#include "check/verify/playlist.hpp"
+#include "check/verify/playlist/listing.hpp"
 #include "check/verify/verify.hpp"
 #include "io/image/panorama_file.hpp"
 #include "io/image/picture.hpp"
@@ -139,7 +139,7 @@ void sound(std::string_view bytes) {
 
 void video(std::string_view bytes) {
     const MemoryFile file(bytes);
-    const Verdict verdict = verify_video({file.path()}, {});
+    const Verdict verdict = verify_video({{file.path()}}, {});
     require(verdict.frames_read <= verdict.frames && (verdict.source || verdict.frames_read == 0),
             "only stamped frames are read");
 }
@@ -147,9 +147,11 @@ void video(std::string_view bytes) {
 void playlist(std::string_view bytes) {
     const MemoryFile file(bytes);
     PlaylistFolder folder(file.path());
-    for (const VideoSource& rung : bytes.starts_with('#') ? hls_rungs(folder) : dash_rungs(folder)) {
-        for (const FileStretch& segment : rung.segments) {
-            require(segment.start <= segment.end, "a segment has no negative length");
+    for (const ListedRung& rung : bytes.starts_with('#') ? hls_rungs(folder) : dash_rungs(folder)) {
+        for (const ListedPart& part : rung.video.parts) {
+            for (const ListedSegment& segment : part.segments) {
+                require(segment.bytes.start <= segment.bytes.end, "a segment has no negative length");
+            }
         }
     }
 }

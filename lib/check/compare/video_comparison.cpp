@@ -189,7 +189,8 @@ std::vector<TestResult> VideoComparison::tests() const {
     return {files_, count, size_, pictures};
 }
 
-Finding VideoComparison::finding_for(const Pair& pair, const ReportPictures& pictures) const {
+Finding VideoComparison::finding_for(const Pair& pair, const ReportPictures& pictures,
+                                     std::size_t file_number) const {
     const FrameMeasure& measured = pair.measure;
     Finding finding{measured.passed ? "passed" : "different",
                     fmt::format("at frame {} ({:.3f} s): {}", measured.position, measured.time,
@@ -198,17 +199,18 @@ Finding VideoComparison::finding_for(const Pair& pair, const ReportPictures& pic
     finding.is_failure = !measured.passed;
     if (pictures.are_wanted()) {
         const Picture expected = shown_picture(pair.expected);
-        finding.pictures =
-            illustrate(pictures, 0, measured.position, shown_picture(pair.actual), &expected, tolerance_);
+        finding.pictures = illustrate(pictures, file_number, measured.position, shown_picture(pair.actual),
+                                      &expected, tolerance_);
     }
     return finding;
 }
 
-Report VideoComparison::report(const std::string& title, const ReportPictures& pictures) const {
+Report VideoComparison::report(const std::string& title, const ReportPictures& pictures,
+                               std::size_t file_number) const {
     Report result{title, "", tests(), plot_};
     for (const Pair& pair : worst_) {
         if (!pair.measure.passed || std::isfinite(pair.measure.measures.similarity.psnr())) {
-            result.tests.back().findings.push_back(finding_for(pair, pictures));
+            result.tests.back().findings.push_back(finding_for(pair, pictures, file_number));
         }
     }
     result.summary = fmt::format("{}: {}", result.failures() > 0 ? "failed" : "passed",

@@ -27,8 +27,10 @@ public:
     void add_unpaired(Side side, std::int64_t number);
     void add_damage(const Path& path, const VideoReader& reader);
 
-    /// Returns the comparison's report, and writes pictures of the worst frames for it.
-    [[nodiscard]] Report report(const std::string& title, const ReportPictures& pictures) const;
+    /// Returns the comparison's report, and writes pictures of the worst frames for it. `file_number` keeps
+    /// their names apart from those of other videos in one report.
+    [[nodiscard]] Report report(const std::string& title, const ReportPictures& pictures,
+                                std::size_t file_number) const;
     /// Returns warnings about what makes the two videos play differently even if their frames are equal:
     /// colour tags, pixel aspect ratio and frame rate.
     [[nodiscard]] Words warnings() const;
@@ -58,7 +60,8 @@ private:
     /// worse.
     [[nodiscard]] double score(const FrameMeasure& measure) const;
     [[nodiscard]] std::vector<TestResult> tests() const;
-    [[nodiscard]] Finding finding_for(const Pair& pair, const ReportPictures& pictures) const;
+    [[nodiscard]] Finding finding_for(const Pair& pair, const ReportPictures& pictures,
+                                      std::size_t file_number) const;
 
     Tolerance tolerance_;
     std::function<void(const FrameMeasure&)> report_frame_;

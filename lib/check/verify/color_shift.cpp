@@ -119,9 +119,22 @@ std::optional<PictureFault> ColorJudge::fault_in(const VideoFrame& frame, const 
             mistake = &theory;
         }
     }
+    // Tone mappers put SDR's white at over half of the signal's range, however bright they take the peak to
+    // be.
+    constexpr double darkest_white = 0.4;
+    if (const double white = bt709.to_yuv(seen.back()).x / patch_colors.back().g;
+        was_hdr_ && !tags_->is_hdr() && white < darkest_white) {
+        return PictureFault{
+            FaultKind::hdr,
+            fmt::format("tone mapped far too dark: white is at level {:.0f} of 255", 255 * white)};
+    }
     if (misfit < 0.6 * error && misfit < 2 && error > 0.3) {
         return PictureFault{*mistake->fault, mistake->state + remark_on_tags(frame, mistake->state),
                             error > 2, mistake->state};
+    }
+    if (tags_->is_hdr() && frame.picture->sample_format().bits <= 8) {
+        return PictureFault{FaultKind::hdr, "HDR with only 8 bits, which shows as bands; HDR needs 10", true,
+                            "8 bits"};
     }
     // An encoder at a very low bitrate shifts small patches in no pattern, and may spoil a whole key frame.
     if (error < 1 + 12 / (cell * cell)) {

@@ -15,7 +15,16 @@ Words allowances() {
     return words;
 }
 
+bool Intent::allows(FaultKind kind) const {
+    const FaultTraits& traits = fault_traits[static_cast<std::size_t>(kind)];
+    return std::ranges::any_of(
+        allowed, [&](const std::string& word) { return word == traits.allowance || word == traits.group; });
+}
+
 std::string Fault::text() const {
+    if (kind == FaultKind::missing || kind == FaultKind::manifest) {
+        return message;
+    }
     return fmt::format("at frame {}{}: {}", place.position,
                        place.time ? fmt::format(" ({:.3f} s)", *place.time) : "", message);
 }
@@ -42,12 +51,10 @@ void FaultLog::tolerate(FaultKind kind) {
 }
 
 void FaultLog::add(Fault fault) {
-    const FaultTraits& traits = fault.traits();
-    const bool is_allowed = std::ranges::any_of(
-        allowed_, [&](const std::string& word) { return word == traits.allowance || word == traits.group; });
     const bool is_new = std::ranges::none_of(
         inherited_, [&](const Fault& earlier) { return was_there_before(fault, earlier); });
-    if (!is_allowed && is_new && counts_[static_cast<std::size_t>(fault.kind)]++ < most_of_a_kind) {
+    if (!intent_.allows(fault.kind) && is_new &&
+        counts_[static_cast<std::size_t>(fault.kind)]++ < most_of_a_kind) {
         faults_.push_back(std::move(fault));
     }
 }

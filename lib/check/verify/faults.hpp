@@ -15,6 +15,8 @@ namespace seedreel {
 enum class FaultKind : std::uint8_t {
     cut,
     damaged,
+    missing,
+    manifest,
     unreadable,
     foreign,
     dropped,
@@ -25,11 +27,13 @@ enum class FaultKind : std::uint8_t {
     extra,
     combed,
     blended,
+    picture,
     rate,
     drift,
     sound_offset,
     sound_missing,
     sound_length,
+    sound_damaged,
     channels,
     color,
     hdr,
@@ -52,9 +56,11 @@ struct FaultTraits {
 
 /// One row for each `FaultKind`, in the same order. Rows with the same test must be adjacent.
 // clang-format off
-inline constexpr std::array<FaultTraits, 25> fault_traits{{
+inline constexpr std::array<FaultTraits, 29> fault_traits{{
     {"cut", "file", ""},
     {"damaged", "file", ""},
+    {"missing", "file", "missing"},
+    {"manifest", "file", "manifest"},
     {"unreadable", "frames", "unreadable"},
     {"foreign", "frames", ""},
     {"dropped", "frames", ""},
@@ -65,11 +71,13 @@ inline constexpr std::array<FaultTraits, 25> fault_traits{{
     {"extra", "frames", ""},
     {"combed", "frames", "combed"},
     {"blended", "frames", "blended"},
+    {"picture", "frames", "picture"},
     {"rate", "timestamps", "drift"},
     {"drift", "timestamps", "drift"},
     {"sound_offset", "sound", "sound"},
     {"sound_missing", "sound", "sound"},
     {"sound_length", "sound", "sound_length", "sound"},
+    {"sound_damaged", "sound", "sound_damaged", "sound"},
     {"channels", "sound", "channels", "sound"},
     {"color", "color", "color"},
     {"hdr", "color", "hdr", "color"},
@@ -91,6 +99,8 @@ struct Intent {
     /// The range of source frames that the pipeline was meant to trim the video to.
     std::optional<FrameRange> frames;
     Words allowed;
+    /// The areas of the source's picture that the pipeline was meant to change, in the source's pixels.
+    std::vector<Rect> ignored;
     /// The largest allowed offset between sound and picture, in seconds. If the user gives it, it limits the
     /// offset during playback, including any shift that a new frame rate caused.
     std::optional<double> max_sound_offset;
@@ -103,6 +113,7 @@ struct Intent {
     /// The longest time for which one frame may be shown, in seconds.
     std::optional<double> max_freeze;
 
+    [[nodiscard]] bool allows(FaultKind kind) const;
     [[nodiscard]] bool is_live() const { return loops || max_dropped || max_freeze; }
 };
 
@@ -126,9 +137,12 @@ struct Fault {
     /// Text that tells faults of one kind apart, such as two different rotations. An output's fault counts as
     /// inherited from the input only if this text matches.
     std::string way = {}; // NOLINT(readability-redundant-member-init): may be left out of literals
+    /// The part of the picture that has the fault, in the source's pixels. It is empty if that is not known.
+    Rect area = {}; // NOLINT(readability-redundant-member-init)
 
     [[nodiscard]] const FaultTraits& traits() const { return fault_traits[static_cast<std::size_t>(kind)]; }
-    /// Returns the fault as a line of text, such as "at frame 12 (0.400 s): ...".
+    /// Returns the fault as a line of text, such as "at frame 12 (0.400 s): ...". A fault of the whole file
+    /// has no place.
     [[nodiscard]] std::string text() const;
 };
 
@@ -138,10 +152,10 @@ class FaultLog {
 public:
     static constexpr std::int64_t most_of_a_kind = 1000;
 
-    /// `allowed` holds the words of `--allow`. `inherited` holds the faults of the pipeline's input, which do
+    /// `inherited` holds the faults of the pipeline's input, which do
     /// not count again.
-    FaultLog(Words allowed, std::span<const Fault> inherited)
-        : allowed_(std::move(allowed)), inherited_(inherited) {}
+    FaultLog(const Intent& intent, std::span<const Fault> inherited)
+        : intent_(intent), inherited_(inherited) {}
 
     void add(Fault fault);
     /// Discards all the faults of one kind that have been logged so far.
@@ -152,7 +166,7 @@ public:
     [[nodiscard]] std::vector<Fault> sorted() const;
 
 private:
-    Words allowed_;
+    const Intent& intent_;
     std::span<const Fault> inherited_;
     std::vector<Fault> faults_;
     std::array<std::int64_t, fault_traits.size()> counts_{};
@@ -170,12 +184,34 @@ struct PictureFault {
     bool is_certain = true;
     /// Text that tells faults of one kind apart. It is copied to `Fault::way`.
     std::string way = {}; // NOLINT(readability-redundant-member-init): may be left out of literals
+    /// The part of the picture that has the fault, in the source's pixels. It is empty if that is not known.
+    Rect area = {}; // NOLINT(readability-redundant-member-init)
 };
 
 /// Returns the faults of a frame that mixes two moments, by combing or by blending. `was_interlaced` says
 /// whether the pipeline's input was interlaced.
 std::vector<PictureFault> mixing_faults(const VideoFrame& frame, const FoundStamp& stamp,
                                         bool was_interlaced);
+
+/// The `way` of a `cropped` fault that was found only because the marks in the corners do not show.
+inline constexpr const char* covered_corners = "covered";
+/// The `way` of a `picture` fault that is black and reaches from one edge of the picture to the opposite one.
+inline constexpr const char* black_bars = "black bars";
+
+/// Follows the field marks of a video that shows each field of an interlaced source as a frame.
+class FieldOrder {
+public:
+    /// Takes the next frame that has the source's stamp, and logs it if it shows the first field of a source
+    /// frame just after the second.
+    void add(const VideoFrame& frame, const FoundStamp& stamp, Place place, FaultLog& log);
+    void finish(FaultLog& log);
+
+private:
+    /// The last frame's source number, and the level of its field mark.
+    std::optional<std::pair<std::int64_t, double>> last_;
+    /// The source frames so far whose fields came in the wrong order, one after another.
+    std::optional<Fault> run_;
+};
 
 /// Returns the faults of a picture that is flipped, cropped, stretched or framed by coloured bars, as a
 /// player would show it.
@@ -204,7 +240,9 @@ public:
         if (length_++ == 0) {
             place_ = place;
             frames_ = {number, number + 1};
+            area_ = {};
         }
+        area_ = area_.joined(fault.area);
         // The first frames of a change may be coded worse than the rest.
         if (length_ <= least_length) {
             fault_ = fault;
@@ -218,9 +256,12 @@ public:
     /// that were read from the file.
     void end(std::int64_t frames_read, FaultLog& log) {
         if (counts() || (length_ > 0 && length_ == frames_read)) {
+            const std::string where = area_.empty() ? ""
+                                                    : fmt::format(" in the area {},{},{},{}", area_.left,
+                                                                  area_.top, area_.width(), area_.height());
             log.add({fault_.kind, place_, frames_,
-                     fmt::format("{} {}", source_frames_are(frames_), fault_.state), std::nullopt,
-                     fault_.way});
+                     fmt::format("{} {}{}", source_frames_are(frames_), fault_.state, where), std::nullopt,
+                     fault_.way, area_});
         }
         length_ = 0;
         is_certain_ = false;
@@ -234,6 +275,7 @@ private:
     PictureFault fault_{};
     Place place_;
     FrameRange frames_;
+    Rect area_;
     std::int64_t length_ = 0;
     bool is_certain_ = false;
 };

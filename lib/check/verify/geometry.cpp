@@ -34,7 +34,8 @@ bool shows_corner_mark(const DecodedFrame& frame, const FoundStamp& stamp, Vec2 
             stamp_middle + Vec2{corner.x * (half.x - inward.x), corner.y * (half.y - inward.y)};
         return bt709.to_yuv(color_around(frame, stamp.placement, point, 0.15)).x;
     };
-    constexpr double least_contrast = 50;
+    // The mark is small, so scaling and compression take away much of the contrast that the stamp has.
+    const double least_contrast = stamp.contrast / 5;
     return level({0.5, 0.5}) - std::max(level({1.5, 0.5}), level({0.5, 1.5})) > least_contrast;
 }
 
@@ -111,7 +112,7 @@ std::optional<PictureFault> crop_fault(const VideoFrame& frame, const FoundStamp
                      FaultKind::cropped,
                      "cropped and padded again, or covered, at the " +
                          (hidden.size() == frame_sides.size() ? "corners" : joined(hidden, " and ")),
-                     false});
+                     false, covered_corners});
 }
 
 } // namespace

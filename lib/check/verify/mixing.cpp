@@ -2,6 +2,7 @@
 #include "post/stamp/code.hpp"
 
 #include <fmt/format.h>
+#include <utility>
 
 namespace seedreel {
 namespace {
@@ -50,6 +51,34 @@ std::vector<PictureFault> mixing_faults(const VideoFrame& frame, const FoundStam
                           blend.share > 0.25 && blend.spread < 0.03});
     }
     return faults;
+}
+
+void FieldOrder::add(const VideoFrame& frame, const FoundStamp& stamp, Place place, FaultLog& log) {
+    const std::int64_t number = stamp.code.number;
+    const double mark = (stamp.field_mark[0] + stamp.field_mark[1]) / 2 / (field_mark_color.g / 255.0);
+    const auto last = std::exchange(last_, std::pair{number, mark});
+    if (!last || last->first != number || frame.interlace != Interlace::progressive) {
+        return;
+    }
+    // The mark is in the first field of an even frame, and in the second field of an odd one. A deinterlacer
+    // mixes some of the other field in, so half of the mark's level is enough to tell them apart.
+    constexpr double least_change = 0.5;
+    const double change_if_right = (number % 2 == 0 ? -1 : 1) * (mark - last->second);
+    if (change_if_right > least_change) {
+        finish(log);
+    } else if (change_if_right < -least_change) {
+        run_ = run_.value_or(Fault{FaultKind::out_of_order, place, FrameRange{number, number}, ""});
+        run_->frames->end = std::max(run_->frames->end, number + 1);
+    }
+}
+
+void FieldOrder::finish(FaultLog& log) {
+    if (auto run = std::exchange(run_, std::nullopt)) {
+        run->message =
+            source_frames_are(*run->frames) +
+            " shown with the second field before the first; deinterlace with the other field order";
+        log.add(*run);
+    }
 }
 
 } // namespace seedreel

@@ -141,7 +141,7 @@ std::optional<FoundStamp> read_cells(const Luma& luma, const Placement& placemen
         striped += std::abs(cell_luma[0] - cell_luma[1]) > 0.6 * contrast ? 1 : 0;
     }
 
-    FoundStamp found{{}, placement, false, {}, {}};
+    FoundStamp found{{}, placement, false, {}, {}, contrast};
     std::optional<StampCode> code;
     if (constexpr int fewest_striped = 8; striped >= fewest_striped) {
         const auto even = code_in(levels[0], std::nullopt);

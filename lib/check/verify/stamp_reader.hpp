@@ -43,6 +43,8 @@ struct FoundStamp {
     Blend blend;
     /// The level of the field mark in the even rows and in the odd ones, with black at 0 and white at 1.
     std::array<double, 2> field_mark{};
+    /// By how many levels of luma the stamp's white cells exceed its black ones.
+    double contrast = 0;
 };
 
 /// Reads the stamps of one video's frames. It searches a whole frame only if the stamp is not where it last

@@ -116,7 +116,17 @@ void Timestamps::finish() {
                   fmt::format("the rate is {:.4g} fps, not {:.4g}{}", steps / span, wanted,
                               intent_.rate ? "" : "; if that is meant, say so with --fps")});
     }
-    if (first_drift_) {
+    // If every frame is near its time in the source, the frames can only be off the beat of the intended
+    // rate.
+    const bool is_off_beat = intent_.rate && std::abs(worst_.lateness) > std::abs(furthest_) + 1e-6;
+    if (first_drift_ && is_off_beat && !has_other_rate) {
+        log_.add(
+            {FaultKind::drift, first_drift_->place,
+             FrameRange{first_drift_->number, std::max(worst_.number, first_drift_->number) + 1},
+             fmt::format("the frames keep their times from the source, but do not come at an even {:.4g} fps",
+                         wanted),
+             1000 * worst_.lateness});
+    } else if (first_drift_ && !is_off_beat) {
         log_.add({FaultKind::drift, first_drift_->place,
                   FrameRange{first_drift_->number, std::max(worst_.number, first_drift_->number) + 1},
                   fmt::format("timestamps drift from the source's, until source frame {} is {:.0f} ms {}",

@@ -104,6 +104,9 @@ Value json_fields(const Verdict& verdict) {
         if (fault.milliseconds) {
             item["milliseconds"] = *fault.milliseconds;
         }
+        if (const Rect area = fault.area; !area.empty()) {
+            item["area"] = Value::List{area.left, area.top, area.width(), area.height()};
+        }
         item["message"] = fault.message;
     }
     result["fault_count"] = verdict.fault_count;

@@ -3,70 +3,41 @@
 #include "check/verify/color_shift.hpp"
 #include "check/verify/faults.hpp"
 #include "check/verify/frame_order.hpp"
-#include "check/verify/sound_sync.hpp"
+#include "check/verify/picture/judge.hpp"
+#include "check/verify/sound/track_judge.hpp"
+#include "io/decode/packet_scan.hpp"
 
 #include <fmt/format.h>
 #include <utility>
 
 namespace seedreel {
 
-Path PipelineInputs::file_for(const Path& output) const {
-    if (!is_folder_) {
-        return path_;
-    }
-    const Path output_path = output.has_filename() ? output : output.parent_path();
-    for (const Path& name : {output_path.stem(), resolved(output_path).parent_path().filename()}) {
-        Words found;
-        std::error_code error;
-        for (const auto& entry : std::filesystem::directory_iterator(path_, error)) {
-            if (entry.path().stem() == name && entry.is_regular_file(error) &&
-                extension_of(entry.path()) != "wav") {
-                found.push_back(entry.path());
-            }
-        }
-        std::ranges::sort(found);
-        if (std::ranges::count(found, (path_ / output_path.filename()).string()) > 0) {
-            return path_ / output_path.filename();
-        }
-        if (found.size() > 1) {
-            throw InputError(output.string(),
-                             fmt::format("its source could be {}; keep one of them there", one_of(found)));
-        }
-        if (!found.empty()) {
-            return found.front();
-        }
-    }
-    throw InputError(output.string(),
-                     fmt::format("the folder {} has no source named {}", in_quotes(path_.string()),
-                                 in_quotes(output_path.stem().string())));
-}
-
-const Verdict& PipelineInputs::verdict_for(const Path& output) {
-    if (const Path file = file_for(output); std::exchange(read_, file) != file) {
-        VerifyOptions options;
-        options.reading.threads = threads_;
-        options.keeps_fingerprints = true;
-        verdict_ = verify_video({file}, options);
-        if (!verdict_.source) {
-            throw InputError(file.string(), no_stamp_text);
-        }
-    }
-    return verdict_;
-}
-
 namespace {
+
+/// Returns the allowed rate that is nearest to the one that a file has, or nothing if that is the source's.
+/// If the file's rate is not known, it is taken to be the first that is allowed.
+std::optional<Fraction> intended_rate(std::span<const AllowedRate> rates, std::optional<double> found,
+                                      const Fraction& source) {
+    const auto rate_of = [&source](const AllowedRate& rate) {
+        return rate.is_multiple ? rate.value * source : rate.value;
+    };
+    const auto nearest = std::ranges::min_element(rates, {}, [&](const AllowedRate& rate) {
+        return std::pair{found ? std::abs(std::log(rate_of(rate).real() / *found)) : 0,
+                         found && !rate.is_multiple};
+    });
+    return rates.empty() || (nearest->is_multiple && nearest->value == 1) ? std::nullopt
+                                                                          : std::optional(rate_of(*nearest));
+}
 
 class Verifier {
 public:
-    explicit Verifier(const VerifyOptions& options)
-        : options_(options), intent_(options.intent), input_(options.input),
-          log_(intent_.allowed, input_ != nullptr ? std::span(input_->faults) : std::span<const Fault>()),
+    Verifier(const Rung& rung, const VerifyOptions& options)
+        : rung_(rung), options_(options), intent_(options.intent), input_(options.input),
+          log_(intent_, input_ != nullptr ? std::span(input_->faults) : std::span<const Fault>()),
           colors_(input_ != nullptr && input_->is_hdr) {}
 
-    void add_samples(std::span<const double> samples, double time, SoundFormat format) {
-        tones_.add_samples(samples, time, format);
-        verdict_.sound.add_samples(samples, time, format);
-    }
+    /// Returns the listener for the sound within the video itself.
+    SoundListener listener() { return std::bind_front(&TrackJudge::add_samples, &own_sound_); }
 
     void add(const VideoFrame& frame, const std::vector<VideoReader::Damage>& damage) {
         start_ = start_ ? start_ : frame.time;
@@ -93,11 +64,13 @@ public:
 
     Verdict finish(const std::vector<VideoReader::Damage>& damage) {
         add_damage(damage, latest_);
+        add_manifest_faults();
         if (verdict_.source || !damage.empty()) {
             end_strangers();
         }
         if (verdict_.source) {
             timestamps_->finish();
+            fields_.finish(log_);
             order_->finish(latest_, unread_);
             verdict_.dropped_frames = order_->dropped();
             verdict_.spanned_frames = order_->spanned();
@@ -121,8 +94,21 @@ private:
         verdict_.source = source;
         verdict_.size = frame.picture->size();
         verdict_.is_hdr = frame.picture->tags().is_hdr();
+        verdict_.color_system = color_system_of(*frame.picture);
+        intent_.rate =
+            intended_rate(options_.rates,
+                          options_.rates.size() > 1 ? frame_rate_of(rung_.video) : std::nullopt, source.rate);
+        if (const auto fault = rung_.size_fault(frame)) {
+            log_.add({FaultKind::manifest, {}, std::nullopt, *fault});
+        }
+        if (options_.keeps_thumbnails) {
+            verdict_.thumbnails.emplace(source.size);
+        }
         std::vector<bool> absent(input_ != nullptr ? static_cast<std::size_t>(source.frame_count) : 0, true);
         if (input_ != nullptr) {
+            pictures_.emplace(
+                PictureReference{*input_->thumbnails, input_->color_system, input_->is_interlaced},
+                intent_.ignored);
             input_->frame_sources.for_each([&absent](std::optional<std::int64_t> number) {
                 if (number) {
                     absent[static_cast<std::size_t>(*number)] = false;
@@ -155,25 +141,36 @@ private:
     }
 
     std::vector<PictureFault> picture_faults(const VideoFrame& frame, const FoundStamp& stamp) {
-        std::vector<PictureFault> faults = geometry_faults(frame, stamp);
-        std::ranges::copy(mixing_faults(frame, stamp, input_ != nullptr && input_->is_interlaced),
-                          std::back_inserter(faults));
-        if (const auto shift = colors_.fault_in(frame, stamp)) {
+        std::vector<PictureFault> faults =
+            mixing_faults(frame, stamp, input_ != nullptr && input_->is_interlaced);
+        const bool is_mixed =
+            stamp.is_combed || std::ranges::count(faults, FaultKind::blended, &PictureFault::kind) > 0;
+        std::ranges::copy(geometry_faults(frame, stamp), std::back_inserter(faults));
+        const auto shift = colors_.fault_in(frame, stamp);
+        if (shift) {
             faults.push_back(*shift);
         }
-        constexpr std::int64_t most_fingerprints = 20'000;
-        const std::int64_t number = stamp.code.number;
-        if (options_.keeps_fingerprints &&
-            number % (stamp.code.source.frame_count / most_fingerprints + 1) == 0) {
-            verdict_.fingerprints.try_emplace(number, *frame.picture, stamp);
+        if (verdict_.thumbnails) {
+            verdict_.thumbnails->put(stamp.code.number, Thumbnail(*frame.picture, stamp));
         }
-        if (input_ != nullptr && input_->fingerprints.contains(number)) {
-            if (const auto foreign =
-                    Fingerprint(*frame.picture, stamp).fault_against(input_->fingerprints.at(number))) {
-                faults.push_back(*foreign);
-            }
+        // A frame that mixes two moments has no one picture to be compared with.
+        if (const auto spoiled = pictures_ && !is_mixed
+                                     ? pictures_->fault_in(*frame.picture, stamp, shift.has_value())
+                                     : std::nullopt) {
+            add_spoiled_picture(*spoiled, faults);
         }
         return faults;
+    }
+
+    /// Adds a fault of the picture to a frame's others. Where the corners' marks are hidden, black bars are
+    /// the sign of a crop, and anything else is a fault of the picture. Only one of the two is kept.
+    static void add_spoiled_picture(const PictureFault& spoiled, std::vector<PictureFault>& faults) {
+        const auto covered = std::ranges::find(faults, covered_corners, &PictureFault::way);
+        if (covered == faults.end()) {
+            faults.push_back(spoiled);
+        } else if (spoiled.way != black_bars) {
+            *covered = spoiled;
+        }
     }
 
     /// Checks a frame that has the source's stamp. Returns whether something begins to go wrong at this
@@ -184,6 +181,7 @@ private:
         const std::int64_t number = counted_on(stamp.code, place);
         const std::int64_t unread = std::exchange(unread_, 0);
         const bool is_next = order_->add(number, place, unread);
+        fields_.add(frame, stamp, place, log_);
         const Fraction& rate = stamp.code.source.rate;
         const double due = place.time.value_or((place.position / intent_.rate.value_or(rate)).real());
         const double lateness =
@@ -233,50 +231,63 @@ private:
         }
     }
 
-    void check_sound_length() {
-        const double frame_length = 1 / intent_.rate.value_or(verdict_.source->rate).real();
-        verdict_.sound_overrun = verdict_.sound.end() - *start_ - latest_.time.value_or(0) - frame_length;
-        const double excess = verdict_.sound_overrun - (input_ != nullptr ? input_->sound_overrun : 0);
-        // A sound that lags also ends late, which is not reported as a second fault.
-        const double unexplained = verdict_.sound_overrun - verdict_.sound_offset.value_or(0);
-        // Encoders pad a sound, and recorders stop their tracks one after the other.
-        if (const double most = 0.5 + frame_length;
-            std::min({std::abs(verdict_.sound_overrun), std::abs(excess), std::abs(unexplained)}) > most) {
-            log_.add({FaultKind::sound_length, latest_, std::nullopt,
-                      fmt::format("the sound ends {:.2f} s {} the picture", std::abs(verdict_.sound_overrun),
-                                  verdict_.sound_overrun > 0 ? "after" : "before"),
-                      1000 * verdict_.sound_overrun});
+    void add_manifest_faults() {
+        for (const std::string& message : rung_.manifest_faults) {
+            log_.add({FaultKind::manifest, {}, std::nullopt, message});
+        }
+        if (!rung_.open_end.empty() && !intent_.is_live()) {
+            log_.add({FaultKind::manifest, {}, std::nullopt, rung_.open_end});
         }
     }
 
+    /// Logs the faults of one sound track. `name` is empty unless the track must be told from others.
+    void judge_sound(TrackJudge& track, const std::string& name) {
+        const bool knows_source = input_ != nullptr && input_->sound.channel_count() > 0;
+        SoundVerdict found =
+            track.finish({intent_, timestamps_->marks(), *start_, latest_,
+                          intent_.rate.value_or(verdict_.source->rate).real(), verdict_.source->has_tones,
+                          knows_source ? &input_->sound : nullptr, knows_source ? input_->sound_overrun : 0});
+        for (Fault& fault : found.faults) {
+            fault.message += name.empty() ? "" : fmt::format(" (rendition {})", in_quotes(name));
+            log_.add(std::move(fault));
+        }
+        if (found.offset && std::abs(*found.offset) >= std::abs(verdict_.sound_offset.value_or(0))) {
+            verdict_.sound_offset = found.offset;
+        }
+        verdict_.skipped["sound"] = found.untimed;
+        verdict_.sound = track.scan();
+        verdict_.sound_overrun = found.overrun;
+    }
+
     void finish_timing() {
-        std::string& no_sound = verdict_.skipped["sound"];
+        verdict_.skipped["sound"] = "there is no sound";
+        if (!own_sound_.has_samples() && rung_.sounds.empty() && intent_.requires_sound) {
+            log_.add({FaultKind::sound_missing, {}, std::nullopt, verdict_.skipped["sound"]});
+        }
         if (!start_) {
-            no_sound = verdict_.skipped["timestamps"] = "there are no timestamps";
-        } else {
-            verdict_.drift = timestamps_->worst_drift();
-            verdict_.longest_freeze = timestamps_->longest_freeze();
+            verdict_.skipped["timestamps"] = "there are no timestamps";
+            verdict_.skipped["sound"] =
+                own_sound_.has_samples() ? "there are no timestamps" : "there is no sound";
+            return;
         }
-        if (!tones_.has_samples() || !verdict_.source->has_tones) {
-            no_sound = tones_.has_samples() ? "the source had a sound of its own, and no tones"
-                                            : "there is no sound";
+        verdict_.drift = timestamps_->worst_drift();
+        verdict_.longest_freeze = timestamps_->longest_freeze();
+        if (own_sound_.has_samples()) {
+            judge_sound(own_sound_, "");
         }
-        if (!tones_.has_samples() && intent_.requires_sound) {
-            log_.add({FaultKind::sound_missing, {}, std::nullopt, no_sound});
-        }
-        if (no_sound.empty()) {
-            std::vector<FoundTone> tones = tones_.finish();
-            std::ranges::for_each(tones, [this](FoundTone& tone) { tone.time -= *start_; });
-            verdict_.sound_offset = check_sound(
-                timestamps_->marks(), std::move(tones),
-                {verdict_.sound.first_sound().value_or(HUGE_VAL) - *start_, latest_.time.value_or(0)},
-                intent_, log_);
-            no_sound = "no whole tone was heard";
-        }
-        if (tones_.has_samples() && start_) {
-            check_sound_length();
-            verdict_.sound.check_channels(input_ != nullptr ? &input_->sound : nullptr,
-                                          verdict_.source->has_tones, log_);
+        for (const auto& [name, parts] : rung_.sounds) {
+            TrackJudge track;
+            const bool is_whole =
+                decode_sound_parts(parts, std::bind_front(&TrackJudge::add_samples, &track));
+            if ((!is_whole || !track.has_samples()) && rung_.video.missing.empty()) {
+                log_.add({FaultKind::damaged,
+                          {},
+                          std::nullopt,
+                          fmt::format("the sound rendition {} cannot all be decoded", in_quotes(name))});
+            }
+            if (track.has_samples()) {
+                judge_sound(track, rung_.sounds.size() > 1 || own_sound_.has_samples() ? name : "");
+            }
         }
         if (verdict_.sound_offset) {
             verdict_.skipped.erase("sound");
@@ -290,14 +301,17 @@ private:
         std::size_t count = 0;
     };
 
+    const Rung& rung_;
     const VerifyOptions& options_;
-    const Intent& intent_;
+    Intent intent_;
     const Verdict* input_;
     FaultLog log_;
     Verdict verdict_;
     StampReader reader_;
     ColorJudge colors_;
-    ToneFinder tones_;
+    std::optional<PictureJudge> pictures_;
+    FieldOrder fields_;
+    TrackJudge own_sound_;
     /// The number and place of the last frame that had the source's stamp. The number keeps counting up
     /// across repetitions of a loop.
     std::optional<std::pair<std::int64_t, Place>> last_source_frame_;
@@ -316,11 +330,11 @@ private:
 
 } // namespace
 
-Verdict verify_video(const VideoSource& place, const VerifyOptions& options) {
-    Verifier verifier(options);
+Verdict verify_video(const Rung& rung, const VerifyOptions& options) {
+    Verifier verifier(rung, options);
     VideoReaderOptions reading = options.reading;
-    reading.listener = std::bind_front(&Verifier::add_samples, &verifier);
-    const auto reader = open_video_reader(place, reading);
+    reading.listener = verifier.listener();
+    const auto reader = open_video_reader(rung.video, reading);
     while (const auto frame = reader->next()) {
         verifier.add(*frame, reader->damage());
     }

@@ -2,8 +2,9 @@
 
 #include "check/report/plot.hpp"
 #include "check/verify/faults.hpp"
-#include "check/verify/likeness.hpp"
-#include "check/verify/sound_scan.hpp"
+#include "check/verify/picture/thumbnail.hpp"
+#include "check/verify/playlist/rung.hpp"
+#include "check/verify/sound/scan.hpp"
 #include "core/system/file.hpp"
 #include "post/stamp/code.hpp"
 
@@ -87,55 +88,41 @@ struct Verdict {
     SoundScan sound;
     /// By how many seconds the sound outlasts the picture.
     double sound_overrun = 0;
-    /// The frames' fingerprints, keyed by source frame number. A long video has one only for every few
-    /// frames.
-    std::map<std::int64_t, Fingerprint> fingerprints;
+    /// The names of the frames' primaries and transfer function.
+    Words color_system;
+    std::optional<ThumbnailStore> thumbnails;
+};
+
+/// One frame rate that a pipeline was meant to give: a number of frames a second, or a multiple of the
+/// source's.
+struct AllowedRate {
+    Fraction value;
+    bool is_multiple = false;
 };
 
 struct VerifyOptions {
+    /// What the pipeline was meant to do. `verify_video` sets the rate itself, from `rates`.
     Intent intent;
     /// The options for the video reader. `verify_video` sets their `listener` itself.
     VideoReaderOptions reading;
     /// The verdict on what went into the pipeline, if that is known. Only new faults then count.
     const Verdict* input = nullptr;
+    /// The rates that the video may have. It is judged at the nearest. If there are none, it is the source's.
+    std::vector<AllowedRate> rates =
+        {}; // NOLINT(readability-redundant-member-init): may be left out of literals
     bool keeps_pictures = false;
-    /// Whether to store the frames' fingerprints, which are needed if this file is the input that others are
+    /// Whether to store the frames' thumbnails, which are needed if this file is the input that others are
     /// judged against.
-    bool keeps_fingerprints = false;
+    bool keeps_thumbnails = false;
 };
 
 /// Checks a video or a folder of frames against what its stamps say. If it has no stamps, the verdict has no
 /// `source`.
-Verdict verify_video(const VideoSource& place, const VerifyOptions& options);
+Verdict verify_video(const Rung& rung, const VerifyOptions& options);
 
 /// The error message for a file that is undamaged but has no readable stamp.
 inline constexpr const char* no_stamp_text =
     "no frame has a stamp that can be read; make the pipeline's input with `seedreel render --stamp`, or if "
     "it was, a crop may have cut the stamp";
-
-/// The inputs of the pipeline under test: either one file for all its outputs, or a folder with one file for
-/// each output.
-class PipelineInputs {
-public:
-    /// If `is_folder` is set, an output's input is the file in that folder with the same name, apart from its
-    /// extension. For a playlist, the name of the playlist's folder may match instead.
-    PipelineInputs(Path path, bool is_folder, int threads)
-        : path_(std::move(path)), is_folder_(is_folder), threads_(threads) {}
-
-    /// Returns the input file that an output was made from. Throws an InputError if no file matches, or
-    /// several do.
-    [[nodiscard]] Path file_for(const Path& output) const;
-    /// Verifies the input of `output`, and returns its verdict, which stays valid until the next call. Throws
-    /// an InputError if the input has no stamp.
-    const Verdict& verdict_for(const Path& output);
-
-private:
-    Path path_;
-    bool is_folder_;
-    int threads_;
-    /// The path of the input that was verified last, whose result `verdict_` holds.
-    Path read_;
-    Verdict verdict_;
-};
 
 } // namespace seedreel

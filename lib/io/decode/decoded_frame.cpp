@@ -1,11 +1,13 @@
 #include "io/decode/decoded_frame.hpp"
 
 #include "core/base/error.hpp"
+#include "core/base/vector_code.hpp"
 #include "core/image/yuv.hpp"
 #include "io/video/libav.hpp"
 
 #include <bit>
 #include <cmath>
+#include <cstring>
 #include <fmt/format.h>
 #include <numeric>
 
@@ -133,6 +135,43 @@ av::FramePointer float_frame_of(const Picture& picture) {
     return frame;
 }
 
+/// Returns the borders of `count` equal cells along one axis, clamped to a plane that is `limit` samples
+/// long.
+std::vector<double> cell_borders(double start, double length, int count, int limit) {
+    std::vector<double> borders;
+    for (int border = 0; border <= count; ++border) {
+        borders.push_back(std::clamp<double>(start + length * border / count, 0, limit));
+    }
+    return borders;
+}
+
+/// Calls `use(sample, share)` for each sample between two borders, with the share of that span that it fills.
+template <class Use> void for_each_overlap(double low, double high, Use use) {
+    for (int sample = floor_to_int(low); sample < high && high > low; ++sample) {
+        const double overlap = std::min(sample + 1.0, high) - std::max<double>(sample, low);
+        use(sample, static_cast<float>(overlap / (high - low)));
+    }
+}
+
+/// Returns the sum of `count` products, which must be a multiple of four.
+float weighted_sum(const float* values, const float* weights, std::size_t count) {
+    Rgba sums{};
+    for (std::size_t i = 0; i < count; i += 4) {
+        std::array<Rgba, 2> factors;
+        std::memcpy(&factors[0], values + i, sizeof(Rgba));
+        std::memcpy(&factors[1], weights + i, sizeof(Rgba));
+        sums += factors[0] * factors[1];
+    }
+    return (sums[0] + sums[1]) + (sums[2] + sums[3]);
+}
+
+SEEDREEL_VECTOR_CODE void add_weighted(std::span<const std::uint16_t> samples, float weight,
+                                       float* __restrict sums) {
+    for (std::size_t i = 0; i < samples.size(); ++i) {
+        sums[i] += static_cast<float>(samples[i]) * weight;
+    }
+}
+
 } // namespace
 
 std::pair<double, double> SampleFormat::scale_of(std::size_t plane) const {
@@ -203,9 +242,17 @@ Words DecodedFrame::color_tags() const {
 void DecodedFrame::read_row(int component, int x, int y, std::span<std::uint16_t> samples) const {
     const AVComponentDescriptor& storage = layout_->comp[component];
     if (storage.depth == 8 && storage.step == 1) {
-        // 8-bit planar samples are the usual case, and a plain copy of them is many times faster.
+        // Planar samples are the usual case, and a plain copy of them is many times faster.
         std::copy_n(frame_->data[storage.plane] + std::ptrdiff_t{y} * frame_->linesize[storage.plane] + x,
                     samples.size(), samples.begin());
+        return;
+    }
+    if (storage.step == 2 && storage.depth > 8 && storage.shift == 0 &&
+        (layout_->flags & AV_PIX_FMT_FLAG_BE) == 0 && std::endian::native == std::endian::little) {
+        std::memcpy(samples.data(),
+                    frame_->data[storage.plane] + std::ptrdiff_t{y} * frame_->linesize[storage.plane] +
+                        std::ptrdiff_t{2} * x,
+                    samples.size_bytes());
         return;
     }
     std::array<const std::uint8_t*, 4> planes{frame_->data[0], frame_->data[1], frame_->data[2],
@@ -263,11 +310,82 @@ Vec3 DecodedFrame::mean_color(Rect area) const {
         const auto [zero, step] = sample_format_of(*frame_).scale_of(static_cast<std::size_t>(component));
         return (static_cast<double>(sum) / static_cast<double>(covered.size().area()) - zero) * step;
     };
-    const Vec3 stored = layout_->nb_components < 3 ? Vec3{mean(0), 0, 0} : Vec3{mean(0), mean(1), mean(2)};
+    return rgb_of(layout_->nb_components < 3 ? Vec3{mean(0), 0, 0} : Vec3{mean(0), mean(1), mean(2)});
+}
+
+Vec3 DecodedFrame::rgb_of(Vec3 stored) const {
     if (!is_rgb() && frame_->colorspace == AVCOL_SPC_YCGCO) {
         return {stored.x - stored.y + stored.z, stored.x + stored.y, stored.x - stored.y - stored.z};
     }
     return is_rgb() ? stored : matrix_of(*frame_).first.to_rgb(stored);
+}
+
+ImageOf<float> DecodedFrame::reduced_component(int component, Bounds area, Size grid) const {
+    const Size plane = samples_of(component, Rect::of(size())).size();
+    const bool is_chroma = component == 1 || component == 2;
+    const Vec2 scale{is_chroma ? 1.0 / (1 << layout_->log2_chroma_w) : 1,
+                     is_chroma ? 1.0 / (1 << layout_->log2_chroma_h) : 1};
+    const std::vector<double> columns =
+        cell_borders(area.corner.x * scale.x, area.size.x * scale.x, grid.width, plane.width);
+    const std::vector<double> rows =
+        cell_borders(area.corner.y * scale.y, area.size.y * scale.y, grid.height, plane.height);
+    const SampleFormat format = sample_format_of(*frame_);
+    const bool is_alpha = format.has_alpha && component + 1 == layout_->nb_components;
+    const auto [zero, step] = is_alpha ? std::pair{0.0, 255 / format.highest()}
+                                       : format.scale_of(static_cast<std::size_t>(component));
+
+    // Each cell of a row takes the same number of columns, so the loop over them is well predicted.
+    const std::size_t taps =
+        static_cast<std::size_t>(ceil_to_int(area.size.x * scale.x / grid.width) + 4) / 4 * 4;
+    std::vector<float> weights(taps * columns.size());
+    for (std::size_t cell = 0; cell + 1 < columns.size(); ++cell) {
+        for_each_overlap(columns[cell], columns[cell + 1], [&, tap = cell * taps](int, float share) mutable {
+            weights[tap++] = share * static_cast<float>(step);
+        });
+    }
+    ImageOf<float> means(grid);
+    std::vector<std::uint16_t> samples(static_cast<std::size_t>(plane.width));
+    std::vector<float> sums(samples.size() + taps);
+    for (std::size_t row = 0; row + 1 < rows.size(); ++row) {
+        std::ranges::fill(sums, 0.0F);
+        for_each_overlap(rows[row], rows[row + 1], [&](int y, float share) {
+            read_row(component, 0, y, samples);
+            add_weighted(samples, share, sums.data());
+        });
+        float* results = means.at(0, static_cast<int>(row));
+        for (std::size_t cell = 0; cell + 1 < columns.size(); ++cell) {
+            results[cell] =
+                weighted_sum(&sums[static_cast<std::size_t>(columns[cell])], &weights[cell * taps], taps) -
+                static_cast<float>(zero * step);
+        }
+    }
+    return means;
+}
+
+ImageOf<Rgba> DecodedFrame::reduced(Bounds area, Size grid) const {
+    ImageOf<Rgba> cells(grid, Rgba{0, 0, 0, sample_format().has_alpha ? 0.0F : 255.0F});
+    for (int component = 0; component < layout_->nb_components; ++component) {
+        const bool is_alpha = sample_format().has_alpha && component + 1 == layout_->nb_components;
+        // The conversion to RGB is linear, so each component adds a colour of its own.
+        const Vec3 color =
+            rgb_of({component == 0 ? 1.0 : 0, component == 1 ? 1.0 : 0, component == 2 ? 1.0 : 0});
+        const Rgba unit = is_alpha ? Rgba{0, 0, 0, 1}
+                                   : Rgba{static_cast<float>(color.x), static_cast<float>(color.y),
+                                          static_cast<float>(color.z), 0};
+        const ImageOf<float> means = reduced_component(component, area, grid);
+        std::ranges::transform(cells.pixels(), means.pixels(), cells.pixels().begin(),
+                               [unit](Rgba sum, float mean) { return sum + unit * mean; });
+    }
+    const Vec2 cell{area.size.x / grid.width, area.size.y / grid.height};
+    const Rect inside{ceil_to_int(-area.corner.x / cell.x - 0.01),
+                      ceil_to_int(-area.corner.y / cell.y - 0.01),
+                      floor_to_int((size().width - area.corner.x) / cell.x + 0.01),
+                      floor_to_int((size().height - area.corner.y) / cell.y + 0.01)};
+    if (inside.within(cells.area()) != cells.area()) {
+        compute<Rgba>(cells.area(), cells,
+                      [&](int x, int y) { return inside.holds(x, y) ? *cells.at(x, y) : Rgba{}; });
+    }
+    return cells;
 }
 
 Image DecodedFrame::to_image(int longest) const {

@@ -74,6 +74,9 @@ public:
     void read_luma(int x, int y, std::span<std::uint8_t> levels) const;
     /// Returns the mean RGB colour of an area, from 0 to 255, in the frame's primaries and transfer function.
     [[nodiscard]] Vec3 mean_color(Rect area) const;
+    /// Divides an area of the frame into a grid, and returns each cell's mean RGB colour as `mean_color`
+    /// does, with its alpha from 0 to 255. A cell that reaches beyond the frame has an alpha of 0.
+    [[nodiscard]] ImageOf<Rgba> reduced(Bounds area, Size grid) const;
     /// Converts the frame to 8-bit RGBA, and scales it down if a side is longer than `longest` pixels.
     [[nodiscard]] Image to_image(int longest) const;
 
@@ -103,6 +106,10 @@ private:
     /// Fills `samples` from a row of one component. `x` and `y` count that component's samples, which are
     /// fewer than the pixels if it is subsampled.
     void read_row(int component, int x, int y, std::span<std::uint16_t> samples) const;
+    /// Returns the mean of one component's samples in each cell of a grid over an area, as 8-bit levels.
+    [[nodiscard]] ImageOf<float> reduced_component(int component, Bounds area, Size grid) const;
+    /// Converts the 8-bit levels of the first three components to RGB.
+    [[nodiscard]] Vec3 rgb_of(Vec3 stored) const;
     /// Returns the rectangle of a component's samples that covers an area of pixels, allowing for
     /// subsampling.
     [[nodiscard]] Rect samples_of(int component, Rect area) const;

@@ -31,10 +31,10 @@ private:
 
 /// Opens one file as a video. EXR and WebP files go to `read_image`, because libav decodes only some of them,
 /// and not always to the same pixels as OpenEXR and libwebp do.
-std::unique_ptr<VideoReader> open_file(const VideoSource& place, const VideoReaderOptions& options) {
-    const std::string head = start_of_file(place.path, 12);
-    return looks_like_exr(head) || looks_like_webp(head) ? std::make_unique<StillReader>(place.path)
-                                                         : open_video_file(place, options);
+std::unique_ptr<VideoReader> open_file(const Path& path, const VideoReaderOptions& options) {
+    const std::string head = start_of_file(path, 12);
+    return looks_like_exr(head) || looks_like_webp(head) ? std::make_unique<StillReader>(path)
+                                                         : open_video_file(path, options);
 }
 
 class FrameFolder final : public VideoReader {
@@ -62,7 +62,7 @@ public:
         VideoFrame frame;
         std::string fault;
         try {
-            const auto file = open_file({folder_ / name}, {});
+            const auto file = open_file(folder_ / name, {});
             frame = file->next().value_or(VideoFrame{});
             frame.time.reset();
             frame.tick = 0;
@@ -103,7 +103,7 @@ private:
 } // namespace
 
 Picture read_still_with_libav(const Path& path) {
-    const auto file = open_video_file({path}, {.longest_side = max_compared_side});
+    const auto file = open_video_file(path, {.longest_side = max_compared_side});
     const auto frame = file->next();
     if (!frame || !file->damage().empty()) {
         throw InputError(path.string(), "this picture is damaged or cut short");
@@ -123,7 +123,7 @@ std::unique_ptr<VideoReader> open_video_reader(const VideoSource& place, const V
     if (std::error_code error; std::filesystem::is_directory(path, error)) {
         return std::make_unique<FrameFolder>(path);
     }
-    return open_file(place, options);
+    return place.is_rung() ? open_rung(place, options) : open_file(path, options);
 }
 
 } // namespace seedreel

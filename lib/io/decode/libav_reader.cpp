@@ -74,19 +74,15 @@ void fill_missing_tags(AVFrame& frame, ColorTags assumed) {
 
 class VideoFile final : public VideoReader {
 public:
-    VideoFile(const VideoSource& place, const VideoReaderOptions& options)
-        : name_(place.path.string()), options_(options), sound_segments_(place.sound_segments),
-          sound_(options.listener) {
+    /// Reads the bytes of `part`, or the whole file `path` if that is null.
+    VideoFile(const Path& path, const MediaPart* part, const VideoReaderOptions& options)
+        : name_(path.string()), options_(options), sound_(options.listener) {
         // The number of threads is chosen as FFmpeg's tools choose it. Each thread holds a frame in memory.
         constexpr int most_threads = 16;
         options_.threads = options.threads > 1 ? std::min(options.threads + 1, most_threads) : 1;
-        for (const std::string& segment : place.missing) {
-            note({0, false, fmt::format("the segment {} is missing", in_quotes(segment))});
-        }
-        const bool is_rung = !place.segments.empty() || !place.missing.empty();
-        bytes_.emplace(is_rung ? place.segments : std::vector{whole_file(place.path)});
+        bytes_.emplace(part != nullptr ? part->bytes : std::vector{whole_file(path)});
         input_ = open_demuxer(bytes_->bytes());
-        if (!input_ && !is_cut_ && damage().empty()) {
+        if (!input_ && !is_cut_) {
             throw InputError(name_, "this is not a video that FFmpeg reads, or it is damaged, or it is a "
                                     "playlist that names other files");
         }
@@ -145,7 +141,7 @@ private:
             is_draining_ = true;
             if (video_.codec) {
                 video_.send(nullptr);
-                sound_segments_.empty() ? decode_sound(*input_, nullptr) : decode_sound_segments();
+                decode_sound(nullptr);
             }
             return;
         }
@@ -164,9 +160,7 @@ private:
             std::string_view(input_->iformat->name) != "mpegts") {
             note_damage("this file is damaged: a packet is incomplete");
         }
-        if (sound_segments_.empty()) {
-            decode_sound(*input_, packet_.get());
-        }
+        decode_sound(packet_.get());
         // An empty packet would end the stream.
         if (&stream == video_.stream && packet_->size > 0 && video_.send(packet_.get()) < 0) {
             note_undecodable();
@@ -223,25 +217,10 @@ private:
         return frame;
     }
 
-    void decode_sound(const AVFormatContext& input, const AVPacket* packet) {
-        if (!sound_.decode(input, packet)) {
+    void decode_sound(const AVPacket* packet) {
+        if (!sound_.decode(*input_, packet)) {
             note_damage("this file is damaged: its sound cannot be decoded");
         }
-    }
-
-    void decode_sound_segments() {
-        const Splice bytes(sound_segments_);
-        const av::ReaderPointer input = open_demuxer(bytes.bytes());
-        if (!input) {
-            note_damage("the segments of its sound cannot be read");
-            return;
-        }
-        for (av::av_packet_unref(packet_.get()); av::av_read_frame(input.get(), packet_.get()) >= 0;
-             av::av_packet_unref(packet_.get())) {
-            throw_if_interrupted();
-            decode_sound(*input, packet_.get());
-        }
-        decode_sound(*input, nullptr);
     }
 
     void note_undecodable() {
@@ -283,7 +262,7 @@ private:
     Rect crop_;
     bool is_cut_ = false;
     std::optional<Splice> bytes_;
-    /// The demuxer. It is null if the file is cut short before its index, or segments are missing.
+    /// The demuxer. It is null if the file is cut short before its index.
     av::ReaderPointer input_;
     av::PacketPointer packet_{av::allocated(av::av_packet_alloc())};
 
@@ -295,14 +274,18 @@ private:
     int errors_in_draining_ = 0;
     bool has_ended_ = false;
 
-    std::vector<FileStretch> sound_segments_;
     SoundTrackDecoder sound_;
 };
 
 } // namespace
 
-std::unique_ptr<VideoReader> open_video_file(const VideoSource& place, const VideoReaderOptions& options) {
-    return std::make_unique<VideoFile>(place, options);
+std::unique_ptr<VideoReader> open_video_file(const Path& path, const VideoReaderOptions& options) {
+    return std::make_unique<VideoFile>(path, nullptr, options);
+}
+
+std::unique_ptr<VideoReader> open_video_part(const Path& name, const MediaPart& part,
+                                             const VideoReaderOptions& options) {
+    return std::make_unique<VideoFile>(name, &part, options);
 }
 
 } // namespace seedreel

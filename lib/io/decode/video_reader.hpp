@@ -34,18 +34,25 @@ struct VideoFrame {
 /// first sample in seconds.
 using SoundListener = std::function<void(std::span<const double> samples, double time, SoundFormat format)>;
 
-/// What a VideoReader reads: a file, a folder of frames, or one rung (rendition) of a streaming playlist,
-/// whose segments are read as if they were one file.
+/// Segments of a streaming playlist that are read as if they were one file.
+struct MediaPart {
+    std::vector<FileStretch> bytes;
+    /// The seconds that a player adds to the part's timestamps.
+    double offset = 0;
+};
+
+/// What a VideoReader reads: a file, a folder of frames, or one rung (rendition) of a streaming playlist.
 struct VideoSource {
     /// The path of the file or the folder. For a playlist's rung, it is only a name for messages.
     Path path;
     // NOLINTBEGIN(readability-redundant-member-init): may be left out of literals
-    std::vector<FileStretch> segments = {};
-    /// The segments that hold a rung's sound, if the playlist keeps the sound apart from the video.
-    std::vector<FileStretch> sound_segments = {};
+    /// The parts of a rung, in order. A new one begins wherever the header changes or the timestamps jump.
+    std::vector<MediaPart> parts = {};
     /// The names of the segments that the playlist lists but that do not exist.
     Words missing = {};
     // NOLINTEND(readability-redundant-member-init)
+
+    [[nodiscard]] bool is_rung() const { return !parts.empty() || !missing.empty(); }
 };
 
 struct VideoReaderOptions {
@@ -97,7 +104,15 @@ private:
 
 /// Opens a reader for any local video that libav decodes. The file cannot make libav open another file or the
 /// network. Throws an InputError if the file is not a video, unless that is because it was cut short.
-std::unique_ptr<VideoReader> open_video_file(const VideoSource& place, const VideoReaderOptions& options);
+std::unique_ptr<VideoReader> open_video_file(const Path& path, const VideoReaderOptions& options);
+/// Opens a reader for one part of a rung, which is called `name` in messages. It ignores the part's offset.
+std::unique_ptr<VideoReader> open_video_part(const Path& name, const MediaPart& part,
+                                             const VideoReaderOptions& options);
+/// Opens a reader that plays the parts of a rung one after another.
+std::unique_ptr<VideoReader> open_rung(const VideoSource& rung, const VideoReaderOptions& options);
+
+/// Decodes the parts of a playlist's sound rendition. Returns false if any of it cannot be decoded.
+bool decode_sound_parts(std::span<const MediaPart> parts, const SoundListener& listener);
 
 /// Opens a reader for a video, a still image or a folder of images. A folder's images are read in the order
 /// of the numbers in their names. Throws an InputError if the source is none of these.

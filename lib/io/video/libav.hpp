@@ -100,6 +100,7 @@ SEEDREEL_IMPORT_AV(codec, avcodec_find_decoder);
 SEEDREEL_IMPORT_AV(codec, avcodec_find_decoder_by_name);
 SEEDREEL_IMPORT_AV(codec, avcodec_find_encoder_by_name);
 SEEDREEL_IMPORT_AV(codec, avcodec_free_context);
+SEEDREEL_IMPORT_AV(codec, avcodec_get_name);
 SEEDREEL_IMPORT_AV(codec, avcodec_is_open);
 SEEDREEL_IMPORT_AV(codec, avcodec_open2);
 SEEDREEL_IMPORT_AV(codec, avcodec_parameters_alloc);

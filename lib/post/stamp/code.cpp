@@ -117,12 +117,11 @@ private:
     /// Returns one sample of a sine tone of `pitch` hertz that lasts `length` seconds. `time` is in seconds
     /// from the tone's start, and the sample is 0 outside the tone.
     static double tone(int pitch, double time, double length) {
-        constexpr double loudness = 0.25;
         // The tone fades in and out over this many seconds, because a sudden start or end would click.
         constexpr double fade = 0.0015;
         const double left = length - time;
         return time >= 0 && left > 0
-                   ? loudness * smoothstep(std::min(time, left) / fade) * direction(pitch * time).y
+                   ? tone_amplitude * smoothstep(std::min(time, left) / fade) * direction(pitch * time).y
                    : 0;
     }
 

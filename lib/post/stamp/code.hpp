@@ -85,6 +85,8 @@ inline Vec2 half_frame_in_cells(Size frame) { return to_vector(frame) * (0.5 / s
 /// listener can tell which second it is. Each tone lasts a whole number of cycles.
 inline constexpr std::array tone_pitches{880, 1000, 1100, 1180, 1320, 1480, 1660, 1760};
 inline constexpr int tone_milliseconds = 50;
+/// The amplitude of every tone, as a share of full scale.
+inline constexpr double tone_amplitude = 0.25;
 
 /// The pitches in hertz that identify audio channels: left, right, centre, subwoofer, back left, back right,
 /// and last the one channel of mono. If a scene sets its number of channels, the channels play their pitches

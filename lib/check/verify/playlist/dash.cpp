@@ -1,7 +1,7 @@
-// Reads MPEG-DASH manifests that have one period. Segments may be given by a template, by a list, or as one
-// file for each representation.
+// Reads MPEG-DASH manifests that have one period, as ISO 23009-1 describes them. Segments may be given by a
+// template, by a list, or as one file for each representation.
 
-#include "check/verify/playlist.hpp"
+#include "check/verify/playlist/listing.hpp"
 #include "core/params/units.hpp"
 
 #include <fmt/format.h>
@@ -42,29 +42,52 @@ public:
         });
     }
 
-    void add_segments(std::vector<FileStretch>& segments, VideoSource& rung) const {
-        const auto add = [&](const std::string& uri, std::string_view range) {
-            const auto ends = split(range, '-');
-            const auto number = [&](std::size_t index) {
-                return static_cast<std::uint64_t>(read_integer(ends[index], 0, INT64_MAX / 4));
-            };
-            const bool has_range = ends.size() == 2;
-            folder_.add(folder_.find(folder_.playlist(), joined_uri(base(node_), uri)),
-                        has_range ? number(0) : 0,
-                        has_range ? std::optional(number(1) - number(0) + 1) : std::nullopt, segments, rung);
-        };
-        if (!inherited("SegmentTemplate", "media").empty()) {
-            add_by_template([&](const std::string& uri) { add(uri, ""); });
-        } else if (const pugi::xml_node list = node_.child("SegmentList")) {
-            if (const pugi::xml_node first = list.child("Initialization")) {
-                add(first.attribute("sourceURL").value(), first.attribute("range").value());
-            }
-            for (const pugi::xml_node segment : list.children("SegmentURL")) {
-                add(segment.attribute("media").value(), segment.attribute("mediaRange").value());
-            }
-        } else {
-            add("", "");
+    /// Returns whether the representation is only for fast forward and rewind, and so lacks most frames.
+    [[nodiscard]] bool is_trick_mode() const {
+        return !node_.select_node("(. | ..)/EssentialProperty[contains(@schemeIdUri, 'trickmode')]")
+                    .node()
+                    .empty();
+    }
+
+    /// Returns the length of the period in seconds, if the manifest gives one.
+    [[nodiscard]] std::optional<double> duration() const {
+        const pugi::xml_node period = node_.parent().parent();
+        if (const pugi::xml_attribute given = period.attribute("duration")) {
+            return seconds_in(given.value());
         }
+        const pugi::xml_attribute whole = inherited(nullptr, "mediaPresentationDuration");
+        return whole.empty()
+                   ? std::nullopt
+                   : std::optional(seconds_in(whole.value()) - seconds_in(period.attribute("start").value()));
+    }
+
+    [[nodiscard]] std::optional<Size> size() const {
+        const Size given{inherited(nullptr, "width").as_int(), inherited(nullptr, "height").as_int()};
+        return given.width > 0 && given.height > 0 ? std::optional(given) : std::nullopt;
+    }
+
+    [[nodiscard]] std::optional<double> frame_rate() const {
+        const auto terms = split(inherited(nullptr, "frameRate").value(), '/');
+        const auto frames = number_in(terms.front());
+        const double seconds = terms.size() > 1 ? number_in(terms[1]).value_or(1) : 1;
+        return frames && seconds > 0 ? std::optional(*frames / seconds) : std::nullopt;
+    }
+
+    [[nodiscard]] ListedMedia media() const {
+        ListedMedia media{folder_.playlist().string() + '#' + id(), {ListedPart()}};
+        media.codecs = inherited(nullptr, "codecs").value();
+        media.time_offset = seconds_of(setting("presentationTimeOffset", 0));
+        if (!inherited("SegmentTemplate", "media").empty()) {
+            add_by_template(media);
+        } else if (!inherited_child("SegmentList", "SegmentURL").empty()) {
+            add_by_list(media);
+        } else if (const auto whole = bytes_of("", "", media)) {
+            media.parts.front().segments.push_back({*whole, std::nullopt, 0, std::nullopt});
+        }
+        if (media.parts.front().segments.empty()) {
+            media.parts.clear();
+        }
+        return media;
     }
 
 private:
@@ -78,6 +101,48 @@ private:
             }
         }
         return {};
+    }
+
+    /// Returns the element `name` inside the element `child` of the representation, or of its nearest
+    /// ancestor that has one.
+    [[nodiscard]] pugi::xml_node inherited_child(const char* child, const char* name) const {
+        for (pugi::xml_node node = node_; !node.empty(); node = node.parent()) {
+            if (const pugi::xml_node found = node.child(child).child(name)) {
+                return found;
+            }
+        }
+        return {};
+    }
+
+    /// Returns a number from the element that says where the segments are, whichever of the three that is.
+    [[nodiscard]] std::int64_t setting(const char* name, std::int64_t usual) const {
+        for (const char* child : {"SegmentTemplate", "SegmentList", "SegmentBase"}) {
+            if (const pugi::xml_attribute found = inherited(child, name)) {
+                return std::clamp<std::int64_t>(found.as_llong(), 0, INT64_MAX / 4);
+            }
+        }
+        return usual;
+    }
+
+    [[nodiscard]] double seconds_of(std::int64_t ticks) const {
+        return static_cast<double>(ticks) /
+               static_cast<double>(std::max<std::int64_t>(setting("timescale", 1), 1));
+    }
+
+    [[nodiscard]] Path file_at(const std::string& uri) const {
+        return folder_.find(folder_.playlist(), joined_uri(base(node_), uri));
+    }
+
+    /// A range is "FIRST-LAST", or is empty for the whole file.
+    std::optional<FileStretch> bytes_of(const std::string& uri, std::string_view range,
+                                        ListedMedia& media) const {
+        const auto ends = split(range, '-');
+        const auto number = [&](std::size_t index) {
+            return static_cast<std::uint64_t>(read_integer(ends[index], 0, INT64_MAX / 4));
+        };
+        const bool has_range = ends.size() == 2;
+        return folder_.bytes_of(file_at(uri), has_range ? number(0) : 0,
+                                has_range ? std::optional(number(1) - number(0) + 1) : std::nullopt, media);
     }
 
     static std::string joined_uri(const std::string& base, const std::string& uri) {
@@ -116,42 +181,73 @@ private:
         return uri;
     }
 
-    void add_by_template(const std::function<void(const std::string&)>& add) const {
-        const auto setting = [this](const char* name, std::int64_t usual) {
-            return std::clamp<std::int64_t>(inherited("SegmentTemplate", name).as_llong(usual), 0,
-                                            INT64_MAX / 4);
-        };
-        if (const std::string first = filled("initialization", 0, 0); !first.empty()) {
-            add(first);
+    /// Returns a segment whose length is only nominal. Section 7.2.1 lets its start be off by half of that.
+    [[nodiscard]] ListedSegment nominal_segment(const FileStretch& bytes, std::int64_t time,
+                                                std::int64_t duration) const {
+        return {bytes, std::nullopt, seconds_of(duration) / 2,
+                duration > 0 ? std::optional(seconds_of(time)) : std::nullopt};
+    }
+
+    void add_by_list(ListedMedia& media) const {
+        ListedPart& part = media.parts.front();
+        if (const pugi::xml_node first = inherited_child("SegmentList", "Initialization")) {
+            part.header =
+                bytes_of(first.attribute("sourceURL").value(), first.attribute("range").value(), media);
         }
-        const pugi::xml_attribute period = node_.parent().parent().attribute("duration");
-        const double seconds =
-            seconds_in((period.empty() ? inherited(nullptr, "mediaPresentationDuration") : period).value());
+        const std::int64_t duration = std::min(setting("duration", 0), longest_segment);
+        std::int64_t time = setting("presentationTimeOffset", 0);
+        for (pugi::xml_node url = inherited_child("SegmentList", "SegmentURL"); !url.empty();
+             url = url.next_sibling("SegmentURL"), time += duration) {
+            if (const auto bytes =
+                    bytes_of(url.attribute("media").value(), url.attribute("mediaRange").value(), media)) {
+                part.segments.push_back(nominal_segment(*bytes, time, duration));
+            }
+        }
+    }
+
+    void add_by_template(ListedMedia& media) const {
+        ListedPart& part = media.parts.front();
+        if (const std::string first = filled("initialization", 0, 0); !first.empty()) {
+            part.header = bytes_of(first, "", media);
+        }
+        const pugi::xml_node timeline = inherited_child("SegmentTemplate", "SegmentTimeline");
         std::int64_t number = setting("startNumber", 1);
         std::int64_t time = setting("presentationTimeOffset", 0);
-        const double end = static_cast<double>(time) + seconds * static_cast<double>(setting("timescale", 1));
-        // A count below 0 means "up to the end". A manifest's duration is rounded, so a sliver of time at the
-        // end does not count as a segment.
-        const auto add_run = [&](std::int64_t duration, std::int64_t count) {
-            const auto is_before_end = [&] {
-                return duration > 0 && static_cast<double>(time) + 0.02 * static_cast<double>(duration) < end;
-            };
-            for (; count < 0 ? is_before_end() : count-- > 0; time += duration) {
-                add(filled("media", number++, time));
+        // Packagers round the duration, so a segment that would hold only a sliver of time need not exist.
+        const auto is_before = [&](double end) {
+            std::error_code error;
+            return seconds_of(time) + sliver < end ||
+                   (seconds_of(time) < end + sliver &&
+                    std::filesystem::exists(file_at(filled("media", number, time)), error));
+        };
+        // A count below 0 means "up to `end`".
+        const auto add_run = [&](std::int64_t length, std::int64_t count, double end) {
+            for (; count < 0 ? length > 0 && is_before(end) : count-- > 0; time += length) {
+                if (const auto bytes = bytes_of(filled("media", number++, time), "", media)) {
+                    part.segments.push_back(
+                        timeline.empty() ? nominal_segment(*bytes, time, length)
+                                         : ListedSegment{*bytes, seconds_of(length), 0, seconds_of(time)});
+                }
             }
         };
-        const pugi::xml_node timeline = node_.select_node("(. | ..)/SegmentTemplate/SegmentTimeline").node();
-        constexpr std::int64_t longest = std::int64_t{1} << 40U;
+        const double end = seconds_of(time) + duration().value_or(0);
         for (const pugi::xml_node run : timeline.children("S")) {
             time = std::clamp<std::int64_t>(run.attribute("t").as_llong(time), 0, INT64_MAX / 4);
             const int repeats = run.attribute("r").as_int(0);
-            add_run(std::clamp<std::int64_t>(run.attribute("d").as_llong(), 0, longest),
-                    repeats < 0 ? -1 : repeats + std::int64_t{1});
+            const pugi::xml_attribute next = run.next_sibling("S").attribute("t");
+            add_run(std::clamp<std::int64_t>(run.attribute("d").as_llong(), 0, longest_segment),
+                    repeats < 0 ? -1 : repeats + std::int64_t{1},
+                    next.empty() ? end : seconds_of(next.as_llong()) - sliver);
         }
         if (timeline.empty()) {
-            add_run(std::min(setting("duration", 0), longest), -1);
+            add_run(std::min(setting("duration", 0), longest_segment), -1, end);
         }
     }
+
+    /// The seconds by which a packager may round the length of the presentation.
+    static constexpr double sliver = 0.15;
+    /// The most ticks that a segment may last, which keeps sums of them from overflowing.
+    static constexpr std::int64_t longest_segment = std::int64_t{1} << 40U;
 
     pugi::xml_node node_;
     PlaylistFolder& folder_;
@@ -159,7 +255,7 @@ private:
 
 } // namespace
 
-std::vector<VideoSource> dash_rungs(PlaylistFolder& folder) {
+std::vector<ListedRung> dash_rungs(PlaylistFolder& folder) {
     pugi::xml_document document;
     const std::string text = read_playlist(folder.playlist());
     if (!document.load_buffer(text.data(), text.size()) || document.child("MPD").empty()) {
@@ -175,17 +271,21 @@ std::vector<VideoSource> dash_rungs(PlaylistFolder& folder) {
     for (const pugi::xpath_node found : document.select_nodes("/MPD/Period/AdaptationSet/Representation")) {
         all.emplace_back(found.node(), folder);
     }
-    const auto sound = std::ranges::find_if(all, [](const Representation& each) { return each.is("audio"); });
-    std::vector<VideoSource> rungs;
+    const bool is_live = std::string_view(document.child("MPD").attribute("type").value()) == "dynamic";
+    std::vector<ListedRung> rungs;
     located(folder.playlist().string(), [&] {
+        std::vector<ListedMedia> sounds;
         for (const Representation& each : all) {
-            if (each.is("video")) {
-                VideoSource& rung =
-                    rungs.emplace_back(VideoSource{folder.playlist().string() + '#' + each.id()});
-                each.add_segments(rung.segments, rung);
-                if (sound != all.end()) {
-                    sound->add_segments(rung.sound_segments, rung);
-                }
+            if (each.is("audio")) {
+                sounds.push_back(each.media());
+            }
+        }
+        for (const Representation& each : all) {
+            if (each.is("video") && !each.is_trick_mode()) {
+                rungs.push_back(
+                    {each.media(), sounds, each.size(), each.frame_rate(), each.duration(),
+                     is_live ? "the manifest's type is dynamic, so a player takes it for a live stream"
+                             : ""});
             }
         }
     });

@@ -1,7 +1,9 @@
 // Reads HTTP Live Streaming (HLS) playlists, as RFC 8216 describes them.
 
-#include "check/verify/playlist.hpp"
+#include "check/verify/playlist/listing.hpp"
 #include "core/params/units.hpp"
+
+#include <fmt/format.h>
 
 #include <map>
 #include <utility>
@@ -45,39 +47,118 @@ Words playlist_lines(const Path& playlist) {
     return lines;
 }
 
-/// Adds the segments of one media playlist.
-void add_media(PlaylistFolder& folder, const Path& playlist, std::vector<FileStretch>& segments,
-               VideoSource& rung) {
-    if (std::error_code error; !std::filesystem::exists(playlist, error)) {
-        rung.missing.push_back(playlist);
-        return;
+/// Reads one media playlist, a line at a time.
+class MediaPlaylist {
+public:
+    MediaPlaylist(PlaylistFolder& folder, const Path& path) : folder_(folder), media_{path} {
+        if (std::error_code error; !std::filesystem::exists(path, error)) {
+            media_.missing.push_back(path);
+            has_end_ = true;
+            return;
+        }
+        for (const std::string& line : playlist_lines(path)) {
+            read(line);
+        }
+        check_durations();
     }
-    // A range is "LENGTH@START", or a length alone if it follows on from the last.
-    std::uint64_t next_start = 0;
-    const auto add = [&](std::string_view uri, std::string_view range) {
+
+    /// Returns the playlist's segments. If it has no end, and `open_end` is empty, a message is put there.
+    [[nodiscard]] ListedMedia media(const std::string& codecs, std::string& open_end) const {
+        if (!has_end_ && open_end.empty()) {
+            open_end = fmt::format("{} has no EXT-X-ENDLIST, so a player takes it for a live stream", name());
+        }
+        ListedMedia media = media_;
+        media.codecs = codecs;
+        return media;
+    }
+
+private:
+    [[nodiscard]] std::string name() const { return in_quotes(media_.name.filename().string()); }
+
+    void read(const std::string& line) {
+        const std::string_view tag = split(line, ':').front();
+        const std::string value = line.substr(std::min(tag.size() + 1, line.size()));
+        if (tag == "#EXT-X-KEY" && attributes_in(line)["METHOD"] != "NONE") {
+            folder_.refuse("its segments are encrypted; package the test without a key");
+        } else if (tag == "#EXT-X-MAP") {
+            header_ = bytes_of(attributes_in(line)["URI"], attributes_in(line)["BYTERANGE"]);
+            begins_part_ = true;
+        } else if (tag == "#EXT-X-DISCONTINUITY") {
+            begins_part_ = is_discontinuous_ = true;
+        } else if (tag == "#EXT-X-BYTERANGE") {
+            range_ = value;
+        } else if (tag == "#EXTINF") {
+            duration_ = split(value, ',').front();
+        } else if (tag == "#EXT-X-TARGETDURATION") {
+            target_duration_ = number_in(value);
+        } else if (tag == "#EXT-X-ENDLIST") {
+            has_end_ = true;
+        } else if (!line.starts_with('#')) {
+            add_segment(line);
+        }
+    }
+
+    /// A range is "LENGTH@START", or a length alone if it follows on from the last.
+    std::optional<FileStretch> bytes_of(std::string_view uri, std::string_view range) {
         const auto parts = split(range, '@');
         const auto number = [&](std::size_t index) {
             return static_cast<std::uint64_t>(
-                located(playlist.string(), [&] { return read_integer(parts[index], 0, INT64_MAX / 4); }));
+                located(media_.name.string(), [&] { return read_integer(parts[index], 0, INT64_MAX / 4); }));
         };
         const auto length = range.empty() ? std::nullopt : std::optional(number(0));
-        const std::uint64_t start = range.empty() ? 0 : (parts.size() > 1 ? number(1) : next_start);
-        folder.add(folder.find(playlist, uri), start, length, segments, rung);
-        next_start = start + length.value_or(0);
-    };
-    std::string range;
-    for (const std::string& line : playlist_lines(playlist)) {
-        if (line.starts_with("#EXT-X-KEY:") && attributes_in(line)["METHOD"] != "NONE") {
-            folder.refuse("its segments are encrypted; package the test without a key");
-        } else if (line.starts_with("#EXT-X-MAP:")) {
-            add(attributes_in(line)["URI"], attributes_in(line)["BYTERANGE"]);
-        } else if (line.starts_with("#EXT-X-BYTERANGE:")) {
-            range = line.substr(line.find(':') + 1);
-        } else if (!line.starts_with('#')) {
-            add(line, std::exchange(range, {}));
+        const std::uint64_t start = range.empty() ? 0 : (parts.size() > 1 ? number(1) : next_start_);
+        next_start_ = start + length.value_or(0);
+        return folder_.bytes_of(folder_.find(media_.name, uri), start, length, media_);
+    }
+
+    void add_segment(std::string_view uri) {
+        const std::string duration = std::exchange(duration_, {});
+        const auto bytes = bytes_of(uri, std::exchange(range_, {}));
+        if (!bytes) {
+            return;
+        }
+        if (std::exchange(begins_part_, false)) {
+            media_.parts.push_back({header_, {}, std::exchange(is_discontinuous_, false)});
+        }
+        // Before version 3, a duration was rounded to whole seconds.
+        media_.parts.back().segments.push_back(
+            {*bytes, number_in(duration), is_digits(trimmed(duration)) ? 0.5 : 0, std::nullopt});
+    }
+
+    /// Applies sections 4.3.2.1 and 4.3.3.1 of the RFC.
+    void check_durations() {
+        double longest = 0;
+        bool lacks_duration = false;
+        for (const ListedPart& part : media_.parts) {
+            for (const ListedSegment& segment : part.segments) {
+                longest = std::max(longest, segment.duration.value_or(0));
+                lacks_duration = lacks_duration || !segment.duration;
+            }
+        }
+        if (lacks_duration) {
+            media_.faults.push_back(name() + " lists a segment without an EXTINF duration");
+        }
+        if (!target_duration_) {
+            media_.faults.push_back(name() + " has no EXT-X-TARGETDURATION");
+        } else if (longest > *target_duration_ + 0.5) {
+            media_.faults.push_back(
+                fmt::format("{} gives a target duration of {:g} s, but lists a segment of {:g} s", name(),
+                            *target_duration_, longest));
         }
     }
-}
+
+    PlaylistFolder& folder_;
+    ListedMedia media_;
+    std::optional<double> target_duration_;
+    bool has_end_ = false;
+    /// The members below hold what the tags so far say of the next segment.
+    std::optional<FileStretch> header_;
+    std::string duration_;
+    std::string range_;
+    std::uint64_t next_start_ = 0;
+    bool begins_part_ = true;
+    bool is_discontinuous_ = false;
+};
 
 /// Returns whether an HLS variant is audio only: it gives no resolution, and all the codecs that it lists are
 /// for audio.
@@ -91,37 +172,53 @@ bool is_sound_alone(HlsAttributes variant) {
            std::ranges::all_of(split(variant["CODECS"], ','), is_sound);
 }
 
-} // namespace
-
-std::vector<VideoSource> hls_rungs(PlaylistFolder& folder) {
-    const Path& top = folder.playlist();
-    const Words lines = playlist_lines(top);
-    // `sounds` maps each audio group to the playlist of its default rendition, or else of its first.
-    std::map<std::string, std::string> sounds;
-    for (const std::string& line : lines) {
-        if (HlsAttributes media = line.starts_with("#EXT-X-MEDIA:") ? attributes_in(line) : HlsAttributes();
-            media["TYPE"] == "AUDIO" && (media["DEFAULT"] == "YES" || !sounds.contains(media["GROUP-ID"]))) {
-            sounds[media["GROUP-ID"]] = media["URI"];
+/// Reads a variant's media playlist, and those of the sound renditions in its group.
+ListedRung variant_rung(PlaylistFolder& folder, const std::string& uri, HlsAttributes variant,
+                        std::span<HlsAttributes> renditions) {
+    ListedRung rung;
+    const auto media_at = [&](const std::string& place) {
+        return MediaPlaylist(folder, folder.find(folder.playlist(), place))
+            .media(variant["CODECS"], rung.open_end);
+    };
+    rung.is_sound_alone = is_sound_alone(variant);
+    rung.video = media_at(uri);
+    for (HlsAttributes& rendition : renditions) {
+        // A rendition with no URI is the sound within the variant's own segments.
+        if (rendition["TYPE"] == "AUDIO" && rendition["GROUP-ID"] == variant["AUDIO"] &&
+            !rendition["URI"].empty()) {
+            rung.sounds.push_back(media_at(rendition["URI"]));
         }
     }
-    std::vector<VideoSource> rungs;
+    if (const auto sides = split(variant["RESOLUTION"], 'x'); sides.size() == 2) {
+        rung.size = {round_to_int(number_in(sides[0]).value_or(0)),
+                     round_to_int(number_in(sides[1]).value_or(0))};
+    }
+    rung.frame_rate = number_in(variant["FRAME-RATE"]);
+    return rung;
+}
+
+} // namespace
+
+std::vector<ListedRung> hls_rungs(PlaylistFolder& folder) {
+    const Words lines = playlist_lines(folder.playlist());
+    std::vector<HlsAttributes> renditions;
+    for (const std::string& line : lines) {
+        if (line.starts_with("#EXT-X-MEDIA:")) {
+            renditions.push_back(attributes_in(line));
+        }
+    }
+    std::vector<ListedRung> rungs;
     std::optional<HlsAttributes> variant;
-    bool is_master = false;
     for (const std::string& line : lines) {
         if (line.starts_with("#EXT-X-STREAM-INF:")) {
             variant = attributes_in(line);
-            is_master = true;
-        } else if (variant && !line.starts_with('#') && !is_sound_alone(*variant)) {
-            VideoSource& rung = rungs.emplace_back(VideoSource{folder.find(top, line)});
-            add_media(folder, rung.path, rung.segments, rung);
-            if (const std::string& sound = sounds[(*variant)["AUDIO"]]; !sound.empty()) {
-                add_media(folder, folder.find(top, sound), rung.sound_segments, rung);
-            }
+        } else if (variant && !line.starts_with('#')) {
+            rungs.push_back(variant_rung(folder, line, *variant, renditions));
         }
     }
-    if (!is_master) {
-        VideoSource& only = rungs.emplace_back(VideoSource{top});
-        add_media(folder, top, only.segments, only);
+    if (!variant) {
+        ListedRung& only = rungs.emplace_back();
+        only.video = MediaPlaylist(folder, folder.playlist()).media("", only.open_end);
     }
     return rungs;
 }

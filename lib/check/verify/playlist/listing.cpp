@@ -1,4 +1,4 @@
-#include "check/verify/playlist.hpp"
+#include "check/verify/playlist/listing.hpp"
 
 #include "core/system/file_guards.hpp"
 #include "core/system/interrupt.hpp"
@@ -47,8 +47,8 @@ Path PlaylistFolder::find(const Path& from, std::string_view uri) const {
     return path;
 }
 
-void PlaylistFolder::add(const Path& file, std::uint64_t start, std::optional<std::uint64_t> length,
-                         std::vector<FileStretch>& segments, VideoSource& rung) {
+std::optional<FileStretch> PlaylistFolder::bytes_of(const Path& file, std::uint64_t start,
+                                                    std::optional<std::uint64_t> length, ListedMedia& media) {
     throw_if_interrupted();
     if (constexpr std::size_t most = 200'000; ++segments_ > most) {
         refuse(fmt::format("its segments are past the limit of {}", most));
@@ -56,10 +56,10 @@ void PlaylistFolder::add(const Path& file, std::uint64_t start, std::optional<st
     std::error_code error;
     const std::uint64_t size = std::filesystem::file_size(file, error);
     if (error || start >= size || length.value_or(0) > size - start) {
-        rung.missing.push_back(file);
-    } else {
-        segments.push_back({file, start, length ? start + *length : size});
+        media.missing.push_back(file);
+        return std::nullopt;
     }
+    return FileStretch{file, start, length ? start + *length : size};
 }
 
 std::string read_playlist(const Path& path) {
@@ -71,20 +71,12 @@ std::string read_playlist(const Path& path) {
     return bytes.starts_with("\xef\xbb\xbf") ? bytes.substr(3) : bytes;
 }
 
-std::vector<VideoSource> videos_at(const Path& path) {
-    const std::string extension = extension_of(path);
-    if (std::error_code error;
-        (extension != "m3u8" && extension != "mpd") || !std::filesystem::is_regular_file(path, error)) {
-        return {{path}};
-    }
-    PlaylistFolder folder(path);
-    std::vector<VideoSource> rungs = extension == "mpd" ? dash_rungs(folder) : hls_rungs(folder);
-    if (rungs.empty() || std::ranges::any_of(rungs, [](const VideoSource& rung) {
-            return rung.segments.empty() && rung.missing.empty();
-        })) {
-        folder.refuse("this playlist, or one of its rungs, names no video");
-    }
-    return rungs;
+std::optional<double> number_in(std::string_view text) {
+    const std::string copy(text);
+    char* end = nullptr;
+    const double number = std::strtod(copy.c_str(), &end);
+    constexpr double largest = 1e9;
+    return end != copy.c_str() && number >= 0 && number < largest ? std::optional(number) : std::nullopt;
 }
 
 } // namespace seedreel

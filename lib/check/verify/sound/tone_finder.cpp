@@ -1,19 +1,12 @@
-#include "check/verify/sound_sync.hpp"
+#include "check/verify/sound/tone_finder.hpp"
 
 #include "core/params/units.hpp"
 
-#include <fmt/format.h>
-#include <numeric>
+#include <utility>
 
 namespace seedreel {
 
-void ToneFinder::add_samples(std::span<const double> interleaved, double time, SoundFormat format) {
-    mixed_.clear();
-    for (auto first = interleaved.begin(); first != interleaved.end(); first += format.channels) {
-        mixed_.push_back(std::accumulate(first, first + format.channels, 0.0) / format.channels);
-    }
-    std::span<const double> samples = mixed_;
-    const int rate = format.rate;
+void ToneFinder::add_samples(std::span<const double> samples, double time, int rate) {
     if (std::exchange(rate_, rate) != rate) {
         phase_ = 0;
         slice_.clear();
@@ -53,6 +46,10 @@ void ToneFinder::end_slice(double time) {
             at += tone_pitches[pitch] - (at + tone_pitches[pitch] < rate_ ? 0 : rate_);
         }
     }
+    if (std::ssize(recent_) > rate_) {
+        recent_.erase(recent_.begin(), recent_.end() - rate_ / 10);
+    }
+    recent_.insert(recent_.end(), slice_.begin(), slice_.end());
     if (window_.size() > tone_milliseconds) {
         window_.pop_front();
     }
@@ -71,9 +68,18 @@ void ToneFinder::end_slice(double time) {
     // part of one.
     const double purity =
         2 * strength / (std::max(whole.count, rate_ * tone_milliseconds / 1000.0) * whole.energy + silence);
-    constexpr double least_purity = 0.8;
+    // A tone that is clipped to a square wave still has a purity of 0.81.
+    constexpr double least_purity = 0.75;
     if (purity > least_purity && (!peak_ || strength > peak_->second)) {
-        peak_ = {{time - tone_milliseconds / 1000.0, static_cast<std::size_t>(best - whole.waves.begin())},
+        const auto pitch = static_cast<std::size_t>(best - whole.waves.begin());
+        const double amplitude = 2 * std::sqrt(strength) / whole.count;
+        double harmonics = 0;
+        for (const int multiple : {2, 3, 5, 7}) {
+            const double harmonic =
+                amplitude_at(multiple * tone_pitches[pitch], static_cast<std::size_t>(whole.count));
+            harmonics += harmonic * harmonic;
+        }
+        peak_ = {{time - tone_milliseconds / 1000.0, pitch, amplitude, std::sqrt(harmonics) / amplitude},
                  strength};
     } else if (peak_ && strength < peak_->second / 4) {
         if (tones_.size() < 2 * max_seconds) {
@@ -83,6 +89,19 @@ void ToneFinder::end_slice(double time) {
     }
 }
 
+double ToneFinder::amplitude_at(int frequency, std::size_t count) const {
+    if (2 * frequency >= rate_) {
+        return 0;
+    }
+    Vec2 sum;
+    int at = 0;
+    for (const double sample : std::span(recent_).last(std::min(count, recent_.size()))) {
+        sum = sum + circle_[static_cast<std::size_t>(at)] * sample;
+        at += frequency - (at + frequency < rate_ ? 0 : rate_);
+    }
+    return 2 * length(sum) / static_cast<double>(count);
+}
+
 std::vector<FoundTone> ToneFinder::finish() {
     if (peak_) {
         tones_.push_back(peak_->first);
@@ -90,95 +109,35 @@ std::vector<FoundTone> ToneFinder::finish() {
     return std::move(tones_);
 }
 
-namespace {
-
-/// Returns how many seconds after `mark` the nearest tone with that second's pitch begins. It searches only
-/// as far as the pitches tell seconds apart, and returns nothing if there is no such tone.
-std::optional<double> offset_at(const SecondMark& mark, std::span<const FoundTone> by_time) {
-    constexpr double reach = tone_pitches.size() / 2.0;
-    std::optional<double> nearest;
-    for (auto tone = std::ranges::lower_bound(by_time, mark.time - reach, {}, &FoundTone::time);
-         tone != by_time.end() && tone->time < mark.time + reach; ++tone) {
-        const double offset = tone->time - mark.time;
-        if (tone->pitch == static_cast<std::size_t>(mark.second) % tone_pitches.size() &&
-            (!nearest || std::abs(offset) < std::abs(*nearest))) {
-            nearest = offset;
+void PitchMeter::add_samples(std::span<const double> samples, double time, int rate) {
+    constexpr std::size_t enough = 7;
+    // A tone has ended when no cycle has begun for this many seconds.
+    constexpr double longest_cycle = 0.01;
+    for (std::size_t i = 0; i < samples.size() && tones_.size() < enough; ++i, time += 1.0 / rate) {
+        // What came before a far louder sound was only a codec's echo of it.
+        cycles_ = std::abs(samples[i]) > 3 * loudest_ ? 0 : cycles_;
+        loudest_ = std::max(loudest_, std::abs(samples[i]));
+        // A cycle must swing well above zero and well below it, so that noise begins none.
+        const double swing = std::max(0.4 * loudest_, 1e-4);
+        if (cycles_ > 0 && time > last_cycle_ + longest_cycle) {
+            end_tone();
         }
+        last_below_zero_ = samples[i] <= 0 ? time : last_below_zero_;
+        if (!is_above_ && samples[i] > swing) {
+            first_cycle_ = cycles_++ == 0 ? last_below_zero_ : first_cycle_;
+            last_cycle_ = last_below_zero_;
+        }
+        is_above_ = is_above_ ? samples[i] > -swing : samples[i] > swing;
     }
-    return nearest;
 }
 
-/// Returns the sound's fault at one second of the source, if it has one. `offset` is the offset of that
-/// second's tone, if it was found, and `recent` is that of the tones around it. Both are in seconds.
-std::optional<Fault> fault_at(const SecondMark& mark, std::optional<double> offset, double recent,
-                              SoundSpan span, const Intent& intent) {
-    const FrameRange frames{mark.number, mark.number + 1};
-    if (offset) {
-        // A tone is timed to about a millisecond.
-        return std::abs(*offset) > intent.max_sound_offset.value_or(0.025) + 0.001
-                   ? std::optional(Fault{FaultKind::sound_offset, mark.place, frames, "", 1000 * *offset})
-                   : std::nullopt;
+void PitchMeter::end_tone() {
+    // A whole tone on the second has at least 44 cycles at any speed. One that identifies a channel lasts
+    // twice as long, and so is told apart by its length.
+    const double seconds = last_cycle_ - first_cycle_;
+    if (const int cycles = std::exchange(cycles_, 0); cycles > 35 && seconds < 0.075) {
+        tones_.push_back({first_cycle_, (cycles - 1) / seconds});
     }
-    // At either end of the file, a tone may be cut in two, which is not a fault. But silence where the first
-    // tone should be is one.
-    constexpr double margin = 0.03;
-    const double due = mark.time + recent;
-    const double length = tone_milliseconds / 1000.0;
-    const bool is_whole = due > margin || (due > -0.001 && span.first_sound > due + length);
-    return is_whole && due < span.last_frame - margin - length
-               ? std::optional(Fault{FaultKind::sound_missing, mark.place, frames, ""})
-               : std::nullopt;
-}
-
-} // namespace
-
-std::optional<double> check_sound(std::span<const SecondMark> marks, std::vector<FoundTone> tones,
-                                  SoundSpan span, const Intent& intent, FaultLog& log) {
-    std::ranges::sort(tones, {}, &FoundTone::time);
-    std::vector<std::optional<double>> offsets;
-    std::ranges::transform(marks, std::back_inserter(offsets),
-                           [&](const SecondMark& mark) { return offset_at(mark, tones); });
-    const auto first_found =
-        std::ranges::find_if(offsets, [](const auto& offset) { return offset.has_value(); });
-    std::optional<double> worst = first_found != offsets.end() ? *first_found : std::nullopt;
-    double recent = worst.value_or(0);
-
-    // Seconds in a row with the same fault are reported as one.
-    std::optional<Fault> run;
-    std::int64_t first_second = 0;
-    const auto end_run = [&](std::int64_t last_second) {
-        const std::string when =
-            first_second == last_second
-                ? fmt::format("at {} s of the source", first_second)
-                : fmt::format("from {} s to {} s of the source", first_second, last_second);
-        run->message = run->milliseconds ? fmt::format("the sound {} the picture by {:.0f} ms, {}",
-                                                       *run->milliseconds > 0 ? "lags" : "leads",
-                                                       std::abs(*run->milliseconds), when)
-                                         : "the sound has no tone " + when;
-        log.add(*std::exchange(run, std::nullopt));
-    };
-    for (std::size_t i = 0; i < marks.size(); ++i) {
-        recent = offsets[i].value_or(recent);
-        worst = worst && std::abs(recent) > std::abs(*worst) ? recent : worst;
-        const auto fault = fault_at(marks[i], offsets[i], recent, span, intent);
-        if (run && (!fault || fault->kind != run->kind ||
-                    fault->milliseconds.value_or(0) * run->milliseconds.value_or(0) < 0)) {
-            end_run(marks[i - 1].second);
-        }
-        if (run) {
-            run->frames->end = fault->frames->end;
-            run->milliseconds = std::max(run->milliseconds, fault->milliseconds, [](auto a, auto b) {
-                return std::abs(a.value_or(0)) < std::abs(b.value_or(0));
-            });
-        } else {
-            run = fault;
-            first_second = marks[i].second;
-        }
-    }
-    if (run) {
-        end_run(marks.back().second);
-    }
-    return worst;
 }
 
 } // namespace seedreel

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "check/verify/timestamps.hpp"
 #include "core/base/math.hpp"
 #include "post/stamp/code.hpp"
 
@@ -14,18 +13,20 @@ struct FoundTone {
     double time = 0;
     /// The index of the tone's pitch in `tone_pitches`.
     std::size_t pitch = 0;
+    /// The amplitude of the tone's pitch, as a share of full scale.
+    double amplitude = 0;
+    /// The amplitude of the first few harmonics together, as a share of `amplitude`. Clipping raises it.
+    double distortion = 0;
 };
 
-/// Finds the stamp's tones in a sound, with a matched filter for each pitch. It goes by a tone's shape, so
-/// its loudness does not matter.
+/// Finds the stamp's tones in one channel, with a matched filter for each pitch. It goes by a tone's shape,
+/// so its loudness does not matter.
 class ToneFinder {
 public:
-    /// Analyses the next block of interleaved samples. `time` is the time of its first sample, in seconds.
-    void add_samples(std::span<const double> interleaved, double time, SoundFormat format);
+    /// Analyses the next block of samples. `time` is the time of its first sample, in seconds.
+    void add_samples(std::span<const double> samples, double time, int rate);
     /// Returns the tones that were found, in order. Call it once, after the last samples.
     std::vector<FoundTone> finish();
-
-    [[nodiscard]] bool has_samples() const { return rate_ > 0; }
 
 private:
     /// Sums over some samples: of their squares, and of their products with each pitch's cosine and sine.
@@ -36,10 +37,12 @@ private:
     };
 
     void end_slice(double time);
+    /// Returns the amplitude of a frequency in the last `count` samples.
+    [[nodiscard]] double amplitude_at(int frequency, std::size_t count) const;
 
     int rate_ = 0;
-    /// The current block of samples, mixed down to mono.
-    std::vector<double> mixed_;
+    /// The samples of the last `tone_milliseconds`, and perhaps some before them.
+    std::vector<double> recent_;
     /// The samples of the current millisecond.
     std::vector<double> slice_;
     /// The number of samples in the current second that came before `slice_`.
@@ -53,16 +56,33 @@ private:
     std::vector<FoundTone> tones_;
 };
 
-/// The times of a file's first audible sample and of its last frame, in seconds from its first frame.
-struct SoundSpan {
-    double first_sound = 0;
-    double last_frame = 0;
-};
+/// Measures the pitches of the first few tones in one channel by counting their cycles, so that it finds them
+/// at any pitch.
+class PitchMeter {
+public:
+    struct Tone {
+        /// The time at which the tone begins, in seconds.
+        double time = 0;
+        /// The tone's pitch in hertz.
+        double pitch = 0;
+    };
 
-/// Pairs each second of the source that is shown with its tone, and logs the tones that lead, lag or are
-/// missing. Times count from the file's first frame. Returns the largest offset in seconds, which is positive
-/// if the sound lags, or nothing if no tone was found.
-std::optional<double> check_sound(std::span<const SecondMark> marks, std::vector<FoundTone> tones,
-                                  SoundSpan span, const Intent& intent, FaultLog& log);
+    void add_samples(std::span<const double> samples, double time, int rate);
+    /// Returns the tones on the second that have ended so far.
+    [[nodiscard]] const std::vector<Tone>& tones() const { return tones_; }
+
+private:
+    void end_tone();
+
+    double loudest_ = 0;
+    bool is_above_ = false;
+    /// The time of the latest sample that was not above zero. A cycle begins there.
+    double last_below_zero_ = 0;
+    /// The times at which the current tone's first and latest cycles began, and how many have begun.
+    double first_cycle_ = 0;
+    double last_cycle_ = 0;
+    int cycles_ = 0;
+    std::vector<Tone> tones_;
+};
 
 } // namespace seedreel

@@ -1,0 +1,48 @@
+#pragma once
+
+// The limits past which `verify` calls a picture damaged. They apply to the tiles of a thumbnail, in levels
+// from 0 to 255. A tile's excess is its difference from the source, divided by the sum of the first three
+// allowances. At 240p and CRF 33, x264 and x265 leave no tile with an excess above 2, and no group that
+// weighs 3.
+
+namespace seedreel::picture_limits {
+
+/// The difference that any tile may have. It covers rounding, and a colour shift too small for the stamp to
+/// show. Chroma gets more, since encoders spend less on it.
+inline constexpr float least_luma = 7;
+inline constexpr float least_chroma = 9;
+/// The share of the source's own steps between pixels that a tile may differ by. Scalers differ in sharpness,
+/// and in where they put a pixel's centre.
+inline constexpr float share_of_detail = 0.25F;
+/// How many times the frame's usual difference a tile may have. An encoder spreads its error unevenly.
+inline constexpr float times_usual = 3;
+/// The most that counts as a frame's usual difference, so that a frame which is ruined all over fails. A 240p
+/// rung at CRF 33 has about 5. A frame that has more, times the leeway below, is blocky all over.
+inline constexpr float most_usual = 7;
+
+/// The detail that a tile may lose, in levels and as a share of it, besides what the frame's usual difference
+/// explains. A sharp scaler and a soft one differ by about that share.
+inline constexpr float least_lost_detail = 3;
+inline constexpr float share_of_lost_detail = 0.22F;
+
+/// The allowances hold for a picture whose short side has this many pixels. They grow for a smaller one,
+/// whose blocks span more tiles, and shrink for a larger one, within these factors.
+inline constexpr float usual_side = 360;
+inline constexpr float least_leeway = 0.75F;
+inline constexpr float most_leeway = 1.45F;
+/// The factor on the allowances if the colours were converted, since the fitted conversion is not exact.
+inline constexpr float converted = 1.5F;
+
+/// A group of touching tiles weighs the sum of their excesses. A lighter group than the first is ignored, and
+/// a heavier one than the second counts even in one frame. Those between must last five frames. The second
+/// grows with the leeway, since a small rung that runs out of bits spoils single frames.
+inline constexpr float least_weight = 3;
+inline constexpr float certain_weight = 8;
+
+/// By how much the steps between the frame's own pixels may exceed the source's, all over a tile. Dither and
+/// ringing stay below it.
+inline constexpr float more_grain = 4;
+/// The share of the source's detail that the whole frame must keep. A 240p rung keeps over 0.85.
+inline constexpr float least_sharpness = 0.82F;
+
+} // namespace seedreel::picture_limits
