@@ -298,7 +298,9 @@ private:
                               to_hdr(other_primaries, curve, white));
             }
             for (const HdrCurve curve : hdr_curves(other_transfer)) {
-                add(FaultKind::hdr, "HDR, with PQ and HLG confused", to_hdr(tags_.primaries, curve, white));
+                add(FaultKind::hdr,
+                    other_transfer == ColorTags::pq ? "PQ, tagged as HLG" : "HLG, tagged as PQ",
+                    to_hdr(tags_.primaries, curve, white));
             }
         }
         for (const Conversion& convert : tone_mappings()) {

@@ -22,7 +22,7 @@ bool Intent::allows(FaultKind kind) const {
 }
 
 std::string Fault::text() const {
-    if (kind == FaultKind::missing || kind == FaultKind::manifest) {
+    if (kind == FaultKind::missing || kind == FaultKind::manifest || way == missing_segment) {
         return message;
     }
     return fmt::format("at frame {}{}: {}", place.position,

@@ -198,6 +198,9 @@ inline constexpr const char* covered_corners = "covered";
 /// The `way` of a `picture` fault that is black and reaches from one edge of the picture to the opposite one.
 inline constexpr const char* black_bars = "black bars";
 
+/// The `way` of a `damaged` fault that is a playlist's missing segment, which lies at no frame.
+inline constexpr const char* missing_segment = "missing segment";
+
 /// Follows the field marks of a video that shows each field of an interlaced source as a frame.
 class FieldOrder {
 public:

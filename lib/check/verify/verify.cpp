@@ -165,6 +165,12 @@ private:
     /// Adds a fault of the picture to a frame's others. Where the corners' marks are hidden, black bars are
     /// the sign of a crop, and anything else is a fault of the picture. Only one of the two is kept.
     static void add_spoiled_picture(const PictureFault& spoiled, std::vector<PictureFault>& faults) {
+        // A blur or bands all over the picture also change the stamp's colours.
+        if (spoiled.kind == FaultKind::picture && spoiled.area.empty()) {
+            std::erase_if(faults, [](const PictureFault& fault) {
+                return fault.kind == FaultKind::color && fault.way.empty();
+            });
+        }
         const auto covered = std::ranges::find(faults, covered_corners, &PictureFault::way);
         if (covered == faults.end()) {
             faults.push_back(spoiled);
@@ -226,8 +232,9 @@ private:
 
     void add_damage(const std::vector<VideoReader::Damage>& damage, Place place) {
         for (; damage_logged_ < damage.size(); ++damage_logged_) {
-            log_.add({damage[damage_logged_].is_cut ? FaultKind::cut : FaultKind::damaged, place,
-                      std::nullopt, damage[damage_logged_].message});
+            const VideoReader::Damage& each = damage[damage_logged_];
+            log_.add({each.is_cut ? FaultKind::cut : FaultKind::damaged, place, std::nullopt, each.message,
+                      std::nullopt, each.has_position ? "" : missing_segment});
         }
     }
 

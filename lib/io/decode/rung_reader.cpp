@@ -23,7 +23,7 @@ public:
     RungReader(VideoSource rung, VideoReaderOptions options)
         : rung_(std::move(rung)), options_(std::move(options)) {
         for (const std::string& segment : rung_.missing) {
-            note({0, false, fmt::format("the segment {} is missing", in_quotes(segment))});
+            note({0, false, fmt::format("the segment {} is missing", in_quotes(segment)), false});
         }
     }
 

@@ -76,6 +76,8 @@ public:
         std::int64_t position = 0;
         bool is_cut = false;
         std::string message;
+        /// Whether the damage lies at `position`. A missing segment is known of before any frame is read.
+        bool has_position = true;
     };
 
     VideoReader() = default;

@@ -37,6 +37,12 @@ ImageOf<TileDetail> with_neighbours(const ImageOf<TileDetail>& detail) {
     return spread;
 }
 
+/// How each tile has changed since the previous frame, in the source and in the result.
+struct TileChanges {
+    ImageOf<TileDifference> source;
+    ImageOf<TileDifference> result;
+};
+
 /// One frame's thumbnail beside the source's.
 class ThumbnailPair {
 public:
@@ -98,32 +104,44 @@ public:
         return (mean(tiles, found_, &TileDetail::luma) + 1) / (mean(tiles, expected_, &TileDetail::luma) + 1);
     }
 
-    /// Returns the known tiles in which the source has clear detail.
-    [[nodiscard]] std::vector<Rect> detailed_tiles() const {
-        std::vector<Rect> tiles;
+    /// Returns whether most of the tiles that have clear detail in the source have lost it.
+    [[nodiscard]] bool is_blurred() const {
+        std::vector<float> kept;
         for (std::size_t i = 0; i < count(); ++i) {
             if (is_detailed(i)) {
-                tiles.push_back(Rect::of({1, 1}).moved(static_cast<int>(i) % grid().right,
-                                                       static_cast<int>(i) / grid().right));
+                kept.push_back((found_.pixels()[i].luma + 1) / (expected_.pixels()[i].luma + 1));
             }
         }
-        return tiles;
+        return !kept.empty() && quantile(kept, 0.6) < picture_limits::least_sharpness;
     }
 
-    /// Returns the words that say what some differing tiles look like. `changes` and `source_changes` have
-    /// the differences from the previous frame and from its source.
-    [[nodiscard]] std::string look_of(std::span<const Rect> tiles, const ImageOf<TileDifference>& changes,
-                                      const ImageOf<TileDifference>& source_changes) const {
+    /// Returns whether the source's smooth areas, such as its sky, have been cut into steps.
+    [[nodiscard]] bool is_banded() const {
+        double smooth = 0;
+        double stepped = 0;
+        for (std::size_t i = 0; i < count(); ++i) {
+            if (differences_.pixels()[i].is_known && nearby_.pixels()[i].luma < picture_limits::band_step) {
+                ++smooth;
+                stepped +=
+                    found_.pixels()[i].luma > nearby_.pixels()[i].luma + picture_limits::band_step ? 1 : 0;
+            }
+        }
+        constexpr double few_tiles = 10;
+        return stepped > few_tiles + picture_limits::banded_share * smooth;
+    }
+
+    /// Returns the words that say what some differing tiles look like.
+    [[nodiscard]] std::string look_of(std::span<const Rect> tiles, const TileChanges& changes) const {
         const float error = mean(tiles, differences_, &TileDifference::luma);
         if (const auto color = flat_color(tiles)) {
-            return "covered with " + color_text(*color);
+            return "filled with " + color_text(*color);
         }
-        if (4 * mean(tiles, changes, &TileDifference::luma) + 1 <
-                mean(tiles, source_changes, &TileDifference::luma) &&
+        if (4 * mean(tiles, changes.result, &TileDifference::luma) + 1 <
+                mean(tiles, changes.source, &TileDifference::luma) &&
             sharpness(tiles) > picture_limits::least_sharpness) {
             return "frozen";
         }
-        if (mean(tiles, differences_, &TileDifference::chroma) > 2 * error) {
+        if (mean(tiles, differences_, &TileDifference::chroma) > 2 * error && keeps_its_shapes(tiles)) {
             return "discoloured";
         }
         return sharpness(tiles) < picture_limits::least_sharpness ? "smeared" : "unlike the source";
@@ -154,6 +172,12 @@ private:
     [[nodiscard]] bool is_detailed(std::size_t tile) const {
         constexpr float clear_detail = 6;
         return differences_.pixels()[tile].is_known && expected_.pixels()[tile].luma > clear_detail;
+    }
+
+    /// Returns whether the steps in luma within some tiles are still the source's.
+    [[nodiscard]] bool keeps_its_shapes(std::span<const Rect> tiles) const {
+        return mean(tiles, differences_, &TileDifference::luma) <
+               0.5F * mean(tiles, expected_, &TileDetail::luma) + picture_limits::least_luma / 2;
     }
 
     template <class Tile>
@@ -271,8 +295,7 @@ std::optional<PictureFault> PictureJudge::fault_in(const DecodedFrame& frame, co
                                                    bool is_recolored) {
     const Size size = stamp.code.source.size;
     const std::int64_t number = stamp.code.number;
-    const auto before = std::exchange(previous_, std::pair{number, Thumbnail(frame, stamp)});
-    const Thumbnail& result = previous_->second;
+    const Thumbnail result(frame, stamp);
     Thumbnail source = source_thumbnail(number, size);
     // An interlaced frame holds two moments, of which a deinterlaced one shows either.
     ImageOf<TileDifference> motion;
@@ -283,6 +306,7 @@ std::optional<PictureFault> PictureJudge::fault_in(const DecodedFrame& frame, co
     if (is_converted) {
         source = recolored_like(source, result);
     }
+    const auto before = std::exchange(previous_, Thumbnails{source, result});
     const auto shrinking = static_cast<float>(stamp_cell(size) / std::abs(stamp.placement.cell.x));
     const float side = static_cast<float>(size.short_side()) / shrinking;
     const float leeway = std::clamp(picture_limits::usual_side / side, picture_limits::least_leeway,
@@ -304,13 +328,17 @@ std::optional<PictureFault> PictureJudge::fault_in(const DecodedFrame& frame, co
     const Blemish noisy =
         blemish_in(pair.grid(), [&](std::size_t tile) { return pair.grain_excess(tile, shrinking); });
     if (noisy.weight > std::max(different.weight, picture_limits::certain_weight)) {
-        return fault(noisy, "noisy");
+        return fault(noisy, "noisy or drawn over");
+    }
+    // A picture that is smaller than 240p, and not much larger than a thumbnail, has little detail to keep.
+    const bool is_large = side > 230;
+    if (is_large && pair.is_blurred()) {
+        return PictureFault{FaultKind::picture, "blurred all over", !different.tiles.empty()};
     }
     if (!different.tiles.empty()) {
         const std::string look =
-            pair.look_of(different.tiles, differences_between(before ? before->second : result, result),
-                         differences_between(reference_.thumbnails.get(before ? before->first : number),
-                                             reference_.thumbnails.get(number)));
+            pair.look_of(different.tiles, {differences_between(before ? before->source : source, source),
+                                           differences_between(before ? before->result : result, result)});
         if (constexpr double unrelated = 0.25;
             look != "frozen" && likeness(source, result, size) < unrelated) {
             return PictureFault{FaultKind::foreign,
@@ -318,11 +346,8 @@ std::optional<PictureFault> PictureJudge::fault_in(const DecodedFrame& frame, co
         }
         return fault(different, look);
     }
-    // A picture that is smaller than 240p, and not much larger than a thumbnail, has little detail to keep.
-    const bool is_large = side > 230;
-    if (const std::vector<Rect> tiles = pair.detailed_tiles();
-        is_large && pair.sharpness(tiles) < picture_limits::least_sharpness) {
-        return PictureFault{FaultKind::picture, "blurred all over", false};
+    if (pair.is_banded()) {
+        return PictureFault{FaultKind::picture, "banded: their smooth areas are cut into steps", false};
     }
     if (is_large && pair.is_blocky() && !reference_.is_interlaced) {
         return PictureFault{FaultKind::picture, "blocky all over, as from far too few bits", false};

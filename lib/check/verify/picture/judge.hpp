@@ -29,13 +29,18 @@ public:
                                          bool is_recolored);
 
 private:
+    struct Thumbnails {
+        Thumbnail source;
+        Thumbnail result;
+    };
+
     /// Returns a source frame's thumbnail, in which the ignored areas are not known.
     [[nodiscard]] Thumbnail source_thumbnail(std::int64_t number, Size source) const;
 
     PictureReference reference_;
     std::vector<Rect> ignored_;
-    /// The previous frame's source number and thumbnail, which show whether an area is frozen.
-    std::optional<std::pair<std::int64_t, Thumbnail>> previous_;
+    /// The previous frame's thumbnails, which show whether an area is frozen.
+    std::optional<Thumbnails> previous_;
 };
 
 } // namespace seedreel

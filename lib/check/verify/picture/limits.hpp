@@ -39,6 +39,11 @@ inline constexpr float converted = 1.5F;
 inline constexpr float least_weight = 3;
 inline constexpr float certain_weight = 8;
 
+/// A tile that is smooth in the source has a band's edge if its steps grow by this many levels. The picture
+/// is banded if that share of its smooth tiles has one. The blocks of a 240p rung leave steps of under 2.
+inline constexpr float band_step = 3;
+inline constexpr double banded_share = 0.15;
+
 /// By how much the steps between the frame's own pixels may exceed the source's, all over a tile. Dither and
 /// ringing stay below it.
 inline constexpr float more_grain = 4;

@@ -182,12 +182,21 @@ ListedRung variant_rung(PlaylistFolder& folder, const std::string& uri, HlsAttri
     };
     rung.is_sound_alone = is_sound_alone(variant);
     rung.video = media_at(uri);
+    bool has_its_group = variant["AUDIO"].empty();
     for (HlsAttributes& rendition : renditions) {
+        if (rendition["TYPE"] != "AUDIO" || rendition["GROUP-ID"] != variant["AUDIO"]) {
+            continue;
+        }
+        has_its_group = true;
         // A rendition with no URI is the sound within the variant's own segments.
-        if (rendition["TYPE"] == "AUDIO" && rendition["GROUP-ID"] == variant["AUDIO"] &&
-            !rendition["URI"].empty()) {
+        if (!rendition["URI"].empty()) {
             rung.sounds.push_back(media_at(rendition["URI"]));
         }
+    }
+    if (!has_its_group) {
+        rung.video.faults.push_back(
+            fmt::format("the variant {} names the audio group {}, but no EXT-X-MEDIA tag defines it",
+                        in_quotes(uri), in_quotes(variant["AUDIO"])));
     }
     if (const auto sides = split(variant["RESOLUTION"], 'x'); sides.size() == 2) {
         rung.size = {round_to_int(number_in(sides[0]).value_or(0)),

@@ -97,8 +97,9 @@ std::optional<std::string> segment_fault(const ScannedPart& part, std::size_t in
     return std::nullopt;
 }
 
-/// Returns a message if a part's segments are not as listed, singly or in their sum.
-std::optional<std::string> segments_fault(const ScannedPart& part) {
+/// Returns a message if a part's segments are not as listed, singly or in their sum. The sum is checked only
+/// if `is_whole` says that no segment is missing.
+std::optional<std::string> segments_fault(const ScannedPart& part, bool is_whole) {
     Words wrong;
     double listed = 0;
     double leeway = end_tolerance;
@@ -114,7 +115,8 @@ std::optional<std::string> segments_fault(const ScannedPart& part) {
                (wrong.size() > 1 ? fmt::format(", and {} more are off too", wrong.size() - 1) : "");
     }
     const TimeSpan span = part.span();
-    if (span.is_known() && std::isfinite(listed) && std::abs(span.end - span.start - listed) > leeway) {
+    if (is_whole && span.is_known() && std::isfinite(listed) &&
+        std::abs(span.end - span.start - listed) > leeway) {
         return fmt::format("the segments from {} on are listed as {:.2f} s in all, but last {:.2f} s",
                            in_quotes(part.listed.segments.front().bytes.path.filename().string()), listed,
                            span.end - span.start);
@@ -152,8 +154,7 @@ void add_media_faults(const ListedMedia& media, std::span<const ScannedPart> par
                 add_once(codec_fault(media, part.scan, codec), faults);
             }
         }
-        // A missing segment is a fault of its own, and would make the others seem wrong.
-        add_once(media.missing.empty() ? segments_fault(part) : std::nullopt, faults);
+        add_once(segments_fault(part, media.missing.empty()), faults);
     }
 }
 

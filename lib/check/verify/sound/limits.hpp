@@ -27,5 +27,8 @@ inline constexpr double inverted = -0.15;
 inline constexpr double clipped_share = 0.005;
 /// The factor by which the mean frequency may rise. Hiss raises it, and codecs only lower it.
 inline constexpr double brighter = 2.5;
+/// The seconds by which a silence may outlast the source's longest pause. A listener hears a shorter gap too,
+/// but a codec may round a pause up by about this much.
+inline constexpr double longer_silence = 0.2;
 
 } // namespace seedreel::sound_limits

@@ -28,6 +28,15 @@ Fault whole_sound_fault(FaultKind kind, const std::string& message, const std::s
 
 } // namespace
 
+void SoundScan::LongestRun::add(double start, bool passes) {
+    if (passes) {
+        since = since.value_or(start);
+    } else if (const auto began = std::exchange(since, std::nullopt); began && start - *began > length) {
+        time = *began;
+        length = start - *began;
+    }
+}
+
 void SoundScan::add_samples(std::span<const double> samples, double time, SoundFormat format) {
     const auto count = static_cast<std::size_t>(format.channels);
     if (std::exchange(rate_, format.rate) != format.rate || channels_.size() != count) {
@@ -70,7 +79,11 @@ void SoundScan::analyse_window(Channel& channel, double end) const {
     const double energy =
         std::inner_product(channel.window.begin(), channel.window.end(), channel.window.begin(), 0.0);
     const double start = end - length / rate_;
-    if (constexpr double silence = 1e-7; energy < silence * length) {
+    constexpr double silence = 1e-7;
+    constexpr double faint = 1e-4;
+    channel.silence.add(start, energy < silence * length);
+    channel.pause.add(start, energy < faint * length);
+    if (energy < silence * length) {
         channel.noise.add_window(start, end, 0, 0);
         return;
     }
@@ -175,6 +188,18 @@ std::optional<Fault> SoundScan::fault_against(const SoundScan& source) const {
     if (brightness(*this) > sound_limits::brighter * brightness(source)) {
         return whole_sound_fault(FaultKind::sound_damaged,
                                  "the sound has hiss or crackle that the source's has not", "noise");
+    }
+    const LongestRun& gap = loudest_channel().silence;
+    const LongestRun& pause = source.loudest_channel().pause;
+    // A source that is played twice joins the pause at its end to the one at its start.
+    const double last_pause = source.end_ - pause.since.value_or(source.end_);
+    if (gap.time > first_sound_ && gap.length > pause.length + last_pause + sound_limits::longer_silence) {
+        return whole_sound_fault(
+            FaultKind::sound_missing,
+            fmt::format(
+                "the sound drops out for {:.1f} s, {:.1f} s after it begins, and the source's does not",
+                gap.length, gap.time - first_sound_.value_or(0)),
+            "dropout");
     }
     return std::nullopt;
 }

@@ -34,10 +34,22 @@ public:
     [[nodiscard]] std::optional<Fault> channel_fault(const SoundScan* source, bool has_tones) const;
     /// Returns a fault if a channel is inverted against the others. The arguments are as for `channel_fault`.
     [[nodiscard]] std::optional<Fault> polarity_fault(const SoundScan* source, bool has_tones) const;
-    /// Returns a fault if a sound that has no tones is far quieter than its source, or is clipped or hisses.
+    /// Returns a fault if a sound that has no tones is far quieter than its source, or is clipped, hisses or
+    /// drops out.
     [[nodiscard]] std::optional<Fault> fault_against(const SoundScan& source) const;
 
 private:
+    /// The longest run of windows that pass some test, such as being silent.
+    struct LongestRun {
+        /// Takes the next window, which begins at `start`.
+        void add(double start, bool passes);
+
+        double time = 0;
+        double length = 0;
+        /// The time at which the current run began, if there is one.
+        std::optional<double> since;
+    };
+
     struct Channel {
         /// The sums, over all samples, of their squares, of the squares of their steps, and of their products
         /// with the first channel's samples.
@@ -48,6 +60,9 @@ private:
         /// The number of samples at or past full scale.
         double clipped = 0;
         NoiseFinder noise;
+        LongestRun silence;
+        /// A pause is any stretch that is faint enough for a codec or a lower volume to make it silent.
+        LongestRun pause;
         /// The greatest amplitude at which each of `channel_pitches` has sounded alone.
         std::array<double, channel_pitches.size()> tone_amplitudes{};
         /// The samples that have not been analysed yet.

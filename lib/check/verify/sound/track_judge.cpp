@@ -63,13 +63,15 @@ ToneFaults TrackJudge::judge_channel(std::size_t index, const SoundReference& re
     ToneFaults found = check_tones(reference.marks, std::move(tones), span, reference.intent);
     for (const NoiseFinder::Noise& noise : scan_.noise_in(index)) {
         const double start = std::max(noise.start - reference.start, 0.0);
-        found.faults.push_back({FaultKind::sound_damaged,
-                                {floor_to_long(start * reference.rate), start},
-                                std::nullopt,
-                                fmt::format("the sound has noise between its tones, until {:.1f} s",
-                                            noise.end - reference.start),
-                                std::nullopt,
-                                "noise"});
+        found.faults.push_back(
+            {FaultKind::sound_damaged,
+             {floor_to_long(start * reference.rate), start},
+             std::nullopt,
+             fmt::format(
+                 "the sound has noise, such as hiss, hum or clicks, between its tones, until {:.1f} s",
+                 noise.end - reference.start),
+             std::nullopt,
+             "noise"});
     }
     return found;
 }
