@@ -1,7 +1,6 @@
 #pragma once
 
-#include "core/base/error.hpp"
-#include "core/base/text.hpp"
+#include "command.hpp"
 
 namespace seedreel::app {
 
@@ -14,6 +13,12 @@ void print_terminal_codes(std::string_view text);
 /// Prints each diagnostic to standard error as "where: severity: message". `severity` is "error" or
 /// "warning".
 void print_diagnostics(const Diagnostics& diagnostics, std::string_view severity);
+/// Returns diagnostics as a JSON list. Each has `where` and `message`, and any of `file`, `line`, `column`,
+/// `row` and `key` that are known.
+Value diagnostics_value(const Diagnostics& diagnostics);
+/// Prints why a command failed, and returns its exit status. With `as_json`, it also prints the errors as one
+/// line of JSON on standard output.
+Status report_failure(const std::exception& failure, bool as_json);
 /// Prints the warnings to standard error, and empties the list.
 void flush_warnings(Diagnostics& warnings);
 

@@ -22,7 +22,7 @@ Rect read_area(const Value& value) {
     return Rect::of({number(2, 1), number(3, 1)}).moved(number(0, 0), number(1, 0));
 }
 
-const auto process_start = std::chrono::steady_clock::now();
+auto process_start = std::chrono::steady_clock::now();
 
 } // namespace
 
@@ -34,7 +34,8 @@ Options scene_argument() {
 
 Options scene_flags() {
     return Options{
-               {"--set", "KEY=VALUE", "Replaces a key of the scene, such as worms.count=64; may repeat",
+               {"--set", "KEY=VALUE",
+                "Replaces a key of the scene, such as worms.count=64 or shots.2.duration=3s; may repeat",
                 true},
                {"--seed", "N", "The seed, 0 to 2^63-1"},
                {"--size", "WxH", "The frame's size, such as 1920x1080, 720p or 4k"},
@@ -54,7 +55,8 @@ Options assets_flag() {
 }
 
 Options frame_flags() {
-    return {{"--frames", "LIST", "Frames counted from 0, such as 0,30,50-59, or 0-299:30 for every 30th"},
+    return {{"--frames", "LIST",
+             "Frames counted from 0, such as 0,30,50-59; 0-299:30 for every 30th; or times, such as 2s-4s"},
             {"--at", "TIME", "The one frame at this time after the start, also past the duration"}};
 }
 
@@ -119,6 +121,10 @@ FrameChoice frames_from(const Arguments& arguments) {
     return {arguments.value("--frames"), arguments.value("--at")};
 }
 
+std::optional<Shard> shard_from(const Arguments& arguments) {
+    return arguments.read("--shard", [](const Value& value) { return Shard::read(read_text(value)); });
+}
+
 int jobs_from(const Arguments& arguments) {
     constexpr int most_jobs = 1024;
     const auto jobs =
@@ -145,6 +151,11 @@ void say(const Arguments& arguments, const std::string& line) {
         lowered(arguments.text("--progress")) != "json") {
         print_message(printable(line) + '\n');
     }
+}
+
+void restart_cost() {
+    process_start = std::chrono::steady_clock::now();
+    Stopwatch::reset();
 }
 
 double seconds_so_far() {

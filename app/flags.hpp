@@ -26,6 +26,7 @@ AssetStore assets_from(const Arguments& arguments);
 /// Loads a scene with the overrides and asset folders that the flags give, and prints any warnings.
 Scene load(const Source& source, const Arguments& arguments);
 FrameChoice frames_from(const Arguments& arguments);
+std::optional<Shard> shard_from(const Arguments& arguments);
 int jobs_from(const Arguments& arguments);
 ProgressStyle progress_from(const Arguments& arguments);
 /// Reads the `--jobs` and `--gl` flags.
@@ -37,6 +38,8 @@ void say(const Arguments& arguments, const std::string& line);
 /// seconds of each phase, and the summed peak memory of this process and its workers. `workers` may be null.
 Value cost_so_far(const WorkerPool* workers);
 double seconds_so_far();
+/// Makes the two functions above count from now on.
+void restart_cost();
 
 /// Returns the areas that `--ignore` gives, in pixels.
 std::vector<Rect> ignored_from(const Arguments& arguments);

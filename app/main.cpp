@@ -1,7 +1,6 @@
 #include "command.hpp"
 #include "console.hpp"
 #include "core/system/interrupt.hpp"
-#include "core/system/machine.hpp"
 
 #include <fcntl.h>
 #include <unistd.h>
@@ -53,17 +52,13 @@ void prepare_process() {
 int run(const Words& words) {
     try {
         return run_command_line(words);
-    } catch (const InputError& error) {
-        print_diagnostics(error.diagnostics(), "error");
-        return bad_input;
     } catch (const Interrupted&) {
         if (stop_signal != SIGPIPE) {
             print_message("seedreel: interrupted\n");
         }
         return 128 + stop_signal;
     } catch (const std::exception& error) {
-        print_diagnostics({{"", failure_text(error)}}, "error");
-        return machine_failed;
+        return report_failure(error, std::ranges::find(words, "--json") < std::ranges::find(words, "--"));
     }
 }
 

@@ -167,6 +167,7 @@ void print_estimate(const Batch& batch, WorkerPool& workers, bool json) {
                                    {"seeds", batch.jobs.size()},
                                    {"rows", batch.plans.size()},
                                    {"outputs", outputs},
+                                   {"errors", diagnostics_value(batch.left_out)},
                                    {"estimated_seconds", guess.seconds}}));
         return;
     }
@@ -216,6 +217,7 @@ void print_outcome(const Batch& batch, const WorkerPool& workers, const Progress
                                    {"seeds", batch.jobs.size()},
                                    {"rows", batch.plans.size()},
                                    {"outputs", outputs_value(batch)},
+                                   {"errors", diagnostics_value(batch.left_out)},
                                    {"cost", cost_so_far(&workers)}}));
     }
     Words names;
@@ -227,6 +229,10 @@ void print_outcome(const Batch& batch, const WorkerPool& workers, const Progress
                     counts.kept == 0 ? "wrote"
                                      : (counts.drawn + counts.copied == 0 ? "kept" : "brought up to date"),
                     joined(names, ", "), drew, seconds_text(seconds_so_far())));
+    if (const std::size_t rows = batch.plans.front().variant.siblings; batch.plans.size() < rows) {
+        say(arguments, fmt::format("left out {} of {}, for the errors above", rows - batch.plans.size(),
+                                   counted(rows, "row")));
+    }
 }
 
 } // namespace seedreel::app

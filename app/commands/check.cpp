@@ -28,6 +28,42 @@ void keep_matching(Suite& suite, const Words& globs) {
     }
 }
 
+/// Leaves the cases that `--only` and `--shard` choose. The shards take cases in turn, so that each gets its
+/// share of any slow scene.
+void keep_chosen(Suite& suite, const Arguments& arguments) {
+    if (arguments.has("--only")) {
+        keep_matching(suite, arguments.all("--only"));
+    }
+    const Shard shard = shard_from(arguments).value_or(Shard());
+    std::int64_t index = 0;
+    std::erase_if(suite.cases, [&](const Case&) { return index++ % shard.count != shard.number - 1; });
+}
+
+Status list_cases(Suite suite, const Arguments& arguments) {
+    for (const char* flag : {"--update", "--prune", "--report", "--junit"}) {
+        if (arguments.has(flag)) {
+            throw InputError("--list", fmt::format("this runs no case, so it cannot go with {}", flag));
+        }
+    }
+    keep_chosen(suite, arguments);
+    Words names;
+    std::ranges::transform(suite.cases, std::back_inserter(names), &Case::name);
+    print(arguments.has("--json") ? to_json(Value::Table{{"cases", list_of(names)}})
+                                  : joined(names, "\n") + (names.empty() ? "" : "\n"));
+    return done;
+}
+
+CaseResults run_cases(const Suite& suite, const Arguments& arguments) {
+    // A shard has no cases if there are more shards than cases.
+    if (suite.cases.empty()) {
+        return {};
+    }
+    const CheckOptions options{arguments.has("--update"), pictures_from(arguments), all_kinds()};
+    WorkerPool workers = workers_for(suite, resources_from(arguments));
+    workers.require_mesa();
+    return check_suite(suite, options, workers);
+}
+
 void prepare_outputs(const Suite& suite, const Arguments& arguments) {
     std::vector<Path> tested = suite.inputs;
     tested.push_back(suite.golden_folder());
@@ -77,24 +113,23 @@ void print_remarks(const CaseResults& results, const std::vector<Orphan>& orphan
 }
 
 Status run_check(const Arguments& arguments) {
-    if (arguments.has("--prune") && arguments.has("--only")) {
-        throw InputError("--prune needs the whole suite; leave out --only");
+    for (const std::string flag : {"--only", "--shard"}) {
+        if (arguments.has("--prune") && arguments.has(flag)) {
+            throw InputError("--prune needs the whole suite; leave out " + flag);
+        }
     }
     Diagnostics warnings;
     Suite suite = Suite::load(arguments.text("SUITE"), all_kinds(), warnings, assets_from(arguments));
     flush_warnings(warnings);
+    if (arguments.has("--list")) {
+        return list_cases(std::move(suite), arguments);
+    }
     prepare_outputs(suite, arguments);
     OtherSuites others(suite);
     const std::vector<Orphan> orphans = find_orphans(suite, others);
     check_other_suites(suite, others, arguments);
-    if (arguments.has("--only")) {
-        keep_matching(suite, arguments.all("--only"));
-    }
-    const CheckOptions options{arguments.has("--update"), pictures_from(arguments), all_kinds()};
-
-    WorkerPool workers = workers_for(suite, resources_from(arguments));
-    workers.require_mesa();
-    const CaseResults results = check_suite(suite, options, workers);
+    keep_chosen(suite, arguments);
+    const CaseResults results = run_cases(suite, arguments);
     if (arguments.has("--prune")) {
         prune(orphans);
     }
@@ -117,7 +152,9 @@ Command check_command() {
         {"SUITE", "SUITE", "A TOML file of [[case]] tables; its goldens are in golden/ beside it"},
         {"--update", "", "Writes the goldens that are missing or differ"},
         {"--prune", "", "Removes goldens that belong to no case"},
-        {"--only", "GLOB", "Runs only the cases whose names match; may repeat", true}};
+        {"--only", "GLOB", "Runs only the cases whose names match; may repeat", true},
+        {"--shard", "K/N", "Runs only the Kth of N shares of the cases"},
+        {"--list", "", "Prints the names of the cases, and draws nothing"}};
     return {"check",
             "Compares renders with golden images",
             check_options + assets_flag() + jobs_flag() + test_report_flags() + gl_flag(),

@@ -56,6 +56,11 @@ Tolerance tolerance_from(const Arguments& arguments) {
         tolerance.max_pixels = up_to("--max-pixels", max_pixels);
     }
     tolerance.ignored = ignored_from(arguments);
+    tolerance.allows_antialiasing = arguments.has("--antialiasing");
+    if (tolerance.is_by_similarity() && tolerance.allows_antialiasing) {
+        throw InputError("--antialiasing",
+                         "this judges single pixels, so it cannot go with --min-psnr or --min-ssim");
+    }
     if (tolerance.is_by_similarity() && (arguments.has("--tolerance") || arguments.has("--max-pixels"))) {
         throw InputError(
             "--min-psnr and --min-ssim take the place of --tolerance and --max-pixels; give one kind");
@@ -281,13 +286,13 @@ Status run_compare(const Arguments& arguments) {
         types.fill(type_to_update(paths));
     }
     const auto count = [&types](InputType type) { return std::ranges::count(types, type); };
-    // Two stills that are neither PNG nor JPEG are compared as two one-frame videos, unless `--diff` or their
+    // Two stills that are neither PNG nor JPEG are compared as two one-frame videos, unless a flag or their
     // size requires them to be compared as pictures.
     const bool are_stills = count(InputType::folder) == 0 && std::ranges::all_of(paths, is_picture_name);
-    const bool is_still =
-        count(InputType::scene) == 0 &&
-        (count(InputType::picture) > 0 ||
-         (are_stills && (arguments.has("--diff") || std::ranges::any_of(paths, is_too_long_for_a_video))));
+    const bool is_still = count(InputType::scene) == 0 &&
+                          (count(InputType::picture) > 0 ||
+                           (are_stills && (arguments.has("--diff") || tolerance.allows_antialiasing ||
+                                           std::ranges::any_of(paths, is_too_long_for_a_video))));
     if (count(InputType::scene) == 2) {
         throw InputError("both are scenes; render one of them, or compare their hashes");
     }
@@ -300,6 +305,10 @@ Status run_compare(const Arguments& arguments) {
     if (arguments.has("--diff") && !is_still) {
         throw InputError("--diff",
                          "this is for two pictures; --report shows the differences of videos and folders");
+    }
+    if (tolerance.allows_antialiasing && !is_still &&
+        (count(InputType::folder) < 2 || arguments.has("--align"))) {
+        throw InputError("--antialiasing", "this is for two pictures, or two folders of pictures");
     }
     const std::size_t leader = types[1] == InputType::scene ? 1 : 0;
     if (arguments.has("--align") && (is_still || leader == 1)) {
@@ -342,6 +351,7 @@ Command compare_command() {
          "How many pixels may differ by more, or what share, such as 0.5%; the default is 0"},
         {"--min-psnr", "DB", "In place of those two: the least PSNR that any frame may have"},
         {"--min-ssim", "N", "The same for SSIM, 0 to 1"},
+        {"--antialiasing", "", "Passes pixels that differ only because an edge was smoothed differently"},
         {"--ignore", "X,Y,W,H", "Leaves this area out, in pixels from the top left; may repeat", true},
         {"--align", "", "Pairs frames by their stamps, and scales the second video to the first"},
         {"--update", "", "Copies ACTUAL's pictures over those of EXPECTED that fail or are missing"},

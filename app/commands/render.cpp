@@ -1,4 +1,6 @@
 #include "console.hpp"
+#include "core/system/interrupt.hpp"
+#include "core/system/watch.hpp"
 #include "flags.hpp"
 #include "kinds/registry.hpp"
 #include "render_report.hpp"
@@ -46,8 +48,16 @@ RunOptions options_from(const Arguments& arguments) {
     options.sheet = arguments.text("--sheet");
     options.strip = arguments.text("--strip");
     options.manifest = arguments.text("--manifest");
-    options.shard =
-        arguments.read("--shard", [](const Value& value) { return Shard::read(read_text(value)); });
+    options.depfile = arguments.text("--depfile");
+    if (options.depfile == "-") {
+        throw InputError("--depfile", "name a file, such as video.mp4.d");
+    }
+    options.keep_going = arguments.has("--keep-going");
+    if (options.keep_going && !arguments.has("--table") && !arguments.has("--vary")) {
+        throw InputError("--keep-going",
+                         "this goes on past the bad rows of a table; add --table FILE or --vary");
+    }
+    options.shard = shard_from(arguments);
     options.table = arguments.text("--table");
     options.update = arguments.has("--update");
     options.resume = arguments.has("--resume") || options.update;
@@ -89,7 +99,7 @@ void print_joins(const Batch& batch) {
     }
 }
 
-Status run_render(const Arguments& arguments) {
+Status render_once(const Arguments& arguments) {
     Diagnostics warnings;
     const Source source = Source::open(arguments.text("SCENE"));
     RunOptions options = options_from(arguments);
@@ -107,11 +117,13 @@ Status run_render(const Arguments& arguments) {
         }
     }
     flush_warnings(warnings);
+    print_diagnostics(batch.left_out, "error");
+    const Status status = batch.left_out.empty() ? done : bad_input;
     if (arguments.has("--print-joins")) {
         try_encoders(batch);
         try_resuming(batch);
         print_joins(batch);
-        return done;
+        return status;
     }
 
     // Mesa loads in a worker while libav loads here.
@@ -120,7 +132,7 @@ Status run_render(const Arguments& arguments) {
     if (arguments.has("--dry-run")) {
         try_resuming(batch);
         print_estimate(batch, workers, arguments.has("--json"));
-        return done;
+        return status;
     }
     ProgressCounts counts;
     std::vector<Redone> redone;
@@ -130,7 +142,46 @@ Status run_render(const Arguments& arguments) {
     }
     flush_warnings(warnings);
     print_outcome(batch, workers, counts, redone, arguments);
-    return done;
+    return status;
+}
+
+/// Throws an InputError if `--watch` is given with something that cannot be done again and again.
+void require_repeatable(const Arguments& arguments) {
+    if (arguments.text("SCENE") == "-" || arguments.text("--table") == "-") {
+        throw InputError("--watch", "standard input can be read only once; name a file");
+    }
+    if (std::ranges::count(arguments.all("--out"), "-") > 0) {
+        throw InputError("--watch",
+                         "this replaces the outputs after each change, so they must be files and not -o -");
+    }
+    for (const char* flag : {"--dry-run", "--print-joins"}) {
+        if (arguments.has(flag)) {
+            throw InputError("--watch", fmt::format("{} draws nothing, so there is nothing to repeat", flag));
+        }
+    }
+    // A file may be mended while it is watched, but a flag cannot be.
+    require_an_output(options_from(arguments));
+    progress_from(arguments);
+}
+
+Status run_render(const Arguments& arguments) {
+    if (!arguments.has("--watch")) {
+        return render_once(arguments);
+    }
+    require_repeatable(arguments);
+    // Each render is forked from this process, and so finds Mesa already loaded.
+    const Mesa mesa(resources_from(arguments).gl, 0);
+    repeat_on_changes([&arguments] {
+        restart_cost();
+        try {
+            render_once(arguments);
+        } catch (const Interrupted&) {
+            return;
+        } catch (const std::exception& error) {
+            report_failure(error, arguments.has("--json"));
+        }
+        say(arguments, "watching for changes; press Ctrl-C to stop");
+    });
 }
 
 } // namespace
@@ -145,7 +196,9 @@ Command render_command() {
          "Also writes id as 16-bit PNG, or for pipes depth or normal as .exr; may repeat", true},
         {"--raw", "", "Makes -o - bare RGBA"},
         {"--strip", "FILE",
-         "Lays the frames out in one PNG, small and numbered; try it with --frames 0-299:30"}};
+         "Lays the frames out in one PNG, small and numbered; try it with --frames 0-299:30"},
+        {"--depfile", "FILE", "Lists every file that the run read, as a rule for Make or Ninja"},
+        {"--watch", "", "Renders again whenever one of those files changes, until you stop it"}};
     const Options video{
         {"--crf", "N", "Quality, where lower is better; the default is 18, or 26 for VP9 and AV1"},
         {"--preset", "NAME", "The encoder's speed, from ultrafast to veryslow; the default is veryfast"},
@@ -159,6 +212,7 @@ Command render_command() {
         {"--encoding", "NAME", "The table's encoding, such as windows-1252; the default is UTF-8"},
         {"--vary", "KEY=A,B",
          "Makes a job of each value, which is {KEY} in outputs; repeated, of each combination", true},
+        {"--keep-going", "", "Renders the good rows, lists the bad ones, and then ends with status 2"},
         {"--sheet", "FILE", "Writes a contact sheet of the seeds, rows or values, as PNG"},
         {"--manifest", "FILE", "Lists each output with its seed, recipe and hash, as JSON"}};
     const Options long_runs{

@@ -5,19 +5,11 @@
 namespace seedreel::app {
 namespace {
 
-Value diagnostics_value(const Diagnostics& diagnostics) {
-    Value::List items;
-    for (const auto& [where, message] : diagnostics) {
-        items.emplace_back(Value::Table{{"where", where}, {"message", message}});
-    }
-    return items;
-}
-
 Status run_validate(const Arguments& arguments) {
     const std::vector<Override> overrides = overrides_from(arguments);
     AssetStore assets = assets_from(arguments);
     Value::List results;
-    Status status = done;
+    Diagnostics all_errors;
     for (const std::string& argument : arguments.all("SCENE")) {
         Diagnostics errors;
         Diagnostics warnings;
@@ -32,14 +24,13 @@ Status run_validate(const Arguments& arguments) {
                                           {"warnings", diagnostics_value(warnings)}});
         if (valid) {
             say(arguments, argument + ": ok");
-        } else {
-            status = bad_input;
         }
+        std::ranges::copy(errors, std::back_inserter(all_errors));
     }
     if (arguments.has("--json")) {
-        print(to_json(Value::Table{{"scenes", results}}));
+        print(to_json(Value::Table{{"scenes", results}, {"errors", diagnostics_value(all_errors)}}));
     }
-    return status;
+    return all_errors.empty() ? done : bad_input;
 }
 
 } // namespace

@@ -15,7 +15,8 @@ constexpr Size one_strip{30 * ChangeMap::block, ChangeMap::block};
 using BlockWords = AlignedArray<std::uint32_t, block_pixels>;
 
 /// Writes each pixel as the mean of its four samples' colours. Each addition sums two channels at once.
-SEEDREEL_VECTOR_CODE void average_colors(const BlockSamples& __restrict samples, BlockWords& __restrict pixels) {
+SEEDREEL_VECTOR_CODE void average_colors(const BlockSamples& __restrict samples,
+                                         BlockWords& __restrict pixels) {
     constexpr std::uint32_t even_bytes = 0x00ff00ff;
     for (std::size_t i = 0; i < block_pixels; ++i) {
         std::uint32_t even = 0x00020002;
@@ -28,9 +29,9 @@ SEEDREEL_VECTOR_CODE void average_colors(const BlockSamples& __restrict samples,
     }
 }
 
-/// Picks one of each pixel's four depth words. It is the second nearest, so that a solid that covers little of
-/// the pixel does not count. With `takes_nearest` it is the nearest, because in linear light even a small part
-/// of a pixel can be very bright.
+/// Picks one of each pixel's four depth words. It is the second nearest, so that a solid that covers little
+/// of the pixel does not count. With `takes_nearest` it is the nearest, because in linear light even a small
+/// part of a pixel can be very bright.
 SEEDREEL_VECTOR_CODE void pick_depths(const BlockSamples& __restrict samples, bool takes_nearest,
                                       BlockWords& __restrict depths) {
     for (std::size_t i = 0; i < block_pixels; ++i) {
@@ -44,7 +45,8 @@ SEEDREEL_VECTOR_CODE void pick_depths(const BlockSamples& __restrict samples, bo
     }
 }
 
-SEEDREEL_VECTOR_CODE void to_inverse_depth(const BlockWords& __restrict words, unsigned shift, DepthScale scale,
+SEEDREEL_VECTOR_CODE void to_inverse_depth(const BlockWords& __restrict words, unsigned shift,
+                                           DepthScale scale,
                                            AlignedArray<float, block_pixels>& __restrict inverse_depth) {
     for (std::size_t i = 0; i < block_pixels; ++i) {
         const auto depth = static_cast<float>(static_cast<std::int32_t>(words[i] >> shift));
@@ -93,22 +95,26 @@ template <class Pixel> void GeometryRenderer<Pixel>::draw_flat_shapes() {
 template <class Pixel> void GeometryRenderer<Pixel>::draw_solids(bool is_all_new) {
     if (!solids_) {
         solids_ = std::make_unique<gl::SolidCanvas>(device_, list_);
-        if (gl::sample_format_of(list_) == SampleFormat::surface) {
+        if (gl::sample_format_of(list_) == SampleContent::surface) {
             lighting_.emplace(list_.style.size, std::is_same_v<Pixel, LinearRgba>);
         }
     }
-    const std::vector<Rect> relit = lighting_ ? lighting_->begin_frame(list_, is_all_new) : std::vector<Rect>();
+    const std::vector<Rect> relit =
+        lighting_ ? lighting_->begin_frame(list_, is_all_new) : std::vector<Rect>();
     solids_->draw(relit, [&](Rect block, BlockSamples* samples, bool has_changed) {
         repaint(block, [&] {
             if (list_.style.keeps_depth && has_changed) {
-                samples != nullptr ? resolve_depths(block, *samples) : fill<InverseDepth>(block, {}, inverse_depth_);
+                samples != nullptr ? resolve_depths(block, *samples)
+                                   : fill<InverseDepth>(block, {}, inverse_depth_);
             }
             resolve_solids(block, samples, has_changed);
         });
     });
 }
 
-template <class Pixel> template <class Paint> void GeometryRenderer<Pixel>::repaint(Rect area, const Paint& paint) {
+template <class Pixel>
+template <class Paint>
+void GeometryRenderer<Pixel>::repaint(Rect area, const Paint& paint) {
     if (!compares_blocks_) {
         paint();
         changes_.mark(area, 1);

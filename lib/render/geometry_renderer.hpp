@@ -7,8 +7,8 @@
 
 namespace seedreel {
 
-/// A surface normal as SampleFormat::normal stores it: the components that point right and up, as seen along the ray
-/// from the camera to the surface.
+/// A surface normal as SampleContent::normal stores it: the components that point right and up, as seen along
+/// the ray from the camera to the surface.
 struct ViewNormal {
     std::uint16_t right = 0;
     std::uint16_t up = 0;
@@ -40,7 +40,8 @@ public:
 private:
     void draw_flat_shapes();
     void draw_solids(bool is_all_new);
-    /// Calls `paint`, which must write `area` of the image and the depths, and marks the blocks that it changes.
+    /// Calls `paint`, which must write `area` of the image and the depths, and marks the blocks that it
+    /// changes.
     template <class Paint> void repaint(Rect area, const Paint& paint);
     /// Writes a block of `image_` from its samples. `samples` is null if the block shows no solid.
     void resolve_solids(Rect block, BlockSamples* samples, bool has_changed);

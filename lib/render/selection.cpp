@@ -3,6 +3,52 @@
 #include <fmt/format.h>
 
 namespace seedreel {
+namespace {
+
+bool has_time_unit(std::string_view text) {
+    static const Pattern time("[0-9./ ]+(ms|s|m|h|beats?)");
+    return text.size() < 64 && time.matches(lowered(trimmed(text)));
+}
+
+/// Rewrites one item of a list of frames in frame numbers, if it is a time or a range of times.
+Value in_frame_numbers(const Value& item, const Scene& scene) {
+    const std::string text =
+        item.as<std::string>() != nullptr ? replaced(*item.as<std::string>(), "\u2013", "-") : "";
+    const std::size_t stride = std::min(text.find(':'), text.size());
+    const auto ends = split(std::string_view(text).substr(0, stride), '-');
+    if (ends.size() > 2 || std::ranges::none_of(ends, has_time_unit)) {
+        return item;
+    }
+    const auto frames_until = [&](std::string_view time) {
+        if (!has_time_unit(time) && trimmed(time) != "0") {
+            throw InputError(fmt::format(
+                "{} mixes a time with a frame number; give both ends a unit, as in 2s-4s", in_quotes(text)));
+        }
+        return read_time(in_beats_of(scene, trimmed(time))) * scene.settings.fps;
+    };
+    if (ends.size() == 1) {
+        return fmt::format("{}{}", frames_until(ends[0]).floor(), text.substr(stride));
+    }
+    const auto next_frame = [&](std::string_view time) { return -(frames_until(time) * -1).floor(); };
+    const std::int64_t first = next_frame(ends[0]);
+    const std::int64_t end = next_frame(ends[1]);
+    if (end <= first) {
+        throw InputError(
+            fmt::format("no frame begins in {}; a range of times runs forwards, and leaves out its end",
+                        in_quotes(text)));
+    }
+    return fmt::format("{}-{}{}", first, end - 1, text.substr(stride));
+}
+
+} // namespace
+
+NumberList read_frames(const Value& value, const Scene& scene) {
+    Value::List items = read_items(value);
+    for (Value& item : items) {
+        item = in_frame_numbers(item, scene);
+    }
+    return NumberList::read(items.empty() ? value : items);
+}
 
 Selection::Selection(const Scene& scene)
     : Selection(scene, NumberList(0, scene.settings.frame_count() - 1)) {}
@@ -34,7 +80,7 @@ std::optional<Selection> FrameChoice::of(const Scene& scene) const {
         return located("--at", [&] { return Selection(scene, read_time(in_beats_of(scene, *at))); });
     }
     return frames ? std::optional(
-                        located("--frames", [&] { return Selection(scene, NumberList::read(*frames)); }))
+                        located("--frames", [&] { return Selection(scene, read_frames(*frames, scene)); }))
                   : std::nullopt;
 }
 

@@ -45,6 +45,10 @@ private:
     std::optional<Fraction> at_;
 };
 
+/// Reads a list of a scene's frames. Besides what `NumberList` reads, it takes times with a unit, such as
+/// "2s" and "2s-4s". A range of times leaves out its end. Throws InputError.
+NumberList read_frames(const Value& value, const Scene& scene);
+
 /// The unparsed values of `--frames` and `--at`. They can be interpreted only once a scene is loaded.
 struct FrameChoice {
     std::optional<Value> frames;

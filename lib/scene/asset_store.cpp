@@ -1,6 +1,7 @@
 #include "scene/asset_store.hpp"
 
 #include "core/params/decode_text.hpp"
+#include "core/system/input_log.hpp"
 #include "io/audio/sound_edit.hpp"
 #include "io/image/panorama_file.hpp"
 
@@ -34,6 +35,7 @@ void AssetStore::locate(Asset& asset, std::string_view noun, std::uintmax_t most
     }
     Path changed;
     for (const Path& path : places) {
+        note_input(path);
         std::error_code error;
         if (!std::filesystem::exists(path, error)) {
             continue;

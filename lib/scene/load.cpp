@@ -417,7 +417,8 @@ Scene load_scene(Value root, std::span<const Override> overrides, Kinds kinds, D
     }
     warn_of_captions(scene, as_shot != nullptr, warnings);
     for (const Conflict& conflict : scene.conflicts(scene.settings.at.value_or(0))) {
-        (conflict.is_warning ? warnings : errors).push_back({place_of(root, conflict.key), conflict.message});
+        (conflict.is_warning ? warnings : errors)
+            .push_back({place_of(root, conflict.key), conflict.message, conflict.key});
     }
     throw_if_any(errors);
     std::ranges::copy(unused_keys(root, keys, ""), std::back_inserter(warnings));

@@ -2,6 +2,7 @@
 
 #include "core/base/embedded.hpp"
 #include "core/system/file.hpp"
+#include "core/system/input_log.hpp"
 #include "io/image/exr.hpp"
 #include "io/image/picture.hpp"
 #include "io/video/video_file.hpp"
@@ -156,6 +157,7 @@ Source Source::open(const std::string& argument, const Path& base) {
         throw InputError("the scene's name is empty; give a file or a built-in name (see `seedreel list`)");
     }
     const Path path = argument == "-" ? Path(argument) : base / argument;
+    note_input(path);
     std::error_code error;
     const auto type = std::filesystem::status(path, error).type();
     const bool missing = type == std::filesystem::file_type::not_found && argument != "-";

@@ -51,6 +51,7 @@ def test_true_playlists_pass():
     ("top.m3u8", r"avc1\.\w+", "avc1.42001e", "higher profile or level"),
     ("top.m3u8", r"mp4a[.\w]+", "ac-3", "but it holds aac"),
     ("top.m3u8", "320x180", "1920x1080", "size as 1920x1080, but the frames are 320x180"),
+    ("top.m3u8", "RESOLUTION", 'AUDIO="aac",RESOLUTION', 'names the audio group "aac"'),
     ("top.m3u8", "RESOLUTION", "FRAME-RATE=30,RESOLUTION", "rate as 30 fps"),
     ("v.m3u8", r"EXTINF:1\.0*,(\nv1)", r"EXTINF:0.5,\1", r"segment 2 .* 0.50 s long, but lasts 1.00 s"),
     ("v.m3u8", r"EXTINF:1\.0*", "EXTINF:1.2", "4.80 s in all, but last 4.00 s"),

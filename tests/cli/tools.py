@@ -54,7 +54,8 @@ def refused(line, *words, **options):
     """The message of a run that must end with status 2 and touch nothing."""
     before = files()
     result = run(line, *words, status=2, **options)
-    assert result.stdout == b"" and files() == before
+    assert files() == before
+    assert json.loads(result.stdout)["errors"] if "--json" in command(line, *words) else result.stdout == b""
     return result.err
 
 

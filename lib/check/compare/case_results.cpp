@@ -5,6 +5,40 @@
 #include <fmt/format.h>
 
 namespace seedreel {
+namespace {
+
+/// Returns a sentence that outcomes with the same cause share. Where no recipe tells the cause, pictures that
+/// differ in the same area are taken to have the same one.
+std::string shared_cause(const Outcome& outcome) {
+    if (!outcome.cause.empty()) {
+        return outcome.cause;
+    }
+    if (!outcome.comparison) {
+        return fmt::format("the picture is {}", outcome.status_name());
+    }
+    if (outcome.comparison->expected_size != outcome.comparison->actual_size) {
+        return outcome.comparison->text();
+    }
+    constexpr int step = 32;
+    const Rect exact = outcome.comparison->differing_area;
+    const Rect area = Rect{exact.left / step * step, exact.top / step * step,
+                           (exact.right + step - 1) / step * step, (exact.bottom + step - 1) / step * step}
+                          .within(Rect::of(outcome.comparison->actual_size));
+    return fmt::format("the pictures differ within the area {},{},{},{}", area.left, area.top, area.width(),
+                       area.height());
+}
+
+/// Returns the mean difference of a failure in levels. A picture that cannot be compared is worse than any
+/// other, and an update is no failure.
+double severity_of(const Outcome& outcome) {
+    if (!outcome.failed()) {
+        return -1;
+    }
+    const std::int64_t compared = outcome.comparison ? outcome.comparison->measures.compared : 0;
+    return compared > 0 ? outcome.comparison->summed_levels / static_cast<double>(compared) : HUGE_VAL;
+}
+
+} // namespace
 
 std::string_view Outcome::status_name() const {
     constexpr std::array names{"passed", "updated", "left", "different", "missing", "damaged", "unexpected"};
@@ -27,9 +61,11 @@ Report report_of(const CaseResults& cases, const std::string& title) {
         TestResult& test = report.tests.emplace_back(TestResult{result.name});
         for (const Outcome& outcome : result.outcomes) {
             if (outcome.status != Outcome::Status::passed) {
-                test.findings.push_back({std::string(outcome.status_name()), outcome.message, outcome.frame,
-                                         outcome.golden, outcome.command, outcome.pictures,
-                                         outcome.failed()});
+                test.findings.push_back(
+                    {std::string(outcome.status_name()), outcome.message, outcome.frame, outcome.golden,
+                     outcome.command, outcome.pictures, outcome.failed(),
+                     outcome.failed() ? shared_cause(outcome) : std::string(outcome.status_name()),
+                     severity_of(outcome)});
             }
         }
     }

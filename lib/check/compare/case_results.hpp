@@ -26,6 +26,8 @@ struct Outcome {
     /// `message`, `command` and `pictures` are empty for a pass.
     std::string changed;
     std::string message;
+    /// The part of `message` that says why the picture differs. It is empty if that is not known.
+    std::string cause;
     std::string command;
     std::optional<Illustration> pictures;
     /// A warning that says why a pass may prove little, or an empty string.

@@ -1,5 +1,6 @@
 #include "check/compare/comparison.hpp"
 
+#include "check/compare/antialiasing.hpp"
 #include "core/base/math.hpp"
 #include "core/params/units.hpp"
 
@@ -8,6 +9,13 @@
 
 namespace seedreel {
 namespace {
+
+/// Returns whether a pixel that differs by `levels` is past the tolerance.
+bool is_past(const Tolerance& tolerance, std::int64_t levels, const Picture& expected, const Picture& actual,
+             int x, int y) {
+    return levels > tolerance.levels &&
+           !(tolerance.allows_antialiasing && is_antialiasing(expected.image, actual.image, x, y));
+}
 
 /// Returns the centres of circles of `radius` that together cover every pixel which differs by more than the
 /// tolerance. If that takes many circles, the differences are easy to see anyway, and the result is empty.
@@ -19,7 +27,8 @@ std::vector<Vec2> small_spots(const Picture& expected, const Picture& actual, co
     for (int y = 0; y < shared.bottom && spots.size() <= most; ++y) {
         for (int x = 0; x < shared.right; ++x) {
             const Vec2 point = to_vector({x, y});
-            if (!tolerance.ignores(x, y) && levels_apart(expected, actual, x, y) > tolerance.levels &&
+            if (!tolerance.ignores(x, y) &&
+                is_past(tolerance, levels_apart(expected, actual, x, y), expected, actual, x, y) &&
                 std::ranges::none_of(spots, [&](Vec2 spot) { return length(spot - point) < radius; })) {
                 spots.push_back(point);
             }
@@ -67,7 +76,7 @@ Image difference_image(const Picture& expected, const Picture& actual, const Tol
                 static_cast<std::uint8_t>((pixel.r + 2 * pixel.g + pixel.b) * pixel.a / (255 * 12));
             if (tolerance.ignores(x, y)) {
                 *image.at(x, y) = (x + y) / 6 % 2 == 0 ? rgb(0x303030) : rgb(0x484848);
-            } else if (levels > tolerance.levels) {
+            } else if (is_past(tolerance, levels, expected, actual, x, y)) {
                 *image.at(x, y) =
                     blend(rgb(0xffe600), rgb(0xff1a1a), saturate(static_cast<double>(levels) / 64));
             } else {
@@ -218,7 +227,14 @@ Comparison Comparison::of(const Picture& expected, const Picture& actual, const 
             }
             const std::int64_t levels = levels_apart(expected, actual, x, y);
             ++result.measures.compared;
-            result.measures.differing += levels > tolerance.levels ? 1 : 0;
+            if (is_past(tolerance, levels, expected, actual, x, y)) {
+                ++result.measures.differing;
+                result.differing_area = result.differing_area.joined({x, y, x + 1, y + 1});
+                result.summed_levels += static_cast<double>(levels);
+            } else if (levels > tolerance.levels) {
+                ++result.antialiased;
+                continue;
+            }
             if (levels > result.worst_levels) {
                 result.worst_levels = levels;
                 result.worst_x = x;
@@ -252,6 +268,10 @@ std::string Comparison::text() const {
     if (expected_size != actual_size) {
         return fmt::format("the sizes differ: expected {}, got {}", size_text(expected_size),
                            size_text(actual_size));
+    }
+    if (antialiased > 0 && measures.differing == 0) {
+        return fmt::format("the pictures match; {} differ only in how edges are smoothed",
+                           counted(static_cast<std::size_t>(antialiased), "pixel"));
     }
     if (worst_levels == 0) {
         return "the pixels are the same";

@@ -28,6 +28,12 @@ struct Comparison {
     /// also alpha if any pixel is not opaque.
     Measures measures;
 
+    /// The smallest rectangle around the pixels that differ, and the sum of their differences in levels.
+    Rect differing_area;
+    double summed_levels = 0;
+    /// How many pixels passed only because the tolerance allows antialiasing.
+    std::int64_t antialiased = 0;
+
     /// The largest difference at any pixel, in 8-bit levels. `worst_x` and `worst_y` locate the first pixel
     /// that has it.
     std::int64_t worst_levels = 0;

@@ -70,6 +70,8 @@ struct Tolerance {
     std::optional<double> min_ssim = std::nullopt;
     /// Areas that are not compared.
     std::vector<Rect> ignored = {}; // NOLINT(readability-redundant-member-init): may be left out of literals
+    /// Whether pixels pass that differ only because an edge was smoothed differently.
+    bool allows_antialiasing = false;
 
     [[nodiscard]] bool is_by_similarity() const { return min_psnr || min_ssim; }
     [[nodiscard]] bool accepts(const Measures& measures) const;

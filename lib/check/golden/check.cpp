@@ -122,6 +122,7 @@ Outcome check_frame(const Suite& suite, std::size_t index, const Frame& frame, c
         const auto [changed, cause] = diagnose(golden->metadata, actual.metadata, options.kinds);
         outcome.status = Status::different;
         outcome.changed = changed;
+        outcome.cause = cause;
         outcome.golden_revision = golden->metadata.revision;
         outcome.message = fmt::format("{}; {}", comparison.text(), cause);
     }

@@ -74,7 +74,9 @@ void OtherSuites::read_file(const Path& file, bool shares_goldens) {
         }
         if (const auto* cases = root["case"].as<Value::List>()) {
             for (const Value& table : *cases) {
-                add_case(table, folder_of(file), shares_goldens);
+                for (const ListedCase& listed : listed_cases(table, root.find("defaults"))) {
+                    add_case(listed, folder_of(file), shares_goldens);
+                }
             }
         }
     });
@@ -86,12 +88,12 @@ void OtherSuites::read_file(const Path& file, bool shares_goldens) {
     }
 }
 
-void OtherSuites::add_case(const Value& table, const Path& folder, bool shares_goldens) {
-    if (const Value* scene = table.find("scene")) {
+void OtherSuites::add_case(const ListedCase& listed, const Path& folder, bool shares_goldens) {
+    if (const Value* scene = listed.find("scene")) {
         add_needed(folder / read_text(*scene));
     }
-    if (const Value* name = table.find("name")) {
-        const Path goldens = folder / "golden" / read_text(*name);
+    if (!listed.name.empty()) {
+        const Path goldens = folder / "golden" / listed.name;
         // Each golden may be a link to a file in another folder.
         std::error_code error;
         for (fs::directory_iterator entry(goldens, error), end; !error && entry != end;
@@ -99,7 +101,7 @@ void OtherSuites::add_case(const Value& table, const Path& folder, bool shares_g
             add_needed(entry->path());
         }
         if (shares_goldens) {
-            case_names_.insert(read_text(*name));
+            case_names_.insert(listed.name);
         }
     }
 }

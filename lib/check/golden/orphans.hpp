@@ -1,5 +1,6 @@
 #pragma once
 
+#include "check/golden/listed_case.hpp"
 #include "check/golden/suite.hpp"
 #include "check/report/report.hpp"
 
@@ -31,7 +32,7 @@ private:
     void search(const Path& top);
     void read_folder(const Path& folder, std::vector<Path>& subfolders);
     void read_file(const Path& file, bool shares_goldens);
-    void add_case(const Value& table, const Path& folder, bool shares_goldens);
+    void add_case(const ListedCase& listed, const Path& folder, bool shares_goldens);
     void add_needed(const Path& path);
 
     const Suite& suite_;

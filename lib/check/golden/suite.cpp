@@ -1,6 +1,8 @@
 #include "check/golden/suite.hpp"
 
+#include "check/golden/listed_case.hpp"
 #include "core/params/fields.hpp"
+#include "core/system/interrupt.hpp"
 #include "scene/source.hpp"
 
 #include <fmt/format.h>
@@ -29,21 +31,25 @@ Key reading(const char* name, std::function<void(const Value&)> read) {
     return {name, {"", {}, std::move(read), {}}, ""};
 }
 
-/// One [[case]], before its scene is loaded.
+/// Returns a key that is only declared here, because it is read elsewhere.
+Key declared(const char* name) {
+    return reading(name, [](const Value&) {});
+}
+
+/// One case, before its scene is loaded.
 struct Entry {
-    std::string name;
     std::string scene;
-    NumberList frames{0, 0};
     Tolerance tolerance;
     std::vector<Override> overrides;
 
     Keys keys() {
         return {
-            reading("name", [this](const Value& value) { check_name(name = read_text(value)); }),
+            declared("name"),
             {"scene", field::text(scene), ""},
             reading("seed", [this](const Value& value) { overrides.push_back({"seed", value}); }),
             reading("size", [this](const Value& value) { overrides.push_back({"size", value}); }),
-            reading("frames", [this](const Value& value) { frames = NumberList::read(value); }),
+            declared("seeds"),
+            declared("frames"),
             reading("set",
                     [this](const Value& value) {
                         std::ranges::move(read_overrides(value), std::back_inserter(overrides));
@@ -51,6 +57,18 @@ struct Entry {
             {"tolerance", field::integer(tolerance.levels, 0, 255), ""},
             {"max_pixels", field::integer(tolerance.max_pixels, 0, max_pixels), ""},
         };
+    }
+
+    /// Reads a table over what has been read so far. Throws InputError.
+    void read(const Value& table, const std::string& prefix) {
+        Diagnostics errors;
+        read_table(table, keys(), prefix, errors, [](const std::string& key) {
+            const Words scene_keys = key_names(Settings().keys());
+            return std::ranges::count(scene_keys, key) > 0
+                       ? fmt::format("write it as set = {{ {} = ... }}", key)
+                       : "";
+        });
+        throw_if_any(errors);
     }
 };
 
@@ -87,29 +105,37 @@ std::string render_command(const Source& source, const std::vector<Override>& ov
     return command;
 }
 
-void add_case(const Value& table, Kinds kinds, AssetStore& assets, Suite& suite, Diagnostics& warnings) {
+Case load_case(const ListedCase& listed, Kinds kinds, AssetStore& assets, const Path& folder,
+               Diagnostics& warnings) {
     Entry entry;
-    Diagnostics errors;
-    read_table(table, entry.keys(), "case.", errors, [](const std::string& key) {
-        const Words scene_keys = key_names(Settings().keys());
-        return std::ranges::count(scene_keys, key) > 0 ? fmt::format("write it as set = {{ {} = ... }}", key)
-                                                       : "";
-    });
-    throw_if_any(errors);
-    if (entry.name.empty() || entry.scene.empty() || entry.scene == "-") {
+    if (listed.defaults != nullptr) {
+        entry.read(*listed.defaults, "defaults.");
+    }
+    entry.read(*listed.table, "case.");
+    if (listed.name.empty() || entry.scene.empty() || entry.scene == "-") {
         throw InputError(R"(a case needs a "name", and a "scene" that is a file or a built-in name)");
     }
-    const Source source = located(table.find("scene")->where(),
-                                  [&] { return Source::open(entry.scene, suite.path.parent_path()); });
+    located(listed.find("name")->where(), [&] { check_name(listed.name); });
+    if (listed.seed) {
+        std::erase_if(entry.overrides, [](const Override& each) { return each.key == "seed"; });
+        entry.overrides.push_back({"seed", *listed.seed});
+    }
+    const Source source =
+        located(listed.find("scene")->where(), [&] { return Source::open(entry.scene, folder); });
     const Scene scene = source.load(entry.overrides, kinds, warnings, assets);
-    const Value* frames = table.find("frames");
-    const Selection selection = located((frames != nullptr ? *frames : table).where(), [&] {
-        return frames == nullptr ? Selection::still_or(scene, {scene, entry.frames})
-                                 : Selection(scene, entry.frames);
+    const Value* frames = listed.find("frames");
+    const Selection selection = located((frames != nullptr ? frames : listed.table)->where(), [&] {
+        return frames == nullptr ? Selection::still_or(scene, {scene, NumberList(0, 0)})
+                                 : Selection(scene, read_frames(*frames, scene));
     });
-    suite.inputs.insert(suite.inputs.end(), scene.files.begin(), scene.files.end());
-    suite.cases.push_back(
-        {entry.name, scene, selection, entry.tolerance, render_command(source, entry.overrides, scene)});
+    return {listed.name, scene, selection, entry.tolerance, render_command(source, entry.overrides, scene)};
+}
+
+/// Removes each diagnostic that an earlier one repeats, as cases do that share their keys.
+void remove_repeats(Diagnostics& diagnostics) {
+    std::set<std::pair<std::string, std::string>> seen;
+    std::erase_if(diagnostics,
+                  [&seen](const Diagnostic& each) { return !seen.emplace(each.where, each.message).second; });
 }
 
 } // namespace
@@ -133,7 +159,7 @@ Suite Suite::parse(std::string_view text, const Path& path, Kinds kinds, Diagnos
                                     throw InputError("this suite has a newer format; upgrade seedreel");
                                 }
                             }),
-                    reading("case", [&tables](const Value& value) {
+                    declared("defaults"), reading("case", [&tables](const Value& value) {
                         if (value.as<Value::List>() == nullptr) {
                             throw InputError("write each case under [[case]], with two pairs of brackets");
                         }
@@ -145,13 +171,25 @@ Suite Suite::parse(std::string_view text, const Path& path, Kinds kinds, Diagnos
     Suite suite{path, {}, {path}};
     // Names are compared in lower case, because some file systems ignore letter case.
     std::set<std::string> names;
-    for (const Value& table : tables) {
-        if (attempt(errors, table.where(), [&] { add_case(table, kinds, assets, suite, warnings); }) &&
-            !names.insert(lowered(suite.cases.back().name)).second) {
-            errors.push_back({table.find("name")->where(), fmt::format("another case is already named {}",
-                                                                       in_quotes(suite.cases.back().name))});
+    const auto add_case = [&](const ListedCase& listed) {
+        throw_if_interrupted();
+        if (constexpr std::size_t most = 100'000; suite.cases.size() >= most) {
+            throw InputError(path.string(), fmt::format("the cases are past the limit of {}", most));
         }
+        const Case& added =
+            suite.cases.emplace_back(load_case(listed, kinds, assets, path.parent_path(), warnings));
+        std::ranges::copy(added.scene.files, std::back_inserter(suite.inputs));
+        if (!names.insert(lowered(added.name)).second) {
+            throw InputError(listed.find("name")->where(),
+                             fmt::format("another case is already named {}", in_quotes(added.name)));
+        }
+    };
+    for (const Value& table : tables) {
+        attempt(errors, table.where(),
+                [&] { std::ranges::for_each(listed_cases(table, root.find("defaults")), add_case); });
     }
+    remove_repeats(warnings);
+    remove_repeats(errors);
     throw_if_any(errors);
     if (suite.cases.empty()) {
         throw InputError(path.string(), "the suite has no cases; add a [[case]] with a name and a scene");

@@ -4,6 +4,7 @@
 #include "core/base/text.hpp"
 
 #include <fmt/format.h>
+#include <map>
 
 namespace seedreel {
 namespace {
@@ -48,7 +49,8 @@ std::string TestResult::failures(std::size_t most) const {
 namespace {
 
 void add_picture(pugi::xml_node parent, const Finding& finding, const char* which) {
-    add_element(parent, "img", {{"src", finding.pictures->file_name(which)}, {"alt", which}});
+    add_element(parent, "img",
+                {{"src", finding.pictures->file_name(which)}, {"alt", which}, {"loading", "lazy"}});
 }
 
 void add_figure(pugi::xml_node figures, const Finding& finding, const char* which) {
@@ -90,6 +92,53 @@ void add_finding(pugi::xml_node body, const std::string& name, const Finding& fi
     add_slider(figures, finding);
 }
 
+/// A finding, and the name of the test that it belongs to.
+using NamedFinding = std::pair<const std::string*, const Finding*>;
+
+/// Groups a report's findings by their causes. The worst finding comes first, both in a group and among the
+/// groups.
+std::vector<std::vector<NamedFinding>> grouped_findings(const Report& report) {
+    std::vector<NamedFinding> all;
+    for (const TestResult& test : report.tests) {
+        for (const Finding& finding : test.findings) {
+            all.emplace_back(&test.name, &finding);
+        }
+    }
+    std::ranges::stable_sort(all, std::greater(),
+                             [](const NamedFinding& each) { return each.second->severity; });
+    std::vector<std::vector<NamedFinding>> groups;
+    std::map<std::string, std::size_t> places;
+    for (const NamedFinding& each : all) {
+        const std::string& cause = each.second->cause;
+        const std::size_t place =
+            cause.empty() ? groups.size() : places.try_emplace(cause, groups.size()).first->second;
+        groups.resize(std::max(groups.size(), place + 1));
+        groups[place].push_back(each);
+    }
+    return groups;
+}
+
+/// Adds a group's first few findings, and folds the others away. A browser loads their pictures only once
+/// they are unfolded.
+void add_group(pugi::xml_node body, std::span<const NamedFinding> group) {
+    constexpr std::size_t most_shown = 3;
+    pugi::xml_node parent = body;
+    if (const Finding& worst = *group.front().second; group.size() > 1) {
+        parent = add_element(body, "article");
+        add_element(parent, "h2", {},
+                    fmt::format("{}: {}", counted(group.size(), worst.is_failure ? "failure" : "change"),
+                                worst.cause));
+    }
+    for (std::size_t index = 0; index < group.size(); ++index) {
+        if (index == most_shown) {
+            parent = add_element(parent, "details");
+            add_element(parent, "summary", {},
+                        fmt::format("Show {} more with this cause", group.size() - most_shown));
+        }
+        add_finding(parent, *group[index].first, *group[index].second);
+    }
+}
+
 void add_list(pugi::xml_node body, const char* title, const Words& items) {
     if (items.empty()) {
         return;
@@ -111,12 +160,12 @@ std::string html_report(const Report& report) {
     if (report.plot) {
         report.plot->draw(body);
     }
+    for (const std::vector<NamedFinding>& group : grouped_findings(report)) {
+        add_group(body, group);
+    }
     Words passed;
     Words skipped;
     for (const TestResult& test : report.tests) {
-        for (const Finding& finding : test.findings) {
-            add_finding(body, test.name, finding);
-        }
         if (!test.failed()) {
             test.skipped.empty() ? passed.push_back(test.name)
                                  : skipped.push_back(test.name + ": " + test.skipped);

@@ -37,6 +37,10 @@ struct Finding {
     std::string command = {};
     std::optional<Illustration> pictures = std::nullopt;
     bool is_failure = true;
+    /// A sentence that findings with the same cause share, or an empty string. The HTML report groups by it.
+    std::string cause = {};
+    /// How bad the finding is. The HTML report puts higher numbers first.
+    double severity = 0;
 };
 
 struct TestResult {

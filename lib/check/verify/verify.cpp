@@ -22,8 +22,8 @@ std::optional<Fraction> intended_rate(std::span<const AllowedRate> rates, std::o
         return rate.is_multiple ? rate.value * source : rate.value;
     };
     const auto nearest = std::ranges::min_element(rates, {}, [&](const AllowedRate& rate) {
-        return std::pair{found ? std::abs(std::log(rate_of(rate).real() / *found)) : 0,
-                         found && !rate.is_multiple};
+        const double ratio = found ? rate_of(rate).real() / *found : 1;
+        return std::pair{std::max(ratio, 1 / ratio), found && !rate.is_multiple};
     });
     return rates.empty() || (nearest->is_multiple && nearest->value == 1) ? std::nullopt
                                                                           : std::optional(rate_of(*nearest));

@@ -10,6 +10,8 @@ namespace seedreel {
 struct Diagnostic {
     std::string where;
     std::string message;
+    /// The dotted name of the key that it is about, if that is known.
+    std::string key = {}; // NOLINT(readability-redundant-member-init): may be left out of literals
 };
 
 using Diagnostics = std::vector<Diagnostic>;

@@ -290,6 +290,22 @@ Override parse_override(std::string_view assignment, const std::string& where) {
     return entry;
 }
 
+namespace {
+
+/// Returns the item that one part of a dotted key names by its number, which counts from 1.
+Value& numbered_item(Value::List& items, std::string_view number, const Override& entry) {
+    const std::size_t index = is_digits(number) && number.size() < 10 ? std::stoul(std::string(number)) : 0;
+    if (index < 1 || index > items.size()) {
+        const std::string_view name(entry.key.data(), number.data() - 1);
+        throw InputError(entry.value.where(),
+                         fmt::format("{} is not a key: {} is a list of {}, numbered from 1",
+                                     in_quotes(entry.key), printable(name), counted(items.size(), "item")));
+    }
+    return items[index - 1];
+}
+
+} // namespace
+
 void apply(const Override& entry, Value& root) {
     const std::string& where = entry.value.where();
     const auto path = split(entry.key, '.');
@@ -298,16 +314,26 @@ void apply(const Override& entry, Value& root) {
     }
     Value* value = &root;
     for (const std::string_view key : path) {
+        if (auto* items = value->as<Value::List>()) {
+            value = &numbered_item(*items, key, entry);
+            continue;
+        }
         if (key.empty() || value->as<Value::Table>() == nullptr) {
             throw InputError(
                 where, fmt::format("{} is not a key; write one such as worms.count", in_quotes(entry.key)));
         }
-        Member& member = value->member(key);
-        if (member.where.empty() || key.data() == path.back().data()) {
+        // A table such as a shot's `set` may hold the rest of the dotted key as one name.
+        const std::string_view rest(key.data(), entry.key.data() + entry.key.size());
+        const bool is_last = key == rest || (value != &root && value->find(rest) != nullptr);
+        Member& member = value->member(is_last ? rest : key);
+        if (member.where.empty() || is_last) {
             member.where = where;
             member.value.place_only(where);
         }
         value = &member.value;
+        if (is_last) {
+            break;
+        }
     }
     *value = entry.value;
 }

@@ -30,6 +30,8 @@ Override make_override(std::string key, std::string_view text, const std::string
 /// Parses an override of the form "KEY=VALUE". The value is read as TOML if it starts with a quote or a
 /// bracket, and otherwise as text. For a key that ends in ".text", only one whole quoted string is TOML.
 Override parse_override(std::string_view assignment, const std::string& where);
+/// Replaces a value of the document. In the key, a number from 1 names an item of a list, as in
+/// shots.2.duration.
 void apply(const Override& entry, Value& root);
 /// Returns the overrides in a table such as `{ "pipes.zoom" = 2 }`. Without the quotes, the key makes nested
 /// tables, which mean the same. Throws InputError.

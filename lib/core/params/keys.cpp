@@ -62,8 +62,10 @@ void read_table(const Value& table, const Keys& keys, const std::string& prefix,
         }
         const auto key = std::ranges::find(keys, member.key, &Key::name);
         if (key == keys.end()) {
-            errors.push_back({member.where, fmt::format("unknown key {}{}", in_quotes(prefix + member.key),
-                                                        mend_for_unknown(member.key, keys, misplaced))});
+            errors.push_back({member.where,
+                              fmt::format("unknown key {}{}", in_quotes(prefix + member.key),
+                                          mend_for_unknown(member.key, keys, misplaced)),
+                              prefix + member.key});
             continue;
         }
         try {
@@ -73,7 +75,8 @@ void read_table(const Value& table, const Keys& keys, const std::string& prefix,
                 // An error that has a location comes from a nested table, and already names its key.
                 errors.push_back(found.where.empty()
                                      ? Diagnostic{member.value.where(),
-                                                  fmt::format("{}{}: {}", prefix, member.key, found.message)}
+                                                  fmt::format("{}{}: {}", prefix, member.key, found.message),
+                                                  prefix + member.key}
                                      : found);
             }
         }

@@ -45,9 +45,6 @@ template <class Call> auto uninterrupted(Call call) {
 [[noreturn]] void run_as_child(pid_t parent, const std::function<void(const Channel&)>& main,
                                const Channel& channel) noexcept {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
-    for (const int signal : stop_signals) {
-        static_cast<void>(std::signal(signal, SIG_IGN));
-    }
     // The parent may have died before PR_SET_PDEATHSIG took effect.
     if (getppid() == parent) {
         main(channel);
@@ -66,7 +63,7 @@ bool Channel::receive_bytes(void* bytes, std::size_t size) const {
     return uninterrupted([&] { return recv(socket_.number(), bytes, size, 0); }) > 0;
 }
 
-ChildProcess::ChildProcess(const std::function<void(const Channel&)>& main) {
+ChildProcess::ChildProcess(const std::function<void(const Channel&)>& main, StopSignals signals) {
     std::array<int, 2> ends{};
     if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends.data()) != 0) {
         fail_to_fork();
@@ -80,6 +77,9 @@ ChildProcess::ChildProcess(const std::function<void(const Channel&)>& main) {
     }
     if (id_ == 0) {
         channel_ = Channel();
+        for (const int signal : signals == StopSignals::ignored ? stop_signals : std::span<const int>()) {
+            static_cast<void>(std::signal(signal, SIG_IGN));
+        }
         run_as_child(parent, main, childs_end);
     }
 }
@@ -91,9 +91,9 @@ ChildProcess::~ChildProcess() {
     }
 }
 
-void ChildProcess::stop() const {
+void ChildProcess::stop(int signal) const {
     if (id_ > 0) {
-        kill(id_, SIGKILL);
+        kill(id_, signal);
     }
 }
 

@@ -2,6 +2,7 @@
 
 #include "core/system/file.hpp"
 
+#include <csignal>
 #include <cstddef>
 #include <functional>
 #include <span>
@@ -64,19 +65,23 @@ private:
     Descriptor socket_;
 };
 
-/// A forked copy of this process. The child ignores stop signals, which its parent handles, and it cannot
-/// outlive the parent. Create it on the main thread, while no other thread runs.
+/// A forked copy of this process, which cannot
+/// outlive its parent. Create it on the main thread, while no other thread runs.
 class ChildProcess {
 public:
+    /// Whether the child leaves stop signals to its parent, or handles them as the parent does.
+    enum class StopSignals : std::uint8_t { ignored, handled };
+
     /// Forks a child that runs `main` and exits. Throws MachineError if the fork fails.
-    explicit ChildProcess(const std::function<void(const Channel&)>& main);
+    explicit ChildProcess(const std::function<void(const Channel&)>& main,
+                          StopSignals signals = StopSignals::ignored);
     ChildProcess(const ChildProcess&) = delete;
     ChildProcess& operator=(const ChildProcess&) = delete;
     ~ChildProcess();
 
     [[nodiscard]] const Channel& channel() const { return channel_; }
-    /// Kills the child, without waiting for it to end.
-    void stop() const;
+    /// Sends the child a signal, without waiting for it to end.
+    void stop(int signal = SIGKILL) const;
     /// Waits for the child to end, and returns how it ended, such as "signal 9 (Killed)" or "status 1".
     std::string wait();
 

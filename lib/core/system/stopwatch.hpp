@@ -2,6 +2,7 @@
 
 #include "core/system/child_process.hpp"
 
+#include <algorithm>
 #include <array>
 #include <atomic>
 #include <chrono>
@@ -26,6 +27,8 @@ public:
     ~Stopwatch() { total_ += now() - start_; }
 
     static double seconds(std::size_t phase) { return static_cast<double>(totals()[phase]) * 1e-9; }
+
+    static void reset() { std::ranges::fill(totals(), 0); }
 
     /// Puts each phase's total time in shared memory, so that processes forked from now on add to it.
     static void share_with_children() { totals(); }

@@ -2,8 +2,8 @@
 
 // The samples of solids, which the rasteriser makes and the lighting reads.
 //
-// A sample is two 32-bit words. The second holds a depth in Q23, where greater is nearer, and is 0 where there
-// is no solid. What the first holds depends on the SampleFormat.
+// A sample is two 32-bit words. The second holds a depth in Q23, where greater is nearer, and is 0 where
+// there is no solid. What the first holds depends on the SampleContent.
 
 #include "core/base/float_math.hpp"
 #include "core/image/plate.hpp"
@@ -13,7 +13,7 @@ namespace seedreel {
 inline constexpr std::size_t block_side = ChangeMap::block;
 inline constexpr std::size_t block_pixels = block_side * block_side;
 
-enum class SampleFormat : std::uint8_t {
+enum class SampleContent : std::uint8_t {
     /// The first word is a colour, lit as plastic or as metal by lights that move with the eye.
     plastic,
     metal,
@@ -27,7 +27,7 @@ enum class SampleFormat : std::uint8_t {
     surface,
 };
 
-/// The number of bits below the depth in the second word of a SampleFormat::surface.
+/// The number of bits below the depth in the second word of a SampleContent::surface.
 inline constexpr unsigned stored_depth_shift = 9;
 
 /// One sample of each pixel of a block, with the pixels in row order.

@@ -12,8 +12,8 @@
 namespace seedreel {
 namespace {
 
-/// Expands the placeholders in the names of the contact sheet, the strip and the manifest. A run has at most
-/// one of each, so this throws an InputError if a name would stand for several files.
+/// Expands the placeholders in the names of the contact sheet, the strip, the manifest and the depfile. A run
+/// has at most one of each, so this throws an InputError if a name would stand for several files.
 void name_summaries(RunOptions& options, const Plan& first) {
     const NumberList all_seeds = first.all_seeds();
     const Shard shard = options.shard.value_or(Shard{});
@@ -26,7 +26,7 @@ void name_summaries(RunOptions& options, const Plan& first) {
             "--manifest",
             "each shard lists its own outputs, so they would collide on this name; put {shard} in it");
     }
-    for (Path* path : {&options.sheet, &options.strip, &options.manifest}) {
+    for (Path* path : {&options.sheet, &options.strip, &options.manifest, &options.depfile}) {
         const NameTemplate name(replaced(path->string(), "{shard}", std::to_string(shard.number)),
                                 first.variant.scene.name, false);
         if (name.has_frame() || (name.has_seed() && (all_seeds.size() > 1 || first.variant.siblings > 1))) {
@@ -63,17 +63,17 @@ void check_summaries(const Batch& batch) {
 }
 
 /// Collects the errors or warnings of all variants. A message that several variants give is reported once,
-/// for the first of them. A message that every variant gives is about the scene or the flags, so it names no
-/// variant, unless there is only one.
+/// for the first of them, unless `names_each` is set. A message that every variant gives is about the scene
+/// or the flags, so it names no variant, unless there is only one.
 class Messages {
 public:
-    explicit Messages(std::size_t variants) : variants_(variants) {}
+    Messages(std::size_t variants, bool names_each) : variants_(variants), names_each_(names_each) {}
 
     void add(const Diagnostics& found, const Variant& variant) {
         constexpr std::size_t most = 200;
         for (const Diagnostic& diagnostic : found) {
             std::set<const Variant*>& givers = givers_[{diagnostic.where, diagnostic.message}];
-            if (givers.empty() && firsts_.size() < most) {
+            if (names_each_ || (givers.empty() && firsts_.size() < most)) {
                 firsts_.emplace_back(diagnostic, variant.where);
             }
             givers.insert(&variant);
@@ -82,13 +82,17 @@ public:
 
     [[nodiscard]] Diagnostics all() const {
         Diagnostics all;
+        std::set<std::pair<std::string, std::string>> listed;
         for (const auto& [diagnostic, variant] : firsts_) {
-            const auto& [where, message] = diagnostic;
+            const auto& [where, message, key] = diagnostic;
             const bool is_common = variants_ > 1 && givers_.at({where, message}).size() == variants_;
             if (is_common || variant.empty() || (!where.empty() && variant.starts_with(where))) {
-                all.push_back(diagnostic);
+                if (listed.emplace(where, message).second) {
+                    all.push_back(diagnostic);
+                }
             } else {
-                all.push_back({variant, where.empty() ? message : fmt::format("{}: {}", where, message)});
+                all.push_back(
+                    {variant, where.empty() ? message : fmt::format("{}: {}", where, message), key});
             }
         }
         return all;
@@ -96,6 +100,7 @@ public:
 
 private:
     std::size_t variants_;
+    bool names_each_;
     /// Each distinct message, with the location (such as a table row) of the first variant that gave it.
     std::vector<std::pair<Diagnostic, std::string>> firsts_;
     std::map<std::pair<std::string, std::string>, std::set<const Variant*>> givers_;
@@ -130,6 +135,12 @@ LoadedVariant load_variant(const Variant& variant, const RunOptions& options, co
 
 } // namespace
 
+void require_an_output(const RunOptions& options) {
+    if (options.outputs.empty() && options.sheet.empty() && options.strip.empty()) {
+        throw InputError("say where to write, such as -o video.mp4, -o frames/ or -o still.png --at 5s");
+    }
+}
+
 Batch::Batch(RunOptions run_options, const Source& source, AssetStore assets, std::vector<Variant> variants,
              Diagnostics& warnings)
     : options(std::move(run_options)) {
@@ -137,15 +148,23 @@ Batch::Batch(RunOptions run_options, const Source& source, AssetStore assets, st
         variants.size() > 1 && seeds * std::ssize(variants) > max_seeds) {
         throw InputError("--seeds", fmt::format("seeds x rows are past the limit of {} in a run", max_seeds));
     }
-    if (options.outputs.empty() && options.sheet.empty() && options.strip.empty()) {
-        throw InputError("say where to write, such as -o video.mp4, -o frames/ or -o still.png --at 5s");
-    }
+    require_an_output(options);
     warn_of_overridden_flags(options, variants, warnings);
-    Messages errors(variants.size());
-    Messages cautions(variants.size());
+    Messages errors(variants.size(), options.keep_going);
+    Messages cautions(variants.size(), false);
+    std::ranges::for_each(variants, [&](const Variant& variant) { errors.add(variant.errors, variant); });
+    const auto throw_unless_going_on = [&](bool has_work) {
+        if (!errors.all().empty() && !(options.keep_going && has_work)) {
+            throw InputError(errors.all());
+        }
+    };
+    throw_unless_going_on(true);
     for (std::size_t index = 0; index < variants.size(); ++index) {
         throw_if_interrupted();
         Variant& variant = variants[index];
+        if (!variant.errors.empty()) {
+            continue;
+        }
         if (!variant.placeholders.empty()) {
             variant.placeholders.try_emplace("row", std::to_string(index + 1));
         }
@@ -160,9 +179,14 @@ Batch::Batch(RunOptions run_options, const Source& source, AssetStore assets, st
         errors.add(variant_errors, variant);
         cautions.add(variant_warnings, variant);
     }
-    if (!errors.all().empty()) {
-        throw InputError(errors.all());
-    }
+    throw_unless_going_on(!plans.empty());
+    name_summaries(options, plans.front());
+    plans = with_distinct_names(std::move(plans), [&](const Plan& plan, const InputError& error) {
+        errors.add(error.diagnostics(), variants[plan.variant.index]);
+        throw_unless_going_on(true);
+    });
+    throw_unless_going_on(!plans.empty());
+    left_out = errors.all();
     std::ranges::copy(cautions.all(), std::back_inserter(warnings));
     std::map<std::string, std::size_t> first_with_images;
     for (Plan& plan : plans) {
@@ -172,9 +196,7 @@ Batch::Batch(RunOptions run_options, const Source& source, AssetStore assets, st
             jobs.push_back({&plan, seed});
         }
     }
-    name_summaries(options, plans.front());
     check_summaries(*this);
-    require_distinct_names(plans);
 }
 
 std::int64_t Batch::frame_count() const {

@@ -91,24 +91,24 @@ void add_picture(const Image& picture, int left, int top, Image& sheet) {
     }
 }
 
-/// Renders a job's thumbnail for the contact sheet, from the middle frame or, if that is nearly empty, a
-/// fuller frame before it. A variant whose aspect ratio differs from the first's is scaled to fit `room`.
-Image thumbnail(const Plan& plan, std::int64_t seed, Size room, FrameSource& source) {
-    const Scene& scene = plan.variant.scene;
+/// Renders a thumbnail from the middle frame of a selection or, if that is nearly empty, a
+/// fuller frame before it. `index` is the scene's place in the worker pool. A scene whose aspect ratio
+/// differs from the first's is scaled to fit `room`.
+Image thumbnail(const Scene& scene, std::size_t index, std::int64_t seed, const Selection& selection,
+                Size room, FrameSource& source) {
     const Size natural = sheet_layout(1, scene.settings.size).picture;
     const double scale =
         std::min({1.0, (room.width + 0.49) / natural.width, (room.height + 0.49) / natural.height});
-    const Size size = plan.variant.index == 0 ? room
-                                              : Size{std::max(floor_to_int(natural.width * scale), 1),
-                                                     std::max(floor_to_int(natural.height * scale), 1)};
+    const Size size = index == 0 ? room
+                                 : Size{std::max(floor_to_int(natural.width * scale), 1),
+                                        std::max(floor_to_int(natural.height * scale), 1)};
     const auto picture_at = [&](std::int64_t position) {
-        Image image(source.draw({plan.variant.index, seed, plan.selection.offset(position), size})->image());
+        Image image(source.draw({index, seed, selection.offset(position), size})->image());
         return std::pair{
-            contrast_with(scene.background_at(scene.settings.time_at(plan.selection.offset(position))),
-                          image),
+            contrast_with(scene.background_at(scene.settings.time_at(selection.offset(position))), image),
             std::move(image)};
     };
-    std::int64_t position = plan.selection.count() / 2;
+    std::int64_t position = selection.count() / 2;
     const auto [middle_contrast, middle] = picture_at(position);
     if (middle_contrast > all_but_empty) {
         return middle;
@@ -199,9 +199,22 @@ void write_sheet(const Batch& batch, WorkerPool& pool) {
                    if (label.empty() || plan->seeds.size() > 1) {
                        label += fmt::format("{}{}", label.empty() ? "" : ",  seed ", seed);
                    }
-                   return SheetCell{thumbnail(*plan, seed, layout.picture, source), label,
-                                    plan->variant.scene};
+                   return SheetCell{thumbnail(plan->variant.scene, plan->variant.index, seed, plan->selection,
+                                              layout.picture, source),
+                                    label, plan->variant.scene};
                });
+}
+
+void write_sheet_of_scenes(const Path& path, const std::vector<Scene>& scenes, Resources resources) {
+    const SheetLayout layout = sheet_layout(std::ssize(scenes), scenes.front().settings.size);
+    WorkerPool pool(scenes, resources, std::ssize(scenes));
+    write_grid(path, layout, std::ssize(scenes), pool, [&](std::int64_t item, FrameSource& source) {
+        const auto index = static_cast<std::size_t>(item);
+        const Scene& scene = scenes[index];
+        return SheetCell{thumbnail(scene, index, scene.settings.seed,
+                                   Selection::still_or(scene, Selection(scene)), layout.picture, source),
+                         scene.name, scene};
+    });
 }
 
 void write_strip(const Batch& batch, WorkerPool& pool) {

@@ -23,6 +23,10 @@ SheetLayout strip_layout(std::int64_t frames, Size frame);
 /// begins, it shows the last full frame before it.
 void write_sheet(const Batch& batch, WorkerPool& pool);
 
+/// Writes a contact sheet with one thumbnail for each scene, labelled with its name. It forks, so call it
+/// before any thread starts.
+void write_sheet_of_scenes(const Path& path, const std::vector<Scene>& scenes, Resources resources);
+
 /// Writes the `--strip` image: rows of thumbnails, one for each selected frame, labelled with its number.
 void write_strip(const Batch& batch, WorkerPool& pool);
 

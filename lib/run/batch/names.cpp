@@ -111,7 +111,8 @@ void claim_names(const Plan& plan, const Output& output, Names& names) {
 
 } // namespace
 
-void require_distinct_names(std::span<const Plan> plans) {
+std::vector<Plan> with_distinct_names(std::vector<Plan> plans,
+                                      const std::function<void(const Plan&, const InputError&)>& refuse) {
     const RunOptions& common = plans.front().options;
     Inputs inputs;
     inputs.add(common.table);
@@ -125,13 +126,25 @@ void require_distinct_names(std::span<const Plan> plans) {
         inputs.require_apart(path);
         names.claim(path, plans.front().variant);
     }
-    for (const Plan& plan : plans) {
-        for (const Output& output : plan.outputs) {
-            if (output.type().is_file()) {
-                claim_names(plan, output, names);
+    std::vector<Plan*> accepted;
+    for (Plan& plan : plans) {
+        try {
+            for (const Output& output : plan.outputs) {
+                if (output.type().is_file()) {
+                    claim_names(plan, output, names);
+                }
             }
+            accepted.push_back(&plan);
+        } catch (const InputError& error) {
+            refuse(plan, error);
         }
     }
+    std::vector<Plan> kept;
+    kept.reserve(accepted.size());
+    for (Plan* plan : accepted) {
+        kept.push_back(std::move(*plan));
+    }
+    return kept;
 }
 
 void report_stray_frames(const Plan& plan, const Output& output, std::int64_t seed, Diagnostics& warnings) {

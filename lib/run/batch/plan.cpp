@@ -237,7 +237,7 @@ void add_warnings(const Plan& plan, Diagnostics& warnings) {
 } // namespace
 
 std::vector<Path> RunOptions::summaries() const {
-    std::vector<Path> paths{sheet, strip, manifest};
+    std::vector<Path> paths{sheet, strip, manifest, depfile};
     std::erase(paths, Path());
     return paths;
 }

@@ -45,6 +45,7 @@ struct RunOptions {
     Path sheet;
     Path strip;
     Path manifest;
+    Path depfile;
     /// The path of the `--table` file. It is empty if there is no table.
     Path table;
     std::optional<Shard> shard;
@@ -52,10 +53,12 @@ struct RunOptions {
     /// Whether to replace files that another recipe left, instead of refusing to resume. `resume` is then set
     /// too.
     bool update = false;
+    /// Whether to render the variants that are right, even if others are wrong.
+    bool keep_going = false;
     Resources resources;
 
-    /// Returns the paths of the contact sheet, the strip and the manifest, leaving out any that was not
-    /// requested.
+    /// Returns the paths of the contact sheet, the strip, the manifest and the depfile, leaving out any that
+    /// was not requested.
     [[nodiscard]] std::vector<Path> summaries() const;
 };
 

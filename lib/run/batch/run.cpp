@@ -5,6 +5,7 @@
 #include "io/video/video_encoder.hpp"
 #include "run/batch/batch.hpp"
 #include "run/batch/contact_sheet.hpp"
+#include "run/batch/depfile.hpp"
 #include "run/batch/destination.hpp"
 #include "run/batch/group_plan.hpp"
 #include "run/batch/names.hpp"
@@ -221,7 +222,8 @@ WorkerPool workers_for(const Batch& batch) {
     std::vector<Scene> scenes;
     std::int64_t frames = 0;
     for (const Plan& plan : batch.plans) {
-        scenes.push_back(plan.variant.scene);
+        // A variant that was left out keeps its index, which a copy of the next scene fills.
+        scenes.resize(plan.variant.index + 1, plan.variant.scene);
         frames += std::max<std::int64_t>(plan.range.count(), 1) * std::ssize(plan.seeds);
     }
     return {std::move(scenes), batch.options.resources, frames, JobGroups(batch).memory};
@@ -270,6 +272,7 @@ void count_work(const Batch& batch, ProgressCounts& counts) {
 std::vector<Redone> run_batch(const Batch& batch, WorkerPool& pool, ProgressCounts& counts,
                               Diagnostics& warnings) {
     const RunOptions& options = batch.options;
+    const std::string dependencies = options.depfile.empty() ? "" : depfile_text(batch);
     pool.require_mesa();
     std::ranges::for_each(options.summaries(), require_writable);
     OutputMaker maker(batch, pool, counts);
@@ -292,6 +295,9 @@ std::vector<Redone> run_batch(const Batch& batch, WorkerPool& pool, ProgressCoun
     }
     if (!options.manifest.empty()) {
         write_manifest(batch);
+    }
+    if (!options.depfile.empty()) {
+        write_file(options.depfile, dependencies);
     }
     return maker.redone();
 }

@@ -19,8 +19,8 @@ void try_resuming(const Batch& batch);
 /// Adds to `counts` how many frames the run would keep, copy and render, and how many images it would render.
 void count_work(const Batch& batch, ProgressCounts& counts);
 
-/// Makes the outputs, and then the contact sheet, the strip and the manifest. With `--update` or `--resume`,
-/// it returns the outputs that it could not keep whole.
+/// Makes the outputs, and then the contact sheet, the strip, the manifest and the depfile. With `--update` or
+/// `--resume`, it returns the outputs that it could not keep whole.
 std::vector<Redone> run_batch(const Batch& batch, WorkerPool& pool, ProgressCounts& counts,
                               Diagnostics& warnings);
 

@@ -2,6 +2,7 @@
 
 #include "core/base/embedded.hpp"
 #include "core/base/text.hpp"
+#include "core/system/input_log.hpp"
 #include "post/layers/layer.hpp"
 #include "run/batch/table.hpp"
 
@@ -248,7 +249,6 @@ std::string fill_from_template(const Override& entry, const ColumnNames& names, 
     }
     const std::string text = read_text(entry.value);
     const Words used = columns_in(text);
-    Diagnostics errors;
     std::vector<std::size_t> empty_rows;
     for (std::size_t number = 0; Variant & row : rows) {
         row.placeholders.try_emplace("row", std::to_string(++number));
@@ -263,12 +263,11 @@ std::string fill_from_template(const Override& entry, const ColumnNames& names, 
             }
             filled.clear();
         }
-        attempt(errors, row.where, [&] {
+        attempt(row.errors, row.where, [&] {
             row.overrides.emplace_back(override_for(*key, filled, table, row.where))
                 .value.set_origin({folder});
         });
     }
-    throw_if_any(errors);
     if (!empty_rows.empty()) {
         warnings.push_back(
             {table.place_of(empty_rows.front()),
@@ -281,6 +280,7 @@ std::string fill_from_template(const Override& entry, const ColumnNames& names, 
 
 /// Reads a table's file. The name "awkward" gives the built-in table, unless a file has that name.
 std::string table_bytes(const Path& path) {
+    note_input(path);
     if (std::error_code error; path == "awkward" && !std::filesystem::is_regular_file(path, error)) {
         return std::string(embedded("scenes/awkward.csv"));
     }
@@ -325,7 +325,6 @@ TableVariants read_table_variants(const Path& path, const std::string& encoding,
                                             in_quotes(name), columns[i]->name)});
         }
     }
-    Diagnostics errors;
     for (const Table::Row& row : table.rows) {
         const auto first = std::ranges::find_if_not(row.cells, &std::string::empty);
         Variant& variant = result.rows.emplace_back(Variant{table.place_of(row.number), *first, {}, {}});
@@ -333,7 +332,7 @@ TableVariants read_table_variants(const Path& path, const std::string& encoding,
             const std::string& cell = row.cells[i];
             std::string& shown = variant.placeholders[lowered(table.header.cells[i])] = cell;
             if (const auto& key = columns[i]; key && !cell.empty()) {
-                attempt(errors, variant.where, [&] {
+                attempt(variant.errors, variant.where, [&] {
                     Override& cell_override =
                         variant.overrides.emplace_back(override_for(*key, cell, table, variant.where));
                     cell_override.value.set_origin({path.parent_path()});
@@ -342,7 +341,6 @@ TableVariants read_table_variants(const Path& path, const std::string& encoding,
             }
         }
     }
-    throw_if_any(errors);
     for (const Override& entry : templates) {
         result.keys.push_back(
             fill_from_template(entry, names, table, path.parent_path(), result.rows, warnings));

@@ -16,6 +16,8 @@ struct Variant {
     std::string label;
     std::vector<Override> overrides;
     Placeholders placeholders;
+    /// The errors in the row's cells. `Batch` reports them.
+    Diagnostics errors = {}; // NOLINT(readability-redundant-member-init): may be left out of literals
 };
 
 struct TableVariants {
@@ -27,7 +29,7 @@ struct TableVariants {
 /// Reads a CSV file, and returns a variant for each row. `keys` are the scene's keys under their dotted
 /// names; cell values are test-parsed into them. `outputs` are the output names, in which columns may be
 /// placeholders. `templates` is the scene's [columns] section. `scene` is the scene's document, whose values
-/// apply where a cell is empty. Throws one InputError that lists all that is wrong.
+/// apply where a cell is empty. Throws an InputError if the table as a whole is wrong.
 TableVariants read_table_variants(const Path& path, const std::string& encoding, const Keys& keys,
                                   const Words& outputs, Diagnostics& warnings,
                                   std::span<const Override> templates = {}, const Value& scene = {});

@@ -1,5 +1,6 @@
 #include "check/verify/sound/noise.hpp"
 
+#include "check/verify/sound/decibels.hpp"
 #include "check/verify/sound/limits.hpp"
 
 #include <algorithm>
@@ -14,7 +15,8 @@ void NoiseFinder::add_window(double start, double end, double power, int pitch) 
     // No tone lasts over 0.1 s, and a codec smears it by less than that at each end.
     constexpr double longest_tone = 0.29;
     loudest_ = std::max(loudest_, power);
-    if (power < std::max(loudest_ * std::pow(10, -sound_limits::noise / 10), inaudible)) {
+    static const double faintest = power_ratio(-sound_limits::noise);
+    if (power < std::max(loudest_ * faintest, inaudible)) {
         // A burst without a tone is a click, unless it is the end of a tone that the file begins in.
         if (const auto burst = std::exchange(burst_, std::nullopt);
             burst && !burst_has_tone_ && has_had_silence_) {

@@ -1,5 +1,6 @@
 #include "check/verify/sound/scan.hpp"
 
+#include "check/verify/sound/decibels.hpp"
 #include "check/verify/sound/limits.hpp"
 #include "core/base/math.hpp"
 
@@ -173,7 +174,7 @@ std::optional<Fault> SoundScan::fault_against(const SoundScan& source) const {
     const auto brightness = [](const SoundScan& scan) {
         return scan.rate_ * std::sqrt(scan.loudest_channel().step_energy / scan.loudest_channel().energy);
     };
-    if (const double loss = 10 * std::log10(power(source) / power(*this)); loss > sound_limits::quieter) {
+    if (const double loss = decibels_of(power(source) / power(*this)); loss > sound_limits::quieter) {
         return whole_sound_fault(FaultKind::sound_damaged,
                                  first_sound_
                                      ? fmt::format("the sound is {:.0f} dB quieter than the source's", loss)

@@ -1,5 +1,6 @@
 #include "check/verify/sound/tone_faults.hpp"
 
+#include "check/verify/sound/decibels.hpp"
 #include "check/verify/sound/limits.hpp"
 
 #include <fmt/format.h>
@@ -55,7 +56,7 @@ std::optional<Fault> timing_fault(const SecondMark& mark, const FoundTone* tone,
 }
 
 std::optional<Fault> level_fault(const SecondMark& mark, const FoundTone& tone) {
-    if (const double loss = 20 * std::log10(tone_amplitude / tone.amplitude); loss > sound_limits::quieter) {
+    if (const double loss = 2 * decibels_of(tone_amplitude / tone.amplitude); loss > sound_limits::quieter) {
         return sound_fault(FaultKind::sound_damaged, mark,
                            fmt::format("the sound is {:.0f} dB too quiet", loss), "quiet");
     }

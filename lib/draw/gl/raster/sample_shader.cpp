@@ -34,7 +34,7 @@ using SurfaceValues = AlignedArray<std::int32_t, 4 * block_pixels>;
 
 /// Evaluates the surfaces that one sample sees in a vector of pixels, which starts at the pixel `first`.
 HWY_INLINE void interpolate(const gl::VisibleFaces& visible, std::size_t sample, gl::Sampling::Offset place,
-                                std::size_t first, SurfaceValues& values) {
+                            std::size_t first, SurfaceValues& values) {
     using Four = std::uint32_t __attribute__((vector_size(16)));
     const auto eighths = [](int corner, std::size_t pixels, int within) {
         return static_cast<std::uint32_t>(8 * (corner + static_cast<int>(pixels)) + within);
@@ -92,7 +92,8 @@ HWY_INLINE Ints diffuse_light(Normals normal, bool is_metal) {
     const Ints key2 = times(key, key);
     const Ints bounce = lambert(normal, {2460, -3070, -1000});
     return ambient + ((is_metal ? key * 900 + times(key2, key) * 3300 + bounce * 3400
-                                : key * 2850 + key2 * 600 + bounce * 1300) >> 12);
+                                : key * 2850 + key2 * 600 + bounce * 1300) >>
+                      12);
 }
 
 /// A soft box light, described by the ellipse of normals that reflect it to the eye. The ellipse's radii are
@@ -121,13 +122,15 @@ HWY_INLINE Ints specular_light(Normals normal) {
 /// quadratically.
 HWY_INLINE Ints fog_amount(const gl::SampleShader& shader, Ints depth) {
     constexpr int third = one / 3;
-    const Ints fraction = times(clamp((shader.fog_near - depth) >> shader.fog_shift, 0, one), shader.fog_gain);
+    const Ints fraction =
+        times(clamp((shader.fog_near - depth) >> shader.fog_shift, 0, one), shader.fog_gain);
     const Ints t = greatest(times(least(fraction, one), one + third) - third, 0);
     return times(times(t, t), shader.fog.a);
 }
 
 /// Returns the colour of a glossy solid under lights that move with the eye.
-HWY_INLINE Ints lit_color(const gl::SampleShader& shader, const Surfaces& surfaces, Ints depth, bool is_metal) {
+HWY_INLINE Ints lit_color(const gl::SampleShader& shader, const Surfaces& surfaces, Ints depth,
+                          bool is_metal) {
     const Normals& normal = surfaces.normal;
     const Ints specular = specular_light(normal);
     const Ints diffuse = diffuse_light(normal, is_metal);
@@ -146,31 +149,31 @@ HWY_INLINE Ints lit_color(const gl::SampleShader& shader, const Surfaces& surfac
 }
 
 /// Returns the normals in the form that a format needs.
-template <SampleFormat Format> HWY_INLINE Normals finished_normals(const Surfaces& surfaces) {
-    const bool is_lit = Format == SampleFormat::plastic || Format == SampleFormat::metal;
+template <SampleContent Format> HWY_INLINE Normals finished_normals(const Surfaces& surfaces) {
+    const bool is_lit = Format == SampleContent::plastic || Format == SampleContent::metal;
     return is_lit ? completed(surfaces.normal) : renormalized(surfaces);
 }
 
 /// Returns the first word of some samples, from surfaces with finished normals.
-template <SampleFormat Format>
+template <SampleContent Format>
 HWY_INLINE Ints first_word(const gl::SampleShader& shader, const Surfaces& surfaces, Ints depth) {
     const Normals& normal = surfaces.normal;
-    if constexpr (Format == SampleFormat::id) {
+    if constexpr (Format == SampleContent::id) {
         return surfaces.color | Ints(255) << 24;
-    } else if constexpr (Format == SampleFormat::normal) {
+    } else if constexpr (Format == SampleContent::normal) {
         return (normal.x + 32768) | (normal.y + 32768) << 16;
-    } else if constexpr (Format == SampleFormat::surface) {
+    } else if constexpr (Format == SampleContent::surface) {
         return clamp((normal.x + 16384) >> 5, 0, 1023) | clamp((normal.y + 16384) >> 5, 0, 1023) << 10 |
                (surfaces.color & 0xfe) << 19 | (surfaces.color & 0x3e00) << 18;
     } else {
-        return lit_color(shader, surfaces, depth, Format == SampleFormat::metal);
+        return lit_color(shader, surfaces, depth, Format == SampleContent::metal);
     }
 }
 
-template <SampleFormat Format>
+template <SampleContent Format>
 bool shade_plane(const gl::SampleShader& shader, const gl::VisibleFaces& visible, std::size_t sample,
                  SamplePlane& plane) {
-    constexpr int shift = Format == SampleFormat::surface ? stored_depth_shift : 0;
+    constexpr int shift = Format == SampleContent::surface ? stored_depth_shift : 0;
     const auto is_nearer = [&](std::size_t pixel) HWY_ATTR {
         const Ints old_depth = load(&plane.second[pixel]) >> shift;
         return load(&visible.depths[sample][pixel]) > (shift > 0 ? old_depth & ((1 << 23) - 1) : old_depth);
@@ -188,7 +191,9 @@ bool shade_plane(const gl::SampleShader& shader, const gl::VisibleFaces& visible
         interpolate(visible, sample, shader.places[sample], pixel, values);
     }
     AlignedArray<std::uint32_t, 4 * block_pixels> finished;
-    const auto part_of = [&finished](std::size_t pixel, std::size_t part) { return &finished[4 * pixel + part * lanes]; };
+    const auto part_of = [&finished](std::size_t pixel, std::size_t part) {
+        return &finished[4 * pixel + part * lanes];
+    };
     for (const std::size_t pixel : std::span(firsts).first(count)) {
         const Surfaces surfaces = surfaces_at(values, pixel);
         const Normals normal = finished_normals<Format>(surfaces);
@@ -212,12 +217,13 @@ bool shade_plane(const gl::SampleShader& shader, const gl::VisibleFaces& visible
 }
 
 bool shade_block(const gl::SampleShader& shader, const gl::VisibleFaces& visible, BlockSamples& samples) {
-    constexpr std::array by_format{shade_plane<SampleFormat::plastic>, shade_plane<SampleFormat::metal>,
-                                   shade_plane<SampleFormat::id>, shade_plane<SampleFormat::normal>,
-                                   shade_plane<SampleFormat::surface>};
+    constexpr std::array by_format{shade_plane<SampleContent::plastic>, shade_plane<SampleContent::metal>,
+                                   shade_plane<SampleContent::id>, shade_plane<SampleContent::normal>,
+                                   shade_plane<SampleContent::surface>};
     bool has_changed = false;
     for (std::size_t sample = 0; sample < shader.places.size(); ++sample) {
-        has_changed |= by_format[static_cast<std::size_t>(shader.format)](shader, visible, sample, samples[sample]);
+        has_changed |=
+            by_format[static_cast<std::size_t>(shader.format)](shader, visible, sample, samples[sample]);
     }
     return has_changed;
 }
@@ -241,7 +247,8 @@ SampleShader::SampleShader(const DrawList& list, const Sampling& sampling)
 
     const Camera& camera = list.space->camera;
     const auto depth_at = [&camera](double distance) {
-        return round_to_int(0x1p23 * (camera.far / distance - 1) * (camera.near / (camera.far - camera.near)));
+        return round_to_int(0x1p23 * (camera.far / distance - 1) *
+                            (camera.near / (camera.far - camera.near)));
     };
     const auto [near, far] = list.space->shading.fog_range.value_or(std::pair{camera.near, camera.far});
     // The range is at least 2^6, so that the gain's product with a fraction fits in a word.

@@ -12,7 +12,7 @@ struct SampleShader {
     /// Replaces each of `samples` for which `visible` has a nearer face. Returns whether it replaced any.
     bool shade(const VisibleFaces& visible, BlockSamples& samples) const;
 
-    SampleFormat format;
+    SampleContent format;
     /// The place of each of a pixel's samples, in eighths of a pixel from its top left corner.
     std::vector<Sampling::Offset> places;
     /// Whether the fog lowers alpha, so that the layers behind show through.

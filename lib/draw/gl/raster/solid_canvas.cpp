@@ -8,7 +8,8 @@ namespace seedreel::gl {
 namespace {
 
 Sampling sampling_for(const DrawList& list) {
-    return list.style.antialias || sample_format_of(list) == SampleFormat::surface ? rotated_grid : pixel_centres;
+    return list.style.antialias || sample_format_of(list) == SampleContent::surface ? rotated_grid
+                                                                                    : pixel_centres;
 }
 
 int blocks_to_cover(int pixels) { return (pixels + ChangeMap::block - 1) / ChangeMap::block; }
@@ -25,8 +26,8 @@ SolidCanvas::Block& SolidCanvas::block_at(Rect area) {
 
 template <class Visit> void SolidCanvas::for_each_block(Rect area, const Visit& visit) {
     for (int row = area.top / ChangeMap::block; row < blocks_to_cover(area.bottom) && !area.empty(); ++row) {
-        std::for_each(blocks_.at(area.left / ChangeMap::block, row), blocks_.at(blocks_to_cover(area.right), row),
-                      visit);
+        std::for_each(blocks_.at(area.left / ChangeMap::block, row),
+                      blocks_.at(blocks_to_cover(area.right), row), visit);
     }
 }
 
@@ -40,7 +41,8 @@ void SolidCanvas::draw(std::span<const Rect> wanted, const Resolve& resolve) {
         static_bounds_.clear();
     }
     // A frame that needs several regions keeps no samples, and is drawn in full each time.
-    if (const std::vector<Rect> regions = divided(frame, {max_region_side, max_region_side}); regions.size() > 1) {
+    if (const std::vector<Rect> regions = divided(frame, {max_region_side, max_region_side});
+        regions.size() > 1) {
         for (const Rect region : regions) {
             std::array cursors{ShapeCursor(list_.static_shapes), ShapeCursor(list_.dynamic_shapes)};
             draw_region(region, cursors, resolve);
@@ -131,7 +133,8 @@ void SolidCanvas::draw_region(Rect region, std::span<ShapeCursor> cursors, const
         }
         const bool has_more = std::ranges::any_of(cursors, &ShapeCursor::has_more);
         draw_polygons([&](Rect area, Block& block, bool is_last) {
-            is_last && !has_more ? finish(area, block, &samples_, true) : keep_samples(block.unfinished_samples);
+            is_last && !has_more ? finish(area, block, &samples_, true)
+                                 : keep_samples(block.unfinished_samples);
         });
     } while (std::ranges::any_of(cursors, &ShapeCursor::has_more));
 

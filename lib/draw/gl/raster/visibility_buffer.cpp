@@ -68,7 +68,8 @@ void unpack_centres(BlockTexels texels, VisibleFaces& __restrict visible) {
     }
 }
 
-template <class Attributes> Attributes attributes_of(const Polygons& polygons, const Polygons::Polygon& polygon) {
+template <class Attributes>
+Attributes attributes_of(const Polygons& polygons, const Polygons::Polygon& polygon) {
     Attributes attributes;
     std::memcpy(static_cast<void*>(&attributes), polygons.attributes(polygon), sizeof attributes);
     return attributes;
@@ -83,7 +84,7 @@ VisibilityBuffer::VisibilityBuffer(Rasterizer& rasterizer, const Sampling& sampl
 std::size_t VisibilityBuffer::draw(const Polygons& polygons, std::size_t first, Rect tile,
                                    std::span<const Rect> parts) {
     tile_ = tile;
-    const int style = polygons.sample_format() == SampleFormat::surface ? 1 : 0;
+    const int style = polygons.sample_format() == SampleContent::surface ? 1 : 0;
     const Shader face_shader{Shader::face, style};
     const Shader ball_shader{Shader::ball, style};
     const auto flush_balls = [&] {
@@ -93,7 +94,8 @@ std::size_t VisibilityBuffer::draw(const Polygons& polygons, std::size_t first, 
     faces_.start({canvas_.format().sampling, tile});
     balls_.start(ball_shader.layout(), {canvas_.format().sampling, tile});
     for (const Rect part : parts) {
-        part == tile ? canvas_.clear(transparent) : canvas_.clear(part.moved(-tile.left, -tile.top), transparent);
+        part == tile ? canvas_.clear(transparent)
+                     : canvas_.clear(part.moved(-tile.left, -tile.top), transparent);
     }
     // Numbers count down, so that of two faces at one depth the earlier is seen. Each polygon gets two, and
     // the number 0 stands for no face.

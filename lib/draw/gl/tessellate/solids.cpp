@@ -34,7 +34,7 @@ class ProjectedRing {
 public:
     ProjectedRing(const Ring& ring, std::span<const Vec2> angles, const Polygons& polygons)
         : camera_(polygons.camera()), basis_(camera_, ring.centre),
-          is_lit_later_(polygons.sample_format() >= SampleFormat::normal) {
+          is_lit_later_(polygons.sample_format() >= SampleContent::normal) {
         const Vec3 axial = cross(ring.u, ring.v) * ring.normal.y;
         corners_.reserve(angles.size());
         for (const Vec2 angle : angles) {
@@ -86,7 +86,9 @@ struct Interpolants {
 /// Returns twice the signed area of a triangle. It is positive if the corners turn from x towards y.
 double turn_of(const Vertex& a, const Vertex& b, const Vertex& c) { return cross(b.at - a.at, c.at - a.at); }
 
-bool has_area(const Vertex& a, const Vertex& b, const Vertex& c) { return std::abs(turn_of(a, b, c)) >= 0x1p-9; }
+bool has_area(const Vertex& a, const Vertex& b, const Vertex& c) {
+    return std::abs(turn_of(a, b, c)) >= 0x1p-9;
+}
 
 Interpolants interpolants_of(const Vertex& a, const Vertex& b, const Vertex& c) {
     const double area = turn_of(a, b, c);
@@ -139,7 +141,8 @@ void add_whole_triangle(Polygons& polygons, const std::array<Vertex, 3>& vertice
     if (const std::array corners{a.at, b.at, c.at}; !has_short_edges(corners)) {
         add_bulging(polygons, corners, planes, color, 0, Coverage::exact);
     } else {
-        add_face(polygons, turn_of(a, b, c) > 0 ? corners : std::array{a.at, c.at, b.at}, planes, planes, color);
+        add_face(polygons, turn_of(a, b, c) > 0 ? corners : std::array{a.at, c.at, b.at}, planes, planes,
+                 color);
     }
 }
 
@@ -216,15 +219,15 @@ std::span<const Vec2> corner_angles(int sides) {
 
 } // namespace
 
-SampleFormat sample_format_of(const DrawList& list) {
+SampleContent sample_format_of(const DrawList& list) {
     if (list.style.pass != Pass::color) {
-        return list.style.pass == Pass::normal ? SampleFormat::normal : SampleFormat::id;
+        return list.style.pass == Pass::normal ? SampleContent::normal : SampleContent::id;
     }
     if (list.space && list.space->studio) {
-        return SampleFormat::surface;
+        return SampleContent::surface;
     }
     const bool is_metal = list.space && list.space->shading.material == Material::metal;
-    return is_metal ? SampleFormat::metal : SampleFormat::plastic;
+    return is_metal ? SampleContent::metal : SampleContent::plastic;
 }
 
 void add(Polygons& polygons, const Band& band) {

@@ -9,9 +9,9 @@
 
 namespace seedreel::gl {
 
-/// The normal and the colour of one triangle or ball, as four plane equations in eighths of a pixel. The first
-/// three give the normal in the ViewBasis in Q28: x is right, y is up, and z is towards the eye. The fourth is
-/// constant, and gives the colour.
+/// The normal and the colour of one triangle or ball, as four plane equations in eighths of a pixel. The
+/// first three give the normal in the ViewBasis in Q28: x is right, y is up, and z is towards the eye. The
+/// fourth is constant, and gives the colour.
 struct FaceSurface {
     using Values = std::array<std::uint32_t, 4>;
     Values base{};
@@ -34,6 +34,6 @@ struct BallAttributes {
     FaceSurface surface;
 };
 
-SampleFormat sample_format_of(const DrawList& list);
+SampleContent sample_format_of(const DrawList& list);
 
 } // namespace seedreel::gl
