@@ -139,6 +139,27 @@ Value::List outputs_value(const Batch& batch) {
     return outputs;
 }
 
+/// Prints the list of each job's chapters, and returns them all for the JSON output.
+Value::List report_chapters(const Batch& batch, const Arguments& arguments) {
+    Value::List items;
+    for (const Plan& plan : batch.plans) {
+        const auto first = plan.selection.unbroken_from();
+        const auto chapters = first ? plan.variant.scene.settings.chapters(*first, plan.selection.count())
+                                    : std::vector<Chapter>();
+        if (!chapters.empty() && batch.plans.size() > 1) {
+            say(arguments, plan.variant.where + ':');
+        }
+        for (const auto& [start, end, title] : chapters) {
+            say(arguments, clock_text(start.floor()) + ' ' + title);
+            items.emplace_back(Value::Table{{"title", title},
+                                            {"start", start.real()},
+                                            {"end", end.real()},
+                                            {"row", plan.variant.index + 1}});
+        }
+    }
+    return items;
+}
+
 std::string work_text(const ProgressCounts& counts) {
     std::string text = counted(static_cast<std::size_t>(counts.drawn), "frame") + " drawn";
     text += counts.pictures < counts.drawn
@@ -208,12 +229,14 @@ void print_outcome(const Batch& batch, const WorkerPool& workers, const Progress
             say(arguments, "made " + path.string());
         }
     }
+    const Value::List chapters = report_chapters(batch, arguments);
     if (arguments.has("--json")) {
         print(to_json(Value::Table{{"frames", counts.drawn + counts.copied},
                                    {"kept", counts.kept.load()},
                                    {"copied", counts.copied.load()},
                                    {"pictures", counts.pictures.load()},
                                    {"redone", redone_items},
+                                   {"chapters", chapters},
                                    {"seeds", batch.jobs.size()},
                                    {"rows", batch.plans.size()},
                                    {"outputs", outputs_value(batch)},

@@ -18,10 +18,10 @@ endforeach()
 find_library(NOISE_LIBRARY noise REQUIRED)
 find_library(CSV_LIBRARY csv REQUIRED)
 find_library(GIF_LIBRARY gif REQUIRED)
-# Mesa, libav, librsvg and libheif are opened at run time, and Highway is all inline, so only their headers are
-# needed here.
-foreach(header libnoise/noise.h stb/stb_image_write.h utf8.h csv.h gif_lib.h libheif/heif.h hwy/highway.h GL/glcorearb.h
-               EGL/egl.h)
+# Mesa, libav, librsvg and libheif are opened at run time, and Highway and TinyGLTF are compiled from their
+# headers, so only the headers are needed here.
+foreach(header libnoise/noise.h stb/stb_image_write.h utf8.h csv.h gif_lib.h libheif/heif.h hwy/highway.h tiny_gltf.h
+               GL/glcorearb.h EGL/egl.h)
   string(MAKE_C_IDENTIFIER "INCLUDE_${header}" folder)
   find_path(${folder} ${header} PATH_SUFFIXES utf8cpp REQUIRED)
   list(APPEND header_folders ${${folder}})
@@ -56,7 +56,7 @@ target_link_libraries(seedreel_dependencies INTERFACE ${fmt_library} nlohmann_js
 
 # These sources read scenes, plan work and write reports, so their speed does not matter. All others are hot.
 set(cold_patterns
-    "(core/system|scene|run|post/text|io/image/svg|check/report|check/golden|kinds/tiled)/.*"
+    "(core/system|scene|run|post/text|io/image/svg|check/report|check/golden|kinds/tiled|kinds/gltf)/.*"
     "core/base/(error|text)" "core/params/(asset|decode_text|document|fields|json|keys|palette|track|units)"
     "post/layers/layer_keys" "post/lens/lens"
     "io/([a-z_]+|image/(svg|picture)|video/(encoder_options|libav|segment_file|splice|video_file|video_format))"
@@ -96,6 +96,10 @@ endforeach()
 # Highway compiles each of these once for every instruction set, so they cannot share a unit.
 set_source_files_properties(draw/gl/raster/sample_shader.cpp draw/light/occlusion.cpp post/lens/disc_blur.cpp
                             PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
+# This file is all TinyGLTF's code, most of which is never called.
+set_source_files_properties(kinds/gltf/tiny_gltf.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON SKIP_PRECOMPILE_HEADERS ON
+                            COMPILE_OPTIONS -O0)
 
 # OpenEXR's interface is C++, and Debian builds it with libstdc++. The one file that uses it must be built so too.
 if(CMAKE_CXX_FLAGS MATCHES "-stdlib=libc\\+\\+")

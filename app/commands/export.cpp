@@ -3,21 +3,69 @@
 #include "core/system/interrupt.hpp"
 #include "core/system/pending_file.hpp"
 #include "flags.hpp"
+#include "kinds/gltf/glb.hpp"
 #include "kinds/platform/kind.hpp"
 #include "kinds/tiled/tiled_map.hpp"
+#include "render/geometry_painter.hpp"
 #include "run/batch/name_template.hpp"
 #include "scene/simulator.hpp"
+
+#include <fmt/format.h>
 
 namespace seedreel::app {
 namespace {
 
-void export_level(const Scene& scene, const Path& path, int padding) {
-    const auto map = scene.model ? platform::level_of(*scene.model, scene.settings) : std::nullopt;
+/// Adds a level's art to its map. The painter must outlive the map.
+void add_scenery(const Scene& scene, GeometryPainter& painter, TileMap& map) {
+    const platform::LevelArt art = platform::level_art_of(*scene.model, scene.settings);
+    const auto drawing_of = [&](const Geometry& geometry, Color background) {
+        return [&painter, geometry, background, size = art.size, antialias = scene.settings.antialias] {
+            return painter.draw(geometry, size, background, antialias);
+        };
+    };
+    for (const auto& [name, parallax, geometry] : art.layers) {
+        map.images.push_back(
+            {name, parallax,
+             drawing_of(geometry,
+                        map.images.empty() ? scene.background_at(scene.settings.time_at(0)) : transparent)});
+    }
+    cut_tiles_from(drawing_of(art.ground, transparent)(), map);
+}
+
+/// Writes a Tiled map, and returns the paths of the pictures beside it.
+std::vector<Path> export_level(const Scene& scene, const Path& path, int padding,
+                               const Arguments& arguments) {
+    auto map = scene.model ? platform::level_of(*scene.model, scene.settings) : std::nullopt;
     if (!map) {
         throw InputError(path.string(), R"(only a platform scene with style "tiles" has a level to export)");
     }
-    Inputs(scene.files).require_apart(tileset_path(path));
+    std::optional<Mesa> mesa;
+    std::optional<GeometryPainter> painter;
+    if (arguments.has("--scenery")) {
+        if (const int width = map->cells.width * map->tile_size; width > max_side) {
+            throw InputError("--scenery", fmt::format("the level is {} pixels wide, past the limit of {}; "
+                                                      "lower platform.length or platform.tile_size",
+                                                      width, max_side));
+        }
+        add_scenery(scene, painter.emplace(mesa.emplace(resources_from(arguments).gl, 0)), *map);
+    }
+    std::vector<Path> pictures = picture_paths(*map, path);
+    std::ranges::for_each(
+        pictures, [inputs = Inputs(scene.files)](const Path& picture) { inputs.require_apart(picture); });
     write_tiled_map(*map, path, padding);
+    return pictures;
+}
+
+void export_solids(const Scene& scene, const Fraction& offset, const Path& path, const Arguments& arguments) {
+    Simulator simulator(scene);
+    simulator.seek(scene.settings.time_at(offset), jobs_from(arguments));
+    const Geometry geometry = simulator.simulation().describe({scene.settings.size});
+    if (!geometry.space) {
+        throw InputError(path.string(), R"(only pipes, and worms with style "solid", have meshes to export)");
+    }
+    write_file(path, located(path.string(), [&] {
+                   return glb_of(geometry, scene.kind != nullptr ? std::string(scene.kind->name) : "body");
+               }));
 }
 
 /// Runs the simulation, and calls `use` with each frame's position and the simulation's state as a line of
@@ -73,6 +121,9 @@ Status run_export(const Arguments& arguments) {
     if (padding && extension != "tmj") {
         throw InputError("--tile-padding", "this is for a Tiled map's tileset; add -o level.tmj");
     }
+    if (arguments.has("--scenery") && extension != "tmj") {
+        throw InputError("--scenery", "this adds the art to a Tiled map; add -o level.tmj");
+    }
     if (path.empty()) {
         each_state(scene, frames, arguments, [](std::int64_t, const std::string& line) { print(line); });
         return done;
@@ -82,16 +133,22 @@ Status run_export(const Arguments& arguments) {
         write_states(scene, frames, name, arguments);
         return done;
     }
-    if (extension != "tmj") {
-        throw InputError(
-            path.string(),
-            "end the name in .json or .jsonl for the simulation's state, or in .tmj for a Tiled map");
+    if (extension != "tmj" && extension != "glb") {
+        throw InputError(path.string(), "end the name in .json or .jsonl for the simulation's state, in .glb "
+                                        "for meshes, or in .tmj for a Tiled map");
     }
     if (arguments.has("--frames")) {
-        throw InputError("--frames", "a Tiled map holds the whole level, and no frames");
+        throw InputError("--frames", extension == "glb" ? "a glTF file holds one moment; choose it with --at"
+                                                        : "a Tiled map holds the whole level, and no frames");
     }
-    export_level(scene, path, static_cast<int>(padding.value_or(0)));
-    say(arguments, "wrote " + path.string() + ", " + tileset_path(path).string());
+    Words written{path};
+    if (extension == "glb") {
+        export_solids(scene, frames.offset(0), path, arguments);
+    } else {
+        std::ranges::copy(export_level(scene, path, static_cast<int>(padding.value_or(0)), arguments),
+                          std::back_inserter(written));
+    }
+    say(arguments, "wrote " + joined(written, ", "));
     return done;
 }
 
@@ -100,15 +157,18 @@ Status run_export(const Arguments& arguments) {
 Command export_command() {
     return {
         "export",
-        "Prints the simulation's state as JSON, a line for each frame, or writes a platform level for Tiled",
+        "Prints the simulation's state as JSON, or writes its meshes as glTF or its level for Tiled",
         scene_argument() +
             Options{
-                {"--out", "FILE", "state.json, states.jsonl, or level.tmj for a Tiled map", false, "-o"},
+                {"--out", "FILE", "state.json, states.jsonl, meshes.glb, or level.tmj for a Tiled map", false,
+                 "-o"},
+                {"--scenery", "",
+                 "Adds the art to a Tiled map: the real tiles, the plants, the hills and the sky"},
                 {"--tile-padding", "N",
                  "Repeats each tile's edge for N pixels in the tileset, so that filtering does not bleed"}} +
-            frame_flags() + scene_flags() + jobs_flag() + report_flags(),
+            frame_flags() + scene_flags() + jobs_flag() + gl_flag() + report_flags(),
         {"seedreel export pipes --at 5s", "seedreel export worms --frames 0-299:30 -o states.jsonl",
-         "seedreel export platform --seed 7 -o level.tmj"},
+         "seedreel export pipes --at 6s -o pipes.glb", "seedreel export platform --seed 7 -o level.tmj"},
         run_export};
 }
 

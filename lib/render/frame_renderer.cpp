@@ -3,13 +3,18 @@
 #include "draw/gl/device.hpp"
 #include "render/pass_renderer.hpp"
 #include "render/stages/transition.hpp"
+#include "render/supersampler.hpp"
 
 namespace seedreel {
 namespace {
 
 std::size_t rendering_bytes_per_pixel(const Scene& scene) {
     // This figure, in bytes per pixel, was measured for the canvases of 3D scenes, which need the most.
-    constexpr std::size_t canvases = 88;
+    constexpr std::size_t per_drawn_pixel = 88;
+    const Size size = scene.settings.size;
+    const int factor = scene.settings.supersample;
+    const std::size_t canvases = per_drawn_pixel * fine_tile_size(size, factor).area() / size.area() +
+                                 bytes_if(factor > 1, sizeof(LinearRgba) + sizeof(InverseDepth));
     // A sequence renders at most two shots at once, so its two largest count.
     std::vector<std::size_t> shots{0, 0};
     for (const Shot& shot : scene.shots()) {

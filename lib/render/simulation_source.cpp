@@ -1,12 +1,13 @@
 #include "render/image_source.hpp"
 #include "render/pass_renderer.hpp"
+#include "render/supersampler.hpp"
 #include "render/world.hpp"
 
 namespace seedreel {
 namespace {
 
 bool is_defocused(const Scene& scene, Depth depth) {
-    return scene.kind->depth == depth && scene.settings.strongest_lens().aperture > 0;
+    return scene.model->depth() == depth && scene.settings.strongest_lens().aperture > 0;
 }
 
 /// Draws a simulation's colours, and also its sky and its depth if later stages need them. The colours, the
@@ -21,33 +22,38 @@ public:
 private:
     Plate<Color> draw_sky(const Moment& moment);
     Plate<InverseDepth> draw_flat_inverse_depth(const Moment& moment);
-    Plate<InverseDepth> solid_inverse_depth(const Space& space, const Plate<InverseDepth>& solids);
+    Plate<InverseDepth> solid_inverse_depth(Space space, const Plate<InverseDepth>& solids);
 
+    Size size_;
+    /// How many times as finely as `size_` the world is described and drawn.
+    int factor_;
     World world_;
     /// Exactly one of these two renderers exists: `linear_colors_` if the scene has a studio and its lens
     /// keeps highlights, and `colors_` otherwise.
-    std::optional<GeometryRenderer<Premultiplied>> colors_;
-    std::optional<GeometryRenderer<LinearRgba>> linear_colors_;
-    std::optional<GeometryRenderer<Premultiplied>> sky_;
+    std::optional<Supersampler<Premultiplied>> colors_;
+    std::optional<Supersampler<LinearRgba>> linear_colors_;
+    std::optional<Supersampler<Premultiplied>> sky_;
     /// This stage only converts the sky to straight alpha. It is given nothing to put under the sky.
     Underlay straightener_;
     std::optional<GeometryRenderer<Id>> ids_;
     StageOutput<InverseDepth, std::vector<float>> inverse_depth_;
 };
 
-SimulationSource::SimulationSource(gl::Device& device, const Scene& scene, Size size) : world_(scene, size) {
+SimulationSource::SimulationSource(gl::Device& device, const Scene& scene, Size size)
+    : size_(size), factor_(scene.settings.supersample),
+      world_(scene, {size.width * factor_, size.height * factor_}) {
     const DrawStyle style{.size = size,
                           .antialias = scene.settings.antialias,
                           .is_matte = scene.settings.has_layers_behind(),
                           .keeps_depth = is_defocused(scene, Depth::solid),
                           .compares_blocks = scene.settings.strongest_lens().aperture > 0};
     if (scene.settings.lens.highlights && scene.model->has_studio()) {
-        linear_colors_.emplace(device, style);
+        linear_colors_.emplace(device, style, factor_);
     } else {
-        colors_.emplace(device, style);
+        colors_.emplace(device, style, factor_);
     }
     if (scene.settings.has_layers_behind()) {
-        sky_.emplace(device, DrawStyle{.size = size, .antialias = scene.settings.antialias});
+        sky_.emplace(device, DrawStyle{.size = size, .antialias = scene.settings.antialias}, factor_);
     }
     if (is_defocused(scene, Depth::layered)) {
         ids_.emplace(device,
@@ -93,7 +99,8 @@ Plate<Color> SimulationSource::draw_sky(const Moment& moment) {
 }
 
 Plate<InverseDepth> SimulationSource::draw_flat_inverse_depth(const Moment& moment) {
-    const Plate<Id> ids = ids_->draw(moment.geometry, moment.background, moment.has_new_look);
+    const Plate<Id> ids = ids_->draw(factor_ == 1 ? moment.geometry : world_.geometry(size_),
+                                     moment.background, moment.has_new_look);
     const Stopwatch stopwatch(Phase::compose);
     // A pixel's depth depends on the ids of its neighbours too.
     std::vector<Rect> reached = ids.dirty;
@@ -104,12 +111,14 @@ Plate<InverseDepth> SimulationSource::draw_flat_inverse_depth(const Moment& mome
         [&](Rect area, auto result) { find_inverse_depth(ids.image, by_id, area, result); });
 }
 
-Plate<InverseDepth> SimulationSource::solid_inverse_depth(const Space& space,
-                                                          const Plate<InverseDepth>& solids) {
+Plate<InverseDepth> SimulationSource::solid_inverse_depth(Space space, const Plate<InverseDepth>& solids) {
     if (!space.studio || !space.studio->backdrop) {
         return solids;
     }
     const Stopwatch stopwatch(Phase::compose);
+    // The camera is that of the last fine tile, and the backdrop's depth is wanted for the whole frame.
+    space.camera.centre = (space.camera.centre + space.camera.window) * (1.0 / factor_);
+    space.camera.focal_length /= factor_;
     return inverse_depth_.repainted({}, solids.size(), solids.dirty, [&](Rect area, auto result) {
         add_backdrop(space, solids.image, area, result);
     });

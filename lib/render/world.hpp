@@ -19,11 +19,14 @@ class World {
 public:
     /// The scene must outlive the World.
     World(const Scene& scene, Size size)
-        : scene_(scene), view_{size},
+        : scene_(scene), size_(size),
           look_(scene.settings.animation, scene.model->keys(), std::string(scene.kind->name) + '.') {}
 
     /// Returns the hash of the simulation state at the time that was last passed to `at`.
     [[nodiscard]] std::uint64_t state() const { return simulator_->simulation().hash(); }
+
+    /// Returns the geometry at the time that was last passed to `at`, for a frame of any size.
+    [[nodiscard]] Geometry geometry(Size size) const { return simulator_->simulation().describe({size}); }
 
     /// Moves the simulation for `seed` to `time`, and returns its geometry, which is valid until the next
     /// call. The simulation may use up to `threads` threads to seek to a distant time.
@@ -36,13 +39,12 @@ public:
             return simulator_->seek(time, threads);
         }();
         const Stopwatch stopwatch(Phase::describe);
-        return {simulator_->simulation().describe(view_), scene_.background_at(time),
-                look_.has_changed(time) || is_new};
+        return {geometry(size_), scene_.background_at(time), look_.has_changed(time) || is_new};
     }
 
 private:
     const Scene& scene_;
-    View view_;
+    Size size_;
     std::optional<Simulator> simulator_;
     ChangeWatch look_;
 };

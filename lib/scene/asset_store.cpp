@@ -137,9 +137,11 @@ SoundFacts AssetStore::sound(std::vector<Asset>& tracks) {
         formats.push_back(facts.format);
         all = {common_format(formats), all.length + facts.length,
                all.is_exact && facts.is_exact && facts.format == formats.front(),
-               all.has_mixed_channels || facts.format.channels != formats.front().channels};
+               all.has_mixed_channels || facts.format.channels != formats.front().channels,
+               std::move(all.tracks)};
         // Tracks of many rates would add up to a fraction with a huge denominator.
         all.length = Fraction((all.length * all.format.rate).round(), all.format.rate);
+        all.tracks.push_back({facts.tracks.front().title, all.length});
         if (all.length > std::int64_t{max_sound_hours} * 3600) {
             throw InputError(track.where, fmt::format("the tracks are past the limit of {} hours in all",
                                                       max_sound_hours));

@@ -129,7 +129,8 @@ bool has_misdrawn_svg(const Scene& scene, const Encoding& encoding) {
 
 bool has_misread_captions(const Scene& scene, const Encoding& encoding) {
     return in_any_layer(scene, encoding.pass, [](const Layer& layer) {
-        return layer.captions.cues && remembered_for(*layer.captions.file, "captions", [&] {
+        return layer.captions.file && layer.captions.cues &&
+               remembered_for(*layer.captions.file, "captions", [&] {
                    return captions_changed_since_1_1(
                        start_of_file(layer.captions.file->path, Captions::most_bytes));
                });

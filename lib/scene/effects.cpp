@@ -8,10 +8,14 @@ namespace {
 
 /// Returns what a layer's keys affect, which depends on how the scene uses that layer.
 Affects effect_of_layer(const Scene& scene, const std::string& layer) {
-    if (scene.is_shaped_by(layer)) {
-        return Affects::motion;
+    Affects earliest = Affects::front_layers;
+    for (const std::string& name : scene.settings.followers_of(layer)) {
+        if (scene.is_shaped_by(name)) {
+            return Affects::motion;
+        }
+        earliest = scene.settings.is_ever_behind(name) ? Affects::image : earliest;
     }
-    return scene.settings.is_ever_behind(layer) ? Affects::image : Affects::front_layers;
+    return earliest;
 }
 
 /// Returns the earliest part of the work that a change of sound would affect, whether or not the scene has a
@@ -26,7 +30,7 @@ Affects effect_of_sound(const Scene& scene) {
         earliest = std::min(earliest, is_of_layer ? effect_of(scene, reaction.key) : Affects::motion);
     }
     for (const auto& [name, layer] : scene.settings.layers) {
-        if (layer.spectrum.bars || layer.captions.file) {
+        if (layer.spectrum.bars || layer.captions.has_source()) {
             earliest = std::min(earliest, effect_of_layer(scene, name));
         }
     }
@@ -103,9 +107,14 @@ std::string image_key(const Scene& scene) {
 
 bool has_repeating_images(const Scene& scene) {
     const Settings& settings = scene.settings;
-    const bool follows_sound = !settings.audio.empty() && effect_of_sound(scene) <= Affects::image;
-    const auto follows_clock = [&settings](const auto& entry) {
-        return is_timed(entry.second) && settings.is_ever_behind(entry.first);
+    const bool follows_sound =
+        (!settings.audio.empty() || settings.reacts() || scene.has_shots_following_audio()) &&
+        effect_of_sound(scene) <= Affects::image;
+    const auto follows_clock = [&scene](const auto& entry) {
+        return is_timed(entry.second) &&
+               std::ranges::any_of(scene.settings.followers_of(entry.first), [&](const std::string& name) {
+                   return scene.settings.is_ever_behind(name);
+               });
     };
     return settings.is_repeated() && !follows_sound && std::ranges::none_of(settings.layers, follows_clock);
 }
@@ -121,7 +130,11 @@ std::optional<std::string> repetition_key(const Scene& scene, const Fraction& fr
             continue;
         }
         const FrameTime first = settings.time_at(from).with_audio_wrapped(settings.sound_period());
-        if (!is_steady(layer, first, settings.time_at(to).with_audio_wrapped(settings.sound_period()))) {
+        // Even while it is hidden, a layer whose words change moves those that are placed against it.
+        const bool moves_others = (layer.captions.cues || layer.letters.countdown) && layer.show &&
+                                  settings.followers_of(name).size() > 1;
+        if (moves_others ||
+            !is_steady(layer, first, settings.time_at(to).with_audio_wrapped(settings.sound_period()))) {
             return std::nullopt;
         }
         key += visibility_at(layer, first) > 0 ? to_toml(content_at(layer, first).words) : "-";

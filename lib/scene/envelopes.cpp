@@ -28,7 +28,8 @@ Envelope smoothed(std::span<const float> band, const Envelopes::Smoothing& how) 
         }
     }
     const double length = how.loop ? seconds : static_cast<double>(samples.size()) / loudness_rate;
-    return {std::move(samples), length, how.loop.has_value()};
+    return {std::move(samples), length,
+            how.loop ? Envelope::Repeats::before_and_after : Envelope::Repeats::never};
 }
 
 } // namespace

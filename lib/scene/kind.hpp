@@ -48,6 +48,15 @@ struct FrameDefaults {
     Size size = Settings().size;
 };
 
+/// How much depth information a scene's images have.
+enum class Depth : std::uint8_t {
+    none,
+    /// The scene's flat parts stand for things at different distances, which a lens can blur.
+    layered,
+    /// The scene has solids, so it also has depth and normal passes.
+    solid,
+};
+
 /// The values of one kind's keys, once they are read: all that a simulation is made from, besides the
 /// Settings.
 class Model {
@@ -69,19 +78,11 @@ public:
     [[nodiscard]] virtual FrameDefaults defaults() const = 0;
     /// Returns the names of the layers whose shapes steer the simulation.
     [[nodiscard]] virtual Words shaping_layers() const { return {}; }
+    [[nodiscard]] virtual Depth depth() const = 0;
     /// Returns whether the simulation's geometry has a Studio. The answer is the same at every time.
     [[nodiscard]] virtual bool has_studio() const { return false; }
     /// Makes a new simulation. It copies what it needs, so it may outlive the model and the settings.
     [[nodiscard]] virtual std::unique_ptr<Simulation> simulate(const Settings& settings) const = 0;
-};
-
-/// How much depth information a kind's images have.
-enum class Depth : std::uint8_t {
-    none,
-    /// The kind's flat parts stand for things at different distances, which a lens can blur.
-    layered,
-    /// The kind draws solids, so it also has depth and normal passes.
-    solid,
 };
 
 /// One type of scene, such as worms.
@@ -90,7 +91,6 @@ struct Kind {
     std::string_view name;
     std::unique_ptr<Model> (*make_model)();
     Artwork artwork;
-    Depth depth;
 };
 
 using Kinds = std::span<const Kind>;

@@ -88,6 +88,15 @@ void load_fonts(Layer& layer, const std::string& face_where, AssetStore& store) 
     }
 }
 
+void load_track_titles(Layer& layer, const Settings& settings, Diagnostics& errors) {
+    const std::vector<Cue> cues = settings.track_cues();
+    layer.captions.cues = std::make_shared<const Captions>(cues);
+    for (std::size_t track = 0; track < cues.size(); ++track) {
+        attempt(errors, settings.audio[track].path.string(),
+                [&] { require_drawable(content_at(layer, {0, 0, cues[track].start}).words, layer); });
+    }
+}
+
 void load_words(Layer& layer, AssetStore& store, Diagnostics& errors) {
     if (!layer.captions.file) {
         require_drawable(content_at(layer, {0}).words + (layer.letters.countdown ? "\n0123456789" : ""),
@@ -121,7 +130,7 @@ bool has_cue_between(const Captions& captions, const Fraction& from, const Fract
 /// the caption file that the video or the shot covers, and `noun` says which of the two it is.
 void warn_if_never_shown(const Layer& layer, const Fraction& from, const Fraction& to, const char* noun,
                          Diagnostics& warnings) {
-    if (!layer.captions.cues || has_cue_between(*layer.captions.cues, from, to)) {
+    if (!layer.captions.file || !layer.captions.cues || has_cue_between(*layer.captions.cues, from, to)) {
         return;
     }
     const Fraction first = layer.captions.cues->cues().front().start;
@@ -153,9 +162,12 @@ void warn_of_captions_in_shots(const Scene& scene, const Fraction& from, const F
             end = to;
         }
         for (const auto& [name, layer] : shot.scene.settings.layers) {
-            if (layer.captions.cues && has_cue_between(*layer.captions.cues, begin, end)) {
+            if (!layer.captions.file || !layer.captions.cues) {
+                continue;
+            }
+            if (has_cue_between(*layer.captions.cues, begin, end)) {
                 shown_files.insert(layer.captions.file->path.string());
-            } else if (layer.captions.cues) {
+            } else {
                 warn_if_never_shown(layer, begin, end, "shot", by_file[layer.captions.file->path.string()]);
             }
         }
@@ -182,7 +194,8 @@ void load_layers(Settings& settings, const Value& root, AssetStore& store) {
                 layer.image.loaded = store.image(*layer.image.file);
             } else if (layer.has_letters()) {
                 load_fonts(layer, place_of("face"), store);
-                load_words(layer, store, errors);
+                layer.captions.shows_track&& settings.sound ? load_track_titles(layer, settings, errors)
+                                                            : load_words(layer, store, errors);
             } else if (layer.spectrum.bars && settings.sound) {
                 layer.spectrum.heights =
                     store.envelopes(settings.audio)
@@ -218,10 +231,19 @@ void warn_of_captions(const Scene& scene, bool is_shot, Diagnostics& warnings) {
 
 void mark_animated_places(Settings& settings) {
     for (auto& entry : settings.layers) {
-        entry.second.is_place_animated = std::ranges::any_of(
-            std::array{"position", "offset", "scale", "rotation", "box"}, [&](const char* key) {
-                return settings.animation.find(layer_prefix(entry.first) + key) != nullptr;
-            });
+        Layer& layer = entry.second;
+        const auto is_animated = [&](const char* key) {
+            return settings.animation.find(layer_prefix(entry.first) + key) != nullptr;
+        };
+        layer.neighbours.lines_up = layer.position == Layer().position && !is_animated("position");
+        if (!std::ranges::any_of(std::array{"position", "offset", "scale", "rotation", "box", "gap"},
+                                 is_animated)) {
+            continue;
+        }
+        for (const std::string& name : settings.followers_of(entry.first)) {
+            std::ranges::find(settings.layers, name, &Layers::value_type::first)->second.is_place_animated =
+                true;
+        }
     }
 }
 

@@ -3,6 +3,7 @@
 #include "core/params/document.hpp"
 #include "core/params/fields.hpp"
 #include "post/layers/layer.hpp"
+#include "post/layers/layout.hpp"
 #include "scene/layer_assets.hpp"
 #include "scene/warnings.hpp"
 
@@ -266,15 +267,16 @@ void require_opaque_background_track(const Scene& scene) {
     }
 }
 
-/// Returns the envelopes that the scene's reactions follow. Returns null if there are no reactions, no sound
-/// or no asset store.
+/// Returns the envelopes that the scene's reactions follow. Returns null if no reaction follows the sound, or
+/// there is no sound or no asset store.
 Envelopes* envelopes_for_reactions(Settings& settings, AssetStore* assets, Diagnostics& warnings) {
-    if (settings.reactions.empty() || assets == nullptr) {
+    const auto first = std::ranges::find_if_not(settings.reactions, &Reaction::is_to_beat);
+    if (first == settings.reactions.end() || assets == nullptr) {
         return nullptr;
     }
     if (settings.audio.empty()) {
         warnings.push_back(
-            {settings.reactions.front().where,
+            {first->where,
              R"(nothing reacts, since there is no sound; name one with audio = "FILE" or --audio FILE)"});
         return nullptr;
     }
@@ -380,6 +382,7 @@ Scene load_scene(Value root, std::span<const Override> overrides, Kinds kinds, D
     read_table(root, keys, "", errors, [&](const std::string& key) { return home_of(key, scene, kinds); });
     throw_if_any(errors);
 
+    layout_order(settings.layers, [&root](const std::string& key) { return place_of(root, key); });
     if (root.find("size") == nullptr) {
         settings.size = scene.defaults().size;
     }
@@ -408,8 +411,8 @@ Scene load_scene(Value root, std::span<const Override> overrides, Kinds kinds, D
     if (!settings.keyframes.empty() || !settings.reactions.empty()) {
         add_animation(scene, assets, warnings);
         require_drawable_texts(settings);
-        mark_animated_places(settings);
     }
+    mark_animated_places(settings);
     require_storable(scene, root);
     warn_of_surprises(root, overrides, settings, warnings);
     if (as_shot == nullptr) {

@@ -51,6 +51,15 @@ Scene load_shot(const ShotKeys& shot, const ShotSetting& setting, const std::opt
     overrides.push_back(make_override("fps", sequence.fps.text(), shot.where));
     if (sequence.bpm) {
         overrides.push_back(make_override("bpm", sequence.bpm->text(), shot.where));
+        // In a silent sequence, a shot counts time from its own start, so its first beat is the next after
+        // that.
+        const Fraction from_start = sequence.first_beat - (sequence.audio.empty() ? setting.cue : 0);
+        overrides.push_back(make_override(
+            "first_beat", time_text(from_start < 0 ? from_start.modulo(*sequence.beat()) : from_start),
+            shot.where));
+    }
+    if (sequence.supersample > 1) {
+        overrides.push_back(make_override("supersample", std::to_string(sequence.supersample), shot.where));
     }
     if (background) {
         overrides.push_back(make_override("background", color_text(*background), shot.where));
@@ -77,7 +86,8 @@ Value recipe_of_shot(const Scene& scene, const Settings& sequence) {
     Value recipe = scene.recipe();
     recipe.erase("format");
     for (const Key& key : Settings().keys()) {
-        if (key.field.scope != Scope::scene || (key.name == "bpm" && sequence.bpm)) {
+        if (key.field.scope != Scope::scene ||
+            ((key.name == "bpm" || key.name == "first_beat") && sequence.bpm)) {
             recipe.erase(key.name);
         }
     }

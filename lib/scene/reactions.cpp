@@ -6,6 +6,8 @@
 
 #include <fmt/format.h>
 
+#include <numbers>
+
 namespace seedreel {
 namespace {
 
@@ -17,8 +19,8 @@ Field amount_field(Value& amount) {
         [&amount] { return amount.as<Value::Table>() == nullptr ? std::optional(amount) : std::nullopt; }};
 }
 
-Field band_field(BandChoice& band) {
-    static const Words names{"bass", "mid", "treble", "level"};
+Field band_field(std::optional<BandChoice>& band) {
+    static const Words names{"bass", "mid", "treble", "level", "beat"};
     return {one_of(names) + ", or [lowest, highest] in hertz",
             Value::Table{
                 {"anyOf", Value::List{Value::Table{{"enum", list_of(names)}},
@@ -26,7 +28,9 @@ Field band_field(BandChoice& band) {
             [&band](const Value& value) {
                 const Value::List items = read_items(value);
                 if (items.size() != 2) {
-                    band = static_cast<SoundBand>(read_choice(value, names));
+                    const std::size_t index = read_choice(value, names);
+                    band = names[index] == "beat" ? std::nullopt
+                                                  : std::optional<BandChoice>(static_cast<SoundBand>(index));
                     return;
                 }
                 const std::pair hertz{read_real(items[0], 10, 24'000), read_real(items[1], 10, 24'000)};
@@ -36,22 +40,62 @@ Field band_field(BandChoice& band) {
                 band = hertz;
             },
             [&band] {
-                const auto* hertz = std::get_if<1>(&band);
+                if (!band) {
+                    return Value("beat");
+                }
+                const auto* hertz = std::get_if<1>(&*band);
                 return hertz != nullptr ? Value(Value::List{hertz->first, hertz->second})
-                                        : Value(names[static_cast<std::size_t>(std::get<SoundBand>(band))]);
+                                        : Value(names[static_cast<std::size_t>(std::get<SoundBand>(*band))]);
             }};
+}
+
+/// Returns a pulse that peaks on each beat, as a function of scene time. It rises over the reaction's attack,
+/// and dies away over its release.
+Envelope pulse_for(const Reaction& reaction, const Settings& settings) {
+    if (!settings.bpm) {
+        throw InputError(
+            R"(to = "beat" needs a tempo; give the scene one, such as bpm = 120. `seedreel info` finds that of a song)");
+    }
+    const double beat = settings.beat()->real();
+    // One beat is enough to repeat, unless the beats begin again whenever the sound does.
+    const double span = settings.sound_period().value_or(*settings.beat()).real();
+    const auto falling = [&reaction](double since) {
+        return reaction.release > 0
+                   ? power_of_two(-std::min(std::numbers::log2e * since / reaction.release.real(), 30.0))
+                   : (since > 0 ? 0 : 1);
+    };
+    std::vector<float> samples(static_cast<std::size_t>(
+        ceil_to_int(span * (settings.sound_period() ? loudness_rate : 4 * loudness_rate))));
+    for (std::size_t i = 0; i < samples.size(); ++i) {
+        const double since = wrap(span * static_cast<double>(i) / static_cast<double>(samples.size()), beat);
+        const double rising =
+            reaction.attack > 0 ? smoothstep(1 - (beat - since) / reaction.attack.real()) : 0;
+        // The pulse comes to rest before the next beat, however long its release is.
+        samples[i] =
+            static_cast<float>(std::max((falling(since) - falling(beat)) / (1 - falling(beat)), rising));
+    }
+    // This tiny lead keeps rounding from putting the first beat just after its frame.
+    const double start = (settings.first_beat - settings.audio_start() + settings.start).real() - 1e-11;
+    const bool has_no_beginning =
+        settings.loop && !(settings.is_repeated() && settings.pulses_across_repeats());
+    return Envelope(std::move(samples), span,
+                    has_no_beginning ? Envelope::Repeats::before_and_after : Envelope::Repeats::after)
+        .starting_at(start);
 }
 
 /// Returns the loudness that a reaction follows, as a function of scene time.
 Envelope envelope_for(const Reaction& reaction, const Settings& settings, Envelopes& envelopes) {
+    if (reaction.is_to_beat()) {
+        return pulse_for(reaction, settings);
+    }
     const Fraction lead = settings.audio_start() - settings.start;
     if (const std::optional<AudioLoop>& loop = settings.audio_loop) {
         return envelopes
-            .of({reaction.to, reaction.attack, reaction.release, loop->length, loop->start,
+            .of({*reaction.to, reaction.attack, reaction.release, loop->length, loop->start,
                  settings.sound_edit.loop})
             .starting_at((loop->start - lead).real());
     }
-    return envelopes.of({reaction.to, reaction.attack, reaction.release, settings.sound_period()})
+    return envelopes.of({*reaction.to, reaction.attack, reaction.release, settings.sound_period()})
         .starting_at((0 - lead).real());
 }
 
@@ -99,7 +143,8 @@ void require_in_range(const Track& track, std::span<const Value> amounts, const 
 Keys Reaction::keys() {
     return {
         {"key", field::text(key), "The dotted name of a key that can be keyframed"},
-        {"to", band_field(to), "The band that it follows; level is the whole sound"},
+        {"to", band_field(to),
+         "The band that it follows; level is the whole sound, and beat pulses on the bpm"},
         {"amount", amount_field(amount),
          "What is added to the key at the band's loudest, or the colour that it then has"},
         {"attack", field::short_time(attack), "How slowly it follows a rise"},
@@ -124,7 +169,7 @@ Field reactions_field(std::vector<Reaction>& reactions) {
 
 void add_reactions(Settings& settings, const TrackContext& context, Envelopes& envelopes,
                    Diagnostics& warnings) {
-    if (!settings.reactions.empty() && !settings.audio.empty()) {
+    if (settings.reacts()) {
         settings.animation.sync = {settings.audio_start() - settings.start,
                                    settings.audio_loop ? std::optional(settings.audio_loop->length)
                                                        : std::nullopt};

@@ -12,7 +12,8 @@ struct Settings;
 /// One [[react]] table.
 struct Reaction {
     std::string key;
-    BandChoice to = SoundBand::level;
+    /// The band that it follows, or nothing if it pulses on the beat.
+    std::optional<BandChoice> to = SoundBand::level;
     /// The number or vector that is added to the key at full loudness, or the colour that the key then has.
     Value amount;
     Fraction attack{1, 100};
@@ -21,6 +22,7 @@ struct Reaction {
     std::string where;
 
     Keys keys();
+    [[nodiscard]] bool is_to_beat() const { return !to; }
 };
 
 Field reactions_field(std::vector<Reaction>& reactions);

@@ -59,6 +59,12 @@ std::vector<Conflict> Scene::conflicts(const Fraction& offset) const {
                                      time_text(settings.duration), settings.fps.text(),
                                      time_text(settings.frame_count() / settings.fps))}};
     }
+    if (std::max(settings.size.width, settings.size.height) * settings.supersample > max_side) {
+        return {
+            {"supersample",
+             fmt::format("supersample x the frame's longer side is past the limit of {}; lower one of them",
+                         max_side)}};
+    }
     if (constexpr std::size_t most = 4 * max_pixels; settings.layers.size() * settings.size.area() > most) {
         return {
             {"layers",
@@ -68,10 +74,12 @@ std::vector<Conflict> Scene::conflicts(const Fraction& offset) const {
     const Fraction end = settings.loop ? settings.duration : latest;
     std::vector<Conflict> found =
         sequence ? sequence->conflicts(settings, end) : model->conflicts(settings, end);
-    if (kind != nullptr && kind->depth == Depth::none && settings.strongest_lens().aperture > 0) {
-        found.push_back({"lens.aperture",
-                         fmt::format("lens.aperture is ignored: all {} are at one distance", kind->name),
-                         true});
+    if (model && model->depth() == Depth::none && settings.strongest_lens().aperture > 0) {
+        found.push_back(
+            {"lens.aperture",
+             fmt::format("lens.aperture is ignored: all that this {} scene shows is at one distance",
+                         kind->name),
+             true});
     }
     if (settings.stamp && stamp_cell(settings.size) < least_stamp_cell) {
         found.push_back({"stamp",

@@ -1,6 +1,7 @@
 #include "scene/settings.hpp"
 
 #include "core/params/fields.hpp"
+#include "post/layers/layout.hpp"
 
 #include <fmt/format.h>
 
@@ -152,6 +153,9 @@ Keys Settings::keys() {
         {"start", timeline(field::time(start)), "The scene time of frame 0"},
         {"bpm", timeline(field::optional(bpm, tempo_field)),
          R"(Beats a minute, so that any time may be given as "8 beats")"},
+        {"first_beat", timeline(field::time(first_beat)),
+         "The time in the sound from which reactions to the beat pulse",
+         Condition{"there is a bpm", [this] { return bpm.has_value(); }}},
         {"loop", field::boolean(loop), "Makes the simulation return to its first state after the duration"},
         {"repeat", affects(Affects::length, timeline(repeat_field(repeat)), Scope::video),
          R"(How many times a loop plays; or "audio", for as long as the sound)"},
@@ -160,6 +164,8 @@ Keys Settings::keys() {
         {"background", affects(Affects::image, field::keyed(field::automatic(background, field::color))),
          "What lies behind everything"},
         {"antialias", affects(Affects::image, field::boolean(antialias)), "Smooths edges"},
+        {"supersample", affects(Affects::image, timeline(field::integer(supersample, 1, 4))),
+         "Draws and lights the scene this many times as finely, for cleaner edges and glints"},
         {"stamp", affects(Affects::front_layers, field::boolean(stamp), Scope::video),
          "Draws each frame's number and test colours over it, for `seedreel verify`"},
         {"at", affects(Affects::motion, timeline(field::optional(at, field::time)), Scope::video),
@@ -184,11 +190,64 @@ std::shared_ptr<const Fraction> Settings::beat() const {
                : nullptr;
 }
 
+bool Settings::pulses_across_repeats() const {
+    const bool loops_on_the_beat = loop && bpm && !sound_period() && (duration / *beat()).is_whole();
+    return !loops_on_the_beat && std::ranges::any_of(reactions, &Reaction::is_to_beat);
+}
+
+bool Settings::reacts() const {
+    return pulses_across_repeats() ||
+           (!audio.empty() && !std::ranges::all_of(reactions, &Reaction::is_to_beat));
+}
+
+Words Settings::followers_of(const std::string& layer) const {
+    Words names{layer};
+    for (const auto& [name, other] : layers) {
+        if (other.neighbours.any() && depends_on(layers, name, layer)) {
+            names.push_back(name);
+        }
+    }
+    return names;
+}
+
+std::vector<Cue> Settings::track_cues() const {
+    std::vector<Cue> cues;
+    for (const TrackFacts& track : sound->tracks) {
+        const std::string title =
+            track.title.empty() ? plain_title(audio[cues.size()].path.stem().string()) : track.title;
+        cues.push_back({cues.empty() ? 0 : cues.back().end, track.end, title});
+    }
+    return cues;
+}
+
+std::vector<Chapter> Settings::chapters(std::int64_t first, std::int64_t count) const {
+    constexpr std::size_t most = 10'000;
+    std::vector<Chapter> all;
+    if (!sound_edit.chapters || !sound || sound->length == 0) {
+        return all;
+    }
+    const Fraction length = count / fps;
+    const Fraction from = sound_edit.start + first / fps;
+    const std::vector<Cue> cues = track_cues();
+    // `lap` is the time in the video at which the first track begins, once for each time that the sound
+    // plays.
+    Fraction lap = 0 - (sound_edit.loop ? from.modulo(sound->length) : from);
+    do {
+        for (const Cue& track : cues) {
+            if (const Chapter chapter{std::max<Fraction>(lap + track.start, 0),
+                                      std::min(lap + track.end, length), track.text};
+                chapter.end - chapter.start >= 1 / fps) {
+                all.push_back(chapter);
+            }
+        }
+        lap = lap + sound->length;
+    } while (sound_edit.loop && lap < length && all.size() < most && sound->length >= 1 / fps);
+    return all;
+}
+
 bool Settings::is_ever_behind(const std::string& layer) const {
     const auto track = animation.find(layer_prefix(layer) + "z");
-    return shots.empty() &&
-           (track ? track->least() : std::ranges::find(layers, layer, &Layers::value_type::first)->second.z) <
-               0;
+    return shots.empty() && (track ? track->least() : layer_named(layer).z) < 0;
 }
 
 bool Settings::has_layers_behind() const {
@@ -197,7 +256,7 @@ bool Settings::has_layers_behind() const {
 
 bool Settings::follows_audio() const {
     const auto follows = [](const auto& entry) {
-        return entry.second.spectrum.bars || entry.second.captions.file;
+        return entry.second.spectrum.bars || entry.second.captions.has_source();
     };
     return reacts() || (!audio.empty() && std::ranges::any_of(layers, follows));
 }

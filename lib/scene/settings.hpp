@@ -67,12 +67,16 @@ struct Settings {
     /// The background colour. Where it is "auto", the kind chooses it.
     AutoColor background;
     bool antialias = true;
+    /// How many times as finely the simulation is drawn, along each side.
+    int supersample = 1;
     bool stamp = false;
     /// The moment that a still shows, in seconds after `start`.
     std::optional<Fraction> at;
 
     /// The tempo, in beats a minute.
     std::optional<Fraction> bpm;
+    /// The time in the sound of the first beat, in seconds.
+    Fraction first_beat = 0;
     /// The number of beats in the loop, if they were stretched so that the loop is a whole number of frames.
     std::optional<Fraction> stretched_beats;
     /// The audio tracks, which play one after another.
@@ -141,10 +145,26 @@ struct Settings {
     /// used.
     [[nodiscard]] Lens strongest_lens() const;
 
-    /// Returns whether there is a sound, and a key reacts to it.
-    [[nodiscard]] bool reacts() const { return !audio.empty() && !reactions.empty(); }
+    /// Returns whether a key reacts to the beat, which does not come round with the scene's loop.
+    [[nodiscard]] bool pulses_across_repeats() const;
+    /// Returns whether a key depends on the position in the sound: by a reaction to a sound that there is, or
+    /// by such a pulse.
+    [[nodiscard]] bool reacts() const;
     /// Returns whether there is a sound, and a reaction, a spectrum or captions follow it.
     [[nodiscard]] bool follows_audio() const;
+
+    /// Returns the layer with this name, which must exist.
+    [[nodiscard]] const Layer& layer_named(const std::string& name) const {
+        return std::ranges::find(layers, name, &Layers::value_type::first)->second;
+    }
+    /// Returns the name of a layer, and then those of all the layers whose places depend on it.
+    [[nodiscard]] Words followers_of(const std::string& layer) const;
+    /// Returns a cue for each audio track, with its title and its times in the sound. The sound must be
+    /// loaded.
+    [[nodiscard]] std::vector<Cue> track_cues() const;
+    /// Returns the chapters of a video that has `count` frames from the frame `first` on. There are none
+    /// without `sound.chapters`.
+    [[nodiscard]] std::vector<Chapter> chapters(std::int64_t first, std::int64_t count) const;
 
     /// Returns whether the layer with this name ever lies behind the simulation, by having a z below 0. That
     /// is never so in a sequence.

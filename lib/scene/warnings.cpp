@@ -39,6 +39,16 @@ void warn_of_silence(const Value& root, const Settings& settings, Diagnostics& w
                 {place_of(root, layer_prefix(name) + "spectrum"),
                  R"(the bars stay still, since there is no sound; name one with audio = "FILE" or --audio FILE)"});
         }
+        if (layer.captions.shows_track && settings.audio.empty()) {
+            warnings.push_back(
+                {place_of(root, layer_prefix(name) + "track"),
+                 R"(no title shows, since there is no sound; name one with audio = "FILE" or --audio FILE)"});
+        }
+    }
+    if (settings.sound_edit.chapters && settings.audio.empty()) {
+        warnings.push_back(
+            {place_of(root, "sound.chapters"),
+             R"(there are no chapters, since there is no sound; name the tracks with audio = ["FILE", "FILE"])"});
     }
 }
 

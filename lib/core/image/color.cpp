@@ -14,7 +14,7 @@ std::uint8_t level(double value) {
 }
 
 bool is_hex_color(std::string_view digits) {
-    return (digits.size() == 3 || digits.size() == 6) &&
+    return (digits.size() == 3 || digits.size() == 4 || digits.size() == 6 || digits.size() == 8) &&
            digits.find_first_not_of("0123456789abcdef") == std::string_view::npos;
 }
 
@@ -44,9 +44,15 @@ Color parse_color(std::string_view text) {
         return transparent;
     }
     if (name.starts_with('#') && is_hex_color(name.substr(1))) {
-        const std::string digits =
-            name.size() == 7 ? name.substr(1) : fmt::format("{0}{0}{1}{1}{2}{2}", name[1], name[2], name[3]);
-        return rgb(static_cast<std::uint32_t>(std::stoul(digits, nullptr, 16)));
+        std::string digits;
+        for (const char digit : name.substr(1)) {
+            digits.append(name.size() <= 5 ? 2 : 1, digit);
+        }
+        digits.resize(8, 'f');
+        const auto word = static_cast<std::uint32_t>(std::stoul(digits, nullptr, 16));
+        Color color = rgb(word >> 8U);
+        color.a = static_cast<std::uint8_t>(word);
+        return color.a > 0 ? color : transparent;
     }
     for (const auto& [css_name, hex] : css_colors) {
         if (css_name == name) {
@@ -65,7 +71,8 @@ Color parse_color(std::string_view text) {
 }
 
 std::string color_text(Color color) {
-    return color.a == 0 ? "transparent" : fmt::format("#{:02x}{:02x}{:02x}", color.r, color.g, color.b);
+    const std::string text = fmt::format("#{:02x}{:02x}{:02x}{:02x}", color.r, color.g, color.b, color.a);
+    return color.a == 0 ? "transparent" : text.substr(0, color.a == 255 ? 7 : 9);
 }
 
 } // namespace seedreel

@@ -42,10 +42,10 @@ Color with_opacity(Color color, double opacity);
 /// Makes an opaque colour from hue, saturation and value, each from 0 to 1. The hue wraps around.
 Color from_hsv(double hue, double saturation, double value);
 
-/// Parses "#rgb", "#rrggbb", a CSS name or "transparent", in any letter case. Throws InputError for other
-/// text.
+/// Parses "#rgb", "#rgba", "#rrggbb", "#rrggbbaa", a CSS name or "transparent", in any letter case. Throws
+/// InputError for other text.
 Color parse_color(std::string_view text);
-/// Formats a colour as "#rrggbb", or as "transparent" if its alpha is 0.
+/// Formats a colour as "#rrggbb", as "#rrggbbaa" if it is translucent, or as "transparent" if its alpha is 0.
 std::string color_text(Color color);
 
 struct CssColor {

@@ -55,7 +55,9 @@ Color mix_in_oklab(Color from, Color to, double t) {
     if (t == 0 || t == 1 || from == to) {
         return t == 0 ? from : to;
     }
-    return from_oklab(mix(to_oklab(from), to_oklab(to), t));
+    const double alpha = mix<double>(from.a, to.a, t);
+    return with_opacity(from_oklab(mix(to_oklab(from), to_oklab(to), weighted_by_alpha(from.a, to.a, t))),
+                        alpha / 255);
 }
 
 } // namespace seedreel

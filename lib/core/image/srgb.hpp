@@ -83,7 +83,14 @@ Vec3 srgb_levels(Oklab lab);
 /// lightness and hue.
 Color from_oklab_keeping_hue(Oklab lab);
 
-/// Interpolates between two opaque colours in Oklab. `t` may lie outside 0 to 1.
+/// Returns the fraction by which to mix two colours with these alphas, `t` of the way between them. The more
+/// opaque one counts for more, as in CSS, so a fade to transparent keeps its hue.
+inline double weighted_by_alpha(double from, double to, double t) {
+    const double alpha = mix(from, to, saturate(t));
+    return from == to || alpha == 0 ? t : saturate(t) * to / alpha;
+}
+
+/// Interpolates between two colours in Oklab. `t` may lie outside 0 to 1.
 Color mix_in_oklab(Color from, Color to, double t);
 
 /// Returns a pixel's dither offset, from -0.5 to 0.5, to add to a level before it is rounded. It is

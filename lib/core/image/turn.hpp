@@ -19,17 +19,19 @@ struct Turn {
     }
     [[nodiscard]] Vec2 undo(Vec2 point) const { return Turn{pivot, {axis.x, -axis.y}}.apply(point); }
 
+    /// Returns the upright rectangle around a rectangle after this rotation.
+    [[nodiscard]] Bounds bounds_of(Bounds upright, double margin = 0) const {
+        const Vec2 size{std::abs(axis.x) * upright.size.x + std::abs(axis.y) * upright.size.y + 2 * margin,
+                        std::abs(axis.y) * upright.size.x + std::abs(axis.x) * upright.size.y + 2 * margin};
+        return {apply(upright.corner + upright.size * 0.5) - size * 0.5, size};
+    }
+
     /// Returns the pixels of `clip` that a rectangle may touch after this rotation.
     [[nodiscard]] Rect pixels_of(Bounds upright, Rect clip) const {
         if (upright.size.x <= 0 || upright.size.y <= 0) {
             return {};
         }
-        if (is_none()) {
-            return upright.pixels_in(clip);
-        }
-        const Vec2 size{std::abs(axis.x) * upright.size.x + std::abs(axis.y) * upright.size.y + 2,
-                        std::abs(axis.y) * upright.size.x + std::abs(axis.x) * upright.size.y + 2};
-        return Bounds{apply(upright.corner + upright.size * 0.5) - size * 0.5, size}.pixels_in(clip);
+        return (is_none() ? upright : bounds_of(upright, 1)).pixels_in(clip);
     }
 };
 

@@ -151,10 +151,27 @@ Field size(Size& member) {
             [&member] { return size_text(member); }};
 }
 
+Field translucent_color(Color& member) {
+    Field field{R"("#rgb", "#rgba", "#rrggbb", "#rrggbbaa", a CSS name or "transparent")",
+                Value::Table{{"type", "string"}},
+                [&member](const Value& value) { member = parse_color(read_text(value)); },
+                [&member] { return color_text(member); }};
+    field.mix = [&member](const Value& from, const Value& to, double t) {
+        member = mix_in_oklab(parse_color(read_text(from)), parse_color(read_text(to)), t);
+    };
+    return field;
+}
+
 Field color(Color& member) {
-    return {R"("#rgb", "#rrggbb", a CSS name or "transparent")", Value::Table{{"type", "string"}},
-            [&member](const Value& value) { member = parse_color(read_text(value)); },
-            [&member] { return color_text(member); }};
+    Field field = translucent_color(member);
+    field.range = R"("#rgb", "#rrggbb", a CSS name or "transparent")";
+    field.read = [&member, read = field.read](const Value& value) {
+        read(value);
+        if (member.a != 0 && member.a != 255) {
+            throw InputError(R"(only the colours of layers can have alpha; write "#rrggbb")");
+        }
+    };
+    return field;
 }
 
 Field opaque_color(Color& member) {
@@ -163,22 +180,19 @@ Field opaque_color(Color& member) {
     field.read = [&member, read = field.read](const Value& value) {
         read(value);
         if (member == transparent) {
-            throw InputError("only the background can be transparent; name a colour");
+            throw InputError("only the background and layers can be transparent; name a colour");
         }
-    };
-    field.mix = [&member](const Value& from, const Value& to, double t) {
-        member = mix_in_oklab(parse_color(read_text(from)), parse_color(read_text(to)), t);
     };
     return field;
 }
 
-Field colors(std::vector<Color>& member, std::size_t fewest, std::size_t most) {
+Field colors(std::vector<Color>& member, std::size_t fewest, std::size_t most, Field (*each)(Color&)) {
     return {fmt::format("{} to {} colours", fewest, most),
             Value::Table{{"type", Value::List{"array", "string"}},
                          {"items", Value::Table{{"type", "string"}}},
                          {"minItems", fewest},
                          {"maxItems", most}},
-            [&member, fewest, most](const Value& value) {
+            [&member, fewest, most, each](const Value& value) {
                 const Value::List items = read_items(value);
                 if (items.size() < fewest || items.size() > most) {
                     throw InputError(
@@ -186,7 +200,7 @@ Field colors(std::vector<Color>& member, std::size_t fewest, std::size_t most) {
                 }
                 member.clear();
                 for (const Value& item : items) {
-                    opaque_color(member.emplace_back()).read(item);
+                    each(member.emplace_back()).read(item);
                 }
             },
             [&member] {

@@ -47,10 +47,13 @@ Field duration(Fraction& member);
 Field short_time(Fraction& member);
 Field rate(Fraction& member);
 Field size(Size& member);
+Field translucent_color(Color& member);
+/// Makes a field for a colour that is either opaque or wholly transparent.
 Field color(Color& member);
 Field opaque_color(Color& member);
-/// Makes a field for a list of `fewest` to `most` opaque colours.
-Field colors(std::vector<Color>& member, std::size_t fewest, std::size_t most);
+/// Makes a field for a list of `fewest` to `most` colours. `each` makes the field for one of them.
+Field colors(std::vector<Color>& member, std::size_t fewest, std::size_t most,
+             Field (*each)(Color&) = opaque_color);
 /// Marks a field as literal text, so that a cell of a `--table` file is used for it exactly as written.
 Field literal(Field field);
 /// Makes a field be left out of recipes while `is_idle` says that it has no effect. Scenes that do not use

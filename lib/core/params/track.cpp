@@ -126,9 +126,9 @@ std::pair<double, double> Ease::extremes() const {
     return found;
 }
 
-Envelope::Envelope(std::vector<float> samples, double length, bool repeats)
+Envelope::Envelope(std::vector<float> samples, double length, Repeats repeats)
     : spacing_(length / static_cast<double>(samples.size())), repeats_(repeats) {
-    samples.push_back(repeats ? samples.front() : 0);
+    samples.push_back(repeats != Repeats::never ? samples.front() : 0);
     std::vector<double> areas{0};
     for (std::size_t i = 1; i < samples.size(); ++i) {
         areas.push_back(areas.back() + spacing_ * (samples[i - 1] + samples[i]) / 2);
@@ -147,7 +147,7 @@ Envelope::Reading Envelope::read(double time, double start) const {
     const auto count = static_cast<double>(samples.size() - 1);
     const double position = (time - start) / spacing_;
     const auto rounds = static_cast<double>(floor_to_long(position / count));
-    if (!repeats_ && rounds != 0) {
+    if ((repeats_ == Repeats::never && rounds != 0) || (repeats_ == Repeats::after && rounds < 0)) {
         return {0, rounds > 0 ? areas.back() : 0};
     }
     const double within = position - rounds * count;

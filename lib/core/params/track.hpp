@@ -15,6 +15,10 @@ namespace seedreel {
 /// keyframe before.
 class Ease {
 public:
+    Ease() = default;
+    /// Makes a curve from its two inner control points.
+    Ease(Vec2 first, Vec2 second) : name_(), first_(first), second_(second) {}
+
     /// Returns the field that reads this curve from a name or from four numbers.
     Field field();
 
@@ -41,9 +45,11 @@ private:
 /// them.
 class Envelope {
 public:
-    /// Makes an envelope whose samples span `length` seconds from scene time 0. Outside that span, it repeats
-    /// if `repeats` is set, and is otherwise 0.
-    Envelope(std::vector<float> samples, double length, bool repeats);
+    /// Where an envelope repeats outside its span. Elsewhere it is 0.
+    enum class Repeats : std::uint8_t { never, after, before_and_after };
+
+    /// Makes an envelope whose samples span `length` seconds from scene time 0.
+    Envelope(std::vector<float> samples, double length, Repeats repeats);
 
     /// Returns a copy of the envelope that begins at the scene time `start`. The copy shares the samples.
     [[nodiscard]] Envelope starting_at(double start) const;
@@ -78,7 +84,7 @@ private:
     double start_ = 0;
     /// The time between samples, in seconds.
     double spacing_;
-    bool repeats_;
+    Repeats repeats_;
 };
 
 /// One key's animated value over scene time, in seconds. After the last keyframe, the value stays the same.

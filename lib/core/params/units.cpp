@@ -301,6 +301,11 @@ Size read_size(const Value& value) {
 
 std::string time_text(const Fraction& time) { return time.text() + 's'; }
 
+std::string clock_text(std::int64_t seconds) {
+    return seconds < 3600 ? fmt::format("{}:{:02}", seconds / 60, seconds % 60)
+                          : fmt::format("{}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60);
+}
+
 std::string size_text(Size size) { return fmt::format("{}x{}", size.width, size.height); }
 
 namespace {

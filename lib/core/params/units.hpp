@@ -53,6 +53,8 @@ Value::List one_or_many(const Value& value);
 Value::List read_extents(const Value& value, std::size_t count);
 
 std::string time_text(const Fraction& time);
+/// Formats whole seconds as M:SS, or as H:MM:SS from an hour on.
+std::string clock_text(std::int64_t seconds);
 std::string size_text(Size size);
 
 /// A sorted set of frame numbers or seeds. It is stored as ranges, so a large set takes little memory.

@@ -20,6 +20,9 @@ struct Camera {
     /// Whether solids may cross the near plane, which then clips them. Only a Band can be clipped, so a ball
     /// that comes close must be meshed as bands.
     bool clips = false;
+    /// The corner of the part of the frame that is drawn, if that is only a tile. `centre` counts from this
+    /// corner.
+    Vec2 window = {}; // NOLINT(readability-redundant-member-init): may be left out of literals
 
     /// Returns how far a point lies in front of the eye, measured along `forward`.
     [[nodiscard]] double depth_of(Vec3 point) const { return dot(point - eye, forward); }
@@ -33,14 +36,16 @@ struct Camera {
     /// gives some z has an inverse depth of `1 / far + z * inverse_depth_span()`.
     [[nodiscard]] double inverse_depth_span() const { return 1 / near - 1 / far; }
 
-    /// Returns whether any part of a sphere may be in view. The frame's size is taken to be twice `centre`.
+    /// Returns whether any part of a sphere may be in view. The view is the whole frame, even if only a tile
+    /// is drawn.
     [[nodiscard]] bool may_see(Vec3 middle, double radius) const {
         const Vec3 offset = middle - eye;
         const auto within = [&](Vec3 axis, double half) {
             const Vec2 outward = normalized(Vec2{focal_length, -(half + 2)});
             return dot(outward, {std::abs(dot(offset, axis)), depth_of(middle)}) < radius;
         };
-        return depth_of(middle) > -radius && within(right, centre.x) && within(up, centre.y);
+        return depth_of(middle) > -radius && within(right, centre.x + window.x) &&
+               within(up, centre.y + window.y);
     }
 
     /// Projects a point of the world. The result's x and y are in pixels, and its z runs from 0 at `far` to 1

@@ -43,6 +43,10 @@ struct Box {
     Vec2 axis{1, 0};
     /// The y coordinate below which the box is cut off.
     double floor = no_floor;
+    /// The width over which the edge fades out, in pixels, along `axis` (x) and across it (y). It is centred
+    /// on the outline, and 1 gives a sharp edge. If the two differ, the corners are stretched in the same
+    /// ratio.
+    Vec2 softness{1, 1};
 };
 
 /// An upright triangle with a round top.
@@ -105,6 +109,13 @@ inline constexpr double ribbon_reach = 2.4;
 
 inline Box disc(Vec2 centre, double radius, const Paint& paint) {
     return {centre, {radius, radius}, radius, paint};
+}
+
+/// Returns a level ellipse with a soft edge. `blur` is the width of that edge as a share of the ellipse's
+/// half size, so at 2 the fade begins at the centre.
+inline Box soft_ellipse(Vec2 centre, Vec2 half, double blur, const Paint& paint) {
+    const double edge = std::max(blur * half.y, 1.0);
+    return {centre, half, half.y, paint, {1, 0}, Box::no_floor, {edge * half.x / half.y, edge}};
 }
 
 /// Returns a box that draws a line with round ends.

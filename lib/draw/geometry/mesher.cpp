@@ -8,8 +8,16 @@ namespace {
 /// Appends one capsule for each straight stretch of a pipe, or three for an elbow. Their radius is the pipe's
 /// `end_radius` less `shrunk`.
 void add_chords(const Part& part, const Pipe& pipe, double shrunk, std::vector<Occluder>& capsules) {
-    const double from = pipe.is_remnant ? pipe.fraction : 0;
-    const double to = pipe.is_remnant ? 1 : pipe.fraction;
+    double from = pipe.is_remnant ? pipe.fraction : 0;
+    double to = pipe.is_remnant ? 1 : pipe.fraction;
+    if (pipe.has_flat_ends) {
+        // A capsule's round end must not stick out of a flat one.
+        from = pipe.is_remnant || pipe.in == Vec3{}
+                   ? std::max(from, pipe.in == Vec3{} ? 0.5 : 0) + 0.9 * pipe.radius
+                   : from;
+        to = to < 1 || pipe.out == Vec3{} ? std::min(to, pipe.out == Vec3{} ? 0.5 : 1) - 0.9 * pipe.radius
+                                          : to;
+    }
     const int chords = pipe.in == pipe.out ? 1 : (pipe.is_cornered ? 2 : 3);
     for (int chord = 0; chord < chords && pipe.end_radius > 0; ++chord) {
         const double start = std::max(static_cast<double>(chord) / chords, from);
@@ -42,7 +50,7 @@ void add_interiors(std::span<const Part> parts, std::vector<Occluder>& capsules)
     // The chords of an elbow lie up to this far inside its curve.
     constexpr double sag = 0.018;
     for (const Part& part : parts) {
-        if (const auto* pipe = std::get_if<Pipe>(&part.solid)) {
+        if (const auto* pipe = std::get_if<Pipe>(&part.solid); pipe != nullptr && !pipe->has_flat_ends) {
             add_chords(part, *pipe, sag, capsules);
         }
     }
@@ -72,6 +80,8 @@ struct Mesher {
     /// The level of detail in pixels per unit of length, from `pixels_near`.
     double pixels;
     Shapes& shapes;
+    /// Whether a ball may stay a Ball, which is right only for this camera.
+    bool allows_flat_balls = true;
 
     /// Returns how many straight pieces a quarter circle needs to stay within a quarter of a pixel of the
     /// true curve.
@@ -96,7 +106,7 @@ struct Mesher {
     }
 
     void operator()(const Ball& ball) const {
-        if (!camera.clips || is_true_when_flat(ball)) {
+        if (allows_flat_balls && (!camera.clips || is_true_when_flat(ball))) {
             shapes.emplace_back(ball);
             return;
         }
@@ -147,6 +157,22 @@ struct Mesher {
         }
     }
 
+    void operator()(const Sweep& sweep) const {
+        for (std::size_t i = 1; i < sweep.rings.size(); ++i) {
+            shapes.emplace_back(
+                Band{sweep.rings[i - 1], sweep.rings[i], 4 * pieces_in_quarter(sweep.radius), sweep.color});
+        }
+    }
+
+    /// Adds a disc that closes a tube at the ring `rim`. It faces along the ring's axis if `side` is 1, and
+    /// against it if `side` is -1.
+    void add_disc(Ring rim, double side, double tube_radius, Color color) const {
+        rim.normal = {0, side};
+        Ring hub = rim;
+        hub.radius = 0;
+        shapes.emplace_back(Band{rim, hub, 4 * pieces_in_quarter(tube_radius), color});
+    }
+
     void operator()(const Collar& collar) const {
         const double bevel = std::min(collar.half_length * 0.8, collar.radius * 0.14);
         const auto ring_at = [&](double along, double radius, Vec2 normal) {
@@ -168,6 +194,30 @@ struct Mesher {
     }
 };
 
+/// Closes a pipe that has flat ends, and rounds its corner if it has one. `in`, `out` and `fraction` describe
+/// it as a growing pipe.
+void add_flat_ends(const Pipe& pipe, Vec3 in, Vec3 out, double fraction, Color color, const Mesher& mesh) {
+    const auto add_disc = [&](Vec3 centre, Vec3 axis, double side) {
+        mesh.add_disc(ring(centre, axis, square_to(axis), pipe.end_radius), side, pipe.radius, color);
+    };
+    const bool is_open = pipe.is_remnant || fraction < 1;
+    if (in == Vec3{}) {
+        add_disc(pipe.centre, out, -1);
+    } else if (out != Vec3{} && pipe.is_cornered) {
+        // The corner's ball swells as the end comes near, so that it does not pop.
+        mesh(Ball{pipe.centre - in * std::max(0.5 - fraction, 0.0), pipe.radius * smoothstep(2 * fraction),
+                  color});
+    }
+    if (out == Vec3{} || (is_open && (in == out || (pipe.is_cornered && fraction < 0.5 && in != Vec3{})))) {
+        add_disc(pipe.centre + in * (std::min(fraction, out == Vec3{} ? 0.5 : 1) - 0.5), in, 1);
+    } else if (is_open && pipe.is_cornered) {
+        add_disc(pipe.centre + out * std::max(fraction - 0.5, 0.0), out, 1);
+    } else if (is_open) {
+        mesh.add_disc(Mesher::ring_of({pipe.centre - in * 0.5, in, out, 0.5, pipe.radius, color}, fraction),
+                      1, pipe.radius, color);
+    }
+}
+
 void add_pipe(const Pipe& pipe, Color color, const Space& space, const Mesher& mesh) {
     // A remnant is meshed as a pipe that grows in the opposite direction.
     const Vec3 in = pipe.is_remnant ? pipe.out * -1 : pipe.in;
@@ -183,11 +233,13 @@ void add_pipe(const Pipe& pipe, Color color, const Space& space, const Mesher& m
         (other.pixels < mesh.pixels ? other
                                     : mesh)(Tube{entry - in * overlap, in, 2 * overlap, pipe.radius, color});
     }
+    // A pipe of one cell has no direction, so it is always a ball.
+    const bool is_flat = pipe.has_flat_ends && (in != Vec3{} || out != Vec3{});
     Vec3 end = entry + in * fraction;
     if (pipe.is_cornered) {
         mesh(Tube{entry, in, in == Vec3{} ? 0 : std::min(fraction, 0.5), pipe.radius, color});
         mesh(Tube{pipe.centre, out, out == Vec3{} ? 0 : fraction - 0.5, pipe.radius, color});
-        if (fraction > 0.5) {
+        if (fraction > 0.5 && !is_flat) {
             mesh(Ball{pipe.centre, pipe.radius, color});
             end = pipe.centre + out * (fraction - 0.5);
         }
@@ -198,16 +250,14 @@ void add_pipe(const Pipe& pipe, Color color, const Space& space, const Mesher& m
         mesh(elbow);
         end = Mesher::ring_of(elbow, fraction).centre;
     }
-    if ((pipe.is_remnant || fraction < 1) && pipe.end_radius > 0) {
+    if (is_flat) {
+        add_flat_ends(pipe, in, out, fraction, color, mesh);
+    } else if ((pipe.is_remnant || fraction < 1) && pipe.end_radius > 0) {
         mesh(Ball{end, pipe.end_radius, color});
     }
 }
 
-} // namespace
-
-void add_mesh(const Part& part, const Space& space, Shapes& shapes) {
-    const std::size_t first = shapes.size();
-    const Mesher mesh{space.camera, pixels_near(part.centre, space), shapes};
+void add_part(const Part& part, const Space& space, const Mesher& mesh) {
     if (const auto* pipe = std::get_if<Pipe>(&part.solid)) {
         add_pipe(*pipe, part.color, space, mesh);
     } else if (const auto* ball = std::get_if<Ball>(&part.solid)) {
@@ -218,6 +268,24 @@ void add_mesh(const Part& part, const Space& space, Shapes& shapes) {
             std::visit(mesh, solid);
         }
     }
+}
+
+} // namespace
+
+std::vector<Band> bands_of(const Part& part, double detail) {
+    Space space;
+    space.magnification = detail;
+    Shapes shapes;
+    add_part(part, space, {space.camera, detail, shapes, false});
+    std::vector<Band> bands;
+    std::ranges::transform(shapes, std::back_inserter(bands),
+                           [](const Shape& shape) { return std::get<Band>(shape); });
+    return bands;
+}
+
+void add_mesh(const Part& part, const Space& space, Shapes& shapes) {
+    const std::size_t first = shapes.size();
+    add_part(part, space, {space.camera, pixels_near(part.centre, space), shapes});
     for (Shape& shape : std::span(shapes).subspan(space.shading.material ? shapes.size() : first)) {
         Color& color =
             std::holds_alternative<Ball>(shape) ? std::get<Ball>(shape).color : std::get<Band>(shape).color;

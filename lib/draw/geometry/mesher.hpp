@@ -14,11 +14,15 @@ namespace seedreel {
 /// Appends the capsules that approximate the parts in shadows and reflections.
 void add_occluders(std::span<const Part> parts, std::vector<Occluder>& capsules);
 
-/// Appends capsules that lie wholly inside the parts, and so hide whatever is behind them. Only pipes get
-/// such capsules.
+/// Appends capsules that lie wholly inside the parts, and so hide whatever is behind them. Only pipes with
+/// round ends get such capsules.
 void add_interiors(std::span<const Part> parts, std::vector<Occluder>& capsules);
 
 /// Appends a part's mesh of bands and balls, which is fine enough to look round at its size on the screen.
 void add_mesh(const Part& part, const Space& space, Shapes& shapes);
+
+/// Returns a part's mesh as bands alone, which are right from any side. It is as fine as for `detail` pixels
+/// in a unit of length.
+std::vector<Band> bands_of(const Part& part, double detail);
 
 } // namespace seedreel

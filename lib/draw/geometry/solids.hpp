@@ -100,6 +100,14 @@ struct Collar {
     Color color;
 };
 
+/// A smooth tube through a series of rings, which may have any directions and radii.
+struct Sweep {
+    std::vector<Ring> rings;
+    /// The greatest radius of the body that the tube is part of. Tubes that meet must give the same.
+    double radius = 0;
+    Color color;
+};
+
 /// A capsule: all points within `radius` of the line segment between `from` and `to`.
 struct Rod {
     Vec3 from;
@@ -124,6 +132,8 @@ struct Pipe {
     bool is_remnant = false;
     double fraction = 1;
     double end_radius = 0;
+    /// Whether the pipe ends in discs, and not in balls.
+    bool has_flat_ends = false;
 
     /// Returns the point of the pipe's centre line at `t`, which runs from 0 at the entry to 1 at the exit.
     [[nodiscard]] Vec3 point_at(double t) const {
@@ -135,10 +145,10 @@ struct Pipe {
     }
 };
 
-/// A group of many small solids, such as those of a valve. They are too fine to cast shadows, so the few rods
-/// of `outline` do that for them.
+/// A group of many small solids, such as those of a valve, or a stretch of a worm. They are too fine to cast
+/// shadows, so the few rods of `outline` do that for them.
 struct Assembly {
-    std::vector<std::variant<Tube, Bend, Collar, Ball>> solids;
+    std::vector<std::variant<Tube, Bend, Collar, Ball, Sweep>> solids;
     std::vector<Rod> outline;
 };
 

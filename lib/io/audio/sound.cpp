@@ -45,6 +45,7 @@ public:
 
     [[nodiscard]] SoundFormat format() const override { return format_; }
     [[nodiscard]] bool is_exact() const override { return is_exact_; }
+    [[nodiscard]] std::string title() const override { return plain_title(packets_.tag("title")); }
 
     std::span<const double> read() override {
         samples_.clear();
@@ -158,6 +159,15 @@ private:
 };
 
 } // namespace
+
+std::string plain_title(std::string_view bytes) {
+    constexpr std::size_t most_characters = 200;
+    std::u32string title = to_utf32(valid_utf8(bytes)).substr(0, most_characters);
+    std::ranges::replace_if(
+        title, [](char32_t character) { return character < ' ' || (character >= 0x7f && character < 0xa0); },
+        U' ');
+    return std::string(trimmed(to_utf8(title)));
+}
 
 std::unique_ptr<Sound> open_sound(const Path& path) { return std::make_unique<SoundFile>(path); }
 

@@ -37,6 +37,25 @@ public:
     virtual std::span<const double> read() = 0;
     /// Whether every machine decodes the part of the sound that has been read so far to the same samples.
     [[nodiscard]] virtual bool is_exact() const { return true; }
+    /// Returns the title in the file's tags, or an empty string.
+    [[nodiscard]] virtual std::string title() const { return {}; }
+};
+
+/// Returns a tag or a file's name as one line of valid UTF-8, of a length that every container can hold.
+std::string plain_title(std::string_view bytes);
+
+struct TrackFacts {
+    /// The title in the track's tags, or an empty string.
+    std::string title;
+    /// The time at which the track ends, in seconds from the start of the first.
+    Fraction end;
+};
+
+/// A named stretch of a video. Its times are in seconds.
+struct Chapter {
+    Fraction start;
+    Fraction end;
+    std::string title;
 };
 
 /// The properties of a sound that are known once it has been read to its end.
@@ -47,6 +66,8 @@ struct SoundFacts {
     bool is_exact = true;
     /// Whether the sound is a list of tracks that differ in their number of channels.
     bool has_mixed_channels = false;
+    std::vector<TrackFacts> tracks =
+        {}; // NOLINT(readability-redundant-member-init): may be left out of literals
 };
 
 /// Reads a sound to its end, and returns its format, its length and whether it decodes exactly.
@@ -56,7 +77,8 @@ inline SoundFacts scan_sound(Sound& sound) {
         count += std::ssize(samples);
     }
     const SoundFormat format = sound.format();
-    return {format, Fraction(count / format.channels, format.rate), sound.is_exact()};
+    const Fraction length(count / format.channels, format.rate);
+    return {format, length, sound.is_exact(), false, {{sound.title(), length}}};
 }
 
 inline constexpr int max_sound_hours = 6;
@@ -77,6 +99,8 @@ struct Soundtrack {
     /// Throws a MachineError if the sound's files are no longer those that the run began with. It is called
     /// when the sound has been read, and when reading fails.
     std::function<void()> require_unchanged = [] {};
+    std::vector<Chapter> chapters =
+        {}; // NOLINT(readability-redundant-member-init): may be left out of literals
 };
 
 /// A SoundEncoder queues at most this many bytes of packets, and then waits for the video's writer.

@@ -187,6 +187,8 @@ Keys SoundEdit::keys() {
         {"fade_out", field::time(fade_out), "How long it takes to go, up to the video's end or its own"},
         {"volume", field::real(volume, 0, 16), "Multiplies the samples"},
         {"loop", field::boolean(loop), "Plays it again from its beginning whenever it ends"},
+        {"chapters", field::boolean(chapters),
+         "Writes a chapter for each track, named by its title tag or else by its file"},
     };
     for (Key& key : all) {
         key.field.why_fixed = "it is one value for the whole video";

@@ -13,6 +13,7 @@ struct SoundEdit {
     Fraction fade_out = 0;
     double volume = 1;
     bool loop = false;
+    bool chapters = false;
 
     Keys keys();
     /// Returns the field that reads and writes the whole table. Recipes omit the table if it has its

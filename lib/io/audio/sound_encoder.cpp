@@ -199,6 +199,18 @@ void SoundEncoder::add_stream(AVFormatContext& container) {
     stream_ = av::allocated(av::avformat_new_stream(&container, nullptr));
     stream_->time_base = {1, format_.rate};
     av::check(av::avcodec_parameters_copy(stream_->codecpar, parameters_.get()), encoding_failed);
+    if (soundtrack_.chapters.empty()) {
+        return;
+    }
+    // libav has no function that adds a chapter. The container frees what is allocated here.
+    container.chapters =
+        static_cast<AVChapter**>(av::allocated(av::av_mallocz(soundtrack_.chapters.size() * sizeof(void*))));
+    for (const auto& [start, end, title] : soundtrack_.chapters) {
+        auto* chapter = static_cast<AVChapter*>(av::allocated(av::av_mallocz(sizeof(AVChapter))));
+        container.chapters[container.nb_chapters++] = chapter;
+        *chapter = {container.nb_chapters, {1, 1000}, (start * 1000).round(), (end * 1000).round(), nullptr};
+        av::av_dict_set(&chapter->metadata, "title", title.c_str(), 0);
+    }
 }
 
 void SoundEncoder::write_until(const std::optional<Fraction>& time) {

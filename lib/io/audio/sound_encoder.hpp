@@ -22,7 +22,8 @@ public:
     /// Returns the size in bytes that the whole stream has as 16-bit PCM.
     [[nodiscard]] std::int64_t bytes_as_pcm16() const { return 2 * total_ * format_.channels; }
 
-    /// Adds the sound's stream to a container. Call this before the container's header is written.
+    /// Adds the sound's stream and its chapters to a container. Call this before the container's header is
+    /// written.
     void add_stream(AVFormatContext& container);
     /// Writes to the container the packets that begin before `time`, in seconds of the video, or all
     /// remaining packets if there is no `time`. It waits for packets that are not encoded yet.

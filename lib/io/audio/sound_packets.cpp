@@ -160,6 +160,12 @@ bool SoundPackets::is(std::string_view demuxer) const {
     return std::string_view(input_->iformat->name).starts_with(demuxer);
 }
 
+std::string SoundPackets::tag(const char* name) const {
+    const AVDictionaryEntry* entry = av::av_dict_get(input_->metadata, name, nullptr, 0);
+    entry = entry != nullptr ? entry : av::av_dict_get(stream_->metadata, name, nullptr, 0);
+    return entry != nullptr ? entry->value : "";
+}
+
 int SoundPackets::read(AVPacket& packet) {
     int status = 0;
     do {

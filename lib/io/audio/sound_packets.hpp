@@ -36,6 +36,9 @@ public:
     SoundPackets& operator=(const SoundPackets&) = delete;
 
     [[nodiscard]] const AVStream& stream() const { return *stream_; }
+    /// Returns a tag of the file, or else of the track, where Ogg keeps them. The result is empty if neither
+    /// has it.
+    [[nodiscard]] std::string tag(const char* name) const;
     /// Reads the track's next packet. Returns libav's status: 0, AVERROR_EOF or another error.
     int read(AVPacket& packet);
 

@@ -78,7 +78,7 @@ Viewpoint CameraRig::from_outside(const Fraction& time, Random random, Size size
         if (orbits) {
             yaw += (time.modulo(orbit_time_) / orbit_time_).real();
         } else if (!random.chance(0.75) &&
-                   (!options_.shadow_catcher() || options_.backdrop != Backdrop::floor)) {
+                   (!options_.shadow_catcher() || options_.studio.backdrop != Backdrop::floor)) {
             pitch = -pitch;
         }
     }

@@ -5,6 +5,7 @@
 #include "kinds/pipes/camera_rig.hpp"
 #include "kinds/pipes/options.hpp"
 #include "kinds/pipes/section.hpp"
+#include "post/layers/layout.hpp"
 #include "post/layers/painter.hpp"
 
 #include <set>
@@ -57,7 +58,7 @@ LayerMask::Coverage::Coverage(const std::string& name, const Settings& settings,
     if (entry == settings.layers.end()) {
         return;
     }
-    Layer layer = entry->second;
+    Layer layer = placed_at_rest(settings.layers, name, size, settings.size);
     layer.reveal = 1;
     const Sprite sprite = LayerPainter(layer, size, settings.size)
                               .paint_body(layer, content_at(layer, {0}), std::nullopt, Rect::of(size));

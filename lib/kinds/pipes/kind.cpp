@@ -36,7 +36,7 @@ void add_piece(const Piece& piece, const Section& section, const StepProgress& p
         round_end(section, progress.tip(step),
                   std::min(section.tail_radius(progress.tail(step)), section.tip_radius(progress.tip(step))));
     add_to("cells", list_of(piece.cell));
-    if (!section.has_ornament() && piece.in == piece.out) {
+    if (!section.has_ornament() && (piece.in == piece.out || section.body().is_cornered)) {
         return;
     }
     const char* type = section.has_ball() ? "ball" : (section.has_ornament() ? "fitting" : "elbow");
@@ -85,7 +85,7 @@ Value exported_state(const Options& options, const Growth& growth, Cell grid, co
                                    {"forward", triple(camera.forward)},
                                    {"focal_length", camera.focal_length}};
     if (options.lighting == Lighting::studio) {
-        state["light"] = triple(normalized(options.lights.light_direction()));
+        state["light"] = triple(normalized(options.studio.lights.light_direction()));
     }
     if (const auto backdrop = options.shadow_catcher()) {
         state["backdrop"] =
@@ -153,18 +153,16 @@ public:
         return names;
     }
 
+    [[nodiscard]] Depth depth() const override { return Depth::solid; }
     [[nodiscard]] bool has_studio() const override { return options_.lighting == Lighting::studio; }
 
     void load_assets(AssetStore& store) override {
         if (has_studio()) {
-            options_.lights.load(store);
+            options_.studio.lights.load(store);
         }
     }
 
-    [[nodiscard]] NamedAssets assets() const override {
-        const std::optional<Asset>& file = options_.lights.file;
-        return file ? NamedAssets{{"pipes.environment", *file}} : NamedAssets();
-    }
+    [[nodiscard]] NamedAssets assets() const override { return options_.studio.assets("pipes"); }
 
     [[nodiscard]] std::vector<Conflict> conflicts(const Settings& settings,
                                                   const Fraction& latest) const override {

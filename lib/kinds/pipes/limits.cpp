@@ -50,34 +50,20 @@ void check_rounds(const Options& options, const Settings& settings, const Speed&
 }
 
 void check_studio(const Options& options, const Settings& settings, Conflicts& found) {
-    const auto colors = options.colors.from.own_count();
-    if (options.finishes.size() > 1 && colors && colors != options.finishes.size()) {
-        found.push_back(
-            {"pipes.finish",
-             fmt::format("there are {} finishes for {} colours; give one for each, or one for all",
-                         options.finishes.size(), *colors)});
-    }
+    options.studio.check_finishes("pipes", options.colors.from, found);
     if (options.lighting != Lighting::studio) {
-        if (options.common_finish() != Material::plastic && options.common_finish() != Material::metal) {
+        if (options.studio.common_finish() != Material::plastic &&
+            options.studio.common_finish() != Material::metal) {
             found.push_back({"pipes.finish", R"(this finish needs pipes.lighting = "studio")"});
         }
         return;
     }
-    if (options.lights.panorama && !options.lights.panorama->is_equirectangular) {
-        found.push_back(
-            {"pipes.environment",
-             "this picture is not twice as wide as it is high, so it may not be an equirectangular panorama",
-             true});
-    }
-    if (options.backdrop == Backdrop::wall &&
+    options.studio.check_lights("pipes", settings, found);
+    if (options.studio.backdrop == Backdrop::wall &&
         (options.camera == CameraMode::orbit || options.camera == CameraMode::fly)) {
         found.push_back(
             {"pipes.backdrop",
              R"(a wall is for a camera in front of it; use a "floor" with one that circles or flies)"});
-    }
-    if (options.lights.light.from == Vec3{} && !settings.animation.find("pipes.light")) {
-        found.push_back({"pipes.light",
-                         "[0, 0, 0] points nowhere; try [-0.6, 0.8, 1] for a light above the left shoulder"});
     }
 }
 

@@ -112,14 +112,10 @@ Geometry describe_pipes(const Options& options, const Growth& growth, const View
     geometry.space = {viewpoint.camera,
                       viewpoint.is_moving,
                       viewpoint.magnification,
-                      {options.common_finish(), options.fog, viewpoint.fog_range},
+                      {options.studio.common_finish(), options.fog, viewpoint.fog_range},
                       std::nullopt};
     if (options.lighting == Lighting::studio) {
-        Studio& studio = geometry.space->studio.emplace(options.lights.studio());
-        studio.softness = options.softness;
-        studio.roughness = options.roughness;
-        studio.radius = options.radius;
-        studio.backdrop = options.shadow_catcher();
+        geometry.space->studio = options.studio.studio(options.radius, backdrop_distance);
     }
     return geometry;
 }

@@ -1,117 +1,11 @@
 #include "kinds/pipes/options.hpp"
 
-#include "core/image/srgb.hpp"
 #include "core/params/fields.hpp"
 #include "core/params/track.hpp"
-#include "draw/panorama/rooms.hpp"
 
 #include <fmt/format.h>
 
 namespace seedreel::pipes {
-namespace {
-
-constexpr Vec3 usual_light{-0.6, 0.8, 1};
-
-Field environment_field(StudioLights& lights) {
-    Words names = room_names();
-    names.insert(names.begin(), "none");
-    return field::literal({fmt::format("{}; or the path of an EXR or HDR file", one_of(names)),
-                           Value::Table{{"type", "string"}, {"examples", list_of(names)}},
-                           [&lights, names](const Value& value) {
-                               const std::string word = lowered(trimmed(read_text(value)));
-                               const bool is_name = std::ranges::count(names, word) > 0;
-                               if (!is_name && word.find_first_of("./#") == std::string::npos) {
-                                   read_choice(value, names);
-                               }
-                               lights.room = is_name && word != "none" ? word : "";
-                               lights.file = is_name ? std::nullopt : std::optional(Asset::read(value));
-                           },
-                           [&lights] {
-                               return lights.file ? lights.file->text()
-                                                  : (lights.room.empty() ? "none" : lights.room);
-                           }});
-}
-
-/// Returns the field of the key `light`. If the key was not given and there is no environment to follow, a
-/// recipe stores the default direction instead of "auto", as older recipes do.
-Field light_field(StudioLights& lights) {
-    Field field =
-        field::automatic(lights.light, [](Vec3& direction) { return field::vector(direction, 1000); });
-    field.read = [&lights, read = field.read](const Value& value) {
-        read(value);
-        lights.is_light_given = true;
-    };
-    field.write = [&lights, write = field.write] {
-        Vec3 usual = usual_light;
-        return lights.is_light_given || lights.has_environment() ? write()
-                                                                 : field::vector(usual, 1000).write();
-    };
-    return field;
-}
-
-} // namespace
-
-Keys StudioLights::keys(const Condition& in_studio) {
-    using field::keyed;
-    const Condition in_panorama{"there is an environment",
-                                [this, in_studio] { return in_studio.holds() && has_environment(); }};
-    return {
-        {"light", keyed(light_field(*this)),
-         "The direction towards the key light; with an environment the default is auto, which follows its "
-         "brightest source",
-         in_studio},
-        {"light_color", keyed(field::automatic(color, field::opaque_color)),
-         "The key light's colour; auto is a warm white, or that of the source which it follows", in_studio},
-        {"light_strength", keyed(field::real(strength, 0, 100)), "Multiplies the key light; 0 turns it off",
-         in_studio},
-        {"environment", environment_field(*this), "A panorama that lights the pipes, and that they mirror",
-         in_studio},
-        {"environment_turn", keyed(field::real(turn, -100'000, 100'000), Keyframing::turning),
-         "Degrees by which it is turned, clockwise from above", in_panorama},
-        {"environment_strength", keyed(field::real(environment_strength, 0, 100)), "Multiplies its light",
-         in_panorama},
-    };
-}
-
-void StudioLights::load(AssetStore& store) {
-    if (has_environment()) {
-        panorama = file ? store.panorama(*file) : room_named(room);
-    }
-}
-
-Vec3 StudioLights::light_direction() const {
-    const Vec3 automatic =
-        panorama ? turned_about_y(panorama->source_direction, direction(turn / 360)) : usual_light;
-    const Vec3 from = light.from.value_or(automatic);
-    const Vec3 to = light.to.value_or(automatic);
-    return {mix_decimals(from.x, to.x, light.t), mix_decimals(from.y, to.y, light.t),
-            mix_decimals(from.z, to.z, light.t)};
-}
-
-Studio StudioLights::studio() const {
-    Studio made{.light = normalized(light_direction()), .light_strength = strength};
-    const double follows = panorama ? mix(light.from ? 0.0 : 1.0, light.to ? 0.0 : 1.0, light.t) : 0;
-    if (panorama) {
-        made.environment = {panorama, direction(turn / 360), environment_strength, follows};
-    }
-    // The default key light is a little warm and the sky a little cool, so that shade differs in hue from lit
-    // areas.
-    constexpr float white = 0.84F;
-    Float3 usual{white, 0.80F, 0.73F};
-    if (follows > 0 && greatest(panorama->source_light) > 0) {
-        usual = mix(usual, panorama->source_light * (white / greatest(panorama->source_light)),
-                    static_cast<float>(follows));
-    }
-    const auto light_with = [usual](const std::optional<Color>& given) {
-        return given ? to_floats({light_of(given->r), light_of(given->g), light_of(given->b)}) * white
-                     : usual;
-    };
-    made.light_color = color.from && color.to
-                           ? light_with(resolve(color, {}))
-                           : mix(light_with(color.from), light_with(color.to), static_cast<float>(color.t));
-    return made;
-}
-
 namespace {
 
 constexpr int max_grid_side = 256;
@@ -135,32 +29,6 @@ Field grid_field(Cell& grid) {
                 });
             },
             [&grid] { return list_of(grid); }};
-}
-
-Field finishes_field(std::vector<Material>& finishes) {
-    const Words names{"plastic", "metal", "clay", "glow"};
-    const Value one = Value::Table{{"enum", list_of(names)}};
-    return {one_of(names) + "; or a list, with one for each colour",
-            Value::Table{
-                {"anyOf", Value::List{one, Value::Table{{"type", "array"}, {"items", one}, {"minItems", 1}}}},
-                {"examples", list_of(names)}},
-            [&finishes, names](const Value& value) {
-                const Value::List items = read_items(value);
-                if (constexpr std::size_t most = 256; items.empty() || items.size() > most) {
-                    throw InputError(fmt::format("expected 1 to {} finishes, not {}", most, items.size()));
-                }
-                finishes.clear();
-                for (const Value& item : items) {
-                    finishes.push_back(static_cast<Material>(read_choice(item, names)));
-                }
-            },
-            [&finishes, names] {
-                Words chosen;
-                for (const Material finish : finishes) {
-                    chosen.push_back(names[static_cast<std::size_t>(finish)]);
-                }
-                return alone_or_listed(chosen);
-            }};
 }
 
 } // namespace
@@ -204,6 +72,8 @@ Keys Options::keys() {
         {"colors", field::look(keyed(field::between(colors, std::mem_fn(&Palette::field)))),
          "The pipes' colours"},
         {"joints", field::look(field::choice(joints, {"elbow", "ball", "mixed"})), "The shape of a turn"},
+        {"ends", field::look(field::choice(ends, {"ball", "round", "flat"})),
+         "How a pipe ends: in a ball, in a cap no wider than itself, or cut square"},
         {"joint_color", field::look(keyed(field::automatic(joint_color, field::opaque_color))),
          "The balls at turns and ends; auto is the pipe's colour"},
         {"fittings", field::look(field::fixed(field::real(fittings, 0, 1), "fittings would pop in and out")),
@@ -212,16 +82,9 @@ Keys Options::keys() {
          "Flanges, sleeves and the bodies of valves; auto is the pipe's colour"},
         {"bolt_color", field::look(keyed(field::opaque_color(bolt_color))), "Bolts and the stems of valves"},
         {"valve_color", field::look(keyed(field::opaque_color(valve_color))), "The wheels of valves"},
-        {"finish", field::look(finishes_field(finishes)),
-         "The material; clay, glow and a list need the studio"},
+        {"finish", field::look(studio.finish_field()), "The material; clay, glow and a list need the studio"},
         {"lighting", field::look(field::choice(lighting, {"classic", "studio"})),
          "Lights that move with the eye, or a key light with shadows in a room that is mirrored"},
-        {"softness", field::look(keyed(field::real(softness, 0, 1))),
-         "The key light's size: how far a shadow's edge spreads for each cell of distance", in_studio},
-        {"roughness", field::look(keyed(field::real(roughness, 0, 1))), "How blurred reflections are",
-         in_studio},
-        {"backdrop", field::look(field::choice(backdrop, {"none", "wall", "floor"})),
-         "A surface of the background's colour that catches shadows", in_studio},
         {"fog", field::look(keyed(field::real(fog, 0, 1))),
          "How far the farthest pipes fade into the background"},
         {"cycle", field::choice(cycle, {"rounds", "endless"}),
@@ -262,20 +125,13 @@ Keys Options::keys() {
         {"fill", field::with_example(field::text(fill), "logo"),
          "The name of a layer inside whose shape the pipes grow"},
     };
-    Keys of_lights = lights.keys(in_studio);
-    for (Key& key : of_lights) {
-        key.field.affects = Affects::image;
-    }
-    all.insert(std::ranges::find(all, "softness", &Key::name), of_lights.begin(), of_lights.end());
+    const Keys of_studio = studio.keys(in_studio);
+    all.insert(std::ranges::find(all, "fog", &Key::name), of_studio.begin(), of_studio.end());
     return all;
 }
 
 std::optional<ShadowCatcher> Options::shadow_catcher() const {
-    if (lighting != Lighting::studio || backdrop == Backdrop::none) {
-        return std::nullopt;
-    }
-    const Vec3 normal = backdrop == Backdrop::wall ? Vec3{0, 0, 1} : Vec3{0, 1, 0};
-    return ShadowCatcher{normal * -0.5, normal};
+    return lighting == Lighting::studio ? studio.shadow_catcher(backdrop_distance) : std::nullopt;
 }
 
 Cell Options::grid_for(const Settings& settings) const {

@@ -5,52 +5,23 @@
 #include "core/params/palette.hpp"
 #include "draw/geometry/solids.hpp"
 #include "draw/geometry/studio.hpp"
-#include "scene/asset_store.hpp"
+#include "kinds/studio/options.hpp"
 #include "scene/settings.hpp"
 
 #include <array>
 
 namespace seedreel::pipes {
 
-/// The keys that say where a studio's light comes from.
-struct StudioLights {
-    /// The name of a built-in room to use as the environment. It is empty if the environment is `file`, or if
-    /// there is none.
-    std::string room;
-    std::optional<Asset> file;
-    std::shared_ptr<const Panorama> panorama;
-    /// The environment's rotation about the vertical axis, in degrees.
-    double turn = 0;
-    double environment_strength = 1;
-
-    /// The direction towards the key light, or empty for "auto". An automatic light follows the panorama's
-    /// brightest source, or stands above the viewer's left shoulder if there is no panorama.
-    Between<std::optional<Vec3>> light;
-    bool is_light_given = false;
-    AutoColor color;
-    double strength = 1;
-
-    /// Returns the keys of the lights. They take effect only when `in_studio` holds.
-    Keys keys(const Condition& in_studio);
-    void load(AssetStore& store);
-
-    [[nodiscard]] bool has_environment() const { return file || !room.empty(); }
-    /// Returns the direction towards the key light. The vector is not normalised.
-    [[nodiscard]] Vec3 light_direction() const;
-    /// Returns a `Studio` with this key light and environment, and defaults for everything else.
-    [[nodiscard]] Studio studio() const;
-};
-
 /// The coordinates of a grid cell, or a grid's size: x to the right, y up and z towards the front.
 using Cell = std::array<int, 3>;
 
 enum class Joints : std::uint8_t { elbow, ball, mixed };
+enum class Ends : std::uint8_t { ball, round, flat };
 enum class Transition : std::uint8_t { cut, fade, dissolve, retract };
 enum class CameraMode : std::uint8_t { front, random, orbit, manual, fly };
 enum class Cycle : std::uint8_t { rounds, endless };
 
 enum class Lighting : std::uint8_t { classic, studio };
-enum class Backdrop : std::uint8_t { none, wall, floor };
 
 /// The table `[pipes]`. Lengths are in cells.
 struct Options {
@@ -69,15 +40,11 @@ struct Options {
     Color bolt_color = rgb(0xdfe4ea);
     Color valve_color = rgb(0xf0382e);
     Joints joints = Joints::mixed;
+    Ends ends = Ends::ball;
     double fittings = 0.07;
-    /// The pipes' materials: either one for all pipes, or one for each colour of the palette.
-    std::vector<Material> finishes{Material::plastic};
     double fog = 0.75;
     Lighting lighting = Lighting::classic;
-    StudioLights lights;
-    double softness = 0.2;
-    double roughness = 0.15;
-    Backdrop backdrop = Backdrop::none;
+    StudioOptions studio;
     Cycle cycle = Cycle::rounds;
     std::optional<Fraction> round_time;
     Fraction hold = 1;
@@ -104,12 +71,6 @@ struct Options {
 
     Keys keys();
 
-    /// Returns the material that all pipes share, or nothing if their finishes differ.
-    [[nodiscard]] std::optional<Material> common_finish() const {
-        return std::ranges::count(finishes, finishes.front()) == std::ssize(finishes)
-                   ? std::optional(finishes.front())
-                   : std::nullopt;
-    }
     /// Whether the eye may be among the pipes.
     [[nodiscard]] bool has_free_camera() const {
         return camera == CameraMode::manual || camera == CameraMode::fly;
@@ -129,6 +90,8 @@ struct Options {
 };
 
 inline constexpr double least_distance = 0.1;
+/// The backdrop lies at the outer faces of the first cells, this far from their centres.
+inline constexpr double backdrop_distance = 0.5;
 
 inline Vec3 to_vector(Cell cell) {
     return {static_cast<double>(cell[0]), static_cast<double>(cell[1]), static_cast<double>(cell[2])};

@@ -13,7 +13,7 @@ std::size_t deal_of(Random& colors, std::int64_t pipe) {
 
 Material pipe_finish(const Options& options, const Growth& growth, std::int64_t pipe) {
     Random random = growth.stream(Stream::colors);
-    return options.finishes[options.colors.from.place_of(deal_of(random, pipe)) % options.finishes.size()];
+    return options.studio.finish_of(options.colors.from, deal_of(random, pipe));
 }
 
 } // namespace
@@ -33,6 +33,8 @@ Section::Section(const Options& options, const Growth& growth, const Piece& piec
     const bool wants_ball =
         random_.chance(0.3) ? options.joints != Joints::elbow : options.joints == Joints::ball;
     body_.is_cornered = is_end || (piece.in != piece.out && wants_ball);
+    body_.has_flat_ends = options.ends == Ends::flat;
+    has_ball_ = body_.is_cornered && (!is_end || options.ends == Ends::ball);
     has_fitting_ = random_.chance(options.fittings) && !is_end && piece.in == piece.out;
     trim_ = {resolve(has_ball() ? options.joint_color : options.fitting_color, color_), options.bolt_color,
              options.valve_color};

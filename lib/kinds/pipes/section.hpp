@@ -85,7 +85,7 @@ public:
     /// Returns the object id of the pipe that this section belongs to. Ids start at 1.
     [[nodiscard]] std::int64_t id() const { return id_; }
     [[nodiscard]] const Pipe& body() const { return body_; }
-    [[nodiscard]] bool has_ball() const { return body_.is_cornered; }
+    [[nodiscard]] bool has_ball() const { return has_ball_; }
     [[nodiscard]] double ball_radius(double swollen) const;
     /// `tip_radius` and `tail_radius` return the radius of a pipe's round end, in cells, when that end is
     /// `fraction` of the way through the cell.
@@ -101,6 +101,7 @@ private:
     Color color_;
     Material finish_;
     Trim trim_;
+    bool has_ball_ = false;
     bool has_fitting_ = false;
     /// The radius that a new pipe starts with, as a fraction of its full radius.
     double bud_;

@@ -52,9 +52,9 @@ public:
         const Theme theme = options_.colored_theme();
         const double scale = view.size.short_side() / design_side;
         const Framing framing(options_, to_vector(view.size), scale);
-        const Sky sky{theme, view.size, framing, scale, scenery_};
+        const Sky sky{theme, view.size, framing, scale, scenery_, options_.weather, 0.52 * view.size.height};
         if (has_sky_) {
-            geometry.sky = std::bind_front(&Sky::add_background, sky, 0.52 * view.size.height);
+            geometry.sky = std::bind_front(&Sky::add_background, sky);
             sky.add_clouds(0.3 * view.size.height, {scroll_, hills_cloud_speed_ratio}, shapes);
         }
         label(shapes, clouds_id);
@@ -70,7 +70,13 @@ public:
                 [&](double x) {
                     return framing.framed_y(height(ridge, framing.unframed({x, 0}).x / scale) * scale);
                 },
-                framing.framed(Paint{crest, base - 70 * scale, valley, base + 0.2 * view.size.height}));
+                framing.framed(sky.misted({crest, base - 70 * scale, valley, base + 0.2 * view.size.height},
+                                          1 - nearness(ridge) * nearness(ridge))),
+                sky.rim_light(nearness(ridge)));
+            if (ridge > 0) {
+                ridges.add(sky.mist_banks(base - 20 * scale, {scroll_, speed_ratios.back()},
+                                          scenery_.fork(-1 - ridge)));
+            }
         }
         ridges.finish(shapes);
         geometry.inverse_depth_by_id = inverse_depth_by_id(hills_cloud_speed_ratio, speed_ratios);

@@ -57,6 +57,8 @@ public:
         return found;
     }
 
+    [[nodiscard]] Depth depth() const override { return Depth::layered; }
+
     [[nodiscard]] FrameDefaults defaults() const override {
         FrameDefaults frame{options_.style == Style::line ? rgb(0xffffff) : options_.colored_theme().horizon};
         if (shows_level()) {
@@ -123,6 +125,10 @@ std::optional<TileMap> level_of(const Model& model, const Settings& settings) {
         return std::nullopt;
     }
     return make_tile_map(platform_model->options(), settings);
+}
+
+LevelArt level_art_of(const Model& model, const Settings& settings) {
+    return level_art(dynamic_cast<const PlatformModel&>(model).options(), settings);
 }
 
 } // namespace seedreel::platform

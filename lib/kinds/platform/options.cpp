@@ -14,6 +14,34 @@ Field colors_field(std::vector<Color>& colors) {
 
 } // namespace
 
+Keys Weather::keys(const Condition& has_sky) {
+    using field::keyed;
+    const auto up_to = [](double most) {
+        return [most](double& member) { return field::real(member, 0, most); };
+    };
+    Keys all{
+        {"sun_position",
+         keyed(field::automatic(sun_position, [](Vec2& point) { return field::vector(point, 4); })),
+         "The sun's centre, in shares of the frame from its top left; auto is in the upper right", has_sky},
+        {"sun_size", keyed(field::real(sun_size, 0, 10)),
+         "Multiplies the size of the sun and its halo; 0 hides them", has_sky},
+        {"sun_glow", keyed(field::real(sun_glow, 0, 1)),
+         "How much the halo's rings melt into a wide, soft glow", has_sky},
+        {"stars", keyed(field::automatic(stars, up_to(1))),
+         "How bright the stars are; auto is 1 in the night theme, and otherwise 0", has_sky},
+        {"clouds", keyed(field::automatic(clouds, up_to(most_clouds))),
+         "How many clouds there are across the frame; auto is about four", has_sky},
+        {"cloud_style", field::choice(cloud_style, {"round", "soft", "wisps"}),
+         "Crisp round clouds, painted heaps that the sun lights, or long thin streaks", has_sky},
+        {"mist", keyed(field::real(mist, 0, 1)), "Thickens the mist in the valleys between ridges", has_sky},
+        {"rim_light", keyed(field::real(rim_light, 0, 1)), "Lights the crests that face the sun", has_sky},
+    };
+    for (Key& key : all) {
+        key.field.affects = Affects::image;
+    }
+    return all;
+}
+
 Keys Options::keys() {
     const Condition tiles{R"(style is "tiles")", [this] { return style == Style::tiles; }};
     const Condition hills{R"(style is "hills")", [this] { return style == Style::hills; }};
@@ -70,6 +98,8 @@ Keys Options::keys() {
         {"zoom", keyed(field::real(zoom, 0.25, 8)), "Magnifies the picture about its middle"},
         {"pan", keyed(field::vector(pan, 2000)), "Pixels that the view is moved to the right and up"},
     };
+    const Keys of_weather = weather.keys(not_line);
+    keys.insert(std::ranges::find(keys, "layers", &Key::name), of_weather.begin(), of_weather.end());
     for (std::size_t i = 0; i < theme_parts.size(); ++i) {
         const ThemePart& part = theme_parts[i];
         keys.push_back({part.key, keyed(field::automatic(part_colors[i], field::opaque_color)), part.help,

@@ -9,12 +9,30 @@ namespace seedreel::platform {
 
 enum class Style : std::uint8_t { tiles, hills, line };
 enum class Noise : std::uint8_t { perlin, flash };
+enum class CloudStyle : std::uint8_t { round, soft, wisps };
 enum class Extent : std::uint8_t { follow, level };
 
 /// Lengths in `[platform]` are in design pixels: the pixels of an image with this short side. They scale with
 /// the frame.
 inline constexpr double design_side = 1080;
 inline constexpr double line_design_side = 700;
+
+/// The keys of the sky and the air. An empty value stands for "auto", which the theme and the seed decide.
+struct Weather {
+    static constexpr int most_clouds = 64;
+
+    Between<std::optional<Vec2>> sun_position;
+    double sun_size = 1;
+    double sun_glow = 0;
+    Between<std::optional<double>> stars;
+    Between<std::optional<double>> clouds;
+    CloudStyle cloud_style = CloudStyle::round;
+    double mist = 0;
+    double rim_light = 0;
+
+    /// Returns the keys, which take effect only when `has_sky` holds.
+    Keys keys(const Condition& has_sky);
+};
 
 /// The table `[platform]`.
 struct Options {
@@ -34,6 +52,7 @@ struct Options {
     Between<std::optional<std::vector<Color>>> colors;
     /// The scene's colour, or "auto", for each entry of `theme_parts`.
     std::array<AutoColor, theme_parts.size()> part_colors;
+    Weather weather;
     int layers = 6;
     Color color = rgb(0);
     double line_width = 1;

@@ -42,8 +42,8 @@ struct Parallax {
         return is_hurried ? 0.8 * moving + 0.7 * standing() : moving;
     }
 
-    /// Calls `place(x, random)` for objects that are about `spacing` apart, with x from `left` to `right` on
-    /// the screen. Each object keeps the same random stream as it scrolls by.
+    /// Calls `place(x, random, number)` for objects that are about `spacing` apart, with x from `left` to
+    /// `right` on the screen. Each object keeps the same random stream and number as it scrolls by.
     template <class Place>
     void scatter(double left, double right, double spacing, Random random, Place place) const {
         const std::int64_t slots =
@@ -51,9 +51,10 @@ struct Parallax {
         spacing = slots > 0 ? period / static_cast<double>(slots) : spacing;
         for (std::int64_t slot = floor_to_long((offset + left) / spacing) - 1;
              static_cast<double>(slot) * spacing < offset + right; ++slot) {
-            Random slot_random = random.fork(slots > 0 ? (slot % slots + slots) % slots : slot);
+            const std::int64_t number = slots > 0 ? (slot % slots + slots) % slots : slot;
+            Random slot_random = random.fork(number);
             const double x = (static_cast<double>(slot) + slot_random.between(0, 0.8)) * spacing - offset;
-            place(x, slot_random);
+            place(x, slot_random, number);
         }
     }
 

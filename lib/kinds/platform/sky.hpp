@@ -7,7 +7,8 @@
 
 namespace seedreel::platform {
 
-/// Builds the shapes of the sky behind the hills. Heights are in pixels, before the zoom and pan are applied.
+/// Builds the shapes of the sky behind the hills, and of the air between them. Heights are in pixels, before
+/// the zoom and pan are applied.
 struct Sky {
     Theme theme;
     Size size;
@@ -15,35 +16,32 @@ struct Sky {
     /// The size of a design pixel in the frame's pixels, before the zoom is applied.
     double scale;
     Random random;
+    Weather weather;
+    /// The y at which the sky's gradient ends.
+    double horizon;
 
-    /// Adds the sky's gradient, the sun or moon, and any stars. `horizon` is the y at which the gradient
-    /// ends.
-    void add_background(double horizon, Shapes& shapes) const;
+    /// Returns the centre of the sun or the moon.
+    [[nodiscard]] Vec2 sun() const;
+    /// Adds the sky's gradient, the sun or moon, and any stars.
+    void add_background(Shapes& shapes) const;
     /// Adds clouds between the top of the frame and the y `lowest`.
     void add_clouds(double lowest, const Parallax& parallax, Shapes& shapes) const;
 
+    /// Returns a ridge's paint with more mist at its foot. `distance` runs from 0 for a near ridge to 1 for a
+    /// far one.
+    [[nodiscard]] Paint misted(Paint paint, double distance) const;
+    /// Returns banks of mist that drift at about the y `level`.
+    [[nodiscard]] Shapes mist_banks(double level, const Parallax& parallax, Random bank_random) const;
+    /// Returns the light on a ridge's crest, if there is any. `nearness` runs from 0 for a far ridge to 1 for
+    /// a near one.
+    [[nodiscard]] std::optional<RimLight> rim_light(double nearness) const;
+
 private:
+    void add_sun(Shapes& shapes) const;
+    [[nodiscard]] Color mist_color() const;
     /// Adds stars to an area that is one frame wide and `horizon` pixels high, with its top left corner at
-    /// `corner`.
-    void add_stars(Vec2 corner, double horizon, Random star_random, Shapes& shapes) const;
-};
-
-/// The hills and far trees behind a level.
-class FarHills {
-public:
-    /// The scrolling speeds of the far ridges, from the front, as fractions of the ground's speed.
-    static constexpr std::array speed_ratios{0.55, 0.32, 0.16};
-
-    explicit FarHills(Random random);
-
-    /// Adds the far hills and their trees to `ridges`. `scale` is the size of a design pixel in the frame's
-    /// pixels.
-    void add(const Viewport& viewport, const Theme& theme, double scale, const Scroll& scroll,
-             Ridges& ridges) const;
-
-private:
-    Random random_;
-    Perlin noise_;
+    /// `corner`. `brightest` runs from 0 to 1.
+    void add_stars(Vec2 corner, double brightest, Random star_random, Shapes& shapes) const;
 };
 
 } // namespace seedreel::platform

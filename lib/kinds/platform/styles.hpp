@@ -1,5 +1,6 @@
 #pragma once
 
+#include "kinds/platform/kind.hpp"
 #include "kinds/platform/options.hpp"
 #include "kinds/tiled/tiled_map.hpp"
 #include "scene/kind.hpp"
@@ -16,6 +17,7 @@ std::vector<double> hills_speed_ratios(const Options& options, const Settings& s
 std::vector<double> tiles_speed_ratios(const Options& options);
 
 TileMap make_tile_map(const Options& options, const Settings& settings);
+LevelArt level_art(Options options, const Settings& settings);
 
 inline Value points_value(const std::vector<Vec2>& points) {
     Value::List pairs;

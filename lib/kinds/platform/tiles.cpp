@@ -1,9 +1,9 @@
 // The tiles style: a runner crossing a level.
 
 #include "core/base/hash.hpp"
+#include "kinds/platform/far_hills.hpp"
 #include "kinds/platform/ground.hpp"
 #include "kinds/platform/props.hpp"
-#include "kinds/platform/sky.hpp"
 #include "kinds/platform/styles.hpp"
 
 namespace seedreel::platform {
@@ -65,10 +65,11 @@ public:
         const double scale = plain.tile / design_tile;
         const Framing framing(options_, to_vector(view.size), scale);
         const Viewport viewport = plain.framed(framing);
-        const Sky sky{theme, view.size, framing, scale, scenery_};
+        const Sky sky{
+            theme, view.size, framing, scale, scenery_, options_.weather, plain.bottom - 470 * scale};
         const double period = follows() ? level_.scroll().period() : 0;
         if (has_sky_) {
-            geometry.sky = std::bind_front(&Sky::add_background, sky, plain.bottom - 470 * scale);
+            geometry.sky = std::bind_front(&Sky::add_background, sky);
         }
         const Ground ground(viewport, theme, first_seen_, seen_, floor_to_long(period), details_);
         if (options_.scenery) {
@@ -76,9 +77,9 @@ public:
                                 keeps_all_moving_};
             sky.add_clouds(plain.bottom - 690 * scale, {scroll, tiles_cloud_speed_ratio}, shapes);
             label(shapes, clouds_id);
-            Ridges ridges(view.size);
+            Ridges ridges(view.size, fills_hidden_parts_);
             ground.hide_behind(ridges);
-            far_hills_.add(viewport, theme, scale * framing.zoom(), scroll, ridges);
+            far_hills_.add(viewport, sky, scroll, ridges);
             ridges.finish(shapes);
             ground.add_plants(shapes);
             label(shapes, plants_id);
@@ -95,6 +96,16 @@ public:
         }
         geometry.inverse_depth_by_id = inverse_depth_by_id(tiles_cloud_speed_ratio, FarHills::speed_ratios);
         return geometry;
+    }
+
+    /// Returns the geometry of time 0 with no zoom and no pan, in which every part is whole, even where
+    /// others hide it.
+    Geometry whole_level(Size size) {
+        seek(0, 1);
+        options_.zoom = 1;
+        options_.pan = {};
+        fills_hidden_parts_ = true;
+        return describe({size});
     }
 
 private:
@@ -127,6 +138,7 @@ private:
     Random details_;
     bool has_sky_;
     bool keeps_all_moving_;
+    bool fills_hidden_parts_ = false;
     /// The width of the view. This and the positions below are in tiles.
     double view_width_;
     std::vector<Column> columns_;
@@ -150,6 +162,32 @@ std::vector<double> tiles_speed_ratios(const Options& options) {
         ratios.push_back(tiles_cloud_speed_ratio);
     }
     return ratios;
+}
+
+LevelArt level_art(Options options, const Settings& settings) {
+    options.view = Extent::level;
+    options.runner = false;
+    LevelArt art{{options.length * options.tile_size, options.rows() * options.tile_size}, {}, {}};
+    const Geometry whole = Tiles(options, settings).whole_level(art.size);
+    const auto only = [&whole](std::initializer_list<std::int64_t> ids) {
+        Geometry part;
+        std::ranges::copy_if(whole.dynamic_objects.shapes, std::back_inserter(part.dynamic_objects.shapes),
+                             [&](const Shape& shape) { return std::ranges::count(ids, shape.id) > 0; });
+        return part;
+    };
+    art.layers.push_back({"sky", 0, {}});
+    art.layers.back().geometry.sky = whole.sky;
+    if (options.scenery) {
+        art.layers.push_back({"clouds", tiles_cloud_speed_ratio, only({clouds_id})});
+        for (std::size_t ridge = FarHills::speed_ratios.size(); ridge-- > 0;) {
+            art.layers.push_back({std::array{"near-hills", "middle-hills", "far-hills"}[ridge],
+                                  FarHills::speed_ratios[ridge],
+                                  only({first_ridge_id + static_cast<std::int64_t>(ridge)})});
+        }
+        art.layers.push_back({"plants", 1, only({plants_id, flag_id})});
+    }
+    art.ground = only({ground_id});
+    return art;
 }
 
 std::unique_ptr<Simulation> simulate_tiles(const Options& options, const Settings& settings) {

@@ -14,8 +14,13 @@ Paint Framing::framed(Paint paint) const {
 
 Box Framing::framed(Box box) const {
     const bool has_floor = box.floor != Box::no_floor;
-    return {framed(box.centre), box.half * zoom_, box.radius * zoom_,
-            framed(box.paint),  box.axis,         has_floor ? framed_y(box.floor) : box.floor};
+    return {framed(box.centre),
+            box.half * zoom_,
+            box.radius * zoom_,
+            framed(box.paint),
+            box.axis,
+            has_floor ? framed_y(box.floor) : box.floor,
+            box.softness * (box.softness.y > 1 ? std::max(zoom_, 1 / box.softness.y) : 1)};
 }
 
 } // namespace seedreel::platform

@@ -4,6 +4,9 @@
 #include "core/system/pending_file.hpp"
 #include "io/image/png_writer.hpp"
 
+#include <deque>
+#include <map>
+
 namespace seedreel {
 namespace {
 
@@ -26,37 +29,48 @@ Value object_layer(int id, const char* name, const char* order, const Value::Lis
     return group;
 }
 
-int tile_count(const TileMap& map) { return map.tileset.size().width / map.tile_size; }
+int tileset_columns(const TileMap& map) { return map.tileset.size().width / map.tile_size; }
+
+int tile_count(const TileMap& map) {
+    return tileset_columns(map) * (map.tileset.size().height / map.tile_size);
+}
 
 Image padded_tileset(const TileMap& map, int padding) {
     const int side = map.tile_size + 2 * padding;
-    const auto inside = [&](int at) { return std::clamp(at - padding, 0, map.tile_size - 1); };
-    Image image(Size{side * tile_count(map), side});
-    for (int y = 0; y < side; ++y) {
-        for (int x = 0; x < image.size().width; ++x) {
-            *image.at(x, y) = *map.tileset.at(x / side * map.tile_size + inside(x % side), inside(y));
-        }
-    }
+    const auto unpadded = [&](int at) {
+        return at / side * map.tile_size + std::clamp(at % side - padding, 0, map.tile_size - 1);
+    };
+    Image image(Size{side * tileset_columns(map), side * tile_count(map) / tileset_columns(map)});
+    compute<Color>(image.area(), image,
+                   [&](int x, int y) { return *map.tileset.at(unpadded(x), unpadded(y)); });
     return image;
+}
+
+/// Returns the text by which a map names a picture beside it. Tiled takes a name with a colon for a URL
+/// unless it starts as a path.
+std::string reference_to(const Path& picture) {
+    const std::string name = picture.filename();
+    return name.find(':') == std::string::npos ? name : "./" + name;
 }
 
 Value tileset(const TileMap& map, const Path& image, Size image_size, int padding) {
     Value::List collisions;
     for (int tile = 0; tile < tile_count(map); ++tile) {
-        collisions.emplace_back(Table{
+        Value& entry = collisions.emplace_back(Table{
             {"id", tile}, {"objectgroup", object_layer(1, "", "index", {object(1, "", {}, map.tile_size)})}});
+        if (tile < std::ssize(map.tile_classes)) {
+            entry["type"] = map.tile_classes[static_cast<std::size_t>(tile)];
+        }
     }
-    // Tiled takes a name with a colon for a URL unless it starts as a path.
-    const std::string name = image.filename();
     return Table{{"firstgid", 1},
                  {"name", "ground"},
-                 {"image", name.find(':') == std::string::npos ? name : "./" + name},
+                 {"image", reference_to(image)},
                  {"imagewidth", image_size.width},
                  {"imageheight", image_size.height},
                  {"tilewidth", map.tile_size},
                  {"tileheight", map.tile_size},
                  {"tilecount", tile_count(map)},
-                 {"columns", tile_count(map)},
+                 {"columns", tileset_columns(map)},
                  {"margin", padding},
                  {"spacing", 2 * padding},
                  {"tiles", collisions}};
@@ -64,9 +78,66 @@ Value tileset(const TileMap& map, const Path& image, Size image_size, int paddin
 
 } // namespace
 
-Path tileset_path(const Path& map) { return map.parent_path() / (map.stem().string() + "-tiles.png"); }
+void cut_tiles_from(Image ground, TileMap& map) {
+    constexpr int columns = 32;
+    const int side = map.tile_size;
+    const std::array plain_classes{"grass", "earth", "floating"};
+    // Squares with the same class and the same pixels become one tile.
+    std::map<std::pair<int, std::string>, int> numbers;
+    for (auto tile = map.tiles.begin(); const Rect cell : divided(ground.area(), {side, side})) {
+        if (int& number = *tile++; number != 0) {
+            std::string bytes;
+            for (int y = cell.top; y < cell.bottom; ++y) {
+                bytes.append(reinterpret_cast<const char*>(ground.at(cell.left, y)),
+                             sizeof(Color) * static_cast<std::size_t>(side));
+            }
+            fill<Color>(cell, transparent, ground);
+            const auto [entry, is_new] =
+                numbers.try_emplace({number, std::move(bytes)}, std::ssize(numbers) + 1);
+            if (is_new) {
+                map.tile_classes.emplace_back(plain_classes[static_cast<std::size_t>(number - 1)]);
+            }
+            number = entry->second;
+        }
+    }
+    map.tileset = Image(
+        Size{columns * side, (static_cast<int>(numbers.size()) + columns - 1) / columns * side}, transparent);
+    for (const auto& [square, number] : numbers) {
+        const ImageView pixels(reinterpret_cast<const Color*>(square.second.data()), {side, side});
+        for (int y = 0; y < side; ++y) {
+            std::copy_n(pixels.at(0, y), side,
+                        map.tileset.at((number - 1) % columns * side, (number - 1) / columns * side + y));
+        }
+    }
+    map.images.push_back({"overhangs", 1, [rest = std::move(ground)] { return rest; }});
+}
+
+std::vector<Path> picture_paths(const TileMap& map, const Path& path) {
+    const auto beside = [&path](const std::string& name) {
+        return path.parent_path() / (path.stem().string() + '-' + name + ".png");
+    };
+    std::vector<Path> paths{beside("tiles")};
+    for (const ImageLayer& image : map.images) {
+        paths.push_back(beside(image.name));
+    }
+    return paths;
+}
 
 void write_tiled_map(const TileMap& map, const Path& path, int padding) {
+    const std::vector<Path> pictures = picture_paths(map, path);
+    // All the files are written before any gets its final name, so that a full disk leaves the old ones
+    // intact.
+    std::deque<PendingFile> files;
+    Value::List layers;
+    for (const ImageLayer& image : map.images) {
+        const Path& picture = pictures[layers.size() + 1];
+        files.emplace_back(picture).write(PngWriter(true, Artwork::flat).encode(image.draw()));
+        Value& entry =
+            layers.emplace_back(layer(static_cast<int>(layers.size()) + 3, image.name.c_str(), "imagelayer"));
+        entry["image"] = reference_to(picture);
+        entry["parallaxx"] = image.parallax;
+    }
+
     Value ground = layer(1, "ground", "tilelayer");
     ground["width"] = map.cells.width;
     ground["height"] = map.cells.height;
@@ -83,6 +154,7 @@ void write_tiled_map(const TileMap& map, const Path& path, int padding) {
     // The seed is stored as text, since it has 63 bits and Tiled's integers have 31.
     properties.emplace_back(Table{{"name", "seed"}, {"type", "string"}, {"value", std::to_string(map.seed)}});
 
+    layers.insert(layers.end(), {ground, object_layer(2, "markers", "topdown", points)});
     const Image tiles = padded_tileset(map, padding);
     const Value document =
         Table{{"type", "map"},
@@ -95,20 +167,15 @@ void write_tiled_map(const TileMap& map, const Path& path, int padding) {
               {"height", map.cells.height},
               {"tilewidth", map.tile_size},
               {"tileheight", map.tile_size},
-              {"nextlayerid", 3},
+              {"nextlayerid", layers.size() + 1},
               {"nextobjectid", points.size() + 1},
               {"properties", properties},
-              {"tilesets", Value::List{tileset(map, tileset_path(path), tiles.size(), padding)}},
-              {"layers", Value::List{ground, object_layer(2, "markers", "topdown", points)}}};
+              {"tilesets", Value::List{tileset(map, pictures.front(), tiles.size(), padding)}},
+              {"layers", layers}};
 
-    // Both files are written before either gets its final name, so that a full disk leaves the old pair
-    // intact.
-    PendingFile image(tileset_path(path));
-    image.write(PngWriter(true).encode(tiles));
-    PendingFile file(path);
-    file.write(to_json(document));
-    image.commit();
-    file.commit();
+    files.emplace_back(pictures.front()).write(PngWriter(true).encode(tiles));
+    files.emplace_back(path).write(to_json(document));
+    std::ranges::for_each(files, &PendingFile::commit);
 }
 
 } // namespace seedreel

@@ -1,9 +1,9 @@
 #include "kinds/worms/kind.hpp"
 
 #include "core/base/hash.hpp"
+#include "kinds/worms/limits.hpp"
 #include "kinds/worms/look.hpp"
-
-#include <fmt/format.h>
+#include "kinds/worms/solid_look.hpp"
 
 namespace seedreel::worms {
 namespace {
@@ -12,7 +12,8 @@ class WormsSimulation final : public Simulation {
 public:
     WormsSimulation(const Options& options, const Settings& settings)
         : options_(options), animator_(settings.animation, options_.keys(), "worms."),
-          swarm_(options_, settings), colors_(Random(static_cast<std::uint64_t>(settings.seed)).fork(-1)) {}
+          swarm_(options_, settings), colors_(Random(static_cast<std::uint64_t>(settings.seed)).fork(-1)),
+          stage_(Timeline(options.traits, options.events, settings.animation).peak(), settings) {}
 
     void seek(const Fraction& time, int threads) override {
         animator_.apply(time);
@@ -45,13 +46,16 @@ public:
     }
 
     [[nodiscard]] Geometry describe(const View& view) const override {
+        const auto color = [this](std::size_t index) {
+            return pick(options_.colors, index, colors_.fork(static_cast<std::int64_t>(index)));
+        };
+        if (options_.style == Style::solid) {
+            return describe_solid_worms(swarm_.bodies(), color, options_, stage_, view.size);
+        }
         Geometry geometry;
         for (std::size_t i = 0; i < swarm_.bodies().size(); ++i) {
             geometry.dynamic_objects.shapes.emplace_back(
-                ShapeGroup{[this, i, size = view.size](Shapes& shapes) {
-                    const auto color = [this](std::size_t index) {
-                        return pick(options_.colors, index, colors_.fork(static_cast<std::int64_t>(index)));
-                    };
+                ShapeGroup{[this, i, color, size = view.size](Shapes& shapes) {
                     describe_body(swarm_.bodies()[i], {color(i), color(i + 1)}, options_, size, shapes);
                 }});
             label(geometry.dynamic_objects.shapes, static_cast<std::int64_t>(i) + 1);
@@ -64,57 +68,27 @@ private:
     Animator animator_;
     Swarm swarm_;
     Random colors_;
+    SolidStage stage_;
 };
 
 class WormsModel final : public Model {
 public:
     Keys keys() override { return options_.keys(); }
 
+    [[nodiscard]] Depth depth() const override { return has_studio() ? Depth::solid : Depth::none; }
+    [[nodiscard]] bool has_studio() const override { return options_.style == Style::solid; }
+
+    void load_assets(AssetStore& store) override {
+        if (has_studio()) {
+            options_.studio.lights.load(store);
+        }
+    }
+
+    [[nodiscard]] NamedAssets assets() const override { return options_.studio.assets("worms"); }
+
     [[nodiscard]] std::vector<Conflict> conflicts(const Settings& settings,
                                                   const Fraction& latest) const override {
-        const Traits peak = Timeline(options_.traits, options_.events, settings.animation).peak();
-        const double scale = peak.scale * (1 + peak.variety);
-        const double length = peak.segments * peak.segment_length * scale;
-        const double width = 2 * peak.thickness * scale;
-        std::vector<Conflict> found;
-        const auto limit = [&found](const char* key, const char* what, double amount, double most) {
-            if (amount > most) {
-                found.push_back({key, fmt::format("{} is {:.0f}, past the limit of {:.0f}; lower one of them",
-                                                  what, std::ceil(amount), most)});
-            }
-        };
-        limit("worms.count", "count x segments", peak.count * peak.segments, 0x1p20);
-        limit("worms.segments", "a body's length, segments x segment_length x scale,", length, 64);
-        limit("worms.thickness", "a body's width, 2 x thickness x scale,", width, 2);
-        limit("worms.count", "the worms' area, count x length x width,",
-              peak.count * (length + width) * width, 4096);
-        limit("worms.count", "count x ticks of scene time", peak.count * latest.times(ticks_per_second),
-              0x1p31);
-        // Zooming out of a world that wraps shows copies of it.
-        const auto zoom_track = settings.animation.find("worms.zoom");
-        if (const double zoom = zoom_track ? zoom_track->least() : options_.zoom;
-            zoom < 1 && options_.edges == Edges::wrap) {
-            limit("worms.zoom", "count x segments over the square of the zoom",
-                  peak.count * peak.segments / (zoom * zoom), 0x1p20);
-        }
-        for (std::size_t i = 0; i < all_traits.size(); ++i) {
-            const std::string key = std::string("worms.") + all_traits[i].name;
-            if (settings.animation.find(key) &&
-                std::ranges::any_of(options_.events, [i](const Event& event) { return event.changes(i); })) {
-                found.push_back(
-                    {"worms.events",
-                     key + " is changed by both events and keyframes; use only one of them for it"});
-            }
-        }
-        if (settings.loop && settings.travel && options_.edges == Edges::clamp) {
-            found.push_back(
-                {"travel", R"(worms cannot cross a view whose edges stop them; set worms.edges to "wrap")"});
-        }
-        if (settings.loop && !options_.events.empty()) {
-            found.push_back({"worms.events",
-                             "cannot loop: events change the worms for good; remove the events or the loop"});
-        }
-        return found;
+        return find_conflicts(options_, settings, latest);
     }
 
     [[nodiscard]] FrameDefaults defaults() const override { return {rgb(0x1a264d)}; }

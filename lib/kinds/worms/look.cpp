@@ -49,9 +49,7 @@ private:
         double half_width;
     };
 
-    [[nodiscard]] bool is_smooth() const {
-        return options_.smooth && options_.style == Ribbon::Style::glossy;
-    }
+    [[nodiscard]] bool is_smooth() const { return options_.smooth && options_.style == Style::glossy; }
 
     /// Returns a cross-section that extends the outline past a tip, so that the pixels just beyond the tip
     /// get their partial coverage.
@@ -82,7 +80,7 @@ private:
         const double half_width = width(along);
         const double outline_error = std::abs(half_width - (from.half_width + to.half_width) / 2);
         // Silk is subdivided further, because the twist that is applied later bends its outline more.
-        const int shallowest = options_.style == Ribbon::Style::silk && length(to.at - from.at) > 8 ? 2 : 0;
+        const int shallowest = options_.style == Style::silk && length(to.at - from.at) > 8 ? 2 : 0;
         if (depth == deepest || (depth >= shallowest && dot(from.tangent, to.tangent) >= least_cosine &&
                                  outline_error <= most_outline_error)) {
             add(to);
@@ -102,7 +100,7 @@ private:
         // A pale head and a darker tail show which way the worm is going.
         const double tone = 0.3 * smoothstep(1 - t * 4) - 0.18 * smoothstep(t * 2 - 1);
         sections_.push_back({point.at, point.tangent, point.half_width,
-                             options_.style == Ribbon::Style::silk ? t : options_.rings * t, tone});
+                             options_.style == Style::silk ? t : options_.rings * t, tone});
     }
 
     const Body& body_;
@@ -162,7 +160,7 @@ void add_visible(const std::vector<CrossSection>& sections, Vec2 shift, double m
 void describe_body(const Body& body, std::array<Color, 2> colors, const Options& options, Size size,
                    Shapes& shapes) {
     std::vector<CrossSection> sections = SplineBuilder(body, options, size).build();
-    if (options.style == Ribbon::Style::silk) {
+    if (options.style == Style::silk) {
         weave_silk(body, colors, options, sections);
     }
     const double pixels = options.zoom * size.short_side() / 2.0;
@@ -170,10 +168,10 @@ void describe_body(const Body& body, std::array<Color, 2> colors, const Options&
 
     Ribbon ribbon;
     ribbon.color = colors[0];
-    ribbon.is_smooth = options.smooth && options.style == Ribbon::Style::glossy;
-    ribbon.style = options.style;
-    if (options.style == Ribbon::Style::glossy || options.style == Ribbon::Style::glow) {
-        ribbon.halo = options.style == Ribbon::Style::glow ? 0.6 : options.shadow;
+    ribbon.is_smooth = options.smooth && options.style == Style::glossy;
+    ribbon.style = static_cast<Ribbon::Style>(options.style);
+    if (options.style == Style::glossy || options.style == Style::glow) {
+        ribbon.halo = options.style == Style::glow ? 0.6 : options.shadow;
     }
     if (options.rings > 0) {
         // Rings only a few pixels apart would flicker, so they fade out.

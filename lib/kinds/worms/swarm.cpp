@@ -100,7 +100,7 @@ Swarm::Swarm(const Options& options, const Settings& settings)
     : options_(options), timeline_(options.traits, options.events, settings.animation),
       half_view_(settings.half_view()),
       loop_ticks_(settings.loop ? settings.duration.times(ticks_per_second) : 0),
-      travels_(settings.loop && settings.travel && timeline_.peak().speed > 0),
+      travels_(settings.loop && settings.travel && options.flow == 0 && timeline_.peak().speed > 0),
       pauses_hidden_worms_(!settings.animation.find("worms.count")) {
     if (settings.loop &&
         (settings.animation.find("worms.speed") || settings.animation.find("worms.lateral_speed"))) {
@@ -118,13 +118,60 @@ Swarm::Swarm(const Options& options, const Settings& settings)
         if (travels_) {
             worm.course = choose_course(random.fork(index));
         }
-        if (timeline_.at(0).roam > 0) {
+        if (timeline_.at(0).roam > 0 || options.flow > 0) {
             // Homes follow the R2 low-discrepancy sequence, so any number of them are evenly spread.
             const Vec2 home = origin + Vec2{0.7548776662466927, 0.5698402909980532} * index;
             worm.first.head = worm.pose.head =
                 wrapped({2 * home.x * half_view_.x, 2 * home.y * half_view_.y});
         }
     }
+    if (options.flow > 0) {
+        const Current current(Random(static_cast<std::uint64_t>(settings.seed)).fork(-3), half_view_ * 2,
+                              options.flow_scale);
+        std::ranges::for_each(worms_, [&](Worm& worm) { plan_route(worm, current); });
+    }
+}
+
+void Swarm::plan_route(Worm& worm, const Current& current) const {
+    const Traits first = timeline_.at(0);
+    const double scale = worm.scale(first);
+    const auto steering = [current, flow = options_.flow, noise = worm.noise, lookup = worm.first.lookup,
+                           bends = first.twistiness / (first.segment_length * scale)](Vec2 point,
+                                                                                      double distance) {
+        const Vec2 shared = current.direction_at(point);
+        return flow == 1 ? shared
+                         : normalized(mix(direction(noise(lookup - Vec3{distance * bends, 0, 0})) * -1,
+                                          shared, flow));
+    };
+    worm.route.emplace(worm.first.head, tightest_radius(options_, first.thickness * scale), steering);
+    if (const double wanted = crawl_in_loop() * scale; wanted > 0) {
+        worm.circuit = worm.route->close(wanted, longest_circuit(options_, wanted), half_view_ * 2);
+    }
+}
+
+std::vector<Vec2> Swarm::joints_on_route(Worm& worm, const Pose& pose, const Traits& traits,
+                                         double tick) const {
+    // An open route has room for the longest body behind the head's first place.
+    const Traits& peak = timeline_.peak();
+    const double longest = (peak.segments + 1) * peak.segment_length * peak.scale * (1 + peak.variety);
+    const double crawled = (worm.first.lookup.x - pose.lookup.x) / 2 * worm.scale(timeline_.at(0));
+    const double head = worm.circuit > 0 ? worm.circuit * loop_progress(worm, pose, tick) : longest + crawled;
+    worm.route->forget_before(head - longest);
+    const Vec2 shift = wrapped(worm.route->at(head)) - worm.route->at(head);
+    std::vector<Vec2> joints;
+    for (int joint = 0; joint <= round_to_int(traits.segments); ++joint) {
+        joints.push_back(worm.route->at(head - joint * traits.segment_length * worm.scale(traits)) + shift);
+    }
+    return joints;
+}
+
+double Swarm::crawl_in_loop() const {
+    return loop_lookup_ ? -loop_lookup_->x / 2 : timeline_.at(0).speed * loop_ticks_;
+}
+
+double Swarm::loop_progress(const Worm& worm, const Pose& pose, double tick) const {
+    const bool has_keyed_pace = loop_lookup_ && loop_lookup_->x < 0;
+    return has_keyed_pace ? (pose.lookup.x - worm.first.lookup.x) / loop_lookup_->x : tick / loop_ticks_;
 }
 
 Swarm::Worm Swarm::make_worm(int index, std::int64_t seed) const {
@@ -163,9 +210,7 @@ Vec2 Swarm::heading(const Worm& worm, double turns) const {
 Vec2 Swarm::choose_course(Random random) const {
     // The course is about as long as the worm would crawl in the loop, but at least long enough to give a
     // choice of directions.
-    const Traits first = timeline_.at(0);
-    const double natural =
-        0.7 * first.scale * (loop_lookup_ ? -loop_lookup_->x / 2 : first.speed * loop_ticks_);
+    const double natural = 0.7 * timeline_.at(0).scale * crawl_in_loop();
     const double reach = std::max(natural, 1.5 * std::max(half_view_.x, half_view_.y));
     const Vec2 wish = direction(random.unit()) * reach;
     const auto whole_views = [](double distance, double half) {
@@ -294,11 +339,7 @@ void Swarm::measure_drift(int threads) {
 
 Vec2 Swarm::head_in_loop(const Worm& worm, const Pose& pose, double tick) const {
     // The distance by which the head would miss its starting point is subtracted gradually over the loop.
-    // This correction slows when the worm does.
-    const bool has_keyed_pace = loop_lookup_ && loop_lookup_->x < 0;
-    const double progress =
-        has_keyed_pace ? (pose.lookup.x - worm.first.lookup.x) / loop_lookup_->x : tick / loop_ticks_;
-    const Vec2 head = pose.head - worm.drift * progress;
+    const Vec2 head = pose.head - worm.drift * loop_progress(worm, pose, tick);
     if (!travels_) {
         return head;
     }
@@ -330,7 +371,7 @@ void Swarm::add_joints(const Worm& worm, Vec3 lookup, const Traits& traits, doub
 }
 
 void Swarm::seek(const Fraction& time, int threads) {
-    if (loop_ticks_ > 0 && !drift_measured_) {
+    if (loop_ticks_ > 0 && options_.flow == 0 && !drift_measured_) {
         measure_drift(threads);
     }
     const double tick = time.times(ticks_per_second);
@@ -338,12 +379,17 @@ void Swarm::seek(const Fraction& time, int threads) {
     const Traits traits = timeline_.at(tick, time.real());
     bodies_.resize(static_cast<std::size_t>(round_to_int(traits.count)));
     for (std::size_t i = 0; i < bodies_.size(); ++i) {
-        const Worm& worm = worms_[i];
+        Worm& worm = worms_[i];
         const Pose pose = pose_at(worm, tick);
-        const Vec2 head = loop_ticks_ > 0 ? head_in_loop(worm, pose, tick) : pose.head;
         Body& body = bodies_[i];
         body.thickness = traits.thickness * worm.scale(traits);
+        body.length = round_to_int(traits.segments) * traits.segment_length * worm.scale(traits);
         body.taper = options_.taper;
+        if (worm.route) {
+            body.joints = joints_on_route(worm, pose, traits, tick);
+            continue;
+        }
+        const Vec2 head = loop_ticks_ > 0 ? head_in_loop(worm, pose, tick) : pose.head;
         body.joints.assign(1, options_.edges == Edges::wrap ? wrapped(head) : clamped(head));
         add_joints(worm, pose.lookup, traits, tick, body.joints);
     }

@@ -2,6 +2,7 @@
 
 #include "kinds/noise/perlin.hpp"
 #include "kinds/worms/events.hpp"
+#include "kinds/worms/flow.hpp"
 #include "kinds/worms/options.hpp"
 #include "scene/animation.hpp"
 #include "scene/settings.hpp"
@@ -44,6 +45,7 @@ struct Body {
     /// The points of the body's spine, from head to tail. With wrapping edges the head is inside the view,
     /// and the rest may trail out of it.
     std::vector<Vec2> joints;
+    double length = 0;
     double thickness = 0;
     int taper = 1;
 
@@ -51,6 +53,17 @@ struct Body {
     /// segments at the tail.
     [[nodiscard]] double half_width(double along) const;
 };
+
+/// Returns the radius of the tightest bend in a route through the current. `half_width` is that of the worm.
+inline double tightest_radius(const Options& options, double half_width) {
+    return std::max(3.5 * half_width, options.flow_scale / 10);
+}
+
+/// Returns the longest route that is tried for a loop in which a worm would crawl `distance`. It allows for a
+/// lap of a large eddy.
+inline double longest_circuit(const Options& options, double distance) {
+    return 1.3 * distance + 12 * options.flow_scale;
+}
 
 /// Simulates the motion of all the worms, and gives their bodies at any time.
 class Swarm {
@@ -82,6 +95,10 @@ private:
         Vec2 course{};
         /// The factor on the worm's pace along its course that makes it cover the course in one loop.
         double haste = 1;
+        /// The worm's route, if there is flow. In a loop, `circuit` is the distance that the worm covers on
+        /// it.
+        std::optional<Route> route = std::nullopt;
+        double circuit = 0;
 
         [[nodiscard]] double scale(const Traits& traits) const {
             return traits.scale * (1 + traits.variety * stature);
@@ -89,6 +106,13 @@ private:
     };
 
     [[nodiscard]] Worm make_worm(int index, std::int64_t seed) const;
+    void plan_route(Worm& worm, const Current& current) const;
+    /// Returns the joints of a body that lies along its worm's route.
+    std::vector<Vec2> joints_on_route(Worm& worm, const Pose& pose, const Traits& traits, double tick) const;
+    /// Returns how far a worm of scale 1 crawls in the loop.
+    [[nodiscard]] double crawl_in_loop() const;
+    /// Returns the share of the loop's crawling that is done. It slows when the worm does.
+    [[nodiscard]] double loop_progress(const Worm& worm, const Pose& pose, double tick) const;
     void advance_to(std::int64_t tick, int threads);
     void walk(std::size_t index, std::int64_t first, std::span<const Traits> ticks);
     void measure_drift(int threads);

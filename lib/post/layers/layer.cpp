@@ -2,6 +2,7 @@
 
 #include "core/image/srgb.hpp"
 #include "core/params/fields.hpp"
+#include "core/params/units.hpp"
 
 #include <fmt/format.h>
 
@@ -43,6 +44,13 @@ Field FontWeight::field(std::function<bool()> is_varied) {
                 const Weight weight = of_default_font();
                 return Value(weight == Weight::semibold ? "auto" : names[static_cast<std::size_t>(weight)]);
             }};
+}
+
+std::vector<std::pair<const char*, std::string>> LayerNeighbours::named() const {
+    std::vector<std::pair<const char*, std::string>> all{
+        {"below", below}, {"above", above}, {"left_of", left_of}, {"right_of", right_of}};
+    std::erase_if(all, [](const auto& entry) { return entry.second.empty(); });
+    return all;
 }
 
 Vec2 Layer::pivot() const {
@@ -105,9 +113,7 @@ namespace {
 
 /// Formats the seconds that are left as M:SS or H:MM:SS, rounded up to a whole second.
 std::string countdown_text(const Fraction& left) {
-    const std::int64_t seconds = std::max<std::int64_t>(-(Fraction(0) - left).floor(), 0);
-    return seconds < 3600 ? fmt::format("{}:{:02}", seconds / 60, seconds % 60)
-                          : fmt::format("{}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60);
+    return clock_text(std::max<std::int64_t>(-(Fraction(0) - left).floor(), 0));
 }
 
 /// Returns the opacity, from 0 to 1, at `time` of something that fades in after `start` and fades out before
@@ -128,7 +134,8 @@ bool is_steady(const Layer& layer, const FrameTime& from, const FrameTime& to) {
     }
     const auto is_full = [&layer](const Fraction& start, const Fraction& end, const Fraction& first,
                                   const Fraction& last) {
-        return first >= start + layer.fade && last <= end - layer.fade;
+        return first >= start + layer.fade + layer.enter.length() &&
+               last <= end - layer.fade - layer.exit.length();
     };
     if (layer.spectrum.heights ||
         (layer.show && !is_full(layer.show->first, layer.show->second, from.output, to.output))) {
@@ -139,8 +146,9 @@ bool is_steady(const Layer& layer, const FrameTime& from, const FrameTime& to) {
     }
     const auto cue = std::ranges::upper_bound(layer.captions.cues->cues(), from.audio, {}, &Cue::end);
     const bool sound_starts_again = to.audio - from.audio != to.output - from.output;
-    return !sound_starts_again && (cue == layer.captions.cues->cues().end() || to.audio <= cue->start ||
-                                   is_full(cue->start, cue->end, from.audio, to.audio));
+    return !sound_starts_again &&
+           (cue == layer.captions.cues->cues().end() || to.audio <= cue->start ||
+            (is_full(cue->start, cue->end, from.audio, to.audio) && !layer.captions.highlight));
 }
 
 LayerContent content_at(const Layer& layer, const FrameTime& clock) {
@@ -155,7 +163,17 @@ LayerContent content_at(const Layer& layer, const FrameTime& clock) {
                 {}};
     }
     const Cue* cue = layer.captions.cues ? layer.captions.cues->at(clock.audio) : nullptr;
-    return {cue != nullptr ? cue->text : layer.letters.text.value_or(""), {}};
+    if (layer.captions.shows_track) {
+        const std::string text = layer.letters.text.value_or("");
+        const bool has_placeholder = text.find(track_placeholder) != std::string::npos;
+        return {cue == nullptr ? ""
+                               : (has_placeholder ? replaced(text, track_placeholder, cue->text) : cue->text),
+                {}};
+    }
+    if (cue != nullptr) {
+        return {cue->text, {}, layer.captions.highlight ? cue->sung_by(clock.audio) : std::vector<bool>()};
+    }
+    return {layer.letters.text.value_or(""), {}};
 }
 
 double visibility_at(const Layer& layer, const FrameTime& clock) {
@@ -166,6 +184,20 @@ double visibility_at(const Layer& layer, const FrameTime& clock) {
     }
     const Cue* cue = layer.captions.cues->at(clock.audio);
     return cue != nullptr ? std::min(shown, faded_within(cue->start, cue->end, layer.fade, clock.audio)) : 0;
+}
+
+LayerPose pose_at(const Layer& layer, const FrameTime& clock) {
+    Fraction since = max_seconds;
+    Fraction until = max_seconds;
+    if (layer.show) {
+        since = clock.output - layer.show->first;
+        until = layer.show->second - clock.output;
+    }
+    if (const Cue* cue = layer.captions.cues ? layer.captions.cues->at(clock.audio) : nullptr) {
+        since = std::min(since, clock.audio - cue->start);
+        until = std::min(until, cue->end - clock.audio);
+    }
+    return pose_between(layer.enter, layer.exit, since, until);
 }
 
 } // namespace seedreel

@@ -6,6 +6,7 @@
 #include "core/params/keys.hpp"
 #include "io/audio/analysis.hpp"
 #include "io/image/image_file.hpp"
+#include "post/layers/entrance.hpp"
 #include "post/text/captions.hpp"
 #include "post/text/font.hpp"
 #include "post/text/text_block.hpp"
@@ -68,15 +69,21 @@ struct LayerLetters {
     Fonts loaded_fonts;
 };
 
-/// The members of a layer that takes its words from a caption file.
+/// The members of a layer that takes its words from cues: those of a caption file, or the titles of the
+/// sound's tracks.
 struct LayerCaptions {
     std::optional<Asset> file;
+    bool shows_track = false;
+    /// The colour of the words that have been sung.
+    std::optional<Color> highlight;
     /// The seconds that are added to the times in the caption file.
     Fraction offset = 0;
     /// The caption file's encoding, by iconv's name for it. If none is given, the file is UTF-8.
     std::optional<std::string> encoding;
-    /// The parsed caption file. The pointer is null until the scene's assets are loaded.
+    /// The cues. The pointer is null until the scene's assets are loaded.
     std::shared_ptr<const Captions> cues;
+
+    [[nodiscard]] bool has_source() const { return file || shows_track; }
 };
 
 /// The members of a layer that shows an image file.
@@ -116,6 +123,22 @@ struct LayerShadow {
     Vec2 offset{0, 0.008};
 };
 
+/// The other layers that a layer is placed against. A name is empty if there is none.
+struct LayerNeighbours {
+    std::string below;
+    std::string above;
+    std::string left_of;
+    std::string right_of;
+    double gap = 0.02;
+    /// Whether the layer lines up with its neighbour along that one's edge. It does unless it has a
+    /// `position` of its own.
+    bool lines_up = true;
+
+    /// Returns the names that are given, each with its key.
+    [[nodiscard]] std::vector<std::pair<const char*, std::string>> named() const;
+    [[nodiscard]] bool any() const { return !named().empty(); }
+};
+
 /// A layer, as one table [layers.NAME] describes it: a text, captions, an image, a panel or a spectrum.
 /// Lengths are fractions of the frame's short side, except `position` and `box`, which are fractions of its
 /// width and height.
@@ -126,8 +149,8 @@ struct Layer {
     static constexpr double widest_stroke = 0.1;
 
     // Keys are read before a layer's kind is known, so each layer has the members of all five kinds. A valid
-    // layer sets exactly one of these: `letters.text` or `letters.countdown` (or both), `captions.file`,
-    // `image.file`, `panel.colors` and `spectrum.bars`.
+    // layer sets exactly one of these: `letters.text` (or `letters.countdown` or `captions.shows_track`, with
+    // or without it), `captions.file`, `image.file`, `panel.colors` and `spectrum.bars`.
     LayerLetters letters;
     LayerCaptions captions;
     LayerImage image;
@@ -137,6 +160,9 @@ struct Layer {
     /// The times at which the layer appears and disappears, in seconds from the output's frame 0.
     std::optional<std::pair<Fraction, Fraction>> show;
     Fraction fade = 0;
+    TimedMove enter{Move::none, {3, 5}};
+    TimedMove exit{Move::none, {2, 5}};
+    LayerNeighbours neighbours;
 
     Vec2 position{0.5, 0.5};
     Vec2 offset;
@@ -168,7 +194,14 @@ struct Layer {
 
     static bool is_default_font(const Asset& font) { return font.path == "default" && font.hash.empty(); }
     [[nodiscard]] bool is_panel() const { return !panel.colors.from.empty(); }
-    [[nodiscard]] bool has_letters() const { return letters.text || captions.file || letters.countdown; }
+    [[nodiscard]] bool is_translucent_panel() const {
+        const auto is_translucent = [](Color stop) { return stop.a < 255; };
+        return std::ranges::any_of(panel.colors.from, is_translucent) ||
+               std::ranges::any_of(panel.colors.to, is_translucent);
+    }
+    [[nodiscard]] bool has_letters() const {
+        return letters.text || captions.has_source() || letters.countdown;
+    }
     [[nodiscard]] bool is_loaded() const {
         return is_panel() || spectrum.bars || !letters.loaded_fonts.empty() || image.loaded;
     }
@@ -182,6 +215,11 @@ struct Layer {
     /// Returns the size in pixels of the rectangle that a panel or a spectrum fills, or that a cropped image
     /// covers, before `scale` is applied.
     [[nodiscard]] Vec2 room_in(Size frame) const;
+    /// Returns how far a text's backing, or another layer's stroke, reaches beyond the layer's own bounds, as
+    /// a share of the short side.
+    [[nodiscard]] double margin() const {
+        return scale * (has_letters() ? (letters.backing ? letters.padding : 0) : stroke);
+    }
     [[nodiscard]] Color plain_color() const;
     [[nodiscard]] TextStyle text_style(Size frame) const;
 };
@@ -198,17 +236,21 @@ Field layers_field(Layers& layers);
 // part in them. If the sound loops, the caller must wrap the audio time.
 
 inline constexpr std::string_view countdown_placeholder = "{countdown}";
+inline constexpr std::string_view track_placeholder = "{track}";
 
 /// What a layer shows at one moment: the words of a text, or the bar heights of a spectrum.
 struct LayerContent {
     std::string words;
     std::vector<float> heights;
+    /// For each character of the words, whether it is highlighted. It is empty if the layer has no
+    /// `highlight`.
+    std::vector<bool> sung = {}; // NOLINT(readability-redundant-member-init): may be left out of literals
 
     friend bool operator==(const LayerContent&, const LayerContent&) = default;
 };
 
 inline bool is_timed(const Layer& layer) {
-    return layer.show || layer.letters.countdown || layer.captions.file || layer.spectrum.bars;
+    return layer.show || layer.letters.countdown || layer.captions.has_source() || layer.spectrum.bars;
 }
 
 /// Returns whether a layer's content and visibility stay the same from `from` up to, but not including, `to`.
@@ -220,5 +262,8 @@ LayerContent content_at(const Layer& layer, const FrameTime& clock);
 /// Returns the factor, from 0 to 1, by which `show`, `fade` and the caption cues multiply a layer's opacity
 /// at a given time.
 double visibility_at(const Layer& layer, const FrameTime& clock);
+
+/// Returns how far a layer has entered or left at a time when it is visible.
+LayerPose pose_at(const Layer& layer, const FrameTime& clock);
 
 } // namespace seedreel

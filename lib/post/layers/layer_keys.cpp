@@ -39,9 +39,10 @@ Field stepped_text_field(std::optional<std::string>& text) {
 }
 
 Field color_field(Between<std::vector<Color>>& color) {
-    Field field =
-        field::between(color, [](std::vector<Color>& colors) { return field::colors(colors, 1, 8); });
-    field.range = R"("#rgb", "#rrggbb" or a CSS name; for a spectrum, up to 8 of them)";
+    Field field = field::between(color, [](std::vector<Color>& colors) {
+        return field::colors(colors, 1, 8, field::translucent_color);
+    });
+    field.range = "a colour, which may have alpha; for a spectrum, up to 8 of them";
     field.write = [&color, write = field.write] {
         return color.from.size() == 1 ? Value(color_text(color.from.front())) : write();
     };
@@ -127,8 +128,9 @@ Field fonts_field(std::vector<Asset>& fonts) {
 }
 
 Field panel_field(Between<std::vector<Color>>& panel) {
-    Field field =
-        field::between(panel, [](std::vector<Color>& colors) { return field::colors(colors, 1, 8); });
+    Field field = field::between(panel, [](std::vector<Color>& colors) {
+        return field::colors(colors, 1, 8, field::translucent_color);
+    });
     field.write = [&panel, write = field.write] { return panel.from.empty() ? std::nullopt : write(); };
     return field;
 }
@@ -172,15 +174,29 @@ void check_layer(const Member& member, const Layer& layer, Diagnostics& errors) 
         errors.push_back(
             {member.where, fmt::format("{} cannot name a layer; use up to 64 letters, digits, - and _",
                                        in_quotes(member.key))});
-    } else if (std::ranges::count(std::array{layer.letters.text || layer.letters.countdown,
-                                             layer.captions.file.has_value(), layer.image.file.has_value(),
-                                             layer.is_panel(), layer.spectrum.bars.has_value()},
-                                  true) != 1) {
+    } else if (std::ranges::count(
+                   std::array{layer.letters.text || layer.letters.countdown || layer.captions.shows_track,
+                              layer.captions.file.has_value(), layer.image.file.has_value(), layer.is_panel(),
+                              layer.spectrum.bars.has_value()},
+                   true) != 1) {
         errors.push_back(
             {member.where,
              fmt::format(
-                 R"(the layer {} needs exactly one of "text", "image" and "panel", or else "captions", "countdown" or "spectrum")",
+                 R"(the layer {} needs exactly one of "text", "image" and "panel", or else "captions", "countdown", "track" or "spectrum")",
                  in_quotes(member.key))});
+    } else if (layer.captions.shows_track && layer.letters.countdown) {
+        errors.push_back({member.value.find("track")->where(),
+                          "a layer shows either a track's title or a countdown; use two layers"});
+    } else if (layer.fade > 0 && (layer.enter.move != Move::none || layer.exit.move != Move::none)) {
+        errors.push_back(
+            {member.value.find("fade")->where(),
+             R"(fade cannot go with enter or exit; remove it, or set it to 0, and use enter = "fade" or exit = "fade")"});
+    } else if (const LayerNeighbours& near = layer.neighbours;
+               (!near.below.empty() && !near.above.empty()) ||
+               (!near.left_of.empty() && !near.right_of.empty())) {
+        errors.push_back(
+            {member.where,
+             "a layer can have only one of below and above, and only one of left_of and right_of"});
     } else if (layer.color.from.size() > 1 && !layer.spectrum.bars) {
         errors.push_back(
             {member.value.find("color")->where(), "only a spectrum can have several colours; name one"});
@@ -205,7 +221,18 @@ Keys Layer::keys() {
     const Condition has_backing{"the layer is a text with a backing",
                                 [this] { return has_letters() && letters.backing; }};
     const Condition is_cropped{R"(fit is "cover")", [this] { return image.file && image.fit == Fit::cover; }};
-    const Condition is_timed{"the layer has show or captions", [this] { return show || captions.file; }};
+    const Condition is_timed{"the layer has show, captions or track",
+                             [this] { return show || captions.has_source(); }};
+    const Condition enters{"the layer has enter", [this] { return enter.move != Move::none; }};
+    const Condition exits{"the layer has exit", [this] { return exit.move != Move::none; }};
+    const Condition has_neighbour{"the layer is placed against another", [this] { return neighbours.any(); }};
+    const auto move_field = [](Move& move) {
+        return field::choice(move, {"none", "fade", "slide-up", "slide-down", "slide-left", "slide-right",
+                                    "pop", "wipe", "type"});
+    };
+    const auto neighbour_field = [](std::string& name) {
+        return field::with_example(field::literal(field::text(name)), "title");
+    };
     const Condition has_captions{"the layer has captions", [this] { return captions.file.has_value(); }};
     const Condition has_image{"the layer is an image", [this] { return image.file.has_value(); }};
     const Condition has_panel{"the layer is a panel", [this] { return is_panel(); }};
@@ -241,6 +268,12 @@ Keys Layer::keys() {
          "Is added to the time of every cue", has_captions},
         {"encoding", field::optional(captions.encoding, encoding_field),
          "The caption file's encoding, if it is not UTF-8", has_captions},
+        {"highlight",
+         keyed(field::with_example(field::optional(captions.highlight, field::translucent_color), "gold")),
+         "The colour that each word takes when it is sung", has_captions},
+        {"track",
+         field::omitted_when(field::boolean(captions.shows_track), [this] { return !captions.shows_track; }),
+         "Shows the title of the track that is playing; a text may put words around {track}"},
         {"countdown", field::with_example(field::optional(letters.countdown, field::duration), "5m"),
          "Counts down from this time, where the text has {countdown}"},
         {"spectrum",
@@ -253,6 +286,10 @@ Keys Layer::keys() {
          "A rectangle of one colour, or of a gradient through several"},
         {"show", field::optional(show, show_field), "When it shows, from frame 0"},
         {"fade", field::short_time(fade), "How long it, or each cue, takes to come and to go", is_timed},
+        {"enter", move_field(enter.move), "How it, or each cue, comes in", is_timed},
+        {"enter_time", field::short_time(enter.time), "How long the entrance takes", enters},
+        {"exit", move_field(exit.move), "How it, or each cue, goes out", is_timed},
+        {"exit_time", field::short_time(exit.time), "How long the exit takes", exits},
         {"position", keyed(field::vector(position, 100)),
          "Where the anchor lies, as shares of the frame from its top left"},
         {"offset", keyed(field::vector(offset, 100)),
@@ -261,6 +298,13 @@ Keys Layer::keys() {
          with_american_centre(field::choice(anchor, {"top-left", "top", "top-right", "left", "centre",
                                                      "right", "bottom-left", "bottom", "bottom-right"})),
          "The point of the layer that lies at the position"},
+        {"below", neighbour_field(neighbours.below), "The name of a layer that it lies below"},
+        {"above", neighbour_field(neighbours.above), "The name of a layer that it lies above"},
+        {"left_of", neighbour_field(neighbours.left_of), "The name of a layer that it lies to the left of"},
+        {"right_of", neighbour_field(neighbours.right_of),
+         "The name of a layer that it lies to the right of"},
+        {"gap", keyed(field::real(neighbours.gap, -1, 1)),
+         "The space between the two, as a share of the short side", has_neighbour},
         {"height", keyed(or_for_text(field::optional(height, side), usual_text_height)),
          "A share of the short side: a text's font size, which defaults to 0.08, or the height of an image "
          "or a panel",
@@ -276,7 +320,7 @@ Keys Layer::keys() {
         {"z", keyed(field::real(z, -1000, 1000)), "Higher layers lie in front; below 0 is behind the scene"},
         {"stroke", keyed(field::real(stroke, 0, widest_stroke)),
          "The width of a line outside its letters or its edge, as a share of the short side"},
-        {"stroke_color", keyed(field::opaque_color(stroke_color)), "That line's colour"},
+        {"stroke_color", keyed(field::translucent_color(stroke_color)), "That line's colour"},
         {"reveal", keyed(field::real(reveal, 0, 1)),
          "How much has come in: a text by letters or words, and anything else from its left"},
         {"font", fonts_field(letters.fonts), "The font's file, or files to fall back through", has_text},
@@ -296,7 +340,7 @@ Keys Layer::keys() {
         {"reveal_by", field::choice(letters.reveal_by, {"letter", "word"}), "What reveal brings in at a time",
          has_text},
         {"backing",
-         keyed(field::with_example(field::optional(letters.backing, field::opaque_color), "black")),
+         keyed(field::with_example(field::optional(letters.backing, field::translucent_color), "black")),
          "The colour of a box behind it", has_text},
         {"backing_opacity", keyed(field::real(letters.backing_opacity, 0, 1)), "0 hides that box",
          has_backing},
@@ -323,7 +367,7 @@ Keys Layer::keys() {
         {"attack", field::short_time(spectrum.attack), "How slowly a bar rises", has_bars},
         {"release", field::short_time(spectrum.release), "How slowly it falls", has_bars},
         {"shadow", keyed(field::real(shadow.opacity, 0, 1)), "How dark its shadow is"},
-        {"shadow_color", keyed(field::opaque_color(shadow.color)), "The shadow's colour"},
+        {"shadow_color", keyed(field::translucent_color(shadow.color)), "The shadow's colour"},
         {"shadow_blur", keyed(field::real(shadow.blur, 0, 0.1)),
          "How soft the shadow is, as a share of the short side"},
         {"shadow_offset", keyed(field::vector(shadow.offset, 0.2)),

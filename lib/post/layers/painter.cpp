@@ -26,8 +26,9 @@ Sprite shadow_of(const Sprite& body, const Layer& layer, Vec2 offset, double sig
     for (int y = shadow.area().top; y < shadow.area().bottom; ++y) {
         for (int x = shadow.area().left; x < shadow.area().right; ++x) {
             Color& pixel = *shadow.at(x, y) = layer.shadow.color;
-            pixel.a = nearest_level(blurred.at({x - offset.x, y - offset.y})[3] *
-                                    static_cast<float>(layer.shadow.opacity));
+            pixel.a =
+                nearest_level(blurred.at({x - offset.x, y - offset.y})[3] *
+                              static_cast<float>(layer.shadow.opacity * (layer.shadow.color.a / 255.0)));
         }
     }
     return shadow;
@@ -132,26 +133,50 @@ Sprite LayerPainter::paint_image(const Layer& layer, Bounds whole, const Rounded
     return sprite;
 }
 
-Sprite LayerPainter::paint_text(const Layer& layer, const std::string& words,
-                                std::optional<double> steady_height, Rect clip) {
+LayerPainter::FittedText LayerPainter::fit_text(const Layer& layer, const LayerContent& content,
+                                                std::optional<double> steady_height) {
+    FittedText text;
     TextStyle style = layer.text_style(frame_);
-    double scale = layer.scale;
     if (const double steady = steady_height.value_or(0) * frame_.short_side(); steady > 0) {
-        scale *= std::exchange(style.size, steady) / steady;
+        text.magnification = std::exchange(style.size, steady) / steady;
     }
-    if (std::min({style.size, style.box.x, style.box.y}) <= 0) {
+    if (!layer.has_letters() || std::min({style.size, style.box.x, style.box.y}) <= 0) {
         return {};
     }
-    if (std::exchange(words_, words) != words || !shaped_) {
+    if (std::exchange(words_, content.words) != content.words || !shaped_) {
         shaped_.emplace(words_, layer.letters.loaded_fonts,
                         layer.letters.countdown ? Digits::even : Digits::natural);
     }
-    TextLayout text = lay_out_in_frame(*shaped_, style, layer, frame_);
+    text.layout = lay_out_in_frame(*shaped_, style, layer, frame_);
+    for (Ink& ink : text.layout.inks) {
+        ink.is_highlighted = ink.character < content.sung.size() && content.sung[ink.character];
+    }
+    return text;
+}
+
+Bounds LayerPainter::plain_bounds(const Layer& layer, const FittedText& text) const {
+    if (layer.has_letters()) {
+        return placed(
+            layer, text.layout.inks.empty() ? Vec2() : text.layout.size * (layer.scale * text.magnification));
+    }
+    return layer.image.loaded ? image_bounds(layer).second
+                              : placed(layer, layer.size_in(frame_, pixel_) * layer.scale);
+}
+
+Bounds LayerPainter::bounds(const Layer& layer, const LayerContent& content,
+                            std::optional<double> steady_height) {
+    const Bounds upright = plain_bounds(layer, fit_text(layer, content, steady_height))
+                               .grown(layer.margin() * frame_.short_side());
+    return box_at(layer, upright).turn().bounds_of(upright);
+}
+
+Sprite LayerPainter::paint_text(const Layer& layer, FittedText fitted, Rect clip) const {
+    TextLayout& text = fitted.layout;
     if (text.inks.empty()) {
         return {};
     }
-    const Bounds bounds = placed(layer, text.size * scale);
-    text.place(bounds.corner, scale);
+    const Bounds bounds = plain_bounds(layer, fitted);
+    text.place(bounds.corner, layer.scale * fitted.magnification);
     const RoundedBox box = box_at(layer, bounds.grown(in_pixels(layer, layer.letters.padding)));
 
     // The range of `reveal` is divided equally among the letters or words, and each fades in during its part.
@@ -161,11 +186,13 @@ Sprite LayerPainter::paint_text(const Layer& layer, const std::string& words,
     const auto paint_those = [&](const auto& is_wanted) {
         std::vector<Ink> inks;
         std::ranges::copy_if(text.inks, std::back_inserter(inks), is_wanted, unit);
-        return paint_inks(inks, layer.plain_color(), box.turn(), stroke_of(layer), clip);
+        return paint_inks(inks, {layer.plain_color(), layer.captions.highlight.value_or(transparent)},
+                          box.turn(), stroke_of(layer), clip);
     };
     Sprite sprite;
     if (std::optional<Color> backing = layer.letters.backing) {
-        backing->a = nearest_level(static_cast<float>(255 * layer.letters.backing_opacity * saturate(shown)));
+        backing->a =
+            nearest_level(static_cast<float>(backing->a * layer.letters.backing_opacity * saturate(shown)));
         sprite = filled(box, *backing, clip);
     }
     sprite = stacked(std::move(sprite), paint_those([whole](std::size_t index) { return index == whole; }),
@@ -175,6 +202,11 @@ Sprite LayerPainter::paint_text(const Layer& layer, const std::string& words,
 
 Sprite LayerPainter::paint_body(const Layer& layer, const LayerContent& content,
                                 std::optional<double> steady_height, Rect clip) {
+    return paint_fitted(layer, content, fit_text(layer, content, steady_height), clip);
+}
+
+Sprite LayerPainter::paint_fitted(const Layer& layer, const LayerContent& content, FittedText text,
+                                  Rect clip) {
     if (layer.reveal <= 0) {
         return {};
     }
@@ -182,19 +214,21 @@ Sprite LayerPainter::paint_body(const Layer& layer, const LayerContent& content,
     const Stroke stroke = stroke_of(layer);
     clip = clip.grown(stroke.width > 0 ? ceil_to_int(stroke.width) + 2 : 0);
     if (layer.has_letters()) {
-        return paint_text(layer, content.words, steady_height, clip);
+        return paint_text(layer, std::move(text), clip);
     }
-    const Bounds bounds = placed(layer, layer.size_in(frame_, pixel_) * layer.scale);
-    const auto [whole, shown] = layer.image.loaded ? image_bounds(layer) : std::pair{bounds, bounds};
+    const Bounds shown = plain_bounds(layer, text);
     const RoundedBox box = box_at(layer, shown);
     Sprite sprite;
     if (layer.spectrum.bars) {
         sprite = paint_inks(bars_of(layer, content.heights, shown, in_pixels(layer, layer.corner)), {},
                             box.turn(), stroke, clip);
     } else {
-        sprite = layer.image.loaded ? paint_image(layer, whole, box, clip) : paint_panel(layer, box, clip);
+        sprite = layer.image.loaded ? paint_image(layer, image_bounds(layer).first, box, clip)
+                                    : paint_panel(layer, box, clip);
     }
-    if (stroke.width > 0 && (layer.is_panel() || is_opaque_) && !sprite.area().empty()) {
+    if (stroke.width > 0 && layer.is_translucent_panel()) {
+        sprite = stroke.around(std::move(sprite), box, clip);
+    } else if (stroke.width > 0 && (layer.is_panel() || is_opaque_) && !sprite.area().empty()) {
         sprite = stacked(filled(box.grown(stroke.width), stroke.color, clip), std::move(sprite));
     } else if (stroke.width > 0 && layer.image.loaded) {
         sprite = stroke.under(sprite, edges_of(sprite), clip);
@@ -205,19 +239,45 @@ Sprite LayerPainter::paint_body(const Layer& layer, const LayerContent& content,
     return sprite;
 }
 
-PaintedLayer LayerPainter::paint(const Layer& layer, const LayerContent& content,
-                                 std::optional<double> steady_height) {
+PaintedLayer LayerPainter::paint(const Layer& resting, const LayerContent& content,
+                                 std::optional<double> steady_height, const LayerPose& pose) {
     const Rect frame = Rect::of(frame_);
     const double unit = frame_.short_side();
+    // A text is wrapped where it rests, so that an entrance cannot change its lines.
+    const FittedText text = fit_text(resting, content, steady_height);
+    const Bounds at_rest = plain_bounds(resting, text);
+    const Vec2 to_middle = box_at(resting, at_rest).turn().apply(at_rest.corner + at_rest.size * 0.5) -
+                           resting.anchor_point(frame_);
+    Layer layer = resting;
+    layer.offset = layer.offset + pose.shift + to_middle * ((1 - pose.scale) / unit);
+    layer.scale *= pose.scale;
+    layer.reveal *= pose.reveal;
+
     const Vec2 offset = layer.shadow.offset * (unit * layer.scale);
     const double sigma = std::min(layer.shadow.blur * layer.scale, 0.1) * unit;
     // A margin is painted too, because a shape just outside the frame can cast its shadow inside.
     const int margin =
         layer.shadow.opacity > 0 ? blur_reach(sigma) + ceil_to_int(std::min(length(offset), 0.3 * unit)) : 0;
-    PaintedLayer painted{
-        paint_body(layer, content, steady_height, frame.grown(margin)), {}, layer.panel.blur * unit};
+    const auto paint_wiped = [&](const Layer& shown) {
+        Sprite sprite = paint_fitted(shown, content, text, frame.grown(margin));
+        // A text's letters and their stroke reach a little past its bounds.
+        const double overhang = stroke_of(shown).width +
+                                (shown.has_letters() ? 0.2 * shown.text_style(frame_).size * shown.scale : 0);
+        const RoundedBox box =
+            box_at(shown, plain_bounds(shown, text).grown(std::max(shown.margin() * unit, overhang)));
+        if (pose.wiped_to < 1) {
+            wipe(sprite, box.upright(), box.turn(), pose.wiped_to);
+        } else if (pose.wiped_from > 0) {
+            wipe(sprite, box.upright(), box.turn(), pose.wiped_from, WipeSide::right);
+        }
+        return sprite;
+    };
+    PaintedLayer painted{paint_wiped(layer), {}, layer.panel.blur * unit};
     if (layer.is_panel() && layer.panel.blur > 0) {
-        painted.glass = painted.sprite;
+        // The blur covers the whole panel, however translucent its colours are.
+        Layer solid = layer;
+        solid.panel.colors = {{rgb(0)}};
+        painted.glass = layer.is_translucent_panel() ? paint_wiped(solid) : painted.sprite;
     }
     if (layer.shadow.opacity > 0 && !painted.sprite.area().empty()) {
         Sprite both = shadow_of(painted.sprite, layer, offset, sigma, frame);

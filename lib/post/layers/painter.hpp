@@ -32,16 +32,27 @@ public:
     /// must be loaded.
     LayerPainter(const Layer& layer, Size frame, Size scene_size);
 
-    /// Paints the layer with its shadow. If `steady_height` is given, a text is wrapped as if that were its
-    /// `height` and is then scaled, so that its line breaks do not jump while its size reacts to audio.
-    [[nodiscard]] PaintedLayer paint(const Layer& layer, const LayerContent& content,
-                                     std::optional<double> steady_height);
+    /// Paints the layer in a pose, with its shadow. If `steady_height` is given, a text is wrapped as if that
+    /// were its `height` and is then scaled, so that its line breaks do not jump while its size reacts to
+    /// audio.
+    [[nodiscard]] PaintedLayer paint(const Layer& resting, const LayerContent& content,
+                                     std::optional<double> steady_height, const LayerPose& pose);
+
+    /// Returns the upright rectangle around the layer at rest, with its backing or its stroke, in pixels.
+    [[nodiscard]] Bounds bounds(const Layer& layer, const LayerContent& content,
+                                std::optional<double> steady_height);
 
     /// Paints the part of the layer that lies in `clip`, with its stroke and backing but without its shadow.
     [[nodiscard]] Sprite paint_body(const Layer& layer, const LayerContent& content,
                                     std::optional<double> steady_height, Rect clip);
 
 private:
+    struct FittedText {
+        TextLayout layout;
+        /// The factor on the layout's size, besides the layer's `scale`.
+        double magnification = 1;
+    };
+
     [[nodiscard]] Bounds placed(const Layer& layer, Vec2 size) const;
     /// Converts a length from a fraction of the frame's short side to pixels, and applies the layer's
     /// `scale`.
@@ -52,8 +63,12 @@ private:
     /// after cropping.
     [[nodiscard]] std::pair<Bounds, Bounds> image_bounds(const Layer& layer) const;
     Sprite paint_image(const Layer& layer, Bounds whole, const RoundedBox& box, Rect clip);
-    Sprite paint_text(const Layer& layer, const std::string& words, std::optional<double> steady_height,
-                      Rect clip);
+    /// Returns a layer's text, wrapped and fitted. It is empty for any other layer.
+    FittedText fit_text(const Layer& layer, const LayerContent& content, std::optional<double> steady_height);
+    /// Returns a layer's bounds before its rotation, and without its backing or stroke.
+    [[nodiscard]] Bounds plain_bounds(const Layer& layer, const FittedText& text) const;
+    [[nodiscard]] Sprite paint_text(const Layer& layer, FittedText fitted, Rect clip) const;
+    Sprite paint_fitted(const Layer& layer, const LayerContent& content, FittedText text, Rect clip);
 
     Size frame_;
     /// The frame's size divided by the scene's size, which is 1 unless the frame is a thumbnail.

@@ -70,10 +70,11 @@ void crop(Sprite& sprite, const RoundedBox& box) {
     });
 }
 
-void wipe(Sprite& sprite, Bounds upright, const Turn& turn, double share) {
+void wipe(Sprite& sprite, Bounds upright, const Turn& turn, double share, WipeSide kept_side) {
     const double edge = upright.corner.x + share * upright.size.x;
     for_each_pixel(sprite, [&](Color& pixel, int x, int y) {
-        const double kept = saturate(edge - turn.undo({x + 0.5, y + 0.5}).x + 0.5);
+        const double kept =
+            saturate((edge - turn.undo({x + 0.5, y + 0.5}).x) * (kept_side == WipeSide::left ? 1 : -1) + 0.5);
         pixel.a = std::min(pixel.a, nearest_level(static_cast<float>(255 * kept)));
     });
 }
@@ -183,36 +184,56 @@ std::vector<Ink> bars_of(const Layer& layer, std::span<const float> heights, Bou
 
 namespace {
 
-/// A lookup table of a gradient's colours at even steps, as sRGB levels that are not yet rounded.
+/// A colour in Oklab, with an alpha from 0 to 255.
+struct GradientColor {
+    Oklab lab;
+    double alpha = 0;
+
+    [[nodiscard]] GradientColor towards(const GradientColor& other, double t) const {
+        return {mix(lab, other.lab, weighted_by_alpha(alpha, other.alpha, t)), mix(alpha, other.alpha, t)};
+    }
+};
+
+/// A lookup table of a gradient's colours at even steps, as sRGB levels and alphas that are not yet rounded.
 class ColorRamp {
 public:
     explicit ColorRamp(const Between<std::vector<Color>>& stops) {
         const std::vector<Color>& later = stops.to.empty() ? stops.from : stops.to;
         for (std::size_t i = 0; i < levels_.size(); ++i) {
             const double along = static_cast<double>(i) / steps;
-            const Oklab lab = mix(along_stops(stops.from, along), along_stops(later, along), stops.t);
-            levels_[i] = srgb_levels(lab);
+            const GradientColor color =
+                along_stops(stops.from, along).towards(along_stops(later, along), stops.t);
+            levels_[i] = srgb_levels(color.lab);
+            alphas_[i] = color.alpha;
         }
     }
 
-    [[nodiscard]] Vec3 at(double along) const {
+    /// Returns the levels and the alpha at a place from 0 to 1.
+    [[nodiscard]] std::pair<Vec3, double> at(double along) const {
         const double position = saturate(along) * steps;
         const auto index = std::min(static_cast<std::size_t>(position), steps - 1);
-        return mix(levels_[index], levels_[index + 1], position - static_cast<double>(index));
+        const double t = position - static_cast<double>(index);
+        return {
+            mix(levels_[index], levels_[index + 1], weighted_by_alpha(alphas_[index], alphas_[index + 1], t)),
+            mix(alphas_[index], alphas_[index + 1], t)};
     }
 
 private:
-    static Oklab along_stops(const std::vector<Color>& stops, double along) {
+    static GradientColor along_stops(const std::vector<Color>& stops, double along) {
         const double position = along * static_cast<double>(stops.size() - 1);
         const auto index = static_cast<std::size_t>(position);
-        return mix(to_oklab(stops[index]), to_oklab(stops[std::min(index + 1, stops.size() - 1)]),
-                   position - static_cast<double>(index));
+        const auto stop = [&stops](std::size_t at) {
+            const Color color = stops[std::min(at, stops.size() - 1)];
+            return GradientColor{to_oklab(color), static_cast<double>(color.a)};
+        };
+        return stop(index).towards(stop(index + 1), position - static_cast<double>(index));
     }
 
     /// The number of steps in a gradient's table. It is divisible by 1 to 7, so each of up to eight colour
     /// stops falls exactly on a step.
     static constexpr std::size_t steps = 420;
     std::array<Vec3, steps + 1> levels_;
+    std::array<double, steps + 1> alphas_{};
 };
 
 } // namespace
@@ -232,34 +253,52 @@ Sprite paint_panel(const Layer& layer, const RoundedBox& box, Rect clip) {
     const double run = std::abs(towards.x) * bounds.size.x + std::abs(towards.y) * bounds.size.y;
     const auto color_at = [&](int x, int y) {
         const Vec2 from_middle = box.from_middle(x, y);
-        const Vec3 levels = ramp.at(layer.panel.gradient == Gradient::linear
-                                        ? 0.5 + dot(from_middle, towards) / run
-                                        : std::sqrt(2.0) * length(Vec2{from_middle.x / bounds.size.x,
-                                                                       from_middle.y / bounds.size.y}));
+        const auto [levels, alpha] =
+            ramp.at(layer.panel.gradient == Gradient::linear
+                        ? 0.5 + dot(from_middle, towards) / run
+                        : std::sqrt(2.0) *
+                              length(Vec2{from_middle.x / bounds.size.x, from_middle.y / bounds.size.y}));
         const auto level = [noise = dither_at(x, y)](double exact) {
             return nearest_level(static_cast<float>(exact) + 0.98F * noise);
         };
-        return Color{level(levels.x), level(levels.y), level(levels.z), 255};
+        return Color{level(levels.x), level(levels.y), level(levels.z), level(alpha)};
     };
     for (int y = sprite.area().top; y < sprite.area().bottom; ++y) {
         for (int x = sprite.area().left; x < sprite.area().right; ++x) {
             Color& pixel = *sprite.at(x, y) = is_plain ? plain : color_at(x, y);
-            pixel.a = nearest_level(static_cast<float>(255 * box.coverage(x, y)));
+            pixel.a = nearest_level(static_cast<float>(pixel.a * box.coverage(x, y)));
         }
     }
     return sprite;
+}
+
+Sprite Stroke::around(Sprite panel, const RoundedBox& box, Rect clip) const {
+    Sprite line = filled(box.grown(width), color, clip);
+    for_each_pixel(line, [&](Color& pixel, int x, int y) {
+        // The line's alpha is chosen so that, under the panel, it shows in just the part of the pixel that is
+        // outside the box.
+        const double outside = std::max(pixel.a - color.a * box.coverage(x, y), 0.0);
+        pixel.a = nearest_level(
+            static_cast<float>(outside / std::max(1 - pixel_or_clear(panel, x, y).a / 255.0, 1e-3)));
+    });
+    return stacked(std::move(line), std::move(panel));
 }
 
 Sprite Stroke::under(Sprite shape, std::span<const Curve> edges, Rect clip) const {
     return width > 0 ? stacked(tinted(stroke_path(edges, width, clip), color), std::move(shape)) : shape;
 }
 
-Sprite paint_inks(std::span<const Ink> inks, Color plain, const Turn& turn, const Stroke& stroke, Rect clip) {
+Sprite paint_inks(std::span<const Ink> inks, LetterColors colors, const Turn& turn, const Stroke& stroke,
+                  Rect clip) {
     // Letters that touch must be filled as one path, or a seam would show between them.
     std::vector<Curve> letters;
+    std::vector<Curve> lit_letters;
+    bool is_translucent = false;
     std::vector<Curve> edges;
     std::vector<Sprite> colored;
     for (const Ink& ink : inks) {
+        const Color color = ink.color.value_or(ink.is_highlighted ? colors.highlight : colors.plain);
+        is_translucent = is_translucent || (color.a < 255 && !ink.is_layer);
         std::vector<Curve> curves = ink.curves;
         for (Curve& curve : curves) {
             std::ranges::transform(curve, curve.begin(), [&turn](Vec2 point) { return turn.apply(point); });
@@ -270,9 +309,9 @@ Sprite paint_inks(std::span<const Ink> inks, Color plain, const Turn& turn, cons
                                              std::bind_front(resampled, ImageView(image))));
             curves = stroke.width > 0 ? edges_of(colored.back()) : curves;
         } else if (ink.color || ink.is_layer) {
-            colored.push_back(tinted(fill_path(curves, clip), ink.color.value_or(plain)));
+            colored.push_back(tinted(fill_path(curves, clip), color));
         } else {
-            letters.insert(letters.end(), curves.begin(), curves.end());
+            std::ranges::copy(curves, std::back_inserter(ink.is_highlighted ? lit_letters : letters));
         }
         edges.insert(edges.end(), curves.begin(), curves.end());
     }
@@ -284,7 +323,20 @@ Sprite paint_inks(std::span<const Ink> inks, Color plain, const Turn& turn, cons
     for (const Sprite& part : colored) {
         lay_over(part, parts);
     }
-    return stroke.under(stacked(std::move(parts), tinted(fill_path(letters, clip), plain)), edges, clip);
+    Sprite body = stacked(std::move(parts), tinted(fill_path(letters, clip), colors.plain));
+    if (!lit_letters.empty()) {
+        body = stacked(std::move(body), tinted(fill_path(lit_letters, clip), colors.highlight));
+    }
+    if (!is_translucent || stroke.width <= 0) {
+        return stroke.under(std::move(body), edges, clip);
+    }
+    // The half of the stroke that lies inside the letters would show through them.
+    Sprite line = stroke.under({}, edges, clip);
+    const Sprite inside = tinted(fill_path(edges, clip), rgb(0));
+    for_each_pixel(line, [&](Color& pixel, int x, int y) {
+        pixel.a = static_cast<std::uint8_t>(pixel.a * (255 - pixel_or_clear(inside, x, y).a) / 255);
+    });
+    return stacked(std::move(line), std::move(body));
 }
 
 } // namespace seedreel

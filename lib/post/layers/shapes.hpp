@@ -19,9 +19,12 @@ Sprite filled(const RoundedBox& box, Color color, Rect clip);
 /// Makes a sprite transparent outside a rounded box.
 void crop(Sprite& sprite, const RoundedBox& box);
 
-/// Makes a sprite transparent to the right of a line that lies `share` (0 to 1) of the way across `upright`.
+enum class WipeSide : std::uint8_t { left, right };
+
+/// Makes a sprite transparent on one side of a line that lies `share` (0 to 1) of the way across `upright`.
 /// The line is rotated by `turn`, as the sprite was.
-void wipe(Sprite& sprite, Bounds upright, const Turn& turn, double share);
+void wipe(Sprite& sprite, Bounds upright, const Turn& turn, double share,
+          WipeSide kept_side = WipeSide::left);
 
 /// Returns the contour along which a sprite is half opaque, as line segments in no particular order.
 std::vector<Curve> edges_of(const Sprite& sprite);
@@ -49,10 +52,18 @@ struct Stroke {
 
     /// Draws this stroke along `edges`, within `clip`, and returns `shape` composited over it.
     [[nodiscard]] Sprite under(Sprite shape, std::span<const Curve> edges, Rect clip) const;
+    /// Draws this stroke outside `box`, and returns it with a translucent panel that fills the box.
+    [[nodiscard]] Sprite around(Sprite panel, const RoundedBox& box, Rect clip) const;
 };
 
-/// Paints letters or bars with their stroke, and returns the part in `clip`. An ink that has no colour is
-/// painted in `plain`.
-Sprite paint_inks(std::span<const Ink> inks, Color plain, const Turn& turn, const Stroke& stroke, Rect clip);
+/// The colours of the inks that have none of their own.
+struct LetterColors {
+    Color plain;
+    Color highlight;
+};
+
+/// Paints letters or bars with their stroke, and returns the part in `clip`.
+Sprite paint_inks(std::span<const Ink> inks, LetterColors colors, const Turn& turn, const Stroke& stroke,
+                  Rect clip);
 
 } // namespace seedreel

@@ -91,8 +91,8 @@ TextLayout lay_out_in_frame(const TextBlock& block, const TextStyle& style, cons
 
 bool is_squeezed_by_edge(const Layer& layer, Size frame) {
     const TextStyle style = layer.text_style(frame);
-    if (layer.letters.loaded_fonts.empty() || layer.captions.cues || layer.scale <= 0 ||
-        std::min({style.size, style.box.x, style.box.y}) <= 0) {
+    if (layer.letters.loaded_fonts.empty() || layer.captions.cues || layer.neighbours.any() ||
+        layer.scale <= 0 || std::min({style.size, style.box.x, style.box.y}) <= 0) {
         return false;
     }
     // A text with this much room is not near an edge, and need not be laid out.

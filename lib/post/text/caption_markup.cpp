@@ -84,7 +84,12 @@ public:
                 continue;
             }
             const Markup markup = markup_at(rest);
+            if (const std::string_view inside = rest.substr(1, std::max<std::size_t>(markup.length, 2) - 2);
+                is_word_time(inside)) {
+                result_.timestamps.push_back({letters_, std::string(inside)});
+            }
             const std::string text = markup.length > 0 ? markup.text : std::string(1, rest.front());
+            letters_ += static_cast<std::size_t>(std::ranges::count_if(text, begins_letter));
             // Where a tag stood between two spaces, one is enough.
             line_ += text == " " && line_.ends_with(' ') ? "" : text;
             result_.changed_since_1_1 = result_.changed_since_1_1 || markup.changed_since_1_1;
@@ -176,6 +181,8 @@ private:
     std::string_view cue_;
     CaptionFormat format_;
     std::string line_;
+    /// How many characters other than white space have been shown so far.
+    std::size_t letters_ = 0;
     CueText result_;
 };
 

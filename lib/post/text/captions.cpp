@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <map>
 #include <optional>
 #include <set>
 
@@ -22,6 +23,44 @@ void shift_cues(std::vector<Cue>& cues, const Fraction& offset) {
         cue.start = cue.start + offset;
         cue.end = cue.end + offset;
     }
+}
+
+/// Returns times that give each word of a cue an equal share of it.
+std::vector<WordTime> evenly_spread_words(const Cue& cue) {
+    const std::u32string text = to_utf32(cue.text);
+    std::vector<WordTime> times;
+    for (std::size_t i = 0; i < text.size(); ++i) {
+        if (i == 0 || (text[i] > ' ' && text[i - 1] <= ' ')) {
+            times.push_back({i, static_cast<double>(times.size())});
+        }
+    }
+    // The last line of an LRC file has no end, so its words come at a usual pace.
+    constexpr double usual_seconds = 0.5;
+    const double each = cue.end >= end_of_all_captions / 2
+                            ? usual_seconds
+                            : (cue.end - cue.start).real() / static_cast<double>(times.size());
+    std::ranges::for_each(times, [each](WordTime& time) { time.delay *= each; });
+    return times;
+}
+
+/// Returns the index of the character that follows `letters` characters other than white space.
+std::size_t character_after(const std::u32string& text, std::size_t letters) {
+    const auto is_next = [&letters](char32_t character) {
+        return (character > 127 || begins_letter(static_cast<char>(character))) && letters-- == 0;
+    };
+    return static_cast<std::size_t>(std::ranges::find_if(text, is_next) - text.begin());
+}
+
+/// Adds a cue's text below that of `part`, which shows it during a part of its time.
+void add_lines(const Cue& cue, Cue& part) {
+    part.text += part.text.empty() ? "" : "\n";
+    const std::size_t before = to_utf32(part.text).size();
+    for (const auto& [character, delay] : cue.word_times) {
+        part.word_times.push_back({before + character, delay - (part.start - cue.start).real()});
+    }
+    part.text += cue.text;
+    part.end = std::min(part.end, cue.end);
+    part.line = cue.line;
 }
 
 class CueReader {
@@ -61,6 +100,8 @@ public:
             }
             changed_since_1_1_ = changed_since_1_1_ || shown.changed_since_1_1;
             cue.text = std::move(shown.text);
+            cue.word_times =
+                shown.timestamps.empty() ? evenly_spread_words(cue) : word_times_of(cue, shown.timestamps);
         }
         std::erase_if(cues_, [](const Cue& cue) { return cue.text.empty(); });
         if (cues_.empty()) {
@@ -91,7 +132,23 @@ private:
         }
     }
 
+    std::vector<WordTime> word_times_of(const Cue& cue, std::span<const InnerTimestamp> timestamps) {
+        // Version 1.1.0 ignored these times, so how they are written changes nothing that it showed.
+        const bool had_changed = changed_since_1_1_;
+        const std::u32string text = to_utf32(cue.text);
+        std::vector<WordTime> times(1);
+        for (const auto& [letters_before, written] : timestamps) {
+            if (const auto time = lyric_time('[' + written + ']')) {
+                times.push_back(
+                    {character_after(text, letters_before), (*time - written_starts_.at(cue.line)).real()});
+            }
+        }
+        changed_since_1_1_ = had_changed;
+        return times;
+    }
+
     void add(Cue cue) {
+        written_starts_.try_emplace(cue.line, cue.start);
         if (cues_.size() == Captions::most_cues) {
             throw InputError(place_of(cue.line - 1),
                              fmt::format("the cues are past the limit of {}", Captions::most_cues));
@@ -298,6 +355,9 @@ private:
     /// and not 1000 milliseconds.
     bool has_long_fractions_ = false;
     std::vector<Cue> cues_;
+    /// The earliest start that each line of the file gives, before any offset. Its words' times count from
+    /// it.
+    std::map<std::size_t, Fraction> written_starts_;
     Diagnostics warnings_;
     bool changed_since_1_1_ = false;
 };
@@ -318,8 +378,7 @@ Captions::Captions(std::string_view bytes, const std::string& name, const Fracti
         }
         Cue part{now, next != given.end() ? next->start : showing.front()->end, "", 0};
         for (const Cue* cue : showing) {
-            part = {now, std::min(part.end, cue->end),
-                    part.text + (part.text.empty() ? "" : "\n") + cue->text, cue->line};
+            add_lines(*cue, part);
         }
         if (constexpr std::size_t most_at_once = 8;
             showing.size() > most_at_once || part.text.size() > longest_caption_line) {
@@ -333,6 +392,16 @@ Captions::Captions(std::string_view bytes, const std::string& name, const Fracti
         }
         std::erase_if(showing, [&now](const Cue* cue) { return cue->end <= now; });
     }
+}
+
+std::vector<bool> Cue::sung_by(const Fraction& time) const {
+    // A word that is due exactly at a frame must light in it, whatever the rounding.
+    const double elapsed = (time - start).real() + 1e-7;
+    std::vector<bool> sung(to_utf32(text).size());
+    for (const auto& [character, delay] : word_times) {
+        std::fill(sung.begin() + static_cast<std::ptrdiff_t>(character), sung.end(), delay <= elapsed);
+    }
+    return sung;
 }
 
 const Cue* Captions::at(const Fraction& time) const {

@@ -8,6 +8,13 @@
 
 namespace seedreel {
 
+/// The time at which a cue's text is sung, from one character up to the next such mark.
+struct WordTime {
+    std::size_t character = 0;
+    /// The seconds after the cue's start. They are negative for a line that began in an earlier cue.
+    double delay = 0;
+};
+
 struct Cue {
     /// The cue shows from `start` up to `end`, which are in seconds.
     Fraction start;
@@ -16,6 +23,12 @@ struct Cue {
     std::string text;
     /// The number of the cue's first line in the caption file, counted from 1.
     std::size_t line = 0;
+    /// The times of the words, in the order of the text. The first is for character 0.
+    std::vector<WordTime> word_times =
+        {}; // NOLINT(readability-redundant-member-init): may be left out of literals
+
+    /// Returns, for each character of the text, whether it has been sung by a time.
+    [[nodiscard]] std::vector<bool> sung_by(const Fraction& time) const;
 };
 
 /// Timed lines of text, from an SRT, WebVTT or LRC file.
@@ -28,6 +41,8 @@ public:
     /// is skipped or clamped, with a warning. Throws an InputError if the file has no usable cue. Messages
     /// give their place as `name` and a line number.
     Captions(std::string_view bytes, const std::string& name, const Fraction& offset = 0);
+    /// Takes cues that are in order and do not overlap.
+    explicit Captions(std::vector<Cue> cues) : cues_(std::move(cues)) {}
 
     [[nodiscard]] const Diagnostics& warnings() const { return warnings_; }
     /// Returns the cues in order of time. They never overlap: where the file's cues overlap, that span

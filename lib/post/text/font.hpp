@@ -32,6 +32,9 @@ struct Ink {
     /// through the text in reading order.
     std::size_t letter = 0;
     std::size_t word = 0;
+    /// The index in the text of the first character that this ink shows.
+    std::size_t character = 0;
+    bool is_highlighted = false;
 
     /// Replaces each point of the ink with `move(point)`. `move` may scale and translate, but must not
     /// rotate.

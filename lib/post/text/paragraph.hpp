@@ -29,6 +29,8 @@ struct Glyph {
     /// through the whole text in reading order.
     std::size_t letter = 0;
     std::size_t word = 0;
+    /// The index in the whole text of the cluster's first character.
+    std::size_t character = 0;
 };
 
 /// Chooses which ligatures shaping may use. Text with tracking uses only the required ones, since an optional

@@ -134,6 +134,10 @@ TextBlock::TextBlock(std::string_view text, Fonts fonts, Digits digits) : fonts_
             shaped_paragraph(plain.substr(start, end - start), fonts_, Ligatures::usual, digits));
         tracked_paragraphs_.push_back(
             shaped_paragraph(plain.substr(start, end - start), fonts_, Ligatures::only_required, digits));
+        for (Paragraph* paragraph : {&paragraphs_.back(), &tracked_paragraphs_.back()}) {
+            std::ranges::for_each(paragraph->glyphs,
+                                  [start](Glyph& glyph) { glyph.character = start + glyph.cluster; });
+        }
     }
     number_letters_and_words(paragraphs_);
     number_letters_and_words(tracked_paragraphs_);
@@ -170,6 +174,7 @@ TextLayout TextBlock::lay_out(const TextStyle& style) const {
                 ink.transform([&](Vec2 point) { return (point + pen + glyph->offset) * size; });
                 ink.letter = glyph->letter;
                 ink.word = glyph->word;
+                ink.character = glyph->character;
                 layout.inks.push_back(std::move(ink));
             }
             pen.x += advance_before(glyph + 1, glyphs.end(), style.tracking);

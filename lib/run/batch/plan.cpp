@@ -44,7 +44,7 @@ std::pair<const OutputType*, NameTemplate> read_name(const RunOptions& options, 
         if (scene.sequence) {
             throw InputError("an edit has no passes; render them from each shot's own scene");
         }
-        if (pass != Pass::id && scene.kind->depth != Depth::solid) {
+        if (pass != Pass::id && scene.model->depth() != Depth::solid) {
             throw InputError(
                 fmt::format("a scene of {} is flat, so it has no {} pass", scene.kind->name, name));
         }

@@ -4,6 +4,7 @@
 #include "core/system/pending_file.hpp"
 #include "post/stamp/code.hpp"
 #include "run/batch/parts.hpp"
+#include "scene/asset_store.hpp"
 
 #include <fmt/format.h>
 
@@ -47,7 +48,7 @@ void keep_sound(const Asset& audio, const Path& copy) {
 
 std::shared_ptr<SoundEncoder> start_soundtrack(const Settings& settings, const Encoding& encoding,
                                                std::optional<std::int64_t> first, std::int64_t count,
-                                               WorkMeter& meter) {
+                                               WorkMeter& meter, std::vector<Chapter> chapters) {
     if (!first || encoding.type->sound_encoder.empty() || (settings.audio.empty() && !settings.stamp)) {
         return nullptr;
     }
@@ -66,7 +67,7 @@ std::shared_ptr<SoundEncoder> start_soundtrack(const Settings& settings, const E
     try {
         return start_encoding({open_edited(settings.track_paths(), settings.sound_edit,
                                            settings.frame_count() / settings.fps, encoding.format.channels),
-                               start, length, require_unchanged},
+                               start, length, require_unchanged, std::move(chapters)},
                               encoding, meter);
     } catch (const InputError&) {
         require_unchanged();
@@ -76,6 +77,7 @@ std::shared_ptr<SoundEncoder> start_soundtrack(const Settings& settings, const E
 
 std::shared_ptr<SoundEncoder> start_kept_soundtrack(Settings settings, const VideoRecord& record,
                                                     const Path& video, WorkMeter& meter) {
+    const std::vector<Asset> originals = settings.audio;
     for (std::size_t i = 0; i < settings.audio.size() && record.unbroken_from(); ++i) {
         Asset& track = settings.audio[i];
         if (!is_copy_of(track, kept_sound_path(video, i))) {
@@ -87,8 +89,16 @@ std::shared_ptr<SoundEncoder> start_kept_soundtrack(Settings settings, const Vid
         }
         track.path = kept_sound_path(video, i);
     }
+    // A join has not loaded the sound, so it reads the titles and lengths from the copies. A track with no
+    // title is named by its original file.
+    Settings named = settings;
+    if (settings.sound_edit.chapters && !settings.sound && !originals.empty() && record.unbroken_from()) {
+        named.sound = AssetStore().sound(settings.audio);
+    }
+    named.audio = originals;
     return start_soundtrack(settings, record.encoding, record.unbroken_from(), record.layout.frame_count,
-                            meter);
+                            meter,
+                            named.chapters(record.unbroken_from().value_or(0), record.layout.frame_count));
 }
 
 } // namespace seedreel

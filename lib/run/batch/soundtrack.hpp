@@ -20,7 +20,7 @@ void keep_sound(const Asset& audio, const Path& copy);
 /// changes meanwhile, the encoding ends in a MachineError.
 std::shared_ptr<SoundEncoder> start_soundtrack(const Settings& settings, const Encoding& encoding,
                                                std::optional<std::int64_t> first, std::int64_t count,
-                                               WorkMeter& meter);
+                                               WorkMeter& meter, std::vector<Chapter> chapters = {});
 
 /// Starts to encode a segmented video's sound from the copies among its segments. Throws an InputError if a
 /// copy is missing or damaged.

@@ -83,16 +83,20 @@ void add(Polygons& polygons, const Box& box) {
     const Vec2 half{std::max(box.half.x, 0.5), std::max(box.half.y, 0.5)};
     const double radius = std::min({box.radius, half.x, half.y});
     const Vec2 across = perpendicular(box.axis);
-    Outline outline{distance_plane(box.centre, box.axis, q16), distance_plane(box.centre, across, q16),
-                    half - Vec2{radius, radius}, radius};
+    // The shader fades an edge over one unit of distance, so a soft box is measured in larger units.
+    const Vec2 unit{1 / box.softness.x, 1 / box.softness.y};
+    Outline outline{distance_plane(box.centre, box.axis, q16 * unit.x),
+                    distance_plane(box.centre, across, q16 * unit.y),
+                    {half.x * unit.x - radius * unit.y, (half.y - radius) * unit.y},
+                    radius * unit.y};
     outline.opacity = box.half.x * box.half.y / (half.x * half.y);
     const bool is_cut = box.floor < box.centre.y + half.x + half.y;
     if (is_cut) {
-        outline.cut = distance_plane({box.centre.x, box.floor}, {0, -1}, q16);
+        outline.cut = distance_plane({box.centre.x, box.floor}, {0, -1}, q16 * unit.y);
     }
 
     constexpr double margin = fringe + loose_margin;
-    const Vec2 reach = half + Vec2{margin, margin};
+    const Vec2 reach = half + Vec2{margin, margin} + (box.softness - Vec2{1, 1}) * 0.5;
     const auto corner = [&](double x, double y) {
         const Vec2 point = box.centre + box.axis * x + across * y;
         return Vec2{point.x, is_cut && box.axis.y == 0 ? std::min(point.y, box.floor + margin) : point.y};
