@@ -16,7 +16,8 @@ namespace {
 /// Whether the text on standard output stops in the middle of a line.
 bool is_line_open = false;
 
-/// Returns the JSON fields for the parts of a diagnostic's location. A flag has none.
+/// Returns the JSON fields for the parts of a diagnostic's location. A flag has none. It parses
+/// "FILE:LINE:COLUMN" and "FILE, row N", so it must change whenever those forms do.
 Value::Table location_fields(const std::string& where) {
     static const Pattern in_text("(.+?):([0-9]{1,9})(:([0-9]{1,9}))?");
     static const Pattern in_table("(.+?), row ([0-9]{1,9})(,.*)?");

@@ -144,8 +144,11 @@ Value::List report_chapters(const Batch& batch, const Arguments& arguments) {
     Value::List items;
     for (const Plan& plan : batch.plans) {
         const auto first = plan.selection.unbroken_from();
-        const auto chapters = first ? plan.variant.scene.settings.chapters(*first, plan.selection.count())
-                                    : std::vector<Chapter>();
+        const bool has_sound = std::ranges::any_of(
+            plan.outputs, [](const Output& output) { return !output.type().sound_encoder.empty(); });
+        const auto chapters = first && has_sound
+                                  ? plan.variant.scene.settings.chapters(*first, plan.selection.count())
+                                  : std::vector<Chapter>();
         if (!chapters.empty() && batch.plans.size() > 1) {
             say(arguments, plan.variant.where + ':');
         }

@@ -8,8 +8,8 @@ namespace seedreel::app {
 namespace {
 
 bool is_sound_name(const Path& path) {
-    const Words extensions{"mp3", "flac", "wav",  "ogg", "oga", "opus", "m4a",
-                           "aac", "aif",  "aiff", "mka", "wma", "ac3",  "caf"};
+    const Words extensions{"mp3",  "flac", "wav", "ogg", "oga",  "opus", "m4a", "aac", "aif",
+                           "aiff", "mka",  "wma", "ac3", "eac3", "caf",  "mp2", "m4b", "w64"};
     return std::ranges::count(extensions, extension_of(path)) > 0;
 }
 

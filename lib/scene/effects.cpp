@@ -9,7 +9,7 @@ namespace {
 /// Returns what a layer's keys affect, which depends on how the scene uses that layer.
 Affects effect_of_layer(const Scene& scene, const std::string& layer) {
     Affects earliest = Affects::front_layers;
-    for (const std::string& name : scene.settings.followers_of(layer)) {
+    for (const std::string& name : scene.settings.layer_and_dependents(layer)) {
         if (scene.is_shaped_by(name)) {
             return Affects::motion;
         }
@@ -111,10 +111,10 @@ bool has_repeating_images(const Scene& scene) {
         (!settings.audio.empty() || settings.reacts() || scene.has_shots_following_audio()) &&
         effect_of_sound(scene) <= Affects::image;
     const auto follows_clock = [&scene](const auto& entry) {
-        return is_timed(entry.second) &&
-               std::ranges::any_of(scene.settings.followers_of(entry.first), [&](const std::string& name) {
-                   return scene.settings.is_ever_behind(name);
-               });
+        return is_timed(entry.second) && std::ranges::any_of(scene.settings.layer_and_dependents(entry.first),
+                                                             [&](const std::string& name) {
+                                                                 return scene.settings.is_ever_behind(name);
+                                                             });
     };
     return settings.is_repeated() && !follows_sound && std::ranges::none_of(settings.layers, follows_clock);
 }
@@ -132,7 +132,7 @@ std::optional<std::string> repetition_key(const Scene& scene, const Fraction& fr
         const FrameTime first = settings.time_at(from).with_audio_wrapped(settings.sound_period());
         // Even while it is hidden, a layer whose words change moves those that are placed against it.
         const bool moves_others = (layer.captions.cues || layer.letters.countdown) && layer.show &&
-                                  settings.followers_of(name).size() > 1;
+                                  settings.layer_and_dependents(name).size() > 1;
         if (moves_others ||
             !is_steady(layer, first, settings.time_at(to).with_audio_wrapped(settings.sound_period()))) {
             return std::nullopt;

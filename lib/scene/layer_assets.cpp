@@ -194,8 +194,11 @@ void load_layers(Settings& settings, const Value& root, AssetStore& store) {
                 layer.image.loaded = store.image(*layer.image.file);
             } else if (layer.has_letters()) {
                 load_fonts(layer, place_of("face"), store);
-                layer.captions.shows_track&& settings.sound ? load_track_titles(layer, settings, errors)
-                                                            : load_words(layer, store, errors);
+                if (layer.captions.shows_track && settings.sound) {
+                    load_track_titles(layer, settings, errors);
+                } else {
+                    load_words(layer, store, errors);
+                }
             } else if (layer.spectrum.bars && settings.sound) {
                 layer.spectrum.heights =
                     store.envelopes(settings.audio)
@@ -240,7 +243,7 @@ void mark_animated_places(Settings& settings) {
                                  is_animated)) {
             continue;
         }
-        for (const std::string& name : settings.followers_of(entry.first)) {
+        for (const std::string& name : settings.layer_and_dependents(entry.first)) {
             std::ranges::find(settings.layers, name, &Layers::value_type::first)->second.is_place_animated =
                 true;
         }

@@ -37,7 +37,7 @@ Source open_shot_source(const std::string& name, const Path& folder) {
     if (!source || source->origin != Source::Origin::recipe) {
         throw InputError(fmt::format(
             R"({} holds no recipe, so it is not a scene; to show a photo in a shot, make it an image layer: )"
-            R"(scene = "worms" with set = {{ "layers.photo.image" = {}, "layers.photo.fit" = "cover" }})",
+            R"(scene = "blank" with set = {{ "layers.photo.image" = {}, "layers.photo.fit" = "cover" }})",
             in_quotes(name), to_toml(name)));
     }
     return *source;
@@ -87,7 +87,8 @@ Value recipe_of_shot(const Scene& scene, const Settings& sequence) {
     recipe.erase("format");
     for (const Key& key : Settings().keys()) {
         if (key.field.scope != Scope::scene ||
-            ((key.name == "bpm" || key.name == "first_beat") && sequence.bpm)) {
+            ((key.name == "bpm" || key.name == "first_beat") && sequence.bpm) ||
+            (key.name == "supersample" && sequence.supersample > 1)) {
             recipe.erase(key.name);
         }
     }

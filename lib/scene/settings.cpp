@@ -200,7 +200,7 @@ bool Settings::reacts() const {
            (!audio.empty() && !std::ranges::all_of(reactions, &Reaction::is_to_beat));
 }
 
-Words Settings::followers_of(const std::string& layer) const {
+Words Settings::layer_and_dependents(const std::string& layer) const {
     Words names{layer};
     for (const auto& [name, other] : layers) {
         if (other.neighbours.any() && depends_on(layers, name, layer)) {
@@ -229,19 +229,19 @@ std::vector<Chapter> Settings::chapters(std::int64_t first, std::int64_t count) 
     const Fraction length = count / fps;
     const Fraction from = sound_edit.start + first / fps;
     const std::vector<Cue> cues = track_cues();
-    // `lap` is the time in the video at which the first track begins, once for each time that the sound
-    // plays.
-    Fraction lap = 0 - (sound_edit.loop ? from.modulo(sound->length) : from);
+    // `sound_begins` is the time in the video at which the first track begins, once for each time that the
+    // sound plays.
+    Fraction sound_begins = 0 - (sound_edit.loop ? from.modulo(sound->length) : from);
     do {
         for (const Cue& track : cues) {
-            if (const Chapter chapter{std::max<Fraction>(lap + track.start, 0),
-                                      std::min(lap + track.end, length), track.text};
+            if (const Chapter chapter{std::max<Fraction>(sound_begins + track.start, 0),
+                                      std::min(sound_begins + track.end, length), track.text};
                 chapter.end - chapter.start >= 1 / fps) {
                 all.push_back(chapter);
             }
         }
-        lap = lap + sound->length;
-    } while (sound_edit.loop && lap < length && all.size() < most && sound->length >= 1 / fps);
+        sound_begins = sound_begins + sound->length;
+    } while (sound_edit.loop && sound_begins < length && all.size() < most && sound->length >= 1 / fps);
     return all;
 }
 

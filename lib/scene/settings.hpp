@@ -145,12 +145,13 @@ struct Settings {
     /// used.
     [[nodiscard]] Lens strongest_lens() const;
 
-    /// Returns whether a key reacts to the beat, which does not come round with the scene's loop.
+    /// Returns whether a key reacts to the beat, unless the scene is a loop of whole beats whose pulses
+    /// repeat with it.
     [[nodiscard]] bool pulses_across_repeats() const;
-    /// Returns whether a key depends on the position in the sound: by a reaction to a sound that there is, or
-    /// by such a pulse.
+    /// Returns whether a key depends on the position in the sound: it reacts to the scene's audio, or
+    /// `pulses_across_repeats` holds.
     [[nodiscard]] bool reacts() const;
-    /// Returns whether there is a sound, and a reaction, a spectrum or captions follow it.
+    /// Returns whether `reacts` holds, or there is a sound that a spectrum, captions or a track title follow.
     [[nodiscard]] bool follows_audio() const;
 
     /// Returns the layer with this name, which must exist.
@@ -158,7 +159,7 @@ struct Settings {
         return std::ranges::find(layers, name, &Layers::value_type::first)->second;
     }
     /// Returns the name of a layer, and then those of all the layers whose places depend on it.
-    [[nodiscard]] Words followers_of(const std::string& layer) const;
+    [[nodiscard]] Words layer_and_dependents(const std::string& layer) const;
     /// Returns a cue for each audio track, with its title and its times in the sound. The sound must be
     /// loaded.
     [[nodiscard]] std::vector<Cue> track_cues() const;

@@ -53,6 +53,15 @@ void warn_of_silence(const Value& root, const Settings& settings, Diagnostics& w
 }
 
 /// Warns of each text that had to shrink a great deal because its anchor is close to the frame's edge.
+void warn_of_cut_beat(const Settings& settings, Diagnostics& warnings) {
+    const auto reaction = std::ranges::find_if(settings.reactions, &Reaction::is_to_beat);
+    if (reaction != settings.reactions.end() && settings.bpm && settings.loop && !settings.is_repeated() &&
+        !(settings.duration / *settings.beat()).is_whole()) {
+        warnings.push_back({reaction->where, "the loop is not a whole number of beats, so its last beat is "
+                                             "cut short; give the duration in beats"});
+    }
+}
+
 void warn_of_squeezed_texts(const Value& root, const Settings& settings, Diagnostics& warnings) {
     for (const auto& [name, layer] : settings.layers) {
         if (is_squeezed_by_edge(layer, settings.size)) {
@@ -125,6 +134,7 @@ void warn_of_surprises(const Value& root, std::span<const Override> overrides, c
                        Diagnostics& warnings) {
     warn_of_overridden_keys(root, settings, warnings);
     warn_of_silence(root, settings, warnings);
+    warn_of_cut_beat(settings, warnings);
     warn_of_squeezed_texts(root, settings, warnings);
     warn_of_multiplied_duration(root, overrides, settings, warnings);
     if (!settings.shots.empty()) {

@@ -13,7 +13,7 @@ import threading
 from pathlib import Path
 
 import pytest
-from tools import PROGRAM, ROOT, children, command, files, out, run, wait_until, write
+from tools import PROGRAM, ROOT, children, command, dead_links, files, out, run, wait_until, write
 
 pytestmark = [pytest.mark.no_shader_cache, pytest.mark.slow]
 VERSION = out("--version").split()[-1]
@@ -171,6 +171,10 @@ def server(archive):
 def test_the_action_fetches_its_own_repositorys_release(server):
     assert "cannot fetch" in action(GITHUB_SERVER_URL=server, REPOSITORY="ours", VERSION="0.1.0").stderr
     assert action(GITHUB_SERVER_URL=server, REPOSITORY="ours").returncode == 0 and VERSION in installed_version()
+
+
+def test_no_link_in_its_manual_is_dead(folder):
+    assert dead_links(list((folder / "share/doc/seedreel").glob("*.md"))) == []
 
 
 @pytest.mark.parametrize("page", ["install.md", "ci.md"])

@@ -71,3 +71,9 @@ def test_keep_going_renders_the_good_rows_and_lists_every_bad_one():
     assert (pixels("x.png") == pixels("out/e.png")).all()
     assert "add --table" in refused(f"render worms {TINY} -o x.png --keep-going")
     refused(f"{line} --keep-going --set worms.speed=x")
+
+
+def test_a_row_that_is_left_out_keeps_no_name_from_a_later_row():
+    write("t.csv", "name,other\na,x\nb,x\nb,y\n")
+    run(f"render worms {TINY} --table t.csv -o q{{name}}.png -o r{{other}}.png --keep-going", status=2)
+    assert sorted(os.listdir()) == ["qa.png", "qb.png", "rx.png", "ry.png", "t.csv"]

@@ -3,7 +3,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from tools import PROGRAM, ROOT, out, probe, write
+from tools import PROGRAM, ROOT, dead_links, out, probe, write
 
 BUILD = Path(PROGRAM).parent
 
@@ -19,6 +19,7 @@ def test_installing_and_packaging():
     assert json.loads(Path("prefix/share/seedreel/scene.schema.json").read_text()) == json.loads(out("schema"))
     assert "\\-\\-resume" in Path("prefix/share/man/man1/seedreel.1").read_text()
 
+    assert dead_links(list(Path("prefix/share/doc/seedreel").glob("*.md"))) == []
     assert Path("prefix/share/zsh/site-functions/_seedreel").exists()
     output("cmake", "-S", ROOT / "tests/consumer", "-B", "consumer", "-G", "Ninja",
            f"-DCMAKE_PREFIX_PATH={Path('prefix').resolve()}")

@@ -12,7 +12,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from tools import PROGRAM, ROOT, data, out, run, write
+from tools import PROGRAM, ROOT, data, dead_links, out, run, write
 
 PAGES = [ROOT / "README.md", ROOT / "lib/README.md", ROOT / "scenes/README.md", *(ROOT / "app/manual").glob("*.md")]
 COMMANDS = re.findall(r"^  (\w+)  ", out("--help").lower().split("subcommands:")[1], re.M)
@@ -69,7 +69,10 @@ def test_the_ci_jobs_run_the_suite():
     run("check tests/suite.toml --update")
     steps = [re.sub(r"\$\{\{ matrix.shard \}\}", "1", line) for job in blocks(page, "yaml")
              for line in re.findall(r"(?:- |run: )(seedreel (?:check|render).*)", job)]
-    assert len(steps) == 3
+    assert len(steps) == 4
+    # The suite of 200 seeds is only listed, since it has no goldens here.
+    save_files(page)
+    steps = [step.replace("--report report", "--list") if "seeds.toml" in step else step for step in steps]
     run_script("\n".join(steps))
     assert Path("report/index.html").exists() and Path("results.xml").exists()
 
@@ -88,20 +91,16 @@ def test_the_key_tables_match_the_declarations():
     subprocess.run([ROOT / "scripts/update-manual", "--check", "--program", PROGRAM], check=True)
 
 
-def anchors(page):
-    headings = re.findall(r"^#+ (.*)", page.read_text(), re.M)
-    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
-
-
 def test_every_flag_is_in_the_manual_and_every_link_leads_somewhere():
     manual = "".join(page.read_text() for page in PAGES)
     flags = {flag for command in COMMANDS for flag in re.findall(r"--[a-z-]+", out(f"{command} --help"))}
     assert flags - set(re.findall(r"--[a-z-]+", manual)) == set()
-    for page in PAGES:
-        for link, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", page.read_text()):
-            target = page.parent / link if link else page
-            assert target.exists(), f"{page}: {link}"
-            assert not anchor or anchor in anchors(target), f"{page}: {link}#{anchor}"
+    assert dead_links(PAGES) == []
+
+
+def test_the_index_lists_every_page():
+    index = ROOT / "app/manual/README.md"
+    assert set(re.findall(r"\]\((\w+\.md)", index.read_text())) == {page.name for page in index.parent.glob("[a-z]*.md")}
 
 
 @pytest.mark.slow

@@ -109,5 +109,6 @@ def test_the_sheet_of_scenes_has_a_picture_and_a_name_for_each():
     sheet = pixels("s.png")[8:, 8:, :3]
     cells = [sheet[top:top + 210, left:left + 320] for top in range(0, len(sheet), 210)
              for left in range(0, sheet.shape[1], 328)]
-    assert [cell[:180].std(axis=(0, 1)).max() > 1 and cell[182:].max() > 200 for cell in cells].count(True) == len(SCENES)
+    assert [cell[182:].max() > 200 for cell in cells].count(True) == len(SCENES)
+    assert [cell[:180].std(axis=(0, 1)).max() > 1 for cell in cells].count(True) == len(set(SCENES) - {"blank"})
     assert ".png" in refused("list --sheet s.jpg")

@@ -4,6 +4,7 @@ import csv
 import json
 import math
 import os
+import re
 import shlex
 import struct
 import subprocess
@@ -156,3 +157,19 @@ def awkward(name, scene):
     write("row.csv", ",".join(AWKWARD[name]) + "\n" + ",".join(AWKWARD[name].values()))
     run(f"render {scene} --table row.csv -o '{{name}}.mp4'")
     return f"{name}.mp4"
+
+
+def dead_links(pages):
+    """The links and pictures in these Markdown files that lead to no file, or to no heading."""
+    def anchors(page):
+        headings = re.findall(r"^#+ (.*)", page.read_text(), re.M)
+        return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+    assert pages
+    dead = []
+    for page in pages:
+        for link, anchor in re.findall(r'''(?:\]\(|<img src=")([^)"#]*)#?([^)"]*)''', page.read_text()):
+            target = page.parent / link if link else page
+            if not target.exists() or (anchor and anchor not in anchors(target)):
+                dead.append(f"{page}: {link}#{anchor}")
+    return dead

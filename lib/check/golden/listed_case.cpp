@@ -9,7 +9,7 @@ namespace seedreel {
 namespace {
 
 /// Replaces {seed} in a name, and also {seed:03} and its like, which pad the number with zeros.
-std::string with_seed(std::string name, std::int64_t seed) {
+std::string name_with_seed(std::string name, std::int64_t seed) {
     for (int width = 1; width < 20; ++width) {
         name = replaced(name, fmt::format("{{seed:0{}}}", width), fmt::format("{:0{}}", seed, width));
     }
@@ -42,14 +42,14 @@ std::vector<ListedCase> listed_cases(const Value& table, const Value* defaults) 
     if (seeds.size() > most_seeds) {
         throw InputError(value.where(), fmt::format("a case's seeds are past the limit of {}", most_seeds));
     }
-    if (seeds.size() > 1 && with_seed(plain.name, 0) == plain.name) {
+    if (seeds.size() > 1 && name_with_seed(plain.name, 0) == plain.name) {
         throw InputError(name->where(),
                          fmt::format("each seed makes a case, so the name needs {{seed}}, as in {}",
                                      in_quotes(plain.name + "-{seed}")));
     }
     std::vector<ListedCase> cases;
     for (std::int64_t index = 0; index < seeds.size(); ++index) {
-        cases.push_back({&table, defaults, with_seed(plain.name, seeds[index]), seeds[index]});
+        cases.push_back({&table, defaults, name_with_seed(plain.name, seeds[index]), seeds[index]});
     }
     return cases;
 }

@@ -9,7 +9,7 @@ namespace seedreel {
 class PipelineInputs {
 public:
     /// If `is_folder` is set, an output's input is the file in that folder with the same name, apart from its
-    /// extension. For a playlist, the name of the playlist's folder may match instead.
+    /// extension. The name of the output's folder may match instead, as is usual for a playlist.
     PipelineInputs(Path path, bool is_folder, int threads)
         : path_(std::move(path)), is_folder_(is_folder), threads_(threads) {}
 

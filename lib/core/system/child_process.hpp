@@ -65,8 +65,8 @@ private:
     Descriptor socket_;
 };
 
-/// A forked copy of this process, which cannot
-/// outlive its parent. Create it on the main thread, while no other thread runs.
+/// A forked copy of this process, which cannot outlive its parent. Create it on the main thread, while no
+/// other thread runs.
 class ChildProcess {
 public:
     /// Whether the child leaves stop signals to its parent, or handles them as the parent does.

@@ -53,7 +53,7 @@ inline constexpr std::array<Trait, 7> all_traits{{
     {"segments", &Traits::segments, true, 1, 2048, {'w', 's', 1, 256}, "Segments in a body"},
     {"speed", &Traits::speed, false, 0, 0.5, {'e', 'd', 1.0 / 2048, 0.5}, "How far a head moves in a tick"},
     {"lateral_speed", &Traits::lateral_speed, false, 0, 0.5, {'r', 'f', 1.0 / 8192, 64.0 / 8192},
-     "How fast the bends change shape"},
+     "How fast the bends change shape, if flow is 0"},
     {"thickness", &Traits::thickness, false, 0.0001, 0.5, {'t', 'g', 1.0 / 256, 16.0 / 256},
      "Half the width at the middle of a body"},
     {"twistiness", &Traits::twistiness, false, 0, 1, {'y', 'h', 1.0 / 128, 16.0 / 128},

@@ -13,7 +13,7 @@ public:
     WormsSimulation(const Options& options, const Settings& settings)
         : options_(options), animator_(settings.animation, options_.keys(), "worms."),
           swarm_(options_, settings), colors_(Random(static_cast<std::uint64_t>(settings.seed)).fork(-1)),
-          stage_(Timeline(options.traits, options.events, settings.animation).peak(), settings) {}
+          units_(Timeline(options.traits, options.events, settings.animation).peak(), settings) {}
 
     void seek(const Fraction& time, int threads) override {
         animator_.apply(time);
@@ -50,7 +50,7 @@ public:
             return pick(options_.colors, index, colors_.fork(static_cast<std::int64_t>(index)));
         };
         if (options_.style == Style::solid) {
-            return describe_solid_worms(swarm_.bodies(), color, options_, stage_, view.size);
+            return describe_solid_worms(swarm_.bodies(), color, options_, units_, view.size);
         }
         Geometry geometry;
         for (std::size_t i = 0; i < swarm_.bodies().size(); ++i) {
@@ -68,7 +68,7 @@ private:
     Animator animator_;
     Swarm swarm_;
     Random colors_;
-    SolidStage stage_;
+    SolidUnits units_;
 };
 
 class WormsModel final : public Model {

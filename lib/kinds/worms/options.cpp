@@ -31,7 +31,7 @@ Keys Options::keys() {
              "1 gives pointed ends; more gives fuller bodies with blunt ones"},
             {"roam", field::keyed(field::real(traits.roam, 0, 20)),
              "Above 0, the worms have evenly spread homes, and no head strays further than this from its "
-             "own"},
+             "own; flow turns it off"},
             {"seeding", field::choice(seeding, {"streams", "classic"}),
              "Gives each worm a random stream, or numbers them as libnoise's example does"},
             {"edges", field::choice(edges, {"wrap", "clamp"}),

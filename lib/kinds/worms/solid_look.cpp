@@ -175,34 +175,34 @@ std::vector<Vec2> shifts_into(const GroundView& view, Vec2 point, Vec2 period) {
 
 } // namespace
 
-SolidStage::SolidStage(const Traits& peak, const Settings& settings)
+SolidUnits::SolidUnits(const Traits& peak, const Settings& settings)
     : view(settings.half_view() * 2),
       scale(std::clamp(usual_radius / (peak.thickness * peak.scale), 2.0, 200.0)) {}
 
 Geometry describe_solid_worms(std::span<const Body> bodies, const std::function<Color(std::size_t)>& color_of,
-                              const Options& options, const SolidStage& stage, Size size) {
+                              const Options& options, const SolidUnits& units, Size size) {
     const GroundAxes axes(options.studio.backdrop);
-    const GroundView view(options, axes, stage.scale, size);
+    const GroundView view(options, axes, units.scale, size);
     const bool wraps = options.edges == Edges::wrap;
     // A world that does not wrap is given a period that no body can span.
     const double longest = std::ranges::max_element(bodies, {}, &Body::length)->length;
-    const Vec2 period = wraps ? stage.view : stage.view * 2 + Vec2{2, 2} * longest;
+    const Vec2 period = wraps ? units.view : units.view * 2 + Vec2{2, 2} * longest;
     const auto heights = resting_heights(bodies, period);
 
     Geometry geometry;
     for (std::size_t index = 0; index < bodies.size(); ++index) {
         const Color color = color_of(index);
-        const Skin skin(bodies[index], heights[index], axes, stage.scale, options.rings,
+        const Skin skin(bodies[index], heights[index], axes, units.scale, options.rings,
                         options.zoom * size.short_side() / 2);
         const auto stretches = std::make_shared<const std::vector<Assembly>>(skin.stretches(color));
         for (const Assembly& stretch : *stretches) {
             const std::vector<Ring>& rings = std::get<Sweep>(stretch.solids.front()).rings;
             const Vec3 centre = mix(rings.front().centre, rings.back().centre, 0.5);
             const double reach =
-                length(rings.back().centre - centre) + 2 * bodies[index].thickness * stage.scale;
-            const Vec2 on_ground = Vec2{dot(centre, axes.x), dot(centre, axes.y)} * (1 / stage.scale);
+                length(rings.back().centre - centre) + 2 * bodies[index].thickness * units.scale;
+            const Vec2 on_ground = Vec2{dot(centre, axes.x), dot(centre, axes.y)} * (1 / units.scale);
             for (const Vec2 copy : wraps ? shifts_into(view, on_ground, period) : std::vector<Vec2>(1)) {
-                const Vec3 shift = axes.point(copy * stage.scale);
+                const Vec3 shift = axes.point(copy * units.scale);
                 if (view.camera.depth_of(centre + shift) + reach < view.camera.far) {
                     geometry.dynamic_objects.parts.push_back(
                         {[stretches, &stretch, shift] { return shifted(stretch, shift); },

@@ -5,9 +5,9 @@
 
 namespace seedreel::worms {
 
-/// What stays the same in every frame of solid worms.
-struct SolidStage {
-    SolidStage(const Traits& peak, const Settings& settings);
+/// The sizes that relate solid worms to their studio. They are the same in every frame.
+struct SolidUnits {
+    SolidUnits(const Traits& peak, const Settings& settings);
 
     /// The view's width and height in the worms' units.
     Vec2 view;
@@ -18,6 +18,6 @@ struct SolidStage {
 
 /// Returns the worms as solid bodies in a studio. `color_of` gives a worm's colour from its index.
 Geometry describe_solid_worms(std::span<const Body> bodies, const std::function<Color(std::size_t)>& color_of,
-                              const Options& options, const SolidStage& stage, Size size);
+                              const Options& options, const SolidUnits& units, Size size);
 
 } // namespace seedreel::worms

@@ -1,7 +1,7 @@
 #pragma once
 
-// How a layer comes and goes. An entrance is keyframes on the layer's opacity, offset, scale and reveal,
-// which are timed from the ends of its `show` or of each cue.
+// How a layer comes and goes. An entrance or an exit gives a LayerPose, which changes the layer's opacity,
+// offset, scale, reveal or wipe. It is timed from the ends of the layer's `show`, or of each cue.
 
 #include "core/base/fraction.hpp"
 #include "core/base/math.hpp"

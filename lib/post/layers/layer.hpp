@@ -130,8 +130,8 @@ struct LayerNeighbours {
     std::string left_of;
     std::string right_of;
     double gap = 0.02;
-    /// Whether the layer lines up with its neighbour along that one's edge. It does unless it has a
-    /// `position` of its own.
+    /// Whether the layer lines up with its neighbour along that one's edge. It does unless `position` is
+    /// animated or differs from its default.
     bool lines_up = true;
 
     /// Returns the names that are given, each with its key.

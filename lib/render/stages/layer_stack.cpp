@@ -26,7 +26,7 @@ LayerStack::Entry::Entry(std::string layer_name, Layer initial, const Settings& 
       first_height(layer.height.value_or(Layer::usual_text_height)),
       animator(settings.animation, layer.keys(), layer_prefix(name)),
       paint_watch(settings.animation, layer.keys(), layer_prefix(name)), painter(layer, frame, settings.size),
-      bounds(settings.followers_of(name).size() > 1 ? std::optional(Bounds()) : std::nullopt) {}
+      bounds(settings.layer_and_dependents(name).size() > 1 ? std::optional(Bounds()) : std::nullopt) {}
 
 void LayerStack::Entry::seek(const FrameTime& time, const FrameTime& clock, const LayerStack& stack,
                              std::vector<Rect>& changed) {
@@ -73,7 +73,7 @@ LayerStack::LayerStack(const Settings& settings, Side side, Size frame)
                  : side_at(settings.layer_named(name).z) == side;
     };
     for (const auto& [name, layer] : settings.layers) {
-        if (std::ranges::any_of(settings.followers_of(name), is_ever_there)) {
+        if (std::ranges::any_of(settings.layer_and_dependents(name), is_ever_there)) {
             entries_.emplace_back(name, layer, settings, frame);
         }
     }

@@ -154,7 +154,7 @@ Batch::Batch(RunOptions run_options, const Source& source, AssetStore assets, st
     Messages cautions(variants.size(), false);
     std::ranges::for_each(variants, [&](const Variant& variant) { errors.add(variant.errors, variant); });
     const auto throw_unless_going_on = [&](bool has_work) {
-        if (!errors.all().empty() && !(options.keep_going && has_work)) {
+        if (!(options.keep_going && has_work) && !errors.all().empty()) {
             throw InputError(errors.all());
         }
     };

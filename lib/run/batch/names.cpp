@@ -50,6 +50,17 @@ public:
             throw InputError(path.string(), "two outputs would collide on this name; give each its own, with "
                                             "text between {seed} and {frame}");
         }
+        latest_.push_back(earlier->first);
+    }
+
+    /// Begins a group of claims that `release_group` can take back.
+    void begin_group() { latest_.clear(); }
+
+    /// Frees the names that were claimed since `begin_group`.
+    void release_group() {
+        for (const std::uint64_t name : latest_) {
+            taken_.erase(name);
+        }
     }
 
 private:
@@ -61,6 +72,7 @@ private:
     Path real_folder_;
     int folders_ = 0;
     std::unordered_map<std::uint64_t, const Variant*> taken_;
+    std::vector<std::uint64_t> latest_;
 };
 
 /// Throws an InputError if a numbered frame would overwrite an input. It is for outputs with too many frames
@@ -128,6 +140,7 @@ std::vector<Plan> with_distinct_names(std::vector<Plan> plans,
     }
     std::vector<Plan*> accepted;
     for (Plan& plan : plans) {
+        names.begin_group();
         try {
             for (const Output& output : plan.outputs) {
                 if (output.type().is_file()) {
@@ -136,6 +149,7 @@ std::vector<Plan> with_distinct_names(std::vector<Plan> plans,
             }
             accepted.push_back(&plan);
         } catch (const InputError& error) {
+            names.release_group();
             refuse(plan, error);
         }
     }

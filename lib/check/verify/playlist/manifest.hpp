@@ -1,6 +1,6 @@
 #pragma once
 
-// Holds what a playlist says against the packets of its media.
+// Checks what a playlist says against the packets of its media.
 
 #include "check/verify/playlist/listing.hpp"
 #include "io/decode/packet_scan.hpp"

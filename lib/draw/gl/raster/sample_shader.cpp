@@ -148,32 +148,32 @@ HWY_INLINE Ints lit_color(const gl::SampleShader& shader, const Surfaces& surfac
     return (red_blue >> 8 & red_and_blue) | (green & 0xff00) | alpha << 24;
 }
 
-/// Returns the normals in the form that a format needs.
-template <SampleContent Format> HWY_INLINE Normals finished_normals(const Surfaces& surfaces) {
-    const bool is_lit = Format == SampleContent::plastic || Format == SampleContent::metal;
+/// Returns the normals in the form that the samples' content needs.
+template <SampleContent Content> HWY_INLINE Normals finished_normals(const Surfaces& surfaces) {
+    const bool is_lit = Content == SampleContent::plastic || Content == SampleContent::metal;
     return is_lit ? completed(surfaces.normal) : renormalized(surfaces);
 }
 
 /// Returns the first word of some samples, from surfaces with finished normals.
-template <SampleContent Format>
+template <SampleContent Content>
 HWY_INLINE Ints first_word(const gl::SampleShader& shader, const Surfaces& surfaces, Ints depth) {
     const Normals& normal = surfaces.normal;
-    if constexpr (Format == SampleContent::id) {
+    if constexpr (Content == SampleContent::id) {
         return surfaces.color | Ints(255) << 24;
-    } else if constexpr (Format == SampleContent::normal) {
+    } else if constexpr (Content == SampleContent::normal) {
         return (normal.x + 32768) | (normal.y + 32768) << 16;
-    } else if constexpr (Format == SampleContent::surface) {
+    } else if constexpr (Content == SampleContent::surface) {
         return clamp((normal.x + 16384) >> 5, 0, 1023) | clamp((normal.y + 16384) >> 5, 0, 1023) << 10 |
                (surfaces.color & 0xfe) << 19 | (surfaces.color & 0x3e00) << 18;
     } else {
-        return lit_color(shader, surfaces, depth, Format == SampleContent::metal);
+        return lit_color(shader, surfaces, depth, Content == SampleContent::metal);
     }
 }
 
-template <SampleContent Format>
+template <SampleContent Content>
 bool shade_plane(const gl::SampleShader& shader, const gl::VisibleFaces& visible, std::size_t sample,
                  SamplePlane& plane) {
-    constexpr int shift = Format == SampleContent::surface ? stored_depth_shift : 0;
+    constexpr int shift = Content == SampleContent::surface ? stored_depth_shift : 0;
     const auto is_nearer = [&](std::size_t pixel) HWY_ATTR {
         const Ints old_depth = load(&plane.second[pixel]) >> shift;
         return load(&visible.depths[sample][pixel]) > (shift > 0 ? old_depth & ((1 << 23) - 1) : old_depth);
@@ -196,7 +196,7 @@ bool shade_plane(const gl::SampleShader& shader, const gl::VisibleFaces& visible
     };
     for (const std::size_t pixel : std::span(firsts).first(count)) {
         const Surfaces surfaces = surfaces_at(values, pixel);
-        const Normals normal = finished_normals<Format>(surfaces);
+        const Normals normal = finished_normals<Content>(surfaces);
         store(normal.x, part_of(pixel, 0));
         store(normal.y, part_of(pixel, 1));
         store(normal.z, part_of(pixel, 2));
@@ -206,7 +206,7 @@ bool shade_plane(const gl::SampleShader& shader, const gl::VisibleFaces& visible
         const Surfaces surfaces{{load(part_of(pixel, 0)), load(part_of(pixel, 1)), load(part_of(pixel, 2))},
                                 load(part_of(pixel, 3))};
         const Ints depth = load(&visible.depths[sample][pixel]);
-        const Ints first = first_word<Format>(shader, surfaces, depth);
+        const Ints first = first_word<Content>(shader, surfaces, depth);
         const Ints second =
             shift > 0 ? depth << shift | (surfaces.color >> 14 & 3) | (surfaces.color >> 15 & 0x1fc) : depth;
         const Truths is_seen = is_nearer(pixel);
@@ -217,13 +217,13 @@ bool shade_plane(const gl::SampleShader& shader, const gl::VisibleFaces& visible
 }
 
 bool shade_block(const gl::SampleShader& shader, const gl::VisibleFaces& visible, BlockSamples& samples) {
-    constexpr std::array by_format{shade_plane<SampleContent::plastic>, shade_plane<SampleContent::metal>,
-                                   shade_plane<SampleContent::id>, shade_plane<SampleContent::normal>,
-                                   shade_plane<SampleContent::surface>};
+    constexpr std::array by_content{shade_plane<SampleContent::plastic>, shade_plane<SampleContent::metal>,
+                                    shade_plane<SampleContent::id>, shade_plane<SampleContent::normal>,
+                                    shade_plane<SampleContent::surface>};
     bool has_changed = false;
     for (std::size_t sample = 0; sample < shader.places.size(); ++sample) {
         has_changed |=
-            by_format[static_cast<std::size_t>(shader.format)](shader, visible, sample, samples[sample]);
+            by_content[static_cast<std::size_t>(shader.content)](shader, visible, sample, samples[sample]);
     }
     return has_changed;
 }
@@ -236,7 +236,7 @@ HWY_AFTER_NAMESPACE();
 namespace seedreel::gl {
 
 SampleShader::SampleShader(const DrawList& list, const Sampling& sampling)
-    : format(sample_format_of(list)), is_matte(list.style.is_matte), fog(list.fog()) {
+    : content(sample_content_of(list)), is_matte(list.style.is_matte), fog(list.fog()) {
     for (int sample = 0; sample < (sampling == pixel_centres ? 1 : 4); ++sample) {
         const auto along = [&](std::size_t axis) {
             const int steps = sample % 2 * sampling.right[axis] + sample / 2 * sampling.down[axis];

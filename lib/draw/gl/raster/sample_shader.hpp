@@ -6,13 +6,13 @@ namespace seedreel::gl {
 
 /// Shades the samples of solids on the CPU, in integers, once Mesa has found which face each of them sees.
 struct SampleShader {
-    /// Reads the format and the fog from `list`, which must have a space.
+    /// Reads what the samples hold, and the fog from `list`, which must have a space.
     SampleShader(const DrawList& list, const Sampling& sampling);
 
     /// Replaces each of `samples` for which `visible` has a nearer face. Returns whether it replaced any.
     bool shade(const VisibleFaces& visible, BlockSamples& samples) const;
 
-    SampleContent format;
+    SampleContent content;
     /// The place of each of a pixel's samples, in eighths of a pixel from its top left corner.
     std::vector<Sampling::Offset> places;
     /// Whether the fog lowers alpha, so that the layers behind show through.

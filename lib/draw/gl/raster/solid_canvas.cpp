@@ -8,8 +8,8 @@ namespace seedreel::gl {
 namespace {
 
 Sampling sampling_for(const DrawList& list) {
-    return list.style.antialias || sample_format_of(list) == SampleContent::surface ? rotated_grid
-                                                                                    : pixel_centres;
+    return list.style.antialias || sample_content_of(list) == SampleContent::surface ? rotated_grid
+                                                                                     : pixel_centres;
 }
 
 int blocks_to_cover(int pixels) { return (pixels + ChangeMap::block - 1) / ChangeMap::block; }

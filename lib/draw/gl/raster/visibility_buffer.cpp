@@ -84,7 +84,7 @@ VisibilityBuffer::VisibilityBuffer(Rasterizer& rasterizer, const Sampling& sampl
 std::size_t VisibilityBuffer::draw(const Polygons& polygons, std::size_t first, Rect tile,
                                    std::span<const Rect> parts) {
     tile_ = tile;
-    const int style = polygons.sample_format() == SampleContent::surface ? 1 : 0;
+    const int style = polygons.sample_content() == SampleContent::surface ? 1 : 0;
     const Shader face_shader{Shader::face, style};
     const Shader ball_shader{Shader::ball, style};
     const auto flush_balls = [&] {

@@ -150,7 +150,7 @@ void Polygons::start(Rect region, const DrawList& list) {
     if (list.space) {
         camera_ = list.space->camera;
     }
-    sample_format_ = sample_format_of(list);
+    sample_content_ = sample_content_of(list);
     hard_edges_ = !list.style.antialias && !list.space;
     takes_shortcuts_ = list.style.takes_shortcuts;
     opaque_ = list.background() != transparent;

@@ -138,10 +138,10 @@ public:
     /// drawn, and is clear at other times.
     [[nodiscard]] OcclusionBuffer& occlusion() { return occlusion_; }
     [[nodiscard]] const Camera& camera() const { return camera_; }
-    [[nodiscard]] SampleContent sample_format() const { return sample_format_; }
+    [[nodiscard]] SampleContent sample_content() const { return sample_content_; }
     /// Returns whether ids are drawn in place of colours. A shape must then either replace a pixel or leave
     /// it alone, with no blending.
-    [[nodiscard]] bool draws_ids() const { return sample_format_ == SampleContent::id; }
+    [[nodiscard]] bool draws_ids() const { return sample_content_ == SampleContent::id; }
     [[nodiscard]] bool takes_shortcuts() const { return takes_shortcuts_; }
     [[nodiscard]] Rect region() const { return region_; }
     [[nodiscard]] std::span<const Polygon> all() const { return polygons_; }
@@ -171,7 +171,7 @@ private:
     Rect region_;
     Camera camera_;
     OcclusionBuffer occlusion_;
-    SampleContent sample_format_ = SampleContent::plastic;
+    SampleContent sample_content_ = SampleContent::plastic;
     bool hard_edges_ = false;
     bool opaque_ = false;
     bool matte_ = false;

@@ -34,7 +34,7 @@ class ProjectedRing {
 public:
     ProjectedRing(const Ring& ring, std::span<const Vec2> angles, const Polygons& polygons)
         : camera_(polygons.camera()), basis_(camera_, ring.centre),
-          is_lit_later_(polygons.sample_format() >= SampleContent::normal) {
+          is_lit_later_(polygons.sample_content() >= SampleContent::normal) {
         const Vec3 axial = cross(ring.u, ring.v) * ring.normal.y;
         corners_.reserve(angles.size());
         for (const Vec2 angle : angles) {
@@ -219,7 +219,7 @@ std::span<const Vec2> corner_angles(int sides) {
 
 } // namespace
 
-SampleContent sample_format_of(const DrawList& list) {
+SampleContent sample_content_of(const DrawList& list) {
     if (list.style.pass != Pass::color) {
         return list.style.pass == Pass::normal ? SampleContent::normal : SampleContent::id;
     }

@@ -34,6 +34,6 @@ struct BallAttributes {
     FaceSurface surface;
 };
 
-SampleContent sample_format_of(const DrawList& list);
+SampleContent sample_content_of(const DrawList& list);
 
 } // namespace seedreel::gl
