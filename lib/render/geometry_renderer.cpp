@@ -95,7 +95,7 @@ template <class Pixel> void GeometryRenderer<Pixel>::draw_flat_shapes() {
 template <class Pixel> void GeometryRenderer<Pixel>::draw_solids(bool is_all_new) {
     if (!solids_) {
         solids_ = std::make_unique<gl::SolidCanvas>(device_, list_);
-        if (gl::sample_format_of(list_) == SampleContent::surface) {
+        if (gl::sample_content_of(list_) == SampleContent::surface) {
             lighting_.emplace(list_.style.size, std::is_same_v<Pixel, LinearRgba>);
         }
     }
