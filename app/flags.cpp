@@ -42,7 +42,8 @@ Options scene_flags() {
                {"--fps", "RATE", "Frames a second, such as 30, 29.97 or 30000/1001"},
                {"--duration", "TIME", "The length, such as 10s, 500ms, 2m or 1:30"},
                {"--loop", "", "Makes the scene return to its start after the duration"},
-               {"--repeat", "N", "Plays a loop this many times; or audio, for as long as the sound"},
+               {"--repeat", "N",
+                "Plays a loop N times; --repeat audio plays it for as long as the sound lasts"},
                {"--transparent", "", "Makes the background transparent"},
                {"--stamp", "", "Draws each frame's number and test colours over it, for `seedreel verify`"},
                {"--audio", "FILE", "The sound track"}} +
@@ -57,7 +58,8 @@ Options assets_flag() {
 Options frame_flags() {
     return {{"--frames", "LIST",
              "Frames counted from 0, such as 0,30,50-59; 0-299:30 for every 30th; or times, such as 2s-4s"},
-            {"--at", "TIME", "The one frame at this time after the start, also past the duration"}};
+            {"--at", "TIME",
+             "Selects one frame, at this time after the start; the time may be past the duration"}};
 }
 
 Options json_flag() { return {{"--json", "", "Prints the result as JSON"}}; }

@@ -30,7 +30,7 @@ Inputs inputs_among(std::span<const Path> tested) {
 } // namespace
 
 Options test_report_flags() {
-    return Options{{"--report", "DIR", "Writes index.html and its pictures there"},
+    return Options{{"--report", "DIR", "Writes index.html and its pictures to this folder"},
                    {"--junit", "FILE", "Writes the results as JUnit XML"}} +
            report_flags();
 }

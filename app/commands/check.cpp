@@ -42,7 +42,7 @@ void keep_chosen(Suite& suite, const Arguments& arguments) {
 Status list_cases(Suite suite, const Arguments& arguments) {
     for (const char* flag : {"--update", "--prune", "--report", "--junit"}) {
         if (arguments.has(flag)) {
-            throw InputError("--list", fmt::format("this runs no case, so it cannot go with {}", flag));
+            throw InputError("--list", fmt::format("this flag runs no case, so it cannot go with {}", flag));
         }
     }
     keep_chosen(suite, arguments);
@@ -80,7 +80,7 @@ void check_other_suites(const Suite& suite, const OtherSuites& others, const Arg
         const Diagnostic& first = others.errors().front();
         throw InputError(
             first.where,
-            "cannot prune while this file, which may be a suite with goldens here, cannot be read: " +
+            "cannot prune, since this file cannot be read and may be a suite with goldens here: " +
                 first.message);
     }
     for (const Case& each : suite.cases) {
@@ -153,7 +153,7 @@ Command check_command() {
         {"--update", "", "Writes the goldens that are missing or differ"},
         {"--prune", "", "Removes goldens that belong to no case"},
         {"--only", "GLOB", "Runs only the cases whose names match; may repeat", true},
-        {"--shard", "K/N", "Runs only the Kth of N shares of the cases"},
+        {"--shard", "K/N", "Splits the cases into N shards, and runs only shard K"},
         {"--list", "", "Prints the names of the cases, and draws nothing"}};
     return {"check",
             "Compares renders with golden images",

@@ -59,7 +59,7 @@ Tolerance tolerance_from(const Arguments& arguments) {
     tolerance.allows_antialiasing = arguments.has("--antialiasing");
     if (tolerance.is_by_similarity() && tolerance.allows_antialiasing) {
         throw InputError("--antialiasing",
-                         "this judges single pixels, so it cannot go with --min-psnr or --min-ssim");
+                         "this flag judges single pixels, so it cannot go with --min-psnr or --min-ssim");
     }
     if (tolerance.is_by_similarity() && (arguments.has("--tolerance") || arguments.has("--max-pixels"))) {
         throw InputError(
@@ -266,7 +266,7 @@ InputType type_to_update(const Sides& paths) {
     if (type == InputType::picture && (format_of(paths[0]) != format_of(paths[1]) ||
                                        std::filesystem::is_other(paths[1], error) || paths[1] == "-")) {
         throw InputError("--update",
-                         "this copies a file, so both pictures must be plain files of one format");
+                         "this flag copies a file, so both pictures must be plain files of one format");
     }
     return type;
 }
@@ -345,19 +345,22 @@ Status run_compare(const Arguments& arguments) {
 Command compare_command() {
     const Options compare_options{
         {"EXPECTED", "FILE", "A picture, a video, a folder of pictures, or a scene to draw"},
-        {"ACTUAL", "FILE", "Another; or an HLS or DASH playlist, whose rungs are each compared"},
+        {"ACTUAL", "FILE",
+         "What to compare with EXPECTED; for an HLS or DASH playlist, every rendition is compared"},
         {"--tolerance", "LEVELS", "By how much a channel may differ, 0 to 255; the default is 0"},
         {"--max-pixels", "N",
-         "How many pixels may differ by more, or what share, such as 0.5%; the default is 0"},
-        {"--min-psnr", "DB", "In place of those two: the least PSNR that any frame may have"},
-        {"--min-ssim", "N", "The same for SSIM, 0 to 1"},
+         "How many pixels may exceed --tolerance, as a count or a percentage such as 0.5%; the default is 0"},
+        {"--min-psnr", "DB",
+         "The lowest PSNR that any frame may have; replaces --tolerance and --max-pixels"},
+        {"--min-ssim", "N",
+         "The lowest SSIM that any frame may have, 0 to 1; replaces --tolerance and --max-pixels"},
         {"--antialiasing", "", "Passes pixels that differ only because an edge was smoothed differently"},
         {"--ignore", "X,Y,W,H", "Leaves this area out, in pixels from the top left; may repeat", true},
         {"--align", "", "Pairs frames by their stamps, and scales the second video to the first"},
         {"--update", "", "Copies ACTUAL's pictures over those of EXPECTED that fail or are missing"},
         {"--diff", "FILE", "For two pictures: writes a PNG that shows where they differ"}};
     return {"compare",
-            "Compares two pictures, videos or folders, whoever made them, or a video with a scene",
+            "Compares two pictures, videos or folders from any program, or compares a video with a scene",
             compare_options + test_report_flags() + jobs_flag() +
                 grouped("For a scene", scene_flags() + frame_flags() + gl_flag()),
             {"seedreel compare a.png b.png --tolerance 2 --max-pixels 10 --diff diff.png",

@@ -103,8 +103,8 @@ Value examine_encoders(Words& problems) {
         const std::string name = encoder_name(codec, Settings().size, Chroma::c420);
         encoders[traits_of(codec).name] = name.empty() ? "missing" : name;
         if (name.empty() && codec == Codec::h264) {
-            problems.emplace_back("this FFmpeg has no libx264, which .mp4 needs; install a build that has, "
-                                  "such as Debian's libavcodec");
+            problems.emplace_back("this FFmpeg has no libx264, which .mp4 needs; install a build that "
+                                  "includes it, such as Debian's libavcodec");
         }
     }
     return encoders;

@@ -122,7 +122,7 @@ Status run_export(const Arguments& arguments) {
         throw InputError("--tile-padding", "this is for a Tiled map's tileset; add -o level.tmj");
     }
     if (arguments.has("--scenery") && extension != "tmj") {
-        throw InputError("--scenery", "this adds the art to a Tiled map; add -o level.tmj");
+        throw InputError("--scenery", "this flag adds the art to a Tiled map; add -o level.tmj");
     }
     if (path.empty()) {
         each_state(scene, frames, arguments, [](std::int64_t, const std::string& line) { print(line); });

@@ -27,13 +27,12 @@ std::string man_page() {
         }
         page += fmt::format(".PP\n.EX\n{}\n.EE\n", roff(joined(command.examples, "\n")));
     }
-    return page + ".SH EXIT STATUS\n.TP\n0\nDone.\n.TP\n1\nA comparison found a difference or a fault, or a "
-                  "golden is "
-                  "missing.\n"
-                  ".TP\n2\nThe arguments or an input file are wrong. Nothing was written.\n"
-                  ".TP\n3\nThe machine failed: no GL, no encoder, no space or no permission.\n"
-                  ".TP\n128 + signal\nInterrupted.\n.SH SEE ALSO\nThe manual, in share/doc/seedreel under "
-                  "the installation prefix.\n";
+    return page +
+           ".SH EXIT STATUS\n.TP\n0\nDone.\n.TP\n1\nA comparison found a difference or a fault, or a golden "
+           "is missing.\n.TP\n2\nThe arguments or an input file are wrong. Nothing was written, unless you "
+           "gave \\-\\-keep\\-going, which still renders the good rows.\n.TP\n3\nThe machine failed: no GL, "
+           "no encoder, no space or no permission.\n.TP\n128 + signal\nInterrupted.\n.SH SEE ALSO\nThe "
+           "manual, in share/doc/seedreel under the installation prefix.\n";
 }
 
 /// The words that shell completion offers for one command, besides file names.

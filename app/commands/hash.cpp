@@ -57,7 +57,7 @@ Status run_hash(const Arguments& arguments) {
 
 Command hash_command() {
     return {"hash",
-            "Prints FRAME STATE PIXELS, a line for each frame",
+            "Prints each frame's number, state hash and pixel hash, as FRAME STATE PIXELS",
             scene_argument() + Options{{"--state-only", "", "Leaves out PIXELS, and needs no GL"}} +
                 scene_flags() + frame_flags() + jobs_flag() + report_flags() + progress_flag() + gl_flag(),
             {"seedreel hash pipes --frames 0,30,50-59", "seedreel hash worms --state-only --at 1m"},

@@ -39,7 +39,7 @@ Status run_join(const Arguments& arguments) {
 
 Command join_command() {
     return {"join",
-            "Assembles the segments that shards left for a video",
+            "Joins the segments of a sharded render into one video",
             Options{{"OUT", "FILE", "The video, whose segments are in OUT.parts/"}} + report_flags(),
             {"seedreel join film.mp4"},
             run_join};

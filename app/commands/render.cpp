@@ -55,7 +55,7 @@ RunOptions options_from(const Arguments& arguments) {
     options.keep_going = arguments.has("--keep-going");
     if (options.keep_going && !arguments.has("--table") && !arguments.has("--vary")) {
         throw InputError("--keep-going",
-                         "this goes on past the bad rows of a table; add --table FILE or --vary");
+                         "this flag skips the bad rows of a table; add --table FILE or --vary");
     }
     options.shard = shard_from(arguments);
     options.table = arguments.text("--table");
@@ -151,8 +151,9 @@ void require_repeatable(const Arguments& arguments) {
         throw InputError("--watch", "standard input can be read only once; name a file");
     }
     if (std::ranges::count(arguments.all("--out"), "-") > 0) {
-        throw InputError("--watch",
-                         "this replaces the outputs after each change, so they must be files and not -o -");
+        throw InputError(
+            "--watch",
+            "this flag replaces the outputs after each change, so they must be files and not -o -");
     }
     for (const char* flag : {"--dry-run", "--print-joins"}) {
         if (arguments.has(flag)) {
@@ -193,35 +194,38 @@ Command render_command() {
          "for YUV4MPEG2; may repeat",
          true, "-o"},
         {"--pass", "NAME=PATH",
-         "Also writes id as 16-bit PNG, or for pipes and solid worms depth or normal as .exr; may repeat",
+         "Also writes a render pass: id as 16-bit PNG, or depth or normal as .exr (pipes and solid worms "
+         "only); may repeat",
          true},
-        {"--raw", "", "Makes -o - bare RGBA"},
+        {"--raw", "", "Makes -o - write raw RGBA frames"},
         {"--strip", "FILE",
          "Lays the frames out in one PNG, small and numbered; try it with --frames 0-299:30"},
         {"--depfile", "FILE", "Lists every file that the run read, as a rule for Make or Ninja"},
-        {"--watch", "", "Renders again whenever one of those files changes, until you stop it"}};
+        {"--watch", "", "Renders again whenever an input file changes, until you stop it"}};
     const Options video{
         {"--crf", "N", "Quality, where lower is better; the default is 18, or 26 for VP9 and AV1"},
         {"--preset", "NAME", "The encoder's speed, from ultrafast to veryslow; the default is veryfast"},
         {"--codec", "NAME", "h264, h265, av1, vp9, prores or hap; the default follows the extension"},
-        {"--segment", "TIME", "The length of the parts that a video is encoded in; the default is 10s"}};
+        {"--segment", "TIME", "The length of each encoded segment of a video; the default is 10s"}};
     const Options batch{
         {"--seeds", "LIST", "Renders each of these seeds, such as 1-200; put {seed} in the output's name"},
         {"--table", "FILE",
-         "Makes a job of each row of a CSV file, or of the built-in table awkward; columns set keys, and are "
-         "{placeholders} in outputs"},
+         "Makes a job of each row of a CSV file, or of the built-in table awkward; columns set keys and fill "
+         "{placeholders} in output names"},
         {"--encoding", "NAME", "The table's encoding, such as windows-1252; the default is UTF-8"},
         {"--vary", "KEY=A,B",
-         "Makes a job of each value, which is {KEY} in outputs; repeated, of each combination", true},
+         "Makes one job for each value, which fills {KEY} in output names; repeat the flag for every "
+         "combination",
+         true},
         {"--keep-going", "", "Renders the good rows, lists the bad ones, and then ends with status 2"},
         {"--sheet", "FILE", "Writes a contact sheet of the seeds, rows or values, as PNG"},
         {"--manifest", "FILE", "Lists each output with its seed, recipe and hash, as JSON"}};
     const Options long_runs{
-        {"--shard", "K/N", "Does the Kth of N shares of the rows, seeds, segments or frames"},
+        {"--shard", "K/N", "Splits the rows, seeds, segments or frames into N shards, and renders shard K"},
         {"--print-joins", "",
          "Draws nothing, and prints each video that shards would leave to join, followed by a NUL"},
         {"--resume", "", "Keeps what an earlier run of this recipe finished"},
-        {"--update", "", "The same, but redoes the outputs whose recipe has changed"},
+        {"--update", "", "Like --resume, but redoes the outputs whose recipe has changed"},
         {"--dry-run", "", "Prints the scene, the outputs and an estimate, and writes nothing"}};
     return {
         "render",

@@ -56,8 +56,9 @@ Intent intent_from(const Arguments& arguments) {
     intent.max_dropped = arguments.read("--max-dropped", read_share);
     intent.ignored = ignored_from(arguments);
     if (!intent.ignored.empty() && !arguments.has("--source")) {
-        throw InputError("--ignore",
-                         "this leaves an area out of the comparison with the source, so it needs --source");
+        throw InputError(
+            "--ignore",
+            "this flag leaves an area out of the comparison with the source, so it needs --source");
     }
     intent.loops = arguments.has("--loop");
     if (intent.loops && intent.frames) {
@@ -241,14 +242,15 @@ Command verify_command() {
         {"--track", "N", "Which video track to judge, counted from 0"},
         {"--assume", "COLOR", "How to read colours that have no tags, such as bt601; the default is bt709"},
         {"--fps", "LIST",
-         "The frame rate that it was meant to be converted to, or several, such as source,double,15"},
-        {"--frames", "FIRST-LAST", "The source's frames that it was meant to be trimmed to"},
-        {"--allow", "LIST", "Other changes that were meant, of " + joined(allowances(), ", "), true},
+         "The frame rate that the pipeline should convert to, or several rates, such as source,double,15"},
+        {"--frames", "FIRST-LAST", "The range of source frames that the pipeline should trim to"},
+        {"--allow", "LIST", "Other intended changes, chosen from " + joined(allowances(), ", "), true},
         {"--max-offset", "TIME", "How far the sound may lead or lag; the default is 25ms"},
         {"--require-sound", "", "Makes it a fault to have no sound"}};
     const Options capture_options{
         {"--loop", "", "Accepts a source that repeats, and a recording that begins and ends anywhere"},
-        {"--max-dropped", "SHARE", "How many of the frames spanned may be dropped, such as 5%"},
+        {"--max-dropped", "SHARE",
+         "The percentage of frames that may be dropped between the first and last frames shown, such as 5%"},
         {"--max-freeze", "TIME", "For how long one frame may be shown, such as 200ms"}};
     return {"verify",
             "Finds what a video pipeline did to a stamped render",

@@ -34,7 +34,7 @@ Value in_frame_numbers(const Value& item, const Scene& scene) {
     const std::int64_t end = next_frame(ends[1]);
     if (end <= first) {
         throw InputError(
-            fmt::format("no frame begins in {}; a range of times runs forwards, and leaves out its end",
+            fmt::format("no frame begins in {}; a range of times runs forwards, and excludes its end time",
                         in_quotes(text)));
     }
     return fmt::format("{}-{}{}", first, end - 1, text.substr(stride));

@@ -136,7 +136,7 @@ std::size_t find_movable(const std::string& name, const Keys& keys) {
     if (key->field.motion == Keyframing::fixed) {
         const std::string& why = key->field.why_fixed;
         throw InputError(fmt::format("{} cannot be keyframed, since {}", name,
-                                     why.empty() ? "only numbers and colours have values in between" : why));
+                                     why.empty() ? "only numbers and colours can be interpolated" : why));
     }
     return static_cast<std::size_t>(key - keys.begin());
 }
@@ -174,7 +174,7 @@ Field overrides_field(std::vector<Override>& set) {
 Keys KeyframeTable::keys() {
     return {
         {"at", field::time(at), "The scene time at which the values are reached"},
-        {"ease", ease.field(), "How they arrive from the keyframe before"},
+        {"ease", ease.field(), "The easing from the previous keyframe"},
         {"set", overrides_field(set), "The values"},
     };
 }

@@ -262,7 +262,7 @@ void require_opaque_background_track(const Scene& scene) {
         if (key == "background" &&
             (scene.is_transparent() || (text != nullptr && lowered(trimmed(*text)) == "transparent"))) {
             throw InputError(value.where(), "background cannot be keyframed to or from transparent, since a "
-                                            "video has alpha either always or never");
+                                            "video has alpha in every frame or in none");
         }
     }
 }

@@ -54,7 +54,7 @@ Field band_field(std::optional<BandChoice>& band) {
 Envelope pulse_for(const Reaction& reaction, const Settings& settings) {
     if (!settings.bpm) {
         throw InputError(
-            R"(to = "beat" needs a tempo; give the scene one, such as bpm = 120. `seedreel info` finds that of a song)");
+            R"(to = "beat" needs a tempo; give the scene one, such as bpm = 120. `seedreel info` finds a song's tempo)");
     }
     const double beat = settings.beat()->real();
     // One beat is enough to repeat, unless the beats begin again whenever the sound does.
@@ -144,11 +144,11 @@ Keys Reaction::keys() {
     return {
         {"key", field::text(key), "The dotted name of a key that can be keyframed"},
         {"to", band_field(to),
-         "The band that it follows; level is the whole sound, and beat pulses on the bpm"},
+         "The frequency band that the key follows; level is the whole sound, and beat pulses on the bpm"},
         {"amount", amount_field(amount),
-         "What is added to the key at the band's loudest, or the colour that it then has"},
-        {"attack", field::short_time(attack), "How slowly it follows a rise"},
-        {"release", field::short_time(release), "How slowly it follows a fall"},
+         "What is added to the key when the band is loudest; for a colour key, the colour at that peak"},
+        {"attack", field::short_time(attack), "How slowly the key follows a rise in the sound"},
+        {"release", field::short_time(release), "How slowly the key follows a fall in the sound"},
     };
 }
 
@@ -179,8 +179,8 @@ void add_reactions(Settings& settings, const TrackContext& context, Envelopes& e
         const std::size_t index = find_movable(reaction.key, context.keys);
         const Key& key = context.keys[index];
         if (key.field.type == ValueType::literal) {
-            throw InputError(fmt::format(
-                "{} cannot react, since only numbers and colours have values in between", key.name));
+            throw InputError(
+                fmt::format("{} cannot react, since only numbers and colours can be interpolated", key.name));
         }
         const auto earlier = settings.animation.find(key.name);
         Track track = earlier ? *earlier : Track({{0, base_value(key), {}}});

@@ -80,9 +80,10 @@ Value scene_schema(Kinds kinds) {
         {"format", Value::Table{{"const", scene_format},
                                 {"description", "The version of the file format (1)"},
                                 {"default", 1}}},
-        {"kind", Value::Table{{"enum", names},
-                              {"description", "The simulation. Its own keys go in a table of this name "
-                                              "(required, unless the scene extends another or has shots)"}}},
+        {"kind",
+         Value::Table{{"enum", names},
+                      {"description", "Which simulation to run. Its keys go in a table of the same name "
+                                      "(required, unless the scene extends another or has shots)"}}},
         {"extends",
          Value::Table{
              {"type", Value::List{"string", "array"}},

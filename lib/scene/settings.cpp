@@ -24,15 +24,15 @@ Field shot_scene_field(Value& source) {
 
 Keys ShotKeys::keys() {
     return {
-        {"scene", shot_scene_field(source), "What it shows"},
+        {"scene", shot_scene_field(source), "The scene that the shot shows"},
         {"duration", field::optional(duration, field::duration),
          "How long until the next shot begins; the default is the scene's own"},
         {"transition", field::choice(transition, {"cut", "fade", "wipe"}),
-         "How it takes over from the shot before"},
+         "The transition from the previous shot"},
         {"transition_time", field::optional(transition_time, field::duration),
-         "How long that takes; the default is half a second",
+         "The transition's length; the default is half a second",
          Condition{R"(transition is not "cut")", [this] { return transition != ShotTransition::cut; }}},
-        {"angle", field::real(angle, -360, 360), "Degrees clockwise from up, towards which a wipe runs",
+        {"angle", field::real(angle, -360, 360), "The wipe's direction, in degrees clockwise from up",
          Condition{R"(transition is "wipe")", [this] { return transition == ShotTransition::wipe; }}},
         {"set", overrides_field(set), "Replaces keys of the scene"},
     };
@@ -143,7 +143,7 @@ Keys Settings::keys() {
     };
     const Condition looping{"loop is true", [this] { return loop; }};
     return {
-        {"seed", timeline(field::integer(seed, 0, INT64_MAX)), "Chooses everything that is random"},
+        {"seed", timeline(field::integer(seed, 0, INT64_MAX)), "The seed for every random choice"},
         {"size", affects(Affects::motion, timeline(field::size(size)), Scope::sequence),
          "The frame's size in pixels"},
         {"fps", affects(Affects::motion, timeline(field::rate(fps)), Scope::sequence),
@@ -154,7 +154,7 @@ Keys Settings::keys() {
         {"bpm", timeline(field::optional(bpm, tempo_field)),
          R"(Beats a minute, so that any time may be given as "8 beats")"},
         {"first_beat", timeline(field::time(first_beat)),
-         "The time in the sound from which reactions to the beat pulse",
+         "The time of the first beat in the sound; beat reactions pulse from there",
          Condition{"there is a bpm", [this] { return bpm.has_value(); }}},
         {"loop", field::boolean(loop), "Makes the simulation return to its first state after the duration"},
         {"repeat", affects(Affects::length, timeline(repeat_field(repeat)), Scope::video),
@@ -165,11 +165,11 @@ Keys Settings::keys() {
          "What lies behind everything"},
         {"antialias", affects(Affects::image, field::boolean(antialias)), "Smooths edges"},
         {"supersample", affects(Affects::image, timeline(field::integer(supersample, 1, 4))),
-         "Draws and lights the scene this many times as finely, for cleaner edges and glints"},
+         "Draws and lights the scene at this multiple of the resolution, for cleaner edges and glints"},
         {"stamp", affects(Affects::front_layers, field::boolean(stamp), Scope::video),
          "Draws each frame's number and test colours over it, for `seedreel verify`"},
         {"at", affects(Affects::motion, timeline(field::optional(at, field::time)), Scope::video),
-         "The time after start that a still shows, unless a flag chooses frames"},
+         "The moment that a still shows, measured from start, unless a flag chooses frames"},
         {"audio", affects(Affects::sound, tracks_field(audio), Scope::video),
          "A sound track for the video, or several to play in order"},
         {"shots", shots_field(shots), "Scenes to show one after another, in place of a kind"},

@@ -128,7 +128,7 @@ void update_expected(const Path& expected, const Path& actual, CaseResults& resu
         } else if (outcome.status == Outcome::Status::missing) {
             warnings.push_back(
                 {outcome.golden.string(),
-                 "this has no partner, so it will still fail; remove it if it is no longer wanted"});
+                 "this file has no partner, so it will still fail; remove it if it is no longer wanted"});
             outcome.status = Outcome::Status::left;
         }
     }

@@ -25,9 +25,8 @@ void StampAlignment::add(const VideoFrame* expected) {
     constexpr std::int64_t patience = 60;
     for (std::size_t side = 0; side < 2; ++side) {
         if (!numberings_[side].has_stamp && (expected == nullptr || numberings_[side].last > patience)) {
-            throw InputError(
-                names_[side].string(),
-                "--align pairs frames by their stamps, and this has none; render the source with --stamp");
+            throw InputError(names_[side].string(), "--align pairs frames by their stamps, and this input "
+                                                    "has none; render the source with --stamp");
         }
     }
     for (; waiting_ && numberings_[1].last < number; read_actual()) {

@@ -59,7 +59,7 @@ public:
                 packets_.declared_length() > 0
                     ? fmt::format("this sound file is cut short or damaged: it has {:.2f} s of {:.2f} s",
                                   seconds(), packets_.declared_length())
-                    : "this sound file is damaged: part of its middle is not sound");
+                    : "this sound file is damaged: some data in the middle is not audio");
         }
         return samples_;
     }

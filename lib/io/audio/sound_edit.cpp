@@ -183,10 +183,11 @@ private:
 Keys SoundEdit::keys() {
     Keys all{
         {"start", field::time(start), "Where in the track to begin"},
-        {"fade_in", field::time(fade_in), "How long the sound takes to come in"},
-        {"fade_out", field::time(fade_out), "How long it takes to go, up to the video's end or its own"},
-        {"volume", field::real(volume, 0, 16), "Multiplies the samples"},
-        {"loop", field::boolean(loop), "Plays it again from its beginning whenever it ends"},
+        {"fade_in", field::time(fade_in), "The length of the sound's fade-in"},
+        {"fade_out", field::time(fade_out),
+         "The length of the sound's fade-out, which finishes at the end of the video or of the sound"},
+        {"volume", field::real(volume, 0, 16), "The sound's gain, as a multiplier"},
+        {"loop", field::boolean(loop), "Plays the sound again from its beginning whenever it ends"},
         {"chapters", field::boolean(chapters),
          "Writes a chapter for each track, named by its title tag or else by its file"},
     };

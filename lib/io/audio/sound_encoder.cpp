@@ -65,7 +65,8 @@ SoundEncoder::SoundEncoder(Soundtrack soundtrack, const Encoding& encoding, Work
     const AVCodec* found = av::avcodec_find_encoder_by_name(encoder.c_str());
     if (found == nullptr) {
         throw MachineError(fmt::format(
-            "this FFmpeg has no encoder {}; install a build that has, such as Debian's libavcodec", encoder));
+            "this FFmpeg has no encoder {}; install a build that includes it, such as Debian's libavcodec",
+            encoder));
     }
     codec_.reset(av::allocated(av::avcodec_alloc_context3(found)));
     codec_->sample_rate = format_.rate;

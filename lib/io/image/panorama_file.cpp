@@ -117,7 +117,8 @@ Panorama decode_exr_panorama(std::string_view bytes) {
     require_within_size_limits(layout.data_size.width, layout.data_size.height, "this EXR file's data",
                                max_side);
     if (layout.holds_integers) {
-        throw InputError("this EXR file holds integers, and not light; save it with half or full floats");
+        throw InputError(
+            "this EXR file holds integers, and not light levels; save it with half or full floats");
     }
     return panorama_of(layout.size, read_exr_pixels(bytes, 3).data(), exr_matrix(layout));
 }
@@ -131,7 +132,7 @@ Panorama read_panorama(const Path& path) {
     }
     if (!looks_like_exr(bytes)) {
         throw InputError(
-            "this is neither an EXR nor a Radiance HDR file; a panorama must hold light above white");
+            "this is neither an EXR nor a Radiance HDR file; a panorama needs high dynamic range");
     }
     return decode_exr_panorama(bytes);
 }

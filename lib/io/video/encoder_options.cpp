@@ -99,7 +99,7 @@ std::string require_encoder(const Encoding& encoding) {
     std::string name = encoder_name(encoding.codec, encoding.stored_size(), encoding.chroma());
     if (name.empty()) {
         throw MachineError(fmt::format(
-            "this FFmpeg has no encoder {}; install a build that has, such as Debian's libavcodec",
+            "this FFmpeg has no encoder {}; install a build that includes it, such as Debian's libavcodec",
             one_of(traits_of(encoding.codec).encoders)));
     }
     return name;

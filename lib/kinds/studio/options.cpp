@@ -60,15 +60,16 @@ Keys StudioLights::keys(const Condition& in_studio) {
          "brightest source",
          in_studio},
         {"light_color", keyed(field::automatic(color, field::opaque_color)),
-         "The key light's colour; auto is a warm white, or that of the source which it follows", in_studio},
+         "The key light's colour; auto is a warm white, or the colour of the source that the light follows",
+         in_studio},
         {"light_strength", keyed(field::real(strength, 0, 100)), "Multiplies the key light; 0 turns it off",
          in_studio},
         {"environment", environment_field(*this),
          "A panorama that lights the scene, and that shiny surfaces mirror", in_studio},
         {"environment_turn", keyed(field::real(turn, -100'000, 100'000), Keyframing::turning),
-         "Degrees by which it is turned, clockwise from above", in_panorama},
-        {"environment_strength", keyed(field::real(environment_strength, 0, 100)), "Multiplies its light",
-         in_panorama},
+         "The environment's rotation, in degrees clockwise as seen from above", in_panorama},
+        {"environment_strength", keyed(field::real(environment_strength, 0, 100)),
+         "Multiplies the environment's light", in_panorama},
     };
 }
 

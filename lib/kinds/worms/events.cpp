@@ -109,7 +109,7 @@ void read_events(const Value& value, std::vector<Event>& events) {
 
 Keys Event::keys() {
     return {
-        {"at", field::time(at), "The scene time at which it begins"},
+        {"at", field::time(at), "The scene time at which the event begins"},
         {"over", field::time(over), "How long the change takes"},
         {"keys", presses_field(presses), "Key presses"},
         {"set", set_field(*this), "New values"},

@@ -31,26 +31,28 @@ Keys Lens::keys() {
     return {
         {"bloom", keyed(strength_field(bloom, 4)), "How much light spreads from what is bright"},
         {"aperture", keyed(field::real(aperture, 0, 1)),
-         "Depth of field: the radius by which the far distance is blurred, as a share of the short side"},
+         "Depth of field: the blur radius in the far distance, as a fraction of the short side"},
         {"focus",
          keyed(field::automatic(focus,
                                 [](double& member) { return field::real(member, nearest_focus, 1000); })),
-         "The distance that is sharp: in cells from the eye, or on a platform as a multiple of the ground's"},
+         "The focus distance, in cells from the camera; in a platform scene, a multiple of the ground's "
+         "distance"},
         {"shutter", keyed(field::real(shutter, 0, 360)),
-         "Motion blur: for how many degrees of a frame's 360 the shutter is open"},
+         "Motion blur: the shutter angle in degrees, where 360 is a whole frame"},
         {"shutter_samples",
          field::fixed(field::integer(shutter_samples, 1, 64), "the blur would change in steps"),
-         "How many pictures are drawn while it is open"},
+         "How many motion blur samples are drawn while the shutter is open"},
         {"vignette", keyed(strength_field(vignette, 1)), "How much the corners darken"},
         {"dither", keyed(strength_field(dither, 8)),
          "Fine, still grain that keeps a video's gradients from banding; 1 is enough"},
         {"highlights", field::boolean(highlights),
          "Keeps light that is brighter than white through the blurs, so that glints become discs and "
          "streaks"},
-        {"exposure", keyed(field::real(exposure, -10, 10)), "Stops by which the picture is brightened"},
+        {"exposure", keyed(field::real(exposure, -10, 10)), "Brightens the picture by this many stops"},
         {"contrast", keyed(field::real(contrast, 0, 2)),
-         "Spreads levels away from middle grey; 1 leaves them"},
-        {"saturation", keyed(field::real(saturation, 0, 2)), "0 is black and white, and 1 leaves colours"},
+         "Spreads levels away from middle grey; 1 changes nothing"},
+        {"saturation", keyed(field::real(saturation, 0, 2)),
+         "Colour saturation; 0 is black and white, and 1 changes nothing"},
     };
 }
 

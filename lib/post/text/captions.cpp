@@ -382,9 +382,10 @@ Captions::Captions(std::string_view bytes, const std::string& name, const Fracti
         }
         if (constexpr std::size_t most_at_once = 8;
             showing.size() > most_at_once || part.text.size() > longest_caption_line) {
-            throw InputError(fmt::format("{}:{}", name, part.line),
-                             fmt::format("what shows here is past the limit of {} cues and {} bytes at once",
-                                         most_at_once, longest_caption_line));
+            throw InputError(
+                fmt::format("{}:{}", name, part.line),
+                fmt::format("the captions shown here are past the limit of {} cues and {} bytes at once",
+                            most_at_once, longest_caption_line));
         }
         now = part.end;
         if (!showing.empty()) {

@@ -47,11 +47,10 @@ std::uint64_t Destination::recipe_group(const std::optional<Fraction>& at) const
 
 bool Destination::is_current(const Path& path, const std::string& difference) const {
     if (!difference.empty() && !plan_.options.update) {
-        throw InputError(
-            path.string(),
-            fmt::format("cannot resume, since this is left from another recipe: {}; use --update in place of "
-                        "--resume to replace it, or choose another output",
-                        difference));
+        throw InputError(path.string(),
+                         fmt::format("cannot resume, since this output is left from another recipe: {}; use "
+                                     "--update in place of --resume to replace it, or choose another output",
+                                     difference));
     }
     note_outdated({path, difference});
     return difference.empty();

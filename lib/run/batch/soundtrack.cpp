@@ -19,8 +19,8 @@ bool is_copy_of(const Asset& audio, const Path& copy) {
 [[noreturn]] void refuse_changed_sound(const Asset& audio) {
     std::error_code error;
     throw MachineError(
-        fmt::format("the sound {} {} during the run; put it back and use --resume, or use --update "
-                    "to go on with another",
+        fmt::format("the sound {} {} during the run; put it back and use --resume, or use --update to "
+                    "continue with a different sound",
                     in_quotes(audio.path.string()),
                     std::filesystem::exists(audio.path, error) ? "changed" : "was taken away"));
 }

@@ -259,13 +259,13 @@ std::vector<ListedRung> dash_rungs(PlaylistFolder& folder) {
     pugi::xml_document document;
     const std::string text = read_playlist(folder.playlist());
     if (!document.load_buffer(text.data(), text.size()) || document.child("MPD").empty()) {
-        folder.refuse("this is no DASH manifest, or it is damaged");
+        folder.refuse("this is not a DASH manifest, or it is damaged");
     }
     if (document.select_nodes("/MPD/Period").size() > 1) {
-        folder.refuse("it has several periods; package the test as one");
+        folder.refuse("this manifest has several periods; package the test as one");
     }
     if (!document.select_node("/MPD/Period/AdaptationSet/ContentProtection").node().empty()) {
-        folder.refuse("its segments are encrypted; package the test without a key");
+        folder.refuse("this stream's segments are encrypted; package the test without a key");
     }
     std::vector<Representation> all;
     for (const pugi::xpath_node found : document.select_nodes("/MPD/Period/AdaptationSet/Representation")) {

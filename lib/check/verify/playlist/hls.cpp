@@ -42,7 +42,7 @@ Words playlist_lines(const Path& playlist) {
         }
     }
     if (lines.empty() || !lines.front().starts_with("#EXTM3U")) {
-        throw InputError(playlist.string(), "this is no HLS playlist: it does not begin with #EXTM3U");
+        throw InputError(playlist.string(), "this is not an HLS playlist: it does not begin with #EXTM3U");
     }
     return lines;
 }
@@ -79,7 +79,7 @@ private:
         const std::string_view tag = split(line, ':').front();
         const std::string value = line.substr(std::min(tag.size() + 1, line.size()));
         if (tag == "#EXT-X-KEY" && attributes_in(line)["METHOD"] != "NONE") {
-            folder_.refuse("its segments are encrypted; package the test without a key");
+            folder_.refuse("this stream's segments are encrypted; package the test without a key");
         } else if (tag == "#EXT-X-MAP") {
             header_ = bytes_of(attributes_in(line)["URI"], attributes_in(line)["BYTERANGE"]);
             begins_part_ = true;
