@@ -100,7 +100,8 @@ def test_every_flag_is_in_the_manual_and_every_link_leads_somewhere():
 
 def test_the_index_lists_every_page():
     index = ROOT / "app/manual/README.md"
-    assert set(re.findall(r"\]\((\w+\.md)", index.read_text())) == {page.name for page in index.parent.glob("[a-z]*.md")}
+    listed = set(re.findall(r"\]\((\w+\.md)", index.read_text()))
+    assert listed == {page.name for page in index.parent.glob("[a-z]*.md")}
 
 
 @pytest.mark.slow

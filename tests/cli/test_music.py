@@ -13,7 +13,8 @@ def drum_track(name, bpm, first_beat):
     """Writes 16 seconds with a bass drum on each beat, and a hi-hat twice as often."""
     time = np.arange(16 * 44100) / 44100 - first_beat
     noise = np.random.default_rng(1).uniform(-1, 1, len(time))
-    drums = 0.7 * np.sin(380 * time) * np.exp(-14 * (time % (60 / bpm))) + 0.1 * noise * np.exp(-60 * (time % (30 / bpm)))
+    drums = 0.7 * np.sin(380 * time) * np.exp(-14 * (time % (60 / bpm)))
+    drums += 0.1 * noise * np.exp(-60 * (time % (30 / bpm)))
     write("drums.raw", (drums * (time >= 0)).astype("<f4").tobytes())
     ffmpeg(f"-f f32le -ar 44100 -i drums.raw {name}")
     return name
@@ -45,7 +46,8 @@ def test_a_reaction_to_the_beat_needs_no_sound_and_pulses_from_the_first_beat():
 
 
 def test_a_loop_that_cuts_a_beat_short_gets_a_warning():
-    scene = saved({"kind": "worms", "loop": True, "bpm": 120, "react": [{"key": "worms.zoom", "to": "beat", "amount": 1}]})
+    scene = saved({"kind": "worms", "loop": True, "bpm": 120,
+                   "react": [{"key": "worms.zoom", "to": "beat", "amount": 1}]})
     assert "whole number of beats" in run(f"validate {scene} --duration 10.3s").err
     assert "warning" not in run(f"validate {scene} --duration 10.5s").err
 
@@ -62,7 +64,8 @@ def test_ffprobe_reads_a_chapter_for_each_track(output):
     result = run(f"render {album(sound={'chapters': True})} --size 64x36 --json -o {output}")
     expected = [("Über=#1", 0), ("untitled", 1.5)]
     assert [(each["title"], each["start"]) for each in json.loads(result.stdout)["chapters"]] == expected
-    read = json.loads(subprocess.check_output(["ffprobe", "-v", "error", "-of", "json", "-show_chapters", output.split()[0]]))
+    read = json.loads(subprocess.check_output(
+        ["ffprobe", "-v", "error", "-of", "json", "-show_chapters", output.split()[0]]))
     assert [(each["tags"]["title"], float(each["start_time"])) for each in read["chapters"]] == expected
 
 

@@ -22,7 +22,8 @@ LENS = {"bloom": 1, "aperture": 0.03, "vignette": 0.6, "dither": 1, "shutter": 1
 def random_layer(chance):
     layer = chance.choice([{"text": "Hi there", "height": 0.2}, {"image": "a.png", "height": 0.3},
                            {"captions": "a.lrc", "highlight": "gold", "height": 0.2}, {"track": True, "height": 0.2},
-                           {"panel": chance.choice(["navy", "#00008080"]), "box": [0.4, 0.3], "blur": chance.choice([0, 0.03]), "opacity": 0.5}])
+                           {"panel": chance.choice(["navy", "#00008080"]), "box": [0.4, 0.3],
+                            "blur": chance.choice([0, 0.03]), "opacity": 0.5}])
     if chance.random() < 0.4:
         layer |= {"show": [1, 5], "enter": chance.choice(ENTRANCES), "exit": chance.choice(ENTRANCES), "enter_time": 1}
     return layer | {"position": [chance.random(), chance.random()], "z": chance.choice([-1, 1]),

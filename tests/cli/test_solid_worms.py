@@ -51,7 +51,8 @@ def test_the_passes_and_the_depth_of_field_see_round_bodies():
                        for name, layout in (("n.exr", "gbrpf32le"), ("d.exr", "grayf32le")))
     assert np.linalg.norm(normals[:, inside], axis=0) == pytest.approx(1, abs=0.02)
     assert np.ptp(normals[:, inside], axis=1).max() > 1.4 and 0 < depths[0, inside].min() < depths[0, inside].max()
-    assert (frames(f"{scene} --set lens.aperture=0.1 --set worms.tilt=40") != frames(f"{scene} --set worms.tilt=40")).any()
+    scene += " --set worms.tilt=40"
+    assert (frames(f"{scene} --set lens.aperture=0.1") != frames(scene)).any()
 
 
 def test_flow_is_from_0_to_1():

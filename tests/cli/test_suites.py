@@ -71,5 +71,6 @@ def test_the_report_groups_failures_by_cause_with_the_worst_first():
     run("compare old new --report r", status=1)
     page = Path("r/index.html").read_text()
     assert re.findall(r"<h2>(\d failures|\d)|<(details)", page) == [
-        (name, "") if name else ("", "details") for name in ("2 failures", "6", "5", "5 failures", "4", "3", "2", "", "1", "0")]
+        (name, "") if name else ("", "details")
+        for name in ("2 failures", "6", "5", "5 failures", "4", "3", "2", "", "1", "0")]
     assert page.count("<img") == page.count('loading="lazy"') > 0

@@ -40,7 +40,8 @@ def test_a_gradient_can_fade_out():
 @pytest.mark.parametrize("entrance", ENTRANCES)
 def test_an_entrance_and_an_exit_change_only_their_own_frames(entrance):
     plain = frames(overlay({"name": NAME}))
-    moving = frames(overlay({"name": NAME | {"enter": entrance, "exit": entrance, "enter_time": 0.5, "exit_time": 0.3}}))
+    moves = {"enter": entrance, "exit": entrance, "enter_time": 0.5, "exit_time": 0.3}
+    moving = frames(overlay({"name": NAME | moves}))
     # By frame 14, a wipe has only the text's empty margin left to cross.
     assert set(np.nonzero((plain != moving).any(axis=(1, 2, 3)))[0]) | {14} == {10, 11, 12, 13, 14, 28, 29}
     assert area(moving[11]) < area(moving[13]) and area(moving[29]) < area(moving[28])
@@ -62,7 +63,8 @@ def test_fade_with_an_entrance_is_refused():
 @pytest.mark.parametrize("text", ["Ann", "A name that needs three lines"])
 def test_layers_keep_their_gaps_along_a_chain_however_the_text_wraps(side, near, far, text):
     panel = {"box": [0.05, 0.05], "gap": 0.05}
-    picture = still({"third": panel | {"panel": "blue", side: "second"}, "second": panel | {"panel": "lime", side: "first"},
+    picture = still({"third": panel | {"panel": "blue", side: "second"},
+                     "second": panel | {"panel": "lime", side: "first"},
                      "first": {"text": text, "height": 0.08, "box": [0.25, 0.5], "color": "red", "backing": "red"}})
     bounds = [extent(picture * (picture[:, :, channel:channel + 1] > 128)) for channel in range(3)]
     assert [abs(bounds[n + 1][near] - bounds[n][far]) for n in range(2)] == pytest.approx([10, 10], abs=1)

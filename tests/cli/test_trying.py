@@ -78,7 +78,8 @@ def test_frames_take_times(times, numbers):
     assert [int(line.split()[0]) for line in lines] == list(numbers)
 
 
-@pytest.mark.parametrize("times, words", [("2-4s", "both ends a unit"), ("2s-2s", "no frame"), ("9s-11s", "past the end")])
+@pytest.mark.parametrize("times, words", [("2-4s", "both ends a unit"), ("2s-2s", "no frame"),
+                                          ("9s-11s", "past the end")])
 def test_wrong_times_are_refused(times, words):
     assert words in refused(f"hash worms --frames {times}")
 
@@ -100,7 +101,8 @@ def test_a_short_scene_is_the_same_scene(name):
 
 
 def test_a_short_scene_has_no_default():
-    assert out("init pipes --short --fps 30 --seed 5").split("\n", 1)[1].split() == 'format = 1 kind = "pipes" seed = 5'.split()
+    keys = out("init pipes --short --fps 30 --seed 5").split("\n", 1)[1]
+    assert keys.split() == 'format = 1 kind = "pipes" seed = 5'.split()
 
 
 @pytest.mark.slow

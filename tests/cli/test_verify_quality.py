@@ -42,14 +42,16 @@ def test_damage_in_a_few_frames_is_named_and_placed(source, filters, words):
 
 
 def test_damage_is_placed_in_the_sources_pixels_however_the_result_is_turned_and_padded(source):
-    ffmpeg(f"-i {source} -vf drawbox=500:40:100:20:white:fill,scale=426:240,transpose=1,pad=300:500:20:30 {QUICK} x.mp4")
+    ffmpeg(f"-i {source} -vf drawbox=500:40:100:20:white:fill,scale=426:240,transpose=1,pad=300:500:20:30"
+           f" {QUICK} x.mp4")
     [(kind, _, fault)] = faults(f"x.mp4 --source {source} --allow flip")
     assert kind == "picture" and fault["area"] == pytest.approx([500, 40, 100, 20], abs=30)
     assert faults(f"x.mp4 --source {source} --allow flip,picture") == []
 
 
 @pytest.mark.slow(but_every=2)
-@pytest.mark.parametrize("filters, words", [("lutyuv=y='floor(val/20)*20+10'", "banded"), ("gblur=sigma=3", "blurred all over")])
+@pytest.mark.parametrize("filters, words", [("lutyuv=y='floor(val/20)*20+10'", "banded"),
+                                            ("gblur=sigma=3", "blurred all over")])
 def test_damage_all_over_the_picture_is_one_fault(filters, words):
     run("render platform-dusk --stamp --size 640x360 --duration 0.3s -o s.mp4")
     ffmpeg(f'-i s.mp4 -vf "{filters}" {QUICK} x.mp4')
@@ -108,7 +110,8 @@ def test_a_sound_without_tones_is_compared_with_the_source():
     ffmpeg("-f lavfi -i \"aevalsrc='0.3*sin(2*PI*220*t)*sin(3*t)|0.3*sin(2*PI*220*t)*sin(3*t)':d=2\" music.wav")
     run("render pipes --stamp --size 320x180 --fps 10 --duration 2s --audio music.wav -o s.mp4")
     for filters, words in (("loudnorm", None), ("volume=-40dB", "40 dB quieter"), ("volume=25dB", "clipped"),
-                           ("pan=stereo|c0=c0|c1=-1*c1", "inverted"), ("volume=0:enable='between(t,0.5,1.3)'", "drops out"),
+                           ("pan=stereo|c0=c0|c1=-1*c1", "inverted"),
+                           ("volume=0:enable='between(t,0.5,1.3)'", "drops out"),
                            ("aeval='val(ch)+0.1*(random(0)-0.5)':c=same", "hiss")):
         ffmpeg(f'-i s.mp4 -c:v copy -af "{filters}" -ar 48000 -c:a pcm_s16le x.mov')
         assert [words in message for _, message, _ in faults("x.mov --source s.mp4")] == [True] * bool(words)

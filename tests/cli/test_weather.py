@@ -22,7 +22,8 @@ def test_the_sun_is_where_it_is_put(position):
 
 
 def test_a_sun_of_twice_the_size_has_four_times_the_area():
-    small, large = (len(sun_disc(landscape(clouds=0, sun_position=[0.5, 0.18], sun_size=size))[0]) for size in (0.7, 1.4))
+    small, large = (len(sun_disc(landscape(clouds=0, sun_position=[0.5, 0.18], sun_size=size))[0])
+                    for size in (0.7, 1.4))
     assert large / small == pytest.approx(4, rel=0.2)
 
 

@@ -48,6 +48,7 @@ std::vector<ListedCase> listed_cases(const Value& table, const Value* defaults) 
                                      in_quotes(plain.name + "-{seed}")));
     }
     std::vector<ListedCase> cases;
+    cases.reserve(static_cast<std::size_t>(seeds.size()));
     for (std::int64_t index = 0; index < seeds.size(); ++index) {
         cases.push_back({&table, defaults, name_with_seed(plain.name, seeds[index]), seeds[index]});
     }

@@ -108,8 +108,8 @@ struct VerifyOptions {
     /// The verdict on what went into the pipeline, if that is known. Only new faults then count.
     const Verdict* input = nullptr;
     /// The rates that the video may have. It is judged at the nearest. If there are none, it is the source's.
-    std::vector<AllowedRate> rates =
-        {}; // NOLINT(readability-redundant-member-init): may be left out of literals
+    // NOLINTNEXTLINE(readability-redundant-member-init): may be left out of literals
+    std::vector<AllowedRate> rates = {};
     bool keeps_pictures = false;
     /// Whether to store the frames' thumbnails, which are needed if this file is the input that others are
     /// judged against.

@@ -19,8 +19,8 @@
 #define HWY_DISABLED_TARGETS                                                                                 \
     ((HWY_AVX3 - 1) | HWY_SSSE3 | HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV)
 
-// SEEDREEL_DISPATCH gives the version of a function that suits this processor. Highway's own dispatch needs its
-// shared library, which spends 5 ms on measuring a timer whenever a program starts.
+// SEEDREEL_DISPATCH gives the version of a function that suits this processor. Highway's own dispatch needs
+// its shared library, which spends 5 ms on measuring a timer whenever a program starts.
 #if defined(__x86_64__) && !defined(__SSE4_2__) && !defined(SEEDREEL_NO_CLONES)
 #define SEEDREEL_DISPATCH(function)                                                                          \
     (__builtin_cpu_supports("avx512dq") ? &N_AVX3::function                                                  \
@@ -73,7 +73,9 @@ struct Truths {
 
 HWY_INLINE Floats load(const float* first) { return hn::LoadU(Floats::Tag(), first); }
 HWY_INLINE Ints load(const std::int32_t* first) { return hn::LoadU(Ints::Tag(), first); }
-HWY_INLINE Ints load(const std::uint32_t* first) { return load(reinterpret_cast<const std::int32_t*>(first)); }
+HWY_INLINE Ints load(const std::uint32_t* first) {
+    return load(reinterpret_cast<const std::int32_t*>(first));
+}
 HWY_INLINE void store(Floats values, float* first) { hn::StoreU(values.raw, Floats::Tag(), first); }
 HWY_INLINE void store(Ints values, std::uint32_t* first) {
     hn::StoreU(values.raw, Ints::Tag(), reinterpret_cast<std::int32_t*>(first));
@@ -163,7 +165,8 @@ HWY_INLINE Floats dot(Floats3 a, Floats3 b) { return a.x * b.x + a.y * b.y + a.z
 template <std::size_t Count> HWY_INLINE Floats3 load(const Float3Array<Count>& values, std::size_t first) {
     return {load(&values.x[first]), load(&values.y[first]), load(&values.z[first])};
 }
-template <std::size_t Count> HWY_INLINE void store(Floats3 value, Float3Array<Count>& values, std::size_t first) {
+template <std::size_t Count>
+HWY_INLINE void store(Floats3 value, Float3Array<Count>& values, std::size_t first) {
     store(value.x, &values.x[first]);
     store(value.y, &values.y[first]);
     store(value.z, &values.z[first]);

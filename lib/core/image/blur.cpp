@@ -25,7 +25,7 @@ struct ExtendedBox {
 /// Applies the box filter vertically, from one image to another. It works a row at a time, so that the
 /// compiler can vectorise it.
 template <class T>
-SEEDREEL_VECTOR_CODE void filter_columns(const ImageOf<T>& from, ExtendedBox box, ImageOf<T>& to) {
+SEEDREEL_INLINE void filter_columns_of(const ImageOf<T>& from, ExtendedBox box, ImageOf<T>& to) {
     const Rect area = from.area();
     const auto row = [&](int y) { return from.at(area.left, std::clamp(y, area.top, area.bottom - 1)); };
     std::vector<T> sums(static_cast<std::size_t>(area.width()));
@@ -42,6 +42,14 @@ SEEDREEL_VECTOR_CODE void filter_columns(const ImageOf<T>& from, ExtendedBox box
             sums[x] += after[x] - first[x];
         }
     }
+}
+
+// Clang cannot compile a template for several instruction sets, so each type of pixel has a function.
+SEEDREEL_VECTOR_CODE void filter_columns(const ImageOf<float>& from, ExtendedBox box, ImageOf<float>& to) {
+    filter_columns_of(from, box, to);
+}
+SEEDREEL_VECTOR_CODE void filter_columns(const ImageOf<Rgba>& from, ExtendedBox box, ImageOf<Rgba>& to) {
+    filter_columns_of(from, box, to);
 }
 
 } // namespace

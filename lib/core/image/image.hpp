@@ -99,7 +99,7 @@ using MutableImageView = ImageSpan<Color>;
 template <class Pixel> class ImageOf {
 public:
     ImageOf() = default;
-    explicit ImageOf(Size size, Pixel fill = {}) : area_(Rect::of(size)), pixels_(size.area(), fill) {}
+    explicit ImageOf(Size size, const Pixel& fill = {}) : area_(Rect::of(size)), pixels_(size.area(), fill) {}
     explicit ImageOf(Rect area) : area_(area.empty() ? Rect{} : area), pixels_(area_.size().area()) {}
     explicit ImageOf(ImageSpan<const Pixel> view)
         : area_(Rect::of(view.size())), pixels_(view.pixels().begin(), view.pixels().end()) {}

@@ -65,7 +65,8 @@ public:
         pixels_.resize(std::max(pixels_.size(), strip.size().area()));
         for (int y = strip.top; y < strip.bottom && !image.pixels().empty(); ++y) {
             const auto row = std::as_bytes(image.row(y, strip));
-            std::memcpy(static_cast<void*>(pixels_.data() + (y - strip.top) * strip.width()), row.data(), row.size());
+            std::memcpy(static_cast<void*>(pixels_.data() + (y - strip.top) * strip.width()), row.data(),
+                        row.size());
         }
     }
 

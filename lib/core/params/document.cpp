@@ -323,7 +323,8 @@ void apply(const Override& entry, Value& root) {
                 where, fmt::format("{} is not a key; write one such as worms.count", in_quotes(entry.key)));
         }
         // A table such as a shot's `set` may hold the rest of the dotted key as one name.
-        const std::string_view rest(key.data(), entry.key.data() + entry.key.size());
+        const std::string_view rest =
+            std::string_view(entry.key).substr(static_cast<std::size_t>(key.data() - entry.key.data()));
         const bool is_last = key == rest || (value != &root && value->find(rest) != nullptr);
         Member& member = value->member(is_last ? rest : key);
         if (member.where.empty() || is_last) {

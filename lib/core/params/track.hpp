@@ -17,6 +17,7 @@ class Ease {
 public:
     Ease() = default;
     /// Makes a curve from its two inner control points.
+    // NOLINTNEXTLINE(readability-redundant-member-init): such a curve has no name, so it must not be "linear"
     Ease(Vec2 first, Vec2 second) : name_(), first_(first), second_(second) {}
 
     /// Returns the field that reads this curve from a name or from four numbers.

@@ -119,8 +119,8 @@ SEEDREEL_VECTOR_CODE void lay_solids_over(const LitScene& __restrict scene,
 
 template <class Pixel> using BlockPixels = AlignedArray<Pixel, block_pixels>;
 
-/// Rounds a block's levels to 8 bits. They are dithered, because a soft shadow spans few levels and would show
-/// bands.
+/// Rounds a block's levels to 8 bits. They are dithered, because a soft shadow spans few levels and would
+/// show bands.
 SEEDREEL_VECTOR_CODE void encode_block(const BlockLevels& __restrict pixels, Rect block,
                                        BlockPixels<std::uint32_t>& __restrict words) {
     for (int i = 0; i < int{block_pixels}; ++i) {
@@ -135,8 +135,8 @@ SEEDREEL_VECTOR_CODE void encode_block(const BlockLevels& __restrict pixels, Rec
     }
 }
 
-/// Converts a block's levels to linear RGBA. The levels are square roots of linear light, which were multiplied
-/// by alpha after the root was taken.
+/// Converts a block's levels to linear RGBA. The levels are square roots of linear light, which were
+/// multiplied by alpha after the root was taken.
 SEEDREEL_VECTOR_CODE void encode_block(const BlockLevels& __restrict pixels, Rect /*block*/,
                                        BlockPixels<LinearRgba>& __restrict lights) {
     for (std::size_t i = 0; i < block_pixels; ++i) {
@@ -146,7 +146,8 @@ SEEDREEL_VECTOR_CODE void encode_block(const BlockLevels& __restrict pixels, Rec
 }
 
 /// The type in which `encode_block` writes a `Pixel`.
-template <class Pixel> using Encoded = std::conditional_t<std::is_same_v<Pixel, LinearRgba>, LinearRgba, std::uint32_t>;
+template <class Pixel>
+using Encoded = std::conditional_t<std::is_same_v<Pixel, LinearRgba>, LinearRgba, std::uint32_t>;
 
 /// Returns the index of the quad that holds a pixel of a block, or a member of a cluster.
 constexpr std::size_t quad_of(std::size_t pixel) {
@@ -156,7 +157,8 @@ constexpr std::size_t quad_of(std::size_t pixel) {
 /// Returns the distance in pixels between the points at which the backdrop is lit. In a large frame a shadow
 /// spans many pixels, so it can be wider.
 int backdrop_spacing(Size frame) {
-    return std::clamp(static_cast<int>(std::bit_floor(static_cast<unsigned>(frame.short_side() / 256))), 1, 4);
+    return std::clamp(static_cast<int>(std::bit_floor(static_cast<unsigned>(frame.short_side() / 256))), 1,
+                      4);
 }
 
 /// Fills a block's pixels by bilinear interpolation in a square lattice of values, and adds `base` to each.
@@ -375,8 +377,8 @@ PointBounds BlockLighter::light_cluster(const LitScene& scene, const OccluderInd
     return bounds;
 }
 
-std::optional<PointBounds> BlockLighter::composite(const LitScene& scene, const OccluderIndex& index, Rect block,
-                                                   bool has_solids, int spacing) {
+std::optional<PointBounds> BlockLighter::composite(const LitScene& scene, const OccluderIndex& index,
+                                                   Rect block, bool has_solids, int spacing) {
     behind_.color.x.fill(scene.background.x);
     behind_.color.y.fill(scene.background.y);
     behind_.color.z.fill(scene.background.z);
@@ -396,7 +398,8 @@ BlockLighter::Footprint BlockLighter::light(const LitScene& scene, const Occlude
                                             BlockSamples* samples, ImageSpan<Pixel> image) {
     const int spacing = backdrop_spacing(image.size());
     Footprint footprint;
-    for (const Cluster& cluster : samples != nullptr ? find_surfaces(scene, *samples) : std::span<Cluster>()) {
+    for (const Cluster& cluster :
+         samples != nullptr ? find_surfaces(scene, *samples) : std::span<Cluster>()) {
         footprint.bounds[footprint.count++] = light_cluster(scene, index, block, cluster, spacing == 4);
     }
     if (const auto backdrop = composite(scene, index, block, footprint.count > 0, spacing)) {
@@ -409,8 +412,9 @@ BlockLighter::Footprint BlockLighter::light(const LitScene& scene, const Occlude
     return footprint;
 }
 
-BlockLighter::Quads BlockLighter::find_affected(const LitScene& scene, const OccluderIndex& changes, Rect block,
-                                                const Cluster& cluster, const PointBounds& bounds) {
+BlockLighter::Quads BlockLighter::find_affected(const LitScene& scene, const OccluderIndex& changes,
+                                                Rect block, const Cluster& cluster,
+                                                const PointBounds& bounds) {
     if (scene.material == Material::glow || !changes.reaches(bounds, found_)) {
         return 0;
     }
@@ -424,8 +428,8 @@ BlockLighter::Quads BlockLighter::find_affected(const LitScene& scene, const Occ
     }
     Quads affected = 0;
     for (std::size_t i = 0; i < cluster.count; ++i) {
-        const float effect = (1 - points_.key_light[i]) + points_.sky.share[i] +
-                             (has_metal ? points_.mirrored.share[i] : 0);
+        const float effect =
+            (1 - points_.key_light[i]) + points_.sky.share[i] + (has_metal ? points_.mirrored.share[i] : 0);
         affected |= Quads{effect > 0} << quad_of(cluster.members[i]);
     }
     return affected;
@@ -462,7 +466,8 @@ void BlockLighter::relight(const LitScene& scene, const OccluderIndex& index, co
     encode_block(behind_, block, pixels);
     for (int y = block.top; y < block.bottom; ++y) {
         for (int x = block.left; x < block.right; ++x) {
-            const auto pixel = static_cast<std::size_t>((y - block.top) * ChangeMap::block + (x - block.left));
+            const auto pixel = static_cast<std::size_t>(y - block.top) * ChangeMap::block +
+                               static_cast<std::size_t>(x - block.left);
             if (is_affected(pixel)) {
                 *image.at(x, y) = std::bit_cast<Pixel>(pixels[pixel]);
             }

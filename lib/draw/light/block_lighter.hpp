@@ -35,8 +35,8 @@ public:
     Footprint light(const LitScene& scene, const OccluderIndex& index, Rect block, BlockSamples* samples,
                     ImageSpan<Pixel> image);
 
-    /// Lights a block again, after the capsules in `changes` have come or gone. The scene and the samples must
-    /// be those that gave `footprint`. Only the pixels that those capsules affect are lit.
+    /// Lights a block again, after the capsules in `changes` have come or gone. The scene and the samples
+    /// must be those that gave `footprint`. Only the pixels that those capsules affect are lit.
     template <class Pixel>
     void relight(const LitScene& scene, const OccluderIndex& index, const OccluderIndex& changes, Rect block,
                  const Footprint& footprint, BlockSamples& samples, ImageSpan<Pixel> image);
@@ -61,8 +61,8 @@ private:
     std::span<Cluster> find_surfaces(const LitScene& scene, BlockSamples& samples);
     std::span<Cluster> find_clusters(std::size_t depth_layers);
     /// Returns the quads in which any capsule of `changes` adds to the light of a cluster's points.
-    Quads find_affected(const LitScene& scene, const OccluderIndex& changes, Rect block, const Cluster& cluster,
-                        const PointBounds& bounds);
+    Quads find_affected(const LitScene& scene, const OccluderIndex& changes, Rect block,
+                        const Cluster& cluster, const PointBounds& bounds);
     /// Composites the lit solids over the background and the backdrop, into `behind_`. Returns the bounds of
     /// the backdrop's points, if any of it shows.
     std::optional<PointBounds> composite(const LitScene& scene, const OccluderIndex& index, Rect block,

@@ -103,8 +103,7 @@ void find_normal_ranges(const BlockSamples& samples, NormalRanges& ranges) {
     measure_ranges(samples, ranges);
 }
 
-bool take_nearest_layer(BlockSamples& samples, DepthScale scale, bool takes_all,
-                        VisibleSurfaces& surfaces) {
+bool take_nearest_layer(BlockSamples& samples, DepthScale scale, bool takes_all, VisibleSurfaces& surfaces) {
     return extract_layer(samples, scale, takes_all ? 1 : 0, surfaces) != 0;
 }
 

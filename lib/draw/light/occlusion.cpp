@@ -26,7 +26,8 @@ HWY_INLINE Floats range_window(Floats3 to_middle) {
 /// centre line to the disc's centre.
 HWY_INLINE Floats strip_coverage(Floats apart, float strip_radius, Floats disc_radius) {
     const Floats scale = 0.5F / disc_radius;
-    return smoothstep(0.5F + (strip_radius - apart) * scale) - smoothstep(0.5F - (strip_radius + apart) * scale);
+    return smoothstep(0.5F + (strip_radius - apart) * scale) -
+           smoothstep(0.5F - (strip_radius + apart) * scale);
 }
 
 void shadows_of(const SurfacePoints& points, const OccluderIndex::Found& capsules, float softness,
@@ -42,8 +43,9 @@ void shadows_of(const SurfacePoints& points, const OccluderIndex::Found& capsule
             // `gap` runs from the surface point to the point of the capsule's axis that is nearest as seen
             // from the light.
             const Floats3 start = capsule->from - position;
-            const Floats3 gap = start + capsule->axis * saturate(-(start.x * capsule->axis.x + start.y * capsule->axis.y) *
-                                                                 capsule->per_seen_length2);
+            const Floats3 gap =
+                start + capsule->axis * saturate(-(start.x * capsule->axis.x + start.y * capsule->axis.y) *
+                                                 capsule->per_seen_length2);
             const Floats apart2 = gap.x * gap.x + gap.y * gap.y;
             const Floats blur = least(narrowest_penumbra + softness * greatest(gap.z, 0), widest_penumbra);
             // A capsule below the surface casts no shadow on it. This keeps a pipe from shadowing itself.
@@ -120,16 +122,16 @@ struct Rays {
     Floats3 hit_normal;
 };
 
-/// Adds one capsule's blocking of each ray to the rays' sums. With `Mirrors`, the capsule adds its unlit colour
-/// and its normal. Otherwise it adds a colour that is shaded as in the default studio.
+/// Adds one capsule's blocking of each ray to the rays' sums. With `Mirrors`, the capsule adds its unlit
+/// colour and its normal. Otherwise it adds a colour that is shaded as in the default studio.
 template <bool Mirrors> HWY_INLINE void add_hits(const Capsule& capsule, Rays& rays) {
     // First find where the ray comes closest to the capsule's axis.
     const Floats3 axis = capsule.axis;
     const Floats3 start = capsule.from - rays.origin;
     const Floats slant = dot(axis, rays.direction);
     const Floats ahead = dot(start, rays.direction);
-    const Floats3 nearest =
-        start + axis * saturate((ahead * slant - dot(start, axis)) / (capsule.length2 - slant * slant + 1e-5F));
+    const Floats3 nearest = start + axis * saturate((ahead * slant - dot(start, axis)) /
+                                                    (capsule.length2 - slant * slant + 1e-5F));
     const Floats distance = dot(nearest, rays.direction);
     const Floats3 miss = rays.direction * distance - nearest;
     const Floats edge = 0.01F + rays.spread * greatest(distance, 0);
@@ -161,15 +163,22 @@ template <bool Mirrors> HWY_INLINE void add_hits(const Capsule& capsule, Rays& r
 void rays_blocked_by(const SurfacePoints& points, const PointTriples& directions, const PointValues& spread,
                      const OccluderIndex::Found& capsules, Blockage& blockage, PointTriples* second_rays) {
     for (std::size_t i = 0; i < points.padded_count(); i += lanes) {
-        Rays rays{load(points.position, i), load(points.normal, i), load(directions, i), load(&spread[i]), 0, 0,
-                  Float3(), Float3()};
+        Rays rays{load(points.position, i),
+                  load(points.normal, i),
+                  load(directions, i),
+                  load(&spread[i]),
+                  0,
+                  0,
+                  Float3(),
+                  Float3()};
         for (const Capsule* capsule : capsules) {
             second_rays != nullptr ? add_hits<true>(*capsule, rays) : add_hits<false>(*capsule, rays);
         }
         store(rays.blocked, &blockage.share[i]);
         store(rays.color * (rays.blocked / (rays.weight + 1e-12F)), blockage.color, i);
         if (second_rays != nullptr) {
-            const Floats3 normal = rays.hit_normal * (1 / sqrt(dot(rays.hit_normal, rays.hit_normal) + 1e-20F));
+            const Floats3 normal =
+                rays.hit_normal * (1 / sqrt(dot(rays.hit_normal, rays.hit_normal) + 1e-20F));
             store(rays.direction - normal * (2 * dot(rays.direction, normal)), *second_rays, i);
         }
     }
@@ -256,8 +265,9 @@ void block_rays(const SurfacePoints& points, const PointTriples& rays, const Poi
                 const OccluderIndex::Found& capsules, Blockage& blockage, PointTriples* second_rays) {
     thread_local OccluderIndex::Found in_cone;
     in_cone.clear();
-    std::ranges::copy_if(capsules, std::back_inserter(in_cone),
-                         [cone = RayCone(points, rays, spread)](const Capsule* each) { return cone.may_hit(*each); });
+    std::ranges::copy_if(
+        capsules, std::back_inserter(in_cone),
+        [cone = RayCone(points, rays, spread)](const Capsule* each) { return cone.may_hit(*each); });
     SEEDREEL_DISPATCH(rays_blocked_by)(points, rays, spread, in_cone, blockage, second_rays);
 }
 

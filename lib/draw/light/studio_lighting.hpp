@@ -21,7 +21,8 @@ public:
     /// Lights one block into `image`. `block` must be a block of a ChangeMap. `samples` is null if the block
     /// has no solids, and is otherwise overwritten. `has_changed` says whether the samples differ from those
     /// that the block was last lit with.
-    template <class Pixel> void light(Rect block, BlockSamples* samples, bool has_changed, ImageSpan<Pixel> image) {
+    template <class Pixel>
+    void light(Rect block, BlockSamples* samples, bool has_changed, ImageSpan<Pixel> image) {
         const int columns = (size_.width + ChangeMap::block - 1) / ChangeMap::block;
         const int index = block.top / ChangeMap::block * columns + block.left / ChangeMap::block;
         BlockLighter::Footprint& footprint = footprints_[static_cast<std::size_t>(index)];

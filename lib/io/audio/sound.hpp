@@ -66,8 +66,8 @@ struct SoundFacts {
     bool is_exact = true;
     /// Whether the sound is a list of tracks that differ in their number of channels.
     bool has_mixed_channels = false;
-    std::vector<TrackFacts> tracks =
-        {}; // NOLINT(readability-redundant-member-init): may be left out of literals
+    // NOLINTNEXTLINE(readability-redundant-member-init): may be left out of literals
+    std::vector<TrackFacts> tracks = {};
 };
 
 /// Reads a sound to its end, and returns its format, its length and whether it decodes exactly.
@@ -99,8 +99,8 @@ struct Soundtrack {
     /// Throws a MachineError if the sound's files are no longer those that the run began with. It is called
     /// when the sound has been read, and when reading fails.
     std::function<void()> require_unchanged = [] {};
-    std::vector<Chapter> chapters =
-        {}; // NOLINT(readability-redundant-member-init): may be left out of literals
+    // NOLINTNEXTLINE(readability-redundant-member-init): may be left out of literals
+    std::vector<Chapter> chapters = {};
 };
 
 /// A SoundEncoder queues at most this many bytes of packets, and then waits for the video's writer.

@@ -152,7 +152,7 @@ double first_sounding_beat(const Onsets& onsets, double period, double phase, do
 
 std::optional<Tempo> find_tempo(const Loudness& loudness) {
     constexpr int fewest_seconds = 3;
-    if (std::ssize(loudness.back()) < fewest_seconds * loudness_rate) {
+    if (std::ssize(loudness.back()) < std::ptrdiff_t{fewest_seconds} * loudness_rate) {
         return std::nullopt;
     }
     const Onsets onsets = onsets_in(loudness, {1, 1, 0.5F, 1});

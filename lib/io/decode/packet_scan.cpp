@@ -64,6 +64,7 @@ PacketScan scan_up_to(const std::vector<FileStretch>& bytes, std::size_t most_fr
         return scan;
     }
     std::vector<std::uint64_t> ends;
+    ends.reserve(bytes.size());
     for (const FileStretch& range : bytes) {
         ends.push_back((ends.empty() ? 0 : ends.back()) + range.end - range.start);
     }

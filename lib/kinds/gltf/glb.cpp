@@ -88,7 +88,8 @@ public:
             throw_if_interrupted();
             for (const Band& band : bands_of(part, mesh_detail)) {
                 meshes[{part.material, std::bit_cast<std::uint32_t>(band.color)}].add(band);
-                if ((vertices_ += 2 * static_cast<std::size_t>(band.sides)) > most_vertices) {
+                vertices_ += 2 * static_cast<std::size_t>(band.sides);
+                if (vertices_ > most_vertices) {
                     throw InputError(
                         fmt::format("the meshes are past the limit of {} vertices; export a smaller scene",
                                     most_vertices));

@@ -92,7 +92,7 @@ SEEDREEL_VECTOR_CODE void blend_in(BlurredRows<LinearRgba> rows, CircleScale sca
 /// Computes the circle of confusion of each texel in an area, from the texel's pixel that is nearest to the
 /// camera.
 SEEDREEL_VECTOR_CODE void reduce_circles(ImageSpan<const InverseDepth> inverse_depth, int factor,
-                                                CircleScale scale, Rect block, SharpTexels& sharp) {
+                                         CircleScale scale, Rect block, SharpTexels& sharp) {
     const Rect pixels =
         Rect{block.left * factor, block.top * factor, block.right * factor, block.bottom * factor}.within(
             Rect::of(inverse_depth.size()));
@@ -177,11 +177,10 @@ Plate<Pixel> DepthOfField<Pixel>::operator()(const Plate<Pixel>& picture,
     const bool is_all_new = std::exchange(scale_, scale) != scale;
     const DirtyRegion dirty = is_all_new ? whole(size) : joined(size, picture.dirty, inverse_depth->dirty);
     const std::vector<Rect> reached = reduce_changes(dirty, picture.image, inverse_depth->image, is_all_new);
-    return output_.repainted(
-        scale, size, joined(size, dirty, blur(reached, is_all_new)),
-        [&](Rect area, ImageSpan<Pixel> result) {
-            enlarge(area, picture.image, inverse_depth->image, result);
-        });
+    return output_.repainted(scale, size, joined(size, dirty, blur(reached, is_all_new)),
+                             [&](Rect area, ImageSpan<Pixel> result) {
+                                 enlarge(area, picture.image, inverse_depth->image, result);
+                             });
 }
 
 template <class Pixel> void DepthOfField<Pixel>::allocate(Size frame) {
@@ -196,7 +195,9 @@ template <class Pixel> void DepthOfField<Pixel>::allocate(Size frame) {
     summaries_ = ImageOf<BlockSummary>(blocks_of(texels_));
 }
 
-template <class Pixel> template <class Visit> void DepthOfField<Pixel>::for_blocks_near(Rect area, const Visit& visit) const {
+template <class Pixel>
+template <class Visit>
+void DepthOfField<Pixel>::for_blocks_near(Rect area, const Visit& visit) const {
     const Rect blocks = blocks_of(area.grown(ceil_to_int(scale_->largest) + 1).within(texels_));
     for (int row = blocks.top; row < blocks.bottom; ++row) {
         for (int column = blocks.left; column < blocks.right; ++column) {
@@ -208,7 +209,8 @@ template <class Pixel> template <class Visit> void DepthOfField<Pixel>::for_bloc
 
 template <class Pixel>
 std::vector<Rect> DepthOfField<Pixel>::reduce_changes(const DirtyRegion& dirty, ImageSpan<const Pixel> image,
-                                                      ImageSpan<const InverseDepth> inverse_depth, bool is_all_new) {
+                                                      ImageSpan<const InverseDepth> inverse_depth,
+                                                      bool is_all_new) {
     BlockSet dirty_blocks(texels_);
     for (const Rect area : dirty) {
         dirty_blocks.add({area.left / factor_, area.top / factor_, (area.right + factor_ - 1) / factor_,
@@ -253,14 +255,16 @@ std::vector<Rect> DepthOfField<Pixel>::reduce_changes(const DirtyRegion& dirty, 
 }
 
 template <class Pixel> void DepthOfField<Pixel>::repeat_last_column(Rect rows) {
-    for (ImageOf<float>* plane : {&sharp_.light[0], &sharp_.light[1], &sharp_.light[2], &sharp_.light[3], &sharp_.circles}) {
+    for (ImageOf<float>* plane :
+         {&sharp_.light[0], &sharp_.light[1], &sharp_.light[2], &sharp_.light[3], &sharp_.circles}) {
         for (int y = rows.top; y < rows.bottom; ++y) {
             std::fill_n(plane->at(rows.right, y), blur_block.width, *plane->at(rows.right - 1, y));
         }
     }
 }
 
-template <class Pixel> std::vector<Rect> DepthOfField<Pixel>::blur(std::span<const Rect> blocks, bool is_all_new) {
+template <class Pixel>
+std::vector<Rect> DepthOfField<Pixel>::blur(std::span<const Rect> blocks, bool is_all_new) {
     if (blocks.empty()) {
         return {};
     }
@@ -292,7 +296,8 @@ template <class Pixel> std::vector<Rect> DepthOfField<Pixel>::blur(std::span<con
     }
     // `lend_to_neighbours` spreads a change by one more texel, and enlarging spreads it by another half.
     for (Rect& run : runs) {
-        run = Rect{run.left * factor_, run.top * factor_, run.right * factor_, run.bottom * factor_}.grown(2 * factor_);
+        run = Rect{run.left * factor_, run.top * factor_, run.right * factor_, run.bottom * factor_}.grown(
+            2 * factor_);
     }
     return runs;
 }

@@ -46,7 +46,8 @@ private:
     /// Calls `visit(block, summary, gap)` for each block of texels that the largest circle of confusion could
     /// reach from `area`. `gap` is the block's distance from the area.
     template <class Visit> void for_blocks_near(Rect area, const Visit& visit) const;
-    /// Blurs blocks of texels, and returns the rectangles of full-size pixels that must be redrawn as a result.
+    /// Blurs blocks of texels, and returns the rectangles of full-size pixels that must be redrawn as a
+    /// result.
     std::vector<Rect> blur(std::span<const Rect> blocks, bool is_all_new);
     void enlarge(Rect area, ImageSpan<const Pixel> image, ImageSpan<const InverseDepth> inverse_depth,
                  ImageSpan<Pixel> result) const;

@@ -52,10 +52,9 @@ Gathered gather(const SharpTexels& sharp, int x, int y, std::span<const Tap> tap
         };
         const Floats circle = load(circles + offset);
         const Floats density = load(densities + offset);
-        const Floats weight =
-            KeepsEnergy ? saturate(abs(least(circle, centre_circle)) + (1 - tap.distance)) *
-                              choose(circle < centre_circle, density, centre_density)
-                        : saturate(abs(centre_circle) + 1 - tap.distance);
+        const Floats weight = KeepsEnergy ? saturate(abs(least(circle, centre_circle)) + (1 - tap.distance)) *
+                                                choose(circle < centre_circle, density, centre_density)
+                                          : saturate(abs(centre_circle) + 1 - tap.distance);
         const Floats in_front = saturate(lead_of(circle, centre_circle));
         if constexpr (!HasForeground) {
             add(KeepsEnergy ? weight : tap.area * weight, back);
@@ -74,7 +73,8 @@ Gathered gather(const SharpTexels& sharp, int x, int y, std::span<const Tap> tap
     return {front, back};
 }
 
-/// Turns the sums for a vector of texels into their values in each BlurredPlane. `circle` is their own circle.
+/// Turns the sums for a vector of texels into their values in each BlurredPlane. `circle` is their own
+/// circle.
 HWY_INLINE std::array<Floats, blurred_planes<LinearRgba>> blurred_values(const Gathered& sums, Floats circle,
                                                                          bool is_light) {
     const Floats front = 1 / greatest(sums.front.weight, 1);
@@ -85,8 +85,8 @@ HWY_INLINE std::array<Floats, blurred_planes<LinearRgba>> blurred_values(const G
     const Floats peak = greatest(greatest(expanded.x, expanded.y), expanded.z);
     const Floats3 color = expanded * (is_light ? weight : weight / (1 + expansion * peak));
     const Floats alpha = (sums.front.alpha * front + sums.back.alpha * back) * weight;
-    // A texel far behind the focus is blurred even without a veil. It gets none, because enlarging would spread
-    // the veil onto a sharp edge in front of it.
+    // A texel far behind the focus is blurred even without a veil. It gets none, because enlarging would
+    // spread the veil onto a sharp edge in front of it.
     const Floats needs_veil = 1 - smoothstep(circle - 0.5F);
     // A blurred foreground texel also covers any sharp full-size pixels inside it.
     const Floats covered = greatest(veil * needs_veil, 0.5F * smoothstep(-circle));
@@ -98,8 +98,9 @@ template <bool IsLight>
 bool blur_block_of(const SharpTexels& sharp, Rect block, Surroundings around, std::span<const Tap> taps,
                    std::span<ImageOf<float>> blurred) {
     const auto gather_at =
-        around.has_foreground ? (around.is_opaque ? gather<IsLight, true, true> : gather<IsLight, true, false>)
-                              : (around.is_opaque ? gather<IsLight, false, true> : gather<IsLight, false, false>);
+        around.has_foreground
+            ? (around.is_opaque ? gather<IsLight, true, true> : gather<IsLight, true, false>)
+            : (around.is_opaque ? gather<IsLight, false, true> : gather<IsLight, false, false>);
     bool has_changed = false;
     Gathered sums = gather_at(sharp, block.left, block.top, taps);
     for (int y = block.top; y < block.bottom; ++y) {
@@ -129,7 +130,8 @@ Rect summarize_block(const SharpTexels& sharp, Rect block, const SavedTexels& be
     Rect changed;
     for (int y = block.top; y < block.bottom; ++y) {
         for (int x = block.left; x < block.right; x += int{lanes}) {
-            const auto saved = static_cast<std::size_t>((y - block.top) * blur_block.width + (x - block.left));
+            const auto saved = static_cast<std::size_t>(y - block.top) * blur_block.width +
+                               static_cast<std::size_t>(x - block.left);
             unsigned differing = 0;
             for (std::size_t plane = 0; plane < first.size(); ++plane) {
                 const Floats values = load(sharp.plane(plane).at(x, y));
@@ -191,7 +193,8 @@ Rect summarize(const SharpTexels& sharp, Rect block, const SavedTexels& before, 
     return SEEDREEL_DISPATCH(summarize_block)(sharp, block, before, summary);
 }
 
-template <class Pixel> void Surroundings::add(const BlockSummary& blurred, const BlockSummary& other, float gap) {
+template <class Pixel>
+void Surroundings::add(const BlockSummary& blurred, const BlockSummary& other, float gap) {
     constexpr float rounding = 1e-3F;
     const bool may_be_in_front = HWY_STATIC_DISPATCH(lead_of)(other.low, blurred.high) > -rounding;
     // A `Color` texel spreads only over texels that it is in front of.
@@ -205,7 +208,8 @@ template <class Pixel> void Surroundings::add(const BlockSummary& blurred, const
 }
 
 template <class Pixel>
-bool blur_discs(const SharpTexels& sharp, Rect block, Surroundings around, std::span<ImageOf<float>> blurred) {
+bool blur_discs(const SharpTexels& sharp, Rect block, Surroundings around,
+                std::span<ImageOf<float>> blurred) {
     constexpr bool is_light = std::is_same_v<Pixel, LinearRgba>;
     static const std::vector<Tap> all = disc_taps(!is_light);
     const std::span<const Tap> taps(all.begin(),

@@ -79,8 +79,8 @@ struct Surroundings {
     bool is_opaque = true;
     bool is_uniform = true;
 
-    /// Takes account of the block `other`, whose nearest texel is `gap` texels from the block that is blurred.
-    /// It must be called for that block itself too.
+    /// Takes account of the block `other`, whose nearest texel is `gap` texels from the block that is
+    /// blurred. It must be called for that block itself too.
     template <class Pixel> void add(const BlockSummary& blurred, const BlockSummary& other, float gap);
 };
 

@@ -24,8 +24,8 @@ struct Cue {
     /// The number of the cue's first line in the caption file, counted from 1.
     std::size_t line = 0;
     /// The times of the words, in the order of the text. The first is for character 0.
-    std::vector<WordTime> word_times =
-        {}; // NOLINT(readability-redundant-member-init): may be left out of literals
+    // NOLINTNEXTLINE(readability-redundant-member-init): may be left out of literals
+    std::vector<WordTime> word_times = {};
 
     /// Returns, for each character of the text, whether it has been sung by a time.
     [[nodiscard]] std::vector<bool> sung_by(const Fraction& time) const;

@@ -21,7 +21,8 @@ std::array<GLuint, 4> blank(Color color) {
 } // namespace
 
 Canvas::Canvas(const Format& format) : format_(format), framebuffer_(GenFramebuffers, DeleteFramebuffers) {
-    constexpr std::array<GLenum, 3> attachments{GL_COLOR_ATTACHMENT0, GL_COLOR_ATTACHMENT1, GL_COLOR_ATTACHMENT2};
+    constexpr std::array<GLenum, 3> attachments{GL_COLOR_ATTACHMENT0, GL_COLOR_ATTACHMENT1,
+                                                GL_COLOR_ATTACHMENT2};
     const Size size = format.sampling.texels(Rect::of(format.size)).size();
     bind();
     for (const GLenum attachment : std::span(attachments).first(format.has_numbers ? 3 : 2)) {
@@ -70,7 +71,8 @@ void Canvas::read(std::size_t texture, Rect texels, void* words, int stride) con
     bind();
     ReadBuffer(GL_COLOR_ATTACHMENT0 + static_cast<GLenum>(texture));
     PixelStorei(GL_PACK_ROW_LENGTH, stride);
-    ReadPixels(texels.left, texels.top, texels.width(), texels.height(), transfer_format(texture), GL_UNSIGNED_INT, words);
+    ReadPixels(texels.left, texels.top, texels.width(), texels.height(), transfer_format(texture),
+               GL_UNSIGNED_INT, words);
 }
 
 void resolve(const Canvas& canvas, Rect tile, Rect area, void* corner, int stride) {

@@ -49,9 +49,9 @@ inline constexpr Sampling rotated_grid{1, 4, {6, 2}, {2, 1}, {-1, 2}};
 /// blocks.
 inline constexpr Size small_tile{480, 272};
 
-/// A render target, with one 32-bit word for each sample, which GL neither converts nor blends. For flat shapes
-/// the word is a colour with premultiplied alpha. For solids it is the key that visibility.glsl describes. Areas are given in pixels, and
-/// are rounded outwards to whole texels.
+/// A render target, with one 32-bit word for each sample, which GL neither converts nor blends. For flat
+/// shapes the word is a colour with premultiplied alpha. For solids it is the key that visibility.glsl
+/// describes. Areas are given in pixels, and are rounded outwards to whole texels.
 ///
 /// The canvas is split into two textures, called halves. One holds each texel's first two samples, and the
 /// other holds its last two. This is because llvmpipe is slow to clear or mask a texel of four words.
@@ -79,9 +79,9 @@ public:
     /// Copies samples into `area` from the canvas `from`. The source area has the same size, and its top left
     /// corner is at `left` and `top`.
     void copy(Rect area, const Canvas& from, int left, int top) const;
-    /// Copies texels of one texture to `words`. Textures 0 and 1 are the halves, with two words for each texel.
-    /// Texture 2 holds the faces' numbers, with one word for each texel. `stride` is the length of a row of
-    /// `words`, in texels.
+    /// Copies texels of one texture to `words`. Textures 0 and 1 are the halves, with two words for each
+    /// texel. Texture 2 holds the faces' numbers, with one word for each texel. `stride` is the length of a
+    /// row of `words`, in texels.
     void read(std::size_t texture, Rect texels, void* words, int stride) const;
 
 private:

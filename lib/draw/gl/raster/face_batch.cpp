@@ -46,7 +46,9 @@ void FaceBatch::add(std::span<const Vec2> corners, FaceInputs inputs) {
     std::array<Vec2, 4> room;
     std::ranges::transform(corners, room.begin(), [this](Vec2 corner) { return space_.point(corner); });
     const std::span at(room.data(), corners.size());
-    const auto shortened = [](Plane edge) { return ShortPlane{edge.base, (edge.dx & 0xffff) | edge.dy << 16}; };
+    const auto shortened = [](Plane edge) {
+        return ShortPlane{edge.base, (edge.dx & 0xffff) | edge.dy << 16};
+    };
     // A triangle's third edge is its diagonal, so no sample past the diagonal is inside.
     const std::array<Plane, 4> edges = space_.sides_of(at);
     const Word diagonal = space_.side(at[2], at[0]).base;
@@ -61,7 +63,8 @@ void FaceBatch::add(std::span<const Vec2> corners, FaceInputs inputs) {
 }
 
 /// Adds lines that cover every texel with a sample in the polygon. In each column of texels, GL draws as many
-/// as the line is wide. For a steep line it does so in each row, so x and y are swapped here for a steep face.
+/// as the line is wide. For a steep line it does so in each row, so x and y are swapped here for a steep
+/// face.
 void FaceBatch::cover(std::span<const Vec2> corners, const FaceInputs& inputs) {
     const Vec2 axis = long_axis(corners);
     const bool is_steep = std::abs(axis.y) > std::abs(axis.x);
@@ -111,7 +114,10 @@ std::vector<Vertices> FaceBatch::vertices() const {
     std::vector<Vertices> all;
     for (std::size_t i = 0; i < widths.size(); ++i) {
         if (const std::size_t count = lines_[i].positions.size() / 4; count > 0) {
-            all.push_back({lines_[i].positions, std::span(lines_[i].attributes).first((count + 1) * words_per_line), {}, widths[i]});
+            all.push_back({lines_[i].positions,
+                           std::span(lines_[i].attributes).first((count + 1) * words_per_line),
+                           {},
+                           widths[i]});
         }
     }
     return all;

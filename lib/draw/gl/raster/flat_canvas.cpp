@@ -7,8 +7,7 @@
 namespace seedreel::gl {
 
 FlatCanvas::FlatCanvas(Device& device, const DrawList& list)
-    : rasterizer_(device.rasterizer), list_(list),
-      large_tiles_(device.has_raster_threads) {}
+    : rasterizer_(device.rasterizer), list_(list), large_tiles_(device.has_raster_threads) {}
 
 void FlatCanvas::draw(const Resolve& resolve) {
     const Rect frame = Rect::of(list_.style.size);
@@ -71,8 +70,7 @@ void FlatCanvas::tessellate(ShapeCursor& shapes) {
         polygons_.start(Rect::of(list_.style.size), list_);
     }
     polygons_.tessellate(shapes);
-    if (shapes.has_more() && not_a_crowd_ != list_.generation &&
-        list_.style.takes_shortcuts) {
+    if (shapes.has_more() && not_a_crowd_ != list_.generation && list_.style.takes_shortcuts) {
         crowd_ = list_.generation;
         tessellate(shapes = ShapeCursor(list_.dynamic_shapes));
     }

@@ -30,7 +30,9 @@ private:
     /// Draws the static shapes that are new, and returns the areas that changed.
     std::vector<Rect> update_static();
     /// Returns the static canvas, or null if there are no static shapes and so only the background shows.
-    [[nodiscard]] const Canvas* static_canvas() const { return static_count_ > 0 ? &*static_canvas_ : nullptr; }
+    [[nodiscard]] const Canvas* static_canvas() const {
+        return static_count_ > 0 ? &*static_canvas_ : nullptr;
+    }
     /// Fills `polygons_` with as many of the dynamic shapes as fit, and leaves the rest in the cursor.
     void tessellate(ShapeCursor& shapes);
     /// Draws the dynamic shapes over the static ones, and returns the areas that it passed to `resolve`.

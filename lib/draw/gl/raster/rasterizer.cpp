@@ -85,8 +85,7 @@ Program::Program(Shader shader, const Sampling& sampling)
         EnableVertexAttribArray(vector + 1);
         // NOLINTNEXTLINE(performance-no-int-to-ptr): GL takes the offset as a pointer
         const auto* start = reinterpret_cast<const void*>(std::uintptr_t{16} * vector);
-        VertexAttribIPointer(vector + 1, 4, GL_INT, static_cast<GLsizei>(4 * source.stride()),
-                             start);
+        VertexAttribIPointer(vector + 1, 4, GL_INT, static_cast<GLsizei>(4 * source.stride()), start);
     }
 }
 

@@ -7,12 +7,12 @@ namespace seedreel::gl {
 
 /// Draws the frames of a draw list that has solids, one block at a time, and redraws only what changed.
 ///
-/// Mesa finds the face that each sample sees, and the CPU shades that sample. The samples of static shapes are
-/// kept, but only for the blocks that show any. Dynamic shapes are shaded over a copy of them.
+/// Mesa finds the face that each sample sees, and the CPU shades that sample. The samples of static shapes
+/// are kept, but only for the blocks that show any. Dynamic shapes are shaded over a copy of them.
 class SolidCanvas {
 public:
-    /// A callback that takes the finished samples of a block, and may overwrite them. `samples` is null if the
-    /// block shows no solid. Without `has_changed`, they are the same as in the block's last call.
+    /// A callback that takes the finished samples of a block, and may overwrite them. `samples` is null if
+    /// the block shows no solid. Without `has_changed`, they are the same as in the block's last call.
     using Resolve = std::function<void(Rect block, BlockSamples* samples, bool has_changed)>;
 
     /// Prepares to draw `list`, which must have had its first update and must outlive this object.

@@ -37,7 +37,8 @@ struct TileSpace {
         // A sample right on an edge belongs to the polygon on its right, or below it.
         const bool owns_edge = (inward.x != 0 ? inward.x : inward.y) > 0;
         const auto inside = static_cast<std::int64_t>(dot(inward, first - from)) - (owns_edge ? 0 : 1);
-        return {static_cast<Word>(inside >> step_bits), static_cast<Word>(inward.x), static_cast<Word>(inward.y)};
+        return {static_cast<Word>(inside >> step_bits), static_cast<Word>(inward.x),
+                static_cast<Word>(inward.y)};
     }
 
     /// Returns the edge equations of a polygon with three or four corners. A triangle's fourth is 0.
@@ -62,7 +63,8 @@ struct TileSpace {
 struct Vertices {
     /// Pairs of x and y, in 256ths of a texel.
     std::span<const Word> positions;
-    /// The attribute words, of which each vertex's begin Shader::Layout::stride after those of the one before.
+    /// The attribute words, of which each vertex's begin Shader::Layout::stride after those of the one
+    /// before.
     std::span<const Word> attributes;
     /// Three indices for each triangle. There are none for lines, which join the vertices in pairs.
     std::span<const std::uint16_t> indices;

@@ -136,8 +136,7 @@ void TriangleBatch::add_quadrilateral(std::array<Vec2, 4> at, std::span<const Ve
     }
     if (std::ranges::min(turns) > 0) {
         std::array<Vec2, 4> drawn = at;
-        std::ranges::transform(visible, drawn.begin(),
-                               [this](Vec2 corner) { return space_.point(corner); });
+        std::ranges::transform(visible, drawn.begin(), [this](Vec2 corner) { return space_.point(corner); });
         if (cross(drawn[2] - drawn[0], drawn[3] - drawn[1]) < 0) {
             std::swap(drawn[0], drawn[2]);
         }
@@ -156,7 +155,8 @@ void TriangleBatch::add_quadrilateral(std::array<Vec2, 4> at, std::span<const Ve
             // Two sides cross. Their edge equations keep the original end points, so that no crack opens next
             // to a neighbouring polygon.
             const Vec2 crossing = mix(a, b, cross(d - a, c - d) / cross(b - a, c - d));
-            add_covered(std::array{crossing, b, c}, {space_.side(a, b), space_.side(b, c), space_.side(c, d)}, attributes);
+            add_covered(std::array{crossing, b, c}, {space_.side(a, b), space_.side(b, c), space_.side(c, d)},
+                        attributes);
             return;
         }
     }
@@ -164,8 +164,7 @@ void TriangleBatch::add_quadrilateral(std::array<Vec2, 4> at, std::span<const Ve
 
 void TriangleBatch::add_loose(std::span<const Vec2> corners, const Word* attributes) {
     Corners at;
-    std::ranges::transform(corners, at.begin(),
-                           [this](Vec2 corner) { return space_.point(corner); });
+    std::ranges::transform(corners, at.begin(), [this](Vec2 corner) { return space_.point(corner); });
     add_fan(std::span(at).first(corners.size()), attributes, {});
 }
 

@@ -30,7 +30,8 @@ public:
     void add_loose(std::span<const Vec2> corners, const Word* attributes);
 
     [[nodiscard]] Vertices vertices() const {
-        return {std::span(positions_).first(2 * count_), std::span(attributes_).first(count_ * stride_ + words_),
+        return {std::span(positions_).first(2 * count_),
+                std::span(attributes_).first(count_ * stride_ + words_),
                 std::span(indices_).first(index_count_)};
     }
     [[nodiscard]] bool is_empty() const { return index_count_ == 0; }

@@ -33,8 +33,8 @@ struct Shader {
         /// followed by one plane for each edge.
         [[nodiscard]] int vectors() const { return (words + 3 * edges + 3) / 4; }
         /// Returns the number of words from one vertex's attributes to the next one's. A primitive uses only
-        /// those of its first vertex, so the vertices' records overlap. It has a vertex for each edge, or is a
-        /// line with two.
+        /// those of its first vertex, so the vertices' records overlap. It has a vertex for each edge, or is
+        /// a line with two.
         [[nodiscard]] std::size_t stride() const {
             const int vertices = std::max(edges, 2);
             return static_cast<std::size_t>((4 * vectors() + vertices - 1) / vertices);
