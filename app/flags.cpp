@@ -76,7 +76,7 @@ Options gl_flag() {
 
 Options jobs_flag() {
     return {{"--jobs", "N",
-             "How many workers may draw at once; the default is one for each core that this process may use",
+             "How many workers may run at once; the default is one for each core that this process may use",
              false, "-j"}};
 }
 

@@ -31,7 +31,7 @@ def test_a_subset_or_a_single_frame_equals_the_full_run(scene):
     # Pipes fade and begin again within these 14 seconds.
     scene += " --set pipes.speed=200" * (scene == "pipes-classic")
     # Keyframes are set for their scene's own length.
-    rates = {"pipes-intro": "5", "pipes-clay": "6", "worms-card": "12", "shots-intro": "7"}
+    rates = {"pipes-intro": "5", "pipes-clay": "6", "worms-card": "12", "shots-intro": "7", "platform-day": "2"}
     rate = rates.get(scene, "5 --duration 14s")
     scene += f" --size 200x112 --fps {rate}"
     full = out(f"hash {scene} --frames 0-69 --jobs 1").splitlines()

@@ -9,7 +9,7 @@ from tools import KINDS, ROOT, SCENES, data, out, refused, run, write
 SCHEMA = data("schema")
 # These need layers, sound, a video or a table, and are tested with them.
 ELSEWHERE = ["layers", "audio", "react", "pipes.avoid", "pipes.fill", "video", "sound", "shots", "columns", "repeat"]
-TABLES = [*KINDS, "lens"]
+TABLES = [*KINDS, "blank", "lens"]
 TOP = {name: key for name, key in SCHEMA["properties"].items() if name not in [*TABLES, "format", "kind", "extends"]}
 KEYS = TOP | {f"{kind}.{name}": key for kind in TABLES
               for name, key in SCHEMA["properties"][kind]["properties"].items()}
@@ -25,6 +25,9 @@ OTHER_VALUES = {
     "pipes.light": "[1, 1, 1]", "lens.focus": 9, "lens.aperture": 0.05, "lens.shutter": 180,
     "pipes.environment": "gallery", "pipes.environment_turn": 90, "pipes.roll": 20, "pipes.finish": "metal",
     "pipes.corridor": 3, "platform.pan": "[100, 0]", "platform.colors": '["navy", "gold"]',
+    "first_beat": "0.2s", "worms.finish": "metal", "worms.environment": "gallery", "worms.environment_turn": 90,
+    "worms.light": "[1, 1, 1]", "worms.tilt": 20, "platform.sun_position": "[0.2, 0.2]", "platform.stars": 1,
+    "platform.clouds": 9,
 } | {name: "#f0f" for name in KEYS if name.endswith("_color")}
 # What else it takes for a key to show.
 SETTINGS = {
@@ -34,6 +37,10 @@ SETTINGS = {
     "stamp": "--size 160x90", "lens.highlights": "--set lens.aperture=0.05",
     "pipes.environment_turn": "--set pipes.lighting=studio --set pipes.environment=gallery",
     "pipes.environment_strength": "--set pipes.lighting=studio --set pipes.environment=gallery",
+    "first_beat": """--set bpm=60 --set 'react=[{key="worms.zoom", to="beat", amount=1}]'""",
+    "worms.flow_scale": "--set worms.flow=1",
+    "worms.environment_turn": "--set worms.style=solid --set worms.environment=gallery",
+    "worms.environment_strength": "--set worms.style=solid --set worms.environment=gallery",
     "pipes.bolt_color": "--set pipes.fittings=1", "pipes.valve_color": "--set pipes.fittings=1",
 } | {f"platform.{part}_color": "--set platform.length=16 --set platform.tile_size=120"
      for part in ("flag", "check", "pole", "finial")}
@@ -92,7 +99,7 @@ def test_every_key_renders_at_each_end_of_its_range(name):
 
 @pytest.mark.slow(but_every=7)
 @pytest.mark.parametrize("name", [name for name in KEYS if "." in name and re.search(
-    r", when (?!there)", KEYS[name]["description"])])
+    r", when (?!there|flow)", KEYS[name]["description"])])
 def test_a_key_that_would_be_ignored_is_reported(name):
     kind = name.split(".")[0]
     chooser, uses = re.search(r"when (\w+) is (.*?) \(", KEYS[name]["description"]).groups()
@@ -100,6 +107,10 @@ def test_a_key_that_would_be_ignored_is_reported(name):
     scene = f"{scene_for(name)} --set {kind}.{chooser}={unused}"
     result = run(f"hash {scene} --set", f"{name}={other_values(name)[0]}")
     assert f"warning: {name} is ignored" in result.err and result.stdout == unchanged(scene)
+
+
+def test_flow_scale_without_flow_is_reported():
+    assert "worms.flow_scale is ignored" in run("validate worms --set worms.flow_scale=2").err
 
 
 def is_number(key):
@@ -112,8 +123,10 @@ def test_halfway_along_a_linear_track_is_the_frame_of_that_value(name):
     key = KEYS[name]
     if name.endswith(("color", "colors", "background")):
         ends = ['"black"', '"white"', '"#636363"']
-    elif name.endswith(("pan", "target", "light")):
-        ends = [f"[{x}, 1{', 2' * (not name.endswith('pan'))}]" for x in (0.1, 0.7, 0.4)]
+    elif name.endswith(("pan", "position", "target", ".light")):
+        ends = [f"[{x}, 1{', 2' * name.endswith(('target', 'light'))}]" for x in (0.1, 0.7, 0.4)]
+    elif name in ("platform.stars", "platform.clouds"):
+        ends = [0.5, 1, 0.75]
     elif is_number(key):
         low, step = (key["default"], 1) if "integer" in key["type"] else (round(key["default"], 3) or 0.5, 0.002)
         ends = [round(low + step * count, 3) for count in (0, 2, 1)]

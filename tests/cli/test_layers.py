@@ -186,7 +186,8 @@ OTHER = {"text": '"b"', "image": '"other.png"', "panel": '"red"', "position": "[
          "box": "[0.1, 0.1]", "z": -1, "font": f'"{DEJAVU}"', "wrap": "false", "color": '"red"', "angle": 45,
          "shadow_color": '"red"', "shadow_offset": "[0.1, 0]", "line_height": 2, "blur": 0.05, "shadow_blur": 0.05,
          "show": "[2, 3]", "fade": 2, "weight": 300, "stroke": 0.05, "stroke_color": '"red"', "backing": '"red"',
-         "focus": "[0, 0]", "spectrum": 5, "countdown": 9}
+         "focus": "[0, 0]", "spectrum": 5, "countdown": 9, "enter_time": 3, "exit_time": 9,
+         "below": "b", "above": "b", "left_of": "b", "right_of": "b"}
 WORDS = 'text="several words here\\nand one", height=0.3, stroke=0.01, backing="blue", reveal=0.7, show=[0, 5]'
 CONTENTS = {name: content for content, names in {
     'image="logo.png"': "image fit",
@@ -194,9 +195,13 @@ CONTENTS = {name: content for content, names in {
     'panel=["blue", "white"], opacity=0.7, width=1': "panel width gradient angle corner blur",
     "spectrum=9": "spectrum shape",
     "countdown=5": "countdown",
+    'text="a", show=[0, 5], enter_time=2': "enter",
+    'text="a", show=[0, 1.2]': "exit",
+    'text="a", enter="fade", exit="fade", show=[0, 5]': "enter_time exit_time",
+    'text="a", below="b"': "gap",
 }.items() for name in names.split()}
 # These need files or a sound, and are tested with them.
-ELSEWHERE = ["captions", "captions_offset", "encoding", "face", "profile", "attack", "release"]
+ELSEWHERE = ["captions", "captions_offset", "encoding", "face", "profile", "attack", "release", "highlight", "track"]
 
 
 @pytest.mark.slow(but_every=2)
@@ -206,6 +211,7 @@ def test_every_key_of_a_layer_shows_and_a_keyframe_gives_the_same_frame(name):
     noise("logo.png")
     noise("other.png", (9, 9))
     line = f"hash worms --size 160x90 --at 1s --set 'layers.a={{{CONTENTS.get(name, WORDS)}, shadow=0.8}}'"
+    line += " --set layers.b.panel=blue --set layers.b.box=0.1,0.1" * (OTHER.get(name) == "b" or name == "gap")
     value = OTHER.get(name, f'"{key["enum"][1]}"' if "enum" in key else 0.2)
     changed = out(f"{line} --set", f"layers.a.{name}={value}")
     assert changed != out(line)

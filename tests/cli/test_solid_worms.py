@@ -37,7 +37,7 @@ def test_the_style_does_not_change_the_motion():
 
 
 def test_solid_worms_cast_shadows_on_their_backdrop():
-    scene = saved(worms(count=6, style="solid") | {"background": "grey"})
+    scene = saved(worms(count=20, style="solid", thickness=0.08) | {"background": "grey"})
     bodies = frames(f"{scene} --at 1s --transparent --set worms.backdrop=none")[0, :, :, 3]
     on_wall = frames(f"{scene} --at 1s")[0, :, :, 1][bodies == 0]
     assert 0.02 < (on_wall < np.median(on_wall) - 15).mean() < 0.5

@@ -31,8 +31,8 @@ def test_memory_stays_bounded_at_4k():
 def test_an_edits_factor_applies_to_its_shots_and_can_be_changed_in_its_recipe():
     edit = saved({"shots": [{"scene": "worms", "duration": 1}]})
     run(f"render {edit} --set supersample=2 --size 160x90 --at 0 -o a.png")
-    assert (frames("a.png") == frames("worms --set supersample=2 --at 0")).all()
-    assert (frames("a.png --set supersample=1") == frames("worms --at 0")).all()
+    assert (frames("a.png --at 0") == frames("worms --set supersample=2 --at 0")).all()
+    assert (frames("a.png --set supersample=1 --at 0") == frames("worms --at 0")).all()
 
 
 def test_the_factor_is_from_1_to_4():

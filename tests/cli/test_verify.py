@@ -189,6 +189,7 @@ def test_faithful_transcodes_of_every_scene_raise_no_alarm(index, scene):
     # Two frames before a second begins, so that a short video has a tone.
     first = [28, 22, 58][index % 3]
     shown = f"--frames {first}-{first + 11}"
+    scene += " --set background=navy" * (scene == "lower-third")
     run(f"render {scene} --stamp --size 640x360 --fps {rate} --set loop=false --repeat 1 --duration 30s "
         f"{shown} -o source.mp4")
     sizes = ["320x180", "640x360", "426x240", "854x480"]

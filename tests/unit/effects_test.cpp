@@ -12,6 +12,7 @@ namespace seedreel {
 namespace {
 
 const std::string corpus = SEEDREEL_TESTS "/fuzz/corpus/";
+const Words solid_worms{"worms.style=solid", "worms.count=4", "worms.environment=arcade"};
 
 /// Loads the scene with one key changed, trying values until the key takes one.
 std::optional<Scene> with_other_value(const std::string& name, const Words& assignments, const Scene& base,
@@ -120,7 +121,7 @@ void expect_all_checked(const std::string& prefix, const std::vector<std::pair<s
 }
 
 TEST(Effects, TheKeysOfEachKindKeepToTheirDeclarations) {
-    expect_all_checked("worms.", {{"worms", {}}, {"worms-silk", {}}});
+    expect_all_checked("worms.", {{"worms", {}}, {"worms-silk", {}}, {"worms", solid_worms}});
     expect_all_checked("pipes.", {{"pipes",
                                    {"pipes.lighting=studio", "pipes.environment=arcade", "pipes.fittings=1",
                                     "pipes.camera=manual"}}});
@@ -129,7 +130,8 @@ TEST(Effects, TheKeysOfEachKindKeepToTheirDeclarations) {
 
 TEST(Effects, TheCommonKeysKeepToTheirDeclarations) {
     const std::string audio = "audio=" + corpus + "sound/beat.flac";
-    expect_all_checked("", {{"worms", {audio}}, {"worms-silk", {audio, "loop=true", "stamp=true"}}});
+    expect_all_checked(
+        "", {{"worms", {audio}}, {"worms-silk", {audio, "loop=true", "stamp=true"}}, {"worms", solid_worms}});
 }
 
 TEST(Effects, LayersAndReactionsCarryAKeyAsFarAsTheyAreUsed) {

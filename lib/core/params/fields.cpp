@@ -38,7 +38,9 @@ Field any_vector(const std::vector<double*>& parts, double most) {
                 [=](const Value& value) {
                     const Value::List items = read_items(value);
                     if (items.size() != parts.size()) {
-                        throw InputError(fmt::format("expected {}, not {}", form, in_quotes(to_toml(value))));
+                        const auto* text = value.as<std::string>();
+                        throw InputError(fmt::format("expected {}, not {}", form,
+                                                     in_quotes(text != nullptr ? *text : to_toml(value))));
                     }
                     for (std::size_t i = 0; i < parts.size(); ++i) {
                         *parts[i] = read_real(items[i], -most, most);

@@ -49,7 +49,10 @@ public:
             }
         }
         if (error || names_.empty()) {
-            throw InputError(folder_.string(), error ? error.message() : "this folder holds no pictures");
+            throw InputError(folder_.string(),
+                             error
+                                 ? error.message()
+                                 : "this folder holds no pictures; for a video or a playlist, name the file");
         }
         std::ranges::sort(names_);
     }

@@ -182,7 +182,7 @@ void check_layer(const Member& member, const Layer& layer, Diagnostics& errors) 
         errors.push_back(
             {member.where,
              fmt::format(
-                 R"(the layer {} needs exactly one of "text", "image" and "panel", or else "captions", "countdown", "track" or "spectrum")",
+                 R"(the layer {} needs exactly one of "text", "image", "panel", "captions", "countdown", "track" and "spectrum"; to show two of them, use two layers)",
                  in_quotes(member.key))});
     } else if (layer.captions.shows_track && layer.letters.countdown) {
         errors.push_back({member.value.find("track")->where(),
@@ -245,7 +245,7 @@ Keys Layer::keys() {
     const auto spares_all_fonts = [this] {
         return !letters.weight.of_variable_font() && std::ranges::none_of(letters.fonts, is_default_font);
     };
-    const Condition takes_height{R"(fit is not "cover" or there is a width)",
+    const Condition takes_height{R"(the layer has a width, or its fit is not "cover")",
                                  [this] { return !image.file || image.fit != Fit::cover || width; }};
     const auto degrees = [](double& member) {
         return keyed(field::real(member, -100'000, 100'000), Keyframing::turning);
@@ -315,8 +315,8 @@ Keys Layer::keys() {
          has_width},
         {"box",
          keyed(or_for_text(field::optional(box, box_field), Value::List{usual_text_box.x, usual_text_box.y})),
-         "The area that a text or image must fit or a panel fills, in fractions of the frame; by default 0.9 "
-         "for a text, 1 for a panel"},
+         "An area's [width, height], as fractions of the frame. A panel fills it (default [1, 1]), and a "
+         "text (default [0.9, 0.9]) or an image fits inside it"},
         {"scale", keyed(field::real(scale, 0, 20)), "Scales the layer about its anchor"},
         {"rotation", degrees(rotation), "Rotates the layer about its anchor, in degrees clockwise"},
         {"opacity", keyed(field::real(opacity, 0, 1), Keyframing::blending),
@@ -331,7 +331,9 @@ Keys Layer::keys() {
         {"face", field::with_example(field::literal(field::text(letters.face)), "Noto Sans CJK KR"),
          "Chooses from a collection of fonts by name", has_text},
         {"weight", field::omitted_when(letters.weight.field(is_varied), spares_all_fonts),
-         "The letters' weight; auto is semibold, or a variable font's own", has_weights},
+         "The letters' weight. auto is semibold in the default font, and a variable font's own weight "
+         "otherwise",
+         has_weights},
         {"color", keyed(color_field(color)), "The colour of the letters or the bars", has_color},
         {"align", with_american_centre(field::choice(letters.align, {"auto", "left", "centre", "right"})),
          "The alignment of the lines; auto follows the anchor", has_text},

@@ -81,6 +81,12 @@ inline constexpr Color field_mark_color = rgb(0x505050);
 /// afterwards.
 inline Vec2 half_frame_in_cells(Size frame) { return to_vector(frame) * (0.5 / stamp_cell(frame)); }
 
+/// Converts a rectangle from the stamp's cells to the pixels of a frame of this size.
+inline Bounds cells_to_pixels(Bounds cells, Size frame) {
+    const double cell = stamp_cell(frame);
+    return {to_vector(frame) * 0.5 + (cells.corner - stamp_middle) * cell, cells.size * cell};
+}
+
 /// The pitches in hertz of the tones that begin on each second. They climb a scale and then repeat, so a
 /// listener can tell which second it is. Each tone lasts a whole number of cycles.
 inline constexpr std::array tone_pitches{880, 1000, 1100, 1180, 1320, 1480, 1660, 1760};

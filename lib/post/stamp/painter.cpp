@@ -42,10 +42,7 @@ StampPainter::StampPainter(const StampSource& source) : source_(source) {
     }
 }
 
-Bounds StampPainter::placed(Bounds cells) const {
-    const double cell = stamp_cell(source_.size);
-    return {to_vector(source_.size) * 0.5 + (cells.corner - stamp_middle) * cell, cells.size * cell};
-}
+Bounds StampPainter::placed(Bounds cells) const { return cells_to_pixels(cells, source_.size); }
 
 Plate<Color> StampPainter::operator()(const Plate<Color>& picture, std::int64_t number) {
     std::vector<Rect> stamp_areas;

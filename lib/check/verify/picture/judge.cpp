@@ -283,7 +283,12 @@ Words color_system_of(const DecodedFrame& frame) {
 
 Thumbnail PictureJudge::source_thumbnail(std::int64_t number, Size source) const {
     Thumbnail thumbnail = reference_.thumbnails.get(number);
-    for (const Rect area : ignored_) {
+    std::vector<Rect> areas = ignored_;
+    // The field mark is in one field only, so a deinterlacer rightly changes it.
+    if (reference_.is_interlaced) {
+        areas.push_back(cells_to_pixels(field_mark, source).pixels_in(Rect::of(source)));
+    }
+    for (const Rect area : areas) {
         for (const Rect cell : divided(rescaled(area.grown(2), source, thumbnail.cells.size()), {1, 1})) {
             thumbnail.cells.at(cell.left, cell.top)->is_known = false;
         }

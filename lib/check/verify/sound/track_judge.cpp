@@ -52,11 +52,14 @@ void TrackJudge::add_samples(std::span<const double> samples, double time, Sound
 ToneFaults TrackJudge::judge_channel(std::size_t index, const SoundReference& reference) {
     std::vector<PitchMeter::Tone> pitches = channels_[index].pitches.tones();
     std::ranges::for_each(pitches, [&](PitchMeter::Tone& tone) { tone.time -= reference.start; });
+    std::vector<FoundTone> tones = channels_[index].tones.finish();
+    // A codec can upset the count of one tone's cycles, so a single count does not outweigh a tone that was
+    // found at its right pitch.
+    const bool can_trust_pitches = pitches.size() > 1 || tones.empty();
     // Tones at the wrong pitch would seem to be missing, with noise in their place.
-    if (const auto fault = pitch_fault(reference.marks, pitches)) {
+    if (const auto fault = can_trust_pitches ? pitch_fault(reference.marks, pitches) : std::nullopt) {
         return {{*fault}, std::nullopt};
     }
-    std::vector<FoundTone> tones = channels_[index].tones.finish();
     std::ranges::for_each(tones, [&](FoundTone& tone) { tone.time -= reference.start; });
     const SoundSpan span{scan_.first_sound().value_or(HUGE_VAL) - reference.start,
                          reference.last_frame.time.value_or(0)};
