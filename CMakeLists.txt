@@ -27,6 +27,8 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LES
 elseif(CMAKE_CXX_COMPILER_ID STREQUAL Clang)
   # It finds libstdc++ 12's own std::stable_sort calling a deprecated function.
   add_compile_options(-Wno-deprecated-declarations)
+  # Otherwise Clang 19 leaves out the constructors that a SEEDREEL_VECTOR_CODE function calls, and the link fails.
+  add_compile_options("SHELL:-Xclang -mno-constructor-aliases")
 endif()
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   # A parent project with no build type still gets a renderer that is fast enough to use.
