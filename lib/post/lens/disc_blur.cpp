@@ -10,7 +10,8 @@ namespace {
 
 /// Returns how far a texel with the circle `other` counts as lying in front of one with the circle `centre`.
 /// It does not at 0 or below, and does fully at 1 or above.
-template <class Number> HWY_INLINE Number lead_of(Number other, Number centre) {
+/// It is not marked HWY_INLINE, because scalar code calls it too, and on Arm that code has another target.
+template <class Number> Number lead_of(Number other, Number centre) {
     using std::abs;
     return 3 * (centre - other) - 0.3F - 0.4F * abs(other);
 }
