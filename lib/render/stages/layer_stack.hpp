@@ -67,7 +67,7 @@ private:
     /// The layers, in the order of the scene file. This is a list because each entry's animator refers to its
     /// layer, so entries must not move in memory.
     std::list<Entry> entries_;
-    /// The same entries, each after those that it is placed against.
+    /// The layers in the order of placing: each comes after those that it is placed against.
     std::vector<Entry*> in_layout_order_;
     StageOutput<Color> output_;
 };
