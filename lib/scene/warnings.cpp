@@ -52,7 +52,7 @@ void warn_of_silence(const Value& root, const Settings& settings, Diagnostics& w
     }
 }
 
-/// Warns of each text that had to shrink a great deal because its anchor is close to the frame's edge.
+/// Warns if a key reacts to the beat in a loop that is not a whole number of beats long.
 void warn_of_cut_beat(const Settings& settings, Diagnostics& warnings) {
     const auto reaction = std::ranges::find_if(settings.reactions, &Reaction::is_to_beat);
     if (reaction != settings.reactions.end() && settings.bpm && settings.loop && !settings.is_repeated() &&
@@ -62,6 +62,7 @@ void warn_of_cut_beat(const Settings& settings, Diagnostics& warnings) {
     }
 }
 
+/// Warns of each text that had to shrink a great deal because its anchor is close to the frame's edge.
 void warn_of_squeezed_texts(const Value& root, const Settings& settings, Diagnostics& warnings) {
     for (const auto& [name, layer] : settings.layers) {
         if (is_squeezed_by_edge(layer, settings.size)) {
