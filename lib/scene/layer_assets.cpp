@@ -244,8 +244,7 @@ void mark_animated_places(Settings& settings) {
             continue;
         }
         for (const std::string& name : settings.layer_and_dependents(entry.first)) {
-            std::ranges::find(settings.layers, name, &Layers::value_type::first)->second.is_place_animated =
-                true;
+            settings.layers[index_named(settings.layers, name)].second.is_place_animated = true;
         }
     }
 }

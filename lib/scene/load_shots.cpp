@@ -43,24 +43,32 @@ Source open_shot_source(const std::string& name, const Path& folder) {
     return *source;
 }
 
-Scene load_shot(const ShotKeys& shot, const ShotSetting& setting, const std::optional<Color>& background,
-                Kinds kinds, Diagnostics& warnings, AssetStore* assets) {
+/// Returns the keys that a sequence sets in a shot, each with the location `where`. The shot's stored recipe
+/// leaves them out.
+std::vector<Override> overrides_from_sequence(const ShotSetting& setting, const std::string& where) {
     const Settings& sequence = setting.sequence;
-    std::vector<Override> overrides = shot.set;
-    overrides.push_back(make_override("size", size_text(sequence.size), shot.where));
-    overrides.push_back(make_override("fps", sequence.fps.text(), shot.where));
+    std::vector<Override> overrides;
+    overrides.push_back(make_override("size", size_text(sequence.size), where));
+    overrides.push_back(make_override("fps", sequence.fps.text(), where));
     if (sequence.bpm) {
-        overrides.push_back(make_override("bpm", sequence.bpm->text(), shot.where));
+        overrides.push_back(make_override("bpm", sequence.bpm->text(), where));
         // In a silent sequence, a shot counts time from its own start, so its first beat is the next after
         // that.
         const Fraction from_start = sequence.first_beat - (sequence.audio.empty() ? setting.cue : 0);
         overrides.push_back(make_override(
             "first_beat", time_text(from_start < 0 ? from_start.modulo(*sequence.beat()) : from_start),
-            shot.where));
+            where));
     }
     if (sequence.supersample > 1) {
-        overrides.push_back(make_override("supersample", std::to_string(sequence.supersample), shot.where));
+        overrides.push_back(make_override("supersample", std::to_string(sequence.supersample), where));
     }
+    return overrides;
+}
+
+Scene load_shot(const ShotKeys& shot, const ShotSetting& setting, const std::optional<Color>& background,
+                Kinds kinds, Diagnostics& warnings, AssetStore* assets) {
+    std::vector<Override> overrides = shot.set;
+    std::ranges::copy(overrides_from_sequence(setting, shot.where), std::back_inserter(overrides));
     if (background) {
         overrides.push_back(make_override("background", color_text(*background), shot.where));
     }
@@ -86,11 +94,12 @@ Value recipe_of_shot(const Scene& scene, const Settings& sequence) {
     Value recipe = scene.recipe();
     recipe.erase("format");
     for (const Key& key : Settings().keys()) {
-        if (key.field.scope != Scope::scene ||
-            ((key.name == "bpm" || key.name == "first_beat") && sequence.bpm) ||
-            (key.name == "supersample" && sequence.supersample > 1)) {
+        if (key.field.scope != Scope::scene) {
             recipe.erase(key.name);
         }
+    }
+    for (const Override& entry : overrides_from_sequence({sequence, Fraction(0)}, "")) {
+        recipe.erase(entry.key);
     }
     return recipe;
 }

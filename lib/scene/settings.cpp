@@ -191,7 +191,7 @@ std::shared_ptr<const Fraction> Settings::beat() const {
 }
 
 bool Settings::pulses_across_repeats() const {
-    const bool loops_on_the_beat = loop && bpm && !sound_period() && (duration / *beat()).is_whole();
+    const bool loops_on_the_beat = loop && !sound_period() && lasts_whole_beats();
     return !loops_on_the_beat && std::ranges::any_of(reactions, &Reaction::is_to_beat);
 }
 

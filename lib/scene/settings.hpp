@@ -112,6 +112,8 @@ struct Settings {
     }
     /// Returns the length of a beat in seconds, or null if the scene has no `bpm`.
     [[nodiscard]] std::shared_ptr<const Fraction> beat() const;
+    /// Returns whether the scene has a `bpm`, and its duration is a whole number of beats.
+    [[nodiscard]] bool lasts_whole_beats() const { return bpm && (duration / *beat()).is_whole(); }
     /// Returns whether the scene sets or animates its background, as opposed to leaving it to the kind.
     [[nodiscard]] bool has_background() const { return background.from || animation.find("background"); }
 
@@ -156,7 +158,7 @@ struct Settings {
 
     /// Returns the layer with this name, which must exist.
     [[nodiscard]] const Layer& layer_named(const std::string& name) const {
-        return std::ranges::find(layers, name, &Layers::value_type::first)->second;
+        return layers[index_named(layers, name)].second;
     }
     /// Returns the name of a layer, and then those of all the layers whose places depend on it.
     [[nodiscard]] Words layer_and_dependents(const std::string& layer) const;

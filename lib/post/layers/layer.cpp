@@ -53,6 +53,11 @@ std::vector<std::pair<const char*, std::string>> LayerNeighbours::named() const 
     return all;
 }
 
+std::size_t index_named(const Layers& layers, const std::string& name) {
+    return static_cast<std::size_t>(std::ranges::find(layers, name, &Layers::value_type::first) -
+                                    layers.begin());
+}
+
 Vec2 Layer::pivot() const {
     const std::size_t row = anchor / 3;
     return Vec2{static_cast<double>(anchor % 3), static_cast<double>(row)} * 0.5;
@@ -113,7 +118,7 @@ namespace {
 
 /// Formats the seconds that are left as M:SS or H:MM:SS, rounded up to a whole second.
 std::string countdown_text(const Fraction& left) {
-    return clock_text(std::max<std::int64_t>(-(Fraction(0) - left).floor(), 0));
+    return clock_text(std::max<std::int64_t>(left.ceil(), 0));
 }
 
 /// Returns the opacity, from 0 to 1, at `time` of something that fades in after `start` and fades out before

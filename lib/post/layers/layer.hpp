@@ -136,7 +136,9 @@ struct LayerNeighbours {
 
     /// Returns the names that are given, each with its key.
     [[nodiscard]] std::vector<std::pair<const char*, std::string>> named() const;
-    [[nodiscard]] bool any() const { return !named().empty(); }
+    [[nodiscard]] bool any() const {
+        return !below.empty() || !above.empty() || !left_of.empty() || !right_of.empty();
+    }
 };
 
 /// A layer, as one table [layers.NAME] describes it: a text, captions, an image, a panel or a spectrum.
@@ -226,6 +228,9 @@ struct Layer {
 
 /// A scene's layers with their names, in the order of the scene file.
 using Layers = std::vector<std::pair<std::string, Layer>>;
+
+/// Returns the index of the layer with this name, which must exist.
+std::size_t index_named(const Layers& layers, const std::string& name);
 
 /// Returns the prefix of the dotted names of a layer's keys, such as "layers.title.".
 inline std::string layer_prefix(const std::string& name) { return "layers." + name + '.'; }

@@ -9,11 +9,6 @@
 namespace seedreel {
 namespace {
 
-std::size_t index_named(const Layers& layers, const std::string& name) {
-    return static_cast<std::size_t>(std::ranges::find(layers, name, &Layers::value_type::first) -
-                                    layers.begin());
-}
-
 /// Returns the coordinate of a layer's anchor that puts the point `pivot` of the way along it at `edge`. The
 /// layer reaches `margin` beyond its plain bounds.
 double anchor_for(double edge, double pivot, double margin) { return edge + (1 - 2 * pivot) * margin; }

@@ -59,6 +59,11 @@ Vec2 room_around_anchor(const Layer& layer, Size frame) {
     return {room_along(across, layer.pivot().x), room_along(perpendicular(across), layer.pivot().y)};
 }
 
+/// Returns whether a layer has loaded fonts, and `style` gives its letters a size and some room.
+bool can_lay_out_text(const Layer& layer, const TextStyle& style) {
+    return !layer.letters.loaded_fonts.empty() && std::min({style.size, style.box.x, style.box.y}) > 0;
+}
+
 } // namespace
 
 TextLayout lay_out_in_frame(const TextBlock& block, const TextStyle& style, const Layer& layer, Size frame) {
@@ -91,8 +96,8 @@ TextLayout lay_out_in_frame(const TextBlock& block, const TextStyle& style, cons
 
 bool is_squeezed_by_edge(const Layer& layer, Size frame) {
     const TextStyle style = layer.text_style(frame);
-    if (layer.letters.loaded_fonts.empty() || layer.captions.cues || layer.neighbours.any() ||
-        layer.scale <= 0 || std::min({style.size, style.box.x, style.box.y}) <= 0) {
+    if (!can_lay_out_text(layer, style) || layer.captions.cues || layer.neighbours.any() ||
+        layer.scale <= 0) {
         return false;
     }
     // A text with this much room is not near an edge, and need not be laid out.
@@ -107,7 +112,7 @@ bool is_squeezed_by_edge(const Layer& layer, Size frame) {
 
 bool text_changed_since_1_1(const Layer& layer, Size frame) {
     const TextStyle style = layer.text_style(frame);
-    if (layer.letters.loaded_fonts.empty() || std::min({style.size, style.box.x, style.box.y}) <= 0) {
+    if (!can_lay_out_text(layer, style)) {
         return false;
     }
     const auto is_refitted = [&](const std::string& words) {

@@ -36,9 +36,13 @@ void LayerStack::Entry::seek(const FrameTime& time, const FrameTime& clock, cons
                          : 0;
     // A hidden layer still has its place, if another is placed against it.
     if (opacity > 0 || bounds) {
-        const Layer placed = placed_by_neighbours(layer, stack.frame_, [&stack](const std::string& other) {
-            return *std::ranges::find(stack.entries_, other, &Entry::name)->bounds;
-        });
+        std::optional<Layer> beside;
+        if (layer.neighbours.any()) {
+            beside.emplace(placed_by_neighbours(layer, stack.frame_, [&stack](const std::string& other) {
+                return *std::ranges::find(stack.entries_, other, &Entry::name)->bounds;
+            }));
+        }
+        const Layer& placed = beside ? *beside : layer;
         const auto steady_height = height_track ? height_track->number_at(time.scene.real()) : first_height;
         const LayerContent before = std::exchange(content, content_at(layer, clock));
         const bool has_moved = std::exchange(position, placed.position) != placed.position;
