@@ -21,11 +21,14 @@ void remove_needless_keys(Value& value, const std::function<bool()>& is_unchange
     }
 }
 
+/// Returns a scene's recipe with its key `at`, which a video's recipe leaves out.
+Value recipe_with_moment(const Scene& scene) { return scene.recipe(scene.settings.at); }
+
 } // namespace
 
 Value short_scene(const Source& source, std::span<const Override> overrides, Kinds kinds, AssetStore assets) {
     Diagnostics ignored;
-    const Value recipe = source.load(overrides, kinds, ignored, assets).recipe();
+    const Value recipe = recipe_with_moment(source.load(overrides, kinds, ignored, assets));
     Value document = Value::Table{{"format", scene_format}};
     merge_into(document, source.document());
     for (Override entry : overrides) {
@@ -41,7 +44,8 @@ Value short_scene(const Source& source, std::span<const Override> overrides, Kin
     remove_needless_keys(document, [&] {
         bool is_same = false;
         attempt(ignored, {}, [&] {
-            is_same = differences(load_scene(document, {}, kinds, ignored, &assets).recipe(), recipe).empty();
+            const Scene shortened = load_scene(document, {}, kinds, ignored, &assets);
+            is_same = differences(recipe_with_moment(shortened), recipe).empty();
         });
         return is_same;
     });

@@ -71,6 +71,7 @@ def test_watch_refuses_what_cannot_be_repeated(line, words):
 
 @pytest.mark.parametrize("times, numbers", [
     ("1s-1.2s", range(30, 36)), ("0-100ms,7", [0, 1, 2, 7]), ("1.01s", [30]), ("0s-1s:10", [0, 10, 20]),
+    ("1sec-1.1sec", [30, 31, 32]), ("0.1min", [180]),
     ("1.01s-1.1s", [31, 32]), ("1 beat-2beats:14 --set bpm=120", [15, 29]), ("9.9s-10s", [297, 298, 299])])
 def test_frames_take_times(times, numbers):
     frames, _, flags = times.partition(" --")
@@ -98,6 +99,10 @@ def test_set_reaches_into_lists():
 def test_a_short_scene_is_the_same_scene(name):
     write("s.toml", out(f"init {name} --short --seed 5"))
     assert len({out(f"hash {scene} --size 48x27 --at 1s") for scene in ("s.toml", f"{name} --seed 5")}) == 1
+
+
+def test_a_short_scene_keeps_the_moment_of_its_still():
+    assert 'at = "2s"' in out("init lower-third --short")
 
 
 def test_a_short_scene_has_no_default():
