@@ -107,7 +107,9 @@ const Kind* find_kind(const Value& root, Kinds kinds, Diagnostics& errors) {
              root.find("case") != nullptr
                  ? "this is a golden suite, not a scene; run it with `seedreel check`"
                  : fmt::format(
-                       R"(the key "kind" is missing; put kind = {} above the first table, or name a scene to start from with "extends")",
+                       R"(the key "kind" is missing; put kind = {} above the first table, or name a scene to start from with "extends". )"
+                       "If this file is only for other scenes to extend, give the command one of those "
+                       "scenes",
                        one_of(names))});
     }
     return found;
@@ -336,6 +338,14 @@ void loop_audio_of_shots(Scene& scene, AssetStore* assets) {
     }
 }
 
+/// Returns the location at which to report a conflict. If a built-in scene cannot loop, the cause is the
+/// user's change to its timing.
+std::string place_of_conflict(const Value& root, const Conflict& conflict) {
+    return conflict.message.starts_with("cannot loop")
+               ? place_to_blame(root, {conflict.key, "loop", "duration", "fps"})
+               : place_of(root, conflict.key);
+}
+
 } // namespace
 
 void check_format(const Value& root) {
@@ -416,12 +426,12 @@ Scene load_scene(Value root, std::span<const Override> overrides, Kinds kinds, D
     require_storable(scene, root);
     warn_of_surprises(root, overrides, settings, warnings);
     if (as_shot == nullptr) {
-        warn_of_countdowns(root, scene, warnings);
+        warn_of_cut_endings(root, scene, warnings);
     }
     warn_of_captions(scene, as_shot != nullptr, warnings);
     for (const Conflict& conflict : scene.conflicts(scene.settings.at.value_or(0))) {
         (conflict.is_warning ? warnings : errors)
-            .push_back({place_of(root, conflict.key), conflict.message, conflict.key});
+            .push_back({place_of_conflict(root, conflict), conflict.message, conflict.key});
     }
     throw_if_any(errors);
     std::ranges::copy(unused_keys(root, keys, ""), std::back_inserter(warnings));

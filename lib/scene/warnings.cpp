@@ -56,7 +56,7 @@ void warn_of_silence(const Value& root, const Settings& settings, Diagnostics& w
 void warn_of_cut_beat(const Settings& settings, Diagnostics& warnings) {
     const auto reaction = std::ranges::find_if(settings.reactions, &Reaction::is_to_beat);
     if (reaction != settings.reactions.end() && settings.bpm && settings.loop && !settings.is_repeated() &&
-        !(settings.duration / *settings.beat()).is_whole()) {
+        !settings.lasts_whole_beats()) {
         warnings.push_back({reaction->where, "the loop is not a whole number of beats, so its last beat is "
                                              "cut short; give the duration in beats"});
     }
@@ -143,7 +143,13 @@ void warn_of_surprises(const Value& root, std::span<const Override> overrides, c
     }
 }
 
-void warn_of_countdowns(const Value& root, const Scene& scene, Diagnostics& warnings) {
+std::string place_to_blame(const Value& root, const Words& suspects) {
+    const auto users = std::ranges::find_if(
+        suspects, [&root](const std::string& each) { return is_users(find_dotted(root, each)); });
+    return place_of(root, users != suspects.end() ? *users : suspects.front());
+}
+
+void warn_of_cut_endings(const Value& root, const Scene& scene, Diagnostics& warnings) {
     const Settings& settings = scene.settings;
     const auto check = [&warnings](const Layers& layers, const Fraction& shown, const char* noun,
                                    const auto& place) {
@@ -158,15 +164,21 @@ void warn_of_countdowns(const Value& root, const Scene& scene, Diagnostics& warn
                                  in_quotes(name), seconds_text(layer.letters.countdown->real()), noun,
                                  seconds_text(shown.real()))});
             }
+            // Cues and track titles make their own exits, wherever `show` ends.
+            if (layer.show && layer.show->second > shown && layer.exit.move != Move::none &&
+                !layer.captions.has_source()) {
+                const std::string key = layer_prefix(name) + "show";
+                warnings.push_back(
+                    {place(key), fmt::format("the layer {} shows until {}, but the {} ends after {}, so its "
+                                             "exit is cut off; end {} earlier",
+                                             in_quotes(name), seconds_text(layer.show->second.real()), noun,
+                                             seconds_text(shown.real()), key)});
+            }
         }
     };
-    // The countdown may be a built-in scene's, and then the user has changed the length.
-    check(settings.layers, settings.length(), "video", [&root](const std::string& key) {
-        const Words suspects{key, "repeat", "duration"};
-        const auto users = std::ranges::find_if(
-            suspects, [&root](const std::string& each) { return is_users(find_dotted(root, each)); });
-        return place_of(root, users != suspects.end() ? *users : key);
-    });
+    // The layer may be a built-in scene's, and then the user has changed the length.
+    check(settings.layers, settings.length(), "video",
+          [&root](const std::string& key) { return place_to_blame(root, {key, "repeat", "duration"}); });
     for (std::size_t i = 0; i < settings.shots.size(); ++i) {
         const Shot& shot = scene.shots()[i];
         check(shot.scene.settings.layers, scene.sequence->time_shown(i, settings.end_time()), "shot",

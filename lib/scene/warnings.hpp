@@ -12,8 +12,12 @@ namespace seedreel {
 void warn_of_surprises(const Value& root, std::span<const Override> overrides, const Settings& settings,
                        Diagnostics& warnings);
 
-/// Warns of each countdown, in the scene or in its shots, that is cut off before it reaches zero.
-void warn_of_countdowns(const Value& root, const Scene& scene, Diagnostics& warnings);
+/// Returns the location of the first of these dotted keys that the user set, as opposed to a built-in scene
+/// or a recipe. If the user set none, it returns the location of the first key.
+std::string place_to_blame(const Value& root, const Words& suspects);
+
+/// Warns of each countdown and each layer's exit that the end of the video, or of a shot, cuts off.
+void warn_of_cut_endings(const Value& root, const Scene& scene, Diagnostics& warnings);
 
 /// Warns of the keys that a shot sets but that its sequence decides. Call it before the shot is loaded.
 void warn_of_ignored_shot_keys(const ShotKeys& shot, const Settings& sequence, Diagnostics& warnings);

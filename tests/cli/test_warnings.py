@@ -27,6 +27,8 @@ def test_keys_that_the_edit_decides_are_named_in_a_shot():
     ({"extends": "pipes-countdown", "duration": "30s"}, "", "the video will last 7 min 30 s"),
     ({"extends": "pipes-countdown"}, "--repeat 2", "starts at 5 min 00 s, but the video ends after 40 s"),
     ({"shots": [SHOT | {"set": {"layers.a.countdown": 9}}] * 2}, "", "but the shot ends after 1.0 s"),
+    ({"extends": "lower-third"}, "--duration 3s", '--duration: warning: the layer "name" shows until 5.8 s'),
+    ({"extends": "lower-third"}, "--duration 5.8s", None),
     ({"extends": "pipes-countdown"}, "--duration 10s --repeat 30", None),
     ({"kind": "worms", "loop": True, "duration": 1, "repeat": 3, "layers": {"a": {"countdown": 3}}}, "", None),
     ({"shots": [{"scene": "pipes-countdown", "duration": "5m"}], "layers": {"a": {"text": "A"}}}, "", None)])
@@ -60,6 +62,19 @@ def test_a_missing_output_is_not_blamed_on_a_row(rows):
 def test_a_wrong_flag_is_not_blamed_on_the_first_of_several_rows():
     write("rows.csv", "seed\n1\n2\n")
     assert refused("render worms --table rows.csv -o {seed}.avi").splitlines()[-1].startswith("{seed}.avi: error")
+
+
+def test_a_built_in_scene_that_cannot_loop_blames_the_flag():
+    assert refused("validate pipes-title --fps 29.97").startswith("--fps: error: cannot loop")
+
+
+def test_a_mistake_that_scenes_share_is_printed_once():
+    said = refused("validate pipes worms --seed x")
+    assert said.count("error") == 1 and "pipes: not valid" in said and "worms: not valid" in said
+
+
+def test_a_file_with_no_kind_may_be_meant_for_extending():
+    assert "only for other scenes to extend" in refused("validate", saved({"layers": {"a": {"text": "A"}}}))
 
 
 def test_an_error_in_a_pass_names_its_flag():
