@@ -38,7 +38,7 @@ void say(const Arguments& arguments, const std::string& line);
 /// seconds of each phase, and the summed peak memory of this process and its workers. `workers` may be null.
 Value cost_so_far(const WorkerPool* workers);
 double seconds_so_far();
-/// Makes the two functions above count from now on.
+/// Restarts the clocks that `cost_so_far` and `seconds_so_far` read.
 void restart_cost();
 
 /// Returns the areas that `--ignore` gives, in pixels.

@@ -166,7 +166,8 @@ Value::List report_chapters(const Batch& batch, const Arguments& arguments) {
 std::string work_text(const ProgressCounts& counts) {
     std::string text = counted(static_cast<std::size_t>(counts.drawn), "frame") + " drawn";
     text += counts.pictures < counts.drawn
-                ? ", sharing " + counted(static_cast<std::size_t>(counts.pictures), "picture")
+                ? fmt::format(" (the scene was rendered only {}, and reused)",
+                              counted(static_cast<std::size_t>(counts.pictures), "time"))
                 : "";
     text += counts.copied > 0 ? fmt::format(", {} copied", counts.copied.load()) : "";
     return text + (counts.kept > 0 ? fmt::format(", {} kept", counts.kept.load()) : "");
@@ -251,7 +252,7 @@ void print_outcome(const Batch& batch, const WorkerPool& workers, const Progress
     const std::string drew = names.empty() ? "" : work_text(counts) + ", ";
     std::ranges::copy(batch.options.summaries(), std::back_inserter(names));
     say(arguments,
-        fmt::format("{} {}: {}{}",
+        fmt::format("{} {}: {}took {}",
                     counts.kept == 0 ? "wrote"
                                      : (counts.drawn + counts.copied == 0 ? "kept" : "brought up to date"),
                     joined(names, ", "), drew, seconds_text(seconds_so_far())));

@@ -78,7 +78,7 @@ std::vector<Variant> variants_from(const Source& source, const Arguments& argume
         say(arguments,
             fmt::format("{}: {}; {}", arguments.text("--table"), counted(table.rows.size(), "row"),
                         table.keys.empty() ? "no column sets a key"
-                                           : "the columns that set keys are " + joined(table.keys, ", ")));
+                                           : "the columns set these keys: " + joined(table.keys, ", ")));
         flush_warnings(warnings);
         variants = std::move(table.rows);
     } else if (arguments.has("--encoding")) {
@@ -223,7 +223,8 @@ Command render_command() {
     const Options long_runs{
         {"--shard", "K/N", "Splits the rows, seeds, segments or frames into N shards, and renders shard K"},
         {"--print-joins", "",
-         "Draws nothing, and prints each video that shards would leave to join, followed by a NUL"},
+         "Draws nothing, and lists the videos that will need `seedreel join` after the shards; each path "
+         "ends with a NUL byte, for xargs -0"},
         {"--resume", "", "Keeps what an earlier run of this recipe finished"},
         {"--update", "", "Like --resume, but redoes the outputs whose recipe has changed"},
         {"--dry-run", "", "Prints the scene, the outputs and an estimate, and writes nothing"}};

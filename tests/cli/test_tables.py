@@ -28,7 +28,7 @@ def test_a_table_as_spreadsheets_save_it_reads_as_a_clean_one(table, encoding):
     result = run(LINE + f" --encoding {encoding}" * bool(encoding))
     own_scale = data("render worms-card --dry-run --size 8x8 --frames 0 -o a.png --json")["scene"]["worms"]["scale"]
     assert rows() == {"ann": (1, "Ann, Zo\u00eb", 1.5), "bo": (2, 'Bo\n"B"', own_scale)}
-    assert "set keys are seed, layers.name.text, worms.scale" in result.err and "warning" not in result.err
+    assert "set these keys: seed, layers.name.text, worms.scale" in result.err and "warning" not in result.err
 
 
 @pytest.mark.parametrize("table, messages", [

@@ -56,7 +56,7 @@ def test_a_slide_is_named_for_the_way_that_it_moves(slide, direction):
 
 
 def test_fade_with_an_entrance_is_refused():
-    assert "fade" in refused("validate", overlay({"name": NAME | {"enter": "pop", "fade": 0.2}}))
+    assert "layers.name.fade" in refused("validate", overlay({"name": NAME | {"enter": "pop", "fade": 0.2}}))
 
 
 @pytest.mark.parametrize("side, near, far", [("below", 1, 3), ("above", 3, 1), ("right_of", 0, 2), ("left_of", 2, 0)])

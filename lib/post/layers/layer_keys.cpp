@@ -190,7 +190,9 @@ void check_layer(const Member& member, const Layer& layer, Diagnostics& errors) 
     } else if (layer.fade > 0 && (layer.enter.move != Move::none || layer.exit.move != Move::none)) {
         errors.push_back(
             {member.value.find("fade")->where(),
-             R"(fade cannot go with enter or exit; remove it, or set it to 0, and use enter = "fade" or exit = "fade")"});
+             fmt::format(
+                 R"(the layer {} cannot have fade together with enter or exit; set {}fade to 0, and use enter = "fade" or exit = "fade")",
+                 in_quotes(member.key), layer_prefix(member.key))});
     } else if (const LayerNeighbours& near = layer.neighbours;
                (!near.below.empty() && !near.above.empty()) ||
                (!near.left_of.empty() && !near.right_of.empty())) {
@@ -216,15 +218,15 @@ Keys Layer::keys() {
     const Condition has_color{"the layer is a text or a spectrum",
                               [this] { return has_letters() || spectrum.bars; }};
     const Condition has_width{"the layer is not a text", [this] { return !has_letters(); }};
-    const Condition has_corners{"the layer is not a bare text",
+    const Condition has_corners{"the layer has a backing or is not a text",
                                 [this] { return !has_letters() || letters.backing; }};
     const Condition has_backing{"the layer is a text with a backing",
                                 [this] { return has_letters() && letters.backing; }};
     const Condition is_cropped{R"(fit is "cover")", [this] { return image.file && image.fit == Fit::cover; }};
-    const Condition is_timed{"the layer has show, captions or track",
+    const Condition is_timed{"show, captions or track is set",
                              [this] { return show || captions.has_source(); }};
-    const Condition enters{"the layer has enter", [this] { return enter.move != Move::none; }};
-    const Condition exits{"the layer has exit", [this] { return exit.move != Move::none; }};
+    const Condition enters{R"(enter is not "none")", [this] { return enter.move != Move::none; }};
+    const Condition exits{R"(exit is not "none")", [this] { return exit.move != Move::none; }};
     const Condition has_neighbour{"the layer is placed against another", [this] { return neighbours.any(); }};
     const auto move_field = [](Move& move) {
         return field::choice(move, {"none", "fade", "slide-up", "slide-down", "slide-left", "slide-right",
@@ -238,14 +240,14 @@ Keys Layer::keys() {
     const Condition has_panel{"the layer is a panel", [this] { return is_panel(); }};
     const auto is_varied = [this] { return std::ranges::any_of(letters.loaded_fonts, &Font::has_weights); };
     const Condition has_weights{
-        "the layer is a text in the default font or a variable one", [this, is_varied] {
+        "the layer is a text in the default font or in a variable font", [this, is_varied] {
             const bool may_vary = letters.loaded_fonts.empty() ? letters.weight.is_number() : is_varied();
             return has_letters() && (may_vary || std::ranges::any_of(letters.fonts, is_default_font));
         }};
     const auto spares_all_fonts = [this] {
         return !letters.weight.of_variable_font() && std::ranges::none_of(letters.fonts, is_default_font);
     };
-    const Condition takes_height{R"(the layer has a width, or its fit is not "cover")",
+    const Condition takes_height{R"(fit is not "cover", or width is also set)",
                                  [this] { return !image.file || image.fit != Fit::cover || width; }};
     const auto degrees = [](double& member) {
         return keyed(field::real(member, -100'000, 100'000), Keyframing::turning);
@@ -270,7 +272,7 @@ Keys Layer::keys() {
          "The caption file's encoding, if it is not UTF-8", has_captions},
         {"highlight",
          keyed(field::with_example(field::optional(captions.highlight, field::translucent_color), "gold")),
-         "The colour that each word takes when it is sung", has_captions},
+         "The colour that each word of a caption turns as it is sung", has_captions},
         {"track",
          field::omitted_when(field::boolean(captions.shows_track), [this] { return !captions.shows_track; }),
          "Shows the title of the track that is playing; a text may put words around {track}"},
@@ -286,12 +288,17 @@ Keys Layer::keys() {
          "A rectangle of one colour, or of a gradient through several"},
         {"show", field::optional(show, show_field),
          "The times between which the layer shows, measured from frame 0"},
-        {"fade", field::short_time(fade), "How long the layer, or each cue, takes to fade in and out",
+        {"fade", field::short_time(fade),
+         "The length of the fade-in and of the fade-out. Each caption or track title fades separately",
          is_timed},
-        {"enter", move_field(enter.move), "How the layer, or each cue, enters", is_timed},
-        {"enter_time", field::short_time(enter.time), "How long the entrance takes", enters},
-        {"exit", move_field(exit.move), "How the layer, or each cue, exits", is_timed},
-        {"exit_time", field::short_time(exit.time), "How long the exit takes", exits},
+        {"enter", move_field(enter.move),
+         "The animation with which the layer appears. Each caption or track title appears separately",
+         is_timed},
+        {"enter_time", field::short_time(enter.time), "The length of the enter animation", enters},
+        {"exit", move_field(exit.move),
+         "The animation with which the layer disappears. Each caption or track title disappears separately",
+         is_timed},
+        {"exit_time", field::short_time(exit.time), "The length of the exit animation", exits},
         {"position", keyed(field::vector(position, 100)),
          "The anchor's position, as fractions of the frame from its top left"},
         {"offset", keyed(field::vector(offset, 100)),
@@ -308,8 +315,8 @@ Keys Layer::keys() {
         {"gap", keyed(field::real(neighbours.gap, -1, 1)),
          "The space between the two layers, as a fraction of the short side", has_neighbour},
         {"height", keyed(or_for_text(field::optional(height, side), usual_text_height)),
-         "A text's font size (0.08 by default), or an image's or panel's height, as a fraction of the short "
-         "side",
+         "The height, as a fraction of the short side. For a text, this is the font size, and is 0.08 by "
+         "default",
          takes_height},
         {"width", keyed(field::optional(width, side)), "The width, as a fraction of the short side",
          has_width},
@@ -331,8 +338,8 @@ Keys Layer::keys() {
         {"face", field::with_example(field::literal(field::text(letters.face)), "Noto Sans CJK KR"),
          "Chooses from a collection of fonts by name", has_text},
         {"weight", field::omitted_when(letters.weight.field(is_varied), spares_all_fonts),
-         "The letters' weight. auto is semibold in the default font, and a variable font's own weight "
-         "otherwise",
+         "How bold the letters are. With auto, the default font is semibold, and a variable font keeps its "
+         "own weight",
          has_weights},
         {"color", keyed(color_field(color)), "The colour of the letters or the bars", has_color},
         {"align", with_american_centre(field::choice(letters.align, {"auto", "left", "centre", "right"})),
@@ -364,7 +371,9 @@ Keys Layer::keys() {
          "Runs the colours across the panel, or out from its middle", has_panel},
         {"angle", degrees(panel.angle), "A linear gradient's direction, in degrees clockwise from up",
          has_panel},
-        {"corner", keyed(field::real(corner, 0, 10)), "The corners' radius, as a fraction of the short side",
+        {"corner", keyed(field::real(corner, 0, 10)),
+         "Rounds the corners of the layer, or of a text's backing. The radius is a fraction of the short "
+         "side",
          has_corners},
         {"blur", keyed(field::real(panel.blur, 0, 0.2)),
          "Blurs what lies behind the panel, by a fraction of the short side", has_panel},

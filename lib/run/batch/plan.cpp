@@ -144,13 +144,14 @@ void check_output(const Plan& plan, const Output& output, std::int64_t seeds) {
     const Path path = output.argument;
     const bool has_timeline = !std::ranges::all_of(plan.outputs, &Output::is_still);
     if (output.is_still() && output.selection.count() > 1 && has_timeline && !plan.variant.chosen_frames) {
-        throw InputError(fmt::format("this names one picture, but there are {} frames; for a poster beside "
-                                     "the other outputs, choose its moment with --set at=5s",
-                                     output.selection.count()));
+        throw InputError(fmt::format(
+            "this file can hold only one frame, but the render has {} frames; for a poster beside "
+            "the other outputs, choose its moment with --set at=5s",
+            output.selection.count()));
     }
     if (output.is_still() && output.selection.count() > 1) {
         throw InputError(fmt::format(
-            "this names one picture, but there are {} frames; choose one with --at 5s or "
+            "this file can hold only one frame, but the render has {} frames; choose one with --at 5s or "
             "--frames 0, or number them with {}{}",
             output.selection.count(), flag_of(output.encoding.pass),
             shell_word((path.parent_path() / path.stem()).string() + "_{frame:04}." + output.type().name)));
