@@ -7,7 +7,8 @@ set(config_folder ${CMAKE_INSTALL_LIBDIR}/cmake/seedreel)
 install(EXPORT seedreel NAMESPACE seedreel:: FILE seedreelConfig.cmake DESTINATION ${config_folder})
 write_basic_package_version_file(seedreelConfigVersion.cmake COMPATIBILITY AnyNewerVersion ARCH_INDEPENDENT)
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/seedreelConfigVersion.cmake DESTINATION ${config_folder})
-install(DIRECTORY manual/ DESTINATION ${CMAKE_INSTALL_DOCDIR})
+# Only the repository's README shows title.gif.
+install(DIRECTORY manual/ DESTINATION ${CMAKE_INSTALL_DOCDIR} PATTERN title.gif EXCLUDE)
 install(PROGRAMS ${PROJECT_SOURCE_DIR}/scripts/render-on-slurm TYPE BIN RENAME seedreel-on-slurm)
 
 # Installs what the built program prints for these arguments.

@@ -74,6 +74,7 @@ def test_it_says_what_it_holds(folder):
     for name in ("doc/seedreel/install.md", "man/man1/seedreel.1", "bash-completion/completions/seedreel",
                  "doc/debian/common-licenses/GPL-2", "fonts/DejaVuSans.ttf"):
         assert (folder / "share" / name).exists()
+    assert (folder / re.findall(r"share/\S+\.md", (folder / "README.txt").read_text())[0]).exists()
     # The help names the manual's folder, whose end would pass for a checkout at /seedreel.
     assert str(ROOT).encode() not in (folder / "libexec/seedreel").read_bytes().replace(b"share/doc/seedreel", b"")
 
