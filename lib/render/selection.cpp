@@ -5,11 +5,6 @@
 namespace seedreel {
 namespace {
 
-bool has_time_unit(std::string_view text) {
-    static const Pattern time("[0-9./ ]+(ms|s|m|h|beats?)");
-    return text.size() < 64 && time.matches(lowered(trimmed(text)));
-}
-
 /// Rewrites one item of a list of frames in frame numbers, if it is a time or a range of times.
 Value in_frame_numbers(const Value& item, const Scene& scene) {
     const std::string text =
@@ -29,9 +24,8 @@ Value in_frame_numbers(const Value& item, const Scene& scene) {
     if (ends.size() == 1) {
         return fmt::format("{}{}", frames_until(ends[0]).floor(), text.substr(stride));
     }
-    const auto next_frame = [&](std::string_view time) { return -(frames_until(time) * -1).floor(); };
-    const std::int64_t first = next_frame(ends[0]);
-    const std::int64_t end = next_frame(ends[1]);
+    const std::int64_t first = frames_until(ends[0]).ceil();
+    const std::int64_t end = frames_until(ends[1]).ceil();
     if (end <= first) {
         throw InputError(
             fmt::format("no frame begins in {}; a range of times runs forwards, and excludes its end time",

@@ -66,6 +66,8 @@ TEST(Fraction, KeepsTimeExactlyForADay) {
     EXPECT_EQ((Fraction(1, 1'000'000) + Fraction(2'589'410) / rate).modulo(Fraction(1001, 30000)),
               Fraction(1, 1'000'000));
     EXPECT_EQ(Fraction(-1, 3).floor(), -1);
+    EXPECT_EQ(Fraction(-1, 3).ceil(), 0);
+    EXPECT_EQ(Fraction(6, 3).ceil(), 2);
     EXPECT_EQ(Fraction(5, 2).round(), 3);
     EXPECT_EQ(Fraction(1, 8).text(), "0.125");
     EXPECT_EQ(Fraction(2, 6).text(), "1/3");

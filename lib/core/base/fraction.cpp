@@ -30,6 +30,8 @@ std::int64_t Fraction::floor() const {
     return static_cast<std::int64_t>(num_ / den_ - (num_ % den_ < 0 ? 1 : 0));
 }
 
+std::int64_t Fraction::ceil() const { return floor() + (is_whole() ? 0 : 1); }
+
 std::int64_t Fraction::round() const { return (*this + Fraction(1, 2)).floor(); }
 
 Fraction Fraction::modulo(const Fraction& period) const { return *this - period * (*this / period).floor(); }

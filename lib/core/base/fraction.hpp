@@ -21,6 +21,7 @@ public:
     [[nodiscard]] bool is_whole() const { return den_ == 1; }
 
     [[nodiscard]] std::int64_t floor() const;
+    [[nodiscard]] std::int64_t ceil() const;
     /// Returns the nearest integer. Halves round up.
     [[nodiscard]] std::int64_t round() const;
     /// Returns the remainder of division by `period`, in [0, period).

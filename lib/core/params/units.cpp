@@ -100,13 +100,17 @@ Fraction storable(const Fraction& time) {
     return time.has_denominator_up_to(million) ? time : rounded;
 }
 
+/// Returns each unit's suffix and its length in seconds. A suffix comes before any shorter one that it ends
+/// with.
+std::array<std::pair<std::string_view, Fraction>, 7> time_units() {
+    return {{{"ms", Fraction(1, 1000)}, {"sec", 1}, {"min", 60}, {"s", 1}, {"m", 60}, {"h", 3600}, {"", 1}}};
+}
+
 std::optional<Fraction> time_in(std::string_view word) {
     if (word.find(':') != std::string_view::npos) {
         return clock_time_in(word);
     }
-    const std::array<std::pair<std::string_view, Fraction>, 7> units{
-        {{"ms", Fraction(1, 1000)}, {"sec", 1}, {"min", 60}, {"s", 1}, {"m", 60}, {"h", 3600}, {"", 1}}};
-    for (const auto& [suffix, seconds] : units) {
+    for (const auto& [suffix, seconds] : time_units()) {
         if (word.ends_with(suffix)) {
             const auto amount = fraction_in(word.substr(0, word.size() - suffix.size()));
             if (!amount) {
@@ -181,6 +185,17 @@ std::optional<Fraction> beats_in(const Value& value) {
     const std::size_t unit = word.rfind("beat");
     const bool has_unit = word.ends_with("beats") || word.ends_with("beat");
     return has_unit ? fraction_in(std::string_view(word).substr(0, unit)) : std::nullopt;
+}
+
+bool has_time_unit(std::string_view text) {
+    const std::string word = lowered(trimmed(text));
+    const std::size_t start = word.find_first_not_of("0123456789./ ");
+    if (start == 0 || start == std::string::npos) {
+        return false;
+    }
+    const std::string_view suffix = std::string_view(word).substr(start);
+    return suffix == "beat" || suffix == "beats" ||
+           std::ranges::any_of(time_units(), [suffix](const auto& unit) { return unit.first == suffix; });
 }
 
 Fraction read_tempo(const Value& value) {

@@ -35,6 +35,8 @@ std::size_t read_choice(const Value& value, const Words& names);
 Fraction read_time(const Value& value);
 /// Returns the number of beats in a value such as "8 beats", and nothing for any other value.
 std::optional<Fraction> beats_in(const Value& value);
+/// Returns whether `text` is a number followed by a unit that `read_time` takes, as in "2s" or "8 beats".
+bool has_time_unit(std::string_view text);
 /// Reads a tempo in beats a minute, from 1 to 1000.
 Fraction read_tempo(const Value& value);
 /// Reads a time that must be above 0, and returns it in seconds.
