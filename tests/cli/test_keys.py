@@ -99,10 +99,10 @@ def test_every_key_renders_at_each_end_of_its_range(name):
 
 @pytest.mark.slow(but_every=7)
 @pytest.mark.parametrize("name", [name for name in KEYS if "." in name and re.search(
-    r", when (?!there|flow)", KEYS[name]["description"])])
+    r"applies only when (?!there|flow)", KEYS[name]["description"])])
 def test_a_key_that_would_be_ignored_is_reported(name):
     kind = name.split(".")[0]
-    chooser, uses = re.search(r"when (\w+) is (.*?) \(", KEYS[name]["description"]).groups()
+    chooser, uses = re.search(r"applies only when (\w+) is (.*)\.$", KEYS[name]["description"]).groups()
     unused = next(choice for choice in KEYS[f"{kind}.{chooser}"].get("enum", ["4x4x4"]) if choice not in uses)
     scene = f"{scene_for(name)} --set {kind}.{chooser}={unused}"
     result = run(f"hash {scene} --set", f"{name}={other_values(name)[0]}")

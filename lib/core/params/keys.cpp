@@ -18,6 +18,11 @@ std::string mend_for_unknown(const std::string& key, const Keys& keys, const Mis
     return suggestion(key, names, "; the keys here are " + joined(names, ", "));
 }
 
+/// Returns a space and a sentence that states a key's condition, or an empty string if the key has none.
+std::string condition_sentence(const Key& key) {
+    return key.used_if ? fmt::format(" It applies only when {}.", key.used_if->text) : "";
+}
+
 /// Wraps text into TOML comment lines that fit a terminal.
 std::string comment(const std::string& text) {
     constexpr std::size_t width = 88;
@@ -120,8 +125,8 @@ Value table_schema(const Keys& keys) {
             schema = schema.find("additionalProperties") != nullptr ? schema : table_schema(key.field.keys());
             continue;
         }
-        const std::string condition = key.used_if ? ", when " + key.used_if->text : "";
-        schema["description"] = fmt::format("{}{} ({})", key.help, condition, key.field.range);
+        schema["description"] = fmt::format("{} ({}){}{}", key.help, key.field.range, key.used_if ? "." : "",
+                                            condition_sentence(key));
         if (key.field.motion != Keyframing::fixed) {
             schema["x-keyframes"] = key.field.motion == Keyframing::integrated ? "integrated" : "yes";
         }
@@ -144,9 +149,8 @@ std::string annotated_table(const Keys& keys, const std::string& prefix) {
             continue;
         }
         const auto value = key.field.write();
-        const std::string condition = key.used_if ? fmt::format(" Used when {}.", key.used_if->text) : "";
         const std::string help =
-            comment(fmt::format("{}. Takes {}.{}{}", key.help, key.field.range, condition,
+            comment(fmt::format("{}. Takes {}.{}{}", key.help, key.field.range, condition_sentence(key),
                                 key.field.motion != Keyframing::fixed ? " Can be keyframed." : ""));
         if (const auto* items = value ? value->as<Value::List>() : nullptr;
             items != nullptr && !items->empty() && items->front().as<Value::Table>() != nullptr) {
