@@ -43,6 +43,12 @@ def test_solid_worms_cast_shadows_on_their_backdrop():
     assert 0.02 < (on_wall < np.median(on_wall) - 15).mean() < 0.5
 
 
+def test_a_pan_of_many_whole_views_changes_nothing():
+    scene = saved(worms(count=20, style="solid", finish="metal", thickness=0.005))
+    near, far = (frames(f"{scene} --at 0 --set worms.pan=[{x},{x}]", "64x64") for x in (0.5, 998.5))
+    assert (near == far).all()
+
+
 def test_the_passes_and_the_depth_of_field_see_round_bodies():
     scene = saved(worms(count=6, style="solid", backdrop="none", thickness=0.06)) + " --at 1s"
     run(f"render {scene} --size 160x90 --transparent -o a.png --pass normal=n.exr --pass depth=d.exr")

@@ -31,8 +31,9 @@ void check_flow(const Options& options, const Traits& peak, const Settings& sett
           settings.loop ? 0x1p24 : 0x1p29, found);
 }
 
-/// `zoom` is the least that the scene has.
-void check_solids(const Options& options, const Traits& peak, const Settings& settings, double zoom,
+/// Checks the studio and the limits of solid worms. `least_zoom` is the lowest value that `worms.zoom` ever
+/// has, at which the most copies of the world show.
+void check_solids(const Options& options, const Traits& peak, const Settings& settings, double least_zoom,
                   std::vector<Conflict>& found) {
     options.studio.check_finishes("worms", options.colors.from, found);
     options.studio.check_lights("worms", settings, found);
@@ -42,7 +43,8 @@ void check_solids(const Options& options, const Traits& peak, const Settings& se
     limit("worms.count", "the depth of the pile of solid worms, count x length x width over the view's area,",
           peak.count * length * half_width / (2 * half_view.x * half_view.y), 8, found);
     limit("worms.count", "count x a solid body's length in half widths, over the square of any zoom below 1,",
-          peak.count * stretch_count(length, half_width) / std::min(zoom * zoom, 1.0), 0x1p18, found);
+          peak.count * spine_step_count(length, half_width) / std::min(least_zoom * least_zoom, 1.0), 0x1p18,
+          found);
 }
 
 } // namespace

@@ -4,8 +4,8 @@
 
 namespace seedreel::worms {
 
-/// Returns the number of stretches into which a body is cut, to find where it touches others.
-int stretch_count(double length, double half_width);
+/// Returns the number of equal steps in which a body's spine is sampled, to find where it touches others.
+int spine_step_count(double length, double half_width);
 
 /// Lays each body on the ground and over the bodies before it, with its head over its own tail. Returns the
 /// heights of each body's axis at even steps from head to tail.

@@ -28,13 +28,13 @@ struct GroundAxes {
 
 /// The camera, and the rectangle of the ground that it can see, in the worms' units.
 struct GroundView {
-    GroundView(const Options& options, const GroundAxes& axes, double scale, Size size)
+    GroundView(const Options& options, Vec2 pan, const GroundAxes& axes, double scale, Size size)
         : distance(eye_distance * scale / options.zoom) {
         const Vec2 tilt = direction(options.tilt / 360);
         camera.right = axes.x;
         camera.forward = axes.y * tilt.y - axes.up * tilt.x;
         camera.up = cross(camera.right, camera.forward);
-        camera.eye = axes.point(options.pan * scale) - camera.forward * distance;
+        camera.eye = axes.point(pan * scale) - camera.forward * distance;
         camera.focal_length = eye_distance * size.short_side() / 2;
         camera.centre = to_vector(size) * 0.5;
         camera.near = 0.1 * distance;
@@ -63,11 +63,11 @@ struct GroundView {
 };
 
 /// The surface of one worm. Places along it run from 0 at the head to 1 at the tail.
-class Skin {
+class BodySurface {
 public:
     /// `pixels` is the size of one of the worms' units in the frame.
-    Skin(const Body& body, const std::vector<double>& heights, const GroundAxes& axes, double scale, int ribs,
-         double pixels)
+    BodySurface(const Body& body, const std::vector<double>& heights, const GroundAxes& axes, double scale,
+                int ribs, double pixels)
         : body_(body), heights_(heights), axes_(axes), scale_(scale), ribs_(ribs) {
         // Ribs only a few pixels apart would flicker, so they fade out.
         const double spacing = ribs > 0 ? body.length / ribs : 0;
@@ -84,17 +84,17 @@ public:
         return scale_ * body_.half_width(t * static_cast<double>(body_.joints.size() - 1));
     }
 
-    /// Returns the rings of the whole body, in runs of about the length that one capsule can stand in for.
-    [[nodiscard]] std::vector<Assembly> stretches(Color color) const {
+    /// Returns the rings of the whole body, in pieces of about the length that one capsule can stand in for.
+    [[nodiscard]] std::vector<Assembly> pieces(Color color) const {
         int steps = ceil_to_int(std::clamp(body_.length / (0.8 * body_.thickness), 6.0, 1024.0));
         if (rib_depth_ > 0) {
             steps = ribs_ * std::max((steps + ribs_ - 1) / ribs_, 2);
         }
-        const int in_a_stretch =
+        const int steps_per_piece =
             std::max(round_to_int(std::min(2.4 * body_.thickness / body_.length, 0.34) * steps), 1);
         std::vector<Assembly> made;
-        for (int first = 0; first < steps; first += in_a_stretch) {
-            const int last = std::min(first + in_a_stretch, steps);
+        for (int first = 0; first < steps; first += steps_per_piece) {
+            const int last = std::min(first + steps_per_piece, steps);
             Sweep sweep{{}, body_.thickness * scale_, color};
             for (int step = first; step < last; ++step) {
                 add_rings(step, steps, sweep.rings);
@@ -133,7 +133,7 @@ private:
         }
     }
 
-    /// Returns a capsule that lies about within a stretch. It stops short of a tip, so that the tip does not
+    /// Returns a capsule that lies about within a piece. It stops short of a tip, so that the tip does not
     /// lie in its own shadow.
     [[nodiscard]] Rod rod_between(double from, double to) const {
         const double margin = std::min(body_.thickness / body_.length, 0.5);
@@ -151,13 +151,13 @@ private:
     double rib_depth_ = 0;
 };
 
-Assembly shifted(Assembly stretch, Vec3 shift) {
-    for (Ring& ring : std::get<Sweep>(stretch.solids.front()).rings) {
+Assembly shifted(Assembly piece, Vec3 shift) {
+    for (Ring& ring : std::get<Sweep>(piece.solids.front()).rings) {
         ring.centre = ring.centre + shift;
     }
-    Rod& rod = stretch.outline.front();
+    Rod& rod = piece.outline.front();
     rod = {rod.from + shift, rod.to + shift, rod.radius};
-    return stretch;
+    return piece;
 }
 
 /// Returns the shifts by whole periods that bring a point into the view.
@@ -182,8 +182,13 @@ SolidUnits::SolidUnits(const Traits& peak, const Settings& settings)
 Geometry describe_solid_worms(std::span<const Body> bodies, const std::function<Color(std::size_t)>& color_of,
                               const Options& options, const SolidUnits& units, Size size) {
     const GroundAxes axes(options.studio.backdrop);
-    const GroundView view(options, axes, units.scale, size);
     const bool wraps = options.edges == Edges::wrap;
+    // The lighting uses single precision, which is too coarse far from the origin. A world that wraps looks
+    // the same after each whole view, so the camera stays over the copy at the origin.
+    const Vec2 pan =
+        wraps ? Vec2{std::remainder(options.pan.x, units.view.x), std::remainder(options.pan.y, units.view.y)}
+              : options.pan;
+    const GroundView view(options, pan, axes, units.scale, size);
     // A world that does not wrap is given a period that no body can span.
     const double longest = std::ranges::max_element(bodies, {}, &Body::length)->length;
     const Vec2 period = wraps ? units.view : units.view * 2 + Vec2{2, 2} * longest;
@@ -192,11 +197,11 @@ Geometry describe_solid_worms(std::span<const Body> bodies, const std::function<
     Geometry geometry;
     for (std::size_t index = 0; index < bodies.size(); ++index) {
         const Color color = color_of(index);
-        const Skin skin(bodies[index], heights[index], axes, units.scale, options.rings,
-                        options.zoom * size.short_side() / 2);
-        const auto stretches = std::make_shared<const std::vector<Assembly>>(skin.stretches(color));
-        for (const Assembly& stretch : *stretches) {
-            const std::vector<Ring>& rings = std::get<Sweep>(stretch.solids.front()).rings;
+        const BodySurface surface(bodies[index], heights[index], axes, units.scale, options.rings,
+                                  options.zoom * size.short_side() / 2);
+        const auto pieces = std::make_shared<const std::vector<Assembly>>(surface.pieces(color));
+        for (const Assembly& piece : *pieces) {
+            const std::vector<Ring>& rings = std::get<Sweep>(piece.solids.front()).rings;
             const Vec3 centre = mix(rings.front().centre, rings.back().centre, 0.5);
             const double reach =
                 length(rings.back().centre - centre) + 2 * bodies[index].thickness * units.scale;
@@ -205,7 +210,7 @@ Geometry describe_solid_worms(std::span<const Body> bodies, const std::function<
                 const Vec3 shift = axes.point(copy * units.scale);
                 if (view.camera.depth_of(centre + shift) + reach < view.camera.far) {
                     geometry.dynamic_objects.parts.push_back(
-                        {[stretches, &stretch, shift] { return shifted(stretch, shift); },
+                        {[pieces, &piece, shift] { return shifted(piece, shift); },
                          static_cast<std::int64_t>(index) + 1, color, centre + shift, reach, INT64_MAX,
                          options.studio.finish_of(options.colors.from, index)});
                 }

@@ -29,7 +29,7 @@ Timeline::Timeline(const Traits& first, std::vector<Event> events, const Animati
             if (!event.changes(i)) {
                 continue;
             }
-            const auto tick = static_cast<double>(-(event.at * -ticks_per_second).floor());
+            const auto tick = static_cast<double>((event.at * ticks_per_second).ceil());
             const double from = value(i, tick);
             double to = event.set[i].value_or(from);
             for (const char key : lowered(event.presses)) {
@@ -242,6 +242,9 @@ Vec2 Swarm::next_head(const Worm& worm, Vec2 head, Vec2 backwards, const Traits&
 }
 
 Swarm::Pose Swarm::next_pose(const Worm& worm, const Traits& traits, double tick) const {
+    if (worm.route) {
+        return {worm.pose.head, worm.pose.lookup + lookup_step(traits)};
+    }
     const double turns =
         looped_noise(traits, tick, [&](Vec3 offset) { return worm.noise(worm.pose.lookup + offset); });
     return {next_head(worm, worm.pose.head, heading(worm, turns), traits),
@@ -252,6 +255,18 @@ Swarm::Pose Swarm::next_pose(const Worm& worm, const Traits& traits, double tick
 /// does not depend on the head, so the noise is read for all the ticks at once.
 void Swarm::walk(std::size_t index, std::int64_t first, std::span<const Traits> ticks) {
     Worm& worm = worms_[index];
+    const auto takes_part = [this, index](const Traits& traits) {
+        return !pauses_hidden_worms_ || static_cast<double>(index + 1) <= traits.count + 0.5;
+    };
+    // A worm on a route needs no noise. Its lookup point alone says how far it has crawled.
+    if (worm.route) {
+        for (const Traits& traits : ticks) {
+            if (takes_part(traits)) {
+                worm.pose.lookup = worm.pose.lookup + lookup_step(traits);
+            }
+        }
+        return;
+    }
     // A loop has no events, so all its worms take every tick.
     if (loop_ticks_ > 0 && static_cast<double>(first + std::ssize(ticks)) > loop_ticks_ - closing_ticks) {
         for (const Traits& traits : ticks) {
@@ -259,9 +274,6 @@ void Swarm::walk(std::size_t index, std::int64_t first, std::span<const Traits> 
         }
         return;
     }
-    const auto takes_part = [this, index](const Traits& traits) {
-        return !pauses_hidden_worms_ || static_cast<double>(index + 1) <= traits.count + 0.5;
-    };
     Pose pose = worm.pose;
     NoisePath path;
     for (const Traits& traits : ticks) {

@@ -76,7 +76,8 @@ public:
 
 private:
     struct Pose {
-        /// The head's position in world units, before it is wrapped at the view's edges.
+        /// The head's position in world units, before it is wrapped at the view's edges. A worm on a route
+        /// does not update it.
         Vec2 head;
         /// The point in noise space that gives the head its direction.
         Vec3 lookup;
