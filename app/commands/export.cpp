@@ -5,6 +5,7 @@
 #include "flags.hpp"
 #include "kinds/gltf/glb.hpp"
 #include "kinds/platform/kind.hpp"
+#include "kinds/tiled/cut_tiles.hpp"
 #include "kinds/tiled/tiled_map.hpp"
 #include "render/geometry_painter.hpp"
 #include "run/batch/name_template.hpp"
@@ -29,7 +30,7 @@ void add_scenery(const Scene& scene, GeometryPainter& painter, TileMap& map) {
              drawing_of(geometry,
                         map.images.empty() ? scene.background_at(scene.settings.time_at(0)) : transparent)});
     }
-    cut_tiles_from(drawing_of(art.ground, transparent)(), map);
+    cut_tiles_from(drawing_of(art.ground, transparent)(), platform::plain_tile_classes, map);
 }
 
 /// Writes a Tiled map, and returns the paths of the pictures beside it.

@@ -11,6 +11,9 @@ std::unique_ptr<Model> make_model();
 /// platform scene in the tiles style.
 std::optional<TileMap> level_of(const Model& model, const Settings& settings);
 
+/// The class of each tile in the tileset of `level_of`.
+inline constexpr std::array<std::string_view, 3> plain_tile_classes{"grass", "earth", "floating"};
+
 /// The art of a whole level at time 0, without the runner.
 struct LevelArt {
     struct Layer {

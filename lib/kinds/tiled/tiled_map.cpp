@@ -5,7 +5,6 @@
 #include "io/image/png_writer.hpp"
 
 #include <deque>
-#include <map>
 
 namespace seedreel {
 namespace {
@@ -77,40 +76,6 @@ Value tileset(const TileMap& map, const Path& image, Size image_size, int paddin
 }
 
 } // namespace
-
-void cut_tiles_from(Image ground, TileMap& map) {
-    constexpr int columns = 32;
-    const int side = map.tile_size;
-    const std::array plain_classes{"grass", "earth", "floating"};
-    // Squares with the same class and the same pixels become one tile.
-    std::map<std::pair<int, std::string>, int> numbers;
-    for (auto tile = map.tiles.begin(); const Rect cell : divided(ground.area(), {side, side})) {
-        if (int& number = *tile++; number != 0) {
-            std::string bytes;
-            for (int y = cell.top; y < cell.bottom; ++y) {
-                bytes.append(reinterpret_cast<const char*>(ground.at(cell.left, y)),
-                             sizeof(Color) * static_cast<std::size_t>(side));
-            }
-            fill<Color>(cell, transparent, ground);
-            const auto [entry, is_new] =
-                numbers.try_emplace({number, std::move(bytes)}, std::ssize(numbers) + 1);
-            if (is_new) {
-                map.tile_classes.emplace_back(plain_classes[static_cast<std::size_t>(number - 1)]);
-            }
-            number = entry->second;
-        }
-    }
-    map.tileset = Image(
-        Size{columns * side, (static_cast<int>(numbers.size()) + columns - 1) / columns * side}, transparent);
-    for (const auto& [square, number] : numbers) {
-        const ImageView pixels(reinterpret_cast<const Color*>(square.second.data()), {side, side});
-        for (int y = 0; y < side; ++y) {
-            std::copy_n(pixels.at(0, y), side,
-                        map.tileset.at((number - 1) % columns * side, (number - 1) / columns * side + y));
-        }
-    }
-    map.images.push_back({"overhangs", 1, [rest = std::move(ground)] { return rest; }});
-}
 
 std::vector<Path> picture_paths(const TileMap& map, const Path& path) {
     const auto beside = [&path](const std::string& name) {

@@ -37,10 +37,6 @@ struct TileMap {
     std::int64_t seed = 0;
 };
 
-/// Replaces a map's plain tiles with squares that are cut from `ground`, a picture as large as the map. What
-/// it has outside the solid cells becomes one more image layer.
-void cut_tiles_from(Image ground, TileMap& map);
-
 /// Returns the paths of the pictures that lie beside a map: level.tmj has level-tiles.png, and then one such
 /// as level-sky.png for each image layer.
 std::vector<Path> picture_paths(const TileMap& map, const Path& path);
