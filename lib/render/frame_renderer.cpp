@@ -13,7 +13,7 @@ std::size_t rendering_bytes_per_pixel(const Scene& scene) {
     constexpr std::size_t per_drawn_pixel = 88;
     const Size size = scene.settings.size;
     const int factor = scene.settings.supersample;
-    const std::size_t canvases = per_drawn_pixel * fine_tile_size(size, factor).area() / size.area() +
+    const std::size_t canvases = per_drawn_pixel * supersampled_tile_size(size, factor).area() / size.area() +
                                  bytes_if(factor > 1, sizeof(LinearRgba) + sizeof(InverseDepth));
     // A sequence renders at most two shots at once, so its two largest count.
     std::vector<std::size_t> shots{0, 0};

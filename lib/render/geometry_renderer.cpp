@@ -156,9 +156,7 @@ void GeometryRenderer<Pixel>::resolve_solids(Rect block, BlockSamples* samples, 
 }
 
 template <class Pixel> void GeometryRenderer<Pixel>::resolve_depths(Rect block, const BlockSamples& samples) {
-    const Camera& camera = list_.space->camera;
-    const DepthScale scale{static_cast<float>(1 / camera.far),
-                           static_cast<float>(camera.inverse_depth_span() * 0x1p-23), 0};
+    const DepthScale scale = DepthScale::of(list_.space->camera);
     BlockWords words = samples.front().second;
     if (solids_->sample_count() > 1) {
         pick_depths(samples, std::is_same_v<Pixel, LinearRgba>, words);

@@ -5,18 +5,7 @@
 
 namespace seedreel {
 
-// The next four functions derive depth and normal images from a GeometryRenderer's results.
-
-/// Writes the solids' inverse depth to `area` of `result`. Pixels with no solid get the inverse depth of the
-/// studio's backdrop.
-void add_backdrop(const Space& space, ImageSpan<const InverseDepth> solids, Rect area,
-                  ImageSpan<InverseDepth> result);
-
-/// Fills `area` of `result` with the inverse depth of a 2D scene, in which each object id has one depth. A
-/// shape's antialiased edge reaches one pixel beyond its id, so each pixel takes the nearest depth among
-/// itself and its four neighbours.
-void find_inverse_depth(ImageSpan<const Id> ids, std::span<const float> inverse_depth_by_id, Rect area,
-                        ImageSpan<InverseDepth> result);
+// The next two functions derive depth and normal images from a GeometryRenderer's results.
 
 /// Writes the distance of the solid or backdrop at each pixel to `area` of `result`, or 0 if there is none.
 void find_distances(const Space& space, ImageSpan<const InverseDepth> solids, Rect area,

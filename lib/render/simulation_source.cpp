@@ -1,5 +1,5 @@
 #include "render/image_source.hpp"
-#include "render/pass_renderer.hpp"
+#include "render/inverse_depth.hpp"
 #include "render/supersampler.hpp"
 #include "render/world.hpp"
 
@@ -22,7 +22,7 @@ public:
 private:
     Plate<Color> draw_sky(const Moment& moment);
     Plate<InverseDepth> draw_flat_inverse_depth(const Moment& moment);
-    Plate<InverseDepth> solid_inverse_depth(Space space, const Plate<InverseDepth>& solids);
+    Plate<InverseDepth> solid_inverse_depth(const Space& space, const Plate<InverseDepth>& solids);
 
     Size size_;
     /// How many times as finely as `size_` the world is described and drawn.
@@ -82,7 +82,7 @@ Drawing SimulationSource::draw(std::int64_t seed, const FrameTime& time, int thr
         drawing.background = renderer.list().background();
         if (renderer.list().style.keeps_depth) {
             drawing.inverse_depth =
-                solid_inverse_depth(*renderer.list().space, {renderer.inverse_depth(), picture.dirty});
+                solid_inverse_depth(renderer.frame_space(), {renderer.inverse_depth(), picture.dirty});
         }
     };
     linear_colors_ ? draw_with(*linear_colors_) : draw_with(*colors_);
@@ -111,14 +111,12 @@ Plate<InverseDepth> SimulationSource::draw_flat_inverse_depth(const Moment& mome
         [&](Rect area, auto result) { find_inverse_depth(ids.image, by_id, area, result); });
 }
 
-Plate<InverseDepth> SimulationSource::solid_inverse_depth(Space space, const Plate<InverseDepth>& solids) {
+Plate<InverseDepth> SimulationSource::solid_inverse_depth(const Space& space,
+                                                          const Plate<InverseDepth>& solids) {
     if (!space.studio || !space.studio->backdrop) {
         return solids;
     }
     const Stopwatch stopwatch(Phase::compose);
-    // The camera is that of the last fine tile, and the backdrop's depth is wanted for the whole frame.
-    space.camera.centre = (space.camera.centre + space.camera.window) * (1.0 / factor_);
-    space.camera.focal_length /= factor_;
     return inverse_depth_.repainted({}, solids.size(), solids.dirty, [&](Rect area, auto result) {
         add_backdrop(space, solids.image, area, result);
     });

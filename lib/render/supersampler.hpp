@@ -20,7 +20,11 @@ public:
     [[nodiscard]] ImageSpan<const InverseDepth> inverse_depth() const {
         return factor_ == 1 ? renderer_.inverse_depth() : inverse_depth_;
     }
+    /// Returns the draw list of the last tile, which is at the fine size.
     [[nodiscard]] const DrawList& list() const { return renderer_.list(); }
+    /// Returns the last geometry's space, with a camera for the whole frame at its own size. The geometry
+    /// must have had a space.
+    [[nodiscard]] Space frame_space() const;
 
 private:
     /// Averages the changed parts of a tile's fine image into the frame, and marks them in `changes`.
@@ -37,6 +41,6 @@ extern template class Supersampler<Premultiplied>;
 extern template class Supersampler<LinearRgba>;
 
 /// Returns the size that a Supersampler draws at once, for a frame of `size`.
-Size fine_tile_size(Size size, int factor);
+Size supersampled_tile_size(Size size, int factor);
 
 } // namespace seedreel

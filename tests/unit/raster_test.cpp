@@ -148,7 +148,7 @@ ImageOf<std::array<int, 4>> triangles_seen(VisibilityBuffer& buffer, std::span<c
             const bool is_seen = visible.depths[sample][pixel] > 0;
             seen.at(visible.block.left + static_cast<int>(pixel % block_side),
                     visible.block.top + static_cast<int>(pixel / block_side))
-                ->at(sample) = is_seen ? 1 + static_cast<int>(visible.numbers[sample][pixel] % 2) : 0;
+                ->at(sample) = is_seen ? 1 + static_cast<int>(visible.face_ids[sample][pixel] % 2) : 0;
         }
     });
     return seen;

@@ -255,7 +255,7 @@ template <class Pixel> void expect_same_blur_from_fewer_samples() {
             summarize(sharp, patch, {sharp, patch}, summary);
             return summary;
         };
-        Surroundings around;
+        Neighbourhood around;
         for (const Rect patch : divided(sharp.circles.area(), block.size())) {
             const int across = std::max({patch.left - block.right + 1, 1 - patch.right, 0});
             const int down = std::max({patch.top - block.bottom + 1, 1 - patch.bottom, 0});

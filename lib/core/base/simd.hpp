@@ -67,7 +67,7 @@ using Floats = Vector<float>;
 using Ints = Vector<std::int32_t>;
 
 /// The result of comparing two vectors: one truth value in each lane.
-struct Truths {
+struct Mask {
     hn::Mask<Floats::Tag> raw;
 };
 
@@ -96,24 +96,24 @@ HWY_INLINE Ints operator|(Ints a, Ints b) { return hn::Or(a.raw, b.raw); }
 HWY_INLINE Ints operator<<(Ints a, int bits) { return hn::ShiftLeftSame(a.raw, bits); }
 HWY_INLINE Ints operator>>(Ints a, int bits) { return hn::ShiftRightSame(a.raw, bits); }
 
-HWY_INLINE Truths operator<(Floats a, Floats b) { return {hn::Lt(a.raw, b.raw)}; }
-HWY_INLINE Truths operator>(Floats a, Floats b) { return b < a; }
-HWY_INLINE Truths operator!=(Floats a, Floats b) { return {hn::Ne(a.raw, b.raw)}; }
-HWY_INLINE Truths operator>(Ints a, Ints b) { return {hn::RebindMask(Floats::Tag(), hn::Gt(a.raw, b.raw))}; }
-HWY_INLINE Truths operator&(Truths a, Truths b) { return {hn::And(a.raw, b.raw)}; }
-HWY_INLINE bool any(Truths truths) { return !hn::AllFalse(Floats::Tag(), truths.raw); }
+HWY_INLINE Mask operator<(Floats a, Floats b) { return {hn::Lt(a.raw, b.raw)}; }
+HWY_INLINE Mask operator>(Floats a, Floats b) { return b < a; }
+HWY_INLINE Mask operator!=(Floats a, Floats b) { return {hn::Ne(a.raw, b.raw)}; }
+HWY_INLINE Mask operator>(Ints a, Ints b) { return {hn::RebindMask(Floats::Tag(), hn::Gt(a.raw, b.raw))}; }
+HWY_INLINE Mask operator&(Mask a, Mask b) { return {hn::And(a.raw, b.raw)}; }
+HWY_INLINE bool any(Mask mask) { return !hn::AllFalse(Floats::Tag(), mask.raw); }
 /// Returns one bit for each lane, with the first lane in the lowest bit.
-HWY_INLINE unsigned bits_of(Truths truths) {
+HWY_INLINE unsigned bits_of(Mask mask) {
     std::array<std::uint8_t, 8> bytes{};
-    hn::StoreMaskBits(Floats::Tag(), truths.raw, bytes.data());
+    hn::StoreMaskBits(Floats::Tag(), mask.raw, bytes.data());
     return bytes[0] | unsigned{bytes[1]} << 8U;
 }
 
 /// Returns `yes` in the lanes where the condition holds, and `no` in the others.
-HWY_INLINE Floats choose(Truths condition, Floats yes, Floats no) {
+HWY_INLINE Floats select(Mask condition, Floats yes, Floats no) {
     return hn::IfThenElse(condition.raw, yes.raw, no.raw);
 }
-HWY_INLINE Ints choose(Truths condition, Ints yes, Ints no) {
+HWY_INLINE Ints select(Mask condition, Ints yes, Ints no) {
     return hn::IfThenElse(hn::RebindMask(Ints::Tag(), condition.raw), yes.raw, no.raw);
 }
 
@@ -125,8 +125,8 @@ using seedreel::dot, seedreel::greatest, seedreel::least, seedreel::saturate, se
 HWY_INLINE Floats least(Floats a, Floats b) { return hn::Min(a.raw, b.raw); }
 HWY_INLINE Floats greatest(Floats a, Floats b) { return hn::Max(a.raw, b.raw); }
 #else
-HWY_INLINE Floats least(Floats a, Floats b) { return choose(a < b, a, b); }
-HWY_INLINE Floats greatest(Floats a, Floats b) { return choose(a > b, a, b); }
+HWY_INLINE Floats least(Floats a, Floats b) { return select(a < b, a, b); }
+HWY_INLINE Floats greatest(Floats a, Floats b) { return select(a > b, a, b); }
 #endif
 HWY_INLINE float least_lane(Floats x) { return hn::GetLane(hn::MinOfLanes(Floats::Tag(), x.raw)); }
 HWY_INLINE float greatest_lane(Floats x) { return hn::GetLane(hn::MaxOfLanes(Floats::Tag(), x.raw)); }

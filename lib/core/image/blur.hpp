@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/image/cells.hpp"
 #include "core/image/image.hpp"
 
 namespace seedreel {
@@ -21,8 +22,7 @@ public:
     BlurredImage(Rect source, double sigma, Source value)
         : factor_(std::clamp(floor_to_int(sigma / 2.5), 1, 64)),
           corner_{source.left + (factor_ - 1) / 2.0, source.top + (factor_ - 1) / 2.0},
-          reduced_(Rect::of(
-              {(source.width() + factor_ - 1) / factor_, (source.height() + factor_ - 1) / factor_})) {
+          reduced_(cells_covering(Rect::of(source.size()), {factor_, factor_})) {
         const float share = 1 / static_cast<float>(factor_ * factor_);
         for (int y = 0; y < reduced_.area().bottom * factor_; ++y) {
             const int row = std::min(source.top + y, source.bottom - 1);

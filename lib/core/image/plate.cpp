@@ -1,24 +1,21 @@
 #include "core/image/plate.hpp"
 
 namespace seedreel {
-namespace {
 
-int blocks(int pixels) { return (pixels + ChangeMap::block - 1) / ChangeMap::block; }
+ChangeMap::ChangeMap(Size size)
+    : size_(size), columns_(blocks_covering(Rect::of(size)).width()), serials_(blocks_in(size)) {}
 
-} // namespace
-
-ChangeMap::ChangeMap(Size size) : size_(size), columns_(blocks(size.width)), serials_(blocks_in(size)) {}
-
-std::size_t ChangeMap::blocks_in(Size size) { return Size{blocks(size.width), blocks(size.height)}.area(); }
+std::size_t ChangeMap::blocks_in(Size size) { return blocks_covering(Rect::of(size)).size().area(); }
 
 void ChangeMap::mark(Rect area, Serial serial) {
     area = area.within(Rect::of(size_));
     if (area.empty()) {
         return;
     }
-    for (int row = area.top / block; row < blocks(area.bottom); ++row) {
+    const Rect blocks = blocks_covering(area);
+    for (int row = blocks.top; row < blocks.bottom; ++row) {
         const auto start = serials_.begin() + std::ptrdiff_t{row} * columns_;
-        std::fill(start + area.left / block, start + blocks(area.right), serial);
+        std::fill(start + blocks.left, start + blocks.right, serial);
     }
 }
 
@@ -41,7 +38,8 @@ DirtyRegion ChangeMap::since(Serial serial) const {
     // in the next row extends that rectangle downwards.
     std::vector<std::size_t> begun(static_cast<std::size_t>(columns_), SIZE_MAX);
     const auto changed = [serial](Serial marked) { return marked > serial; };
-    for (int row = 0; row < blocks(size_.height); ++row) {
+    const int rows = blocks_covering(Rect::of(size_)).height();
+    for (int row = 0; row < rows; ++row) {
         const auto start = serials_.begin() + std::ptrdiff_t{row} * columns_;
         const auto end = start + columns_;
         for (auto run = std::find_if(start, end, changed); run != end;) {

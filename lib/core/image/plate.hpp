@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/image/cells.hpp"
 #include "core/image/image.hpp"
 
 #include <cstdint>
@@ -36,6 +37,8 @@ public:
     ChangeMap() = default;
     explicit ChangeMap(Size size);
     static std::size_t blocks_in(Size size);
+    /// Returns the columns and rows of the blocks that cover `area`.
+    static Rect blocks_covering(Rect area) { return cells_covering(area, {block, block}); }
 
     /// Records that the frame `serial` changed the blocks that `area` touches. `area` may reach outside the
     /// image.

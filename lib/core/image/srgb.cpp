@@ -20,7 +20,7 @@ Vec3 linear_rgb(Oklab lab) {
 } // namespace
 
 Oklab to_oklab(Color color) {
-    const Vec3 light{light_of(color.r), light_of(color.g), light_of(color.b)};
+    const Vec3 light = light_of(color);
     const auto response = [light](Vec3 cone) { return nth_root(dot(cone, light), 3); };
     const Vec3 cones{response({0.4122214708, 0.5363325363, 0.0514459929}),
                      response({0.2119034982, 0.6806995451, 0.1073969566}),

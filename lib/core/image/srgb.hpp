@@ -42,6 +42,8 @@ inline constexpr auto half_level_light = [] {
 }();
 
 constexpr double light_of(std::uint8_t level) { return half_level_light[std::size_t{2} * level]; }
+/// Returns a colour's red, green and blue in linear light, and ignores its alpha.
+inline Vec3 light_of(Color color) { return {light_of(color.r), light_of(color.g), light_of(color.b)}; }
 
 /// Returns the 8-bit sRGB level that is nearest to a linear light from 0 to 1.
 inline std::uint8_t level_of(double light) {

@@ -30,7 +30,8 @@ public:
 
     static void reset() { std::ranges::fill(totals(), 0); }
 
-    /// Puts each phase's total time in shared memory, so that processes forked from now on add to it.
+    /// Creates the shared memory for the totals now, instead of at their first use. Call this before forking,
+    /// or each child will add to totals of its own.
     static void share_with_children() { totals(); }
 
 private:

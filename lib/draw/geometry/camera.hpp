@@ -22,7 +22,7 @@ struct Camera {
     bool clips = false;
     /// The corner of the part of the frame that is drawn, if that is only a tile. `centre` counts from this
     /// corner.
-    Vec2 window = {}; // NOLINT(readability-redundant-member-init): may be left out of literals
+    Vec2 tile_origin = {}; // NOLINT(readability-redundant-member-init): may be left out of literals
 
     /// Returns how far a point lies in front of the eye, measured along `forward`.
     [[nodiscard]] double depth_of(Vec3 point) const { return dot(point - eye, forward); }
@@ -44,8 +44,8 @@ struct Camera {
             const Vec2 outward = normalized(Vec2{focal_length, -(half + 2)});
             return dot(outward, {std::abs(dot(offset, axis)), depth_of(middle)}) < radius;
         };
-        return depth_of(middle) > -radius && within(right, centre.x + window.x) &&
-               within(up, centre.y + window.y);
+        return depth_of(middle) > -radius && within(right, centre.x + tile_origin.x) &&
+               within(up, centre.y + tile_origin.y);
     }
 
     /// Projects a point of the world. The result's x and y are in pixels, and its z runs from 0 at `far` to 1

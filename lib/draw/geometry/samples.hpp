@@ -12,6 +12,7 @@ namespace seedreel {
 
 inline constexpr std::size_t block_side = ChangeMap::block;
 inline constexpr std::size_t block_pixels = block_side * block_side;
+inline constexpr std::size_t most_samples_per_pixel = 4;
 
 enum class SampleContent : std::uint8_t {
     /// The first word is a colour, lit as plastic or as metal by lights that move with the eye.
@@ -27,6 +28,11 @@ enum class SampleContent : std::uint8_t {
     surface,
 };
 
+/// Returns whether samples with this content keep their normal for a later stage to read.
+constexpr bool stores_normal(SampleContent content) {
+    return content == SampleContent::normal || content == SampleContent::surface;
+}
+
 /// The number of bits below the depth in the second word of a SampleContent::surface.
 inline constexpr unsigned stored_depth_shift = 9;
 
@@ -37,7 +43,7 @@ struct SamplePlane {
 };
 
 /// The four samples of each pixel of a block. Without antialiasing or a studio, only the first is used.
-using BlockSamples = std::array<SamplePlane, 4>;
+using BlockSamples = std::array<SamplePlane, most_samples_per_pixel>;
 
 /// Copies a block's values, which are in row order and have the bits of pixels, to an image. At the image's
 /// right and bottom edges, `block` may be smaller than a whole block.

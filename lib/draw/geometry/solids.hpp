@@ -5,8 +5,10 @@
 #include "core/base/math.hpp"
 #include "core/image/color.hpp"
 
+#include <array>
 #include <functional>
 #include <optional>
+#include <string_view>
 #include <variant>
 #include <vector>
 
@@ -15,6 +17,7 @@ namespace seedreel {
 /// The finish of a solid's surface. Metal tints its reflections, and plastic does not. Clay and glow need a
 /// Studio.
 enum class Material : std::uint8_t { plastic, metal, clay, glow };
+inline constexpr std::array<std::string_view, 4> material_names{"plastic", "metal", "clay", "glow"};
 
 /// Returns `color` with a material encoded in bit 1 of its red and blue channels, which is the lowest bit
 /// that a stored sample keeps. Scenes with mixed materials need this because a sample has no spare bits.

@@ -51,6 +51,11 @@ struct Environment {
     double key_is_source = 0;
 };
 
+/// Returns how much a ray widens per unit of distance, after a surface with this roughness reflects it.
+template <class Real> constexpr Real reflection_spread(Real roughness) {
+    return static_cast<Real>(0.015) + static_cast<Real>(0.55) * roughness;
+}
+
 // NOLINTBEGIN(readability-redundant-member-init): literals may leave members out
 /// The settings of studio lighting, in which a key light and a surrounding room light the solids. The
 /// lighting is computed in linear light.

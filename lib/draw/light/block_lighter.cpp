@@ -59,7 +59,7 @@ constexpr auto light_of_seven_bits = [] {
 /// `spread`. On entry, a position holds the pixel's x and y and the depth. A normal holds its x and y in the
 /// ViewBasis, and as z its variation within the pixel.
 SEEDREEL_VECTOR_CODE void unproject(const LitScene& __restrict scene, LitPoints& __restrict points) {
-    const float roughness = 0.015F + 0.55F * scene.room.roughness;
+    const float least_spread = reflection_spread(scene.room.roughness);
     for (std::size_t i = 0, count = points.padded_count(); i < count; ++i) {
         const Float3 pixel = points.position[i];
         const Float3 ray = scene.ray_through(pixel.x, pixel.y);
@@ -76,7 +76,7 @@ SEEDREEL_VECTOR_CODE void unproject(const LitScene& __restrict scene, LitPoints&
         // The spread keeps a reflected lamp's edge at least a pixel wide, so that it does not alias. On a
         // thin ring or a bolt the normal turns faster than on a pipe, so the measured variation counts too.
         points.spread[i] =
-            roughness + greatest(1.3F * scene.turn_per_pixel * pixel.z, stored.z) / (facing + 0.1F);
+            least_spread + greatest(1.3F * scene.turn_per_pixel * pixel.z, stored.z) / (facing + 0.1F);
     }
 }
 

@@ -60,7 +60,8 @@ private:
     /// Finds the surfaces that a block's samples see, and groups them by distance.
     std::span<Cluster> find_surfaces(const LitScene& scene, BlockSamples& samples);
     std::span<Cluster> find_clusters(std::size_t depth_layers);
-    /// Returns the quads in which any capsule of `changes` adds to the light of a cluster's points.
+    /// Returns the quads in which a capsule of `changes` shadows a cluster's point, hides sky from it, or is
+    /// reflected in it.
     Quads find_affected(const LitScene& scene, const OccluderIndex& changes, Rect block,
                         const Cluster& cluster, const PointBounds& bounds);
     /// Composites the lit solids over the background and the backdrop, into `behind_`. Returns the bounds of

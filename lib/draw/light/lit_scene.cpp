@@ -124,9 +124,7 @@ private:
     Vec3 y_;
 };
 
-Float3 linear_color(Color color) {
-    return to_floats({light_of(color.r), light_of(color.g), light_of(color.b)});
-}
+Float3 linear_color(Color color) { return to_floats(light_of(color)); }
 
 Room room_of(const DrawList& list, bool keeps_highlights) {
     const Studio& studio = *list.space->studio;
@@ -184,10 +182,7 @@ LitScene::LitScene(const DrawList& list, bool keeps_highlights)
     corner_ray = axes(camera.ray_through({0, 0}));
     ray_right = axes(camera.right * (1 / camera.focal_length));
     ray_down = axes(camera.up * (-1 / camera.focal_length));
-    constexpr double pixels_of_depth = 5;
-    depth_scale = {static_cast<float>(1 / camera.far),
-                   static_cast<float>(camera.inverse_depth_span() * 0x1p-23),
-                   static_cast<float>(pixels_of_depth / camera.focal_length)};
+    depth_scale = DepthScale::of(camera);
     turn_per_pixel = static_cast<float>(1 / (camera.focal_length * studio.radius));
     if (studio.backdrop) {
         eye_height = static_cast<float>(

@@ -26,6 +26,12 @@ struct VisibleSurfaces {
 
 /// The conversion from a sample's stored depth to inverse depth, which is `far + step * stored depth`.
 struct DepthScale {
+    static DepthScale of(const Camera& camera) {
+        constexpr double pixels_of_depth = 5;
+        return {static_cast<float>(1 / camera.far), static_cast<float>(camera.inverse_depth_span() * 0x1p-23),
+                static_cast<float>(pixels_of_depth / camera.focal_length)};
+    }
+
     float far;
     float step;
     /// Samples whose distances differ by less than this fraction are treated as one surface.

@@ -20,7 +20,7 @@ struct Capsule {
     /// Values that the lighting needs for every vector of points, and so are computed once.
     Float3 axis = to - from;
     float length2 = dot(axis, axis);
-    /// One over the axis's squared length as the light sees it.
+    /// The reciprocal of the axis's squared length in the xy plane, which is perpendicular to the key light.
     float per_seen_length2 = 1 / (axis.x * axis.x + axis.y * axis.y + 1e-9F);
     float per_radius = 1 / radius;
     /// Half the capsule's area as seen from its side. A ball counts as a short rod.

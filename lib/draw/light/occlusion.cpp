@@ -47,6 +47,8 @@ void shadows_of(const SurfacePoints& points, const OccluderIndex::Found& capsule
                 start + capsule->axis * saturate(-(start.x * capsule->axis.x + start.y * capsule->axis.y) *
                                                  capsule->per_seen_length2);
             const Floats apart2 = gap.x * gap.x + gap.y * gap.y;
+            // This is `penumbra` for a vector. The two must agree, because OccluderIndex culls capsules with
+            // that one.
             const Floats blur = least(narrowest_penumbra + softness * greatest(gap.z, 0), widest_penumbra);
             // A capsule below the surface casts no shadow on it. This keeps a pipe from shadowing itself.
             const Floats above = least(gap.z, dot(gap, normal) + 0.85F * capsule->radius);

@@ -23,7 +23,7 @@ public:
     /// that the block was last lit with.
     template <class Pixel>
     void light(Rect block, BlockSamples* samples, bool has_changed, ImageSpan<Pixel> image) {
-        const int columns = (size_.width + ChangeMap::block - 1) / ChangeMap::block;
+        const int columns = ChangeMap::blocks_covering(Rect::of(size_)).width();
         const int index = block.top / ChangeMap::block * columns + block.left / ChangeMap::block;
         BlockLighter::Footprint& footprint = footprints_[static_cast<std::size_t>(index)];
         if (changes_ && samples != nullptr && !has_changed) {

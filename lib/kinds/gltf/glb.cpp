@@ -132,20 +132,20 @@ private:
         if (is_new) {
             const Material finish = look.first;
             const auto color = std::bit_cast<Color>(look.second);
-            const std::vector light{light_of(color.r), light_of(color.g), light_of(color.b)};
+            const Vec3 light = light_of(color);
             tinygltf::Material& material = model_.materials.emplace_back();
-            material.name = fmt::format(
-                "{} {}", std::array{"plastic", "metal", "clay", "glow"}[static_cast<std::size_t>(finish)],
-                color_text(color));
-            material.emissiveFactor = finish == Material::glow ? light : std::vector<double>(3);
+            material.name =
+                fmt::format("{} {}", material_names[static_cast<std::size_t>(finish)], color_text(color));
+            material.emissiveFactor =
+                finish == Material::glow ? std::vector{light.x, light.y, light.z} : std::vector<double>(3);
             tinygltf::PbrMetallicRoughness& surface = material.pbrMetallicRoughness;
-            surface.baseColorFactor = {light[0], light[1], light[2], 1};
+            surface.baseColorFactor = {light.x, light.y, light.z, 1};
             surface.metallicFactor = finish == Material::metal ? 1 : 0;
-            // The studio's roughness is the spread of a reflection, and glTF's is about the root of that.
+            // glTF's roughness is about the square root of a reflection's spread.
             surface.roughnessFactor =
                 finish == Material::clay
                     ? 0.9
-                    : std::sqrt(0.015 + 0.55 * (space_.studio ? space_.studio->roughness : 0.15));
+                    : std::sqrt(reflection_spread(space_.studio ? space_.studio->roughness : 0.15));
         }
         return entry->second;
     }

@@ -100,8 +100,8 @@ void add_wisps(const Sky& sky, CloudPlace place, Random random, Shapes& shapes) 
     }
 }
 
-/// Returns the count of clouds above which the cloud in a slot shows. The order spreads any count evenly
-/// across the frame.
+/// Returns a slot's place, from 0, in the order in which the slots get clouds as `clouds` rises. The place is
+/// the slot's number with its bits reversed, so any count of clouds is spread evenly across the frame.
 double rank_of(std::int64_t slot) {
     std::uint64_t rank = 0;
     for (std::uint64_t bit = 1; bit < Weather::most_clouds; bit *= 2) {

@@ -103,8 +103,7 @@ Studio StudioLights::studio() const {
                     static_cast<float>(follows));
     }
     const auto light_with = [usual](const std::optional<Color>& given) {
-        return given ? to_floats({light_of(given->r), light_of(given->g), light_of(given->b)}) * white
-                     : usual;
+        return given ? to_floats(light_of(*given)) * white : usual;
     };
     made.light_color = color.from && color.to
                            ? light_with(resolve(color, {}))
@@ -113,7 +112,7 @@ Studio StudioLights::studio() const {
 }
 
 Field StudioOptions::finish_field() {
-    const Words names{"plastic", "metal", "clay", "glow"};
+    const Words names(material_names.begin(), material_names.end());
     const Value one = Value::Table{{"enum", list_of(names)}};
     return {one_of(names) + "; or a list, with one for each colour",
             Value::Table{

@@ -64,9 +64,14 @@ struct StudioOptions {
     /// Returns the studio for solids of about this radius, with the backdrop `distance` away from the origin.
     [[nodiscard]] Studio studio(double radius, double distance) const;
 
-    /// In the functions below, `table` is the name of the kind's table.
+    // In the next three functions, `table` is the TOML table that has the studio's keys, such as "pipes". It
+    // prefixes the key names that they report.
+
+    /// Returns the environment's file, if there is one.
     [[nodiscard]] NamedAssets assets(const std::string& table) const;
+    /// Adds a conflict if the list of finishes and the palette differ in length.
     void check_finishes(const std::string& table, const Palette& colors, std::vector<Conflict>& found) const;
+    /// Adds a conflict for a light with no direction, and a warning for a panorama of the wrong shape.
     void check_lights(const std::string& table, const Settings& settings, std::vector<Conflict>& found) const;
 };
 

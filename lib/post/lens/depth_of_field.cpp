@@ -1,5 +1,6 @@
 #include "post/lens/depth_of_field.hpp"
 
+#include "core/image/cells.hpp"
 #include "core/image/srgb.hpp"
 
 #include <numbers>
@@ -11,11 +12,7 @@ namespace {
 constexpr int texel_margin = widest_reach + blur_block.width;
 
 /// Converts a rectangle of texels to the range of columns and rows of the blocks that cover it.
-Rect blocks_of(Rect texels) {
-    return {texels.left / blur_block.width, texels.top / blur_block.height,
-            (texels.right + blur_block.width - 1) / blur_block.width,
-            (texels.bottom + blur_block.height - 1) / blur_block.height};
-}
+Rect blocks_of(Rect texels) { return cells_covering(texels, blur_block); }
 
 /// Returns the element that a table of blocks has for the block whose texels are `block`.
 template <class Table> auto& entry_for(Rect block, Table& table) {
@@ -213,8 +210,7 @@ std::vector<Rect> DepthOfField<Pixel>::reduce_changes(const DirtyRegion& dirty, 
                                                       bool is_all_new) {
     BlockSet dirty_blocks(texels_);
     for (const Rect area : dirty) {
-        dirty_blocks.add({area.left / factor_, area.top / factor_, (area.right + factor_ - 1) / factor_,
-                          (area.bottom + factor_ - 1) / factor_});
+        dirty_blocks.add(cells_covering(area, {factor_, factor_}));
     }
     // Many texels in a dirty region come out unchanged, so they are saved first and compared afterwards. A
     // changed texel affects another if either one's circle covers the other, before or after the change.
@@ -276,7 +272,7 @@ std::vector<Rect> DepthOfField<Pixel>::blur(std::span<const Rect> blocks, bool i
 
     BlockSet changed(texels_);
     for (const Rect block : blocks) {
-        Surroundings around;
+        Neighbourhood around;
         for_blocks_near(block, [&](Rect, const BlockSummary& other, float gap) {
             around.add<Pixel>(entry_for(block, summaries_), other, gap);
         });

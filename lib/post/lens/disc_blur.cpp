@@ -8,10 +8,12 @@ HWY_BEFORE_NAMESPACE();
 namespace seedreel::HWY_NAMESPACE {
 namespace {
 
-/// Returns how far a texel with the circle `other` counts as lying in front of one with the circle `centre`.
-/// It does not at 0 or below, and does fully at 1 or above.
+/// Returns the weight with which a neighbouring texel counts as foreground. `other` and `centre` are the
+/// signed radii of the circles of confusion of the neighbour and of the blurred texel. The caller clamps the
+/// weight from 0 to 1.
+///
 /// It is not marked HWY_INLINE, because scalar code calls it too, and on Arm that code has another target.
-template <class Number> Number lead_of(Number other, Number centre) {
+template <class Number> Number foreground_weight(Number other, Number centre) {
     using std::abs;
     return 3 * (centre - other) - 0.3F - 0.4F * abs(other);
 }
@@ -54,9 +56,9 @@ Gathered gather(const SharpTexels& sharp, int x, int y, std::span<const Tap> tap
         const Floats circle = load(circles + offset);
         const Floats density = load(densities + offset);
         const Floats weight = KeepsEnergy ? saturate(abs(least(circle, centre_circle)) + (1 - tap.distance)) *
-                                                choose(circle < centre_circle, density, centre_density)
+                                                select(circle < centre_circle, density, centre_density)
                                           : saturate(abs(centre_circle) + 1 - tap.distance);
-        const Floats in_front = saturate(lead_of(circle, centre_circle));
+        const Floats in_front = saturate(foreground_weight(circle, centre_circle));
         if constexpr (!HasForeground) {
             add(KeepsEnergy ? weight : tap.area * weight, back);
         } else if constexpr (KeepsEnergy) {
@@ -96,7 +98,7 @@ HWY_INLINE std::array<Floats, blurred_planes<LinearRgba>> blurred_values(const G
 }
 
 template <bool IsLight>
-bool blur_block_of(const SharpTexels& sharp, Rect block, Surroundings around, std::span<const Tap> taps,
+bool blur_block_of(const SharpTexels& sharp, Rect block, Neighbourhood around, std::span<const Tap> taps,
                    std::span<ImageOf<float>> blurred) {
     const auto gather_at =
         around.has_foreground
@@ -195,9 +197,9 @@ Rect summarize(const SharpTexels& sharp, Rect block, const SavedTexels& before, 
 }
 
 template <class Pixel>
-void Surroundings::add(const BlockSummary& blurred, const BlockSummary& other, float gap) {
+void Neighbourhood::add(const BlockSummary& blurred, const BlockSummary& other, float gap) {
     constexpr float rounding = 1e-3F;
-    const bool may_be_in_front = HWY_STATIC_DISPATCH(lead_of)(other.low, blurred.high) > -rounding;
+    const bool may_be_in_front = HWY_STATIC_DISPATCH(foreground_weight)(other.low, blurred.high) > -rounding;
     // A `Color` texel spreads only over texels that it is in front of.
     const float spread = std::is_same_v<Pixel, LinearRgba> || may_be_in_front ? spread_of<Pixel>(other) : 0;
     if (const float radius = greatest(spread, blurred.widest()); reaches(radius, gap)) {
@@ -209,7 +211,7 @@ void Surroundings::add(const BlockSummary& blurred, const BlockSummary& other, f
 }
 
 template <class Pixel>
-bool blur_discs(const SharpTexels& sharp, Rect block, Surroundings around,
+bool blur_discs(const SharpTexels& sharp, Rect block, Neighbourhood around,
                 std::span<ImageOf<float>> blurred) {
     constexpr bool is_light = std::is_same_v<Pixel, LinearRgba>;
     static const std::vector<Tap> all = disc_taps(!is_light);
@@ -218,10 +220,10 @@ bool blur_discs(const SharpTexels& sharp, Rect block, Surroundings around,
     return SEEDREEL_DISPATCH(blur_block_of<is_light>)(sharp, block, around, taps, blurred);
 }
 
-template void Surroundings::add<Color>(const BlockSummary&, const BlockSummary&, float);
-template void Surroundings::add<LinearRgba>(const BlockSummary&, const BlockSummary&, float);
-template bool blur_discs<Color>(const SharpTexels&, Rect, Surroundings, std::span<ImageOf<float>>);
-template bool blur_discs<LinearRgba>(const SharpTexels&, Rect, Surroundings, std::span<ImageOf<float>>);
+template void Neighbourhood::add<Color>(const BlockSummary&, const BlockSummary&, float);
+template void Neighbourhood::add<LinearRgba>(const BlockSummary&, const BlockSummary&, float);
+template bool blur_discs<Color>(const SharpTexels&, Rect, Neighbourhood, std::span<ImageOf<float>>);
+template bool blur_discs<LinearRgba>(const SharpTexels&, Rect, Neighbourhood, std::span<ImageOf<float>>);
 
 } // namespace seedreel
 #endif

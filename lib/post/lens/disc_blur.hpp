@@ -69,8 +69,9 @@ struct BlockSummary {
     [[nodiscard]] float widest() const { return greatest(-low, high); }
 };
 
-/// What the texels around a block mean for its blur.
-struct Surroundings {
+/// A summary of the texels that can add to a block's blur. The blur uses it to pick its radius and its
+/// fastest loop.
+struct Neighbourhood {
     /// No texel adds to the block's blur from farther away than this radius plus 1.
     float reach = 0;
     /// Whether any texel that adds to the blur may lie in front of one of the block's own.
@@ -98,7 +99,9 @@ inline bool reaches(float radius, float gap) {
     return gap < radius + 1 + rounding;
 }
 
-/// A copy of a block's light and circles, which shows later which of its texels have changed.
+/// A copy of a block's light and circles, which shows later which of its texels have changed. SavedBlocks
+/// only says whether a block of one image differs. This copy has five planes, and `summarize` finds the
+/// bounds of the change in them.
 struct SavedTexels {
     SavedTexels(const SharpTexels& sharp, Rect block);
 
@@ -113,6 +116,7 @@ Rect summarize(const SharpTexels& sharp, Rect block, const SavedTexels& before, 
 /// sparsely, and the input must have been reduced with `Emphasis::expanded`. For `LinearRgba`, every texel is
 /// sampled, since a highlight would show each gap.
 template <class Pixel>
-bool blur_discs(const SharpTexels& sharp, Rect block, Surroundings around, std::span<ImageOf<float>> blurred);
+bool blur_discs(const SharpTexels& sharp, Rect block, Neighbourhood around,
+                std::span<ImageOf<float>> blurred);
 
 } // namespace seedreel

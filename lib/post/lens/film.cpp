@@ -49,8 +49,7 @@ SEEDREEL_VECTOR_CODE void expose(std::span<const Color> pixels, float gain, Film
         return;
     }
     for (std::size_t i = 0; i < pixels.size(); ++i) {
-        levels.color.set(i, to_floats({light_of(pixels[i].r), light_of(pixels[i].g), light_of(pixels[i].b)}) *
-                                gain);
+        levels.color.set(i, to_floats(light_of(pixels[i])) * gain);
     }
     for (std::size_t i = 0; i < pixels.size(); ++i) {
         levels.color.set(i, srgb_levels(levels.color[i]));

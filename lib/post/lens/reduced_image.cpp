@@ -1,5 +1,7 @@
 #include "post/lens/reduced_image.hpp"
 
+#include "core/image/cells.hpp"
+
 #include <cstring>
 
 namespace seedreel {
@@ -91,8 +93,7 @@ SEEDREEL_VECTOR_CODE void widen(const float* texels, int factor, std::span<float
 } // namespace
 
 ImageOf<float> reduced_plane(Size frame, int factor, int margin) {
-    return ImageOf<float>(
-        Rect::of({(frame.width + factor - 1) / factor, (frame.height + factor - 1) / factor}).grown(margin));
+    return ImageOf<float>(cells_covering(Rect::of(frame), {factor, factor}).grown(margin));
 }
 
 void fill_margin(ImageOf<float>& plane, Rect inner, int margin) {

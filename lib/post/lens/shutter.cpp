@@ -1,34 +1,8 @@
 #include "post/lens/shutter.hpp"
 
 #include "core/base/math.hpp"
-#include "core/image/srgb.hpp"
 
 namespace seedreel {
-namespace {
-
-constexpr std::uint32_t full_light = 65535;
-
-constexpr auto whole_light_of = [] {
-    std::array<std::uint32_t, 256> table{};
-    for (std::size_t level = 0; level < table.size(); ++level) {
-        table[level] =
-            static_cast<std::uint32_t>(2 * light_of(static_cast<std::uint8_t>(level)) * full_light + 1) / 2;
-    }
-    return table;
-}();
-
-const std::vector<std::uint8_t>& levels_by_whole_light() {
-    static const std::vector<std::uint8_t> table = [] {
-        std::vector<std::uint8_t> levels;
-        while (levels.size() <= full_light) {
-            levels.push_back(level_of(static_cast<double>(levels.size()) / full_light));
-        }
-        return levels;
-    }();
-    return table;
-}
-
-} // namespace
 
 std::vector<Fraction> Shutter::delays(const Lens& lens, const Fraction& fps) {
     const Fraction open = Fraction(round_to_int(lens.shutter * 100), 36'000) / fps;
@@ -73,23 +47,15 @@ std::optional<Plate<LinearRgba>> LinearShutter::operator()(const Plate<LinearRgb
 void Shutter::add(ImageView picture) {
     sums_.resize(picture.pixels().size());
     for (auto sum = sums_.begin(); const Color pixel : picture.pixels()) {
-        (*sum)[0] += whole_light_of[pixel.r] * pixel.a;
-        (*sum)[1] += whole_light_of[pixel.g] * pixel.a;
-        (*sum)[2] += whole_light_of[pixel.b] * pixel.a;
-        (*sum++)[3] += pixel.a;
+        (sum++)->add(pixel);
     }
     ++count_;
 }
 
 void Shutter::take_mean(MutableImageView image) {
-    const std::vector<std::uint8_t>& levels = levels_by_whole_light();
+    const LinearSum::Levels& levels = LinearSum::levels();
     for (auto sum = sums_.begin(); Color & pixel : image.pixels()) {
-        const std::uint32_t weight = (*sum)[3];
-        const auto level = [&](std::size_t channel) {
-            return levels[((*sum)[channel] + weight / 2) / weight];
-        };
-        const auto alpha = static_cast<std::uint8_t>((weight + count_ / 2) / count_);
-        pixel = alpha > 0 ? Color{level(0), level(1), level(2), alpha} : transparent;
+        pixel = sum->mean(count_, levels);
         *sum++ = {};
     }
     count_ = 0;

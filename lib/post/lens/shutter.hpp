@@ -1,11 +1,12 @@
 #pragma once
 
 #include "core/base/fraction.hpp"
+#include "core/image/linear_sum.hpp"
 #include "core/image/pixel_types.hpp"
 #include "core/image/plate.hpp"
 #include "post/lens/lens.hpp"
 
-#include <array>
+#include <vector>
 
 namespace seedreel {
 
@@ -13,7 +14,7 @@ namespace seedreel {
 /// pixel by its alpha. It always recomputes the whole frame.
 class Shutter {
 public:
-    static constexpr int bytes_per_pixel = sizeof(Color) + 16;
+    static constexpr int bytes_per_pixel = sizeof(Color) + sizeof(LinearSum);
 
     /// Returns the delay of each shutter sample after the frame's time, in seconds. The first delay is 0, and
     /// is the only one if there is no motion blur.
@@ -27,7 +28,7 @@ private:
     void add(ImageView picture);
     void take_mean(MutableImageView image);
 
-    std::vector<std::array<std::uint32_t, 4>> sums_;
+    std::vector<LinearSum> sums_;
     std::uint32_t count_ = 0;
     StageOutput<Color> output_;
 };

@@ -23,7 +23,7 @@ namespace seedreel::gl {
     X(GetProgramiv, GETPROGRAMIV) X(GetShaderInfoLog, GETSHADERINFOLOG) X(GetString, GETSTRING) \
     X(GetStringi, GETSTRINGI) X(LinkProgram, LINKPROGRAM) X(PixelStorei, PIXELSTOREI) \
     X(ProvokingVertex, PROVOKINGVERTEX) X(ReadBuffer, READBUFFER) X(ReadPixels, READPIXELS) \
-    X(ShaderSource, SHADERSOURCE) X(TexStorage2D, TEXSTORAGE2D) X(TexSubImage2D, TEXSUBIMAGE2D) \
+    X(ShaderSource, SHADERSOURCE) X(TexStorage2D, TEXSTORAGE2D) \
     X(DrawArrays, DRAWARRAYS) X(LineWidth, LINEWIDTH) \
     X(UseProgram, USEPROGRAM) \
     X(VertexAttribIPointer, VERTEXATTRIBIPOINTER) X(Viewport, VIEWPORT)

@@ -25,7 +25,7 @@ Canvas::Canvas(const Format& format) : format_(format), framebuffer_(GenFramebuf
                                                 GL_COLOR_ATTACHMENT2};
     const Size size = format.sampling.texels(Rect::of(format.size)).size();
     bind();
-    for (const GLenum attachment : std::span(attachments).first(format.has_numbers ? 3 : 2)) {
+    for (const GLenum attachment : std::span(attachments).first(format.has_face_ids ? 3 : 2)) {
         const GLuint texture = textures_.emplace_back(GenTextures, DeleteTextures).name();
         BindTexture(GL_TEXTURE_2D, texture);
         TexStorage2D(GL_TEXTURE_2D, 1, textures_.size() <= 2 ? GL_RG32UI : GL_R32UI, size.width, size.height);

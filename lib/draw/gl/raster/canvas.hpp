@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/image/cells.hpp"
 #include "core/image/image.hpp"
 #include "draw/gl/context/backend.hpp"
 
@@ -29,10 +30,8 @@ struct Sampling {
     Offset down{};
 
     /// Returns the texels that overlap `area`, which is in pixels and must have no negative coordinate.
-    [[nodiscard]] Rect texels(Rect area) const {
-        return {area.left / pitch, area.top / pitch, (area.right + pitch - 1) / pitch,
-                (area.bottom + pitch - 1) / pitch};
-    }
+    [[nodiscard]] Rect texels(Rect area) const { return cells_covering(area, {pitch, pitch}); }
+    [[nodiscard]] int samples_per_pixel() const { return pitch == 1 ? 4 : 1; }
 
     friend auto operator<=>(const Sampling&, const Sampling&) = default;
 };
@@ -61,10 +60,8 @@ public:
         /// The canvas's size in pixels, which is at most 4,096 on each side.
         Size size;
         Sampling sampling = pixel_centres;
-        /// Whether there is a third texture, with one byte of a face's number for each sample.
-        bool has_numbers = false;
-
-        friend bool operator==(const Format&, const Format&) = default;
+        /// Whether there is a third texture, with one byte of a face's id for each sample.
+        bool has_face_ids = false;
     };
 
     /// Allocates the canvas, and throws MachineError if there is not enough memory.
@@ -80,7 +77,7 @@ public:
     /// corner is at `left` and `top`.
     void copy(Rect area, const Canvas& from, int left, int top) const;
     /// Copies texels of one texture to `words`. Textures 0 and 1 are the halves, with two words for each
-    /// texel. Texture 2 holds the faces' numbers, with one word for each texel. `stride` is the length of a
+    /// texel. Texture 2 holds the faces' ids, with one word for each texel. `stride` is the length of a
     /// row of `words`, in texels.
     void read(std::size_t texture, Rect texels, void* words, int stride) const;
 

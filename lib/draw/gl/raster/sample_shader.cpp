@@ -44,7 +44,7 @@ HWY_INLINE void interpolate(const gl::VisibleFaces& visible, std::size_t sample,
     const gl::FaceSurface* surfaces = visible.surfaces;
     for (std::size_t lane = 0; lane < lanes; ++lane, x += 8) {
         const std::size_t pixel = first + lane;
-        const gl::FaceSurface& surface = surfaces[visible.numbers[sample][pixel]];
+        const gl::FaceSurface& surface = surfaces[visible.face_ids[sample][pixel]];
         const Four value = std::bit_cast<Four>(surface.base) + std::bit_cast<Four>(surface.dx) * x +
                            std::bit_cast<Four>(surface.dy) * y;
         std::memcpy(&values[4 * pixel], &value, sizeof value);
@@ -68,14 +68,16 @@ HWY_INLINE Normals completed(Normals normal) {
     const Ints z2 = greatest((1 << 28) - normal.x * normal.x - normal.y * normal.y, 0);
     // The root is corrected so that it is exactly rounded down.
     const Ints root = truncated(sqrt(to_floats(z2)) + 0.5F);
-    return {normal.x >> 2, normal.y >> 2, choose(root * root > z2, root - 1, root) >> 2};
+    return {normal.x >> 2, normal.y >> 2, select(root * root > z2, root - 1, root) >> 2};
 }
 
 /// Restores the length of a triangle's normal, in Q14, by one step of Newton's method. An interpolated normal
 /// is slightly shorter than 1, which would show as stripes at a glancing angle.
 HWY_INLINE Normals renormalized(const Surfaces& surfaces) {
     const auto& [x, y, z] = surfaces.normal;
+    // The colour's alpha is 255 for a triangle and 0 for a ball, so the shift gives all ones or all zeros.
     const Ints is_triangle = surfaces.color >> 31;
+    // The gain is (1 - length^2) / 2 in Q14, limited to a quarter. A ball needs none.
     const Ints gain = clamp(((1 << 28) - x * x - y * y - z * z) >> 15, -4096, 4096) & is_triangle;
     return {x + (x * gain >> 14), y + (y * gain >> 14), z};
 }
@@ -209,9 +211,9 @@ bool shade_plane(const gl::SampleShader& shader, const gl::VisibleFaces& visible
         const Ints first = first_word<Content>(shader, surfaces, depth);
         const Ints second =
             shift > 0 ? depth << shift | (surfaces.color >> 14 & 3) | (surfaces.color >> 15 & 0x1fc) : depth;
-        const Truths is_seen = is_nearer(pixel);
-        store(choose(is_seen, first, load(&plane.first[pixel])), &plane.first[pixel]);
-        store(choose(is_seen, second, load(&plane.second[pixel])), &plane.second[pixel]);
+        const Mask is_seen = is_nearer(pixel);
+        store(select(is_seen, first, load(&plane.first[pixel])), &plane.first[pixel]);
+        store(select(is_seen, second, load(&plane.second[pixel])), &plane.second[pixel]);
     }
     return count > 0;
 }
@@ -237,7 +239,7 @@ namespace seedreel::gl {
 
 SampleShader::SampleShader(const DrawList& list, const Sampling& sampling)
     : content(sample_content_of(list)), is_matte(list.style.is_matte), fog(list.fog()) {
-    for (int sample = 0; sample < (sampling == pixel_centres ? 1 : 4); ++sample) {
+    for (int sample = 0; sample < sampling.samples_per_pixel(); ++sample) {
         const auto along = [&](std::size_t axis) {
             const int steps = sample % 2 * sampling.right[axis] + sample / 2 * sampling.down[axis];
             return (sampling.first[axis] + steps * sampling.step) / 2;

@@ -6,7 +6,7 @@ namespace seedreel::gl {
 
 /// Shades the samples of solids on the CPU, in integers, once Mesa has found which face each of them sees.
 struct SampleShader {
-    /// Reads what the samples hold, and the fog from `list`, which must have a space.
+    /// Takes the SampleContent and the fog from `list`, which must have a space.
     SampleShader(const DrawList& list, const Sampling& sampling);
 
     /// Replaces each of `samples` for which `visible` has a nearer face. Returns whether it replaced any.

@@ -12,22 +12,20 @@ Sampling sampling_for(const DrawList& list) {
                                                                                      : pixel_centres;
 }
 
-int blocks_to_cover(int pixels) { return (pixels + ChangeMap::block - 1) / ChangeMap::block; }
-
 } // namespace
 
 SolidCanvas::SolidCanvas(Device& device, const DrawList& list)
     : list_(list), sampling_(sampling_for(list)), visibility_(device.rasterizer, sampling_, list.style.size),
-      blocks_(Size{blocks_to_cover(list.style.size.width), blocks_to_cover(list.style.size.height)}) {}
+      blocks_(ChangeMap::blocks_covering(Rect::of(list.style.size)).size()) {}
 
 SolidCanvas::Block& SolidCanvas::block_at(Rect area) {
     return *blocks_.at(area.left / ChangeMap::block, area.top / ChangeMap::block);
 }
 
 template <class Visit> void SolidCanvas::for_each_block(Rect area, const Visit& visit) {
-    for (int row = area.top / ChangeMap::block; row < blocks_to_cover(area.bottom) && !area.empty(); ++row) {
-        std::for_each(blocks_.at(area.left / ChangeMap::block, row),
-                      blocks_.at(blocks_to_cover(area.right), row), visit);
+    const Rect covering = ChangeMap::blocks_covering(area);
+    for (int row = covering.top; row < covering.bottom && !area.empty(); ++row) {
+        std::for_each(blocks_.at(covering.left, row), blocks_.at(covering.right, row), visit);
     }
 }
 

@@ -19,7 +19,9 @@ public:
     SolidCanvas(Device& device, const DrawList& list);
 
     /// Returns the number of samples in a pixel, which is 1 or 4.
-    [[nodiscard]] std::size_t sample_count() const { return sampling_ == pixel_centres ? 1 : 4; }
+    [[nodiscard]] std::size_t sample_count() const {
+        return static_cast<std::size_t>(sampling_.samples_per_pixel());
+    }
 
     /// Draws the list's current frame, and must be called after every update of the list. It calls `resolve`
     /// for the blocks that may have changed, and for those that `wanted` touches.

@@ -5,9 +5,9 @@
 namespace seedreel::gl {
 namespace {
 
-/// The number of bits of a face's number that its key holds below the depth.
-constexpr unsigned number_bits_in_key = 7;
-constexpr int number_limit = 256 << number_bits_in_key;
+/// The number of bits of a face's id that its key holds below the depth.
+constexpr unsigned id_bits_in_key = 7;
+constexpr int face_id_limit = 256 << id_bits_in_key;
 
 /// The size of the strips in which a tile is read back. A strip's samples fit in the processor's cache.
 constexpr Size strip_size{small_tile.width, ChangeMap::block};
@@ -17,13 +17,13 @@ constexpr auto strip_width = static_cast<std::size_t>(strip_size.width);
 struct BlockTexels {
     const std::uint32_t* __restrict first_keys;
     const std::uint32_t* __restrict last_keys;
-    const std::uint32_t* __restrict low_numbers;
+    const std::uint32_t* __restrict low_ids;
 };
 
-SEEDREEL_INLINE void unpack_sample(std::uint32_t key, std::uint32_t low_number, std::size_t sample,
+SEEDREEL_INLINE void unpack_sample(std::uint32_t key, std::uint32_t low_id, std::size_t sample,
                                    std::size_t pixel, VisibleFaces& __restrict visible) {
-    visible.depths[sample][pixel] = key >> number_bits_in_key;
-    visible.numbers[sample][pixel] = (key << 8U | (low_number & 255U)) % number_limit;
+    visible.depths[sample][pixel] = key >> id_bits_in_key;
+    visible.face_ids[sample][pixel] = (key << 8U | (low_id & 255U)) % face_id_limit;
 }
 
 /// Returns whether any sample in a square of `side` texels sees a face.
@@ -44,7 +44,7 @@ SEEDREEL_VECTOR_CODE void unpack_samples(BlockTexels texels, VisibleFaces& __res
         for (std::size_t x = 0; x < block_side; ++x) {
             const std::size_t texel = y * strip_width + x;
             const std::size_t pixel = y * block_side + x;
-            const std::uint32_t lows = texels.low_numbers[texel];
+            const std::uint32_t lows = texels.low_ids[texel];
             unpack_sample(texels.first_keys[2 * texel], lows, 0, pixel, visible);
             unpack_sample(texels.first_keys[2 * texel + 1], lows >> 8U, 1, pixel, visible);
             unpack_sample(texels.last_keys[2 * texel], lows >> 16U, 2, pixel, visible);
@@ -59,7 +59,7 @@ void unpack_centres(BlockTexels texels, VisibleFaces& __restrict visible) {
         for (std::size_t x = 0; x < block_side / 2; ++x) {
             const std::size_t texel = y * strip_width + x;
             const std::size_t pixel = 2 * (y * block_side + x);
-            const std::uint32_t lows = texels.low_numbers[texel];
+            const std::uint32_t lows = texels.low_ids[texel];
             unpack_sample(texels.first_keys[2 * texel], lows, 0, pixel, visible);
             unpack_sample(texels.first_keys[2 * texel + 1], lows >> 8U, 0, pixel + 1, visible);
             unpack_sample(texels.last_keys[2 * texel], lows >> 16U, 0, pixel + block_side, visible);
@@ -79,11 +79,13 @@ Attributes attributes_of(const Polygons& polygons, const Polygons::Polygon& poly
 
 VisibilityBuffer::VisibilityBuffer(Rasterizer& rasterizer, const Sampling& sampling, Size frame)
     : rasterizer_(rasterizer), canvas_({Rect::of(small_tile).within(Rect::of(frame)).size(), sampling, true}),
-      surfaces_(number_limit) {}
+      surfaces_(face_id_limit) {}
 
 std::size_t VisibilityBuffer::draw(const Polygons& polygons, std::size_t first, Rect tile,
                                    std::span<const Rect> parts) {
     tile_ = tile;
+    // A stored surface has only 23 bits for its depth. With style 1, visibility.glsl keeps the depth below
+    // 2^23.
     const int style = polygons.sample_content() == SampleContent::surface ? 1 : 0;
     const Shader face_shader{Shader::face, style};
     const Shader ball_shader{Shader::ball, style};
@@ -97,13 +99,13 @@ std::size_t VisibilityBuffer::draw(const Polygons& polygons, std::size_t first, 
         part == tile ? canvas_.clear(transparent)
                      : canvas_.clear(part.moved(-tile.left, -tile.top), transparent);
     }
-    // Numbers count down, so that of two faces at one depth the earlier is seen. Each polygon gets two, and
-    // the number 0 stands for no face.
-    int number = number_limit;
+    // Face ids count down, so that of two faces at one depth the earlier is seen. Each polygon gets two, and
+    // the id 0 stands for no face.
+    int face_id = face_id_limit;
     std::size_t next = first;
-    for (; next < polygons.all().size() && number > 2; ++next) {
+    for (; next < polygons.all().size() && face_id > 2; ++next) {
         if (const Polygons::Polygon& polygon = polygons.all()[next]; !polygon.area.within(tile).empty()) {
-            add(polygons, polygon, number -= 2);
+            add(polygons, polygon, face_id -= 2);
         }
         if (balls_.is_full()) {
             flush_balls();
@@ -118,17 +120,17 @@ std::size_t VisibilityBuffer::draw(const Polygons& polygons, std::size_t first, 
     return next;
 }
 
-void VisibilityBuffer::add(const Polygons& polygons, const Polygons::Polygon& polygon, int number) {
-    const auto surface = surfaces_.begin() + number;
+void VisibilityBuffer::add(const Polygons& polygons, const Polygons::Polygon& polygon, int face_id) {
+    const auto surface = surfaces_.begin() + face_id;
     if (polygon.shader.file == Shader::face) {
         auto face = attributes_of<FaceAttributes>(polygons, polygon);
-        face.inputs.number = number;
+        face.inputs.face_id = face_id;
         std::ranges::copy(face.surfaces, surface);
         faces_.add(polygons.corners(polygon), face.inputs);
         return;
     }
     auto ball = attributes_of<BallAttributes>(polygons, polygon);
-    ball.inputs.number = number;
+    ball.inputs.face_id = face_id;
     *surface = ball.surface;
     const auto words = std::bit_cast<std::array<Word, sizeof ball.inputs / sizeof(Word)>>(ball.inputs);
     polygon.coverage == Coverage::exact ? balls_.add_exact(polygons.corners(polygon), words.data())

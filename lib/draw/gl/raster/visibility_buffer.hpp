@@ -8,18 +8,18 @@ namespace seedreel::gl {
 
 /// What the samples of one block see. Each array has one plane for each sample of a pixel.
 struct VisibleFaces {
-    using Planes = std::array<AlignedArray<std::uint32_t, block_pixels>, 4>;
+    using Planes = std::array<AlignedArray<std::uint32_t, block_pixels>, most_samples_per_pixel>;
 
     /// The block's place in the frame.
     Rect block;
     /// The depth in Q23 of the nearest face, or 0 where there is none.
     Planes depths;
-    /// The nearest face's index in `surfaces`.
-    Planes numbers;
+    /// The nearest face's id, which is its index in `surfaces`.
+    Planes face_ids;
     const FaceSurface* surfaces = nullptr;
 };
 
-/// Has Mesa find the depth and the number of the face that each sample of a tile sees.
+/// Has Mesa find the depth and the id of the face that each sample of a tile sees.
 class VisibilityBuffer {
 public:
     using Visit = std::function<void(const VisibleFaces&)>;
@@ -27,7 +27,7 @@ public:
     VisibilityBuffer(Rasterizer& rasterizer, const Sampling& sampling, Size frame);
 
     /// Draws the polygons that touch `tile`, starting with the one at index `first`, for as long as there are
-    /// numbers left for their faces. Returns the index of the first polygon that it did not reach. Afterwards
+    /// ids left for their faces. Returns the index of the first polygon that it did not reach. Afterwards
     /// only `parts` of the tile may be read.
     std::size_t draw(const Polygons& polygons, std::size_t first, Rect tile, std::span<const Rect> parts);
 
@@ -35,13 +35,13 @@ public:
     void read(Rect part, const Visit& visit);
 
 private:
-    void add(const Polygons& polygons, const Polygons::Polygon& polygon, int number);
+    void add(const Polygons& polygons, const Polygons::Polygon& polygon, int face_id);
     void read_strip(Rect strip, const Visit& visit);
 
     Rasterizer& rasterizer_;
     Canvas canvas_;
     Rect tile_;
-    /// The surface of each face of the tile, by its number.
+    /// The surface of each face of the tile, by its id.
     std::vector<FaceSurface> surfaces_;
     /// Faces and balls alternate in a scene, but they may be drawn in any order, so each has one batch.
     FaceBatch faces_;

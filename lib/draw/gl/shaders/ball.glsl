@@ -10,5 +10,5 @@ void main() {
     // The bulge is multiplied by z in two parts, so that each product fits in a word.
     ivec4 raised = (ball.bulge >> 12) * z + times(z, ball.bulge & (one - 1));
     ivec4 depth = clamp((sampled(ball.depth) >> 7) + raised, 1, 1 << 23);
-    keep_nearest(depth << 7, within_polygon() | (z2 & -ball.bulge), ball.number, ivec4(0));
+    keep_nearest(depth << 7, within_polygon() | (z2 & -ball.bulge), ball.face_id, ivec4(0));
 }

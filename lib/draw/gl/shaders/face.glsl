@@ -11,5 +11,5 @@ void main() {
     ivec4 fourth = face.fourth_sum + diagonal - third;
     bvec4 is_past_diagonal = negative(diagonal);
     keep_nearest(mix(sampled(face.first_depth), sampled(face.second_depth), is_past_diagonal),
-                 mix(first | second, third | fourth, is_past_diagonal), face.number, diagonal >> 31);
+                 mix(first | second, third | fourth, is_past_diagonal), face.face_id, diagonal >> 31);
 }

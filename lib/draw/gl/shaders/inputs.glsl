@@ -79,7 +79,7 @@ struct ShortPlane {
 struct FaceInputs {
     Plane first_depth; // Each triangle's depth, in Q30: 0 at the camera's far plane and 1 at its near plane.
     Plane second_depth;
-    int number; // The first triangle's number within the tile. The second triangle has the next number.
+    int face_id; // The first triangle's id within the tile. The second triangle has the next id.
     ShortPlane first_edge;
     ShortPlane second_edge;
     ShortPlane third_edge;
@@ -93,7 +93,7 @@ struct BallInputs {
     Plane normal_y;
     Plane depth; // The depth in Q30, as in FaceInputs.
     int bulge;   // How much nearer a ball's middle is than its outline, in Q23. It is 0 for a triangle.
-    int number;  // The ball's number within the tile.
+    int face_id; // The ball's id within the tile.
 };
 
 // The values of STYLE for ribbon.glsl.

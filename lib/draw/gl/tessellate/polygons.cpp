@@ -151,7 +151,7 @@ void Polygons::start(Rect region, const DrawList& list) {
         camera_ = list.space->camera;
     }
     sample_content_ = sample_content_of(list);
-    hard_edges_ = !list.style.antialias && !list.space;
+    hard_edges_ = !list.style.antialias;
     takes_shortcuts_ = list.style.takes_shortcuts;
     opaque_ = list.background() != transparent;
     matte_ = list.style.is_matte;

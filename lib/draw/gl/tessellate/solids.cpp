@@ -34,7 +34,7 @@ class ProjectedRing {
 public:
     ProjectedRing(const Ring& ring, std::span<const Vec2> angles, const Polygons& polygons)
         : camera_(polygons.camera()), basis_(camera_, ring.centre),
-          is_lit_later_(polygons.sample_content() >= SampleContent::normal) {
+          is_lit_later_(stores_normal(polygons.sample_content())) {
         const Vec3 axial = cross(ring.u, ring.v) * ring.normal.y;
         corners_.reserve(angles.size());
         for (const Vec2 angle : angles) {

@@ -1,4 +1,4 @@
-#include "draw/geometry/window.hpp"
+#include "draw/geometry/tile_offset.hpp"
 
 namespace seedreel {
 namespace {
@@ -57,10 +57,10 @@ struct ShapeMover {
 
 } // namespace
 
-Geometry seen_from(Geometry geometry, int left, int top) {
+Geometry moved_to_tile(Geometry geometry, int left, int top) {
     const ShapeMover mover{-left, -top};
     if (geometry.space) {
-        geometry.space->camera.window = to_vector({left, top});
+        geometry.space->camera.tile_origin = to_vector({left, top});
         mover(geometry.space->camera.centre);
     }
     if (geometry.sky) {

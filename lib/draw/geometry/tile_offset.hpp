@@ -6,6 +6,6 @@ namespace seedreel {
 
 /// Returns geometry that is moved so that the pixel at `left` and `top` becomes the first. A large frame can
 /// then be drawn one tile at a time.
-Geometry seen_from(Geometry geometry, int left, int top);
+Geometry moved_to_tile(Geometry geometry, int left, int top);
 
 } // namespace seedreel
