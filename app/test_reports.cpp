@@ -101,4 +101,26 @@ Status conclude(const Report& report, const Arguments& arguments) {
     return report.failures() > 0 ? different : done;
 }
 
+void CombinedReport::begin_file() {
+    if (arguments_.has("--json")) {
+        print(stream_.next_item());
+    }
+}
+
+void CombinedReport::add(Report report) {
+    say(arguments_, report.title + ": " + report.summary);
+    ++count_;
+    passed_ += report.failures() == 0 ? 1U : 0U;
+    add_as_part(std::move(report), all_);
+}
+
+Status CombinedReport::finish(std::string_view noun) {
+    if (arguments_.has("--json")) {
+        print(stream_.end({{"passed", passed_ == count_}}));
+    }
+    all_.summary = fmt::format("{} of {} passed", passed_, counted(count_, noun));
+    print_failures(all_, 10);
+    return conclude(all_, arguments_);
+}
+
 } // namespace seedreel::app

@@ -3,6 +3,7 @@
 
 #include "check/report/report.hpp"
 #include "command.hpp"
+#include "core/params/value.hpp"
 
 namespace seedreel::app {
 
@@ -30,5 +31,27 @@ void print_failures(const Report& report, std::size_t most);
 /// Prints a report's summary, and writes the HTML and JUnit files that were requested. Returns the exit
 /// status: `different` if any test failed, and otherwise `done`.
 Status conclude(const Report& report, const Arguments& arguments);
+
+/// Gathers the reports of several files into one. With `--json`, it prints the list `files` around the JSON
+/// that the caller prints for each file.
+class CombinedReport {
+public:
+    CombinedReport(const Arguments& arguments, std::string title)
+        : arguments_(arguments), all_{std::move(title), ""} {}
+
+    /// Call this before printing a file's JSON.
+    void begin_file();
+    /// Prints a file's summary, and adds its report.
+    void add(Report report);
+    /// Prints the failures, and does what `conclude` does. `noun` is what the summary calls a file.
+    Status finish(std::string_view noun);
+
+private:
+    const Arguments& arguments_;
+    Report all_;
+    JsonStream stream_{"files"};
+    std::size_t count_ = 0;
+    std::size_t passed_ = 0;
+};
 
 } // namespace seedreel::app

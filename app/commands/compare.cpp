@@ -3,7 +3,6 @@
 #include "check/compare/video_comparison.hpp"
 #include "check/verify/alignment.hpp"
 #include "check/verify/playlist/rung.hpp"
-#include "check/verify/verdict_report.hpp"
 #include "console.hpp"
 #include "core/system/pending_file.hpp"
 #include "flags.hpp"
@@ -218,27 +217,15 @@ Status compare_videos(const std::array<std::vector<Rung>, 2>& sides, std::size_t
         print_failures(report, 10);
         return conclude(report, arguments);
     }
-    Report all{"compare", ""};
-    JsonStream stream("files");
-    std::size_t failed = 0;
+    CombinedReport all(arguments, "compare");
     for (std::size_t index = 0; index < sides[1].size(); ++index) {
-        const std::string name = sides[1][index].video.path;
-        if (arguments.has("--json")) {
-            print(stream.next_item());
-        } else if (!arguments.has("--quiet")) {
-            print(fmt::format("# {}\n", printable(name)));
+        all.begin_file();
+        if (!arguments.has("--json") && !arguments.has("--quiet")) {
+            print(fmt::format("# {}\n", printable(sides[1][index].video.path.string())));
         }
-        Report report = compare_with(sides[1][index], index);
-        say(arguments, name + ": " + report.summary);
-        failed += report.failures() > 0 ? 1U : 0U;
-        add_as_part(std::move(report), all);
+        all.add(compare_with(sides[1][index], index));
     }
-    if (arguments.has("--json")) {
-        print(stream.end({{"passed", failed == 0}}));
-    }
-    all.summary = fmt::format("{} of {} passed", sides[1].size() - failed, counted(sides[1].size(), "rung"));
-    print_failures(all, 10);
-    return conclude(all, arguments);
+    return all.finish("rung");
 }
 
 /// Returns the type of both inputs for `--update`, which is picture or folder. EXPECTED may be missing.

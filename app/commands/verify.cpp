@@ -69,7 +69,7 @@ Intent intent_from(const Arguments& arguments) {
             const std::string name =
                 replaced(replaced(lowered(trimmed(word)), "colour", "color"), "rotate", "flip");
             if (name == "rate" || name == "fps") {
-                throw InputError("--allow", "say which rate was meant, as in --fps 25");
+                throw InputError("--allow", "to accept a new frame rate, give that rate, as in --fps 25");
             }
             intent.allowed.push_back(
                 allowances()[located("--allow", [&] { return read_choice(name, allowances()); })]);
@@ -154,7 +154,7 @@ private:
             print_diagnostics(
                 {{place.path.string(),
                   fmt::format(
-                      "it has {} video tracks, and only track 0 was judged; choose another with --track 1",
+                      "it has {} video tracks, and only track 0 was checked; choose another with --track 1",
                       verdict.video_tracks)}},
                 "warning");
         }
@@ -165,9 +165,7 @@ private:
         Verdict verdict;
         verdict.faults = {fault};
         verdict.fault_count = 1;
-        for (const char* test : {"frames", "timestamps", "sound", "color", "geometry"}) {
-            verdict.skipped[test] = "there is no result";
-        }
+        verdict.skipped = frame_tests_skipped("no file was made from this source");
         return verdict;
     }
 
@@ -188,9 +186,7 @@ private:
     }
 
     Status judge_several() {
-        Report all{"verify", ""};
-        JsonStream stream("files");
-        std::size_t failed = 0;
+        CombinedReport all(arguments_, "verify");
         const std::size_t count = videos_.size() + missing_.size();
         for (std::size_t index = 0; index < count; ++index) {
             const bool is_given = index < videos_.size();
@@ -199,21 +195,13 @@ private:
                                         : verdict_without_result(missing_[index - videos_.size()].second);
             const std::string name =
                 is_given ? videos_[index].second.video.path : missing_[index - videos_.size()].first;
-            Report report = report_of(verdict, name, pictures_from(arguments_), index);
-            say(arguments_, name + ": " + report.summary);
-            add_as_part(std::move(report), all);
-            failed += verdict.fault_count > 0 ? 1U : 0U;
+            all.add(report_of(verdict, name, pictures_from(arguments_), index));
+            all.begin_file();
             if (arguments_.has("--json")) {
-                print(stream.next_item());
                 write_json(verdict, {{"file", name}}, print);
             }
         }
-        if (arguments_.has("--json")) {
-            print(stream.end({{"passed", failed == 0}}));
-        }
-        all.summary = fmt::format("{} faithful, {} with faults", count - failed, failed);
-        print_failures(all, 10);
-        return conclude(all, arguments_);
+        return all.finish("video");
     }
 
     const Arguments& arguments_;
@@ -236,15 +224,15 @@ Command verify_command() {
          true},
         {"--source", "FILE",
          "The video that went into the pipeline, to compare whole pictures with; or a folder of such videos, "
-         "each of which needs a result of the same name"},
+         "each of which needs a FILE of the same name"},
         {"--ignore", "X,Y,W,H",
          "Leaves out an area of the source's picture, such as a watermark's; may repeat", true},
-        {"--track", "N", "Which video track to judge, counted from 0"},
+        {"--track", "N", "Which video track to check, counted from 0"},
         {"--assume", "COLOR", "How to read colours that have no tags, such as bt601; the default is bt709"},
         {"--fps", "LIST",
          "The frame rate that the pipeline should convert to, or several rates, such as source,double,15"},
         {"--frames", "FIRST-LAST", "The range of source frames that the pipeline should trim to"},
-        {"--allow", "LIST", "Other intended changes, chosen from " + joined(allowances(), ", "), true},
+        {"--allow", "LIST", "Kinds of fault to accept, chosen from " + joined(allowances(), ", "), true},
         {"--max-offset", "TIME", "How far the sound may lead or lag; the default is 25ms"},
         {"--require-sound", "", "Makes it a fault to have no sound"}};
     const Options capture_options{

@@ -176,7 +176,7 @@ def test_a_slight_turn_in_the_container_is_named(source):
     ("-vf crop=202:360", "x.mp4", "", "a crop may have cut the stamp"),
     ("-vf hue=h=25", "x.mp4", "", r"expected #\w{6}, found #\w{6}"),
     ("-c:v libvpx -b:v 1M -cpu-used 8 -colorspace bt709", "x.webm", "", "the container and the codec disagree"),
-    ("""-vf "drawbox=t=fill:c=black:enable='gt(n,0)'" """, "x.mp4", "--allow unreadable", "only 1 of them was read"),
+    ("""-vf "drawbox=t=fill:c=black:enable='gt(n,0)'" """, "x.mp4", "--allow unreadable", "read in only 1 frame"),
 ])
 def test_the_message_names_the_cause(source, flags, name, more, words):
     ffmpeg(f"-i {source} {flags} {name}")
@@ -186,7 +186,7 @@ def test_the_message_names_the_cause(source, flags, name, more, words):
 def test_tracks_are_chosen_as_a_player_would(source):
     ffmpeg(f"-i {source} -f lavfi -i anullsrc=d=4 -map 0:v -map 0:v -map 0:a -map 1:a -filter:v:1 hflip {QUICK} "
            "-c:a:0 pcm_s16le -c:a:1 aac x.mov")
-    assert "only track 0 was judged" in run("verify x.mov --require-sound").err
+    assert "only track 0 was checked" in run("verify x.mov --require-sound").err
     assert kinds("x.mov --track 1") == {"flipped"}
     assert "no track 2" in refused("verify x.mov --track 2")
 

@@ -47,14 +47,14 @@ def test_true_playlists_pass():
 
 
 @pytest.mark.parametrize("name, pattern, replacement, words", [
-    ("top.m3u8", r"avc1\.\w+", "hvc1.1.6.L93.B0", "but it holds h264"),
+    ("top.m3u8", r"avc1\.\w+", "hvc1.1.6.L93.B0", "but its segments hold h264"),
     ("top.m3u8", r"avc1\.\w+", "avc1.42001e", "higher profile or level"),
-    ("top.m3u8", r"mp4a[.\w]+", "ac-3", "but it holds aac"),
+    ("top.m3u8", r"mp4a[.\w]+", "ac-3", "but its segments hold aac"),
     ("top.m3u8", "320x180", "1920x1080", "size as 1920x1080, but the frames are 320x180"),
     ("top.m3u8", "RESOLUTION", 'AUDIO="aac",RESOLUTION', 'names the audio group "aac"'),
     ("top.m3u8", "RESOLUTION", "FRAME-RATE=30,RESOLUTION", "rate as 30 fps"),
     ("v.m3u8", r"EXTINF:1\.0*,(\nv1)", r"EXTINF:0.5,\1", r"segment 2 .* 0.50 s long, but lasts 1.00 s"),
-    ("v.m3u8", r"EXTINF:1\.0*", "EXTINF:1.2", "4.80 s in all, but last 4.00 s"),
+    ("v.m3u8", r"EXTINF:1\.0*", "EXTINF:1.2", "4.80 s, but their media is 4.00 s long"),
     ("v.m3u8", "TARGETDURATION:1", "TARGETDURATION:0", "target duration of 0 s"),
     ("v.m3u8", "#EXT-X-ENDLIST", "", "no EXT-X-ENDLIST"),
     ("top.mpd", r'Duration="PT4\.\dS"', 'Duration="PT2S"', "duration as 2.00 s, but the video ends at 4.00 s"),
@@ -67,6 +67,24 @@ def test_each_untruth_is_named(name, pattern, replacement, words):
     [(kind, message)] = faults(top)
     assert kind == "manifest" and re.search(words, message)
     assert faults(f"{top} --allow manifest") == []
+
+
+def test_a_rung_may_not_change_its_size_or_level():
+    ffmpeg(f"-i s.mp4 -s 256x144 {X264} -level 3 -hls_time 1 -hls_playlist_type vod w.m3u8")
+    shutil.copy("w2.ts", "v2.ts")
+    found = faults("v.m3u8")
+    assert {kind for kind, _ in found} == {"manifest"}
+    assert "size changes from 320x180 to 256x144" in str(found) and 'level of "v.m3u8" changes' in str(found)
+
+
+def test_a_missing_file_is_named_and_has_no_place():
+    Path("v1.ts").unlink()
+    write("v2.ts", "")
+    message = run("verify top.m3u8 --junit j.xml", status=1).err
+    assert re.findall(r'^  the segment ".*" (.*)', message, re.M) == ["is missing", "is empty"]
+    assert '<skipped message="part of the stream is missing"' in Path("j.xml").read_text()
+    Path("v.m3u8").unlink()
+    assert ("damaged", 'the playlist "v.m3u8" is missing') in faults("top.m3u8")
 
 
 def test_every_sound_rendition_is_read_at_its_time_offset():
@@ -126,6 +144,7 @@ def test_compare_scores_each_rung():
     result = data("compare s.mp4 two.mpd --align --min-psnr 35 --json --report r", status=1)
     assert [(each["file"], each["passed"], len(each["frames"])) for each in result["files"]] == [
         ("two.mpd#0", True, 60), ("two.mpd#1", False, 60)]
+    assert Path("r/index.html").read_text().count("<polyline") == 2
     assert out("compare s.mp4 two.mpd --align --min-psnr 15").splitlines()[::61] == ["# two.mpd#0", "# two.mpd#1"]
     assert len(data("compare s.mp4 top.m3u8 --align --min-psnr 20 --json")["frames"]) == 60
     assert "several rungs" in refused("compare two.mpd s.mp4")

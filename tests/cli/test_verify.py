@@ -121,7 +121,7 @@ def test_the_tones_begin_on_the_seconds_however_the_video_was_split():
     ("shuffleplanes=0:2:1", "U and V channels swapped"),
     ("format=gbrp,shuffleplanes=0:2:1,scale=out_color_matrix=bt709,format=yuv420p -colorspace bt709",
      "red and blue channels swapped"),
-    ("eq=brightness=0.05", "no way that has a known cause"),
+    ("eq=brightness=0.05", "from an unknown cause"),
 ])
 def test_a_colour_shift_is_named_with_its_cause(source, change, cause, small):
     [fault] = faults(source, f"-t 1 {small} -vf {change}", "--allow trim")
@@ -131,8 +131,8 @@ def test_a_colour_shift_is_named_with_its_cause(source, change, cause, small):
 
 @pytest.mark.parametrize("change, kind, words", [
     ("hflip", "flipped", "left to right"), ("vflip", "flipped", "top to bottom"),
-    ("hflip,vflip", "flipped", "upside down"), ("transpose=clock", "flipped", "quarter clockwise"),
-    ("transpose=cclock", "flipped", "quarter anticlockwise"),
+    ("hflip,vflip", "flipped", "upside down"), ("transpose=clock", "flipped", "90 degrees clockwise"),
+    ("transpose=cclock", "flipped", "90 degrees anticlockwise"),
     ("crop=iw-64:ih:0:0", "cropped", "by 10.0% at the right"), ("crop=iw:ih-4:0:4", "cropped", "1.1% at the top"),
     ("crop=iw/1.25:ih/1.25,scale=640:360", "cropped", "at the left and 10"),
     ("crop=iw:ih-40,pad=640:360:0:20", "cropped", "padded again, or covered"),

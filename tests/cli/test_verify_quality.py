@@ -32,7 +32,7 @@ def in_area(filters, enable=FEW):
 @pytest.mark.parametrize("filters, words", [
     (f"drawbox=16:120:120:120:0x00a000:fill:{FEW}", "filled with #00"), (in_area("boxblur=4"), "smeared"),
     (in_area("noise=alls=70:allf=t"), "noisy"), (in_area("hue=h=120"), "discoloured"),
-    (in_area("hflip"), "unlike the source"), (in_area("trim=start_frame=17:end_frame=18"), "frozen")])
+    (in_area("hflip"), "different content"), (in_area("trim=start_frame=17:end_frame=18"), "frozen")])
 def test_damage_in_a_few_frames_is_named_and_placed(source, filters, words):
     ffmpeg(f'-i {source} -vf "{filters}" {QUICK} -c:a copy x.mp4')
     [(kind, message, fault)] = faults(f"x.mp4 --source {source}")
@@ -63,6 +63,7 @@ def test_damage_all_over_the_picture_is_one_fault(filters, words):
 def test_only_a_black_bar_over_the_corners_is_a_crop(source, color, kind):
     ffmpeg(f"-i {source} -vf drawbox=0:0:100:ih:{color}:fill {QUICK} x.mp4")
     assert [each[0] for each in faults(f"x.mp4 --source {source}")] == [kind]
+    assert [each[0] for each in faults(f"x.mp4 --source {source} --allow picture")] == ["cropped"]
 
 
 def test_damage_is_found_under_a_change_of_colours_that_was_meant(source):
@@ -137,6 +138,7 @@ def test_a_source_with_no_result_is_a_fault(source):
     for name in ("in/a.mp4", "in/b.mp4", "in/c.mov", "out/a.mp4", "out/b.mp4"):
         write(name, source.read_bytes())
     write("in/manifest.json", "{}")
+    assert "no source named" in refused("verify --source in", write("out/manifest.mp4", source.read_bytes()))
     result = data("verify out/a.mp4 out/b.mp4 --source in --json --junit j.xml", status=1)
     assert [(each["file"], [fault["kind"] for fault in each["faults"]]) for each in result["files"]] == [
         ("out/a.mp4", []), ("out/b.mp4", []), ("in/c.mov", ["missing"])]
@@ -151,7 +153,8 @@ def test_each_file_is_judged_at_the_listed_rate_that_it_has(source):
     result = data(f"verify {source} 10.mkv 12.mkv 30.mkv --fps source,double,10 --json", status=1)
     assert [each["passed"] for each in result["files"]] == [True, True, False, True]
     assert [(kind, message) for kind, message, _ in faults(f"{source} --fps 18")] == [
-        ("rate", "the rate is 15 fps, not 18")]
+        ("rate", "the frame rate is 15 fps, but --fps asks for 18")]
+    assert "add --fps 10," in run("verify 10.mkv", status=1).err.splitlines()[1]
     assert "frame rate" in refused(f"verify {source} --fps source,half")
     assert "with a point" in refused(f"verify {source} --fps 29,97")
     assert "needs --source" in refused(f"verify {source} --ignore 0,0,9,9")

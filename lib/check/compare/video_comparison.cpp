@@ -155,9 +155,9 @@ void VideoComparison::measure(Pair pair) {
 
 void VideoComparison::add_damage(const Path& path, const VideoReader& reader) {
     for (const VideoReader::Damage& each : reader.damage()) {
-        files_.findings.push_back({each.is_cut ? "cut" : "damaged",
-                                   fmt::format("at frame {}: {}", each.position, each.message), std::nullopt,
-                                   path});
+        const std::string place = each.position ? fmt::format("at frame {}: ", *each.position) : "";
+        files_.findings.push_back(
+            {each.is_cut ? "cut" : "damaged", place + each.message, std::nullopt, path});
     }
 }
 
@@ -207,7 +207,7 @@ Finding VideoComparison::finding_for(const Pair& pair, const ReportPictures& pic
 
 Report VideoComparison::report(const std::string& title, const ReportPictures& pictures,
                                std::size_t file_number) const {
-    Report result{title, "", tests(), plot_};
+    Report result{title, "", tests(), {plot_}};
     for (const Pair& pair : worst_) {
         if (!pair.measure.passed || std::isfinite(pair.measure.measures.similarity.psnr())) {
             result.tests.back().findings.push_back(finding_for(pair, pictures, file_number));

@@ -22,6 +22,8 @@ public:
 
     explicit Plot(std::string name) : name_(std::move(name)) {}
 
+    /// Puts the name of the file that was measured before the plot's own name.
+    void name_file(const std::string& file) { name_ = file + ": " + name_; }
     void add(double time, double value);
     /// Marks a fault at a time in seconds, with a labelled vertical line. Only the first 500 marks are kept.
     void mark(double time, std::string label);

@@ -2,6 +2,7 @@
 
 #include "core/base/embedded.hpp"
 #include "core/base/text.hpp"
+#include "io/markup.hpp"
 
 #include <fmt/format.h>
 #include <map>
@@ -153,12 +154,25 @@ void add_list(pugi::xml_node body, const char* title, const Words& items) {
 
 } // namespace
 
+void add_as_part(Report part, Report& whole) {
+    for (TestResult& test : part.tests) {
+        test.name = part.title + ": " + test.name;
+        whole.tests.push_back(std::move(test));
+    }
+    for (Plot& plot : part.plots) {
+        plot.name_file(part.title);
+        whole.plots.push_back(std::move(plot));
+    }
+    whole.lists.resize(1, {"Files", {}});
+    whole.lists.front().second.push_back(part.title + ": " + part.summary);
+}
+
 std::string html_report(const Report& report) {
     pugi::xml_document body;
     add_element(body, "h1", {}, report.title);
     add_element(body, "p", {{"class", "summary"}}, report.summary);
-    if (report.plot) {
-        report.plot->draw(body);
+    for (const Plot& plot : report.plots) {
+        plot.draw(body);
     }
     for (const std::vector<NamedFinding>& group : grouped_findings(report)) {
         add_group(body, group);

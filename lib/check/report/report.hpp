@@ -4,7 +4,6 @@
 #include "check/report/plot.hpp"
 #include "core/base/text.hpp"
 #include "core/system/file_guards.hpp"
-#include "io/image/svg/document.hpp"
 
 #include <pugixml.hpp>
 #include <string>
@@ -58,7 +57,7 @@ struct Report {
     std::string title;
     std::string summary;
     std::vector<TestResult> tests = {};
-    std::optional<Plot> plot = std::nullopt;
+    std::vector<Plot> plots = {};
     /// Extra lists to show in the report, each as a heading and its items.
     std::vector<std::pair<std::string, Words>> lists = {};
 
@@ -68,6 +67,9 @@ struct Report {
 };
 
 // NOLINTEND(readability-redundant-member-init)
+
+/// Adds one file's report to a report that covers several files.
+void add_as_part(Report part, Report& whole);
 
 /// Returns the report as an HTML page, which needs no other files but the pictures beside it.
 std::string html_report(const Report& report);

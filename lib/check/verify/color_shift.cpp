@@ -65,21 +65,21 @@ std::string worst_patch_text(const Patches& expected, const Patches& seen) {
     for (std::size_t i = 0; i < seen.size(); ++i) {
         worst = length(seen[i] - expected[i]) > length(seen[worst] - expected[worst]) ? i : worst;
     }
-    return fmt::format("expected {}, found {}", color_text(nearest_color(expected[worst])),
-                       color_text(nearest_color(seen[worst])));
+    return fmt::format("for one of the stamp's colours, expected {}, found {}",
+                       color_text(nearest_color(expected[worst])), color_text(nearest_color(seen[worst])));
 }
 
 /// Returns a remark on how the file's tags may explain a mix-up of YCbCr matrices, to append to the fault's
-/// text `state`. The result is empty if the tags explain nothing.
-std::string remark_on_tags(const VideoFrame& frame, const std::string& state) {
+/// text. The result is empty if the tags explain nothing.
+std::string remark_on_tags(const VideoFrame& frame, MatrixMistake mistake) {
     const auto is_601 = [](int matrix) { return matrix == 5 || matrix == 6; };
     const int codecs = frame.picture->tags().matrix;
-    if (state.find("BT.601") == std::string::npos) {
+    if (mistake == MatrixMistake::none) {
         return "";
     }
     if (!frame.picture->has_matrix_tag()) {
-        return state.find("by BT.601") != std::string::npos
-                   ? " (the file has no tag for its matrix; --assume bt601 reads it so)"
+        return mistake == MatrixMistake::bt601_read_as_bt709
+                   ? " (the file has no matrix tag; to read it as BT.601, add --assume bt601)"
                    : "";
     }
     if (frame.containers_matrix != ColorTags::unspecified &&
@@ -129,19 +129,19 @@ std::optional<PictureFault> ColorJudge::fault_in(const VideoFrame& frame, const 
             fmt::format("tone mapped far too dark: white is at level {:.0f} of 255", 255 * white)};
     }
     if (misfit < 0.6 * error && misfit < 2 && error > 0.3) {
-        return PictureFault{*mistake->fault, mistake->state + remark_on_tags(frame, mistake->state),
+        return PictureFault{*mistake->fault, mistake->state + remark_on_tags(frame, mistake->matrix_mistake),
                             error > 2, mistake->state};
     }
     if (tags_->is_hdr() && frame.picture->sample_format().bits <= 8) {
-        return PictureFault{FaultKind::hdr, "HDR with only 8 bits, which shows as bands; HDR needs 10", true,
-                            "8 bits"};
+        return PictureFault{FaultKind::hdr, "HDR with only 8 bits, which causes banding; HDR needs 10 bits",
+                            true, "8 bits"};
     }
     // An encoder at a very low bitrate shifts small patches in no pattern, and may spoil a whole key frame.
     if (error < 1 + 12 / (cell * cell)) {
         return std::nullopt;
     }
     return PictureFault{FaultKind::color,
-                        "shifted in colour, in no way that has a known cause: " +
+                        "shifted in colour, from an unknown cause: " +
                             worst_patch_text(theories_.front().patches, seen),
                         error > 4};
 }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "check/verify/color_theories.hpp"
-#include "check/verify/faults.hpp"
+#include "check/verify/frame_faults.hpp"
 
 namespace seedreel {
 

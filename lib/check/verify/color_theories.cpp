@@ -320,6 +320,7 @@ private:
     void add_shifts(const Conversion& convert) {
         using Change = std::pair<const char*, Vec3 (*)(Vec3)>;
         // `matrices` and `ranges` change YCbCr that was made with BT.709 and will be read with it.
+        // `matrices` is in the order of `MatrixMistake`.
         static constexpr std::array<Change, 3> matrices{{
             {"", [](Vec3 yuv) { return yuv; }},
             {"BT.601 read as BT.709", [](Vec3 yuv) { return bt601.to_yuv(bt709.to_rgb(yuv)); }},
@@ -341,24 +342,26 @@ private:
             {"the channels swapped to BRG", [](Vec3 c) { return Vec3{c.z, c.x, c.y}; }},
             {"the U and V channels swapped",
              [](Vec3 c) { return bt709.to_rgb({bt709.to_yuv(c).x, bt709.to_yuv(c).z, bt709.to_yuv(c).y}); }},
-            {"the chroma lost", [](Vec3 c) { return bt709.to_rgb({bt709.to_yuv(c).x, 0, 0}); }},
+            {"a loss of chroma", [](Vec3 c) { return bt709.to_rgb({bt709.to_yuv(c).x, 0, 0}); }},
         }};
-        const auto add_shift = [&](Words names, const Conversion& change) {
+        const auto add_shift = [&](Words names, MatrixMistake matrix_mistake, const Conversion& change) {
             std::erase(names, "");
             if (!names.empty()) {
                 add(FaultKind::color, "shifted in colour, probably by " + joined(names, " and "),
                     [&](Vec3 color) { return change(convert(color)); });
+                all.back().matrix_mistake = matrix_mistake;
             }
         };
-        for (const Change& matrix : matrices) {
+        for (std::size_t index = 0; index < matrices.size(); ++index) {
+            const Change& matrix = matrices[index];
             for (const Change& range : ranges) {
-                add_shift({matrix.first, range.first}, [&](Vec3 color) {
+                add_shift({matrix.first, range.first}, static_cast<MatrixMistake>(index), [&](Vec3 color) {
                     return bt709.to_rgb(range.second(matrix.second(bt709.to_yuv(color))));
                 });
             }
         }
         for (const Change& swap : swaps) {
-            add_shift({swap.first}, swap.second);
+            add_shift({swap.first}, MatrixMistake::none, swap.second);
         }
     }
 

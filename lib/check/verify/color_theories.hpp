@@ -9,6 +9,8 @@ namespace seedreel {
 /// The stamp's patches as signals, from 0 to 255.
 using Patches = std::array<Vec3, patch_colors.size()>;
 
+enum class MatrixMistake : std::uint8_t { none, bt601_read_as_bt709, bt709_read_as_bt601 };
+
 /// One correct or mistaken colour conversion that a pipeline may have made, and the colours that it gives the
 /// stamp's patches.
 struct ColorTheory {
@@ -17,6 +19,7 @@ struct ColorTheory {
     /// The words that describe the fault in a message. They complete the sentence "the frames are ...".
     std::string state;
     Patches patches;
+    MatrixMistake matrix_mistake = MatrixMistake::none;
 };
 
 /// Returns the theories for frames with these colour tags: each correct conversion, and each known mistake.

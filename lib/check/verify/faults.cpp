@@ -15,6 +15,16 @@ Words allowances() {
     return words;
 }
 
+std::map<std::string, std::string> frame_tests_skipped(const std::string& reason) {
+    std::map<std::string, std::string> skipped;
+    for (const FaultTraits& each : fault_traits) {
+        if (each.test != "file") {
+            skipped[std::string(each.test)] = reason;
+        }
+    }
+    return skipped;
+}
+
 bool Intent::allows(FaultKind kind) const {
     const FaultTraits& traits = fault_traits[static_cast<std::size_t>(kind)];
     return std::ranges::any_of(
@@ -22,11 +32,11 @@ bool Intent::allows(FaultKind kind) const {
 }
 
 std::string Fault::text() const {
-    if (kind == FaultKind::missing || kind == FaultKind::manifest || way == missing_segment) {
+    if (!place) {
         return message;
     }
-    return fmt::format("at frame {}{}: {}", place.position,
-                       place.time ? fmt::format(" ({:.3f} s)", *place.time) : "", message);
+    return fmt::format("at frame {}{}: {}", place->position,
+                       place->time ? fmt::format(" ({:.3f} s)", *place->time) : "", message);
 }
 
 namespace {
@@ -39,7 +49,7 @@ bool was_there_before(const Fault& fault, const Fault& earlier) {
         !fault.frames || !earlier.frames ||
         (fault.frames->first >= earlier.frames->first && fault.frames->end <= earlier.frames->end);
     constexpr double same_milliseconds = 25;
-    return is_within && fault.way == earlier.way &&
+    return is_within && fault.variant == earlier.variant &&
            std::abs(fault.milliseconds.value_or(0) - earlier.milliseconds.value_or(0)) < same_milliseconds;
 }
 
@@ -66,7 +76,7 @@ std::int64_t FaultLog::count() const {
 std::vector<Fault> FaultLog::sorted() const {
     std::vector<Fault> all = faults_;
     std::ranges::stable_sort(all, {},
-                             [](const Fault& each) { return std::pair{each.place.position, each.kind}; });
+                             [](const Fault& each) { return std::pair{each.position(), each.kind}; });
     return all;
 }
 

@@ -3,6 +3,17 @@
 #include <fmt/format.h>
 
 namespace seedreel {
+namespace {
+
+/// Returns the words that complete "the frames are ..." for a gap of this kind.
+const char* gap_text(FaultKind kind) {
+    if (kind == FaultKind::dropped) {
+        return "dropped just before this frame";
+    }
+    return kind == FaultKind::missing_at_start ? "missing at the start" : "missing at the end";
+}
+
+} // namespace
 
 FrameOrder::FrameOrder(const StampSource& source, const Intent& intent, std::vector<bool> absent,
                        FaultLog& log)
@@ -92,12 +103,12 @@ void FrameOrder::end_run() {
     if (!run_) {
         return;
     }
-    std::string what = fmt::format("out of order, after frame {}", run_->after);
+    std::string what = fmt::format("shown out of order, after source frame {}", run_->after);
     if (run_->kind == FaultKind::repeated) {
         what =
             fmt::format("repeated, for {}", counted(static_cast<std::size_t>(run_->length), "extra frame"));
     } else if (run_->kind == FaultKind::extra) {
-        what = "outside --frames";
+        what = "outside the range of --frames";
     }
     log_.add(
         {run_->kind, run_->place, run_->frames, fmt::format("{} {}", source_frames_are(run_->frames), what)});
@@ -114,11 +125,11 @@ void FrameOrder::report(const Gap& gap) {
         unexplained -= unread;
         if (lost.count() >= (unread + 1) * longest_step_) {
             dropped_ += gap.kind == FaultKind::dropped ? lost.count() - unread : 0;
-            log_.add({gap.kind, gap.place, lost,
-                      fmt::format(
-                          "{} {}{}", source_frames_are(lost),
-                          replaced(fault_traits[static_cast<std::size_t>(gap.kind)].name, "_at_", " at the "),
-                          unread > 0 ? fmt::format(", but for the {} that cannot be read", unread) : "")});
+            log_.add(
+                {gap.kind, gap.place, lost,
+                 fmt::format("{} {}{}", source_frames_are(lost), gap_text(gap.kind),
+                             unread > 0 ? fmt::format(", apart from {} whose stamp is unreadable", unread)
+                                        : "")});
         }
         first = stop;
     }

@@ -1,4 +1,4 @@
-#include "check/verify/faults.hpp"
+#include "check/verify/frame_faults.hpp"
 
 #include <fmt/format.h>
 
@@ -10,11 +10,11 @@ std::string flip_text(Orientation shown) {
     constexpr std::array names{"",
                                "flipped left to right",
                                "flipped top to bottom",
-                               "turned upside down, or flipped both ways",
-                               "flipped about its diagonal",
-                               "turned a quarter anticlockwise",
-                               "turned a quarter clockwise",
-                               "flipped about its other diagonal"};
+                               "upside down: rotated by 180 degrees, or flipped both ways",
+                               "transposed: flipped about the diagonal from the top left",
+                               "rotated 90 degrees anticlockwise",
+                               "rotated 90 degrees clockwise",
+                               "transposed: flipped about the diagonal from the top right"};
     return names[(shown.mirrors_x ? 1U : 0U) + (shown.mirrors_y ? 2U : 0U) + (shown.is_transposed ? 4U : 0U)];
 }
 
@@ -70,7 +70,7 @@ std::optional<PictureFault> bars_fault(const VideoFrame& frame, const FoundStamp
         if (constexpr double blackish = 28; std::max({color.x, color.y, color.z}) > blackish) {
             return PictureFault{
                 FaultKind::bars,
-                "padded with a bar that is not black, but " + color_text(nearest_color(color)), false};
+                fmt::format("padded with {} instead of black", color_text(nearest_color(color))), false};
         }
     }
     return std::nullopt;
@@ -104,7 +104,7 @@ std::optional<PictureFault> crop_fault(const VideoFrame& frame, const FoundStamp
         }
     }
     if (!cut.empty()) {
-        return PictureFault{FaultKind::cropped, "cropped, by " + joined(cut, " and "), deepest > 3};
+        return PictureFault{FaultKind::cropped, "cropped by " + joined(cut, " and "), deepest > 3};
     }
     return hidden.empty()
                ? std::nullopt
@@ -123,7 +123,7 @@ std::vector<PictureFault> geometry_faults(const VideoFrame& frame, const FoundSt
     if (const std::string flip = flip_text(placement.orientation().then(frame.display)); !flip.empty()) {
         faults.push_back({FaultKind::flipped, flip, true, flip});
     } else if (constexpr double half_a_degree = 0.0087; std::abs(frame.tilt) > half_a_degree) {
-        faults.push_back({FaultKind::flipped, "turned by an angle that is no multiple of 90 degrees"});
+        faults.push_back({FaultKind::flipped, "rotated by an angle that is not a multiple of 90 degrees"});
     }
     if (const auto bars = bars_fault(frame, stamp)) {
         faults.push_back(*bars);

@@ -1,4 +1,4 @@
-#include "check/verify/faults.hpp"
+#include "check/verify/frame_faults.hpp"
 #include "post/stamp/code.hpp"
 
 #include <fmt/format.h>
@@ -15,21 +15,21 @@ std::string state_of_fields(const VideoFrame& frame, const FoundStamp& stamp, bo
     const bool has_both_fields = std::abs(even - odd) > 0.6 * full;
     if (frame.interlace == Interlace::progressive) {
         if (has_both_fields) {
-            return "combed: they have two fields, and are flagged as progressive";
+            return "interlaced but flagged as progressive, which shows as combing";
         }
         return was_interlaced && std::abs((even + odd) / 2 / full - 0.5) < 0.2
-                   ? "combed: their two fields were mixed, as by scaling without deinterlacing"
+                   ? "ghosted: the two fields were blended, probably by scaling without deinterlacing"
                    : "";
     }
     const bool is_top_first = (even > odd) == (stamp.code.number % 2 == 0);
     if (has_both_fields) {
         return is_top_first == (frame.interlace == Interlace::top_first)
                    ? ""
-                   : "combed: their fields are flagged in the wrong order";
+                   : "flagged with the wrong field order";
     }
     return was_interlaced && std::abs((even + odd) / 2 / full - 0.5) < 0.1 &&
                    std::abs(even - odd) < 0.2 * full
-               ? "combed: their two fields were mixed, as by scaling them as one picture"
+               ? "ghosted: the two fields were blended, probably by scaling that is not field-aware"
                : "";
 }
 
@@ -39,16 +39,17 @@ std::vector<PictureFault> mixing_faults(const VideoFrame& frame, const FoundStam
                                         bool was_interlaced) {
     std::vector<PictureFault> faults;
     if (stamp.is_combed && frame.interlace == Interlace::progressive) {
-        faults.push_back({FaultKind::combed, "combed: their even and odd rows are from different frames"});
+        faults.push_back({FaultKind::combed, "combed: the even and odd lines come from different frames"});
     } else if (const std::string state = state_of_fields(frame, stamp, was_interlaced); !state.empty()) {
         faults.push_back({FaultKind::combed, state, false});
     }
     // An encoder at a very low bitrate also leaves some of the previous frame in this one, but unevenly. So a
     // blend must have a small spread.
     if (const Blend blend = stamp.blend; blend.share > 0.15 && blend.spread < 0.06) {
-        faults.push_back({FaultKind::blended,
-                          fmt::format("blended with a neighbour, by about {:.0f}%", 100 * blend.share),
-                          blend.share > 0.25 && blend.spread < 0.03});
+        faults.push_back(
+            {FaultKind::blended,
+             fmt::format("blended with a neighbouring frame, by about {:.0f}%", 100 * blend.share),
+             blend.share > 0.25 && blend.spread < 0.03});
     }
     return faults;
 }

@@ -11,8 +11,9 @@ namespace {
 /// Returns whether a file in a folder of sources is a video, and not a sound, a manifest or a note beside
 /// them.
 bool is_video_name(const Path& path) {
-    constexpr std::array extensions{"mp4", "m4v", "mov", "mkv", "webm", "ts",  "m2ts", "mts", "y4m",
-                                    "gif", "avi", "mxf", "mpg", "mpeg", "flv", "ogv",  "wmv", "3gp"};
+    constexpr std::array extensions{"mp4", "m4v", "mov", "mkv", "webm", "ts",  "m2ts", "mts",  "y4m",
+                                    "gif", "avi", "mxf", "mpg", "mpeg", "flv", "ogv",  "wmv",  "3gp",
+                                    "nut", "ivf", "vob", "m2v", "asf",  "dv",  "h264", "h265", "hevc"};
     return std::ranges::count(extensions, extension_of(path)) > 0 &&
            !path.filename().native().starts_with('.');
 }
@@ -29,7 +30,7 @@ Path PipelineInputs::file_for(const Path& output) const {
         std::error_code error;
         for (const auto& entry : std::filesystem::directory_iterator(path_, error)) {
             if (entry.path().stem() == name && entry.is_regular_file(error) &&
-                extension_of(entry.path()) != "wav") {
+                (is_video_name(entry.path()) || entry.path().filename() == output_path.filename())) {
                 found.push_back(entry.path());
             }
         }
@@ -82,7 +83,7 @@ std::vector<std::pair<Path, Fault>> PipelineInputs::without_results(std::span<co
                             Fault{FaultKind::missing,
                                   {},
                                   std::nullopt,
-                                  fmt::format("the source {} has no result among the files that were given",
+                                  fmt::format("none of the files to verify was made from the source {}",
                                               in_quotes(source.string()))});
     }
     return faults;

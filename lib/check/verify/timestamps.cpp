@@ -28,7 +28,8 @@ double Timestamps::follow_beat(const Showing& frame) {
         if (const FrameRange lost{shown_.number + 1, frame.number};
             frame.is_next && lost.count() > frame.absent_before) {
             log_.add({FaultKind::dropped, frame.place, lost,
-                      source_frames_are(lost) + " dropped, which leaves a gap at the new rate"});
+                      source_frames_are(lost) +
+                          " dropped just before this frame, which leaves a gap at the new frame rate"});
         }
     }
     return *frame.place.time - *first_->time -
@@ -113,8 +114,12 @@ void Timestamps::finish() {
                                 std::abs(span - steps / wanted) > tolerance(span);
     if (has_other_rate) {
         log_.add({FaultKind::rate, *first_, std::nullopt,
-                  fmt::format("the rate is {:.4g} fps, not {:.4g}{}", steps / span, wanted,
-                              intent_.rate ? "" : "; if that is meant, say so with --fps")});
+                  intent_.rate
+                      ? fmt::format("the frame rate is {:.4g} fps, but --fps asks for {:.4g}", steps / span,
+                                    wanted)
+                      : fmt::format("the frame rate is {0:.4g} fps, but the source's is {1:.4g}; if that is "
+                                    "intended, add --fps {0:.4g}, or --fps source,{0:.4g} for a ladder",
+                                    steps / span, wanted)});
     }
     // If every frame is near its time in the source, the frames can only be off the beat of the intended
     // rate.
@@ -123,16 +128,17 @@ void Timestamps::finish() {
         log_.add(
             {FaultKind::drift, first_drift_->place,
              FrameRange{first_drift_->number, std::max(worst_.number, first_drift_->number) + 1},
-             fmt::format("the frames keep their times from the source, but do not come at an even {:.4g} fps",
+             fmt::format("the frames keep the source's timestamps, and are not evenly spaced at {:.4g} fps",
                          wanted),
              1000 * worst_.lateness});
     } else if (first_drift_ && !is_off_beat) {
-        log_.add({FaultKind::drift, first_drift_->place,
-                  FrameRange{first_drift_->number, std::max(worst_.number, first_drift_->number) + 1},
-                  fmt::format("timestamps drift from the source's, until source frame {} is {:.0f} ms {}",
-                              worst_.number, 1000 * std::abs(worst_.lateness),
-                              worst_.lateness > 0 ? "late" : "early"),
-                  1000 * worst_.lateness});
+        log_.add(
+            {FaultKind::drift, first_drift_->place,
+             FrameRange{first_drift_->number, std::max(worst_.number, first_drift_->number) + 1},
+             fmt::format(
+                 "the timestamps drift from the source's; at worst, source frame {} is shown {:.0f} ms {}",
+                 worst_.number, 1000 * std::abs(worst_.lateness), worst_.lateness > 0 ? "late" : "early"),
+             1000 * worst_.lateness});
     }
 }
 

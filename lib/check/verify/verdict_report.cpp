@@ -8,17 +8,17 @@ namespace seedreel {
 namespace {
 
 std::string summary_of(const Verdict& verdict) {
-    Words facts{verdict.fault_count == 0 ? "faithful"
+    Words facts{verdict.fault_count == 0 ? "no faults"
                                          : counted(static_cast<std::size_t>(verdict.fault_count), "fault")};
     if (const auto& source = verdict.source) {
-        facts.push_back(fmt::format("{} at {}, from {} at {} and {:.5g} fps",
+        facts.push_back(fmt::format("{} at {} (the source has {} frames at {}, {:.5g} fps)",
                                     counted(static_cast<std::size_t>(verdict.frames), "frame"),
                                     size_text(verdict.size), source->frame_count, size_text(source->size),
                                     source->rate.real()));
     }
     if (verdict.source && verdict.frames_read < verdict.frames) {
-        facts.push_back(fmt::format("only {} of them {} read", verdict.frames_read,
-                                    verdict.frames_read == 1 ? "was" : "were"));
+        facts.push_back(fmt::format("the source's stamp was read in only {}",
+                                    counted(static_cast<std::size_t>(verdict.frames_read), "frame")));
     }
     if (verdict.dropped_frames > 0) {
         facts.push_back(fmt::format("{} dropped ({:.1f}%)", verdict.dropped_frames,
@@ -26,16 +26,16 @@ std::string summary_of(const Verdict& verdict) {
                                         static_cast<double>(verdict.spanned_frames)));
     }
     if (verdict.repeated_frames > 0 && verdict.longest_freeze) {
-        facts.push_back(fmt::format("{} repeated, and frozen for up to {:.0f} ms", verdict.repeated_frames,
+        facts.push_back(fmt::format("{} repeated (longest freeze {:.0f} ms)", verdict.repeated_frames,
                                     1000 * *verdict.longest_freeze));
     }
     if (verdict.drift) {
-        facts.push_back(fmt::format("frames up to {:.0f} ms off", 1000 * std::abs(*verdict.drift)));
+        facts.push_back(fmt::format("largest timestamp error {:.0f} ms", 1000 * std::abs(*verdict.drift)));
     }
     if (verdict.sound_offset) {
-        facts.push_back(fmt::format("sound up to {:.0f} ms off", 1000 * std::abs(*verdict.sound_offset)));
+        facts.push_back(fmt::format("largest A/V offset {:.0f} ms", 1000 * std::abs(*verdict.sound_offset)));
     } else if (verdict.source) {
-        facts.push_back("sound not timed, since " + verdict.skipped.at("sound"));
+        facts.push_back("A/V offset not measured, since " + verdict.skipped.at("sound"));
     }
     return joined(facts, "; ");
 }
@@ -51,20 +51,28 @@ Report report_of(const Verdict& verdict, const std::string& name, const ReportPi
                 {test, {}, verdict.skipped.contains(test) ? verdict.skipped.at(test) : ""});
         }
     }
-    report.plot = verdict.lateness;
+    // A wrong frame rate explains the dropped or repeated frames, so its test comes first.
+    if (const auto rate = std::ranges::find(verdict.faults, FaultKind::rate, &Fault::kind);
+        rate != verdict.faults.end()) {
+        const auto test = std::ranges::find(report.tests, rate->traits().test, &TestResult::name);
+        std::rotate(report.tests.begin(), test, test + 1);
+    }
+    Plot& plot = report.plots.emplace_back(verdict.lateness);
     for (const Fault& fault : verdict.faults) {
         Finding finding{std::string(fault.traits().name), fault.text()};
-        // A picture fault's snapshot is taken only once the fault has lasted a few frames.
-        constexpr std::int64_t delay = 5;
-        const auto picture = verdict.pictures.lower_bound(fault.place.position);
-        if (pictures.are_wanted() && picture != verdict.pictures.end() &&
-            picture->first < fault.place.position + delay) {
-            finding.frame = picture->first;
-            finding.pictures = pictures.add(file_number, picture->first, {picture->second});
+        if (fault.place) {
+            // A picture fault's snapshot is taken only once the fault has lasted a few frames.
+            constexpr std::int64_t delay = 5;
+            const auto picture = verdict.pictures.lower_bound(fault.position());
+            if (pictures.are_wanted() && picture != verdict.pictures.end() &&
+                picture->first < fault.position() + delay) {
+                finding.frame = picture->first;
+                finding.pictures = pictures.add(file_number, picture->first, {picture->second});
+            }
+            const double source_rate = verdict.source ? verdict.source->rate.real() : 1;
+            plot.mark(fault.time().value_or(static_cast<double>(fault.position()) / source_rate),
+                      fault.text());
         }
-        const double rate = verdict.source ? verdict.source->rate.real() : 1;
-        report.plot->mark(fault.place.time.value_or(static_cast<double>(fault.place.position) / rate),
-                          fault.text());
         std::ranges::find(report.tests, fault.traits().test, &TestResult::name)
             ->findings.push_back(std::move(finding));
     }
@@ -94,9 +102,9 @@ Value json_fields(const Verdict& verdict) {
     Value::List faults;
     for (const Fault& fault : verdict.faults) {
         Value& item =
-            faults.emplace_back(Value::Table{{"kind", fault.traits().name}, {"frame", fault.place.position}});
-        if (fault.place.time) {
-            item["time"] = *fault.place.time;
+            faults.emplace_back(Value::Table{{"kind", fault.traits().name}, {"frame", fault.position()}});
+        if (const auto time = fault.time()) {
+            item["time"] = *time;
         }
         if (fault.frames) {
             item["source_frames"] = Value::List{fault.frames->first, fault.frames->end - 1};
@@ -129,15 +137,6 @@ void write_json(const Verdict& verdict, const Value::Table& more,
     Value::Table fields = more;
     std::ranges::copy(*json_fields(verdict).as<Value::Table>(), std::back_inserter(fields));
     write(stream.end(fields));
-}
-
-void add_as_part(Report part, Report& whole) {
-    for (TestResult& test : part.tests) {
-        test.name = part.title + ": " + test.name;
-        whole.tests.push_back(std::move(test));
-    }
-    whole.lists.resize(1, {"Files", {}});
-    whole.lists.front().second.push_back(part.title + ": " + part.summary);
 }
 
 } // namespace seedreel

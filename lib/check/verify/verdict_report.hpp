@@ -10,8 +10,6 @@ namespace seedreel {
 /// snapshots through `pictures`, if those are wanted.
 Report report_of(const Verdict& verdict, const std::string& name, const ReportPictures& pictures,
                  std::size_t file_number);
-/// Adds one file's report to a report that covers several files.
-void add_as_part(Report part, Report& whole);
 
 /// Passes a verdict's JSON to `write` piece by piece, since it has a number for every frame. `more` holds
 /// extra fields to include.

@@ -1,10 +1,11 @@
 #include "check/verify/verify.hpp"
 
 #include "check/verify/color_shift.hpp"
-#include "check/verify/faults.hpp"
+#include "check/verify/frame_faults.hpp"
 #include "check/verify/frame_order.hpp"
 #include "check/verify/picture/judge.hpp"
 #include "check/verify/sound/track_judge.hpp"
+#include "core/params/units.hpp"
 #include "io/decode/packet_scan.hpp"
 
 #include <fmt/format.h>
@@ -46,14 +47,17 @@ public:
         // A decoder may lose the timestamps of the last frames.
         latest_ = {place.position, place.time ? place.time : latest_.time};
         add_damage(damage, place);
+        if (frame.picture && rung_.video.is_rung()) {
+            check_size_is_kept(frame.picture->size(), place);
+        }
         const auto stamp = frame.picture ? reader_.read(*frame.picture) : std::nullopt;
         if (stamp && !verdict_.source) {
             begin(input_ != nullptr ? *input_->source : stamp->code.source, frame);
         }
         const bool is_from_source = stamp && stamp->code.source == verdict_.source;
-        const bool is_notable = is_from_source
-                                    ? add_source_frame(frame, *stamp, place)
-                                    : add_stranger(stamp ? FaultKind::foreign : FaultKind::unreadable, place);
+        const bool is_notable =
+            is_from_source ? add_source_frame(frame, *stamp, place)
+                           : add_unmatched(stamp ? FaultKind::foreign : FaultKind::unreadable, place);
         verdict_.frame_sources.add(is_from_source ? std::optional(stamp->code.number) : std::nullopt);
         constexpr std::size_t most_pictures = 12;
         if (options_.keeps_pictures && frame.picture && (is_notable || place.position == 0) &&
@@ -66,7 +70,7 @@ public:
         add_damage(damage, latest_);
         add_manifest_faults();
         if (verdict_.source || !damage.empty()) {
-            end_strangers();
+            end_unmatched_run();
         }
         if (verdict_.source) {
             timestamps_->finish();
@@ -80,9 +84,7 @@ public:
             }
             finish_timing();
         } else {
-            for (const char* test : {"frames", "timestamps", "sound", "color", "geometry"}) {
-                verdict_.skipped[test] = "no stamp could be read";
-            }
+            verdict_.skipped = frame_tests_skipped("no stamp could be read");
         }
         verdict_.faults = log_.sorted();
         verdict_.fault_count = log_.count();
@@ -156,25 +158,27 @@ private:
         // A frame that mixes two moments has no one picture to be compared with.
         if (const auto spoiled = pictures_ && !is_mixed
                                      ? pictures_->fault_in(*frame.picture, stamp, shift.has_value())
-                                     : std::nullopt) {
-            add_spoiled_picture(*spoiled, faults);
+                                     : std::nullopt;
+            spoiled && !intent_.allows(spoiled->kind)) {
+            merge_picture_fault(*spoiled, faults);
         }
         return faults;
     }
 
-    /// Adds a fault of the picture to a frame's others. Where the corners' marks are hidden, black bars are
-    /// the sign of a crop, and anything else is a fault of the picture. Only one of the two is kept.
-    static void add_spoiled_picture(const PictureFault& spoiled, std::vector<PictureFault>& faults) {
+    /// Adds the fault that the comparison with the source found. It replaces the faults that the stamp showed
+    /// for the same damage, so that the damage is reported once.
+    static void merge_picture_fault(const PictureFault& spoiled, std::vector<PictureFault>& faults) {
         // A blur or bands all over the picture also change the stamp's colours.
         if (spoiled.kind == FaultKind::picture && spoiled.area.empty()) {
             std::erase_if(faults, [](const PictureFault& fault) {
-                return fault.kind == FaultKind::color && fault.way.empty();
+                return fault.kind == FaultKind::color && fault.variant.empty();
             });
         }
-        const auto covered = std::ranges::find(faults, covered_corners, &PictureFault::way);
+        // Hidden corner marks mean a crop if black bars hide them. Otherwise they are part of the damage.
+        const auto covered = std::ranges::find(faults, covered_corners, &PictureFault::variant);
         if (covered == faults.end()) {
             faults.push_back(spoiled);
-        } else if (spoiled.way != black_bars) {
+        } else if (spoiled.variant != black_bars) {
             *covered = spoiled;
         }
     }
@@ -182,7 +186,7 @@ private:
     /// Checks a frame that has the source's stamp. Returns whether something begins to go wrong at this
     /// frame.
     bool add_source_frame(const VideoFrame& frame, const FoundStamp& stamp, Place place) {
-        end_strangers();
+        end_unmatched_run();
         verdict_.is_interlaced = verdict_.is_interlaced || frame.interlace != Interlace::progressive;
         const std::int64_t number = counted_on(stamp.code, place);
         const std::int64_t unread = std::exchange(unread_, 0);
@@ -212,29 +216,39 @@ private:
 
     /// Counts a frame whose stamp is unreadable or from another source. Returns whether it begins a run of
     /// such frames.
-    bool add_stranger(FaultKind kind, Place place) {
-        if (strangers_ && strangers_->kind != kind) {
-            end_strangers();
+    bool add_unmatched(FaultKind kind, Place place) {
+        if (unmatched_ && unmatched_->kind != kind) {
+            end_unmatched_run();
         }
-        strangers_ = strangers_.value_or(Strangers{kind, place});
+        unmatched_ = unmatched_.value_or(UnmatchedRun{kind, place});
         unread_ += kind == FaultKind::unreadable ? 1 : 0;
-        return strangers_->count++ == 0;
+        return unmatched_->count++ == 0;
     }
 
-    void end_strangers() {
-        if (const auto run = std::exchange(strangers_, std::nullopt)) {
+    void end_unmatched_run() {
+        if (const auto run = std::exchange(unmatched_, std::nullopt)) {
             log_.add({run->kind, run->place, std::nullopt,
                       fmt::format("{} {}", counted(run->count, "frame"),
                                   run->kind == FaultKind::foreign ? "with the stamp of another source"
-                                                                  : "unreadable")});
+                                                                  : "with an unreadable stamp")});
         }
     }
 
     void add_damage(const std::vector<VideoReader::Damage>& damage, Place place) {
         for (; damage_logged_ < damage.size(); ++damage_logged_) {
             const VideoReader::Damage& each = damage[damage_logged_];
-            log_.add({each.is_cut ? FaultKind::cut : FaultKind::damaged, place, std::nullopt, each.message,
-                      std::nullopt, each.has_position ? "" : missing_segment});
+            log_.add({each.is_cut ? FaultKind::cut : FaultKind::damaged,
+                      each.position ? std::optional(place) : std::nullopt, std::nullopt, each.message});
+        }
+    }
+
+    /// Logs a change of size within a rung. A plain file may change its size, as a recording of a call does.
+    void check_size_is_kept(Size size, Place place) {
+        if (const auto before = std::exchange(last_size_, size); before && *before != size) {
+            log_.add(
+                {FaultKind::manifest, place, std::nullopt,
+                 fmt::format("the picture size changes from {} to {}; a segment may be from another rung",
+                             size_text(*before), size_text(size))});
         }
     }
 
@@ -242,8 +256,8 @@ private:
         for (const std::string& message : rung_.manifest_faults) {
             log_.add({FaultKind::manifest, {}, std::nullopt, message});
         }
-        if (!rung_.open_end.empty() && !intent_.is_live()) {
-            log_.add({FaultKind::manifest, {}, std::nullopt, rung_.open_end});
+        if (!rung_.missing_end_message.empty() && !intent_.is_live()) {
+            log_.add({FaultKind::manifest, {}, std::nullopt, rung_.missing_end_message});
         }
     }
 
@@ -261,7 +275,7 @@ private:
         if (found.offset && std::abs(*found.offset) >= std::abs(verdict_.sound_offset.value_or(0))) {
             verdict_.sound_offset = found.offset;
         }
-        verdict_.skipped["sound"] = found.untimed;
+        verdict_.skipped["sound"] = found.why_no_offset;
         verdict_.sound = track.scan();
         verdict_.sound_overrun = found.overrun;
     }
@@ -290,7 +304,8 @@ private:
                 log_.add({FaultKind::damaged,
                           {},
                           std::nullopt,
-                          fmt::format("the sound rendition {} cannot all be decoded", in_quotes(name))});
+                          fmt::format("some or all of the sound rendition {} cannot be decoded",
+                                      in_quotes(name))});
             }
             if (track.has_samples()) {
                 judge_sound(track, rung_.sounds.size() > 1 || own_sound_.has_samples() ? name : "");
@@ -299,10 +314,13 @@ private:
         if (verdict_.sound_offset) {
             verdict_.skipped.erase("sound");
         }
+        if (!rung_.video.missing.empty() && (own_sound_.has_samples() || !rung_.sounds.empty())) {
+            verdict_.skipped["sound"] = "part of the stream is missing";
+        }
     }
 
     /// A run of consecutive frames whose stamps are unreadable or come from another source.
-    struct Strangers {
+    struct UnmatchedRun {
         FaultKind kind;
         Place place;
         std::size_t count = 0;
@@ -325,10 +343,11 @@ private:
     std::optional<FrameOrder> order_;
     std::optional<Timestamps> timestamps_;
     std::map<FaultKind, FaultSpan> spans_;
-    std::optional<Strangers> strangers_;
+    std::optional<UnmatchedRun> unmatched_;
     /// The timestamp of the first frame.
     std::optional<double> start_;
     Place latest_;
+    std::optional<Size> last_size_;
     /// The number of frames with an unreadable stamp since the last frame that had the source's stamp.
     std::int64_t unread_ = 0;
     bool was_next_ = true;

@@ -16,7 +16,7 @@
 namespace seedreel {
 
 /// The source frame number for each frame of a file, or nothing for a frame that does not have the source's
-/// stamp. The numbers are stored as runs, so a faithful file of any length takes one run.
+/// stamp. The numbers are stored as runs, so a file with no faults takes one run.
 class FrameSources {
 public:
     void add(std::optional<std::int64_t> number) {
@@ -66,7 +66,7 @@ struct Verdict {
     /// Maps the name of each test that could not be run to the reason.
     std::map<std::string, std::string> skipped;
 
-    Plot lateness{"Milliseconds late"};
+    Plot lateness{"Timestamp error, in ms late"};
     /// Snapshots of the first frame and of the first few frames at which something went wrong, keyed by
     /// position in the file.
     std::map<std::int64_t, Image> pictures;
@@ -122,7 +122,7 @@ Verdict verify_video(const Rung& rung, const VerifyOptions& options);
 
 /// The error message for a file that is undamaged but has no readable stamp.
 inline constexpr const char* no_stamp_text =
-    "no frame has a stamp that can be read; make the pipeline's input with `seedreel render --stamp`, or if "
-    "it was, a crop may have cut the stamp";
+    "no frame has a readable stamp; make the pipeline's input with `seedreel render --stamp`; if you did, a "
+    "crop may have cut the stamp";
 
 } // namespace seedreel

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <charconv>
 #include <regex>
 #include <utf8.h>
 
@@ -80,6 +81,19 @@ std::string joined(const Words& words, std::string_view separator) {
 
 bool is_digits(std::string_view text) {
     return !text.empty() && text.find_first_not_of("0123456789") == std::string_view::npos;
+}
+
+std::string percent_decoded(std::string_view text) {
+    std::string plain;
+    for (std::size_t at = 0; at < text.size(); ++at) {
+        unsigned char byte = 0;
+        const bool is_escape =
+            text[at] == '%' && at + 2 < text.size() &&
+            std::from_chars(&text[at + 1], &text[at + 2] + 1, byte, 16).ptr == &text[at + 2] + 1;
+        plain += is_escape ? static_cast<char>(byte) : text[at];
+        at += is_escape ? 2 : 0;
+    }
+    return plain;
 }
 
 std::uint64_t big_endian(std::string_view bytes) {

@@ -18,6 +18,8 @@ std::vector<std::string_view> split(std::string_view text, char separator);
 std::string replaced(std::string_view text, std::string_view from, std::string_view to);
 std::string joined(const Words& words, std::string_view separator);
 bool is_digits(std::string_view text);
+/// Turns each "%20" or the like in a URI into its byte.
+std::string percent_decoded(std::string_view text);
 /// Reads up to eight bytes as a big-endian unsigned integer.
 std::uint64_t big_endian(std::string_view bytes);
 

@@ -3,6 +3,7 @@
 #include "core/base/error.hpp"
 #include "core/system/file.hpp"
 #include "core/system/interrupt.hpp"
+#include "io/audio/id3.hpp"
 #include "io/decode/truncation.hpp"
 
 #include <array>
@@ -42,23 +43,6 @@ bool begins_frames(FileBytes& file, std::uint64_t at) {
         at += length;
     }
     return true;
-}
-
-/// Returns the length in bytes of the ID3 tag at the offset `at`, or 0 if no tag is there.
-std::uint64_t id3_length(FileBytes& file, std::uint64_t at) {
-    const std::string header = file.text(at, 10);
-    if (header.starts_with("TAG")) {
-        return 128;
-    }
-    if (!header.starts_with("ID3") || header[3] > 4 || (big_endian(header.substr(6)) & 0x80808080U) != 0) {
-        return 0;
-    }
-    // Each byte of the length has seven bits.
-    std::uint64_t length = 0;
-    for (const char byte : header.substr(6)) {
-        length = length << 7U | static_cast<unsigned char>(byte);
-    }
-    return header.size() + length;
 }
 
 /// Whether the MP3 frame at the offset `at` is an Info, Xing or VBRI frame. An encoder begins a file with

@@ -40,18 +40,19 @@ Onsets onsets_in(const Loudness& loudness, const std::array<float, 4>& weights) 
     return onsets;
 }
 
-/// Returns the period at whose multiples the onsets are most like themselves, and that likeness, where 1 is
-/// the most.
+/// Returns the period at whose multiples the onsets' autocorrelation is highest. Also returns that
+/// autocorrelation, which is at most 1.
 std::pair<double, double> rough_period(Onsets onsets) {
     constexpr int multiples = 8;
     const float mean =
         std::accumulate(onsets.begin(), onsets.end(), 0.0F) / static_cast<float>(onsets.size());
     std::ranges::for_each(onsets, [mean](float& onset) { onset -= mean; });
-    std::vector<double> likeness(static_cast<std::size_t>(multiples * slots_a_minute / slowest_bpm) + 2);
-    for (std::size_t lag = 0; lag < std::min(likeness.size(), onsets.size()); ++lag) {
+    std::vector<double> autocorrelation(static_cast<std::size_t>(multiples * slots_a_minute / slowest_bpm) +
+                                        2);
+    for (std::size_t lag = 0; lag < std::min(autocorrelation.size(), onsets.size()); ++lag) {
         throw_if_interrupted();
-        likeness[lag] = std::inner_product(onsets.begin() + static_cast<std::ptrdiff_t>(lag), onsets.end(),
-                                           onsets.begin(), 0.0);
+        autocorrelation[lag] = std::inner_product(onsets.begin() + static_cast<std::ptrdiff_t>(lag),
+                                                  onsets.end(), onsets.begin(), 0.0);
     }
     std::pair<double, double> best{slots_a_minute / 120, 0};
     for (int step = 0; step <= 20 * (fastest_bpm - slowest_bpm); ++step) {
@@ -61,7 +62,8 @@ std::pair<double, double> rough_period(Onsets onsets) {
         // of its parts.
         for (const int beats : {1, 2, 3, 4, multiples}) {
             const auto lag = static_cast<std::size_t>(beats * period);
-            sum += mix(likeness[lag], likeness[lag + 1], wrap(beats * period, 1)) / (5 * likeness[0] + 1e-12);
+            sum += mix(autocorrelation[lag], autocorrelation[lag + 1], wrap(beats * period, 1)) /
+                   (5 * autocorrelation[0] + 1e-12);
         }
         best = sum > best.second ? std::pair{period, sum} : best;
     }
@@ -120,8 +122,8 @@ double exact_period(const Onsets& onsets, double rough) {
     return best.second;
 }
 
-/// Chooses between a period and its half or double, if two of those are in range. The faster is the beat if
-/// its other beats are not much weaker, as a snare is and a hi-hat is not.
+/// Chooses between a slow tempo and its double, if both are in range. The double adds a beat between each two
+/// slow beats, and is chosen if those added beats are strong. A snare is strong enough, but a hi-hat is not.
 double period_of_the_beat(const Onsets& whole_sound, double period) {
     constexpr double weakest_beat = 0.4;
     const double slow = 2 * period <= slots_a_minute / slowest_bpm ? 2 * period : period;
@@ -156,15 +158,15 @@ std::optional<Tempo> find_tempo(const Loudness& loudness) {
         return std::nullopt;
     }
     const Onsets onsets = onsets_in(loudness, {1, 1, 0.5F, 1});
-    const auto [rough, likeness] = rough_period(onsets);
+    const auto [rough, autocorrelation] = rough_period(onsets);
     const double period = period_of_the_beat(onsets_in(loudness, {0, 0, 0, 1}), exact_period(onsets, rough));
     // The treble is left out, since a hi-hat often falls between the beats.
     const Onsets strong = onsets_in(loudness, {1, 0.5F, 0, 1});
     const FoldedOnsets folded(strong, period);
-    constexpr double least_likeness = 0.1;
+    constexpr double least_autocorrelation = 0.1;
     constexpr double least_contrast = 1.8;
     constexpr double faintest_beat = 0.04;
-    if (likeness < least_likeness ||
+    if (autocorrelation < least_autocorrelation ||
         folded.peak() < std::max(least_contrast * folded.mean(), faintest_beat)) {
         return std::nullopt;
     }

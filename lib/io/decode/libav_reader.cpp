@@ -233,7 +233,7 @@ private:
     /// also upsets the frames that follow it.
     void note_damage(const char* message) {
         constexpr int aftermath = 30;
-        if (damage().empty() || position_ > damage().back().position + aftermath) {
+        if (damage().empty() || position_ > damage().back().position.value_or(0) + aftermath) {
             note({position_, false, message});
         }
     }

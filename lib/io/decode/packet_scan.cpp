@@ -1,5 +1,6 @@
 #include "io/decode/packet_scan.hpp"
 
+#include "core/base/quantile.hpp"
 #include "core/system/interrupt.hpp"
 #include "io/decode/stream_decoder.hpp"
 #include "io/video/splice.hpp"
@@ -24,10 +25,9 @@ void measure_rate(std::vector<double> times, PacketScan& scan) {
     if (gaps.empty()) {
         return;
     }
-    std::ranges::sort(gaps);
     // The gaps near the median differ from it only by rounding, which their mean undoes.
     const std::size_t unusual = std::erase_if(
-        gaps, [median = gaps[gaps.size() / 2]](double gap) { return std::abs(gap / median - 1) > 0.35; });
+        gaps, [median = quantile(gaps, 0.5)](double gap) { return std::abs(gap / median - 1) > 0.35; });
     // The last few packets that were read may lack frames that are shown between them.
     scan.has_constant_rate = unusual <= (times.size() == frames_for_rate ? 2U : 0U);
     scan.frame_rate = static_cast<double>(gaps.size()) / std::accumulate(gaps.begin(), gaps.end(), 0.0);
@@ -40,11 +40,24 @@ std::optional<std::pair<int, int>> h264_profile_in(const AVCodecParameters& code
     }
     const std::span bytes(packet.data, static_cast<std::size_t>(packet.size));
     for (std::size_t i = 0; i + 6 < bytes.size(); ++i) {
-        if (bytes[i] == 0 && bytes[i + 1] == 0 && bytes[i + 2] == 1 && (bytes[i + 3] & 31U) == 7) {
+        const unsigned type =
+            bytes[i] == 0 && bytes[i + 1] == 0 && bytes[i + 2] == 1 ? bytes[i + 3] & 31U : 0U;
+        if (type == 7) {
             return std::pair{bytes[i + 4], bytes[i + 6]};
+        }
+        // No parameter set comes after a slice.
+        if (type == 1 || type == 5) {
+            break;
         }
     }
     return std::nullopt;
+}
+
+void note_h264_profile(const AVCodecParameters& codec, const AVPacket& packet, PacketScan& scan) {
+    std::vector<std::pair<int, int>>& known = scan.h264_profiles_and_levels;
+    if (const auto found = h264_profile_in(codec, packet); found && std::ranges::count(known, *found) == 0) {
+        known.push_back(*found);
+    }
 }
 
 /// The times of one stream's packets.
@@ -69,6 +82,7 @@ PacketScan scan_up_to(const std::vector<FileStretch>& bytes, std::size_t most_fr
         ends.push_back((ends.empty() ? 0 : ends.back()) + range.end - range.start);
     }
     std::map<const AVStream*, StreamTimes> streams;
+    const AVStream* h264 = nullptr;
     const av::PacketPointer packet{av::allocated(av::av_packet_alloc())};
     for (std::size_t frames = 0; frames < most_frames && av::av_read_frame(input.get(), packet.get()) >= 0;
          av::av_packet_unref(packet.get())) {
@@ -77,8 +91,9 @@ PacketScan scan_up_to(const std::vector<FileStretch>& bytes, std::size_t most_fr
         StreamTimes& times = streams[&stream];
         times.spans.resize(bytes.size());
         frames += stream.codecpar->codec_type == AVMEDIA_TYPE_VIDEO ? 1 : 0;
-        if (stream.codecpar->codec_id == AV_CODEC_ID_H264 && !scan.h264_profile_and_level) {
-            scan.h264_profile_and_level = h264_profile_in(*stream.codecpar, *packet);
+        if (stream.codecpar->codec_id == AV_CODEC_ID_H264 && (h264 == nullptr || h264 == &stream)) {
+            h264 = &stream;
+            note_h264_profile(*stream.codecpar, *packet, scan);
         }
         if (packet->pos >= 0) {
             const auto end =

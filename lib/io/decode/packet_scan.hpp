@@ -21,8 +21,8 @@ struct PacketScan {
     /// libav's name for the codec of each stream, such as "h264" or "aac".
     Words video_codecs;
     Words sound_codecs;
-    /// The profile_idc and the level_idc of an H.264 stream.
-    std::optional<std::pair<int, int>> h264_profile_and_level;
+    /// Each different pair of profile_idc and level_idc in the first H.264 stream, in order.
+    std::vector<std::pair<int, int>> h264_profiles_and_levels;
     /// The usual number of frames in a second. Gaps between frames do not count.
     std::optional<double> frame_rate;
     bool has_constant_rate = true;

@@ -4,8 +4,6 @@
 #include "io/decode/stream_decoder.hpp"
 #include "io/video/splice.hpp"
 
-#include <fmt/format.h>
-
 namespace seedreel {
 namespace {
 
@@ -22,8 +20,8 @@ class RungReader final : public VideoReader {
 public:
     RungReader(VideoSource rung, VideoReaderOptions options)
         : rung_(std::move(rung)), options_(std::move(options)) {
-        for (const std::string& segment : rung_.missing) {
-            note({0, false, fmt::format("the segment {} is missing", in_quotes(segment)), false});
+        for (const std::string& message : rung_.missing) {
+            note({std::nullopt, false, message});
         }
     }
 

@@ -48,7 +48,7 @@ struct VideoSource {
     // NOLINTBEGIN(readability-redundant-member-init): may be left out of literals
     /// The parts of a rung, in order. A new one begins wherever the header changes or the timestamps jump.
     std::vector<MediaPart> parts = {};
-    /// The names of the segments that the playlist lists but that do not exist.
+    /// A message for each file that the playlist lists, but that is missing or too short.
     Words missing = {};
     // NOLINTEND(readability-redundant-member-init)
 
@@ -72,12 +72,10 @@ struct VideoReaderOptions {
 class VideoReader {
 public:
     struct Damage {
-        /// The number of frames that were read before the damage.
-        std::int64_t position = 0;
+        /// The number of frames that were read before the damage. It is empty for a playlist's missing file.
+        std::optional<std::int64_t> position;
         bool is_cut = false;
         std::string message;
-        /// Whether the damage lies at `position`. A missing segment is known of before any frame is read.
-        bool has_position = true;
     };
 
     VideoReader() = default;

@@ -3,6 +3,7 @@
 #include "check/verify/picture/color_map.hpp"
 #include "check/verify/picture/limits.hpp"
 #include "check/verify/picture/tiles.hpp"
+#include "core/base/quantile.hpp"
 
 #include <fmt/format.h>
 
@@ -12,13 +13,6 @@
 
 namespace seedreel {
 namespace {
-
-/// Returns the value that a share of the values lie below, or 0 if there are none.
-float quantile(std::vector<float> values, double share) {
-    const auto place = values.begin() + floor_to_long(share * static_cast<double>(values.size()));
-    std::ranges::nth_element(values, place);
-    return values.empty() ? 0 : *place;
-}
 
 /// Returns each tile's detail, raised where a neighbour has far more. An encoder smears an edge into the flat
 /// area beside it.
@@ -63,10 +57,10 @@ public:
         }
         // The lower third of the tiles show the encoder's own error, even if a fault covers half of the
         // picture.
-        const float usual = quantile(lumas, 1.0 / 3);
-        is_blocky_ = usual > picture_limits::most_usual * leeway;
-        usual_ = {true, std::min(usual, picture_limits::most_usual),
-                  std::min(quantile(chromas, 1.0 / 3), picture_limits::most_usual)};
+        const float baseline = quantile(lumas, 1.0 / 3);
+        is_blocky_ = baseline > picture_limits::most_baseline * leeway;
+        baseline_ = {true, std::min(baseline, picture_limits::most_baseline),
+                     std::min(quantile(chromas, 1.0 / 3), picture_limits::most_baseline)};
     }
 
     /// Returns by what factor a tile's difference exceeds what scaling and compression explain.
@@ -78,23 +72,23 @@ public:
         // An encoder errs less in a flat area, where a fault also shows most.
         const float busy = std::min(0.4F + detail.luma / 16, 1.0F);
         const float luma =
-            least_luma + share_of_detail * detail.luma + busy * times_usual * usual_.luma + moved.luma;
+            least_luma + share_of_detail * detail.luma + busy * times_baseline * baseline_.luma + moved.luma;
         const float chroma = least_chroma + share_of_detail * detail.chroma +
-                             busy * times_usual * usual_.chroma + moved.chroma;
+                             busy * times_baseline * baseline_.chroma + moved.chroma;
         const float lost_detail = expected_.pixels()[tile].luma - found_.pixels()[tile].luma;
         const float loss = least_lost_detail + share_of_lost_detail * detail.luma +
-                           times_usual / 2 * usual_.luma + moved.luma;
+                           times_baseline / 2 * baseline_.luma + moved.luma;
         return difference.is_known
                    ? std::max({difference.luma / luma, difference.chroma / chroma, lost_detail / loss}) /
                          leeway_
                    : 0;
     }
 
-    /// Returns by what factor a tile's grain exceeds what the source's explains. `shrinking` is how many of
+    /// Returns by what factor a tile's grain exceeds what the source's explains. `downscale` is how many of
     /// the source's pixels one pixel of the frame spans.
-    [[nodiscard]] float grain_excess(std::size_t tile, float shrinking) const {
+    [[nodiscard]] float grain_excess(std::size_t tile, float downscale) const {
         const float allowed = picture_limits::more_grain +
-                              1.5F * std::max(shrinking, 1.0F) * nearby_.pixels()[tile].greatest_grain;
+                              1.5F * std::max(downscale, 1.0F) * nearby_.pixels()[tile].greatest_grain;
         return differences_.pixels()[tile].is_known ? found_.pixels()[tile].least_grain / allowed / leeway_
                                                     : 0;
     }
@@ -130,21 +124,26 @@ public:
         return stepped > few_tiles + picture_limits::banded_share * smooth;
     }
 
-    /// Returns the words that say what some differing tiles look like.
-    [[nodiscard]] std::string look_of(std::span<const Rect> tiles, const TileChanges& changes) const {
+    /// Returns whether some differing tiles stay sharp and still while the source's change.
+    [[nodiscard]] bool is_frozen(std::span<const Rect> tiles, const TileChanges& changes) const {
+        return !flat_color(tiles) &&
+               4 * mean(tiles, changes.result, &TileDifference::luma) + 1 <
+                   mean(tiles, changes.source, &TileDifference::luma) &&
+               sharpness(tiles) > picture_limits::least_sharpness;
+    }
+
+    /// Returns the words that say what some differing tiles look like, if they are not frozen.
+    [[nodiscard]] std::string look_of(std::span<const Rect> tiles) const {
         const float error = mean(tiles, differences_, &TileDifference::luma);
         if (const auto color = flat_color(tiles)) {
             return "filled with " + color_text(*color);
         }
-        if (4 * mean(tiles, changes.result, &TileDifference::luma) + 1 <
-                mean(tiles, changes.source, &TileDifference::luma) &&
-            sharpness(tiles) > picture_limits::least_sharpness) {
-            return "frozen";
-        }
         if (mean(tiles, differences_, &TileDifference::chroma) > 2 * error && keeps_its_shapes(tiles)) {
             return "discoloured";
         }
-        return sharpness(tiles) < picture_limits::least_sharpness ? "smeared" : "unlike the source";
+        return sharpness(tiles) < picture_limits::least_sharpness
+                   ? "smeared"
+                   : "showing different content from the source";
     }
 
     /// Returns the colour that most of some tiles have all over, if they have one.
@@ -197,18 +196,18 @@ private:
     ImageOf<TileDifference> motion_;
     float leeway_;
     /// The difference that the frame's scaling and compression cause in a tile with detail.
-    TileDifference usual_;
+    TileDifference baseline_;
     bool is_blocky_ = false;
 };
 
 /// The tiles that a fault covers, and the sum of their excesses.
-struct Blemish {
+struct DamagedRegion {
     std::vector<Rect> tiles;
     float weight = 0;
 };
 
 /// Returns all the groups of touching tiles with an excess above 1 that weigh enough to be a fault.
-template <class Excess> Blemish blemish_in(Rect grid, const Excess& excess) {
+template <class Excess> DamagedRegion damaged_region_in(Rect grid, const Excess& excess) {
     ImageOf<float> excesses(grid);
     ImageOf<std::uint8_t> marks(grid);
     bool has_any = false;
@@ -217,7 +216,7 @@ template <class Excess> Blemish blemish_in(Rect grid, const Excess& excess) {
         marks.pixels()[i] = excesses.pixels()[i] > 1 ? 1 : 0;
         has_any = has_any || marks.pixels()[i] != 0;
     }
-    Blemish all;
+    DamagedRegion all;
     for (const std::vector<Rect>& tiles :
          has_any ? connected_tiles(marks) : std::vector<std::vector<Rect>>()) {
         const float weight = std::accumulate(tiles.begin(), tiles.end(), 0.0F, [&](float sum, Rect tile) {
@@ -245,7 +244,7 @@ Rect rescaled(Rect area, Size from, Size to) {
 
 /// Returns the correlation of two thumbnails' steps in luma outside the stamp, so that a smooth area that
 /// both have, such as a sky, counts for little.
-double likeness(const Thumbnail& a, const Thumbnail& b, Size source) {
+double gradient_correlation(const Thumbnail& a, const Thumbnail& b, Size source) {
     const Vec2 half = half_frame_in_cells(source);
     const Size size = a.luma.size();
     const auto is_picture = [&](int x, int y) {
@@ -312,26 +311,26 @@ std::optional<PictureFault> PictureJudge::fault_in(const DecodedFrame& frame, co
         source = recolored_like(source, result);
     }
     const auto before = std::exchange(previous_, Thumbnails{source, result});
-    const auto shrinking = static_cast<float>(stamp_cell(size) / std::abs(stamp.placement.cell.x));
-    const float side = static_cast<float>(size.short_side()) / shrinking;
-    const float leeway = std::clamp(picture_limits::usual_side / side, picture_limits::least_leeway,
+    const auto downscale = static_cast<float>(stamp_cell(size) / std::abs(stamp.placement.cell.x));
+    const float side = static_cast<float>(size.short_side()) / downscale;
+    const float leeway = std::clamp(picture_limits::baseline_side / side, picture_limits::least_leeway,
                                     picture_limits::most_leeway);
     const ThumbnailPair pair(source, result, leeway * (is_converted ? picture_limits::converted : 1),
                              std::move(motion));
-    const auto fault = [&](const Blemish& blemish, const std::string& look) {
+    const auto fault = [&](const DamagedRegion& region, const std::string& look) {
         Rect bounds;
-        std::ranges::for_each(blemish.tiles, [&](Rect tile) { bounds = bounds.joined(tile); });
-        const std::optional<Color> color = pair.flat_color(blemish.tiles);
+        std::ranges::for_each(region.tiles, [&](Rect tile) { bounds = bounds.joined(tile); });
+        const std::optional<Color> color = pair.flat_color(region.tiles);
         const bool is_black = color && std::max({color->r, color->g, color->b}) < 28;
         const bool spans = bounds.width() == pair.grid().width() || bounds.height() == pair.grid().height();
-        return PictureFault{FaultKind::picture, look,
-                            blemish.weight > picture_limits::certain_weight * leeway,
+        return PictureFault{FaultKind::picture, look, region.weight > picture_limits::certain_weight * leeway,
                             is_black && spans ? black_bars : "", rescaled(bounds, pair.grid().size(), size)};
     };
 
-    const Blemish different = blemish_in(pair.grid(), [&](std::size_t tile) { return pair.excess(tile); });
-    const Blemish noisy =
-        blemish_in(pair.grid(), [&](std::size_t tile) { return pair.grain_excess(tile, shrinking); });
+    const DamagedRegion different =
+        damaged_region_in(pair.grid(), [&](std::size_t tile) { return pair.excess(tile); });
+    const DamagedRegion noisy =
+        damaged_region_in(pair.grid(), [&](std::size_t tile) { return pair.grain_excess(tile, downscale); });
     if (noisy.weight > std::max(different.weight, picture_limits::certain_weight)) {
         return fault(noisy, "noisy or drawn over");
     }
@@ -341,21 +340,21 @@ std::optional<PictureFault> PictureJudge::fault_in(const DecodedFrame& frame, co
         return PictureFault{FaultKind::picture, "blurred all over", !different.tiles.empty()};
     }
     if (!different.tiles.empty()) {
-        const std::string look =
-            pair.look_of(different.tiles, {differences_between(before ? before->source : source, source),
-                                           differences_between(before ? before->result : result, result)});
+        const bool is_frozen =
+            pair.is_frozen(different.tiles, {differences_between(before ? before->source : source, source),
+                                             differences_between(before ? before->result : result, result)});
         if (constexpr double unrelated = 0.25;
-            look != "frozen" && likeness(source, result, size) < unrelated) {
+            !is_frozen && gradient_correlation(source, result, size) < unrelated) {
             return PictureFault{FaultKind::foreign,
-                                "from another video: they have the source's stamp, but not its picture"};
+                                "from another video: the stamp matches the source, but the picture does not"};
         }
-        return fault(different, look);
+        return fault(different, is_frozen ? "frozen" : pair.look_of(different.tiles));
     }
     if (pair.is_banded()) {
-        return PictureFault{FaultKind::picture, "banded: their smooth areas are cut into steps", false};
+        return PictureFault{FaultKind::picture, "banded: smooth gradients have visible steps", false};
     }
     if (is_large && pair.is_blocky() && !reference_.is_interlaced) {
-        return PictureFault{FaultKind::picture, "blocky all over, as from far too few bits", false};
+        return PictureFault{FaultKind::picture, "blocky all over, probably from too low a bit rate", false};
     }
     return std::nullopt;
 }

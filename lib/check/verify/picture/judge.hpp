@@ -1,6 +1,6 @@
 #pragma once
 
-#include "check/verify/faults.hpp"
+#include "check/verify/frame_faults.hpp"
 #include "check/verify/picture/thumbnail.hpp"
 
 namespace seedreel {

@@ -66,7 +66,7 @@ ImageOf<std::uint8_t> grain_in(const DecodedFrame& frame, Bounds area, Size grid
     return grain;
 }
 
-/// Undoes the way in which a frame shows the source's picture.
+/// Undoes the rotation or mirroring `shown`, so that the image is upright, as the source is.
 template <class Pixel> ImageOf<Pixel> upright(ImageOf<Pixel> stored, Orientation shown) {
     if (shown == Orientation()) {
         return stored;
@@ -78,11 +78,7 @@ template <class Pixel> ImageOf<Pixel> upright(ImageOf<Pixel> stored, Orientation
     return image;
 }
 
-float luma_of(Rgba color) {
-    constexpr auto red = static_cast<float>(bt709.red);
-    constexpr auto blue = static_cast<float>(bt709.blue);
-    return red * color[0] + (1 - red - blue) * color[1] + blue * color[2];
-}
+Vec3 yuv_of(Rgba color) { return bt709.to_yuv({color[0], color[1], color[2]}); }
 
 } // namespace
 
@@ -95,16 +91,16 @@ Thumbnail::Thumbnail(const DecodedFrame& frame, const FoundStamp& stamp) : Thumb
     const ImageOf<Rgba> colors = upright(frame.reduced(area, shown.of(luma.size())), shown);
     const ImageOf<std::uint8_t> grain = upright(grain_in(frame, area, shown.of(cells.size())), shown);
     std::ranges::transform(colors.pixels(), luma.pixels().begin(),
-                           [](Rgba color) { return nearest_level(luma_of(color)); });
+                           [](Rgba color) { return nearest_level(static_cast<float>(yuv_of(color).x)); });
     compute<Cell>(cells.area(), cells, [&](int x, int y) {
         const Rgba mean = (*colors.at(2 * x, 2 * y) + *colors.at(2 * x + 1, 2 * y) +
                            *colors.at(2 * x, 2 * y + 1) + *colors.at(2 * x + 1, 2 * y + 1)) *
                           0.25F;
-        const auto chroma = [level = luma_of(mean)](float channel, double weight) {
-            return static_cast<std::int8_t>(
-                nearest_level((channel - level) * static_cast<float>(0.5 / (1 - weight)) + 128) - 128);
+        const auto chroma = [](double level) {
+            return static_cast<std::int8_t>(nearest_level(static_cast<float>(level + 128)) - 128);
         };
-        return Cell{chroma(mean[2], bt709.blue), chroma(mean[0], bt709.red), *grain.at(x, y), mean[3] > 254};
+        const Vec3 yuv = yuv_of(mean);
+        return Cell{chroma(yuv.y), chroma(yuv.z), *grain.at(x, y), mean[3] > 254};
     });
 }
 

@@ -68,8 +68,8 @@ public:
 
     [[nodiscard]] std::optional<double> frame_rate() const {
         const auto terms = split(inherited(nullptr, "frameRate").value(), '/');
-        const auto frames = number_in(terms.front());
-        const double seconds = terms.size() > 1 ? number_in(terms[1]).value_or(1) : 1;
+        const auto frames = leading_number(terms.front());
+        const double seconds = terms.size() > 1 ? leading_number(terms[1]).value_or(1) : 1;
         return frames && seconds > 0 ? std::optional(*frames / seconds) : std::nullopt;
     }
 
@@ -114,14 +114,15 @@ private:
         return {};
     }
 
-    /// Returns a number from the element that says where the segments are, whichever of the three that is.
-    [[nodiscard]] std::int64_t setting(const char* name, std::int64_t usual) const {
+    /// Returns a numeric attribute of the SegmentTemplate, SegmentList or SegmentBase, or `fallback` if none
+    /// has it.
+    [[nodiscard]] std::int64_t setting(const char* name, std::int64_t fallback) const {
         for (const char* child : {"SegmentTemplate", "SegmentList", "SegmentBase"}) {
             if (const pugi::xml_attribute found = inherited(child, name)) {
                 return std::clamp<std::int64_t>(found.as_llong(), 0, INT64_MAX / 4);
             }
         }
-        return usual;
+        return fallback;
     }
 
     [[nodiscard]] double seconds_of(std::int64_t ticks) const {

@@ -52,7 +52,7 @@ class MediaPlaylist {
 public:
     MediaPlaylist(PlaylistFolder& folder, const Path& path) : folder_(folder), media_{path} {
         if (std::error_code error; !std::filesystem::exists(path, error)) {
-            media_.missing.push_back(path);
+            media_.missing.push_back(fmt::format("the playlist {} is missing", name()));
             has_end_ = true;
             return;
         }
@@ -62,10 +62,12 @@ public:
         check_durations();
     }
 
-    /// Returns the playlist's segments. If it has no end, and `open_end` is empty, a message is put there.
-    [[nodiscard]] ListedMedia media(const std::string& codecs, std::string& open_end) const {
-        if (!has_end_ && open_end.empty()) {
-            open_end = fmt::format("{} has no EXT-X-ENDLIST, so a player takes it for a live stream", name());
+    /// Returns the playlist's segments. If it has no end, and `missing_end_message` is empty, a message is
+    /// put there.
+    [[nodiscard]] ListedMedia media(const std::string& codecs, std::string& missing_end_message) const {
+        if (!has_end_ && missing_end_message.empty()) {
+            missing_end_message =
+                fmt::format("{} has no EXT-X-ENDLIST, so a player takes it for a live stream", name());
         }
         ListedMedia media = media_;
         media.codecs = codecs;
@@ -73,7 +75,7 @@ public:
     }
 
 private:
-    [[nodiscard]] std::string name() const { return in_quotes(media_.name.filename().string()); }
+    [[nodiscard]] std::string name() const { return in_quotes(media_.name.string()); }
 
     void read(const std::string& line) {
         const std::string_view tag = split(line, ':').front();
@@ -90,7 +92,7 @@ private:
         } else if (tag == "#EXTINF") {
             duration_ = split(value, ',').front();
         } else if (tag == "#EXT-X-TARGETDURATION") {
-            target_duration_ = number_in(value);
+            target_duration_ = leading_number(value);
         } else if (tag == "#EXT-X-ENDLIST") {
             has_end_ = true;
         } else if (!line.starts_with('#')) {
@@ -122,7 +124,7 @@ private:
         }
         // Before version 3, a duration was rounded to whole seconds.
         media_.parts.back().segments.push_back(
-            {*bytes, number_in(duration), is_digits(trimmed(duration)) ? 0.5 : 0, std::nullopt});
+            {*bytes, leading_number(duration), is_digits(trimmed(duration)) ? 0.5 : 0, std::nullopt});
     }
 
     /// Applies sections 4.3.2.1 and 4.3.3.1 of the RFC.
@@ -178,7 +180,7 @@ ListedRung variant_rung(PlaylistFolder& folder, const std::string& uri, HlsAttri
     ListedRung rung;
     const auto media_at = [&](const std::string& place) {
         return MediaPlaylist(folder, folder.find(folder.playlist(), place))
-            .media(variant["CODECS"], rung.open_end);
+            .media(variant["CODECS"], rung.missing_end_message);
     };
     rung.is_sound_alone = is_sound_alone(variant);
     rung.video = media_at(uri);
@@ -199,10 +201,10 @@ ListedRung variant_rung(PlaylistFolder& folder, const std::string& uri, HlsAttri
                         in_quotes(uri), in_quotes(variant["AUDIO"])));
     }
     if (const auto sides = split(variant["RESOLUTION"], 'x'); sides.size() == 2) {
-        rung.size = {round_to_int(number_in(sides[0]).value_or(0)),
-                     round_to_int(number_in(sides[1]).value_or(0))};
+        rung.size = {round_to_int(leading_number(sides[0]).value_or(0)),
+                     round_to_int(leading_number(sides[1]).value_or(0))};
     }
-    rung.frame_rate = number_in(variant["FRAME-RATE"]);
+    rung.frame_rate = leading_number(variant["FRAME-RATE"]);
     return rung;
 }
 
@@ -227,7 +229,7 @@ std::vector<ListedRung> hls_rungs(PlaylistFolder& folder) {
     }
     if (!variant) {
         ListedRung& only = rungs.emplace_back();
-        only.video = MediaPlaylist(folder, folder.playlist()).media("", only.open_end);
+        only.video = MediaPlaylist(folder, folder.playlist()).media("", only.missing_end_message);
     }
     return rungs;
 }

@@ -5,25 +5,15 @@
 
 #include <fmt/format.h>
 
-#include <charconv>
+#include <cstdlib>
 
 namespace seedreel {
 namespace {
 
-/// Returns the path part of a URI, with each %XX escape decoded.
+/// Returns the path part of a URI, with its escapes decoded. %00 is left as it is, since it would end the
+/// path.
 std::string path_in(std::string_view uri) {
-    uri = uri.substr(0, uri.find_first_of("?#"));
-    std::string path;
-    for (std::size_t at = 0; at < uri.size(); ++at) {
-        const std::string_view digits = uri.substr(at + 1, 2);
-        unsigned char byte = 0;
-        const bool is_escape = uri[at] == '%' && digits.size() == 2 &&
-                               std::from_chars(digits.begin(), digits.end(), byte, 16).ptr == digits.end() &&
-                               byte != 0;
-        path += is_escape ? static_cast<char>(byte) : uri[at];
-        at += is_escape ? 2 : 0;
-    }
-    return path;
+    return percent_decoded(replaced(uri.substr(0, uri.find_first_of("?#")), "%00", "%2500"));
 }
 
 } // namespace
@@ -56,7 +46,10 @@ std::optional<FileStretch> PlaylistFolder::bytes_of(const Path& file, std::uint6
     std::error_code error;
     const std::uint64_t size = std::filesystem::file_size(file, error);
     if (error || start >= size || length.value_or(0) > size - start) {
-        media.missing.push_back(file);
+        const char* state =
+            size == 0 ? "is empty" : "is too short for the byte range that the playlist gives";
+        media.missing.push_back(
+            fmt::format("the segment {} {}", in_quotes(file.string()), error ? "is missing" : state));
         return std::nullopt;
     }
     return FileStretch{file, start, length ? start + *length : size};
@@ -71,7 +64,7 @@ std::string read_playlist(const Path& path) {
     return bytes.starts_with("\xef\xbb\xbf") ? bytes.substr(3) : bytes;
 }
 
-std::optional<double> number_in(std::string_view text) {
+std::optional<double> leading_number(std::string_view text) {
     const std::string copy(text);
     char* end = nullptr;
     const double number = std::strtod(copy.c_str(), &end);

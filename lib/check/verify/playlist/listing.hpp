@@ -34,7 +34,7 @@ struct ListedMedia {
     Path name;
     // NOLINTBEGIN(readability-redundant-member-init): may be left out of literals
     std::vector<ListedPart> parts = {};
-    /// The names of the files that are listed but do not exist.
+    /// A message for each file that is listed, but that is missing or too short.
     Words missing = {};
     /// The codecs that may be in the media, as RFC 6381 writes them. The text is empty if none is given.
     std::string codecs = {};
@@ -54,7 +54,7 @@ struct ListedRung {
     /// The length of the whole presentation in seconds, if the playlist gives one.
     std::optional<double> duration;
     /// A message if the playlist lacks the mark that it is complete, and otherwise an empty string.
-    std::string open_end;
+    std::string missing_end_message;
     /// Whether the playlist says that this is a variant with sound and no video.
     bool is_sound_alone = false;
 };
@@ -69,7 +69,7 @@ public:
     /// the playlist's folder, or is not a plain file.
     [[nodiscard]] Path find(const Path& from, std::string_view uri) const;
     /// Returns a byte range of a file. Without a length, the range runs to the end of the file. If the file
-    /// is missing or too short, it is added to `media.missing` and there is no result.
+    /// is missing or too short, a message is added to `media.missing` and there is no result.
     std::optional<FileStretch> bytes_of(const Path& file, std::uint64_t start,
                                         std::optional<std::uint64_t> length, ListedMedia& media);
     [[noreturn]] void refuse(const std::string& reason) const {
@@ -88,7 +88,7 @@ private:
 std::string read_playlist(const Path& path);
 
 /// Returns the number at the start of a playlist's text, or nothing if there is none.
-std::optional<double> number_in(std::string_view text);
+std::optional<double> leading_number(std::string_view text);
 
 std::vector<ListedRung> hls_rungs(PlaylistFolder& folder);
 std::vector<ListedRung> dash_rungs(PlaylistFolder& folder);

@@ -47,6 +47,21 @@ bool understates(std::string_view listed, std::pair<int, int> profile_and_level)
     return code >> 16 < profile_and_level.first || (code & 255) < profile_and_level.second;
 }
 
+std::string avc_name(std::pair<int, int> profile_and_level) {
+    return fmt::format("avc1.{:02x}00{:02x}", profile_and_level.first, profile_and_level.second);
+}
+
+/// Returns a message if the H.264 profile or level changes within one part of a playlist.
+std::optional<std::string> level_change_fault(const ListedMedia& media, const PacketScan& scan) {
+    const auto& found = scan.h264_profiles_and_levels;
+    if (found.size() < 2) {
+        return std::nullopt;
+    }
+    return fmt::format(
+        "the H.264 profile or level of {} changes from {} to {}; a segment may be from another rung",
+        in_quotes(media.name.string()), avc_name(found[0]), avc_name(found[1]));
+}
+
 std::optional<std::string> codec_fault(const ListedMedia& media, const PacketScan& scan,
                                        const std::string& codec) {
     const Words beginnings = listed_names_of(codec);
@@ -58,17 +73,19 @@ std::optional<std::string> codec_fault(const ListedMedia& media, const PacketSca
                                  [&](const std::string& name) { return listed.starts_with(name); })) {
             continue;
         }
-        if (!scan.h264_profile_and_level || !understates(listed, *scan.h264_profile_and_level)) {
+        const auto higher =
+            std::ranges::find_if(scan.h264_profiles_and_levels,
+                                 [&](std::pair<int, int> each) { return understates(listed, each); });
+        if (higher == scan.h264_profiles_and_levels.end()) {
             return std::nullopt;
         }
-        const auto [profile, level] = *scan.h264_profile_and_level;
-        found = fmt::format("h264 of a higher profile or level, avc1.{:02x}00{:02x}", profile, level);
+        found = "h264 of a higher profile or level, " + avc_name(*higher);
     }
     if (codecs.empty() || beginnings.empty()) {
         return std::nullopt;
     }
-    return fmt::format("the playlist gives the codecs of {} as {}, but it holds {}",
-                       in_quotes(media.name.filename().string()), in_quotes(media.codecs), found);
+    return fmt::format("the playlist gives the codecs of {} as {}, but its segments hold {}",
+                       in_quotes(media.name.string()), in_quotes(media.codecs), found);
 }
 
 /// Returns a message if a segment does not start or last as listed.
@@ -111,13 +128,15 @@ std::optional<std::string> segments_fault(const ScannedPart& part, bool is_whole
         leeway += part.listed.segments[i].leeway;
     }
     if (!wrong.empty()) {
-        return wrong.front() +
-               (wrong.size() > 1 ? fmt::format(", and {} more are off too", wrong.size() - 1) : "");
+        return wrong.front() + (wrong.size() > 1 ? fmt::format("; the playlist is also wrong about {}",
+                                                               counted(wrong.size() - 1, "later segment"))
+                                                 : "");
     }
     const TimeSpan span = part.span();
     if (is_whole && span.is_known() && std::isfinite(listed) &&
         std::abs(span.end - span.start - listed) > leeway) {
-        return fmt::format("the segments from {} on are listed as {:.2f} s in all, but last {:.2f} s",
+        return fmt::format("the listed lengths of the segments from {} on add up to {:.2f} s, but their "
+                           "media is {:.2f} s long",
                            in_quotes(part.listed.segments.front().bytes.path.filename().string()), listed,
                            span.end - span.start);
     }
@@ -154,6 +173,7 @@ void add_media_faults(const ListedMedia& media, std::span<const ScannedPart> par
                 add_once(codec_fault(media, part.scan, codec), faults);
             }
         }
+        add_once(level_change_fault(media, part.scan), faults);
         add_once(segments_fault(part, media.missing.empty()), faults);
     }
 }
@@ -167,7 +187,7 @@ void add_video_faults(const ListedRung& rung, std::span<const ScannedPart> video
     if (rung.frame_rate && scan.frame_rate && scan.has_constant_rate &&
         std::abs(*rung.frame_rate / *scan.frame_rate - 1) > rate_tolerance) {
         faults.push_back(
-            fmt::format("the playlist gives the rate as {:.4g} fps, but the frames come at {:.4g} fps",
+            fmt::format("the playlist gives the frame rate as {:.4g} fps, but the video has {:.4g} fps",
                         *rung.frame_rate, *scan.frame_rate));
     }
     if (!rung.video.time_offset) {

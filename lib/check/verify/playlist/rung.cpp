@@ -4,6 +4,7 @@
 
 #include "check/verify/playlist/manifest.hpp"
 #include "core/params/units.hpp"
+#include "io/audio/id3.hpp"
 
 #include <fmt/format.h>
 
@@ -14,15 +15,8 @@ namespace {
 /// comes between two frames.
 FileStretch without_id3_tag(const ListedSegment& segment) {
     FileStretch bytes = segment.bytes;
-    const std::string head = FileBytes(bytes.path).text(bytes.start, 10);
-    if (head.starts_with("ID3")) {
-        // The tag's length is in four bytes of seven bits each.
-        std::uint64_t length = 0;
-        for (const char byte : head.substr(6)) {
-            length = length << 7U | (static_cast<unsigned>(byte) & 127U);
-        }
-        bytes.start = std::min(bytes.start + head.size() + length, bytes.end);
-    }
+    FileBytes file(bytes.path);
+    bytes.start = std::min(bytes.start + id3_length(file, bytes.start), bytes.end);
     return bytes;
 }
 
@@ -58,7 +52,7 @@ std::vector<ScannedPart> scanned(const ListedMedia& media) {
 }
 
 /// How a player maps the timestamps between two discontinuities onto its timeline. All renditions share it.
-struct Discontinuity {
+struct TimestampMapping {
     /// The seconds that are added to the timestamps.
     double offset = 0;
     /// The first frame's timestamp.
@@ -67,8 +61,8 @@ struct Discontinuity {
 
 /// Returns the mapping for each stretch of a video between discontinuities. Each follows on from the last
 /// frame of the one before.
-std::vector<Discontinuity> discontinuities_of(std::span<const ScannedPart> video) {
-    std::vector<Discontinuity> all;
+std::vector<TimestampMapping> mappings_of(std::span<const ScannedPart> video) {
+    std::vector<TimestampMapping> all;
     double end = 0;
     for (const ScannedPart& part : video) {
         const TimeSpan span = part.span().is_known() ? part.span() : TimeSpan{0, 0};
@@ -77,17 +71,18 @@ std::vector<Discontinuity> discontinuities_of(std::span<const ScannedPart> video
         }
         end = span.end + all.back().offset;
     }
-    return all.empty() ? std::vector<Discontinuity>(1) : all;
+    return all.empty() ? std::vector<TimestampMapping>(1) : all;
 }
 
 std::vector<MediaPart> on_timeline(const ListedMedia& media, std::span<const ScannedPart> parts,
-                                   std::span<const Discontinuity> discontinuities) {
+                                   std::span<const TimestampMapping> mappings) {
     std::vector<MediaPart> placed;
     std::size_t index = 0;
     for (const auto& [listed, scan] : parts) {
-        index += listed.is_discontinuous && !placed.empty() && index + 1 < discontinuities.size() ? 1U : 0U;
-        const auto [offset, video_start] = discontinuities[index];
-        // Bare sound that lacks its tag starts with the picture.
+        index += listed.is_discontinuous && !placed.empty() && index + 1 < mappings.size() ? 1U : 0U;
+        const auto [offset, video_start] = mappings[index];
+        // Packed audio has no timestamps, so its ID3 tag gives its start. Without a tag, it starts with the
+        // video.
         const double start =
             scan.has_timestamps ? 0 : packed_audio_time(listed.segments.front().bytes).value_or(video_start);
         placed.push_back({bytes_of(listed), offset + start - media.time_offset.value_or(0)});
@@ -95,17 +90,17 @@ std::vector<MediaPart> on_timeline(const ListedMedia& media, std::span<const Sca
     return placed;
 }
 
-Rung measured(const ListedRung& listed, std::span<const ScannedPart> video) {
-    const std::vector<Discontinuity> discontinuities = discontinuities_of(video);
-    Rung rung{{listed.video.name, on_timeline(listed.video, video, discontinuities), listed.video.missing}};
-    rung.open_end = listed.open_end;
+Rung make_rung(const ListedRung& listed, std::span<const ScannedPart> video) {
+    const std::vector<TimestampMapping> mappings = mappings_of(video);
+    Rung rung{{listed.video.name, on_timeline(listed.video, video, mappings), listed.video.missing}};
+    rung.missing_end_message = listed.missing_end_message;
     rung.listed_size = listed.size;
     add_media_faults(listed.video, video, rung.manifest_faults);
     add_video_faults(listed, video, rung.manifest_faults);
     for (const ListedMedia& sound : listed.sounds) {
         const std::vector<ScannedPart> parts = scanned(sound);
         const std::string name = sound.name.lexically_proximate(listed.video.name.parent_path());
-        rung.sounds.push_back({name, on_timeline(sound, parts, discontinuities)});
+        rung.sounds.push_back({name, on_timeline(sound, parts, mappings)});
         std::ranges::copy(sound.missing, std::back_inserter(rung.video.missing));
         add_media_faults(sound, parts, rung.manifest_faults);
     }
@@ -178,7 +173,7 @@ std::vector<Rung> rungs_at(const Path& path) {
     std::vector<Rung> rungs;
     rungs.reserve(videos.size());
     for (const auto& [listed, parts] : videos) {
-        rungs.push_back(measured(listed, parts));
+        rungs.push_back(make_rung(listed, parts));
     }
     return rungs;
 }

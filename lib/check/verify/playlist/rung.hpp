@@ -20,7 +20,7 @@ struct Rung {
     /// What the playlist says that is untrue of its media, or that breaks its standard, as messages.
     Words manifest_faults = {};
     /// A message if the playlist lacks the mark that it is complete, and otherwise an empty string.
-    std::string open_end = {};
+    std::string missing_end_message = {};
     // NOLINTEND(readability-redundant-member-init)
     /// The frame size that the playlist gives. It can be checked only once a frame is decoded.
     std::optional<Size> listed_size = std::nullopt;

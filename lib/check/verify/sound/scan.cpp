@@ -12,7 +12,7 @@
 namespace seedreel {
 namespace {
 
-constexpr std::array channel_names{"left", "right", "centre", "subwoofer", "back left", "back right", "only"};
+constexpr std::array channel_names{"left", "right", "centre", "subwoofer", "back left", "back right"};
 /// The number of analysis windows in a second. At this length, a window holds whole cycles of every channel's
 /// pitch, and at least one window lies wholly inside each tone.
 constexpr int windows_a_second = 20;
@@ -23,8 +23,8 @@ int stamp_pitch(std::size_t index) {
                                           : tone_pitches[index - channel_pitches.size()];
 }
 
-Fault whole_sound_fault(FaultKind kind, const std::string& message, const std::string& way) {
-    return {kind, {}, std::nullopt, message, std::nullopt, way};
+Fault whole_sound_fault(FaultKind kind, const std::string& message, const std::string& variant) {
+    return {kind, {}, std::nullopt, message, std::nullopt, variant};
 }
 
 } // namespace
@@ -43,8 +43,8 @@ void SoundScan::add_samples(std::span<const double> samples, double time, SoundF
     if (std::exchange(rate_, format.rate) != format.rate || channels_.size() != count) {
         channels_.assign(count, {});
         sample_count_ = 0;
-        for (std::size_t i = 0; i < steps_.size(); ++i) {
-            steps_[i] = 2 * direction(static_cast<double>(stamp_pitch(i)) / rate_).x;
+        for (std::size_t i = 0; i < goertzel_coefficients_.size(); ++i) {
+            goertzel_coefficients_[i] = 2 * direction(static_cast<double>(stamp_pitch(i)) / rate_).x;
         }
     }
     constexpr double audible = 1e-3;
@@ -88,18 +88,19 @@ void SoundScan::analyse_window(Channel& channel, double end) const {
         channel.noise.add_window(start, end, 0, 0);
         return;
     }
-    std::array<double, std::tuple_size_v<decltype(steps_)>> last{};
+    std::array<double, std::tuple_size_v<decltype(goertzel_coefficients_)>> last{};
     auto before = last;
     for (const double sample : channel.window) {
-        for (std::size_t i = 0; i < steps_.size(); ++i) {
-            before[i] = std::exchange(last[i], sample + steps_[i] * last[i] - before[i]);
+        for (std::size_t i = 0; i < goertzel_coefficients_.size(); ++i) {
+            before[i] = std::exchange(last[i], sample + goertzel_coefficients_[i] * last[i] - before[i]);
         }
     }
     // A tone that straddles two windows fills at least half of one of them, and clipping takes a little more.
     double best_purity = 0.3;
     int best_pitch = 0;
-    for (std::size_t i = 0; i < steps_.size(); ++i) {
-        const double power = last[i] * last[i] + before[i] * before[i] - steps_[i] * last[i] * before[i];
+    for (std::size_t i = 0; i < goertzel_coefficients_.size(); ++i) {
+        const double power =
+            last[i] * last[i] + before[i] * before[i] - goertzel_coefficients_[i] * last[i] * before[i];
         const double purity = 2 * power / (length * energy);
         if (constexpr double alone = 0.7; purity > alone && i < channel_pitches.size()) {
             channel.tone_amplitudes[i] = std::max(channel.tone_amplitudes[i], 2 * std::sqrt(power) / length);
@@ -155,7 +156,7 @@ std::optional<Fault> SoundScan::polarity_fault(const SoundScan* source, bool has
     }
     return whole_sound_fault(
         FaultKind::sound_damaged,
-        fmt::format("the {} channel is inverted against the {}, so they cancel in mono",
+        fmt::format("the {} channel is inverted in polarity against the {}, so they cancel in a mono downmix",
                     joined(inverted.size() <= upright.size() ? inverted : upright, " and "),
                     channels_.size() == 2 ? "left" : "others"),
         "inverted");
@@ -188,7 +189,7 @@ std::optional<Fault> SoundScan::fault_against(const SoundScan& source) const {
     }
     if (brightness(*this) > sound_limits::brighter * brightness(source)) {
         return whole_sound_fault(FaultKind::sound_damaged,
-                                 "the sound has hiss or crackle that the source's has not", "noise");
+                                 "the sound has hiss or crackle that is not in the source", "noise");
     }
     const LongestRun& gap = loudest_channel().silence;
     const LongestRun& pause = source.loudest_channel().pause;
@@ -198,7 +199,7 @@ std::optional<Fault> SoundScan::fault_against(const SoundScan& source) const {
         return whole_sound_fault(
             FaultKind::sound_missing,
             fmt::format(
-                "the sound drops out for {:.1f} s, {:.1f} s after it begins, and the source's does not",
+                "the sound drops out for {:.1f} s, {:.1f} s after it begins; the source has no such gap",
                 gap.length, gap.time - first_sound_.value_or(0)),
             "dropout");
     }
@@ -227,7 +228,7 @@ bool SoundScan::is_silent(std::size_t channel) const {
     return channels_[channel].energy < 1e-4 * loudest_channel().energy;
 }
 
-std::string SoundScan::fate_of(std::size_t tone) const {
+std::string SoundScan::routing_error(std::size_t tone) const {
     const bool is_surround = channels_.size() >= 6;
     if (!has(tone)) {
         // A mix down to stereo leaves the subwoofer out.
@@ -246,7 +247,7 @@ std::string SoundScan::fate_of(std::size_t tone) const {
     while (!carries(found, tone)) {
         ++found;
     }
-    return fmt::format("in the {} one's place", found < 6 ? channel_names[found] : "side");
+    return fmt::format("moved to the {} channel", found < 6 ? channel_names[found] : "side");
 }
 
 std::optional<Fault> SoundScan::channel_fault(const SoundScan* source, bool has_tones) const {
@@ -257,9 +258,10 @@ std::optional<Fault> SoundScan::channel_fault(const SoundScan* source, bool has_
     const std::size_t tones =
         !has_tones || !first_sound_ ? 0 : (was_surround ? 6 : (known.has(0) || known.has(1) ? 2 : 0));
     for (std::size_t tone = 0; tone < tones; ++tone) {
-        const std::string fate = fate_of(tone);
-        if (!fate.empty() && (source == nullptr || (source->has(tone) && source->fate_of(tone) != fate))) {
-            wrongs.push_back(fmt::format("the {} channel is {}", channel_names[tone], fate));
+        const std::string misrouting = routing_error(tone);
+        if (!misrouting.empty() &&
+            (source == nullptr || (source->has(tone) && source->routing_error(tone) != misrouting))) {
+            wrongs.push_back(fmt::format("the {} channel is {}", channel_names[tone], misrouting));
         }
     }
     const bool has_stereo_source = source != nullptr && source->channels_.size() >= 2;

@@ -80,13 +80,13 @@ private:
     [[nodiscard]] bool is_silent(std::size_t channel) const;
     /// Describes what went wrong with the source channel that has this tone, such as "lost". The result is
     /// empty if the channel is where it should be.
-    [[nodiscard]] std::string fate_of(std::size_t tone) const;
+    [[nodiscard]] std::string routing_error(std::size_t tone) const;
 
     int rate_ = 0;
     double sample_count_ = 0;
     /// The Goertzel coefficient for each of `channel_pitches` and then `tone_pitches`: twice the cosine of
     /// its phase step from one sample to the next.
-    std::array<double, channel_pitches.size() + tone_pitches.size()> steps_{};
+    std::array<double, channel_pitches.size() + tone_pitches.size()> goertzel_coefficients_{};
     std::vector<Channel> channels_;
     std::optional<double> first_sound_;
     double end_ = 0;

@@ -2,6 +2,7 @@
 
 #include "check/verify/sound/decibels.hpp"
 #include "check/verify/sound/limits.hpp"
+#include "core/base/quantile.hpp"
 
 #include <fmt/format.h>
 #include <utility>
@@ -24,9 +25,9 @@ const FoundTone* tone_at(const SecondMark& mark, std::span<const FoundTone> by_t
     return nearest;
 }
 
-Fault sound_fault(FaultKind kind, const SecondMark& mark, std::string message, std::string way = {}) {
-    return {kind,         mark.place,    FrameRange{mark.number, mark.number + 1}, std::move(message),
-            std::nullopt, std::move(way)};
+Fault sound_fault(FaultKind kind, const SecondMark& mark, std::string message, std::string variant = {}) {
+    return {kind,         mark.place,        FrameRange{mark.number, mark.number + 1}, std::move(message),
+            std::nullopt, std::move(variant)};
 }
 
 /// Returns the timing fault at one second of the source, if it has one. `tone` is null if that second's tone
@@ -51,7 +52,7 @@ std::optional<Fault> timing_fault(const SecondMark& mark, const FoundTone* tone,
     const double length = tone_milliseconds / 1000.0;
     const bool is_whole = due > margin || (due > -0.001 && span.first_sound > due + length);
     return is_whole && due < span.last_frame - margin - length
-               ? std::optional(sound_fault(FaultKind::sound_missing, mark, "the sound has no tone"))
+               ? std::optional(sound_fault(FaultKind::sound_missing, mark, "the sync beep is missing"))
                : std::nullopt;
 }
 
@@ -67,14 +68,14 @@ std::optional<Fault> level_fault(const SecondMark& mark, const FoundTone& tone) 
     return std::nullopt;
 }
 
-/// Joins the faults of consecutive seconds, if they are of one kind and way. The run keeps the message of the
-/// largest, and adds the seconds that it covers.
+/// Joins the faults of consecutive seconds, if they are of one kind and variant. The run keeps the message of
+/// the largest, and adds the seconds that it covers.
 class SecondRuns {
 public:
     explicit SecondRuns(std::vector<Fault>& faults) : faults_(faults) {}
 
     void add(const SecondMark& mark, const std::optional<Fault>& fault) {
-        if (run_ && (!fault || fault->kind != run_->kind || fault->way != run_->way)) {
+        if (run_ && (!fault || fault->kind != run_->kind || fault->variant != run_->variant)) {
             end();
         }
         if (!run_) {
@@ -106,11 +107,6 @@ private:
     std::int64_t first_second_ = 0;
     std::int64_t last_second_ = 0;
 };
-
-double median_of(std::vector<double> values) {
-    std::ranges::sort(values);
-    return values[values.size() / 2];
-}
 
 std::string speed_text(double speed) {
     return fmt::format("{:.1f}% too {}", 100 * std::abs(speed - 1), speed > 1 ? "fast" : "slow");
@@ -182,7 +178,7 @@ ToneFaults check_tones(std::span<const SecondMark> marks, std::vector<FoundTone>
         found.faults.push_back({FaultKind::sound_damaged,
                                 {},
                                 std::nullopt,
-                                "the sound has an echo: its tones come more than once",
+                                "the sound has an echo: each sync beep is heard more than once",
                                 std::nullopt,
                                 "echo"});
     }
@@ -206,7 +202,7 @@ std::optional<Fault> pitch_fault(std::span<const SecondMark> marks, std::span<co
                        ? 1U
                        : 0U;
     }
-    const double ratio = median_of(ratios);
+    const double ratio = quantile(ratios, 0.5);
     const auto agreeing = std::ranges::count_if(
         ratios, [ratio](double each) { return std::abs(each / ratio - 1) < sound_limits::speed; });
     // Tones that are in tune but belong to other seconds are early or late, and not at another pitch.
@@ -214,17 +210,15 @@ std::optional<Fault> pitch_fault(std::span<const SecondMark> marks, std::span<co
         in_tune == tones.size()) {
         return std::nullopt;
     }
-    const double pace = static_cast<double>(tones.size() - 1) / (tones.back().time - tones.front().time);
-    const std::string pitch =
-        fmt::format("its pitch is {:.1f}% too {}", 100 * std::abs(ratio - 1), ratio > 1 ? "high" : "low");
-    return Fault{FaultKind::sound_damaged,
-                 first.place,
-                 std::nullopt,
-                 std::abs(pace - 1) < sound_limits::speed
-                     ? "the sound keeps time, but " + pitch
-                     : fmt::format("the sound plays {}, and {}", speed_text(ratio), pitch),
-                 std::nullopt,
-                 "speed"};
+    std::string message = fmt::format("the sound's pitch is {:.1f}% too {}", 100 * std::abs(ratio - 1),
+                                      ratio > 1 ? "high" : "low");
+    // One tone alone does not show the speed.
+    if (tones.size() > 1) {
+        const double pace = static_cast<double>(tones.size() - 1) / (tones.back().time - tones.front().time);
+        message += std::abs(pace - 1) < sound_limits::speed ? ", though its speed is right"
+                                                            : ", and it plays " + speed_text(ratio);
+    }
+    return Fault{FaultKind::sound_damaged, first.place, std::nullopt, message, std::nullopt, "speed"};
 }
 
 } // namespace seedreel

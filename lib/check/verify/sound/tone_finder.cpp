@@ -10,9 +10,9 @@ void ToneFinder::add_samples(std::span<const double> samples, double time, int r
     if (std::exchange(rate_, rate) != rate) {
         phase_ = 0;
         slice_.clear();
-        circle_.clear();
+        phasors_.clear();
         for (int i = 0; i < rate; ++i) {
-            circle_.push_back(direction(static_cast<double>(i) / rate));
+            phasors_.push_back(direction(static_cast<double>(i) / rate));
         }
     }
     while (!samples.empty()) {
@@ -42,7 +42,7 @@ void ToneFinder::end_slice(double time) {
     for (std::size_t pitch = 0; pitch < tone_pitches.size() && latest.energy > silence * latest.count;
          ++pitch) {
         for (int at = phase_ * tone_pitches[pitch] % rate_; const double sample : slice_) {
-            latest.waves[pitch] = latest.waves[pitch] + circle_[static_cast<std::size_t>(at)] * sample;
+            latest.waves[pitch] = latest.waves[pitch] + phasors_[static_cast<std::size_t>(at)] * sample;
             at += tone_pitches[pitch] - (at + tone_pitches[pitch] < rate_ ? 0 : rate_);
         }
     }
@@ -96,7 +96,7 @@ double ToneFinder::amplitude_at(int frequency, std::size_t count) const {
     Vec2 sum;
     int at = 0;
     for (const double sample : std::span(recent_).last(std::min(count, recent_.size()))) {
-        sum = sum + circle_[static_cast<std::size_t>(at)] * sample;
+        sum = sum + phasors_[static_cast<std::size_t>(at)] * sample;
         at += frequency - (at + frequency < rate_ ? 0 : rate_);
     }
     return 2 * length(sum) / static_cast<double>(count);

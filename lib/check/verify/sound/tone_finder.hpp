@@ -48,7 +48,7 @@ private:
     /// The number of samples in the current second that came before `slice_`.
     int phase_ = 0;
     /// A table of the cosine and sine of a 1 Hz wave, with one entry for each sample of a second.
-    std::vector<Vec2> circle_;
+    std::vector<Vec2> phasors_;
     /// A sliding window as long as one tone, with the sums for each of its milliseconds.
     std::deque<Correlation> window_;
     /// The best match so far for the tone that is now sounding, and the strength of that match.

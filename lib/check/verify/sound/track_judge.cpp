@@ -9,13 +9,13 @@ namespace {
 bool is_same_fault(const Fault& a, const Fault& b) {
     constexpr double same_milliseconds = 5;
     const auto end_of = [](const Fault& fault) { return fault.frames ? fault.frames->end : 0; };
-    return a.kind == b.kind && a.way == b.way && end_of(a) == end_of(b) &&
-           std::abs(a.place.time.value_or(0) - b.place.time.value_or(0)) < 1 &&
+    return a.kind == b.kind && a.variant == b.variant && end_of(a) == end_of(b) &&
+           std::abs(a.time().value_or(0) - b.time().value_or(0)) < 1 &&
            std::abs(a.milliseconds.value_or(0) - b.milliseconds.value_or(0)) < same_milliseconds;
 }
 
 bool has_wrong_speed(const SoundVerdict& verdict) {
-    return std::ranges::count(verdict.faults, "speed", &Fault::way) > 0;
+    return std::ranges::count(verdict.faults, "speed", &Fault::variant) > 0;
 }
 
 std::optional<Fault> length_fault(const SoundVerdict& verdict, const SoundReference& reference) {
@@ -67,14 +67,11 @@ ToneFaults TrackJudge::judge_channel(std::size_t index, const SoundReference& re
     for (const NoiseFinder::Noise& noise : scan_.noise_in(index)) {
         const double start = std::max(noise.start - reference.start, 0.0);
         found.faults.push_back(
-            {FaultKind::sound_damaged,
-             {floor_to_long(start * reference.rate), start},
-             std::nullopt,
+            {FaultKind::sound_damaged, Place{floor_to_long(start * reference.rate), start}, std::nullopt,
              fmt::format(
-                 "the sound has noise, such as hiss, hum or clicks, between its tones, until {:.1f} s",
+                 "the sound has noise, such as hiss, hum or clicks, between the sync beeps, until {:.1f} s",
                  noise.end - reference.start),
-             std::nullopt,
-             "noise"});
+             std::nullopt, "noise"});
     }
     return found;
 }
@@ -100,12 +97,14 @@ void TrackJudge::judge_channels(const SoundReference& reference, SoundVerdict& v
         }
     }
     for (auto& [fault, names] : faults) {
-        if (names.size() < judged) {
+        fault.is_in_some_channels = names.size() < judged;
+        if (fault.is_in_some_channels) {
             fault.message = fmt::format("in the {} channel, {}", joined(names, " and "), fault.message);
         }
         verdict.faults.push_back(std::move(fault));
     }
-    verdict.untimed = has_wrong_speed(verdict) ? "its tones have the wrong pitch" : "no whole tone was heard";
+    verdict.why_no_offset =
+        has_wrong_speed(verdict) ? "the sync beeps have the wrong pitch" : "no whole sync beep was found";
 }
 
 SoundVerdict TrackJudge::finish(const SoundReference& reference) {
@@ -118,7 +117,7 @@ SoundVerdict TrackJudge::finish(const SoundReference& reference) {
     if (reference.has_tones) {
         judge_channels(reference, verdict);
     } else {
-        verdict.untimed = "the source had a sound of its own, and no tones";
+        verdict.why_no_offset = "the source had a sound of its own, and no sync beeps";
         add(reference.source != nullptr ? scan_.fault_against(*reference.source) : std::nullopt);
     }
     verdict.overrun =
@@ -129,7 +128,7 @@ SoundVerdict TrackJudge::finish(const SoundReference& reference) {
                               ? std::nullopt
                               : scan_.channel_fault(reference.source, reference.has_tones)) {
         std::erase_if(verdict.faults, [](const Fault& fault) {
-            return fault.way == "quiet" && fault.message.starts_with("in the");
+            return fault.variant == "quiet" && fault.is_in_some_channels;
         });
         add(lost);
     }

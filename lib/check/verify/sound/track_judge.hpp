@@ -23,9 +23,9 @@ struct SoundReference {
 
 struct SoundVerdict {
     std::vector<Fault> faults;
-    /// The largest offset of any channel, in seconds. If there is none, `untimed` says why.
+    /// The largest offset of any channel, in seconds. If there is none, `why_no_offset` says why.
     std::optional<double> offset;
-    std::string untimed;
+    std::string why_no_offset;
     /// By how many seconds the sound outlasts the picture.
     double overrun = 0;
 };

@@ -7,23 +7,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
-
-namespace seedreel {
-
-std::string markup_text(const pugi::xml_document& document, unsigned flags) {
-    // Writing to a std::ostream would tie this code to the standard library that pugixml was built with.
-    struct Writer final : pugi::xml_writer {
-        void write(const void* bytes, std::size_t count) override {
-            text.append(static_cast<const char*>(bytes), count);
-        }
-        std::string text;
-    } writer;
-    document.save(writer, "  ", flags | pugi::format_no_declaration);
-    return writer.text;
-}
-
-} // namespace seedreel
 
 namespace seedreel::svg {
 namespace {
@@ -161,19 +144,6 @@ std::string_view link_of(Element element) {
     return element
         .find_attribute([](pugi::xml_attribute each) { return without_prefix(each.name()) == "href"; })
         .value();
-}
-
-std::string percent_decoded(std::string_view text) {
-    std::string plain;
-    for (std::size_t at = 0; at < text.size(); ++at) {
-        unsigned char byte = 0;
-        const bool is_escape =
-            text[at] == '%' && at + 2 < text.size() &&
-            std::from_chars(&text[at + 1], &text[at + 2] + 1, byte, 16).ptr == &text[at + 2] + 1;
-        plain += is_escape ? static_cast<char>(byte) : text[at];
-        at += is_escape ? 2 : 0;
-    }
-    return plain;
 }
 
 void refuse_link(std::string_view link) {

@@ -7,13 +7,6 @@
 #include <string_view>
 #include <vector>
 
-namespace seedreel {
-
-/// Returns any XML or HTML document as text, with no XML declaration. `flags` are pugixml's formatting flags.
-std::string markup_text(const pugi::xml_document& document, unsigned flags);
-
-} // namespace seedreel
-
 namespace seedreel::svg {
 
 using Element = pugi::xml_node;
@@ -49,9 +42,6 @@ std::string_view tag_of(Element element);
 
 /// Returns the value of an element's href or xlink:href attribute, or "" if it has neither.
 std::string_view link_of(Element element);
-
-/// Turns each "%20" or the like in a link into its byte.
-std::string percent_decoded(std::string_view text);
 
 /// Throws the InputError for a link to anything outside the file.
 [[noreturn]] void refuse_link(std::string_view link);

@@ -5,6 +5,7 @@
 #include "io/image/svg/attributes.hpp"
 #include "io/image/svg/filter.hpp"
 #include "io/image/svg/gradient.hpp"
+#include "io/markup.hpp"
 
 #include <fmt/format.h>
 
