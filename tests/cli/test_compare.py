@@ -175,3 +175,7 @@ def test_floats_are_compared_beyond_white():
         ffmpeg(f"-f rawvideo -s 8x8 -pix_fmt grayf32le -i raw -format float {name}.exr")
     for flags, status in (("--tolerance 7", 1), ("--tolerance 8", 0), ("--tolerance 7 --diff d.png", 1)):
         run(f"compare c.exr d.exr {flags}", status=status)
+    for name, value in (("e", 7), ("f", 9)):
+        write("raw", np.array([value] + [0] * 63, "<f4").tobytes())
+        ffmpeg(f"-f rawvideo -s 8x8 -pix_fmt grayf32le -i raw -format float {name}.exr")
+    run("compare e.exr f.exr --antialiasing", status=1)

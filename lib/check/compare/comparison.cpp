@@ -10,11 +10,20 @@
 namespace seedreel {
 namespace {
 
+/// Returns whether a pixel has a floating-point sample outside 0 to 1, which the picture's 8-bit image clips.
+bool is_clipped_in_8_bits(const Picture& picture, int x, int y) {
+    const auto floats = picture.samples<float>();
+    const auto first = static_cast<std::size_t>(picture.image.at(x, y) - picture.image.at(0, 0)) * 4;
+    return !floats.empty() && !std::ranges::all_of(floats.subspan(first, 4),
+                                                   [](float sample) { return sample >= 0 && sample <= 1; });
+}
+
 /// Returns whether a pixel that differs by `levels` is past the tolerance.
 bool is_past(const Tolerance& tolerance, std::int64_t levels, const Picture& expected, const Picture& actual,
              int x, int y) {
     return levels > tolerance.levels &&
-           !(tolerance.allows_antialiasing && is_antialiasing(expected.image, actual.image, x, y));
+           (!tolerance.allows_antialiasing || is_clipped_in_8_bits(expected, x, y) ||
+            is_clipped_in_8_bits(actual, x, y) || !is_antialiasing(expected.image, actual.image, x, y));
 }
 
 /// Returns the centres of circles of `radius` that together cover every pixel which differs by more than the
