@@ -47,6 +47,7 @@ def test_a_depfile_names_every_output_and_input():
     assert Path("d").read_text() == f"x y s.png: \\\n  {word} \\\n  t.csv\n{word}:\nt.csv:\n"
     assert "input" in refused(f"render worms {TINY} --table t.csv -o {{name}}.png --depfile t.csv")
     assert "cannot name" in refused(f"render worms {TINY} -o 'a;b.png' --depfile d")
+    assert "cannot name" in refused(f"render {TINY} -o a.png --depfile d", write("5%.toml", 'kind = "worms"'))
 
 
 def test_a_failure_prints_its_errors_as_json():

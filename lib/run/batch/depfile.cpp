@@ -10,10 +10,10 @@ namespace {
 /// Returns a path as one word of a rule, in the form that both Make and Ninja read.
 std::string rule_word(const Path& path) {
     const std::string& text = path.native();
-    if (text.find_first_of("\n\r\t;=|\\") != std::string::npos) {
+    if (text.find_first_of("\n\r\t;=|%\\") != std::string::npos) {
         throw InputError(
             "--depfile",
-            fmt::format(R"(Make cannot name the file {}; rename it without ; = | \ or a control character)",
+            fmt::format(R"(Make cannot name the file {}; rename it without ; = | % \ or a control character)",
                         in_quotes(text)));
     }
     return replaced(replaced(replaced(replaced(text, "$", "$$"), " ", "\\ "), "#", "\\#"), ":", "\\:");
