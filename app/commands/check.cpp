@@ -106,9 +106,14 @@ void print_remarks(const CaseResults& results, const std::vector<Orphan>& orphan
         }
     }
     for (const auto& [path, doubt] : orphans) {
-        const bool is_removed = arguments.has("--prune") && doubt.empty();
-        say(arguments, fmt::format("{}orphan {}{}", is_removed ? "removed " : "", path.string(),
-                                   arguments.has("--prune") && !is_removed ? ", left because " + doubt : ""));
+        if (arguments.has("--prune")) {
+            say(arguments, doubt.empty() ? "removed orphan " + path.string()
+                                         : fmt::format("orphan {}, left because {}", path.string(), doubt));
+        } else {
+            say(arguments, fmt::format("orphan {}: no case uses it; {}", path.string(),
+                                       doubt.empty() ? "remove it with --prune"
+                                                     : "--prune would leave it, because " + doubt));
+        }
     }
 }
 
@@ -134,6 +139,9 @@ Status run_check(const Arguments& arguments) {
         prune(orphans);
     }
     Report report = report_of(results, suite.path.filename());
+    if (const auto shard = shard_from(arguments)) {
+        report.summary = fmt::format("shard {}/{}: {}", shard->number, shard->count, report.summary);
+    }
     Value json = json_report(results);
     report_orphans(orphans, arguments.has("--prune"), report, json);
     print_failures(report, SIZE_MAX);

@@ -126,7 +126,10 @@ def test_orphans_are_listed_and_only_they_are_pruned(suite):
     for orphan in orphans:
         write(orphan, "old")
     assert data("check s/suite.toml --json")["orphans"] == orphans
-    assert all(orphan in run("check s/suite.toml --update").err for orphan in orphans)
+    Path(GOLDEN).unlink()
+    message = run("check s/suite.toml --update").err
+    assert all(orphan in message for orphan in orphans) and "remove it with --prune" in message
+    assert "1 passed, 0 failed, 1 updated" in message
     assert "--only" in refused("check s/suite.toml --prune --only own")
     run("check s/suite.toml --prune")
     assert files() == wanted

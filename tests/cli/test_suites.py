@@ -39,6 +39,7 @@ def test_a_case_takes_the_defaults_that_it_does_not_override():
     shard = data("check s.toml --shard 2/3 --json")
     assert [case["name"] for case in shard["cases"]] == ["a-02", "b-8"] and shard["orphans"] == []
     assert data("check s.toml --shard 9/9 --json")["cases"] == []
+    assert "shard 9/9: 0 passed" in run("check s.toml --shard 9/9").err
 
 
 @pytest.mark.parametrize("count", [1, 2, 3, 9])

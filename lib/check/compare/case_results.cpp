@@ -54,8 +54,13 @@ std::string linked_goldens_message(const Path& other) {
 Report report_of(const CaseResults& cases, const std::string& title) {
     const auto failures = std::ranges::count_if(cases, &CaseResult::failed);
     const auto passes = std::ranges::count_if(cases, &CaseResult::passed);
+    const auto updates = std::ranges::count_if(cases, [](const CaseResult& each) {
+        return each.passed() &&
+               std::ranges::count(each.outcomes, Outcome::Status::updated, &Outcome::status) > 0;
+    });
     const auto left = std::ssize(cases) - passes - failures;
-    Report report{title, fmt::format("{} passed, {} failed{}", passes, failures,
+    Report report{title, fmt::format("{} passed, {} failed{}{}", passes - updates, failures,
+                                     updates > 0 ? fmt::format(", {} updated", updates) : "",
                                      left > 0 ? fmt::format(", {} left", left) : "")};
     for (const CaseResult& result : cases) {
         TestResult& test = report.tests.emplace_back(TestResult{result.name});
