@@ -6,6 +6,8 @@
 #include <poll.h>
 #include <sys/eventfd.h>
 
+#include <utility>
+
 namespace seedreel {
 
 Worker::Worker(std::size_t number, const WorkerSetup& setup)
@@ -17,8 +19,13 @@ Worker::Worker(std::size_t number, const WorkerSetup& setup)
 void Worker::start() { send({}); }
 
 bool Worker::can_send() const {
-    return ordered_.size() < 2 &&
-           std::ranges::any_of(buffers_, [](const Buffer& each) { return !each.is_taken; });
+    // A buffer takes memory only once it is used. When drawing is slow, two buffers keep a worker busy: one
+    // is drawn while the other is encoded.
+    constexpr double slow_frame_seconds = 0.025;
+    const std::size_t usable = last_seconds_ > slow_frame_seconds ? 2 : buffers_.size();
+    const auto taken =
+        std::ranges::count_if(buffers_, [](const Buffer& each) { return each.is_taken.load(); });
+    return ordered_.size() < 2 && std::cmp_less(taken, usable);
 }
 
 bool Worker::has_room() const { return waiting_.empty() && can_send(); }
@@ -66,6 +73,7 @@ void Worker::receive() {
     if (reply.failure.front() != '\0') {
         throw MachineError(reply.failure.data());
     }
+    last_seconds_ = reply.seconds;
     seconds_ += reply.seconds;
     peak_memory_ = std::max(peak_memory_, reply.peak_memory);
     const WorkerOrder order = ordered_.front();

@@ -75,6 +75,8 @@ private:
     std::vector<OutputRequest> outputs_;
     std::deque<Drawn> drawn_;
     double seconds_ = 0;
+    /// The processor time of the order that was answered last, in seconds.
+    double last_seconds_ = 0;
     std::int64_t peak_memory_ = 0;
 };
 

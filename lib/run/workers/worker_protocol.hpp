@@ -48,6 +48,7 @@ struct WorkerReply {
 class FrameBuffers {
 public:
     /// Each worker has four buffers: one is being drawn, one or two are being encoded, and one waits between.
+    /// A worker whose frames are slow to draw uses only two of them.
     static constexpr std::size_t count = 4;
 
     /// Allocates buffers that can each hold a frame of the largest of `scenes`.
