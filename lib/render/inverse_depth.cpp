@@ -3,6 +3,19 @@
 #include "core/base/float_math.hpp"
 
 namespace seedreel {
+namespace {
+
+/// Writes the nearest inverse depth among each pixel of a row and its four neighbours. The three rows that it
+/// reads have one more pixel at both ends.
+SEEDREEL_VECTOR_CODE void take_nearest(const float* __restrict above, const float* __restrict row,
+                                       const float* __restrict below, std::span<InverseDepth> results) {
+    for (std::size_t x = 0; x < results.size(); ++x) {
+        results[x].value = greatest(greatest(greatest(row[x], row[x + 1]), row[x + 2]),
+                                    greatest(above[x + 1], below[x + 1]));
+    }
+}
+
+} // namespace
 
 void add_backdrop(const Space& space, ImageSpan<const InverseDepth> solids, Rect area,
                   ImageSpan<InverseDepth> result) {
@@ -29,11 +42,7 @@ void find_inverse_depth(ImageSpan<const Id> ids, std::span<const float> inverse_
     look_up(area.top);
     for (int y = area.top; y < area.bottom; ++y) {
         look_up(y + 1);
-        InverseDepth* row = result.at(area.left, y);
-        for (std::size_t x = 0; x < width; ++x) {
-            row[x].value = greatest(greatest({rows[1][x], rows[1][x + 1], rows[1][x + 2]}),
-                                    greatest(rows[0][x + 1], rows[2][x + 1]));
-        }
+        take_nearest(rows[0].data(), rows[1].data(), rows[2].data(), result.row(y, area));
     }
 }
 

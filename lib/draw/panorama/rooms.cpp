@@ -38,6 +38,9 @@ struct Bulb {
     Float3 place;
     Float3 power;
     float radius = 0.06F;
+    /// The direction in which the eye sees the lamp, and the square of its angular radius.
+    Float3 direction = unit(place);
+    float size = squared(radius) / dot(place, place);
 };
 
 struct RoomPlan {
@@ -86,9 +89,9 @@ Float3 RoomPlan::radiance(Float3 ray) const {
     for (const Bulb& bulb : bulbs) {
         const Float3 gap = bulb.place - point;
         lit = lit + bulb.power * (1.2F / (dot(gap, gap) + 0.3F));
-        const float size = squared(bulb.radius) / dot(bulb.place, bulb.place);
-        const Float3 miss = unit(bulb.place) - ray;
-        lamps = lamps + bulb.power * (3 * squared(greatest(1 - dot(miss, miss) / size, 0)) / size);
+        if (const Float3 miss = bulb.direction - ray; dot(miss, miss) < bulb.size) {
+            lamps = lamps + bulb.power * (3 * squared(1 - dot(miss, miss) / bulb.size) / bulb.size);
+        }
     }
     return color.value_or(Float3()) * lit + lamps;
 }
