@@ -113,7 +113,7 @@ void Timestamps::finish() {
     const bool has_other_rate = span > 0 && !intent_.is_live() && longest_ - shortest_ <= tolerance(0) &&
                                 std::abs(span - steps / wanted) > tolerance(span);
     if (has_other_rate) {
-        log_.add({FaultKind::rate, *first_, std::nullopt,
+        log_.add({FaultKind::rate, first_, std::nullopt,
                   intent_.rate
                       ? fmt::format("the frame rate is {:.4g} fps, but --fps asks for {:.4g}", steps / span,
                                     wanted)
