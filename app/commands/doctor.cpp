@@ -123,10 +123,11 @@ std::string as_lines(const Value& facts) {
 }
 
 Status run_doctor(const Arguments& arguments) {
-#ifdef __OPTIMIZE__
-    constexpr bool optimised = true;
-#else
+    // __OPTIMIZE__ would be wrong here. With fmt in a precompiled header, GCC defines it even at -O0.
+#ifdef __NO_INLINE__
     constexpr bool optimised = false;
+#else
+    constexpr bool optimised = true;
 #endif
 #ifdef __clang__
     constexpr const char* compiler = "Clang " __clang_version__;
