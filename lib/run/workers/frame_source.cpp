@@ -46,7 +46,7 @@ public:
 
     void add(const Worker& worker, double seconds) {
         // A worker's first frame is not counted, because it is drawn from nothing and may compile shaders.
-        // The first worker's still counts, so that a heavy scene gets more workers after only two frames.
+        // The first worker's still counts, so that a heavy scene gets more workers after only three frames.
         if (!started_.insert(&worker).second || started_.size() == 1) {
             recent_.push_back(seconds);
         }
@@ -56,7 +56,9 @@ public:
     }
 
     [[nodiscard]] FrameCosts costs() const {
-        if (recent_.size() < 2) {
+        // Even a light scene's first two frames can both be slow. If the scene starts empty, the second frame
+        // compiles the shaders for its shapes.
+        if (recent_.size() < 3) {
             return {};
         }
         // The drawing cost is taken from a quicker frame, since any one frame may have compiled a shader.
