@@ -9,9 +9,11 @@
 #include <csetjmp>
 #include <cstdio>
 #include <fmt/format.h>
-#include <jerror.h>
 #include <jpeglib.h>
 #include <libexif/exif-data.h>
+
+// The numbers of libjpeg's messages depend on the version that jpeglib.h defines, so this header comes later.
+#include <jerror.h>
 
 namespace seedreel {
 namespace {
