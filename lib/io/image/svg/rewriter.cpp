@@ -314,6 +314,18 @@ private:
             const std::string id = fmt::format("d{}", ++definition_count_);
             set_attribute(instance, "id", id);
             set_attribute(output, "href", '#' + id);
+            repeat_viewport_size(instance, output);
+        }
+    }
+
+    /// Gives a <use> the size of the <svg> that it draws. Older versions of librsvg take the size from the
+    /// <svg>, and newer ones from the <use>.
+    static void repeat_viewport_size(Element instance, Element use) {
+        for (const char* side : {"width", "height"}) {
+            const auto length = instance.attribute(side);
+            if (tag_of(instance) == "svg" && std::string_view(length.value()) != "auto") {
+                use.append_copy(length);
+            }
         }
     }
 
