@@ -91,6 +91,16 @@ def test_a_gif_at_30_fps_explains_its_delays_and_keeps_time():
     assert times == pytest.approx(np.arange(30) / 30, abs=0.005)
 
 
+@pytest.mark.skipif(bool(os.environ.get("SEEDREEL_SANITIZE")), reason="a sanitizer replaces glibc's heap")
+@pytest.mark.parametrize("flags", ["--size 48x48 --set video.color=pq", "--size 16x64",
+                                   "--size 100x40 --set video.rotate=90"])
+def test_a_narrow_h265_video_does_not_overrun_the_heap(flags):
+    # With these variables, glibc aborts a program when it frees a block that was written past its end.
+    checked_heap = {"LD_PRELOAD": "libc_malloc_debug.so.0", "MALLOC_CHECK_": "3"}
+    run(f"render worms {flags} --duration 0.5s --codec h265 -o a.mp4", env=checked_heap)
+    assert len(probe("a.mp4")["frames"]) == 15
+
+
 def test_crf_and_preset_reach_the_encoder():
     run(f"render {TINY} --duration 0.2s --crf 31 --preset slow -o a.mp4")
     assert b"crf=31.0" in Path("a.mp4").read_bytes() and b"subme=8" in Path("a.mp4").read_bytes()

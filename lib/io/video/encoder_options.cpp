@@ -46,8 +46,11 @@ void choose_options(const Encoding& encoding, const std::string& encoder, int co
                                                is_bottom_first ? ":bff=1" : ""));
     } else if (encoder == "libx265") {
         options.set("preset", preset);
-        options.set("x265-params", fmt::format("log-level={}:info=0:open-gop=0:frame-threads=2:pools={}",
-                                               verbose ? "error" : "none", encoder_threads));
+        // x265's cutree writes past the end of a buffer if the frame is less than four macroblocks wide.
+        const bool is_narrow = encoding.stored_size().width <= 48;
+        options.set("x265-params",
+                    fmt::format("log-level={}:info=0:open-gop=0:frame-threads=2:pools={}{}",
+                                verbose ? "error" : "none", encoder_threads, is_narrow ? ":cutree=0" : ""));
     } else if (encoder == "libsvtav1") {
         options.set("preset", std::to_string(12 - slowness));
         options.set("svtav1-params", fmt::format("lp={}", svt_processors(encoding.size, cores)));
