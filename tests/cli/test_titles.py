@@ -95,3 +95,10 @@ def test_update_redoes_only_the_rows_whose_entrance_changed():
     write("t.csv", "layers.name.enter\nwipe\npop\n")
     assert len(data(f"{line} --json")["redone"]) == 1
     assert Path("1.png").stat().st_mtime_ns == before[0] and Path("2.png").read_bytes() != before[1]
+
+
+@pytest.mark.parametrize("key", ["enter", "exit"])
+def test_resume_keeps_a_video_whose_entrance_or_exit_is_ignored(key):
+    line = f"render {overlay({'name': {'text': 'A name', key: 'pop'}}, duration=0.2)} --size 64x36 -o a.mov"
+    assert f"layers.name.{key} is ignored" in run(line).err
+    assert data(f"{line} --resume --json")["kept"] == 2

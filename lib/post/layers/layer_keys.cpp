@@ -225,8 +225,10 @@ Keys Layer::keys() {
     const Condition is_cropped{R"(fit is "cover")", [this] { return image.file && image.fit == Fit::cover; }};
     const Condition is_timed{"show, captions or track is set",
                              [this] { return show || captions.has_source(); }};
-    const Condition enters{R"(enter is not "none")", [this] { return enter.move != Move::none; }};
-    const Condition exits{R"(exit is not "none")", [this] { return exit.move != Move::none; }};
+    const auto animates = [is_timed](const std::string& key, const Move& move) {
+        return Condition{fmt::format("the layer has an {} animation", key),
+                         [is_timed, &move] { return move != Move::none && is_timed.holds(); }};
+    };
     const Condition has_neighbour{"the layer is placed against another", [this] { return neighbours.any(); }};
     const auto move_field = [](Move& move) {
         return field::choice(move, {"none", "fade", "slide-up", "slide-down", "slide-left", "slide-right",
@@ -294,11 +296,13 @@ Keys Layer::keys() {
         {"enter", move_field(enter.move),
          "The animation with which the layer appears. Each caption or track title appears separately",
          is_timed},
-        {"enter_time", field::short_time(enter.time), "The length of the enter animation", enters},
+        {"enter_time", field::short_time(enter.time), "The length of the enter animation",
+         animates("enter", enter.move)},
         {"exit", move_field(exit.move),
          "The animation with which the layer disappears. Each caption or track title disappears separately",
          is_timed},
-        {"exit_time", field::short_time(exit.time), "The length of the exit animation", exits},
+        {"exit_time", field::short_time(exit.time), "The length of the exit animation",
+         animates("exit", exit.move)},
         {"position", keyed(field::vector(position, 100)),
          "The anchor's position, as fractions of the frame from its top left"},
         {"offset", keyed(field::vector(offset, 100)),
