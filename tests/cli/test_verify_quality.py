@@ -97,8 +97,10 @@ def test_a_change_of_tempo_is_told_from_a_jump(source):
     assert {kind for kind, _, _ in faults("x.mp4")} == {"sound_offset"}
 
 
+# FFmpeg 7's loudnorm leaves a real gap of up to 100 ms in the timestamps, and asetpts closes it.
 @pytest.mark.slow(but_every=3)
-@pytest.mark.parametrize("flags", ["-af loudnorm=I=-14 -ar 48000", "-af loudnorm=I=-31 -ar 44100", "-b:a 16k -ar 22050",
+@pytest.mark.parametrize("flags", ["-af loudnorm=I=-14,asetpts=N/SR/TB -ar 48000",
+                                   "-af loudnorm=I=-31,asetpts=N/SR/TB -ar 44100", "-b:a 16k -ar 22050",
                                    "-c:a libopus -b:a 12k", "-c:a libmp3lame -b:a 32k", "-c:a pcm_u8 -ar 8000"])
 def test_normalised_and_starved_sound_passes(source, flags):
     name = "x.mp4" if "c:a" not in flags else "x.mkv"
