@@ -242,6 +242,19 @@ Rect rescaled(Rect area, Size from, Size to) {
         .within(Rect::of(to));
 }
 
+/// Marks the cells of a thumbnail that an area of the source touches as not known, so that they are not
+/// compared.
+void leave_out(Thumbnail& thumbnail, Rect area, Size source) {
+    for (const Rect cell : divided(rescaled(area.grown(2), source, thumbnail.cells.size()), {1, 1})) {
+        thumbnail.cells.at(cell.left, cell.top)->is_known = false;
+    }
+}
+
+/// Leaves out a part of the stamp, which is given in the stamp's cells.
+void leave_out(Thumbnail& thumbnail, Bounds stamp_part, Size source) {
+    leave_out(thumbnail, cells_to_pixels(stamp_part, source).pixels_in(Rect::of(source)), source);
+}
+
 /// Returns the correlation of two thumbnails' steps in luma outside the stamp, so that a smooth area that
 /// both have, such as a sky, counts for little.
 double gradient_correlation(const Thumbnail& a, const Thumbnail& b, Size source) {
@@ -282,15 +295,12 @@ Words color_system_of(const DecodedFrame& frame) {
 
 Thumbnail PictureJudge::source_thumbnail(std::int64_t number, Size source) const {
     Thumbnail thumbnail = reference_.thumbnails.get(number);
-    std::vector<Rect> areas = ignored_;
+    for (const Rect area : ignored_) {
+        leave_out(thumbnail, area, source);
+    }
     // The field mark is in one field only, so a deinterlacer rightly changes it.
     if (reference_.is_interlaced) {
-        areas.push_back(cells_to_pixels(field_mark, source).pixels_in(Rect::of(source)));
-    }
-    for (const Rect area : areas) {
-        for (const Rect cell : divided(rescaled(area.grown(2), source, thumbnail.cells.size()), {1, 1})) {
-            thumbnail.cells.at(cell.left, cell.top)->is_known = false;
-        }
+        leave_out(thumbnail, field_mark, source);
     }
     return thumbnail;
 }
@@ -309,6 +319,11 @@ std::optional<PictureFault> PictureJudge::fault_in(const DecodedFrame& frame, co
     const bool is_converted = is_recolored || color_system_of(frame) != reference_.color_system;
     if (is_converted) {
         source = recolored_like(source, result);
+        // The fit can be far off for the stamp's vivid patches, which a tone mapper may clip. They are left
+        // to the check of the stamp's colours.
+        for (std::size_t patch = 0; patch < patch_colors.size(); ++patch) {
+            leave_out(source, patch_bounds(patch), size);
+        }
     }
     const auto before = std::exchange(previous_, Thumbnails{source, result});
     const auto downscale = static_cast<float>(stamp_cell(size) / std::abs(stamp.placement.cell.x));
