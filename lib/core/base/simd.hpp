@@ -21,7 +21,7 @@
 
 // SEEDREEL_DISPATCH gives the version of a function that suits this processor. Highway's own dispatch needs
 // its shared library, which spends 5 ms on measuring a timer whenever a program starts.
-#if defined(__x86_64__) && !defined(__SSE4_2__) && !defined(SEEDREEL_NO_CLONES)
+#if defined(__x86_64__) && !defined(__SSE4_2__)
 #define SEEDREEL_DISPATCH(function)                                                                          \
     (__builtin_cpu_supports("avx512dq") ? &N_AVX3::function                                                  \
      : __builtin_cpu_supports("avx2")   ? &N_AVX2::function                                                  \
