@@ -8,6 +8,7 @@ import re
 import shlex
 import struct
 import subprocess
+import sys
 import time
 from pathlib import Path
 
@@ -65,10 +66,13 @@ def start(line, *words, **options):
 
 
 def peak_memory(line):
-    """In bytes, of a run that must succeed."""
-    watch = "while grep -h VmHWM /proc/$!/status; do sleep 0.01; done; wait $!"
-    script = f"{shlex.join(command(line))} >/dev/null & {watch}"
-    return 1024 * int(subprocess.check_output(["sh", "-c", script]).split()[-2])
+    """In bytes, of the largest process of a run that must succeed. That is often a worker.
+
+    Linux starts a child's peak at its parent's size, so a small interpreter starts the run.
+    """
+    script = ("import resource, subprocess, sys; subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True);"
+              "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)")
+    return 1024 * int(subprocess.check_output([sys.executable, "-c", script, *command(line)]))
 
 
 def wait_until(condition, process):
