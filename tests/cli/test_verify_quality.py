@@ -90,6 +90,11 @@ def test_damaged_sound_is_named(source, filters, kind, words):
     assert faults("x.mov --allow sound") == []
 
 
+def test_one_sync_beep_shows_the_pitch_but_not_the_speed(source):
+    ffmpeg(f"-i {source} -t 0.8 {QUICK} -af asetrate=50400,aresample=48000 -c:a pcm_s16le x.mov")
+    assert "the sound's pitch is 5.0% too high" in [message for _, message, _ in faults("x.mov")]
+
+
 def test_a_change_of_tempo_is_told_from_a_jump(source):
     ffmpeg(f"-i {source} -c:v copy -af atempo=1.05 x.mp4")
     assert {kind for kind, _, _ in faults("x.mp4")} == {"sound_damaged", "sound_offset"}
